@@ -1,0 +1,15 @@
+//! Chunks: the checksummed, compressed units that a tape is made of.
+
+mod decode;
+mod directory;
+mod encode;
+pub(crate) mod frame;
+mod recall;
+
+pub use decode::{Event, Events};
+pub use directory::{Directory, Run};
+pub(crate) use encode::EventEncoder;
+pub use frame::{append_definitions, append_end, length_within};
+
+/// No chunk holds more events, which bounds what a reader allocates for one.
+pub const MAX_EVENTS: usize = 1 << 15;

@@ -1,0 +1,220 @@
+//! What events refer to by number, and notes on what was not recorded.
+//!
+//! These are Protocol Buffers messages: new fields need no new format version, and concatenated messages merge.
+
+use std::collections::HashMap;
+
+use prost::Message;
+
+use crate::{Malformed, MethodId, SiteId, StackId, TypeId};
+
+/// The body of a definitions chunk.
+#[derive(Clone, PartialEq, Message)]
+pub struct Batch {
+    #[prost(message, optional, tag = "1")]
+    pub process: Option<Process>,
+    #[prost(message, repeated, tag = "2")]
+    pub methods: Vec<Method>,
+    #[prost(message, repeated, tag = "3")]
+    pub types: Vec<Type>,
+    #[prost(message, repeated, tag = "4")]
+    pub sites: Vec<Site>,
+    #[prost(message, repeated, tag = "5")]
+    pub stacks: Vec<Stack>,
+    #[prost(message, repeated, tag = "6")]
+    pub notes: Vec<Note>,
+}
+
+/// The recorded JVM. Its command line and environment are left out: they hold secrets.
+#[derive(Clone, PartialEq, Message)]
+pub struct Process {
+    #[prost(uint32, tag = "1")]
+    pub pid: u32,
+    #[prost(string, tag = "2")]
+    pub main_class: String,
+    #[prost(string, tag = "3")]
+    pub java_version: String,
+    #[prost(string, tag = "4")]
+    pub agent_version: String,
+    #[prost(int64, tag = "5")]
+    pub started_unix_ns: i64,
+    /// The options that were set, each as `NAME=VALUE`.
+    #[prost(string, repeated, tag = "6")]
+    pub options: Vec<String>,
+    /// Event times are all zero.
+    #[prost(bool, tag = "7")]
+    pub untimed: bool,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Method {
+    #[prost(uint32, tag = "1")]
+    pub id: u32,
+    /// As `Class.getName` gives it.
+    #[prost(string, tag = "2")]
+    pub class: String,
+    #[prost(string, tag = "3")]
+    pub name: String,
+    #[prost(string, tag = "4")]
+    pub descriptor: String,
+    #[prost(bool, tag = "5")]
+    pub is_static: bool,
+    /// Declared by one of the user's own classes.
+    #[prost(bool, tag = "6")]
+    pub own: bool,
+    /// One for each parameter, empty where the class file has none.
+    #[prost(string, repeated, tag = "7")]
+    pub parameter_names: Vec<String>,
+    /// How many leading parameters of a lambda body are values that it captured.
+    #[prost(uint32, tag = "8")]
+    pub captured: u32,
+    #[prost(string, tag = "9")]
+    pub source_file: String,
+    #[prost(uint32, tag = "10")]
+    pub line: u32,
+}
+
+impl Method {
+    pub fn is_constructor(&self) -> bool {
+        self.name == "<init>"
+    }
+
+    /// Whether the entry's first value is the receiver.
+    pub fn enters_with_receiver(&self) -> bool {
+        !self.is_static && !self.is_constructor()
+    }
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Type {
+    #[prost(uint32, tag = "1")]
+    pub id: u32,
+    /// As `Class.getTypeName` gives it, without a hidden class's address.
+    #[prost(string, tag = "2")]
+    pub name: String,
+    #[prost(bool, tag = "3")]
+    pub own: bool,
+    /// Names the parts of a value of shape `Fields`.
+    #[prost(string, repeated, tag = "4")]
+    pub field_names: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Site {
+    #[prost(uint32, tag = "1")]
+    pub id: u32,
+    #[prost(message, optional, tag = "2")]
+    pub place: Option<Frame>,
+    /// For a write: the class that has the field.
+    #[prost(string, tag = "3")]
+    pub field_class: String,
+    #[prost(string, tag = "4")]
+    pub field_name: String,
+    /// The write went through `java.lang.reflect.Field`.
+    #[prost(bool, tag = "5")]
+    pub reflective: bool,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Stack {
+    #[prost(uint32, tag = "1")]
+    pub id: u32,
+    /// The start method's callers, nearest first.
+    #[prost(message, repeated, tag = "2")]
+    pub frames: Vec<Frame>,
+    #[prost(bool, tag = "3")]
+    pub truncated: bool,
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Frame {
+    #[prost(string, tag = "1")]
+    pub class: String,
+    #[prost(string, tag = "2")]
+    pub method: String,
+    #[prost(string, tag = "3")]
+    pub source_file: String,
+    /// Zero where unknown.
+    #[prost(uint32, tag = "4")]
+    pub line: u32,
+}
+
+impl std::fmt::Display for Frame {
+    /// As in a Java stack trace.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}.{}", self.class, self.method)?;
+        match (self.source_file.as_str(), self.line) {
+            ("", _) => Ok(()),
+            (file, 0) => write!(f, "({file})"),
+            (file, line) => write!(f, "({file}:{line})"),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Message)]
+pub struct Note {
+    #[prost(enumeration = "NoteKind", tag = "1")]
+    pub kind: i32,
+    #[prost(string, tag = "2")]
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
+#[repr(i32)]
+pub enum NoteKind {
+    /// Worth knowing, but nothing is missing.
+    Remark = 0,
+    /// An option was wrong or matched nothing.
+    Option = 1,
+    /// Something is missing: a skipped class or method, a limit, a fault.
+    Loss = 2,
+}
+
+impl Note {
+    pub fn new(kind: NoteKind, text: impl Into<String>) -> Self {
+        Note { kind: kind.into(), text: text.into() }
+    }
+}
+
+macro_rules! batch_of_one {
+    ($($definition:ident => $field:ident),*) => {$(
+        impl From<$definition> for Batch {
+            fn from(definition: $definition) -> Self {
+                Batch { $field: vec![definition], ..Batch::default() }
+            }
+        }
+    )*};
+}
+batch_of_one!(Method => methods, Type => types, Site => sites, Stack => stacks, Note => notes);
+
+impl From<Process> for Batch {
+    fn from(process: Process) -> Self {
+        Batch { process: Some(process), ..Batch::default() }
+    }
+}
+
+/// All the definitions of a tape, by id.
+#[derive(Default)]
+pub struct Definitions {
+    pub process: Process,
+    pub methods: HashMap<MethodId, Method>,
+    pub types: HashMap<TypeId, Type>,
+    pub sites: HashMap<SiteId, Site>,
+    pub stacks: HashMap<StackId, Stack>,
+    pub notes: Vec<Note>,
+}
+
+impl Definitions {
+    pub(crate) fn merge(&mut self, encoded_batch: &[u8]) -> Result<(), Malformed> {
+        let batch = Batch::decode(encoded_batch).map_err(|_| Malformed("definitions cannot be parsed"))?;
+        if let Some(process) = batch.process {
+            self.process = process;
+        }
+        self.methods.extend(batch.methods.into_iter().map(|it| (MethodId(it.id), it)));
+        self.types.extend(batch.types.into_iter().map(|it| (TypeId(it.id), it)));
+        self.sites.extend(batch.sites.into_iter().map(|it| (SiteId(it.id), it)));
+        self.stacks.extend(batch.stacks.into_iter().map(|it| (StackId(it.id), it)));
+        self.notes.extend(batch.notes);
+        Ok(())
+    }
+}

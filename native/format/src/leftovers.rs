@@ -1,0 +1,92 @@
+//! Recovers the events that a dead, hung or running JVM has in its rings but not yet on its tape.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use crate::ring::file::{self as layout, Checkpoint, HEADER_WORDS};
+use crate::source::read_exact_at;
+use crate::{TickRate, Transcriber};
+
+/// More than all the rings of one JVM hold. A file that claims more is not followed.
+const MAX_PENDING_WORDS: u64 = 16 << 20;
+
+pub(crate) struct Leftovers {
+    /// The length of the tape that `chunks` continue.
+    pub committed: u64,
+    pub chunks: Vec<u8>,
+    /// Why the JVM stopped recording, and what is wrong with the rings.
+    pub problems: Vec<String>,
+}
+
+/// Returns nothing if the tape has no rings file, or one that is left from another tape.
+pub(crate) fn read(tape: &Path, tape_id: u64) -> io::Result<Option<Leftovers>> {
+    let file = match File::open(layout::path_beside(tape)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        opened => opened?,
+    };
+    let header = read_words(&file, 0, HEADER_WORDS)?;
+    if header[layout::MAGIC_AT] != layout::MAGIC || header[layout::TAPE_ID_AT] != tape_id {
+        return Ok(None);
+    }
+    let committed = header[layout::COMMITTED_AT];
+    let mut leftovers = Leftovers { committed, chunks: Vec::new(), problems: fault(&header).into_iter().collect() };
+
+    let mut transcriber = Transcriber::new(TickRate(header[layout::TICK_RATE_AT]));
+    let taken = take_rings(&file, committed, &mut transcriber);
+    let finished = transcriber.finish_pass(header[layout::WALL_OFFSET_AT] as i64, &mut leftovers.chunks);
+
+    // Ring space is reused only after a commit. If there was one, the writer is alive and the tape is fresh enough.
+    let committed_now = read_words(&file, layout::COMMITTED_AT as u64, 1)?[0];
+    if committed_now != committed {
+        return Ok(Some(Leftovers { committed: committed_now, chunks: Vec::new(), ..leftovers }));
+    }
+    if let Err(error) = taken.and(finished.map_err(io::Error::other)) {
+        leftovers.problems.push(format!("the rings file is damaged ({error}); the last events may be missing"));
+    }
+    Ok(Some(leftovers))
+}
+
+fn fault(header: &[u64]) -> Option<String> {
+    let text =
+        bytemuck::cast_slice(&header[layout::FAULT_TEXT_AT..]).get(..header[layout::FAULT_LENGTH_AT] as usize)?;
+    (!text.is_empty()).then(|| String::from_utf8_lossy(text).into_owned())
+}
+
+fn take_rings(file: &File, committed: u64, transcriber: &mut Transcriber) -> io::Result<()> {
+    let file_words = file.metadata()?.len() / 8;
+    let (mut start, mut pending, mut outcome) = (HEADER_WORDS as u64, 0, Ok(()));
+    while start + HEADER_WORDS as u64 <= file_words {
+        let header = read_words(file, start, HEADER_WORDS)?;
+        let (capacity, records_start) = (header[layout::CAPACITY_AT], start + HEADER_WORDS as u64);
+        if capacity == 0 {
+            // The JVM died while it made this ring.
+            break;
+        }
+        let mut checkpoint = latest_checkpoint(&header, committed);
+        let length = header[layout::HEAD_AT].wrapping_sub(checkpoint.tail);
+        pending = length.saturating_add(pending);
+        if capacity > layout::MAX_CAPACITY_WORDS as u64 || length > capacity || pending > MAX_PENDING_WORDS {
+            return Err(io::Error::other("a ring has an impossible size"));
+        }
+        let first = checkpoint.tail % capacity;
+        let before_wrap = length.min(capacity - first);
+        let mut records = read_words(file, records_start + first, before_wrap as usize)?;
+        records.extend(read_words(file, records_start, (length - before_wrap) as usize)?);
+        outcome = outcome.and(transcriber.take(&mut checkpoint, u64::MAX, |words| words.append(&mut records)));
+        start = records_start + capacity;
+    }
+    outcome.map_err(io::Error::other)
+}
+
+fn latest_checkpoint(ring_header: &[u64], committed: u64) -> Checkpoint {
+    let checkpoints = layout::CHECKPOINTS_AT.into_iter().filter_map(|at| ring_header[at..].first_chunk().copied());
+    let in_force = checkpoints.map(Checkpoint::from_words).filter(|checkpoint| checkpoint.tape_length <= committed);
+    in_force.max_by_key(|checkpoint| checkpoint.tape_length).unwrap_or_default()
+}
+
+fn read_words(file: &File, start: u64, count: usize) -> io::Result<Vec<u64>> {
+    let mut words = vec![0; count];
+    read_exact_at(file, bytemuck::cast_slice_mut(&mut words), start * 8)?;
+    Ok(words)
+}

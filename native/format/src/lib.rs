@@ -1,0 +1,29 @@
+//! The tape and the rings that feed it: their layouts, the one encoder and the one decoder.
+//!
+//! An event is drafted as a ring record ([`ring::Draft`]), turned into chunks ([`Transcriber`]) and read back through
+//! [`Tape`]. `docs/format.md` describes the bytes. This crate knows no JNI, HTTP or terminal.
+
+#[cfg(target_endian = "big")]
+compile_error!("ring records are read as little-endian words");
+
+pub mod chunk;
+pub mod definition;
+pub mod event;
+mod header;
+mod ids;
+mod leftovers;
+pub mod ring;
+mod scan;
+mod source;
+mod tape;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod transcriber;
+pub mod value;
+mod wire;
+
+pub use header::{FORMAT_VERSION, TapeHeader};
+pub use ids::{CallId, MethodId, RecordingId, SiteId, StackId, TypeId};
+pub use tape::{ChunkIndex, OpenError, Tape};
+pub use transcriber::{TickRate, Transcriber};
+pub use wire::Malformed;

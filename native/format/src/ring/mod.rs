@@ -1,0 +1,8 @@
+//! What application threads put into rings, and the file that holds those rings.
+
+mod draft;
+pub mod file;
+pub(crate) mod record;
+
+pub use draft::Draft;
+pub use record::{MAX_RECORD_WORDS, MAX_SUBJECT, RunStamp};

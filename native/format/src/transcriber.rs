@@ -1,0 +1,114 @@
+//! Turns what the rings hold into chunks. The writer thread and recovery both go through here.
+
+use std::ops::Range;
+
+use crate::chunk::EventEncoder;
+use crate::chunk::frame::{self, ChunkKind};
+use crate::ring::RunStamp;
+use crate::ring::file::Checkpoint;
+use crate::ring::record::{DEFINITIONS, Head, RUN_STAMP};
+use crate::wire::Malformed;
+
+/// Nanoseconds for one tick of the recorder's clock, times 2^32.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TickRate(pub u64);
+
+impl TickRate {
+    pub const NANOSECONDS: TickRate = TickRate(1 << 32);
+
+    #[inline(always)]
+    pub fn to_ns(self, ticks: u64) -> u64 {
+        ((u128::from(ticks) * u128::from(self.0)) >> 32) as u64
+    }
+}
+
+/// Works in passes: [`Self::take`] from each ring, then [`Self::finish_pass`].
+pub struct Transcriber {
+    encoder: EventEncoder,
+    words: Vec<u64>,
+    /// The stretches of `words` that hold events.
+    runs: Vec<(RunStamp, Range<usize>)>,
+    definitions: Vec<u8>,
+}
+
+impl Transcriber {
+    pub fn new(rate: TickRate) -> Self {
+        Transcriber { encoder: EventEncoder::new(rate), words: Vec::new(), runs: Vec::new(), definitions: Vec::new() }
+    }
+
+    /// Takes the records that `copy` appends, which are those after `checkpoint`, and moves the checkpoint past them.
+    ///
+    /// It stops at a run whose ticket is `next_ticket` or later. If that number was read before any ring was, every
+    /// run taken has all the earlier runs of its recording in this pass or on the tape, in whichever ring they lay.
+    pub fn take(
+        &mut self,
+        checkpoint: &mut Checkpoint,
+        next_ticket: u64,
+        copy: impl FnOnce(&mut Vec<u64>),
+    ) -> Result<(), Malformed> {
+        let start = self.words.len();
+        copy(&mut self.words);
+        let mut position = start;
+        let outcome = self.split(&mut position, &mut checkpoint.run, next_ticket);
+        self.words.truncate(position);
+        checkpoint.tail = checkpoint.tail.wrapping_add((position - start) as u64);
+        outcome
+    }
+
+    /// Appends the chunks for all that was taken: definitions first, then events.
+    pub fn finish_pass(&mut self, wall_offset_ns: i64, out: &mut Vec<u8>) -> Result<(), Malformed> {
+        if !self.definitions.is_empty() {
+            frame::append(out, ChunkKind::DEFINITIONS, &[], &self.definitions);
+            self.definitions.clear();
+        }
+        self.encoder.set_wall_offset(wall_offset_ns);
+        self.runs.sort_unstable_by_key(|(stamp, _)| (stamp.recording, stamp.progress.events));
+        let mut outcome = Ok(());
+        for (stamp, span) in self.runs.drain(..) {
+            outcome = outcome.and(self.encoder.encode(stamp, &self.words[span], out));
+        }
+        self.encoder.flush(out);
+        self.words.clear();
+        outcome
+    }
+
+    fn split(&mut self, position: &mut usize, run: &mut RunStamp, next_ticket: u64) -> Result<(), Malformed> {
+        const BAD_RECORD: Malformed = Malformed("a ring record has an impossible length");
+        loop {
+            self.take_events(position, run);
+            let Some(head) = self.words.get(*position).copied().map(Head) else { return Ok(()) };
+            let record = self.words[*position..].get(..head.words()).ok_or(BAD_RECORD)?;
+            match (head.code(), record) {
+                (RUN_STAMP, _) => {
+                    let stamp = RunStamp::from_record(record.try_into().map_err(|_| BAD_RECORD)?);
+                    if stamp.ticket >= next_ticket {
+                        return Ok(());
+                    }
+                    *run = stamp;
+                }
+                (DEFINITIONS, [_, padded @ ..]) => {
+                    let batch = bytemuck::cast_slice(padded).get(..head.subject() as usize).ok_or(BAD_RECORD)?;
+                    self.definitions.extend_from_slice(batch);
+                }
+                _ => return Err(BAD_RECORD),
+            }
+            *position += record.len();
+        }
+    }
+
+    /// Moves over whole event records, up to a record of any other kind.
+    fn take_events(&mut self, position: &mut usize, run: &mut RunStamp) {
+        let (mut rest, mut progress) = (&self.words[*position..], run.progress);
+        while let Some(head) = rest.first().copied().map(Head) {
+            if head.code().0 >= DEFINITIONS.0 || head.words() < 2 || rest.split_off(..head.words()).is_none() {
+                break;
+            }
+            progress.advance(head.code());
+        }
+        let end = self.words.len() - rest.len();
+        if end > *position {
+            self.runs.push((*run, *position..end));
+        }
+        (*position, run.progress) = (end, progress);
+    }
+}
