@@ -1,0 +1,187 @@
+//! The options of one JVM, gathered from system properties and the agent's argument.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::near_miss::nearest;
+use crate::values::unquoted;
+use crate::{Matcher, OptionSpec, SecretNames, TABLE};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    AtOnce,
+    After(Duration),
+    /// Not until told.
+    Api,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Collections {
+    pub jdk: bool,
+    pub kotlin: bool,
+    /// Any other collection, through its own `size` and `iterator`.
+    pub others: bool,
+}
+
+#[derive(Debug)]
+pub enum RecordFields {
+    Own,
+    None,
+    /// `own` says whether the list has the word `own` beside its patterns.
+    Listed {
+        types: Matcher,
+        own: bool,
+    },
+}
+
+/// [`TABLE`] says what each one means.
+#[derive(Debug)]
+pub struct Options {
+    pub file: Option<String>,
+    /// With no pattern that includes anything, `main` is the start method.
+    pub methods: Matcher,
+    pub packages: Matcher,
+    pub exclude_packages: Matcher,
+    pub exclude_types: Matcher,
+    pub own_packages: Matcher,
+    pub exclude_methods: Matcher,
+    pub threads: Matcher,
+    pub start: Start,
+    pub off: bool,
+    pub quiet: bool,
+    pub constructors: bool,
+    pub lambdas: bool,
+    pub static_blocks: bool,
+    pub timestamps: bool,
+    pub values: bool,
+    pub identity: bool,
+    pub arrays: bool,
+    /// Unset, arrays of bytes and characters count as text and go by `max_string_length`.
+    pub max_array_items: Option<usize>,
+    pub collections: Collections,
+    pub max_collection_items: usize,
+    pub max_string_length: usize,
+    pub fields: RecordFields,
+    pub field_depth: usize,
+    pub print_types: Matcher,
+    pub secrets: SecretNames,
+    /// Off, the default directory, or a given one.
+    pub cache: Option<Option<String>>,
+    /// The Java side has used it by the time that these options are parsed.
+    pub native_dir: Option<String>,
+    pub max_depth: Option<u64>,
+    pub max_calls: Option<u64>,
+    pub max_file_bytes: u64,
+    /// Each option that was set and understood, as `NAME=VALUE`.
+    pub given: Vec<String>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            file: None,
+            methods: Matcher::default(),
+            packages: Matcher::default(),
+            exclude_packages: Matcher::default(),
+            exclude_types: Matcher::default(),
+            own_packages: Matcher::default(),
+            exclude_methods: Matcher::default(),
+            threads: Matcher::default(),
+            start: Start::AtOnce,
+            off: false,
+            quiet: false,
+            constructors: true,
+            lambdas: true,
+            static_blocks: true,
+            timestamps: true,
+            values: true,
+            identity: true,
+            arrays: true,
+            max_array_items: None,
+            collections: Collections { jdk: true, kotlin: true, others: false },
+            max_collection_items: Self::DEFAULT_MAX_ITEMS,
+            max_string_length: 200,
+            fields: RecordFields::Own,
+            field_depth: 1,
+            print_types: Matcher::default(),
+            secrets: SecretNames::default(),
+            cache: Some(None),
+            native_dir: None,
+            max_depth: None,
+            max_calls: None,
+            max_file_bytes: 10 << 30,
+            given: Vec::new(),
+        }
+    }
+}
+
+impl Options {
+    pub const DEFAULT_MAX_ITEMS: usize = 10;
+
+    /// Reads system properties and the agent's argument, and returns a line for each mistake in them.
+    ///
+    /// The argument wins over `calltape.NAME`, which wins over `ulyp.NAME`. A mistaken option keeps its default.
+    pub fn gather(properties: &[(String, String)], agent_argument: &str) -> (Options, Vec<String>) {
+        let prefixed = |prefix: &'static str| {
+            properties.iter().filter_map(move |(key, value)| {
+                let (start, name) = key.split_at_checked(prefix.len())?;
+                start.eq_ignore_ascii_case(prefix).then_some((start, name, value.as_str()))
+            })
+        };
+        let argument = unquoted(agent_argument).split(';').filter(|setting| !setting.trim().is_empty());
+        let argument = argument.map(|setting| setting.split_once('=').unwrap_or((setting, "")));
+        let argument = argument.map(|(name, value)| ("", name.trim(), value));
+
+        let mut mistakes = Vec::new();
+        let mut settings = BTreeMap::new();
+        for (prefix, name, value) in prefixed("ulyp.").chain(prefixed("calltape.")).chain(argument) {
+            match OptionSpec::named(name) {
+                Some(spec) => drop(settings.insert(spec.name, (spec, prefix, unquoted(value)))),
+                None => {
+                    let meant = nearest(name, TABLE.iter().map(|spec| spec.name)).unwrap_or_default();
+                    mistakes.push(format!("unknown option {prefix}{name} is ignored; did you mean {prefix}{meant}?"));
+                }
+            }
+        }
+        let mut options = Options::default();
+        for (spec, prefix, value) in settings.into_values() {
+            match spec.apply(&mut options, value) {
+                Ok(()) if spec.is_switch() && value.is_empty() => options.given.push(format!("{}=true", spec.name)),
+                Ok(()) => options.given.push(format!("{}={value}", spec.name)),
+                Err(reason) => mistakes.push(format!("{prefix}{}={value} is ignored: {reason}", spec.name)),
+            }
+        }
+        (options, mistakes)
+    }
+
+    /// Every list of patterns, with the name of its option.
+    pub fn matchers(&self) -> impl Iterator<Item = (&'static str, &Matcher)> {
+        let fields = match &self.fields {
+            RecordFields::Listed { types, .. } => Some(("record-fields", types)),
+            RecordFields::Own | RecordFields::None => None,
+        };
+        let always = [
+            ("methods", &self.methods),
+            ("packages", &self.packages),
+            ("exclude-packages", &self.exclude_packages),
+            ("exclude-types", &self.exclude_types),
+            ("own-packages", &self.own_packages),
+            ("exclude-methods", &self.exclude_methods),
+            ("threads", &self.threads),
+            ("print-types", &self.print_types),
+        ];
+        always.into_iter().chain(fields)
+    }
+
+    /// Whether the fields that this class declares are recorded.
+    pub fn records_fields_of(&self, class: &str, is_own: bool) -> bool {
+        self.values
+            && match &self.fields {
+                RecordFields::Own => is_own,
+                RecordFields::None => false,
+                RecordFields::Listed { types, own } => {
+                    types.judge_class(class).unwrap_or(is_own && (*own || !types.includes_any()))
+                }
+            }
+    }
+}

@@ -1,0 +1,202 @@
+//! The one table of options. It drives parsing, `calltape run --help` and `docs/options.md`.
+
+use crate::values::{choice, count, did_you_mean, duration, is_none, limit, list, size, switch};
+use crate::{Collections, Matcher, Options, RecordFields, SecretNames, Start, Syntax};
+
+const MAX_ITEMS: u64 = 10_000;
+const MAX_STRING_LENGTH: u64 = 100_000;
+const MAX_FIELD_DEPTH: u64 = 8;
+
+pub struct OptionSpec {
+    pub name: &'static str,
+    /// What its value is called in help: a plural for a list.
+    pub value_name: &'static str,
+    pub default: &'static str,
+    pub help: &'static str,
+    parse: fn(&mut Options, &str) -> Result<(), String>,
+}
+
+impl OptionSpec {
+    /// Finds an option whatever the case, and whichever of `-`, `_` and `.` parts its words.
+    pub fn named(name: &str) -> Option<&'static OptionSpec> {
+        let letters = |name: &str| name.to_ascii_lowercase().replace(['-', '_', '.'], "");
+        let name = letters(name);
+        let name = name.strip_prefix("calltape").unwrap_or(&name);
+        TABLE.iter().find(|spec| letters(spec.name) == name)
+    }
+
+    /// A switch with no value is true.
+    pub fn is_switch(&self) -> bool {
+        self.value_name == SWITCH
+    }
+
+    /// Its value is a comma-separated list.
+    pub fn is_list(&self) -> bool {
+        self.value_name.ends_with('S')
+    }
+
+    /// The error says what was expected. Any option but a switch takes an empty value for its default.
+    pub fn apply(&self, options: &mut Options, value: &str) -> Result<(), String> {
+        let value = crate::values::unquoted(value);
+        if value.is_empty() && !self.is_switch() { Ok(()) } else { (self.parse)(options, value) }
+    }
+}
+
+const SWITCH: &str = "BOOL";
+
+macro_rules! table {
+    ($($name:literal, $value_name:expr, $default:literal, $field:ident = $parse:expr, $help:literal;)*) => {
+        pub static TABLE: &[OptionSpec] = &[$(OptionSpec {
+            name: $name,
+            value_name: $value_name,
+            default: $default,
+            help: $help,
+            parse: |options, text| $parse(text).map(|value| options.$field = value),
+        }),*];
+    };
+}
+
+table! {
+    "file", "PATH", "a fresh name in the working directory", file = path,
+        "The tape. `~` is the home directory, `%p` the process id and `%t` the time.";
+    "methods", "METHODS", "`main`", methods = methods,
+        "Start methods: each call of one is recorded with every call under it.";
+    "threads", "NAMES", "all", threads = threads,
+        "The threads that may start a recording.";
+    "start", "WHEN", "`default`", start = start,
+        "When recordings may start: `default` at once, `delay:N` after N seconds, `api` not until told.";
+    "off", SWITCH, "false", off = switch,
+        "The agent does nothing.";
+    "quiet", SWITCH, "false", quiet = switch,
+        "Do not say where the tape is. Problems are still reported.";
+    "packages", "PACKAGES", "all but the JDK", packages = packages,
+        "Weave only these packages and their subpackages.";
+    "exclude-packages", "PACKAGES", "none", exclude_packages = packages,
+        "Do not weave these packages and their subpackages.";
+    "exclude-types", "TYPES", "none", exclude_types = types,
+        "Do not weave these classes.";
+    "exclude-methods", "METHODS", "none", exclude_methods = methods,
+        "Leave these methods out of trees. What they call stays in.";
+    "own-packages", "PACKAGES", "detected", own_packages = packages,
+        "Further packages that count as your own. It does not change what is woven.";
+    "record-constructors", SWITCH, "true", constructors = switch,
+        "Record constructors.";
+    "record-lambdas", SWITCH, "true", lambdas = switch,
+        "Record the bodies of lambdas.";
+    "record-static-blocks", SWITCH, "true", static_blocks = switch,
+        "Record static initialisers.";
+    "record-timestamps", SWITCH, "true", timestamps = switch,
+        "Record when each call starts and ends.";
+    "record-values", SWITCH, "true", values = switch,
+        "Record values. Without it a tape has calls, times and the types of exceptions.";
+    "record-identity", SWITCH, "true", identity = switch,
+        "Record the identity hashes of objects. Taking them can change the order of a `HashSet`.";
+    "record-arrays", SWITCH, "true", arrays = switch,
+        "Record the contents of arrays.";
+    "record-arrays.max-items", "N", "10", max_array_items = |text| items(text).map(Some),
+        "Items kept of an array, up to 10,000. Until it is set, `byte[]` and `char[]` are cut like strings.";
+    "record-collections", "KINDS", "`JDK,KT`", collections = collections,
+        "Whose collections and maps to read: `JDK`, `KT` (Kotlin's), `NONE`, or `ALL`, which runs application code.";
+    "record-collections.max-items", "N", "10", max_collection_items = items,
+        "Items kept of a collection or map, up to 10,000.";
+    "recorder.max-string-length", "N", "200", max_string_length = |text| small(text, 0, MAX_STRING_LENGTH),
+        "Characters kept of a string, up to 100,000. Exception messages and SQL get at least 8,192.";
+    "record-fields", "TYPES", "`own`", fields = fields,
+        "The classes whose field values and field writes are recorded: patterns, `own`, or `none`.";
+    "record-fields.depth", "N", "1", field_depth = |text| small(text, 1, MAX_FIELD_DEPTH),
+        "How many levels of such objects are read, up to 8.";
+    "print-types", "TYPES", "none", print_types = types,
+        "Types recorded by their `toString()`, which runs application code.";
+    "redact", "WORDS", "the built-in words", secrets = SecretNames::parse,
+        "Further words that mark a name as a secret's. `-word` drops a built-in one, and `none` all.";
+    "cache", "DIR", "`calltape` in the user's cache directory", cache = cache,
+        "Where woven classes are kept between runs, or `off`.";
+    "native-dir", "DIR", "`calltape` in the user's cache directory", native_dir = path,
+        "Where the native library is unpacked. Programs must be allowed to run from there.";
+    "max-depth", "N", "none", max_depth = limit,
+        "Leave out calls nested deeper than this. A start method has depth 1.";
+    "max-calls", "N", "none", max_calls = limit,
+        "Leave out the calls of a recording after this many.";
+    "max-file-size", "SIZE", "10 GiB", max_file_bytes = size,
+        "Stop recording when the tape reaches this size.";
+}
+
+/// The table as `docs/options.md` has it.
+pub fn markdown_table() -> String {
+    let rows = TABLE.iter().map(|spec| format!("| `{}` | {} | {} |\n", spec.name, spec.default, spec.help));
+    "| Name | Default | Meaning |\n|---|---|---|\n".to_owned() + &rows.collect::<String>()
+}
+
+fn path(text: &str) -> Result<Option<String>, String> {
+    Ok(Some(text.to_owned()))
+}
+
+fn cache(text: &str) -> Result<Option<Option<String>>, String> {
+    Ok(match switch(text) {
+        Ok(on) => on.then_some(None),
+        Err(_) => (!is_none(text)).then(|| Some(text.to_owned())),
+    })
+}
+
+fn methods(text: &str) -> Result<Matcher, String> {
+    Matcher::parse(text, Syntax::Methods)
+}
+
+fn threads(text: &str) -> Result<Matcher, String> {
+    Matcher::parse(if text.eq_ignore_ascii_case("all") { "" } else { text }, Syntax::Threads)
+}
+
+fn packages(text: &str) -> Result<Matcher, String> {
+    Matcher::parse(if is_none(text) { "" } else { text }, Syntax::Packages)
+}
+
+fn types(text: &str) -> Result<Matcher, String> {
+    Matcher::parse(if is_none(text) { "" } else { text }, Syntax::Types)
+}
+
+fn items(text: &str) -> Result<usize, String> {
+    small(text, 0, MAX_ITEMS)
+}
+
+fn small(text: &str, least: u64, most: u64) -> Result<usize, String> {
+    count(text, least..=most).map(|count| count as usize)
+}
+
+fn start(text: &str) -> Result<Start, String> {
+    let (word, argument) = text.split_once([':', '=']).unwrap_or((text, ""));
+    match word.trim().to_ascii_lowercase().as_str() {
+        "default" => Ok(Start::AtOnce),
+        "delay" => duration(argument).map(Start::After),
+        "api" => Ok(Start::Api),
+        _ => Err(did_you_mean(text, ["default", "delay:N", "api"].into_iter())),
+    }
+}
+
+fn collections(text: &str) -> Result<Collections, String> {
+    const fn of(jdk: bool, kotlin: bool, others: bool) -> Collections {
+        Collections { jdk, kotlin, others }
+    }
+    const KINDS: [(&str, Collections); 8] = [
+        ("JDK", of(true, false, false)),
+        ("KT", of(false, true, false)),
+        ("ALL", of(true, true, true)),
+        ("NONE", of(false, false, false)),
+        ("JAVA", of(true, false, false)),
+        ("KOTLIN", of(false, true, false)),
+        ("true", of(true, true, false)),
+        ("false", of(false, false, false)),
+    ];
+    list(text).try_fold(of(false, false, false), |all, kind| {
+        choice(kind, &KINDS).map(|kind| of(all.jdk | kind.jdk, all.kotlin | kind.kotlin, all.others | kind.others))
+    })
+}
+
+fn fields(text: &str) -> Result<RecordFields, String> {
+    let (own, patterns): (Vec<_>, Vec<_>) = list(text).partition(|item| item.eq_ignore_ascii_case("own"));
+    Ok(match switch(text) {
+        _ if is_none(text) => RecordFields::None,
+        _ if patterns.is_empty() => RecordFields::Own,
+        Ok(true) => RecordFields::Own,
+        _ => RecordFields::Listed { types: types(&patterns.join(","))?, own: !own.is_empty() },
+    })
+}

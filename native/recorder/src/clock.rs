@@ -1,0 +1,87 @@
+//! The time of events: the cycle counter where it is invariant, and the monotonic clock elsewhere.
+
+use std::time::{Duration, Instant, SystemTime};
+
+use calltape_format::TickRate;
+
+/// Long enough for an error of some 20 parts in a million. Each chunk's wall offset takes up the drift.
+const CALIBRATION: Duration = Duration::from_millis(2);
+
+pub(crate) struct Clock {
+    source: Source,
+    pub rate: TickRate,
+}
+
+enum Source {
+    Cycles { origin: u64 },
+    Monotonic { origin: Instant },
+    Off,
+}
+
+impl Clock {
+    pub fn off() -> Self {
+        Clock { source: Source::Off, rate: TickRate::NANOSECONDS }
+    }
+
+    pub fn calibrated() -> Self {
+        if !counter::is_invariant() {
+            return Clock { source: Source::Monotonic { origin: Instant::now() }, rate: TickRate::NANOSECONDS };
+        }
+        let (origin, started) = read_both();
+        std::thread::sleep(CALIBRATION);
+        let (cycles, now) = read_both();
+        let rate = ((now - started).as_nanos() << 32) / u128::from(cycles.saturating_sub(origin).max(1));
+        Clock { source: Source::Cycles { origin }, rate: TickRate(rate as u64) }
+    }
+
+    #[inline(always)]
+    pub fn ticks(&self) -> u64 {
+        match self.source {
+            Source::Cycles { origin } => counter::read().saturating_sub(origin),
+            Source::Monotonic { origin } => origin.elapsed().as_nanos() as u64,
+            Source::Off => 0,
+        }
+    }
+
+    /// What to add to an event's time to get nanoseconds since 1970.
+    pub fn wall_offset_ns(&self) -> i64 {
+        let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        since_1970.as_nanos() as i64 - self.rate.to_ns(self.ticks()) as i64
+    }
+}
+
+/// Both clocks at one moment: the tightest of a few tries, since the thread may be preempted in any one.
+fn read_both() -> (u64, Instant) {
+    let tries = (0..8).map(|_| (counter::read(), Instant::now(), counter::read()));
+    let (before, instant, after) = tries.min_by_key(|(before, _, after)| after.wrapping_sub(*before)).expect("8 tries");
+    (before.midpoint(after), instant)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code, unused_unsafe)]
+mod counter {
+    use std::arch::x86_64::{__cpuid, _rdtsc};
+
+    pub fn is_invariant() -> bool {
+        const POWER_MANAGEMENT_LEAF: u32 = 0x8000_0007;
+        // SAFETY: every x86-64 processor has CPUID.
+        unsafe { __cpuid(0x8000_0000).eax >= POWER_MANAGEMENT_LEAF && __cpuid(POWER_MANAGEMENT_LEAF).edx & 1 << 8 != 0 }
+    }
+
+    #[inline(always)]
+    pub fn read() -> u64 {
+        // SAFETY: every x86-64 processor has RDTSC, and it touches no memory.
+        unsafe { _rdtsc() }
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+mod counter {
+    pub fn is_invariant() -> bool {
+        false
+    }
+
+    pub fn read() -> u64 {
+        0
+    }
+}

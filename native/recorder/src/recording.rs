@@ -1,0 +1,133 @@
+//! One call tree in the making: its numbering, its limits, and the exits that were never seen.
+
+use calltape_format::event::{Code, LossReason};
+use calltape_format::ring::{Draft, RunStamp};
+use calltape_format::value::Scalar;
+use calltape_format::{MethodId, SiteId, StackId};
+
+use crate::lane::Heading;
+use crate::{Lane, Recorder};
+
+/// All that a Java thread keeps while it records.
+pub struct Recording {
+    run: RunStamp,
+    /// Calls that a limit has left out since the last loss event.
+    left_out: u64,
+}
+
+impl Default for Recording {
+    fn default() -> Self {
+        // No ring has this ticket, so the first event gets a run stamp.
+        Recording { run: RunStamp { ticket: u64::MAX, ..RunStamp::default() }, left_out: 0 }
+    }
+}
+
+impl Recording {
+    /// How many recorded calls are open. Zero before the root is entered and after it is left.
+    #[inline(always)]
+    pub fn depth(&self) -> u32 {
+        self.run.progress.depth
+    }
+}
+
+/// Writes the events of one recording through one lane. Each method takes a closure that drafts the event's values.
+pub struct Pen<'a> {
+    pub recorder: &'static Recorder,
+    pub lane: &'a mut Lane,
+    pub recording: &'a mut Recording,
+}
+
+impl Pen<'_> {
+    /// Starts a tree. Its root must be entered next.
+    pub fn begin(&mut self, stack: StackId, thread: impl FnOnce(&mut Draft)) {
+        *self.recording = Recording::default();
+        self.recording.run.recording = self.recorder.draw_recording_id();
+        self.instant(Code::BEGIN, stack.0, thread);
+    }
+
+    /// Returns false, and counts the call, if a limit leaves it out.
+    #[inline(always)]
+    pub fn enter(&mut self, method: MethodId, values: impl FnOnce(&mut Draft)) -> bool {
+        if let Some(reason) = self.limit_reached() {
+            self.leave_out(reason);
+            return false;
+        }
+        // The clock is read last here and first on exit, so a call's time does not include recording its values.
+        self.instant(Code::ENTER, method.0, values);
+        true
+    }
+
+    /// Leaves the innermost call. `code` is a return or a throw.
+    #[inline(always)]
+    pub fn exit(&mut self, code: Code, value: impl FnOnce(&mut Draft)) {
+        if self.recording.left_out != 0 {
+            self.report_left_out();
+        }
+        let ticks = self.recorder.clock.ticks();
+        self.draft(value);
+        self.push(Heading { code, subject: 0, ticks });
+    }
+
+    /// Ends the calls deeper than `depth`: their caller runs again, so they must have thrown.
+    #[inline(always)]
+    pub fn unwind_to(&mut self, depth: u32, mut exception: impl FnMut(&mut Draft)) {
+        while self.recording.depth() > depth {
+            self.infer_exit(&mut exception);
+        }
+    }
+
+    /// Notes a catch or a write, unless it lies beyond `max-calls`.
+    pub fn at_site(&mut self, code: Code, site: SiteId, values: impl FnOnce(&mut Draft)) {
+        if self.recording.left_out == 0 || self.limit_reached() == Some(LossReason::MaxDepth) {
+            self.instant(code, site.0, values);
+        }
+    }
+
+    #[inline(always)]
+    fn limit_reached(&self) -> Option<LossReason> {
+        let (progress, settings) = (&self.recording.run.progress, &self.recorder.settings);
+        if progress.calls >= settings.max_calls {
+            Some(LossReason::MaxCalls)
+        } else {
+            (progress.depth >= settings.max_depth).then_some(LossReason::MaxDepth)
+        }
+    }
+
+    #[cold]
+    fn leave_out(&mut self, reason: LossReason) {
+        if self.recording.left_out == 0 {
+            self.recorder.note_limit(reason);
+        }
+        self.recording.left_out += 1;
+    }
+
+    #[cold]
+    fn report_left_out(&mut self) {
+        let count = std::mem::take(&mut self.recording.left_out);
+        let reason = self.limit_reached().unwrap_or(LossReason::Unknown);
+        self.instant(Code::LOSS, reason as u32, |draft| draft.scalar(Scalar::Long(count as i64)));
+    }
+
+    #[cold]
+    fn infer_exit(&mut self, exception: &mut dyn FnMut(&mut Draft)) {
+        self.exit(Code::THROW.with(Code::INFERRED), exception);
+    }
+
+    #[inline(always)]
+    fn instant(&mut self, code: Code, subject: u32, values: impl FnOnce(&mut Draft)) {
+        self.draft(values);
+        self.push(Heading { code, subject, ticks: self.recorder.clock.ticks() });
+    }
+
+    #[inline(always)]
+    fn draft(&mut self, values: impl FnOnce(&mut Draft)) {
+        self.lane.draft.clear();
+        values(&mut self.lane.draft);
+    }
+
+    #[inline(always)]
+    fn push(&mut self, heading: Heading) {
+        self.lane.push(self.recorder, &mut self.recording.run, heading);
+        self.recording.run.progress.advance(heading.code);
+    }
+}

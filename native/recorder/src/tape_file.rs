@@ -1,0 +1,93 @@
+//! The tape's file: claimed by one JVM, readable by its owner alone, and only ever appended to.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use calltape_format::definition::Process;
+use calltape_format::{TapeHeader, chunk};
+
+/// Holds the file's lock, which tells other JVMs that it is being written.
+pub struct TapeFile {
+    file: File,
+    path: PathBuf,
+    length: u64,
+}
+
+#[derive(Debug)]
+pub enum ClaimError {
+    /// Something that is not a tape has the name.
+    NotATape,
+    /// A live JVM is writing it.
+    InUse,
+    Io(io::Error),
+}
+
+impl From<io::Error> for ClaimError {
+    fn from(error: io::Error) -> Self {
+        ClaimError::Io(error)
+    }
+}
+
+impl TapeFile {
+    /// Creates the file and its directory, or empties a tape that nobody is writing.
+    pub fn claim(path: &Path) -> Result<Self, ClaimError> {
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(io::Error::other("Not a regular file").into());
+        }
+        if let Some(directory) = path.parent().filter(|directory| !directory.exists()) {
+            fs::create_dir_all(directory)?;
+        }
+        let file = private_file().read(true).append(true).create(true).open(path)?;
+        // Some network file systems have no locks. Recording unguarded serves better there than not at all.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(ClaimError::InUse);
+        }
+        let mut start = Vec::new();
+        (&file).take(TapeHeader::MAGIC.len() as u64).read_to_end(&mut start)?;
+        if !start.is_empty() && start != TapeHeader::MAGIC {
+            return Err(ClaimError::NotATape);
+        }
+        #[cfg(unix)]
+        // Fails on file systems that have no modes.
+        let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
+        file.set_len(0)?;
+        Ok(TapeFile { file, path: path.to_owned(), length: 0 })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn length(&self) -> u64 {
+        self.length
+    }
+
+    pub(crate) fn begin(&mut self, tape_id: u64, process: Process) -> io::Result<()> {
+        let mut bytes = TapeHeader::new(tape_id).to_bytes();
+        chunk::append_definitions(&mut bytes, &process.into());
+        self.append(&bytes)
+    }
+
+    /// Appends all of `bytes` or, if the disk is full, none.
+    pub(crate) fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.file.write_all(bytes).inspect_err(|_| drop(self.file.set_len(self.length)))?;
+        self.length += bytes.len() as u64;
+        Ok(())
+    }
+}
+
+/// Options for a file that only its owner can read: recordings hold secrets.
+pub fn private_file() -> OpenOptions {
+    #[cfg_attr(not(unix), allow(unused_mut))]
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// Says that a file cannot be written, and why, without the error's number.
+pub fn cannot_write(path: &Path, error: &io::Error) -> String {
+    let reason = error.to_string();
+    format!("cannot write {} ({})", path.display(), reason.split(" (os error").next().unwrap_or_default())
+}
