@@ -1,0 +1,22 @@
+package jdk.internal.misc;
+
+import org.jspecify.annotations.Nullable;
+
+/** Stands in at compile time for the few methods that the probe uses. It is never packaged. */
+public final class Unsafe {
+  private Unsafe() {}
+
+  public static native Unsafe getUnsafe();
+
+  public native long objectFieldOffset(Class<?> declaring, String name);
+
+  public native @Nullable Object getReference(Object object, long offset);
+
+  public native byte getByte(Object object, long offset);
+
+  public native short getShort(Object object, long offset);
+
+  public native int getInt(Object object, long offset);
+
+  public native long getLong(Object object, long offset);
+}

@@ -1,0 +1,88 @@
+package dev.calltape.probe;
+
+import java.util.Arrays;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
+import org.jspecify.annotations.Nullable;
+
+/** Which threads are recording. A recording is a handle to a few words of native memory. */
+final class Recordings {
+  /**
+   * How many threads have a recording. Not volatile, so that the JIT can merge the reads of inlined methods: a thread
+   * only needs to see its own recording, and every write after its own counts that one.
+   */
+  static int open;
+
+  /** Holds one element: the handle, or zero. An array keeps no class loader alive. */
+  private static final ThreadLocal<long[]> HANDLE = new ThreadLocal<>();
+
+  /** By method id. Races only lose an entry, and then the native library is asked again. */
+  private static boolean[] neverStarts = new boolean[0];
+
+  private Recordings() {}
+
+  @ForceInline
+  static long current() {
+    long[] handle = HANDLE.get();
+    return handle == null ? 0 : handle[0];
+  }
+
+  @ForceInline
+  static long currentOrStartedBy(int method, @Nullable Object self) {
+    try {
+      long recording = current();
+      return recording != 0 || method >= 0 || neverStarts(method) ? recording : start(method, self);
+    } catch (OutOfMemoryError noRoomForThreadState) {
+      return 0;
+    }
+  }
+
+  /** The handle is forgotten before it is freed, so an overflow in between can only leak it. */
+  @DontInline
+  static void end() {
+    long recording = swap(0);
+    count(-1);
+    Bridge.release(recording);
+  }
+
+  /** Replaces this thread's handle, and returns the old one. */
+  static long swap(long recording) {
+    long[] handle = HANDLE.get();
+    if (handle == null) {
+      handle = new long[1];
+      HANDLE.set(handle);
+    }
+    long old = handle[0];
+    handle[0] = recording;
+    return old;
+  }
+
+  @ForceInline
+  private static boolean neverStarts(int method) {
+    boolean[] known = neverStarts;
+    int index = method & Integer.MAX_VALUE;
+    return index < known.length && known[index];
+  }
+
+  @DontInline
+  private static long start(int method, @Nullable Object self) {
+    long recording = Bridge.open(method, self, Thread.currentThread());
+    if (recording == Bridge.NEVER) {
+      int index = method & Integer.MAX_VALUE;
+      boolean[] known = neverStarts;
+      known = index < known.length ? known : Arrays.copyOf(known, 2 * index + 1);
+      known[index] = true;
+      neverStarts = known;
+      return 0;
+    }
+    if (recording != 0) {
+      count(1);
+      swap(recording);
+    }
+    return recording;
+  }
+
+  private static synchronized void count(int change) {
+    open += change;
+  }
+}

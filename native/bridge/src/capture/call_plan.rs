@@ -1,0 +1,104 @@
+//! How a method's receiver, arguments and result are recorded.
+
+use std::ops::Range;
+
+use calltape_options::Options;
+
+use super::{Capture, Operand, Slot};
+use crate::jvm::parameter_descriptors;
+use crate::weave::SiteFacts;
+
+/// An entry carries the receiver and four arguments.
+pub const POSITIONS: usize = 5;
+
+/// The JDBC methods that take SQL first, for drivers compiled without parameter names.
+const TAKE_SQL: [&str; 8] = [
+    "prepareStatement",
+    "prepareCall",
+    "execute",
+    "executeQuery",
+    "executeUpdate",
+    "executeLargeUpdate",
+    "addBatch",
+    "nativeSQL",
+];
+/// How the names begin of methods such as `setHeader(name, value)` and `getProperty(name)`.
+const TAKE_KEY: [&str; 7] = ["put", "set", "add", "get", "with", "header", "remove"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slots {
+    pub operands: [Slot; POSITIONS],
+    pub result: Slot,
+}
+
+pub struct CallPlan {
+    slots: Slots,
+    /// For a method whose first argument is a key: the slots to use when that looks like a secret's name.
+    under_secret_key: Option<Slots>,
+    first_position: u8,
+    end_position: u8,
+    pub further_slots: Box<[Slot]>,
+    /// By `exclude-methods`.
+    pub is_excluded: bool,
+}
+
+impl CallPlan {
+    pub fn new(options: &Options, method: &SiteFacts, is_excluded: bool) -> Self {
+        let (parameters, result) = parameter_descriptors(&method.descriptor);
+        let (name, is_constructor) = (method.method.as_str(), method.method == "<init>");
+        let name_of = |index: usize| method.parameter_names.get(index).map_or("", String::as_str);
+        let mut arguments: Vec<Slot> = parameters
+            .iter()
+            .enumerate()
+            .map(|(index, descriptor)| Slot::of_field(options, name_of(index), descriptor))
+            .collect();
+        let mut result = if is_constructor { Slot::Object } else { Slot::of(options, result) };
+
+        if let Some(sql @ Slot::Object) = arguments.first_mut().filter(|_| TAKE_SQL.contains(&name)) {
+            *sql = Slot::LongText;
+        }
+        // `getPassword()` and `setPassword(arg0)` give a secret away whatever their parameters are called.
+        if options.secrets.matches(name) && !name.contains("lambda$") {
+            let hide = |slot: &mut Slot| *slot = if *slot == Slot::Object { Slot::SecretObject } else { *slot };
+            hide(&mut result);
+            let is_setter = arguments.len() == 1 && (name.starts_with("set") || name.starts_with("with"));
+            arguments
+                .iter_mut()
+                .enumerate()
+                .filter(|(index, _)| is_setter || name_of(*index).is_empty())
+                .for_each(|(_, slot)| hide(slot));
+        }
+
+        let carried = arguments.len().min(POSITIONS - 1);
+        let mut slots = Slots { operands: [Slot::Object; POSITIONS], result };
+        slots.operands[1..=carried].copy_from_slice(&arguments[..carried]);
+        let takes_key = matches!(
+            parameters.first(),
+            Some(&("Ljava/lang/String;" | "Ljava/lang/Object;" | "Ljava/lang/CharSequence;"))
+        ) && TAKE_KEY.iter().any(|start| name.starts_with(start));
+        CallPlan {
+            slots,
+            under_secret_key: takes_key.then(|| hide_all_but_key(slots)),
+            first_position: u8::from(method.is_static || is_constructor),
+            end_position: 1 + carried as u8,
+            further_slots: arguments[carried..].into(),
+            is_excluded,
+        }
+    }
+
+    /// Which of an entry's operands the method has.
+    #[inline(always)]
+    pub fn positions(&self) -> Range<usize> {
+        usize::from(self.first_position)..usize::from(self.end_position).min(POSITIONS)
+    }
+
+    #[inline(always)]
+    pub fn slots(&self, capture: &Capture<'_>, first_argument: Operand<'_>) -> &Slots {
+        self.under_secret_key.as_ref().filter(|_| capture.is_secret_key(first_argument)).unwrap_or(&self.slots)
+    }
+}
+
+fn hide_all_but_key(mut slots: Slots) -> Slots {
+    slots.operands[2..].iter_mut().chain([&mut slots.result]).for_each(|slot| *slot = slot.secret());
+    slots
+}

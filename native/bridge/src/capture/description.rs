@@ -1,0 +1,157 @@
+//! The probe's description of an object, and what it lets the recorders assume.
+//!
+//! ```text
+//! 63   59   58         57               56       55      32 31                             0
+//! | 0 | has contents | takes identity | string | type id  | identity, or a string's length |
+//! ```
+
+use calltape_format::TypeId;
+use calltape_format::value::{Reference, Scalar};
+
+use super::Capture;
+use super::types::{Plan, Reader};
+use crate::jvm::{Field, FieldValue, Instance, JavaString, Object, ObjectArray, PrimitiveArray};
+
+const STRING: i64 = 1 << 56;
+const TAKES_IDENTITY: i64 = 1 << 57;
+const HAS_CONTENTS: i64 = 1 << 58;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Description(pub i64);
+
+impl Description {
+    /// A class's, which the probe adds an object's identity to.
+    pub fn of_class(id: TypeId, takes_identity: bool, has_contents: bool) -> Self {
+        let flag = |is_set, flag| if is_set { flag } else { 0 };
+        Description(i64::from(id.0) << 32 | flag(takes_identity, TAKES_IDENTITY) | flag(has_contents, HAS_CONTENTS))
+    }
+
+    #[inline(always)]
+    pub fn reference(self) -> Reference {
+        Reference { type_id: TypeId((self.0 >> 32) as u32 & TypeId::MAX.0), identity: self.0 as u32 }
+    }
+}
+
+/// A value as the probe passes it: a primitive's bits, or an object with its description.
+#[derive(Clone, Copy)]
+pub struct Operand<'a> {
+    bits: i64,
+    object: Option<Object<'a>>,
+}
+
+pub enum Array<'a> {
+    Objects(ObjectArray<'a>),
+    Primitives(PrimitiveArray<'a>),
+}
+
+impl<'a> Operand<'a> {
+    const NULL: Self = Operand { bits: 0, object: None };
+
+    /// # Safety
+    /// If there is an object, the bits are the probe's description of it.
+    #[inline(always)]
+    pub unsafe fn new(bits: i64, object: Option<Object<'a>>) -> Self {
+        Operand { bits, object }
+    }
+
+    #[inline(always)]
+    pub fn bits(self) -> i64 {
+        self.bits
+    }
+
+    #[inline(always)]
+    pub fn object(self) -> Option<Object<'a>> {
+        self.object
+    }
+
+    #[inline(always)]
+    pub fn description(self) -> Description {
+        Description(self.bits)
+    }
+
+    /// The value by type and identity alone, if it is an object other than a string.
+    pub fn identity(self) -> Option<Scalar> {
+        (self.object.is_some() && self.bits & STRING == 0).then(|| Scalar::Reference(self.description().reference()))
+    }
+
+    /// The whole value, if it is null or an object with nothing to read.
+    #[inline(always)]
+    pub fn opaque(self) -> Option<Scalar> {
+        match self.object {
+            None => Some(Scalar::Null),
+            Some(_) => {
+                (self.bits & (STRING | HAS_CONTENTS) == 0).then(|| Scalar::Reference(self.description().reference()))
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn string(self) -> Option<JavaString<'a>> {
+        // SAFETY: the description says that it is a string of this length.
+        self.object
+            .filter(|_| self.bits & STRING != 0)
+            .map(|object| unsafe { JavaString::with_length(object, self.bits as u32 as usize) })
+    }
+}
+
+impl<'a> Capture<'a> {
+    /// Asks the probe about an object that was found inside another.
+    pub(super) fn describe(&self, object: Option<Object<'a>>) -> Option<Operand<'a>> {
+        let Some(object) = object else { return Some(Operand::NULL) };
+        Some(Operand { bits: self.session.known.describe(self.env, object)?, object: Some(object) })
+    }
+
+    pub(super) fn operand_of(&self, value: FieldValue<'a>) -> Option<Operand<'a>> {
+        match value {
+            FieldValue::Primitive(_, bits) => Some(Operand { bits, object: None }),
+            FieldValue::Reference(object) => self.describe(object),
+        }
+    }
+
+    /// Nothing for null and for a string.
+    #[inline]
+    pub fn plan_of(&self, value: Operand<'_>) -> Option<&'static Plan> {
+        (value.object.is_some() && value.bits & STRING == 0)
+            .then(|| self.session.types.get(value.description().reference().type_id))
+    }
+
+    #[inline]
+    pub fn instance_of(&self, value: Operand<'a>) -> Option<Instance<'a>> {
+        // SAFETY: the description names the plan of the object's class, and a plan's layout is that class's or empty.
+        Some(unsafe { Instance::new(self.env, value.object?, &self.plan_of(value)?.layout) })
+    }
+
+    pub fn instance(&self, object: Object<'a>) -> Option<Instance<'a>> {
+        self.instance_of(self.describe(Some(object))?)
+    }
+
+    pub(super) fn array_of(&self, value: Operand<'a>) -> Option<Array<'a>> {
+        let Reader::Array(element) = self.plan_of(value)?.reader else { return None };
+        // SAFETY: the plan of the object's class says that it is an array of this type.
+        Some(unsafe {
+            match element {
+                Some(primitive) => Array::Primitives(PrimitiveArray::new(self.env, value.object?, primitive)),
+                None => Array::Objects(ObjectArray::new(self.env, value.object?)),
+            }
+        })
+    }
+
+    /// Takes a step to an inner part of a JDK object, such as a map's node, that was found in or through `field`. The
+    /// layout may be that of a superclass.
+    pub(super) fn part(&mut self, field: &Field, object: Object<'a>) -> Option<Instance<'a>> {
+        self.step()?;
+        field.usual_target.get().and_then(|layout| Instance::checked(self.env, object, layout)).or_else(|| {
+            let part = self.instance(object)?;
+            field.usual_target.get_or_init(|| part.layout);
+            Some(part)
+        })
+    }
+
+    /// The part in a named field. Nothing stands for null, for no such field and for no steps left alike.
+    pub(super) fn follow(&mut self, from: Instance<'a>, name: &str) -> Option<Instance<'a>> {
+        match from.field(name)? {
+            (field, FieldValue::Reference(object)) => self.part(field, object?),
+            (_, FieldValue::Primitive(..)) => None,
+        }
+    }
+}

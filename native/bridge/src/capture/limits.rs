@@ -1,0 +1,117 @@
+//! How much of a value is recorded.
+
+use calltape_format::value::MAX_NESTING;
+use calltape_options::Options;
+
+/// For exception messages and SQL.
+const LONG_TEXT: usize = 8192;
+const LEAST_STEPS: usize = 2000;
+const STEPS_PER_ITEM: usize = 40;
+/// A list of maps of lists of arrays, say. A deeper container shows only its size.
+const MAX_CONTAINERS: u8 = 4;
+/// Once an event's values take this much, the rest are cut short. Twice this must fit a ring record.
+pub const EVENT_BYTES: usize = 380 << 10;
+
+pub struct Limits {
+    pub text: usize,
+    pub long_text: usize,
+    pub array_items: usize,
+    /// For arrays of bytes and characters.
+    pub array_text: usize,
+    pub collection_items: usize,
+    pub field_depth: u8,
+    /// For each argument or result.
+    pub steps: u32,
+}
+
+impl Limits {
+    pub fn of(options: &Options) -> Self {
+        let array_items = options.max_array_items.unwrap_or(Options::DEFAULT_MAX_ITEMS);
+        let items = array_items.max(options.max_collection_items);
+        Limits {
+            text: options.max_string_length,
+            long_text: options.max_string_length.max(LONG_TEXT),
+            array_items,
+            array_text: options.max_array_items.unwrap_or(options.max_string_length),
+            collection_items: options.max_collection_items,
+            field_depth: options.field_depth as u8,
+            steps: (LEAST_STEPS * options.field_depth).max(items * STEPS_PER_ITEM) as u32,
+        }
+    }
+}
+
+/// Where a value lies inside the argument or result that holds it.
+#[derive(Clone, Copy)]
+pub struct Level {
+    nesting: u8,
+    /// The objects around it whose fields are being read.
+    field_depth: u8,
+    /// The containers around it, since the nearest such object.
+    containers: u8,
+    /// The exceptions around it.
+    causes: u8,
+}
+
+impl Level {
+    pub const TOP: Level = Level { nesting: 0, field_depth: 0, containers: 0, causes: 0 };
+    /// A field of the argument or result itself.
+    pub const FIELD: Level = Level { nesting: 1, field_depth: 1, containers: 0, causes: 0 };
+
+    /// Whether an object here may have parts at all. The margin is for the parts of parts that are not counted.
+    pub fn may_open(self) -> bool {
+        usize::from(self.nesting) < MAX_NESTING - 4
+    }
+
+    pub fn in_part(self) -> Level {
+        Level { nesting: self.nesting + 1, ..self }
+    }
+
+    pub fn in_field(self, limits: &Limits) -> Option<Level> {
+        (self.field_depth < limits.field_depth).then_some(Level {
+            field_depth: self.field_depth + 1,
+            containers: 0,
+            ..self.in_part()
+        })
+    }
+
+    pub fn in_cause(self, most: u8) -> Option<Level> {
+        (self.causes < most).then_some(Level { causes: self.causes + 1, ..self.in_part() })
+    }
+
+    /// Returns nothing where a container would show no items.
+    pub fn in_holder(self) -> Option<Level> {
+        (self.containers < MAX_CONTAINERS).then(|| self.in_container())
+    }
+
+    pub fn in_container(self) -> Level {
+        Level { containers: self.containers + 1, ..self.in_part() }
+    }
+
+    /// The items to take of a container here.
+    pub fn window(self, limits: &Limits, most: usize) -> Window {
+        let most = if self.containers < MAX_CONTAINERS { most } else { 0 };
+        Window { skip: 0, most, is_all_or_none: self.field_depth == limits.field_depth }
+    }
+}
+
+/// Which items of a container to read.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub skip: usize,
+    pub most: usize,
+    /// In the deepest fields that are read, a container that does not fit shows only its size. The first ten rows of
+    /// a table tell little, and would be read again at each call of its owner.
+    pub is_all_or_none: bool,
+}
+
+impl Window {
+    pub fn of(skip: usize, most: usize) -> Self {
+        Window { skip, most, is_all_or_none: false }
+    }
+
+    /// The indexes to read in a container of this size.
+    pub fn within(self, size: usize) -> std::ops::Range<usize> {
+        let most = if self.is_all_or_none && size > self.most { 0 } else { self.most };
+        self.skip.min(size)..self.skip.saturating_add(most).min(size)
+    }
+}

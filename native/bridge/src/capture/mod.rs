@@ -1,0 +1,130 @@
+//! The value recorders. They copy what a value holds at this moment, in a bounded number of steps, and run no
+//! application code unless an option asks for it. `docs/values.md` has the table of what is recorded.
+
+mod arrays;
+mod call_plan;
+mod collections;
+#[allow(unsafe_code)]
+mod description;
+mod exceptions;
+mod holders;
+mod limits;
+mod literals;
+mod objects;
+mod slot;
+mod staged;
+mod times;
+mod types;
+
+pub use call_plan::{CallPlan, POSITIONS};
+use calltape_format::MethodId;
+use calltape_format::ring::Draft;
+use calltape_format::value::Scalar;
+pub use description::{Description, Operand};
+use limits::Level;
+pub use limits::Limits;
+pub use slot::Slot;
+pub use staged::StagedFields;
+pub use types::Types;
+
+use crate::jvm::{Env, FieldValue};
+use crate::session::Session;
+
+/// Records the values of one event.
+pub struct Capture<'a> {
+    pub env: Env<'a>,
+    pub session: &'static Session,
+    /// Left for the value in hand. A step is one JNI read or so.
+    steps: u32,
+    /// Whether the JVM has been told how many local references the value in hand may make.
+    expects_locals: bool,
+    /// How many collection wrappers are being looked through.
+    wrappers: u8,
+}
+
+impl<'a> Capture<'a> {
+    #[inline(always)]
+    pub fn new(env: Env<'a>, session: &'static Session) -> Self {
+        Capture { env, session, steps: session.limits.steps, expects_locals: false, wrappers: 0 }
+    }
+
+    /// The method's plan. The first call makes it, and defines the method on the tape.
+    #[inline(always)]
+    pub fn call_plan(&self, method: MethodId, receiver: Operand<'a>) -> &'static CallPlan {
+        let site = self.session.sites.get(method.0);
+        site.call_plan.get().unwrap_or_else(|| self.make_call_plan(method, receiver))
+    }
+
+    #[cold]
+    fn make_call_plan(&self, method: MethodId, receiver: Operand<'a>) -> &'static CallPlan {
+        let (session, site) = (self.session, self.session.sites.get(method.0));
+        let (excluded, name) = (&session.options.exclude_methods, &site.facts.method);
+        let is_excluded = excluded.may_match_method(name)
+            && excluded.judge_method(&site.declaring_types(self.env, session, receiver.object()), name) == Some(true);
+        site.call_plan.get_or_init(|| {
+            session.recorder.define(site.method_definition(method));
+            CallPlan::new(&session.options, &site.facts, is_excluded)
+        })
+    }
+
+    /// Drafts one value. `staged` has its fields if the probe, on the Java thread named there, has loaded them.
+    #[inline(always)]
+    pub fn record(&mut self, draft: &mut Draft, slot: Slot, value: Operand<'a>, staged: (&mut StagedFields, i64)) {
+        match slot.scalar(value) {
+            Some(scalar) => draft.scalar(scalar),
+            None if slot == Slot::Void => {}
+            None => self.record_contents(draft, slot, value, Some(staged)),
+        }
+    }
+
+    pub fn record_unstaged(&mut self, draft: &mut Draft, slot: Slot, value: Operand<'a>) {
+        match slot.scalar(value) {
+            Some(scalar) => draft.scalar(scalar),
+            None => self.record_contents(draft, slot, value, None),
+        }
+    }
+
+    pub fn record_field(&mut self, draft: &mut Draft, slot: Slot, value: FieldValue<'a>) {
+        match self.operand_of(value) {
+            Some(operand) => self.record_unstaged(draft, slot, operand),
+            None => draft.scalar(Scalar::Missing),
+        }
+    }
+
+    #[inline(never)]
+    fn record_contents(
+        &mut self,
+        draft: &mut Draft,
+        slot: Slot,
+        value: Operand<'a>,
+        staged: Option<(&mut StagedFields, i64)>,
+    ) {
+        self.start_value();
+        draft.value(|out| {
+            let is_staged = slot == Slot::Object
+                && staged.is_some_and(|(fields, owner)| fields.write(out, (owner, value.description())));
+            if !is_staged {
+                self.write(out, slot, value, Level::TOP);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn start_value(&mut self) {
+        (self.steps, self.expects_locals) = (self.session.limits.steps, false);
+    }
+
+    /// Takes a step, or returns nothing if none is left.
+    #[inline]
+    fn step(&mut self) -> Option<()> {
+        self.steps = self.steps.checked_sub(1)?;
+        Some(())
+    }
+
+    /// Call it before making more than a handful of local references.
+    fn expect_locals(&mut self) {
+        if !std::mem::replace(&mut self.expects_locals, true) {
+            self.env.expect_locals(self.steps as usize * 4);
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! A plan for each class whose objects are recorded: how to read them, and its id on the tape.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use calltape_format::TypeId;
+use calltape_format::definition::Type;
+use parking_lot::Mutex;
+
+use super::collections::{self, Walk};
+use super::holders::{self, Holder};
+use super::literals::{self, Literal};
+use super::{Description, Slot};
+use crate::jvm::{Class, Env, Field, Layout, Primitive, source_name};
+use crate::session::Session;
+
+/// An object shows no more fields than this. Writes to the others are still recorded.
+const MAX_SHOWN_FIELDS: usize = 100;
+const CACHED_CONSTANTS: usize = 256;
+
+pub enum Reader {
+    /// Type and identity alone.
+    Opaque,
+    Boxed,
+    /// Holds the constants' names by ordinal, which is quicker to read.
+    Enum(Box<[OnceLock<Vec<u16>>]>),
+    Class,
+    /// Of this primitive, or else of references.
+    Array(Option<Primitive>),
+    Collection(Walk),
+    /// Through the collection's own methods.
+    Iterated,
+    Literal(Literal),
+    Holder(Holder),
+    Exception {
+        is_null_pointer: bool,
+        has_stack_trace: bool,
+    },
+    Fields,
+    Printed,
+}
+
+pub struct RecordedField {
+    /// In the layout.
+    pub index: usize,
+    pub slot: Slot,
+}
+
+pub struct Plan {
+    pub reader: Reader,
+    /// Empty where no recorder needs it.
+    pub layout: Layout,
+    recorded: Vec<RecordedField>,
+}
+
+impl Plan {
+    pub fn has_recorded_fields(&self) -> bool {
+        !self.recorded.is_empty()
+    }
+
+    pub fn shown_fields(&self) -> &[RecordedField] {
+        &self.recorded[..self.recorded.len().min(MAX_SHOWN_FIELDS)]
+    }
+
+    pub fn recorded_fields(&self) -> impl DoubleEndedIterator<Item = (&Field, &RecordedField)> {
+        self.recorded.iter().map(|recorded| (&self.layout.fields[recorded.index], recorded))
+    }
+
+    /// Where a subclass hides a field, the subclass's.
+    pub fn recorded_field(&self, name: &str) -> Option<(&Field, &RecordedField)> {
+        self.recorded_fields().rfind(|(field, _)| field.name == name)
+    }
+}
+
+pub struct Types {
+    /// By type id. The first is for classes that could not be looked up.
+    plans: boxcar::Vec<Plan>,
+    /// Classes that are reloaded again and again, or lambdas of one class, share a plan.
+    ids: Mutex<HashMap<String, TypeId>>,
+}
+
+impl Types {
+    pub fn new() -> Self {
+        let unknown = Plan { reader: Reader::Opaque, layout: Layout::default(), recorded: Vec::new() };
+        Types { plans: boxcar::vec![unknown], ids: Mutex::default() }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: TypeId) -> &Plan {
+        &self.plans[id.0 as usize]
+    }
+
+    /// The class's description, followed by the loads that the probe is to perform for its fields.
+    pub fn plan_for_probe<'a>(&self, env: Env<'a>, session: &Session, class: Class<'a>) -> Vec<i64> {
+        let descriptor = session.jvmti.descriptor(class).unwrap_or_default();
+        let types = session.jvmti.supertypes(env, class);
+        let names: Vec<&str> = types.iter().map(|(name, _)| name.as_str()).collect();
+        let plan = make_plan(env, session, class, &descriptor, &names);
+        let loads = if matches!(plan.reader, Reader::Fields) { loads(env, session, &plan, &types) } else { None };
+
+        // Values that are equal by content show no identity, and taking it would be the larger part of their cost.
+        let is_value = match &plan.reader {
+            Reader::Boxed | Reader::Enum(_) | Reader::Class => true,
+            Reader::Literal(literal) => !literal.has_identity,
+            Reader::Holder(holder) => !holder.has_identity,
+            _ => false,
+        };
+        let (takes_identity, has_contents) =
+            (session.options.identity && !is_value, !matches!(plan.reader, Reader::Opaque));
+        // A constant with a body has a class of its own, which nobody knows it by.
+        let name = match (&plan.reader, env.superclass(class).and_then(|parent| session.jvmti.class_name(parent))) {
+            (Reader::Enum(_), Some(parent)) if parent != "java.lang.Enum" => parent,
+            _ => source_name(&descriptor),
+        };
+        let Some(id) = self.register(session, name, plan) else { return vec![0] };
+        [Description::of_class(id, takes_identity, has_contents).0]
+            .into_iter()
+            .chain(loads.into_iter().flatten())
+            .collect()
+    }
+
+    fn register(&self, session: &Session, name: String, plan: Plan) -> Option<TypeId> {
+        let fields =
+            plan.layout.fields.iter().map(|field| format!(" {}{}{}", field.name, field.descriptor, field.address()));
+        let recorded: Vec<_> = plan.recorded.iter().map(|field| field.index).collect();
+        let key =
+            format!("{name} {:?} {recorded:?}{}", std::mem::discriminant(&plan.reader), fields.collect::<String>());
+        let mut ids = self.ids.lock();
+        // An enum of the same name may have other constants.
+        if let Some(&id) = ids.get(&key).filter(|_| !matches!(plan.reader, Reader::Enum(_))) {
+            return Some(id);
+        }
+        let id = TypeId(self.plans.count() as u32);
+        (id <= TypeId::MAX).then_some(())?;
+        let field_names =
+            plan.recorded_fields().map(|(field, _)| field.name.clone()).take(MAX_SHOWN_FIELDS + 1).collect();
+        session.recorder.define(Type { id: id.0, own: session.classes.is_own(&name), name, field_names });
+        self.plans.push(plan);
+        ids.insert(key, id);
+        Some(id)
+    }
+}
+
+/// `names` are those of the class and its supertypes, its own first.
+fn make_plan<'a>(env: Env<'a>, session: &Session, class: Class<'a>, descriptor: &str, names: &[&str]) -> Plan {
+    let options = &session.options;
+    let records_fields = |class: &str| session.classes.records_fields(options, class);
+    let reader = choose_reader(session, descriptor, names);
+    // The inner parts of JDK objects are opaque themselves, but are read on the way to what those objects hold.
+    let needs_layout = !matches!(reader, Reader::Opaque)
+        || descriptor.starts_with("Ljava/")
+        || names.iter().any(|name| records_fields(name));
+    let layout = if needs_layout && !descriptor.starts_with('[') {
+        Layout::of(env, session.jvmti, class)
+    } else {
+        Layout::default()
+    };
+
+    let fields =
+        layout.fields.iter().enumerate().filter(|(_, field)| !field.is_synthetic() && records_fields(&field.class));
+    let recorded: Vec<_> = fields
+        .map(|(index, field)| RecordedField { index, slot: Slot::of_field(options, &field.name, &field.descriptor) })
+        .collect();
+    let reader = match reader {
+        _ if !options.values => Reader::Opaque,
+        Reader::Opaque if !recorded.is_empty() => Reader::Fields,
+        Reader::Literal(literal) if literal.has_identity && !recorded.is_empty() => Reader::Fields,
+        reader => reader,
+    };
+    Plan { reader, layout, recorded }
+}
+
+fn choose_reader(session: &Session, descriptor: &str, names: &[&str]) -> Reader {
+    const BOXES: [&str; 8] = ["Boolean", "Byte", "Short", "Character", "Integer", "Long", "Float", "Double"];
+    let (options, name) = (&session.options, names.first().copied().unwrap_or_default());
+    let is_a = |supertype| names.contains(&supertype);
+    if let Some(element) = descriptor.strip_prefix('[') {
+        if options.arrays { Reader::Array(Primitive::of_descriptor(element)) } else { Reader::Opaque }
+    } else if name.strip_prefix("java.lang.").is_some_and(|simple| BOXES.contains(&simple)) {
+        Reader::Boxed
+    } else if options.print_types.matches_any_of(names) {
+        Reader::Printed
+    } else if name == "java.lang.Class" {
+        Reader::Class
+    } else if is_a("java.lang.Enum") {
+        Reader::Enum((0..CACHED_CONSTANTS).map(|_| OnceLock::new()).collect())
+    } else if is_a("java.lang.Throwable") {
+        // Filling in a stack trace takes heap, and each try would cost a full collection.
+        let has_stack_trace = !is_a("java.lang.OutOfMemoryError");
+        Reader::Exception { is_null_pointer: name == "java.lang.NullPointerException", has_stack_trace }
+    } else if let Some(walk) = collections::walk_for(name, options.collections) {
+        Reader::Collection(walk)
+    } else if let Some(literal) = literals::literal_for(names) {
+        Reader::Literal(literal)
+    } else if let Some(holder) = holders::holder_for(name, options) {
+        Reader::Holder(holder)
+    } else if options.collections.others && (is_a("java.util.Collection") || is_a("java.util.Map")) {
+        Reader::Iterated
+    } else {
+        Reader::Opaque
+    }
+}
+
+/// Returns nothing if the probe cannot load the fields, which are then read through JNI.
+fn loads(env: Env<'_>, session: &Session, plan: &Plan, types: &[(String, Class<'_>)]) -> Option<Vec<i64>> {
+    env.expect_locals(MAX_SHOWN_FIELDS);
+    let load = |recorded: &RecordedField| {
+        let field = &plan.layout.fields[recorded.index];
+        let (_, declaring) = types.iter().find(|(name, _)| *name == field.class).filter(|_| !field.has_namesake)?;
+        let offset = session.known.field_offset(env, *declaring, &field.name)?;
+        Some(offset << 4 | i64::from(field.primitive.map_or(0, Primitive::size)))
+    };
+    plan.shown_fields().iter().map(load).collect()
+}

@@ -1,0 +1,201 @@
+//! The native methods of the probe's `Bridge`, which recording threads call.
+
+use std::cell::RefCell;
+
+use calltape_format::{MethodId, SiteId};
+use calltape_recorder::Pen;
+use jni_sys::JNINativeMethod;
+
+use super::{SESSION, contained, in_session};
+use crate::capture::{Capture, Description, Operand};
+use crate::jvm::{Class, Env, Object};
+use crate::start::{self, Verdict};
+use crate::thread::{Carrier, Recorded, Thread, Token};
+
+const NEVER: i64 = 1;
+const ENDED: i32 = -1;
+
+type Ref<'a> = Option<Object<'a>>;
+/// The cell is borrowed during an event. Woven code that a value recorder runs finds it so, and is not recorded.
+type Handle = *const RefCell<Recorded>;
+
+thread_local! {
+    static CARRIER: RefCell<Carrier> = const { RefCell::new(Carrier::new()) };
+}
+
+pub fn natives() -> [JNINativeMethod; 9] {
+    super::natives! {
+        c"open" c"(ILjava/lang/Object;Ljava/lang/Thread;)J" => open,
+        c"release" c"(J)V" => release,
+        c"plan" c"(Ljava/lang/Class;)[J" => plan,
+        c"enter" c"(JIJLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;)I" => enter,
+        c"stageArgument" c"(JIIJLjava/lang/Object;)V" => stage_argument,
+        c"stageFields" c"(JIJIJLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;)V" => stage_fields,
+        c"exit" c"(JIZJLjava/lang/Object;)I" => exit,
+        c"caught" c"(JIIJLjava/lang/Object;)I" => caught,
+        c"wrote" c"(JIJLjava/lang/Object;JLjava/lang/Object;)V" => wrote,
+    }
+}
+
+/// Runs one event of a recording. It gives `ENDED` if that was the last, and else what the event returns.
+#[inline(always)]
+fn event<'a>(env: Env<'a>, handle: i64, work: impl FnOnce(&mut Thread<'a, '_>) -> i32) -> i32 {
+    // SAFETY: the probe passes only the handle that `open` gave this Java thread, and not after `release`.
+    let Ok(mut recorded) = unsafe { &*(handle as Handle) }.try_borrow_mut() else { return 0 };
+    in_session(ENDED, |session| {
+        let on_carrier = |carrier: &RefCell<Carrier>| {
+            let Ok(mut carrier) = carrier.try_borrow_mut() else { return 0 };
+            let (Carrier { lane, staged }, Recorded { recording, state }) = (&mut *carrier, &mut *recorded);
+            let pen = Pen { recorder: session.recorder, lane, recording };
+            let mut thread = Thread { pen, state, staged, capture: Capture::new(env, session), owner: handle };
+            let result = work(&mut thread);
+            if thread.pen.recording.depth() == 0 { ENDED } else { result }
+        };
+        CARRIER.try_with(on_carrier).unwrap_or(0)
+    })
+}
+
+#[inline(always)]
+fn operand(bits: i64, object: Ref<'_>) -> Operand<'_> {
+    // SAFETY: the probe passes an object together with its description.
+    unsafe { Operand::new(bits, object) }
+}
+
+/// The sign bit only says that the method may be a start method.
+#[inline(always)]
+fn method_id(id: i32) -> MethodId {
+    MethodId((id & i32::MAX) as u32)
+}
+
+/// Returns the handle of a new recording, zero if the method does not start one now, or `NEVER`.
+extern "system" fn open<'a>(env: Env<'a>, _: Class<'a>, method: i32, receiver: Ref<'a>, thread: Object<'a>) -> i64 {
+    in_session(NEVER, |session| {
+        match start::consider(&mut Capture::new(env, session), method_id(method), receiver, thread) {
+            Verdict::Start(origin) => Box::into_raw(Box::new(RefCell::new(Recorded::new(origin)))) as i64,
+            Verdict::NotNow => 0,
+            Verdict::Never => NEVER,
+        }
+    })
+}
+
+extern "system" fn release(_: Env<'_>, _: Class<'_>, handle: i64) {
+    // SAFETY: the probe has forgotten the handle. It releases it only after `ENDED`, which an event that has
+    // interrupted another never returns, so no borrow is left.
+    drop(unsafe { Box::from_raw((handle as Handle).cast_mut()) });
+}
+
+/// Returns the class's description and its field loads. It works even when recording has stopped.
+extern "system" fn plan<'a>(env: Env<'a>, _: Class<'a>, class: Class<'a>) -> Ref<'a> {
+    let session = SESSION.get();
+    let plan = contained(None, || session.map(|session| session.types.plan_for_probe(env, session, class)));
+    env.new_long_array(&plan.unwrap_or_else(|| vec![0]))
+}
+
+/// Returns the call's token.
+extern "system" fn enter<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: i64,
+    method: i32,
+    receiver_bits: i64,
+    receiver: Ref<'a>,
+    b0: i64,
+    r0: Ref<'a>,
+    b1: i64,
+    r1: Ref<'a>,
+    b2: i64,
+    r2: Ref<'a>,
+    b3: i64,
+    r3: Ref<'a>,
+) -> i32 {
+    let operands =
+        [operand(receiver_bits, receiver), operand(b0, r0), operand(b1, r1), operand(b2, r2), operand(b3, r3)];
+    event(env, handle, |thread| thread.enter(method_id(method), &operands).0)
+}
+
+extern "system" fn stage_argument<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: i64,
+    method: i32,
+    index: i32,
+    bits: i64,
+    object: Ref<'a>,
+) {
+    event(env, handle, |thread| {
+        thread.stage_argument(method_id(method), index as usize, operand(bits, object));
+        0
+    });
+}
+
+/// Takes four fields of the object that the next event will pass at `position`.
+extern "system" fn stage_fields<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: i64,
+    position: i32,
+    description: i64,
+    first_field: i32,
+    b0: i64,
+    r0: Ref<'a>,
+    b1: i64,
+    r1: Ref<'a>,
+    b2: i64,
+    r2: Ref<'a>,
+    b3: i64,
+    r3: Ref<'a>,
+) {
+    let fields = [operand(b0, r0), operand(b1, r1), operand(b2, r2), operand(b3, r3)];
+    event(env, handle, |thread| {
+        thread.stage_fields(position as usize, Description(description), first_field as usize, &fields);
+        0
+    });
+}
+
+extern "system" fn exit<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: i64,
+    token: i32,
+    threw: bool,
+    bits: i64,
+    object: Ref<'a>,
+) -> i32 {
+    event(env, handle, |thread| {
+        thread.exit(Token(token), threw, operand(bits, object));
+        0
+    })
+}
+
+/// The exception is null at the start of a finally block.
+extern "system" fn caught<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: i64,
+    token: i32,
+    site: i32,
+    bits: i64,
+    exception: Ref<'a>,
+) -> i32 {
+    event(env, handle, |thread| {
+        thread.caught(Token(token), SiteId(site as u32), operand(bits, exception));
+        0
+    })
+}
+
+/// At a reflective site the value is the `Field`.
+extern "system" fn wrote<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: i64,
+    site: i32,
+    owner_bits: i64,
+    owner: Ref<'a>,
+    bits: i64,
+    object: Ref<'a>,
+) {
+    event(env, handle, |thread| {
+        crate::writes::record(thread, SiteId(site as u32), operand(owner_bits, owner), operand(bits, object));
+        0
+    });
+}

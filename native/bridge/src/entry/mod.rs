@@ -1,0 +1,77 @@
+//! Where the JVM calls in. No panic gets past this module: it stops recording, and the application carries on.
+//!
+//! The `unsafe` here is trust in the probe: that a handle came from `open`, and that bits describe the object they
+//! come with. Those native methods are private to `java.lang`.
+
+mod control;
+mod events;
+
+use std::ffi::c_void;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
+
+use jni_sys::{JNI_ERR, JNI_VERSION_1_6, JNIEnv, JavaVM};
+
+use crate::jvm::{Env, Jvmti};
+use crate::session::{Session, say};
+
+/// The table that binds a class's native methods: Java name, descriptor and function.
+macro_rules! natives {
+    ($($name:literal $descriptor:literal => $function:expr,)*) => {
+        [$(jni_sys::JNINativeMethod {
+            name: $name.as_ptr().cast_mut(),
+            signature: $descriptor.as_ptr().cast_mut(),
+            fnPtr: $function as *mut std::ffi::c_void,
+        }),*]
+    };
+}
+use natives;
+
+static JVMTI: OnceLock<Jvmti> = OnceLock::new();
+static SESSION: OnceLock<Session> = OnceLock::new();
+
+/// Binds all native methods now: looking one up on its first call would run Java code at any stack depth.
+///
+/// # Safety
+/// Only the JVM calls it, when it loads the library.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32 {
+    // A caught panic is reported in one line. The hook belongs to this library's own copy of the standard library.
+    std::panic::set_hook(Box::new(|_| {}));
+    // SAFETY: the JVM is running, this thread is attached to it, and the tables match the functions in them.
+    let load = || unsafe {
+        let mut env = std::ptr::null_mut();
+        (((**vm).v1_2.GetEnv)(vm, &mut env, JNI_VERSION_1_6) == 0).then_some(())?;
+        let env = Env::from_raw(env.cast());
+        env.bind(c"java/lang/CalltapeControl", &control::natives())?;
+        env.bind(c"java/lang/CalltapeBridge", &events::natives())?;
+        JVMTI.set(Jvmti::attach(vm)?).ok()
+    };
+    contained(None, load).map_or(JNI_ERR, |()| JNI_VERSION_1_6)
+}
+
+extern "system" fn on_vm_death(_: Jvmti, _: *mut JNIEnv) {
+    in_session((), crate::unmatched::report);
+    contained((), || SESSION.get().into_iter().for_each(|session| session.recorder.close()));
+}
+
+/// Runs `work` unless recording has stopped.
+#[inline(always)]
+fn in_session<T: Copy>(otherwise: T, work: impl FnOnce(&'static Session) -> T) -> T {
+    match SESSION.get() {
+        Some(session) if session.recorder.is_running() => contained(otherwise, || work(session)),
+        _ => otherwise,
+    }
+}
+
+#[inline(always)]
+fn contained<T>(otherwise: T, work: impl FnOnce() -> T) -> T {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let reason = calltape_recorder::describe_panic(&*panic);
+        match SESSION.get() {
+            Some(session) => session.recorder.fail(&reason),
+            None => say(&format!("{reason}; nothing is recorded, the application continues")),
+        }
+        otherwise
+    })
+}

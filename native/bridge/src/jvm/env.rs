@@ -1,0 +1,167 @@
+//! A thread's JNI environment, and references that live as long as the native call.
+//!
+//! Local references are never deleted one by one: budgets bound their number, and the JVM drops them on return.
+
+use std::ffi::CStr;
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+
+use jni_sys::{_jobject, JNIEnv, JNINativeMethod, jobject};
+
+/// Calls a JNI function. All that are used exist in JNI 1.6.
+macro_rules! jni {
+    ($env:expr, $function:ident $(, $argument:expr)*) => {
+        ((**$env.raw()).v1_6.$function)($env.raw() $(, $argument)*)
+    };
+}
+pub(super) use jni;
+
+/// As the JVM passes it to a native method.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Env<'a>(*mut JNIEnv, PhantomData<&'a ()>);
+
+/// Not null. A native method's nullable parameter is an `Option<Object>`.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Object<'a>(NonNull<_jobject>, PhantomData<&'a ()>);
+
+/// An instance of `java.lang.Class`.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Class<'a>(pub(super) Object<'a>);
+
+/// Keeps its object alive for good, so only the JDK's own get one.
+#[derive(Clone, Copy)]
+pub struct GlobalObject(Object<'static>);
+
+// SAFETY: a global reference is valid on every thread, and this one is never deleted.
+unsafe impl Send for GlobalObject {}
+// SAFETY: as above.
+unsafe impl Sync for GlobalObject {}
+
+impl GlobalObject {
+    pub fn get(self) -> Object<'static> {
+        self.0
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct GlobalClass(GlobalObject);
+
+impl GlobalClass {
+    pub fn get(self) -> Class<'static> {
+        Class(self.0.get())
+    }
+}
+
+impl Object<'_> {
+    #[inline(always)]
+    pub(super) fn raw(self) -> jobject {
+        self.0.as_ptr()
+    }
+}
+
+impl Class<'_> {
+    pub(super) fn raw(self) -> jobject {
+        self.0.raw()
+    }
+}
+
+impl<'a> Env<'a> {
+    /// # Safety
+    /// `raw` is this thread's environment, and the result does not outlive the native call or callback.
+    pub unsafe fn from_raw(raw: *mut JNIEnv) -> Self {
+        Env(raw, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(super) fn raw(self) -> *mut JNIEnv {
+        self.0
+    }
+
+    /// Takes a local reference that a JNI or JVMTI function has just returned.
+    #[inline(always)]
+    pub(super) fn local(self, raw: jobject) -> Option<Object<'a>> {
+        NonNull::new(raw).map(|object| Object(object, PhantomData))
+    }
+
+    /// Drops any exception that the last call threw, and gives its result only if there was none.
+    pub(super) fn checked<T>(self, result: T) -> Option<T> {
+        // SAFETY: both functions may be called with an exception pending.
+        unsafe {
+            if jni!(self, ExceptionCheck) {
+                jni!(self, ExceptionClear);
+                return None;
+            }
+        }
+        Some(result)
+    }
+
+    /// HotSpot makes room by itself, but `-Xcheck:jni` warns on stdout unless it is asked first.
+    pub fn expect_locals(self, count: usize) {
+        // SAFETY: the function has no preconditions.
+        if unsafe { jni!(self, EnsureLocalCapacity, count.min(1 << 16) as i32) } != 0 {
+            self.checked(());
+        }
+    }
+
+    /// Loads and initialises a class of the JDK, given as `java/lang/String`.
+    pub fn jdk_class(self, name: &CStr) -> Option<GlobalClass> {
+        // SAFETY: the name is a C string.
+        let class = self.checked(unsafe { jni!(self, FindClass, name.as_ptr()) })?;
+        self.keep_forever(Class(self.local(class)?))
+    }
+
+    /// The value of a static field of type `Object`.
+    pub(super) fn jdk_constant(self, class: &CStr, name: &CStr) -> Option<GlobalObject> {
+        let class = self.jdk_class(class)?.get().raw();
+        // SAFETY: the class is live, the names are C strings, and the id is that of one of its static object fields.
+        let constant = unsafe {
+            let field =
+                self.checked(jni!(self, GetStaticFieldID, class, name.as_ptr(), c"Ljava/lang/Object;".as_ptr()))?;
+            jni!(self, GetStaticObjectField, class, field)
+        };
+        self.global(self.local(constant)?)
+    }
+
+    pub(super) fn keep_forever(self, class: Class<'a>) -> Option<GlobalClass> {
+        self.global(class.0).map(GlobalClass)
+    }
+
+    fn global(self, object: Object<'a>) -> Option<GlobalObject> {
+        // SAFETY: the reference is live.
+        let global = NonNull::new(unsafe { jni!(self, NewGlobalRef, object.raw()) })?;
+        Some(GlobalObject(Object(global, PhantomData)))
+    }
+
+    pub fn class_of(self, object: Object<'a>) -> Class<'a> {
+        // SAFETY: the reference is live.
+        Class(self.local(unsafe { jni!(self, GetObjectClass, object.raw()) }).expect("every object has a class"))
+    }
+
+    pub fn superclass(self, class: Class<'a>) -> Option<Class<'a>> {
+        // SAFETY: the reference is a live class.
+        self.local(unsafe { jni!(self, GetSuperclass, class.raw()) }).map(Class)
+    }
+
+    /// Binds the native methods of a class.
+    ///
+    /// # Safety
+    /// Each function has the calling convention and the parameters that its descriptor says.
+    pub unsafe fn bind(self, class: &CStr, methods: &[JNINativeMethod]) -> Option<()> {
+        let class = self.jdk_class(class)?.get().raw();
+        // SAFETY: as the caller promises.
+        self.checked(unsafe { jni!(self, RegisterNatives, class, methods.as_ptr(), methods.len() as i32) }).map(drop)
+    }
+
+    pub fn is_instance(self, object: Object<'_>, class: GlobalClass) -> bool {
+        // SAFETY: both references are live, and the second is a class.
+        unsafe { jni!(self, IsInstanceOf, object.raw(), class.get().raw()) }
+    }
+
+    pub fn is_same(self, a: Object<'_>, b: Object<'_>) -> bool {
+        // SAFETY: both references are live.
+        unsafe { jni!(self, IsSameObject, a.raw(), b.raw()) }
+    }
+}

@@ -1,0 +1,20 @@
+//! The parts of JNI and JVMTI that the library uses.
+//!
+//! JNI does not check that a field belongs to an object or that an array has the right type. The typed handles here
+//! do: each is made once, by an `unsafe` constructor or a check, and is safe to use from then on.
+
+mod array;
+mod env;
+mod jvmti;
+mod known;
+mod layout;
+mod names;
+mod string;
+
+pub use array::{ObjectArray, PrimitiveArray};
+pub use env::{Class, Env, GlobalClass, Object};
+pub use jvmti::{Jvmti, RawFrame};
+pub use known::Known;
+pub use layout::{Field, FieldValue, Instance, Layout, Primitive};
+pub use names::{from_modified_utf8, is_jdk_class, parameter_descriptors, simple_name, source_name};
+pub use string::JavaString;

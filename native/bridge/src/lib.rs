@@ -1,0 +1,23 @@
+//! The JNI library that the Java probe calls.
+//!
+//! - `entry` has the native methods. They catch every panic.
+//! - `jvm` wraps JNI and JVMTI.
+//! - `weave` chooses the classes to weave, caches the results and gives their sites ids.
+//! - `capture` has the value recorders.
+//! - `thread` turns one thread's probe calls into events, and `start` decides when a recording begins.
+
+mod capture;
+#[allow(unsafe_code)]
+mod entry;
+#[allow(unsafe_code)]
+mod jvm;
+#[allow(unsafe_code)]
+mod platform;
+mod session;
+mod stack;
+mod start;
+mod tape_path;
+mod thread;
+mod unmatched;
+mod weave;
+mod writes;

@@ -1,0 +1,186 @@
+//! Turns the probe calls of one Java thread into events.
+
+use calltape_format::event::Code;
+use calltape_format::ring::Draft;
+use calltape_format::value::Scalar;
+use calltape_format::{MethodId, SiteId};
+use calltape_recorder::{Lane, Pen, Recording};
+
+use crate::capture::{CallPlan, Capture, Description, Operand, POSITIONS, Slot, StagedFields};
+use crate::start::Origin;
+
+pub const MAX_DEPTH: u32 = i32::MAX as u32 >> 8;
+
+/// What belongs to an OS thread, whichever virtual thread it carries.
+pub struct Carrier {
+    pub lane: Lane,
+    pub staged: [StagedFields; POSITIONS],
+}
+
+impl Carrier {
+    pub const fn new() -> Self {
+        Carrier { lane: Lane::new(), staged: [const { StagedFields::new() }; POSITIONS] }
+    }
+}
+
+/// What belongs to a Java thread while it records.
+pub struct Recorded {
+    pub recording: Recording,
+    pub state: State,
+}
+
+pub struct State {
+    /// Until the root is entered.
+    origin: Option<Box<Origin>>,
+    /// The arguments after the fourth, of the method that is about to be entered.
+    further_arguments: Option<Box<(MethodId, Draft)>>,
+}
+
+impl Recorded {
+    pub fn new(origin: Origin) -> Self {
+        Recorded {
+            recording: Recording::default(),
+            state: State { origin: Some(Box::new(origin)), further_arguments: None },
+        }
+    }
+}
+
+/// What a woven method keeps from its entry: the depth to come back to, and in its low byte how to record its result.
+/// A method that is left out of the tree has its caller's depth and no result. Zero is a method outside the recording.
+#[derive(Clone, Copy)]
+pub struct Token(pub i32);
+
+impl Token {
+    #[inline(always)]
+    fn new(depth: u32, result: Option<Slot>) -> Self {
+        Token((depth << 8 | result.map_or(0, |slot| slot as u32 + 1)) as i32)
+    }
+
+    #[inline(always)]
+    fn depth(self) -> u32 {
+        self.0 as u32 >> 8
+    }
+
+    #[inline(always)]
+    fn result(self) -> Option<Slot> {
+        Slot::ALL.get(usize::from(self.0 as u8).wrapping_sub(1)).copied()
+    }
+}
+
+/// A Java thread on its carrier, for the length of one event.
+pub struct Thread<'a, 'b> {
+    pub pen: Pen<'b>,
+    pub state: &'b mut State,
+    pub staged: &'b mut [StagedFields; POSITIONS],
+    pub capture: Capture<'a>,
+    /// Tells this thread's staged fields from those of another virtual thread.
+    pub owner: i64,
+}
+
+impl<'a> Thread<'a, '_> {
+    #[inline(always)]
+    pub fn enter(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
+        if self.pen.recording.depth() == 0 && !self.begin(method) {
+            return Token(0);
+        }
+        let plan = self.capture.call_plan(method, operands[0]);
+        let Thread { pen, state, staged, capture, owner } = self;
+        let slots = plan.slots(capture, operands[1]);
+        let is_recorded = !plan.is_excluded
+            && pen.enter(method, |draft| {
+                for position in plan.positions() {
+                    capture.record(
+                        draft,
+                        slots.operands[position],
+                        operands[position],
+                        (&mut staged[position], *owner),
+                    );
+                }
+                if !plan.further_slots.is_empty() {
+                    append_further_arguments(draft, state, method, plan);
+                }
+            });
+        Token::new(pen.recording.depth(), is_recorded.then_some(slots.result))
+    }
+
+    /// Returns false if the start method never got as far as its entry, because the stack overflowed.
+    #[cold]
+    fn begin(&mut self, method: MethodId) -> bool {
+        let Some(origin) = self.state.origin.take().filter(|origin| origin.root == method) else { return false };
+        assert!(!self.capture.session.sabotages_entries || self.pen.recorder.recordings() == 0, "sabotaged entry");
+        self.pen.begin(origin.stack, |draft| {
+            draft.scalar(Scalar::Long(origin.thread_id));
+            draft.value(|out| out.str(&origin.thread_name, usize::MAX));
+        });
+        true
+    }
+
+    #[inline(always)]
+    pub fn exit(&mut self, token: Token, threw: bool, value: Operand<'a>) {
+        if self.pen.recording.depth() > token.depth() {
+            self.unwind_to(token, threw.then_some(value));
+        }
+        if let Some(result) = token.result().filter(|_| self.pen.recording.depth() == token.depth()) {
+            let (code, slot) = if threw { (Code::THROW, Slot::Object) } else { (Code::RETURN, result) };
+            let Thread { pen, staged, capture, owner, .. } = self;
+            pen.exit(code, |draft| capture.record(draft, slot, value, (&mut staged[0], *owner)));
+        }
+    }
+
+    pub fn caught(&mut self, token: Token, site: SiteId, exception: Operand<'a>) {
+        let exception = exception.object().map(|_| exception);
+        self.unwind_to(token, exception);
+        if let Some(exception) = exception.filter(|_| self.pen.recording.depth() > 0) {
+            let Thread { pen, capture, .. } = self;
+            capture.session.sites.announce_catch(capture.session, site);
+            pen.at_site(Code::CATCH, site, |draft| capture.record_unstaged(draft, Slot::Object, exception));
+        }
+    }
+
+    #[inline(never)]
+    fn unwind_to(&mut self, token: Token, exception: Option<Operand<'a>>) {
+        let Thread { pen, capture, .. } = self;
+        pen.unwind_to(token.depth(), |draft| match exception {
+            Some(exception) => capture.record_unstaged(draft, Slot::Object, exception),
+            None => draft.scalar(Scalar::Missing),
+        });
+    }
+
+    pub fn stage_argument(&mut self, method: MethodId, index: usize, value: Operand<'a>) {
+        let index = index - (POSITIONS - 1);
+        let slot = self.capture.session.sites.get(method.0).further_slots(self.capture.session)[index];
+        let (staged_method, draft) = &mut **self.state.further_arguments.get_or_insert_default();
+        if index == 0 {
+            *staged_method = method;
+            draft.clear();
+        }
+        if *staged_method == method && draft.value_count() == index {
+            self.capture.record(draft, slot, value, (&mut self.staged[0], self.owner));
+        }
+    }
+
+    #[inline(always)]
+    pub fn stage_fields(
+        &mut self,
+        position: usize,
+        object: Description,
+        first_field: usize,
+        fields: &[Operand<'a>; 4],
+    ) {
+        self.staged[position].add(&mut self.capture, (self.owner, object), first_field, fields);
+    }
+}
+
+#[inline(never)]
+fn append_further_arguments(draft: &mut Draft, state: &mut State, method: MethodId, plan: &CallPlan) {
+    match state.further_arguments.as_deref_mut() {
+        Some((staged_method, staged))
+            if *staged_method == method && staged.value_count() == plan.further_slots.len() =>
+        {
+            draft.append(staged);
+            staged.clear();
+        }
+        // The recording began between the staging and the entry.
+        _ => plan.further_slots.iter().for_each(|_| draft.scalar(Scalar::Missing)),
+    }
+}

@@ -1,0 +1,59 @@
+//! At exit: says which patterns matched nothing, and why a tape is empty. Either would silently cost a whole run.
+
+use calltape_format::definition::NoteKind;
+use calltape_options::{Pattern, Start, near_misses};
+
+use crate::jvm::is_jdk_class;
+use crate::session::{Session, say};
+
+pub fn report(session: &Session) {
+    let mut lines = Vec::new();
+    for (option, matcher) in session.options.matchers() {
+        for pattern in matcher.patterns().iter().filter(|pattern| !pattern.has_matched()) {
+            let hint = hint(session, option, pattern);
+            lines.extend(hint.map(|hint| format!("{option}={} matched nothing{hint}", pattern.text)));
+        }
+    }
+    if lines.is_empty() && session.recorder.recordings() == 0 {
+        lines.push(format!("nothing was recorded: {}", why_empty(session)));
+    }
+    for line in lines {
+        say(&line);
+        session.note(NoteKind::Option, line);
+    }
+}
+
+/// Returns nothing if the pattern never had a chance to match.
+fn hint(session: &Session, option: &str, pattern: &Pattern) -> Option<String> {
+    let misses = match option {
+        "threads" => {
+            let refused = session.gate.refused_threads.lock();
+            if refused.is_empty() && session.recorder.recordings() == 0 {
+                return None;
+            }
+            near_misses(pattern, refused.iter().map(|name| (name.as_str(), "")))
+        }
+        "methods" | "exclude-methods" => {
+            let is_named = |class: &str| pattern.names(class) && !pattern.names("any.Class");
+            if let Some(class) = session.classes.unwoven().into_iter().find(|class| is_named(class)) {
+                return Some(format!("; {class} is not woven (see packages, exclude-packages and exclude-types)"));
+            }
+            if is_jdk_class(&pattern.text) {
+                return Some("; the JDK is not woven, and no woven override of that method ran".to_owned());
+            }
+            near_misses(pattern, session.sites.methods())
+        }
+        _ => near_misses(pattern, session.classes.names().iter().map(|class| (class.as_str(), ""))),
+    };
+    Some(if misses.is_empty() { String::new() } else { format!("; did you mean {}?", misses.join(" or ")) })
+}
+
+fn why_empty(session: &Session) -> &'static str {
+    match session.options.start {
+        Start::Api => "start=api, and nothing started recording",
+        Start::After(_) => "no start method was entered after the delay; name one that runs later with methods=",
+        Start::AtOnce if !session.gate.refused_threads.lock().is_empty() => "no start method ran on the chosen threads",
+        Start::AtOnce if session.options.methods.includes_any() => "the start methods were loaded but never ran",
+        Start::AtOnce => "no woven main method ran; choose start methods with methods=",
+    }
+}

@@ -1,0 +1,161 @@
+//! Which classes are woven and how, and which are the user's own.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use calltape_options::{Options, RecordFields};
+use parking_lot::Mutex;
+
+/// Calltape itself, other agents, and what the JDK generates for reflection: by class or by class loader.
+const NEVER_WOVEN: [&str; 14] = [
+    "dev.calltape.agent.",
+    "dev.calltape.weaver.",
+    "dev.calltape.shaded.",
+    "jdk.internal.",
+    "sun.reflect.",
+    "org.jacoco.agent.rt.",
+    "io.opentelemetry.javaagent.",
+    "com.appland.",
+    "com.intellij.rt.",
+    "com.taobao.arthas.",
+    "com.ulyp.",
+    "co.elastic.apm.agent.",
+    "com.newrelic.agent.",
+    "datadog.trace.",
+];
+
+/// Proxies come from where their targets do, but nobody wrote them.
+const GENERATED: [&str; 7] =
+    ["CGLIB$$", "$$Enhancer", "$HibernateProxy", "$HibernateInstantiator", "$MockitoMock$", "$ByteBuddy$", "_$$_"];
+
+/// The flags of the weaver's `WeavingOptions`. Zero leaves a class alone.
+#[derive(Clone, Copy)]
+pub struct Choice(pub i32);
+
+impl Choice {
+    const WOVEN: i32 = 1;
+    const CONSTRUCTORS: i32 = 1 << 1;
+    const LAMBDAS: i32 = 1 << 2;
+    const STATIC_BLOCKS: i32 = 1 << 3;
+    const REFLECTIVE_WRITES: i32 = 1 << 4;
+    const ALL_WRITES: i32 = 1 << 5;
+    const LISTED_WRITES: i32 = 1 << 6;
+    const OWN: i32 = 1 << 7;
+
+    pub fn is_own(self) -> bool {
+        self.0 & Self::OWN != 0
+    }
+
+    fn of(options: &Options, class: &str, is_own: bool) -> Self {
+        let records_fields = options.values && !matches!(options.fields, RecordFields::None);
+        let flags = [
+            (Self::WOVEN, true),
+            (Self::CONSTRUCTORS, options.constructors),
+            (Self::LAMBDAS, options.lambdas),
+            (Self::STATIC_BLOCKS, options.static_blocks),
+            (Self::REFLECTIVE_WRITES, records_fields),
+            (Self::ALL_WRITES, options.records_fields_of(class, is_own) || records_fields && is_own),
+            (Self::LISTED_WRITES, records_fields && matches!(options.fields, RecordFields::Listed { .. })),
+            (Self::OWN, is_own),
+        ];
+        Choice(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    is_own: bool,
+    is_woven: bool,
+}
+
+/// Holds names alone, so that no class loader is kept alive.
+pub struct Classes {
+    main_class: String,
+    main_location: OnceLock<String>,
+    seen: Mutex<HashMap<String, Seen>>,
+}
+
+impl Classes {
+    pub fn new(main_class: &str) -> Self {
+        Classes { main_class: main_class.to_owned(), main_location: OnceLock::new(), seen: Mutex::default() }
+    }
+
+    /// `location` is the code source's protocol and path, and `loader` the name of the loader's class.
+    pub fn choose(&self, options: &Options, class: String, location: &str, loader: &str) -> Choice {
+        let is_foreign = |name: &str| NEVER_WOVEN.iter().any(|prefix| name.starts_with(prefix));
+        let is_jdk = location.starts_with("jrt:/jdk.") || location.starts_with("jrt:/java.");
+        let is_foreign_loader = is_foreign(loader) && !loader.starts_with("jdk.internal.loader.");
+        // JDK 8 shows the classes of lambdas to transformers. Their bodies lie in the classes that declare them.
+        if is_jdk || is_foreign(&class) || is_foreign_loader || class.contains("$$Lambda$") {
+            return Choice(0);
+        }
+        // Every matcher sees every class, so that each knows whether it ever matched.
+        options.print_types.matches(&class);
+        let is_included = options.packages.is_empty() | options.packages.matches(&class);
+        let is_woven = is_included & !options.exclude_packages.matches(&class) & !options.exclude_types.matches(&class);
+        let is_own = (options.own_packages.matches(&class) | self.looks_own(&class, location))
+            && !GENERATED.iter().any(|mark| class.contains(mark));
+        let choice = Choice::of(options, &class, is_own);
+        self.seen.lock().insert(class, Seen { is_own, is_woven });
+        if is_woven { choice } else { Choice(0) }
+    }
+
+    /// From a directory or a source file, or from the main class's jar and the start of its package.
+    fn looks_own(&self, class: &str, location: &str) -> bool {
+        if class == self.main_class {
+            self.main_location.get_or_init(|| location.to_owned());
+        }
+        let is_unpacked = location.starts_with("file:") && (location.ends_with('/') || location.ends_with(".java"));
+        let is_beside_main = self.main_location.get().is_some_and(|main| main == location);
+        let (mut theirs, mains) = (package_start(class), package_start(&self.main_class));
+        let is_in_main_package = if self.main_class.contains('.') {
+            mains.into_iter().all(|part| theirs.next() == Some(part))
+        } else {
+            !class.contains('.')
+        };
+        is_unpacked || is_beside_main && is_in_main_package
+    }
+
+    pub fn is_own(&self, class: &str) -> bool {
+        self.seen.lock().get(class).is_some_and(|seen| seen.is_own)
+    }
+
+    pub fn records_fields(&self, options: &Options, class: &str) -> bool {
+        options.records_fields_of(class, self.is_own(class))
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.seen.lock().keys().cloned().collect()
+    }
+
+    /// Sorted.
+    pub fn unwoven(&self) -> Vec<String> {
+        let mut names: Vec<_> =
+            self.seen.lock().iter().filter(|(_, seen)| !seen.is_woven).map(|(name, _)| name.clone()).collect();
+        names.sort_unstable();
+        names
+    }
+}
+
+/// The first two segments of a class's package.
+fn package_start(class: &str) -> impl Iterator<Item = &str> {
+    class.rsplit_once('.').into_iter().flat_map(|(package, _)| package.split('.').take(2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn own_classes_come_from_directories_or_lie_beside_the_main_class() {
+        let (classes, options) = (Classes::new("com.acme.shop.Main"), Options::default());
+        let is_own = |class: &str, location| classes.choose(&options, class.to_owned(), location, "a.Loader").is_own();
+        assert!(is_own("com.acme.shop.Main", "file:/app.jar"));
+        assert!(is_own("com.acme.billing.Invoice", "file:/app.jar"));
+        assert!(is_own("any.Class", "file:/build/classes/"));
+        assert!(!is_own("com.google.Shaded", "file:/app.jar"));
+        assert!(!is_own("com.acme.Library", "file:/lib.jar"));
+        assert!(!is_own("com.acme.Stock$$SpringCGLIB$$0", "file:/build/classes/"));
+        assert!(!is_own("org.lib.Nested", "jar:nested:/app.jar/!BOOT-INF/lib/a.jar!/"));
+    }
+}

@@ -1,0 +1,102 @@
+//! Reads what the weaver's `Weaving.toBytes` wrote with a `DataOutputStream`.
+
+use crate::jvm::from_modified_utf8;
+
+pub struct Weaving {
+    pub class: WovenClass,
+    pub losses: Vec<String>,
+    pub remarks: Vec<String>,
+    pub sites: Vec<SiteFacts>,
+    /// With a placeholder for each site's id.
+    pub class_file: Vec<u8>,
+}
+
+pub struct WovenClass {
+    pub name: String,
+    pub source_file: String,
+    pub is_own: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SiteKind {
+    Method,
+    Catch,
+    Write,
+    ReflectiveWrite,
+}
+
+#[derive(Clone)]
+pub struct SiteFacts {
+    pub kind: SiteKind,
+    /// Where the placeholder lies in the class file.
+    pub id_offset: usize,
+    pub method: String,
+    pub line: u32,
+    /// Of the method, or of the field that is written; `is_static` likewise.
+    pub descriptor: String,
+    pub is_static: bool,
+    pub captured: u8,
+    pub parameter_names: Vec<String>,
+    pub field_class: String,
+    pub field_name: String,
+}
+
+impl Weaving {
+    pub fn parse(bytes: &[u8], is_own: bool) -> Option<Self> {
+        let mut input = Input(bytes);
+        let weaving = Weaving {
+            class: WovenClass { name: input.text()?, source_file: input.text()?, is_own },
+            losses: input.list(Input::text)?,
+            remarks: input.list(Input::text)?,
+            sites: input.list(Input::site)?,
+            class_file: input.0.to_vec(),
+        };
+        weaving
+            .sites
+            .iter()
+            .all(|site| (1..=input.0.len().saturating_sub(4)).contains(&site.id_offset))
+            .then_some(weaving)
+    }
+}
+
+struct Input<'a>(&'a [u8]);
+
+impl Input<'_> {
+    fn site(&mut self) -> Option<SiteFacts> {
+        Some(SiteFacts {
+            kind: match self.array()? {
+                [b'm'] => SiteKind::Method,
+                [b'c'] => SiteKind::Catch,
+                [b'w'] => SiteKind::Write,
+                [b'r'] => SiteKind::ReflectiveWrite,
+                _ => return None,
+            },
+            id_offset: self.int()? as usize,
+            method: self.text()?,
+            line: self.int()?,
+            descriptor: self.text()?,
+            is_static: self.array()? == [1],
+            captured: u8::from_be_bytes(self.array()?),
+            parameter_names: self.list(Self::text)?,
+            field_class: self.text()?,
+            field_name: self.text()?,
+        })
+    }
+
+    fn list<T>(&mut self, item: fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        (0..self.int()?).map(|_| item(self)).collect()
+    }
+
+    fn text(&mut self) -> Option<String> {
+        let length = u16::from_be_bytes(self.array()?);
+        self.0.split_off(..length.into()).map(from_modified_utf8)
+    }
+
+    fn int(&mut self) -> Option<u32> {
+        self.array().map(u32::from_be_bytes)
+    }
+
+    fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
+        self.0.split_off(..N)?.try_into().ok()
+    }
+}
