@@ -1,0 +1,58 @@
+use anyhow::Result;
+use bytesize::ByteSize;
+use calltape_query::Summary;
+use calltape_query::render::count;
+
+use crate::Finish;
+use crate::input::TapeArguments;
+use crate::output::Output;
+
+/// Say what a tape holds and what it lacks
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  calltape info run.tape
+  calltape info run.tape --json | jq .problems")]
+pub struct Info {
+    #[command(flatten)]
+    tape: TapeArguments,
+}
+
+impl Info {
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        let reader = self.tape.open_quietly()?;
+        let summary = Summary::of(&reader)?;
+        if self.tape.json {
+            out.json(&summary)?;
+            return Ok(Finish::Done);
+        }
+        let state = if summary.complete {
+            "closed"
+        } else {
+            "not closed: its JVM is still running, was killed, or could not write"
+        };
+        out.field("Tape", format_args!("{}, {}, {state}", self.tape.path.display(), ByteSize(summary.bytes)))?;
+        out.field(
+            "Program",
+            format_args!("{} on Java {}, process {}", summary.main_class, summary.java_version, summary.pid),
+        )?;
+        out.field("Started", super::local_time(reader.definitions().process.started_unix_ns, "%Y-%m-%d %H:%M:%S %Z"))?;
+        out.field("Options", if summary.options.is_empty() { "none".to_owned() } else { summary.options.join("  ") })?;
+        let unfinished = match summary.unfinished_recordings {
+            0 => String::new(),
+            unfinished => format!(", {} unfinished", count(unfinished)),
+        };
+        out.field("Recordings", count(summary.recordings) + &unfinished)?;
+        out.field(
+            "Calls",
+            format_args!(
+                "{} of {}",
+                count(summary.calls),
+                calltape_query::render::plural(summary.methods as u64, "method")
+            ),
+        )?;
+        summary.problems.iter().try_for_each(|problem| out.field("Problem", problem))?;
+        summary.notes.iter().try_for_each(|note| out.field("Note", note))?;
+        Ok(Finish::Done)
+    }
+}

@@ -1,0 +1,80 @@
+use std::fs::{self, File, TryLockError};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use calltape_format::Tape;
+use calltape_format::ring::file::path_beside;
+use calltape_query::render::{plural, printable};
+use calltape_query::{Reader, Summary};
+
+use crate::Finish;
+use crate::input::{TapeArguments, cannot_read};
+use crate::output::Output;
+
+/// Turn a tape and the rings that its JVM left behind into one file
+///
+/// Every command reads the two together, so this is for moving or sharing a tape. Without --out it replaces the tape
+/// and removes the rings file. A damaged tape, or one that is still being written, is only ever copied.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  calltape recover run.tape
+  calltape recover run.tape --out for-the-ticket.tape")]
+pub struct Recover {
+    #[command(flatten)]
+    tape: TapeArguments,
+
+    /// Write to this new file, and leave the tape and its rings as they are
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Recover {
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        let path = &self.tape.path;
+        // The lock is held until the end, so that no JVM takes the tape meanwhile.
+        let lock = path.is_file().then(|| File::open(path).ok()).flatten();
+        let is_live = lock.as_ref().is_some_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)));
+        let tape = Tape::salvage(path).map_err(|error| cannot_read(path, &error))?;
+        match &self.out {
+            Some(copy) if copy.exists() => bail!("{} exists already; choose another name", copy.display()),
+            None if is_live => {
+                bail!("a JVM is still writing {}; --out FILE makes a copy of what it has so far", path.display())
+            }
+            None if tape.is_damaged() => {
+                bail!("{} is damaged, so it is not replaced; --out FILE copies what is intact", path.display())
+            }
+            _ => {}
+        }
+        let target = self.out.as_deref().unwrap_or(path);
+        write(&tape, target).with_context(|| format!("cannot write {}", target.display()))?;
+        if self.out.is_none() && tape.has_rings() {
+            fs::remove_file(path_beside(path)).context("cannot remove the rings file")?;
+        }
+
+        let summary = Summary::of(&Reader::new(Tape::open(target).map_err(|error| cannot_read(target, &error))?))?;
+        if self.tape.json {
+            out.json(&summary)?;
+        } else {
+            let (recordings, calls) = (plural(summary.recordings, "recording"), plural(summary.calls, "call"));
+            writeln!(
+                out,
+                "{} has {recordings} with {calls}, and needs no other file.",
+                printable(&target.to_string_lossy())
+            )?;
+        }
+        Ok(Finish::Done)
+    }
+}
+
+/// The target appears whole or not at all, readable by its owner alone.
+fn write(tape: &Tape, target: &Path) -> Result<()> {
+    let target = target.canonicalize().or_else(|_| std::path::absolute(target))?;
+    let mut writer = BufWriter::new(tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?);
+    tape.write_recovered(fastrand::u64(..), &mut writer)?;
+    let file = writer.into_inner()?;
+    file.as_file().sync_all()?;
+    file.persist(target)?;
+    Ok(())
+}

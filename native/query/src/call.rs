@@ -1,0 +1,145 @@
+//! A call, and the other things that a tree has rows for.
+
+use std::sync::LazyLock;
+
+use calltape_format::definition::{Definitions, Frame, Method, Site};
+use calltape_format::event::{Code, Kind, LossReason};
+use calltape_format::value::{Scalar, Value};
+use calltape_format::{CallId, MethodId, SiteId};
+
+use crate::reader::{End, Place};
+
+/// Holds the chunks with its entry and its exit, and decodes values from them on demand.
+#[derive(Clone)]
+pub struct Call {
+    pub id: CallId,
+    /// In its subtree, itself included.
+    pub calls: u64,
+    pub start_ns: u64,
+    /// For an unfinished call: until the last event under it.
+    pub duration_ns: u64,
+    /// A root has 1.
+    pub depth: u32,
+    pub(crate) entry: Place,
+    pub(crate) end: End,
+}
+
+pub struct Argument<'a> {
+    /// Nothing if the class file has no names.
+    pub name: Option<&'a str>,
+    /// A lambda took it from its surroundings.
+    pub is_captured: bool,
+    pub value: Value,
+}
+
+pub enum Outcome {
+    /// Nothing for a void method. A constructor returns its object.
+    Returned(Option<Value>),
+    Threw(Value),
+    Unfinished,
+}
+
+impl Outcome {
+    /// As JSON has it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Outcome::Returned(_) => "returned",
+            Outcome::Threw(_) => "threw",
+            Outcome::Unfinished => "unfinished",
+        }
+    }
+}
+
+impl Call {
+    /// A method whose definition was lost to damage is `?.?`.
+    pub fn method<'a>(&self, definitions: &'a Definitions) -> &'a Method {
+        static UNKNOWN: LazyLock<Method> = LazyLock::new(|| Method {
+            class: "?".to_owned(),
+            name: "?".to_owned(),
+            is_static: true,
+            ..Method::default()
+        });
+        definitions.methods.get(&MethodId(self.entry.event().subject)).unwrap_or(&UNKNOWN)
+    }
+
+    /// The receiver, if the method has one on entry, and the arguments.
+    pub fn inputs<'a>(&self, definitions: &'a Definitions) -> (Option<Value>, Vec<Argument<'a>>) {
+        let method = self.method(definitions);
+        let mut values = self.entry.values().into_iter();
+        let receiver = method.enters_with_receiver().then(|| values.next()).flatten();
+        let arguments = values.enumerate().map(|(index, value)| Argument {
+            name: method.parameter_names.get(index).map(String::as_str).filter(|name| !name.is_empty()),
+            is_captured: index < method.captured as usize,
+            value,
+        });
+        (receiver, arguments.collect())
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let End::Exit(exit) = &self.end else { return Outcome::Unfinished };
+        let value = exit.values().into_iter().next();
+        match exit.event().code.kind() {
+            Kind::Throw => Outcome::Threw(value.unwrap_or(Value::Scalar(Scalar::Missing))),
+            _ => Outcome::Returned(value),
+        }
+    }
+
+    /// The exit was not seen, but is known from a caller that carried on.
+    pub fn is_exit_inferred(&self) -> bool {
+        matches!(&self.end, End::Exit(exit) if exit.event().code.has(Code::INFERRED))
+    }
+}
+
+/// Something that happened within a call, between its callees.
+#[derive(Clone)]
+pub enum Mark {
+    Catch {
+        site: SiteId,
+        exception: Value,
+    },
+    /// The object is null for a static field.
+    Write {
+        site: SiteId,
+        object: Value,
+        value: Value,
+    },
+    /// A limit left calls out.
+    LeftOut {
+        reason: LossReason,
+        calls: u64,
+    },
+    /// Damage to the tape took calls.
+    Gap {
+        calls: u64,
+    },
+}
+
+impl Mark {
+    /// Returns nothing for the events that have no row.
+    pub(crate) fn at(place: &Place) -> Option<Mark> {
+        let event = place.event();
+        let (site, mut values) = (SiteId(event.subject), place.values().into_iter());
+        Some(match event.code.kind() {
+            Kind::Catch => Mark::Catch { site, exception: values.next()? },
+            Kind::Write => Mark::Write { site, object: values.next()?, value: values.next()? },
+            Kind::Loss => {
+                let Value::Scalar(Scalar::Long(calls)) = values.next()? else { return None };
+                Mark::LeftOut {
+                    reason: LossReason::try_from(event.subject as i32).unwrap_or_default(),
+                    calls: calls as u64,
+                }
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// A site with its place. One whose definition was lost to damage has `?` for names.
+pub(crate) fn site(definitions: &Definitions, id: SiteId) -> (&Site, &Frame) {
+    static UNKNOWN: LazyLock<(Site, Frame)> = LazyLock::new(|| {
+        let site = Site { field_class: "?".to_owned(), field_name: "?".to_owned(), ..Site::default() };
+        (site, Frame { class: "?".to_owned(), method: "?".to_owned(), ..Frame::default() })
+    });
+    let site = definitions.sites.get(&id).unwrap_or(&UNKNOWN.0);
+    (site, site.place.as_ref().unwrap_or(&UNKNOWN.1))
+}

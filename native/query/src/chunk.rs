@@ -1,0 +1,64 @@
+//! A decoded chunk, with each entry matched to its exit.
+
+use calltape_format::chunk::Events;
+use calltape_format::event::Kind;
+
+const NONE: u32 = u32::MAX;
+
+pub(crate) struct Chunk {
+    pub decoded: Events,
+    /// For each event: the calls that its run had entered up to and including it.
+    pub calls_so_far: Vec<u16>,
+    /// For each entry: its exit, if that is in the same run.
+    exits: Vec<u32>,
+    /// Run after run: the exits of calls entered earlier, deepest first; then the entries left open, shallowest first.
+    unmatched: Vec<u32>,
+    unmatched_starts: Vec<u32>,
+}
+
+impl Chunk {
+    pub fn new(decoded: Events) -> Self {
+        let (mut calls_so_far, mut exits) =
+            (Vec::with_capacity(decoded.events.len()), vec![NONE; decoded.events.len()]);
+        let (mut unmatched, mut unmatched_starts, mut open) = (Vec::new(), Vec::new(), Vec::new());
+        for run in 0..decoded.directory.runs.len() {
+            unmatched_starts.push(unmatched.len() as u32);
+            let mut calls = 0;
+            for index in decoded.span(run) {
+                match decoded.events[index].code.kind() {
+                    Kind::Enter => {
+                        calls += 1;
+                        open.push(index as u32);
+                    }
+                    Kind::Return | Kind::Throw => match open.pop() {
+                        Some(entry) => exits[entry as usize] = index as u32,
+                        None => unmatched.push(index as u32),
+                    },
+                    _ => {}
+                }
+                calls_so_far.push(calls);
+            }
+            unmatched.append(&mut open);
+        }
+        Chunk { decoded, calls_so_far, exits, unmatched, unmatched_starts }
+    }
+
+    pub fn exit_of(&self, entry: usize) -> Option<usize> {
+        Some(self.exits[entry]).filter(|&exit| exit != NONE).map(|exit| exit as usize)
+    }
+
+    /// The exit of the call that was open at `depth` when the run began. The run's least depth must be less.
+    pub fn exit_at_depth(&self, run: usize, depth: u32) -> usize {
+        self.unmatched_at(run, self.decoded.directory.runs[run].start.depth - depth)
+    }
+
+    /// The entry of the call that is open at `depth` when the run ends. The run's least depth must be less.
+    pub fn entry_at_depth(&self, run: usize, depth: u32) -> usize {
+        let facts = &self.decoded.directory.runs[run];
+        self.unmatched_at(run, (facts.start.depth - facts.least_depth) + (depth - facts.least_depth - 1))
+    }
+
+    fn unmatched_at(&self, run: usize, offset: u32) -> usize {
+        self.unmatched[self.unmatched_starts[run] as usize + offset as usize] as usize
+    }
+}

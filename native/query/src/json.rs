@@ -1,0 +1,274 @@
+//! The JSON forms of calls and values. Scripts rely on them: fields may be added, but never changed or removed.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use calltape_format::CallId;
+use calltape_format::definition::Definitions;
+use calltape_format::value::{Object, Scalar, Shape, Size, Value};
+use serde::Serialize;
+
+use crate::call::site;
+use crate::render::{Detail, Renderer};
+use crate::{Call, Children, Item, Mark, Outcome, Reader, Recording};
+
+/// A call lists no more of its writes, catches and losses, so that one line has a bounded size.
+const MAX_EVENTS: usize = 10_000;
+
+#[derive(Serialize)]
+pub struct CallJson<'a> {
+    id: String,
+    parent: Option<String>,
+    thread: &'a str,
+    class: &'a str,
+    method: &'a str,
+    descriptor: &'a str,
+    own: bool,
+    outcome: &'static str,
+    #[serde(skip_serializing_if = "is_false")]
+    inferred: bool,
+    this: Option<ValueJson<'a>>,
+    args: Vec<ArgumentJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<ValueJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    thrown: Option<ValueJson<'a>>,
+    start_ns: u64,
+    duration_ns: u64,
+    calls: u64,
+    /// Writes, catches and losses directly within the call.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    events: Vec<MarkJson<'a>>,
+    /// How many more of them there are than one call lists.
+    #[serde(skip_serializing_if = "is_zero")]
+    more_events: u64,
+}
+
+#[derive(Serialize)]
+struct ArgumentJson<'a> {
+    name: Option<&'a str>,
+    #[serde(skip_serializing_if = "is_false")]
+    captured: bool,
+    #[serde(flatten)]
+    value: ValueJson<'a>,
+}
+
+impl<'a> CallJson<'a> {
+    pub fn of(
+        reader: &'a Reader,
+        recording: &Recording,
+        call: &Call,
+        parent: Option<CallId>,
+        thread: &'a str,
+    ) -> io::Result<Self> {
+        let mut json = Self::without_events(call, parent, thread, reader.definitions());
+        let mut last_callee = None;
+        for item in Children::of(reader, recording, call) {
+            match item? {
+                Item::Call(callee) => last_callee = Some(callee.id),
+                Item::Mark(_) if json.events.len() == MAX_EVENTS => json.more_events += 1,
+                Item::Mark(mark) => json.events.push(MarkJson::of(&mark, last_callee, reader.definitions())),
+            }
+        }
+        Ok(json)
+    }
+
+    pub fn without_events(call: &Call, parent: Option<CallId>, thread: &'a str, definitions: &'a Definitions) -> Self {
+        let (method, json) = (call.method(definitions), |value: &Value| ValueJson::of(value, Renderer(definitions)));
+        let (receiver, arguments) = call.inputs(definitions);
+        let outcome = call.outcome();
+        let (result, thrown) = match &outcome {
+            Outcome::Returned(Some(value)) => (Some(json(value)), None),
+            Outcome::Returned(None) => {
+                (Some(ValueJson { r#type: "void", text: "void".to_owned(), ..ValueJson::default() }), None)
+            }
+            Outcome::Threw(exception) => (None, Some(json(exception))),
+            Outcome::Unfinished => (None, None),
+        };
+        let args =
+            arguments.iter().map(|it| ArgumentJson { name: it.name, captured: it.is_captured, value: json(&it.value) });
+        CallJson {
+            id: call.id.to_string(),
+            parent: parent.map(|parent| parent.to_string()),
+            thread,
+            class: &method.class,
+            method: &method.name,
+            descriptor: &method.descriptor,
+            own: method.own,
+            outcome: outcome.name(),
+            inferred: call.is_exit_inferred(),
+            this: if method.is_constructor() { result.clone() } else { receiver.as_ref().map(json) },
+            args: args.collect(),
+            result,
+            thrown,
+            start_ns: call.start_ns,
+            duration_ns: call.duration_ns,
+            calls: call.calls,
+            events: Vec::new(),
+            more_events: 0,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct MarkJson<'a> {
+    /// The callee that came last before it, if any did.
+    after: Option<String>,
+    #[serde(flatten)]
+    kind: MarkKind<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+enum MarkKind<'a> {
+    Catch {
+        exception: ValueJson<'a>,
+        line: u32,
+    },
+    Write {
+        object: Option<ValueJson<'a>>,
+        class: &'a str,
+        field: &'a str,
+        value: Box<ValueJson<'a>>,
+        reflective: bool,
+        file: &'a str,
+        line: u32,
+    },
+    Loss {
+        reason: &'static str,
+        calls: u64,
+    },
+}
+
+impl<'a> MarkJson<'a> {
+    fn of(mark: &Mark, after: Option<CallId>, definitions: &'a Definitions) -> Self {
+        let json = |value| ValueJson::of(value, Renderer(definitions));
+        let kind = match mark {
+            Mark::Catch { site: id, exception } => {
+                MarkKind::Catch { exception: json(exception), line: site(definitions, *id).1.line }
+            }
+            Mark::Write { site: id, object, value } => {
+                let (site, place) = site(definitions, *id);
+                MarkKind::Write {
+                    object: (*object != Value::Scalar(Scalar::Null)).then(|| json(object)),
+                    class: &site.field_class,
+                    field: &site.field_name,
+                    value: Box::new(json(value)),
+                    reflective: site.reflective,
+                    file: &place.source_file,
+                    line: place.line,
+                }
+            }
+            Mark::LeftOut { reason, calls } => {
+                MarkKind::Loss { reason: crate::render::limit_name(*reason), calls: *calls }
+            }
+            Mark::Gap { calls } => MarkKind::Loss { reason: "damage", calls: *calls },
+        };
+        MarkJson { after: after.map(|call| call.to_string()), kind }
+    }
+}
+
+/// `text` is the whole rendering. The other fields are its structure, each present where it applies.
+#[derive(Clone, Default, Serialize)]
+struct ValueJson<'a> {
+    r#type: &'a str,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    identity: Option<String>,
+    /// Of a string, array, collection or map, however much of it was kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<u64>,
+    #[serde(skip_serializing_if = "is_false")]
+    truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    items: Option<Vec<ValueJson<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entries: Option<Vec<EntryJson<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fields: Option<BTreeMap<&'a str, ValueJson<'a>>>,
+    #[serde(flatten)]
+    exception: Option<Box<ExceptionJson<'a>>>,
+}
+
+#[derive(Clone, Serialize)]
+struct EntryJson<'a> {
+    key: ValueJson<'a>,
+    value: ValueJson<'a>,
+}
+
+#[derive(Clone, Serialize)]
+struct ExceptionJson<'a> {
+    message: Option<String>,
+    thrown_at: Option<String>,
+    called_from: Option<String>,
+    cause: Option<ValueJson<'a>>,
+    suppressed: Vec<ValueJson<'a>>,
+}
+
+impl<'a> ValueJson<'a> {
+    fn of(value: &Value, renderer: Renderer<'a>) -> Self {
+        let identity = value.reference().filter(|it| it.identity != 0).map(|it| format!("{:x}", it.identity));
+        let json = ValueJson {
+            r#type: renderer.type_name(value),
+            text: renderer.text(value, Detail::Full),
+            identity,
+            ..Self::default()
+        };
+        match value {
+            Value::Text(text) if text.is_truncated() => ValueJson { size: Some(text.length), truncated: true, ..json },
+            Value::Object(object) => json.with_parts(object, renderer),
+            _ => json,
+        }
+    }
+
+    fn with_parts(self, object: &Object, renderer: Renderer<'a>) -> Self {
+        let json = |value: &Value| Self::of(value, renderer);
+        let all = |values: &[Value]| values.iter().map(json).collect::<Vec<_>>();
+        let fields = |object: &Object| {
+            Some(renderer.field_names(object).iter().map(String::as_str).zip(all(&object.parts)).collect())
+        };
+        let (Size::Exactly(size) | Size::AtLeast(size)) = object.size;
+        let sized = |kept: usize| ValueJson {
+            size: Some(size),
+            truncated: object.size != Size::Exactly(kept as u64),
+            ..self.clone()
+        };
+        if let Some(parts) = object.as_exception() {
+            let text = |part: &Value| if let Value::Text(text) = part { Some(text.to_string_lossy()) } else { None };
+            let exception = ExceptionJson {
+                message: text(parts.message),
+                thrown_at: text(parts.thrown_at),
+                called_from: text(parts.called_from),
+                cause: parts.cause.reference().map(|_| json(parts.cause)),
+                suppressed: all(parts.suppressed),
+            };
+            let fields = if let Value::Object(own) = parts.fields { fields(own) } else { None };
+            return ValueJson { exception: Some(Box::new(exception)), fields, ..self };
+        }
+        match (object.shape, object.parts.as_slice()) {
+            (Shape::ITEMS, [Value::Bytes(bytes)]) => sized(bytes.len()),
+            (Shape::ITEMS, [Value::Text(text)]) if self.r#type == "char[]" => sized(text.units.len()),
+            (Shape::ITEMS, parts) => ValueJson { items: Some(all(parts)), ..sized(parts.len()) },
+            (Shape::HOLDER, parts) => ValueJson { items: Some(all(parts)), ..self },
+            (Shape::ENTRIES, parts) => {
+                let entries =
+                    parts.as_chunks().0.iter().map(|[key, value]| EntryJson { key: json(key), value: json(value) });
+                ValueJson { entries: Some(entries.collect()), ..sized(parts.len() / 2) }
+            }
+            (Shape::FIELDS, parts) => ValueJson {
+                fields: fields(object),
+                truncated: parts.len() < renderer.field_names(object).len(),
+                ..self
+            },
+            _ => self,
+        }
+    }
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}

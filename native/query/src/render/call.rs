@@ -1,0 +1,107 @@
+//! The rows of a tree.
+
+use calltape_format::definition::{Definitions, Frame};
+use calltape_format::event::LossReason;
+use calltape_format::value::{Scalar, Value};
+
+use super::{Detail, Renderer, plural, printable, simple_name};
+use crate::call::site;
+use crate::{Argument, Call, Mark, Outcome};
+
+/// A call in parts, so that each can be styled: `Cart@4b1c.` `add` `(sku: "tea")` ` → 2`.
+pub struct CallText {
+    pub target: String,
+    pub method: String,
+    pub arguments: String,
+    pub outcome: String,
+    pub ending: Ending,
+    pub is_own: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Returned,
+    Threw,
+    Unfinished,
+}
+
+impl CallText {
+    pub fn of(call: &Call, definitions: &Definitions) -> Self {
+        let (renderer, method) = (Renderer(definitions), call.method(definitions));
+        let (receiver, arguments) = call.inputs(definitions);
+        let (target, name) = match receiver {
+            _ if method.is_constructor() => ("new ".to_owned(), simple_name(&method.class)),
+            Some(receiver) => (renderer.name(&receiver) + ".", printable(&method.name).into_owned()),
+            None => (simple_name(&method.class) + ".", printable(&method.name).into_owned()),
+        };
+        let list = |arguments: &[Argument<'_>]| {
+            let named = arguments.iter().map(|argument| {
+                let name = argument.name.map(|name| printable(name) + ": ").unwrap_or_default();
+                format!("{name}{}", renderer.text(&argument.value, Detail::Brief))
+            });
+            named.collect::<Vec<_>>().join(", ")
+        };
+        let arguments = match arguments.split_at(arguments.partition_point(|argument| argument.is_captured)) {
+            ([], parameters) => format!("({})", list(parameters)),
+            (captured, parameters) => format!("[{}]({})", list(captured), list(parameters)),
+        };
+        let (outcome, ending) = match call.outcome() {
+            Outcome::Returned(None) => (String::new(), Ending::Returned),
+            Outcome::Returned(Some(value)) => {
+                (format!(" → {}", renderer.text(&value, Detail::Brief)), Ending::Returned)
+            }
+            Outcome::Threw(exception) => {
+                let inferred = if call.is_exit_inferred() { " (inferred)" } else { "" };
+                (format!(" threw {}{inferred}", renderer.text(&exception, Detail::Brief)), Ending::Threw)
+            }
+            Outcome::Unfinished => (" (unfinished)".to_owned(), Ending::Unfinished),
+        };
+        CallText { target, method: name, arguments, outcome, ending, is_own: method.own }
+    }
+}
+
+impl std::fmt::Display for CallText {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}{}{}", self.target, self.method, self.arguments, self.outcome)
+    }
+}
+
+pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
+    let renderer = Renderer(definitions);
+    match mark {
+        Mark::Catch { site: id, exception } => {
+            // In full it would have a place of its own, and the call that threw it shows that.
+            format!("caught {}{}", renderer.text(exception, Detail::Brief), at(site(definitions, *id).1))
+        }
+        Mark::Write { site: id, object, value } => {
+            let (site, place) = site(definitions, *id);
+            let owner = match object {
+                Value::Scalar(Scalar::Null) => simple_name(&site.field_class),
+                Value::Scalar(Scalar::Missing) => "this".to_owned(),
+                object => renderer.name(object),
+            };
+            let how = if site.reflective { " by reflection" } else { "" };
+            format!("{owner}.{} = {}{how}{}", printable(&site.field_name), renderer.text(value, detail), at(place))
+        }
+        Mark::LeftOut { reason, calls } => format!("{} left out by {}", plural(*calls, "call"), limit_name(*reason)),
+        Mark::Gap { calls } => {
+            format!("{} lost to damage; the calls after it may lie deeper than shown", plural(*calls, "call"))
+        }
+    }
+}
+
+fn at(place: &Frame) -> String {
+    match place.line {
+        0 => String::new(),
+        line if place.source_file.is_empty() => format!(" at line {line}"),
+        line => format!(" at {}:{line}", printable(&place.source_file)),
+    }
+}
+
+pub(crate) fn limit_name(reason: LossReason) -> &'static str {
+    match reason {
+        LossReason::MaxDepth => "max-depth",
+        LossReason::MaxCalls => "max-calls",
+        LossReason::Unknown => "a limit",
+    }
+}

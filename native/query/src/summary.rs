@@ -1,0 +1,67 @@
+//! What a tape is and what it lacks, from its directories and notes alone.
+
+use std::io;
+
+use calltape_format::definition::NoteKind;
+use serde::Serialize;
+
+use crate::Reader;
+
+/// Its JSON form is what `calltape info --json` prints.
+#[derive(Serialize)]
+pub struct Summary {
+    pub recordings: u64,
+    pub unfinished_recordings: u64,
+    pub calls: u64,
+    /// The JVM closed the tape.
+    pub complete: bool,
+    /// Damage, and whatever was not recorded: skipped classes, limits, faults.
+    pub problems: Vec<String>,
+    /// Mistaken options, patterns that matched nothing, and remarks.
+    pub notes: Vec<String>,
+    pub bytes: u64,
+    pub methods: usize,
+    pub main_class: String,
+    pub pid: u32,
+    pub java_version: String,
+    pub agent_version: String,
+    /// RFC 3339, in UTC.
+    pub started: String,
+    pub options: Vec<String>,
+}
+
+impl Summary {
+    pub fn of(reader: &Reader) -> io::Result<Self> {
+        let (definitions, process) = (reader.definitions(), &reader.definitions().process);
+        let notes = |of_loss| {
+            definitions
+                .notes
+                .iter()
+                .filter(move |note| (note.kind() == NoteKind::Loss) == of_loss)
+                .map(|note| note.text.clone())
+        };
+        let mut summary = Summary {
+            recordings: 0,
+            unfinished_recordings: 0,
+            calls: 0,
+            complete: reader.tape.is_complete(),
+            problems: reader.tape.problems().iter().cloned().chain(notes(true)).collect(),
+            notes: notes(false).collect(),
+            bytes: reader.tape.length(),
+            methods: definitions.methods.len(),
+            main_class: process.main_class.clone(),
+            pid: process.pid,
+            java_version: process.java_version.clone(),
+            agent_version: process.agent_version.clone(),
+            started: crate::render::timestamp(process.started_unix_ns).to_string(),
+            options: process.options.clone(),
+        };
+        for recording in reader.recordings() {
+            let recording = recording?;
+            summary.recordings += 1;
+            summary.unfinished_recordings += u64::from(recording.last().end.depth > 0);
+            summary.calls += recording.calls();
+        }
+        Ok(summary)
+    }
+}
