@@ -1,0 +1,29 @@
+# Adds up the results of several test runs into one closing line.
+
+passed=0 failed=0 skipped=0
+
+# Takes a run's exit status and its counts. A run that broke before any test failed counts as one failure.
+tally() {
+  passed=$((passed + $2)) failed=$((failed + $3)) skipped=$((skipped + $4))
+  if [ "$1" -ne 0 ] && [ "$3" -eq 0 ]; then failed=$((failed + 1)); fi
+}
+
+tally_cargo() {
+  local log=build/cargo-test.log status=0
+  "$@" 2>&1 | tee $log || status=$?
+  tally $status $(awk '/^test result:/ { p += $4; f += $6; s += $8 } END { print p + 0, f + 0, s + 0 }' $log)
+}
+
+tally_gradle() {
+  local status=0
+  rm -rf java-agent/*/build/test-results
+  run_gradle --continue "$@" || status=$?
+  tally $status $(cat java-agent/*/build/test-results/test/*.xml |
+    sed -n 's/^<testsuite .*tests="\([0-9]*\)" skipped="\([0-9]*\)" failures="\([0-9]*\)" errors="\([0-9]*\)".*/\1 \2 \3 \4/p' |
+    awk '{ p += $1 - $2 - $3 - $4; f += $3 + $4; s += $2 } END { print p + 0, f + 0, s + 0 }')
+}
+
+tally_report() {
+  echo "$passed passed, $failed failed$([ $skipped -eq 0 ] || echo ", $skipped skipped")"
+  [ $failed -eq 0 ] && [ $passed -gt 0 ]
+}

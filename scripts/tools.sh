@@ -1,0 +1,87 @@
+# Finds Rust, JDKs and Gradle for ./dev, and installs what it can from conda-forge.
+
+tools=${CALLTAPE_DEV_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/calltape-dev}
+gradle_version=$(sed -n 's/.*gradle-\(.*\)-bin.zip/\1/p' gradle/wrapper/gradle-wrapper.properties)
+gradle_command=
+
+fail() {
+  echo "dev: $*" >&2
+  exit 2
+}
+
+need_rust() {
+  command -v cargo >/dev/null || fail "Rust is missing: install it from https://rustup.rs"
+  command -v cc >/dev/null || fail "a C linker (cc) is missing: install your system's build tools"
+}
+
+# Prints the feature version of the JDK in this directory, or nothing.
+jdk_version() {
+  [ -x "$1/bin/javac" ] || return 0
+  "$1/bin/java" -XshowSettings:properties -version 2>&1 | sed -n 's/.*java.specification.version = \(1\.\)\{0,1\}//p'
+}
+
+need_jdk() {
+  if [ -z "${JAVA_HOME:-}" ]; then
+    command -v java >/dev/null || fail "a JDK is missing: install JDK 17 or later"
+    JAVA_HOME=$(java -XshowSettings:properties -version 2>&1 | sed -n 's/.*java.home = //p')
+  fi
+  export JAVA_HOME
+  local version
+  version=$(jdk_version "$JAVA_HOME")
+  [ "${version:-0}" -ge 17 ] || fail "building needs JDK 17 or later, with javac; $JAVA_HOME is not one (set JAVA_HOME)"
+}
+
+conda_install() {
+  command -v micromamba >/dev/null || return 1
+  echo "dev: installing ${*: -1} from conda-forge into $1" >&2
+  micromamba create --yes --quiet --channel conda-forge --prefix "$@" >&2
+}
+
+find_jdk() {
+  local home
+  for home in "$JAVA_HOME" /usr/lib/jvm/*"$1"* /Library/Java/JavaVirtualMachines/*"$1"*/Contents/Home \
+    "$HOME"/.sdkman/candidates/java/"$1"* "$tools/jdk-$1/lib/jvm" "$tools/jdk-$1"; do
+    if [ "$(jdk_version "$home")" = "$1" ]; then
+      echo "$home"
+      return
+    fi
+  done
+  return 1
+}
+
+# Exports CALLTAPE_JDK_N for each version that is set, found or installable. What needs a missing one says so itself.
+provide_jdks() {
+  need_jdk
+  local version variable home
+  for version in "$@"; do
+    variable=CALLTAPE_JDK_$version
+    if home=${!variable:-$(find_jdk "$version" || { conda_install "$tools/jdk-$version" "openjdk=$version" && find_jdk "$version"; })}; then
+      export "$variable=$home"
+    else
+      echo "dev: JDK $version is missing: set $variable, or put micromamba on the PATH" >&2
+    fi
+  done
+}
+
+find_gradle() {
+  local conda=$tools/gradle-$gradle_version version
+  version=$(gradle --version 2>/dev/null | sed -n 's/^Gradle \([0-9]*\).*/\1/p' || true)
+  if [ "${version:-0}" -ge "${gradle_version%%.*}" ]; then
+    echo gradle
+  elif [ -x "$conda/bin/gradle" ]; then
+    # The wrapper failed when this one was installed.
+    echo "$conda/bin/gradle"
+  elif ./gradlew --version >/dev/null 2>&1; then
+    echo ./gradlew
+  elif conda_install "$conda" --no-deps "gradle=$gradle_version"; then
+    echo "$conda/bin/gradle"
+  else
+    fail "Gradle ${gradle_version%%.*} is missing: it is not on the PATH, ./gradlew cannot download it, and micromamba cannot install it"
+  fi
+}
+
+run_gradle() {
+  need_jdk
+  gradle_command=${gradle_command:-$(find_gradle)}
+  "$gradle_command" --quiet --console=plain ${CI:+--no-daemon} "$@"
+}
