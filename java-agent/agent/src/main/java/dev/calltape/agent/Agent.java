@@ -10,11 +10,11 @@ import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code -javaagent} entry point. It defines the probe, loads the native library, which reads the options and opens
- * the tape, and installs the transformer.
+ * The {@code -javaagent} entry point. It defines the probe, loads the native library, which reads
+ * the options and opens the tape, and installs the transformer.
  *
- * <p>Start-up code uses no lambdas, logging, JMX or pools: they are slow to start, or the application may want to set
- * them up first.
+ * <p>Start-up code uses no lambdas, logging, JMX or pools: they are slow to start, or the
+ * application may want to set them up first.
  */
 public final class Agent {
   private Agent() {}
@@ -39,13 +39,15 @@ public final class Agent {
       say("the agent is given twice; the second copy does nothing");
       return;
     }
-    File jarFile = new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    File jarFile =
+        new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     try (ZipFile zip = new ZipFile(jarFile)) {
       AgentJar jar = new AgentJar(zip, jarFile);
       ProbeClasses.define(jar, instrumentation);
       NativeLibrary.load(jar, options.get("native-dir"));
       if (Recorder.start(argument, jar.buildId())) {
-        // Retransform-capable transformers run last, so JaCoCo sees the original bytes in either order of agents.
+        // Retransform-capable transformers run last, so JaCoCo sees the original bytes in either
+        // order of agents.
         instrumentation.addTransformer(new Transformer(), true);
       }
     }
@@ -54,7 +56,8 @@ public final class Agent {
   /** Writes to the process's stderr, not to whatever {@code System.err} has been replaced with. */
   private static void say(String line) {
     try {
-      byte[] bytes = ("calltape: " + line + System.lineSeparator()).getBytes(Charset.defaultCharset());
+      byte[] bytes =
+          ("calltape: " + line + System.lineSeparator()).getBytes(Charset.defaultCharset());
       new FileOutputStream(FileDescriptor.err).write(bytes);
     } catch (IOException closed) {
       // There is nowhere left to say it.

@@ -8,7 +8,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** The agent's own jar. Reading it as a zip file is quicker than asking a class loader for resources. */
+/**
+ * The agent's own jar. Reading it as a zip file is quicker than asking a class loader for
+ * resources.
+ */
 final class AgentJar {
   private final ZipFile zip;
   final File file;

@@ -5,7 +5,10 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** The two options that are needed before the native library, which parses and checks them all, is loaded. */
+/**
+ * The two options that are needed before the native library, which parses and checks them all, is
+ * loaded.
+ */
 final class EarlyOptions {
   private final Map<String, String> values = new HashMap<>();
 
@@ -13,7 +16,8 @@ final class EarlyOptions {
     for (String prefix : new String[] {"ulyp.", "calltape."}) {
       for (String key : System.getProperties().stringPropertyNames()) {
         if (key.regionMatches(true, 0, prefix, 0, prefix.length())) {
-          values.put(letters(key.substring(prefix.length())), unquoted(System.getProperty(key, "")));
+          values.put(
+              letters(key.substring(prefix.length())), unquoted(System.getProperty(key, "")));
         }
       }
     }
@@ -25,7 +29,8 @@ final class EarlyOptions {
 
   boolean isOff() {
     return values.containsKey("off")
-        && Arrays.asList("", "true", "on", "yes", "1").contains(get("off").toLowerCase(Locale.ROOT));
+        && Arrays.asList("", "true", "on", "yes", "1")
+            .contains(get("off").toLowerCase(Locale.ROOT));
   }
 
   /** The value, or the empty string. */
@@ -39,7 +44,10 @@ final class EarlyOptions {
 
   private static String unquoted(String value) {
     String text = value.trim();
-    boolean isQuoted = text.length() > 1 && "\"'".indexOf(text.charAt(0)) >= 0 && text.endsWith(text.substring(0, 1));
+    boolean isQuoted =
+        text.length() > 1
+            && "\"'".indexOf(text.charAt(0)) >= 0
+            && text.endsWith(text.substring(0, 1));
     return isQuoted ? text.substring(1, text.length() - 1).trim() : text;
   }
 }

@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Finds or unpacks the native library, and loads it. It is taken from beside the jar, where the distribution has it,
- * else from the user's cache, else from a private temporary directory.
+ * Finds or unpacks the native library, and loads it. It is taken from beside the jar, where the
+ * distribution has it, else from the user's cache, else from a private temporary directory.
  */
 final class NativeLibrary {
   private final AgentJar jar;
@@ -59,7 +59,10 @@ final class NativeLibrary {
     return cache.isAbsolute() && loadFrom(new File(cache, "native"));
   }
 
-  /** The directory is new, so nobody else can have put anything in it. A loaded library needs no file on Unix. */
+  /**
+   * The directory is new, so nobody else can have put anything in it. A loaded library needs no
+   * file on Unix.
+   */
   private boolean loadTemporary() {
     File parent = new File(System.getProperty("java.io.tmpdir", "")).getAbsoluteFile();
     try {
@@ -95,7 +98,8 @@ final class NativeLibrary {
   private void unpack(Path file, Path directory) throws IOException {
     if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       Files.createDirectories(
-          directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+          directory,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     } else {
       Files.createDirectories(directory);
     }
@@ -109,7 +113,10 @@ final class NativeLibrary {
   }
 
   private boolean fail(File directory, Throwable cause) {
-    String message = cause instanceof AccessDeniedException ? "Permission denied" : String.valueOf(cause.getMessage());
+    String message =
+        cause instanceof AccessDeniedException
+            ? "Permission denied"
+            : String.valueOf(cause.getMessage());
     // These messages repeat the path ahead of the reason.
     int reason = message.lastIndexOf(": ");
     failures.add(directory + " (" + (reason < 0 ? message : message.substring(reason + 2)) + ")");
@@ -117,6 +124,8 @@ final class NativeLibrary {
   }
 
   private static String withHome(String path) {
-    return path.equals("~") || path.startsWith("~/") ? System.getProperty("user.home") + path.substring(1) : path;
+    return path.equals("~") || path.startsWith("~/")
+        ? System.getProperty("user.home") + path.substring(1)
+        : path;
   }
 }

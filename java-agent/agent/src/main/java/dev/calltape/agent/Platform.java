@@ -18,7 +18,9 @@ final class Platform {
   static String name() {
     String arch = System.getProperty("os.arch", "");
     String os = OS.startsWith("windows") ? "windows" : OS.startsWith("mac") ? "macos" : OS;
-    return os + (os.equals("linux") && usesMusl() ? "-musl-" : "-") + (arch.equals("amd64") ? "x86_64" : arch);
+    return os
+        + (os.equals("linux") && usesMusl() ? "-musl-" : "-")
+        + (arch.equals("amd64") ? "x86_64" : arch);
   }
 
   /** The user's cache directory for Calltape. It may not exist. */
@@ -26,10 +28,15 @@ final class Platform {
     String given = System.getenv(OS.startsWith("windows") ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
     String usual = OS.startsWith("mac") ? "Library/Caches" : ".cache";
     boolean isGiven = given != null && new File(given).isAbsolute();
-    return new File(isGiven ? new File(given) : new File(System.getProperty("user.home", ""), usual), "calltape");
+    return new File(
+        isGiven ? new File(given) : new File(System.getProperty("user.home", ""), usual),
+        "calltape");
   }
 
-  /** Judges by the C library that is mapped: loading a library built for the other one can crash the JVM. */
+  /**
+   * Judges by the C library that is mapped: loading a library built for the other one can crash the
+   * JVM.
+   */
   static boolean mapsMusl(BufferedReader maps) throws IOException {
     for (String line = maps.readLine(); line != null; line = maps.readLine()) {
       if (line.contains("/ld-musl-")) {
@@ -44,7 +51,9 @@ final class Platform {
 
   private static boolean usesMusl() {
     try (BufferedReader maps =
-        new BufferedReader(new InputStreamReader(new FileInputStream("/proc/self/maps"), StandardCharsets.ISO_8859_1))) {
+        new BufferedReader(
+            new InputStreamReader(
+                new FileInputStream("/proc/self/maps"), StandardCharsets.ISO_8859_1))) {
       return mapsMusl(maps);
     } catch (IOException noProc) {
       return false;

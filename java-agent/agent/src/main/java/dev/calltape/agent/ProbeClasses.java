@@ -9,12 +9,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Defines the probe's classes in {@code java.lang}, which every class loader delegates and every module reads. The boot
- * class path is left alone, since appending to it turns class-data sharing off.
+ * Defines the probe's classes in {@code java.lang}, which every class loader delegates and every
+ * module reads. The boot class path is left alone, since appending to it turns class-data sharing
+ * off.
  */
 final class ProbeClasses {
   private static final String PREFIX = "java.lang.Calltape";
-  private static final String[] NAMES = {"Probe", "Events", "Recordings", "Values", "FieldLoads", "Bridge", "Control"};
+  private static final String[] NAMES = {
+    "Probe", "Events", "Recordings", "Values", "FieldLoads", "Bridge", "Control"
+  };
 
   private ProbeClasses() {}
 
@@ -27,7 +30,8 @@ final class ProbeClasses {
     }
   }
 
-  static void define(AgentJar jar, Instrumentation instrumentation) throws IOException, ReflectiveOperationException {
+  static void define(AgentJar jar, Instrumentation instrumentation)
+      throws IOException, ReflectiveOperationException {
     List<byte[]> classFiles = new ArrayList<>();
     for (String name : NAMES) {
       classFiles.add(jar.read((PREFIX + name).replace('.', '/') + ".class"));
@@ -35,7 +39,8 @@ final class ProbeClasses {
     if (System.getProperty("java.specification.version", "").startsWith("1.")) {
       defineOnJava8(classFiles);
     } else {
-      JavaLangDefiner.define(classFiles, jar.read(JavaLangDefiner.HELPER_CLASS_FILE), instrumentation);
+      JavaLangDefiner.define(
+          classFiles, jar.read(JavaLangDefiner.HELPER_CLASS_FILE), instrumentation);
     }
   }
 
@@ -45,7 +50,13 @@ final class ProbeClasses {
     instance.setAccessible(true);
     Method define =
         unsafe.getMethod(
-            "defineClass", String.class, byte[].class, int.class, int.class, ClassLoader.class, ProtectionDomain.class);
+            "defineClass",
+            String.class,
+            byte[].class,
+            int.class,
+            int.class,
+            ClassLoader.class,
+            ProtectionDomain.class);
     for (byte[] classFile : classFiles) {
       define.invoke(instance.get(null), null, classFile, 0, classFile.length, null, null);
     }

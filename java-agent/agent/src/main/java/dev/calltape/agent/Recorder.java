@@ -30,7 +30,8 @@ final class Recorder {
       main = (springMain == null ? jarMain : springMain).trim();
     }
     String cache = Platform.cacheDirectory().getPath();
-    if (!Control.start(argument, properties.toArray(new String[0]), main, launcher, buildId, cache)) {
+    if (!Control.start(
+        argument, properties.toArray(new String[0]), main, launcher, buildId, cache)) {
       return false;
     }
     Control.warmUp();
@@ -43,10 +44,14 @@ final class Recorder {
     return first.substring(first.lastIndexOf('/') + 1);
   }
 
-  /** Under {@code java -jar} the command starts with the class path, which is the jar. Otherwise this is empty. */
+  /**
+   * Under {@code java -jar} the command starts with the class path, which is the jar. Otherwise
+   * this is empty.
+   */
   private static Attributes manifest() {
     String classPath = System.getProperty("java.class.path", "");
-    if (new File(classPath).isFile() && System.getProperty("sun.java.command", "").startsWith(classPath)) {
+    if (new File(classPath).isFile()
+        && System.getProperty("sun.java.command", "").startsWith(classPath)) {
       try (JarFile jar = new JarFile(classPath, false)) {
         Manifest manifest = jar.getManifest();
         return manifest == null ? new Attributes() : manifest.getMainAttributes();

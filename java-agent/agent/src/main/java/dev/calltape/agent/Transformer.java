@@ -12,8 +12,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Weaves classes as they load. The native library chooses which, keeps the cache and hands out ids; Byte Buddy is
- * loaded only for a class that the cache lacks. No lock is held and no application class is loaded.
+ * Weaves classes as they load. The native library chooses which, keeps the cache and hands out ids;
+ * Byte Buddy is loaded only for a class that the cache lacks. No lock is held and no application
+ * class is loaded.
  */
 final class Transformer implements ClassFileTransformer, Predicate<String> {
   private static final String PROBE = Probe.class.getName().replace('.', '/');
@@ -39,16 +40,24 @@ final class Transformer implements ClassFileTransformer, Predicate<String> {
         return null;
       }
       if (loader != systemLoader && !Control.isVisibleTo(loader)) {
-        Control.skipped("each class of " + loader.getClass().getName(), "that loader hides java.lang.CalltapeProbe");
+        Control.skipped(
+            "each class of " + loader.getClass().getName(),
+            "that loader hides java.lang.CalltapeProbe");
         return null;
       }
       byte[] woven = Control.link(original, choice, null);
       if (woven == null) {
-        woven = Control.link(original, choice, Weaver.weave(original, new WeavingOptions(PROBE, choice, this)).toBytes());
+        woven =
+            Control.link(
+                original,
+                choice,
+                Weaver.weave(original, new WeavingOptions(PROBE, choice, this)).toBytes());
       }
       return woven == null || woven.length == 0 ? null : woven;
     } catch (Throwable e) {
-      Control.skipped(String.valueOf(name), e instanceof IllegalArgumentException ? String.valueOf(e.getMessage()) : e.toString());
+      Control.skipped(
+          String.valueOf(name),
+          e instanceof IllegalArgumentException ? String.valueOf(e.getMessage()) : e.toString());
       return null;
     }
   }

@@ -2,7 +2,10 @@ package dev.calltape.probe;
 
 import org.jspecify.annotations.Nullable;
 
-/** The native library's entry points for recording threads. They are documented in its {@code entry/events.rs}. */
+/**
+ * The native library's entry points for recording threads. They are documented in its {@code
+ * entry/events.rs}.
+ */
 final class Bridge {
   /** From {@link #open}: this method will never start a recording. */
   static final long NEVER = 1;
@@ -19,21 +22,46 @@ final class Bridge {
   static native long[] plan(Class<?> type);
 
   static native int enter(
-      long recording, int method, long selfBits, @Nullable Object self,
-      long b0, @Nullable Object r0, long b1, @Nullable Object r1,
-      long b2, @Nullable Object r2, long b3, @Nullable Object r3);
+      long recording,
+      int method,
+      long selfBits,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1,
+      long b2,
+      @Nullable Object r2,
+      long b3,
+      @Nullable Object r3);
 
-  static native void stageArgument(long recording, int method, int index, long bits, @Nullable Object ref);
+  static native void stageArgument(
+      long recording, int method, int index, long bits, @Nullable Object ref);
 
   static native void stageFields(
-      long recording, int position, long description, int firstField,
-      long b0, @Nullable Object r0, long b1, @Nullable Object r1,
-      long b2, @Nullable Object r2, long b3, @Nullable Object r3);
+      long recording,
+      int position,
+      long description,
+      int firstField,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1,
+      long b2,
+      @Nullable Object r2,
+      long b3,
+      @Nullable Object r3);
 
   static native int exit(long recording, int token, boolean threw, long bits, @Nullable Object ref);
 
-  static native int caught(long recording, int token, int site, long bits, @Nullable Object exception);
+  static native int caught(
+      long recording, int token, int site, long bits, @Nullable Object exception);
 
   static native void wrote(
-      long recording, int site, long ownerBits, @Nullable Object owner, long bits, @Nullable Object ref);
+      long recording,
+      int site,
+      long ownerBits,
+      @Nullable Object owner,
+      long bits,
+      @Nullable Object ref);
 }

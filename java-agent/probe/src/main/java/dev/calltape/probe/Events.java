@@ -4,31 +4,46 @@ import jdk.internal.vm.annotation.DontInline;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands the events of a recording thread to the native library. Never inlined, so woven methods stay small.
+ * Hands the events of a recording thread to the native library. Never inlined, so woven methods
+ * stay small.
  *
- * <p>A stack overflow on entry is let through, since the call could as well have overflowed by itself. On any other
- * event it is swallowed, so that it cannot replace a result or an exception; the next event infers the lost exit.
+ * <p>A stack overflow on entry is let through, since the call could as well have overflowed by
+ * itself. On any other event it is swallowed, so that it cannot replace a result or an exception;
+ * the next event infers the lost exit.
  */
 final class Events {
   private Events() {}
 
   @DontInline
   static int enter(
-      int method, @Nullable Object self,
-      long b0, @Nullable Object r0, long b1, @Nullable Object r1,
-      long b2, @Nullable Object r2, long b3, @Nullable Object r3) {
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1,
+      long b2,
+      @Nullable Object r2,
+      long b3,
+      @Nullable Object r3) {
     long recording = Recordings.currentOrStartedBy(method, self);
     if (recording == 0) {
       return 0;
     }
     int token =
         Bridge.enter(
-            recording, method,
-            Values.bits(recording, 0, 0, self), self,
-            Values.bits(recording, 1, b0, r0), r0,
-            Values.bits(recording, 2, b1, r1), r1,
-            Values.bits(recording, 3, b2, r2), r2,
-            Values.bits(recording, 4, b3, r3), r3);
+            recording,
+            method,
+            Values.bits(recording, 0, 0, self),
+            self,
+            Values.bits(recording, 1, b0, r0),
+            r0,
+            Values.bits(recording, 2, b1, r1),
+            r1,
+            Values.bits(recording, 3, b2, r2),
+            r2,
+            Values.bits(recording, 4, b3, r3),
+            r3);
     if (token == Bridge.ENDED) {
       Recordings.end();
       return 0;
@@ -49,7 +64,8 @@ final class Events {
     try {
       long recording = Recordings.current();
       if (recording != 0
-          && Bridge.exit(recording, token, threw, Values.bits(recording, 0, bits, ref), ref) == Bridge.ENDED) {
+          && Bridge.exit(recording, token, threw, Values.bits(recording, 0, bits, ref), ref)
+              == Bridge.ENDED) {
         Recordings.end();
       }
     } catch (VirtualMachineError overflow) {
@@ -62,7 +78,8 @@ final class Events {
     try {
       long recording = Recordings.current();
       if (recording != 0
-          && Bridge.caught(recording, token, site, Values.describe(exception), exception) == Bridge.ENDED) {
+          && Bridge.caught(recording, token, site, Values.describe(exception), exception)
+              == Bridge.ENDED) {
         Recordings.end();
       }
     } catch (VirtualMachineError overflow) {
@@ -75,7 +92,13 @@ final class Events {
     try {
       long recording = Recordings.current();
       if (recording != 0) {
-        Bridge.wrote(recording, site, Values.describe(owner), owner, Values.bits(recording, 0, bits, ref), ref);
+        Bridge.wrote(
+            recording,
+            site,
+            Values.describe(owner),
+            owner,
+            Values.bits(recording, 0, bits, ref),
+            ref);
       }
     } catch (VirtualMachineError overflow) {
       // See the class comment.

@@ -6,8 +6,9 @@ import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Performs the field loads of a plan, which cost several times less here than through JNI. Before JDK 12 this class
- * does not link; plans then have no loads, and the native library reads the fields itself.
+ * Performs the field loads of a plan, which cost several times less here than through JNI. Before
+ * JDK 12 this class does not link; plans then have no loads, and the native library reads the
+ * fields itself.
  *
  * <p>A load is a field's offset times 16, plus its size in bytes or zero for a reference.
  */
@@ -35,17 +36,26 @@ final class FieldLoads {
       Object r2 = reference(object, plan, at + 2);
       Object r3 = reference(object, plan, at + 3);
       Bridge.stageFields(
-          recording, position, description, at - 1,
-          bits(object, plan, at, r0), r0,
-          bits(object, plan, at + 1, r1), r1,
-          bits(object, plan, at + 2, r2), r2,
-          bits(object, plan, at + 3, r3), r3);
+          recording,
+          position,
+          description,
+          at - 1,
+          bits(object, plan, at, r0),
+          r0,
+          bits(object, plan, at + 1, r1),
+          r1,
+          bits(object, plan, at + 2, r2),
+          r2,
+          bits(object, plan, at + 3, r3),
+          r3);
     }
   }
 
   @ForceInline
   private static @Nullable Object reference(Object object, long[] plan, int at) {
-    return at < plan.length && (plan[at] & 15) == 0 ? UNSAFE.getReference(object, plan[at] >>> 4) : null;
+    return at < plan.length && (plan[at] & 15) == 0
+        ? UNSAFE.getReference(object, plan[at] >>> 4)
+        : null;
   }
 
   @ForceInline

@@ -4,11 +4,12 @@ import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that the weaver puts into methods. While no thread records, each one is a static read and a branch.
+ * The calls that the weaver puts into methods. While no thread records, each one is a static read
+ * and a branch.
  *
- * <p>A value is passed as {@code (long bits, Object ref)}, of which one half is a constant. A method's id is negative
- * if it may be a start method. An entry returns a token that the method keeps for its other probes; zero means that it
- * was entered outside any recording.
+ * <p>A value is passed as {@code (long bits, Object ref)}, of which one half is a constant. A
+ * method's id is negative if it may be a start method. An entry returns a token that the method
+ * keeps for its other probes; zero means that it was entered outside any recording.
  */
 public final class Probe {
   private Probe() {}
@@ -25,28 +26,47 @@ public final class Probe {
 
   @ForceInline
   public static int enter(
-      int method, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1) {
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1) {
     return enter(method, self, b0, r0, b1, r1, 0, null, 0, null);
   }
 
   @ForceInline
   public static int enter(
-      int method, @Nullable Object self,
-      long b0, @Nullable Object r0, long b1, @Nullable Object r1, long b2, @Nullable Object r2) {
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1,
+      long b2,
+      @Nullable Object r2) {
     return enter(method, self, b0, r0, b1, r1, b2, r2, 0, null);
   }
 
   @ForceInline
   public static int enter(
-      int method, @Nullable Object self,
-      long b0, @Nullable Object r0, long b1, @Nullable Object r1,
-      long b2, @Nullable Object r2, long b3, @Nullable Object r3) {
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1,
+      long b2,
+      @Nullable Object r2,
+      long b3,
+      @Nullable Object r3) {
     return isIdle(method) ? 0 : Events.enter(method, self, b0, r0, b1, r1, b2, r2, b3, r3);
   }
 
   /** Passes an argument after the fourth, ahead of the entry. */
   @ForceInline
-  public static void stage(int method, @Nullable Object self, int index, long bits, @Nullable Object ref) {
+  public static void stage(
+      int method, @Nullable Object self, int index, long bits, @Nullable Object ref) {
     if (!isIdle(method)) {
       Events.stage(method, self, index, bits, ref);
     }
@@ -82,7 +102,9 @@ public final class Probe {
     }
   }
 
-  /** The owner is null for a static field, and for an object whose super constructor has not run. */
+  /**
+   * The owner is null for a static field, and for an object whose super constructor has not run.
+   */
   @ForceInline
   public static void wrote(@Nullable Object owner, long bits, int site) {
     if (Recordings.open != 0) {

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** Which threads are recording. A recording is a handle to a few words of native memory. */
 final class Recordings {
   /**
-   * How many threads have a recording. Not volatile, so that the JIT can merge the reads of inlined methods: a thread
-   * only needs to see its own recording, and every write after its own counts that one.
+   * How many threads have a recording. Not volatile, so that the JIT can merge the reads of inlined
+   * methods: a thread only needs to see its own recording, and every write after its own counts
+   * that one.
    */
   static int open;
 

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * | flags  | type id  | identity, or a string's length |
  * </pre>
  *
- * <p>The native library's {@code description.rs} has the flags. It makes each class's plan, an array of the class's
- * description and then the {@link FieldLoads loads} of its fields.
+ * <p>The native library's {@code description.rs} has the flags. It makes each class's plan, an
+ * array of the class's description and then the {@link FieldLoads loads} of its fields.
  */
 final class Values extends ClassValue<long[]> {
   private static final long STRING = 1L << 56;
@@ -28,7 +28,10 @@ final class Values extends ClassValue<long[]> {
     return Bridge.plan(type);
   }
 
-  /** The bits to pass for a value. If its plan has loads, its fields are staged under {@code position} first. */
+  /**
+   * The bits to pass for a value. If its plan has loads, its fields are staged under {@code
+   * position} first.
+   */
   @ForceInline
   static long bits(long recording, int position, long primitive, @Nullable Object ref) {
     return ref == null ? primitive : describeAndStage(recording, position, ref);
@@ -39,7 +42,9 @@ final class Values extends ClassValue<long[]> {
     if (ref == null) {
       return 0;
     }
-    return ref instanceof String ? STRING | ((String) ref).length() : withIdentity(plan(ref)[0], ref);
+    return ref instanceof String
+        ? STRING | ((String) ref).length()
+        : withIdentity(plan(ref)[0], ref);
   }
 
   private static long describeAndStage(long recording, int position, Object ref) {
@@ -56,7 +61,9 @@ final class Values extends ClassValue<long[]> {
 
   @ForceInline
   private static long withIdentity(long type, Object ref) {
-    return (type & TAKES_IDENTITY) == 0 ? type : type | Integer.toUnsignedLong(System.identityHashCode(ref));
+    return (type & TAKES_IDENTITY) == 0
+        ? type
+        : type | Integer.toUnsignedLong(System.identityHashCode(ref));
   }
 
   @ForceInline

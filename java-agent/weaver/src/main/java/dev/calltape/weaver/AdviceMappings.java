@@ -15,7 +15,8 @@ import net.bytebuddy.jar.asm.Type;
 /**
  * Tells Byte Buddy what the annotations of {@link CallAdvice} stand for.
  *
- * <p>No lambdas: the weaver runs inside class loading, where linking one may need the very class being loaded.
+ * <p>No lambdas: the weaver runs inside class loading, where linking one may need the very class
+ * being loaded.
  */
 final class AdviceMappings {
   private AdviceMappings() {}
@@ -28,7 +29,8 @@ final class AdviceMappings {
         .bind(new Factory<>(CallAdvice.Ref.class));
   }
 
-  private static final class Factory<T extends Annotation> implements Advice.OffsetMapping.Factory<T> {
+  private static final class Factory<T extends Annotation>
+      implements Advice.OffsetMapping.Factory<T> {
     private final Class<T> type;
 
     Factory(Class<T> type) {
@@ -42,7 +44,9 @@ final class AdviceMappings {
 
     @Override
     public Advice.OffsetMapping make(
-        ParameterDescription.InDefinedShape target, AnnotationDescription.Loadable<T> annotation, AdviceType advice) {
+        ParameterDescription.InDefinedShape target,
+        AnnotationDescription.Loadable<T> annotation,
+        AdviceType advice) {
       boolean hasIndex = type == CallAdvice.Bits.class || type == CallAdvice.Ref.class;
       return new Mapping(type, hasIndex ? annotation.getValue("value").resolve(Integer.class) : 0);
     }
@@ -59,7 +63,11 @@ final class AdviceMappings {
 
     @Override
     public Target resolve(
-        TypeDescription type, MethodDescription method, Assigner assigner, Advice.ArgumentHandler slots, Sort sort) {
+        TypeDescription type,
+        MethodDescription method,
+        Assigner assigner,
+        Advice.ArgumentHandler slots,
+        Sort sort) {
       return new Target.ForStackManipulation(
           new StackManipulation.AbstractBase() {
             @Override

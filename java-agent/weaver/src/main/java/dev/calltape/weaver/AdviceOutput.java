@@ -5,8 +5,8 @@ import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 
 /**
- * Tidies what the advice writes. It points the delegating calls at the probe, and sizes the stack and the locals, which
- * Byte Buddy does not do once it is told to leave frames alone.
+ * Tidies what the advice writes. It points the delegating calls at the probe, and sizes the stack
+ * and the locals, which Byte Buddy does not do once it is told to leave frames alone.
  */
 final class AdviceOutput extends MethodVisitor {
   private static final String ADVICE = Type.getInternalName(CallAdvice.class);
@@ -25,7 +25,8 @@ final class AdviceOutput extends MethodVisitor {
   }
 
   @Override
-  public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+  public void visitMethodInsn(
+      int opcode, String owner, String name, String descriptor, boolean isInterface) {
     String target = owner.startsWith(ADVICE) ? method.options.probe : owner;
     if (target.equals(method.options.probe)) {
       requireStack(Type.getArgumentsAndReturnSizes(descriptor) >> 2);
@@ -35,7 +36,8 @@ final class AdviceOutput extends MethodVisitor {
 
   @Override
   public void visitVarInsn(int opcode, int slot) {
-    maxLocals = Math.max(maxLocals, slot + (opcode == Opcodes.LSTORE || opcode == Opcodes.DSTORE ? 2 : 1));
+    maxLocals =
+        Math.max(maxLocals, slot + (opcode == Opcodes.LSTORE || opcode == Opcodes.DSTORE ? 2 : 1));
     super.visitVarInsn(opcode, slot);
   }
 

@@ -12,16 +12,26 @@ import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The least that Byte Buddy has to know of a method, so that no type is ever looked up: what sort of value it returns,
- * and where free local slots begin. {@link AdviceMappings} loads the arguments.
+ * The least that Byte Buddy has to know of a method, so that no type is ever looked up: what sort
+ * of value it returns, and where free local slots begin. {@link AdviceMappings} loads the
+ * arguments.
  */
 final class AdvisedMethod extends MethodDescription.InDefinedShape.AbstractBase {
   static final TypeDescription ANY_CLASS = TypeDescription.ForLoadedType.of(Object.class);
 
   /** By {@link Type#getSort}. */
   private static final Class<?>[] RESULTS = {
-    void.class, int.class, int.class, int.class, int.class, int.class, float.class, long.class, double.class,
-    Object.class, Object.class
+    void.class,
+    int.class,
+    int.class,
+    int.class,
+    int.class,
+    int.class,
+    float.class,
+    long.class,
+    double.class,
+    Object.class,
+    Object.class
   };
 
   final WovenMethod woven;
@@ -31,10 +41,14 @@ final class AdvisedMethod extends MethodDescription.InDefinedShape.AbstractBase 
   AdvisedMethod(WovenMethod woven, int id) {
     this.woven = woven;
     this.id = id;
-    result = TypeDescription.Generic.OfNonGenericType.ForLoadedType.of(RESULTS[woven.result.getSort()]);
+    result =
+        TypeDescription.Generic.OfNonGenericType.ForLoadedType.of(RESULTS[woven.result.getSort()]);
   }
 
-  /** Advice puts its locals after this many slots. Counting all of the method's own keeps them from being moved. */
+  /**
+   * Advice puts its locals after this many slots. Counting all of the method's own keeps them from
+   * being moved.
+   */
   @Override
   public int getStackSize() {
     return woven.tokenSlot;

@@ -44,13 +44,15 @@ abstract class BeforeEachInstruction extends MethodVisitor {
   }
 
   @Override
-  public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+  public void visitMethodInsn(
+      int opcode, String owner, String name, String descriptor, boolean isInterface) {
     beforeInstruction(opcode);
     super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
   }
 
   @Override
-  public void visitInvokeDynamicInsn(String name, String descriptor, Handle bootstrap, Object... arguments) {
+  public void visitInvokeDynamicInsn(
+      String name, String descriptor, Handle bootstrap, Object... arguments) {
     beforeInstruction(Opcodes.INVOKEDYNAMIC);
     super.visitInvokeDynamicInsn(name, descriptor, bootstrap, arguments);
   }

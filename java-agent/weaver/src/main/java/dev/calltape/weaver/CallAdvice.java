@@ -5,10 +5,11 @@ import java.lang.annotation.RetentionPolicy;
 import net.bytebuddy.asm.Advice;
 
 /**
- * The advice for entering and leaving a method, one class for each number of arguments that an entry carries.
+ * The advice for entering and leaving a method, one class for each number of arguments that an
+ * entry carries.
  *
- * <p>These are declarations only. Each has a twin in the probe, which cannot depend on Byte Buddy and whose name
- * varies; {@link AdviceOutput} points the delegating calls there.
+ * <p>These are declarations only. Each has a twin in the probe, which cannot depend on Byte Buddy
+ * and whose name varies; {@link AdviceOutput} points the delegating calls there.
  */
 public final class CallAdvice {
   /** In place of an argument's index: the method's result, or a constructor's object. */
@@ -46,7 +47,8 @@ public final class CallAdvice {
     private Enter1() {}
 
     @Advice.OnMethodEnter(inline = false, prependLineNumber = false)
-    public static native int enter(@Id int method, @Self Object self, @Bits(0) long b0, @Ref(0) Object r0);
+    public static native int enter(
+        @Id int method, @Self Object self, @Bits(0) long b0, @Ref(0) Object r0);
   }
 
   public static final class Enter2 {
@@ -54,8 +56,12 @@ public final class CallAdvice {
 
     @Advice.OnMethodEnter(inline = false, prependLineNumber = false)
     public static native int enter(
-        @Id int method, @Self Object self,
-        @Bits(0) long b0, @Ref(0) Object r0, @Bits(1) long b1, @Ref(1) Object r1);
+        @Id int method,
+        @Self Object self,
+        @Bits(0) long b0,
+        @Ref(0) Object r0,
+        @Bits(1) long b1,
+        @Ref(1) Object r1);
   }
 
   public static final class Enter3 {
@@ -63,9 +69,14 @@ public final class CallAdvice {
 
     @Advice.OnMethodEnter(inline = false, prependLineNumber = false)
     public static native int enter(
-        @Id int method, @Self Object self,
-        @Bits(0) long b0, @Ref(0) Object r0, @Bits(1) long b1, @Ref(1) Object r1,
-        @Bits(2) long b2, @Ref(2) Object r2);
+        @Id int method,
+        @Self Object self,
+        @Bits(0) long b0,
+        @Ref(0) Object r0,
+        @Bits(1) long b1,
+        @Ref(1) Object r1,
+        @Bits(2) long b2,
+        @Ref(2) Object r2);
   }
 
   public static final class Enter4 {
@@ -73,15 +84,23 @@ public final class CallAdvice {
 
     @Advice.OnMethodEnter(inline = false, prependLineNumber = false)
     public static native int enter(
-        @Id int method, @Self Object self,
-        @Bits(0) long b0, @Ref(0) Object r0, @Bits(1) long b1, @Ref(1) Object r1,
-        @Bits(2) long b2, @Ref(2) Object r2, @Bits(3) long b3, @Ref(3) Object r3);
+        @Id int method,
+        @Self Object self,
+        @Bits(0) long b0,
+        @Ref(0) Object r0,
+        @Bits(1) long b1,
+        @Ref(1) Object r1,
+        @Bits(2) long b2,
+        @Ref(2) Object r2,
+        @Bits(3) long b3,
+        @Ref(3) Object r3);
   }
 
   public static final class Exit {
     private Exit() {}
 
     @Advice.OnMethodExit(inline = false, backupArguments = false)
-    public static native void exit(@Advice.Enter int token, @Bits(RESULT) long bits, @Ref(RESULT) Object ref);
+    public static native void exit(
+        @Advice.Enter int token, @Bits(RESULT) long bits, @Ref(RESULT) Object ref);
   }
 }

@@ -16,8 +16,9 @@ import net.bytebuddy.pool.TypePool;
 /**
  * Applies the advice for entering and returning.
  *
- * <p>Stack map frames go around the advice to {@link ExitHandlers}. Byte Buddy would refuse those in which a parameter
- * has changed its type, as Kotlin's and generated proxies' do, unless it may move the method's locals.
+ * <p>Stack map frames go around the advice to {@link ExitHandlers}. Byte Buddy would refuse those
+ * in which a parameter has changed its type, as Kotlin's and generated proxies' do, unless it may
+ * move the method's locals.
  */
 final class CallProbes extends MethodVisitor {
   /** An entry carries this many arguments. Any further ones are staged first. */
@@ -70,7 +71,8 @@ final class CallProbes extends MethodVisitor {
   }
 
   @Override
-  public void visitFrame(int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
+  public void visitFrame(
+      int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
     super.visitFrame(type, localCount, locals, stackCount, stack);
     afterAdvice.visitFrame(type, localCount, locals, stackCount, stack);
   }
@@ -83,16 +85,19 @@ final class CallProbes extends MethodVisitor {
   }
 
   /**
-   * Reads the advice from its class files. Reflection would make proxy classes for its annotations, and so change the
-   * numbers in the names of the application's own.
+   * Reads the advice from its class files. Reflection would make proxy classes for its annotations,
+   * and so change the numbers in the names of the application's own.
    */
   private static Advice[] describeAdvice() {
     ClassFileLocator files = ClassFileLocator.ForClassLoader.of(CallAdvice.class.getClassLoader());
-    TypePool pool = new TypePool.Default.WithLazyResolution(new TypePool.CacheProvider.Simple(), files, TypePool.Default.ReaderMode.FAST);
+    TypePool pool =
+        new TypePool.Default.WithLazyResolution(
+            new TypePool.CacheProvider.Simple(), files, TypePool.Default.ReaderMode.FAST);
     TypeDescription exit = pool.describe(CallAdvice.Exit.class.getName()).resolve();
     Advice[] advice = new Advice[CARRIED_ARGUMENTS + 1];
     for (int arity = 0; arity < advice.length; arity++) {
-      TypeDescription enter = pool.describe(CallAdvice.class.getName() + "$Enter" + arity).resolve();
+      TypeDescription enter =
+          pool.describe(CallAdvice.class.getName() + "$Enter" + arity).resolve();
       advice[arity] = AdviceMappings.all().to(enter, exit);
     }
     return advice;

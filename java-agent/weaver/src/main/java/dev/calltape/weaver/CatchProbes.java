@@ -12,8 +12,8 @@ import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Probes the start of each catch and finally block. That tells who caught an exception, and ends the calls whose exit
- * could not be probed.
+ * Probes the start of each catch and finally block. That tells who caught an exception, and ends
+ * the calls whose exit could not be probed.
  */
 final class CatchProbes extends BeforeEachInstruction {
   private static final class Block {
@@ -35,7 +35,10 @@ final class CatchProbes extends BeforeEachInstruction {
   private final Set<Label> passed = new HashSet<>();
   private final Set<Label> resumeAt = new HashSet<>();
 
-  /** A frame names an uninitialised object by the label of its {@code new}. A probe must not come between the two. */
+  /**
+   * A frame names an uninitialised object by the label of its {@code new}. A probe must not come
+   * between the two.
+   */
   private final Map<Label, Label> labelsOfNew = new HashMap<>();
 
   private @Nullable Label labelHere;
@@ -70,15 +73,18 @@ final class CatchProbes extends BeforeEachInstruction {
       if (block.handler.equals(label)) {
         isHandler = true;
         isCatch |= block.isCatch;
-        guardedUntil = passed.contains(block.start) && !passed.contains(block.end) ? block.end : guardedUntil;
+        guardedUntil =
+            passed.contains(block.start) && !passed.contains(block.end) ? block.end : guardedUntil;
       }
     }
-    // Until a handler has released its monitor, a call that might throw keeps the JIT from compiling the method.
+    // Until a handler has released its monitor, a call that might throw keeps the JIT from
+    // compiling the method.
     if (!isHandler || (hasLocked && (!isCatch || guardedUntil != null))) {
       return;
     }
     if (guardedUntil != null) {
-      // A handler that guards its own start would loop for ever on a probe that overflows the stack.
+      // A handler that guards its own start would loop for ever on a probe that overflows the
+      // stack.
       resumeAt.add(guardedUntil);
     } else {
       catchIsDue = isCatch;
@@ -87,8 +93,10 @@ final class CatchProbes extends BeforeEachInstruction {
   }
 
   @Override
-  public void visitFrame(int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
-    super.visitFrame(type, localCount, relabel(locals, localCount), stackCount, relabel(stack, stackCount));
+  public void visitFrame(
+      int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
+    super.visitFrame(
+        type, localCount, relabel(locals, localCount), stackCount, relabel(stack, stackCount));
   }
 
   @Override
@@ -127,7 +135,8 @@ final class CatchProbes extends BeforeEachInstruction {
     }
     Object[] relabelled = new Object[count];
     for (int index = 0; index < count; index++) {
-      relabelled[index] = types[index] instanceof Label ? labelOfNew((Label) types[index]) : types[index];
+      relabelled[index] =
+          types[index] instanceof Label ? labelOfNew((Label) types[index]) : types[index];
     }
     return relabelled;
   }

@@ -7,7 +7,10 @@ import java.util.Objects;
 import java.util.TreeMap;
 import net.bytebuddy.jar.asm.ClassReader;
 
-/** The facts about a class file that are needed before ASM's visitors tell them, or that those never tell. */
+/**
+ * The facts about a class file that are needed before ASM's visitors tell them, or that those never
+ * tell.
+ */
 final class ClassOutline {
   private static final int INTEGER_TAG = 3;
   private static final int CLASS_TAG = 7;
@@ -71,7 +74,8 @@ final class ClassOutline {
 
   boolean refersTo(String className) {
     for (int item = 1; item < reader.getItemCount(); item++) {
-      if (hasTag(item, CLASS_TAG) && className.equals(reader.readUTF8(reader.getItem(item), buffer))) {
+      if (hasTag(item, CLASS_TAG)
+          && className.equals(reader.readUTF8(reader.getItem(item), buffer))) {
         return true;
       }
     }

@@ -15,7 +15,9 @@ final class ClassProbes extends ClassVisitor {
   private final Map<String, String> leftOut;
   private final int maxSites;
 
-  /** Both by name and descriptor. A lambda's body may come before or after the code that creates it. */
+  /**
+   * Both by name and descriptor. A lambda's body may come before or after the code that creates it.
+   */
   private final Map<String, Site> lambdaBodies = new HashMap<>();
 
   private final Map<String, Integer> capturedCounts = new HashMap<>();
@@ -46,7 +48,8 @@ final class ClassProbes extends ClassVisitor {
   }
 
   @Override
-  public void visit(int version, int access, String name, String signature, String parent, String[] interfaces) {
+  public void visit(
+      int version, int access, String name, String signature, String parent, String[] interfaces) {
     className = name;
     hasFrames = (version & 0xffff) >= Opcodes.V1_6;
     super.visit(version, access, name, signature, parent, interfaces);
@@ -59,7 +62,8 @@ final class ClassProbes extends ClassVisitor {
   }
 
   @Override
-  public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+  public MethodVisitor visitMethod(
+      int access, String name, String descriptor, String signature, String[] thrown) {
     MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, thrown);
     currentMethod = name + descriptor;
     if (!outline.methods().containsKey(currentMethod) || name.startsWith("$jacoco")) {
@@ -76,7 +80,8 @@ final class ClassProbes extends ClassVisitor {
     }
 
     int maxLocals = outline.code(currentMethod).maxLocals;
-    WovenMethod method = new WovenMethod(weaving, options, className, access, name, descriptor, maxLocals);
+    WovenMethod method =
+        new WovenMethod(weaving, options, className, access, name, descriptor, maxLocals);
     ThisTracker tracker = new ThisTracker(writer, method);
     if (!isRecorded(access, name)) {
       return new MethodFacts(new WriteProbes(tracker, method, tracker), method, capturedCounts);
@@ -95,7 +100,8 @@ final class ClassProbes extends ClassVisitor {
       body.getValue().captured = capturedCounts.getOrDefault(body.getKey(), 0);
     }
     if (methodsWithoutRoom > 0) {
-      weaving.lose("*", "the constant pool has no room for its last " + methodsWithoutRoom + " methods");
+      weaving.lose(
+          "*", "the constant pool has no room for its last " + methodsWithoutRoom + " methods");
     }
     super.visitEnd();
   }
@@ -108,19 +114,28 @@ final class ClassProbes extends ClassVisitor {
     if (name.equals("<clinit>")) {
       return options.has(WeavingOptions.STATIC_BLOCKS);
     }
-    return !isPlumbing(access, name) && (!name.equals("<init>") || options.has(WeavingOptions.CONSTRUCTORS));
+    return !isPlumbing(access, name)
+        && (!name.equals("<init>") || options.has(WeavingOptions.CONSTRUCTORS));
   }
 
   /** As the compilers of Java, Kotlin and Scala name them. */
   private static boolean isLambdaBody(int access, String name) {
-    boolean isNamedSo = name.startsWith("lambda$") || name.contains("$lambda") || name.startsWith("$anonfun$");
+    boolean isNamedSo =
+        name.startsWith("lambda$") || name.contains("$lambda") || name.startsWith("$anonfun$");
     return isNamedSo && (access & Opcodes.ACC_BRIDGE) == 0;
   }
 
-  /** Compiler-made methods that only forward, such as bridges, accessors and Kotlin's {@code f$default}. */
+  /**
+   * Compiler-made methods that only forward, such as bridges, accessors and Kotlin's {@code
+   * f$default}.
+   */
   private static boolean isPlumbing(int access, String name) {
     boolean isNamedSo =
-        name.startsWith("access$") || name.startsWith("$") || name.endsWith("$default") || name.equals("<init>");
-    return (access & Opcodes.ACC_BRIDGE) != 0 || ((access & Opcodes.ACC_SYNTHETIC) != 0 && isNamedSo);
+        name.startsWith("access$")
+            || name.startsWith("$")
+            || name.endsWith("$default")
+            || name.equals("<init>");
+    return (access & Opcodes.ACC_BRIDGE) != 0
+        || ((access & Opcodes.ACC_SYNTHETIC) != 0 && isNamedSo);
   }
 }

@@ -7,11 +7,12 @@ import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 
 /**
- * Completes what the advice wrote: it adds the handler that reports a throw, and the stack map frames.
+ * Completes what the advice wrote: it adds the handler that reports a throw, and the stack map
+ * frames.
  *
- * <p>Advice has such a handler too, but not for constructors, and its longer code takes a getter past the JIT's limit
- * of 35 bytes for inlining. A constructor gets one handler before its super call and one after; the verifier lets none
- * cover the call itself.
+ * <p>Advice has such a handler too, but not for constructors, and its longer code takes a getter
+ * past the JIT's limit of 35 bytes for inlining. A constructor gets one handler before its super
+ * call and one after; the verifier lets none cover the call itself.
  */
 final class ExitHandlers extends MethodVisitor {
   private static final String THROWABLE = "java/lang/Throwable";
@@ -64,7 +65,8 @@ final class ExitHandlers extends MethodVisitor {
   }
 
   @Override
-  public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+  public void visitMethodInsn(
+      int opcode, String owner, String name, String descriptor, boolean isInterface) {
     boolean isSuperCall = tracker.wouldInitialise(name);
     if (isSuperCall) {
       endRange(true);
@@ -76,7 +78,8 @@ final class ExitHandlers extends MethodVisitor {
   }
 
   @Override
-  public void visitFrame(int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
+  public void visitFrame(
+      int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
     boolean wasUninitialised = tracker.isUninitialised();
     Object[] extended = frames.extend(locals, localCount);
     super.visitFrame(type, extended.length, extended, stackCount, stack);
@@ -90,7 +93,11 @@ final class ExitHandlers extends MethodVisitor {
     super.visitLabel(label);
     if (part == Part.BODY_ENDED) {
       part = Part.RETURN;
-      addFrame(false, method.result.getSize() == 0 ? new Object[0] : new Object[] {Frames.typeOf(method.result)});
+      addFrame(
+          false,
+          method.result.getSize() == 0
+              ? new Object[0]
+              : new Object[] {Frames.typeOf(method.result)});
     }
   }
 
@@ -111,7 +118,10 @@ final class ExitHandlers extends MethodVisitor {
     rangeStart = end;
   }
 
-  /** Added last, its ranges come after the method's own in the exception table, and so rank behind them. */
+  /**
+   * Added last, its ranges come after the method's own in the exception table, and so rank behind
+   * them.
+   */
   private void addHandler(List<Label> ranges, boolean isThisUninitialised) {
     if (ranges.isEmpty()) {
       return;

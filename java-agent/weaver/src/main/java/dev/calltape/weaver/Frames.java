@@ -10,8 +10,8 @@ final class Frames {
   private final WovenMethod method;
 
   /**
-   * By slot: the receiver's and parameters' types, or TOP once one has been seen to change. Added frames keep what
-   * they can, because other agents expect parameters in every frame.
+   * By slot: the receiver's and parameters' types, or TOP once one has been seen to change. Added
+   * frames keep what they can, because other agents expect parameters in every frame.
    */
   private final List<Object> steady = new ArrayList<>();
 
@@ -46,7 +46,8 @@ final class Frames {
     }
     for (int slot = 0; slot < steady.size(); slot++) {
       Object held = slot < bySlot.size() ? bySlot.get(slot) : Opcodes.TOP;
-      if (!held.equals(steady.get(slot)) && !(slot == 0 && held.equals(Opcodes.UNINITIALIZED_THIS))) {
+      if (!held.equals(steady.get(slot))
+          && !(slot == 0 && held.equals(Opcodes.UNINITIALIZED_THIS))) {
         steady.set(slot, Opcodes.TOP);
       }
     }
@@ -71,7 +72,9 @@ final class Frames {
     return steady.get(0).equals(method.className);
   }
 
-  /** The locals that hold throughout the method's body, on one side of a constructor's super call. */
+  /**
+   * The locals that hold throughout the method's body, on one side of a constructor's super call.
+   */
   Object[] throughout(boolean isThisUninitialised) {
     List<Object> bySlot = new ArrayList<>(steady);
     if (isThisUninitialised) {

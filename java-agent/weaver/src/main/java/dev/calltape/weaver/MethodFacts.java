@@ -35,9 +35,12 @@ final class MethodFacts extends MethodVisitor {
   }
 
   @Override
-  public void visitLocalVariable(String name, String descriptor, String signature, Label start, Label end, int slot) {
+  public void visitLocalVariable(
+      String name, String descriptor, String signature, Label start, Label end, int slot) {
     for (int index = 0; index < names.length; index++) {
-      boolean isParameter = method.slotOf(index) == slot && method.parameters[index].getDescriptor().equals(descriptor);
+      boolean isParameter =
+          method.slotOf(index) == slot
+              && method.parameters[index].getDescriptor().equals(descriptor);
       if (isParameter && names[index].isEmpty()) {
         names[index] = name;
       }
@@ -55,14 +58,17 @@ final class MethodFacts extends MethodVisitor {
   }
 
   @Override
-  public void visitInvokeDynamicInsn(String name, String descriptor, Handle bootstrap, Object... arguments) {
+  public void visitInvokeDynamicInsn(
+      String name, String descriptor, Handle bootstrap, Object... arguments) {
     if (bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory")
         && arguments.length > 1
         && arguments[1] instanceof Handle) {
       Handle body = (Handle) arguments[1];
       int receivers = body.getTag() == Opcodes.H_INVOKESTATIC ? 0 : 1;
       if (body.getOwner().equals(method.className)) {
-        capturedCounts.put(body.getName() + body.getDesc(), Math.max(0, Type.getArgumentCount(descriptor) - receivers));
+        capturedCounts.put(
+            body.getName() + body.getDesc(),
+            Math.max(0, Type.getArgumentCount(descriptor) - receivers));
       }
     }
     super.visitInvokeDynamicInsn(name, descriptor, bootstrap, arguments);

@@ -4,7 +4,10 @@ import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 
-/** Pushes a value of any type as {@code (long bits, Object ref)}, without boxing. One half is always a constant. */
+/**
+ * Pushes a value of any type as {@code (long bits, Object ref)}, without boxing. One half is always
+ * a constant.
+ */
 final class Operands {
   private Operands() {}
 
@@ -38,9 +41,11 @@ final class Operands {
   /** Turns the primitive on top of the stack into a long. */
   static void convertToBits(MethodVisitor code, Type type) {
     if (type.getSort() == Type.DOUBLE) {
-      code.visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/Double", "doubleToRawLongBits", "(D)J", false);
+      code.visitMethodInsn(
+          Opcodes.INVOKESTATIC, "java/lang/Double", "doubleToRawLongBits", "(D)J", false);
     } else if (type.getSort() == Type.FLOAT) {
-      code.visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/Float", "floatToRawIntBits", "(F)I", false);
+      code.visitMethodInsn(
+          Opcodes.INVOKESTATIC, "java/lang/Float", "floatToRawIntBits", "(F)I", false);
     }
     if (type.getSize() == 1) {
       code.visitInsn(Opcodes.I2L);

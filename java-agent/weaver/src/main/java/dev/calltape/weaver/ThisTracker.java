@@ -8,8 +8,8 @@ import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 
 /**
- * Knows whether a constructor has called {@code super(…)} or {@code this(…)} yet. That need not be its first {@code
- * <init>} call, and there may be several on different branches.
+ * Knows whether a constructor has called {@code super(…)} or {@code this(…)} yet. That need not be
+ * its first {@code <init>} call, and there may be several on different branches.
  */
 final class ThisTracker extends MethodVisitor {
   private final boolean isConstructor;
@@ -34,7 +34,8 @@ final class ThisTracker extends MethodVisitor {
   }
 
   @Override
-  public void visitFrame(int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
+  public void visitFrame(
+      int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
     if (isConstructor) {
       Set<Object> types = new HashSet<>(Arrays.asList(locals).subList(0, localCount));
       types.addAll(Arrays.asList(stack).subList(0, stackCount));
@@ -54,10 +55,12 @@ final class ThisTracker extends MethodVisitor {
   }
 
   @Override
-  public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
+  public void visitMethodInsn(
+      int opcode, String owner, String name, String descriptor, boolean isInterface) {
     if (wouldInitialise(name)) {
       if (!isUninitialised) {
-        throw new IllegalStateException("it has several super calls and no stack map frames to tell them apart");
+        throw new IllegalStateException(
+            "it has several super calls and no stack map frames to tell them apart");
       }
       isUninitialised = false;
     } else if (name.equals("<init>")) {

@@ -8,8 +8,8 @@ import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.MethodTooLargeException;
 
 /**
- * Puts probes into a class. A pure function: the same bytes and options always give the same result, no class is
- * loaded, and nothing but method bodies changes.
+ * Puts probes into a class. A pure function: the same bytes and options always give the same
+ * result, no class is loaded, and nothing but method bodies changes.
  */
 public final class Weaver {
   /** Each method that cannot be woven costs a pass over its class. */
@@ -47,7 +47,8 @@ public final class Weaver {
       } catch (MethodTooLargeException e) {
         leftOut.put(e.getMethodName() + e.getDescriptor(), "probes would take it past 64 KB");
       } catch (ClassTooLargeException e) {
-        maxSites = Math.max(0, weaving.siteCount() - (e.getConstantPoolCount() - 0xffff) - pass * 64);
+        maxSites =
+            Math.max(0, weaving.siteCount() - (e.getConstantPoolCount() - 0xffff) - pass * 64);
       } catch (RuntimeException e) {
         if (leftOut.put(probes.currentMethod(), String.valueOf(e.getMessage())) != null) {
           throw new IllegalArgumentException(e.toString(), e);
@@ -60,8 +61,10 @@ public final class Weaver {
   private static Weaving finish(Weaving weaving, byte[] woven, ClassOutline before) {
     ClassOutline after = new ClassOutline(new ClassReader(woven));
     for (Map.Entry<String, ClassOutline.Code> method : after.methods().entrySet()) {
-      if (method.getValue().length > HUGE_METHOD_BYTES && before.code(method.getKey()).length <= HUGE_METHOD_BYTES) {
-        weaving.remark(method.getKey(), "probes take it past 8,000 bytes, so the JIT will not compile it");
+      if (method.getValue().length > HUGE_METHOD_BYTES
+          && before.code(method.getKey()).length <= HUGE_METHOD_BYTES) {
+        weaving.remark(
+            method.getKey(), "probes take it past 8,000 bytes, so the JIT will not compile it");
       }
     }
     weaving.complete(woven, after);

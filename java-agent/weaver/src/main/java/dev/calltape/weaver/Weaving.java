@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A woven class and the table of its sites. Each site has one integer constant in the class, which is replaced by its
- * id when the class is loaded.
+ * A woven class and the table of its sites. Each site has one integer constant in the class, which
+ * is replaced by its id when the class is loaded.
  */
 public final class Weaving {
   private final String className;
@@ -92,6 +92,8 @@ public final class Weaving {
 
   private String describe(String method) {
     int parameters = method.indexOf('(');
-    return className.replace('/', '.') + '.' + (parameters < 0 ? method : method.substring(0, parameters));
+    return className.replace('/', '.')
+        + '.'
+        + (parameters < 0 ? method : method.substring(0, parameters));
   }
 }

@@ -33,6 +33,8 @@ public final class WeavingOptions {
   }
 
   boolean probesWritesTo(String owner) {
-    return has(ALL_WRITES) ? !owner.startsWith("java/") : has(LISTED_WRITES) && hasRecordedFields.test(owner);
+    return has(ALL_WRITES)
+        ? !owner.startsWith("java/")
+        : has(LISTED_WRITES) && hasRecordedFields.test(owner);
   }
 }

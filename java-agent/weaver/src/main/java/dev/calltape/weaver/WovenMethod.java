@@ -7,8 +7,9 @@ import net.bytebuddy.jar.asm.Type;
 /**
  * What the visitors of one method share.
  *
- * <p>The method's own locals stay where they are, for debuggers and for the {@code <local1>} in the message of a {@code
- * NullPointerException}. The probes' locals lie above them: the token, then three slots of scratch.
+ * <p>The method's own locals stay where they are, for debuggers and for the {@code <local1>} in the
+ * message of a {@code NullPointerException}. The probes' locals lie above them: the token, then
+ * three slots of scratch.
  */
 final class WovenMethod {
   final Weaving weaving;
@@ -29,7 +30,12 @@ final class WovenMethod {
   private final int[] parameterSlots;
 
   WovenMethod(
-      Weaving weaving, WeavingOptions options, String className, int access, String name, String descriptor,
+      Weaving weaving,
+      WeavingOptions options,
+      String className,
+      int access,
+      String name,
+      String descriptor,
       int maxLocals) {
     this.weaving = weaving;
     this.options = options;

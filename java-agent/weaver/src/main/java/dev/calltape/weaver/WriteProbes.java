@@ -5,10 +5,11 @@ import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 
 /**
- * Probes field writes, direct and through {@code java.lang.reflect.Field}, once they have succeeded.
+ * Probes field writes, direct and through {@code java.lang.reflect.Field}, once they have
+ * succeeded.
  *
- * <p>The object written to, or the {@code Field}, stays on the stack and never passes through a local: the message of a
- * {@code NullPointerException} says where a null came from.
+ * <p>The object written to, or the {@code Field}, stays on the stack and never passes through a
+ * local: the message of a {@code NullPointerException} says where a null came from.
  */
 final class WriteProbes extends MethodVisitor {
   private static final int EXTRA_STACK = 4;
@@ -32,7 +33,9 @@ final class WriteProbes extends MethodVisitor {
     }
     Type type = Type.getType(descriptor);
     int value = method.scratchSlot();
-    boolean passesOwner = opcode == Opcodes.PUTFIELD && !(tracker.isUninitialised() && owner.equals(method.className));
+    boolean passesOwner =
+        opcode == Opcodes.PUTFIELD
+            && !(tracker.isUninitialised() && owner.equals(method.className));
     mv.visitVarInsn(type.getOpcode(Opcodes.ISTORE), value);
     if (passesOwner) {
       mv.visitInsn(Opcodes.DUP);
@@ -58,8 +61,10 @@ final class WriteProbes extends MethodVisitor {
   }
 
   @Override
-  public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
-    if (!isFieldSetter(owner, name, descriptor) || !method.options.has(WeavingOptions.REFLECTIVE_WRITES)) {
+  public void visitMethodInsn(
+      int opcode, String owner, String name, String descriptor, boolean isInterface) {
+    if (!isFieldSetter(owner, name, descriptor)
+        || !method.options.has(WeavingOptions.REFLECTIVE_WRITES)) {
       super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
       return;
     }
@@ -73,7 +78,10 @@ final class WriteProbes extends MethodVisitor {
     mv.visitVarInsn(type.getOpcode(Opcodes.ILOAD), value);
     mv.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
     mv.visitVarInsn(Opcodes.ALOAD, target);
-    report(method.siteHere(Site.Kind.REFLECTIVE_WRITE), "wroteReflectively", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
+    report(
+        method.siteHere(Site.Kind.REFLECTIVE_WRITE),
+        "wroteReflectively",
+        "(Ljava/lang/Object;Ljava/lang/Object;I)V");
   }
 
   @Override
@@ -90,7 +98,9 @@ final class WriteProbes extends MethodVisitor {
   }
 
   private static boolean isFieldSetter(String owner, String name, String descriptor) {
-    return owner.equals("java/lang/reflect/Field") && name.startsWith("set") && Type.getArgumentCount(descriptor) == 2;
+    return owner.equals("java/lang/reflect/Field")
+        && name.startsWith("set")
+        && Type.getArgumentCount(descriptor) == 2;
   }
 
   private static boolean isCompilerMade(String field) {

@@ -1,0 +1,65 @@
+//! Which tests run on which JDKs.
+
+use std::env;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use libtest_mimic::Trial;
+
+pub struct Jdk {
+    pub version: u32,
+    home: PathBuf,
+}
+
+impl Jdk {
+    pub fn tool(&self, name: &str) -> String {
+        self.home.join("bin").join(name).display().to_string()
+    }
+}
+
+/// A test that needs a JDK.
+pub struct Scenario {
+    pub(crate) name: String,
+    pub(crate) oldest_jdk: u32,
+    pub(crate) is_core: bool,
+    pub(crate) run: Arc<dyn Fn(&Jdk) + Send + Sync>,
+}
+
+impl Scenario {
+    /// Runs on JDK 17, or on 25 if it needs more, and is named after its function.
+    pub fn of<F: Fn(&Jdk) + Send + Sync + 'static>(run: F) -> Self {
+        let name = std::any::type_name::<F>().trim_start_matches("forked::").to_owned();
+        Scenario { name, oldest_jdk: 8, is_core: false, run: Arc::new(run) }
+    }
+
+    /// Runs on 8 and 25 as well.
+    pub fn core<F: Fn(&Jdk) + Send + Sync + 'static>(run: F) -> Self {
+        Scenario { is_core: true, ..Self::of(run) }
+    }
+
+    pub fn since(self, oldest_jdk: u32) -> Self {
+        Scenario { oldest_jdk, ..self }
+    }
+
+    /// One for each JDK. Where that is missing it is ignored, with the reason in its name, or fails in CI.
+    pub fn trials(self) -> impl Iterator<Item = Trial> {
+        let (versions, most): (&[u32], _) = match env::var_os("CALLTAPE_TEST_ALL") {
+            Some(_) => (&[8, 11, 17, 21, 25], usize::MAX),
+            None if self.is_core => (&[8, 17, 25], usize::MAX),
+            None => (&[17, 25], 1),
+        };
+        versions.iter().filter(move |&&version| version >= self.oldest_jdk).take(most).map(move |&version| {
+            let (name, variable) = (format!("{} on JDK {version}", self.name), format!("CALLTAPE_JDK_{version}"));
+            let Some(home) = env::var_os(&variable) else {
+                let reason = format!("{variable} is not set; run the tests with ./dev test");
+                return Trial::test(format!("{name} ({reason})"), || Err(reason.into()))
+                    .with_ignored_flag(env::var_os("CI").is_none());
+            };
+            let run = Arc::clone(&self.run);
+            Trial::test(name, move || {
+                run(&Jdk { version, home: home.into() });
+                Ok(())
+            })
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! Runs a program with and without the agent, in a directory of its own.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::rc::Rc;
+
+use tempfile::TempDir;
+
+use crate::{Finished, Jdk, Process, Tape, agent_jar, built};
+
+pub struct Program {
+    directory: Rc<TempDir>,
+    /// `java`, after whatever starts it.
+    launcher: Vec<String>,
+    flags: Vec<String>,
+    agent_flag: String,
+    flags_after_agent: Vec<String>,
+    /// What to run, and its arguments.
+    main: Vec<String>,
+    environment: Vec<(&'static str, String)>,
+}
+
+pub struct Recorded {
+    pub process: Finished,
+    pub tape: Tape,
+}
+
+impl Program {
+    /// A class of `programs/`, named without the leading `programs.`.
+    pub fn of(jdk: &Jdk, class: &str) -> Self {
+        let class_path = format!("{}:{}", built("programs/classes"), built("programs/lib/*"));
+        Self::launched_by(jdk, &["-cp", &class_path, &format!("programs.{class}")])
+    }
+
+    pub fn workload(jdk: &Jdk, class: &str) -> Self {
+        let class_path = format!("{}:{}", built("workloads/classes"), built("workloads/lib/*"));
+        Self::launched_by(jdk, &["-cp", &class_path, &format!("workloads.{class}")])
+    }
+
+    pub fn launched_by(jdk: &Jdk, main: &[&str]) -> Self {
+        Program {
+            directory: Rc::new(TempDir::new().expect("a temporary directory")),
+            launcher: vec![jdk.tool("java")],
+            flags: vec!["-Dcalltape.file=run.tape".to_owned()],
+            agent_flag: format!("-javaagent:{}", agent_jar()),
+            flags_after_agent: Vec::new(),
+            main: main.iter().map(|word| word.to_string()).collect(),
+            environment: vec![("XDG_CACHE_HOME", built("test-cache"))],
+        }
+    }
+
+    /// A JVM flag for both runs.
+    pub fn flag(mut self, flag: &str) -> Self {
+        self.flags.push(flag.to_owned());
+        self
+    }
+
+    pub fn flag_after_agent(mut self, flag: &str) -> Self {
+        self.flags_after_agent.push(flag.to_owned());
+        self
+    }
+
+    pub fn option(self, setting: &str) -> Self {
+        self.flag(&format!("-Dcalltape.{setting}"))
+    }
+
+    pub fn argument(mut self, argument: &str) -> Self {
+        self.main.push(argument.to_owned());
+        self
+    }
+
+    pub fn env(mut self, name: &'static str, value: &str) -> Self {
+        self.environment.push((name, value.to_owned()));
+        self
+    }
+
+    /// Takes what follows `-javaagent:`.
+    pub fn agent(self, agent: &str) -> Self {
+        Program { agent_flag: format!("-javaagent:{agent}"), ..self }
+    }
+
+    pub fn java(self, java: &str) -> Self {
+        Program { launcher: vec![java.to_owned()], ..self }
+    }
+
+    /// Runs it with a file system of its own in the directory `mount`, mounted with these options. What is in there at
+    /// the end is copied to the program's directory.
+    pub fn with_mount(mut self, options: &str) -> Self {
+        let script = format!(
+            r#"mkdir -p mount && mount -t tmpfs -o {options} tmpfs mount && "$@"; status=$?; cp -r mount/. .; exit $status"#
+        );
+        self.launcher.splice(..0, ["unshare", "--map-root-user", "--mount", "sh", "-c", &script, "sh"].map(String::from));
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.directory.path().join(name)
+    }
+
+    pub fn tape(&self, name: &str) -> Tape {
+        Tape::new(self.path(name), Rc::clone(&self.directory))
+    }
+
+    pub fn start(&self) -> Process {
+        Process::start(&mut self.command(Some(&self.agent_flag)))
+    }
+
+    pub fn run_plain(&self) -> Finished {
+        Finished::of(&mut self.command(None))
+    }
+
+    /// Runs it twice, and demands that the agent changes nothing but for its own lines on stderr.
+    #[track_caller]
+    pub fn record(&self) -> Recorded {
+        let (plain, recorded) = (self.run_plain(), self.record_alone());
+        let ours = &recorded.process;
+        let application_lines: Vec<_> = ours.stderr.lines().filter(|line| !line.starts_with("calltape: ")).collect();
+        assert_eq!(application_lines, plain.stderr.lines().collect::<Vec<_>>(), "stderr differs");
+        assert_eq!(String::from_utf8_lossy(&ours.stdout), String::from_utf8_lossy(&plain.stdout), "stdout differs");
+        assert_eq!((ours.status, &ours.stdout), (plain.status, &plain.stdout));
+        recorded
+    }
+
+    /// For a program whose output differs from run to run.
+    pub fn record_alone(&self) -> Recorded {
+        Recorded { process: self.start().finish(), tape: self.tape("run.tape") }
+    }
+
+    fn command(&self, agent_flag: Option<&String>) -> Command {
+        let mut command = Command::new(&self.launcher[0]);
+        command.args(&self.launcher[1..]).args(&self.flags).args(agent_flag).args(&self.flags_after_agent);
+        command.args(&self.main).current_dir(self.directory.path());
+        command.env_remove("JAVA_TOOL_OPTIONS").envs(self.environment.iter().cloned());
+        command
+    }
+}
+
+impl Recorded {
+    /// The tape, of a run that must have gone well: no complaint, and a closed tape that lacks nothing.
+    #[track_caller]
+    pub fn clean(self) -> Tape {
+        self.process.text();
+        assert_eq!(self.process.complaints(), [""; 0]);
+        let info = self.tape.info();
+        assert!(info["complete"] == true && info["unfinished_recordings"] == 0, "{info}");
+        assert_eq!(self.tape.problems(), [""; 0]);
+        self.tape
+    }
+}

@@ -1,0 +1,82 @@
+//! Beside other agents, in either order.
+
+use std::process::Command;
+
+use calltape_integration_tests::{Finished, Jdk, Program, Scenario, agent_jar, built, snapshot, text};
+
+pub fn scenarios() -> Vec<Scenario> {
+    vec![
+        Scenario::core(jacoco_measures_the_same_coverage),
+        Scenario::of(mockito_mocks_and_spies).since(11),
+        Scenario::of(opentelemetry_runs_beside_it),
+        Scenario::core(retransformation_keeps_one_event_for_each_call),
+        Scenario::of(a_second_copy_does_nothing),
+    ]
+}
+
+fn in_both_orders(program: impl Fn() -> Program, other_agent: &str) -> [Program; 2] {
+    let flag = format!("-javaagent:{other_agent}");
+    [program().flag(&flag), program().flag_after_agent(&flag)]
+}
+
+fn jacoco_measures_the_same_coverage(jdk: &Jdk) {
+    let alone = snapshot::describe(&Program::of(jdk, "calls.Basics").record_alone());
+    let jacoco = built("programs/jars/org.jacoco.agent.jar=includes=programs.*,append=false");
+    for program in in_both_orders(|| Program::of(jdk, "calls.Basics"), &jacoco) {
+        let coverage = || {
+            let cli = ["-jar", &built("programs/jars/org.jacoco.cli.jar"), "execinfo"];
+            let report = Finished::of(Command::new(jdk.tool("java")).args(cli).arg(program.path("jacoco.exec"))).text();
+            report.lines().filter(|line| line.contains("programs/")).map(String::from).collect::<Vec<_>>()
+        };
+        program.run_plain().text();
+        let expected = coverage();
+        assert_eq!(snapshot::describe(&program.record_alone()), alone);
+        assert!(expected.len() >= 4, "{expected:?}");
+        assert_eq!(coverage(), expected, "checksums and hits");
+    }
+}
+
+fn mockito_mocks_and_spies(jdk: &Jdk) {
+    let libraries = std::fs::read_dir(built("programs/lib")).unwrap().map(|entry| entry.unwrap().path());
+    let mockito = libraries.map(|jar| jar.display().to_string()).find(|jar| jar.contains("mockito-core")).unwrap();
+    for program in in_both_orders(|| Program::of(jdk, "agents.Mocks").option("methods=Mocks.report"), &mockito) {
+        let calls = program.record().clean().calls();
+        let results = |method| {
+            let calls = calls.iter().filter(|call| call["method"] == method && call["own"] == true);
+            calls.map(|call| text(&call["result"]["text"])).collect::<Vec<_>>()
+        };
+        assert_eq!(results("report"), [r#""real 99;""#, r#""real 9;""#, r#""mocked 0;""#]);
+        assert!(results("balance").contains(&"9"), "the spy's real call");
+    }
+}
+
+fn opentelemetry_runs_beside_it(jdk: &Jdk) {
+    let alone = snapshot::describe(&Program::of(jdk, "calls.Basics").record_alone());
+    let program = || {
+        let exporters = ["traces", "metrics", "logs"].map(|signal| format!("-Dotel.{signal}.exporter=none"));
+        exporters
+            .iter()
+            .fold(Program::of(jdk, "calls.Basics"), |program, flag| program.flag(flag))
+            .flag("-Dotel.javaagent.logging=none")
+            .flag("-Dotel.instrumentation.methods.include=programs.calls.Basics[log,clearAndLog]")
+            .flag("-XX:TieredStopAtLevel=1")
+    };
+    for program in in_both_orders(program, &built("programs/jars/opentelemetry-javaagent.jar")) {
+        let without_lines = |tree: &str| tree.lines().filter(|row| !row.contains(" catches ")).collect::<Vec<_>>().join("\n");
+        assert_eq!(without_lines(&snapshot::describe(&program.record())), without_lines(&alone));
+    }
+}
+
+fn retransformation_keeps_one_event_for_each_call(jdk: &Jdk) {
+    for program in in_both_orders(|| Program::of(jdk, "agents.Retransforms"), &built("programs/jars/retransformer.jar")) {
+        let recorded = program.option("methods=Retransforms.step").record();
+        assert_eq!(recorded.tape.info()["methods"], 1, "the same bytes keep their ids");
+        assert_eq!(recorded.clean().methods(), ["step"; 10]);
+    }
+}
+
+fn a_second_copy_does_nothing(jdk: &Jdk) {
+    let recorded = Program::of(jdk, "calls.Basics").flag(&format!("-javaagent:{}", agent_jar())).record_alone();
+    assert_eq!(recorded.process.complaints(), ["the agent is given twice; the second copy does nothing"]);
+    assert_eq!(recorded.tape.methods().iter().filter(|method| *method == "main").count(), 1);
+}

@@ -1,0 +1,34 @@
+//! What weaving must leave as it is.
+
+use calltape_integration_tests::{Jdk, Program, Scenario, assert_like, built, text};
+
+pub fn scenarios() -> Vec<Scenario> {
+    vec![Scenario::core(null_pointer_messages_and_lines_stay), Scenario::of(hot_methods_are_still_inlined_and_compiled)]
+}
+
+fn null_pointer_messages_and_lines_stay(jdk: &Jdk) {
+    for (classes, name) in [("classes", Some("kind")), ("classes-without-names", None)] {
+        let main = ["-cp", &built(&format!("programs/{classes}")), "programs.bytecode.NullPointerMessages"];
+        let recorded = Program::launched_by(jdk, &main).record();
+        let printed = recorded.process.text();
+        let failed = &recorded.clean().calls()[1];
+        assert_eq!(failed["args"][0]["name"].as_str(), name);
+        if jdk.version >= 17 {
+            assert!(printed.contains(text(&failed["thrown"]["message"])), "the tape has the computed message");
+        }
+    }
+}
+
+fn hot_methods_are_still_inlined_and_compiled(jdk: &Jdk) {
+    let flags = ["-Xbatch", "-XX:-TieredCompilation", "-XX:+UnlockDiagnosticVMOptions", "-XX:+PrintCompilation"];
+    let program = flags.into_iter().fold(Program::of(jdk, "bytecode.HotMethods"), Program::flag);
+    let recorded = program.option("methods=generated.*.run").option("record-fields=none").record_alone();
+    let log = recorded.process.text();
+    let compilations = |method| log.lines().filter(|line| line.contains(method)).collect::<Vec<_>>();
+    let locked = compilations("HotMethods::locked");
+    assert!(!locked.is_empty() && locked.iter().all(|line| !line.contains("SKIPPED")), "{locked:?}");
+    let getter = compilations("HotMethods::count (")[0];
+    let bytes: u32 = getter.split(['(', ' ']).rev().nth(1).unwrap().parse().unwrap();
+    assert!(bytes <= 35, "a getter must stay within the JIT's limit for inlining: {getter}");
+    assert_like(text(&recorded.clean().info()["notes"][0]), "generated.Large.run: probes take it past 8,000 bytes*");
+}

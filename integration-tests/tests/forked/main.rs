@@ -1,0 +1,32 @@
+//! Real JVMs, forked with the built agent.
+
+mod agents;
+mod bytecode;
+mod endings;
+mod faults;
+mod launching;
+mod loaders;
+mod native_library;
+mod threads;
+mod values;
+mod workloads;
+
+use calltape_integration_tests::{Scenario, snapshot};
+
+fn main() {
+    let topics = [
+        threads::scenarios(),
+        workloads::scenarios(),
+        agents::scenarios(),
+        bytecode::scenarios(),
+        endings::scenarios(),
+        faults::scenarios(),
+        launching::scenarios(),
+        loaders::scenarios(),
+        native_library::scenarios(),
+        values::scenarios(),
+        snapshot::scenarios(),
+    ];
+    let trials = topics.into_iter().flatten().flat_map(Scenario::trials).collect();
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
+}
