@@ -63,6 +63,15 @@ provide_jdks() {
   done
 }
 
+# Exports CALLTAPE_SYSROOT, the glibc 2.17 to link against, if it can be had. Without it a build needs this system's.
+provide_sysroot() {
+  local prefix=$tools/glibc-2.17
+  [ "$(uname -sm)" = "Linux x86_64" ] && [ -z "${CALLTAPE_SYSROOT:-}" ] || return 0
+  if [ -d "$prefix" ] || conda_install "$prefix" sysroot_linux-64=2.17; then
+    export CALLTAPE_SYSROOT=$prefix/x86_64-conda-linux-gnu/sysroot
+  fi
+}
+
 find_gradle() {
   local conda=$tools/gradle-$gradle_version version
   version=$(gradle --version 2>/dev/null | sed -n 's/^Gradle \([0-9]*\).*/\1/p' || true)

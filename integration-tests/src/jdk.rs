@@ -2,7 +2,8 @@
 
 use std::env;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::process::Command;
+use std::sync::{Arc, LazyLock};
 
 use libtest_mimic::Trial;
 
@@ -22,6 +23,8 @@ pub struct Scenario {
     pub(crate) name: String,
     pub(crate) oldest_jdk: u32,
     pub(crate) is_core: bool,
+    /// Why it cannot run on this machine.
+    pub(crate) obstacle: Option<&'static str>,
     pub(crate) run: Arc<dyn Fn(&Jdk) + Send + Sync>,
 }
 
@@ -29,7 +32,7 @@ impl Scenario {
     /// Runs on JDK 17, or on 25 if it needs more, and is named after its function.
     pub fn of<F: Fn(&Jdk) + Send + Sync + 'static>(run: F) -> Self {
         let name = std::any::type_name::<F>().trim_start_matches("forked::").to_owned();
-        Scenario { name, oldest_jdk: 8, is_core: false, run: Arc::new(run) }
+        Scenario { name, oldest_jdk: 8, is_core: false, obstacle: None, run: Arc::new(run) }
     }
 
     /// Runs on 8 and 25 as well.
@@ -41,7 +44,20 @@ impl Scenario {
         Scenario { oldest_jdk, ..self }
     }
 
-    /// One for each JDK. Where that is missing it is ignored, with the reason in its name, or fails in CI.
+    /// For a test that uses [`crate::Program::with_mount`].
+    pub fn mounting(self) -> Self {
+        static CAN_MOUNT: LazyLock<bool> = LazyLock::new(|| {
+            let mount = ["--map-root-user", "--mount", "mount", "-t", "tmpfs", "tmpfs", "/tmp"];
+            Command::new("unshare").args(mount).output().is_ok_and(|output| output.status.success())
+        });
+        self.unless(!*CAN_MOUNT, "unshare cannot make a mount namespace here")
+    }
+
+    pub fn unless(self, cannot_run: bool, reason: &'static str) -> Self {
+        Scenario { obstacle: cannot_run.then_some(reason), ..self }
+    }
+
+    /// One for each JDK. One that cannot run is ignored, with the reason in its name, or fails in CI.
     pub fn trials(self) -> impl Iterator<Item = Trial> {
         let (versions, most): (&[u32], _) = match env::var_os("CALLTAPE_TEST_ALL") {
             Some(_) => (&[8, 11, 17, 21, 25], usize::MAX),
@@ -50,8 +66,8 @@ impl Scenario {
         };
         versions.iter().filter(move |&&version| version >= self.oldest_jdk).take(most).map(move |&version| {
             let (name, variable) = (format!("{} on JDK {version}", self.name), format!("CALLTAPE_JDK_{version}"));
-            let Some(home) = env::var_os(&variable) else {
-                let reason = format!("{variable} is not set; run the tests with ./dev test");
+            let (Some(home), None) = (env::var_os(&variable), self.obstacle) else {
+                let reason = self.obstacle.map_or(format!("{variable} is not set; use ./dev test"), String::from);
                 return Trial::test(format!("{name} ({reason})"), || Err(reason.into()))
                     .with_ignored_flag(env::var_os("CI").is_none());
             };

@@ -9,10 +9,12 @@ use wait_timeout::ChildExt;
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(240);
+const PATIENCE_FOR_SUITES: Duration = Duration::from_secs(3600);
 
 pub struct Process {
     child: Child,
     description: String,
+    patience: Duration,
     stdout: NamedTempFile,
     stderr: NamedTempFile,
 }
@@ -28,7 +30,12 @@ impl Process {
         let [stdout, stderr] = [(); 2].map(|()| NamedTempFile::new().expect("a temporary file"));
         command.stdin(Stdio::null()).stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
         let child = command.spawn().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
-        Process { child, description: format!("{command:?}"), stdout, stderr }
+        Process { child, description: format!("{command:?}"), patience: PATIENCE, stdout, stderr }
+    }
+
+    pub(crate) fn patient_if(mut self, is_suite: bool) -> Self {
+        self.patience = if is_suite { PATIENCE_FOR_SUITES } else { PATIENCE };
+        self
     }
 
     pub fn await_output(&mut self, text: &str) {
@@ -46,7 +53,8 @@ impl Process {
     }
 
     pub fn finish(mut self) -> Finished {
-        let status = self.child.wait_timeout(PATIENCE).unwrap().unwrap_or_else(|| panic!("{} hangs", self.description));
+        let status =
+            self.child.wait_timeout(self.patience).unwrap().unwrap_or_else(|| panic!("{} hangs", self.description));
         let stderr = String::from_utf8_lossy(&fs::read(&self.stderr).unwrap()).into_owned();
         Finished { status, stdout: fs::read(&self.stdout).unwrap(), stderr }
     }

@@ -12,6 +12,8 @@ pub struct Program {
     directory: Rc<TempDir>,
     /// `java`, after whatever starts it.
     launcher: Vec<String>,
+    is_jdk_8: bool,
+    is_suite: bool,
     flags: Vec<String>,
     agent_flag: String,
     flags_after_agent: Vec<String>,
@@ -41,6 +43,8 @@ impl Program {
         Program {
             directory: Rc::new(TempDir::new().expect("a temporary directory")),
             launcher: vec![jdk.tool("java")],
+            is_jdk_8: jdk.version == 8,
+            is_suite: false,
             flags: vec!["-Dcalltape.file=run.tape".to_owned()],
             agent_flag: format!("-javaagent:{}", agent_jar()),
             flags_after_agent: Vec::new(),
@@ -79,6 +83,11 @@ impl Program {
         Program { agent_flag: format!("-javaagent:{agent}"), ..self }
     }
 
+    /// For a whole test suite.
+    pub fn patient(self) -> Self {
+        Program { is_suite: true, ..self }
+    }
+
     pub fn java(self, java: &str) -> Self {
         Program { launcher: vec![java.to_owned()], ..self }
     }
@@ -89,7 +98,8 @@ impl Program {
         let script = format!(
             r#"mkdir -p mount && mount -t tmpfs -o {options} tmpfs mount && "$@"; status=$?; cp -r mount/. .; exit $status"#
         );
-        self.launcher.splice(..0, ["unshare", "--map-root-user", "--mount", "sh", "-c", &script, "sh"].map(String::from));
+        self.launcher
+            .splice(..0, ["unshare", "--map-root-user", "--mount", "sh", "-c", &script, "sh"].map(String::from));
         self
     }
 
@@ -102,11 +112,11 @@ impl Program {
     }
 
     pub fn start(&self) -> Process {
-        Process::start(&mut self.command(Some(&self.agent_flag)))
+        Process::start(&mut self.command(Some(&self.agent_flag))).patient_if(self.is_suite)
     }
 
     pub fn run_plain(&self) -> Finished {
-        Finished::of(&mut self.command(None))
+        Process::start(&mut self.command(None)).patient_if(self.is_suite).finish()
     }
 
     /// Runs it twice, and demands that the agent changes nothing but for its own lines on stderr.
@@ -114,7 +124,9 @@ impl Program {
     pub fn record(&self) -> Recorded {
         let (plain, recorded) = (self.run_plain(), self.record_alone());
         let ours = &recorded.process;
-        let application_lines: Vec<_> = ours.stderr.lines().filter(|line| !line.starts_with("calltape: ")).collect();
+        // With any agent at all, JDK 8 prints an assertion for each class that is loaded at the very end of the stack.
+        let is_ours = |line: &str| line.starts_with("calltape: ") || self.is_jdk_8 && line.contains("JPLISAgent.c");
+        let application_lines: Vec<_> = ours.stderr.lines().filter(|line| !is_ours(line)).collect();
         assert_eq!(application_lines, plain.stderr.lines().collect::<Vec<_>>(), "stderr differs");
         assert_eq!(String::from_utf8_lossy(&ours.stdout), String::from_utf8_lossy(&plain.stdout), "stdout differs");
         assert_eq!((ours.status, &ours.stdout), (plain.status, &plain.stdout));

@@ -2,7 +2,7 @@
 //!
 //! `Name.tree` or `Name.variant.tree` lies beside the program's source. It may begin with a line of JVM `flags` and
 //! one of `arguments`. The rest is what Calltape says, the tape's problems, and its trees with identities numbered
-//! and repeats counted. With `CALLTAPE_BLESS=1` the run on the oldest JDK rewrites that rest.
+//! and repeats counted. With `CALLTAPE_BLESS=1` a run rewrites that rest.
 
 use std::collections::HashMap;
 use std::fs;
@@ -22,13 +22,13 @@ pub fn scenarios() -> Vec<Scenario> {
         let (source_set, name) = relative.trim_end_matches(".tree").split_once("/programs/").unwrap();
         let oldest_jdk = source_set.trim_matches(|it: char| !it.is_ascii_digit()).parse().unwrap_or(8);
         let (name, class) = (name.to_owned(), name.split('.').next().unwrap().replace('/', "."));
-        let run = move |jdk: &Jdk| check(jdk, &class, &file, oldest_jdk);
-        Scenario { name, oldest_jdk, is_core: true, run: Arc::new(run) }
+        let run = move |jdk: &Jdk| check(jdk, &class, &file);
+        Scenario { name, oldest_jdk, is_core: true, obstacle: None, run: Arc::new(run) }
     };
     files.filter(|file| file.extension().is_some_and(|it| it == "tree")).map(scenario).collect()
 }
 
-fn check(jdk: &Jdk, class: &str, file: &Path, oldest_jdk: u32) {
+fn check(jdk: &Jdk, class: &str, file: &Path) {
     let expected = fs::read_to_string(file).unwrap();
     let (mut program, mut found) = (Program::of(jdk, class), String::new());
     for line in expected.lines() {
@@ -41,7 +41,7 @@ fn check(jdk: &Jdk, class: &str, file: &Path, oldest_jdk: u32) {
     }
     found += if found.is_empty() { "" } else { "\n" };
     found += &describe(&program.record());
-    if std::env::var_os("CALLTAPE_BLESS").is_some() && [8, 17, 25].into_iter().find(|&it| it >= oldest_jdk) == Some(jdk.version) {
+    if std::env::var_os("CALLTAPE_BLESS").is_some() {
         fs::write(file, found).unwrap();
     } else if found != expected {
         panic!("{}", similar::TextDiff::from_lines(&expected, &found).unified_diff().header("expected", "found"));
@@ -134,7 +134,12 @@ fn event_row(event: &Value) -> String {
         "write" => {
             let owner = event["object"]["text"].as_str().unwrap_or(simple_name(&event["class"]));
             let how = if event["reflective"] == true { "reflects" } else { "sets" };
-            format!("line {} {how} {owner}.{} = {}\n", event["line"], text(&event["field"]), text(&event["value"]["text"]))
+            format!(
+                "line {} {how} {owner}.{} = {}\n",
+                event["line"],
+                text(&event["field"]),
+                text(&event["value"]["text"])
+            )
         }
         _ => format!("{} left out by {}\n", event["calls"], text(&event["reason"])),
     }

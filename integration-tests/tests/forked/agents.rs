@@ -62,13 +62,15 @@ fn opentelemetry_runs_beside_it(jdk: &Jdk) {
             .flag("-XX:TieredStopAtLevel=1")
     };
     for program in in_both_orders(program, &built("programs/jars/opentelemetry-javaagent.jar")) {
-        let without_lines = |tree: &str| tree.lines().filter(|row| !row.contains(" catches ")).collect::<Vec<_>>().join("\n");
+        let without_lines =
+            |tree: &str| tree.lines().filter(|row| !row.contains(" catches ")).collect::<Vec<_>>().join("\n");
         assert_eq!(without_lines(&snapshot::describe(&program.record())), without_lines(&alone));
     }
 }
 
 fn retransformation_keeps_one_event_for_each_call(jdk: &Jdk) {
-    for program in in_both_orders(|| Program::of(jdk, "agents.Retransforms"), &built("programs/jars/retransformer.jar")) {
+    for program in in_both_orders(|| Program::of(jdk, "agents.Retransforms"), &built("programs/jars/retransformer.jar"))
+    {
         let recorded = program.option("methods=Retransforms.step").record();
         assert_eq!(recorded.tape.info()["methods"], 1, "the same bytes keep their ids");
         assert_eq!(recorded.clean().methods(), ["step"; 10]);

@@ -24,7 +24,10 @@ fn assert_whole(tape: &Tape, outcome_of_main: &str, hook_ran: bool) {
     let main = root("main").unwrap();
     assert_eq!((text(&main["outcome"]), &main["calls"]), (outcome_of_main, &50_003.into()));
     let last = tape.json("show 1.50003").remove(0);
-    assert_eq!([&last["method"], &last["outcome"], &last["ancestors"][1]["outcome"]], ["marker", "returned", outcome_of_main]);
+    assert_eq!(
+        [&last["method"], &last["outcome"], &last["ancestors"][1]["outcome"]],
+        ["marker", "returned", outcome_of_main]
+    );
     assert!(root("spin").is_none_or(|daemon| daemon["outcome"] == "unfinished"));
     assert_eq!(root("hook").map(|hook| hook["calls"].clone()), hook_ran.then(|| 2.into()));
     assert_eq!(tape.problems(), [""; 0]);
@@ -71,7 +74,8 @@ fn a_hung_and_then_killed_jvm_is_read_and_recovered(jdk: &Jdk) {
 }
 
 fn a_crash_leaves_every_call(jdk: &Jdk) {
-    let recorded = ending(jdk, "crash").flag("-XX:+IgnoreUnrecognizedVMOptions").flag("-XX:-CreateCoredumpOnCrash").record_alone();
+    let recorded =
+        ending(jdk, "crash").flag("-XX:+IgnoreUnrecognizedVMOptions").flag("-XX:-CreateCoredumpOnCrash").record_alone();
     assert!(String::from_utf8_lossy(&recorded.process.stdout).contains("SIGSEGV"));
     assert_whole(&recorded.tape, "unfinished", false);
 }

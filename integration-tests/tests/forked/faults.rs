@@ -4,12 +4,13 @@ use calltape_integration_tests::{Jdk, Program, Recorded, Scenario, assert_like, 
 
 pub fn scenarios() -> Vec<Scenario> {
     vec![
-        Scenario::of(a_full_disk_stops_recording),
-        Scenario::of(an_unwritable_path_is_named),
+        Scenario::of(a_full_disk_stops_recording).mounting(),
+        Scenario::of(an_unwritable_path_is_named).mounting(),
         Scenario::of(a_panic_in_an_entry_point_or_the_writer_stops_recording),
         Scenario::of(max_file_size_holds_over_a_hundred_million_calls),
         Scenario::core(trees_stay_right_through_stack_overflows),
         Scenario::core(trees_stay_right_through_a_full_heap),
+        Scenario::core(a_stopped_thread_stops),
     ]
 }
 
@@ -59,6 +60,10 @@ fn trees_stay_right_through_stack_overflows(jdk: &Jdk) {
     let outline: Vec<_> = rows[1..201].iter().map(|call| (text(&call["method"]), text(&call["outcome"]))).collect();
     assert_eq!(outline, [("recurse", "threw"), ("after", "returned")].repeat(100));
     assert_eq!([&rows[0]["outcome"], &rows[1]["thrown"]["type"]], ["returned", "java.lang.StackOverflowError"]);
+}
+
+fn a_stopped_thread_stops(jdk: &Jdk) {
+    Program::of(jdk, "limits.Stopped").option("methods=Stopped.pass").option("max-file-size=50m").record();
 }
 
 fn trees_stay_right_through_a_full_heap(jdk: &Jdk) {

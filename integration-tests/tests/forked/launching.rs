@@ -3,7 +3,9 @@
 use std::fs;
 use std::process::Command;
 
-use calltape_integration_tests::{Finished, Jdk, Process, Program, Scenario, agent_jar, assert_like, built, calltape, text};
+use calltape_integration_tests::{
+    Finished, Jdk, Process, Program, Scenario, agent_jar, assert_like, built, calltape, text,
+};
 
 pub fn scenarios() -> Vec<Scenario> {
     vec![
@@ -55,7 +57,12 @@ fn off_does_nothing(jdk: &Jdk) {
 }
 
 fn a_delay_lets_later_calls_start_recordings(jdk: &Jdk) {
-    let calls = Program::of(jdk, "calls.Ticks").option("methods=Ticks.tick").option("start=delay:2").record_alone().clean().calls();
+    let calls = Program::of(jdk, "calls.Ticks")
+        .option("methods=Ticks.tick")
+        .option("start=delay:2")
+        .record_alone()
+        .clean()
+        .calls();
     assert_eq!(calls.last().unwrap()["args"][0]["text"], r#""late""#);
 }
 
@@ -71,7 +78,10 @@ fn only_a_tape_that_nobody_writes_is_replaced(jdk: &Jdk) {
     process.await_output("hanging");
     let program = basics(jdk).option(&format!("file={}", hanging.path("run.tape").display()));
     let said = program.record_alone().process;
-    assert_like(&said.complaints().join("\n"), "*/run.tape is being written by another JVM and is left as it is; using *");
+    assert_like(
+        &said.complaints().join("\n"),
+        "*/run.tape is being written by another JVM and is left as it is; using *",
+    );
     assert_eq!(hanging.tape("run.tape").info()["main_class"], "programs.limits.Endings");
 
     drop(process);
@@ -94,7 +104,15 @@ fn run(program: &Program) -> Command {
 
 fn run_passes_status_and_signals_through(jdk: &Jdk) {
     let program = basics(jdk);
-    let endings = ["--methods", "Endings.end", "--", &jdk.tool("java"), "-cp", &built("programs/classes"), "programs.limits.Endings"];
+    let endings = [
+        "--methods",
+        "Endings.end",
+        "--",
+        &jdk.tool("java"),
+        "-cp",
+        &built("programs/classes"),
+        "programs.limits.Endings",
+    ];
     assert_eq!(Finished::of(run(&program).args(endings).arg("exit")).status.code(), Some(3));
     let mut process = Process::start(run(&program).args(endings).arg("hang"));
     process.await_output("hanging");
@@ -111,7 +129,12 @@ fn run_reaches_a_jvm_that_a_script_starts(jdk: &Jdk) {
 }
 
 fn strict_jdks_have_nothing_to_warn_of(jdk: &Jdk) {
-    let flags = ["--illegal-native-access=deny", "--sun-misc-unsafe-memory-access=deny", "-Xshare:on", "-XX:-EnableDynamicAgentLoading"];
+    let flags = [
+        "--illegal-native-access=deny",
+        "--sun-misc-unsafe-memory-access=deny",
+        "-Xshare:on",
+        "-XX:-EnableDynamicAgentLoading",
+    ];
     let recorded = flags.into_iter().fold(basics(jdk), Program::flag).option("cache=off").option("quiet").record();
     assert_eq!(recorded.process.stderr, "");
     assert_eq!(recorded.clean().counts().0, 1);

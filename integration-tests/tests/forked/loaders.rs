@@ -29,6 +29,7 @@ fn a_named_module_is_recorded_and_gains_no_access(jdk: &Jdk) {
 fn a_runtime_image_of_two_modules_is_enough(jdk: &Jdk) {
     let program = modular(jdk).option("cache=off");
     let image = program.path("image");
-    Finished::of(Command::new(jdk.tool("jlink")).args(["--add-modules", "java.instrument", "--output"]).arg(&image)).text();
+    Finished::of(Command::new(jdk.tool("jlink")).args(["--add-modules", "java.instrument", "--output"]).arg(&image))
+        .text();
     assert_eq!(program.java(&format!("{}/bin/java", image.display())).record().clean().methods(), ["main", "canOpen"]);
 }

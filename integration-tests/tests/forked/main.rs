@@ -27,6 +27,10 @@ fn main() {
         values::scenarios(),
         snapshot::scenarios(),
     ];
+    // The report at the end has each failure's message.
+    std::panic::set_hook(Box::new(|panic| {
+        panic.location().into_iter().for_each(|place| eprintln!("failed at {place}"))
+    }));
     let trials = topics.into_iter().flatten().flat_map(Scenario::trials).collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
 }

@@ -7,13 +7,14 @@ use calltape_integration_tests::{Finished, Jdk, Program, Scenario, agent_jar, as
 
 pub fn scenarios() -> Vec<Scenario> {
     vec![
-        Scenario::core(without_a_home_it_unpacks_to_tmp_and_leaves_nothing),
-        Scenario::of(unusable_directories_are_named),
+        Scenario::core(without_a_home_it_unpacks_to_tmp_and_leaves_nothing).mounting(),
+        Scenario::of(unusable_directories_are_named).mounting(),
         Scenario::of(sixteen_jvms_share_an_empty_cache),
         Scenario::of(a_warm_cache_needs_no_byte_buddy_and_a_damaged_one_is_rewoven),
-        Scenario::of(an_unwritable_cache_only_costs_time),
+        Scenario::of(an_unwritable_cache_only_costs_time).mounting(),
         Scenario::of(a_platform_without_a_library_is_named),
-        Scenario::of(the_library_exports_and_needs_little),
+        Scenario::of(the_library_exports_and_needs_little)
+            .unless(std::env::var_os("CALLTAPE_SYSROOT").is_none(), "./dev found no old glibc to link against"),
     ]
 }
 
@@ -96,7 +97,8 @@ fn the_library_exports_and_needs_little(_: &Jdk) {
         let known = ["[libc.", "[libm.", "[libgcc_s.", "[libpthread.", "[libdl.", "[librt.", "[ld-linux"];
         assert!(known.iter().any(|name| needed.starts_with(name)), "{needed}");
     }
-    let required = report.lines().filter(|line| line.contains(" GLOBAL ")).filter_map(|line| line.split_once("@GLIBC_2."));
+    let required =
+        report.lines().filter(|line| line.contains(" GLOBAL ")).filter_map(|line| line.split_once("@GLIBC_2."));
     let newest = required.map(|(_, rest)| rest.split(['.', ' ']).next().unwrap().parse::<u32>().unwrap()).max();
-    assert!(newest <= Some(17), "it needs glibc 2.{newest:?}; build it with ./dev, which links against 2.17");
+    assert!(newest <= Some(17), "it needs glibc 2.{newest:?}");
 }

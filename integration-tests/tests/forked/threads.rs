@@ -28,7 +28,10 @@ fn assert_each_tree_is_one_threads(tape: &Tape, threads: usize) {
 }
 
 fn working(jdk: &Jdk, class: &str) -> Program {
-    Program::of(jdk, class).option("methods=Work.outer").option("exclude-methods=Work.await").option("record-lambdas=false")
+    Program::of(jdk, class)
+        .option("methods=Work.outer")
+        .option("exclude-methods=Work.await")
+        .option("record-lambdas=false")
 }
 
 fn a_million_virtual_threads_take_little_memory(jdk: &Jdk) {

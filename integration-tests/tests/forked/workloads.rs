@@ -39,7 +39,8 @@ fn jackson_builds_its_deserialiser_once(jdk: &Jdk) {
         let sizes = calls.iter().filter(|call| is_wanted(call)).map(|call| call["calls"].as_u64().unwrap());
         sizes.collect::<Vec<_>>().try_into().unwrap()
     };
-    let (whole, finding) = (sizes(&|call| call["parent"].is_null()), sizes(&|call| call["method"] == "_findRootDeserializer"));
+    let (whole, finding) =
+        (sizes(&|call| call["parent"].is_null()), sizes(&|call| call["method"] == "_findRootDeserializer"));
     assert!((4000..6000).contains(&whole[0]) && (250..350).contains(&whole[1]), "{whole:?}");
     assert!(finding[0] > whole[0] / 2 && finding[1] < 10, "{finding:?}");
     let first_screen = tape.run("tree").text();
@@ -47,7 +48,8 @@ fn jackson_builds_its_deserialiser_once(jdk: &Jdk) {
 }
 
 fn a_spring_boot_jar_shows_the_way_from_proxy_to_database(jdk: &Jdk) {
-    let program = Program::launched_by(jdk, &["-jar", &built("programs/jars/shop.jar")]).flag("-XX:TieredStopAtLevel=1");
+    let program =
+        Program::launched_by(jdk, &["-jar", &built("programs/jars/shop.jar")]).flag("-XX:TieredStopAtLevel=1");
     let tape = program.option("methods=**.Stock.add").record().clean();
     let calls = tape.calls();
     let insert = calls.iter().find(|call| {

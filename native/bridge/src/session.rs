@@ -9,7 +9,7 @@ use calltape_options::Options;
 use calltape_recorder::{Recorder, Sabotage, Settings, cannot_write};
 use parking_lot::Mutex;
 
-use crate::capture::{Limits, Types};
+use crate::capture::{Limits, Origins, Types};
 use crate::jvm::{Env, Jvmti, Known};
 use crate::stack::Stacks;
 use crate::start::Gate;
@@ -48,6 +48,7 @@ pub struct Session {
     pub sites: Sites,
     pub types: Types,
     pub stacks: Stacks,
+    pub origins: Origins,
     pub gate: Gate,
     pub cache: Cache,
     pub sabotages_entries: bool,
@@ -87,6 +88,7 @@ impl Session {
             sites: Sites::default(),
             types: Types::new(),
             stacks: Stacks::default(),
+            origins: Origins::default(),
             gate: Gate::new(&launch.launcher_class),
             cache: Cache::open(&options, &launch),
             sabotages_entries: sabotage == "entry",

@@ -1,8 +1,8 @@
 //! Field writes: those that woven code makes itself, and those that it makes through `java.lang.reflect.Field`.
 
-use calltape_format::SiteId;
 use calltape_format::event::Code;
 use calltape_format::value::Scalar;
+use calltape_format::{SiteId, TypeId};
 
 use crate::capture::{Capture, Operand, Slot};
 use crate::jvm::{Field, FieldValue};
@@ -14,7 +14,9 @@ const MAX_FIELD_NAME: usize = 1000;
 
 /// Records the write if the field's class is in `record-fields`.
 pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, value: Operand<'a>) {
-    if thread.pen.recording.depth() == 0 {
+    // An object whose class could not be looked up must not decide for its site.
+    let is_unknown = owner.object().is_some() && owner.description().reference().type_id == TypeId(0);
+    if thread.pen.recording.depth() == 0 || is_unknown {
         return;
     }
     let site = thread.capture.session.sites.get(id.0);

@@ -62,30 +62,13 @@ impl Tape {
 
     /// Opens a tape together with whatever its JVM left in the rings.
     pub fn open(path: &Path) -> Result<Self, OpenError> {
-        Self::open_with(path, DamagedHeader::BelieveVersion)
-    }
-
-    /// Like [`Self::open`], but takes a header that fails its checksum for damaged, whatever version it names.
-    pub fn salvage(path: &Path) -> Result<Self, OpenError> {
-        Self::open_with(path, DamagedHeader::IgnoreVersion)
-    }
-
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, OpenError> {
-        let source = Source::in_memory(bytes);
-        let mut contents = Contents::default();
-        contents.read_header(&source, DamagedHeader::BelieveVersion)?;
-        Self::scan(source, contents)
-    }
-
-    fn open_with(path: &Path, policy: DamagedHeader) -> Result<Self, OpenError> {
         // Opening a named pipe would block.
         if !path.metadata()?.is_file() {
             return Err(OpenError::NotATape);
         }
         let file = File::open(path)?;
         let mut contents = Contents::default();
-        let header =
-            contents.read_header(&Source::new(file.try_clone()?, file.metadata()?.len(), Vec::new()), policy)?;
+        let header = contents.read_header(&Source::new(file.try_clone()?, file.metadata()?.len(), Vec::new()))?;
         let leftovers = leftovers::read(path, header.tape_id).unwrap_or_else(|error| {
             contents.problems.push(format!("the rings file cannot be read ({error})"));
             None
@@ -99,6 +82,13 @@ impl Tape {
             }
             None => Source::new(file, length, Vec::new()),
         };
+        Self::scan(source, contents)
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, OpenError> {
+        let source = Source::in_memory(bytes);
+        let mut contents = Contents::default();
+        contents.read_header(&source)?;
         Self::scan(source, contents)
     }
 
@@ -160,6 +150,11 @@ impl Tape {
         self.contents.shelves.get(&(recording.0 / Self::SHELF_SIZE)).map_or(&[], Vec::as_slice)
     }
 
+    /// In the tape's order.
+    pub fn event_chunks(&self) -> impl Iterator<Item = ChunkIndex> + use<> {
+        (0..self.contents.event_chunks.len() as u32).map(ChunkIndex)
+    }
+
     pub fn directory(&self, index: ChunkIndex) -> io::Result<Directory> {
         let chunk = self.contents.event_chunks[index.0 as usize];
         let mut bytes = Vec::new();
@@ -200,7 +195,7 @@ impl Tape {
 }
 
 impl Contents {
-    fn read_header(&mut self, source: &Source, policy: DamagedHeader) -> Result<TapeHeader, OpenError> {
+    fn read_header(&mut self, source: &Source) -> Result<TapeHeader, OpenError> {
         let mut start = Vec::new();
         source.read(0, TapeHeader::LENGTH + HEADER_LENGTH, &mut start)?;
         let (bytes, first_chunk) = start.split_at(start.len().min(TapeHeader::LENGTH));
@@ -215,7 +210,12 @@ impl Contents {
         }
         let header = TapeHeader::parse(bytes).unwrap_or(TapeHeader::new(0));
         let intact = header.to_bytes() == bytes;
-        if header.version > FORMAT_VERSION && (intact || policy == DamagedHeader::BelieveVersion) {
+        // A header that fails its checksum is damaged, or laid out differently by a newer version. It is only damaged if
+        // a version that is known makes it whole.
+        let with_version = |version| TapeHeader { version, ..header }.to_bytes();
+        let is_mendable =
+            (1..=FORMAT_VERSION).any(|version| bytes.ends_with(&with_version(version)[TapeHeader::LENGTH - 4..]));
+        if header.version > FORMAT_VERSION && !is_mendable {
             return Err(OpenError::NewerVersion(header.version));
         }
         if !intact {
@@ -248,13 +248,6 @@ impl Contents {
             self.problems.push(describe_damage(bytes, reason));
         }
     }
-}
-
-/// A header that fails its checksum may be damaged, or laid out differently by a newer version.
-#[derive(Clone, Copy, PartialEq)]
-enum DamagedHeader {
-    BelieveVersion,
-    IgnoreVersion,
 }
 
 fn describe_damage(bytes: Range<u64>, reason: Malformed) -> String {

@@ -1,13 +1,15 @@
 //! Builds tapes without a JVM or a writer thread, through the same ring records and encoder as they use.
 
 use std::collections::BTreeMap;
+use std::io;
 
+use crate::chunk::frame::{self, ChunkHeader, ChunkKind};
 use crate::definition::Batch;
 use crate::event::Code;
 use crate::ring::file::Checkpoint;
 use crate::ring::{Draft, RunStamp};
 use crate::value::Value;
-use crate::{RecordingId, TapeHeader, TickRate, Transcriber, chunk};
+use crate::{RecordingId, Tape, TapeHeader, TickRate, Transcriber, chunk};
 
 pub struct TapeBuilder {
     bytes: Vec<u8>,
@@ -56,4 +58,37 @@ impl TapeBuilder {
         chunk::append_end(&mut self.bytes);
         std::mem::take(&mut self.bytes)
     }
+}
+
+/// Code, subject, time and values.
+pub type ReadEvent = (Code, u32, u64, Vec<Value>);
+
+/// Every event of a tape, by recording.
+pub fn read_events(tape: &Tape) -> io::Result<BTreeMap<u64, Vec<ReadEvent>>> {
+    let mut recordings = BTreeMap::<_, Vec<_>>::new();
+    for index in tape.event_chunks() {
+        let chunk = tape.events(index)?;
+        for (number, run) in chunk.directory.runs.iter().enumerate() {
+            for event in &chunk.events[chunk.span(number)] {
+                let values = chunk.values(event).collect::<Result<_, _>>().map_err(io::Error::other)?;
+                recordings.entry(run.recording.0).or_default().push((event.code, event.subject, event.time_ns, values));
+            }
+        }
+    }
+    Ok(recordings)
+}
+
+pub fn append_chunk(tape: &mut Vec<u8>, kind: u32, directory: &[u8], block: &[u8]) {
+    frame::append(tape, ChunkKind(kind), directory, block);
+}
+
+/// The kind, directory and decompressed block of each chunk of an intact tape.
+pub fn unframed(tape: &[u8]) -> Vec<(u32, Vec<u8>, Vec<u8>)> {
+    let mut rest = &tape[TapeHeader::LENGTH..];
+    let next = || {
+        let header = ChunkHeader::parse(rest.split_off(..frame::HEADER_LENGTH)?).ok()?;
+        let body = rest.split_off(..header.body_length())?;
+        Some((header.kind.0, body[..header.directory_length()].to_vec(), header.unpack(body).ok()?))
+    };
+    std::iter::from_fn(next).collect()
 }

@@ -48,6 +48,15 @@ impl SecretNames {
         self.has_word_in(&squeeze(name))
     }
 
+    /// For methods such as `getApiKey` and `readPassword`, but not `allocTokenBuffer`.
+    pub fn matches_accessor(&self, method: &str) -> bool {
+        let letters = squeeze(method);
+        match ["get", "set", "with"].iter().any(|verb| method.starts_with(verb)) {
+            true => self.has_word_in(&letters),
+            false => self.words.iter().any(|word| letters.trim_end_matches('s').ends_with(word.trim_end_matches('s'))),
+        }
+    }
+
     /// For keys, which are tested at each call: the usual ASCII one takes no allocation.
     pub fn matches_utf16(&self, name: &[u16]) -> bool {
         let mut letters = [0; 128];

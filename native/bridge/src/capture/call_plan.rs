@@ -58,7 +58,7 @@ impl CallPlan {
             *sql = Slot::LongText;
         }
         // `getPassword()` and `setPassword(arg0)` give a secret away whatever their parameters are called.
-        if options.secrets.matches(name) && !name.contains("lambda$") {
+        if options.secrets.matches_accessor(name) {
             let hide = |slot: &mut Slot| *slot = if *slot == Slot::Object { Slot::SecretObject } else { *slot };
             hide(&mut result);
             let is_setter = arguments.len() == 1 && (name.starts_with("set") || name.starts_with("with"));

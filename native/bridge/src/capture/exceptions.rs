@@ -1,12 +1,11 @@
 //! Exceptions, read from `Throwable`'s own fields: `getMessage` and `getCause` can be overridden.
 
-use calltape_format::definition::Frame;
 use calltape_format::value::{Scalar, Size, ValueWriter};
 
 use super::limits::{Level, Window};
 use super::types::Reader;
 use super::{Capture, Operand, Slot};
-use crate::jvm::{FieldValue, Instance, Object, is_jdk_class};
+use crate::jvm::{FieldValue, Instance, JavaString, Object};
 
 /// JDK exceptions that keep their cause in a field of their own, on some or all JDKs.
 const CAUSE_FIELDS: [(&str, &str); 6] = [
@@ -20,8 +19,6 @@ const CAUSE_FIELDS: [(&str, &str); 6] = [
 /// Causes and suppressed exceptions nest no deeper. It also ends a cycle of them.
 const MAX_CAUSES: u8 = 12;
 const MAX_SUPPRESSED: usize = 10;
-const MAX_FRAMES_SEARCHED: usize = 32;
-const MAX_NAME: usize = 500;
 
 impl<'a> Capture<'a> {
     /// Writes the parts of `calltape_format::value::ExceptionParts`.
@@ -32,19 +29,17 @@ impl<'a> Capture<'a> {
         level: Level,
     ) -> Option<Size> {
         let (plan, exception) = (self.plan_of(value)?, self.instance_of(value)?);
-        let Reader::Exception { is_null_pointer, has_stack_trace } = plan.reader else { return None };
+        let Reader::Exception { has_stack_trace } = plan.reader else { return None };
         let related = level.in_cause(MAX_CAUSES)?;
         self.expect_locals();
 
-        let computed =
-            || is_null_pointer.then(|| self.session.known.null_pointer_message.string(self.env, exception.object))?;
-        match exception.string("detailMessage").or_else(computed) {
+        match exception.string("detailMessage").or_else(|| self.computed_message(exception)) {
             Some(message) => self.write_string(out, message, self.session.limits.long_text),
             None => out.scalar(Scalar::Null),
         }
         for frame in has_stack_trace.then(|| self.origin(exception)).flatten().unwrap_or_default() {
             match frame {
-                Some(frame) => out.str(&frame.to_string(), usize::MAX),
+                Some(frame) => out.str(&frame, usize::MAX),
                 None => out.scalar(Scalar::Null),
             }
         }
@@ -61,17 +56,13 @@ impl<'a> Capture<'a> {
         Some(suppressed.size)
     }
 
-    /// The top frame of the stack trace and, if that is the JDK's, the nearest one that is not.
-    fn origin(&mut self, exception: Instance<'a>) -> Option<[Option<Frame>; 2]> {
-        if exception.objects("stackTrace")?.len() == 0 {
-            self.session.known.materialise_stack_trace?.object(self.env, exception.object)?;
+    /// What `NullPointerException.getMessage` would give, without taking its lock.
+    fn computed_message(&self, exception: Instance<'a>) -> Option<JavaString<'a>> {
+        const COMPUTED: i64 = 2;
+        match exception.number("extendedMessageState") {
+            Some(COMPUTED) => exception.string("extendedMessage"),
+            _ => self.session.known.null_pointer_message?.string(self.env, exception.object),
         }
-        let (field, trace) = (exception.field("stackTrace")?.0, exception.objects("stackTrace")?);
-        let mut frames =
-            (0..trace.len().min(MAX_FRAMES_SEARCHED)).map_while(|index| frame(self.part(field, trace.get(index)?)?));
-        let top = frames.next()?;
-        let outside_jdk = is_jdk_class(&top.class).then(|| frames.find(|frame| !is_jdk_class(&frame.class))).flatten();
-        Some([Some(top), outside_jdk])
     }
 }
 
@@ -83,14 +74,4 @@ fn cause(exception: Instance<'_>) -> Option<Object<'_>> {
         Some(FieldValue::Reference(Some(cause))) => Some(cause),
         _ => exception.reference("cause")?.filter(|&cause| !exception.env.is_same(cause, exception.object)),
     }
-}
-
-fn frame(element: Instance<'_>) -> Option<Frame> {
-    let text = |name| element.string(name).map(|text| text.start(element.env, MAX_NAME));
-    Some(Frame {
-        class: text("declaringClass")?,
-        method: text("methodName")?,
-        source_file: text("fileName").unwrap_or_default(),
-        line: element.number("lineNumber")?.max(0) as u32,
-    })
 }

@@ -33,7 +33,6 @@ pub enum Reader {
     Literal(Literal),
     Holder(Holder),
     Exception {
-        is_null_pointer: bool,
         has_stack_trace: bool,
     },
     Fields,
@@ -112,19 +111,22 @@ impl Types {
             (Reader::Enum(_), Some(parent)) if parent != "java.lang.Enum" => parent,
             _ => source_name(&descriptor),
         };
-        let Some(id) = self.register(session, name, plan) else { return vec![0] };
+        let Some(id) = self.register(session, name, &descriptor, plan) else { return vec![0] };
         [Description::of_class(id, takes_identity, has_contents).0]
             .into_iter()
             .chain(loads.into_iter().flatten())
             .collect()
     }
 
-    fn register(&self, session: &Session, name: String, plan: Plan) -> Option<TypeId> {
+    /// Classes share a plan only if their fields have the same ids. On HotSpot those are offsets, so they outlive a class.
+    fn register(&self, session: &Session, name: String, descriptor: &str, plan: Plan) -> Option<TypeId> {
         let fields =
             plan.layout.fields.iter().map(|field| format!(" {}{}{}", field.name, field.descriptor, field.address()));
         let recorded: Vec<_> = plan.recorded.iter().map(|field| field.index).collect();
-        let key =
-            format!("{name} {:?} {recorded:?}{}", std::mem::discriminant(&plan.reader), fields.collect::<String>());
+        // A class may be called `int`, so a name alone does not tell what an array holds.
+        let element = descriptor.trim_start_matches('[').chars().next();
+        let reader = std::mem::discriminant(&plan.reader);
+        let key = format!("{name} {element:?} {reader:?} {recorded:?}{}", fields.collect::<String>());
         let mut ids = self.ids.lock();
         // An enum of the same name may have other constants.
         if let Some(&id) = ids.get(&key).filter(|_| !matches!(plan.reader, Reader::Enum(_))) {
@@ -187,7 +189,7 @@ fn choose_reader(session: &Session, descriptor: &str, names: &[&str]) -> Reader 
     } else if is_a("java.lang.Throwable") {
         // Filling in a stack trace takes heap, and each try would cost a full collection.
         let has_stack_trace = !is_a("java.lang.OutOfMemoryError");
-        Reader::Exception { is_null_pointer: name == "java.lang.NullPointerException", has_stack_trace }
+        Reader::Exception { has_stack_trace }
     } else if let Some(walk) = collections::walk_for(name, options.collections) {
         Reader::Collection(walk)
     } else if let Some(literal) = literals::literal_for(names) {

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use calltape_format::definition::NoteKind;
 use calltape_format::{MethodId, SiteId};
 use calltape_recorder::Pen;
 use jni_sys::JNINativeMethod;
@@ -23,11 +24,12 @@ thread_local! {
     static CARRIER: RefCell<Carrier> = const { RefCell::new(Carrier::new()) };
 }
 
-pub fn natives() -> [JNINativeMethod; 9] {
+pub fn natives() -> [JNINativeMethod; 10] {
     super::natives! {
         c"open" c"(ILjava/lang/Object;Ljava/lang/Thread;)J" => open,
         c"release" c"(J)V" => release,
         c"plan" c"(Ljava/lang/Class;)[J" => plan,
+        c"heapWasFull" c"()V" => heap_was_full,
         c"enter" c"(JIJLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;)I" => enter,
         c"stageArgument" c"(JIIJLjava/lang/Object;)V" => stage_argument,
         c"stageFields" c"(JIJIJLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;)V" => stage_fields,
@@ -49,6 +51,7 @@ fn event<'a>(env: Env<'a>, handle: i64, work: impl FnOnce(&mut Thread<'a, '_>) -
             let pen = Pen { recorder: session.recorder, lane, recording };
             let mut thread = Thread { pen, state, staged, capture: Capture::new(env, session), owner: handle };
             let result = work(&mut thread);
+            env.resume_stop();
             if thread.pen.recording.depth() == 0 { ENDED } else { result }
         };
         CARRIER.try_with(on_carrier).unwrap_or(0)
@@ -89,6 +92,11 @@ extern "system" fn plan<'a>(env: Env<'a>, _: Class<'a>, class: Class<'a>) -> Ref
     let session = SESSION.get();
     let plan = contained(None, || session.map(|session| session.types.plan_for_probe(env, session, class)));
     env.new_long_array(&plan.unwrap_or_else(|| vec![0]))
+}
+
+extern "system" fn heap_was_full(_: Env<'_>, _: Class<'_>) {
+    let note = "the heap was full, so some objects are recorded without their type and contents";
+    in_session((), |session| session.note(NoteKind::Loss, note.to_owned()));
 }
 
 /// Returns the call's token.

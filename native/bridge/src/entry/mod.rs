@@ -3,6 +3,7 @@
 //! The `unsafe` here is trust in the probe: that a handle came from `open`, and that bits describe the object they
 //! come with. Those native methods are private to `java.lang`.
 
+mod class_loads;
 mod control;
 mod events;
 
@@ -45,6 +46,7 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
         let env = Env::from_raw(env.cast());
         env.bind(c"java/lang/CalltapeControl", &control::natives())?;
         env.bind(c"java/lang/CalltapeBridge", &events::natives())?;
+        env.watch_for_stops();
         JVMTI.set(Jvmti::attach(vm)?).ok()
     };
     contained(None, load).map_or(JNI_ERR, |()| JNI_VERSION_1_6)

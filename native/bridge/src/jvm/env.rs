@@ -1,6 +1,6 @@
 //! A thread's JNI environment, and references that live as long as the native call.
 //!
-//! Local references are never deleted one by one: budgets bound their number, and the JVM drops them on return.
+//! Value recorders do not delete local references one by one: budgets bound their number, and the JVM drops them on return.
 
 use std::ffi::CStr;
 use std::marker::PhantomData;
@@ -88,10 +88,13 @@ impl<'a> Env<'a> {
 
     /// Drops any exception that the last call threw, and gives its result only if there was none.
     pub(super) fn checked<T>(self, result: T) -> Option<T> {
-        // SAFETY: both functions may be called with an exception pending.
+        // SAFETY: these functions may be called with an exception pending, and the local reference is not used again.
         unsafe {
             if jni!(self, ExceptionCheck) {
+                let thrown = jni!(self, ExceptionOccurred);
                 jni!(self, ExceptionClear);
+                self.put_aside_if_stop(self.local(thrown)?);
+                jni!(self, DeleteLocalRef, thrown);
                 return None;
             }
         }
@@ -110,7 +113,10 @@ impl<'a> Env<'a> {
     pub fn jdk_class(self, name: &CStr) -> Option<GlobalClass> {
         // SAFETY: the name is a C string.
         let class = self.checked(unsafe { jni!(self, FindClass, name.as_ptr()) })?;
-        self.keep_forever(Class(self.local(class)?))
+        let kept = self.keep_forever(Class(self.local(class)?));
+        // SAFETY: the local reference is not used again.
+        unsafe { jni!(self, DeleteLocalRef, class) };
+        kept
     }
 
     /// The value of a static field of type `Object`.
@@ -125,11 +131,11 @@ impl<'a> Env<'a> {
         self.global(self.local(constant)?)
     }
 
-    pub(super) fn keep_forever(self, class: Class<'a>) -> Option<GlobalClass> {
+    pub(super) fn keep_forever(self, class: Class<'_>) -> Option<GlobalClass> {
         self.global(class.0).map(GlobalClass)
     }
 
-    fn global(self, object: Object<'a>) -> Option<GlobalObject> {
+    pub(super) fn global(self, object: Object<'_>) -> Option<GlobalObject> {
         // SAFETY: the reference is live.
         let global = NonNull::new(unsafe { jni!(self, NewGlobalRef, object.raw()) })?;
         Some(GlobalObject(Object(global, PhantomData)))

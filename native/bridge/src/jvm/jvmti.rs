@@ -6,13 +6,30 @@ use std::ptr::null_mut;
 use calltape_format::definition::Frame;
 use jni_sys::{JNIEnv, JavaVM, jfieldID, jmethodID, jobject};
 
-use super::{Class, Env, from_modified_utf8, source_name};
+use super::{Class, Env, Loader, Object, from_modified_utf8, source_name};
 
 const VERSION_1_2: i32 = 0x3001_0200;
 const CAN_GET_SOURCE_FILE_NAME: u32 = 1 << 11;
 const CAN_GET_LINE_NUMBERS: u32 = 1 << 12;
+/// In the second word.
+const CAN_RETRANSFORM_CLASSES: u32 = 1 << 5;
 const FIRST_EVENT: usize = 50;
 const VM_DEATH: usize = 51;
+const CLASS_FILE_LOAD: usize = 54;
+
+/// Takes the class being redefined, the loader, the name, the protection domain, the class file, and room for a new one.
+type ClassLoadHook = for<'a> unsafe extern "system" fn(
+    Jvmti,
+    Env<'a>,
+    Option<Class<'a>>,
+    Option<Loader<'a>>,
+    *const c_char,
+    Option<Object<'a>>,
+    i32,
+    *const u8,
+    &mut i32,
+    &mut *mut u8,
+);
 
 /// Calls the function with this number, and gives `Some(())` if it reports no error.
 macro_rules! jvmti {
@@ -58,20 +75,50 @@ impl Jvmti {
             let capabilities = [CAN_GET_SOURCE_FILE_NAME | CAN_GET_LINE_NUMBERS, 0, 0, 0];
             // Without them a stack only lacks files and lines.
             let _ = jvmti!(jvmti, 142, &capabilities => &[u32; 4]);
+            // The hooks of such environments run last, so JaCoCo sees the original bytes in either order of agents.
+            jvmti!(jvmti, 142, &[0, CAN_RETRANSFORM_CLASSES, 0, 0] => &[u32; 4])?;
             Some(jvmti)
         }
     }
 
-    /// The JVM calls back after the shutdown hooks, and on `Runtime.halt` too.
-    pub fn on_vm_death(self, callback: extern "system" fn(Jvmti, *mut JNIEnv)) -> Option<()> {
-        let mut callbacks = [std::ptr::null::<c_void>(); VM_DEATH - FIRST_EVENT + 1];
-        callbacks[VM_DEATH - FIRST_EVENT] = callback as *const c_void;
-        // SAFETY: the JVM copies as many callbacks as the size says. `SetEventNotificationMode` is variadic.
+    /// The JVM calls `on_vm_death` after the shutdown hooks, and on `Runtime.halt` too. `on_class_load` has to wait for
+    /// [`Self::on_class_loads`].
+    pub fn set_callbacks(
+        self,
+        on_vm_death: extern "system" fn(Jvmti, *mut JNIEnv),
+        on_class_load: ClassLoadHook,
+    ) -> Option<()> {
+        let mut callbacks = [std::ptr::null::<c_void>(); CLASS_FILE_LOAD - FIRST_EVENT + 1];
+        callbacks[VM_DEATH - FIRST_EVENT] = on_vm_death as *const c_void;
+        callbacks[CLASS_FILE_LOAD - FIRST_EVENT] = on_class_load as *const c_void;
+        // SAFETY: the JVM copies as many callbacks as the size says, and each has its event's signature.
         unsafe {
-            jvmti!(self, 122, callbacks.as_ptr() => *const *const c_void, size_of_val(&callbacks) as i32 => i32)?;
+            jvmti!(self, 122, callbacks.as_ptr() => *const *const c_void, size_of_val(&callbacks) as i32 => i32)
+        }?;
+        self.enable(VM_DEATH)
+    }
+
+    pub fn on_class_loads(self) -> Option<()> {
+        self.enable(CLASS_FILE_LOAD)
+    }
+
+    fn enable(self, event: usize) -> Option<()> {
+        // SAFETY: `SetEventNotificationMode` is the second function, and variadic. A null thread means all.
+        unsafe {
             let enable = (*self.0).add(1).cast::<unsafe extern "C" fn(Jvmti, i32, i32, jobject, ...) -> i32>().read();
-            (enable(self, 1, VM_DEATH as i32, null_mut()) == 0).then_some(())
+            (enable(self, 1, event as i32, null_mut()) == 0).then_some(())
         }
+    }
+
+    /// A copy that the JVM will free.
+    pub fn copy_for_jvm(self, bytes: &[u8]) -> Option<*mut u8> {
+        let mut copy = null_mut();
+        // SAFETY: on success the JVM has allocated as many bytes as are copied. Callers never pass none.
+        unsafe {
+            jvmti!(self, 46, bytes.len() as i64 => i64, &mut copy => &mut *mut u8)?;
+            copy.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+        }
+        Some(copy)
     }
 
     /// Such as `[I` or `Ljava/lang/String;`.

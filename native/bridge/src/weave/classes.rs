@@ -28,7 +28,7 @@ const NEVER_WOVEN: [&str; 14] = [
 const GENERATED: [&str; 7] =
     ["CGLIB$$", "$$Enhancer", "$HibernateProxy", "$HibernateInstantiator", "$MockitoMock$", "$ByteBuddy$", "_$$_"];
 
-/// The flags of the weaver's `WeavingOptions`. Zero leaves a class alone.
+/// The flags of the weaver's `WeavingOptions`.
 #[derive(Clone, Copy)]
 pub struct Choice(pub i32);
 
@@ -81,23 +81,24 @@ impl Classes {
     }
 
     /// `location` is the code source's protocol and path, and `loader` the name of the loader's class.
-    pub fn choose(&self, options: &Options, class: String, location: &str, loader: &str) -> Choice {
+    /// It returns nothing for a class that is left alone.
+    pub fn choose(&self, options: &Options, class: &str, location: &str, loader: &str) -> Option<Choice> {
         let is_foreign = |name: &str| NEVER_WOVEN.iter().any(|prefix| name.starts_with(prefix));
         let is_jdk = location.starts_with("jrt:/jdk.") || location.starts_with("jrt:/java.");
         let is_foreign_loader = is_foreign(loader) && !loader.starts_with("jdk.internal.loader.");
         // JDK 8 shows the classes of lambdas to transformers. Their bodies lie in the classes that declare them.
-        if is_jdk || is_foreign(&class) || is_foreign_loader || class.contains("$$Lambda$") {
-            return Choice(0);
+        if is_jdk || is_foreign(class) || is_foreign_loader || class.contains("$$Lambda$") {
+            return None;
         }
         // Every matcher sees every class, so that each knows whether it ever matched.
-        options.print_types.matches(&class);
-        let is_included = options.packages.is_empty() | options.packages.matches(&class);
-        let is_woven = is_included & !options.exclude_packages.matches(&class) & !options.exclude_types.matches(&class);
-        let is_own = (options.own_packages.matches(&class) | self.looks_own(&class, location))
+        options.print_types.matches(class);
+        let is_included = options.packages.is_empty() | options.packages.matches(class);
+        let is_woven = is_included & !options.exclude_packages.matches(class) & !options.exclude_types.matches(class);
+        let is_own = (options.own_packages.matches(class) | self.looks_own(class, location))
             && !GENERATED.iter().any(|mark| class.contains(mark));
-        let choice = Choice::of(options, &class, is_own);
-        self.seen.lock().insert(class, Seen { is_own, is_woven });
-        if is_woven { choice } else { Choice(0) }
+        let choice = Choice::of(options, class, is_own);
+        self.seen.lock().insert(class.to_owned(), Seen { is_own, is_woven });
+        is_woven.then_some(choice)
     }
 
     /// From a directory or a source file, or from the main class's jar and the start of its package.
@@ -149,7 +150,7 @@ mod tests {
     #[test]
     fn own_classes_come_from_directories_or_lie_beside_the_main_class() {
         let (classes, options) = (Classes::new("com.acme.shop.Main"), Options::default());
-        let is_own = |class: &str, location| classes.choose(&options, class.to_owned(), location, "a.Loader").is_own();
+        let is_own = |class: &str, location| classes.choose(&options, class, location, "a.Loader").unwrap().is_own();
         assert!(is_own("com.acme.shop.Main", "file:/app.jar"));
         assert!(is_own("com.acme.billing.Invoice", "file:/app.jar"));
         assert!(is_own("any.Class", "file:/build/classes/"));

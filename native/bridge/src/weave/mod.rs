@@ -5,27 +5,93 @@ mod classes;
 mod sites;
 mod weaving;
 
+use std::cell::Cell;
+use std::thread::LocalKey;
+
 pub use cache::Cache;
+use cache::Key;
 use calltape_format::definition::NoteKind;
 pub use classes::{Choice, Classes};
 pub use sites::{Site, Sites};
 use weaving::Weaving;
 pub use weaving::{SiteFacts, SiteKind};
 
+use crate::jvm::{Env, Loader, Loading, Object};
 use crate::session::Session;
 
-/// Returns the woven class with its ids filled in; it is empty if there was nothing to weave. A `fresh` weaving is
-/// cached. Without one it takes the cache's, and returns nothing if there is none.
-pub fn link(session: &Session, original: &[u8], choice: Choice, fresh: Option<Vec<u8>>) -> Option<Vec<u8>> {
-    let key = session.cache.key(original, choice);
-    let bytes = match fresh {
-        Some(fresh) => {
-            session.cache.store(key, &fresh);
-            fresh
-        }
-        None => session.cache.load(key)?,
+pub struct LoadedClass<'a, 'b> {
+    /// With slashes. A loader need not say it.
+    pub name: Option<String>,
+    pub loader: Loader<'a>,
+    pub domain: Option<Object<'a>>,
+    pub class_file: &'b [u8],
+}
+
+thread_local! {
+    /// What is loaded meanwhile is the weaver's own.
+    static IS_WEAVING: Cell<bool> = const { Cell::new(false) };
+    static IS_ASKING_A_LOADER: Cell<bool> = const { Cell::new(false) };
+}
+
+fn during<T>(state: &'static LocalKey<Cell<bool>>, work: impl FnOnce() -> T) -> T {
+    state.set(true);
+    let result = work();
+    state.set(false);
+    result
+}
+
+/// Returns the woven class, or nothing to leave it as it is. If that is a loss, the tape gets a note.
+pub fn transform<'a>(
+    env: Env<'a>,
+    session: &Session,
+    loading: &Loading,
+    class: LoadedClass<'a, '_>,
+) -> Option<Vec<u8>> {
+    const NO_ROOM: &str = "the stack or the heap was all but full when it was loaded";
+    let LoadedClass { name, loader, domain, class_file } = class;
+    if IS_WEAVING.get() || loading.is_platform_loader(env, loader) {
+        return None;
+    }
+    let lose = |what: &str, reason: &str| {
+        session.note_loss(format!("{what} is not recorded: {reason}"));
+        None
     };
-    let Weaving { class, losses, remarks, sites, mut class_file } = Weaving::parse(&bytes, choice.is_own())?;
+    let Some(name) =
+        name.or_else(|| during(&IS_WEAVING, || loading.name_of(env, class_file))).map(|name| name.replace('/', "."))
+    else {
+        return lose("a class that was defined without a name", "its class file cannot be read");
+    };
+    let location = domain.and_then(|domain| loading.location(env, domain)).unwrap_or_default();
+    let loader_class = session.jvmti.class_name(loader.class(env))?;
+    let choice = session.classes.choose(&session.options, &name, &location, &loader_class)?;
+
+    if !loading.is_system_loader(env, loader) {
+        if IS_ASKING_A_LOADER.get() {
+            return lose(&name, "its loader loaded it in order to find java.lang.CalltapeProbe");
+        }
+        match during(&IS_ASKING_A_LOADER, || loading.sees_probe(env, loader)) {
+            Some(true) => {}
+            Some(false) => {
+                return lose(&format!("each class of {loader_class}"), "that loader hides java.lang.CalltapeProbe");
+            }
+            None => return lose(&name, NO_ROOM),
+        }
+    }
+
+    let key = session.cache.key(class_file, choice);
+    let weave = || during(&IS_WEAVING, || loading.weave(env, class_file, choice.0));
+    let weave_and_store = || Some(weave()?.inspect(|fresh| session.cache.store(key, fresh)));
+    let weaving = match session.cache.load(key).map(Ok).or_else(weave_and_store) {
+        Some(Ok(weaving)) => weaving,
+        Some(Err(reason)) => return lose(&name, &reason),
+        None => return lose(&name, NO_ROOM),
+    };
+    link(session, key, choice, &weaving).filter(|woven| !woven.is_empty())
+}
+
+/// Fills in the ids. The result is empty if there was nothing to weave.
+fn link(session: &Session, key: Key, choice: Choice, weaving: &[u8]) -> Option<Vec<u8>> {
+    let Weaving { class, losses, remarks, sites, mut class_file } = Weaving::parse(weaving, choice.is_own())?;
     losses.into_iter().for_each(|loss| session.note_loss(loss));
     remarks.into_iter().for_each(|remark| session.note(NoteKind::Remark, remark));
 
@@ -33,7 +99,7 @@ pub fn link(session: &Session, original: &[u8], choice: Choice, fresh: Option<Ve
         sites.iter().map(|site| (site.id_offset, may_start(session, &class.name, site))).collect();
     let Some(first_id) = session.sites.register(key, class, sites) else {
         session.note_loss("further classes are not recorded: all method ids are taken".to_owned());
-        return Some(Vec::new());
+        return None;
     };
     for (id, (offset, may_start)) in (first_id..).zip(placeholders) {
         class_file[offset..offset + 4].copy_from_slice(&(id | u32::from(may_start) << 31).to_be_bytes());

@@ -36,7 +36,7 @@ impl Recover {
         // The lock is held until the end, so that no JVM takes the tape meanwhile.
         let lock = path.is_file().then(|| File::open(path).ok()).flatten();
         let is_live = lock.as_ref().is_some_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)));
-        let tape = Tape::salvage(path).map_err(|error| cannot_read(path, &error))?;
+        let tape = Tape::open(path).map_err(|error| cannot_read(path, &error))?;
         match &self.out {
             Some(copy) if copy.exists() => bail!("{} exists already; choose another name", copy.display()),
             None if is_live => {

@@ -271,6 +271,8 @@ impl Writer<'_> {
         }
         let rest = match whole {
             Some((Size::Exactly(size), "")) if size > shown => Some("…".to_owned()),
+            Some((Size::Exactly(1), "items")) if shown == 0 => Some("… 1 item".to_owned()),
+            Some((Size::Exactly(1), _)) if shown == 0 => Some("… 1 entry".to_owned()),
             Some((Size::Exactly(size), noun)) if size > shown => Some(format!("… {} {noun}", count(size))),
             Some((Size::AtLeast(size), noun)) => Some(format!("… at least {} {noun}", count(size))),
             _ => is_cut.then(|| "…".to_owned()),

@@ -113,6 +113,7 @@ fn jdk_view(name: &str) -> Option<Walk> {
             |capture, it, window| entries(capture, it, window).map(Found::values)
         }
         (_, "EntrySet") if is_of_map => entries,
+        ("TreeMap", "DescendingSubMap$DescendingEntrySet" | "AscendingSubMap$AscendingEntrySet") => entries,
         _ => return None,
     })
 }

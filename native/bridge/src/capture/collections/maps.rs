@@ -29,7 +29,9 @@ pub fn chained<'a>(capture: &mut Capture<'a>, map: Instance<'a>, size: usize, wi
     let Some(table) = map.objects("table").filter(|_| !window.within(size).is_empty()) else {
         return Some(Found::map(size, []));
     };
-    let (mut bins, mut node) = (0..table.len(), None);
+    // A `Hashtable` iterates from its last bin.
+    let (is_backwards, last) = (map.has("count"), table.len().saturating_sub(1));
+    let (mut bins, mut node) = ((0..table.len()).map(|bin| if is_backwards { last - bin } else { bin }), None);
     let mut next = || loop {
         node = node.and_then(|node| capture.follow(node, "next"));
         while node.is_none() {

@@ -12,11 +12,11 @@ public final class Overflows {
     for (int round = 1; round <= 100; round++) {
       try {
         recurse("text", new int[] {round}, 1, 2, round == 100);
-      } catch (StackOverflowError e) {
+      } catch (StackOverflowError | NumberFormatException e) {
         after(round);
       }
     }
-    System.out.println(Late.one());
+    System.out.println(Late.one() + new Throwable().getStackTrace().length);
   }
 
   static int recurse(String text, int[] numbers, long third, int fourth, boolean loads) {
@@ -25,6 +25,7 @@ public final class Overflows {
     } catch (StackOverflowError e) {
       if (loads) {
         Late.one();
+        Integer.parseInt("an exception with a frame of the JDK");
       }
       throw e;
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code -javaagent} entry point. It defines the probe, loads the native library, which reads
- * the options and opens the tape, and installs the transformer.
+ * the options and opens the tape, and from then on has each class woven.
  *
  * <p>Start-up code uses no lambdas, logging, JMX or pools: they are slow to start, or the
  * application may want to set them up first.
@@ -45,11 +45,7 @@ public final class Agent {
       AgentJar jar = new AgentJar(zip, jarFile);
       ProbeClasses.define(jar, instrumentation);
       NativeLibrary.load(jar, options.get("native-dir"));
-      if (Recorder.start(argument, jar.buildId())) {
-        // Retransform-capable transformers run last, so JaCoCo sees the original bytes in either
-        // order of agents.
-        instrumentation.addTransformer(new Transformer(), true);
-      }
+      Recorder.start(argument, jar.buildId());
     }
   }
 

@@ -3,9 +3,6 @@ package dev.calltape.agent;
 import dev.calltape.probe.Control;
 import java.io.File;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -14,11 +11,15 @@ import java.util.jar.Manifest;
 final class Recorder {
   private Recorder() {}
 
-  /** Returns false if nothing will be recorded. The native library has then said why. */
-  static boolean start(String argument, String buildId) {
-    List<String> properties = new ArrayList<>();
+  /** If the tape cannot be opened, the native library says why. */
+  static void start(String argument, String buildId) throws StartupException {
+    StringBuilder properties = new StringBuilder();
     for (String key : System.getProperties().stringPropertyNames()) {
-      Collections.addAll(properties, key, System.getProperty(key, ""));
+      properties
+          .append(key.replace('\0', ' '))
+          .append('\0')
+          .append(System.getProperty(key, "").replace('\0', ' '))
+          .append('\0');
     }
     String main = launchedClass();
     Attributes manifest = manifest();
@@ -30,12 +31,18 @@ final class Recorder {
       main = (springMain == null ? jarMain : springMain).trim();
     }
     String cache = Platform.cacheDirectory().getPath();
-    if (!Control.start(
-        argument, properties.toArray(new String[0]), main, launcher, buildId, cache)) {
-      return false;
+    if (Control.start(argument, properties.toString(), main, launcher, buildId, cache)) {
+      Control.warmUp();
+      ClassLoader systemLoader = ClassLoader.getSystemClassLoader();
+      if (!Control.weaveFromNowOn(Weavers.class, systemLoader, topmostAncestor(systemLoader))) {
+        throw new StartupException("this JVM does not let classes be changed");
+      }
     }
-    Control.warmUp();
-    return true;
+  }
+
+  private static ClassLoader topmostAncestor(ClassLoader loader) {
+    ClassLoader parent = loader.getParent();
+    return parent == null ? loader : topmostAncestor(parent);
   }
 
   /** The first word of the command, without the module in {@code module/class}. */
@@ -49,7 +56,8 @@ final class Recorder {
    * this is empty.
    */
   private static Attributes manifest() {
-    String classPath = System.getProperty("java.class.path", "");
+    // JDK 8 adds each agent's jar to it.
+    String classPath = System.getProperty("java.class.path", "").split(File.pathSeparator, 2)[0];
     if (new File(classPath).isFile()
         && System.getProperty("sun.java.command", "").startsWith(classPath)) {
       try (JarFile jar = new JarFile(classPath, false)) {

@@ -21,6 +21,8 @@ final class Bridge {
 
   static native long[] plan(Class<?> type);
 
+  static native void heapWasFull();
+
   static native int enter(
       long recording,
       int method,

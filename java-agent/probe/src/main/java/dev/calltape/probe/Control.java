@@ -1,7 +1,5 @@
 package dev.calltape.probe;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * What the agent asks of the native library. The native methods are documented in its {@code
  * entry/control.rs}.
@@ -24,14 +22,15 @@ public final class Control {
   public static void warmUp() {
     Events.exit(0, false, 0, null);
     Recordings.swap(0);
-    Values.describe(new Object());
+    Values.warmUp();
+    new Throwable().setStackTrace(new Throwable().getStackTrace());
   }
 
   /**
    * Whether a loader's classes can call the probe. Finding out runs the loader's code, which is not
    * recorded.
    */
-  public static boolean isVisibleTo(ClassLoader loader) {
+  static boolean isVisibleTo(ClassLoader loader) {
     long recording = Recordings.swap(0);
     try {
       return Class.forName(Probe.class.getName(), false, loader) == Probe.class;
@@ -44,18 +43,14 @@ public final class Control {
 
   public static native boolean start(
       String argument,
-      String[] properties,
+      String properties,
       String mainClass,
       String launcherClass,
       String buildId,
       String cacheDirectory);
 
-  public static native int choose(String className, String location, String loaderClass);
+  public static native boolean weaveFromNowOn(
+      Class<?> weavers, ClassLoader systemLoader, ClassLoader platformLoader);
 
   public static native boolean recordsFieldsOf(String className);
-
-  public static native byte @Nullable [] link(
-      byte[] original, int choice, byte @Nullable [] weaving);
-
-  public static native void skipped(String what, String reason);
 }

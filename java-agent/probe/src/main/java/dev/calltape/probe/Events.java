@@ -46,7 +46,9 @@ final class Events {
             r3);
     if (token == Bridge.ENDED) {
       Recordings.end();
-      return 0;
+      // That recording may be one whose own ending overflowed the stack. This call can start the
+      // next.
+      return method < 0 ? enter(method, self, b0, r0, b1, r1, b2, r2, b3, r3) : 0;
     }
     return token;
   }

@@ -21,7 +21,23 @@ final class Values extends ClassValue<long[]> {
   private static final Values PLANS = new Values();
   private static final long[] UNKNOWN_TYPE = {0};
 
+  /**
+   * A plan takes heap, and each try on a full heap costs a full collection. So a class that failed
+   * waits this long.
+   */
+  private static final long RETRY_NANOS = 1_000_000_000;
+
+  private static final long[] FAILED_AT = new long[1024];
+  private static boolean heapWasFull;
+
   private Values() {}
+
+  /** Plans the two classes that are first seen when there is no room to do so. */
+  static void warmUp() {
+    PLANS.get(OutOfMemoryError.class);
+    PLANS.get(StackOverflowError.class);
+    describe(PLANS);
+  }
 
   @Override
   protected long[] computeValue(Class<?> type) {
@@ -68,10 +84,23 @@ final class Values extends ClassValue<long[]> {
 
   @ForceInline
   private static long[] plan(Object ref) {
+    Class<?> type = ref.getClass();
     try {
-      return PLANS.get(ref.getClass());
+      return heapWasFull && hasJustFailed(type) ? UNKNOWN_TYPE : PLANS.get(type);
     } catch (OutOfMemoryError noRoomForPlan) {
+      FAILED_AT[slot(type)] = System.nanoTime() | 1;
+      heapWasFull = true;
+      Bridge.heapWasFull();
       return UNKNOWN_TYPE;
     }
+  }
+
+  private static boolean hasJustFailed(Class<?> type) {
+    long failedAt = FAILED_AT[slot(type)];
+    return failedAt != 0 && System.nanoTime() - failedAt < RETRY_NANOS;
+  }
+
+  private static int slot(Class<?> type) {
+    return System.identityHashCode(type) & FAILED_AT.length - 1;
   }
 }

@@ -114,7 +114,10 @@ final class ClassProbes extends ClassVisitor {
     if (name.equals("<clinit>")) {
       return options.has(WeavingOptions.STATIC_BLOCKS);
     }
-    return !isPlumbing(access, name)
+    boolean isKotlinNullCheck =
+        className.equals("kotlin/jvm/internal/Intrinsics") && name.startsWith("check");
+    return !isKotlinNullCheck
+        && !isPlumbing(access, name)
         && (!name.equals("<init>") || options.has(WeavingOptions.CONSTRUCTORS));
   }
 

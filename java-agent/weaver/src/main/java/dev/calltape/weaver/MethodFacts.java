@@ -1,7 +1,9 @@
 package dev.calltape.weaver;
 
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import net.bytebuddy.jar.asm.Handle;
 import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
@@ -14,7 +16,10 @@ final class MethodFacts extends MethodVisitor {
   private final WovenMethod method;
   private final Map<String, Integer> capturedCounts;
   private final String[] names;
+  private final Set<Label> firstLineStarts = new HashSet<>();
   private int declaredParameters;
+  private boolean hasLeftFirstLine;
+  private int shift;
 
   MethodFacts(MethodVisitor next, WovenMethod method, Map<String, Integer> capturedCounts) {
     super(Opcodes.ASM9, next);
@@ -38,11 +43,22 @@ final class MethodFacts extends MethodVisitor {
   public void visitLocalVariable(
       String name, String descriptor, String signature, Label start, Label end, int slot) {
     for (int index = 0; index < names.length; index++) {
-      boolean isParameter =
-          method.slotOf(index) == slot
-              && method.parameters[index].getDescriptor().equals(descriptor);
+      boolean fits = method.parameters[index].getDescriptor().equals(descriptor);
+      // Another agent's advice has copied the arguments to higher slots, and the names have gone
+      // with them.
+      if (index == 0
+          && fits
+          && slot > method.slotOf(0)
+          && shift == 0
+          && firstLineStarts.contains(start)
+          && names[0].isEmpty()
+          && !name.equals("this")) {
+        shift = slot - method.slotOf(0);
+      }
+      boolean isParameter = fits && method.slotOf(index) + shift == slot;
       if (isParameter && names[index].isEmpty()) {
-        names[index] = name;
+        // Kotlin's name for a setter's parameter is no name to read.
+        names[index] = name.equals("<set-?>") ? "value" : name;
       }
     }
     super.visitLocalVariable(name, descriptor, signature, start, end, slot);
@@ -54,7 +70,19 @@ final class MethodFacts extends MethodVisitor {
     if (method.site.line == 0) {
       method.site.line = line;
     }
+    if (method.site.line != line && !hasLeftFirstLine) {
+      hasLeftFirstLine = true;
+      firstLineStarts.remove(start);
+    }
     super.visitLineNumber(line, start);
+  }
+
+  @Override
+  public void visitLabel(Label label) {
+    if (!hasLeftFirstLine) {
+      firstLineStarts.add(label);
+    }
+    super.visitLabel(label);
   }
 
   @Override

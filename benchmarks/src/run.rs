@@ -1,0 +1,144 @@
+//! Runs one process and measures it. A recording that has lost a call is an error, not a figure.
+
+use std::env;
+use std::fs::{self, File};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use tempfile::TempDir;
+use wait4::Wait4;
+
+pub struct Bench {
+    /// The working directory of every run, which has its tape and its cache.
+    directory: TempDir,
+    pub build: PathBuf,
+    repeats: usize,
+}
+
+#[derive(Clone)]
+pub struct Workload {
+    jdk: u32,
+    class: &'static str,
+    arguments: Vec<String>,
+    flags: Vec<String>,
+    /// What its tape must have, if it is recorded: recordings and calls.
+    expected: Option<(u64, RangeInclusive<u64>)>,
+    has_cold_cache: bool,
+}
+
+#[derive(Default)]
+pub struct Sample {
+    pub seconds: f64,
+    pub peak_mb: f64,
+    pub output: String,
+    pub bytes_per_call: f64,
+}
+
+impl Workload {
+    pub fn new(jdk: u32, class: &'static str, arguments: &[u64]) -> Self {
+        let arguments = arguments.iter().map(u64::to_string).collect();
+        Workload { jdk, class, arguments, flags: Vec::new(), expected: None, has_cold_cache: false }
+    }
+
+    pub fn with(&self, flags: &[&str]) -> Self {
+        let flags = self.flags.iter().cloned().chain(flags.iter().map(|flag| flag.to_string())).collect();
+        Workload { flags, ..self.clone() }
+    }
+
+    pub fn recording(&self, start_method: &str, recordings: u64, calls: RangeInclusive<u64>) -> Self {
+        Workload { expected: Some((recordings, calls)), ..self.with(&[&format!("-Dcalltape.methods={start_method}")]) }
+    }
+
+    pub fn with_cold_cache(&self) -> Self {
+        Workload { has_cold_cache: true, ..self.clone() }
+    }
+}
+
+impl Sample {
+    /// The number that follows `label` in the output.
+    pub fn printed(&self, label: &str) -> f64 {
+        let rest = self.output.split_once(label).unwrap_or_else(|| panic!("no {label} in {}", self.output)).1;
+        rest.split(|it: char| !it.is_ascii_digit()).next().and_then(|digits| digits.parse().ok()).expect("a number")
+    }
+}
+
+impl Bench {
+    pub fn new() -> Result<Self> {
+        let build = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("build");
+        let repeats = env::var("CALLTAPE_BENCH_RUNS").map_or(Ok(5), |runs| runs.parse())?;
+        Ok(Bench { directory: TempDir::new_in(&build)?, build, repeats })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.directory.path().join(name)
+    }
+
+    /// Runs the workloads in turn, several times over, after a run that fills the cache for each one that needs it.
+    pub fn alternate<const N: usize>(&self, workloads: [&Workload; N]) -> Result<[Vec<Sample>; N]> {
+        for workload in workloads.iter().filter(|it| it.expected.is_some() && !it.has_cold_cache) {
+            self.run(workload)?;
+        }
+        let mut samples = [(); N].map(|()| Vec::new());
+        for _ in 0..self.repeats {
+            for (workload, samples) in workloads.iter().zip(&mut samples) {
+                samples.push(self.run(workload)?);
+            }
+        }
+        Ok(samples)
+    }
+
+    pub fn run(&self, workload: &Workload) -> Result<Sample> {
+        let variable = format!("CALLTAPE_JDK_{}", workload.jdk);
+        let mut java = Command::new(Path::new(&env::var_os(&variable).context(variable)?).join("bin/java"));
+        if workload.expected.is_some() {
+            let cache = if workload.has_cold_cache { "cold-cache" } else { "cache" };
+            let _ = (fs::remove_dir_all(self.path("cold-cache")), fs::remove_file(self.path("run.tape")));
+            let agent = self.build.join("install/calltape/lib/calltape-agent.jar");
+            java.arg(format!("-javaagent:{}=file=run.tape;cache={cache}", agent.display()));
+        }
+        let class_path = format!("{0}/workloads/classes:{0}/workloads/lib/*", self.build.display());
+        java.args(&workload.flags).args(["-cp", &class_path, &format!("workloads.{}", workload.class)]);
+        let mut sample = self.measure(java.args(&workload.arguments))?;
+        if let Some((recordings, calls)) = &workload.expected {
+            let info: Value = serde_json::from_str(&self.read(&["info", "--json"])?.output)?;
+            let count = |name: &str| info[name].as_u64().unwrap_or(u64::MAX);
+            let is_whole =
+                info["complete"] == true && info["problems"][0].is_null() && count("unfinished_recordings") == 0;
+            ensure!(
+                is_whole && count("recordings") == *recordings && calls.contains(&count("calls")),
+                "calls were lost: {info}"
+            );
+            sample.bytes_per_call = count("bytes") as f64 / count("calls") as f64;
+        }
+        Ok(sample)
+    }
+
+    /// Runs a subcommand on the last tape.
+    pub fn read(&self, words: &[&str]) -> Result<Sample> {
+        self.measure(Command::new(self.build.join("install/calltape/bin/calltape")).args(words).arg("run.tape"))
+    }
+
+    pub fn read_repeatedly(&self, subcommand: &str) -> Result<Vec<Sample>> {
+        (0..self.repeats).map(|_| self.read(&[subcommand])).collect()
+    }
+
+    fn measure(&self, command: &mut Command) -> Result<Sample> {
+        let log = File::create(self.path("output"))?;
+        command.current_dir(&self.directory).stdout(log.try_clone()?).stderr(log);
+        let started = Instant::now();
+        let usage = command.spawn()?.wait4()?;
+        let (seconds, output) = (started.elapsed().as_secs_f64(), fs::read_to_string(self.path("output"))?);
+        ensure!(usage.status.success(), "{command:?} failed:\n{output}");
+        Ok(Sample { seconds, peak_mb: usage.rusage.maxrss as f64 / 1e6, output, ..Sample::default() })
+    }
+}
+
+pub fn median(samples: &[Sample], figure: impl Fn(&Sample) -> f64) -> f64 {
+    let mut figures: Vec<_> = samples.iter().map(figure).collect();
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
+}

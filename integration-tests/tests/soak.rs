@@ -1,0 +1,63 @@
+//! Against code that nobody here wrote. `./dev soak` runs these; they take too long for CI.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use calltape_integration_tests::{Jdk, Program, Scenario, built};
+
+fn main() {
+    let scenarios = [
+        Scenario::of(every_woven_class_verifies).since(25),
+        Scenario::of(commons_lang_passes_the_same_tests),
+        Scenario::of(commons_collections_passes_the_same_tests),
+    ];
+    let trials = scenarios.into_iter().flat_map(Scenario::trials).collect();
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
+}
+
+fn every_woven_class_verifies(jdk: &Jdk) {
+    let jars: BTreeSet<_> = fs::read_dir(built("soak/corpus")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let (mut classes, mut failures) = (0, Vec::new());
+    for jar in &jars {
+        let program =
+            Program::launched_by(jdk, &["-cp", &built("soak/classes"), "soak.LinkAll", jar.to_str().unwrap()]);
+        // With these, every kind of probe goes into every class.
+        let program = program.option("record-fields=**").option("start=api").option("cache=off");
+        let (plain, recorded) = (program.run_plain().text(), program.record_alone());
+        let known: BTreeSet<_> = plain.lines().collect();
+        failures.extend(recorded.process.text().lines().filter(|line| !known.contains(line)).map(String::from));
+        recorded.tape.problems().iter().for_each(|problem| println!("left out: {problem}"));
+        classes += plain.lines().last().unwrap().parse::<u64>().unwrap();
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(jars.len() >= 50);
+    println!("{classes} classes of {} jars verify", jars.len());
+}
+
+fn passes_the_same_tests(jdk: &Jdk, directory: &str, package: &str) {
+    let class_path = format!("{}:{}", built("soak/classes"), built(&format!("soak/{directory}/*")));
+    let opened = ["lang", "lang.reflect", "util", "time", "time.chrono"]
+        .map(|it| format!("--add-opens=java.base/java.{it}=ALL-UNNAMED"));
+    let program = Program::launched_by(jdk, &["-cp", &class_path, "soak.RunSuite", package]).patient();
+    let program = opened.iter().fold(program, |program, flag| program.flag(flag));
+    let program =
+        program.option(&format!("methods={package}.**.*Test.*,{package}.**.*Test.*.*")).option("max-file-size=none");
+    let outcomes =
+        || fs::read_to_string(program.path("outcomes")).unwrap().lines().map(String::from).collect::<BTreeSet<_>>();
+    program.run_plain().text();
+    let plain = outcomes();
+    let (recordings, calls) = program.record_alone().clean().counts();
+    let recorded = outcomes();
+    assert!(plain == recorded, "{:#?}", plain.symmetric_difference(&recorded).take(50).collect::<Vec<_>>());
+    let passed = plain.iter().filter(|outcome| outcome.starts_with("SUCCESSFUL")).count();
+    assert!(passed > 1000 && recordings as usize >= passed);
+    println!("{package}: {passed} of {} tests pass in both runs; {recordings} recordings, {calls} calls", plain.len());
+}
+
+fn commons_lang_passes_the_same_tests(jdk: &Jdk) {
+    passes_the_same_tests(jdk, "lang", "org.apache.commons.lang3");
+}
+
+fn commons_collections_passes_the_same_tests(jdk: &Jdk) {
+    passes_the_same_tests(jdk, "collections", "org.apache.commons.collections4");
+}

@@ -1,0 +1,70 @@
+package dev.calltape.weaver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.function.Consumer;
+import net.bytebuddy.dynamic.ClassFileLocator;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import org.junit.jupiter.api.Test;
+
+/** The weaver as a function. What woven code does when it runs is for the integration tests. */
+class WeaverTest {
+  private static final WeavingOptions OPTIONS = new WeavingOptions("a/Probe", -1, name -> true);
+
+  @Test
+  void theSameBytesGiveTheSameWeaving() {
+    byte[] original = ClassFileLocator.ForClassLoader.read(Weaver.class);
+    assertThat(Weaver.weave(original, OPTIONS).toBytes())
+        .isEqualTo(Weaver.weave(original.clone(), OPTIONS).toBytes());
+  }
+
+  @Test
+  void aWovenClassIsNotWovenAgain() {
+    byte[] woven =
+        Weaver.weave(ClassFileLocator.ForClassLoader.read(Weaver.class), OPTIONS).classFile();
+    assertThat(woven).isNotEmpty();
+    assertThat(Weaver.weave(woven, OPTIONS).classFile()).isEmpty();
+  }
+
+  @Test
+  void aClassFileFromTheFutureIsRefusedWithItsVersion() {
+    assertThatThrownBy(() -> Weaver.weave(classWith(200, writer -> {}), OPTIONS))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("version 200");
+  }
+
+  @Test
+  void aFullConstantPoolCostsOnlyTheMethodsThatDoNotFit() {
+    byte[] original =
+        classWith(
+            Opcodes.V1_8,
+            writer -> {
+              for (int constant = 0; constant < 64_000; constant++) {
+                writer.newConst(constant);
+              }
+              for (int method = 0; method < 1000; method++) {
+                MethodVisitor code =
+                    writer.visitMethod(Opcodes.ACC_STATIC, "m" + method, "()V", null, null);
+                code.visitInsn(Opcodes.RETURN);
+                code.visitMaxs(0, 0);
+              }
+            });
+    Weaving weaving = Weaver.weave(original, OPTIONS);
+    assertThat(weaving.siteCount()).isBetween(400, 600);
+    assertThat(weaving.losses())
+        .containsExactly(
+            "a.Big.* is not recorded: the constant pool has no room for its last "
+                + (1000 - weaving.siteCount())
+                + " methods");
+  }
+
+  private static byte[] classWith(int version, Consumer<ClassWriter> members) {
+    ClassWriter writer = new ClassWriter(0);
+    writer.visit(version, Opcodes.ACC_PUBLIC, "a/Big", null, "java/lang/Object", null);
+    members.accept(writer);
+    return writer.toByteArray();
+  }
+}

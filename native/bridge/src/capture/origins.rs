@@ -1,0 +1,68 @@
+//! Where exceptions were thrown.
+//!
+//! `getStackTrace` can be overridden, and the private method behind it locks the exception and changes it. So the
+//! frames are made from the JVM's own notes, and remembered: one exception is recorded at each call that it leaves.
+
+use std::collections::VecDeque;
+
+use calltape_format::definition::Frame;
+use parking_lot::Mutex;
+
+use super::Capture;
+use crate::jvm::{Instance, Object, Weak, is_jdk_class};
+
+const REMEMBERED: usize = 32;
+const MAX_FRAMES_SEARCHED: usize = 32;
+const MAX_NAME: usize = 500;
+
+/// The top frame of a stack trace and, if that is the JDK's, the nearest one that is not.
+pub type Origin = [Option<String>; 2];
+
+/// By backtrace, which `fillInStackTrace` replaces. A thread that finds the lock taken does without.
+#[derive(Default)]
+pub struct Origins(Mutex<VecDeque<(Weak, Origin)>>);
+
+impl<'a> Capture<'a> {
+    pub(super) fn origin(&mut self, exception: Instance<'a>) -> Option<Origin> {
+        let (env, session) = (self.env, self.session);
+        let assigned = exception.objects("stackTrace")?;
+        if assigned.len() > 0 {
+            return self.search(exception, |index| assigned.get(index));
+        }
+        if let Some(frame_at) = session.known.frame_at {
+            return self.search(exception, |index| frame_at.with(index as i32).object(env, exception.object)?);
+        }
+        let backtrace = exception.reference("backtrace")??;
+        let recall =
+            |known: &VecDeque<(Weak, Origin)>| known.iter().find(|it| it.0.is(env, backtrace)).map(|it| it.1.clone());
+        if let origin @ Some(_) = session.origins.0.try_lock().and_then(|known| recall(&known)) {
+            return origin;
+        }
+        let frames = session.known.frames(exception)?;
+        let origin = self.search(exception, |index| frames.get(index))?;
+        if let Some(mut known) = session.origins.0.try_lock() {
+            known.push_front((Weak::to(env, backtrace)?, origin.clone()));
+            let kept = known.len().min(REMEMBERED);
+            known.drain(kept..).for_each(|(weak, _)| weak.delete(env));
+        }
+        Some(origin)
+    }
+
+    fn search(&mut self, exception: Instance<'a>, element: impl Fn(usize) -> Option<Object<'a>>) -> Option<Origin> {
+        let field = exception.field("stackTrace")?.0;
+        let mut frames = (0..MAX_FRAMES_SEARCHED).map_while(|index| frame(self.part(field, element(index)?)?));
+        let top = frames.next()?;
+        let outside_jdk = is_jdk_class(&top.class).then(|| frames.find(|frame| !is_jdk_class(&frame.class))).flatten();
+        Some([Some(top), outside_jdk].map(|frame| Some(frame?.to_string())))
+    }
+}
+
+fn frame(element: Instance<'_>) -> Option<Frame> {
+    let text = |name| element.string(name).map(|text| text.start(element.env, MAX_NAME));
+    Some(Frame {
+        class: text("declaringClass")?,
+        method: text("methodName")?,
+        source_file: text("fileName").unwrap_or_default(),
+        line: element.number("lineNumber")?.max(0) as u32,
+    })
+}

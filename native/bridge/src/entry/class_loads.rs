@@ -1,0 +1,39 @@
+//! JVMTI's hook for classes that are loaded or retransformed.
+//!
+//! It stands in for a `ClassFileTransformer`. That would cost each class a call into Java even when the cache has it,
+//! and where the stack has no room for that call, the JVM prints failed assertions and tells the agent nothing.
+
+use std::ffi::{CStr, c_char};
+use std::sync::OnceLock;
+
+use super::in_session;
+use crate::jvm::{Class, Env, Jvmti, Loader, Loading, Object, from_modified_utf8};
+use crate::weave::{self, LoadedClass};
+
+pub static LOADING: OnceLock<Loading> = OnceLock::new();
+
+pub unsafe extern "system" fn on_class_load<'a>(
+    jvmti: Jvmti,
+    env: Env<'a>,
+    _redefined: Option<Class<'a>>,
+    loader: Option<Loader<'a>>,
+    name: *const c_char,
+    domain: Option<Object<'a>>,
+    length: i32,
+    class_file: *const u8,
+    new_length: &mut i32,
+    new_class_file: &mut *mut u8,
+) {
+    let (Some(loader), Some(loading)) = (loader, LOADING.get()) else { return };
+    in_session((), |session| {
+        // SAFETY: the JVM lends `length` bytes and a C string or null, for the length of this call.
+        let (class_file, name) = unsafe {
+            (std::slice::from_raw_parts(class_file, length as usize), (!name.is_null()).then(|| CStr::from_ptr(name)))
+        };
+        let name = name.map(|name| from_modified_utf8(name.to_bytes()));
+        let woven = weave::transform(env, session, loading, LoadedClass { name, loader, domain, class_file });
+        if let Some((woven, copy)) = woven.and_then(|woven| Some((woven.len(), jvmti.copy_for_jvm(&woven)?))) {
+            (*new_length, *new_class_file) = (woven as i32, copy);
+        }
+    });
+}

@@ -1,0 +1,94 @@
+//! What the library asks of the JVM about a class that is being loaded.
+
+use super::env::{GlobalObject, jni};
+use super::method::{Argument, StaticMethod};
+use super::{Class, Env, GlobalClass, Instance, JavaString, Jvmti, Layout, Object, Primitive, PrimitiveArray};
+
+const MAX_TEXT: usize = 4096;
+
+pub struct Loading {
+    system_loader: GlobalObject,
+    platform_loader: GlobalObject,
+    /// Of `ProtectionDomain`, `CodeSource` and `URL`.
+    layouts: [&'static Layout; 3],
+    string: GlobalClass,
+    is_visible_to: StaticMethod,
+    name_of: StaticMethod,
+    weave: StaticMethod,
+}
+
+impl Loading {
+    /// `weavers` is the agent's class of that name. It and the two loaders live as long as the JVM.
+    pub fn find<'a>(env: Env<'a>, jvmti: Jvmti, weavers: Class<'a>, loaders: [Object<'a>; 2]) -> Option<Self> {
+        let layout = |name| Some(&*Box::leak(Box::new(Layout::of(env, jvmti, env.jdk_class(name)?.get()))));
+        let (weavers, control) = (env.keep_forever(weavers)?, env.jdk_class(c"java/lang/CalltapeControl")?);
+        Some(Loading {
+            system_loader: env.global(loaders[0])?,
+            platform_loader: env.global(loaders[1])?,
+            layouts: [
+                layout(c"java/security/ProtectionDomain")?,
+                layout(c"java/security/CodeSource")?,
+                layout(c"java/net/URL")?,
+            ],
+            string: env.jdk_class(c"java/lang/String")?,
+            is_visible_to: StaticMethod::find(env, control, c"isVisibleTo", c"(Ljava/lang/ClassLoader;)Z")?,
+            name_of: StaticMethod::find(env, weavers, c"nameOf", c"([B)Ljava/lang/String;")?,
+            weave: StaticMethod::find(env, weavers, c"weave", c"([BI)Ljava/lang/Object;")?,
+        })
+    }
+
+    pub fn is_system_loader(&self, env: Env<'_>, loader: Loader<'_>) -> bool {
+        env.is_same(self.system_loader.get(), loader.0)
+    }
+
+    /// A system loader that has no parent is its own topmost ancestor.
+    pub fn is_platform_loader(&self, env: Env<'_>, loader: Loader<'_>) -> bool {
+        env.is_same(self.platform_loader.get(), loader.0) && !self.is_system_loader(env, loader)
+    }
+
+    /// The code source's protocol and path. They come from fields: a URL's handler may be the application's.
+    pub fn location<'a>(&self, env: Env<'a>, domain: Object<'a>) -> Option<String> {
+        let source = Instance::checked(env, domain, self.layouts[0])?.reference("codesource")??;
+        let url = Instance::checked(env, source, self.layouts[1])?.reference("location")??;
+        let text = |field| Some(Instance::checked(env, url, self.layouts[2])?.string(field)?.start(env, MAX_TEXT));
+        Some(format!("{}:{}", text("protocol")?, text("path").unwrap_or_default()))
+    }
+
+    /// Like the rest, it returns nothing if the stack or the heap is full.
+    pub fn sees_probe(&self, env: Env<'_>, loader: Loader<'_>) -> Option<bool> {
+        // SAFETY: the method takes a class loader.
+        unsafe { self.is_visible_to.boolean(env, &[Argument::object(loader.0)]) }
+    }
+
+    pub fn name_of(&self, env: Env<'_>, class_file: &[u8]) -> Option<String> {
+        let bytes = env.checked(env.new_byte_array(class_file))??;
+        // SAFETY: the method takes a `byte[]` and returns a string.
+        Some(
+            unsafe { JavaString::new(env, self.name_of.object(env, &[Argument::object(bytes)])?) }.start(env, MAX_TEXT),
+        )
+    }
+
+    /// The serialised weaving, or why the weaver refused.
+    pub fn weave(&self, env: Env<'_>, class_file: &[u8], choice: i32) -> Option<Result<Vec<u8>, String>> {
+        let bytes = env.checked(env.new_byte_array(class_file))??;
+        // SAFETY: the method takes a `byte[]` and an int, and returns a string or else a `byte[]`.
+        unsafe {
+            let result = self.weave.object(env, &[Argument::object(bytes), Argument::int(choice)])?;
+            if jni!(env, IsInstanceOf, result.raw(), self.string.get().raw()) {
+                return Some(Err(JavaString::new(env, result).start(env, MAX_TEXT)));
+            }
+            PrimitiveArray::new(env, result, Primitive::Byte).bytes(0..usize::MAX).map(Ok)
+        }
+    }
+}
+
+/// An instance of `java.lang.ClassLoader`, as the JVM passes it to the hook.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Loader<'a>(Object<'a>);
+
+impl<'a> Loader<'a> {
+    pub fn class(self, env: Env<'a>) -> Class<'a> {
+        env.class_of(self.0)
+    }
+}

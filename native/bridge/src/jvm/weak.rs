@@ -1,0 +1,29 @@
+//! A reference that does not keep its object alive.
+
+use jni_sys::jweak;
+
+use super::env::jni;
+use super::{Env, Object};
+
+/// It leaks a slot of the JVM's unless it is given to [`Self::delete`].
+pub struct Weak(jweak);
+
+// SAFETY: a weak global reference is valid on every thread.
+unsafe impl Send for Weak {}
+
+impl Weak {
+    pub fn to(env: Env<'_>, object: Object<'_>) -> Option<Self> {
+        // SAFETY: the reference is live.
+        env.checked(unsafe { jni!(env, NewWeakGlobalRef, object.raw()) }).filter(|weak| !weak.is_null()).map(Weak)
+    }
+
+    pub fn is(&self, env: Env<'_>, object: Object<'_>) -> bool {
+        // SAFETY: both references are valid; one whose object is gone equals null.
+        unsafe { jni!(env, IsSameObject, self.0, object.raw()) }
+    }
+
+    pub fn delete(self, env: Env<'_>) {
+        // SAFETY: the reference is valid, and is not used again.
+        unsafe { jni!(env, DeleteWeakGlobalRef, self.0) }
+    }
+}

@@ -1,0 +1,130 @@
+//! Options and patterns, as people type them.
+
+use std::time::Duration;
+
+use calltape_options::{Matcher, Options, Start, Syntax, markdown_table, near_misses};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn parsed(argument: &str) -> Options {
+    let (options, mistakes) = Options::gather(&[], argument);
+    assert_eq!(mistakes, [""; 0], "{argument}");
+    options
+}
+
+fn mistake(argument: &str) -> String {
+    Options::gather(&[], argument).1.join("\n")
+}
+
+fn starts(patterns: &str, class: &str, method: &str) -> bool {
+    Matcher::parse(patterns, Syntax::Methods).unwrap().judge_method(&[class], method) == Some(true)
+}
+
+#[test]
+fn the_docs_have_the_table() {
+    let docs = include_str!("../../../docs/options.md");
+    assert!(docs.contains(&markdown_table()), "docs/options.md must have:\n{}", markdown_table());
+}
+
+#[test]
+fn sizes_counts_and_times_take_their_usual_spellings() {
+    for size in ["50m", "50MB", " 50 MiB\r\n", "\"50M\"", "51200k", "52,428,800"] {
+        assert_eq!(parsed(&format!("max-file-size={size}")).max_file_bytes, 50 << 20, "{size}");
+    }
+    for count in ["5000", "5k", "5,000", "5_000"] {
+        assert_eq!(parsed(&format!("MAX_CALLS = {count}")).max_calls, Some(5000), "{count}");
+    }
+    for delay in ["delay:90", "Delay: 1.5m", "delay=90000ms"] {
+        assert_eq!(parsed(&format!("start={delay}")).start, Start::After(Duration::from_secs(90)), "{delay}");
+    }
+    assert!(parsed("off").off && !parsed("record-arrays=No").arrays);
+}
+
+#[test]
+fn a_mistake_is_named_with_the_nearest_right_thing_and_keeps_the_default() {
+    assert_eq!(mistake("method=A.b"), "unknown option method is ignored; did you mean methods?");
+    assert_eq!(mistake("record-collections=JKD"), "record-collections=JKD is ignored: did you mean JDK?");
+    assert_eq!(mistake("max-depth=-1"), "max-depth=-1 is ignored: expected a whole number of at least 1, or none");
+    assert!(mistake("max-file-size=1,5g").contains("expected a size"));
+    assert!(mistake("record-arrays.max-items=10001").contains("from 0 to 10000"));
+    assert!(mistake(&format!("methods={}", "a".repeat(501))).contains("500 characters at most"));
+    assert_eq!(Options::gather(&[], "max-file-size=big").0.max_file_bytes, 10 << 30);
+}
+
+#[test]
+fn the_argument_wins_over_our_properties_and_those_over_ulyps() {
+    let properties =
+        [("calltape.max-depth", "2"), ("calltape.max-calls", "2"), ("ulyp.max-depth", "3"), ("ulyp.file", "a")];
+    let (options, _) = Options::gather(&properties.map(|(key, value)| (key.into(), value.into())), "max-calls=1");
+    assert_eq!((options.max_calls, options.max_depth, options.file.as_deref()), (Some(1), Some(2), Some("a")));
+}
+
+#[test]
+fn wildcards_keep_to_their_bounds() {
+    assert!(starts("com.acme.**.*Service.get*", "com.acme.a.b.OrderService", "getAll"));
+    assert!(starts("com.acme.**.*Service.get*", "com.acme.OrderService", "get"));
+    assert!(!starts("com.*.Cart.add", "com.acme.shop.Cart", "add"));
+    assert!(!starts("**.Cart.add", "com.acme.BigCart", "add"));
+    assert!(starts("**.Cart.Line.?et", "a.Cart$Line", "set"));
+    assert!(!starts("**.Cart.*", "a.Cart", "<init>") && starts("**.Cart.<init>", "a.Cart", "<init>"));
+    assert!(!starts("**.Cart.*, -**.*.get*", "a.Cart", "getSize"));
+}
+
+#[test]
+fn a_method_may_be_pasted_from_an_ide_or_a_stack_trace() {
+    for pattern in
+        ["Cart.add", "a.Cart#add", "a.Cart::add", "a/Cart.add", "a.Cart.add(String, int)", "a.Cart.add(Cart.java:7)"]
+    {
+        assert!(starts(pattern, "a.Cart", "add") && !starts(pattern, "a.Cart", "clear"), "{pattern}");
+    }
+}
+
+#[test]
+fn a_package_takes_in_its_subpackages_but_not_its_namesakes() {
+    let packages = Matcher::parse("org.slf4j", Syntax::Packages).unwrap();
+    assert_eq!(
+        ["org.slf4j.Logger", "org.slf4j.spi.A", "org.slf4jx.A"].map(|it| packages.matches(it)),
+        [true, true, false]
+    );
+}
+
+#[test]
+fn near_misses_are_the_likely_slips() {
+    let seen = [("com.acme.OrderService", "place"), ("com.acme.OrderService", "cancel"), ("org.lib.Text", "split")];
+    let misses =
+        |pattern| near_misses(&Matcher::parse(pattern, Syntax::Methods).unwrap().patterns()[0], seen.into_iter());
+    for pattern in ["**.OrderServce.place", "**.OrderService.plcae", "org.acme.OrderService.place"] {
+        assert_eq!(misses(pattern), ["com.acme.OrderService.place"], "{pattern}");
+    }
+    assert_eq!(misses("com.acme.OrderService"), ["com.acme.OrderService.*"]);
+    assert_eq!(misses("**.Unheard.of"), [""; 0]);
+}
+
+#[test]
+fn secrets_are_known_by_their_names() {
+    let secrets = parsed("redact=pin,-cookie").secrets;
+    assert_eq!(
+        ["dbPassword", "X-API-Key", "PIN", "cookie", "name"].map(|it| secrets.matches(it)),
+        [true, true, true, false, false]
+    );
+    let accessors = ["getPasswordHash", "readPassword", "credentials", "allocTokenBuffer"];
+    assert_eq!(accessors.map(|it| secrets.matches_accessor(it)), [true, true, true, false]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_name_matches_itself_and_whatever_generalises_it(parts in proptest::collection::vec("[a-zA-Zé]{1,6}", 2..6), at in 0..6usize) {
+        let class = parts.join(".");
+        let with = |wildcard: &str| {
+            let mut parts = parts.clone();
+            parts[at % class.split('.').count()] = wildcard.to_owned();
+            format!("{}.run", parts.join("."))
+        };
+        for pattern in [format!("{class}.run"), with("*"), with("**")] {
+            prop_assert!(starts(&pattern, &class, "run"), "{}", pattern);
+        }
+        prop_assert!(!starts(&with("0"), &class, "run"));
+    }
+}
