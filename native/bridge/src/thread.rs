@@ -7,6 +7,7 @@ use calltape_format::{MethodId, SiteId};
 use calltape_recorder::{Lane, Pen, Recording};
 
 use crate::capture::{CallPlan, Capture, Description, Operand, POSITIONS, Slot, StagedFields};
+use crate::session::Session;
 use crate::start::Origin;
 
 pub const MAX_DEPTH: u32 = i32::MAX as u32 >> 8;
@@ -65,6 +66,22 @@ impl Token {
     fn result(self) -> Option<Slot> {
         Slot::ALL.get(usize::from(self.0 as u8).wrapping_sub(1)).copied()
     }
+}
+
+/// Records an entry whose values are all in their bits, if that is quick. A root never is.
+#[inline(always)]
+pub fn enter_plain(session: &Session, mut pen: Pen<'_>, method: MethodId, bits: [i64; POSITIONS]) -> Option<Token> {
+    let plan = session.sites.get(method.0).call_plan.get().filter(|_| pen.recording.depth() > 0)?;
+    let slots = plan.plain_slots()?;
+    pen.try_enter(method, plan.positions().map(|position| slots.operands[position].plain(bits[position])))?;
+    Some(Token::new(pen.recording.depth(), Some(slots.result)))
+}
+
+/// The same for a return.
+#[inline(always)]
+pub fn exit_plain(mut pen: Pen<'_>, token: Token, bits: i64) -> Option<()> {
+    let slot = token.result().filter(|_| pen.recording.depth() == token.depth() && token.depth() > 1)?;
+    pen.try_return((slot != Slot::Void).then(|| slot.plain(bits)))
 }
 
 /// A Java thread on its carrier, for the length of one event.

@@ -1,7 +1,10 @@
 //! An OS thread's way into the rings.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use calltape_format::event::Code;
-use calltape_format::ring::{Draft, MAX_RECORD_WORDS, RunStamp};
+use calltape_format::ring::{Draft, MAX_RECORD_WORDS, PLAIN_EVENT_WORDS, RunStamp, plain_event};
+use calltape_format::value::Scalar;
 
 use crate::Recorder;
 use crate::pool::{Feed, LARGE_WORDS, SMALL_WORDS};
@@ -55,6 +58,23 @@ impl Lane {
         } else {
             self.push_slowly(recorder, run, heading);
         }
+    }
+
+    /// Puts an event of scalars straight into the ring, if that takes no waiting, no lock and no new run.
+    #[inline(always)]
+    pub(crate) fn try_push(
+        &mut self,
+        run: &RunStamp,
+        heading: Heading,
+        values: impl Iterator<Item = Scalar>,
+    ) -> Option<()> {
+        let feed = self.lease.as_mut()?.feed.as_mut()?;
+        (feed.ticket == run.ticket && feed.producer.written() < feed.wake_at).then_some(())?;
+        let slots = feed.producer.free_slots::<PLAIN_EVENT_WORDS>()?;
+        let Heading { code, subject, ticks } = heading;
+        feed.producer.advance(plain_event(code, subject, ticks, values, |at, word| slots[at].store(word, Relaxed)));
+        feed.producer.publish();
+        Some(())
     }
 
     #[inline(never)]

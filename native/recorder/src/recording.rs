@@ -68,6 +68,29 @@ impl Pen<'_> {
         self.push(Heading { code, subject: 0, ticks });
     }
 
+    /// Like [`Self::enter`] for at most five scalars, if that is quick. If not, nothing happens.
+    #[inline(always)]
+    pub fn try_enter(&mut self, method: MethodId, values: impl Iterator<Item = Scalar>) -> Option<()> {
+        self.limit_reached().is_none().then(|| self.try_push(Code::ENTER, method.0, values))?
+    }
+
+    /// The same for a return.
+    #[inline(always)]
+    pub fn try_return(&mut self, value: Option<Scalar>) -> Option<()> {
+        (self.recording.left_out == 0).then(|| self.try_push(Code::RETURN, 0, value.into_iter()))?
+    }
+
+    #[inline(always)]
+    fn try_push(&mut self, code: Code, subject: u32, values: impl Iterator<Item = Scalar>) -> Option<()> {
+        self.lane.try_push(
+            &self.recording.run,
+            Heading { code, subject, ticks: self.recorder.clock.ticks() },
+            values,
+        )?;
+        self.recording.run.progress.advance(code);
+        Some(())
+    }
+
     /// Ends the calls deeper than `depth`: their caller runs again, so they must have thrown.
     #[inline(always)]
     pub fn unwind_to(&mut self, depth: u32, mut exception: impl FnMut(&mut Draft)) {

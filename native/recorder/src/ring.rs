@@ -72,10 +72,37 @@ impl Producer {
         self.head = head;
     }
 
+    /// The next `N` slots, to write in place, if that many are free before the ring's end.
+    #[inline(always)]
+    pub fn free_slots<const N: usize>(&mut self) -> Option<&'static [AtomicU64; N]> {
+        self.ring.slots[self.head as usize & (self.capacity() - 1)..].first_chunk().filter(|_| self.has_room(N))
+    }
+
+    /// Counts this many of the [`Self::free_slots`] as written.
+    #[inline(always)]
+    pub fn advance(&mut self, words: usize) {
+        self.head += words as u64;
+    }
+
     /// One store makes all that was written visible, so a half-written record never is.
     #[inline(always)]
     pub fn publish(&mut self) {
         self.ring.head.store(self.head, Release);
+        claim_cache_line(&self.ring.slots[(self.head as usize + CLAIMED_AHEAD) & (self.capacity() - 1)]);
+    }
+}
+
+/// In words: eight cache lines.
+const CLAIMED_AHEAD: usize = 64;
+
+/// The consumer's core read this slot last. Without this the store to it misses, and JNI's fence waits for the store.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+fn claim_cache_line(slot: &AtomicU64) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch changes no memory and cannot fault. Processors without it take it for a no-op.
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) slot, options(nostack, preserves_flags, readonly));
     }
 }
 

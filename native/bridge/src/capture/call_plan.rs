@@ -86,6 +86,12 @@ impl CallPlan {
         }
     }
 
+    /// For an entry with no strings, and so no key. Nothing if the method's entries always take more.
+    #[inline(always)]
+    pub fn plain_slots(&self) -> Option<&Slots> {
+        (!self.is_excluded && self.further_slots.is_empty()).then_some(&self.slots)
+    }
+
     /// Which of an entry's operands the method has.
     #[inline(always)]
     pub fn positions(&self) -> Range<usize> {

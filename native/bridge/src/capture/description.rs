@@ -1,8 +1,8 @@
 //! The probe's description of an object, and what it lets the recorders assume.
 //!
 //! ```text
-//! 63   59   58         57               56       55      32 31                             0
-//! | 0 | has contents | takes identity | string | type id  | identity, or a string's length |
+//! 63   60   59        58             57               56       55      32 31                             0
+//! | 0  | has loads | has contents | takes identity | string | type id  | identity, or a string's length |
 //! ```
 
 use calltape_format::TypeId;
@@ -15,15 +15,21 @@ use crate::jvm::{Field, FieldValue, Instance, JavaString, Object, ObjectArray, P
 const STRING: i64 = 1 << 56;
 const TAKES_IDENTITY: i64 = 1 << 57;
 const HAS_CONTENTS: i64 = 1 << 58;
+const HAS_LOADS: i64 = 1 << 59;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Description(pub i64);
 
 impl Description {
+    /// Of a class that could not be looked up. It is not zero, which is null's.
+    pub const UNKNOWN: Description = Description(HAS_CONTENTS);
+
     /// A class's, which the probe adds an object's identity to.
-    pub fn of_class(id: TypeId, takes_identity: bool, has_contents: bool) -> Self {
-        let flag = |is_set, flag| if is_set { flag } else { 0 };
-        Description(i64::from(id.0) << 32 | flag(takes_identity, TAKES_IDENTITY) | flag(has_contents, HAS_CONTENTS))
+    pub fn of_class(id: TypeId, takes_identity: bool, has_contents: bool, has_loads: bool) -> Self {
+        let flags = [(takes_identity, TAKES_IDENTITY), (has_contents, HAS_CONTENTS), (has_loads, HAS_LOADS)];
+        Description(
+            flags.into_iter().filter(|(is_set, _)| *is_set).fold(i64::from(id.0) << 32, |bits, (_, flag)| bits | flag),
+        )
     }
 
     #[inline(always)]

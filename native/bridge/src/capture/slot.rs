@@ -3,7 +3,7 @@
 use calltape_format::value::Scalar;
 use calltape_options::Options;
 
-use super::Operand;
+use super::{Description, Operand};
 use crate::jvm::Primitive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,15 +76,25 @@ impl Slot {
         }
     }
 
+    /// For a primitive's bits, zero for null, or the description of an object that has nothing to read.
+    #[inline(always)]
+    pub fn plain(self, bits: i64) -> Scalar {
+        match self {
+            Slot::Object | Slot::LongText | Slot::SecretObject if bits == 0 => Scalar::Null,
+            Slot::Object | Slot::LongText | Slot::SecretObject => Scalar::Reference(Description(bits).reference()),
+            Slot::SecretPrimitive => Scalar::Redacted,
+            Slot::Withheld | Slot::Void => Scalar::Missing,
+            primitive => Primitive::ALL[primitive as usize % 8].scalar(bits),
+        }
+    }
+
     /// The whole value, if recording it takes no look inside an object.
     #[inline(always)]
     pub fn scalar(self, value: Operand<'_>) -> Option<Scalar> {
         match self {
             Slot::Object | Slot::LongText | Slot::SecretObject => value.opaque(),
-            Slot::SecretPrimitive => Some(Scalar::Redacted),
-            Slot::Withheld => Some(Scalar::Missing),
             Slot::Void => None,
-            primitive => Some(Primitive::ALL[primitive as usize % 8].scalar(value.bits())),
+            slot => Some(slot.plain(value.bits())),
         }
     }
 }

@@ -111,8 +111,8 @@ impl Types {
             (Reader::Enum(_), Some(parent)) if parent != "java.lang.Enum" => parent,
             _ => source_name(&descriptor),
         };
-        let Some(id) = self.register(session, name, &descriptor, plan) else { return vec![0] };
-        [Description::of_class(id, takes_identity, has_contents).0]
+        let Some(id) = self.register(session, name, &descriptor, plan) else { return vec![Description::UNKNOWN.0] };
+        [Description::of_class(id, takes_identity, has_contents, loads.is_some()).0]
             .into_iter()
             .chain(loads.into_iter().flatten())
             .collect()

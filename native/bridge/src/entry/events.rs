@@ -18,10 +18,10 @@ const ENDED: i32 = -1;
 
 type Ref<'a> = Option<Object<'a>>;
 /// The cell is borrowed during an event. Woven code that a value recorder runs finds it so, and is not recorded.
-type Handle = *const RefCell<Recorded>;
+pub type Handle = *const RefCell<Recorded>;
 
 thread_local! {
-    static CARRIER: RefCell<Carrier> = const { RefCell::new(Carrier::new()) };
+    pub static CARRIER: RefCell<Carrier> = const { RefCell::new(Carrier::new()) };
 }
 
 pub fn natives() -> [JNINativeMethod; 10] {
@@ -91,7 +91,7 @@ extern "system" fn release(_: Env<'_>, _: Class<'_>, handle: i64) {
 extern "system" fn plan<'a>(env: Env<'a>, _: Class<'a>, class: Class<'a>) -> Ref<'a> {
     let session = SESSION.get();
     let plan = contained(None, || session.map(|session| session.types.plan_for_probe(env, session, class)));
-    env.new_long_array(&plan.unwrap_or_else(|| vec![0]))
+    env.new_long_array(&plan.unwrap_or_else(|| vec![Description::UNKNOWN.0]))
 }
 
 extern "system" fn heap_was_full(_: Env<'_>, _: Class<'_>) {

@@ -6,6 +6,7 @@
 mod class_loads;
 mod control;
 mod events;
+mod plain_events;
 
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -46,6 +47,7 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
         let env = Env::from_raw(env.cast());
         env.bind(c"java/lang/CalltapeControl", &control::natives())?;
         env.bind(c"java/lang/CalltapeBridge", &events::natives())?;
+        env.bind(c"java/lang/CalltapeBridge", &plain_events::natives())?;
         env.watch_for_stops();
         JVMTI.set(Jvmti::attach(vm)?).ok()
     };

@@ -86,8 +86,9 @@ impl Classes {
         let is_foreign = |name: &str| NEVER_WOVEN.iter().any(|prefix| name.starts_with(prefix));
         let is_jdk = location.starts_with("jrt:/jdk.") || location.starts_with("jrt:/java.");
         let is_foreign_loader = is_foreign(loader) && !loader.starts_with("jdk.internal.loader.");
-        // JDK 8 shows the classes of lambdas to transformers. Their bodies lie in the classes that declare them.
-        if is_jdk || is_foreign(class) || is_foreign_loader || class.contains("$$Lambda$") {
+        // JDK 8 shows the classes of lambdas too. Their bodies lie in the classes that declare them.
+        let is_plumbing = class.contains("$$Lambda$") || class.contains(".AgentBuilder$Default$ExecutingTransformer");
+        if is_jdk || is_foreign(class) || is_foreign_loader || is_plumbing {
             return None;
         }
         // Every matcher sees every class, so that each knows whether it ever matched.

@@ -8,6 +8,7 @@
 //! times    for each event: nanoseconds since the one before it in its run
 //! ```
 
+use super::column::Column;
 use super::frame::{self, ChunkKind};
 use super::recall::Recall;
 use super::{Directory, MAX_EVENTS, Run};
@@ -24,11 +25,8 @@ const BAD_RECORD: Malformed = Malformed("a ring record overruns its length");
 pub(crate) struct EventEncoder {
     rate: TickRate,
     directory: Directory,
-    events: usize,
-    heads: Vec<u8>,
-    values: Vec<u8>,
+    columns: Columns,
     recall: Recall,
-    times: Vec<u8>,
     block: Vec<u8>,
 }
 
@@ -37,11 +35,8 @@ impl EventEncoder {
         EventEncoder {
             rate,
             directory: Directory::default(),
-            events: 0,
-            heads: Vec::new(),
-            values: Vec::new(),
+            columns: Columns::new(),
             recall: Recall::new(),
-            times: Vec::new(),
             block: Vec::new(),
         }
     }
@@ -58,7 +53,7 @@ impl EventEncoder {
             records = self.fill(&mut run, records).inspect_err(|_| self.clear())?;
             stamp.progress = run.end;
             self.directory.runs.push(run);
-            if self.is_full() {
+            if self.columns.is_full(&self.recall) {
                 self.flush(out);
             }
         }
@@ -67,10 +62,11 @@ impl EventEncoder {
 
     /// Appends the unfinished chunk, if there is one.
     pub fn flush(&mut self, out: &mut Vec<u8>) {
-        if self.events == 0 {
+        let Columns { events, heads, values, times } = &self.columns;
+        if *events == 0 {
             return;
         }
-        let columns = [&self.heads, &self.values, &self.recall.objects, &self.times];
+        let columns = [heads.bytes(), values.bytes(), &self.recall.objects, times.bytes()];
         self.block.clear();
         columns.iter().for_each(|column| put_varint(&mut self.block, column.len() as u64));
         columns.iter().for_each(|column| self.block.extend_from_slice(column));
@@ -82,16 +78,10 @@ impl EventEncoder {
 
     fn clear(&mut self) {
         self.directory.runs.clear();
-        self.events = 0;
-        self.heads.clear();
-        self.values.clear();
+        let Columns { events, heads, values, times } = &mut self.columns;
+        *events = 0;
+        [heads, values, times].into_iter().for_each(Column::clear);
         self.recall.clear();
-        self.times.clear();
-    }
-
-    #[inline(always)]
-    fn is_full(&self) -> bool {
-        self.events == MAX_EVENTS || self.values.len() + self.recall.objects.len() >= FULL_BYTES
     }
 
     /// Takes the chunk's last run if `stamp` carries on from it, and else starts one.
@@ -108,47 +98,90 @@ impl EventEncoder {
     }
 
     /// Encodes records until they end or the chunk is full, and returns the rest.
+    #[inline(never)]
     fn fill<'a>(&mut self, run: &mut Run, mut records: &'a [u64]) -> Result<&'a [u64], Malformed> {
-        while let Some(head) = records.first().copied().map(Head).filter(|_| !self.is_full()) {
-            let Some([_, ticks, values @ ..]) = records.split_off(..head.words()) else { return Err(BAD_RECORD) };
-            self.events += 1;
-            run.end.advance(head.code());
-            run.least_depth = run.least_depth.min(run.end.depth);
+        // As locals, these stay in registers.
+        let (mut columns, mut here, rate) = (std::mem::take(&mut self.columns), *run, self.rate);
+        let mut outcome = Ok(());
+        while let Some(head) = records.first().copied().map(Head).filter(|_| !columns.is_full(&self.recall)) {
+            let Some([_, ticks, values @ ..]) = records.split_off(..head.words()) else {
+                outcome = Err(BAD_RECORD);
+                break;
+            };
+            columns.events += 1;
+            here.end.advance(head.code());
+            here.least_depth = here.least_depth.min(here.end.depth);
 
             // A thread that moves to another core may read an earlier counter.
-            let elapsed_ns = self.rate.to_ns(*ticks).saturating_sub(run.end_ns);
-            run.end_ns += elapsed_ns;
-            put_varint(&mut self.times, elapsed_ns);
-
-            put_varint(&mut self.heads, head.code().0.into());
-            put_varint(&mut self.heads, head.subject().into());
-            self.heads.push(head.values());
-            self.encode_values(values)?;
+            let elapsed_ns = rate.to_ns(*ticks).saturating_sub(here.end_ns);
+            here.end_ns += elapsed_ns;
+            columns.times.varint(elapsed_ns);
+            match (head.code().0, head.subject()) {
+                (code @ ..0x80, 0) => columns.heads.array([code as u8, 0, head.values()]),
+                (code, subject) => {
+                    columns.heads.varint(code.into());
+                    columns.heads.varint(subject.into());
+                    columns.heads.byte(head.values());
+                }
+            }
+            if encode_values(&mut columns.values, &mut self.recall, values, head.values()).is_none() {
+                outcome = Err(BAD_RECORD);
+                break;
+            }
         }
-        Ok(records)
+        (self.columns, *run) = (columns, here);
+        outcome.map(|()| records)
+    }
+}
+
+/// All but the objects, which [`Recall`] has.
+#[derive(Default)]
+struct Columns {
+    events: usize,
+    heads: Column,
+    values: Column,
+    times: Column,
+}
+
+impl Columns {
+    fn new() -> Self {
+        const LONGEST_VARINT: usize = 10;
+        Columns {
+            events: 0,
+            heads: Column::with_room(MAX_EVENTS * LONGEST_VARINT),
+            values: Column::with_room(FULL_BYTES + usize::from(u8::MAX) * (1 + LONGEST_VARINT)),
+            times: Column::with_room(MAX_EVENTS * LONGEST_VARINT),
+        }
     }
 
     #[inline(always)]
-    fn encode_values(&mut self, mut words: &[u64]) -> Result<(), Malformed> {
-        while let [word, rest @ ..] = words {
-            let (mut tag, mut number) = (*word as u8, word >> 8);
-            if tag == tag::REFERENCE {
-                (tag, number, words) = (tag::RECALL, self.recall.reference(number).into(), rest);
-            } else if tag & tag::FOLLOWS == tag::BODY {
-                let length = 1 + tag::BODY_LENGTH_BYTES + (number & 0xff_ffff) as usize;
-                let padded = words.split_off(..length.div_ceil(8)).ok_or(BAD_RECORD)?;
-                (tag, number) = (tag::RECALL, self.recall.encoded(&bytemuck::cast_slice(padded)[..length]).into());
-            } else if tag & WIDE != 0 {
-                let (wide, rest) = rest.split_first().ok_or(BAD_RECORD)?;
-                (tag, number, words) = (tag & !WIDE, *wide, rest);
-            } else {
-                words = rest;
-            }
-            self.values.push(tag);
-            if tag & tag::FOLLOWS == tag::VARINT {
-                put_varint(&mut self.values, number);
-            }
-        }
-        Ok(())
+    fn is_full(&self, recall: &Recall) -> bool {
+        self.events == MAX_EVENTS || self.values.len() + recall.objects.len() >= FULL_BYTES
     }
+}
+
+/// Returns nothing if the words end before the values do.
+#[inline(always)]
+fn encode_values(column: &mut Column, recall: &mut Recall, mut words: &[u64], count: u8) -> Option<()> {
+    for _ in 0..count {
+        let (word, rest) = words.split_first()?;
+        let (mut tag, mut number) = (*word as u8, word >> 8);
+        if tag == tag::REFERENCE {
+            (tag, number, words) = (tag::RECALL, recall.reference(number).into(), rest);
+        } else if tag & tag::FOLLOWS == tag::BODY {
+            let length = 1 + tag::BODY_LENGTH_BYTES + (number & 0xff_ffff) as usize;
+            let padded = words.split_off(..length.div_ceil(8))?;
+            (tag, number) = (tag::RECALL, recall.encoded(&bytemuck::cast_slice(padded)[..length]).into());
+        } else if tag & WIDE != 0 {
+            let (wide, rest) = rest.split_first()?;
+            (tag, number, words) = (tag & !WIDE, *wide, rest);
+        } else {
+            words = rest;
+        }
+        column.byte(tag);
+        if tag & tag::FOLLOWS == tag::VARINT {
+            column.varint(number);
+        }
+    }
+    Some(())
 }

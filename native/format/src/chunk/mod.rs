@@ -1,5 +1,6 @@
 //! Chunks: the checksummed, compressed units that a tape is made of.
 
+mod column;
 mod decode;
 mod directory;
 mod encode;

@@ -6,7 +6,7 @@
 use crate::value::tag;
 use crate::wire::put_varint;
 
-const SLOT_BITS: u32 = 12;
+const SLOT_BITS: u32 = 14;
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
@@ -26,7 +26,11 @@ pub(super) struct Recall {
 
 impl Recall {
     pub fn new() -> Self {
-        Recall { slots: Box::new([Slot::default(); 1 << SLOT_BITS]), ordinal: 0, objects: Vec::new() }
+        Recall {
+            slots: vec![Slot::default(); 1 << SLOT_BITS].try_into().unwrap_or_else(|_| unreachable!()),
+            ordinal: 0,
+            objects: Vec::new(),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -40,14 +44,19 @@ impl Recall {
     pub fn reference(&mut self, bits: u64) -> u32 {
         let distance = self.distance(bits, |_| true);
         if distance == 0 {
-            self.objects.push(tag::REFERENCE);
-            put_varint(&mut self.objects, bits);
+            self.add_reference(bits);
         }
         distance
     }
 
+    #[inline(never)]
+    fn add_reference(&mut self, bits: u64) {
+        self.objects.push(tag::REFERENCE);
+        put_varint(&mut self.objects, bits);
+    }
+
     /// The same for an encoded value with a body.
-    #[inline]
+    #[inline(never)]
     pub fn encoded(&mut self, value: &[u8]) -> u32 {
         // References have 56 bits, so the top bit keeps the two kinds of key apart.
         let key = xxhash_rust::xxh3::xxh3_64(value) | 1 << 63;

@@ -19,6 +19,43 @@ pub struct Draft {
     values: u8,
 }
 
+/// The most words that [`plain_event`] puts, for a receiver and four arguments.
+pub const PLAIN_EVENT_WORDS: usize = 2 + 2 * 5;
+
+/// Assembles an event of at most five scalars in place, without a draft. `put` takes a word and its place in the record.
+/// It returns the record's length.
+#[inline(always)]
+pub fn plain_event(
+    code: Code,
+    subject: u32,
+    ticks: u64,
+    values: impl Iterator<Item = Scalar>,
+    put: impl Fn(usize, u64),
+) -> usize {
+    let (mut words, mut count) = (2, 0);
+    for value in values {
+        let (tag, number) = value.to_tagged();
+        value_words(tag, number, |word| {
+            put(words, word);
+            words += 1;
+        });
+        count += 1;
+    }
+    put(0, Head::new(code, count, words, subject).0);
+    put(1, ticks);
+    words
+}
+
+#[inline(always)]
+fn value_words(tag: u8, number: u64, mut push: impl FnMut(u64)) {
+    if number >> 56 == 0 {
+        push(number << 8 | u64::from(tag));
+    } else {
+        push(u64::from(tag | WIDE));
+        push(number);
+    }
+}
+
 impl Draft {
     pub const fn new() -> Self {
         Draft { bytes: Vec::new(), values: 0 }
@@ -89,12 +126,7 @@ impl Draft {
 
     #[inline(always)]
     fn tagged(&mut self, tag: u8, number: u64) {
-        if number >> 56 == 0 {
-            self.push(number << 8 | u64::from(tag));
-        } else {
-            self.push(u64::from(tag | WIDE));
-            self.push(number);
-        }
+        value_words(tag, number, |word| self.push(word));
         self.values += 1;
     }
 

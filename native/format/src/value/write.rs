@@ -34,9 +34,13 @@ impl ValueWriter<'_> {
     pub fn text(&mut self, units: &[u16], length: u64) {
         let start = self.open_body(tag::TEXT);
         put_varint(self.0, length);
-        if units.iter().fold(0, |all, unit| all | unit) < 0x80 {
-            self.0.extend(units.iter().map(|&unit| unit as u8));
-        } else {
+        let (ascii_start, mut all_bits) = (self.0.len(), 0);
+        self.0.resize(ascii_start + units.len(), 0);
+        for (byte, &unit) in self.0[ascii_start..].iter_mut().zip(units) {
+            (*byte, all_bits) = (unit as u8, all_bits | unit);
+        }
+        if all_bits >= 0x80 {
+            self.0.truncate(ascii_start);
             units.iter().for_each(|&unit| put_varint(self.0, unit.into()));
         }
         self.close_body(start);

@@ -16,7 +16,15 @@ import java.util.List;
 final class ProbeClasses {
   private static final String PREFIX = "java.lang.Calltape";
   private static final String[] NAMES = {
-    "Probe", "Events", "Recordings", "Values", "FieldLoads", "Bridge", "Control"
+    "Probe",
+    "Events",
+    "PlainEvents",
+    "Downcalls",
+    "Recordings",
+    "Values",
+    "FieldLoads",
+    "Bridge",
+    "Control"
   };
 
   private ProbeClasses() {}

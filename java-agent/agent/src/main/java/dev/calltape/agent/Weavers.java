@@ -22,7 +22,7 @@ final class Weavers implements Predicate<String> {
   /** Returns the serialised weaving, or a string that says why there is none. */
   static Object weave(byte[] original, int choice) {
     try {
-      descend(SPARE_FRAMES, 1, 2, 3, 4);
+      Control.requireStack(SPARE_FRAMES);
       String probe = Probe.class.getName().replace('.', '/');
       return Weaver.weave(original, new WeavingOptions(probe, choice, new Weavers())).toBytes();
     } catch (IllegalArgumentException e) {
@@ -41,9 +41,5 @@ final class Weavers implements Predicate<String> {
   @Override
   public boolean test(String className) {
     return Control.recordsFieldsOf(className.replace('/', '.'));
-  }
-
-  private static long descend(int frames, long a, long b, long c, long d) {
-    return frames == 0 ? 0 : descend(frames - 1, b, c, d, a) + a * b + c * d;
   }
 }

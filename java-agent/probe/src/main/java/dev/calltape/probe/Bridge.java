@@ -3,8 +3,8 @@ package dev.calltape.probe;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The native library's entry points for recording threads. They are documented in its {@code
- * entry/events.rs}.
+ * The native library's entry points for recording threads. They are documented in its {@code entry}
+ * module.
  */
 final class Bridge {
   /** From {@link #open}: this method will never start a recording. */
@@ -13,7 +13,17 @@ final class Bridge {
   /** From an event: the recording is over, and its handle must be released. */
   static final int ENDED = -1;
 
+  /** From a plain event: nothing was recorded, and it must be sent in full. */
+  static final int NOT_NOW = -2;
+
   private Bridge() {}
+
+  static native int enterPlain(
+      long recording, int method, long self, long b0, long b1, long b2, long b3);
+
+  static native int exitPlain(long recording, int token, long bits);
+
+  static native long addressOf(int function);
 
   static native long open(int method, @Nullable Object self, Thread thread);
 

@@ -20,10 +20,20 @@ public final class Control {
    * for good.
    */
   public static void warmUp() {
-    Events.exit(0, false, 0, null);
+    Events.exit(0, 0, null);
+    PlainEvents.warmUp();
     Recordings.swap(0);
     Values.warmUp();
     new Throwable().setStackTrace(new Throwable().getStackTrace());
+  }
+
+  /** Overflows the stack now unless it has room for this many small frames. */
+  public static long requireStack(int frames) {
+    return descend(frames, 1, 2, 3, 4);
+  }
+
+  private static long descend(int frames, long a, long b, long c, long d) {
+    return frames == 0 ? 0 : descend(frames - 1, b, c, d, a) + a * b + c * d;
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.calltape.probe;
 
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,46 @@ import org.jspecify.annotations.Nullable;
 final class Events {
   private Events() {}
 
+  // The JIT makes a copy of enterAny for each of these, without the arguments that it lacks.
+
+  @DontInline
+  static int enter(int method, @Nullable Object self) {
+    return enterAny(method, self, 0, null, 0, null, 0, null, 0, null);
+  }
+
+  @DontInline
+  static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0) {
+    return enterAny(method, self, b0, r0, 0, null, 0, null, 0, null);
+  }
+
   @DontInline
   static int enter(
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1) {
+    return enterAny(method, self, b0, r0, b1, r1, 0, null, 0, null);
+  }
+
+  @DontInline
+  static int enter(
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1,
+      long b2,
+      @Nullable Object r2,
+      long b3,
+      @Nullable Object r3) {
+    return enterAny(method, self, b0, r0, b1, r1, b2, r2, b3, r3);
+  }
+
+  @ForceInline
+  private static int enterAny(
       int method,
       @Nullable Object self,
       long b0,
@@ -30,48 +69,95 @@ final class Events {
     if (recording == 0) {
       return 0;
     }
-    int token =
-        Bridge.enter(
-            recording,
-            method,
-            Values.bits(recording, 0, 0, self),
-            self,
-            Values.bits(recording, 1, b0, r0),
-            r0,
-            Values.bits(recording, 2, b1, r1),
-            r1,
-            Values.bits(recording, 3, b2, r2),
-            r2,
-            Values.bits(recording, 4, b3, r3),
-            r3);
-    if (token == Bridge.ENDED) {
-      Recordings.end();
-      // That recording may be one whose own ending overflowed the stack. This call can start the
-      // next.
-      return method < 0 ? enter(method, self, b0, r0, b1, r1, b2, r2, b3, r3) : 0;
+    long receiver = Values.describe(self);
+    long d0 = Values.describe(r0);
+    long d1 = Values.describe(r1);
+    long d2 = Values.describe(r2);
+    long d3 = Values.describe(r3);
+    if (Values.isPlain(receiver | d0 | d1 | d2 | d3)) {
+      int token =
+          PlainEvents.enter(recording, method, receiver, b0 | d0, b1 | d1, b2 | d2, b3 | d3);
+      if (token != Bridge.NOT_NOW) {
+        return token;
+      }
     }
-    return token;
+    return enterInFull(
+        recording, method, receiver, self, b0 | d0, r0, b1 | d1, r1, b2 | d2, r2, b3 | d3, r3);
+  }
+
+  @DontInline
+  private static int enterInFull(
+      long recording,
+      int method,
+      long receiver,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1,
+      long b2,
+      @Nullable Object r2,
+      long b3,
+      @Nullable Object r3) {
+    Values.stage(recording, 0, receiver, self);
+    Values.stage(recording, 1, b0, r0);
+    Values.stage(recording, 2, b1, r1);
+    Values.stage(recording, 3, b2, r2);
+    Values.stage(recording, 4, b3, r3);
+    int token = Bridge.enter(recording, method, receiver, self, b0, r0, b1, r1, b2, r2, b3, r3);
+    if (token != Bridge.ENDED) {
+      return token;
+    }
+    Recordings.end();
+    // That recording may be one whose own ending overflowed the stack. This call can start the
+    // next.
+    long next = Recordings.currentOrStartedBy(method, self);
+    return next == 0
+        ? 0
+        : enterInFull(next, method, receiver, self, b0, r0, b1, r1, b2, r2, b3, r3);
   }
 
   @DontInline
   static void stage(int method, @Nullable Object self, int index, long bits, @Nullable Object ref) {
     long recording = Recordings.currentOrStartedBy(method, self);
     if (recording != 0) {
-      Bridge.stageArgument(recording, method, index, Values.bits(recording, 0, bits, ref), ref);
+      Bridge.stageArgument(recording, method, index, Values.staged(recording, bits, ref), ref);
     }
   }
 
   @DontInline
-  static void exit(int token, boolean threw, long bits, @Nullable Object ref) {
+  static void exit(int token, long bits, @Nullable Object ref) {
     try {
       long recording = Recordings.current();
+      long description = Values.describe(ref);
       if (recording != 0
-          && Bridge.exit(recording, token, threw, Values.bits(recording, 0, bits, ref), ref)
-              == Bridge.ENDED) {
-        Recordings.end();
+          && (!Values.isPlain(description)
+              || PlainEvents.exit(recording, token, bits | description) == Bridge.NOT_NOW)) {
+        exitInFull(recording, token, false, bits | description, ref);
       }
     } catch (VirtualMachineError overflow) {
       // See the class comment.
+    }
+  }
+
+  @DontInline
+  static void threw(Object exception, int token) {
+    try {
+      long recording = token == 0 ? 0 : Recordings.current();
+      if (recording != 0) {
+        exitInFull(recording, token, true, Values.describe(exception), exception);
+      }
+    } catch (VirtualMachineError overflow) {
+      // See the class comment.
+    }
+  }
+
+  @DontInline
+  private static void exitInFull(
+      long recording, int token, boolean threw, long bits, @Nullable Object ref) {
+    Values.stage(recording, 0, bits, ref);
+    if (Bridge.exit(recording, token, threw, bits, ref) == Bridge.ENDED) {
+      Recordings.end();
     }
   }
 
@@ -99,7 +185,7 @@ final class Events {
             site,
             Values.describe(owner),
             owner,
-            Values.bits(recording, 0, bits, ref),
+            Values.staged(recording, bits, ref),
             ref);
       }
     } catch (VirtualMachineError overflow) {

@@ -16,12 +16,12 @@ public final class Probe {
 
   @ForceInline
   public static int enter(int method, @Nullable Object self) {
-    return enter(method, self, 0, null, 0, null, 0, null, 0, null);
+    return isIdle(method) ? 0 : Events.enter(method, self);
   }
 
   @ForceInline
   public static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0) {
-    return enter(method, self, b0, r0, 0, null, 0, null, 0, null);
+    return isIdle(method) ? 0 : Events.enter(method, self, b0, r0);
   }
 
   @ForceInline
@@ -32,7 +32,7 @@ public final class Probe {
       @Nullable Object r0,
       long b1,
       @Nullable Object r1) {
-    return enter(method, self, b0, r0, b1, r1, 0, null, 0, null);
+    return isIdle(method) ? 0 : Events.enter(method, self, b0, r0, b1, r1);
   }
 
   @ForceInline
@@ -75,15 +75,16 @@ public final class Probe {
   @ForceInline
   public static void exit(int token, long bits, @Nullable Object ref) {
     if (token != 0) {
-      Events.exit(token, false, bits, ref);
+      Events.exit(token, bits, ref);
     }
   }
 
+  /**
+   * Every woven method has this call, and nearly none makes it. So it is kept as small as can be.
+   */
   @ForceInline
   public static void threw(Object exception, int token) {
-    if (token != 0) {
-      Events.exit(token, true, 0, exception);
-    }
+    Events.threw(exception, token);
   }
 
   /** A catch block begins. */
@@ -127,8 +128,12 @@ public final class Probe {
     }
   }
 
+  /**
+   * The second test is of a constant. Apart from it, the JIT sees that the first never fails until
+   * something is recorded.
+   */
   @ForceInline
   private static boolean isIdle(int method) {
-    return (Recordings.open | method >>> 31) == 0;
+    return Recordings.open == 0 && method >= 0;
   }
 }

@@ -20,10 +20,21 @@ final class Recordings {
   /** By method id. Races only lose an entry, and then the native library is asked again. */
   private static boolean[] neverStarts = new boolean[0];
 
+  /**
+   * Spares one recording thread the look-up in {@link #HANDLE}. Only that thread can find itself
+   * here, and it has then written both fields itself.
+   */
+  private static @Nullable Thread first;
+
+  private static long firstHandle;
+
   private Recordings() {}
 
   @ForceInline
   static long current() {
+    if (first == Thread.currentThread()) {
+      return firstHandle;
+    }
     long[] handle = HANDLE.get();
     return handle == null ? 0 : handle[0];
   }
@@ -55,6 +66,9 @@ final class Recordings {
     }
     long old = handle[0];
     handle[0] = recording;
+    if (first == Thread.currentThread()) {
+      firstHandle = recording;
+    }
     return old;
   }
 
@@ -84,6 +98,11 @@ final class Recordings {
   }
 
   private static synchronized void count(int change) {
+    Thread thread = Thread.currentThread();
     open += change;
+    if (first == (change > 0 ? null : thread)) {
+      firstHandle = 0;
+      first = change > 0 ? thread : null;
+    }
   }
 }

@@ -18,8 +18,11 @@ final class Values extends ClassValue<long[]> {
   private static final long STRING = 1L << 56;
   private static final long TAKES_IDENTITY = 1L << 57;
 
+  private static final long HAS_CONTENTS = 1L << 58;
+  private static final long HAS_LOADS = 1L << 59;
+
   private static final Values PLANS = new Values();
-  private static final long[] UNKNOWN_TYPE = {0};
+  private static final long[] UNKNOWN_TYPE = {HAS_CONTENTS};
 
   /**
    * A plan takes heap, and each try on a full heap costs a full collection. So a class that failed
@@ -44,16 +47,31 @@ final class Values extends ClassValue<long[]> {
     return Bridge.plan(type);
   }
 
-  /**
-   * The bits to pass for a value. If its plan has loads, its fields are staged under {@code
-   * position} first.
-   */
+  /** Whether there is nothing to read in the objects of these descriptions, or-ed together. */
   @ForceInline
-  static long bits(long recording, int position, long primitive, @Nullable Object ref) {
-    return ref == null ? primitive : describeAndStage(recording, position, ref);
+  static boolean isPlain(long descriptions) {
+    return (descriptions & (STRING | HAS_CONTENTS)) == 0;
   }
 
-  /** The native library calls this too, for the objects that it finds inside others. */
+  /** If the object's plan has loads, this stages its fields under {@code position}. */
+  @ForceInline
+  static void stage(long recording, int position, long description, @Nullable Object ref) {
+    if (ref != null && (description & HAS_LOADS) != 0) {
+      FieldLoads.stage(recording, position, description, ref, plan(ref));
+    }
+  }
+
+  /** The bits to pass for an event's only value, which is staged. */
+  static long staged(long recording, long primitive, @Nullable Object ref) {
+    long bits = primitive | describe(ref);
+    stage(recording, 0, bits, ref);
+    return bits;
+  }
+
+  /**
+   * Zero for null. The native library calls this too, for the objects that it finds inside others.
+   */
+  @ForceInline
   static long describe(@Nullable Object ref) {
     if (ref == null) {
       return 0;
@@ -61,18 +79,6 @@ final class Values extends ClassValue<long[]> {
     return ref instanceof String
         ? STRING | ((String) ref).length()
         : withIdentity(plan(ref)[0], ref);
-  }
-
-  private static long describeAndStage(long recording, int position, Object ref) {
-    if (ref instanceof String) {
-      return describe(ref);
-    }
-    long[] plan = plan(ref);
-    long description = withIdentity(plan[0], ref);
-    if (plan.length > 1) {
-      FieldLoads.stage(recording, position, description, ref, plan);
-    }
-    return description;
   }
 
   @ForceInline

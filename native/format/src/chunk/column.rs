@@ -1,0 +1,52 @@
+//! A column of a chunk that is being encoded.
+
+/// Its buffer is as long as it can ever get, so a byte costs one check, and the length can stay in a register.
+#[derive(Default)]
+pub(super) struct Column {
+    buffer: Box<[u8]>,
+    length: usize,
+}
+
+impl Column {
+    pub fn with_room(bytes: usize) -> Self {
+        Column { buffer: vec![0; bytes + 2].into(), length: 0 }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.length]
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length
+    }
+
+    pub fn clear(&mut self) {
+        self.length = 0;
+    }
+
+    #[inline(always)]
+    pub fn byte(&mut self, byte: u8) {
+        self.array([byte]);
+    }
+
+    #[inline(always)]
+    pub fn array<const N: usize>(&mut self, bytes: [u8; N]) {
+        self.buffer[self.length..self.length + N].copy_from_slice(&bytes);
+        self.length += N;
+    }
+
+    /// Whether a number takes one byte or two cannot be predicted, so that takes no branch.
+    #[inline(always)]
+    pub fn varint(&mut self, mut number: u64) {
+        while number >= 1 << 14 {
+            self.byte(number as u8 | 0x80);
+            number >>= 7;
+        }
+        let is_long = number >= 0x80;
+        // Adding the high bits to themselves moves them into the second byte.
+        let spread = number + (number & !0x7f) + (u64::from(is_long) << 7);
+        self.array((spread as u16).to_le_bytes());
+        self.length -= usize::from(!is_long);
+    }
+}
