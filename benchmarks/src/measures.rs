@@ -131,16 +131,18 @@ fn sql(bench: &Bench) -> Result<()> {
 
 fn idle(bench: &Bench) -> Result<()> {
     let plain = Workload::new(17, "Json", &[4000]);
-    let [plain, ours] =
-        bench.alternate([&plain, &plain.with(&["-Dcalltape.start=api"]).recording("**.Json.round", 0, 0..=0)])?;
+    let waiting = plain.with(&["-Dcalltape.start=api"]).recording("**.Json.round", 0, 0..=0);
+    let done = plain.recording("**.Json.<init>", 1, 100..=100_000);
+    let [plain, waiting, done] = bench.alternate([&plain, &waiting, &done])?;
     let plain = Some(("plain", round_ns(&plain) / 1e3));
     print_row(
         "`Json`, a compiled round, woven but not recording",
-        round_ns(&ours) / 1e3,
+        round_ns(&waiting) / 1e3,
         "µs",
         plain,
         Target::Times(1.1),
     );
+    print_row("The same, after an earlier recording", round_ns(&done) / 1e3, "µs", plain, Target::None);
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use calltape_integration_tests::{Jdk, Program, Scenario, Tape, built, text};
 pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::of(a_spring_boot_jar_shows_the_way_from_proxy_to_database).since(17),
-        Scenario::of(fib_and_mixed_have_exactly_their_calls).since(17),
+        Scenario::core(fib_and_mixed_have_exactly_their_calls).since(17),
         Scenario::of(jackson_builds_its_deserialiser_once).since(17),
         Scenario::of(jackson_and_h2_under_load_record_whole).since(17),
     ]
@@ -43,6 +43,8 @@ fn jackson_builds_its_deserialiser_once(jdk: &Jdk) {
         (sizes(&|call| call["parent"].is_null()), sizes(&|call| call["method"] == "_findRootDeserializer"));
     assert!((4000..6000).contains(&whole[0]) && (250..350).contains(&whole[1]), "{whole:?}");
     assert!(finding[0] > whole[0] / 2 && finding[1] < 10, "{finding:?}");
+    let reading = calls.iter().find(|call| call["method"] == "_readMapAndClose").unwrap();
+    assert_eq!([&reading["args"][0]["name"], &reading["args"][1]["name"]], ["p0", "valueType"], "not a local's name");
     let first_screen = tape.run("tree").text();
     assert!(first_screen.lines().count() < 90 && first_screen.matches("._findRootDeserializer(").count() == 2);
 }

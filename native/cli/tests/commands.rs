@@ -99,7 +99,8 @@ fn finding_nothing_is_status_1_and_a_bad_id_status_2() {
 
 #[test]
 fn the_first_screen_is_bounded_and_says_how_to_see_more() {
-    let (_, stdout, _) = run(directory_with("a.tape", &tape_of(5000, "a")), "tree a.tape");
+    let directory = directory_with("a.tape", &tape_of(5000, "a"));
+    let (_, stdout, _) = run(&directory, "tree a.tape");
     assert!(stdout.lines().count() < 90, "{stdout}");
     assert!(stdout.contains("more calls: --call 1.1 --depth 1") && stdout.contains("calltape tree a.tape --call ID"));
 }

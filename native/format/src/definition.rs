@@ -2,11 +2,11 @@
 //!
 //! These are Protocol Buffers messages: new fields need no new format version, and concatenated messages merge.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use prost::Message;
 
-use crate::{Malformed, MethodId, SiteId, StackId, TypeId};
+use crate::{CallId, Malformed, MethodId, RecordingId, SiteId, StackId, TypeId};
 
 /// The body of a definitions chunk.
 #[derive(Clone, PartialEq, Message)]
@@ -23,6 +23,10 @@ pub struct Batch {
     pub stacks: Vec<Stack>,
     #[prost(message, repeated, tag = "6")]
     pub notes: Vec<Note>,
+    #[prost(message, repeated, tag = "7")]
+    pub spans: Vec<Span>,
+    #[prost(message, optional, tag = "8")]
+    pub dropped: Option<Dropped>,
 }
 
 /// The recorded JVM. Its command line and environment are left out: they hold secrets.
@@ -176,6 +180,72 @@ impl Note {
     }
 }
 
+/// Labels a call that stands for a test or a block. It is written when that begins, and again when it ends.
+#[derive(Clone, PartialEq, Message)]
+pub struct Span {
+    #[prost(uint64, tag = "1")]
+    pub recording: u64,
+    /// The root, unless the span began within a recording.
+    #[prost(uint64, tag = "2")]
+    pub call: u64,
+    #[prost(enumeration = "SpanKind", tag = "3")]
+    pub kind: i32,
+    /// The test framework's unique id.
+    #[prost(string, tag = "4")]
+    pub id: String,
+    /// A test's display name, or a block's label.
+    #[prost(string, tag = "5")]
+    pub name: String,
+    /// Of a test, where its framework tells them.
+    #[prost(string, tag = "6")]
+    pub class: String,
+    #[prost(string, tag = "7")]
+    pub method: String,
+    #[prost(enumeration = "SpanOutcome", tag = "8")]
+    pub outcome: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
+#[repr(i32)]
+pub enum SpanKind {
+    Block = 0,
+    Test = 1,
+    /// What a group of tests, such as a class, ran outside any of them.
+    Container = 2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
+#[repr(i32)]
+pub enum SpanOutcome {
+    Unfinished = 0,
+    Passed = 1,
+    Failed = 2,
+    /// An assumption did not hold.
+    Aborted = 3,
+}
+
+impl Span {
+    pub fn call_id(&self) -> CallId {
+        CallId { recording: RecordingId(self.recording), number: self.call }
+    }
+}
+
+/// The recordings that `max-size` has dropped. Parts of them may linger in chunks that they share with others.
+#[derive(Clone, PartialEq, Message)]
+pub struct Dropped {
+    #[prost(uint64, tag = "1")]
+    pub below: u64,
+    /// Rising.
+    #[prost(uint64, repeated, tag = "2")]
+    pub except: Vec<u64>,
+}
+
+impl Dropped {
+    pub fn contains(&self, recording: RecordingId) -> bool {
+        recording.0 < self.below && self.except.binary_search(&recording.0).is_err()
+    }
+}
+
 macro_rules! batch_of_one {
     ($($definition:ident => $field:ident),*) => {$(
         impl From<$definition> for Batch {
@@ -185,7 +255,7 @@ macro_rules! batch_of_one {
         }
     )*};
 }
-batch_of_one!(Method => methods, Type => types, Site => sites, Stack => stacks, Note => notes);
+batch_of_one!(Method => methods, Type => types, Site => sites, Stack => stacks, Note => notes, Span => spans);
 
 impl From<Process> for Batch {
     fn from(process: Process) -> Self {
@@ -202,6 +272,8 @@ pub struct Definitions {
     pub sites: HashMap<SiteId, Site>,
     pub stacks: HashMap<StackId, Stack>,
     pub notes: Vec<Note>,
+    pub spans: BTreeMap<CallId, Span>,
+    pub dropped: Dropped,
 }
 
 impl Definitions {
@@ -215,6 +287,11 @@ impl Definitions {
         self.sites.extend(batch.sites.into_iter().map(|it| (SiteId(it.id), it)));
         self.stacks.extend(batch.stacks.into_iter().map(|it| (StackId(it.id), it)));
         self.notes.extend(batch.notes);
+        self.spans.extend(batch.spans.into_iter().map(|it| (it.call_id(), it)));
+        if let Some(dropped) = batch.dropped {
+            self.spans.retain(|call, _| !dropped.contains(call.recording));
+            self.dropped = dropped;
+        }
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Picks the rows of a tree that fit a screen: the top levels, and more of the heavier calls.
+//! Picks the rows of a tree that fit a screen: it opens the heaviest calls first.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -72,7 +72,12 @@ pub fn overview<T>(
         // A row for the rest is paid for already if some children are shown.
         left += usize::from(!nodes[index].children.is_empty());
         let most = left.min(FIRST_CHILDREN + 1);
-        let room = if rest.children.clone().nth(most).is_none() { most } else { most.saturating_sub(1) };
+        let room = match rest.children.clone().nth(most) {
+            None => most,
+            // One or two of many children would mislead more than tell.
+            Some(_) if most <= FIRST_CHILDREN && nodes[index].children.is_empty() && index > 0 => 0,
+            Some(_) => most.saturating_sub(1),
+        };
         for item in rest.children.by_ref().take(room) {
             let item = item?;
             if let Item::Call(call) = &item {
@@ -93,10 +98,10 @@ pub fn overview<T>(
     Ok(Overview { is_whole: nodes.iter().all(|node| node.rest.is_none()), lines: flatten(nodes) })
 }
 
-/// Calls not yet opened come first, the shallower before the deeper and then the heavier before the lighter.
-fn priority<T>(nodes: &[Node<'_, T>], index: usize) -> Option<(bool, Reverse<usize>, u64, Reverse<usize>)> {
+/// Calls not yet opened come first, and the heavier before the lighter.
+fn priority<T>(nodes: &[Node<'_, T>], index: usize) -> Option<(bool, u64, Reverse<usize>)> {
     let node = &nodes[index];
-    node.rest.as_ref().map(|rest| (node.children.is_empty(), Reverse(node.level), rest.calls, Reverse(index)))
+    node.rest.as_ref().map(|rest| (node.children.is_empty(), rest.calls, Reverse(index)))
 }
 
 fn flatten<T>(nodes: Vec<Node<'_, T>>) -> Vec<Line<T>> {

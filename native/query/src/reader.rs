@@ -89,7 +89,10 @@ impl Reader {
             let directory = self.tape.directory(chunk)?;
             for (index, run) in directory.runs.into_iter().enumerate() {
                 let id = run.recording;
-                if id.0 / Tape::SHELF_SIZE == near.0 / Tape::SHELF_SIZE && is_wanted(id) {
+                if id.0 / Tape::SHELF_SIZE == near.0 / Tape::SHELF_SIZE
+                    && is_wanted(id)
+                    && !self.definitions().dropped.contains(id)
+                {
                     let new =
                         || Recording { id, stretches: Vec::with_capacity(1), wall_offset_ns: directory.wall_offset_ns };
                     let stretches = &mut found.entry(id).or_insert_with(new).stretches;

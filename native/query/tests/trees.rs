@@ -94,7 +94,9 @@ proptest! {
 #[test]
 fn a_chain_of_100_000_nested_calls_reads_fine() {
     let mut builder = TapeBuilder::default();
-    [Code::ENTER, Code::RETURN].map(|code| (0..100_000).for_each(|_| _ = builder.event(1, code, 0, 0, &[])));
+    for code in [Code::ENTER, Code::RETURN] {
+        (0..100_000).for_each(|_| _ = builder.event(1, code, 0, 0, &[]));
+    }
     let reader = Reader::new(Tape::from_bytes(builder.close()).unwrap());
     let recording = reader.recording(RecordingId(1)).unwrap().unwrap();
     assert!(walk(&reader, &recording).iter().map(|call| call.calls).eq((1..=100_000).rev()));

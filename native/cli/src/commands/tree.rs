@@ -17,7 +17,7 @@ const LEAST_ROWS: usize = 8;
 
 /// Print call trees
 ///
-/// Without --depth, --all or --json it prints a first screen: the top levels, and more of the heavier calls. Each row
+/// Without --depth, --all or --json it prints a first screen: the heaviest calls are opened first. Each row
 /// ends in the call's duration, the calls in its subtree, and their share of all calls in the tree shown.
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -20,7 +20,7 @@ public final class NullPointerMessages {
   static void fail(long kind, NullPointerMessages parameter) {
     NullPointerMessages local = parameter;
     if (kind == 0) {
-      System.out.println(parameter.next);
+      System.out.println(parameter.next == local);
     } else if (kind == 1) {
       local.next = parameter;
     } else {

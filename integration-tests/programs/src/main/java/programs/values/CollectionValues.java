@@ -42,7 +42,7 @@ import programs.Expect;
  * The collections and maps of JDK 8, with their views and wrappers, show what their {@code
  * toString} does.
  */
-@SuppressWarnings({"JdkObsolete", "IdentityHashMapBoxing"})
+@SuppressWarnings("IdentityHashMapBoxing")
 public final class CollectionValues {
   public static void main(String[] args) {
     List<Integer> items = Arrays.asList(3, 1, 2);

@@ -30,7 +30,7 @@ import java.util.regex.Pattern;
 import programs.Expect;
 
 /** The JDK's values, as people write them. */
-@SuppressWarnings({"JavaUtilDate", "JdkObsolete"})
+@SuppressWarnings("JavaUtilDate")
 public final class JdkValues {
   public static void main(String[] args) throws ReflectiveOperationException {
     for (String number :

@@ -19,8 +19,7 @@ final class FieldLoads {
 
   /** Called by the native library at start-up; it throws if this JDK lacks what the class needs. */
   static void check() {
-    Object holder = new StringBuilder();
-    UNSAFE.getReference(holder, offset(StringBuilder.class.getSuperclass(), "value"));
+    UNSAFE.getReference("", offset(String.class, "value"));
   }
 
   /** Called by the native library while it makes a plan. */

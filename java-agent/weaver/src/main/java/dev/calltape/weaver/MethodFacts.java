@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import net.bytebuddy.jar.asm.Handle;
 import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
@@ -13,13 +14,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads line numbers, parameter names and what lambdas capture. It changes nothing. */
 final class MethodFacts extends MethodVisitor {
+  private static final int MAX_PARAMETERS = 256;
+
   private final WovenMethod method;
   private final Map<String, Integer> capturedCounts;
   private final String[] names;
   private final Set<Label> firstLineStarts = new HashSet<>();
   private int declaredParameters;
   private boolean hasLeftFirstLine;
-  private int shift;
+
+  /**
+   * The locals that may be parameters: by how many slots above its own one lies, and by its index.
+   */
+  private final TreeMap<Integer, String> namesByShift = new TreeMap<>();
 
   MethodFacts(MethodVisitor next, WovenMethod method, Map<String, Integer> capturedCounts) {
     super(Opcodes.ASM9, next);
@@ -43,25 +50,31 @@ final class MethodFacts extends MethodVisitor {
   public void visitLocalVariable(
       String name, String descriptor, String signature, Label start, Label end, int slot) {
     for (int index = 0; index < names.length; index++) {
-      boolean fits = method.parameters[index].getDescriptor().equals(descriptor);
-      // Another agent's advice has copied the arguments to higher slots, and the names have gone
-      // with them.
-      if (index == 0
-          && fits
-          && slot > method.slotOf(0)
-          && shift == 0
-          && firstLineStarts.contains(start)
-          && names[0].isEmpty()
-          && !name.equals("this")) {
-        shift = slot - method.slotOf(0);
-      }
-      boolean isParameter = fits && method.slotOf(index) + shift == slot;
-      if (isParameter && names[index].isEmpty()) {
-        // Kotlin's name for a setter's parameter is no name to read.
-        names[index] = name.equals("<set-?>") ? "value" : name;
+      if (method.parameters[index].getDescriptor().equals(descriptor) && !name.equals("this")) {
+        int shift = slot - method.slotOf(index);
+        if (shift == 0 || firstLineStarts.contains(start)) {
+          // Kotlin's name for a setter's parameter is no name to read.
+          namesByShift.putIfAbsent(
+              shift * MAX_PARAMETERS + index, name.equals("<set-?>") ? "value" : name);
+        }
       }
     }
     super.visitLocalVariable(name, descriptor, signature, start, end, slot);
+  }
+
+  /**
+   * Where another agent's advice has copied the arguments to higher slots, the names have gone with
+   * them.
+   */
+  @Override
+  public void visitMaxs(int maxStack, int maxLocals) {
+    Integer least = namesByShift.ceilingKey(0);
+    int first = least == null ? 0 : least - least % MAX_PARAMETERS;
+    for (int index = 0; index < names.length; index++) {
+      names[index] =
+          names[index].isEmpty() ? namesByShift.getOrDefault(first + index, "") : names[index];
+    }
+    super.visitMaxs(maxStack, maxLocals);
   }
 
   @Override
