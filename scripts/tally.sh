@@ -16,9 +16,9 @@ tally_cargo() {
 
 tally_gradle() {
   local status=0
-  rm -rf java-agent/*/build/test-results
+  rm -rf {java-agent,harness}/*/build/test-results
   run_gradle --continue "$@" || status=$?
-  tally $status $(cat java-agent/*/build/test-results/test/*.xml |
+  tally $status $(cat {java-agent,harness}/*/build/test-results/*/*.xml 2>/dev/null |
     sed -n 's/^<testsuite .*tests="\([0-9]*\)" skipped="\([0-9]*\)" failures="\([0-9]*\)" errors="\([0-9]*\)".*/\1 \2 \3 \4/p' |
     awk '{ p += $1 - $2 - $3 - $4; f += $3 + $4; s += $2 } END { print p + 0, f + 0, s + 0 }')
 }

@@ -72,6 +72,20 @@ provide_sysroot() {
   fi
 }
 
+# Exports CALLTAPE_GRADLE_8 and CALLTAPE_MAVEN for the plugin's tests, if they are set, found or installable.
+provide_build_tools() {
+  local gradle=$tools/gradle-8/bin/gradle maven=$tools/maven/bin/mvn
+  if [ -z "${CALLTAPE_GRADLE_8:-}" ] && { [ -x "$gradle" ] || conda_install "$tools/gradle-8" --no-deps gradle=8; }; then
+    CALLTAPE_GRADLE_8=$(dirname "$(dirname "$(realpath "$gradle")")")
+    export CALLTAPE_GRADLE_8
+  fi
+  if [ -n "${CALLTAPE_MAVEN:-}" ] || CALLTAPE_MAVEN=$(command -v mvn); then
+    export CALLTAPE_MAVEN
+  elif [ -x "$maven" ] || conda_install "$tools/maven" --no-deps maven; then
+    export CALLTAPE_MAVEN=$maven
+  fi
+}
+
 find_gradle() {
   local conda=$tools/gradle-$gradle_version version
   version=$(gradle --version 2>/dev/null | sed -n 's/^Gradle \([0-9]*\).*/\1/p' || true)

@@ -5,6 +5,7 @@
 //! - `weave` chooses the classes to weave, caches the results and gives their sites ids.
 //! - `capture` has the value recorders.
 //! - `thread` turns one thread's probe calls into events, and `start` decides when a recording begins.
+//! - `spans` has the calls that stand for tests and labelled blocks.
 
 mod capture;
 #[allow(unsafe_code)]
@@ -14,6 +15,7 @@ mod jvm;
 #[allow(unsafe_code)]
 mod platform;
 mod session;
+mod spans;
 mod stack;
 mod start;
 mod tape_path;

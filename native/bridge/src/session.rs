@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 
 use crate::capture::{Limits, Origins, Types};
 use crate::jvm::{Env, Jvmti, Known};
+use crate::spans::Tests;
 use crate::stack::Stacks;
 use crate::start::Gate;
 use crate::tape_path;
@@ -28,6 +29,7 @@ pub struct Launch {
     pub main_class: String,
     /// Spring Boot's launcher, if the main class is started by it.
     pub launcher_class: String,
+    pub agent_jar: String,
     pub build_id: String,
     pub cache_directory: PathBuf,
 }
@@ -50,6 +52,7 @@ pub struct Session {
     pub stacks: Stacks,
     pub origins: Origins,
     pub gate: Gate,
+    pub tests: Tests,
     pub cache: Cache,
     pub sabotages_entries: bool,
     notes: Mutex<Notes>,
@@ -84,8 +87,9 @@ impl Session {
             limits: Limits::of(&options),
             jvmti,
             known,
-            classes: Classes::new(&launch.main_class),
-            sites: Sites::default(),
+            classes: Classes::new(&launch.main_class, options.own_jars.as_deref().unwrap_or_default()),
+            sites: Sites::new(),
+            tests: Tests::new(options.command.as_deref(), &launch),
             types: Types::new(),
             stacks: Stacks::default(),
             origins: Origins::default(),
@@ -97,6 +101,16 @@ impl Session {
         };
         mistakes.into_iter().for_each(|mistake| session.note(NoteKind::Option, mistake));
         Some(session)
+    }
+
+    /// When the JVM ends.
+    pub fn close(&self) {
+        self.recorder.close();
+        let is_wanted = !(self.options.tests && self.options.keeps_only_failed);
+        // Once recording has stopped, nothing is known of the later tests.
+        if !is_wanted && self.tests.all_passed() && !self.recorder.has_failed() {
+            let _ = std::fs::remove_file(self.recorder.path());
+        }
     }
 
     /// Writes a note to the tape, once however often it is made.
@@ -128,6 +142,7 @@ fn start_recorder(options: &Options, launch: &Launch, sabotage: &str) -> Result<
             .map_or(crate::thread::MAX_DEPTH, |depth| depth.min(crate::thread::MAX_DEPTH.into()) as u32),
         max_calls: options.max_calls.unwrap_or(u64::MAX),
         max_file_bytes: options.max_file_bytes,
+        max_bytes: options.max_bytes,
         report: say,
         sabotage: match sabotage {
             "writer" => Some(Sabotage::WriterPanics),

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use calltape_format::{MethodId, StackId};
-use calltape_options::{Matcher, Start};
+use calltape_options::{Options, Start};
 use parking_lot::Mutex;
 
 use crate::capture::Capture;
-use crate::jvm::Object;
+use crate::jvm::{Env, Object};
 use crate::session::Session;
 use crate::weave::{Site, SiteFacts};
 
@@ -42,9 +42,10 @@ impl Gate {
     }
 
     /// Asked as a class loads, before its supertypes are known.
-    pub fn may_start(&self, methods: &Matcher, class: &str, method: &SiteFacts) -> bool {
+    pub fn may_start(&self, options: &Options, class: &str, method: &SiteFacts) -> bool {
+        let methods = &options.methods;
         if !methods.includes_any() {
-            return self.is_main(class, method);
+            return !options.tests && self.is_main(class, method);
         }
         let can_override = !method.is_static && !method.method.starts_with('<');
         methods.may_match_method(&method.method)
@@ -79,19 +80,29 @@ pub fn consider<'a>(
         Start::After(_) | Start::AtOnce => {}
     }
 
-    // From its fields, since `getId` can be overridden.
-    let thread = capture.instance(thread);
-    let thread_id = thread.and_then(|thread| thread.number("tid")).unwrap_or(0);
-    let thread_name = thread.and_then(|thread| thread.string("name")).map(|name| name.start(env, MAX_THREAD_NAME));
-    let thread_name = thread_name.unwrap_or_default();
-    if !session.options.threads.is_empty() && !session.options.threads.matches(&thread_name) {
+    let origin = origin(capture, root, thread);
+    if !session.options.threads.is_empty() && !session.options.threads.matches(&origin.thread_name) {
         let mut refused = session.gate.refused_threads.lock();
         if refused.len() < MAX_REFUSED_THREADS {
-            refused.insert(thread_name);
+            refused.insert(origin.thread_name);
         }
         return Verdict::NotNow;
     }
-    Verdict::Start(Origin { root, stack: session.stacks.current(env, session), thread_id, thread_name })
+    Verdict::Start(origin.with_stack(env, session))
+}
+
+pub fn origin<'a>(capture: &mut Capture<'a>, root: MethodId, thread: Object<'a>) -> Origin {
+    // From its fields, since `getId` can be overridden.
+    let thread = capture.instance(thread);
+    let thread_id = thread.and_then(|thread| thread.number("tid")).unwrap_or(0);
+    let name = thread.and_then(|thread| thread.string("name")).map(|name| name.start(capture.env, MAX_THREAD_NAME));
+    Origin { root, stack: StackId(0), thread_id, thread_name: name.unwrap_or_default() }
+}
+
+impl Origin {
+    pub fn with_stack(self, env: Env<'_>, session: &Session) -> Self {
+        Origin { stack: session.stacks.current(env, session), ..self }
+    }
 }
 
 fn is_start(session: &Session, site: &Site, types: &[String]) -> bool {

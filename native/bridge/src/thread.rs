@@ -1,5 +1,6 @@
 //! Turns the probe calls of one Java thread into events.
 
+use calltape_format::definition::Span;
 use calltape_format::event::Code;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
@@ -30,18 +31,28 @@ pub struct Recorded {
     pub state: State,
 }
 
+#[derive(Default)]
 pub struct State {
     /// Until the root is entered.
     origin: Option<Box<Origin>>,
     /// The arguments after the fourth, of the method that is about to be entered.
     further_arguments: Option<Box<(MethodId, Draft)>>,
+    /// A container that will be the root, if a call is made before it ends.
+    pub waiting_container: Option<Box<Span>>,
+    /// The open spans and assertions, each with its depth, outermost first.
+    pub enclosures: Vec<(u32, Enclosure)>,
+}
+
+pub enum Enclosure {
+    Span(Box<Span>),
+    Assertion,
 }
 
 impl Recorded {
     pub fn new(origin: Origin) -> Self {
         Recorded {
             recording: Recording::default(),
-            state: State { origin: Some(Box::new(origin)), further_arguments: None },
+            state: State { origin: Some(Box::new(origin)), ..State::default() },
         }
     }
 }
@@ -52,6 +63,8 @@ impl Recorded {
 pub struct Token(pub i32);
 
 impl Token {
+    /// Set for a call whose exit ends an [`Enclosure::Assertion`]. It keeps that exit off the plain path.
+    const ASSERTS: i32 = 0x80;
     #[inline(always)]
     fn new(depth: u32, result: Option<Slot>) -> Self {
         Token((depth << 8 | result.map_or(0, |slot| slot as u32 + 1)) as i32)
@@ -102,6 +115,10 @@ impl<'a> Thread<'a, '_> {
         }
         let plan = self.capture.call_plan(method, operands[0]);
         let Thread { pen, state, staged, capture, owner } = self;
+        let innermost = state.enclosures.last();
+        if plan.asserts && matches!(innermost, Some((depth, Enclosure::Assertion)) if *depth == pen.recording.depth()) {
+            return Token::new(pen.recording.depth(), None);
+        }
         let slots = plan.slots(capture, operands[1]);
         let is_recorded = !plan.is_excluded
             && pen.enter(method, |draft| {
@@ -117,12 +134,19 @@ impl<'a> Thread<'a, '_> {
                     append_further_arguments(draft, state, method, plan);
                 }
             });
-        Token::new(pen.recording.depth(), is_recorded.then_some(slots.result))
+        if plan.asserts {
+            state.enclosures.push((pen.recording.depth(), Enclosure::Assertion));
+        }
+        let token = Token::new(pen.recording.depth(), is_recorded.then_some(slots.result));
+        Token(token.0 | if plan.asserts { Token::ASSERTS } else { 0 })
     }
 
     /// Returns false if the start method never got as far as its entry, because the stack overflowed.
     #[cold]
-    fn begin(&mut self, method: MethodId) -> bool {
+    pub fn begin(&mut self, method: MethodId) -> bool {
+        if let Some(container) = self.state.waiting_container.take() {
+            return self.enter_span(*container).is_some();
+        }
         let Some(origin) = self.state.origin.take().filter(|origin| origin.root == method) else { return false };
         assert!(!self.capture.session.sabotages_entries || self.pen.recorder.recordings() == 0, "sabotaged entry");
         self.pen.begin(origin.stack, |draft| {
@@ -135,8 +159,12 @@ impl<'a> Thread<'a, '_> {
     #[inline(always)]
     pub fn exit(&mut self, token: Token, threw: bool, value: Operand<'a>) {
         if self.pen.recording.depth() > token.depth() {
-            self.unwind_to(token, threw.then_some(value));
+            self.unwind_to(token.depth(), threw.then_some(value));
         }
+        if token.0 & Token::ASSERTS != 0 {
+            self.state.enclosures.pop_if(|(_, enclosure)| matches!(enclosure, Enclosure::Assertion));
+        }
+        let token = Token(token.0 & !Token::ASSERTS);
         if let Some(result) = token.result().filter(|_| self.pen.recording.depth() == token.depth()) {
             let (code, slot) = if threw { (Code::THROW, Slot::Object) } else { (Code::RETURN, result) };
             let Thread { pen, staged, capture, owner, .. } = self;
@@ -146,7 +174,9 @@ impl<'a> Thread<'a, '_> {
 
     pub fn caught(&mut self, token: Token, site: SiteId, exception: Operand<'a>) {
         let exception = exception.object().map(|_| exception);
-        self.unwind_to(token, exception);
+        // The method that began a span catches within that span.
+        let mut spans = self.state.enclosures.iter().filter(|(_, enclosure)| matches!(enclosure, Enclosure::Span(_)));
+        self.unwind_to(token.depth().max(spans.next_back().map_or(0, |(depth, _)| *depth)), exception);
         if let Some(exception) = exception.filter(|_| self.pen.recording.depth() > 0) {
             let Thread { pen, capture, .. } = self;
             capture.session.sites.announce_catch(capture.session, site);
@@ -155,9 +185,10 @@ impl<'a> Thread<'a, '_> {
     }
 
     #[inline(never)]
-    fn unwind_to(&mut self, token: Token, exception: Option<Operand<'a>>) {
-        let Thread { pen, capture, .. } = self;
-        pen.unwind_to(token.depth(), |draft| match exception {
+    pub fn unwind_to(&mut self, depth: u32, exception: Option<Operand<'a>>) {
+        let Thread { pen, capture, state, .. } = self;
+        state.enclosures.retain(|(enclosed, _)| *enclosed <= depth);
+        pen.unwind_to(depth, |draft| match exception {
             Some(exception) => capture.record_unstaged(draft, Slot::Object, exception),
             None => draft.scalar(Scalar::Missing),
         });

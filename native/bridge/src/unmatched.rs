@@ -14,7 +14,9 @@ pub fn report(session: &Session) {
             lines.extend(hint.map(|hint| format!("{option}={} matched nothing{hint}", pattern.text)));
         }
     }
-    if lines.is_empty() && session.recorder.recordings() == 0 {
+    if session.options.tests && !session.tests.any_began() {
+        lines.push("no test was recorded: none ran, or calltape-junit.jar is not on the tests' class path".to_owned());
+    } else if lines.is_empty() && session.recorder.recordings() == 0 {
         lines.push(format!("nothing was recorded: {}", why_empty(session)));
     }
     for line in lines {

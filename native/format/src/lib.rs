@@ -19,6 +19,7 @@ mod tape;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod transcriber;
+mod trim;
 pub mod value;
 mod wire;
 

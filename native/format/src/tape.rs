@@ -12,7 +12,7 @@ use crate::definition::{Batch, Definitions, Note, NoteKind};
 use crate::scan::{Found, Located, Scanner};
 use crate::source::Source;
 use crate::wire::Malformed;
-use crate::{FORMAT_VERSION, RecordingId, TapeHeader, leftovers};
+use crate::{FORMAT_VERSION, RecordingId, TapeHeader, leftovers, trim};
 
 /// Past this many, damaged stretches are only counted.
 const MAX_LISTED_DAMAGE: usize = 100;
@@ -68,7 +68,8 @@ impl Tape {
         }
         let file = File::open(path)?;
         let mut contents = Contents::default();
-        let header = contents.read_header(&Source::new(file.try_clone()?, file.metadata()?.len(), Vec::new()))?;
+        let start = Source::new(file.try_clone()?, file.metadata()?.len(), Vec::new());
+        let header = contents.read_header(&start)?;
         let leftovers = leftovers::read(path, header.tape_id).unwrap_or_else(|error| {
             contents.problems.push(format!("the rings file cannot be read ({error})"));
             None
@@ -78,7 +79,8 @@ impl Tape {
             Some(leftovers) => {
                 contents.has_rings = true;
                 contents.problems.extend(leftovers.problems);
-                Source::new(file, length.min(leftovers.committed.max(TapeHeader::LENGTH as u64)), leftovers.chunks)
+                let committed = leftovers.committed.wrapping_sub(trim::missing_bytes(&start)?.unwrap_or(0));
+                Source::new(file, length.min(committed.max(TapeHeader::LENGTH as u64)), leftovers.chunks)
             }
             None => Source::new(file, length, Vec::new()),
         };
@@ -86,7 +88,16 @@ impl Tape {
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, OpenError> {
-        let source = Source::in_memory(bytes);
+        Self::from_source(Source::in_memory(bytes))
+    }
+
+    /// Leaves the rings aside.
+    pub fn from_file(file: File) -> Result<Self, OpenError> {
+        let length = file.metadata()?.len();
+        Self::from_source(Source::new(file, length, Vec::new()))
+    }
+
+    fn from_source(source: Source) -> Result<Self, OpenError> {
         let mut contents = Contents::default();
         contents.read_header(&source)?;
         Self::scan(source, contents)
@@ -148,6 +159,14 @@ impl Tape {
     /// The chunks with runs from the shelf that `recording` stands on, in the tape's order.
     pub fn chunks_near(&self, recording: RecordingId) -> &[ChunkIndex] {
         self.contents.shelves.get(&(recording.0 / Self::SHELF_SIZE)).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub(crate) fn bytes_of(&self, index: ChunkIndex) -> Range<u64> {
+        self.contents.event_chunks[index.0 as usize].bytes()
     }
 
     /// In the tape's order.

@@ -72,6 +72,11 @@ pub struct Options {
     pub max_depth: Option<u64>,
     pub max_calls: Option<u64>,
     pub max_file_bytes: u64,
+    pub max_bytes: u64,
+    pub tests: bool,
+    pub keeps_only_failed: bool,
+    pub command: Option<String>,
+    pub own_jars: Option<String>,
     /// Each option that was set and understood, as `NAME=VALUE`.
     pub given: Vec<String>,
 }
@@ -110,6 +115,11 @@ impl Default for Options {
             max_depth: None,
             max_calls: None,
             max_file_bytes: 10 << 30,
+            max_bytes: u64::MAX,
+            tests: false,
+            keeps_only_failed: false,
+            command: None,
+            own_jars: None,
             given: Vec::new(),
         }
     }

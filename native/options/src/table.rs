@@ -79,6 +79,8 @@ table! {
         "Leave these methods out of trees. What they call stays in.";
     "own-packages", "PACKAGES", "detected", own_packages = packages,
         "Further packages that count as your own. It does not change what is woven.";
+    "own-jars", "JARS:…", "none", own_jars = path,
+        "Jars whose classes count as your own, written as a class path.";
     "record-constructors", SWITCH, "true", constructors = switch,
         "Record constructors.";
     "record-lambdas", SWITCH, "true", lambdas = switch,
@@ -119,6 +121,14 @@ table! {
         "Leave out the calls of a recording after this many.";
     "max-file-size", "SIZE", "10 GiB", max_file_bytes = size,
         "Stop recording when the tape reaches this size.";
+    "max-size", "SIZE", "none", max_bytes = size,
+        "At this size, drop the oldest half of the finished recordings, but for those of failed tests.";
+    "tests", SWITCH, "false", tests = switch,
+        "Record each test, in place of `main`, and leave the test framework out. It needs `calltape-junit.jar`.";
+    "keep-tapes", "WHICH", "`all`", keeps_only_failed = |text| choice(text, &[("all", false), ("failed", true)]),
+        "With `failed` and `tests`, a JVM whose tests all passed removes its tape.";
+    "command", "PATH", "the distribution's", command = path,
+        "The `calltape` command that a failed test prints, and that the Java library reads tapes with.";
 }
 
 /// The table as `docs/options.md` has it.

@@ -1,5 +1,6 @@
 //! What all threads that record to one tape share.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
@@ -27,6 +28,8 @@ pub struct Settings {
     /// For each recording.
     pub max_calls: u64,
     pub max_file_bytes: u64,
+    /// Past this, the oldest recordings are dropped.
+    pub max_bytes: u64,
     /// Gets the one line that says why recording stopped.
     pub report: fn(&str),
     pub sabotage: Option<Sabotage>,
@@ -39,6 +42,7 @@ impl Default for Settings {
             max_depth: u32::MAX,
             max_calls: u64::MAX,
             max_file_bytes: u64::MAX,
+            max_bytes: u64::MAX,
             report: |_| {},
             sabotage: None,
         }
@@ -68,6 +72,7 @@ pub struct Recorder {
     pub(crate) signals: Mutex<Signals>,
     pub(crate) writer_wanted: Condvar,
     pub(crate) pass_done: Condvar,
+    pub(crate) kept: Mutex<BTreeSet<u64>>,
     path: PathBuf,
     running: AtomicBool,
     limits_noted: AtomicU32,
@@ -101,6 +106,7 @@ impl Recorder {
             signals: Mutex::default(),
             writer_wanted: Condvar::new(),
             pass_done: Condvar::new(),
+            kept: Mutex::default(),
             path: tape.path().to_owned(),
             running: AtomicBool::new(true),
             limits_noted: AtomicU32::new(0),
@@ -135,6 +141,16 @@ impl Recorder {
             feed.producer.write(record);
             self.publish(&mut feed);
         }
+    }
+
+    /// Saves a recording from `max-size`. Call it before the recording's last event.
+    pub fn keep(&self, recording: RecordingId) {
+        self.kept.lock().insert(recording.0);
+    }
+
+    /// Whether recording stopped before the tape was closed.
+    pub fn has_failed(&self) -> bool {
+        self.signals.lock().fault.is_some()
     }
 
     /// Stops recording for good. The first reason is reported and kept; later ones are its echoes.

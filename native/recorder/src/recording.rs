@@ -3,7 +3,7 @@
 use calltape_format::event::{Code, LossReason};
 use calltape_format::ring::{Draft, RunStamp};
 use calltape_format::value::Scalar;
-use calltape_format::{MethodId, SiteId, StackId};
+use calltape_format::{MethodId, RecordingId, SiteId, StackId};
 
 use crate::lane::Heading;
 use crate::{Lane, Recorder};
@@ -23,6 +23,14 @@ impl Default for Recording {
 }
 
 impl Recording {
+    pub fn id(&self) -> RecordingId {
+        self.run.recording
+    }
+
+    /// How many have been entered, which is the number of the latest.
+    pub fn calls(&self) -> u64 {
+        self.run.progress.calls
+    }
     /// How many recorded calls are open. Zero before the root is entered and after it is left.
     #[inline(always)]
     pub fn depth(&self) -> u32 {

@@ -1,17 +1,20 @@
-//! The tape's file: claimed by one JVM, readable by its owner alone, and only ever appended to.
+//! The tape's file: claimed by one JVM, readable by its owner alone, and appended to or replaced whole.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use calltape_format::definition::Process;
-use calltape_format::{TapeHeader, chunk};
+use calltape_format::{Tape, TapeHeader, chunk};
 
 /// Holds the file's lock, which tells other JVMs that it is being written.
 pub struct TapeFile {
     file: File,
     path: PathBuf,
     length: u64,
+    /// What trimming has taken.
+    missing_bytes: u64,
 }
 
 #[derive(Debug)]
@@ -52,7 +55,7 @@ impl TapeFile {
         // Fails on file systems that have no modes.
         let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
         file.set_len(0)?;
-        Ok(TapeFile { file, path: path.to_owned(), length: 0 })
+        Ok(TapeFile { file, path: path.to_owned(), length: 0, missing_bytes: 0 })
     }
 
     pub fn path(&self) -> &Path {
@@ -61,6 +64,25 @@ impl TapeFile {
 
     pub(crate) fn length(&self) -> u64 {
         self.length
+    }
+
+    /// As the rings file counts it.
+    pub(crate) fn untrimmed_length(&self) -> u64 {
+        self.length.wrapping_add(self.missing_bytes)
+    }
+
+    /// See [`Tape::write_trimmed`]. The new file is locked before it gets the tape's name.
+    pub(crate) fn trim(&mut self, kept_bytes: u64, wanted: impl FnOnce() -> BTreeSet<u64>) -> io::Result<()> {
+        let tape = Tape::from_file(self.file.try_clone()?).map_err(io::Error::other)?;
+        let path = self.path.canonicalize()?;
+        let trimmed =
+            tempfile::Builder::new().prefix(".calltape-").append(true).tempfile_in(path.parent().unwrap_or(&path))?;
+        let _ = trimmed.as_file().try_lock();
+        let mut out = BufWriter::new(trimmed);
+        let missing_bytes = tape.write_trimmed(kept_bytes, wanted, &mut out)?;
+        self.file = out.into_inner()?.persist(&path)?;
+        (self.length, self.missing_bytes) = (self.file.metadata()?.len(), missing_bytes);
+        Ok(())
     }
 
     pub(crate) fn begin(&mut self, tape_id: u64, process: Process) -> io::Result<()> {

@@ -23,6 +23,8 @@ pub(crate) struct Writer {
     transcriber: Transcriber,
     drains: Vec<Drain>,
     chunks: Vec<u8>,
+    /// The tape's length after the last trim, or zero.
+    trimmed_length: u64,
 }
 
 enum Pass {
@@ -33,7 +35,8 @@ enum Pass {
 impl Writer {
     pub fn spawn(recorder: &'static Recorder, tape: TapeFile) -> io::Result<()> {
         let transcriber = Transcriber::new(recorder.clock.rate);
-        let mut writer = Writer { recorder, tape, transcriber, drains: Vec::new(), chunks: Vec::new() };
+        let mut writer =
+            Writer { recorder, tape, transcriber, drains: Vec::new(), chunks: Vec::new(), trimmed_length: 0 };
         let thread = std::thread::Builder::new().name("calltape-writer".to_owned()).spawn(move || {
             match catch_unwind(AssertUnwindSafe(|| writer.run())) {
                 Ok(Ok(())) => recorder.pool.file.remove(),
@@ -52,7 +55,10 @@ impl Writer {
         loop {
             let is_last = self.wait_for_work();
             match self.pass()? {
-                Pass::Written if !is_last => continue,
+                Pass::Written if !is_last => {
+                    self.trim_if_due()?;
+                    continue;
+                }
                 Pass::Written => {}
                 Pass::TapeIsFull => {
                     let limit = ByteSize(self.recorder.settings.max_file_bytes);
@@ -61,6 +67,23 @@ impl Writer {
             }
             return self.close();
         }
+    }
+
+    /// Halves the tape. If the recordings that must stay are more than that, it waits until the tape has doubled.
+    fn trim_if_due(&mut self) -> io::Result<()> {
+        let most = self.recorder.settings.max_bytes;
+        if self.tape.length() > most.max(self.trimmed_length.saturating_mul(2)) {
+            if self.trimmed_length == 0 {
+                let text = format!("max-size={} was reached; the oldest recordings are dropped", ByteSize(most));
+                self.chunks.clear();
+                chunk::append_definitions(&mut self.chunks, &Note::new(NoteKind::Loss, text).into());
+                self.tape.append(&self.chunks)?;
+                self.recorder.pool.file.commit(self.tape.untrimmed_length(), self.recorder.clock.wall_offset_ns());
+            }
+            self.tape.trim(most / 2, || self.recorder.kept.lock().clone())?;
+            self.trimmed_length = self.tape.length();
+        }
+        Ok(())
     }
 
     /// Returns whether recording has stopped.
@@ -91,11 +114,11 @@ impl Writer {
             return Ok(Pass::TapeIsFull);
         }
         for &index in &moved {
-            self.drains[index].checkpoint.tape_length = self.tape.length() + self.chunks.len() as u64;
+            self.drains[index].checkpoint.tape_length = self.tape.untrimmed_length() + self.chunks.len() as u64;
             self.drains[index].store_checkpoint();
         }
         self.tape.append(&self.chunks)?;
-        self.recorder.pool.file.commit(self.tape.length(), wall_offset_ns);
+        self.recorder.pool.file.commit(self.tape.untrimmed_length(), wall_offset_ns);
         for index in moved {
             let drain = &mut self.drains[index];
             drain.consumer.release_to(drain.checkpoint.tail);

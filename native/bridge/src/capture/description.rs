@@ -51,7 +51,7 @@ pub enum Array<'a> {
 }
 
 impl<'a> Operand<'a> {
-    const NULL: Self = Operand { bits: 0, object: None };
+    pub const NULL: Self = Operand { bits: 0, object: None };
 
     /// # Safety
     /// If there is an object, the bits are the probe's description of it.

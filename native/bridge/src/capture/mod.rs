@@ -31,6 +31,7 @@ pub use types::Types;
 
 use crate::jvm::{Env, FieldValue};
 use crate::session::Session;
+use crate::weave::asserts;
 
 /// Records the values of one event.
 pub struct Capture<'a> {
@@ -65,7 +66,12 @@ impl<'a> Capture<'a> {
             && excluded.judge_method(&site.declaring_types(self.env, session, receiver.object()), name) == Some(true);
         site.call_plan.get_or_init(|| {
             session.recorder.define(site.method_definition(method));
-            CallPlan::new(&session.options, &site.facts, is_excluded)
+            CallPlan::new(
+                &session.options,
+                &site.facts,
+                is_excluded,
+                session.options.tests && asserts(&site.class.name),
+            )
         })
     }
 

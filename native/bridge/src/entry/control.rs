@@ -9,7 +9,7 @@ use crate::session::{Launch, Session};
 
 pub fn natives() -> [JNINativeMethod; 3] {
     super::natives! {
-        c"start" c"(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)Z" => start,
+        c"start" c"(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)Z" => start,
         c"weaveFromNowOn" c"(Ljava/lang/Class;Ljava/lang/ClassLoader;Ljava/lang/ClassLoader;)Z" => weave_from_now_on,
         c"recordsFieldsOf" c"(Ljava/lang/String;)Z" => records_fields_of,
     }
@@ -18,12 +18,16 @@ pub fn natives() -> [JNINativeMethod; 3] {
 /// A parameter that is declared as a `String`.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-struct StringParameter<'a>(Option<Object<'a>>);
+pub struct StringParameter<'a>(Option<Object<'a>>);
 
 impl<'a> StringParameter<'a> {
     fn read(self, env: Env<'a>) -> String {
+        self.start(env, usize::MAX)
+    }
+
+    pub fn start(self, env: Env<'a>, limit: usize) -> String {
         // SAFETY: the JVM has checked the parameter's type.
-        self.0.map(|string| unsafe { JavaString::new(env, string) }.start(env, usize::MAX)).unwrap_or_default()
+        self.0.map(|string| unsafe { JavaString::new(env, string) }.start(env, limit)).unwrap_or_default()
     }
 }
 
@@ -35,6 +39,7 @@ extern "system" fn start<'a>(
     properties: StringParameter<'a>,
     main_class: StringParameter<'a>,
     launcher_class: StringParameter<'a>,
+    agent_jar: StringParameter<'a>,
     build_id: StringParameter<'a>,
     cache_directory: StringParameter<'a>,
 ) -> bool {
@@ -47,6 +52,7 @@ extern "system" fn start<'a>(
             properties: std::iter::from_fn(|| texts.next().zip(texts.next())).collect(),
             main_class: main_class.read(env),
             launcher_class: launcher_class.read(env),
+            agent_jar: agent_jar.read(env),
             build_id: build_id.read(env),
             cache_directory: cache_directory.read(env).into(),
         };

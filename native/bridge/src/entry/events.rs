@@ -10,7 +10,7 @@ use jni_sys::JNINativeMethod;
 use super::{SESSION, contained, in_session};
 use crate::capture::{Capture, Description, Operand};
 use crate::jvm::{Class, Env, Object};
-use crate::start::{self, Verdict};
+use crate::start::{self, Origin, Verdict};
 use crate::thread::{Carrier, Recorded, Thread, Token};
 
 const NEVER: i64 = 1;
@@ -41,7 +41,7 @@ pub fn natives() -> [JNINativeMethod; 10] {
 
 /// Runs one event of a recording. It gives `ENDED` if that was the last, and else what the event returns.
 #[inline(always)]
-fn event<'a>(env: Env<'a>, handle: i64, work: impl FnOnce(&mut Thread<'a, '_>) -> i32) -> i32 {
+pub fn event<'a>(env: Env<'a>, handle: i64, work: impl FnOnce(&mut Thread<'a, '_>) -> i32) -> i32 {
     // SAFETY: the probe passes only the handle that `open` gave this Java thread, and not after `release`.
     let Ok(mut recorded) = unsafe { &*(handle as Handle) }.try_borrow_mut() else { return 0 };
     in_session(ENDED, |session| {
@@ -52,14 +52,14 @@ fn event<'a>(env: Env<'a>, handle: i64, work: impl FnOnce(&mut Thread<'a, '_>) -
             let mut thread = Thread { pen, state, staged, capture: Capture::new(env, session), owner: handle };
             let result = work(&mut thread);
             env.resume_stop();
-            if thread.pen.recording.depth() == 0 { ENDED } else { result }
+            if thread.pen.recording.depth() == 0 && thread.state.waiting_container.is_none() { ENDED } else { result }
         };
         CARRIER.try_with(on_carrier).unwrap_or(0)
     })
 }
 
 #[inline(always)]
-fn operand(bits: i64, object: Ref<'_>) -> Operand<'_> {
+pub fn operand(bits: i64, object: Ref<'_>) -> Operand<'_> {
     // SAFETY: the probe passes an object together with its description.
     unsafe { Operand::new(bits, object) }
 }
@@ -74,11 +74,15 @@ fn method_id(id: i32) -> MethodId {
 extern "system" fn open<'a>(env: Env<'a>, _: Class<'a>, method: i32, receiver: Ref<'a>, thread: Object<'a>) -> i64 {
     in_session(NEVER, |session| {
         match start::consider(&mut Capture::new(env, session), method_id(method), receiver, thread) {
-            Verdict::Start(origin) => Box::into_raw(Box::new(RefCell::new(Recorded::new(origin)))) as i64,
+            Verdict::Start(origin) => new_handle(origin),
             Verdict::NotNow => 0,
             Verdict::Never => NEVER,
         }
     })
+}
+
+pub fn new_handle(origin: Origin) -> i64 {
+    Box::into_raw(Box::new(RefCell::new(Recorded::new(origin)))) as i64
 }
 
 extern "system" fn release(_: Env<'_>, _: Class<'_>, handle: i64) {

@@ -7,6 +7,7 @@ mod class_loads;
 mod control;
 mod events;
 mod plain_events;
+mod spans;
 
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -48,6 +49,7 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
         env.bind(c"java/lang/CalltapeControl", &control::natives())?;
         env.bind(c"java/lang/CalltapeBridge", &events::natives())?;
         env.bind(c"java/lang/CalltapeBridge", &plain_events::natives())?;
+        env.bind(c"java/lang/CalltapeBridge", &spans::natives())?;
         env.watch_for_stops();
         JVMTI.set(Jvmti::attach(vm)?).ok()
     };
@@ -56,7 +58,7 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
 
 extern "system" fn on_vm_death(_: Jvmti, _: *mut JNIEnv) {
     in_session((), crate::unmatched::report);
-    contained((), || SESSION.get().into_iter().for_each(|session| session.recorder.close()));
+    contained((), || SESSION.get().into_iter().for_each(Session::close));
 }
 
 /// Runs `work` unless recording has stopped.

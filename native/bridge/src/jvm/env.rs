@@ -101,6 +101,11 @@ impl<'a> Env<'a> {
         Some(result)
     }
 
+    pub fn is_throwing(self) -> bool {
+        // SAFETY: the function may be called with an exception pending.
+        unsafe { jni!(self, ExceptionCheck) }
+    }
+
     /// HotSpot makes room by itself, but `-Xcheck:jni` warns on stdout unless it is asked first.
     pub fn expect_locals(self, count: usize) {
         // SAFETY: the function has no preconditions.

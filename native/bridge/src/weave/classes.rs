@@ -1,16 +1,17 @@
 //! Which classes are woven and how, and which are the user's own.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use calltape_options::{Options, RecordFields};
 use parking_lot::Mutex;
 
+use super::frameworks;
+
 /// Calltape itself, other agents, and what the JDK generates for reflection: by class or by class loader.
-const NEVER_WOVEN: [&str; 14] = [
-    "dev.calltape.agent.",
-    "dev.calltape.weaver.",
-    "dev.calltape.shaded.",
+const NEVER_WOVEN: [&str; 12] = [
+    "dev.calltape.",
     "jdk.internal.",
     "sun.reflect.",
     "org.jacoco.agent.rt.",
@@ -41,6 +42,7 @@ impl Choice {
     const ALL_WRITES: i32 = 1 << 5;
     const LISTED_WRITES: i32 = 1 << 6;
     const OWN: i32 = 1 << 7;
+    const NOTIFIER_HOOK: i32 = 1 << 8;
 
     pub fn is_own(self) -> bool {
         self.0 & Self::OWN != 0
@@ -72,12 +74,14 @@ struct Seen {
 pub struct Classes {
     main_class: String,
     main_location: OnceLock<String>,
+    own_jars: HashSet<PathBuf>,
     seen: Mutex<HashMap<String, Seen>>,
 }
 
 impl Classes {
-    pub fn new(main_class: &str) -> Self {
-        Classes { main_class: main_class.to_owned(), main_location: OnceLock::new(), seen: Mutex::default() }
+    pub fn new(main_class: &str, own_jars: &str) -> Self {
+        let own_jars = std::env::split_paths(own_jars).filter_map(|jar| jar.canonicalize().ok()).collect();
+        Classes { own_jars, main_class: main_class.to_owned(), main_location: OnceLock::new(), seen: Mutex::default() }
     }
 
     /// `location` is the code source's protocol and path, and `loader` the name of the loader's class.
@@ -90,6 +94,9 @@ impl Classes {
         let is_plumbing = class.contains("$$Lambda$") || class.contains(".AgentBuilder$Default$ExecutingTransformer");
         if is_jdk || is_foreign(class) || is_foreign_loader || is_plumbing {
             return None;
+        }
+        if options.tests && frameworks::is_machinery(class) {
+            return (class == frameworks::JUNIT_4_NOTIFIER).then_some(Choice(Choice::NOTIFIER_HOOK));
         }
         // Every matcher sees every class, so that each knows whether it ever matched.
         options.print_types.matches(class);
@@ -115,7 +122,16 @@ impl Classes {
         } else {
             !class.contains('.')
         };
-        is_unpacked || is_beside_main && is_in_main_package
+        is_unpacked || is_beside_main && is_in_main_package || self.is_own_jar(location)
+    }
+
+    fn is_own_jar(&self, location: &str) -> bool {
+        let Some(path) = location.strip_prefix("file:").filter(|_| !self.own_jars.is_empty()) else { return false };
+        let path = PathBuf::from(&*percent_encoding::percent_decode_str(path).decode_utf8_lossy());
+        // The name is compared first, since most classes come from other jars and resolving links takes time.
+        self.own_jars
+            .iter()
+            .any(|jar| jar.file_name() == path.file_name() && path.canonicalize().is_ok_and(|path| path == *jar))
     }
 
     pub fn is_own(&self, class: &str) -> bool {
@@ -150,7 +166,7 @@ mod tests {
 
     #[test]
     fn own_classes_come_from_directories_or_lie_beside_the_main_class() {
-        let (classes, options) = (Classes::new("com.acme.shop.Main"), Options::default());
+        let (classes, options) = (Classes::new("com.acme.shop.Main", ""), Options::default());
         let is_own = |class: &str, location| classes.choose(&options, class, location, "a.Loader").unwrap().is_own();
         assert!(is_own("com.acme.shop.Main", "file:/app.jar"));
         assert!(is_own("com.acme.billing.Invoice", "file:/app.jar"));

@@ -2,6 +2,7 @@
 
 mod cache;
 mod classes;
+mod frameworks;
 mod sites;
 mod weaving;
 
@@ -12,6 +13,7 @@ pub use cache::Cache;
 use cache::Key;
 use calltape_format::definition::NoteKind;
 pub use classes::{Choice, Classes};
+pub use frameworks::asserts;
 pub use sites::{Site, Sites};
 use weaving::Weaving;
 pub use weaving::{SiteFacts, SiteKind};
@@ -113,5 +115,5 @@ fn may_start(session: &Session, class: &str, site: &SiteFacts) -> bool {
     }
     // So that a pattern counts as matched even if its method never runs during a recording.
     session.options.exclude_methods.judge_method(&[class], &site.method);
-    session.gate.may_start(&session.options.methods, class, site)
+    session.gate.may_start(&session.options, class, site)
 }

@@ -39,6 +39,22 @@ pub struct Sites {
 }
 
 impl Sites {
+    /// The calls that spans label.
+    pub const TEST: MethodId = MethodId(0);
+    pub const BLOCK: MethodId = MethodId(1);
+
+    pub fn new() -> Self {
+        let class = WovenClass { name: "dev.calltape.Calltape".to_owned(), source_file: String::new(), is_own: false };
+        let method = |name: &str| SiteFacts {
+            method: name.to_owned(),
+            descriptor: "()V".to_owned(),
+            is_static: true,
+            ..SiteFacts::default()
+        };
+        let sites = Sites::default();
+        sites.push_all(&HashMap::new(), &Arc::new(class), vec![method("test"), method("record")]);
+        sites
+    }
     /// Gives the sites consecutive ids and returns the first, or nothing if there are no ids left.
     pub(super) fn register(&self, key: Key, class: WovenClass, sites: Vec<SiteFacts>) -> Option<u32> {
         let mut first_ids = self.first_ids.lock();
@@ -75,7 +91,12 @@ impl Sites {
 
     /// Each woven method's class and name.
     pub fn methods(&self) -> impl Iterator<Item = (&str, &str)> {
-        let methods = self.all.iter().map(|(_, site)| site).filter(|site| site.facts.kind == SiteKind::Method);
+        let methods = self
+            .all
+            .iter()
+            .filter(|(id, _)| *id > Self::BLOCK.0 as usize)
+            .map(|(_, site)| site)
+            .filter(|site| site.facts.kind == SiteKind::Method);
         methods.map(|site| (site.class.name.as_str(), site.facts.method.as_str()))
     }
 
@@ -111,7 +132,7 @@ impl Site {
     }
 
     pub fn further_slots(&self, session: &Session) -> &[Slot] {
-        self.further_slots.get_or_init(|| CallPlan::new(&session.options, &self.facts, false).further_slots)
+        self.further_slots.get_or_init(|| CallPlan::new(&session.options, &self.facts, false, false).further_slots)
     }
 
     pub fn method_definition(&self, id: MethodId) -> definition::Method {

@@ -17,15 +17,16 @@ pub struct WovenClass {
     pub is_own: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SiteKind {
+    #[default]
     Method,
     Catch,
     Write,
     ReflectiveWrite,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct SiteFacts {
     pub kind: SiteKind,
     /// Where the placeholder lies in the class file.

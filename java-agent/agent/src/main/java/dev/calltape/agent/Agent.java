@@ -45,7 +45,7 @@ public final class Agent {
       AgentJar jar = new AgentJar(zip, jarFile);
       ProbeClasses.define(jar, instrumentation);
       NativeLibrary.load(jar, options.get("native-dir"));
-      Recorder.start(argument, jar.buildId());
+      Recorder.start(argument, jar);
     }
   }
 

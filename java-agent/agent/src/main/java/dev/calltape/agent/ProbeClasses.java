@@ -24,7 +24,8 @@ final class ProbeClasses {
     "Values",
     "FieldLoads",
     "Bridge",
-    "Control"
+    "Control",
+    "Harness"
   };
 
   private ProbeClasses() {}

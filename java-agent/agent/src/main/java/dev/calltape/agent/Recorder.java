@@ -12,7 +12,7 @@ final class Recorder {
   private Recorder() {}
 
   /** If the tape cannot be opened, the native library says why. */
-  static void start(String argument, String buildId) throws StartupException {
+  static void start(String argument, AgentJar jar) throws IOException, StartupException {
     StringBuilder properties = new StringBuilder();
     for (String key : System.getProperties().stringPropertyNames()) {
       properties
@@ -31,7 +31,14 @@ final class Recorder {
       main = (springMain == null ? jarMain : springMain).trim();
     }
     String cache = Platform.cacheDirectory().getPath();
-    if (Control.start(argument, properties.toString(), main, launcher, buildId, cache)) {
+    if (Control.start(
+        argument,
+        properties.toString(),
+        main,
+        launcher,
+        jar.file.getAbsolutePath(),
+        jar.buildId(),
+        cache)) {
       Control.warmUp();
       ClassLoader systemLoader = ClassLoader.getSystemClassLoader();
       if (!Control.weaveFromNowOn(Weavers.class, systemLoader, topmostAncestor(systemLoader))) {

@@ -33,6 +33,23 @@ final class Bridge {
 
   static native void heapWasFull();
 
+  static native @Nullable String tapePath();
+
+  static native boolean recordsTests();
+
+  static native long openForSpan(int kind, Thread thread);
+
+  static native long[] beginSpan(
+      long recording, int kind, String id, String name, String className, String method);
+
+  static native int endSpan(
+      long recording,
+      long spanRecording,
+      long spanCall,
+      int outcome,
+      long bits,
+      @Nullable Object thrown);
+
   static native int enter(
       long recording,
       int method,

@@ -5,6 +5,9 @@ package dev.calltape.probe;
  * entry/control.rs}.
  */
 public final class Control {
+  /** Until then, and if the agent cannot start, no other native method may be called. */
+  static volatile boolean isStarted;
+
   private Control() {}
 
   /**
@@ -24,6 +27,7 @@ public final class Control {
     PlainEvents.warmUp();
     Recordings.swap(0);
     Values.warmUp();
+    isStarted = true;
     new Throwable().setStackTrace(new Throwable().getStackTrace());
   }
 
@@ -56,6 +60,7 @@ public final class Control {
       String properties,
       String mainClass,
       String launcherClass,
+      String agentJar,
       String buildId,
       String cacheDirectory);
 

@@ -90,6 +90,15 @@ final class Recordings {
       neverStarts = known;
       return 0;
     }
+    return adopt(recording);
+  }
+
+  static long currentOrForSpan(int kind) {
+    long recording = current();
+    return recording != 0 ? recording : adopt(Bridge.openForSpan(kind, Thread.currentThread()));
+  }
+
+  private static long adopt(long recording) {
     if (recording != 0) {
       count(1);
       swap(recording);

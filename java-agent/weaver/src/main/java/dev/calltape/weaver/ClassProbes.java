@@ -69,6 +69,10 @@ final class ClassProbes extends ClassVisitor {
     if (!outline.methods().containsKey(currentMethod) || name.startsWith("$jacoco")) {
       return writer;
     }
+    if (options.has(WeavingOptions.NOTIFIER_HOOK)) {
+      weaving.hasHook = true;
+      return name.equals("<init>") ? new NotifierHook(writer, options) : writer;
+    }
     String reason = leftOut.get(currentMethod);
     if (reason != null) {
       weaving.lose(currentMethod, reason);

@@ -20,6 +20,7 @@ public final class Weaving {
   private final List<String> remarks = new ArrayList<>();
   private byte[] woven = new byte[0];
   String sourceFile = "";
+  boolean hasHook;
 
   Weaving(String className, int firstPlaceholder) {
     this.className = className;
@@ -80,7 +81,7 @@ public final class Weaving {
         sites.get((int) index).idOffset = constant.getValue();
       }
     }
-    woven = sites.isEmpty() ? woven : classFile;
+    woven = sites.isEmpty() && !hasHook ? woven : classFile;
   }
 
   static void writeAll(DataOutputStream out, List<String> texts) throws IOException {

@@ -17,6 +17,9 @@ public final class WeavingOptions {
   /** Probe its writes to the classes that {@code hasRecordedFields} accepts. */
   public static final int LISTED_WRITES = 1 << 6;
 
+  /** Add no probes, only a {@link NotifierHook}. */
+  public static final int NOTIFIER_HOOK = 1 << 8;
+
   final String probe;
   private final int flags;
   private final Predicate<String> hasRecordedFields;

@@ -12,7 +12,8 @@ import org.junit.jupiter.api.Test;
 
 /** The weaver as a function. What woven code does when it runs is for the integration tests. */
 class WeaverTest {
-  private static final WeavingOptions OPTIONS = new WeavingOptions("a/Probe", -1, name -> true);
+  private static final WeavingOptions OPTIONS =
+      new WeavingOptions("a/Probe", ~WeavingOptions.NOTIFIER_HOOK, name -> true);
 
   @Test
   void theSameBytesGiveTheSameWeaving() {

@@ -1,0 +1,156 @@
+package dev.calltape;
+
+import com.grack.nanojson.JsonObject;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.NoSuchElementException;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One recorded call. */
+public final class Call {
+  /** How a call ended. */
+  public enum Outcome {
+    RETURNED,
+    THREW,
+    UNFINISHED
+  }
+
+  private final Tape tape;
+  private final JsonObject json;
+
+  Call(Tape tape, JsonObject json) {
+    this.tape = tape;
+    this.json = json;
+  }
+
+  /** Such as {@code 1.7}: the same as in the {@code calltape} command. */
+  public String getId() {
+    return json.getString("id");
+  }
+
+  /** Null for the root of a recording. */
+  public @Nullable String getParentId() {
+    return json.getString("parent");
+  }
+
+  public String getThreadName() {
+    return json.getString("thread");
+  }
+
+  /** The class that declares the method, as {@link Class#getName} gives it. */
+  public String getClassName() {
+    return json.getString("class");
+  }
+
+  /** A constructor's is {@code <init>}. */
+  public String getMethodName() {
+    return json.getString("method");
+  }
+
+  /** Whether the class is one of the user's own. */
+  public boolean isOwn() {
+    return json.getBoolean("own");
+  }
+
+  /**
+   * The display name of the test, or the label of the block, that this call stands for. Otherwise
+   * null.
+   */
+  public @Nullable String getLabel() {
+    return json.has("span") ? json.getObject("span").getString("name") : null;
+  }
+
+  public Outcome getOutcome() {
+    return Outcome.valueOf(json.getString("outcome").toUpperCase(Locale.ROOT));
+  }
+
+  public Duration getDuration() {
+    return Duration.ofNanos(json.getLong("duration_ns"));
+  }
+
+  /** Null for a static method. */
+  public @Nullable Value getReceiver() {
+    return json.isNull("this") ? null : new Value(json.getObject("this"));
+  }
+
+  public List<Value> getArguments() {
+    return Value.all(json.getArray("args"));
+  }
+
+  /** Counted from zero. */
+  public Value argument(int index) {
+    return getArguments().get(index);
+  }
+
+  /**
+   * By the parameter's name, which a class has if it was compiled with debug information or {@code
+   * -parameters}.
+   *
+   * @throws NoSuchElementException if there is none of that name
+   */
+  public Value argument(String name) {
+    for (Object argument : json.getArray("args")) {
+      if (name.equals(((JsonObject) argument).getString("name"))) {
+        return new Value((JsonObject) argument);
+      }
+    }
+    throw new NoSuchElementException("there is no argument " + name + " in " + this);
+  }
+
+  /**
+   * A constructor's result is its object, and a void method's has the type {@code void}.
+   *
+   * @throws IllegalStateException if the call did not return
+   */
+  public Value getResult() {
+    return ending("result", "return");
+  }
+
+  /**
+   * What the call threw.
+   *
+   * @throws IllegalStateException if it did not throw
+   */
+  public Value getException() {
+    return ending("thrown", "throw");
+  }
+
+  /** Every call under this one, at any depth. */
+  public Calls calls() {
+    return new Calls(tape, getId());
+  }
+
+  /** The calls directly under this one. */
+  public Calls callees() {
+    return calls().downTo(1);
+  }
+
+  /** Such as {@code 1.7 Cart.add("tea") → 2}. */
+  @Override
+  public String toString() {
+    String type = getClassName().substring(getClassName().lastIndexOf('.') + 1);
+    String arguments =
+        getArguments().stream().map(Value::getText).collect(Collectors.joining(", ", "(", ")"));
+    String ending =
+        json.has("thrown")
+            ? " threw " + getException()
+            : json.has("result") ? " → " + getResult() : " (unfinished)";
+    return getId()
+        + " "
+        + (getLabel() == null ? type + "." + getMethodName() + arguments : getLabel())
+        + ending.replace(" → void", "");
+  }
+
+  boolean isTest() {
+    return json.has("span") && json.getObject("span").getString("kind").equals("test");
+  }
+
+  private Value ending(String field, String verb) {
+    if (!json.has(field)) {
+      throw new IllegalStateException("the call did not " + verb + ": " + this);
+    }
+    return new Value(json.getObject(field));
+  }
+}

@@ -1,0 +1,153 @@
+package dev.calltape;
+
+import com.grack.nanojson.JsonObject;
+import com.grack.nanojson.JsonParser;
+import com.grack.nanojson.JsonParserException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the {@code calltape} command, which has the one decoder of tapes. As a process it needs no
+ * native access from the JVM, and cannot harm it.
+ */
+final class Command extends Spliterators.AbstractSpliterator<String> {
+  private static final int NOTHING_FOUND = 1;
+
+  private static @Nullable Path unpacked;
+
+  private final Process process;
+  private final BufferedReader output;
+  private final boolean namesACall;
+
+  private Command(Tape tape, List<String> arguments) throws IOException {
+    super(Long.MAX_VALUE, Spliterator.ORDERED);
+    List<String> words = new ArrayList<>(arguments);
+    words.add(1, tape.getPath().toString());
+    words.add(0, path());
+    ProcessBuilder builder = new ProcessBuilder(words);
+    builder.environment().put("NO_COLOR", "1");
+    process = builder.start();
+    output = reader(process.getInputStream());
+    namesACall = arguments.contains("--call");
+  }
+
+  /** The first argument is the subcommand. */
+  static Stream<String> lines(Tape tape, List<String> arguments) {
+    try {
+      Command command = new Command(tape, arguments);
+      return StreamSupport.stream(command, false).onClose(command.process::destroy);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static String text(Tape tape, String... arguments) {
+    try (Stream<String> lines = lines(tape, Arrays.asList(arguments))) {
+      return lines.map(line -> line + "\n").collect(Collectors.joining());
+    }
+  }
+
+  static JsonObject parse(String json) {
+    try {
+      return JsonParser.object().from(json);
+    } catch (JsonParserException e) {
+      throw new UncheckedIOException(
+          new IOException("the calltape command printed something other than JSON", e));
+    }
+  }
+
+  /** The option {@code command} if it is set as a system property, or else the one in this jar. */
+  static synchronized String path() {
+    String given = System.getProperty("calltape.command");
+    if (given != null) {
+      return given;
+    }
+    if (unpacked == null || !Files.exists(unpacked)) {
+      unpacked = unpack();
+    }
+    return unpacked.toString();
+  }
+
+  @Override
+  public boolean tryAdvance(Consumer<? super String> action) {
+    try {
+      String line = output.readLine();
+      if (line == null) {
+        checkStatus();
+        return false;
+      }
+      action.accept(line);
+      return true;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  /** A tape without recordings has no calls, which is no error. A call that is not there is one. */
+  private void checkStatus() throws IOException {
+    String said = reader(process.getErrorStream()).lines().collect(Collectors.joining("\n"));
+    try {
+      int status = process.waitFor();
+      if (status != 0 && (status != NOTHING_FOUND || namesACall)) {
+        throw new IOException(said.isEmpty() ? "calltape ended with status " + status : said);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new java.io.InterruptedIOException("interrupted while reading a tape");
+    }
+  }
+
+  private static BufferedReader reader(InputStream in) {
+    return new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8));
+  }
+
+  /** Into a new directory, which nobody else can have put anything in. */
+  private static Path unpack() {
+    String os =
+        System.getProperty("os.name", "")
+            .toLowerCase(Locale.ROOT)
+            .replaceFirst("^windows.*", "windows")
+            .replaceFirst("^mac.*", "macos");
+    String name = os.equals("windows") ? "calltape.exe" : "calltape";
+    String platform = os + "-" + System.getProperty("os.arch", "").replace("amd64", "x86_64");
+    try (InputStream in =
+        Command.class.getResourceAsStream("/META-INF/calltape/" + platform + "/" + name)) {
+      if (in == null) {
+        throw new IOException(
+            "this jar has no calltape command for "
+                + platform
+                + "; set the system property calltape.command to one");
+      }
+      Path file = Files.createTempDirectory("calltape-").resolve(name);
+      file.toFile().getParentFile().deleteOnExit();
+      file.toFile().deleteOnExit();
+      Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
+      if (!file.toFile().setExecutable(true) || !Files.isExecutable(file)) {
+        throw new IOException(
+            file
+                + " cannot be run; set the system property calltape.command to a calltape command that can");
+      }
+      return file;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+}

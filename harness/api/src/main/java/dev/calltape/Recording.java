@@ -1,0 +1,77 @@
+package dev.calltape;
+
+import dev.calltape.probe.Harness;
+import java.nio.file.Paths;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A labelled block that is being recorded, or has been. */
+public final class Recording implements AutoCloseable {
+  private final Tape tape;
+  private final String label;
+  private final long[] span;
+
+  /** Null once it is closed. */
+  private @Nullable Thread thread = Thread.currentThread();
+
+  private Recording(Tape tape, String label, long[] span) {
+    this.tape = tape;
+    this.label = label;
+    this.span = span;
+  }
+
+  static Recording begin(String label) {
+    Tape tape = new Tape(Paths.get(Objects.requireNonNull(Harness.tape())));
+    return new Recording(
+        tape,
+        Objects.requireNonNull(label, "label"),
+        Harness.begin(Harness.BLOCK, "", label, "", ""));
+  }
+
+  public String getLabel() {
+    return label;
+  }
+
+  /** The tape that this JVM is writing. */
+  public Tape getTape() {
+    return tape;
+  }
+
+  /** The id of the call that stands for the block, such as {@code 3.1}. */
+  public String getId() {
+    if (span[0] == 0) {
+      throw new IllegalStateException(
+          "the block \"" + label + "\" is not on the tape: max-depth or max-calls left it out");
+    }
+    return span[0] + "." + span[1];
+  }
+
+  /** Every call that the block has made so far, at any depth. */
+  public Calls calls() {
+    return new Calls(tape, getId());
+  }
+
+  /**
+   * Ends the block. A second call does nothing.
+   *
+   * @throws IllegalStateException on any thread but the one that began it
+   */
+  @Override
+  public void close() {
+    end(null);
+  }
+
+  void end(@Nullable Throwable thrown) {
+    if (thread != null && !Thread.currentThread().equals(thread)) {
+      throw new IllegalStateException(
+          "the block \""
+              + label
+              + "\" must be closed on the thread that began it, "
+              + thread.getName());
+    }
+    if (thread != null && span[0] != 0) {
+      Harness.end(span, thrown == null ? Harness.PASSED : Harness.FAILED, thrown);
+    }
+    thread = null;
+  }
+}

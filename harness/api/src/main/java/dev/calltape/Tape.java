@@ -1,0 +1,60 @@
+package dev.calltape;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * A tape, which may still be being written. Reading needs no agent, and takes little memory
+ * whatever the tape's size.
+ */
+public final class Tape {
+  private final Path path;
+
+  Tape(Path path) {
+    this.path = path;
+  }
+
+  /**
+   * Opens a tape and checks that it can be read.
+   *
+   * @throws java.io.UncheckedIOException with the reason if it cannot
+   */
+  public static Tape open(Path path) {
+    Tape tape = new Tape(path.toAbsolutePath());
+    Command.text(tape, "info");
+    return tape;
+  }
+
+  public Path getPath() {
+    return path;
+  }
+
+  /** Every call of every recording. */
+  public Calls calls() {
+    return new Calls(this, null);
+  }
+
+  /**
+   * The calls that stand for tests. Each has a {@linkplain Call#getLabel label}, and its
+   * {@linkplain Call#calls calls}.
+   */
+  public Calls tests() {
+    return calls().downTo(0).where("that are tests", Call::isTest);
+  }
+
+  /**
+   * Damage, and whatever the agent left out. An assertion that no call was made means little unless
+   * this is empty.
+   */
+  public List<String> getProblems() {
+    return Command.parse(Command.text(this, "info", "--json")).getArray("problems").stream()
+        .map(String::valueOf)
+        .collect(Collectors.toList());
+  }
+
+  @Override
+  public String toString() {
+    return path.toString();
+  }
+}

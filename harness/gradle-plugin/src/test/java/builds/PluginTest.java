@@ -1,0 +1,184 @@
+package builds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.calltape.Call;
+import dev.calltape.Tape;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import org.gradle.testkit.runner.BuildResult;
+import org.gradle.testkit.runner.TaskOutcome;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PluginTest {
+  private static final List<String> TWO_TESTS =
+      List.of("a RETURNED: <init> fill a empty", "b THREW: <init> fill b empty");
+
+  @TempDir Path directory;
+  private Builds builds;
+
+  @BeforeEach
+  void copyBuilds() throws IOException {
+    builds = new Builds(directory.resolve("a folder's name"));
+  }
+
+  private Tape onlyTape(String tapes) throws IOException {
+    assertThat(builds.tapes(tapes)).hasSize(1);
+    return builds.tapes(tapes).get(0);
+  }
+
+  @Test
+  void everyFrameworksFailedTestPrintsACommandThatShowsTheWrongValue() throws Exception {
+    String output = builds.gradle("frameworks", "test -Pcalltape").build().getOutput();
+    assertThat(builds.runPrinted(output, "CartTest > adds a pot"))
+        .contains("Cart.price(item: \"pot\") → -1", "assertEquals(expected: 6, actual: 2) threw");
+    for (String jupiter : List.of("junit5", "junit6")) {
+      Tape tape = onlyTape("frameworks/" + jupiter + "/build/calltape/test");
+      assertThat(Builds.outline(tape))
+          .containsExactly(
+              "a() RETURNED: <init> fill a empty",
+              "adds a pot THREW: <init> fill b empty",
+              "item 1 RETURNED: <init> fill c empty",
+              "item 2 RETURNED: <init> fill c empty",
+              "dynamic RETURNED: <init> fill d lambda$d$0",
+              "e() THREW: <init> fill e empty");
+      assertThat(Builds.methods(tape.calls().to("CartTest.a").single()))
+          .isEqualTo("add assertThat isEqualTo");
+      tape.calls().under("isEqualTo, assertThat, assertEquals").assertNone();
+      tape.calls().to("CartTest.done").assertCount(1);
+      assertThat(tape.calls().to("Cart.add").toList().get(1).getReceiver().field("total").asInt())
+          .as("a jar of the build is own")
+          .isEqualTo(3);
+    }
+    assertThat(Builds.outline(onlyTape("frameworks/junit4/build/calltape/test")))
+        .isEqualTo(TWO_TESTS);
+    assertThat(Builds.outline(onlyTape("frameworks/testng/build/calltape/test")))
+        .containsExactly("a RETURNED: fill a empty", "b THREW: fill b empty");
+    assertThat(builds.root.resolve("frameworks/junit5/build/jacoco/test.exec"))
+        .content(StandardCharsets.ISO_8859_1)
+        .contains("shop/Cart");
+  }
+
+  @Test
+  void unlessAskedNothingIsAttachedAndTheCachesWorkButAskingRunsTheTests() throws IOException {
+    String passing = ":junit5:test --build-cache -Ptag=passing";
+    Files.writeString(
+        builds.root.resolve("frameworks/settings.gradle"),
+        "buildCache.local.directory = new File('" + directory.resolve("cache") + "')",
+        java.nio.file.StandardOpenOption.APPEND);
+    assertThat(builds.gradle("frameworks", passing).build().task(":junit5:unpackCalltape"))
+        .isNull();
+    Files.move(builds.root.resolve("frameworks"), builds.root.resolve("moved"));
+    assertThat(
+            builds
+                .gradle("moved", ":junit5:clean " + passing)
+                .build()
+                .task(":junit5:test")
+                .getOutcome())
+        .isEqualTo(TaskOutcome.FROM_CACHE);
+
+    builds.gradle("moved", passing + " -Pcalltape").build();
+    assertThat(builds.tapes("moved/junit5/build/calltape/test")).as("no test failed").isEmpty();
+    for (boolean isSecondRun : List.of(false, true)) {
+      BuildResult result =
+          builds.gradle("moved", passing + " -Pcalltape -Pcalltape.keepTapes=all").build();
+      assertThat(result.getOutput().contains("Reusing configuration cache")).isEqualTo(isSecondRun);
+      assertThat(result.task(":junit5:test").getOutcome()).isEqualTo(TaskOutcome.SUCCESS);
+      assertThat(Builds.outline(onlyTape("moved/junit5/build/calltape/test")))
+          .containsExactly("passes() RETURNED: <init> passes");
+    }
+  }
+
+  @Test
+  void parallelForksAndParallelTestsNeverMix() throws IOException {
+    builds.gradle("frameworks", ":junit5:test -Ptag=parallel -Pcalltape").build();
+    List<Tape> tapes = builds.tapes("frameworks/junit5/build/calltape/test");
+    List<Call> tests = tapes.stream().flatMap(tape -> tape.tests().toList().stream()).toList();
+    assertThat(tapes).hasSize(2);
+    assertThat(tests)
+        .hasSize(40)
+        .allSatisfy(
+            test ->
+                assertThat(test.calls().to("Cart.add").toList())
+                    .extracting(add -> add.argument("item").asString() + "x".repeat(300))
+                    .containsExactlyElementsOf(Collections.nCopies(3, test.getLabel())));
+  }
+
+  @Test
+  void aKilledWorkerLeavesAReadableTape() throws IOException {
+    builds.gradle("frameworks", ":junit5:test -Ptag=crashing -Pcalltape").run();
+    Tape tape = onlyTape("frameworks/junit5/build/calltape/test");
+    assertThat(Builds.outline(tape)).containsExactly("crashes() UNFINISHED: <init> crashes");
+    assertThat(tape.calls().to("Cart.add").single().argument(0).asString()).isEqualTo("last");
+  }
+
+  @Test
+  void aJavaExecTaskIsRecordedWhenItIsNamed() throws IOException {
+    builds.gradle("frameworks", ":shop:run -Pcalltape").build();
+    assertThat(onlyTape("frameworks/shop/build/calltape/run").calls().toList())
+        .extracting(Call::getMethodName)
+        .containsExactly("main", "add", "price");
+  }
+
+  @Test
+  void aBadKeepTapesIsNamed() {
+    assertThat(
+            builds
+                .gradle("frameworks", ":junit4:test -Pcalltape -Pcalltape.keepTapes=some")
+                .buildAndFail()
+                .getOutput())
+        .contains("calltape.keepTapes must be 'all' or 'failed', not 'some'");
+  }
+
+  @Test
+  void inTheKotlinDslATasksOptionsWinOverItsProjects() throws IOException {
+    builds.gradle("kotlin-dsl", "test").buildAndFail();
+    Tape tape = onlyTape("kotlin-dsl/build/calltape/test");
+    assertThat(tape.getProblems())
+        .containsExactly("max-depth=3 was reached; deeper calls are left out");
+    tape.calls().to("Cart.clear").assertNone();
+    tape.calls().to("Cart.add").assertCount(4);
+  }
+
+  @Test
+  void gradle8WorksToo() throws IOException {
+    builds
+        .gradle("frameworks", ":junit4:test :junit5:test -Pcalltape")
+        .withGradleInstallation(new File(Builds.tool("CALLTAPE_GRADLE_8")))
+        .build();
+    assertThat(Builds.outline(onlyTape("frameworks/junit4/build/calltape/test")))
+        .isEqualTo(TWO_TESTS);
+    assertThat(Builds.outline(onlyTape("frameworks/junit5/build/calltape/test"))).hasSize(6);
+  }
+
+  @Test
+  void theMavenRecipeOfTheDocsWorks() throws Exception {
+    String docs = Files.readString(Builds.DISTRIBUTION.resolve("docs/testing.md"));
+    String recipe =
+        docs.substring(
+            docs.indexOf("<profile>"), docs.indexOf("</profile>") + "</profile>".length());
+    Path pom = builds.root.resolve("maven/pom.xml");
+    Files.writeString(pom, Files.readString(pom).replace("</profiles>", recipe + "</profiles>"));
+    String output =
+        Builds.run(
+            pom.getParent(),
+            Builds.tool("CALLTAPE_MAVEN"),
+            "-B",
+            "-q",
+            "test",
+            "-Pcalltape",
+            "-Dmaven.test.failure.ignore");
+    assertThat(builds.runPrinted(output, "CartTest > b"))
+        .contains("Cart.price(item: \"pot\") → -1");
+    assertThat(Builds.outline(onlyTape("maven/target/calltape"))).isEqualTo(TWO_TESTS);
+    assertThat(pom.resolveSibling("target/surefire-reports"))
+        .isDirectoryNotContaining("glob:**.dump*");
+  }
+}

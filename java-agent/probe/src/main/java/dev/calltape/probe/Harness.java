@@ -1,0 +1,74 @@
+package dev.calltape.probe;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spans: calls that stand for a test or a block, begun and ended by the libraries in {@code
+ * harness/}. Kinds and outcomes are the numbers of the tape format's {@code SpanKind} and {@code
+ * SpanOutcome}.
+ *
+ * <p>Those libraries may be of another release than the agent, so the public members here never
+ * change.
+ */
+public final class Harness {
+  public static final int BLOCK = 0;
+  public static final int TEST = 1;
+
+  /**
+   * What runs outside any test. It leaves nothing unless a call is made, and a test that begins
+   * takes it over.
+   */
+  public static final int CONTAINER = 2;
+
+  public static final int PASSED = 1;
+  public static final int FAILED = 2;
+  public static final int ABORTED = 3;
+
+  private Harness() {}
+
+  /** The tape, or null if nothing is being recorded. */
+  public static @Nullable String tape() {
+    return Control.isStarted ? Bridge.tapePath() : null;
+  }
+
+  /** Whether the option {@code tests} is set. */
+  public static boolean recordsTests() {
+    return Control.isStarted && Bridge.recordsTests();
+  }
+
+  /**
+   * Returns the span's recording and call, which are zero for a container and if a limit has left
+   * it out.
+   */
+  public static long[] begin(int kind, String id, String name, String className, String method) {
+    long recording = Control.isStarted ? Recordings.currentOrForSpan(kind) : 0;
+    return recording == 0
+        ? new long[2]
+        : Bridge.beginSpan(recording, kind, id, name, className, method);
+  }
+
+  /** Ends that span of this thread, and all within it. Zeros stand for its container. */
+  public static void end(long[] span, int outcome, @Nullable Throwable thrown) {
+    long recording = Control.isStarted ? Recordings.current() : 0;
+    if (recording != 0
+        && Bridge.endSpan(recording, span[0], span[1], outcome, Values.describe(thrown), thrown)
+            == Bridge.ENDED) {
+      Recordings.end();
+    }
+  }
+
+  /**
+   * JUnit 4 finds no listeners by itself, so the weaver has the constructor of its {@code
+   * RunNotifier} call this.
+   */
+  public static void notifierCreated(Object notifier) {
+    try {
+      Class<?> listener =
+          Class.forName(
+              "dev.calltape.junit.JUnit4Listener", true, notifier.getClass().getClassLoader());
+      listener.getMethod("addTo", Object.class).invoke(null, notifier);
+    } catch (ReflectiveOperationException | LinkageError absent) {
+      // At exit the native library says that no test was recorded, and what to add.
+    }
+  }
+}

@@ -1,0 +1,80 @@
+//! The native methods behind the probe's `Harness`.
+
+use calltape_format::definition::{Span, SpanKind, SpanOutcome};
+use jni_sys::JNINativeMethod;
+
+use super::control::StringParameter;
+use super::events::{event, new_handle, operand};
+use super::{SESSION, in_session};
+use crate::capture::Capture;
+use crate::jvm::{Class, Env, Object};
+use crate::spans::method_for;
+use crate::start;
+
+/// Of an id or a name.
+const MAX_TEXT: usize = 2000;
+
+pub fn natives() -> [JNINativeMethod; 5] {
+    super::natives! {
+        c"tapePath" c"()Ljava/lang/String;" => tape_path,
+        c"recordsTests" c"()Z" => records_tests,
+        c"openForSpan" c"(ILjava/lang/Thread;)J" => open_for_span,
+        c"beginSpan" c"(JILjava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)[J" => begin_span,
+        c"endSpan" c"(JJJIJLjava/lang/Object;)I" => end_span,
+    }
+}
+
+extern "system" fn tape_path<'a>(env: Env<'a>, _: Class<'a>) -> Option<Object<'a>> {
+    in_session(None, |session| env.new_string(&session.recorder.path().to_string_lossy()))
+}
+
+extern "system" fn records_tests(_: Env<'_>, _: Class<'_>) -> bool {
+    SESSION.get().is_some_and(|session| session.options.tests)
+}
+
+/// Returns the handle of a new recording, whatever the options say about start methods, or zero.
+extern "system" fn open_for_span<'a>(env: Env<'a>, _: Class<'a>, kind: i32, thread: Object<'a>) -> i64 {
+    in_session(0, |session| {
+        let kind = SpanKind::try_from(kind).unwrap_or_default();
+        let origin = start::origin(&mut Capture::new(env, session), method_for(kind), thread);
+        // A test's callers are the framework's.
+        new_handle(if kind == SpanKind::Block { origin.with_stack(env, session) } else { origin })
+    })
+}
+
+extern "system" fn begin_span<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: i64,
+    kind: i32,
+    id: StringParameter<'a>,
+    name: StringParameter<'a>,
+    class: StringParameter<'a>,
+    method: StringParameter<'a>,
+) -> Option<Object<'a>> {
+    let [id, name, class, method] = [id, name, class, method].map(|text| text.start(env, MAX_TEXT));
+    let mut place = [0; 2];
+    event(env, handle, |thread| {
+        place = thread.begin_span(Span { kind, id, name, class, method, ..Span::default() });
+        0
+    });
+    // The event may have ended by throwing a `ThreadDeath`.
+    (!env.is_throwing()).then(|| env.new_long_array(&place.map(|number| number as i64)))?
+}
+
+extern "system" fn end_span<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: i64,
+    recording: i64,
+    call: i64,
+    outcome: i32,
+    bits: i64,
+    thrown: Option<Object<'a>>,
+) -> i32 {
+    event(env, handle, |thread| {
+        let outcome = SpanOutcome::try_from(outcome).unwrap_or_default();
+        thread.end_span([recording as u64, call as u64], outcome, operand(bits, thrown));
+        0
+    })
+}

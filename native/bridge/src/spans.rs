@@ -1,0 +1,142 @@
+//! Spans: calls that stand for a test or a labelled block. No method is behind one, so it is entered and left on request.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use calltape_format::definition::{Span, SpanKind, SpanOutcome};
+use calltape_format::event::Code;
+use calltape_format::{MethodId, RecordingId};
+
+use crate::capture::{Operand, Slot};
+use crate::session::{Launch, Session, say};
+use crate::thread::{Enclosure, Thread};
+use crate::weave::Sites;
+
+/// How this JVM's tests have gone.
+pub struct Tests {
+    begun: AtomicU64,
+    ended: AtomicU64,
+    has_failure: AtomicBool,
+    /// The `calltape` command, as it is printed for a failure.
+    command: String,
+}
+
+impl Tests {
+    /// Without the option `command`, it is the distribution's if the agent's jar lies in that.
+    pub fn new(option: Option<&str>, launch: &Launch) -> Self {
+        let beside_agent =
+            Path::new(&launch.agent_jar).ancestors().nth(2).map(|home| home.join("bin").join("calltape"));
+        let found = beside_agent.filter(|command| command.is_file()).map(|command| command.display().to_string());
+        let command = option.map(String::from).or(found).unwrap_or_else(|| "calltape".to_owned());
+        Tests { begun: AtomicU64::new(0), ended: AtomicU64::new(0), has_failure: AtomicBool::new(false), command }
+    }
+
+    pub fn any_began(&self) -> bool {
+        self.begun.load(Relaxed) > 0
+    }
+
+    /// A test that is still running when the JVM ends has not passed.
+    pub fn all_passed(&self) -> bool {
+        !self.has_failure.load(Relaxed) && self.ended.load(Relaxed) == self.begun.load(Relaxed)
+    }
+}
+
+pub fn method_for(kind: SpanKind) -> MethodId {
+    if kind == SpanKind::Block { Sites::BLOCK } else { Sites::TEST }
+}
+
+impl<'a> Thread<'a, '_> {
+    /// Returns the span's recording and call, or zeros if it has none yet.
+    pub fn begin_span(&mut self, span: Span) -> [u64; 2] {
+        let is_container = span.kind() == SpanKind::Container;
+        if is_container {
+            self.state.waiting_container = (self.pen.recording.depth() == 0).then(|| Box::new(span));
+            return [0; 2];
+        }
+        let has_set_up =
+            span.kind() == SpanKind::Test && self.pen.recording.depth() == 1 && self.open_container().is_some();
+        let id = if has_set_up {
+            self.state.enclosures.clear();
+            self.label(span)
+        } else {
+            self.enter_span(span)
+        };
+        id.unwrap_or_default()
+    }
+
+    /// A test's recording takes the place of a container's that has not begun. A block goes inside that.
+    pub fn enter_span(&mut self, span: Span) -> Option<[u64; 2]> {
+        let method = method_for(span.kind());
+        self.state.waiting_container.take_if(|_| span.kind() == SpanKind::Test);
+        (self.pen.recording.depth() > 0 || self.begin(method)).then_some(())?;
+        self.capture.call_plan(method, Operand::NULL);
+        self.pen.enter(method, |_| {}).then(|| self.label(span))?
+    }
+
+    /// Labels the innermost open call. That is the root, or has only just been entered.
+    fn label(&mut self, mut span: Span) -> Option<[u64; 2]> {
+        let (session, recording) = (self.capture.session, &self.pen.recording);
+        (span.recording, span.call) = (recording.id().0, if recording.depth() == 1 { 1 } else { recording.calls() });
+        session.tests.begun.fetch_add(u64::from(span.kind() == SpanKind::Test), Relaxed);
+        session.recorder.define(span.clone());
+        let id = [span.recording, span.call];
+        self.state.enclosures.push((recording.depth(), Enclosure::Span(Box::new(span))));
+        Some(id)
+    }
+
+    fn open_container(&self) -> Option<&Span> {
+        match self.state.enclosures.first()? {
+            (_, Enclosure::Span(span)) if span.kind() == SpanKind::Container => Some(span),
+            _ => None,
+        }
+    }
+
+    /// Zeros stand for the container, which stays open while a test or block within it is.
+    pub fn end_span(&mut self, id: [u64; 2], outcome: SpanOutcome, thrown: Operand<'a>) -> Option<()> {
+        if let Some(container) = self.state.waiting_container.take().filter(|_| outcome == SpanOutcome::Failed) {
+            self.enter_span(*container);
+        }
+        let id = match self.open_container() {
+            Some(container) if id == [0; 2] && self.pen.recording.depth() == 1 => [container.recording, container.call],
+            _ => id,
+        };
+        let is_it =
+            |enclosure: &Enclosure| matches!(enclosure, Enclosure::Span(span) if [span.recording, span.call] == id);
+        let index = self.state.enclosures.iter().position(|(_, enclosure)| is_it(enclosure))?;
+        let (depth, Enclosure::Span(mut span)) = self.state.enclosures.drain(index..).next()? else { return None };
+
+        let session = self.capture.session;
+        span.set_outcome(outcome);
+        session.tests.ended.fetch_add(u64::from(span.kind() == SpanKind::Test), Relaxed);
+        if outcome == SpanOutcome::Failed && span.kind() != SpanKind::Block {
+            report_failure(session, &span);
+        }
+        session.recorder.define(*span);
+        self.unwind_to(depth, None);
+        let Thread { pen, capture, .. } = self;
+        match thrown.object() {
+            Some(_) => pen.exit(Code::THROW, |draft| capture.record_unstaged(draft, Slot::Object, thrown)),
+            None => pen.exit(Code::RETURN, |_| {}),
+        }
+        Some(())
+    }
+}
+
+fn report_failure(session: &Session, span: &Span) {
+    session.tests.has_failure.store(true, Relaxed);
+    session.recorder.keep(RecordingId(span.recording));
+    let [command, tape] =
+        [&session.tests.command, &session.recorder.path().display().to_string()].map(|path| for_shell(path));
+    let class =
+        span.class.rsplit('.').next().filter(|class| !span.name.contains(class)).map(|class| format!("{class} > "));
+    let name: String = span.name.chars().take(200).collect();
+    say(&format!(
+        "{}{name} failed. See: {command} tree {tape} --call {} --app",
+        class.unwrap_or_default(),
+        span.call_id()
+    ));
+}
+
+fn for_shell(path: &str) -> String {
+    shlex::try_quote(path).map_or_else(|_| path.to_owned(), String::from)
+}
