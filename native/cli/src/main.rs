@@ -3,14 +3,19 @@
 mod commands;
 mod input;
 mod output;
+mod progress;
 mod rows;
+mod selection;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::{info, list, recover, run, show, tree};
+use crate::commands::{
+    completions, diff, exceptions, export, find, info, list, mcp, object, recover, run, show, sql, stats, summary,
+    tree, writes,
+};
 use crate::output::Output;
 
 /// Records every call under a chosen method of a JVM, and reads the tapes.
@@ -22,18 +27,30 @@ use crate::output::Output;
     after_help = "\
 Examples:
   calltape run --file run.tape -- java -jar app.jar
-  calltape tree run.tape
+  calltape summary run.tape
+  calltape tree run.tape --app
   calltape show run.tape 1.7
 
-Exit status: 0 done, 1 nothing found, 2 error."
+Exit status: 0 done, 1 nothing found or runs differ, 2 error."
 )]
 enum Command {
     Run(run::Run),
+    Summary(summary::Summary),
     Info(info::Info),
     List(list::List),
     Tree(tree::Tree),
     Show(show::Show),
+    Find(find::Find),
+    Exceptions(exceptions::Exceptions),
+    Object(object::Object),
+    Writes(writes::Writes),
+    Sql(sql::Sql),
+    Stats(stats::Stats),
+    Diff(diff::Diff),
+    Export(export::Export),
+    Mcp(mcp::Mcp),
     Recover(recover::Recover),
+    Completions(completions::Completions),
 }
 
 /// How a command that did not fail ended.
@@ -41,21 +58,41 @@ enum Finish {
     Done,
     /// With what was looked for.
     NothingFound(String),
+    RunsDiffer,
+}
+
+impl Command {
+    fn run(self, out: &mut Output) -> anyhow::Result<Finish> {
+        match self {
+            Command::Run(command) => command.run(),
+            Command::Summary(command) => command.run(out),
+            Command::Info(command) => command.run(out),
+            Command::List(command) => command.run(out),
+            Command::Tree(command) => command.run(out),
+            Command::Show(command) => command.run(out),
+            Command::Find(command) => command.run(out),
+            Command::Exceptions(command) => command.run(out),
+            Command::Object(command) => command.run(out),
+            Command::Writes(command) => command.run(out),
+            Command::Sql(command) => command.run(out),
+            Command::Stats(command) => command.run(out),
+            Command::Diff(command) => command.run(out),
+            Command::Export(command) => command.run(out),
+            Command::Mcp(command) => command.run(out),
+            Command::Recover(command) => command.run(out),
+            Command::Completions(command) => command.run(out),
+        }
+    }
 }
 
 fn main() -> ExitCode {
     let mut out = Output::stdout();
-    let result = match Command::parse() {
-        Command::Run(command) => command.run(),
-        Command::Info(command) => command.run(&mut out),
-        Command::List(command) => command.run(&mut out),
-        Command::Tree(command) => command.run(&mut out),
-        Command::Show(command) => command.run(&mut out),
-        Command::Recover(command) => command.run(&mut out),
-    };
+    let result = Command::parse().run(&mut out);
+    progress::end();
     let flushed = out.flush();
     match result.and_then(|finish| Ok(flushed.map(|()| finish)?)) {
         Ok(Finish::Done) => ExitCode::SUCCESS,
+        Ok(Finish::RunsDiffer) => ExitCode::from(1),
         Ok(Finish::NothingFound(what)) => {
             output::warn(&what);
             ExitCode::from(1)

@@ -1,11 +1,13 @@
 //! Standard output, in colour only on a terminal.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
 
 use anstyle::{AnsiColor, Style};
 use calltape_query::render::printable;
 use serde::Serialize;
+
+use crate::progress;
 
 pub const PLAIN: Style = Style::new();
 pub const DIM: Style = Style::new().dimmed();
@@ -16,8 +18,18 @@ pub const THROWN: Style = AnsiColor::Red.on_default();
 pub const WARNING: Style = AnsiColor::Yellow.on_default();
 pub const WRITE: Style = AnsiColor::Magenta.on_default();
 
+enum Sink {
+    Stdout(BufWriter<Stdout>),
+    /// Once it has `room` bytes it behaves like a closed pipe, which ends the command.
+    Memory {
+        bytes: Vec<u8>,
+        room: usize,
+    },
+}
+
 pub struct Output {
-    stdout: BufWriter<StdoutLock<'static>>,
+    sink: Sink,
+    pub is_terminal: bool,
     has_colour: bool,
     /// Nothing unless it is a terminal.
     pub width: Option<usize>,
@@ -28,7 +40,27 @@ impl Output {
         let stdout = io::stdout();
         let has_colour = anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never;
         let width = stdout.is_terminal().then(terminal_size::terminal_size).flatten().map(|(width, _)| width.0.into());
-        Output { stdout: BufWriter::with_capacity(1 << 16, stdout.lock()), has_colour, width }
+        let is_terminal = stdout.is_terminal();
+        Output { sink: Sink::Stdout(BufWriter::with_capacity(1 << 16, stdout)), is_terminal, has_colour, width }
+    }
+
+    pub fn in_memory(room: usize) -> Self {
+        Output { sink: Sink::Memory { bytes: Vec::new(), room }, is_terminal: false, has_colour: false, width: None }
+    }
+
+    /// What was written to memory.
+    pub fn into_text(self) -> String {
+        match self.sink {
+            Sink::Memory { bytes, .. } => String::from_utf8_lossy(&bytes).into_owned(),
+            Sink::Stdout(_) => String::new(),
+        }
+    }
+
+    /// A line of an answer: a dim lead, such as an id, and text that may come from a tape.
+    pub fn row(&mut self, lead: impl Display, style: Style, text: impl Display) -> io::Result<()> {
+        self.styled(DIM, lead)?;
+        self.styled(style, printable(&text.to_string()))?;
+        writeln!(self)
     }
 
     pub fn styled(&mut self, style: Style, text: impl Display) -> io::Result<()> {
@@ -49,18 +81,27 @@ impl Output {
 
     /// One object on one line.
     pub fn json(&mut self, value: &impl Serialize) -> io::Result<()> {
-        value.serialize(&mut serde_json::Serializer::with_formatter(&mut self.stdout, TerminalSafe))?;
+        value.serialize(&mut serde_json::Serializer::with_formatter(&mut *self, TerminalSafe))?;
         writeln!(self)
     }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stdout.write(bytes)
+        if self.is_terminal {
+            progress::end();
+        }
+        match &mut self.sink {
+            Sink::Stdout(stdout) => stdout.write(bytes),
+            Sink::Memory { bytes: kept, room } if kept.len() < *room => {
+                kept.write(&bytes[..bytes.len().min(*room - kept.len())])
+            }
+            Sink::Memory { .. } => Err(ErrorKind::BrokenPipe.into()),
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.stdout.flush()
+        if let Sink::Stdout(stdout) = &mut self.sink { stdout.flush() } else { Ok(()) }
     }
 }
 
@@ -75,5 +116,6 @@ impl serde_json::ser::Formatter for TerminalSafe {
 
 /// One line on stderr.
 pub fn warn(text: &str) {
+    progress::clear();
     let _ = writeln!(io::stderr(), "calltape: {}", printable(text));
 }

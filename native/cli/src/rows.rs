@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
-use calltape_format::definition::Definitions;
+use calltape_format::CallId;
+use calltape_query::fold::Sql;
 use calltape_query::render::{self, CallText, Detail, Ending};
-use calltape_query::{Call, Item, Mark};
+use calltape_query::{Call, Item, Mark, Reader};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::output::{BOLD, DIM, OWN, Output, PLAIN, RESULT, THROWN, WARNING, WRITE};
@@ -26,18 +27,18 @@ pub struct RowText {
 }
 
 impl RowText {
-    pub fn of(item: &Item, definitions: &Definitions) -> Self {
+    pub fn of(item: &Item, reader: &Reader) -> Self {
         match item {
-            Item::Call(call) => Self::of_call(call, definitions),
+            Item::Call(call) => Self::of_call(call, reader),
             Item::Mark(mark) => {
                 let style = if matches!(mark, Mark::Write { .. }) { WRITE } else { WARNING };
-                Self::remark(style, render::mark(mark, definitions, Detail::Brief))
+                Self::remark(style, render::mark(mark, reader.definitions(), Detail::Brief))
             }
         }
     }
 
-    pub fn of_call(call: &Call, definitions: &Definitions) -> Self {
-        let CallText { target, method, arguments, outcome, ending, is_own } = CallText::of(call, definitions);
+    pub fn of_call(call: &Call, reader: &Reader) -> Self {
+        let CallText { target, method, arguments, outcome, ending, is_own } = CallText::of(call, reader.definitions());
         let outcome_style = match ending {
             Ending::Returned => RESULT,
             Ending::Threw => THROWN,
@@ -49,7 +50,13 @@ impl RowText {
             (PLAIN, arguments),
             (outcome_style, outcome),
         ];
-        RowText { id: call.id.to_string(), spans, weight: Some((call.duration_ns, call.calls)) }
+        RowText { id: reader.id(call.id), spans, weight: Some((call.duration_ns, call.calls)) }
+    }
+
+    /// Shows the statement in place of the driver's method.
+    pub fn with_sql(mut self, sql: &Sql) -> Self {
+        self.spans.splice(..3, [(PLAIN, String::new()), (BOLD, "SQL ".to_owned()), (PLAIN, sql.to_string())]);
+        self
     }
 
     pub fn remark(style: Style, text: String) -> Self {
@@ -94,12 +101,12 @@ pub struct RowPrinter {
 
 impl RowPrinter {
     /// For the tree under `top`.
-    pub fn new(top: &Call, definitions: &Definitions) -> Self {
+    pub fn new(top: &Call, reader: &Reader) -> Self {
         RowPrinter {
-            id_width: format!("{}.{}", top.id.recording.0, top.id.number + top.calls - 1).len(),
+            id_width: reader.id(CallId { number: top.id.number + top.calls - 1, ..top.id }).chars().count(),
             calls_width: render::count(top.calls).len(),
             total_calls: top.calls,
-            is_timed: !definitions.process.untimed,
+            is_timed: !reader.definitions().process.untimed,
             open_branches: Vec::new(),
         }
     }

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
-use calltape_format::definition::{Definitions, Frame, Method, Site};
+use calltape_format::definition::{Definitions, Frame, Method, Site, Span};
 use calltape_format::event::{Code, Kind, LossReason};
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{CallId, MethodId, SiteId};
 
 use crate::reader::{End, Place};
+use crate::scan::At;
 
 /// Holds the chunks with its entry and its exit, and decodes values from them on demand.
 #[derive(Clone)]
@@ -51,15 +52,13 @@ impl Outcome {
 }
 
 impl Call {
-    /// A method whose definition was lost to damage is `?.?`.
     pub fn method<'a>(&self, definitions: &'a Definitions) -> &'a Method {
-        static UNKNOWN: LazyLock<Method> = LazyLock::new(|| Method {
-            class: "?".to_owned(),
-            name: "?".to_owned(),
-            is_static: true,
-            ..Method::default()
-        });
-        definitions.methods.get(&MethodId(self.entry.event().subject)).unwrap_or(&UNKNOWN)
+        method(definitions, self.entry.event().subject)
+    }
+
+    /// The test or block that it stands for.
+    pub fn span<'a>(&self, definitions: &'a Definitions) -> Option<&'a Span> {
+        definitions.spans.get(&self.id)
     }
 
     /// The receiver, if the method has one on entry, and the arguments.
@@ -116,9 +115,9 @@ pub enum Mark {
 
 impl Mark {
     /// Returns nothing for the events that have no row.
-    pub(crate) fn at(place: &Place) -> Option<Mark> {
-        let event = place.event();
-        let (site, mut values) = (SiteId(event.subject), place.values().into_iter());
+    pub(crate) fn at(at: At<'_>) -> Option<Mark> {
+        let event = at.event;
+        let (site, mut values) = (SiteId(event.subject), at.values());
         Some(match event.code.kind() {
             Kind::Catch => Mark::Catch { site, exception: values.next()? },
             Kind::Write => Mark::Write { site, object: values.next()?, value: values.next()? },
@@ -142,4 +141,11 @@ pub(crate) fn site(definitions: &Definitions, id: SiteId) -> (&Site, &Frame) {
     });
     let site = definitions.sites.get(&id).unwrap_or(&UNKNOWN.0);
     (site, site.place.as_ref().unwrap_or(&UNKNOWN.1))
+}
+
+/// A method whose definition was lost to damage is `?.?`.
+pub(crate) fn method(definitions: &Definitions, id: u32) -> &Method {
+    static UNKNOWN: LazyLock<Method> =
+        LazyLock::new(|| Method { class: "?".to_owned(), name: "?".to_owned(), is_static: true, ..Method::default() });
+    definitions.methods.get(&MethodId(id)).unwrap_or(&UNKNOWN)
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::io;
 
 use calltape_format::CallId;
-use calltape_format::definition::Definitions;
 use calltape_format::value::{Object, Scalar, Shape, Size, Value};
 use serde::Serialize;
 
 use crate::call::site;
 use crate::render::{Detail, Renderer};
+use crate::span::SpanJson;
 use crate::{Call, Children, Item, Mark, Outcome, Reader, Recording};
 
 /// A call lists no more of its writes, catches and losses, so that one line has a bounded size.
@@ -24,6 +24,8 @@ pub struct CallJson<'a> {
     method: &'a str,
     descriptor: &'a str,
     own: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    span: Option<SpanJson<'a>>,
     outcome: &'static str,
     #[serde(skip_serializing_if = "is_false")]
     inferred: bool,
@@ -61,19 +63,20 @@ impl<'a> CallJson<'a> {
         parent: Option<CallId>,
         thread: &'a str,
     ) -> io::Result<Self> {
-        let mut json = Self::without_events(call, parent, thread, reader.definitions());
+        let mut json = Self::without_events(call, parent, thread, reader);
         let mut last_callee = None;
         for item in Children::of(reader, recording, call) {
             match item? {
                 Item::Call(callee) => last_callee = Some(callee.id),
                 Item::Mark(_) if json.events.len() == MAX_EVENTS => json.more_events += 1,
-                Item::Mark(mark) => json.events.push(MarkJson::of(&mark, last_callee, reader.definitions())),
+                Item::Mark(mark) => json.events.push(MarkJson::of(&mark, last_callee, reader)),
             }
         }
         Ok(json)
     }
 
-    pub fn without_events(call: &Call, parent: Option<CallId>, thread: &'a str, definitions: &'a Definitions) -> Self {
+    pub fn without_events(call: &Call, parent: Option<CallId>, thread: &'a str, reader: &'a Reader) -> Self {
+        let definitions = reader.definitions();
         let (method, json) = (call.method(definitions), |value: &Value| ValueJson::of(value, Renderer(definitions)));
         let (receiver, arguments) = call.inputs(definitions);
         let outcome = call.outcome();
@@ -88,13 +91,14 @@ impl<'a> CallJson<'a> {
         let args =
             arguments.iter().map(|it| ArgumentJson { name: it.name, captured: it.is_captured, value: json(&it.value) });
         CallJson {
-            id: call.id.to_string(),
-            parent: parent.map(|parent| parent.to_string()),
+            id: reader.id(call.id),
+            parent: parent.map(|parent| reader.id(parent)),
             thread,
             class: &method.class,
             method: &method.name,
             descriptor: &method.descriptor,
             own: method.own,
+            span: call.span(definitions).map(SpanJson::of),
             outcome: outcome.name(),
             inferred: call.is_exit_inferred(),
             this: if method.is_constructor() { result.clone() } else { receiver.as_ref().map(json) },
@@ -141,7 +145,8 @@ enum MarkKind<'a> {
 }
 
 impl<'a> MarkJson<'a> {
-    fn of(mark: &Mark, after: Option<CallId>, definitions: &'a Definitions) -> Self {
+    fn of(mark: &Mark, after: Option<CallId>, reader: &'a Reader) -> Self {
+        let definitions = reader.definitions();
         let json = |value| ValueJson::of(value, Renderer(definitions));
         let kind = match mark {
             Mark::Catch { site: id, exception } => {
@@ -164,7 +169,7 @@ impl<'a> MarkJson<'a> {
             }
             Mark::Gap { calls } => MarkKind::Loss { reason: "damage", calls: *calls },
         };
-        MarkJson { after: after.map(|call| call.to_string()), kind }
+        MarkJson { after: after.map(|call| reader.id(call)), kind }
     }
 }
 

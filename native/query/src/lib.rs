@@ -1,23 +1,48 @@
-//! Call trees over a tape, in bounded memory. It prints nothing.
+//! Questions about a tape, answered in bounded memory. It prints nothing.
 //!
-//! A [`Reader`] finds [`Recording`]s and [`Call`]s. A [`Walk`] goes through a tree row by row, and [`overview`] picks
-//! the rows that fit a screen. [`render`] and [`json`] turn calls and values into text.
+//! A [`Reader`] finds [`Recording`]s and [`Call`]s. A [`Walk`] goes through a tree row by row, [`overview`] picks the
+//! rows that fit a screen, and [`fold`] those that tell what the user's code did. [`render`] and [`json`] turn calls
+//! and values into text.
+//!
+//! Each other public module answers one question, takes a [`Filter`], and gives an answer that can be serialised.
 
+mod answer;
+pub mod briefing;
 mod call;
 mod children;
 mod chunk;
+pub mod diff;
+pub mod exceptions;
+pub mod export;
+mod filter;
+pub mod find;
+pub mod fold;
+pub mod history;
+mod jdbc;
 pub mod json;
+mod landmark;
+mod method_table;
 mod overview;
+mod pattern;
 mod reader;
 mod recording;
 pub mod render;
+mod scan;
+pub mod span;
+pub mod sql;
+pub mod stats;
 mod summary;
+mod tops;
 mod walk;
 
+pub use answer::{CallBrief, Rows};
 pub use call::{Argument, Call, Mark, Outcome};
 pub use children::{Children, Item};
+pub use filter::{Filter, Moment, parse_duration};
 pub use overview::{Content, Line, Overview, overview};
+pub use pattern::{MemberPattern, NamePattern};
 pub use reader::Reader;
 pub use recording::{Origin, Recording};
 pub use summary::Summary;
+pub use tops::{Top, Tops};
 pub use walk::{Row, Walk};

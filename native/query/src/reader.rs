@@ -12,12 +12,13 @@ use std::rc::Rc;
 use calltape_format::chunk::Event;
 use calltape_format::definition::Definitions;
 use calltape_format::event::Kind;
-use calltape_format::value::{Scalar, Value};
+use calltape_format::value::Value;
 use calltape_format::{CallId, ChunkIndex, RecordingId, Tape};
 use lru::LruCache;
 
 use crate::chunk::Chunk;
 use crate::recording::Stretch;
+use crate::scan::At;
 use crate::{Call, Recording};
 
 /// A decoded chunk takes one or two megabytes.
@@ -25,7 +26,13 @@ const CACHED_CHUNKS: NonZeroUsize = NonZeroUsize::new(24).unwrap();
 
 pub struct Reader {
     pub tape: Tape,
+    /// Among several tapes: what its ids begin with.
+    pub name: Option<String>,
+    /// Is told of each chunk that is decoded, so that a slow question can show how far it has come.
+    pub on_chunk: Box<dyn Fn()>,
     chunks: RefCell<LruCache<ChunkIndex, Rc<Chunk>>>,
+    /// The recordings of the shelf in which a call was last looked up.
+    last_shelf: RefCell<Vec<Rc<Recording>>>,
 }
 
 /// An event of a recording.
@@ -42,14 +49,31 @@ impl Place {
         &self.chunk.decoded.events[self.index]
     }
 
-    /// A value that cannot be decoded, in a chunk that passed its checksum, counts as not captured.
+    pub fn at(&self) -> At<'_> {
+        At { events: &self.chunk.decoded, event: self.event(), passed: 0 }
+    }
+
     pub fn values(&self) -> Vec<Value> {
-        self.chunk.decoded.values(self.event()).map(|value| value.unwrap_or(Value::Scalar(Scalar::Missing))).collect()
+        self.at().values().collect()
     }
 
     /// The calls that the recording had entered up to and including this event.
     pub fn calls_so_far(&self, recording: &Recording) -> u64 {
         recording.stretches[self.stretch].run.start.calls + u64::from(self.chunk.calls_so_far[self.index])
+    }
+}
+
+/// Finds a call again without holding on to its chunks.
+#[derive(Clone, Copy)]
+pub(crate) struct Handle {
+    stretch: usize,
+    index: usize,
+    depth: u32,
+}
+
+impl Handle {
+    pub fn of(call: &Call) -> Self {
+        Handle { stretch: call.entry.stretch, index: call.entry.index, depth: call.depth }
     }
 }
 
@@ -63,7 +87,31 @@ pub(crate) enum End {
 
 impl Reader {
     pub fn new(tape: Tape) -> Self {
-        Reader { tape, chunks: RefCell::new(LruCache::new(CACHED_CHUNKS)) }
+        let chunks = RefCell::new(LruCache::new(CACHED_CHUNKS));
+        Reader { tape, name: None, on_chunk: Box::new(|| ()), chunks, last_shelf: RefCell::default() }
+    }
+
+    /// A call's id as commands print and accept it.
+    pub fn id(&self, call: CallId) -> String {
+        self.name.as_ref().map_or_else(|| call.to_string(), |name| format!("{name}:{call}"))
+    }
+
+    /// Looks up a call that a scan has come across.
+    pub(crate) fn seen(&self, id: CallId) -> io::Result<(Rc<Recording>, Call)> {
+        let changed = || io::Error::other("the tape changed while it was read");
+        let mut shelf = self.last_shelf.borrow_mut();
+        let position = |shelf: &[Rc<Recording>]| shelf.binary_search_by_key(&id.recording, |it| it.id).ok();
+        if position(&shelf).is_none() {
+            *shelf = self.shelf(id.recording, |_| true)?.into_iter().map(Rc::new).collect();
+        }
+        let recording = Rc::clone(&shelf[position(&shelf).ok_or_else(changed)?]);
+        let call = self.call(&recording, id.number)?.ok_or_else(changed)?;
+        Ok((recording, call))
+    }
+
+    pub(crate) fn reopen(&self, recording: &Recording, handle: Handle) -> io::Result<Call> {
+        let place = Place { index: handle.index, ..self.start_of(recording, handle.stretch)? };
+        self.call_at(recording, place, handle.depth)
     }
 
     pub fn definitions(&self) -> &Definitions {
@@ -200,7 +248,10 @@ impl Reader {
     /// The first event of a stretch.
     pub(crate) fn start_of(&self, recording: &Recording, stretch: usize) -> io::Result<Place> {
         let Stretch { chunk, index, run } = recording.stretches[stretch];
-        let decode = || self.tape.events(chunk).map(|events| Rc::new(Chunk::new(events)));
+        let decode = || {
+            (self.on_chunk)();
+            self.tape.events(chunk).map(|events| Rc::new(Chunk::new(events)))
+        };
         let chunk = Rc::clone(self.chunks.borrow_mut().try_get_or_insert(chunk, decode)?);
         if chunk.decoded.directory.runs.get(usize::from(index)) != Some(&run) {
             return Err(io::Error::other("the tape changed while it was read"));

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use calltape_format::definition::NoteKind;
+use calltape_format::definition::{NoteKind, SpanKind, SpanOutcome};
 use serde::Serialize;
 
 use crate::Reader;
@@ -28,6 +28,11 @@ pub struct Summary {
     /// RFC 3339, in UTC.
     pub started: String,
     pub options: Vec<String>,
+    pub tests: u64,
+    pub failed_tests: u64,
+    /// Among several tapes: what its ids begin with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tape: Option<String>,
 }
 
 impl Summary {
@@ -40,6 +45,7 @@ impl Summary {
                 .filter(move |note| (note.kind() == NoteKind::Loss) == of_loss)
                 .map(|note| note.text.clone())
         };
+        let tests = definitions.spans.values().filter(|span| span.kind() == SpanKind::Test);
         let mut summary = Summary {
             recordings: 0,
             unfinished_recordings: 0,
@@ -55,6 +61,9 @@ impl Summary {
             agent_version: process.agent_version.clone(),
             started: crate::render::timestamp(process.started_unix_ns).to_string(),
             options: process.options.clone(),
+            tests: tests.clone().count() as u64,
+            failed_tests: tests.filter(|test| test.outcome() == SpanOutcome::Failed).count() as u64,
+            tape: reader.name.clone(),
         };
         for recording in reader.recordings() {
             let recording = recording?;

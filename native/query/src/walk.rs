@@ -4,7 +4,7 @@ use std::io;
 
 use calltape_format::CallId;
 
-use crate::{Call, Children, Item, Reader, Recording};
+use crate::{Call, Children, Item, Reader, Recording, Top};
 
 pub struct Row {
     pub item: Item,
@@ -36,6 +36,13 @@ impl<'a> Walk<'a> {
         let parent = reader.ancestors(recording, &call)?.last().map(|parent| parent.id);
         let top = Some(Row { item: Item::Call(call), parent, level: 0, is_last: true });
         Ok(Walk { reader, recording, max_level, top, open: Vec::new() })
+    }
+
+    pub fn from(reader: &'a Reader, top: &'a Top, max_level: usize) -> io::Result<Self> {
+        match top.call.clone().filter(|call| call.id.number > 1) {
+            Some(call) => Self::under(reader, &top.recording, call, max_level),
+            None => Ok(Self::of(reader, &top.recording, max_level)),
+        }
     }
 
     fn next_of_open(&mut self) -> Option<io::Result<Row>> {

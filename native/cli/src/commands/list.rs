@@ -1,22 +1,28 @@
 use std::io::Write;
 
 use anyhow::Result;
+use calltape_format::CallId;
 use calltape_query::render::{self, CallText, Ending, printable};
-use calltape_query::{Call, Outcome, Reader, Recording};
+use calltape_query::span::SpanJson;
+use calltape_query::{Call, Origin, Outcome, Reader, Top, Tops};
 use serde::Serialize;
 
 use crate::Finish;
 use crate::input::TapeArguments;
 use crate::output::{DIM, Output, PLAIN, THROWN, WARNING};
+use crate::selection::{FilterArguments, Selection};
 
-const FIRST_SCREEN: usize = 200;
+const FIRST_SCREEN: u64 = 200;
+const ID_WIDTH: usize = 9;
 
-/// List the recordings of a tape, each with its duration and number of calls
+/// List the recordings of a tape, each with its duration, number of calls and outcome
+///
+/// With --test or --method it lists those tests, or the outermost calls of those methods.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   calltape list run.tape
-  calltape list run.tape --all | grep threw
+  calltape list build/calltape --failed
   calltape list run.tape --json | jq 'select(.duration_ns > 1e8) | .id'")]
 pub struct List {
     #[command(flatten)]
@@ -24,11 +30,14 @@ pub struct List {
 
     /// List this many recordings [default: 200; all with --json]
     #[arg(long, value_name = "N", conflicts_with = "all")]
-    limit: Option<usize>,
+    limit: Option<u64>,
 
     /// List every recording
     #[arg(long)]
     all: bool,
+
+    #[command(flatten)]
+    filter: FilterArguments,
 }
 
 #[derive(Serialize)]
@@ -41,6 +50,8 @@ struct RecordingJson<'a> {
     started: String,
     class: Option<&'a str>,
     method: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    span: Option<SpanJson<'a>>,
     outcome: Option<&'static str>,
     start_ns: u64,
     duration_ns: Option<u64>,
@@ -49,47 +60,56 @@ struct RecordingJson<'a> {
 
 impl List {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let reader = self.tape.open()?;
-        let limit = self.limit.unwrap_or(if self.all || self.tape.json { usize::MAX } else { FIRST_SCREEN });
-        let mut recordings = reader.recordings().peekable();
-        if recordings.peek().is_none() {
-            return Ok(self.tape.no_recordings(&reader));
-        }
-        if !self.tape.json {
-            out.hint(format_args!(
-                "{:<9} {:<12}  {:>8}  {:>11}  {:<16}  CALL",
-                "ID", "STARTED", "DURATION", "CALLS", "THREAD"
-            ))?;
-        }
-        for recording in recordings.by_ref().take(limit) {
-            let recording = recording?;
-            let root = reader.call(&recording, 1)?;
-            if self.tape.json {
-                print_json(out, &reader, &recording, root)?
-            } else {
-                print_row(out, &reader, &recording, root)?
+        let selection = Selection::of(&self.tape, &self.filter)?;
+        let limit = self.limit.unwrap_or(if self.all || self.tape.json { u64::MAX } else { FIRST_SCREEN });
+        let mut seen = 0;
+        for reader in selection.tapes.open() {
+            let reader = reader?;
+            let id_width = ID_WIDTH + reader.name.as_ref().map_or(0, |name| name.chars().count());
+            for top in Tops::new(&reader, &selection.filter)? {
+                let top = top?;
+                if seen == 0 && !self.tape.json {
+                    let columns = format!("{:<12}  {:>8}  {:>11}  {:<16}", "STARTED", "DURATION", "CALLS", "THREAD");
+                    out.hint(format_args!("{:<id_width$} {columns}  CALL", "ID"))?;
+                }
+                seen += 1;
+                match (seen <= limit, self.tape.json) {
+                    (true, true) => print_json(out, &reader, &top)?,
+                    (true, false) => print_row(out, &reader, &top, id_width)?,
+                    (false, true) => return Ok(Finish::Done),
+                    (false, false) => {}
+                }
             }
         }
-        if !self.tape.json && recordings.peek().is_some() {
-            out.hint(format_args!(
-                "… {}; --all lists them",
-                render::plural(recordings.count() as u64, "more recording")
-            ))?;
+        if seen == 0 {
+            return selection.nothing_found("there is nothing to list");
+        }
+        if seen > limit {
+            out.hint(format_args!("… {} more; --all lists them", render::count(seen - limit)))?;
         }
         Ok(Finish::Done)
     }
 }
 
-fn print_row(out: &mut Output, reader: &Reader, recording: &Recording, root: Option<Call>) -> Result<()> {
-    let origin = recording.origin(reader)?;
-    let timed_root = root.as_ref().filter(|_| !reader.definitions().process.untimed);
-    let duration = timed_root.map_or("-".to_owned(), |root| render::duration(root.duration_ns));
-    out.styled(
-        DIM,
-        format_args!("{:<9} {}", format!("{}.1", recording.id.0), super::local_time(origin.unix_ns, "%H:%M:%S%.3f")),
-    )?;
-    write!(out, "  {duration:>8}  {:>11}  {:<16}  ", render::count(recording.calls()), printable(&origin.thread()))?;
-    match root.map(|root| CallText::of(&root, reader.definitions())) {
+/// Its id, when it began, and its calls.
+fn facts(reader: &Reader, top: &Top, origin: &Origin<'_>) -> (String, i64, u64) {
+    match top.call.as_ref().filter(|call| call.id.number > 1) {
+        Some(call) => {
+            let since_root_ns = call.start_ns.saturating_sub(top.recording.start_ns());
+            (reader.id(call.id), origin.unix_ns.saturating_add_unsigned(since_root_ns), call.calls)
+        }
+        None => (reader.id(CallId { recording: top.recording.id, number: 1 }), origin.unix_ns, top.recording.calls()),
+    }
+}
+
+fn print_row(out: &mut Output, reader: &Reader, top: &Top, id_width: usize) -> Result<()> {
+    let origin = top.recording.origin(reader)?;
+    let (id, unix_ns, calls) = facts(reader, top, &origin);
+    let timed = top.call.as_ref().filter(|_| !reader.definitions().process.untimed);
+    let duration = timed.map_or("-".to_owned(), |call| render::duration(call.duration_ns));
+    out.styled(DIM, format_args!("{id:<id_width$} {}", super::local_time(unix_ns, "%H:%M:%S%.3f")))?;
+    write!(out, "  {duration:>8}  {:>11}  {:<16}  ", render::count(calls), printable(&origin.thread()))?;
+    match top.call.as_ref().map(|call| CallText::of(call, reader.definitions())) {
         Some(text) => {
             let style = match text.ending {
                 Ending::Returned => PLAIN,
@@ -103,20 +123,22 @@ fn print_row(out: &mut Output, reader: &Reader, recording: &Recording, root: Opt
     Ok(writeln!(out)?)
 }
 
-fn print_json(out: &mut Output, reader: &Reader, recording: &Recording, root: Option<Call>) -> Result<()> {
-    let origin = recording.origin(reader)?;
-    let method = root.as_ref().map(|root| root.method(reader.definitions()));
+fn print_json(out: &mut Output, reader: &Reader, top: &Top) -> Result<()> {
+    let (origin, call) = (top.recording.origin(reader)?, top.call.as_ref());
+    let (id, unix_ns, calls) = facts(reader, top, &origin);
+    let method = call.map(|call| call.method(reader.definitions()));
     Ok(out.json(&RecordingJson {
-        id: format!("{}.1", recording.id.0),
-        recording: recording.id.0,
+        id,
+        recording: top.recording.id.0,
         thread: &origin.thread(),
         thread_id: origin.thread_id,
-        started: render::timestamp(origin.unix_ns).to_string(),
+        started: render::timestamp(unix_ns).to_string(),
         class: method.map(|method| method.class.as_str()),
         method: method.map(|method| method.name.as_str()),
-        outcome: root.as_ref().map(Call::outcome).as_ref().map(Outcome::name),
-        start_ns: root.as_ref().map_or(recording.start_ns(), |root| root.start_ns),
-        duration_ns: root.as_ref().map(|root| root.duration_ns),
-        calls: recording.calls(),
+        span: call.and_then(|call| call.span(reader.definitions())).map(SpanJson::of),
+        outcome: call.map(Call::outcome).as_ref().map(Outcome::name),
+        start_ns: call.map_or(top.recording.start_ns(), |call| call.start_ns),
+        duration_ns: call.map(|call| call.duration_ns),
+        calls,
     })?)
 }

@@ -1,16 +1,15 @@
 use std::io::Write;
 
 use anyhow::Result;
-use calltape_format::CallId;
 use calltape_format::definition::Frame;
 use calltape_format::value::Value;
 use calltape_query::json::CallJson;
 use calltape_query::render::{self, CallText, Detail, Renderer, plural};
-use calltape_query::{Call, Children, Item, Origin, Outcome, Reader, Recording};
+use calltape_query::{Call, Children, Item, Origin, Outcome, Reader, Recording, span};
 use serde::Serialize;
 
 use crate::Finish;
-use crate::input::TapeArguments;
+use crate::input::{Id, TapeArguments, Tapes};
 use crate::output::{BOLD, DIM, Output};
 
 /// Of a longer list of ancestors, the first and last half of this many are printed.
@@ -27,9 +26,9 @@ pub struct Show {
     #[command(flatten)]
     tape: TapeArguments,
 
-    /// The call, such as 1.7
+    /// The call, such as 1.7; among several tapes, such as worker-2:1.7
     #[arg(value_name = "ID")]
-    id: CallId,
+    id: Id,
 }
 
 #[derive(Serialize)]
@@ -44,8 +43,10 @@ struct ShowJson<'a> {
 
 impl Show {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let reader = self.tape.open()?;
-        let (recording, call) = match self.tape.find_call(&reader, self.id)? {
+        let mut tapes = Tapes::at(&self.tape.path)?;
+        tapes.narrow_to(&self.id)?;
+        let reader = tapes.open().next().expect("one tape opens or fails")?;
+        let (recording, call) = match tapes.find_call(&reader, self.id.call)? {
             Ok(found) => found,
             Err(missing) => return Ok(Finish::NothingFound(missing)),
         };
@@ -53,8 +54,7 @@ impl Show {
         if self.tape.json {
             let thread = origin.thread();
             let parents = std::iter::once(None).chain(ancestors.iter().map(|ancestor| Some(ancestor.id)));
-            let to_json =
-                |(ancestor, parent)| CallJson::without_events(ancestor, parent, &thread, reader.definitions());
+            let to_json = |(ancestor, parent)| CallJson::without_events(ancestor, parent, &thread, &reader);
             out.json(&ShowJson {
                 call: CallJson::of(&reader, &recording, &call, ancestors.last().map(|parent| parent.id), &thread)?,
                 ancestors: ancestors.iter().zip(parents).map(to_json).collect(),
@@ -84,7 +84,16 @@ fn print_call(
         source_file: method.source_file.clone(),
         line: method.line,
     };
-    out.field("Call", format_args!("{}  {place}", call.id))?;
+    match call.span(reader.definitions()) {
+        Some(span) => {
+            let (id, kind, label) = (reader.id(call.id), span::kind(span), span::label(span));
+            out.field("Call", format_args!("{id}  {kind} {label} {}", span::outcome(span)))?;
+            if !span.id.is_empty() {
+                out.field("Unique id", &span.id)?;
+            }
+        }
+        None => out.field("Call", format_args!("{}  {place}", reader.id(call.id)))?,
+    }
     out.field("Thread", format_args!("{} (id {})", origin.thread(), origin.thread_id))?;
     if !reader.definitions().process.untimed {
         let start = origin.unix_ns.saturating_add_unsigned(call.start_ns.saturating_sub(recording.start_ns()));
@@ -121,7 +130,9 @@ fn print_marks(out: &mut Output, reader: &Reader, recording: &Recording, call: &
     for item in Children::of(reader, recording, call) {
         if let Item::Mark(mark) = item? {
             if marks == MAX_MARKS {
-                return Ok(out.field("", format_args!("… more: calltape tree --call {} --depth 1", call.id))?);
+                return Ok(
+                    out.field("", format_args!("… more: calltape tree --call {} --depth 1", reader.id(call.id)))?
+                );
             }
             out.field(
                 if marks == 0 { "Within it" } else { "" },
@@ -139,7 +150,7 @@ fn print_ancestors(out: &mut Output, reader: &Reader, ancestors: &[Call]) -> Res
     let skipped = MAX_ANCESTORS / 2..ancestors.len().saturating_sub(MAX_ANCESTORS / 2);
     for (index, ancestor) in ancestors.iter().enumerate() {
         if !skipped.contains(&index) {
-            out.styled(DIM, format_args!("{:<1$}  ", ancestor.id.to_string(), parent.id.to_string().len()))?;
+            out.styled(DIM, format_args!("{:<1$}  ", reader.id(ancestor.id), reader.id(parent.id).len()))?;
             writeln!(out, "{}", CallText::of(ancestor, reader.definitions()))?;
         } else if index == skipped.start {
             out.hint(format_args!("… {}; --json has them all", plural(skipped.len() as u64, "more ancestor")))?;

@@ -1,19 +1,24 @@
 use std::io::Write;
 
 use anyhow::Result;
-use calltape_format::CallId;
+use calltape_query::fold::{Folded, FoldedRow, Folder, Folding, Run, Sql};
 use calltape_query::json::CallJson;
 use calltape_query::render::{plural, printable};
-use calltape_query::{Call, Children, Content, Item, Reader, Recording, Walk, overview};
+use calltape_query::{Call, Content, Item, MemberPattern, Reader, Top, Tops, Walk, overview};
+use serde::Serialize;
 
 use crate::Finish;
 use crate::input::TapeArguments;
 use crate::output::{DIM, Output};
 use crate::rows::{RowPrinter, RowText};
+use crate::selection::{FilterArguments, Selection};
 
 const FIRST_SCREEN_ROWS: usize = 80;
-/// Each recording on the first screen gets at least this many rows, if it has them.
+/// Each tree on the first screen gets at least this many rows, if it has them.
 const LEAST_ROWS: usize = 8;
+const LEAST_FOLDED_ROWS: usize = 20;
+/// A folded tree is put together in memory, so even --all has a bound.
+const MAX_FOLDED_ROWS: usize = 50_000;
 
 /// Print call trees
 ///
@@ -23,87 +28,112 @@ const LEAST_ROWS: usize = 8;
 #[command(after_help = "\
 Examples:
   calltape tree run.tape                      a first screen
+  calltape tree run.tape --app                what your own code did
   calltape tree run.tape --call 1.9           what is under one call
   calltape tree run.tape --call 2 --depth 3   three levels of the second recording
-  calltape tree run.tape --all | grep -n teapot
+  calltape tree build/calltape --test CartTest.adds --app --hide 'Logger,get*'
   calltape tree run.tape --json | jq -r 'select(.outcome == \"threw\") | .id'")]
 pub struct Tree {
     #[command(flatten)]
     tape: TapeArguments,
 
-    /// Start from this call, such as 1.9, or from the root of this recording
-    #[arg(long, value_name = "ID")]
-    call: Option<CallId>,
+    /// Show own calls, their direct callees, SQL, transactions and the origins of exceptions; fold the rest
+    #[arg(long)]
+    app: bool,
 
-    /// Print every call down to this many levels under the top one
+    /// Fold the calls of these methods, with all under them; written as for --method
+    #[arg(long, value_name = "PATTERN")]
+    hide: Vec<MemberPattern>,
+
+    /// Print every row down to this many levels under the top one
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
 
-    /// Print every call
+    /// Print every row
     #[arg(long)]
     all: bool,
 
     /// Rows on the first screen
     #[arg(long, value_name = "N", default_value_t = FIRST_SCREEN_ROWS, conflicts_with_all = ["depth", "all", "json"])]
     rows: usize,
+
+    #[command(flatten)]
+    filter: FilterArguments,
+}
+
+#[derive(Serialize)]
+struct FoldedCallJson<'a> {
+    #[serde(flatten)]
+    call: CallJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sql: Option<Sql>,
+}
+
+#[derive(Serialize)]
+struct RunJson {
+    parent: Option<String>,
+    #[serde(flatten)]
+    run: Run,
+}
+
+/// How far the printing has come, over all tapes.
+struct Screen {
+    trees: u64,
+    unshown: u64,
+    rows_left: usize,
+    is_whole: bool,
 }
 
 impl Tree {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let reader = self.tape.open()?;
-        let trees: Box<dyn Iterator<Item = Result<(Recording, Option<Call>)>>> = match self.call {
-            Some(id) => match self.tape.find_call(&reader, id)? {
-                Ok((recording, call)) => Box::new(std::iter::once(Ok((recording, Some(call))))),
-                Err(missing) => return Ok(Finish::NothingFound(missing)),
-            },
-            None => Box::new(reader.recordings().map(|recording| Ok((recording?, None)))),
-        };
-        let mut trees = trees.peekable();
-        if trees.peek().is_none() {
-            return Ok(self.tape.no_recordings(&reader));
-        }
-        if self.all || self.tape.json || self.depth.is_some() {
-            for (index, tree) in trees.enumerate() {
-                let (recording, top) = tree?;
-                self.print_walk(out, &reader, &recording, top, index == 0)?;
+        let selection = Selection::of(&self.tape, &self.filter)?;
+        let filter = &selection.filter;
+        let folding = Folding { is_app: self.app, hidden: MemberPattern::any_of(&self.hide) };
+        let has_times = filter.from.is_some() || filter.to.is_some() || filter.min_duration_ns > 0;
+        let folds = self.app || !self.hide.is_empty() || has_times && !self.tape.json;
+        let mut screen = Screen { trees: 0, unshown: 0, rows_left: self.rows.max(1), is_whole: true };
+        for reader in selection.tapes.open() {
+            let reader = reader?;
+            let (mut tops, mut folder) = (Tops::new(&reader, filter)?, folds.then(|| Folder::new(&reader, &folding)));
+            if self.all || self.tape.json || self.depth.is_some() {
+                while let Some(top) = tops.next().transpose()? {
+                    self.print_heading(out, &reader, &top, &mut screen)?;
+                    match &mut folder {
+                        Some(folder) => {
+                            _ = self.print_folded(out, &reader, (folder, &tops, &top), MAX_FOLDED_ROWS, &mut screen)?
+                        }
+                        None => self.print_walk(out, &reader, &tops, &top)?,
+                    }
+                }
+            } else {
+                self.print_first_screen(out, &reader, tops, folder, &mut screen)?;
             }
-        } else {
-            self.print_first_screen(out, &reader, trees)?;
+        }
+        if screen.trees == 0 {
+            return selection.nothing_found("there is no tree to show");
+        }
+        if !self.tape.json {
+            print_hints(out, &screen, &selection.tapes.quoted(), self.app)?;
         }
         Ok(Finish::Done)
     }
 
-    fn print_walk(
-        &self,
-        out: &mut Output,
-        reader: &Reader,
-        recording: &Recording,
-        top: Option<Call>,
-        is_first: bool,
-    ) -> Result<()> {
-        let (definitions, max_level) = (reader.definitions(), self.depth.unwrap_or(usize::MAX));
-        let walk = match top {
-            Some(top) => Walk::under(reader, recording, top, max_level)?,
-            None => Walk::of(reader, recording, max_level),
-        };
-        if self.tape.json {
-            let thread = recording.origin(reader)?.thread();
-            for row in walk {
-                let row = row?;
-                if let Item::Call(call) = &row.item {
-                    out.json(&CallJson::of(reader, recording, call, row.parent, &thread)?)?;
+    fn print_walk(&self, out: &mut Output, reader: &Reader, tops: &Tops<'_>, top: &Top) -> Result<()> {
+        let (thread, mut printer) = (top.recording.origin(reader)?.thread(), RowPrinter::default());
+        for row in Walk::from(reader, top, self.depth.unwrap_or(usize::MAX))? {
+            let row = row?;
+            match &row.item {
+                Item::Call(call) if self.tape.json && tops.admits(call) => {
+                    out.json(&CallJson::of(reader, &top.recording, call, row.parent, &thread)?)?
+                }
+                _ if self.tape.json => {}
+                item => {
+                    if let (Item::Call(top), 0) = (item, row.level) {
+                        printer = RowPrinter::new(top, reader);
+                    }
+                    printer.print(out, RowText::of(item, reader), row.level, row.is_last)?;
                 }
             }
-            return Ok(());
-        }
-        print_heading(out, reader, recording, is_first)?;
-        let mut printer = RowPrinter::default();
-        for row in walk {
-            let row = row?;
-            if let (Item::Call(top), 0) = (&row.item, row.level) {
-                printer = RowPrinter::new(top, definitions);
-            }
-            printer.print(out, RowText::of(&row.item, definitions), row.level, row.is_last)?;
         }
         Ok(())
     }
@@ -112,68 +142,128 @@ impl Tree {
         &self,
         out: &mut Output,
         reader: &Reader,
-        mut trees: impl Iterator<Item = Result<(Recording, Option<Call>)>>,
+        mut tops: Tops<'_>,
+        mut folder: Option<Folder<'_>>,
+        screen: &mut Screen,
     ) -> Result<()> {
-        let shown: Vec<_> = trees.by_ref().take((self.rows / LEAST_ROWS).max(1)).collect::<Result<_>>()?;
-        let (mut rows_left, mut is_whole) = (self.rows, true);
-        for (index, (recording, top)) in shown.iter().enumerate() {
-            print_heading(out, reader, recording, index == 0)?;
-            let Some(top) = top.clone().map(Ok).or_else(|| first_call(reader, recording)).transpose()? else {
-                continue;
-            };
+        let least = if folder.is_some() { LEAST_FOLDED_ROWS } else { LEAST_ROWS };
+        let room = (screen.rows_left / least).max(usize::from(screen.trees == 0));
+        let shown: Vec<_> = tops.by_ref().take(room).collect::<Result<_, _>>()?;
+        for (index, top) in shown.iter().enumerate() {
+            self.print_heading(out, reader, top, screen)?;
             // Rows that a small recording does not need go to the later ones, and the reverse.
-            let later = shown[index + 1..].iter().map(|(later, _)| (later.calls() as usize).saturating_mul(2));
-            let share = rows_left / (shown.len() - index);
-            let rows = rows_left.saturating_sub(later.map(|wanted| wanted.min(share)).sum());
-
-            let mut printer = RowPrinter::new(&top, reader.definitions());
-            is_whole &= self.call.is_some() || top.id.number == 1;
-            let overview = overview(reader, recording, top, rows, |item| RowText::of(item, reader.definitions()))?;
-            (rows_left, is_whole) = (rows_left.saturating_sub(overview.lines.len()), is_whole && overview.is_whole);
-            for line in overview.lines {
-                let text = match line.content {
-                    Content::Item(text) => text,
-                    Content::More { parent, calls: 0 } => {
-                        RowText::remark(DIM, format!("… more: --call {parent} --depth 1"))
-                    }
-                    Content::More { parent, calls } => {
-                        RowText::remark(DIM, format!("… {}: --call {parent} --depth 1", plural(calls, "more call")))
-                    }
-                };
-                printer.print(out, text, line.level, line.is_last)?;
-            }
+            let later = shown[index + 1..].iter().map(|later| (later.recording.calls() as usize).saturating_mul(2));
+            let share = screen.rows_left / (shown.len() - index);
+            let rows = screen.rows_left.saturating_sub(later.map(|wanted| wanted.min(share)).sum());
+            screen.is_whole &= top.call.is_some();
+            let used = match (&mut folder, top.first_call(reader)?) {
+                (Some(folder), _) => self.print_folded(out, reader, (folder, &tops, top), rows, screen)?,
+                (None, Some(call)) => print_overview(out, reader, top, call, rows, screen)?,
+                (None, None) => 0,
+            };
+            screen.rows_left = screen.rows_left.saturating_sub(used);
         }
-        let (tape, unshown) = (self.tape.quoted(), trees.count() as u64);
-        if !is_whole || unshown > 0 {
-            writeln!(out)?;
-        }
-        if unshown > 0 {
-            out.hint(format_args!("{}: calltape list {tape}", plural(unshown, "more recording")))?;
-        }
-        if !is_whole {
-            out.hint(format_args!(
-                "Not every call is shown. Open one with: calltape tree {tape} --call ID (or --depth N, or --all)"
-            ))?;
-        }
+        screen.unshown += tops.try_fold(0, |count, top| top.map(|_| count + 1))?;
         Ok(())
+    }
+
+    /// Returns how many rows it printed.
+    fn print_folded(
+        &self,
+        out: &mut Output,
+        reader: &Reader,
+        (folder, tops, top): (&mut Folder<'_>, &Tops<'_>, &Top),
+        rows: usize,
+        screen: &mut Screen,
+    ) -> Result<usize> {
+        let Some(first) = top.first_call(reader)? else { return Ok(0) };
+        let (tree, recording) = (folder.fold(tops, &top.recording, &first, rows.min(MAX_FOLDED_ROWS))?, &top.recording);
+        let (thread, mut printer, count) =
+            (recording.origin(reader)?.thread(), RowPrinter::new(&first, reader), tree.rows.len());
+        screen.is_whole &= tree.is_whole;
+        for FoldedRow { content, parent, level, is_last } in tree.rows {
+            let text = match content {
+                _ if self.depth.is_some_and(|depth| level > depth) => continue,
+                Folded::Call { id, sql } => {
+                    let Some(call) = reader.call(recording, id.number)? else { continue };
+                    if self.tape.json {
+                        out.json(&FoldedCallJson {
+                            call: CallJson::of(reader, recording, &call, parent, &thread)?,
+                            sql,
+                        })?;
+                        continue;
+                    }
+                    sql.iter().fold(RowText::of_call(&call, reader), RowText::with_sql)
+                }
+                Folded::Run(run) if self.tape.json => {
+                    out.json(&RunJson { parent: parent.map(|parent| reader.id(parent)), run })?;
+                    continue;
+                }
+                Folded::Mark(_) if self.tape.json => continue,
+                Folded::Mark(mark) => RowText::of(&Item::Mark(mark), reader),
+                Folded::Run(run) => RowText::remark(DIM, run.text),
+            };
+            printer.print(out, text, level, is_last)?;
+        }
+        Ok(count)
+    }
+
+    fn print_heading(&self, out: &mut Output, reader: &Reader, top: &Top, screen: &mut Screen) -> Result<()> {
+        screen.trees += 1;
+        if self.tape.json {
+            return Ok(());
+        }
+        let origin = top.recording.origin(reader)?;
+        let (gap, time) =
+            (if screen.trees == 1 { "" } else { "\n" }, super::local_time(origin.unix_ns, "%H:%M:%S%.3f"));
+        let tape = reader.name.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
+        let thread = origin.thread();
+        Ok(out.hint(format_args!(
+            "{gap}Recording {}{tape} on thread {} at {time}",
+            top.recording.id.0,
+            printable(&thread)
+        ))?)
     }
 }
 
-/// The root, unless damage has taken it.
-fn first_call(reader: &Reader, recording: &Recording) -> Option<std::io::Result<Call>> {
-    Children::top_level(reader, recording).find_map(|item| match item {
-        Ok(Item::Call(call)) => Some(Ok(call)),
-        Ok(Item::Mark(_)) => None,
-        Err(error) => Some(Err(error)),
-    })
+/// Returns how many rows it printed.
+fn print_overview(
+    out: &mut Output,
+    reader: &Reader,
+    top: &Top,
+    call: Call,
+    rows: usize,
+    screen: &mut Screen,
+) -> Result<usize> {
+    let mut printer = RowPrinter::new(&call, reader);
+    let overview = overview(reader, &top.recording, call, rows, |item| RowText::of(item, reader))?;
+    let count = overview.lines.len();
+    screen.is_whole &= overview.is_whole;
+    for line in overview.lines {
+        let text = match line.content {
+            Content::Item(text) => text,
+            Content::More { parent, calls } => {
+                let more = if calls == 0 { "more".to_owned() } else { plural(calls, "more call") };
+                RowText::remark(DIM, format!("… {more}: --call {} --depth 1", reader.id(parent)))
+            }
+        };
+        printer.print(out, text, line.level, line.is_last)?;
+    }
+    Ok(count)
 }
 
-fn print_heading(out: &mut Output, reader: &Reader, recording: &Recording, is_first: bool) -> Result<()> {
-    let origin = recording.origin(reader)?;
-    let (gap, time) = (if is_first { "" } else { "\n" }, super::local_time(origin.unix_ns, "%H:%M:%S%.3f"));
-    Ok(out.hint(format_args!(
-        "{gap}Recording {} on thread {} at {time}",
-        recording.id.0,
-        printable(&origin.thread())
-    ))?)
+fn print_hints(out: &mut Output, screen: &Screen, tape: &str, is_app: bool) -> Result<()> {
+    if !screen.is_whole || screen.unshown > 0 {
+        writeln!(out)?;
+    }
+    if screen.unshown > 0 {
+        out.hint(format_args!("{}: calltape list {tape}", plural(screen.unshown, "more tree")))?;
+    }
+    if !screen.is_whole {
+        let app = if is_app { " --app" } else { "" };
+        out.hint(format_args!(
+            "Not every call is shown. Open one with: calltape tree {tape}{app} --call ID (or --depth N, or --all)"
+        ))?;
+    }
+    Ok(())
 }

@@ -51,6 +51,23 @@ impl Events {
         let offsets = &self.value_offsets[event.first_value as usize..][..event.value_count.into()];
         offsets.iter().map(|&offset| read_value(&mut Cursor(&self.block[offset as usize..]), 0))
     }
+
+    /// For each event, a bit for each of its values that passes `test`; the last bit stands for all further values.
+    /// An object that the chunk repeats is decoded and tested once.
+    pub fn test_values(&self, mut test: impl FnMut(&Value) -> bool) -> Vec<u32> {
+        let mut verdicts = vec![None; self.block.len()];
+        let mut passes = |offset: usize| {
+            *verdicts[offset]
+                .get_or_insert_with(|| read_value(&mut Cursor(&self.block[offset..]), 0).is_ok_and(|it| test(&it)))
+        };
+        let bits = |event: &Event| {
+            let offsets = &self.value_offsets[event.first_value as usize..][..event.value_count.into()];
+            (0..)
+                .zip(offsets)
+                .fold(0, |bits, (index, &offset)| bits | u32::from(passes(offset as usize)) << index.min(31))
+        };
+        self.events.iter().map(bits).collect()
+    }
 }
 
 struct Columns<'a> {

@@ -1,12 +1,12 @@
 //! The rows of a tree.
 
-use calltape_format::definition::{Definitions, Frame};
+use calltape_format::definition::{Definitions, Frame, Method, Span, SpanOutcome};
 use calltape_format::event::LossReason;
 use calltape_format::value::{Scalar, Value};
 
 use super::{Detail, Renderer, plural, printable, simple_name};
 use crate::call::site;
-use crate::{Argument, Call, Mark, Outcome};
+use crate::{Argument, Call, Mark, Outcome, span};
 
 /// A call in parts, so that each can be styled: `Cart@4b1c.` `add` `(sku: "tea")` ` → 2`.
 pub struct CallText {
@@ -27,6 +27,9 @@ pub enum Ending {
 
 impl CallText {
     pub fn of(call: &Call, definitions: &Definitions) -> Self {
+        if let Some(span) = call.span(definitions) {
+            return Self::of_span(span, call, definitions);
+        }
         let (renderer, method) = (Renderer(definitions), call.method(definitions));
         let (receiver, arguments) = call.inputs(definitions);
         let (target, name) = match receiver {
@@ -58,6 +61,28 @@ impl CallText {
         };
         CallText { target, method: name, arguments, outcome, ending, is_own: method.own }
     }
+
+    fn of_span(span: &Span, call: &Call, definitions: &Definitions) -> Self {
+        let ending = match span.outcome() {
+            SpanOutcome::Passed => Ending::Returned,
+            SpanOutcome::Failed => Ending::Threw,
+            SpanOutcome::Aborted | SpanOutcome::Unfinished => Ending::Unfinished,
+        };
+        let reason = match call.outcome() {
+            Outcome::Threw(exception) if exception.reference().is_some() => {
+                format!(": {}", Renderer(definitions).text(&exception, Detail::Brief))
+            }
+            _ => String::new(),
+        };
+        CallText {
+            target: format!("{} ", span::kind(span)),
+            method: span::label(span),
+            arguments: String::new(),
+            outcome: format!(" {}{reason}", span::outcome(span)),
+            ending,
+            is_own: true,
+        }
+    }
 }
 
 impl std::fmt::Display for CallText {
@@ -88,6 +113,11 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
             format!("{} lost to damage; the calls after it may lie deeper than shown", plural(*calls, "call"))
         }
     }
+}
+
+/// Such as `Cart.add`.
+pub fn method_name(method: &Method) -> String {
+    format!("{}.{}", simple_name(&method.class), printable(&method.name))
 }
 
 fn at(place: &Frame) -> String {

@@ -6,9 +6,10 @@ mod text;
 mod value;
 
 pub(crate) use call::limit_name;
-pub use call::{CallText, Ending, mark};
+pub use call::{CallText, Ending, mark, method_name};
+pub(crate) use numbers::floating;
 pub use numbers::{count, duration, plural, timestamp};
-pub use text::printable;
+pub use text::{printable, shortened};
 pub use value::{Detail, Renderer};
 
 /// `java.util.Map$Entry` is `Map.Entry`. Anonymous and generated classes keep their `$`.

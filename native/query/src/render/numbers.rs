@@ -33,7 +33,7 @@ pub fn timestamp(unix_ns: i64) -> Timestamp {
 }
 
 /// As Java prints a `float` or a `double`.
-pub(super) fn floating<F: Copy + Display + LowerExp + Into<f64>>(number: F) -> String {
+pub(crate) fn floating<F: Copy + Display + LowerExp + Into<f64>>(number: F) -> String {
     let with_point = |digits: &str| if digits.contains('.') { digits.to_owned() } else { format!("{digits}.0") };
     match number.into() {
         wide if wide.is_nan() => "NaN".to_owned(),

@@ -1,0 +1,189 @@
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use calltape_query::diff::{Comparison, Difference, Kind, Version, diff};
+use calltape_query::render::{count, duration, plural, shortened};
+use calltape_query::stats::{Change, Grouping, Profile};
+use calltape_query::{NamePattern, Reader, Rows, Tops};
+
+use crate::Finish;
+use crate::input::{Id, TapeArguments};
+use crate::output::{BOLD, Output, PLAIN, RESULT, THROWN};
+use crate::selection::{FilterArguments, LimitArgument, Selection, print_rows};
+
+/// A value is quoted from this many characters before the place where the two part.
+const CONTEXT: usize = 60;
+
+/// Show where two runs part: two tapes, tests, recordings or calls
+///
+/// Calls are aligned as trees and compared with their values. Identities are ignored. Differences in your own code come
+/// first, and those in UUIDs and times last. The exit status is 1 if the runs differ.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  calltape diff passed.tape failed.tape --app
+  calltape diff run.tape:1 run.tape:2                    two recordings, or two calls
+  calltape diff run.tape --test adds --against removes   two tests
+  calltape diff before.tape after.tape --stats")]
+pub struct Diff {
+    /// A tape or a directory of tapes; with :ID after it, one call
+    a: PathBuf,
+
+    /// The same for the other run [default: the tape of A]
+    b: Option<PathBuf>,
+
+    /// Print JSON, one object a line
+    #[arg(long)]
+    json: bool,
+
+    /// The test to take from B, if it is not the one that --test names
+    #[arg(long, value_name = "PATTERN")]
+    against: Option<NamePattern>,
+
+    /// Compare only own calls, their direct callees, SQL and transactions
+    #[arg(long)]
+    app: bool,
+
+    /// Compare profiles: the calls and times of each method. Only a number of calls counts as a difference
+    #[arg(long, conflicts_with = "app")]
+    stats: bool,
+
+    #[command(flatten)]
+    limit: LimitArgument,
+
+    #[command(flatten)]
+    filter: FilterArguments,
+}
+
+impl Diff {
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        let (a_path, a_call) = split(&self.a);
+        let (b_path, b_call) = match &self.b {
+            Some(b) => split(b),
+            None if self.against.is_some() => (a_path.clone(), None),
+            None => bail!("there is only one run to compare; name a second tape, or a second test with --against"),
+        };
+        let select = |path, call: Option<Id>, test: &Option<NamePattern>| {
+            let mut filter = self.filter.clone();
+            (filter.call, filter.test) = (call.or(filter.call), test.clone().or(filter.test));
+            Selection::of(&TapeArguments { path, json: self.json }, &filter)
+        };
+        let (a, b) = (select(a_path, a_call, &None)?, select(b_path, b_call, &self.against)?);
+        let limit = self.limit.rows(self.json);
+        let (a_reader, b_reader) = (only_tape(&a, self.stats)?, only_tape(&b, self.stats)?);
+        if self.stats {
+            return self.compare_profiles(out, [&a, &b], limit);
+        }
+        let Comparison { differences, calls } =
+            diff([(&a_reader, &a.filter), (&b_reader, &b.filter)], self.app, limit)?;
+        if differences.total == 0 {
+            if !self.json {
+                out.row("", PLAIN, format_args!("No difference in {}.", plural(calls, "call")))?;
+            }
+            return Ok(Finish::Done);
+        }
+        print_rows(out, self.json, &differences, "difference", print)?;
+        Ok(Finish::RunsDiffer)
+    }
+
+    fn compare_profiles(&self, out: &mut Output, runs: [&Selection; 2], limit: usize) -> Result<Finish> {
+        let [a, b] = runs.map(|run| super::stats::profile(run, Profile::new(Grouping::Method, None)));
+        let mut changes = a?.changes(&b?);
+        let (total, differ) = (changes.len() as u64, changes.iter().any(|it| it.calls[0] != it.calls[1]));
+        changes.truncate(limit);
+        print_rows(out, self.json, &Rows { rows: changes, total }, "method", print_changes)?;
+        Ok(if differ { Finish::RunsDiffer } else { Finish::Done })
+    }
+}
+
+/// `run.tape:1.7`, or `directory:worker-2:1.7`.
+fn split(run: &PathBuf) -> (PathBuf, Option<Id>) {
+    let text = run.to_string_lossy();
+    let with_id = |(at, _)| Some((PathBuf::from(&text[..at]), Some(text[at + 1..].parse().ok()?)));
+    let mut readings = text.match_indices(':').filter(|_| !run.exists()).filter_map(with_id);
+    readings.find(|(path, _)| path.exists()).unwrap_or((run.clone(), None))
+}
+
+/// Finding nothing is an error here, since status 1 means that the runs differ.
+fn only_tape(run: &Selection, may_be_several: bool) -> Result<Reader> {
+    let mut found: Option<Reader> = None;
+    for opened in run.tapes.open_quietly() {
+        let (_, reader) = opened?;
+        if Tops::new(&reader, &run.filter)?.next().is_none() {
+            continue;
+        }
+        if let Some(first) = found.as_ref().filter(|_| !may_be_several) {
+            let names = [first, &reader].map(|reader| reader.name.clone().unwrap_or_default()).join(" and ");
+            bail!(
+                "a run is one tape, but {} has several, such as {names}; name one, or a test with --test",
+                run.tapes.path.display()
+            );
+        }
+        found = Some(reader);
+    }
+    match found {
+        Some(reader) => Ok(reader),
+        None => match run.nothing_found("")? {
+            Finish::NothingFound(reason) => bail!("nothing to compare: {reason}"),
+            _ => bail!("nothing to compare"),
+        },
+    }
+}
+
+fn print(out: &mut Output, differences: &[Difference]) -> io::Result<()> {
+    let width = super::id_width(differences.iter().flat_map(|it| [&it.a, &it.b]).flatten().map(|it| &it.call.id));
+    for Difference { kind, part, a, b, .. } in differences {
+        let what = match kind {
+            Kind::Value => format!("{part} differs"),
+            Kind::Outcome => "outcome differs".to_owned(),
+            Kind::OnlyInA => format!("{part} only in A"),
+            Kind::OnlyInB => format!("{part} only in B"),
+            Kind::Order if part == "call" || part == "write" => format!("same {part}, at another place in the order"),
+            Kind::Order => format!("{part} has the same items in another order"),
+            Kind::Volatile => format!("{part} differs only in a UUID or a time"),
+        };
+        let name = a.iter().chain(b).next().map(|it| it.call.name()).unwrap_or_default();
+        out.row("", BOLD, format_args!("{name}: {what}"))?;
+        let start = a.as_ref().zip(b.as_ref()).map_or(0, |(a, b)| parting(text(a), text(b)).saturating_sub(CONTEXT));
+        for (letter, style, version) in [("A", THROWN, a), ("B", RESULT, b)] {
+            if let Some(version) = version {
+                let rest: String =
+                    (start > 0).then_some('…').into_iter().chain(text(version).chars().skip(start)).collect();
+                out.row(
+                    format_args!("  {letter} {:<width$}  ", version.call.id),
+                    style,
+                    shortened(&rest, 4 * CONTEXT),
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn text(version: &Version) -> &str {
+    version.value.as_ref().unwrap_or(&version.call.text)
+}
+
+/// In characters. Short texts are shown whole.
+fn parting(a: &str, b: &str) -> usize {
+    if a.len().max(b.len()) <= 4 * CONTEXT { 0 } else { a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count() }
+}
+
+fn print_changes(out: &mut Output, changes: &[Change]) -> io::Result<()> {
+    let columns = |[a, b]: [String; 2], times: [String; 4]| {
+        format!("{a:>11}  {b:>11}  {}", times.map(|it| format!("{it:>7}  ")).concat())
+    };
+    out.hint(
+        columns(["CALLS A", "CALLS B"].map(String::from), ["SELF A", "SELF B", "TOTAL A", "TOTAL B"].map(String::from))
+            + "NAME",
+    )?;
+    for Change { name, calls, total_ns, self_ns } in changes {
+        out.row(
+            "",
+            PLAIN,
+            columns(calls.map(count), [self_ns[0], self_ns[1], total_ns[0], total_ns[1]].map(duration)) + name,
+        )?;
+    }
+    Ok(())
+}

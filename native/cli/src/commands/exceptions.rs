@@ -1,0 +1,95 @@
+use std::io;
+
+use anyhow::Result;
+use calltape_query::exceptions::{Exception, ExceptionRow, Fate, exceptions};
+use calltape_query::render::{plural, shortened, simple_name};
+
+use crate::Finish;
+use crate::input::TapeArguments;
+use crate::output::{Output, PLAIN, THROWN, WARNING};
+use crate::selection::{FilterArguments, LimitArgument, Selection};
+
+const LONGEST_MESSAGE: usize = 200;
+
+/// List exceptions: where each was thrown, its causes, and who caught it
+///
+/// Those that escaped come first, then those that touched your own code, then those that stayed within libraries.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  calltape exceptions run.tape
+  calltape exceptions run.tape --app --thread 'pool-*'")]
+pub struct Exceptions {
+    #[command(flatten)]
+    tape: TapeArguments,
+
+    /// Leave out those that libraries threw and caught among themselves
+    #[arg(long)]
+    app: bool,
+
+    #[command(flatten)]
+    limit: LimitArgument,
+
+    #[command(flatten)]
+    filter: FilterArguments,
+}
+
+impl Exceptions {
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        Selection::of(&self.tape, &self.filter)?.answer(
+            out,
+            (
+                &self.limit,
+                "exception",
+                if self.app { "no exception touched own code" } else { "no exception was thrown" },
+            ),
+            |reader, filter, limit| exceptions(reader, filter, self.app, limit),
+            print,
+        )
+    }
+}
+
+fn print(out: &mut Output, rows: &[ExceptionRow]) -> io::Result<()> {
+    let width = super::id_width(rows.iter().map(|row| &row.origin.id)) + 2;
+    let label = |word: &str| format!("{:width$}  {word:<10}", "");
+    for row in rows {
+        out.row(format_args!("{:<width$}", row.origin.id), THROWN, headline(&row.exception))?;
+        out.row(label("in"), PLAIN, format_args!("{}{}", row.origin.name(), place(&row.exception)))?;
+        row.causes.iter().try_for_each(|cause| out.row(label("cause"), PLAIN, headline(cause) + &place(cause)))?;
+        out.row(label("then"), if row.fate == Fate::Wrapped { PLAIN } else { WARNING }, fate(row))?;
+    }
+    Ok(())
+}
+
+pub fn headline(exception: &Exception) -> String {
+    let message = exception.message.as_ref().map(|message| format!(": {}", shortened(message, LONGEST_MESSAGE)));
+    format!("{}{}", exception.name, message.unwrap_or_default())
+}
+
+fn place(exception: &Exception) -> String {
+    let frames = [(", at ", &exception.thrown_at), (" from ", &exception.called_from)];
+    frames.iter().filter_map(|(word, frame)| Some(format!("{word}{}", short_frame(frame.as_ref()?)))).collect()
+}
+
+/// `com.acme.Cart.add(Cart.java:7)` without its package.
+fn short_frame(frame: &str) -> String {
+    let (name, source) = frame.split_at(frame.find('(').unwrap_or(frame.len()));
+    name.rsplit_once('.').map_or(frame.to_owned(), |(class, method)| format!("{}.{method}{source}", simple_name(class)))
+}
+
+pub fn fate(row: &ExceptionRow) -> String {
+    let call = &row.ended_in;
+    let catcher = row.caught_at.as_deref().map_or_else(|| call.name(), short_frame);
+    let left = if row.calls_left > 1 { format!("left {} and ", plural(row.calls_left, "call")) } else { String::new() };
+    let ending = match (row.fate, &row.wrapped_in) {
+        (Fate::Escaped, _) => {
+            format!("escaped from {} {} on thread {}", call.id, call.test.clone().unwrap_or(catcher), call.thread)
+        }
+        (Fate::Wrapped, Some(wrapper)) => format!("was wrapped in {wrapper}"),
+        (Fate::CaughtUnseen, _) => {
+            format!("was swallowed by code that is not recorded, such as the JDK's, under {} {catcher}", call.id)
+        }
+        _ => format!("was caught by {} {catcher}", call.id),
+    };
+    left + &ending
+}

@@ -1,0 +1,125 @@
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use calltape_query::MemberPattern;
+use calltape_query::export::{Format, exporter};
+use calltape_query::fold::Folding;
+use calltape_query::render::plural;
+
+use crate::Finish;
+use crate::input::TapeArguments;
+use crate::output::{Output, PLAIN};
+use crate::selection::{FilterArguments, Selection};
+
+/// Write a tape in another tool's format
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  calltape export run.tape --format flamegraph --out flames.svg
+  calltape export run.tape --format perfetto --min-duration 10us --out run.pftrace
+  calltape export run.tape --format mermaid --call 1.9 --app
+  calltape export tapes/ --out calls.parquet")]
+pub struct Export {
+    #[command(flatten)]
+    tape: TapeArguments,
+
+    /// The format [default: as the extension of --out says]
+    #[arg(long, ignore_case = true, required_unless_present = "out")]
+    format: Option<FormatName>,
+
+    /// Write to this file instead of stdout
+    #[arg(long, short, value_name = "FILE", required_if_eq("json", "true"))]
+    out: Option<PathBuf>,
+
+    /// For mermaid: fold libraries and repeats, as tree --app does
+    #[arg(long)]
+    app: bool,
+
+    /// For mermaid: fold the calls of these methods
+    #[arg(long, value_name = "PATTERN")]
+    hide: Vec<MemberPattern>,
+
+    /// For mermaid: draw at most this many rows of the tree
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..))]
+    rows: u16,
+
+    #[command(flatten)]
+    filter: FilterArguments,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatName {
+    /// A trace for ui.perfetto.dev: a track a thread, a slice a call
+    #[value(alias = "pftrace", alias = "perfetto-trace")]
+    Perfetto,
+    /// Stacks with their self time in nanoseconds, one a line
+    #[value(alias = "collapsed")]
+    Folded,
+    /// An interactive SVG
+    #[value(alias = "svg")]
+    Flamegraph,
+    /// A sequence diagram of one tree
+    #[value(alias = "mmd")]
+    Mermaid,
+    /// A table with a row a call
+    Parquet,
+}
+
+impl Export {
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        let (format, selection) = (self.format()?, Selection::of(&self.tape, &self.filter)?);
+        if format != Format::Mermaid && (self.app || !self.hide.is_empty()) {
+            bail!("--app and --hide shape only a mermaid diagram; narrow other formats with the filters");
+        }
+        let Some(path) = &self.out else {
+            if out.is_terminal && [Format::Perfetto, Format::Parquet].contains(&format) {
+                bail!("this format is binary; name a file with --out");
+            }
+            let calls = self.write(&selection, format, out)?;
+            return if calls == 0 { selection.nothing_found("there is no call to export") } else { Ok(Finish::Done) };
+        };
+        if path.extension().is_some_and(|it| it == "tape") || path.exists() && !path.is_file() {
+            bail!("cannot write {}: an export replaces neither a tape nor what is not a file", path.display());
+        }
+        // The file appears whole or not at all.
+        let cannot_write = || format!("cannot write {}", path.display());
+        let directory = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut file = tempfile::NamedTempFile::new_in(directory)
+            .map_err(|error| std::io::Error::from(error.kind()))
+            .with_context(cannot_write)?;
+        let calls = self.write(&selection, format, BufWriter::with_capacity(1 << 16, file.as_file_mut()))?;
+        if calls == 0 {
+            return selection.nothing_found("there is no call to export");
+        }
+        file.persist(path).with_context(cannot_write)?;
+        if self.tape.json {
+            out.json(&serde_json::json!({ "file": path.to_string_lossy(), "calls": calls }))?;
+        } else {
+            out.row("", PLAIN, format_args!("Wrote {} from {}.", path.display(), plural(calls, "call")))?;
+        }
+        Ok(Finish::Done)
+    }
+
+    fn format(&self) -> Result<Format> {
+        let extension = self.out.as_ref().and_then(|out| out.extension()?.to_str());
+        let name = self.format.or_else(|| clap::ValueEnum::from_str(extension?, true).ok());
+        Ok(match name.context("the file's name does not tell the format; add --format perfetto, folded, flamegraph, mermaid or parquet")? {
+            FormatName::Perfetto => Format::Perfetto,
+            FormatName::Folded => Format::Folded,
+            FormatName::Flamegraph => Format::Flamegraph,
+            FormatName::Mermaid => Format::Mermaid,
+            FormatName::Parquet => Format::Parquet,
+        })
+    }
+
+    fn write(&self, selection: &Selection, format: Format, out: impl Write + Send) -> Result<u64> {
+        let folding = Folding { is_app: self.app, hidden: MemberPattern::any_of(&self.hide) };
+        let (mut exporter, mut calls) = (exporter(format, out, folding, self.rows.into())?, 0);
+        for reader in selection.tapes.open() {
+            calls += exporter.add(&reader?, &selection.filter)?;
+        }
+        exporter.finish()?;
+        Ok(calls)
+    }
+}

@@ -1,0 +1,120 @@
+use std::io;
+
+use anyhow::{Result, anyhow};
+use calltape_query::find::{Hit, Part, Search, find};
+use calltape_query::render::shortened;
+
+use crate::Finish;
+use crate::input::TapeArguments;
+use crate::output::{DIM, Output, PLAIN, RESULT};
+use crate::selection::{FilterArguments, LimitArgument, Selection};
+
+/// A match that the call's row does not show is quoted with this many characters before it.
+const CONTEXT: usize = 50;
+/// A path names this many own calls, and this many of the nearest.
+const NAMED_STEPS: usize = 3;
+
+/// Find the calls in which a name or value appears
+///
+/// It searches the names of classes, methods and written fields, and everything inside values. A number, null, true
+/// or false has to match as a whole.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  calltape find run.tape teapot
+  calltape find run.tape null --in result --method 'com.acme.**'
+  calltape find run.tape --regex 'order-[0-9]{4}' --in argument,exception")]
+pub struct Find {
+    #[command(flatten)]
+    tape: TapeArguments,
+
+    /// What to find
+    #[arg(allow_negative_numbers = true)]
+    text: String,
+
+    /// TEXT is a regular expression
+    #[arg(long)]
+    regex: bool,
+
+    /// Letter case matters
+    #[arg(long)]
+    case_sensitive: bool,
+
+    /// Search only these parts of a call
+    #[arg(long = "in", id = "in", value_name = "PART", value_delimiter = ',', ignore_case = true)]
+    parts: Vec<PartName>,
+
+    #[command(flatten)]
+    limit: LimitArgument,
+
+    #[command(flatten)]
+    filter: FilterArguments,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PartName {
+    #[value(alias = "names", alias = "method")]
+    Name,
+    #[value(alias = "receiver")]
+    This,
+    #[value(alias = "arguments", alias = "args", alias = "arg")]
+    Argument,
+    #[value(alias = "results", alias = "return")]
+    Result,
+    #[value(alias = "exceptions", alias = "thrown")]
+    Exception,
+    #[value(alias = "writes", alias = "field")]
+    Write,
+}
+
+impl Find {
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        let mut search = Search::new(&self.text, self.regex, self.case_sensitive).map_err(|error| anyhow!(error))?;
+        search.parts.extend(self.parts.iter().map(|part| match part {
+            PartName::Name => Part::Name,
+            PartName::This => Part::This,
+            PartName::Argument => Part::Argument,
+            PartName::Result => Part::Result,
+            PartName::Exception => Part::Exception,
+            PartName::Write => Part::Write,
+        }));
+        let hint = if self.text.contains('@') { "; calltape object follows an identity" } else { "" };
+        Selection::of(&self.tape, &self.filter)?.answer(
+            out,
+            (&self.limit, "call", &format!("{} was not found{hint}", self.text)),
+            |reader, filter, limit| find(reader, filter, &search, limit),
+            |out, hits| print(out, hits, &search),
+        )
+    }
+}
+
+fn print(out: &mut Output, hits: &[Hit], search: &Search) -> io::Result<()> {
+    let width = super::id_width(hits.iter().map(|hit| &hit.call.id)) + 2;
+    let indent = " ".repeat(width + 2);
+    for hit in hits {
+        out.row(format_args!("{:<width$}", hit.call.id), PLAIN, &hit.call.text)?;
+        let is_shown = search.position_in(&hit.call.text).is_some();
+        for found in hit.matches.iter().filter(|it| !is_shown || it.part == Part::Write) {
+            let before = &found.text[..search.position_in(&found.text).unwrap_or(0)];
+            let start = before.char_indices().nth_back(CONTEXT).map_or(0, |(start, _)| start);
+            out.row(
+                format_args!("{indent}has {}", if start > 0 { "…" } else { "" }),
+                RESULT,
+                shortened(&found.text[start..], 3 * CONTEXT),
+            )?;
+        }
+        if !hit.path.is_empty() {
+            out.row(format_args!("{indent}in "), DIM, path(hit))?;
+        }
+    }
+    Ok(())
+}
+
+fn path(hit: &Hit) -> String {
+    let own: Vec<_> = (0..hit.path.len()).rev().filter(|&index| hit.path[index].own).take(NAMED_STEPS).collect();
+    let is_named = |index: usize| index == 0 || index + NAMED_STEPS >= hit.path.len() || own.contains(&index);
+    let mut names: Vec<_> =
+        hit.path.iter().enumerate().map(|(index, step)| is_named(index).then_some(&*step.name)).collect();
+    names.dedup_by(|a, b| a.is_none() && b.is_none());
+    names.iter().map(|name| name.unwrap_or("…")).collect::<Vec<_>>().join(" › ")
+}

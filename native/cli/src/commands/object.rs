@@ -1,0 +1,77 @@
+use std::io;
+
+use anyhow::Result;
+use calltape_query::history::{Episode, Identity, Role, object};
+
+use crate::Finish;
+use crate::input::TapeArguments;
+use crate::output::{BOLD, Output, PLAIN, WRITE};
+use crate::selection::{FilterArguments, LimitArgument, Selection};
+
+/// Follow one object across recordings: its construction, the writes to its fields, and its uses
+///
+/// Where there are more rows than --limit, uses are left out before writes.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  calltape object run.tape Cart@4b1c
+  calltape object run.tape 4b1c --app")]
+pub struct Object {
+    #[command(flatten)]
+    tape: TapeArguments,
+
+    /// The object as other commands print it, such as Cart@4b1c, or just 4b1c
+    identity: Identity,
+
+    /// Leave out the uses within libraries
+    #[arg(long)]
+    app: bool,
+
+    #[command(flatten)]
+    limit: LimitArgument,
+
+    #[command(flatten)]
+    filter: FilterArguments,
+}
+
+impl Object {
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        Selection::of(&self.tape, &self.filter)?.answer(
+            out,
+            (&self.limit, "row", "no call took, made, changed or returned that object"),
+            |reader, filter, limit| object(reader, filter, &self.identity, self.app, limit),
+            print,
+        )
+    }
+}
+
+/// Under a heading for each test or thread.
+pub fn print(out: &mut Output, episodes: &[Episode]) -> io::Result<()> {
+    let width = super::id_width(episodes.iter().map(|episode| &episode.call.id));
+    for stretch in episodes.chunk_by(|a, b| (&a.call.test, &a.call.thread) == (&b.call.test, &b.call.thread)) {
+        let first = &stretch[0].call;
+        out.row(
+            "",
+            BOLD,
+            first.test.as_ref().map_or_else(|| format!("On thread {}", first.thread), |test| format!("In {test}")),
+        )?;
+        for Episode { role, call, write, .. } in stretch {
+            let role = match role {
+                Role::Constructed => "constructed",
+                Role::Written => "written",
+                Role::Stored => "stored",
+                Role::Receiver => "called",
+                Role::Argument => "passed",
+                Role::Returned => "returned",
+                Role::Thrown => "thrown",
+                Role::Caught => "caught",
+            };
+            let lead = format!("  {:<width$}  {role:<11}  ", call.id);
+            match write {
+                Some(write) => out.row(lead, WRITE, format_args!("{} in {}", write.text, call.name()))?,
+                None => out.row(lead, PLAIN, &call.text)?,
+            }
+        }
+    }
+    Ok(())
+}

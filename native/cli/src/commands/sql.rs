@@ -1,0 +1,88 @@
+use std::io;
+
+use anyhow::Result;
+use calltape_query::render::{count, duration, plural, shortened};
+use calltape_query::sql::{Ending, Statement, Transaction, transactions};
+
+use crate::Finish;
+use crate::input::TapeArguments;
+use crate::output::{BOLD, DIM, Output, PLAIN, RESULT, THROWN};
+use crate::selection::{FilterArguments, LimitArgument, Selection};
+
+const SHOWN_EXECUTIONS: usize = 3;
+const LONGEST_SQL: usize = 1000;
+
+/// List JDBC statements with their bound values, grouped by transaction
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  calltape sql run.tape
+  calltape sql run.tape --method Orders.place --min-duration 5ms")]
+pub struct Sql {
+    #[command(flatten)]
+    tape: TapeArguments,
+
+    #[command(flatten)]
+    limit: LimitArgument,
+
+    #[command(flatten)]
+    filter: FilterArguments,
+}
+
+impl Sql {
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        Selection::of(&self.tape, &self.filter)?.answer(
+            out,
+            (&self.limit, "transaction", "no JDBC statement was executed"),
+            transactions,
+            |out, transactions| transactions.iter().try_for_each(|transaction| print(out, transaction)),
+        )
+    }
+}
+
+fn print(out: &mut Output, transaction: &Transaction) -> io::Result<()> {
+    let end = transaction.end.as_deref().unwrap_or_default();
+    let (style, outcome) = match transaction.outcome {
+        Ending::Committed => (BOLD, format!("Transaction committed at {end}")),
+        Ending::RolledBack => (THROWN, format!("Transaction rolled back at {end}")),
+        Ending::CommitFailed => (THROWN, format!("Transaction failed to commit at {end}")),
+        Ending::Open => (THROWN, "Transaction with no end on the tape".to_owned()),
+        Ending::None => (BOLD, "No transaction seen".to_owned()),
+    };
+    let place = transaction
+        .test
+        .as_ref()
+        .map_or_else(|| format!("on thread {}", transaction.thread), |test| format!("in {test}"));
+    out.row("", style, format_args!("{outcome}, {place}"))?;
+    let width = super::id_width(transaction.statements.iter().flat_map(|it| &it.executions).map(|it| &it.id));
+    transaction.statements.iter().try_for_each(|statement| print_statement(out, statement, width))?;
+    if transaction.more_executions > 0 {
+        out.hint(format_args!("  … {} of other statements", plural(transaction.more_executions, "execution")))?;
+    }
+    Ok(())
+}
+
+fn print_statement(out: &mut Output, statement: &Statement, width: usize) -> io::Result<()> {
+    let sql = statement.sql.split_whitespace().collect::<Vec<_>>().join(" ");
+    let times = if statement.count > 1 { format!("{} × ", count(statement.count)) } else { String::new() };
+    out.styled(DIM, format_args!("  {:<width$}  {:>6}  ", statement.executions[0].id, duration(statement.total_ns)))?;
+    out.row(times, PLAIN, shortened(&sql, LONGEST_SQL))?;
+    let indent = " ".repeat(width + 14);
+    for (index, executed) in statement.executions.iter().enumerate() {
+        let values = format!("[{}]", executed.values.join(", "));
+        if !executed.values.is_empty() && (index < SHOWN_EXECUTIONS || executed.thrown.is_some()) {
+            let batch = if executed.batch > 1 {
+                format!(", the last of a batch of {}", count(executed.batch))
+            } else {
+                String::new()
+            };
+            out.row(format_args!("{indent}with "), RESULT, shortened(&values, LONGEST_SQL) + &*batch)?;
+        }
+        executed
+            .thrown
+            .iter()
+            .try_for_each(|thrown| out.row(format_args!("{indent}{} threw ", executed.id), THROWN, thrown))?;
+    }
+    let caller = statement.executions[0].caller_id.as_ref().zip(statement.caller.as_ref());
+    caller.into_iter().try_for_each(|(id, name)| out.row(format_args!("{indent}from {id} "), PLAIN, name))
+}

@@ -1,0 +1,161 @@
+use std::io;
+
+use anyhow::Result;
+use calltape_query::render::{count, duration, plural};
+use calltape_query::stats::{Grouping, Order, Profile, RecordingCost, Relative, StatsRow};
+use calltape_query::{MemberPattern, Rows};
+use serde::Serialize;
+
+use crate::Finish;
+use crate::input::TapeArguments;
+use crate::output::{OWN, Output, PLAIN};
+use crate::selection::{FilterArguments, LimitArgument, Selection, print_rows};
+
+/// Profile by method, class or package
+///
+/// Total time includes callees and counts a recursive call once. Self time leaves out recorded callees.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  calltape stats run.tape
+  calltape stats run.tape --by package --sort total
+  calltape stats run.tape --of Cart.add        its callers and callees")]
+pub struct Stats {
+    #[command(flatten)]
+    tape: TapeArguments,
+
+    /// What a row stands for
+    #[arg(long, default_value = "method", ignore_case = true)]
+    by: By,
+
+    /// The column to sort by
+    #[arg(long, default_value = "self", ignore_case = true)]
+    sort: Sort,
+
+    /// Only rows of your own code
+    #[arg(long, conflicts_with = "of")]
+    app: bool,
+
+    /// List the callers and callees of this method instead
+    #[arg(long, value_name = "PATTERN")]
+    of: Option<MemberPattern>,
+
+    #[command(flatten)]
+    limit: LimitArgument,
+
+    #[command(flatten)]
+    filter: FilterArguments,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum By {
+    Method,
+    Class,
+    Package,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Sort {
+    #[value(name = "self")]
+    SelfTime,
+    Total,
+    Calls,
+    Median,
+    P99,
+}
+
+#[derive(Serialize)]
+struct RowJson {
+    #[serde(flatten)]
+    row: StatsRow,
+    cost_per_call_ns: Option<u64>,
+}
+
+impl Stats {
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        let selection = Selection::of(&self.tape, &self.filter)?;
+        let grouping = match self.by {
+            By::Method => Grouping::Method,
+            By::Class => Grouping::Class,
+            By::Package => Grouping::Package,
+        };
+        let profile = profile(&selection, Profile::new(grouping, self.of.clone()))?;
+        let (limit, is_json) = (self.limit.rows(self.tape.json), self.tape.json);
+        if let Some(focus) = &self.of {
+            let relatives = profile.relatives();
+            if relatives.is_empty() {
+                return selection.nothing_found(&format!("no caller or callee of {} was recorded", focus.text));
+            }
+            let sides = relatives.chunk_by(|a, b| a.relation == b.relation);
+            let rows =
+                Rows { rows: sides.flat_map(|side| side.iter().take(limit)).collect(), total: relatives.len() as u64 };
+            print_rows(out, is_json, &rows, "row", print_relatives)?;
+            return Ok(Finish::Done);
+        }
+        let mut rows = profile.rows(match self.sort {
+            Sort::SelfTime => Order::SelfTime,
+            Sort::Total => Order::TotalTime,
+            Sort::Calls => Order::Calls,
+            Sort::Median => Order::Median,
+            Sort::P99 => Order::P99,
+        });
+        rows.retain(|row| row.own || !self.app);
+        if rows.is_empty() {
+            return selection.nothing_found("no own method was recorded");
+        }
+        let (total, cost) = (rows.len() as u64, profile.cost());
+        let rows = rows
+            .into_iter()
+            .take(limit)
+            .map(|row| RowJson { row, cost_per_call_ns: cost.map(|it| it.cost_per_call_ns) });
+        print_rows(out, is_json, &Rows { rows: rows.collect(), total }, "row", print)?;
+        if !is_json {
+            out.hint(describe_cost(cost))?;
+        }
+        Ok(Finish::Done)
+    }
+}
+
+pub fn profile(selection: &Selection, mut profile: Profile) -> Result<Profile> {
+    for reader in selection.tapes.open() {
+        profile.add(&reader?, &selection.filter)?;
+    }
+    Ok(profile)
+}
+
+fn print(out: &mut Output, rows: &[RowJson]) -> io::Result<()> {
+    let width = super::id_width(rows.iter().map(|it| &it.row.slowest)).max("SLOWEST".len());
+    let columns = |[calls, total, own, median, p99, slowest]: [&str; 6]| {
+        format!("{calls:>11}  {total:>7}  {own:>7}  {median:>7}  {p99:>7}  {slowest:<width$}  ")
+    };
+    out.hint(columns(["CALLS", "TOTAL", "SELF", "MEDIAN", "P99", "SLOWEST"]) + "NAME")?;
+    for RowJson { row, .. } in rows {
+        let [total, own, median, p99] = [row.total_ns, row.self_ns, row.median_ns, row.p99_ns].map(duration);
+        out.styled(PLAIN, columns([&count(row.calls), &total, &own, &median, &p99, &row.slowest]))?;
+        out.row("", if row.own { OWN } else { PLAIN }, &row.name)?;
+    }
+    Ok(())
+}
+
+fn print_relatives(out: &mut Output, relatives: &[&Relative]) -> io::Result<()> {
+    for side in relatives.chunk_by(|a, b| a.relation == b.relation) {
+        out.hint(format_args!("{:>11}  {:>7}  {}", "CALLS", "TOTAL", side[0].relation.to_uppercase()))?;
+        side.iter().try_for_each(|it| {
+            out.row("", PLAIN, format_args!("{:>11}  {:>7}  {}", count(it.calls), duration(it.total_ns), it.name))
+        })?;
+    }
+    Ok(())
+}
+
+fn describe_cost(cost: Option<RecordingCost>) -> String {
+    let Some(RecordingCost { calls, total_ns, cost_per_call_ns }) = cost else {
+        return "Times include recording's own cost, which these calls are too few to estimate.".to_owned();
+    };
+    let share = (calls as f64 * cost_per_call_ns as f64 / total_ns as f64).min(1.0) * 100.0;
+    format!(
+        "Times include recording's own cost: judging by the cheapest method, about {} a call, or {share:.0}% of {} in {}.",
+        duration(cost_per_call_ns),
+        duration(total_ns),
+        plural(calls, "call")
+    )
+}

@@ -1,0 +1,170 @@
+use std::io::{self, Write};
+
+use anyhow::Result;
+use calltape_query::CallBrief;
+use calltape_query::briefing::Briefing;
+use calltape_query::exceptions::Fate;
+use calltape_query::render::{count, duration, plural, shortened};
+
+use super::exceptions::{fate, headline};
+use crate::Finish;
+use crate::input::{TapeArguments, quoted};
+use crate::output::{BOLD, DIM, Output, PLAIN, THROWN, WARNING};
+use crate::selection::{FilterArguments, Selection};
+
+const LONGEST_ROW: usize = 160;
+
+/// Say what to look at: failed tests, exceptions, the slowest calls, SQL, threads, and what was not captured
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  calltape summary run.tape
+  calltape summary build/calltape --failed")]
+pub struct Summary {
+    #[command(flatten)]
+    tape: TapeArguments,
+
+    /// Rows in each list
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    limit: usize,
+
+    #[command(flatten)]
+    filter: FilterArguments,
+}
+
+impl Summary {
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        let (selection, mut printed) = (Selection::of(&self.tape, &self.filter)?, 0);
+        for opened in selection.tapes.open_quietly() {
+            let (path, reader) = opened?;
+            let briefing = Briefing::of(&reader, &selection.filter, self.limit)?;
+            if briefing.calls == 0 {
+                continue;
+            }
+            printed += 1;
+            if self.tape.json {
+                out.json(&briefing)?;
+                continue;
+            }
+            let (info, tape) = (&briefing.info, selection.tapes.quoted());
+            let calls =
+                if briefing.calls == info.calls { String::new() } else { format!("{} of ", count(briefing.calls)) };
+            let contents = format!("{calls}{} in {}", plural(info.calls, "call"), plural(info.recordings, "recording"));
+            out.row(
+                if printed > 1 { "\n" } else { "" },
+                BOLD,
+                format_args!("{}: {}, {contents}", path.display(), info.main_class),
+            )?;
+            print_failures(out, &briefing, &tape)?;
+            if !reader.definitions().process.untimed {
+                print_slowest(out, &briefing, &tape)?;
+            }
+            print_surroundings(out, &briefing, &tape)?;
+        }
+        if printed == 0 { selection.nothing_found("no call passes the filters") } else { Ok(Finish::Done) }
+    }
+}
+
+fn heading(out: &mut Output, text: impl std::fmt::Display) -> io::Result<()> {
+    writeln!(out)?;
+    out.row("", BOLD, text)
+}
+
+fn next(out: &mut Output, command: impl std::fmt::Display) -> io::Result<()> {
+    out.row("  next: ", DIM, format_args!("calltape {command}"))
+}
+
+fn print_failures(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Result<()> {
+    let Briefing { tests, failed, exceptions, escaped_exceptions, library_exceptions, .. } = briefing;
+    if *tests > 0 || failed.total > 0 {
+        heading(out, format_args!("Tests: {}, {} failed", count(*tests), count(failed.total)))?;
+        failed.rows.iter().try_for_each(|call| out.row(format_args!("  {}  ", call.id), THROWN, &call.text))?;
+        failed
+            .rows
+            .first()
+            .map_or(Ok(()), |first| next(out, format_args!("tree {tape} --call {} --app", quoted(&first.id))))?;
+    }
+    let (escaped, caught) = (count(*escaped_exceptions), count(exceptions.total - escaped_exceptions));
+    if exceptions.total + library_exceptions == 0 {
+        return heading(out, "Exceptions: none");
+    }
+    heading(
+        out,
+        format_args!(
+            "Exceptions: {escaped} escaped, {caught} caught in or around own code, {} within libraries",
+            count(*library_exceptions)
+        ),
+    )?;
+    for row in exceptions.rows.iter().filter(|row| row.fate != Fate::Wrapped) {
+        out.row(format_args!("  {}  ", row.origin.id), THROWN, shortened(&headline(&row.exception), LONGEST_ROW))?;
+        out.row(format_args!("  {:1$}  ", "", row.origin.id.len()), PLAIN, fate(row))?;
+    }
+    next(out, format_args!("exceptions {tape}"))
+}
+
+fn print_slowest(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Result<()> {
+    let own = briefing.slowest_own.iter().map(|call| (call, call.duration_ns)).collect();
+    let any = briefing.slowest.iter().map(|slow| (&slow.call, slow.self_ns)).collect();
+    let lists: [(_, Vec<(&CallBrief, u64)>); 2] =
+        [("Slowest own calls", own), ("Slowest calls, without their callees", any)];
+    for (title, calls) in lists.iter().filter(|(_, calls)| !calls.is_empty()) {
+        heading(out, title)?;
+        let width = super::id_width(calls.iter().map(|(call, _)| &call.id));
+        for (call, ns) in calls {
+            out.row(
+                format_args!("  {:<width$}  {:>6}  ", call.id, duration(*ns)),
+                PLAIN,
+                shortened(&call.text, LONGEST_ROW),
+            )?;
+        }
+    }
+    next(out, format_args!("stats {tape}"))
+}
+
+fn print_surroundings(out: &mut Output, Briefing { sql, threads, info, .. }: &Briefing, tape: &str) -> io::Result<()> {
+    if sql.executions > 0 {
+        let (statements, time, failures) =
+            (plural(sql.executions, "statement"), duration(sql.total_ns), count(sql.failures));
+        heading(
+            out,
+            format_args!(
+                "SQL: {statements} in {time}, {failures} failed; {}, {}",
+                plural(sql.commits, "commit"),
+                plural(sql.rollbacks, "rollback")
+            ),
+        )?;
+        if let Some(most) = &sql.most_repeated {
+            out.row(
+                format_args!("  most repeated: {} × ", count(most.count)),
+                PLAIN,
+                shortened(&most.sql, LONGEST_ROW),
+            )?;
+        }
+        next(out, format_args!("sql {tape}"))?;
+    }
+    heading(out, format_args!("Threads: {}", count(threads.total)))?;
+    for thread in &threads.rows {
+        out.row(
+            "  ",
+            PLAIN,
+            format_args!(
+                "{}: {} in {}",
+                thread.name,
+                plural(thread.calls, "call"),
+                plural(thread.recordings, "recording")
+            ),
+        )?;
+    }
+    next(out, format_args!("tree {tape} --app"))?;
+    let unclosed =
+        (!info.complete).then(|| "the tape is not closed: its JVM is still running, or was killed".to_owned());
+    let unfinished = (info.unfinished_recordings > 0)
+        .then(|| format!("the end of {}", plural(info.unfinished_recordings, "recording")));
+    let gaps: Vec<_> = unclosed.iter().chain(&unfinished).chain(&info.problems).chain(&info.notes).collect();
+    if !gaps.is_empty() {
+        heading(out, "Not captured, and notes")?;
+        gaps.iter().take(10).try_for_each(|gap| out.row("  ", WARNING, gap))?;
+        next(out, format_args!("info {tape}"))?;
+    }
+    Ok(())
+}

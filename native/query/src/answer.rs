@@ -1,0 +1,97 @@
+//! What the answers to all questions are made of.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use calltape_format::CallId;
+use serde::Serialize;
+
+use crate::render::{CallText, printable, simple_name};
+use crate::{Call, Reader, Recording, span};
+
+/// The class of the synthetic calls that stand for tests and blocks.
+const SPAN_CLASS: &str = "dev.calltape.Calltape";
+
+/// The first rows of an answer, and how many it has in all.
+#[derive(Serialize)]
+pub struct Rows<T> {
+    pub rows: Vec<T>,
+    pub total: u64,
+}
+
+/// A call, as a row of an answer names it.
+#[derive(Clone, Serialize)]
+pub struct CallBrief {
+    pub id: String,
+    pub class: String,
+    pub method: String,
+    pub own: bool,
+    /// As a row of a tree has it.
+    pub text: String,
+    pub thread: String,
+    /// The label of the test or block that its recording stands for.
+    pub test: Option<String>,
+    pub start_ns: u64,
+    pub duration_ns: u64,
+    pub calls: u64,
+}
+
+impl CallBrief {
+    /// Such as `Cart.add`; for the call that stands for a test, its label.
+    pub fn name(&self) -> String {
+        match &self.test {
+            Some(test) if self.class == SPAN_CLASS => test.clone(),
+            _ => format!("{}.{}", simple_name(&self.class), printable(&self.method)),
+        }
+    }
+
+    pub(crate) fn of(reader: &Reader, recording: &Recording, call: &Call) -> io::Result<Self> {
+        let (definitions, method) = (reader.definitions(), call.method(reader.definitions()));
+        Ok(CallBrief {
+            id: reader.id(call.id),
+            class: method.class.clone(),
+            method: method.name.clone(),
+            own: method.own,
+            text: CallText::of(call, definitions).to_string(),
+            thread: recording.origin(reader)?.thread(),
+            test: call.span(definitions).or(span::of_recording(definitions, call.id)).map(span::label),
+            start_ns: call.start_ns,
+            duration_ns: call.duration_ns,
+            calls: call.calls,
+        })
+    }
+
+    pub(crate) fn seen(reader: &Reader, id: CallId) -> io::Result<Self> {
+        let (recording, call) = reader.seen(id)?;
+        Self::of(reader, &recording, &call)
+    }
+}
+
+/// Keeps the items with the least keys, and counts all. Among equal keys the earlier offer wins.
+pub(crate) struct Least<K, T> {
+    kept: BTreeMap<(K, u64), T>,
+    limit: usize,
+    total: u64,
+}
+
+impl<K: Ord, T> Least<K, T> {
+    pub fn new(limit: usize) -> Self {
+        Least { kept: BTreeMap::new(), limit, total: 0 }
+    }
+
+    /// Makes the item only if it is kept, at least for now.
+    pub fn offer(&mut self, key: K, item: impl FnOnce() -> T) {
+        self.total += 1;
+        if self.kept.len() >= self.limit {
+            if self.kept.last_key_value().is_none_or(|((last, _), _)| *last <= key) {
+                return;
+            }
+            self.kept.pop_last();
+        }
+        self.kept.insert((key, self.total), item());
+    }
+
+    pub fn into_rows<U>(self, finish: impl FnMut(T) -> io::Result<U>) -> io::Result<Rows<U>> {
+        Ok(Rows { rows: self.kept.into_values().map(finish).collect::<io::Result<_>>()?, total: self.total })
+    }
+}

@@ -1,0 +1,157 @@
+//! What should I look at? Everything here comes from one pass over the tape.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io;
+
+use calltape_format::CallId;
+use calltape_format::definition::{Span, SpanKind, SpanOutcome};
+use serde::Serialize;
+
+use crate::answer::Least;
+use crate::exceptions::{ExceptionRow, Follower};
+use crate::filter::Scope;
+use crate::landmark::is_own;
+use crate::method_table::MethodTable;
+use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
+use crate::sql::{Ledger, Totals};
+use crate::{CallBrief, Filter, Reader, Rows, Summary};
+
+/// Further threads are counted under one name.
+const MAX_THREADS: usize = 1000;
+
+#[derive(Serialize)]
+pub struct Briefing {
+    /// Of the whole tape, whatever the filter.
+    pub info: Summary,
+    /// Those that pass the filter.
+    pub calls: u64,
+    pub tests: u64,
+    pub failed: Rows<CallBrief>,
+    /// Those that escaped or touched own code.
+    pub exceptions: Rows<ExceptionRow>,
+    pub escaped_exceptions: u64,
+    /// Thrown and caught without touching own code.
+    pub library_exceptions: u64,
+    /// By duration.
+    pub slowest_own: Vec<CallBrief>,
+    /// By the time spent outside recorded callees.
+    pub slowest: Vec<Slow>,
+    pub sql: Totals,
+    pub threads: Rows<ThreadRow>,
+}
+
+#[derive(Serialize)]
+pub struct Slow {
+    #[serde(flatten)]
+    pub call: CallBrief,
+    pub self_ns: u64,
+}
+
+#[derive(Default, Serialize)]
+pub struct ThreadRow {
+    pub name: String,
+    pub recordings: u64,
+    pub calls: u64,
+}
+
+struct Surveyor<'a> {
+    reader: &'a Reader,
+    own: MethodTable<bool>,
+    follower: Follower<'a>,
+    ledger: Ledger<'a>,
+    tests: u64,
+    failed: Least<CallId, CallId>,
+    slowest_own: Least<Reverse<u64>, CallId>,
+    slowest: Least<Reverse<u64>, (CallId, u64)>,
+    threads: BTreeMap<String, ThreadRow>,
+}
+
+impl Surveyor<'_> {
+    fn count_span(&mut self, span: &Span) {
+        self.tests += u64::from(span.kind() == SpanKind::Test);
+        if span.outcome() == SpanOutcome::Failed {
+            self.failed.offer(span.call_id(), || span.call_id());
+        }
+    }
+}
+
+impl Visitor for Surveyor<'_> {
+    #[inline]
+    fn enter(&mut self, track: &mut Track, at: At<'_>) {
+        self.ledger.enter(track, at);
+    }
+
+    fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {
+        self.follower.mark(track, at, caught);
+    }
+
+    /// A frame's note counts the calls in its subtree that pass the filter.
+    #[inline]
+    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        self.follower.exit(track, exit);
+        self.ledger.exit(track, exit);
+        let (id, frame) = (track.id(), track.top());
+        let is_selected = frame.is_within_named && exit.is_in_time;
+        let calls = frame.note + u64::from(is_selected);
+        if is_selected {
+            let self_ns = exit.duration_ns.saturating_sub(frame.callee_ns);
+            self.slowest.offer(Reverse(self_ns), || (id, self_ns));
+            if self.own.get(frame.method) {
+                self.slowest_own.offer(Reverse(exit.duration_ns), || id);
+            }
+        }
+        if let Some(span) = self.reader.definitions().spans.get(&id).filter(|_| calls > 0) {
+            self.count_span(span);
+        }
+        match track.frames.iter_mut().nth_back(1) {
+            Some(caller) => caller.note += calls,
+            None if calls > 0 => {
+                let has_room = self.threads.len() < MAX_THREADS || self.threads.contains_key(&track.thread);
+                let name = if has_room { &track.thread } else { "(other threads)" };
+                let thread = self.threads.entry(name.to_owned()).or_default();
+                (thread.recordings, thread.calls) = (thread.recordings + 1, thread.calls + calls);
+            }
+            None => {}
+        }
+    }
+}
+
+impl Briefing {
+    /// Each list has at most `limit` rows.
+    pub fn of(reader: &Reader, filter: &Filter, limit: usize) -> io::Result<Self> {
+        let scope = Scope::new(reader, filter)?;
+        let mut surveyor = Surveyor {
+            reader,
+            own: MethodTable::new(reader.definitions(), is_own),
+            follower: Follower::new(reader, &scope, true, limit),
+            ledger: Ledger::new(reader, 0),
+            tests: 0,
+            failed: Least::new(limit),
+            slowest_own: Least::new(limit),
+            slowest: Least::new(limit),
+            threads: BTreeMap::new(),
+        };
+        scan(reader, &scope, None, &mut surveyor)?;
+        surveyor.follower.end_all();
+        let (mut threads, mut calls) = (Least::new(limit), 0);
+        for (name, thread) in surveyor.threads {
+            calls += thread.calls;
+            threads.offer(Reverse(thread.calls), || ThreadRow { name, ..thread });
+        }
+        let brief = |id| CallBrief::seen(reader, id);
+        Ok(Briefing {
+            info: Summary::of(reader)?,
+            calls,
+            tests: surveyor.tests,
+            failed: surveyor.failed.into_rows(brief)?,
+            escaped_exceptions: surveyor.follower.escaped,
+            library_exceptions: surveyor.follower.in_libraries,
+            exceptions: surveyor.follower.into_rows()?,
+            slowest_own: surveyor.slowest_own.into_rows(brief)?.rows,
+            slowest: surveyor.slowest.into_rows(|(id, self_ns)| Ok(Slow { call: brief(id)?, self_ns }))?.rows,
+            sql: surveyor.ledger.finish()?.1,
+            threads: threads.into_rows(Ok)?,
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! Compares values from different runs, in which identities never agree and clocks and UUIDs seldom do.
+
+use std::borrow::Cow;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::LazyLock;
+
+use calltape_format::TypeId;
+use calltape_format::definition::Definitions;
+use calltape_format::value::{Scalar, Shape, Size, Value};
+use regex::Regex;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
+
+/// `Cart@4b1c5e`, a hidden class's address, and the numbers and random suffixes of generated classes.
+static IDENTITY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"@[0-9a-f]{5,8}(?-u:\b)|/0x[0-9a-f]{8,}|\$\$Lambda(\$[0-9]+)?|\$Proxy[0-9]+|proxy[0-9]+\.|\$(MockitoMock|ByteBuddy|HibernateProxy)\$[0-9A-Za-z]+|CGLIB\$\$[0-9a-f]+")
+        .expect("a valid expression")
+});
+/// UUIDs, dates with times, and times of day.
+static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|([0-9]{4}-[0-9]{2}-[0-9]{2}[T ])?[0-9]{2}:[0-9]{2}:[0-9]{2}([.,][0-9]+)?")
+        .expect("a valid expression")
+});
+const DAY_NS: i128 = 86_400_000_000_000;
+
+/// Each overlooks what those before it do, and more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Overlook {
+    Identities,
+    Order,
+    Volatile,
+}
+
+pub(super) fn without_identities(text: &str) -> Cow<'_, str> {
+    if text.contains(['@', '$', '/']) { IDENTITY.replace_all(text, "@") } else { text.into() }
+}
+
+/// Hashes the values of one tape so that they compare with another's.
+pub(super) struct Fingerprints {
+    types: FxHashMap<TypeId, u64>,
+    started_unix_ns: i128,
+}
+
+impl Fingerprints {
+    pub fn new(definitions: &Definitions) -> Self {
+        let types =
+            definitions.types.iter().map(|(id, it)| (*id, FxBuildHasher.hash_one(without_identities(&it.name))));
+        Fingerprints { types: types.collect(), started_unix_ns: definitions.process.started_unix_ns.into() }
+    }
+
+    pub fn of(&self, value: &Value, overlook: Overlook) -> u64 {
+        let mut hasher = FxHasher::default();
+        std::mem::discriminant(value).hash(&mut hasher);
+        value.reference().map(|it| self.types.get(&it.type_id)).hash(&mut hasher);
+        match value {
+            Value::Scalar(Scalar::Long(number)) if overlook == Overlook::Volatile && self.is_clock_reading(*number) => {
+            }
+            Value::Scalar(scalar) => (std::mem::discriminant(scalar), bits(*scalar)).hash(&mut hasher),
+            Value::Text(text) => {
+                let whole = text.to_string_lossy();
+                let steady = without_identities(&whole);
+                (text.is_truncated() && steady == whole && overlook != Overlook::Volatile)
+                    .then_some(text.length)
+                    .hash(&mut hasher);
+                if overlook == Overlook::Volatile {
+                    VOLATILE.replace_all(&steady, "?")
+                } else {
+                    steady.as_ref().into()
+                }
+                .hash(&mut hasher);
+            }
+            Value::Bytes(bytes) => bytes.hash(&mut hasher),
+            Value::Object(object) => {
+                let (Size::Exactly(size) | Size::AtLeast(size)) = object.size;
+                // Where an exception was thrown moves with every edit of the source.
+                let exception = object.as_exception().map(|it| vec![it.message, it.fields, it.cause]);
+                let parts = exception.unwrap_or_else(|| object.parts.iter().collect());
+                let of_item = |item: &[&Value]| {
+                    FxBuildHasher.hash_one(item.iter().map(|it| self.of(it, overlook)).collect::<Vec<_>>())
+                };
+                let mut items: Vec<_> =
+                    parts.chunks(if object.shape == Shape::ENTRIES { 2 } else { 1 }).map(of_item).collect();
+                if overlook >= Overlook::Order && [Shape::ITEMS, Shape::ENTRIES].contains(&object.shape) {
+                    items.sort_unstable();
+                }
+                (size, items).hash(&mut hasher);
+            }
+            Value::Unknown => {}
+        }
+        hasher.finish()
+    }
+
+    /// Seconds, or a finer unit, since 1970, within a day of the run.
+    fn is_clock_reading(&self, number: i64) -> bool {
+        let is_near = |unit_ns: i128| (i128::from(number) * unit_ns - self.started_unix_ns).abs() < DAY_NS;
+        self.started_unix_ns != 0 && [1, 1000, 1_000_000, 1_000_000_000].into_iter().any(is_near)
+    }
+}
+
+fn bits(scalar: Scalar) -> u64 {
+    match scalar {
+        Scalar::Boolean(value) => value.into(),
+        Scalar::Byte(value) => value as u64,
+        Scalar::Short(value) => value as u64,
+        Scalar::Char(value) => value.into(),
+        Scalar::Int(value) => value as u64,
+        Scalar::Long(value) => value as u64,
+        Scalar::Float(value) => value.to_bits().into(),
+        Scalar::Double(value) => value.to_bits(),
+        Scalar::Null | Scalar::Redacted | Scalar::Missing | Scalar::Reference(_) => 0,
+    }
+}

@@ -1,0 +1,169 @@
+//! One of the two runs: gives the siblings to compare, a window at a time.
+
+use std::hash::BuildHasher;
+use std::io;
+use std::rc::Rc;
+
+use calltape_format::definition::Span;
+use calltape_format::value::Value;
+use rustc_hash::FxBuildHasher;
+
+use super::align::Signs;
+use super::likeness::{Fingerprints, Overlook, without_identities};
+use crate::call::site;
+use crate::children::Cursor;
+use crate::jdbc::Jdbc;
+use crate::landmark::{is_own, is_transaction_step};
+use crate::method_table::MethodTable;
+use crate::reader::Handle;
+use crate::{Call, Filter, Item, Mark, Reader, Recording, Tops, span};
+
+/// Two tests are compared by what they do, whatever their methods are called.
+const TEST_METHOD: u64 = 1;
+
+#[derive(Clone, Copy)]
+struct Traits {
+    sign: u64,
+    is_own: bool,
+    is_landmark: bool,
+}
+
+pub(super) struct Side<'a> {
+    pub reader: &'a Reader,
+    pub fingerprints: Fingerprints,
+    tops: Tops<'a>,
+    traits: MethodTable<Traits>,
+    is_app: bool,
+}
+
+/// A call, or a write within one. It holds no chunk.
+#[derive(Clone)]
+pub(super) struct Sibling {
+    pub recording: Rc<Recording>,
+    pub handle: Handle,
+    pub write: Option<Rc<Mark>>,
+    pub signs: Signs,
+    /// It is an own call, or one that own code made.
+    pub is_own: bool,
+}
+
+/// Where siblings come from.
+pub(super) enum Source {
+    Tops,
+    /// With `is_app`, a further cursor for each folded call that is being searched.
+    Under {
+        parent: Sibling,
+        shows_callees: bool,
+        cursors: Vec<Cursor>,
+    },
+}
+
+impl<'a> Side<'a> {
+    pub fn new(reader: &'a Reader, filter: &Filter, is_app: bool) -> io::Result<Self> {
+        let (definitions, jdbc) = (reader.definitions(), Jdbc::new(reader.definitions()));
+        let traits = MethodTable::new(definitions, |method| Traits {
+            sign: FxBuildHasher.hash_one((
+                without_identities(&method.class),
+                &method.name,
+                without_identities(&method.descriptor),
+            )),
+            is_own: is_own(method),
+            is_landmark: is_transaction_step(method) || jdbc.is_action(method.id) || jdbc.is_input(method.id),
+        });
+        Ok(Side {
+            reader,
+            fingerprints: Fingerprints::new(definitions),
+            tops: Tops::new(reader, filter)?,
+            traits,
+            is_app,
+        })
+    }
+
+    pub fn open(&self, sibling: &Sibling) -> io::Result<Call> {
+        self.reader.reopen(&sibling.recording, sibling.handle)
+    }
+
+    pub fn under(&self, parent: &Sibling, call: &Call) -> Source {
+        let traits = self.traits.get(call.entry.event().subject);
+        let shows_callees = traits.is_own || call.span(self.reader.definitions()).is_some();
+        Source::Under { parent: parent.clone(), shows_callees, cursors: vec![Cursor::under(call)] }
+    }
+
+    pub fn next(&mut self, source: &mut Source) -> io::Result<Option<Sibling>> {
+        let Source::Under { parent, shows_callees, cursors } = source else { return self.next_top() };
+        while let Some(cursor) = cursors.last_mut() {
+            let item = cursor.step(self.reader, &parent.recording)?;
+            let is_direct = *shows_callees && cursors.len() == 1;
+            match item {
+                None => _ = cursors.pop(),
+                Some(Item::Call(call)) if self.tops.admits(&call) => {
+                    let traits = self.traits.get(call.entry.event().subject);
+                    if !self.is_app || is_direct || traits.is_own || traits.is_landmark {
+                        return Ok(Some(self.sibling(&parent.recording, &call, is_direct)));
+                    }
+                    cursors.push(Cursor::under(&call));
+                }
+                Some(Item::Mark(write @ Mark::Write { .. })) if is_direct || !self.is_app => {
+                    let signs = self.signs_of_write(&write);
+                    return Ok(Some(Sibling {
+                        write: Some(Rc::new(write)),
+                        signs,
+                        is_own: is_direct,
+                        ..parent.clone()
+                    }));
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn next_top(&mut self) -> io::Result<Option<Sibling>> {
+        while let Some(top) = self.tops.next().transpose()? {
+            if let Some(call) = top.first_call(self.reader)? {
+                return Ok(Some(self.sibling(&top.recording, &call, false)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn sibling(&self, recording: &Rc<Recording>, call: &Call, is_called_by_own: bool) -> Sibling {
+        let (definitions, traits) = (self.reader.definitions(), self.traits.get(call.entry.event().subject));
+        let span = call.span(definitions);
+        let method = match span {
+            Some(Span { id, name, .. }) => FxBuildHasher.hash_one((id, name)),
+            None if self.is_test_method(call) => TEST_METHOD,
+            None => traits.sign,
+        };
+        let inputs: Vec<_> =
+            call.entry.at().values().map(|it| self.fingerprints.of(&it, Overlook::Identities)).collect();
+        Sibling {
+            recording: Rc::clone(recording),
+            handle: Handle::of(call),
+            write: None,
+            signs: Signs { method, call: FxBuildHasher.hash_one((method, inputs)) },
+            is_own: traits.is_own || is_called_by_own || span.is_some(),
+        }
+    }
+
+    fn is_test_method(&self, call: &Call) -> bool {
+        let definitions = self.reader.definitions();
+        span::of_recording(definitions, call.id).is_some_and(|span| {
+            let method = call.method(definitions);
+            span.method == method.name && span.class == method.class
+        })
+    }
+
+    fn signs_of_write(&self, write: &Mark) -> Signs {
+        let Mark::Write { site: id, value, .. } = write else { return Signs { method: 0, call: 0 } };
+        let site = site(self.reader.definitions(), *id).0;
+        let method = FxBuildHasher.hash_one((without_identities(&site.field_class), &site.field_name));
+        Signs { method, call: FxBuildHasher.hash_one((method, self.fingerprints.of(value, Overlook::Identities))) }
+    }
+}
+
+impl Sibling {
+    pub fn written(&self) -> Option<&Value> {
+        if let Some(Mark::Write { value, .. }) = self.write.as_deref() { Some(value) } else { None }
+    }
+}

@@ -1,0 +1,63 @@
+//! Tapes in the formats of other tools. Each exporter takes any number of tapes and writes as it goes.
+
+mod mermaid;
+mod parquet;
+mod perfetto;
+mod stacks;
+
+use std::io::{self, Write};
+
+use crate::fold::Folding;
+use crate::{Call, Filter, Item, Origin, Reader, Row, Tops, Walk};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Perfetto,
+    Folded,
+    Flamegraph,
+    Mermaid,
+    Parquet,
+}
+
+pub trait Exporter {
+    /// Returns how many calls passed the filter.
+    fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<u64>;
+    fn finish(self: Box<Self>) -> io::Result<()>;
+}
+
+/// `folding` and `rows` shape a sequence diagram; the other formats have every call that passes the filter.
+pub fn exporter<'a>(
+    format: Format,
+    out: impl Write + Send + 'a,
+    folding: Folding,
+    rows: usize,
+) -> io::Result<Box<dyn Exporter + 'a>> {
+    Ok(match format {
+        Format::Perfetto => Box::new(perfetto::Trace::new(out)),
+        Format::Folded | Format::Flamegraph => Box::new(stacks::Stacks::new(out, format == Format::Flamegraph)),
+        Format::Mermaid => Box::new(mermaid::Diagram::new(out, folding, rows)),
+        Format::Parquet => Box::new(parquet::Table::new(out)?),
+    })
+}
+
+/// Visits the filter's tops and the calls under them, parents first, and counts them.
+fn each_call(
+    reader: &Reader,
+    filter: &Filter,
+    mut visit: impl FnMut(&Origin<'_>, &Row, &Call) -> io::Result<()>,
+) -> io::Result<u64> {
+    let (mut tops, mut calls) = (Tops::new(reader, filter)?, 0);
+    while let Some(top) = tops.next().transpose()? {
+        let origin = top.recording.origin(reader)?;
+        for row in Walk::from(reader, &top, usize::MAX)? {
+            let row = row?;
+            if let Item::Call(call) = &row.item
+                && tops.admits(call)
+            {
+                calls += 1;
+                visit(&origin, &row, call)?;
+            }
+        }
+    }
+    Ok(calls)
+}

@@ -1,0 +1,256 @@
+//! Where did this name or value appear?
+
+use std::io;
+
+use calltape_format::definition::Definitions;
+use calltape_format::event::Kind;
+use calltape_format::value::{Scalar, Value};
+use calltape_format::{CallId, SiteId, TypeId};
+use regex::{Regex, RegexBuilder};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use crate::answer::Least;
+use crate::filter::Scope;
+use crate::landmark::is_own;
+use crate::method_table::MethodTable;
+use crate::render::{self, Detail, Renderer, floating, method_name};
+use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
+use crate::{Call, CallBrief, Children, Filter, Item, Mark, Outcome, Reader, Recording, Rows, span};
+
+/// Of a longer path, a hit lists the calls nearest to it.
+const MAX_PATH: usize = 200;
+const MAX_MATCHES: usize = 10;
+
+/// The part of a call that is searched.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    /// Of its class and method.
+    Name,
+    This,
+    Argument,
+    Result,
+    /// One that it threw or caught.
+    Exception,
+    /// A field's name or new value.
+    Write,
+}
+
+pub struct Search {
+    regex: Regex,
+    /// The whole of a number or keyword has to match, or `1` would be found in every second call.
+    whole: Regex,
+    /// Whether any number can match. Most searches are spared printing them all.
+    finds_numbers: bool,
+    /// None is all.
+    pub parts: Vec<Part>,
+}
+
+#[derive(Serialize)]
+pub struct Hit {
+    #[serde(flatten)]
+    pub call: CallBrief,
+    pub matches: Vec<Match>,
+    /// The calls around it, the root first.
+    pub path: Vec<Step>,
+}
+
+#[derive(Serialize)]
+pub struct Match {
+    pub part: Part,
+    pub text: String,
+}
+
+#[derive(Serialize)]
+pub struct Step {
+    pub id: String,
+    pub name: String,
+    pub own: bool,
+}
+
+impl Search {
+    pub fn new(text: &str, is_regex: bool, is_case_sensitive: bool) -> Result<Self, String> {
+        if text.is_empty() {
+            return Err("the text to find is empty".to_owned());
+        }
+        let expression = if is_regex { text.to_owned() } else { regex::escape(text) };
+        let compile = |expression: &str| {
+            RegexBuilder::new(expression).case_insensitive(!is_case_sensitive).build().map_err(|error| {
+                let error = error.to_string();
+                let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
+                format!("{text} is not a regular expression: {reason}")
+            })
+        };
+        let (regex, whole) = (compile(&expression)?, compile(&format!("^(?:{expression})$"))?);
+        Ok(Search { regex, whole, finds_numbers: is_regex || text.parse::<f64>().is_ok(), parts: Vec::new() })
+    }
+
+    /// Where in a text it first matches.
+    pub fn position_in(&self, text: &str) -> Option<usize> {
+        self.regex.find(text).map(|found| found.start())
+    }
+
+    fn covers(&self, part: Part) -> bool {
+        self.parts.is_empty() || self.parts.contains(&part)
+    }
+}
+
+/// A search, worked out for one tape.
+struct Needle<'a> {
+    search: &'a Search,
+    types: FxHashSet<TypeId>,
+    fields: FxHashSet<SiteId>,
+    /// For `null`, `false` and `true`.
+    keywords: [bool; 3],
+}
+
+impl<'a> Needle<'a> {
+    fn new(search: &'a Search, definitions: &Definitions) -> Self {
+        let types = definitions.types.iter().filter(|(_, it)| search.regex.is_match(&it.name));
+        let fields = definitions.sites.iter().filter(|(_, site)| search.regex.is_match(&site.field_name));
+        Needle {
+            search,
+            types: types.map(|(id, _)| *id).collect(),
+            fields: fields.map(|(id, _)| *id).collect(),
+            keywords: ["null", "false", "true"].map(|word| search.whole.is_match(word)),
+        }
+    }
+
+    fn is_in(&self, value: &Value) -> bool {
+        let Search { regex, whole, finds_numbers, .. } = self.search;
+        match value {
+            Value::Text(text) => regex.is_match(&text.to_string_lossy()),
+            Value::Bytes(bytes) => regex.is_match(&String::from_utf8_lossy(bytes)),
+            Value::Object(object) => {
+                // An exception's absent parts are stored as null, but are no values of the program.
+                let is_shown =
+                    |part: &&Value| object.as_exception().is_none() || !matches!(part, Value::Scalar(Scalar::Null));
+                self.types.contains(&object.reference.type_id)
+                    || object.parts.iter().filter(is_shown).any(|part| self.is_in(part))
+            }
+            Value::Scalar(scalar) => match *scalar {
+                Scalar::Reference(reference) => self.types.contains(&reference.type_id),
+                Scalar::Null => self.keywords[0],
+                Scalar::Boolean(flag) => self.keywords[1 + usize::from(flag)],
+                Scalar::Char(unit) => {
+                    char::from_u32(unit.into()).is_some_and(|it| whole.is_match(it.encode_utf8(&mut [0; 4])))
+                }
+                _ if !finds_numbers => false,
+                Scalar::Byte(number) => whole.is_match(&number.to_string()),
+                Scalar::Short(number) => whole.is_match(&number.to_string()),
+                Scalar::Int(number) => whole.is_match(&number.to_string()),
+                Scalar::Long(number) => whole.is_match(&number.to_string()),
+                Scalar::Float(number) => whole.is_match(&floating(number)),
+                Scalar::Double(number) => whole.is_match(&floating(number)),
+                Scalar::Redacted | Scalar::Missing => false,
+            },
+            Value::Unknown => false,
+        }
+    }
+
+    fn is_in_name(&self, class: &str, method: &str) -> bool {
+        let name = format!("{class}.{method}");
+        self.search.covers(Part::Name) && (self.search.regex.is_match(&name) || self.search.regex.is_match(method))
+    }
+}
+
+struct Finder<'a> {
+    needle: &'a Needle<'a>,
+    /// Whether a method's name matches, and the bits of its entry's values that are searched.
+    methods: MethodTable<(bool, u32)>,
+    hits: Least<CallId, CallId>,
+}
+
+impl Visitor for Finder<'_> {
+    #[inline]
+    fn enter(&mut self, track: &mut Track, at: At<'_>) {
+        let (is_in_name, searched) = self.methods.get(at.event.subject);
+        track.top().note = u64::from(is_in_name || at.passed & searched != 0);
+    }
+
+    fn mark(&mut self, track: &mut Track, at: At<'_>, _: Option<&Thrown>) {
+        let Needle { search, fields, .. } = self.needle;
+        track.top().note |= u64::from(match at.event.code.kind() {
+            Kind::Catch => search.covers(Part::Exception) && at.passed != 0,
+            Kind::Write => {
+                search.covers(Part::Write) && (at.passed >> 1 != 0 || fields.contains(&SiteId(at.event.subject)))
+            }
+            _ => false,
+        });
+    }
+
+    #[inline]
+    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        let part = if exit.thrown.is_some() { Part::Exception } else { Part::Result };
+        let is_hit =
+            track.top().note != 0 || exit.at.is_some_and(|at| at.passed != 0) && self.needle.search.covers(part);
+        if is_hit && track.top().is_named && exit.is_in_time {
+            self.hits.offer(track.id(), || track.id());
+        }
+    }
+}
+
+/// The calls that have what is searched for, in the order entered.
+pub fn find(reader: &Reader, filter: &Filter, search: &Search, limit: usize) -> io::Result<Rows<Hit>> {
+    let needle = Needle::new(search, reader.definitions());
+    let methods = MethodTable::new(reader.definitions(), |method| {
+        let receiver = u32::from(method.enters_with_receiver());
+        let bits = |part, bits| if search.covers(part) { bits } else { 0 };
+        (needle.is_in_name(&method.class, &method.name), bits(Part::This, receiver) | bits(Part::Argument, !receiver))
+    });
+    let mut finder = Finder { needle: &needle, methods, hits: Least::new(limit) };
+    scan(reader, &Scope::new(reader, filter)?, Some(&|value| needle.is_in(value)), &mut finder)?;
+    finder.hits.into_rows(|id| {
+        let (recording, call) = reader.seen(id)?;
+        let ancestors = reader.ancestors(&recording, &call)?;
+        let step = |call: &Call| {
+            let (span, method) = (call.span(reader.definitions()), call.method(reader.definitions()));
+            Step {
+                id: reader.id(call.id),
+                name: span.map_or_else(|| method_name(method), span::label),
+                own: is_own(method),
+            }
+        };
+        Ok(Hit {
+            call: CallBrief::of(reader, &recording, &call)?,
+            matches: matches(reader, &recording, &call, &needle)?,
+            path: ancestors[ancestors.len().saturating_sub(MAX_PATH)..].iter().map(step).collect(),
+        })
+    })
+}
+
+fn matches(reader: &Reader, recording: &Recording, call: &Call, needle: &Needle<'_>) -> io::Result<Vec<Match>> {
+    let (definitions, method) = (reader.definitions(), call.method(reader.definitions()));
+    let mut found = Vec::new();
+    if needle.is_in_name(&method.class, &method.name) {
+        found.push(Match { part: Part::Name, text: format!("{}.{}", method.class, method.name) });
+    }
+    let (receiver, arguments) = call.inputs(definitions);
+    let outcome = match call.outcome() {
+        Outcome::Returned(value) => value.map(|value| (Part::Result, value)),
+        Outcome::Threw(exception) => Some((Part::Exception, exception)),
+        Outcome::Unfinished => None,
+    };
+    let inputs = receiver
+        .map(|it| (Part::This, it))
+        .into_iter()
+        .chain(arguments.into_iter().map(|it| (Part::Argument, it.value)));
+    let values = inputs.chain(outcome).filter(|(part, value)| needle.search.covers(*part) && needle.is_in(value));
+    found.extend(values.map(|(part, value)| Match { part, text: Renderer(definitions).text(&value, Detail::Full) }));
+    for item in Children::of(reader, recording, call) {
+        let Item::Mark(mark) = item? else { continue };
+        let part = match &mark {
+            Mark::Catch { exception, .. } if needle.is_in(exception) => Part::Exception,
+            Mark::Write { site, value, .. } if needle.fields.contains(site) || needle.is_in(value) => Part::Write,
+            _ => continue,
+        };
+        if found.len() >= MAX_MATCHES {
+            break;
+        }
+        found.extend(
+            needle.search.covers(part).then(|| Match { part, text: render::mark(&mark, definitions, Detail::Full) }),
+        );
+    }
+    Ok(found)
+}

@@ -1,0 +1,227 @@
+//! A tree with the noise folded into counted rows: what did my code do?
+//!
+//! It keeps own calls, their direct callees, SQL, the steps of transactions and the origins of exceptions. What is kept
+//! under a folded call moves up to the nearest call that is kept.
+
+mod siblings;
+
+use std::io;
+
+use calltape_format::CallId;
+use calltape_format::definition::Definitions;
+use serde::Serialize;
+use siblings::{Node, Siblings, What};
+
+use crate::call::method;
+use crate::jdbc::{Action, Jdbc};
+use crate::landmark::{is_own, is_transaction_step};
+use crate::method_table::MethodTable;
+use crate::render::{self, Detail, method_name, plural, printable};
+use crate::scan::{At, Exit, Thrown, Track, Visitor, replay};
+use crate::{Call, Mark, MemberPattern, Reader, Recording, Tops};
+
+/// Deeper calls are folded whatever they are, which bounds memory and recursion.
+const MAX_LEVELS: usize = 200;
+
+#[derive(Clone, Default)]
+pub struct Folding {
+    /// Fold libraries and repeats. Without it only `hidden` and the filter's times fold anything.
+    pub is_app: bool,
+    /// These calls are folded with all that is under them.
+    pub hidden: Option<MemberPattern>,
+}
+
+pub struct FoldedRow {
+    pub content: Folded,
+    pub parent: Option<CallId>,
+    pub level: usize,
+    pub is_last: bool,
+}
+
+pub enum Folded {
+    Call { id: CallId, sql: Option<Sql> },
+    Mark(Mark),
+    Run(Run),
+}
+
+#[derive(Clone, Serialize)]
+pub struct Sql {
+    pub text: String,
+    pub values: Vec<String>,
+}
+
+/// Stands for calls that are not shown.
+#[derive(Serialize)]
+pub struct Run {
+    pub folded: Reason,
+    pub calls: u64,
+    /// The first of those calls.
+    pub first: Option<String>,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reason {
+    /// Library code, proxies, and what the filter or `hidden` leaves out.
+    Hidden,
+    /// They have the shape of earlier siblings.
+    Repeats,
+    /// There was no room.
+    Room,
+}
+
+pub struct FoldedTree {
+    pub rows: Vec<FoldedRow>,
+    /// Nothing was left out for lack of room.
+    pub is_whole: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Traits {
+    is_own: bool,
+    is_landmark: bool,
+    is_hidden: bool,
+}
+
+/// Folds any number of a tape's trees.
+pub struct Folder<'a> {
+    reader: &'a Reader,
+    is_app: bool,
+    traits: MethodTable<Traits>,
+    jdbc: Jdbc,
+    rows: usize,
+    /// One for each open call that is kept, and one beneath them for the top.
+    levels: Vec<Siblings>,
+    /// The number of the last call entered.
+    entered: u64,
+}
+
+/// Bits of a frame's note.
+const KEPT: u64 = 1;
+const SHOWS_CALLEES: u64 = 2;
+const HIDDEN: u64 = 4;
+const IN_JDBC: u64 = 8;
+
+impl<'a> Folder<'a> {
+    pub fn new(reader: &'a Reader, folding: &Folding) -> Self {
+        let jdbc = Jdbc::new(reader.definitions());
+        let traits = MethodTable::new(reader.definitions(), |method| Traits {
+            is_own: is_own(method),
+            is_landmark: is_transaction_step(method),
+            is_hidden: folding.hidden.as_ref().is_some_and(|hidden| hidden.matches(&method.class, &method.name)),
+        });
+        Folder { reader, is_app: folding.is_app, traits, jdbc, rows: 0, levels: Vec::new(), entered: 0 }
+    }
+
+    /// Returns `top` and what lies under it in at most `rows` rows, or one if that is less.
+    pub fn fold(&mut self, tops: &Tops<'_>, recording: &Recording, top: &Call, rows: usize) -> io::Result<FoldedTree> {
+        (self.rows, self.levels) = (rows.max(1), vec![Siblings::after(top.id.number - 1)]);
+        replay(self.reader, recording, top, &tops.scope, self)?;
+        let mut tree = FoldedTree { rows: Vec::new(), is_whole: true };
+        let mut nodes = self.levels.pop().map(|level| level.finish(self.entered)).unwrap_or_default();
+        siblings::fit(&mut nodes, self.rows);
+        self.flatten(nodes, None, 0, top.id, &mut tree);
+        Ok(tree)
+    }
+
+    fn flatten(&self, nodes: Vec<Node>, parent: Option<CallId>, level: usize, top: CallId, tree: &mut FoldedTree) {
+        let count = nodes.len();
+        for (index, node) in nodes.into_iter().enumerate() {
+            let id = CallId { number: node.first, ..top };
+            tree.is_whole &= !node.is_cut;
+            let content = match node.what {
+                What::Call(sql) => Folded::Call { id, sql },
+                What::Mark(mark) => Folded::Mark(mark),
+                What::Run { reason, rows } => Folded::Run(Run {
+                    folded: reason,
+                    calls: node.calls,
+                    first: (node.calls > 0).then(|| self.reader.id(id)),
+                    text: describe(reason, rows, &node.methods, node.calls, self.reader.definitions()),
+                }),
+            };
+            tree.rows.push(FoldedRow { content, parent, level, is_last: index + 1 == count });
+            self.flatten(node.children, Some(id), level + 1, top, tree);
+        }
+    }
+
+    fn push(&mut self, node: Node) {
+        let (rows, folds_repeats) = (self.rows, self.is_app);
+        self.levels.last_mut().expect("the level beneath the top stays").push(node, folds_repeats, rows);
+    }
+}
+
+impl Visitor for Folder<'_> {
+    fn enter(&mut self, track: &mut Track, at: At<'_>) {
+        self.jdbc.enter(track, at);
+        let (traits, around) = (self.traits.get(at.event.subject), track.caller().map(|caller| caller.note));
+        let (is_top, around) = (around.is_none(), around.unwrap_or(0));
+        let is_span = self.reader.definitions().spans.contains_key(&track.id());
+        let is_hidden = !is_top && (traits.is_hidden || around & HIDDEN != 0);
+        let is_jdbc = self.jdbc.is_action(at.event.subject);
+        let is_landmark = traits.is_landmark || is_jdbc && around & IN_JDBC == 0;
+        let shows_callees = traits.is_own || is_span || !self.is_app;
+        let is_kept = (is_top || shows_callees || is_landmark || around & SHOWS_CALLEES != 0)
+            && !is_hidden
+            && self.levels.len() <= MAX_LEVELS;
+        let bit = |is_set: bool, bit: u64| if is_set { bit } else { 0 };
+        track.top().note = bit(is_kept, KEPT)
+            | bit(is_kept && shows_callees, SHOWS_CALLEES)
+            | bit(is_hidden, HIDDEN)
+            | bit(is_jdbc, IN_JDBC)
+            | around & IN_JDBC;
+        self.entered = track.top().number;
+        if is_kept {
+            self.levels.push(Siblings::after(self.entered));
+        }
+    }
+
+    fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {
+        let is_origin = caught.is_some_and(|caught| caught.is_origin);
+        if (track.top().note & SHOWS_CALLEES != 0 || is_origin && track.top().note & KEPT != 0)
+            && let Some(mark) = Mark::at(at)
+        {
+            self.push(Node::mark(mark, at.event.subject, self.entered + 1, is_origin));
+        }
+    }
+
+    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        let sql = match self.jdbc.exit(track, exit) {
+            Some((Action::Execute(execution), _)) => Some(Sql {
+                text: execution.text().to_owned(),
+                values: execution.value_texts(self.reader.definitions(), Detail::Brief),
+            }),
+            _ => None,
+        };
+        let is_origin = exit.thrown.as_ref().is_some_and(|thrown| thrown.is_origin);
+        let is_top = track.caller().is_none();
+        let frame = track.top();
+        let children = (frame.note & KEPT != 0).then(|| self.levels.pop()).flatten().map(|it| it.finish(self.entered));
+        if is_top || exit.is_in_time && (children.is_some() || is_origin) {
+            let numbers = frame.number..=self.entered;
+            let node =
+                Node::call(numbers, frame.method, sql, children.unwrap_or_default(), exit.thrown.is_some(), is_origin);
+            self.push(node);
+        }
+    }
+}
+
+fn describe(reason: Reason, rows: u64, methods: &[u32], calls: u64, definitions: &Definitions) -> String {
+    let names: Vec<_> = methods.iter().map(|&id| method_name(method(definitions, id))).collect();
+    match reason {
+        Reason::Hidden => format!("… {} folded", plural(calls, "call")),
+        Reason::Repeats if names.is_empty() => format!("… {} more like these", render::count(rows)),
+        Reason::Repeats => {
+            format!("… {} more like these: {} ({})", render::count(rows), names.join(", "), plural(calls, "call"))
+        }
+        Reason::Room => format!("… {} ({})", plural(rows, "more row"), plural(calls, "call")),
+    }
+}
+
+impl std::fmt::Display for Sql {
+    /// On one line.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&printable(&self.text.split_whitespace().collect::<Vec<_>>().join(" ")))?;
+        if self.values.is_empty() { Ok(()) } else { write!(f, "  [{}]", self.values.join(", ")) }
+    }
+}

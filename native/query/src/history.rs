@@ -1,0 +1,228 @@
+//! The life of an object, and the writes to a field, across recordings and in the order of time.
+
+use std::io;
+use std::str::FromStr;
+
+use calltape_format::event::Kind;
+use calltape_format::value::{Reference, Scalar, Value};
+use calltape_format::{CallId, SiteId, TypeId};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use crate::answer::Least;
+use crate::call::{method, site};
+use crate::filter::Scope;
+use crate::landmark::is_own;
+use crate::method_table::MethodTable;
+use crate::render::{self, Detail, Renderer, simple_name};
+use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
+use crate::{CallBrief, Filter, Mark, MemberPattern, Reader, Rows};
+
+/// `Cart@4b1c`, `@4b1c` or `4b1c`.
+#[derive(Clone)]
+pub struct Identity {
+    /// Empty for any.
+    class: String,
+    hash: u32,
+}
+
+impl FromStr for Identity {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (class, rest) = text.trim().split_once('@').unwrap_or(("", text.trim()));
+        // What a row prints after the identity may have been pasted with it.
+        let digits = rest.trim_start_matches("0x").split(['{', '[', '(', '.', ' ']).next().unwrap_or_default();
+        let hash = u32::from_str_radix(digits, 16).ok().filter(|hash| *hash != 0);
+        let hash = hash.ok_or("expected an identity as other commands print it, such as Cart@4b1c or 4b1c")?;
+        Ok(Identity { class: class.to_owned(), hash })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Constructed,
+    /// One of its fields was set.
+    Written,
+    /// It was put in a field.
+    Stored,
+    Receiver,
+    Argument,
+    Returned,
+    Thrown,
+    Caught,
+}
+
+#[derive(Serialize)]
+pub struct Episode {
+    pub role: Role,
+    pub time_ns: u64,
+    #[serde(flatten)]
+    pub call: CallBrief,
+    pub write: Option<Write>,
+}
+
+#[derive(Serialize)]
+pub struct Write {
+    /// Nothing for a static field.
+    pub object: Option<String>,
+    pub class: String,
+    pub field: String,
+    pub value: String,
+    pub reflective: bool,
+    pub file: String,
+    pub line: u32,
+    /// As a row of a tree has it.
+    pub text: String,
+}
+
+struct Sighting {
+    role: Role,
+    time_ns: u64,
+    call: CallId,
+    mark: Option<Mark>,
+}
+
+/// Where an answer is cut, uses go before constructions and writes do.
+struct Chronicle<'a> {
+    reader: &'a Reader,
+    scope: &'a Scope,
+    sightings: Least<(bool, u64), Sighting>,
+}
+
+impl Chronicle<'_> {
+    fn add(&mut self, role: Role, time_ns: u64, call: CallId, at: Option<At<'_>>) {
+        self.sightings.offer((role > Role::Stored, time_ns), || Sighting {
+            role,
+            time_ns,
+            call,
+            mark: at.and_then(Mark::at),
+        });
+    }
+
+    fn add_mark(&mut self, role: Role, track: &mut Track, at: At<'_>) {
+        let least_ns = self.scope.filter.min_duration_ns;
+        if track.top().is_within_named
+            && self.scope.times.contains(&at.event.time_ns)
+            && (least_ns == 0 || self.reader.seen(track.id()).is_ok_and(|(_, call)| call.duration_ns >= least_ns))
+        {
+            self.add(role, at.event.time_ns, track.id(), Some(at));
+        }
+    }
+
+    fn into_rows(self) -> io::Result<Rows<Episode>> {
+        let reader = self.reader;
+        let mut rows = self.sightings.into_rows(|Sighting { role, time_ns, call, mark }| {
+            let write = mark.and_then(|mark| Write::of(&mark, reader));
+            Ok(Episode { role, time_ns, call: CallBrief::seen(reader, call)?, write })
+        })?;
+        rows.rows.sort_by_key(|episode| episode.time_ns);
+        Ok(rows)
+    }
+}
+
+impl Write {
+    fn of(mark: &Mark, reader: &Reader) -> Option<Self> {
+        let Mark::Write { site: id, object, value } = mark else { return None };
+        let (renderer, (site, place)) = (Renderer(reader.definitions()), site(reader.definitions(), *id));
+        Some(Write {
+            object: (*object != Value::Scalar(Scalar::Null)).then(|| renderer.name(object)),
+            class: site.field_class.clone(),
+            field: site.field_name.clone(),
+            value: renderer.text(value, Detail::Full),
+            reflective: site.reflective,
+            file: place.source_file.clone(),
+            line: place.line,
+            text: render::mark(mark, reader.definitions(), Detail::Brief),
+        })
+    }
+}
+
+struct Biographer<'a> {
+    chronicle: Chronicle<'a>,
+    own: MethodTable<bool>,
+    only_own: bool,
+}
+
+impl Visitor for Biographer<'_> {
+    #[inline]
+    fn enter(&mut self, track: &mut Track, at: At<'_>) {
+        track.top().note = at.passed.into();
+    }
+
+    fn mark(&mut self, track: &mut Track, at: At<'_>, _: Option<&Thrown>) {
+        match (at.event.code.kind(), at.passed) {
+            (_, 0) => {}
+            (Kind::Catch, _) => self.chronicle.add_mark(Role::Caught, track, at),
+            (_, passed) => {
+                self.chronicle.add_mark(if passed & 1 == 1 { Role::Written } else { Role::Stored }, track, at)
+            }
+        }
+    }
+
+    #[inline]
+    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        let (inputs, is_outcome) = (track.top().note, exit.at.is_some_and(|at| at.passed != 0));
+        if inputs == 0 && !is_outcome || !track.top().is_named || !exit.is_in_time {
+            return;
+        }
+        let (id, start_ns) = (track.top().method, track.top().start_ns);
+        let method = method(self.chronicle.reader.definitions(), id);
+        let (role, time_ns) = match inputs {
+            _ if is_outcome && method.is_constructor() && exit.thrown.is_none() => (Role::Constructed, start_ns),
+            0 => (if exit.thrown.is_some() { Role::Thrown } else { Role::Returned }, start_ns + exit.duration_ns),
+            _ if inputs & 1 == 1 && method.enters_with_receiver() => (Role::Receiver, start_ns),
+            _ => (Role::Argument, start_ns),
+        };
+        let is_near_own = self.own.get(id) || track.caller().is_none_or(|caller| self.own.get(caller.method));
+        if is_near_own || role == Role::Constructed || !self.only_own {
+            self.chronicle.add(role, time_ns, track.id(), None);
+        }
+    }
+}
+
+/// `only_own` leaves out the uses within libraries.
+pub fn object(
+    reader: &Reader,
+    filter: &Filter,
+    identity: &Identity,
+    only_own: bool,
+    limit: usize,
+) -> io::Result<Rows<Episode>> {
+    let is_named = |class: &str| {
+        identity.class.is_empty()
+            || [class, &simple_name(class)].iter().any(|it| it.eq_ignore_ascii_case(&identity.class))
+    };
+    let types = reader.definitions().types.iter().filter(|(_, it)| is_named(&it.name));
+    let types: FxHashSet<TypeId> = types.map(|(id, _)| *id).collect();
+    let is_it = |it: Reference| it.identity == identity.hash && types.contains(&it.type_id);
+    let scope = Scope::new(reader, filter)?;
+    let chronicle = Chronicle { reader, scope: &scope, sightings: Least::new(limit) };
+    let mut biographer = Biographer { chronicle, own: MethodTable::new(reader.definitions(), is_own), only_own };
+    scan(reader, &scope, Some(&|value| value.reference().is_some_and(is_it)), &mut biographer)?;
+    biographer.chronicle.into_rows()
+}
+
+struct FieldWatcher<'a> {
+    chronicle: Chronicle<'a>,
+    sites: FxHashSet<SiteId>,
+}
+
+impl Visitor for FieldWatcher<'_> {
+    fn mark(&mut self, track: &mut Track, at: At<'_>, _: Option<&Thrown>) {
+        if at.event.code.kind() == Kind::Write && self.sites.contains(&SiteId(at.event.subject)) {
+            self.chronicle.add_mark(Role::Written, track, at);
+        }
+    }
+}
+
+pub fn writes(reader: &Reader, filter: &Filter, field: &MemberPattern, limit: usize) -> io::Result<Rows<Episode>> {
+    let sites =
+        reader.definitions().sites.iter().filter(|(_, site)| field.matches(&site.field_class, &site.field_name));
+    let scope = Scope::new(reader, filter)?;
+    let chronicle = Chronicle { reader, scope: &scope, sightings: Least::new(limit) };
+    let mut watcher = FieldWatcher { chronicle, sites: sites.map(|(id, _)| *id).collect() };
+    scan(reader, &scope, None, &mut watcher)?;
+    watcher.chronicle.into_rows()
+}

@@ -1,0 +1,22 @@
+//! Which methods matter to someone who reads only their own code.
+
+use calltape_format::definition::Method;
+
+/// Frameworks define their proxies beside the class that they stand in for, so those arrive marked as own.
+pub(crate) fn is_proxy(class: &str) -> bool {
+    ["$$", "$Proxy", "$HibernateProxy", "$ByteBuddy$", "$MockitoMock$"].iter().any(|mark| class.contains(mark))
+}
+
+/// Written by the user.
+pub(crate) fn is_own(method: &Method) -> bool {
+    method.own && !is_proxy(&method.class)
+}
+
+/// Where a transaction manager begins, ends or decides. What JDBC itself does is in [`crate::jdbc`].
+pub(crate) fn is_transaction_step(method: &Method) -> bool {
+    match method.name.as_str() {
+        "doBegin" | "doCommit" | "doRollback" | "doSetRollbackOnly" => method.class.ends_with("TransactionManager"),
+        "rollbackOn" => method.class.ends_with("TransactionAttribute"),
+        _ => false,
+    }
+}

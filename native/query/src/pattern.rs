@@ -1,0 +1,117 @@
+//! Names as people type them. Letter case never matters.
+
+use std::str::FromStr;
+
+use calltape_format::definition::Span;
+use regex::{Regex, RegexBuilder};
+
+use crate::span;
+
+fn compile(expression: &str) -> Result<Regex, String> {
+    let regex = RegexBuilder::new(expression).case_insensitive(true).dot_matches_new_line(true).build();
+    regex.map_err(|_| "the pattern is too long".to_owned())
+}
+
+/// `one` is the expression for a character that `*` and `?` may stand for; `**` stands for any.
+fn with_wildcards(pattern: &str, one: &str) -> String {
+    let escaped = regex::escape(pattern).replace(r"\*\*\.", "(?:.*[.])?").replace(r"\*\*", ".*");
+    escaped.replace(r"\*", &format!("{one}*")).replace(r"\?", one)
+}
+
+/// Packages, classes and their members: `add`, `Cart`, `Cart.add`, `com.acme.**.*Service.get*`, `Cart#add(String)`.
+/// Each pattern of the list matches any run of whole name parts, and a leading `-` excludes.
+#[derive(Clone)]
+pub struct MemberPattern {
+    pub text: String,
+    included: Vec<Regex>,
+    excluded: Vec<Regex>,
+}
+
+impl FromStr for MemberPattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut pattern = MemberPattern { text: text.to_owned(), included: Vec::new(), excluded: Vec::new() };
+        let without_parameters = compile(r"\([^)]*\)")?.replace_all(text, "");
+        for item in without_parameters.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+            let list = if item.starts_with('-') { &mut pattern.excluded } else { &mut pattern.included };
+            let name = item.trim_start_matches(['-', ' ']).replace("::", ".").replace(['$', '#', '/'], ".");
+            list.push(compile(&format!("(^|[.]){}($|[.])", with_wildcards(name.trim_matches('.'), "[^.]")))?);
+        }
+        if pattern.included.is_empty() && pattern.excluded.is_empty() {
+            return Err("expected a name, such as Cart.add".to_owned());
+        }
+        Ok(pattern)
+    }
+}
+
+impl MemberPattern {
+    /// Several lists as one.
+    pub fn any_of(patterns: &[MemberPattern]) -> Option<Self> {
+        patterns.iter().cloned().reduce(|mut all, next| {
+            all.text = format!("{},{}", all.text, next.text);
+            all.included.extend(next.included);
+            all.excluded.extend(next.excluded);
+            all
+        })
+    }
+
+    pub fn matches(&self, class: &str, member: &str) -> bool {
+        let name = format!("{class}.{member}").replace('$', ".");
+        let any = |list: &[Regex]| list.iter().any(|regex| regex.is_match(&name));
+        (self.included.is_empty() || any(&self.included)) && !any(&self.excluded)
+    }
+}
+
+/// A part of a thread's or a test's name, with `*` and `?` as wildcards.
+#[derive(Clone)]
+pub struct NamePattern {
+    pub text: String,
+    regex: Regex,
+}
+
+impl FromStr for NamePattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim() {
+            "" => Err("expected a part of a name".to_owned()),
+            text => Ok(NamePattern { text: text.to_owned(), regex: compile(&with_wildcards(text, "."))? }),
+        }
+    }
+}
+
+impl NamePattern {
+    pub fn matches(&self, name: &str) -> bool {
+        self.regex.is_match(name)
+    }
+
+    /// A unique id has to be whole: that of a class begins those of its tests.
+    pub fn matches_span(&self, span: &Span) -> bool {
+        let Span { id, name, class, method, .. } = span;
+        let spellings = || {
+            let dotted = class.replace('$', ".");
+            [
+                span::label(span),
+                format!("{dotted}.{method}()"),
+                format!("{class}.{method}()"),
+                format!("{class}#{method}()"),
+            ]
+        };
+        *id == self.text || self.matches(name) || !class.is_empty() && spellings().iter().any(|it| self.matches(it))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_member_pattern_matches_whole_name_parts() {
+        let matches = |text: &str| text.parse::<MemberPattern>().unwrap().matches("com.acme.Cart$Line", "price");
+        let good =
+            ["price", "line.PRICE", "Cart$Line#price(int, long)", "com.acme", "**.Line.p*", "com.**.price", "-Order"];
+        assert_eq!(good.map(matches), [true; 7]);
+        assert_eq!(["pri", "Cart.price", "com.*.price", "Cart, -price"].map(matches), [false; 4]);
+    }
+}
