@@ -72,6 +72,24 @@ provide_sysroot() {
   fi
 }
 
+# Exports CALLTAPE_PYTHON, a Python that has the tools which read Calltape's exports, if it can be had.
+provide_python() {
+  local requirements=integration-tests/consumers/requirements.txt prefix
+  [ -z "${CALLTAPE_PYTHON:-}" ] || return 0
+  prefix=$tools/python-$(cksum <$requirements | cut -d' ' -f1)
+  if [ ! -f "$prefix/ready" ]; then
+    rm -rf "$prefix"
+    { python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' && python3 -m venv "$prefix"; } >/dev/null 2>&1 ||
+      { rm -rf "$prefix" && conda_install "$prefix" pip python=3.12; } || true
+    if ! "$prefix/bin/python" -m pip install --quiet --disable-pip-version-check --requirement $requirements >&2; then
+      echo "dev: the packages in $requirements are missing: install Python 3.10 or later, or set CALLTAPE_PYTHON" >&2
+      return 0
+    fi
+    touch "$prefix/ready"
+  fi
+  export CALLTAPE_PYTHON=$prefix/bin/python
+}
+
 find_gradle() {
   local conda=$tools/gradle-$gradle_version version
   version=$(gradle --version 2>/dev/null | sed -n 's/^Gradle \([0-9]*\).*/\1/p' || true)

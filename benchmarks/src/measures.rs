@@ -112,11 +112,16 @@ fn json(bench: &Bench) -> Result<()> {
             Target::Plus(150.0),
         );
         let readings =
-            ["info", "list", "tree"].into_iter().map(|it| bench.read_repeatedly(it)).collect::<Result<Vec<_>>>()?;
+            ["info", "list", "tree"].into_iter().map(|it| bench.read_repeatedly(&[it])).collect::<Result<Vec<_>>>()?;
         let most = |figure: fn(&[Sample]) -> f64| readings.iter().map(|samples| figure(samples)).fold(0.0, f64::max);
         let measure = format!("{name}, worst of `info`, `list` and `tree`");
         print_row(&measure, most(seconds), "s", Some(("recording", seconds(ours))), Target::Times(0.1));
         print_row(&format!("{measure}, peak memory"), most(peak_mb), "MB", None, Target::AtMost(100.0));
+        for question in [&["find", "Rowing"][..], &["stats"]] {
+            let (samples, measure) = (bench.read_repeatedly(question)?, format!("{name}, `{}`", question[0]));
+            print_row(&measure, seconds(&samples), "s", Some(("recording", seconds(ours))), Target::Times(0.5));
+            print_row(&format!("{measure}, peak memory"), peak_mb(&samples), "MB", None, Target::AtMost(300.0));
+        }
         Ok(())
     };
     let [plain, ours] = whole_run(bench, "Json", 6.0)?;

@@ -119,11 +119,12 @@ impl Bench {
 
     /// Runs a subcommand on the last tape.
     pub fn read(&self, words: &[&str]) -> Result<Sample> {
-        self.measure(Command::new(self.build.join("install/calltape/bin/calltape")).args(words).arg("run.tape"))
+        let mut calltape = Command::new(self.build.join("install/calltape/bin/calltape"));
+        self.measure(calltape.arg(words[0]).arg("run.tape").args(&words[1..]))
     }
 
-    pub fn read_repeatedly(&self, subcommand: &str) -> Result<Vec<Sample>> {
-        (0..self.repeats).map(|_| self.read(&[subcommand])).collect()
+    pub fn read_repeatedly(&self, words: &[&str]) -> Result<Vec<Sample>> {
+        (0..self.repeats).map(|_| self.read(words)).collect()
     }
 
     fn measure(&self, command: &mut Command) -> Result<Sample> {

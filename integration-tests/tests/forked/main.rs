@@ -3,10 +3,12 @@
 mod agents;
 mod bytecode;
 mod endings;
+mod exports;
 mod faults;
 mod launching;
 mod loaders;
 mod native_library;
+mod recipes;
 mod threads;
 mod values;
 mod workloads;
@@ -17,6 +19,8 @@ fn main() {
     let topics = [
         threads::scenarios(),
         workloads::scenarios(),
+        recipes::scenarios(),
+        exports::scenarios(),
         agents::scenarios(),
         bytecode::scenarios(),
         endings::scenarios(),

@@ -111,6 +111,11 @@ impl Jdbc {
         matches!(self.roles.get(method), Some(Role::Execute | Role::ExecuteBatch | Role::Commit | Role::Rollback))
     }
 
+    /// A driver may commit within that, though nothing is pending.
+    pub fn sets_auto_commit(&self, method: u32) -> bool {
+        self.roles.get(method) == Some(Role::SetAutoCommit)
+    }
+
     /// Whether a method gives a statement its text or a value.
     pub fn is_input(&self, method: u32) -> bool {
         matches!(self.roles.get(method), Some(Role::Prepare | Role::Bind | Role::BindNull))
@@ -247,6 +252,10 @@ fn connection_role(method: &Method) -> Option<Role> {
 fn statement_role(method: &Method) -> Option<Role> {
     let (parameters, result) = method.descriptor.strip_prefix('(')?.split_once(')')?;
     let takes_sql_at_most = parameters.is_empty() || parameters.starts_with("Ljava/lang/String;");
+    // A driver's own setters, such as H2's `setParameter(int, Value)`, take its own types.
+    let binds = parameters.strip_prefix('I').is_some_and(|value| {
+        value.starts_with("Ljava/") || value == "[B" || value.len() == 1 && "ZBSIJFD".contains(value)
+    });
     let role = match (method.name.as_str(), result) {
         ("execute", "Z")
         | ("executeQuery", "Ljava/sql/ResultSet;")
@@ -260,7 +269,7 @@ fn statement_role(method: &Method) -> Option<Role> {
         ("addBatch", "V") if takes_sql_at_most => Role::AddBatch,
         ("clearParameters", "V") => Role::Clear,
         ("setNull", "V") if parameters.starts_with("II") => Role::BindNull,
-        (name, "V") if name.starts_with("set") && parameters.starts_with('I') && parameters.len() > 1 => Role::Bind,
+        (name, "V") if binds && name.starts_with("set") => Role::Bind,
         _ => return None,
     };
     is_named_like(method, &["Statement", "Stmt"]).then_some(role)

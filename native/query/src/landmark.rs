@@ -4,7 +4,7 @@ use calltape_format::definition::Method;
 
 /// Frameworks define their proxies beside the class that they stand in for, so those arrive marked as own.
 pub(crate) fn is_proxy(class: &str) -> bool {
-    ["$$", "$Proxy", "$HibernateProxy", "$ByteBuddy$", "$MockitoMock$"].iter().any(|mark| class.contains(mark))
+    ["$$", "$Proxy", "$Hibernate", "$ByteBuddy$", "$MockitoMock$"].iter().any(|mark| class.contains(mark))
 }
 
 /// Written by the user.

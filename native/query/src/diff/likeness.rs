@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
 use calltape_format::TypeId;
-use calltape_format::definition::Definitions;
+use calltape_format::definition::{Definitions, Method};
 use calltape_format::value::{Scalar, Shape, Size, Value};
 use regex::Regex;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
@@ -32,6 +32,12 @@ pub(super) enum Overlook {
 
 pub(super) fn without_identities(text: &str) -> Cow<'_, str> {
     if text.contains(['@', '$', '/']) { IDENTITY.replace_all(text, "@") } else { text.into() }
+}
+
+/// Hash codes, and the seeds of libraries' hash tables, are made from identities and change with them.
+pub(super) fn is_hash(method: &Method, name: &str, value: &Value) -> bool {
+    let says_so = |name: &str| ["hash", "Hash", "seed", "Seed"].iter().any(|word| name.contains(word));
+    matches!(value, Value::Scalar(Scalar::Int(_))) && (name == "hashCode" || !method.own && says_so(name))
 }
 
 /// Hashes the values of one tape so that they compare with another's.

@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use std::io;
 
 use align::{Pairing, align};
-use calltape_format::value::{Scalar, Value};
-use likeness::Overlook;
+use calltape_format::value::Value;
+use likeness::{Overlook, is_hash};
 use serde::Serialize;
 use side::{Sibling, Side, Source};
 
@@ -196,9 +196,11 @@ impl Differ<'_> {
                     .collect::<Vec<_>>()
             });
             // One row a call: its first difference, preferring one that is not volatile.
+            let method = calls[0].method(self.sides[0].reader.definitions());
             let differing = inputs[0]
                 .iter()
                 .zip(&inputs[1])
+                .filter(|((part, value), _)| !is_hash(method, part, value))
                 .filter_map(|((part, a), (_, b))| Some((self.likeness([a, b])?, part, [a, b])));
             if let Some((kind, part, values)) = differing.min_by_key(|(kind, ..)| *kind == Kind::Volatile) {
                 self.report(kind, part, pair.clone().map(Some), values.map(|value| Some(value.clone())));
@@ -220,11 +222,8 @@ impl Differ<'_> {
                 return Ok(());
             }
         };
-        let is_identity_hash = |side: usize| {
-            let mut identities = calls[side].entry.at().values().filter_map(|input| input.reference());
-            identities.any(|it| values[side] == Value::Scalar(Scalar::Int(it.identity as i32)))
-        };
-        if let Some(kind) = self.likeness(values.each_ref()).filter(|_| !(is_identity_hash(0) && is_identity_hash(1))) {
+        let method = calls[0].method(self.sides[0].reader.definitions());
+        if let Some(kind) = self.likeness(values.each_ref()).filter(|_| !is_hash(method, &method.name, &values[0])) {
             self.report(kind, part, pair.map(Some), values.map(Some));
         }
         Ok(())

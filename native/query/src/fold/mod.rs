@@ -168,7 +168,7 @@ impl Visitor for Folder<'_> {
         track.top().note = bit(is_kept, KEPT)
             | bit(is_kept && shows_callees, SHOWS_CALLEES)
             | bit(is_hidden, HIDDEN)
-            | bit(is_jdbc, IN_JDBC)
+            | bit(is_jdbc || self.jdbc.sets_auto_commit(at.event.subject), IN_JDBC)
             | around & IN_JDBC;
         self.entered = track.top().number;
         if is_kept {
