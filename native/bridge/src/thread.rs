@@ -1,6 +1,6 @@
 //! Turns the probe calls of one Java thread into events.
 
-use calltape_format::definition::Span;
+use calltape_format::definition::{Span, SpanKind};
 use calltape_format::event::Code;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
@@ -41,6 +41,16 @@ pub struct State {
     pub waiting_container: Option<Box<Span>>,
     /// The open spans and assertions, each with its depth, outermost first.
     pub enclosures: Vec<(u32, Enclosure)>,
+}
+
+impl State {
+    /// Whether the innermost call is an assertion, or a test whose own code has not been entered.
+    fn is_in_framework(&self, depth: u32) -> bool {
+        match self.enclosures.last().filter(|(enclosed, _)| *enclosed == depth) {
+            Some((_, Enclosure::Span(span))) => span.kind() != SpanKind::Block,
+            innermost => innermost.is_some(),
+        }
+    }
 }
 
 pub enum Enclosure {
@@ -110,13 +120,13 @@ pub struct Thread<'a, 'b> {
 impl<'a> Thread<'a, '_> {
     #[inline(always)]
     pub fn enter(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
-        if self.pen.recording.depth() == 0 && !self.begin(method) {
+        let plan = self.capture.call_plan(method, operands[0]);
+        let is_unwanted = self.state.waiting_container.is_some() && (plan.is_excluded || plan.asserts);
+        if self.pen.recording.depth() == 0 && (is_unwanted || !self.begin(method)) {
             return Token(0);
         }
-        let plan = self.capture.call_plan(method, operands[0]);
         let Thread { pen, state, staged, capture, owner } = self;
-        let innermost = state.enclosures.last();
-        if plan.asserts && matches!(innermost, Some((depth, Enclosure::Assertion)) if *depth == pen.recording.depth()) {
+        if plan.asserts && state.is_in_framework(pen.recording.depth()) {
             return Token::new(pen.recording.depth(), None);
         }
         let slots = plan.slots(capture, operands[1]);

@@ -31,7 +31,7 @@ pub use types::Types;
 
 use crate::jvm::{Env, FieldValue};
 use crate::session::Session;
-use crate::weave::asserts;
+use crate::weave::{asserts, is_proxy_of_machinery};
 
 /// Records the values of one event.
 pub struct Capture<'a> {
@@ -62,8 +62,9 @@ impl<'a> Capture<'a> {
     fn make_call_plan(&self, method: MethodId, receiver: Operand<'a>) -> &'static CallPlan {
         let (session, site) = (self.session, self.session.sites.get(method.0));
         let (excluded, name) = (&session.options.exclude_methods, &site.facts.method);
-        let is_excluded = excluded.may_match_method(name)
-            && excluded.judge_method(&site.declaring_types(self.env, session, receiver.object()), name) == Some(true);
+        let types = || site.declaring_types(self.env, session, receiver.object());
+        let is_excluded = excluded.may_match_method(name) && excluded.judge_method(&types(), name) == Some(true)
+            || session.options.tests && is_proxy_of_machinery(&site.class.name, name, types);
         site.call_plan.get_or_init(|| {
             session.recorder.define(site.method_definition(method));
             CallPlan::new(

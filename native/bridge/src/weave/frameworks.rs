@@ -1,5 +1,7 @@
 //! With the option `tests`: which classes are the machinery of build tools and test frameworks, and which assert.
 
+use crate::jvm::simple_name;
+
 pub const JUNIT_4_NOTIFIER: &str = "org.junit.runner.notification.RunNotifier";
 
 const MACHINERY: [&str; 17] = [
@@ -43,6 +45,13 @@ const ASSERTING: [&str; 14] = [
 /// A call of such a class is one row: the calls that it makes of others like it are left out.
 pub fn asserts(class: &str) -> bool {
     ASSERTING.iter().any(|start| class.starts_with(start)) && !class.ends_with("Error") && !class.ends_with("Exception")
+}
+
+/// Frameworks read annotations, and Gradle talks to its workers, through JDK proxies. Only its supertypes tell whose a
+/// proxy is, and while it is constructed they cannot be found.
+pub fn is_proxy_of_machinery(class: &str, method: &str, supertypes: impl FnOnce() -> Vec<String>) -> bool {
+    let is_machinerys = |name: &String| name == "java.lang.annotation.Annotation" || is_machinery(name);
+    simple_name(class).starts_with("$Proxy") && (method.starts_with('<') || supertypes().iter().any(is_machinerys))
 }
 
 /// These are not woven.

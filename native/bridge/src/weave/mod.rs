@@ -13,7 +13,7 @@ pub use cache::Cache;
 use cache::Key;
 use calltape_format::definition::NoteKind;
 pub use classes::{Choice, Classes};
-pub use frameworks::asserts;
+pub use frameworks::{asserts, is_proxy_of_machinery};
 pub use sites::{Site, Sites};
 use weaving::Weaving;
 pub use weaving::{SiteFacts, SiteKind};
