@@ -48,13 +48,13 @@ pub fn method_for(kind: SpanKind) -> MethodId {
 impl<'a> Thread<'a, '_> {
     /// Returns the span's recording and call, or zeros if it has none yet.
     pub fn begin_span(&mut self, span: Span) -> [u64; 2] {
-        let is_container = span.kind() == SpanKind::Container;
-        if is_container {
-            self.state.waiting_container = (self.pen.recording.depth() == 0).then(|| Box::new(span));
+        let depth = self.pen.recording.depth();
+        // What has run in the open container becomes the set-up of a test or container within it.
+        let has_set_up = span.kind() != SpanKind::Block && depth == 1 && self.open_container().is_some();
+        if span.kind() == SpanKind::Container && !has_set_up {
+            self.state.waiting_container = (depth == 0).then(|| Box::new(span));
             return [0; 2];
         }
-        let has_set_up =
-            span.kind() == SpanKind::Test && self.pen.recording.depth() == 1 && self.open_container().is_some();
         let id = if has_set_up {
             self.state.enclosures.clear();
             self.label(span)

@@ -40,15 +40,15 @@ public final class PlatformListener implements TestExecutionListener {
     }
     String id = node.getUniqueId();
     String container = settingUp.remove(Thread.currentThread());
+    // In a parallel run, a thread that has set one class up may go on with another.
+    if (container != null && !id.startsWith(container)) {
+      Tests.endContainer(Harness.PASSED, null);
+    }
     if (!node.isTest()) {
       containers.put(id, node);
       settingUp.put(Thread.currentThread(), id);
       beginContainer(node);
       return;
-    }
-    // In a parallel run, a thread that has set one class up may go on with a test of another.
-    if (container != null && !id.startsWith(container)) {
-      Tests.endContainer(Harness.PASSED, null);
     }
     TestSource source = sourceOf(node);
     String method = source instanceof MethodSource ? ((MethodSource) source).getMethodName() : "";

@@ -23,7 +23,6 @@ final class Tests {
   private Tests() {}
 
   static void beginContainer(String id, String name, String className) {
-    Harness.end(CONTAINER, Harness.PASSED, null);
     Harness.begin(Harness.CONTAINER, id, name, className, "");
   }
 
