@@ -35,7 +35,9 @@ def perfetto(path):
 def parquet(path):
     import duckdb
 
-    table = duckdb.sql("select * exclude (started), epoch_us(started) as started_us from read_parquet($1)", params=[path])
+    table = duckdb.sql(
+        "select * exclude (started), epoch_us(started) as started_us from read_parquet($1)", params=[path]
+    )
     return [dict(zip(table.columns, row, strict=True)) for row in table.fetchall()]
 
 

@@ -7,6 +7,11 @@ pub(crate) fn is_proxy(class: &str) -> bool {
     ["$$", "$Proxy", "$Hibernate", "$ByteBuddy$", "$MockitoMock$"].iter().any(|mark| class.contains(mark))
 }
 
+/// A test framework reads annotations, which are `java.lang.reflect.Proxy` objects, between the steps of a test.
+pub(crate) fn is_jdk_proxy(method: &Method) -> bool {
+    method.class.rsplit('.').next().is_some_and(|name| name.starts_with("$Proxy"))
+}
+
 /// Written by the user.
 pub(crate) fn is_own(method: &Method) -> bool {
     method.own && !is_proxy(&method.class)

@@ -3,7 +3,10 @@
 use calltape_format::event::Code;
 use calltape_format::testing::TapeBuilder;
 use calltape_format::{RecordingId, Tape};
-use calltape_query::{Content, Item, Outcome, Reader, Recording, Walk, overview};
+use calltape_query::find::{Search, find};
+use calltape_query::fold::{Folded, Folder, Folding};
+use calltape_query::stats::{Order, Profile};
+use calltape_query::{Content, Filter, Item, Outcome, Reader, Recording, Tops, Walk, diff, overview};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -89,6 +92,36 @@ proptest! {
         prop_assert_eq!(overview.is_whole, shown == expected.len());
         prop_assert_eq!(overview.is_whole, rows >= expected.len());
     }
+
+    #[test]
+    fn a_folded_tree_fits_its_rows_and_keeps_calls_under_their_parents(steps in steps(), rows in 1..120usize) {
+        let (reader, recording, expected) = build(&steps);
+        let (top, tops) = (reader.call(&recording, 1).unwrap().unwrap(), Tops::new(&reader, &Filter::default()).unwrap());
+        let tree = Folder::new(&reader, &Folding::default()).fold(&tops, &recording, &top, rows).unwrap();
+        prop_assert!(tree.rows.len() <= rows);
+        prop_assert_eq!(tree.is_whole, rows >= expected.len());
+        for row in tree.rows {
+            if let Folded::Call { id, .. } = row.content {
+                prop_assert_eq!(row.parent.map(|parent| parent.number), expected[id.number as usize - 1].parent);
+            }
+        }
+    }
+
+    #[test]
+    fn a_profile_agrees_with_a_walk(steps in steps()) {
+        let (reader, recording, expected) = build(&steps);
+        let mut profile = Profile::default();
+        profile.add(&reader, &Filter { recordings: vec![2..=2], ..Filter::default() }).unwrap();
+        let row = profile.rows(Order::Calls).remove(0);
+        let duration_of = |model: &Expected| reader.call(&recording, model.number).unwrap().unwrap().duration_ns;
+        let mut durations: Vec<_> = expected.iter().map(duration_of).collect();
+        prop_assert_eq!((row.calls, row.total_ns, row.self_ns), (expected.len() as u64, durations[0], durations[0]));
+        durations.sort_unstable();
+        for (found, percent) in [(row.median_ns, 50), (row.p99_ns, 99)] {
+            let exact = durations[(durations.len() * percent).div_ceil(100) - 1];
+            prop_assert!(found.abs_diff(exact) <= exact / 30, "{} for {}", found, exact);
+        }
+    }
 }
 
 #[test]
@@ -102,6 +135,11 @@ fn a_chain_of_100_000_nested_calls_reads_fine() {
     assert!(walk(&reader, &recording).iter().map(|call| call.calls).eq((1..=100_000).rev()));
     let deepest = reader.call(&recording, 100_000).unwrap().unwrap();
     assert_eq!(reader.ancestors(&recording, &deepest).unwrap().len(), 99_999);
+    let filter = Filter::default();
+    assert_eq!(diff::diff([(&reader, &filter); 2], false, 1).unwrap().calls, 100_000);
+    let (top, tops) = (reader.call(&recording, 1).unwrap().unwrap(), Tops::new(&reader, &filter).unwrap());
+    let folded = Folder::new(&reader, &Folding::default()).fold(&tops, &recording, &top, 50).unwrap();
+    assert_eq!((folded.rows.len(), folded.is_whole), (50, false));
 }
 
 #[test]
@@ -120,4 +158,6 @@ fn calls_after_a_lost_chunk_hang_under_the_root() {
     let calls = walk(&reader, &reader.recording(RecordingId(1)).unwrap().unwrap());
     let outline: Vec<_> = calls.iter().map(|call| (call.number, call.parent, call.is_finished)).collect();
     assert_eq!(outline, [(1, None, true), (2, Some(1), false), (4, Some(1), true)]);
+    let hits = find(&reader, &Filter::default(), &Search::new("?", false, false).unwrap(), 10).unwrap();
+    assert_eq!(hits.rows.iter().map(|hit| hit.call.id.as_str()).collect::<Vec<_>>(), ["1.1", "1.2", "1.4"]);
 }

@@ -54,8 +54,11 @@ fn print(out: &mut Output, rows: &[ExceptionRow]) -> io::Result<()> {
     let label = |word: &str| format!("{:width$}  {word:<10}", "");
     for row in rows {
         out.row(format_args!("{:<width$}", row.origin.id), THROWN, headline(&row.exception))?;
-        out.row(label("in"), PLAIN, format_args!("{}{}", row.origin.name(), place(&row.exception)))?;
-        row.causes.iter().try_for_each(|cause| out.row(label("cause"), PLAIN, headline(cause) + &place(cause)))?;
+        out.row(label("thrown"), PLAIN, place(&row.exception).unwrap_or_else(|| format!("in {}", row.origin.name())))?;
+        for cause in &row.causes {
+            out.row(label("cause"), PLAIN, headline(cause))?;
+            place(cause).into_iter().try_for_each(|place| out.row(label(""), PLAIN, place))?;
+        }
         out.row(label("then"), if row.fate == Fate::Wrapped { PLAIN } else { WARNING }, fate(row))?;
     }
     Ok(())
@@ -66,9 +69,9 @@ pub fn headline(exception: &Exception) -> String {
     format!("{}{}", exception.name, message.unwrap_or_default())
 }
 
-fn place(exception: &Exception) -> String {
-    let frames = [(", at ", &exception.thrown_at), (" from ", &exception.called_from)];
-    frames.iter().filter_map(|(word, frame)| Some(format!("{word}{}", short_frame(frame.as_ref()?)))).collect()
+fn place(exception: &Exception) -> Option<String> {
+    let caller = exception.called_from.as_ref().map(|frame| format!(" from {}", short_frame(frame)));
+    Some(format!("at {}{}", short_frame(exception.thrown_at.as_ref()?), caller.unwrap_or_default()))
 }
 
 /// `com.acme.Cart.add(Cart.java:7)` without its package.

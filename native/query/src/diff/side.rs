@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::io;
 use std::rc::Rc;
 
-use calltape_format::definition::Span;
+use calltape_format::definition::{Span, SpanKind};
 use calltape_format::value::Value;
 use rustc_hash::FxBuildHasher;
 
@@ -13,7 +13,7 @@ use super::likeness::{Fingerprints, Overlook, without_identities};
 use crate::call::site;
 use crate::children::Cursor;
 use crate::jdbc::Jdbc;
-use crate::landmark::{is_own, is_transaction_step};
+use crate::landmark::{is_jdk_proxy, is_own, is_transaction_step};
 use crate::method_table::MethodTable;
 use crate::reader::Handle;
 use crate::{Call, Filter, Item, Mark, Reader, Recording, Tops, span};
@@ -26,6 +26,7 @@ struct Traits {
     sign: u64,
     is_own: bool,
     is_landmark: bool,
+    is_jdk_proxy: bool,
 }
 
 pub(super) struct Side<'a> {
@@ -54,6 +55,7 @@ pub(super) enum Source {
     Under {
         parent: Sibling,
         shows_callees: bool,
+        is_test: bool,
         cursors: Vec<Cursor>,
     },
 }
@@ -68,6 +70,7 @@ impl<'a> Side<'a> {
                 without_identities(&method.descriptor),
             )),
             is_own: is_own(method),
+            is_jdk_proxy: is_jdk_proxy(method),
             is_landmark: is_transaction_step(method) || jdbc.is_action(method.id) || jdbc.is_input(method.id),
         });
         Ok(Side {
@@ -85,12 +88,14 @@ impl<'a> Side<'a> {
 
     pub fn under(&self, parent: &Sibling, call: &Call) -> Source {
         let traits = self.traits.get(call.entry.event().subject);
-        let shows_callees = traits.is_own || call.span(self.reader.definitions()).is_some();
-        Source::Under { parent: parent.clone(), shows_callees, cursors: vec![Cursor::under(call)] }
+        let span = call.span(self.reader.definitions());
+        let (shows_callees, is_test) =
+            (traits.is_own || span.is_some(), span.is_some_and(|it| it.kind() != SpanKind::Block));
+        Source::Under { parent: parent.clone(), shows_callees, is_test, cursors: vec![Cursor::under(call)] }
     }
 
     pub fn next(&mut self, source: &mut Source) -> io::Result<Option<Sibling>> {
-        let Source::Under { parent, shows_callees, cursors } = source else { return self.next_top() };
+        let Source::Under { parent, shows_callees, is_test, cursors } = source else { return self.next_top() };
         while let Some(cursor) = cursors.last_mut() {
             let item = cursor.step(self.reader, &parent.recording)?;
             let is_direct = *shows_callees && cursors.len() == 1;
@@ -98,6 +103,7 @@ impl<'a> Side<'a> {
                 None => _ = cursors.pop(),
                 Some(Item::Call(call)) if self.tops.admits(&call) => {
                     let traits = self.traits.get(call.entry.event().subject);
+                    let is_direct = is_direct && !(*is_test && traits.is_jdk_proxy);
                     if !self.is_app || is_direct || traits.is_own || traits.is_landmark {
                         return Ok(Some(self.sibling(&parent.recording, &call, is_direct)));
                     }

@@ -8,13 +8,13 @@ mod siblings;
 use std::io;
 
 use calltape_format::CallId;
-use calltape_format::definition::Definitions;
+use calltape_format::definition::{Definitions, SpanKind};
 use serde::Serialize;
 use siblings::{Node, Siblings, What};
 
 use crate::call::method;
 use crate::jdbc::{Action, Jdbc};
-use crate::landmark::{is_own, is_transaction_step};
+use crate::landmark::{is_jdk_proxy, is_own, is_transaction_step};
 use crate::method_table::MethodTable;
 use crate::render::{self, Detail, method_name, plural, printable};
 use crate::scan::{At, Exit, Thrown, Track, Visitor, replay};
@@ -82,6 +82,7 @@ struct Traits {
     is_own: bool,
     is_landmark: bool,
     is_hidden: bool,
+    is_jdk_proxy: bool,
 }
 
 /// Folds any number of a tape's trees.
@@ -102,12 +103,15 @@ const KEPT: u64 = 1;
 const SHOWS_CALLEES: u64 = 2;
 const HIDDEN: u64 = 4;
 const IN_JDBC: u64 = 8;
+const LANDMARK: u64 = 16;
+const TEST: u64 = 32;
 
 impl<'a> Folder<'a> {
     pub fn new(reader: &'a Reader, folding: &Folding) -> Self {
         let jdbc = Jdbc::new(reader.definitions());
         let traits = MethodTable::new(reader.definitions(), |method| Traits {
             is_own: is_own(method),
+            is_jdk_proxy: is_jdk_proxy(method),
             is_landmark: is_transaction_step(method),
             is_hidden: folding.hidden.as_ref().is_some_and(|hidden| hidden.matches(&method.class, &method.name)),
         });
@@ -156,18 +160,20 @@ impl Visitor for Folder<'_> {
         self.jdbc.enter(track, at);
         let (traits, around) = (self.traits.get(at.event.subject), track.caller().map(|caller| caller.note));
         let (is_top, around) = (around.is_none(), around.unwrap_or(0));
-        let is_span = self.reader.definitions().spans.contains_key(&track.id());
+        let span = self.reader.definitions().spans.get(&track.id());
         let is_hidden = !is_top && (traits.is_hidden || around & HIDDEN != 0);
         let is_jdbc = self.jdbc.is_action(at.event.subject);
-        let is_landmark = traits.is_landmark || is_jdbc && around & IN_JDBC == 0;
-        let shows_callees = traits.is_own || is_span || !self.is_app;
-        let is_kept = (is_top || shows_callees || is_landmark || around & SHOWS_CALLEES != 0)
-            && !is_hidden
-            && self.levels.len() <= MAX_LEVELS;
+        let is_landmark = traits.is_landmark && around & LANDMARK == 0 || is_jdbc && around & IN_JDBC == 0;
+        let shows_callees = traits.is_own || span.is_some() || !self.is_app;
+        let is_callee = around & SHOWS_CALLEES != 0 && !(traits.is_jdk_proxy && around & TEST != 0);
+        let is_kept =
+            (is_top || shows_callees || is_landmark || is_callee) && !is_hidden && self.levels.len() <= MAX_LEVELS;
         let bit = |is_set: bool, bit: u64| if is_set { bit } else { 0 };
         track.top().note = bit(is_kept, KEPT)
             | bit(is_kept && shows_callees, SHOWS_CALLEES)
             | bit(is_hidden, HIDDEN)
+            | bit(traits.is_landmark, LANDMARK)
+            | bit(span.is_some_and(|span| span.kind() != SpanKind::Block), TEST)
             | bit(is_jdbc || self.jdbc.sets_auto_commit(at.event.subject), IN_JDBC)
             | around & IN_JDBC;
         self.entered = track.top().number;

@@ -1,0 +1,6 @@
+//! The questions as people and scripts ask them, on tapes that need no JVM.
+
+mod answers;
+mod comparisons;
+mod script;
+mod selections;
