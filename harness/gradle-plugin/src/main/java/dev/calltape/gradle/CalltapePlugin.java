@@ -64,10 +64,25 @@ public final class CalltapePlugin implements Plugin<Project> {
               CalltapeOptions own = test.getExtensions().create(NAME, CalltapeOptions.class);
               own.getEnabled().convention(shared.getEnabled());
               own.getKeepTapes().convention(shared.getKeepTapes());
-              AgentArguments arguments = attach(test, shared, own, tools);
-              arguments.getKeepTapes().set(own.getKeepTapes());
-              test.doFirst(new AddListeners(arguments));
+              attach(test, shared, own, tools).getKeepTapes().set(own.getKeepTapes());
             });
+    // Last, since a build script may set a task's class path.
+    project.afterEvaluate(
+        ignored ->
+            project
+                .getTasks()
+                .withType(Test.class)
+                .configureEach(
+                    test -> {
+                      Provider<Boolean> isEnabled =
+                          test.getExtensions().getByType(CalltapeOptions.class).getEnabled();
+                      Callable<Object> listeners =
+                          () ->
+                              isEnabled.get()
+                                  ? tools.map(directory -> directory.file(UnpackTools.LISTENERS))
+                                  : Collections.emptyList();
+                      test.setClasspath(project.files(test.getClasspath(), listeners));
+                    }));
     project
         .getTasks()
         .withType(JavaExec.class)
@@ -146,7 +161,7 @@ public final class CalltapePlugin implements Plugin<Project> {
     return jars;
   }
 
-  /** Classes rather than lambdas, which Gradle cannot take a fingerprint of. */
+  /** A class rather than a lambda, which Gradle cannot take a fingerprint of. */
   private static final class RemoveOldTapes implements Action<Task> {
     private final AgentArguments arguments;
 
@@ -167,29 +182,6 @@ public final class CalltapePlugin implements Plugin<Project> {
         if (!file.delete()) {
           task.getLogger().warn("calltape: cannot remove the old tape {}", file);
         }
-      }
-    }
-  }
-
-  /** Only as the task runs, so that no build script can set the class path afterwards. */
-  private static final class AddListeners implements Action<Task> {
-    private final AgentArguments arguments;
-
-    AddListeners(AgentArguments arguments) {
-      this.arguments = arguments;
-    }
-
-    @Override
-    public void execute(Task task) {
-      if (arguments.getEnabled().get()) {
-        Test test = (Test) task;
-        test.setClasspath(
-            test.getClasspath()
-                .plus(
-                    arguments
-                        .getTools()
-                        .getAsFileTree()
-                        .filter(file -> file.getName().equals(UnpackTools.LISTENERS))));
       }
     }
   }
