@@ -15,7 +15,8 @@ public final class Harness {
   public static final int TEST = 1;
 
   /**
-   * What runs outside any test. It leaves nothing unless a call is made, and a test or container that begins takes it over.
+   * What runs outside any test. It leaves nothing unless a call is made, and a test or container
+   * that begins takes it over.
    */
   public static final int CONTAINER = 2;
 
@@ -36,7 +37,8 @@ public final class Harness {
   }
 
   /**
-   * Returns the span's recording and call, which are zero while it has none: a container may wait, and a limit may leave a span out.
+   * Returns the span's recording and call, which are zero while it has none: a container may wait,
+   * and a limit may leave a span out.
    */
   public static long[] begin(int kind, String id, String name, String className, String method) {
     long recording = Control.isStarted ? Recordings.currentOrForSpan(kind) : 0;
