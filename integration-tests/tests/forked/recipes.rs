@@ -43,7 +43,10 @@ fn assert_in_order(output: &str, texts: &[&str]) {
 fn a_null_field_is_found_by_its_value(jdk: &Jdk) {
     let tape = record(bug(jdk, "NullField"));
     assert_in_order(&tape.run("tree --app").text(), &["postalCode=null}"]);
-    assert_in_order(&tape.run("find postal_code --method handleUnknown*").text(), &[".handleUnknownProperty("]);
+    assert_in_order(
+        &tape.run("find postal_code --method DeserializationContext.handleUnknown*").text(),
+        &[".handleUnknownProperty("],
+    );
     let feature = tape.json("find FAIL_ON_UNKNOWN_PROPERTIES --method isEnabled");
     assert_like(text(&feature[0]["text"]), "*.isEnabled(*FAIL_ON_UNKNOWN_PROPERTIES) → false");
 }

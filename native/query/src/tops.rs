@@ -75,7 +75,7 @@ impl<'a> Tops<'a> {
                     }
                     continue;
                 };
-                self.numbers.retain(|&nested| nested >= number + call.calls);
+                self.numbers.truncate(self.numbers.partition_point(|&later| later >= number + call.calls));
                 call
             };
             if self.admits(&call) {

@@ -1,7 +1,7 @@
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use calltape_query::diff::{Comparison, Difference, Kind, Version, diff};
 use calltape_query::render::{count, duration, plural, shortened};
 use calltape_query::stats::{Change, Grouping, Profile};
@@ -71,10 +71,10 @@ impl Diff {
         };
         let (a, b) = (select(a_path, a_call, &None)?, select(b_path, b_call, &self.against)?);
         let limit = self.limit.rows(self.json);
-        let (a_reader, b_reader) = (only_tape(&a, self.stats)?, only_tape(&b, self.stats)?);
         if self.stats {
             return self.compare_profiles(out, [&a, &b], limit);
         }
+        let (a_reader, b_reader) = (only_tape(&a)?, only_tape(&b)?);
         let Comparison { differences, calls } =
             diff([(&a_reader, &a.filter), (&b_reader, &b.filter)], self.app, limit)?;
         if differences.total == 0 {
@@ -90,6 +90,11 @@ impl Diff {
     fn compare_profiles(&self, out: &mut Output, runs: [&Selection; 2], limit: usize) -> Result<Finish> {
         let [a, b] = runs.map(|run| super::stats::profile(run, Profile::new(Grouping::Method, None)));
         let mut changes = a?.changes(&b?);
+        for (side, run) in runs.into_iter().enumerate() {
+            if changes.iter().all(|change| change.calls[side] == 0) {
+                return Err(nothing_to_compare(run));
+            }
+        }
         let (total, differ) = (changes.len() as u64, changes.iter().any(|it| it.calls[0] != it.calls[1]));
         changes.truncate(limit);
         print_rows(out, self.json, &Rows { rows: changes, total }, "method", print_changes)?;
@@ -98,22 +103,21 @@ impl Diff {
 }
 
 /// `run.tape:1.7`, or `directory:worker-2:1.7`.
-fn split(run: &PathBuf) -> (PathBuf, Option<Id>) {
+fn split(run: &Path) -> (PathBuf, Option<Id>) {
     let text = run.to_string_lossy();
     let with_id = |(at, _)| Some((PathBuf::from(&text[..at]), Some(text[at + 1..].parse().ok()?)));
     let mut readings = text.match_indices(':').filter(|_| !run.exists()).filter_map(with_id);
-    readings.find(|(path, _)| path.exists()).unwrap_or((run.clone(), None))
+    readings.find(|(path, _)| path.exists()).unwrap_or((run.to_owned(), None))
 }
 
-/// Finding nothing is an error here, since status 1 means that the runs differ.
-fn only_tape(run: &Selection, may_be_several: bool) -> Result<Reader> {
+fn only_tape(run: &Selection) -> Result<Reader> {
     let mut found: Option<Reader> = None;
-    for opened in run.tapes.open_quietly() {
-        let (_, reader) = opened?;
+    for reader in run.tapes.open() {
+        let reader = reader?;
         if Tops::new(&reader, &run.filter)?.next().is_none() {
             continue;
         }
-        if let Some(first) = found.as_ref().filter(|_| !may_be_several) {
+        if let Some(first) = &found {
             let names = [first, &reader].map(|reader| reader.name.clone().unwrap_or_default()).join(" and ");
             bail!(
                 "a run is one tape, but {} has several, such as {names}; name one, or a test with --test",
@@ -122,12 +126,15 @@ fn only_tape(run: &Selection, may_be_several: bool) -> Result<Reader> {
         }
         found = Some(reader);
     }
-    match found {
-        Some(reader) => Ok(reader),
-        None => match run.nothing_found("")? {
-            Finish::NothingFound(reason) => bail!("nothing to compare: {reason}"),
-            _ => bail!("nothing to compare"),
-        },
+    found.ok_or_else(|| nothing_to_compare(run))
+}
+
+/// Finding nothing is an error here, since status 1 means that the runs differ.
+fn nothing_to_compare(run: &Selection) -> anyhow::Error {
+    match run.nothing_found("no call passes the filters") {
+        Ok(Finish::NothingFound(reason)) => anyhow!("nothing to compare: {reason}"),
+        Ok(_) => anyhow!("nothing to compare"),
+        Err(error) => error,
     }
 }
 

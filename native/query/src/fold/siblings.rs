@@ -143,7 +143,7 @@ impl Siblings {
             fit(&mut node.children, room - 1);
             (node.rows, node.is_cut) = (1 + rows_of(&node.children), true);
         }
-        self.repeats.extend(gap.into_iter());
+        self.repeats.extend(gap);
         if is_repeat {
             self.repeats.push_back(node);
             self.is_folding_repeats |= self.repeats.iter().filter(|it| it.shape != 0).count() > LONGEST_SHOWN_RUN;
