@@ -24,12 +24,14 @@ fn every_woven_class_verifies(jdk: &Jdk) {
         // With these, every kind of probe goes into every class.
         let program = program.option("record-fields=**").option("start=api").option("cache=off");
         let (plain, recorded) = (program.run_plain().text(), program.record_alone());
-        let known: BTreeSet<_> = plain.lines().collect();
-        failures.extend(recorded.process.text().lines().filter(|line| !known.contains(line)).map(String::from));
+        let (known, woven): (BTreeSet<_>, _) = (plain.lines().collect(), recorded.process.text());
+        let (unlinked, count) = woven.trim_end().rsplit_once('\n').unwrap_or(("", woven.trim_end()));
+        failures.extend(unlinked.lines().filter(|line| !known.contains(line)).map(String::from));
         recorded.tape.problems().iter().for_each(|problem| println!("left out: {problem}"));
-        classes += plain.lines().last().unwrap().parse::<u64>().unwrap();
+        classes += count.parse::<u64>().unwrap();
     }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    // `docs/troubleshooting.md` has the reason, under `NoClassDefFoundError`.
+    assert_eq!(failures, ["org.dom4j.datatype.DatatypeElementFactory lacks a library"]);
     assert!(jars.len() >= 50);
     println!("{classes} classes of {} jars verify", jars.len());
 }

@@ -55,6 +55,7 @@ impl TapeFile {
         // Fails on file systems that have no modes.
         let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
         file.set_len(0)?;
+        let _ = path.canonicalize().and_then(|path| fs::remove_file(partial_beside(&path)));
         Ok(TapeFile { file, path: path.to_owned(), length: 0, missing_bytes: 0 })
     }
 
@@ -75,12 +76,17 @@ impl TapeFile {
     pub(crate) fn trim(&mut self, kept_bytes: u64, wanted: impl FnOnce() -> BTreeSet<u64>) -> io::Result<()> {
         let tape = Tape::from_file(self.file.try_clone()?).map_err(io::Error::other)?;
         let path = self.path.canonicalize()?;
-        let trimmed =
-            tempfile::Builder::new().prefix(".calltape-").append(true).tempfile_in(path.parent().unwrap_or(&path))?;
-        let _ = trimmed.as_file().try_lock();
-        let mut out = BufWriter::new(trimmed);
-        let missing_bytes = tape.write_trimmed(kept_bytes, wanted, &mut out)?;
-        self.file = out.into_inner()?.persist(&path)?;
+        let partial = partial_beside(&path);
+        let trimmed = private_file().read(true).append(true).create_new(true).open(&partial)?;
+        let _ = trimmed.try_lock();
+        let replace = || {
+            let mut out = BufWriter::new(&trimmed);
+            let missing_bytes = tape.write_trimmed(kept_bytes, wanted, &mut out)?;
+            out.flush().and_then(|()| trimmed.sync_data())?;
+            fs::rename(&partial, &path).map(|()| missing_bytes)
+        };
+        let missing_bytes = replace().inspect_err(|_| drop(fs::remove_file(&partial)))?;
+        self.file = trimmed;
         (self.length, self.missing_bytes) = (self.file.metadata()?.len(), missing_bytes);
         Ok(())
     }
@@ -97,6 +103,13 @@ impl TapeFile {
         self.length += bytes.len() as u64;
         Ok(())
     }
+}
+
+/// Where a tape is trimmed to. One that a killed JVM has left goes when the tape is next claimed.
+fn partial_beside(tape: &Path) -> PathBuf {
+    let mut name = tape.as_os_str().to_owned();
+    name.push(".calltape-trimming");
+    name.into()
 }
 
 /// Options for a file that only its owner can read: recordings hold secrets.

@@ -35,5 +35,7 @@ pub unsafe extern "system" fn on_class_load<'a>(
         if let Some((woven, copy)) = woven.and_then(|woven| Some((woven.len(), jvmti.copy_for_jvm(&woven)?))) {
             (*new_length, *new_class_file) = (woven as i32, copy);
         }
+        // The JVM drops an exception that a hook throws.
+        env.take_stop().map(|death| jvmti.stop_this_thread(death));
     });
 }

@@ -14,7 +14,7 @@ use crate::start::{self, Origin, Verdict};
 use crate::thread::{Carrier, Recorded, Thread, Token};
 
 const NEVER: i64 = 1;
-const ENDED: i32 = -1;
+pub const ENDED: i32 = -1;
 
 type Ref<'a> = Option<Object<'a>>;
 /// The cell is borrowed during an event. Woven code that a value recorder runs finds it so, and is not recorded.
@@ -73,7 +73,10 @@ fn method_id(id: i32) -> MethodId {
 /// Returns the handle of a new recording, zero if the method does not start one now, or `NEVER`.
 extern "system" fn open<'a>(env: Env<'a>, _: Class<'a>, method: i32, receiver: Ref<'a>, thread: Object<'a>) -> i64 {
     in_session(NEVER, |session| {
-        match start::consider(&mut Capture::new(env, session), method_id(method), receiver, thread) {
+        let verdict = start::consider(&mut Capture::new(env, session), method_id(method), receiver, thread);
+        env.resume_stop();
+        match verdict {
+            _ if env.is_throwing() => 0,
             Verdict::Start(origin) => new_handle(origin),
             Verdict::NotNow => 0,
             Verdict::Never => NEVER,
@@ -86,6 +89,9 @@ pub fn new_handle(origin: Origin) -> i64 {
 }
 
 extern "system" fn release(_: Env<'_>, _: Class<'_>, handle: i64) {
+    if handle == 0 {
+        return;
+    }
     // SAFETY: the probe has forgotten the handle. It releases it only after `ENDED`, which an event that has
     // interrupted another never returns, so no borrow is left.
     drop(unsafe { Box::from_raw((handle as Handle).cast_mut()) });
@@ -95,7 +101,9 @@ extern "system" fn release(_: Env<'_>, _: Class<'_>, handle: i64) {
 extern "system" fn plan<'a>(env: Env<'a>, _: Class<'a>, class: Class<'a>) -> Ref<'a> {
     let session = SESSION.get();
     let plan = contained(None, || session.map(|session| session.types.plan_for_probe(env, session, class)));
-    env.new_long_array(&plan.unwrap_or_else(|| vec![Description::UNKNOWN.0]))
+    let plan = env.new_long_array(&plan.unwrap_or_else(|| vec![Description::UNKNOWN.0]))?;
+    env.resume_stop();
+    Some(plan)
 }
 
 extern "system" fn heap_was_full(_: Env<'_>, _: Class<'_>) {

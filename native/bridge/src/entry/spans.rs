@@ -4,7 +4,7 @@ use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use jni_sys::JNINativeMethod;
 
 use super::control::StringParameter;
-use super::events::{event, new_handle, operand};
+use super::events::{ENDED, event, new_handle, operand};
 use super::{SESSION, in_session};
 use crate::capture::Capture;
 use crate::jvm::{Class, Env, Object};
@@ -42,6 +42,7 @@ extern "system" fn open_for_span<'a>(env: Env<'a>, _: Class<'a>, kind: i32, thre
     })
 }
 
+/// Returns null if the recording is over.
 extern "system" fn begin_span<'a>(
     env: Env<'a>,
     _: Class<'a>,
@@ -54,12 +55,12 @@ extern "system" fn begin_span<'a>(
 ) -> Option<Object<'a>> {
     let [id, name, class, method] = [id, name, class, method].map(|text| text.start(env, MAX_TEXT));
     let mut place = [0; 2];
-    event(env, handle, |thread| {
+    let outcome = event(env, handle, |thread| {
         place = thread.begin_span(Span { kind, id, name, class, method, ..Span::default() });
         0
     });
     // The event may have ended by throwing a `ThreadDeath`.
-    (!env.is_throwing()).then(|| env.new_long_array(&place.map(|number| number as i64)))?
+    (outcome != ENDED && !env.is_throwing()).then(|| env.new_long_array(&place.map(|number| number as i64)))?
 }
 
 extern "system" fn end_span<'a>(

@@ -6,9 +6,11 @@ use std::ptr::null_mut;
 use calltape_format::definition::Frame;
 use jni_sys::{JNIEnv, JavaVM, jfieldID, jmethodID, jobject};
 
+use super::stops::Stop;
 use super::{Class, Env, Loader, Object, from_modified_utf8, source_name};
 
 const VERSION_1_2: i32 = 0x3001_0200;
+const CAN_SIGNAL_THREAD: u32 = 1 << 10;
 const CAN_GET_SOURCE_FILE_NAME: u32 = 1 << 11;
 const CAN_GET_LINE_NUMBERS: u32 = 1 << 12;
 /// In the second word.
@@ -72,8 +74,8 @@ impl Jvmti {
         unsafe {
             (((**vm).v1_2.GetEnv)(vm, &mut raw, VERSION_1_2) == 0).then_some(())?;
             let jvmti = Jvmti(raw.cast());
-            let capabilities = [CAN_GET_SOURCE_FILE_NAME | CAN_GET_LINE_NUMBERS, 0, 0, 0];
-            // Without them a stack only lacks files and lines.
+            let capabilities = [CAN_SIGNAL_THREAD | CAN_GET_SOURCE_FILE_NAME | CAN_GET_LINE_NUMBERS, 0, 0, 0];
+            // Recording can do without these.
             let _ = jvmti!(jvmti, 142, &capabilities => &[u32; 4]);
             // The hooks of such environments run last, so JaCoCo sees the original bytes in either order of agents.
             jvmti!(jvmti, 142, &[0, CAN_RETRANSFORM_CLASSES, 0, 0] => &[u32; 4])?;
@@ -107,6 +109,16 @@ impl Jvmti {
         unsafe {
             let enable = (*self.0).add(1).cast::<unsafe extern "C" fn(Jvmti, i32, i32, jobject, ...) -> i32>().read();
             (enable(self, 1, event as i32, null_mut()) == 0).then_some(())
+        }
+    }
+
+    /// The JVM throws it when the thread next runs Java code.
+    pub fn stop_this_thread(self, Stop(death): Stop) -> Option<()> {
+        let mut thread = null_mut();
+        // SAFETY: the first call gives a live reference to a thread, and the exception is a `Throwable`.
+        unsafe {
+            jvmti!(self, 18, &mut thread => &mut jobject)?;
+            jvmti!(self, 7, thread => jobject, death.get().raw() => jobject)
         }
     }
 

@@ -11,6 +11,7 @@ pub struct Known {
     /// Nothing on a JDK where the probe cannot load fields.
     field_offset: Option<StaticMethod>,
     class: GlobalClass,
+    throwable: GlobalClass,
     /// What `List.of` has for no second item, and what `EnumMap` and `IdentityHashMap` have for null.
     no_item: Option<GlobalObject>,
     null_masks: [Option<GlobalObject>; 2],
@@ -45,6 +46,7 @@ impl Known {
             describe: function(c"java/lang/CalltapeValues", c"describe", c"(Ljava/lang/Object;)J")?,
             field_offset: can_load_fields.and_then(|()| loads(c"offset", c"(Ljava/lang/Class;Ljava/lang/String;)J")),
             class: env.jdk_class(c"java/lang/Class")?,
+            throwable: env.jdk_class(c"java/lang/Throwable")?,
             no_item: env.jdk_constant(c"java/util/ImmutableCollections", c"EMPTY"),
             null_masks: [
                 env.jdk_constant(c"java/util/EnumMap", c"NULL"),
@@ -80,13 +82,18 @@ impl Known {
     /// A new array of the frames that the JVM noted for an exception, since JDK 9.
     pub fn frames<'a>(&self, exception: Instance<'a>) -> Option<ObjectArray<'a>> {
         let root = exception.layout.fields.first().filter(|field| field.class == "java.lang.Throwable");
-        let (backtrace, depth) = (root.and(exception.reference("backtrace"))??, exception.number("depth")?);
+        // The JVM trusts the two to belong together, and another thread may be in `fillInStackTrace`. That clears the
+        // backtrace and `stackTrace` first, then sets the backtrace, then the depth, and `stackTrace` last.
+        let backtrace = root.and(exception.reference("backtrace"))??;
+        exception.reference("stackTrace")??;
+        let depth = exception.number("depth")?;
+        exception.env.is_same(backtrace, exception.reference("backtrace")??).then_some(())?;
         let (method, subject) = match self.frames_of_exception {
-            Some(method) => (method, exception.object),
+            Some(method) => (method, exception.throwable_with(self.throwable, backtrace, depth as i32)?),
             None => (self.frames_of_backtrace?, backtrace),
         };
-        // SAFETY: the object is a `Throwable`, and the method takes it or its backtrace, with its depth. The JVM checks
-        // the two against each other. The result is an array of objects.
+        // SAFETY: the method takes a backtrace, or a `Throwable` that has one and that no other thread knows, with the
+        // depth of that backtrace. The result is an array of objects.
         unsafe {
             let frames = method.object(exception.env, &[Argument::object(subject), Argument::int(depth as i32)])?;
             Some(ObjectArray::new(exception.env, frames))

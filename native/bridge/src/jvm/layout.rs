@@ -225,6 +225,24 @@ impl<'a> Instance<'a> {
         Some((&self.layout.fields[index], self.read(index)))
     }
 
+    /// Makes a bare `Throwable`, which `class` is, with these values in the fields that this exception has for them.
+    pub(super) fn throwable_with(self, class: GlobalClass, backtrace: Object<'a>, depth: i32) -> Option<Object<'a>> {
+        let id = |name: &str, descriptor: &str| {
+            let is_it = |field: &&Field| {
+                (&*field.class, &*field.name, &*field.descriptor) == ("java.lang.Throwable", name, descriptor)
+            };
+            self.layout.fields.iter().find(is_it).map(|field| field.id.as_ptr())
+        };
+        let (env, backtrace_id, depth_id) = (self.env, id("backtrace", "Ljava/lang/Object;")?, id("depth", "I")?);
+        // SAFETY: the new object is a `Throwable`, whose fields these are, and each is set by its type.
+        unsafe {
+            let copy = env.local(env.checked(jni!(env, AllocObject, class.get().raw()))?)?;
+            jni!(env, SetObjectField, copy.raw(), backtrace_id, backtrace.raw());
+            jni!(env, SetIntField, copy.raw(), depth_id, depth);
+            Some(copy)
+        }
+    }
+
     pub fn has(self, name: &str) -> bool {
         self.layout.fields.iter().any(|field| field.name == name)
     }

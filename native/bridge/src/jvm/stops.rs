@@ -16,6 +16,9 @@ thread_local! {
     static PUT_ASIDE: Cell<Option<GlobalObject>> = const { Cell::new(None) };
 }
 
+/// A `ThreadDeath`.
+pub struct Stop(pub(super) GlobalObject);
+
 impl Env<'_> {
     pub fn watch_for_stops(self) {
         self.jdk_class(c"java/lang/ThreadDeath").map(|class| THREAD_DEATH.set(class));
@@ -26,6 +29,11 @@ impl Env<'_> {
             PUT_ASIDE.set(PUT_ASIDE.get().or_else(|| self.global(thrown)));
             HAS_HAPPENED.store(true, Ordering::Relaxed);
         }
+    }
+
+    /// For a callback, which cannot throw. The reference to it is never deleted.
+    pub fn take_stop(self) -> Option<Stop> {
+        PUT_ASIDE.take().map(Stop)
     }
 
     /// Must be the last JNI call of a native method.

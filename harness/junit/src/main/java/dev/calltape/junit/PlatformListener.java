@@ -20,6 +20,8 @@ public final class PlatformListener implements TestExecutionListener {
   private final Map<String, long[]> running = new ConcurrentHashMap<>();
   private final Map<String, TestIdentifier> containers = new ConcurrentHashMap<>();
 
+  private final Map<Thread, String> openContainers = new ConcurrentHashMap<>();
+
   /** By thread: the container whose start was the last thing to happen there. */
   private final Map<Thread, String> settingUp = new ConcurrentHashMap<>();
 
@@ -68,15 +70,23 @@ public final class PlatformListener implements TestExecutionListener {
     Throwable thrown = result.getThrowable().orElse(null);
     settingUp.remove(Thread.currentThread());
     if (node.isTest()) {
+      openContainers.remove(Thread.currentThread());
       Tests.end(running.remove(node.getUniqueId()), outcome, thrown);
     } else {
+      // While it waited for its tests, this thread may have run those of another class.
+      if (!node.getUniqueId().equals(openContainers.get(Thread.currentThread()))) {
+        Tests.endContainer(Harness.PASSED, null);
+        beginContainer(node);
+      }
       containers.remove(node.getUniqueId());
+      openContainers.remove(Thread.currentThread());
       Tests.endContainer(outcome, thrown);
     }
     node.getParentId().map(containers::get).ifPresent(this::beginContainer);
   }
 
   private void beginContainer(TestIdentifier container) {
+    openContainers.put(Thread.currentThread(), container.getUniqueId());
     Tests.beginContainer(container.getUniqueId(), container.getDisplayName(), classOf(container));
   }
 

@@ -39,7 +39,7 @@ final class Bridge {
 
   static native long openForSpan(int kind, Thread thread);
 
-  static native long[] beginSpan(
+  static native long @Nullable [] beginSpan(
       long recording, int kind, String id, String name, String className, String method);
 
   static native int endSpan(

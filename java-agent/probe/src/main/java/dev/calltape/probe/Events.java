@@ -105,16 +105,21 @@ final class Events {
     Values.stage(recording, 3, b2, r2);
     Values.stage(recording, 4, b3, r3);
     int token = Bridge.enter(recording, method, receiver, self, b0, r0, b1, r1, b2, r2, b3, r3);
-    if (token != Bridge.ENDED) {
-      return token;
+    if (token == Bridge.ENDED) {
+      Recordings.end();
+      // That recording may be one whose own ending overflowed the stack. This call can start the
+      // next.
+      long next = Recordings.currentOrStartedBy(method, self);
+      token =
+          next == 0
+              ? 0
+              : Bridge.enter(next, method, receiver, self, b0, r0, b1, r1, b2, r2, b3, r3);
     }
-    Recordings.end();
-    // That recording may be one whose own ending overflowed the stack. This call can start the
-    // next.
-    long next = Recordings.currentOrStartedBy(method, self);
-    return next == 0
-        ? 0
-        : enterInFull(next, method, receiver, self, b0, r0, b1, r1, b2, r2, b3, r3);
+    if (token == Bridge.ENDED) {
+      Recordings.end();
+      return 0;
+    }
+    return token;
   }
 
   @DontInline

@@ -41,10 +41,19 @@ public final class Harness {
    * and a limit may leave a span out.
    */
   public static long[] begin(int kind, String id, String name, String className, String method) {
-    long recording = Control.isStarted ? Recordings.currentOrForSpan(kind) : 0;
-    return recording == 0
-        ? new long[2]
-        : Bridge.beginSpan(recording, kind, id, name, className, method);
+    // The first handle may be that of a recording whose own ending overflowed the stack.
+    for (int tries = 0; tries < 2; tries++) {
+      long recording = Control.isStarted ? Recordings.currentOrForSpan(kind) : 0;
+      long[] span =
+          recording == 0
+              ? new long[2]
+              : Bridge.beginSpan(recording, kind, id, name, className, method);
+      if (span != null) {
+        return span;
+      }
+      Recordings.end();
+    }
+    return new long[2];
   }
 
   /** Ends that span of this thread, and all within it. Zeros stand for its container. */

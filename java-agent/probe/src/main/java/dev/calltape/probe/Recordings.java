@@ -67,6 +67,8 @@ final class Recordings {
     long old = handle[0];
     handle[0] = recording;
     if (first == Thread.currentThread()) {
+      // Pools and leak cleaners erase a thread's locals.
+      old = firstHandle;
       firstHandle = recording;
     }
     return old;

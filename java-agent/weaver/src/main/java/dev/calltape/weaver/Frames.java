@@ -44,6 +44,14 @@ final class Frames {
     for (int index = 0; index < count; index++) {
       addBySlot(bySlot, locals[index]);
     }
+    // Shrinkers and dead code leave `this` out of a frame. It is still there, and a constructor's
+    // exit needs it.
+    if (method.isConstructor()
+        && keepsReceiver()
+        && (bySlot.isEmpty() || bySlot.get(0).equals(Opcodes.TOP))) {
+      bySlot.subList(0, Math.min(1, bySlot.size())).clear();
+      bySlot.add(0, method.className);
+    }
     for (int slot = 0; slot < steady.size(); slot++) {
       Object held = slot < bySlot.size() ? bySlot.get(slot) : Opcodes.TOP;
       if (!held.equals(steady.get(slot))

@@ -62,6 +62,25 @@ class WeaverTest {
                 + " methods");
   }
 
+  @Test
+  void aConstructorWithAFrameThatLacksThisIsWoven() {
+    byte[] original =
+        classWith(
+            Opcodes.V1_8,
+            writer -> {
+              MethodVisitor code = writer.visitMethod(0, "<init>", "()V", null, null);
+              code.visitVarInsn(Opcodes.ALOAD, 0);
+              code.visitMethodInsn(
+                  Opcodes.INVOKESPECIAL, "java/lang/Object", "<init>", "()V", false);
+              code.visitInsn(Opcodes.RETURN);
+              code.visitFrame(
+                  Opcodes.F_NEW, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
+              code.visitInsn(Opcodes.ATHROW);
+              code.visitMaxs(1, 1);
+            });
+    assertThat(Weaver.weave(original, OPTIONS).losses()).isEmpty();
+  }
+
   private static byte[] classWith(int version, Consumer<ClassWriter> members) {
     ClassWriter writer = new ClassWriter(0);
     writer.visit(version, Opcodes.ACC_PUBLIC, "a/Big", null, "java/lang/Object", null);
