@@ -123,6 +123,8 @@ find_gradle() {
 
 run_gradle() {
   need_jdk
+  # Most tasks build the Rust parts, and other flags would make Cargo start over.
+  provide_sysroot
   gradle_command=${gradle_command:-$(find_gradle)}
   "$gradle_command" --quiet --console=plain ${CI:+--no-daemon} "$@"
 }

@@ -57,8 +57,12 @@ impl SecretNames {
         }
     }
 
-    /// For keys, which are tested at each call: the usual ASCII one takes no allocation.
+    /// For keys, which are tested at each call: the usual ASCII one takes no allocation. A text that merely mentions a
+    /// secret, such as JSON or SQL, is no key.
     pub fn matches_utf16(&self, name: &[u16]) -> bool {
+        if name.iter().any(|&unit| unit < 0x80 && b"\"'{}<>=,;()".contains(&(unit as u8))) {
+            return false;
+        }
         let mut letters = [0; 128];
         if name.len() > letters.len() || name.iter().any(|&unit| unit >= 0x80) {
             return self.matches(&String::from_utf16_lossy(name));

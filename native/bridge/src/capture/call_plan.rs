@@ -60,9 +60,11 @@ impl CallPlan {
             *sql = Slot::LongText;
         }
         // `getPassword()` and `setPassword(arg0)` give a secret away whatever their parameters are called.
-        if options.secrets.matches_accessor(name) {
+        if options.secrets.matches(name) && !name.contains("lambda$") {
             let hide = |slot: &mut Slot| *slot = if *slot == Slot::Object { Slot::SecretObject } else { *slot };
-            hide(&mut result);
+            if options.secrets.matches_accessor(name) {
+                hide(&mut result);
+            }
             let is_setter = arguments.len() == 1 && (name.starts_with("set") || name.starts_with("with"));
             arguments
                 .iter_mut()

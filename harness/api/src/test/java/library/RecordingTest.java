@@ -56,6 +56,7 @@ class RecordingTest {
             "\n {4}\\S+ Shop.checkout\\(.*\n> {5}\\S+ Shop.findById\\(-1\\) threw IllegalArgumentException");
     assertThatThrownBy(() -> checkout().to("findById").single())
         .hasMessageContaining("found 0")
+        .hasMessageContaining("See: calltape tree ")
         .hasMessageContaining("Shop.checkout(");
   }
 

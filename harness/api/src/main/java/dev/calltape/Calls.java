@@ -51,7 +51,7 @@ public final class Calls {
   /**
    * The calls of these methods: {@code findById}, {@code Cart.add} or {@code
    * com.acme.**.*Service.get*}. The class is the one that declares the code that ran, not an
-   * interface.
+   * interface. A misspelt name matches nothing, so {@link #assertNone} holds for it.
    */
   public Calls to(String methods) {
     return where("to " + methods, new MethodPattern(methods));
@@ -176,13 +176,7 @@ public final class Calls {
                     : new String[] {"tree", "--rows", "30", "--call", top})
             : Excerpt.of(tape, top, found));
     return new AssertionError(
-        message
-            .append("See: ")
-            .append(Command.path())
-            .append(" tree ")
-            .append(tape)
-            .append(top == null ? "" : " --call " + top)
-            .toString());
+        message + "See: " + Command.toType(tape) + (top == null ? "" : " --call " + top));
   }
 
   /** Remembers the ids on the way down from the outermost matching call that is open. */

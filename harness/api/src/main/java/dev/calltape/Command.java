@@ -86,6 +86,20 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
     return unpacked.toString();
   }
 
+  /**
+   * What shows a tape's tree in a shell. The command that was unpacked here is gone once the JVM
+   * is.
+   */
+  static String toType(Tape tape) {
+    return quoted(System.getProperty("calltape.command", "calltape"))
+        + " tree "
+        + quoted(tape.toString());
+  }
+
+  private static String quoted(String path) {
+    return path.matches("[\\w/.:@+-]+") ? path : "'" + path.replace("'", "'\\''") + "'";
+  }
+
   @Override
   public boolean tryAdvance(Consumer<? super String> action) {
     try {
