@@ -46,7 +46,7 @@ fn mockito_mocks_and_spies(jdk: &Jdk) {
             calls.map(|call| text(&call["result"]["text"])).collect::<Vec<_>>()
         };
         assert_eq!(results("report"), [r#""real 99;""#, r#""real 9;""#, r#""mocked 0;""#]);
-        assert!(results("balance").contains(&"9"), "the spy's real call");
+        assert_eq!(results("balance"), ["99", "9", "9", "0"], "stubbed, spied on, real, and mocked");
     }
 }
 
