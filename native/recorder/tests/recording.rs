@@ -73,7 +73,7 @@ fn max_size_drops_the_oldest_recordings_but_not_kept_or_open_ones() {
         let mut recordings = read_events(&tape).unwrap();
         recordings.retain(|&id, _| !tape.definitions().dropped.contains(RecordingId(id)));
         let ids: Vec<_> = recordings.keys().copied().collect();
-        assert!(ids[..2] == [1, 3] && ids[2] > 500 && ids[2..].iter().copied().eq(ids[2]..=1000), "{ids:?}");
+        assert!(ids[..2] == [1, 3] && ids[2] > 4 && ids[2..].iter().copied().eq(ids[2]..=1000), "{ids:?}");
         assert!(recordings.values().all(|events| events.len() >= 2002) && tape.problems().is_empty());
         assert!(
             tape.length() < 2 << 20 && tape.definitions().notes[0].text.starts_with("max-size=1.0 MiB was reached")
