@@ -6,6 +6,7 @@ mod output;
 mod progress;
 mod rows;
 mod selection;
+mod viewer;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -14,7 +15,7 @@ use clap::Parser;
 
 use crate::commands::{
     completions, diff, exceptions, export, find, info, list, mcp, object, recover, run, show, sql, stats, summary,
-    tree, writes,
+    tree, view, writes,
 };
 use crate::output::Output;
 
@@ -39,6 +40,7 @@ enum Command {
     Info(info::Info),
     List(list::List),
     Tree(tree::Tree),
+    View(view::View),
     Show(show::Show),
     Find(find::Find),
     Exceptions(exceptions::Exceptions),
@@ -69,6 +71,7 @@ impl Command {
             Command::Info(command) => command.run(out),
             Command::List(command) => command.run(out),
             Command::Tree(command) => command.run(out),
+            Command::View(command) => command.run(out),
             Command::Show(command) => command.run(out),
             Command::Find(command) => command.run(out),
             Command::Exceptions(command) => command.run(out),

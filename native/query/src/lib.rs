@@ -8,6 +8,7 @@
 
 mod answer;
 pub mod briefing;
+pub mod browse;
 mod call;
 mod children;
 mod chunk;

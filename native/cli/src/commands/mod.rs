@@ -14,6 +14,7 @@ pub mod sql;
 pub mod stats;
 pub mod summary;
 pub mod tree;
+pub mod view;
 pub mod writes;
 
 use jiff::tz::TimeZone;
