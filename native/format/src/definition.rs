@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use prost::Message;
 
+use crate::chunk::Run;
 use crate::{CallId, Malformed, MethodId, RecordingId, SiteId, StackId, TypeId};
 
 /// The body of a definitions chunk.
@@ -27,6 +28,8 @@ pub struct Batch {
     pub spans: Vec<Span>,
     #[prost(message, optional, tag = "8")]
     pub dropped: Option<Dropped>,
+    #[prost(message, repeated, tag = "9")]
+    pub requests: Vec<Request>,
 }
 
 /// The recorded JVM. Its command line and environment are left out: they hold secrets.
@@ -76,6 +79,9 @@ pub struct Method {
     pub source_file: String,
     #[prost(uint32, tag = "10")]
     pub line: u32,
+    /// Kotlin's `suspend`. Its last parameter, the continuation, is not recorded.
+    #[prost(bool, tag = "11")]
+    pub is_suspend: bool,
 }
 
 impl Method {
@@ -230,6 +236,20 @@ impl Span {
     }
 }
 
+/// One side of an HTTP request. The side with the same `traceparent` is usually on another tape.
+#[derive(Clone, PartialEq, Message)]
+pub struct Request {
+    #[prost(string, tag = "1")]
+    pub traceparent: String,
+    #[prost(uint64, tag = "2")]
+    pub recording: u64,
+    /// All of `recording` served it. Otherwise it was sent by the call that was innermost there after `events` events.
+    #[prost(bool, tag = "3")]
+    pub is_served: bool,
+    #[prost(uint64, tag = "4")]
+    pub events: u64,
+}
+
 /// The recordings that `max-size` has dropped. Parts of them may linger in chunks that they share with others.
 #[derive(Clone, PartialEq, Message)]
 pub struct Dropped {
@@ -255,7 +275,7 @@ macro_rules! batch_of_one {
         }
     )*};
 }
-batch_of_one!(Method => methods, Type => types, Site => sites, Stack => stacks, Note => notes, Span => spans);
+batch_of_one!(Method => methods, Type => types, Site => sites, Stack => stacks, Note => notes, Span => spans, Request => requests);
 
 impl From<Process> for Batch {
     fn from(process: Process) -> Self {
@@ -273,10 +293,15 @@ pub struct Definitions {
     pub stacks: HashMap<StackId, Stack>,
     pub notes: Vec<Note>,
     pub spans: BTreeMap<CallId, Span>,
+    pub requests: Vec<Request>,
     pub dropped: Dropped,
 }
 
 impl Definitions {
+    /// Whether readers are to step over this run.
+    pub fn is_dropped(&self, run: &Run) -> bool {
+        self.dropped.contains(run.recording)
+    }
     pub(crate) fn merge(&mut self, encoded_batch: &[u8]) -> Result<(), Malformed> {
         let batch = Batch::decode(encoded_batch).map_err(|_| Malformed("definitions cannot be parsed"))?;
         if let Some(process) = batch.process {
@@ -287,6 +312,7 @@ impl Definitions {
         self.sites.extend(batch.sites.into_iter().map(|it| (SiteId(it.id), it)));
         self.stacks.extend(batch.stacks.into_iter().map(|it| (StackId(it.id), it)));
         self.notes.extend(batch.notes);
+        self.requests.extend(batch.requests);
         self.spans.extend(batch.spans.into_iter().map(|it| (it.call_id(), it)));
         if let Some(dropped) = batch.dropped {
             self.spans.retain(|call, _| !dropped.contains(call.recording));

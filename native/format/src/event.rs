@@ -4,8 +4,8 @@
 /// An event's kind and flags.
 ///
 /// ```text
-/// 11           4   3            2           1          0
-/// | kind       | entry lost | suspended | inferred | essential |
+/// 11           4   3        2   1          0
+/// | kind       | reserved   | inferred | essential |
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Code(pub u16);
@@ -18,7 +18,8 @@ pub enum Kind {
     Return,
     /// Values: the exception.
     Throw,
-    /// A recording's first event. Subject: the stack. Values: the thread's id and name.
+    /// A recording's first event. Subject: the stack. Values: the thread's id and name; for a branch also the recording
+    /// that handed it off, and how many events that had before its [`Kind::HandOff`].
     Begin,
     /// Subject: the site. Values: the exception.
     Catch,
@@ -26,6 +27,16 @@ pub enum Kind {
     Write,
     /// Subject: a [`LossReason`]. Values: how many calls were left out.
     Loss,
+    /// Subject: a [`HandOffKind`]. Values: the id of the branch that records the work. That recording exists only if
+    /// the work made a recorded call or handed off more.
+    HandOff,
+    /// The innermost call, a coroutine's, has left its thread.
+    Suspend,
+    /// It goes on. Values: the thread's id and name.
+    Resume,
+    /// An event of the application's. Subject: a method that has its name, and its fields as parameters. Values: how
+    /// many nanoseconds it had lasted, or null for an instant; then the fields.
+    Custom,
     Unknown,
 }
 
@@ -37,15 +48,15 @@ impl Code {
     pub const CATCH: Code = Code(4 << 4);
     pub const WRITE: Code = Code(5 << 4);
     pub const LOSS: Code = Code(6 << 4);
+    pub const HAND_OFF: Code = Code(7 << 4);
+    pub const SUSPEND: Code = Code(8 << 4);
+    pub const RESUME: Code = Code(9 << 4);
+    pub const CUSTOM: Code = Code(10 << 4);
 
     /// A reader that does not know the kind must not go on.
     pub const ESSENTIAL: Flag = Flag(1);
     /// The exit was not seen; it is known from a caller that carried on.
     pub const INFERRED: Flag = Flag(2);
-    /// Reserved for coroutines.
-    pub const SUSPENDED: Flag = Flag(4);
-    /// Reserved for an entry that is repeated because the original was dropped.
-    pub const ENTRY_LOST: Flag = Flag(8);
 
     pub const fn with(self, flag: Flag) -> Code {
         Code(self.0 | flag.0)
@@ -65,6 +76,10 @@ impl Code {
             Self::CATCH => Kind::Catch,
             Self::WRITE => Kind::Write,
             Self::LOSS => Kind::Loss,
+            Self::HAND_OFF => Kind::HandOff,
+            Self::SUSPEND => Kind::Suspend,
+            Self::RESUME => Kind::Resume,
+            Self::CUSTOM => Kind::Custom,
             _ => Kind::Unknown,
         }
     }
@@ -79,6 +94,26 @@ pub enum LossReason {
     Unknown = 0,
     MaxDepth = 1,
     MaxCalls = 2,
+    /// They were quicker than `threshold`.
+    Threshold = 3,
+    /// A periodic task's later runs, of which the count is not known.
+    Repeats = 4,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
+#[repr(i32)]
+pub enum HandOffKind {
+    /// To an executor or a fork-join pool.
+    Task = 0,
+    Thread = 1,
+    /// A stage of a `CompletableFuture`, which also waits for the stages before it.
+    Stage = 2,
+    /// The next run of a periodic task.
+    Repeat = 3,
+    /// A coroutine that a dispatcher will start.
+    Coroutine = 4,
+    /// Begun at once on the same thread: a coroutine that plain code calls, or a request that a server serves.
+    Inline = 5,
 }
 
 /// How far a recording has come.

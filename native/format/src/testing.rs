@@ -32,6 +32,13 @@ impl TapeBuilder {
         self
     }
 
+    /// Makes a recording that has no event yet a branch.
+    pub fn branch(&mut self, recording: u64, trunk: u64) -> &mut Self {
+        let (recording, branch_of) = (RecordingId(recording), Some(RecordingId(trunk)));
+        self.recordings.insert(recording, RunStamp { recording, branch_of, ..RunStamp::default() });
+        self
+    }
+
     pub fn event(&mut self, recording: u64, code: Code, subject: u32, time_ns: u64, values: &[Value]) -> &mut Self {
         let recording = RecordingId(recording);
         let run = self.recordings.entry(recording).or_insert(RunStamp { recording, ..RunStamp::default() });

@@ -65,6 +65,10 @@ table! {
         "The threads that may start a recording.";
     "start", "WHEN", "`default`", start = start,
         "When recordings may start: `default` at once, `delay:N` after N seconds, `api` not until told.";
+    "follow-async", SWITCH, "true", follow_async = switch,
+        "Record the work that a recording hands to other threads and coroutines, and link HTTP requests.";
+    "propagate", SWITCH, "false", propagate = switch,
+        "Add a `traceparent` header to the requests that a recording sends with the JDK's `HttpClient`.";
     "off", SWITCH, "false", off = switch,
         "The agent does nothing.";
     "quiet", SWITCH, "false", quiet = switch,

@@ -139,7 +139,7 @@ impl Reader {
                 let id = run.recording;
                 if id.0 / Tape::SHELF_SIZE == near.0 / Tape::SHELF_SIZE
                     && is_wanted(id)
-                    && !self.definitions().dropped.contains(id)
+                    && !self.definitions().is_dropped(&run)
                 {
                     let new =
                         || Recording { id, stretches: Vec::with_capacity(1), wall_offset_ns: directory.wall_offset_ns };

@@ -1,6 +1,6 @@
 //! One call tree in the making: its numbering, its limits, and the exits that were never seen.
 
-use calltape_format::event::{Code, LossReason};
+use calltape_format::event::{Code, HandOffKind, LossReason};
 use calltape_format::ring::{Draft, RunStamp};
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, RecordingId, SiteId, StackId};
@@ -22,9 +22,27 @@ impl Default for Recording {
     }
 }
 
+/// Work that a recording has handed off, until its branch begins.
+#[derive(Clone, Copy)]
+pub struct HandOff {
+    branch: RecordingId,
+    trunk: RecordingId,
+    from: RecordingId,
+    events_before: u64,
+}
+
 impl Recording {
     pub fn id(&self) -> RecordingId {
         self.run.recording
+    }
+
+    /// Itself, unless it is a branch.
+    pub fn trunk(&self) -> RecordingId {
+        self.run.branch_of.unwrap_or(self.id())
+    }
+
+    pub fn events(&self) -> u64 {
+        self.run.progress.events
     }
 
     /// How many have been entered, which is the number of the latest.
@@ -51,6 +69,26 @@ impl Pen<'_> {
         *self.recording = Recording::default();
         self.recording.run.recording = self.recorder.draw_recording_id();
         self.instant(Code::BEGIN, stack.0, thread);
+    }
+
+    /// Starts the tree of work that was handed off. Its root must be entered next.
+    pub fn begin_branch(&mut self, hand_off: HandOff, thread: impl FnOnce(&mut Draft)) {
+        *self.recording = Recording::default();
+        (self.recording.run.recording, self.recording.run.branch_of) = (hand_off.branch, Some(hand_off.trunk));
+        self.instant(Code::BEGIN, 0, |draft| {
+            thread(draft);
+            [hand_off.from.0, hand_off.events_before].into_iter().for_each(|it| draft.scalar(Scalar::Long(it as i64)));
+        });
+    }
+
+    /// Returns nothing beyond a limit.
+    pub fn hand_off(&mut self, kind: HandOffKind) -> Option<HandOff> {
+        self.limit_reached().is_none().then_some(())?;
+        let (branch, recording) = (self.recorder.draw_recording_id(), &self.recording);
+        let hand_off =
+            HandOff { branch, trunk: recording.trunk(), from: recording.id(), events_before: recording.events() };
+        self.instant(Code::HAND_OFF, kind as u32, |draft| draft.scalar(Scalar::Long(branch.0 as i64)));
+        Some(hand_off)
     }
 
     /// Returns false, and counts the call, if a limit leaves it out.
@@ -107,10 +145,14 @@ impl Pen<'_> {
         }
     }
 
-    /// Notes a catch or a write, unless it lies beyond `max-calls`.
     pub fn at_site(&mut self, code: Code, site: SiteId, values: impl FnOnce(&mut Draft)) {
+        self.mark(code, site.0, values);
+    }
+
+    /// Notes what happens between calls, unless it lies beyond `max-calls`.
+    pub fn mark(&mut self, code: Code, subject: u32, values: impl FnOnce(&mut Draft)) {
         if self.recording.left_out == 0 || self.limit_reached() == Some(LossReason::MaxDepth) {
-            self.instant(code, site.0, values);
+            self.instant(code, subject, values);
         }
     }
 

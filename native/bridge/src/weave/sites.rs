@@ -145,6 +145,7 @@ impl Site {
             own: self.class.is_own,
             parameter_names: self.facts.parameter_names.clone(),
             captured: self.facts.captured.into(),
+            is_suspend: false,
             source_file: self.class.source_file.clone(),
             line: self.facts.line,
         }

@@ -25,9 +25,18 @@ pub struct Run {
     /// The times of its first and last events.
     pub start_ns: u64,
     pub end_ns: u64,
+    /// For a branch, which is work that was handed off: the recording that it all began in. A branch's first call is
+    /// no method's. It spans the task, and holds the calls that this made.
+    pub branch_of: Option<RecordingId>,
+    /// The recording's events up to its next run were dropped on purpose, and the calls open here are open there.
+    pub precedes_cut: bool,
 }
 
 impl Run {
+    /// The recording that is no branch: this one, or the one that it belongs to.
+    pub fn trunk(&self) -> RecordingId {
+        self.branch_of.unwrap_or(self.recording)
+    }
     pub fn event_count(&self) -> usize {
         self.end.events.wrapping_sub(self.start.events) as usize
     }
@@ -58,6 +67,11 @@ impl Directory {
             fields.into_iter().for_each(|field| put_varint(out, field));
             previous = *run;
         }
+        if self.runs.iter().any(|run| run.branch_of.is_some() || run.precedes_cut) {
+            for run in &self.runs {
+                put_varint(out, (run.recording.0 - run.trunk().0) << 1 | u64::from(run.precedes_cut));
+            }
+        }
     }
 
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Malformed> {
@@ -72,8 +86,19 @@ impl Directory {
             }
             directory.runs.push(run);
         }
+        if !cursor.0.is_empty() {
+            directory.runs.iter_mut().try_for_each(|run| parse_ties(&mut cursor, run))?;
+        }
         Ok(directory)
     }
+}
+
+fn parse_ties(cursor: &mut Cursor<'_>, run: &mut Run) -> Result<(), Malformed> {
+    let ties = cursor.varint()?;
+    let trunk = run.recording.0.checked_sub(ties >> 1).ok_or(Malformed("a branch belongs to no recording"))?;
+    run.branch_of = (trunk != run.recording.0).then_some(RecordingId(trunk));
+    run.precedes_cut = ties & 1 != 0;
+    Ok(())
 }
 
 fn parse_run(cursor: &mut Cursor<'_>, previous: &Run) -> Result<Run, Malformed> {
@@ -94,5 +119,5 @@ fn parse_run(cursor: &mut Cursor<'_>, previous: &Run) -> Result<Run, Malformed> 
         && events >= calls.max(1)
         && least_depth <= start_depth.min(end_depth)
         && start_depth >> 31 == 0;
-    possible.then_some(Run { recording, start, end, least_depth, start_ns, end_ns }).ok_or(IMPOSSIBLE)
+    possible.then_some(Run { recording, start, end, least_depth, start_ns, end_ns, ..Run::default() }).ok_or(IMPOSSIBLE)
 }

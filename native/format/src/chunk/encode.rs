@@ -86,7 +86,7 @@ impl EventEncoder {
 
     /// Takes the chunk's last run if `stamp` carries on from it, and else starts one.
     fn resume_run(&mut self, stamp: RunStamp, records: &[u64], out: &mut Vec<u8>) -> Result<Run, Malformed> {
-        let RunStamp { recording, progress, .. } = stamp;
+        let RunStamp { recording, progress, branch_of, .. } = stamp;
         if let Some(run) = self.directory.runs.pop_if(|run| run.recording == recording && run.end == progress) {
             return Ok(run);
         }
@@ -94,7 +94,8 @@ impl EventEncoder {
             self.flush(out);
         }
         let start_ns = self.rate.to_ns(*records.get(1).ok_or(BAD_RECORD)?);
-        Ok(Run { recording, start: progress, end: progress, least_depth: progress.depth, start_ns, end_ns: start_ns })
+        let (start, end, least_depth) = (progress, progress, progress.depth);
+        Ok(Run { recording, start, end, least_depth, start_ns, end_ns: start_ns, branch_of, precedes_cut: false })
     }
 
     /// Encodes records until they end or the chunk is full, and returns the rest.

@@ -5,7 +5,7 @@
 //! head word    | subject    | words     | values   | code |
 //!
 //! event        | head | ticks | values |
-//! run stamp    | head | ticket | recording | events | calls | depth |
+//! run stamp    | head | ticket | recording | events | calls | depth | trunk, or zero |
 //! definitions  | head, the subject a length in bytes | an encoded batch, padded |
 //!
 //!              63                 8  7      6   0
@@ -60,18 +60,22 @@ pub struct RunStamp {
     pub ticket: u64,
     pub recording: RecordingId,
     pub progress: Progress,
+    /// See [`crate::chunk::Run::branch_of`]. It is less than `recording`.
+    pub branch_of: Option<RecordingId>,
 }
 
 impl RunStamp {
-    pub const WORDS: usize = 6;
+    pub const WORDS: usize = 7;
 
     pub fn to_record(self) -> [u64; Self::WORDS] {
         let Progress { events, calls, depth } = self.progress;
-        [Head::new(RUN_STAMP, 0, Self::WORDS, 0).0, self.ticket, self.recording.0, events, calls, depth.into()]
+        let (head, trunk) = (Head::new(RUN_STAMP, 0, Self::WORDS, 0), self.branch_of.unwrap_or_default());
+        [head.0, self.ticket, self.recording.0, events, calls, depth.into(), trunk.0]
     }
 
-    pub(crate) fn from_record([_, ticket, recording, events, calls, depth]: [u64; Self::WORDS]) -> Self {
+    pub(crate) fn from_record([_, ticket, recording, events, calls, depth, trunk]: [u64; Self::WORDS]) -> Self {
         let progress = Progress { events, calls, depth: depth as u32 };
-        RunStamp { ticket, recording: RecordingId(recording), progress }
+        let branch_of = (1..recording).contains(&trunk).then_some(RecordingId(trunk));
+        RunStamp { ticket, recording: RecordingId(recording), progress, branch_of }
     }
 }

@@ -132,6 +132,7 @@ pub(crate) fn limit_name(reason: LossReason) -> &'static str {
     match reason {
         LossReason::MaxDepth => "max-depth",
         LossReason::MaxCalls => "max-calls",
-        LossReason::Unknown => "a limit",
+        LossReason::Threshold => "threshold",
+        LossReason::Unknown | LossReason::Repeats => "a limit",
     }
 }

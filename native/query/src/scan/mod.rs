@@ -76,7 +76,7 @@ pub(crate) fn scan(
             (reader.on_chunk)();
             let Some((events, passed)) = receiver.recv().map_err(io::Error::other)?? else { continue };
             for (index, run) in events.directory.runs.iter().enumerate() {
-                if scope.has_recording(run.recording) && !tape.definitions().dropped.contains(run.recording) {
+                if scope.has_recording(run.recording) && !tape.definitions().is_dropped(run) {
                     let track = tracks.entry(run.recording).or_insert_with(|| Track::new(run.recording, scope));
                     track.play_run(&events, index, &passed, scope, visitor);
                     if run.end.depth == 0 && run.end.calls > 0 {

@@ -189,7 +189,7 @@ impl Track {
                     visitor.mark(self, at, Some(&caught));
                 }
                 Kind::Write | Kind::Loss => visitor.mark(self, at, None),
-                Kind::Begin | Kind::Unknown => {}
+                Kind::Begin | Kind::HandOff | Kind::Suspend | Kind::Resume | Kind::Custom | Kind::Unknown => {}
             }
         }
     }
