@@ -5,19 +5,23 @@
 //! - `weave` chooses the classes to weave, caches the results and gives their sites ids.
 //! - `capture` has the value recorders.
 //! - `thread` turns one thread's probe calls into events, and `start` decides when a recording begins.
+//! - `handle` is what a recording thread holds, and `links` follows its work to other threads.
 //! - `spans` has the calls that stand for tests and labelled blocks.
 
 mod capture;
 #[allow(unsafe_code)]
 mod entry;
+mod handle;
 #[allow(unsafe_code)]
 mod jvm;
+mod links;
 #[allow(unsafe_code)]
 mod platform;
 mod session;
 mod spans;
 mod stack;
 mod start;
+mod state;
 mod tape_path;
 mod thread;
 mod unmatched;

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 
 use crate::capture::{Limits, Origins, Types};
 use crate::jvm::{Env, Jvmti, Known};
+use crate::links::Links;
 use crate::spans::Tests;
 use crate::stack::Stacks;
 use crate::start::Gate;
@@ -53,6 +54,9 @@ pub struct Session {
     pub origins: Origins,
     pub gate: Gate,
     pub tests: Tests,
+    pub links: Links,
+    /// Random, for the trace ids of `propagate`.
+    pub trace_seed: u128,
     pub cache: Cache,
     pub sabotages_entries: bool,
     notes: Mutex<Notes>,
@@ -94,6 +98,8 @@ impl Session {
             stacks: Stacks::default(),
             origins: Origins::default(),
             gate: Gate::new(&launch.launcher_class),
+            links: Links::default(),
+            trace_seed: fastrand::u128(..),
             cache: Cache::open(&options, &launch),
             sabotages_entries: sabotage == "entry",
             notes: Mutex::default(),

@@ -9,7 +9,8 @@ use calltape_format::{MethodId, RecordingId};
 
 use crate::capture::{Operand, Slot};
 use crate::session::{Launch, Session, say};
-use crate::thread::{Enclosure, Thread};
+use crate::state::Enclosure;
+use crate::thread::Thread;
 use crate::weave::Sites;
 
 /// How this JVM's tests have gone.
@@ -48,6 +49,9 @@ pub fn method_for(kind: SpanKind) -> MethodId {
 impl<'a> Thread<'a, '_> {
     /// Returns the span's recording and call, or zeros if it has none yet.
     pub fn begin_span(&mut self, span: Span) -> [u64; 2] {
+        if span.kind() != SpanKind::Block {
+            self.state.leave_trunk(method_for(span.kind()));
+        }
         let depth = self.pen.recording.depth();
         // What has run in the open container becomes the set-up of a test or container within it.
         let has_set_up = span.kind() != SpanKind::Block && depth == 1 && self.open_container().is_some();

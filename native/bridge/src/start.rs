@@ -3,12 +3,15 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use calltape_format::ring::Draft;
+use calltape_format::value::Scalar;
 use calltape_format::{MethodId, StackId};
 use calltape_options::{Options, Start};
 use parking_lot::Mutex;
 
 use crate::capture::Capture;
-use crate::jvm::{Env, Object};
+use crate::jvm::Object;
+use crate::links::{Link, Traceparent};
 use crate::session::Session;
 use crate::weave::{Site, SiteFacts};
 
@@ -23,17 +26,27 @@ pub struct Gate {
 }
 
 pub enum Verdict {
-    Start(Origin),
+    Start(Box<Origin>),
     NotNow,
     Never,
 }
 
 /// What a recording's first event says.
 pub struct Origin {
-    pub root: MethodId,
-    pub stack: StackId,
-    pub thread_id: i64,
-    pub thread_name: String,
+    pub thread: ThreadName,
+    pub source: Source,
+    pub serves: Option<Traceparent>,
+}
+
+pub enum Source {
+    Root(MethodId, StackId),
+    Branch(Link),
+}
+
+#[derive(Clone)]
+pub struct ThreadName {
+    pub id: i64,
+    pub name: String,
 }
 
 impl Gate {
@@ -80,28 +93,29 @@ pub fn consider<'a>(
         Start::After(_) | Start::AtOnce => {}
     }
 
-    let origin = origin(capture, root, thread);
-    if !session.options.threads.is_empty() && !session.options.threads.matches(&origin.thread_name) {
+    let thread = ThreadName::of(capture, thread);
+    if !session.options.threads.is_empty() && !session.options.threads.matches(&thread.name) {
         let mut refused = session.gate.refused_threads.lock();
         if refused.len() < MAX_REFUSED_THREADS {
-            refused.insert(origin.thread_name);
+            refused.insert(thread.name);
         }
         return Verdict::NotNow;
     }
-    Verdict::Start(origin.with_stack(env, session))
+    let source = Source::Root(root, session.stacks.current(env, session));
+    Verdict::Start(Box::new(Origin { thread, source, serves: None }))
 }
 
-pub fn origin<'a>(capture: &mut Capture<'a>, root: MethodId, thread: Object<'a>) -> Origin {
-    // From its fields, since `getId` can be overridden.
-    let thread = capture.instance(thread);
-    let thread_id = thread.and_then(|thread| thread.number("tid")).unwrap_or(0);
-    let name = thread.and_then(|thread| thread.string("name")).map(|name| name.start(capture.env, MAX_THREAD_NAME));
-    Origin { root, stack: StackId(0), thread_id, thread_name: name.unwrap_or_default() }
-}
+impl ThreadName {
+    /// From its fields, since `getId` can be overridden.
+    pub fn of<'a>(capture: &Capture<'a>, thread: Object<'a>) -> Self {
+        let thread = capture.instance(thread);
+        let name = thread.and_then(|thread| thread.string("name")).map(|name| name.start(capture.env, MAX_THREAD_NAME));
+        ThreadName { id: thread.and_then(|thread| thread.number("tid")).unwrap_or(0), name: name.unwrap_or_default() }
+    }
 
-impl Origin {
-    pub fn with_stack(self, env: Env<'_>, session: &Session) -> Self {
-        Origin { stack: session.stacks.current(env, session), ..self }
+    pub fn draft(&self, draft: &mut Draft) {
+        draft.scalar(Scalar::Long(self.id));
+        draft.value(|out| out.str(&self.name, usize::MAX));
     }
 }
 

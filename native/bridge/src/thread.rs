@@ -1,15 +1,16 @@
 //! Turns the probe calls of one Java thread into events.
 
-use calltape_format::definition::{Span, SpanKind};
 use calltape_format::event::Code;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, SiteId};
-use calltape_recorder::{Lane, Pen, Recording};
+use calltape_recorder::{Lane, Pen};
 
 use crate::capture::{CallPlan, Capture, Description, Operand, POSITIONS, Slot, StagedFields};
 use crate::session::Session;
-use crate::start::Origin;
+use crate::start::Source;
+use crate::state::{Enclosure, State};
+use crate::weave::Sites;
 
 pub const MAX_DEPTH: u32 = i32::MAX as u32 >> 8;
 
@@ -22,48 +23,6 @@ pub struct Carrier {
 impl Carrier {
     pub const fn new() -> Self {
         Carrier { lane: Lane::new(), staged: [const { StagedFields::new() }; POSITIONS] }
-    }
-}
-
-/// What belongs to a Java thread while it records.
-pub struct Recorded {
-    pub recording: Recording,
-    pub state: State,
-}
-
-#[derive(Default)]
-pub struct State {
-    /// Until the root is entered.
-    origin: Option<Box<Origin>>,
-    /// The arguments after the fourth, of the method that is about to be entered.
-    further_arguments: Option<Box<(MethodId, Draft)>>,
-    /// A container that will be the root, if a call is made before it ends.
-    pub waiting_container: Option<Box<Span>>,
-    /// The open spans and assertions, each with its depth, outermost first.
-    pub enclosures: Vec<(u32, Enclosure)>,
-}
-
-impl State {
-    /// Whether the innermost call is an assertion, or a test whose own code has not been entered.
-    fn is_in_framework(&self, depth: u32) -> bool {
-        match self.enclosures.last().filter(|(enclosed, _)| *enclosed == depth) {
-            Some((_, Enclosure::Span(span))) => span.kind() != SpanKind::Block,
-            innermost => innermost.is_some(),
-        }
-    }
-}
-
-pub enum Enclosure {
-    Span(Box<Span>),
-    Assertion,
-}
-
-impl Recorded {
-    pub fn new(origin: Origin) -> Self {
-        Recorded {
-            recording: Recording::default(),
-            state: State { origin: Some(Box::new(origin)), ..State::default() },
-        }
     }
 }
 
@@ -81,8 +40,16 @@ impl Token {
     }
 
     #[inline(always)]
-    fn depth(self) -> u32 {
+    pub fn depth(self) -> u32 {
         self.0 as u32 >> 8
+    }
+
+    pub fn is_recorded(self) -> bool {
+        self.0 as u8 != 0
+    }
+
+    pub fn without_result(self) -> Self {
+        if self.result().is_some() { Token::new(self.depth(), Some(Slot::Void)) } else { self }
     }
 
     #[inline(always)]
@@ -121,6 +88,10 @@ impl<'a> Thread<'a, '_> {
     #[inline(always)]
     pub fn enter(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
         let plan = self.capture.call_plan(method, operands[0]);
+        if plan.is_suspend && !std::mem::take(&mut self.state.linked().is_announced) {
+            self.begin_if_branch();
+            return Token::new(self.pen.recording.depth(), None);
+        }
         let is_unwanted = self.state.waiting_container.is_some() && (plan.is_excluded || plan.asserts);
         if self.pen.recording.depth() == 0 && (is_unwanted || !self.begin(method)) {
             return Token(0);
@@ -157,12 +128,24 @@ impl<'a> Thread<'a, '_> {
         if let Some(container) = self.state.waiting_container.take() {
             return self.enter_span(*container).is_some();
         }
-        let Some(origin) = self.state.origin.take().filter(|origin| origin.root == method) else { return false };
+        let Some(origin) = self.state.take_origin() else { return false };
         assert!(!self.capture.session.sabotages_entries || self.pen.recorder.recordings() == 0, "sabotaged entry");
-        self.pen.begin(origin.stack, |draft| {
-            draft.scalar(Scalar::Long(origin.thread_id));
-            draft.value(|out| out.str(&origin.thread_name, usize::MAX));
-        });
+        let lineage = match origin.source {
+            Source::Root(root, _) if root != method => return false,
+            Source::Root(_, stack) => {
+                self.pen.begin(stack, |draft| origin.thread.draft(draft));
+                None
+            }
+            Source::Branch(link) => {
+                let Some(link) = link.claim(self.capture.env, self.capture.session) else { return false };
+                self.pen.begin_branch(link.hand_off, |draft| origin.thread.draft(draft));
+                self.capture.call_plan(Sites::TASK, Operand::NULL);
+                self.pen.enter(Sites::TASK, |_| {});
+                Some(link.lineage)
+            }
+        };
+        self.state.inherit(lineage.unwrap_or_default().serving(origin.serves.as_ref()));
+        origin.serves.into_iter().for_each(|traceparent| self.serve(traceparent));
         true
     }
 

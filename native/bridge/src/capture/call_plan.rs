@@ -42,11 +42,13 @@ pub struct CallPlan {
     pub is_excluded: bool,
     /// A method of an assertion library, with the option `tests`.
     pub asserts: bool,
+    pub is_suspend: bool,
 }
 
 impl CallPlan {
     pub fn new(options: &Options, method: &SiteFacts, is_excluded: bool, asserts: bool) -> Self {
-        let (parameters, result) = parameter_descriptors(&method.descriptor);
+        let (mut parameters, result) = parameter_descriptors(&method.descriptor);
+        parameters.pop_if(|_| method.is_suspend);
         let (name, is_constructor) = (method.method.as_str(), method.method == "<init>");
         let name_of = |index: usize| method.parameter_names.get(index).map_or("", String::as_str);
         let mut arguments: Vec<Slot> = parameters
@@ -86,7 +88,9 @@ impl CallPlan {
             first_position: u8::from(method.is_static || is_constructor),
             end_position: 1 + carried as u8,
             further_slots: arguments[carried..].into(),
-            is_excluded: is_excluded || asserts && name == "<clinit>",
+            // An open suspend function has its body in that twin.
+            is_excluded: is_excluded || asserts && name == "<clinit>" || name.ends_with("$suspendImpl"),
+            is_suspend: method.is_suspend,
             asserts,
         }
     }
@@ -94,7 +98,7 @@ impl CallPlan {
     /// For an entry with no strings, and so no key. Nothing if the method's entries always take more.
     #[inline(always)]
     pub fn plain_slots(&self) -> Option<&Slots> {
-        (!self.is_excluded && !self.asserts && self.further_slots.is_empty()).then_some(&self.slots)
+        (!self.is_excluded && !self.asserts && !self.is_suspend && self.further_slots.is_empty()).then_some(&self.slots)
     }
 
     /// Which of an entry's operands the method has.

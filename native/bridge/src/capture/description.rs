@@ -102,7 +102,7 @@ impl<'a> Operand<'a> {
 
 impl<'a> Capture<'a> {
     /// Asks the probe about an object that was found inside another.
-    pub(super) fn describe(&self, object: Option<Object<'a>>) -> Option<Operand<'a>> {
+    pub fn describe(&self, object: Option<Object<'a>>) -> Option<Operand<'a>> {
         let Some(object) = object else { return Some(Operand::NULL) };
         Some(Operand { bits: self.session.known.describe(self.env, object)?, object: Some(object) })
     }

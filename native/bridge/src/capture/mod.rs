@@ -4,6 +4,7 @@
 mod arrays;
 mod call_plan;
 mod collections;
+mod coroutines;
 #[allow(unsafe_code)]
 mod description;
 mod exceptions;
@@ -21,6 +22,7 @@ pub use call_plan::{CallPlan, POSITIONS};
 use calltape_format::MethodId;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
+pub use coroutines::CoroutineRole;
 pub use description::{Description, Operand};
 use limits::Level;
 pub use limits::Limits;

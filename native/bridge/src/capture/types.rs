@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::collections::{self, Walk};
 use super::holders::{self, Holder};
 use super::literals::{self, Literal};
-use super::{Description, Slot};
+use super::{CoroutineRole, Description, Slot};
 use crate::jvm::{Class, Env, Field, Layout, Primitive, source_name};
 use crate::session::Session;
 
@@ -49,6 +49,7 @@ pub struct Plan {
     pub reader: Reader,
     /// Empty where no recorder needs it.
     pub layout: Layout,
+    pub coroutine_role: Option<CoroutineRole>,
     recorded: Vec<RecordedField>,
 }
 
@@ -80,7 +81,8 @@ pub struct Types {
 
 impl Types {
     pub fn new() -> Self {
-        let unknown = Plan { reader: Reader::Opaque, layout: Layout::default(), recorded: Vec::new() };
+        let unknown =
+            Plan { reader: Reader::Opaque, layout: Layout::default(), coroutine_role: None, recorded: Vec::new() };
         Types { plans: boxcar::vec![unknown], ids: Mutex::default() }
     }
 
@@ -147,9 +149,10 @@ impl Types {
 fn make_plan<'a>(env: Env<'a>, session: &Session, class: Class<'a>, descriptor: &str, names: &[&str]) -> Plan {
     let options = &session.options;
     let records_fields = |class: &str| session.classes.records_fields(options, class);
-    let reader = choose_reader(session, descriptor, names);
+    let (reader, coroutine_role) = (choose_reader(session, descriptor, names), CoroutineRole::of(names));
     // The inner parts of JDK objects are opaque themselves, but are read on the way to what those objects hold.
     let needs_layout = !matches!(reader, Reader::Opaque)
+        || coroutine_role.is_some()
         || descriptor.starts_with("Ljava/")
         || names.iter().any(|name| records_fields(name));
     let layout = if needs_layout && !descriptor.starts_with('[') {
@@ -158,8 +161,12 @@ fn make_plan<'a>(env: Env<'a>, session: &Session, class: Class<'a>, descriptor: 
         Layout::default()
     };
 
+    let is_declared = |field: &Field| match coroutine_role {
+        Some(CoroutineRole::StateMachine) => CoroutineRole::is_captured(field),
+        _ => !field.is_synthetic(),
+    };
     let fields =
-        layout.fields.iter().enumerate().filter(|(_, field)| !field.is_synthetic() && records_fields(&field.class));
+        layout.fields.iter().enumerate().filter(|(_, field)| is_declared(field) && records_fields(&field.class));
     let recorded: Vec<_> = fields
         .map(|(index, field)| RecordedField { index, slot: Slot::of_field(options, &field.name, &field.descriptor) })
         .collect();
@@ -169,7 +176,7 @@ fn make_plan<'a>(env: Env<'a>, session: &Session, class: Class<'a>, descriptor: 
         Reader::Literal(literal) if literal.has_identity && !recorded.is_empty() => Reader::Fields,
         reader => reader,
     };
-    Plan { reader, layout, recorded }
+    Plan { reader, layout, coroutine_role, recorded }
 }
 
 fn choose_reader(session: &Session, descriptor: &str, names: &[&str]) -> Reader {

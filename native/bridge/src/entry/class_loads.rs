@@ -24,7 +24,7 @@ pub unsafe extern "system" fn on_class_load<'a>(
     new_length: &mut i32,
     new_class_file: &mut *mut u8,
 ) {
-    let (Some(loader), Some(loading)) = (loader, LOADING.get()) else { return };
+    let Some(loading) = LOADING.get() else { return };
     in_session((), |session| {
         // SAFETY: the JVM lends `length` bytes and a C string or null, for the length of this call.
         let (class_file, name) = unsafe {

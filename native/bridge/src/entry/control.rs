@@ -3,8 +3,9 @@
 use jni_sys::JNINativeMethod;
 
 use super::class_loads::{LOADING, on_class_load};
-use super::{JVMTI, SESSION, contained, in_session, on_vm_death};
+use super::{JVMTI, SESSION, contained, in_session, on_thread_start, on_vm_death};
 use crate::jvm::{Class, Env, JavaString, Loading, Object};
+use crate::links::Traceparent;
 use crate::session::{Launch, Session};
 
 pub fn natives() -> [JNINativeMethod; 3] {
@@ -26,8 +27,16 @@ impl<'a> StringParameter<'a> {
     }
 
     pub fn start(self, env: Env<'a>, limit: usize) -> String {
+        self.if_any(env, limit).unwrap_or_default()
+    }
+
+    pub fn if_any(self, env: Env<'a>, limit: usize) -> Option<String> {
         // SAFETY: the JVM has checked the parameter's type.
-        self.0.map(|string| unsafe { JavaString::new(env, string) }.start(env, limit)).unwrap_or_default()
+        self.0.map(|string| unsafe { JavaString::new(env, string) }.start(env, limit))
+    }
+
+    pub fn traceparent(self, env: Env<'a>) -> Option<Traceparent> {
+        Traceparent::parse(&self.if_any(env, 2 * Traceparent::LENGTH)?)
     }
 }
 
@@ -57,7 +66,7 @@ extern "system" fn start<'a>(
             cache_directory: cache_directory.read(env).into(),
         };
         SESSION.set(Session::start(env, jvmti, launch)?).ok()?;
-        jvmti.set_callbacks(on_vm_death, on_class_load)
+        jvmti.set_callbacks(on_vm_death, on_thread_start, on_class_load)
     };
     contained(None, start).is_some()
 }
@@ -72,7 +81,12 @@ extern "system" fn weave_from_now_on<'a>(
 ) -> bool {
     let install = |session: &Session| {
         LOADING.set(Loading::find(env, session.jvmti, weavers, [system_loader, platform_loader])?).ok()?;
-        session.jvmti.on_class_loads()
+        session.jvmti.on_class_loads()?;
+        if session.options.follow_async {
+            session.jvmti.on_thread_starts();
+            crate::weave::hook_loaded_classes(env, session);
+        }
+        Some(())
     };
     in_session(None, install).is_some()
 }

@@ -1,32 +1,26 @@
 //! The native methods of the probe's `Bridge`, which recording threads call.
 
-use std::cell::RefCell;
-
 use calltape_format::definition::NoteKind;
 use calltape_format::{MethodId, SiteId};
-use calltape_recorder::Pen;
 use jni_sys::JNINativeMethod;
 
+use super::control::StringParameter;
+use super::handles::{self, ENDED, event, event_giving, with_handle};
 use super::{SESSION, contained, in_session};
 use crate::capture::{Capture, Description, Operand};
+use crate::handle::Handle;
 use crate::jvm::{Class, Env, Object};
 use crate::start::{self, Origin, Verdict};
-use crate::thread::{Carrier, Recorded, Thread, Token};
+use crate::thread::Token;
 
 const NEVER: i64 = 1;
-pub const ENDED: i32 = -1;
 
-type Ref<'a> = Option<Object<'a>>;
-/// The cell is borrowed during an event. Woven code that a value recorder runs finds it so, and is not recorded.
-pub type Handle = *const RefCell<Recorded>;
+pub type Ref<'a> = Option<Object<'a>>;
 
-thread_local! {
-    pub static CARRIER: RefCell<Carrier> = const { RefCell::new(Carrier::new()) };
-}
-
-pub fn natives() -> [JNINativeMethod; 10] {
+pub fn natives() -> [JNINativeMethod; 11] {
     super::natives! {
-        c"open" c"(ILjava/lang/Object;Ljava/lang/Thread;)J" => open,
+        c"open" c"(ILjava/lang/Object;Ljava/lang/Thread;Ljava/lang/String;)J" => open,
+        c"outerOf" c"(J)J" => outer_of,
         c"release" c"(J)V" => release,
         c"plan" c"(Ljava/lang/Class;)[J" => plan,
         c"heapWasFull" c"()V" => heap_was_full,
@@ -39,25 +33,6 @@ pub fn natives() -> [JNINativeMethod; 10] {
     }
 }
 
-/// Runs one event of a recording. It gives `ENDED` if that was the last, and else what the event returns.
-#[inline(always)]
-pub fn event<'a>(env: Env<'a>, handle: i64, work: impl FnOnce(&mut Thread<'a, '_>) -> i32) -> i32 {
-    // SAFETY: the probe passes only the handle that `open` gave this Java thread, and not after `release`.
-    let Ok(mut recorded) = unsafe { &*(handle as Handle) }.try_borrow_mut() else { return 0 };
-    in_session(ENDED, |session| {
-        let on_carrier = |carrier: &RefCell<Carrier>| {
-            let Ok(mut carrier) = carrier.try_borrow_mut() else { return 0 };
-            let (Carrier { lane, staged }, Recorded { recording, state }) = (&mut *carrier, &mut *recorded);
-            let pen = Pen { recorder: session.recorder, lane, recording };
-            let mut thread = Thread { pen, state, staged, capture: Capture::new(env, session), owner: handle };
-            let result = work(&mut thread);
-            env.resume_stop();
-            if thread.pen.recording.depth() == 0 && thread.state.waiting_container.is_none() { ENDED } else { result }
-        };
-        CARRIER.try_with(on_carrier).unwrap_or(0)
-    })
-}
-
 #[inline(always)]
 pub fn operand(bits: i64, object: Ref<'_>) -> Operand<'_> {
     // SAFETY: the probe passes an object together with its description.
@@ -66,35 +41,41 @@ pub fn operand(bits: i64, object: Ref<'_>) -> Operand<'_> {
 
 /// The sign bit only says that the method may be a start method.
 #[inline(always)]
-fn method_id(id: i32) -> MethodId {
+pub fn method_id(id: i32) -> MethodId {
     MethodId((id & i32::MAX) as u32)
 }
 
 /// Returns the handle of a new recording, zero if the method does not start one now, or `NEVER`.
-extern "system" fn open<'a>(env: Env<'a>, _: Class<'a>, method: i32, receiver: Ref<'a>, thread: Object<'a>) -> i64 {
+extern "system" fn open<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    method: i32,
+    receiver: Ref<'a>,
+    thread: Object<'a>,
+    traceparent: StringParameter<'a>,
+) -> i64 {
     in_session(NEVER, |session| {
         let verdict = start::consider(&mut Capture::new(env, session), method_id(method), receiver, thread);
         env.resume_stop();
         match verdict {
             _ if env.is_throwing() => 0,
-            Verdict::Start(origin) => new_handle(origin),
+            Verdict::Start(origin) => {
+                handles::publish(Handle::new(session, Some(Origin { serves: traceparent.traceparent(env), ..*origin })))
+            }
             Verdict::NotNow => 0,
             Verdict::Never => NEVER,
         }
     })
 }
 
-pub fn new_handle(origin: Origin) -> i64 {
-    Box::into_raw(Box::new(RefCell::new(Recorded::new(origin)))) as i64
+extern "system" fn outer_of(_: Env<'_>, _: Class<'_>, handle: i64) -> i64 {
+    with_handle(handle, |handle| handle.outer).unwrap_or(0)
 }
 
-extern "system" fn release(_: Env<'_>, _: Class<'_>, handle: i64) {
-    if handle == 0 {
-        return;
+extern "system" fn release(env: Env<'_>, _: Class<'_>, handle: i64) {
+    if handle != 0 {
+        contained((), || handles::free(env, handle));
     }
-    // SAFETY: the probe has forgotten the handle. It releases it only after `ENDED`, which an event that has
-    // interrupted another never returns, so no borrow is left.
-    drop(unsafe { Box::from_raw((handle as Handle).cast_mut()) });
 }
 
 /// Returns the class's description and its field loads. It works even when recording has stopped.
@@ -130,7 +111,7 @@ extern "system" fn enter<'a>(
 ) -> i32 {
     let operands =
         [operand(receiver_bits, receiver), operand(b0, r0), operand(b1, r1), operand(b2, r2), operand(b3, r3)];
-    event(env, handle, |thread| thread.enter(method_id(method), &operands).0)
+    event_giving(env, handle, |thread| thread.enter(method_id(method), &operands).0)
 }
 
 extern "system" fn stage_argument<'a>(
@@ -144,7 +125,6 @@ extern "system" fn stage_argument<'a>(
 ) {
     event(env, handle, |thread| {
         thread.stage_argument(method_id(method), index as usize, operand(bits, object));
-        0
     });
 }
 
@@ -168,7 +148,6 @@ extern "system" fn stage_fields<'a>(
     let fields = [operand(b0, r0), operand(b1, r1), operand(b2, r2), operand(b3, r3)];
     event(env, handle, |thread| {
         thread.stage_fields(position as usize, Description(description), first_field as usize, &fields);
-        0
     });
 }
 
@@ -181,10 +160,27 @@ extern "system" fn exit<'a>(
     bits: i64,
     object: Ref<'a>,
 ) -> i32 {
-    event(env, handle, |thread| {
-        thread.exit(Token(token), threw, operand(bits, object));
-        0
-    })
+    let (token, value) = (Token(token), operand(bits, object));
+    match with_handle(handle, |handle| handle.tenancy.as_ref().map(|tenancy| tenancy.ends_with(token))).flatten() {
+        None => event(env, handle, |thread| thread.exit(token, threw, value)),
+        Some(ends_turn) => exit_in_coroutine(env, handle, (token, threw, value), ends_turn),
+    }
+}
+
+#[inline(never)]
+fn exit_in_coroutine<'a>(
+    env: Env<'a>,
+    handle: i64,
+    (token, threw, value): (Token, bool, Operand<'a>),
+    ends_turn: bool,
+) -> i32 {
+    let outcome = event(env, handle, |thread| {
+        thread.exit_or_suspend(token, threw, value);
+        if ends_turn {
+            thread.leave_coroutine(true);
+        }
+    });
+    if ends_turn { ENDED } else { outcome }
 }
 
 /// The exception is null at the start of a finally block.
@@ -199,7 +195,6 @@ extern "system" fn caught<'a>(
 ) -> i32 {
     event(env, handle, |thread| {
         thread.caught(Token(token), SiteId(site as u32), operand(bits, exception));
-        0
     })
 }
 
@@ -216,6 +211,5 @@ extern "system" fn wrote<'a>(
 ) {
     event(env, handle, |thread| {
         crate::writes::record(thread, SiteId(site as u32), operand(owner_bits, owner), operand(bits, object));
-        0
     });
 }

@@ -6,6 +6,8 @@
 mod class_loads;
 mod control;
 mod events;
+mod handles;
+mod links;
 mod plain_events;
 mod spans;
 
@@ -15,7 +17,7 @@ use std::sync::OnceLock;
 
 use jni_sys::{JNI_ERR, JNI_VERSION_1_6, JNIEnv, JavaVM};
 
-use crate::jvm::{Env, Jvmti};
+use crate::jvm::{Env, Jvmti, Object};
 use crate::session::{Session, say};
 
 /// The table that binds a class's native methods: Java name, descriptor and function.
@@ -50,6 +52,7 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
         env.bind(c"java/lang/CalltapeBridge", &events::natives())?;
         env.bind(c"java/lang/CalltapeBridge", &plain_events::natives())?;
         env.bind(c"java/lang/CalltapeBridge", &spans::natives())?;
+        env.bind(c"java/lang/CalltapeBridge", &links::natives())?;
         env.watch_for_stops();
         JVMTI.set(Jvmti::attach(vm)?).ok()
     };
@@ -59,6 +62,11 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
 extern "system" fn on_vm_death(_: Jvmti, _: *mut JNIEnv) {
     in_session((), crate::unmatched::report);
     contained((), || SESSION.get().into_iter().for_each(Session::close));
+}
+
+/// A thread's own `run` may be overridden, so no hook in the JDK sees it begin.
+extern "system" fn on_thread_start<'a>(_: Jvmti, env: Env<'a>, _: Object<'a>) {
+    in_session(None, |session| (!session.links.tasks.is_empty()).then(|| session.known.thread_begins(env)));
 }
 
 /// Runs `work` unless recording has stopped.

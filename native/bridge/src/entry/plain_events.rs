@@ -2,12 +2,13 @@
 //! downcalls, during which the JVM cannot reach a safepoint. So they call nothing of the JVM's and never wait: where
 //! there is more to do than to write to the ring they answer `NOT_NOW`, and the probe sends the event in full.
 
-use calltape_format::MethodId;
 use calltape_recorder::Pen;
 use jni_sys::JNINativeMethod;
 
-use super::events::{CARRIER, Handle};
-use super::in_session;
+use super::contained;
+use super::events::method_id;
+use super::handles::{CARRIER, with_handle};
+use crate::handle::Handle;
 use crate::jvm::{Class, Env};
 use crate::session::Session;
 use crate::thread::{self, Token};
@@ -24,21 +25,20 @@ pub fn natives() -> [JNINativeMethod; 3] {
 
 #[inline(always)]
 fn with_pen(handle: i64, work: impl FnOnce(&'static Session, Pen<'_>) -> Option<i32>) -> i32 {
-    let attempt = move |session: &'static Session| {
-        // SAFETY: the probe passes null, or the handle that `open` gave this Java thread and that it has not released.
-        let mut recorded = unsafe { (handle as Handle).as_ref() }?.try_borrow_mut().ok()?;
+    let attempt = move |Handle { session, strand, .. }: &mut Handle| {
+        session.recorder.is_running().then_some(())?;
         let on_carrier = CARRIER.try_with(move |carrier| {
             let lane = &mut carrier.try_borrow_mut().ok()?.lane;
-            work(session, Pen { recorder: session.recorder, lane, recording: &mut recorded.recording })
+            work(session, Pen { recorder: session.recorder, lane, recording: &mut strand.recording })
         });
         on_carrier.ok()?
     };
-    in_session(None, attempt).unwrap_or(NOT_NOW)
+    contained(None, move || with_handle(handle, attempt)?).unwrap_or(NOT_NOW)
 }
 
 #[inline(never)]
 extern "C" fn enter(handle: i64, method: i32, receiver: i64, b0: i64, b1: i64, b2: i64, b3: i64) -> i32 {
-    let method = MethodId((method & i32::MAX) as u32);
+    let method = method_id(method);
     with_pen(handle, move |session, pen| Some(thread::enter_plain(session, pen, method, [receiver, b0, b1, b2, b3])?.0))
 }
 

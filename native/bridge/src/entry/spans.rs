@@ -4,12 +4,14 @@ use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use jni_sys::JNINativeMethod;
 
 use super::control::StringParameter;
-use super::events::{ENDED, event, new_handle, operand};
+use super::events::operand;
+use super::handles::{self, ENDED, event};
 use super::{SESSION, in_session};
 use crate::capture::Capture;
+use crate::handle::Handle;
 use crate::jvm::{Class, Env, Object};
 use crate::spans::method_for;
-use crate::start;
+use crate::start::{Origin, Source, ThreadName};
 
 /// Of an id or a name.
 const MAX_TEXT: usize = 2000;
@@ -36,9 +38,11 @@ extern "system" fn records_tests(_: Env<'_>, _: Class<'_>) -> bool {
 extern "system" fn open_for_span<'a>(env: Env<'a>, _: Class<'a>, kind: i32, thread: Object<'a>) -> i64 {
     in_session(0, |session| {
         let kind = SpanKind::try_from(kind).unwrap_or_default();
-        let origin = start::origin(&mut Capture::new(env, session), method_for(kind), thread);
         // A test's callers are the framework's.
-        new_handle(if kind == SpanKind::Block { origin.with_stack(env, session) } else { origin })
+        let stack = if kind == SpanKind::Block { session.stacks.current(env, session) } else { Default::default() };
+        let (thread, source) =
+            (ThreadName::of(&Capture::new(env, session), thread), Source::Root(method_for(kind), stack));
+        handles::publish(Handle::new(session, Some(Origin { thread, source, serves: None })))
     })
 }
 
@@ -57,7 +61,6 @@ extern "system" fn begin_span<'a>(
     let mut place = [0; 2];
     let outcome = event(env, handle, |thread| {
         place = thread.begin_span(Span { kind, id, name, class, method, ..Span::default() });
-        0
     });
     // The event may have ended by throwing a `ThreadDeath`.
     (outcome != ENDED && !env.is_throwing()).then(|| env.new_long_array(&place.map(|number| number as i64)))?
@@ -76,6 +79,5 @@ extern "system" fn end_span<'a>(
     event(env, handle, |thread| {
         let outcome = SpanOutcome::try_from(outcome).unwrap_or_default();
         thread.end_span([recording as u64, call as u64], outcome, operand(bits, thrown));
-        0
     })
 }

@@ -1,4 +1,4 @@
-//! The dozen JVMTI functions in use, called by their numbers in the specification.
+//! The JVMTI functions in use, called by their numbers in the specification.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null_mut;
@@ -17,6 +17,7 @@ const CAN_GET_LINE_NUMBERS: u32 = 1 << 12;
 const CAN_RETRANSFORM_CLASSES: u32 = 1 << 5;
 const FIRST_EVENT: usize = 50;
 const VM_DEATH: usize = 51;
+const THREAD_START: usize = 52;
 const CLASS_FILE_LOAD: usize = 54;
 
 /// Takes the class being redefined, the loader, the name, the protection domain, the class file, and room for a new one.
@@ -88,10 +89,12 @@ impl Jvmti {
     pub fn set_callbacks(
         self,
         on_vm_death: extern "system" fn(Jvmti, *mut JNIEnv),
+        on_thread_start: for<'a> extern "system" fn(Jvmti, Env<'a>, Object<'a>),
         on_class_load: ClassLoadHook,
     ) -> Option<()> {
         let mut callbacks = [std::ptr::null::<c_void>(); CLASS_FILE_LOAD - FIRST_EVENT + 1];
         callbacks[VM_DEATH - FIRST_EVENT] = on_vm_death as *const c_void;
+        callbacks[THREAD_START - FIRST_EVENT] = on_thread_start as *const c_void;
         callbacks[CLASS_FILE_LOAD - FIRST_EVENT] = on_class_load as *const c_void;
         // SAFETY: the JVM copies as many callbacks as the size says, and each has its event's signature.
         unsafe {
@@ -102,6 +105,37 @@ impl Jvmti {
 
     pub fn on_class_loads(self) -> Option<()> {
         self.enable(CLASS_FILE_LOAD)
+    }
+
+    pub fn on_thread_starts(self) -> Option<()> {
+        self.enable(THREAD_START)
+    }
+
+    /// As `System.identityHashCode` gives it.
+    pub fn identity_hash(self, object: Object<'_>) -> u32 {
+        let mut hash = 0;
+        // SAFETY: the reference is live.
+        let _ = unsafe { jvmti!(self, 58, object.raw() => jobject, &mut hash => &mut u32) };
+        hash
+    }
+
+    /// Each is a local reference.
+    pub fn loaded_classes<'a>(self, env: Env<'a>) -> Vec<Class<'a>> {
+        let (mut count, mut classes) = (0, null_mut());
+        env.expect_locals(usize::MAX);
+        // SAFETY: on success the JVM has allocated `count` local references.
+        let classes = unsafe {
+            let called = jvmti!(self, 78, &mut count => &mut i32, &mut classes => &mut *mut jobject);
+            called.map(|()| self.take_array(classes, count))
+        };
+
+        classes.into_iter().flatten().filter_map(|class| env.local(class).map(Class)).collect()
+    }
+
+    /// Passes the original class files through the hook again. Either all are replaced or none.
+    pub fn retransform(self, classes: &[Class<'_>]) -> Option<()> {
+        // SAFETY: a `Class` is a live reference, and as many are passed as the count says.
+        unsafe { jvmti!(self, 152, classes.len() as i32 => i32, classes.as_ptr() => *const Class<'_>) }
     }
 
     fn enable(self, event: usize) -> Option<()> {
@@ -213,6 +247,14 @@ impl Jvmti {
     }
 
     /// Takes a frame that [`Self::stack`] has returned in this native call.
+    pub fn class_of_frame(self, env: Env<'_>, frame: RawFrame) -> Option<String> {
+        let mut class = null_mut();
+        // SAFETY: the method is running, so its class is loaded.
+        unsafe { jvmti!(self, 65, frame.method => jmethodID, &mut class => &mut jobject) }?;
+        self.class_name(Class(env.local(class)?))
+    }
+
+    /// Likewise.
     pub fn describe_frame(self, env: Env<'_>, frame: RawFrame) -> Option<Frame> {
         let (mut name, mut class, mut file) = (null_mut(), null_mut(), null_mut());
         // SAFETY: the method is running, so its class is loaded; its signatures may be left out.

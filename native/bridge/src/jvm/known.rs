@@ -8,6 +8,7 @@ use super::{Class, Env, GlobalClass, Instance, Object, ObjectArray};
 
 pub struct Known {
     describe: StaticMethod,
+    thread_begins: StaticMethod,
     /// Nothing on a JDK where the probe cannot load fields.
     field_offset: Option<StaticMethod>,
     class: GlobalClass,
@@ -44,6 +45,7 @@ impl Known {
         let can_load_fields = loads(c"check", c"()V").and_then(|check| unsafe { check.void(env, &[]) });
         Some(Known {
             describe: function(c"java/lang/CalltapeValues", c"describe", c"(Ljava/lang/Object;)J")?,
+            thread_begins: function(c"java/lang/CalltapeTasks", c"threadBegins", c"()V")?,
             field_offset: can_load_fields.and_then(|()| loads(c"offset", c"(Ljava/lang/Class;Ljava/lang/String;)J")),
             class: env.jdk_class(c"java/lang/Class")?,
             throwable: env.jdk_class(c"java/lang/Throwable")?,
@@ -71,6 +73,11 @@ impl Known {
     pub fn describe(&self, env: Env<'_>, object: Object<'_>) -> Option<i64> {
         // SAFETY: the method takes one object.
         unsafe { self.describe.long(env, &[Argument::object(object)]) }
+    }
+
+    pub fn thread_begins(&self, env: Env<'_>) {
+        // SAFETY: the method takes no arguments.
+        unsafe { self.thread_begins.void(env, &[]) };
     }
 
     pub fn field_offset(&self, env: Env<'_>, declaring: Class<'_>, name: &str) -> Option<i64> {

@@ -33,7 +33,7 @@ impl Loading {
             string: env.jdk_class(c"java/lang/String")?,
             is_visible_to: StaticMethod::find(env, control, c"isVisibleTo", c"(Ljava/lang/ClassLoader;)Z")?,
             name_of: StaticMethod::find(env, weavers, c"nameOf", c"([B)Ljava/lang/String;")?,
-            weave: StaticMethod::find(env, weavers, c"weave", c"([BI)Ljava/lang/Object;")?,
+            weave: StaticMethod::find(env, weavers, c"weave", c"([BILjava/lang/String;)Ljava/lang/Object;")?,
         })
     }
 
@@ -69,11 +69,12 @@ impl Loading {
     }
 
     /// The serialised weaving, or why the weaver refused.
-    pub fn weave(&self, env: Env<'_>, class_file: &[u8], choice: i32) -> Option<Result<Vec<u8>, String>> {
+    pub fn weave(&self, env: Env<'_>, class_file: &[u8], choice: i32, hooks: &str) -> Option<Result<Vec<u8>, String>> {
         let bytes = env.checked(env.new_byte_array(class_file))??;
-        // SAFETY: the method takes a `byte[]` and an int, and returns a string or else a `byte[]`.
+        let hooks = Argument::object(env.new_string(hooks)?);
+        // SAFETY: the method takes a `byte[]`, an int and a string, and returns a string or else a `byte[]`.
         unsafe {
-            let result = self.weave.object(env, &[Argument::object(bytes), Argument::int(choice)])?;
+            let result = self.weave.object(env, &[Argument::object(bytes), Argument::int(choice), hooks])?;
             if jni!(env, IsInstanceOf, result.raw(), self.string.get().raw()) {
                 return Some(Err(JavaString::new(env, result).start(env, MAX_TEXT)));
             }

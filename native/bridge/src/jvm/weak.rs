@@ -22,6 +22,11 @@ impl Weak {
         unsafe { jni!(env, IsSameObject, self.0, object.raw()) }
     }
 
+    pub fn is_gone(&self, env: Env<'_>) -> bool {
+        // SAFETY: the reference is valid.
+        unsafe { jni!(env, IsSameObject, self.0, std::ptr::null_mut()) }
+    }
+
     pub fn delete(self, env: Env<'_>) {
         // SAFETY: the reference is valid, and is not used again.
         unsafe { jni!(env, DeleteWeakGlobalRef, self.0) }

@@ -42,8 +42,8 @@ impl Cache {
         Cache { directory: root.and_then(|root| private_directory(&root)), seed, shard_bytes: SHARD_BYTES }
     }
 
-    pub fn key(&self, original: &[u8], choice: Choice) -> Key {
-        Key(xxh3_128_with_seed(original, self.seed ^ choice.0 as u64))
+    pub fn key(&self, original: &[u8], choice: Choice, hooks: &str) -> Key {
+        Key(xxh3_128_with_seed(original, xxh3_64_with_seed(hooks.as_bytes(), self.seed ^ choice.0 as u64)))
     }
 
     pub fn load(&self, key: Key) -> Option<Vec<u8>> {
@@ -125,20 +125,20 @@ mod tests {
     fn an_entry_is_found_only_by_the_same_class_build_and_choice() {
         let root = tempfile::tempdir().unwrap();
         let cache = cache_in(root.path(), SHARD_BYTES);
-        cache.store(cache.key(b"class", Choice(1)), b"woven");
+        cache.store(cache.key(b"class", Choice(1), ""), b"woven");
 
-        assert_eq!(cache.load(cache.key(b"class", Choice(1))).unwrap(), b"woven");
-        assert_eq!(cache.load(cache.key(b"class", Choice(3))), None);
-        assert_eq!(cache.load(cache.key(b"other", Choice(1))), None);
+        assert_eq!(cache.load(cache.key(b"class", Choice(1), "")).unwrap(), b"woven");
+        assert_eq!(cache.load(cache.key(b"class", Choice(3), "")), None);
+        assert_eq!(cache.load(cache.key(b"other", Choice(1), "")), None);
         let other_build = Cache { seed: 0x5eed, ..cache_in(root.path(), SHARD_BYTES) };
-        assert_eq!(other_build.load(other_build.key(b"class", Choice(1))), None);
+        assert_eq!(other_build.load(other_build.key(b"class", Choice(1), "")), None);
     }
 
     #[test]
     fn a_cut_or_changed_entry_is_a_miss() {
         let root = tempfile::tempdir().unwrap();
         let cache = cache_in(root.path(), SHARD_BYTES);
-        let key = cache.key(b"class", Choice(1));
+        let key = cache.key(b"class", Choice(1), "");
         cache.store(key, b"woven");
         let path = cache.path(key).unwrap();
         let whole = fs::read(&path).unwrap();

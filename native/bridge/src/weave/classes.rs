@@ -25,6 +25,17 @@ const NEVER_WOVEN: [&str; 12] = [
     "datadog.trace.",
 ];
 
+/// What Kotlin's compiler calls behind the program's back. The weaver knows the rest, which takes a look at each method.
+const KOTLIN_PLUMBING: [&str; 7] = [
+    "kotlin.coroutines.",
+    "kotlin.Result",
+    "kotlin.Unit",
+    "kotlin.jvm.internal.Intrinsics",
+    "kotlin.jvm.internal.Ref$",
+    "kotlin.jvm.internal.TypeIntrinsics",
+    "kotlinx.coroutines.CompletionStateKt",
+];
+
 /// Proxies come from where their targets do, but nobody wrote them.
 const GENERATED: [&str; 7] =
     ["CGLIB$$", "$$Enhancer", "$HibernateProxy", "$HibernateInstantiator", "$MockitoMock$", "$ByteBuddy$", "_$$_"];
@@ -42,7 +53,7 @@ impl Choice {
     const ALL_WRITES: i32 = 1 << 5;
     const LISTED_WRITES: i32 = 1 << 6;
     const OWN: i32 = 1 << 7;
-    const NOTIFIER_HOOK: i32 = 1 << 8;
+    pub const HOOKS_ALONE: Choice = Choice(0);
 
     pub fn is_own(self) -> bool {
         self.0 & Self::OWN != 0
@@ -95,8 +106,8 @@ impl Classes {
         if is_jdk || is_foreign(class) || is_foreign_loader || is_plumbing {
             return None;
         }
-        if options.tests && frameworks::is_machinery(class) {
-            return (class == frameworks::JUNIT_4_NOTIFIER).then_some(Choice(Choice::NOTIFIER_HOOK));
+        if options.tests && frameworks::is_machinery(class) || KOTLIN_PLUMBING.iter().any(|it| class.starts_with(it)) {
+            return None;
         }
         // Every matcher sees every class, so that each knows whether it ever matched.
         options.print_types.matches(class);

@@ -2,8 +2,6 @@
 
 use crate::jvm::simple_name;
 
-pub const JUNIT_4_NOTIFIER: &str = "org.junit.runner.notification.RunNotifier";
-
 const MACHINERY: [&str; 17] = [
     "org.gradle.",
     "worker.org.gradle.",

@@ -3,6 +3,7 @@
 mod cache;
 mod classes;
 mod frameworks;
+mod hooks;
 mod sites;
 mod weaving;
 
@@ -24,7 +25,8 @@ use crate::session::Session;
 pub struct LoadedClass<'a, 'b> {
     /// With slashes. A loader need not say it.
     pub name: Option<String>,
-    pub loader: Loader<'a>,
+    /// Nothing for the boot loader.
+    pub loader: Option<Loader<'a>>,
     pub domain: Option<Object<'a>>,
     pub class_file: &'b [u8],
 }
@@ -51,7 +53,8 @@ pub fn transform<'a>(
 ) -> Option<Vec<u8>> {
     const NO_ROOM: &str = "the stack or the heap was all but full when it was loaded";
     let LoadedClass { name, loader, domain, class_file } = class;
-    if IS_WEAVING.get() || loading.is_platform_loader(env, loader) {
+    let loader = loader.filter(|&loader| !loading.is_platform_loader(env, loader));
+    if IS_WEAVING.get() || loader.is_none() && name.is_none() {
         return None;
     }
     let lose = |what: &str, reason: &str| {
@@ -63,11 +66,16 @@ pub fn transform<'a>(
     else {
         return lose("a class that was defined without a name", "its class file cannot be read");
     };
-    let location = domain.and_then(|domain| loading.location(env, domain)).unwrap_or_default();
-    let loader_class = session.jvmti.class_name(loader.class(env))?;
-    let choice = session.classes.choose(&session.options, &name, &location, &loader_class)?;
+    let (hooks, loader_class) =
+        (hooks::hooks(&session.options, &name), loader.and_then(|it| session.jvmti.class_name(it.class(env))));
+    let choose = |loader_class: &String| {
+        let location = domain.and_then(|domain| loading.location(env, domain)).unwrap_or_default();
+        session.classes.choose(&session.options, &name, &location, loader_class)
+    };
+    let choice = loader_class.as_ref().and_then(choose).or((!hooks.is_empty()).then_some(Choice::HOOKS_ALONE))?;
 
-    if !loading.is_system_loader(env, loader) {
+    if let Some((loader, loader_class)) = loader.zip(loader_class).filter(|(it, _)| !loading.is_system_loader(env, *it))
+    {
         if IS_ASKING_A_LOADER.get() {
             return lose(&name, "its loader loaded it in order to find java.lang.CalltapeProbe");
         }
@@ -80,8 +88,8 @@ pub fn transform<'a>(
         }
     }
 
-    let key = session.cache.key(class_file, choice);
-    let weave = || during(&IS_WEAVING, || loading.weave(env, class_file, choice.0));
+    let key = session.cache.key(class_file, choice, hooks);
+    let weave = || during(&IS_WEAVING, || loading.weave(env, class_file, choice.0, hooks));
     let weave_and_store = || Some(weave()?.inspect(|fresh| session.cache.store(key, fresh)));
     let weaving = match session.cache.load(key).map(Ok).or_else(weave_and_store) {
         Some(Ok(weaving)) => weaving,
@@ -89,6 +97,17 @@ pub fn transform<'a>(
         None => return lose(&name, NO_ROOM),
     };
     link(session, key, choice, &weaving).filter(|woven| !woven.is_empty())
+}
+
+/// For the classes of the JDK that were loaded before the agent.
+pub fn hook_loaded_classes(env: Env<'_>, session: &Session) {
+    let has_hooks =
+        |class: &_| session.jvmti.class_name(*class).is_some_and(|it| !hooks::hooks(&session.options, &it).is_empty());
+    let classes: Vec<_> = session.jvmti.loaded_classes(env).into_iter().filter(has_hooks).collect();
+    if session.jvmti.retransform(&classes).is_none() {
+        session
+            .note_loss("new threads are not followed: this JVM does not let the JDK's classes be changed".to_owned());
+    }
 }
 
 /// Fills in the ids. The result is empty if there was nothing to weave.

@@ -42,6 +42,8 @@ impl Sites {
     /// The calls that spans label.
     pub const TEST: MethodId = MethodId(0);
     pub const BLOCK: MethodId = MethodId(1);
+    /// A branch's first call.
+    pub const TASK: MethodId = MethodId(2);
 
     pub fn new() -> Self {
         let class = WovenClass { name: "dev.calltape.Calltape".to_owned(), source_file: String::new(), is_own: false };
@@ -52,7 +54,7 @@ impl Sites {
             ..SiteFacts::default()
         };
         let sites = Sites::default();
-        sites.push_all(&HashMap::new(), &Arc::new(class), vec![method("test"), method("record")]);
+        sites.push_all(&HashMap::new(), &Arc::new(class), vec![method("test"), method("record"), method("task")]);
         sites
     }
     /// Gives the sites consecutive ids and returns the first, or nothing if there are no ids left.
@@ -94,7 +96,7 @@ impl Sites {
         let methods = self
             .all
             .iter()
-            .filter(|(id, _)| *id > Self::BLOCK.0 as usize)
+            .filter(|(id, _)| *id > Self::TASK.0 as usize)
             .map(|(_, site)| site)
             .filter(|site| site.facts.kind == SiteKind::Method);
         methods.map(|site| (site.class.name.as_str(), site.facts.method.as_str()))
@@ -139,13 +141,13 @@ impl Site {
         definition::Method {
             id: id.0,
             class: self.class.name.clone(),
-            name: self.facts.method.clone(),
+            name: if self.facts.is_suspend_lambda() { "invoke".to_owned() } else { self.facts.method.clone() },
             descriptor: self.facts.descriptor.clone(),
             is_static: self.facts.is_static,
             own: self.class.is_own,
             parameter_names: self.facts.parameter_names.clone(),
             captured: self.facts.captured.into(),
-            is_suspend: false,
+            is_suspend: self.facts.is_suspend,
             source_file: self.class.source_file.clone(),
             line: self.facts.line,
         }

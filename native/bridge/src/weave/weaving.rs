@@ -36,10 +36,18 @@ pub struct SiteFacts {
     /// Of the method, or of the field that is written; `is_static` likewise.
     pub descriptor: String,
     pub is_static: bool,
+    /// Its last parameter is not recorded.
+    pub is_suspend: bool,
     pub captured: u8,
     pub parameter_names: Vec<String>,
     pub field_class: String,
     pub field_name: String,
+}
+
+impl SiteFacts {
+    pub fn is_suspend_lambda(&self) -> bool {
+        self.is_suspend && self.method == "invokeSuspend"
+    }
 }
 
 impl Weaving {
@@ -77,6 +85,7 @@ impl Input<'_> {
             line: self.int()?,
             descriptor: self.text()?,
             is_static: self.array()? == [1],
+            is_suspend: self.array()? == [1],
             captured: u8::from_be_bytes(self.array()?),
             parameter_names: self.list(Self::text)?,
             field_class: self.text()?,

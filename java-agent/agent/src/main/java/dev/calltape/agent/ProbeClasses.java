@@ -25,7 +25,9 @@ final class ProbeClasses {
     "FieldLoads",
     "Bridge",
     "Control",
-    "Harness"
+    "Harness",
+    "Tasks",
+    "Requests"
   };
 
   private ProbeClasses() {}

@@ -20,11 +20,12 @@ final class Weavers implements Predicate<String> {
   private Weavers() {}
 
   /** Returns the serialised weaving, or a string that says why there is none. */
-  static Object weave(byte[] original, int choice) {
+  static Object weave(byte[] original, int choice, String hooks) {
     try {
       Control.requireStack(SPARE_FRAMES);
       String probe = Probe.class.getName().replace('.', '/');
-      return Weaver.weave(original, new WeavingOptions(probe, choice, new Weavers())).toBytes();
+      return Weaver.weave(original, new WeavingOptions(probe, choice, hooks, new Weavers()))
+          .toBytes();
     } catch (IllegalArgumentException e) {
       return String.valueOf(e.getMessage());
     } catch (RuntimeException | LinkageError e) {

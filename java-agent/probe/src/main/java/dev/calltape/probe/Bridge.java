@@ -25,7 +25,10 @@ final class Bridge {
 
   static native long addressOf(int function);
 
-  static native long open(int method, @Nullable Object self, Thread thread);
+  static native long open(
+      int method, @Nullable Object self, Thread thread, @Nullable String traceparent);
+
+  static native long outerOf(long recording);
 
   static native void release(long recording);
 
@@ -49,6 +52,31 @@ final class Bridge {
       int outcome,
       long bits,
       @Nullable Object thrown);
+
+  static native void handOff(long recording, Object task, int kind);
+
+  static native void withdraw(Object task);
+
+  static native boolean isLinked(Object task);
+
+  static native long follow(long outer, Object task, Thread thread);
+
+  static native boolean leave(long recording, @Nullable Object task, boolean suspends);
+
+  static native long suspendable(
+      long recording,
+      int method,
+      long selfBits,
+      @Nullable Object self,
+      Object continuation,
+      Thread thread);
+
+  static native long resume(
+      long outer, Object first, Object continuation, @Nullable Object result, Thread thread);
+
+  static native @Nullable String send(long recording, @Nullable String traceparent);
+
+  static native long serve(long recording, Object request, String traceparent, Thread thread);
 
   static native int enter(
       long recording,

@@ -27,6 +27,8 @@ public final class Control {
     PlainEvents.warmUp();
     Recordings.swap(0);
     Values.warmUp();
+    Tasks.idle();
+    Requests.traceparent();
     isStarted = true;
     new Throwable().setStackTrace(new Throwable().getStackTrace());
   }

@@ -123,6 +123,22 @@ final class Events {
   }
 
   @DontInline
+  static void suspendable(int method, @Nullable Object self, @Nullable Object continuation) {
+    long recording = Recordings.currentOrStartedBy(method, self);
+    if (recording != 0 && continuation != null) {
+      Tasks.anyLinked = true;
+      Recordings.adopt(
+          Bridge.suspendable(
+              recording,
+              method,
+              Values.describe(self),
+              self,
+              continuation,
+              Thread.currentThread()));
+    }
+  }
+
+  @DontInline
   static void stage(int method, @Nullable Object self, int index, long bits, @Nullable Object ref) {
     long recording = Recordings.currentOrStartedBy(method, self);
     if (recording != 0) {

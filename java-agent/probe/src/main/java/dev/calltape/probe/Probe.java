@@ -63,6 +63,14 @@ public final class Probe {
     return isIdle(method) ? 0 : Events.enter(method, self, b0, r0, b1, r1, b2, r2, b3, r3);
   }
 
+  /** Passes a suspend function's continuation, ahead of its arguments. */
+  @ForceInline
+  public static void suspendable(int method, @Nullable Object self, @Nullable Object continuation) {
+    if (!isIdle(method)) {
+      Events.suspendable(method, self, continuation);
+    }
+  }
+
   /** Passes an argument after the fourth, ahead of the entry. */
   @ForceInline
   public static void stage(

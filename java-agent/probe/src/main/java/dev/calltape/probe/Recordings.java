@@ -49,10 +49,13 @@ final class Recordings {
     }
   }
 
-  /** The handle is forgotten before it is freed, so an overflow in between can only leak it. */
+  /**
+   * Goes back to the handle that this one has put aside, if any. It is forgotten before it is
+   * freed, so an overflow in between can only leak it.
+   */
   @DontInline
   static void end() {
-    long recording = swap(0);
+    long recording = swap(Bridge.outerOf(current()));
     count(-1);
     Bridge.release(recording);
   }
@@ -83,7 +86,7 @@ final class Recordings {
 
   @DontInline
   private static long start(int method, @Nullable Object self) {
-    long recording = Bridge.open(method, self, Thread.currentThread());
+    long recording = Bridge.open(method, self, Thread.currentThread(), Requests.traceparent());
     if (recording == Bridge.NEVER) {
       int index = method & Integer.MAX_VALUE;
       boolean[] known = neverStarts;
@@ -100,7 +103,8 @@ final class Recordings {
     return recording != 0 ? recording : adopt(Bridge.openForSpan(kind, Thread.currentThread()));
   }
 
-  private static long adopt(long recording) {
+  /** Makes a new handle this thread's. Zero changes nothing. */
+  static long adopt(long recording) {
     if (recording != 0) {
       count(1);
       swap(recording);

@@ -60,7 +60,16 @@ final class CallProbes extends MethodVisitor {
   public void visitCode() {
     super.visitCode();
     WovenMethod method = advised.woven;
-    for (int index = CARRIED_ARGUMENTS; index < method.parameters.length; index++) {
+    int arguments = method.parameters.length;
+    if (method.site.isSuspend) {
+      arguments--;
+      afterAdvice.visitLdcInsn(advised.id);
+      Operands.pushReceiver(afterAdvice, method);
+      afterAdvice.visitVarInsn(
+          Opcodes.ALOAD, method.isSuspendLambda ? 0 : method.slotOf(arguments));
+      method.callProbe(afterAdvice, "suspendable", "(ILjava/lang/Object;Ljava/lang/Object;)V");
+    }
+    for (int index = CARRIED_ARGUMENTS; index < arguments; index++) {
       afterAdvice.visitLdcInsn(advised.id);
       Operands.pushReceiver(afterAdvice, method);
       afterAdvice.visitIntInsn(Opcodes.SIPUSH, index);

@@ -23,6 +23,7 @@ final class ClassProbes extends ClassVisitor {
   private final Map<String, Integer> capturedCounts = new HashMap<>();
 
   private String className = "";
+  private String parent = "";
   private boolean hasFrames;
   private String currentMethod = "";
   private int methodsWithoutRoom;
@@ -49,8 +50,14 @@ final class ClassProbes extends ClassVisitor {
 
   @Override
   public void visit(
-      int version, int access, String name, String signature, String parent, String[] interfaces) {
+      int version,
+      int access,
+      String name,
+      String signature,
+      @Nullable String parent,
+      String[] interfaces) {
     className = name;
+    this.parent = parent == null ? "" : parent;
     hasFrames = (version & 0xffff) >= Opcodes.V1_6;
     super.visit(version, access, name, signature, parent, interfaces);
   }
@@ -69,9 +76,8 @@ final class ClassProbes extends ClassVisitor {
     if (!outline.methods().containsKey(currentMethod) || name.startsWith("$jacoco")) {
       return writer;
     }
-    if (options.has(WeavingOptions.NOTIFIER_HOOK)) {
-      weaving.hasHook = true;
-      return name.equals("<init>") ? new NotifierHook(writer, options) : writer;
+    if (KotlinCoroutines.isPlumbing(className, parent, access, name, descriptor)) {
+      return writer;
     }
     String reason = leftOut.get(currentMethod);
     if (reason != null) {
@@ -86,6 +92,9 @@ final class ClassProbes extends ClassVisitor {
     int maxLocals = outline.code(currentMethod).maxLocals;
     WovenMethod method =
         new WovenMethod(weaving, options, className, access, name, descriptor, maxLocals);
+    method.isSuspendLambda = KotlinCoroutines.isSuspendLambda(parent, name);
+    method.site.isSuspend =
+        method.isSuspendLambda || KotlinCoroutines.isSuspendFunction(descriptor);
     ThisTracker tracker = new ThisTracker(writer, method);
     if (!isRecorded(access, name)) {
       return new MethodFacts(new WriteProbes(tracker, method, tracker), method, capturedCounts);
@@ -118,10 +127,7 @@ final class ClassProbes extends ClassVisitor {
     if (name.equals("<clinit>")) {
       return options.has(WeavingOptions.STATIC_BLOCKS);
     }
-    boolean isKotlinNullCheck =
-        className.equals("kotlin/jvm/internal/Intrinsics") && name.startsWith("check");
-    return !isKotlinNullCheck
-        && !isPlumbing(access, name)
+    return !isPlumbing(access, name)
         && (!name.equals("<init>") || options.has(WeavingOptions.CONSTRUCTORS));
   }
 

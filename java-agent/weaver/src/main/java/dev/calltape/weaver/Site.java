@@ -31,6 +31,7 @@ final class Site {
   String descriptor = "";
 
   boolean isStatic;
+  boolean isSuspend;
   int captured;
   List<String> parameterNames = Collections.emptyList();
   String fieldClass = "";
@@ -49,6 +50,7 @@ final class Site {
     out.writeInt(line);
     out.writeUTF(descriptor);
     out.writeBoolean(isStatic);
+    out.writeBoolean(isSuspend);
     out.writeByte(captured);
     Weaving.writeAll(out, parameterNames);
     out.writeUTF(fieldClass.replace('/', '.'));

@@ -32,8 +32,12 @@ public final class Weaver {
   public static Weaving weave(byte[] original, WeavingOptions options) {
     ClassReader reader = new ClassReader(original);
     ClassOutline outline = new ClassOutline(reader);
+    Weaving unprobed = new Weaving(reader.getClassName(), outline.unusedIntegers());
     if (outline.refersTo(options.probe)) {
-      return new Weaving(reader.getClassName(), outline.unusedIntegers());
+      return unprobed;
+    }
+    if (!options.has(WeavingOptions.PROBES)) {
+      return finish(unprobed, original, outline, options);
     }
     Map<String, String> leftOut = new LinkedHashMap<>();
     int maxSites = Integer.MAX_VALUE;
@@ -43,7 +47,7 @@ public final class Weaver {
       ClassProbes probes = new ClassProbes(writer, weaving, outline, options, leftOut, maxSites);
       try {
         reader.accept(probes, ClassReader.EXPAND_FRAMES);
-        return finish(weaving, writer.toByteArray(), outline);
+        return finish(weaving, writer.toByteArray(), outline, options);
       } catch (MethodTooLargeException e) {
         leftOut.put(e.getMethodName() + e.getDescriptor(), "probes would take it past 64 KB");
       } catch (ClassTooLargeException e) {
@@ -58,7 +62,10 @@ public final class Weaver {
     throw new IllegalArgumentException("too many of its methods cannot be woven");
   }
 
-  private static Weaving finish(Weaving weaving, byte[] woven, ClassOutline before) {
+  private static Weaving finish(
+      Weaving weaving, byte[] probed, ClassOutline before, WeavingOptions options) {
+    weaving.hasHook = !options.hooks.isEmpty();
+    byte[] woven = weaving.hasHook ? ClassHooks.addTo(probed, options) : probed;
     ClassOutline after = new ClassOutline(new ClassReader(woven));
     for (Map.Entry<String, ClassOutline.Code> method : after.methods().entrySet()) {
       if (method.getValue().length > HUGE_METHOD_BYTES

@@ -27,6 +27,9 @@ final class WovenMethod {
   /** The source line of the code being visited. */
   int line;
 
+  /** Its receiver is its continuation. A suspend function's is its last parameter. */
+  boolean isSuspendLambda;
+
   private final int[] parameterSlots;
 
   WovenMethod(

@@ -27,7 +27,9 @@ final class WriteProbes extends MethodVisitor {
   @Override
   public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
     boolean isWrite = opcode == Opcodes.PUTFIELD || opcode == Opcodes.PUTSTATIC;
-    if (!isWrite || isCompilerMade(name) || !method.options.probesWritesTo(owner)) {
+    boolean isState =
+        method.site.isSuspend && KotlinCoroutines.isStateField(name) && owner.contains("$");
+    if (!isWrite || isState || isCompilerMade(name) || !method.options.probesWritesTo(owner)) {
       super.visitFieldInsn(opcode, owner, name, descriptor);
       return;
     }

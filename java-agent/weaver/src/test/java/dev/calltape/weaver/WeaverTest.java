@@ -12,8 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** The weaver as a function. What woven code does when it runs is for the integration tests. */
 class WeaverTest {
-  private static final WeavingOptions OPTIONS =
-      new WeavingOptions("a/Probe", ~WeavingOptions.NOTIFIER_HOOK, name -> true);
+  private static final WeavingOptions OPTIONS = new WeavingOptions("a/Probe", ~0, "", name -> true);
 
   @Test
   void theSameBytesGiveTheSameWeaving() {

@@ -1,0 +1,58 @@
+package dev.calltape.weaver;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+
+/**
+ * Adds {@link Hook}s. It runs after the probes are in, so a hook comes before a method's entry and
+ * after its exit.
+ */
+final class ClassHooks extends ClassVisitor {
+  private final List<Hook> hooks;
+  private String className = "";
+  private boolean hasFrames;
+
+  private ClassHooks(ClassVisitor next, List<Hook> hooks) {
+    super(Opcodes.ASM9, next);
+    this.hooks = hooks;
+  }
+
+  static byte[] addTo(byte[] classFile, WeavingOptions options) {
+    ClassReader reader = new ClassReader(classFile);
+    ClassWriter writer = new ClassWriter(reader, 0);
+    reader.accept(new ClassHooks(writer, Hook.parse(options)), ClassReader.EXPAND_FRAMES);
+    return writer.toByteArray();
+  }
+
+  @Override
+  public void visit(
+      int version, int access, String name, String signature, String parent, String[] interfaces) {
+    className = name;
+    hasFrames = (version & 0xffff) >= Opcodes.V1_6;
+    super.visit(version, access, name, signature, parent, interfaces);
+  }
+
+  @Override
+  public MethodVisitor visitMethod(
+      int access, String name, String descriptor, String signature, String[] thrown) {
+    MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, thrown);
+    List<Hook> own = new ArrayList<>();
+    for (Hook hook : hooks) {
+      if ((name + descriptor).startsWith(hook.method) && (access & Opcodes.ACC_BRIDGE) == 0) {
+        own.add(hook);
+      }
+    }
+    List<Type> locals = new ArrayList<>(Arrays.asList(Type.getArgumentTypes(descriptor)));
+    if ((access & Opcodes.ACC_STATIC) == 0) {
+      locals.add(0, Type.getObjectType(className));
+    }
+    return own.isEmpty() ? writer : new MethodHooks(writer, own, locals, hasFrames);
+  }
+}

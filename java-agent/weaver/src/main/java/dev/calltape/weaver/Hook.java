@@ -1,0 +1,83 @@
+package dev.calltape.weaver;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+
+/**
+ * A call of the probe at one place of one method. The native library's {@code hooks.rs} has them
+ * all, and their notation.
+ */
+final class Hook {
+  private static final String OBJECT = "Ljava/lang/Object;";
+
+  /** The method's name and the start of its descriptor. */
+  final String method;
+
+  final String place;
+  private final String probeClass;
+  private final String probeMethod;
+  private final List<String> operands;
+
+  private Hook(String line, WeavingOptions options) {
+    List<String> words = Arrays.asList(line.split("[ .]", -1));
+    method = words.get(0);
+    place = words.get(1);
+    probeClass = options.probeClass(words.get(2));
+    probeMethod = words.get(3);
+    operands = words.subList(4, words.size());
+  }
+
+  static List<Hook> parse(WeavingOptions options) {
+    List<Hook> hooks = new ArrayList<>();
+    for (String line : options.hooks.split("\n", -1)) {
+      if (!line.isEmpty()) {
+        hooks.add(new Hook(line, options));
+      }
+    }
+    return hooks;
+  }
+
+  int lastSlot() {
+    return Integer.parseInt(operands.get(operands.size() - 1));
+  }
+
+  /**
+   * Leaves the operand stack as it finds it. {@code locals} are the method's receiver and
+   * parameters.
+   */
+  void emit(MethodVisitor code, List<Type> locals) {
+    StringBuilder parameters = new StringBuilder();
+    String result = "V";
+    for (String operand : operands) {
+      if (operand.equals("top")) {
+        code.visitInsn(Opcodes.DUP);
+      } else if (operand.equals("top-two")) {
+        code.visitInsn(Opcodes.DUP2);
+        parameters.append(OBJECT);
+      } else if (operand.equals("replaced-map")) {
+        result = "Ljava/util/Map;";
+      } else {
+        load(code, operand.split(":", -1), locals);
+      }
+      parameters.append(result.equals("V") ? OBJECT : result);
+    }
+    code.visitMethodInsn(
+        Opcodes.INVOKESTATIC, probeClass, probeMethod, "(" + parameters + ")" + result, false);
+  }
+
+  private static void load(MethodVisitor code, String[] slotAndField, List<Type> locals) {
+    int slot = Integer.parseInt(slotAndField[0]);
+    code.visitVarInsn(Opcodes.ALOAD, slot);
+    if (slotAndField.length > 1) {
+      code.visitFieldInsn(
+          Opcodes.GETFIELD,
+          locals.get(slot).getInternalName(),
+          slotAndField[1],
+          "Ljava/lang/Runnable;");
+    }
+  }
+}

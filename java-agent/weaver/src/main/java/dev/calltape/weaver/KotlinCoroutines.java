@@ -1,0 +1,47 @@
+package dev.calltape.weaver;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import net.bytebuddy.jar.asm.Opcodes;
+
+/** Tells suspend functions from the state machines and the library that run them. */
+final class KotlinCoroutines {
+  private static final String RUNTIME = "kotlin/coroutines/jvm/internal/";
+  private static final String LAMBDA_BODY = "invokeSuspend";
+  private static final List<String> BUILDERS = Arrays.asList("launch", "async", "runBlocking");
+  private static final Pattern STATE_FIELD = Pattern.compile("label|[A-Z]\\$\\d+");
+
+  private KotlinCoroutines() {}
+
+  static boolean isSuspendLambda(String parent, String method) {
+    return parent.startsWith(RUNTIME)
+        && parent.endsWith("SuspendLambda")
+        && method.equals(LAMBDA_BODY);
+  }
+
+  static boolean isSuspendFunction(String descriptor) {
+    return descriptor.endsWith("Lkotlin/coroutines/Continuation;)Ljava/lang/Object;");
+  }
+
+  /**
+   * Of the library, only what a program calls by name is left: the builders and the public suspend
+   * functions.
+   */
+  static boolean isPlumbing(
+      String className, String parent, int access, String method, String descriptor) {
+    if (!className.startsWith("kotlinx/coroutines/")) {
+      return parent.startsWith(RUNTIME) && !isSuspendLambda(parent, method);
+    }
+    boolean isInner =
+        className.contains("__") || className.contains("$") || className.contains("/int");
+    boolean isCalledByName =
+        (access & Opcodes.ACC_PUBLIC) != 0 && !method.contains("$") && !isInner;
+    return !isCalledByName || !(isSuspendFunction(descriptor) || BUILDERS.contains(method));
+  }
+
+  /** Where a state machine keeps its place and its locals. */
+  static boolean isStateField(String name) {
+    return STATE_FIELD.matcher(name).matches();
+  }
+}

@@ -1,0 +1,42 @@
+//! What the probe holds for a Java thread while that records. Handles stack up: a task that runs within a recording has
+//! its own, and the thread goes back to the outer one afterwards.
+
+use calltape_recorder::Recording;
+
+use crate::jvm::Weak;
+use crate::links::Tenancy;
+use crate::session::Session;
+use crate::start::Origin;
+use crate::state::State;
+
+pub struct Handle {
+    pub session: &'static Session,
+    /// Unused, and at depth zero, while there is a tenancy.
+    pub strand: Strand,
+    pub tenancy: Option<Box<Tenancy>>,
+    /// The task, request or continuation whose hook ends this handle.
+    pub scope: Option<Weak>,
+    pub outer: i64,
+}
+
+/// One recording, and all that goes with it from thread to thread.
+#[derive(Default)]
+pub struct Strand {
+    pub recording: Recording,
+    pub state: State,
+}
+
+impl Strand {
+    /// Whether it has no open call, and waits for none.
+    #[inline(always)]
+    pub fn is_over(&self) -> bool {
+        self.recording.depth() == 0 && !self.state.awaits_calls()
+    }
+}
+
+impl Handle {
+    pub fn new(session: &'static Session, origin: Option<Origin>) -> Self {
+        let strand = Strand { recording: Recording::default(), state: State::before(origin) };
+        Handle { session, strand, tenancy: None, scope: None, outer: 0 }
+    }
+}

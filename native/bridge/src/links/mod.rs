@@ -1,0 +1,28 @@
+//! Work that leaves its thread. It is recorded as a branch, which begins at its first recorded call.
+//!
+//! - `table` finds what is known of a task or a continuation, without keeping that alive.
+//! - `tasks` hands work off, and `starter` tells which new threads are work.
+//! - `coroutines` moves one recording from thread to thread.
+//! - `requests` notes the two sides of an HTTP request.
+
+mod coroutines;
+mod requests;
+mod starter;
+mod table;
+mod tasks;
+
+use std::sync::Arc;
+
+pub use coroutines::{Arrival, Coroutine, SuspendCall, Tenancy, completions};
+pub use requests::Traceparent;
+pub use starter::is_work;
+pub use table::{Ticket, WeakTable};
+pub use tasks::{Lineage, Link};
+
+#[derive(Default)]
+pub struct Links {
+    /// By the object that will be run.
+    pub tasks: WeakTable<Link>,
+    /// The open calls of suspend functions, each by the continuation that gets its result.
+    pub suspend_calls: WeakTable<Arc<Coroutine>>,
+}

@@ -1,0 +1,109 @@
+//! Handing work off, and taking it up.
+
+use calltape_format::definition::NoteKind;
+use calltape_format::event::{Code, HandOffKind, LossReason};
+use calltape_format::value::Scalar;
+use calltape_recorder::HandOff;
+
+use super::table::Key;
+use super::{Ticket, Traceparent};
+use crate::jvm::{Env, Object};
+use crate::session::Session;
+use crate::thread::Thread;
+use crate::weave::Sites;
+
+/// Of a periodic task.
+const MAX_RUNS: u8 = 10;
+
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub hand_off: HandOff,
+    pub kind: HandOffKind,
+    pub lineage: Lineage,
+    /// A stage may be fired before it can run, and by two threads. So it stays in the table until its branch begins.
+    unclaimed: Option<Ticket>,
+}
+
+/// What a branch inherits.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Lineage {
+    /// Of the request that is being served, or zeros.
+    pub trace_id: [u8; 16],
+    earlier_runs: u8,
+}
+
+impl Lineage {
+    pub fn serving(self, traceparent: Option<&Traceparent>) -> Self {
+        Lineage { trace_id: traceparent.map_or(self.trace_id, Traceparent::trace_id), ..self }
+    }
+}
+
+impl Session {
+    pub fn key<'a>(&self, object: Object<'a>) -> Key<'a> {
+        Key { object, hash: self.jvmti.identity_hash(object) }
+    }
+
+    /// The link that the oldest hand-off of this task has left.
+    pub fn take_link(&self, env: Env<'_>, task: Object<'_>) -> Option<Link> {
+        let tasks = &self.links.tasks;
+        let key = (!tasks.is_empty()).then(|| self.key(task))?;
+        loop {
+            let (ticket, link) = tasks.oldest(env, key)?;
+            if link.kind == HandOffKind::Stage {
+                return Some(Link { unclaimed: Some(ticket), ..link });
+            }
+            if tasks.remove(env, ticket).is_some() {
+                return Some(link);
+            }
+        }
+    }
+
+    pub fn note_full_table(&self) {
+        let text = "more than a million tasks or suspended calls were waiting, so some are not followed";
+        self.note(NoteKind::Loss, text.to_owned());
+    }
+}
+
+impl Link {
+    pub fn claim(self, env: Env<'_>, session: &Session) -> Option<Self> {
+        self.unclaimed.map_or(Some(self), |ticket| session.links.tasks.remove(env, ticket))
+    }
+}
+
+impl<'a> Thread<'a, '_> {
+    pub fn hand_off(&mut self, task: Object<'a>, kind: HandOffKind) {
+        let (env, session) = (self.capture.env, self.capture.session);
+        if let Some(link) = self.link(kind)
+            && session.links.tasks.insert(env, session.key(task), link).is_none()
+        {
+            session.note_full_table();
+        }
+    }
+
+    /// Notes a hand-off in the innermost call. What a test framework hands off between tests is none.
+    pub fn link(&mut self, kind: HandOffKind) -> Option<Link> {
+        self.begin_if_branch().then_some(())?;
+        (!self.state.is_between_tests(self.pen.recording.depth())).then_some(())?;
+        let mut lineage = self.state.lineage();
+        lineage.earlier_runs = if kind == HandOffKind::Repeat { lineage.earlier_runs + 1 } else { 0 };
+        if lineage.earlier_runs == MAX_RUNS {
+            self.pen.mark(Code::LOSS, LossReason::Repeats as u32, |draft| draft.scalar(Scalar::Long(0)));
+            return None;
+        }
+        Some(Link { hand_off: self.pen.hand_off(kind)?, kind, lineage, unclaimed: None })
+    }
+
+    /// Returns whether a call is open afterwards.
+    pub fn begin_if_branch(&mut self) -> bool {
+        self.pen.recording.depth() > 0 || self.state.awaited_branch().is_some() && self.begin(Sites::TASK)
+    }
+
+    /// The task is over, so any call that is still open must have thrown.
+    pub fn end_branch(&mut self) {
+        self.state.take_origin();
+        if self.pen.recording.depth() > 0 {
+            self.unwind_to(1, None);
+            self.pen.exit(Code::RETURN, |_| {});
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What goes with a recording besides its numbers. A million threads may each have one, so the rare parts are boxed.
+
+use calltape_format::definition::{Span, SpanKind};
+use calltape_format::event::HandOffKind;
+use calltape_format::ring::Draft;
+use calltape_format::{MethodId, StackId};
+
+use crate::links::{Lineage, SuspendCall};
+use crate::start::{Origin, Source, ThreadName};
+
+#[derive(Default)]
+pub struct State {
+    /// Until the root is entered.
+    origin: Option<Box<Origin>>,
+    /// The arguments after the fourth, of the method that is about to be entered.
+    pub further_arguments: Option<Box<(MethodId, Draft)>>,
+    /// A container that will be the root, if a call is made before it ends.
+    pub waiting_container: Option<Box<Span>>,
+    /// The open spans and assertions, each with its depth, outermost first.
+    pub enclosures: Vec<(u32, Enclosure)>,
+    linked: Option<Box<Linked>>,
+}
+
+pub enum Enclosure {
+    Span(Box<Span>),
+    Assertion,
+}
+
+/// For a coroutine, a periodic task or a request.
+#[derive(Default)]
+pub struct Linked {
+    lineage: Lineage,
+    /// Outermost first.
+    pub suspend_calls: Vec<SuspendCall>,
+    /// The last of those is about to be entered. Any other entry of a suspend function leaves no event.
+    pub is_announced: bool,
+    pub is_suspended: bool,
+}
+
+impl State {
+    pub fn before(origin: Option<Origin>) -> Self {
+        State { origin: origin.map(Box::new), ..State::default() }
+    }
+
+    pub fn take_origin(&mut self) -> Option<Box<Origin>> {
+        self.origin.take()
+    }
+
+    /// Whether it goes on although no call is open.
+    pub fn awaits_calls(&self) -> bool {
+        self.waiting_container.is_some() || self.awaited_branch().is_some()
+    }
+
+    pub fn awaits_root(&self) -> bool {
+        self.origin.is_some() && !self.awaits_calls()
+    }
+
+    pub fn awaited_branch(&self) -> Option<HandOffKind> {
+        match &self.origin.as_ref()?.source {
+            Source::Branch(link) => Some(link.kind),
+            Source::Root(..) => None,
+        }
+    }
+
+    pub fn awaited_thread(&self) -> Option<&ThreadName> {
+        Some(&self.origin.as_ref()?.thread)
+    }
+
+    /// Makes a branch that has not begun a recording of its own, as each test must be.
+    pub fn leave_trunk(&mut self, root: MethodId) {
+        if let Some(origin) = self.origin.as_mut().filter(|origin| matches!(origin.source, Source::Branch(_))) {
+            origin.source = Source::Root(root, StackId(0));
+        }
+    }
+
+    /// Whether the innermost call is an assertion, or a test whose own code has not been entered.
+    pub fn is_in_framework(&self, depth: u32) -> bool {
+        match self.innermost(depth) {
+            Some(Enclosure::Span(span)) => span.kind() != SpanKind::Block,
+            innermost => innermost.is_some(),
+        }
+    }
+
+    pub fn is_between_tests(&self, depth: u32) -> bool {
+        matches!(self.innermost(depth), Some(Enclosure::Span(span)) if span.kind() == SpanKind::Container)
+    }
+
+    fn innermost(&self, depth: u32) -> Option<&Enclosure> {
+        self.enclosures.last().filter(|(enclosed, _)| *enclosed == depth).map(|(_, enclosure)| enclosure)
+    }
+
+    pub fn linked(&mut self) -> &mut Linked {
+        self.linked.get_or_insert_default()
+    }
+
+    pub fn lineage(&self) -> Lineage {
+        self.linked.as_ref().map(|linked| linked.lineage).unwrap_or_default()
+    }
+
+    pub fn inherit(&mut self, lineage: Lineage) {
+        if lineage != Lineage::default() {
+            self.linked().lineage = lineage;
+        }
+    }
+
+    pub fn suspend_calls(&self) -> &[SuspendCall] {
+        self.linked.as_ref().map_or(&[], |linked| &linked.suspend_calls)
+    }
+}

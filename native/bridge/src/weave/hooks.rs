@@ -1,0 +1,94 @@
+//! The places in the JDK and in libraries where work changes threads or JVMs. The weaver puts a call of the probe at
+//! each, whether or not the class is woven otherwise.
+//!
+//! A hook is written `METHOD PLACE PROBE OPERANDS…`:
+//!
+//! - The method is a name and the start of a descriptor. One that a version lacks is no error.
+//! - The place is `entry`, `return`, `exit` (a return or a throw), or `before:` or `after:` each call of a name.
+//! - An operand is a local's slot, `SLOT:FIELD` for a `Runnable` in it, the stack's `top` or `top-two`, or a
+//!   `replaced-map` on top of it.
+
+use calltape_options::Options;
+
+const THREAD_POOL: &str = "\
+execute(Ljava/lang/Runnable;) entry Tasks.submitted 1
+reject( entry Tasks.rejected 1
+runWorker( entry Tasks.next 1:firstTask
+getTask( entry Tasks.idle
+getTask( return Tasks.next top
+processWorkerExit( entry Tasks.idle";
+
+const STAGE: &str = "\
+tryFire( entry Tasks.run 0
+tryFire( exit Tasks.left 0";
+
+const SERVLET: &str = "\
+service(Ljavax/servlet/ServletRequest; entry Requests.serving 1
+service(Ljavax/servlet/ServletRequest; exit Requests.served 1
+service(Ljakarta/servlet/ServletRequest; entry Requests.serving 1
+service(Ljakarta/servlet/ServletRequest; exit Requests.served 1";
+
+const FILTER_CHAIN: &str = "\
+doFilter( entry Requests.serving 1
+doFilter( exit Requests.served 1";
+
+fn of_jdk(class: &str) -> Option<&'static str> {
+    Some(match class {
+        "java.lang.Thread" => "start( entry Tasks.started 0\nexit( entry Tasks.idle",
+        "java.lang.VirtualThread" => {
+            "start(L entry Tasks.started 0\nrun(L before:runWith Tasks.run 0\nrun(L before:popAll Tasks.idle"
+        }
+        "java.util.concurrent.ThreadPoolExecutor" => THREAD_POOL,
+        "java.util.concurrent.ScheduledThreadPoolExecutor" => {
+            "delayedExecute( entry Tasks.submitted 1\nreExecutePeriodic( entry Tasks.repeated 1"
+        }
+        "java.util.concurrent.ForkJoinPool" => {
+            "externalPush( entry Tasks.submitted 1\nscheduleDelayedTask( entry Tasks.pushed 1 0"
+        }
+        "java.util.concurrent.ForkJoinPool$WorkQueue" => {
+            "push(Ljava/util/concurrent/ForkJoinTask;) entry Tasks.submitted 1\n\
+             push(Ljava/util/concurrent/ForkJoinTask;L entry Tasks.pushed 1 2"
+        }
+        "java.util.concurrent.DelayScheduler$ScheduledForkJoinTask" => "postExec( before:pend Tasks.repeated 0",
+        "java.util.concurrent.ForkJoinTask" => "doExec( entry Tasks.run 0\ndoExec( exit Tasks.left 0",
+        "java.util.concurrent.CompletableFuture$UniCompletion" => "<init>( return Tasks.staged 0",
+        "jdk.internal.net.http.HttpRequestImpl" => {
+            "<init>(Ljava/net/http/HttpRequest; after:map Requests.sending replaced-map"
+        }
+        "sun.net.www.protocol.http.HttpURLConnection" => {
+            "setRequestProperty( entry Requests.header 1 2\naddRequestProperty( entry Requests.header 1 2"
+        }
+        "com.sun.net.httpserver.Filter$Chain" => FILTER_CHAIN,
+        _ => {
+            let stage = class.strip_prefix("java.util.concurrent.CompletableFuture$")?;
+            ["Uni", "Bi", "Or"].iter().any(|kind| stage.starts_with(kind)).then_some(STAGE)?
+        }
+    })
+}
+
+fn of_library(class: &str) -> Option<&'static str> {
+    Some(match class {
+        "org.apache.tomcat.util.threads.ThreadPoolExecutor" => THREAD_POOL,
+        "org.apache.catalina.core.ApplicationFilterChain" => FILTER_CHAIN,
+        "javax.servlet.http.HttpServlet" | "jakarta.servlet.http.HttpServlet" => SERVLET,
+        "okhttp3.Request$Builder" => "header( entry Requests.header 1 2\naddHeader( entry Requests.header 1 2",
+        "kotlin.coroutines.intrinsics.IntrinsicsKt__IntrinsicsJvmKt" => {
+            "createCoroutineUnintercepted( return Tasks.launched top"
+        }
+        _ => return None,
+    })
+}
+
+/// A line for each hook of the class.
+pub fn hooks(options: &Options, class: &str) -> &'static str {
+    match class {
+        "org.junit.runner.notification.RunNotifier" if options.tests => "<init>( return Harness.notifierCreated 0",
+        "kotlin.coroutines.jvm.internal.BaseContinuationImpl" => {
+            "resumeWith( before:invokeSuspend Tasks.resuming top-two 0\n\
+             resumeWith( before:resumeWith Tasks.resuming top-two 0\n\
+             resumeWith( exit Tasks.left 0"
+        }
+        _ if options.follow_async => of_jdk(class).or_else(|| of_library(class)).unwrap_or_default(),
+        _ => "",
+    }
+}
