@@ -149,6 +149,7 @@ fn start_recorder(options: &Options, launch: &Launch, sabotage: &str) -> Result<
             "slow-writer" => Some(Sabotage::WriterIsSlow),
             _ => None,
         },
+        ..Settings::default()
     };
     let process = Process {
         pid: std::process::id(),

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use prost::Message;
 
 use crate::chunk::Run;
-use crate::{CallId, Malformed, MethodId, RecordingId, SiteId, StackId, TypeId};
+use crate::{CallId, Dropped, Malformed, MethodId, RecordingId, SiteId, StackId, TypeId, Verdicts};
 
 /// The body of a definitions chunk.
 #[derive(Clone, PartialEq, Message)]
@@ -26,8 +26,8 @@ pub struct Batch {
     pub notes: Vec<Note>,
     #[prost(message, repeated, tag = "7")]
     pub spans: Vec<Span>,
-    #[prost(message, optional, tag = "8")]
-    pub dropped: Option<Dropped>,
+    #[prost(message, repeated, tag = "8")]
+    pub verdicts: Vec<Verdicts>,
     #[prost(message, repeated, tag = "9")]
     pub requests: Vec<Request>,
 }
@@ -51,6 +51,9 @@ pub struct Process {
     /// Event times are all zero.
     #[prost(bool, tag = "7")]
     pub untimed: bool,
+    /// The entries of the class path and the module path, absolute. Sources and classes are looked for there.
+    #[prost(string, repeated, tag = "8")]
+    pub class_path: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -209,6 +212,9 @@ pub struct Span {
     pub method: String,
     #[prost(enumeration = "SpanOutcome", tag = "8")]
     pub outcome: i32,
+    /// The trunk of `recording`, or zero if that is no branch.
+    #[prost(uint64, tag = "9")]
+    pub branch_of: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
@@ -231,6 +237,10 @@ pub enum SpanOutcome {
 }
 
 impl Span {
+    pub fn trunk(&self) -> RecordingId {
+        RecordingId(if self.branch_of == 0 { self.recording } else { self.branch_of })
+    }
+
     pub fn call_id(&self) -> CallId {
         CallId { recording: RecordingId(self.recording), number: self.call }
     }
@@ -248,21 +258,14 @@ pub struct Request {
     pub is_served: bool,
     #[prost(uint64, tag = "4")]
     pub events: u64,
+    /// The trunk of `recording`, or zero if that is no branch.
+    #[prost(uint64, tag = "5")]
+    pub branch_of: u64,
 }
 
-/// The recordings that `max-size` has dropped. Parts of them may linger in chunks that they share with others.
-#[derive(Clone, PartialEq, Message)]
-pub struct Dropped {
-    #[prost(uint64, tag = "1")]
-    pub below: u64,
-    /// Rising.
-    #[prost(uint64, repeated, tag = "2")]
-    pub except: Vec<u64>,
-}
-
-impl Dropped {
-    pub fn contains(&self, recording: RecordingId) -> bool {
-        recording.0 < self.below && self.except.binary_search(&recording.0).is_err()
+impl Request {
+    pub fn trunk(&self) -> RecordingId {
+        RecordingId(if self.branch_of == 0 { self.recording } else { self.branch_of })
     }
 }
 
@@ -275,7 +278,8 @@ macro_rules! batch_of_one {
         }
     )*};
 }
-batch_of_one!(Method => methods, Type => types, Site => sites, Stack => stacks, Note => notes, Span => spans, Request => requests);
+batch_of_one!(Method => methods, Type => types, Site => sites, Stack => stacks, Note => notes);
+batch_of_one!(Span => spans, Request => requests, Verdicts => verdicts);
 
 impl From<Process> for Batch {
     fn from(process: Process) -> Self {
@@ -284,7 +288,7 @@ impl From<Process> for Batch {
 }
 
 /// All the definitions of a tape, by id.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Definitions {
     pub process: Process,
     pub methods: HashMap<MethodId, Method>,
@@ -300,8 +304,9 @@ pub struct Definitions {
 impl Definitions {
     /// Whether readers are to step over this run.
     pub fn is_dropped(&self, run: &Run) -> bool {
-        self.dropped.contains(run.recording)
+        self.dropped.contains(run.trunk())
     }
+
     pub(crate) fn merge(&mut self, encoded_batch: &[u8]) -> Result<(), Malformed> {
         let batch = Batch::decode(encoded_batch).map_err(|_| Malformed("definitions cannot be parsed"))?;
         if let Some(process) = batch.process {
@@ -314,10 +319,15 @@ impl Definitions {
         self.notes.extend(batch.notes);
         self.requests.extend(batch.requests);
         self.spans.extend(batch.spans.into_iter().map(|it| (it.call_id(), it)));
-        if let Some(dropped) = batch.dropped {
-            self.spans.retain(|call, _| !dropped.contains(call.recording));
-            self.dropped = dropped;
-        }
+        batch.verdicts.iter().for_each(|verdicts| self.dropped.apply(verdicts));
         Ok(())
+    }
+
+    /// Forgets the spans and requests of discarded recordings.
+    pub(crate) fn forget_dropped(&mut self) {
+        if self.dropped.is_in_force() {
+            self.spans.retain(|_, span| !self.dropped.contains(span.trunk()));
+            self.requests.retain(|request| !self.dropped.contains(request.trunk()));
+        }
     }
 }

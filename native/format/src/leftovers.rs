@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use crate::edition::Edition;
 use crate::ring::file::{self as layout, Checkpoint, HEADER_WORDS};
 use crate::source::read_exact_at;
 use crate::{TickRate, Transcriber};
@@ -20,16 +21,17 @@ pub(crate) struct Leftovers {
 }
 
 /// Returns nothing if the tape has no rings file, or one that is left from another tape.
-pub(crate) fn read(tape: &Path, tape_id: u64) -> io::Result<Option<Leftovers>> {
+pub(crate) fn read(tape: &Path, edition: Edition) -> io::Result<Option<Leftovers>> {
     let file = match File::open(layout::path_beside(tape)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         opened => opened?,
     };
     let header = read_words(&file, 0, HEADER_WORDS)?;
-    if header[layout::MAGIC_AT] != layout::MAGIC || header[layout::TAPE_ID_AT] != tape_id {
+    if header[layout::MAGIC_AT] != layout::MAGIC || header[layout::TAPE_ID_AT] != edition.tape_id {
         return Ok(None);
     }
-    let committed = header[layout::COMMITTED_AT];
+    // The rename that put a trimmed tape in place is a commit too.
+    let committed = header[layout::COMMITTED_AT].max(edition.made_at);
     let mut leftovers = Leftovers { committed, chunks: Vec::new(), problems: fault(&header).into_iter().collect() };
 
     let mut transcriber = Transcriber::new(TickRate(header[layout::TICK_RATE_AT]));
@@ -37,7 +39,7 @@ pub(crate) fn read(tape: &Path, tape_id: u64) -> io::Result<Option<Leftovers>> {
     let finished = transcriber.finish_pass(header[layout::WALL_OFFSET_AT] as i64, &mut leftovers.chunks);
 
     // Ring space is reused only after a commit. If there was one, the writer is alive and the tape is fresh enough.
-    let committed_now = read_words(&file, layout::COMMITTED_AT as u64, 1)?[0];
+    let committed_now = read_words(&file, layout::COMMITTED_AT as u64, 1)?[0].max(edition.made_at);
     if committed_now != committed {
         return Ok(Some(Leftovers { committed: committed_now, chunks: Vec::new(), ..leftovers }));
     }
@@ -54,29 +56,50 @@ fn fault(header: &[u64]) -> Option<String> {
 }
 
 fn take_rings(file: &File, committed: u64, transcriber: &mut Transcriber) -> io::Result<()> {
+    let (mut pending, mut outcome) = (0, Ok(()));
+    // The definitions ring is the first. Read last, it has all that the events of a running JVM use.
+    for start in ring_starts(file)?.into_iter().rev() {
+        outcome = outcome.and(take_ring(file, start, committed, &mut pending, transcriber));
+    }
+    outcome
+}
+
+fn ring_starts(file: &File) -> io::Result<Vec<u64>> {
     let file_words = file.metadata()?.len() / 8;
-    let (mut start, mut pending, mut outcome) = (HEADER_WORDS as u64, 0, Ok(()));
-    while start + HEADER_WORDS as u64 <= file_words {
-        let header = read_words(file, start, HEADER_WORDS)?;
-        let (capacity, records_start) = (header[layout::CAPACITY_AT], start + HEADER_WORDS as u64);
+    let (mut starts, mut start) = (Vec::new(), HEADER_WORDS as u64);
+    while start.saturating_add(HEADER_WORDS as u64) <= file_words {
+        let capacity = read_words(file, start + layout::CAPACITY_AT as u64, 1)?[0];
         if capacity == 0 {
             // The JVM died while it made this ring.
             break;
         }
-        let mut checkpoint = latest_checkpoint(&header, committed);
-        let length = header[layout::HEAD_AT].wrapping_sub(checkpoint.tail);
-        pending = length.saturating_add(pending);
-        if capacity > layout::MAX_CAPACITY_WORDS as u64 || length > capacity || pending > MAX_PENDING_WORDS {
-            return Err(io::Error::other("a ring has an impossible size"));
-        }
-        let first = checkpoint.tail % capacity;
-        let before_wrap = length.min(capacity - first);
-        let mut records = read_words(file, records_start + first, before_wrap as usize)?;
-        records.extend(read_words(file, records_start, (length - before_wrap) as usize)?);
-        outcome = outcome.and(transcriber.take(&mut checkpoint, u64::MAX, |words| words.append(&mut records)));
-        start = records_start + capacity;
+        starts.push(start);
+        start = capacity.saturating_add(start + HEADER_WORDS as u64);
     }
-    outcome.map_err(io::Error::other)
+    Ok(starts)
+}
+
+fn take_ring(
+    file: &File,
+    start: u64,
+    committed: u64,
+    pending: &mut u64,
+    transcriber: &mut Transcriber,
+) -> io::Result<()> {
+    let header = read_words(file, start, HEADER_WORDS)?;
+    let (capacity, records_start) = (header[layout::CAPACITY_AT], start + HEADER_WORDS as u64);
+    let mut checkpoint = latest_checkpoint(&header, committed);
+    let length = header[layout::HEAD_AT].wrapping_sub(checkpoint.tail);
+    let is_possible = (1..=layout::MAX_CAPACITY_WORDS as u64).contains(&capacity) && length <= capacity;
+    if !is_possible || *pending + length > MAX_PENDING_WORDS {
+        return Err(io::Error::other("a ring has an impossible size"));
+    }
+    *pending += length;
+    let first = checkpoint.tail % capacity;
+    let before_wrap = length.min(capacity - first);
+    let mut records = read_words(file, records_start + first, before_wrap as usize)?;
+    records.extend(read_words(file, records_start, (length - before_wrap) as usize)?);
+    transcriber.take(&mut checkpoint, u64::MAX, |words| words.append(&mut records)).map_err(io::Error::other)
 }
 
 fn latest_checkpoint(ring_header: &[u64], committed: u64) -> Checkpoint {

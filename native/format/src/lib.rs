@@ -6,9 +6,13 @@
 #[cfg(target_endian = "big")]
 compile_error!("ring records are read as little-endian words");
 
+pub mod activity;
 pub mod chunk;
+mod contents;
 pub mod definition;
+mod edition;
 pub mod event;
+mod follow;
 mod header;
 mod ids;
 mod leftovers;
@@ -21,10 +25,15 @@ pub mod testing;
 mod transcriber;
 mod trim;
 pub mod value;
+mod verdicts;
 mod wire;
 
+pub use edition::Edition;
+pub use follow::{Change, Follower, Gain};
 pub use header::{FORMAT_VERSION, TapeHeader};
 pub use ids::{CallId, MethodId, RecordingId, SiteId, StackId, TypeId};
-pub use tape::{ChunkIndex, OpenError, Tape};
-pub use transcriber::{TickRate, Transcriber};
+pub use tape::{ActivityIndex, ChunkIndex, OpenError, Tape};
+pub use transcriber::{Sieve, TickRate, Transcriber};
+pub use trim::{Bounds, Trimmed};
+pub use verdicts::{Dropped, Verdicts};
 pub use wire::Malformed;

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 
 use crate::TapeHeader;
-use crate::chunk::frame::{ChunkHeader, HEADER_LENGTH, SYNC};
+use crate::chunk::frame::{ChunkHeader, ChunkKind, HEADER_LENGTH, SYNC};
 use crate::source::Source;
 use crate::wire::Malformed;
 
@@ -37,12 +37,22 @@ pub(crate) enum Found<'a> {
 pub(crate) struct Scanner<'a> {
     source: &'a Source,
     offset: u64,
+    is_trusting: bool,
     buffer: Vec<u8>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(source: &'a Source) -> Self {
-        Scanner { source, offset: TapeHeader::LENGTH as u64, buffer: Vec::new() }
+        Scanner { source, offset: TapeHeader::LENGTH as u64, is_trusting: false, buffer: Vec::new() }
+    }
+
+    pub fn starting_at(self, offset: u64) -> Self {
+        Scanner { offset, ..self }
+    }
+
+    /// A trusting scanner gives only the directory of an events chunk, unverified.
+    pub fn trusting(self, is_trusting: bool) -> Self {
+        Scanner { is_trusting, ..self }
     }
 
     pub fn next(&mut self) -> io::Result<Option<Found<'_>>> {
@@ -66,6 +76,10 @@ impl<'a> Scanner<'a> {
         self.offset = chunk.bytes().end;
         if self.offset > length {
             return Ok(Some(Found::CutShort(offset)));
+        }
+        if self.is_trusting && chunk.header.kind == ChunkKind::EVENTS {
+            self.source.read(chunk.body_offset(), chunk.header.directory_length(), &mut self.buffer)?;
+            return Ok(Some(Found::Chunk(chunk, &self.buffer)));
         }
         self.source.read(chunk.body_offset(), chunk.header.body_length(), &mut self.buffer)?;
         Ok(Some(match chunk.header.verify(&self.buffer) {

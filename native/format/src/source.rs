@@ -2,22 +2,33 @@
 
 use std::fs::File;
 use std::io;
+use std::sync::Arc;
 
 /// Files are read by position rather than mapped: memory stays flat, and a file that shrinks is only an error.
+#[derive(Clone)]
 pub(crate) struct Source {
-    file: Option<File>,
+    file: Option<Arc<File>>,
     /// How much of the file counts.
     file_length: u64,
-    continuation: Vec<u8>,
+    continuation: Arc<Vec<u8>>,
 }
 
 impl Source {
-    pub fn new(file: File, file_length: u64, continuation: Vec<u8>) -> Self {
-        Source { file: Some(file), file_length, continuation }
+    pub fn new(file: Arc<File>, file_length: u64, continuation: Vec<u8>) -> Self {
+        Source { file: Some(file), file_length, continuation: Arc::new(continuation) }
+    }
+
+    /// All that the file has now.
+    pub fn of(file: &Arc<File>) -> io::Result<Self> {
+        Ok(Self::new(Arc::clone(file), file.metadata()?.len(), Vec::new()))
     }
 
     pub fn in_memory(bytes: Vec<u8>) -> Self {
-        Source { file: None, file_length: 0, continuation: bytes }
+        Source { file: None, file_length: 0, continuation: Arc::new(bytes) }
+    }
+
+    pub fn file_length(&self) -> u64 {
+        self.file_length
     }
 
     pub fn length(&self) -> u64 {

@@ -1,21 +1,21 @@
 //! An opened tape: its definitions, where its events lie, and what is wrong with it.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Write};
-use std::ops::Range;
+use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 
-use crate::chunk::frame::{ChunkHeader, ChunkKind, HEADER_LENGTH};
-use crate::chunk::{Directory, Events, Run, append_definitions};
+use crate::activity::{self, Activity};
+use crate::chunk::frame::HEADER_LENGTH;
+use crate::chunk::{Directory, Events, append_definitions};
+use crate::contents::{Contents, describe_damage};
 use crate::definition::{Batch, Definitions, Note, NoteKind};
+use crate::edition::Edition;
 use crate::scan::{Found, Located, Scanner};
 use crate::source::Source;
 use crate::wire::Malformed;
-use crate::{FORMAT_VERSION, RecordingId, TapeHeader, leftovers, trim};
-
-/// Past this many, damaged stretches are only counted.
-const MAX_LISTED_DAMAGE: usize = 100;
+use crate::{FORMAT_VERSION, RecordingId, TapeHeader, leftovers};
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -35,25 +35,18 @@ pub enum OpenError {
 
 /// One of a tape's events chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ChunkIndex(u32);
+pub struct ChunkIndex(pub(crate) u32);
 
-/// Opening reads and verifies every chunk once, but decompresses no events. What stays in memory is the definitions
-/// and some 50 bytes for each chunk.
+/// One of a tape's activity chunks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ActivityIndex(pub(crate) u32);
+
+/// Opening reads and verifies every chunk once, but decompresses no events and no activity. What stays in memory is
+/// the definitions and some 50 bytes for each chunk. Clones share that.
+#[derive(Clone)]
 pub struct Tape {
-    source: Source,
-    contents: Contents,
-}
-
-#[derive(Default)]
-struct Contents {
-    definitions: Definitions,
-    event_chunks: Vec<Located>,
-    /// For each shelf of recordings, the chunks that have a run of one.
-    shelves: BTreeMap<u64, Vec<ChunkIndex>>,
-    complete: bool,
-    problems: Vec<String>,
-    damaged_stretches: usize,
-    has_rings: bool,
+    pub(crate) source: Source,
+    pub(crate) contents: Arc<Contents>,
 }
 
 impl Tape {
@@ -62,65 +55,37 @@ impl Tape {
 
     /// Opens a tape together with whatever its JVM left in the rings.
     pub fn open(path: &Path) -> Result<Self, OpenError> {
-        // Opening a named pipe would block.
-        if !path.metadata()?.is_file() {
-            return Err(OpenError::NotATape);
-        }
-        let file = File::open(path)?;
         let mut contents = Contents::default();
-        let start = Source::new(file.try_clone()?, file.metadata()?.len(), Vec::new());
-        let header = contents.read_header(&start)?;
-        let leftovers = leftovers::read(path, header.tape_id).unwrap_or_else(|error| {
-            contents.problems.push(format!("the rings file cannot be read ({error})"));
-            None
-        });
-        let length = file.metadata()?.len();
-        let source = match leftovers {
-            Some(leftovers) => {
-                contents.has_rings = true;
-                contents.problems.extend(leftovers.problems);
-                let committed = leftovers.committed.wrapping_sub(trim::missing_bytes(&start)?.unwrap_or(0));
-                Source::new(file, length.min(committed.max(TapeHeader::LENGTH as u64)), leftovers.chunks)
-            }
-            None => Source::new(file, length, Vec::new()),
-        };
-        Self::scan(source, contents)
+        let source = with_leftovers(path, &open_file(path)?, &mut contents)?;
+        Self::scan(source, contents, false)
+    }
+
+    /// Like [`Self::open`], but it reads only the directory of an events chunk. Damage to one shows when it is decoded.
+    pub fn open_trusting(path: &Path) -> Result<Self, OpenError> {
+        let mut contents = Contents::default();
+        let source = with_leftovers(path, &open_file(path)?, &mut contents)?;
+        Self::scan(source, contents, true)
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, OpenError> {
-        Self::from_source(Source::in_memory(bytes))
+        Self::from_source(Source::in_memory(bytes), false)
     }
 
-    /// Leaves the rings aside.
-    pub fn from_file(file: File) -> Result<Self, OpenError> {
-        let length = file.metadata()?.len();
-        Self::from_source(Source::new(file, length, Vec::new()))
+    /// The first `length` bytes of a tape that this process has written, and the chunks that are to follow them.
+    pub fn from_own_file(file: Arc<File>, length: u64, continuation: Vec<u8>) -> Result<Self, OpenError> {
+        Self::from_source(Source::new(file, length, continuation), true)
     }
 
-    fn from_source(source: Source) -> Result<Self, OpenError> {
+    fn from_source(source: Source, is_trusting: bool) -> Result<Self, OpenError> {
         let mut contents = Contents::default();
         contents.read_header(&source)?;
-        Self::scan(source, contents)
+        Self::scan(source, contents, is_trusting)
     }
 
-    fn scan(source: Source, mut contents: Contents) -> Result<Self, OpenError> {
-        let mut scanner = Scanner::new(&source);
-        while let Some(found) = scanner.next()? {
-            match found {
-                Found::Chunk(chunk, _) if chunk.header.kind.is_essential() => return Err(OpenError::NewerChunk),
-                Found::Chunk(chunk, body) => {
-                    contents.add(chunk, body).unwrap_or_else(|reason| contents.add_damage(chunk.bytes(), reason));
-                }
-                Found::Damage(bytes, reason) => contents.add_damage(bytes, reason),
-                Found::CutShort(at) => {
-                    contents.problems.push(format!("the tape is cut short in the chunk at byte {at}"))
-                }
-            }
-        }
-        if let Some(unlisted @ 1..) = contents.damaged_stretches.checked_sub(MAX_LISTED_DAMAGE) {
-            contents.problems.push(format!("{unlisted} more stretches are damaged"));
-        }
-        Ok(Tape { source, contents })
+    fn scan(source: Source, mut contents: Contents, is_trusting: bool) -> Result<Self, OpenError> {
+        let cut_short_at = contents.take_in(Scanner::new(&source).trusting(is_trusting))?;
+        contents.conclude(cut_short_at);
+        Ok(Tape { source, contents: Arc::new(contents) })
     }
 
     pub fn definitions(&self) -> &Definitions {
@@ -147,6 +112,10 @@ impl Tape {
         self.contents.has_rings
     }
 
+    pub fn has_branches(&self) -> bool {
+        self.contents.has_branches
+    }
+
     pub fn length(&self) -> u64 {
         self.source.length()
     }
@@ -159,14 +128,6 @@ impl Tape {
     /// The chunks with runs from the shelf that `recording` stands on, in the tape's order.
     pub fn chunks_near(&self, recording: RecordingId) -> &[ChunkIndex] {
         self.contents.shelves.get(&(recording.0 / Self::SHELF_SIZE)).map_or(&[], Vec::as_slice)
-    }
-
-    pub(crate) fn source(&self) -> &Source {
-        &self.source
-    }
-
-    pub(crate) fn bytes_of(&self, index: ChunkIndex) -> Range<u64> {
-        self.contents.event_chunks[index.0 as usize].bytes()
     }
 
     /// In the tape's order.
@@ -193,6 +154,30 @@ impl Tape {
         decode().map_err(|reason| damaged(&chunk, reason))
     }
 
+    /// In the tape's order, which is only roughly that of time.
+    pub fn activity_chunks(&self) -> impl Iterator<Item = ActivityIndex> + use<> {
+        (0..self.contents.activity_chunks.len() as u32).map(ActivityIndex)
+    }
+
+    pub fn activity(&self, index: ActivityIndex) -> io::Result<Vec<Activity>> {
+        let (chunk, _) = &self.contents.activity_chunks[index.0 as usize];
+        let mut body = Vec::new();
+        self.source.read(chunk.body_offset(), chunk.header.body_length(), &mut body)?;
+        let decode = || chunk.header.verify(&body).and_then(|()| activity::decode(&chunk.header.unpack(&body)?));
+        decode().map_err(|reason| damaged(chunk, reason))
+    }
+
+    /// All activity that overlaps these times, in the tape's order. One chunk is in memory at a time.
+    pub fn activity_during(&self, unix_ns: RangeInclusive<i64>) -> impl Iterator<Item = io::Result<Activity>> {
+        let (from, to) = unix_ns.into_inner();
+        let overlaps = move |start: i64, end: i64| start <= to && end >= from;
+        let chunks = self.activity_chunks().zip(&self.contents.activity_chunks);
+        chunks.filter(move |(_, (_, times))| overlaps(*times.start(), *times.end())).flat_map(move |(index, _)| {
+            let (all, error) = self.activity(index).map_or_else(|error| (Vec::new(), Some(error)), |all| (all, None));
+            all.into_iter().filter(move |it| overlaps(it.start_unix_ns, it.end_unix_ns())).map(Ok).chain(error.map(Err))
+        })
+    }
+
     /// Writes all that is intact as one tape that needs no rings file. Problems become notes in it.
     pub fn write_recovered(&self, tape_id: u64, out: &mut impl Write) -> io::Result<()> {
         let mut bytes = TapeHeader::new(tape_id).to_bytes();
@@ -213,64 +198,32 @@ impl Tape {
     }
 }
 
-impl Contents {
-    fn read_header(&mut self, source: &Source) -> Result<TapeHeader, OpenError> {
-        let mut start = Vec::new();
-        source.read(0, TapeHeader::LENGTH + HEADER_LENGTH, &mut start)?;
-        let (bytes, first_chunk) = start.split_at(start.len().min(TapeHeader::LENGTH));
-        if bytes.is_empty() {
-            return Err(OpenError::Empty);
-        }
-        if bytes.starts_with(&crate::ring::file::MAGIC.to_le_bytes()) {
-            return Err(OpenError::RingsFile);
-        }
-        if !bytes.starts_with(&TapeHeader::MAGIC) && ChunkHeader::parse(first_chunk).is_err() {
-            return Err(OpenError::NotATape);
-        }
-        let header = TapeHeader::parse(bytes).unwrap_or(TapeHeader::new(0));
-        let intact = header.to_bytes() == bytes;
-        // A header that fails its checksum is damaged, or laid out differently by a newer version. It is only damaged if
-        // a version that is known makes it whole.
-        let with_version = |version| TapeHeader { version, ..header }.to_bytes();
-        let is_mendable =
-            (1..=FORMAT_VERSION).any(|version| bytes.ends_with(&with_version(version)[TapeHeader::LENGTH - 4..]));
-        if header.version > FORMAT_VERSION && !is_mendable {
-            return Err(OpenError::NewerVersion(header.version));
-        }
-        if !intact {
-            self.problems.push("the tape's header is damaged".to_owned());
-        }
-        Ok(header)
+pub(crate) fn open_file(path: &Path) -> Result<Arc<File>, OpenError> {
+    // Opening a named pipe would block.
+    if !path.metadata()?.is_file() {
+        return Err(OpenError::NotATape);
     }
-
-    fn add(&mut self, chunk: Located, body: &[u8]) -> Result<(), Malformed> {
-        match chunk.header.kind {
-            ChunkKind::DEFINITIONS => self.definitions.merge(&chunk.header.unpack(body)?)?,
-            ChunkKind::EVENTS => {
-                let index = ChunkIndex(self.event_chunks.len() as u32);
-                let directory = Directory::parse(&body[..chunk.header.directory_length()])?;
-                self.event_chunks.push(chunk);
-                let shelf_of = |run: &Run| run.recording.0 / Tape::SHELF_SIZE;
-                for runs in directory.runs.chunk_by(|a, b| shelf_of(a) == shelf_of(b)) {
-                    self.shelves.entry(shelf_of(&runs[0])).or_default().push(index);
-                }
-            }
-            ChunkKind::END => self.complete = true,
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn add_damage(&mut self, bytes: Range<u64>, reason: Malformed) {
-        self.damaged_stretches += 1;
-        if self.damaged_stretches <= MAX_LISTED_DAMAGE {
-            self.problems.push(describe_damage(bytes, reason));
-        }
-    }
+    Ok(Arc::new(File::open(path)?))
 }
 
-fn describe_damage(bytes: Range<u64>, reason: Malformed) -> String {
-    format!("bytes {} to {} are damaged: {reason}", bytes.start, bytes.end)
+/// The committed part of the file, continued by what its rings hold.
+pub(crate) fn with_leftovers(path: &Path, file: &Arc<File>, contents: &mut Contents) -> Result<Source, OpenError> {
+    let start = Source::of(file)?;
+    contents.read_header(&start)?;
+    let edition = Edition::of(&start)?;
+    let leftovers = leftovers::read(path, edition).unwrap_or_else(|error| {
+        contents.problems.push(format!("the rings file cannot be read ({error})"));
+        None
+    });
+    let Some(leftovers) = leftovers else { return Ok(Source::of(file)?) };
+    contents.has_rings = true;
+    contents.problems.extend(leftovers.problems);
+    if Edition::at(path).is_some_and(|now| now != edition) {
+        // The tape was trimmed meanwhile, and the rings continue the new file.
+        return Ok(Source::of(file)?);
+    }
+    let committed = leftovers.committed.wrapping_sub(edition.missing_bytes).max(TapeHeader::LENGTH as u64);
+    Ok(Source::new(Arc::clone(file), file.metadata()?.len().min(committed), leftovers.chunks))
 }
 
 fn damaged(chunk: &Located, reason: Malformed) -> io::Error {

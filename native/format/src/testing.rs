@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use crate::activity::{Activity, ActivityEncoder};
 use crate::chunk::frame::{self, ChunkHeader, ChunkKind};
 use crate::definition::Batch;
 use crate::event::Code;
@@ -50,6 +51,19 @@ impl TapeBuilder {
         self.ring.extend(draft.event(code, subject, time_ns));
         run.progress.advance(code);
         self
+    }
+
+    /// Adds a chunk of its own, ahead of the events since the last [`Self::flush`].
+    pub fn activity(&mut self, all: &[Activity]) -> &mut Self {
+        let mut encoder = ActivityEncoder::default();
+        all.iter().for_each(|activity| assert!(encoder.add(activity)));
+        encoder.flush(&mut self.bytes);
+        self
+    }
+
+    /// The tape up to the last [`Self::flush`].
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     /// Ends the chunk, and returns the tape's length so far.

@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
+use prost::Message;
+
 use crate::chunk::EventEncoder;
 use crate::chunk::frame::{self, ChunkKind};
+use crate::definition::Batch;
 use crate::ring::RunStamp;
 use crate::ring::file::Checkpoint;
 use crate::ring::record::{DEFINITIONS, Head, RUN_STAMP};
 use crate::wire::Malformed;
+use crate::{Dropped, Verdicts};
 
 /// Nanoseconds for one tick of the recorder's clock, times 2^32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +26,31 @@ impl TickRate {
     }
 }
 
+/// Follows the verdicts from the tape's start.
+#[derive(Default)]
+pub struct Sieve {
+    pub dropped: Dropped,
+    /// A recording was discarded after part of it had been let through.
+    pub has_let_waste_through: bool,
+}
+
+impl Sieve {
+    /// Folds a pass's verdicts into one, and takes out the spans and requests that they discard.
+    fn sift(&mut self, definitions: &mut Vec<u8>) -> Result<(), Malformed> {
+        let mut batch = Batch::decode(&definitions[..]).map_err(|_| Malformed("definitions cannot be parsed"))?;
+        if !batch.verdicts.is_empty() {
+            let folded = Verdicts::fold(&batch.verdicts);
+            self.dropped.apply(&folded);
+            self.has_let_waste_through |= !folded.discarded.is_empty();
+            batch.verdicts = vec![folded];
+        }
+        batch.spans.retain(|span| !self.dropped.contains(span.trunk()));
+        batch.requests.retain(|request| !self.dropped.contains(request.trunk()));
+        *definitions = batch.encode_to_vec();
+        Ok(())
+    }
+}
+
 /// Works in passes: [`Self::take`] from each ring, then [`Self::finish_pass`].
 pub struct Transcriber {
     encoder: EventEncoder,
@@ -29,11 +58,19 @@ pub struct Transcriber {
     /// The stretches of `words` that hold events.
     runs: Vec<(RunStamp, Range<usize>)>,
     definitions: Vec<u8>,
+    /// If it is set, what has been discarded is left out.
+    pub sieve: Option<Sieve>,
 }
 
 impl Transcriber {
     pub fn new(rate: TickRate) -> Self {
-        Transcriber { encoder: EventEncoder::new(rate), words: Vec::new(), runs: Vec::new(), definitions: Vec::new() }
+        let encoder = EventEncoder::new(rate);
+        Transcriber { encoder, words: Vec::new(), runs: Vec::new(), definitions: Vec::new(), sieve: None }
+    }
+
+    /// Closes chunks early, so that they take about this much at most.
+    pub fn limit_chunks_to(&mut self, bytes: usize) {
+        self.encoder.limit_chunks_to(bytes);
     }
 
     /// Takes the records that `copy` appends, which are those after `checkpoint`, and moves the checkpoint past them.
@@ -57,6 +94,10 @@ impl Transcriber {
 
     /// Appends the chunks for all that was taken: definitions first, then events.
     pub fn finish_pass(&mut self, wall_offset_ns: i64, out: &mut Vec<u8>) -> Result<(), Malformed> {
+        if let Some(sieve) = &mut self.sieve {
+            sieve.sift(&mut self.definitions)?;
+            self.runs.retain(|(stamp, _)| !sieve.dropped.contains(stamp.branch_of.unwrap_or(stamp.recording)));
+        }
         if !self.definitions.is_empty() {
             frame::append(out, ChunkKind::DEFINITIONS, &[], &self.definitions);
             self.definitions.clear();

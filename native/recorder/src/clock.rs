@@ -15,12 +15,16 @@ pub(crate) struct Clock {
 enum Source {
     Cycles { origin: u64 },
     Monotonic { origin: Instant },
-    Off,
+    Scripted(fn() -> u64),
 }
 
 impl Clock {
     pub fn off() -> Self {
-        Clock { source: Source::Off, rate: TickRate::NANOSECONDS }
+        Clock::scripted(|| 0)
+    }
+
+    pub fn scripted(now_ns: fn() -> u64) -> Self {
+        Clock { source: Source::Scripted(now_ns), rate: TickRate::NANOSECONDS }
     }
 
     pub fn calibrated() -> Self {
@@ -39,15 +43,18 @@ impl Clock {
         match self.source {
             Source::Cycles { origin } => counter::read().saturating_sub(origin),
             Source::Monotonic { origin } => origin.elapsed().as_nanos() as u64,
-            Source::Off => 0,
+            Source::Scripted(now_ns) => now_ns(),
         }
     }
 
     /// What to add to an event's time to get nanoseconds since 1970.
     pub fn wall_offset_ns(&self) -> i64 {
-        let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        since_1970.as_nanos() as i64 - self.rate.to_ns(self.ticks()) as i64
+        unix_ns() - self.rate.to_ns(self.ticks()) as i64
     }
+}
+
+pub(crate) fn unix_ns() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as i64
 }
 
 /// Both clocks at one moment: the tightest of a few tries, since the thread may be preempted in any one.

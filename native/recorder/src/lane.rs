@@ -45,51 +45,61 @@ impl Lane {
         Lane { draft: Draft::new(), lease: None }
     }
 
-    /// Puts the drafted event into a ring as the next of `run`. It waits while the ring is full.
+    /// Puts the drafted event into the ring as the next of `run`, if that takes no waiting, no lock and no new run.
     #[inline(always)]
-    pub(crate) fn push(&mut self, recorder: &'static Recorder, run: &mut RunStamp, heading: Heading) {
-        if let Some(Lease { feed: Some(feed), .. }) = &mut self.lease
-            && feed.ticket == run.ticket
-            && feed.producer.written() < feed.wake_at
-            && feed.producer.has_room(self.draft.words())
-        {
-            feed.producer.write(self.draft.event(heading.code, heading.subject, heading.ticks));
-            feed.producer.publish();
-        } else {
-            self.push_slowly(recorder, run, heading);
-        }
-    }
-
-    /// Puts an event of scalars straight into the ring, if that takes no waiting, no lock and no new run.
-    #[inline(always)]
-    pub(crate) fn try_push(
-        &mut self,
-        run: &RunStamp,
-        heading: Heading,
-        values: impl Iterator<Item = Scalar>,
-    ) -> Option<()> {
-        let feed = self.lease.as_mut()?.feed.as_mut()?;
-        (feed.ticket == run.ticket && feed.producer.written() < feed.wake_at).then_some(())?;
-        let slots = feed.producer.free_slots::<PLAIN_EVENT_WORDS>()?;
-        let Heading { code, subject, ticks } = heading;
-        feed.producer.advance(plain_event(code, subject, ticks, values, |at, word| slots[at].store(word, Relaxed)));
+    pub(crate) fn try_push_draft(&mut self, run: &RunStamp, heading: Heading) -> Option<()> {
+        let feed = feed_for(&mut self.lease, run)?;
+        feed.producer.has_room(self.draft.words()).then_some(())?;
+        feed.producer.write(self.draft.event(heading.code, heading.subject, heading.ticks));
         feed.producer.publish();
         Some(())
     }
 
-    #[inline(never)]
-    fn push_slowly(&mut self, recorder: &'static Recorder, run: &mut RunStamp, heading: Heading) {
-        assert!(self.draft.words() <= MAX_RECORD_WORDS, "an event outgrew its budget");
+    /// The same for an event of scalars, which needs no draft. They come back if it is not quick.
+    #[inline(always)]
+    pub(crate) fn try_push<V: Iterator<Item = Scalar>>(
+        &mut self,
+        run: &RunStamp,
+        heading: Heading,
+        values: V,
+    ) -> Result<(), V> {
+        let Some(feed) = feed_for(&mut self.lease, run) else { return Err(values) };
+        let Some(slots) = feed.producer.free_slots::<PLAIN_EVENT_WORDS>() else { return Err(values) };
+        let Heading { code, subject, ticks } = heading;
+        feed.producer.advance(plain_event(code, subject, ticks, values, |at, word| slots[at].store(word, Relaxed)));
+        feed.producer.publish();
+        Ok(())
+    }
+
+    /// Puts the drafted event into a ring. It waits while the ring is full.
+    pub(crate) fn push_draft(&mut self, recorder: &'static Recorder, run: &mut RunStamp, heading: Heading) {
+        let draft = std::mem::take(&mut self.draft);
+        self.push_record(recorder, run, draft.words(), draft.event(heading.code, heading.subject, heading.ticks));
+        self.draft = draft;
+    }
+
+    pub(crate) fn push_record(
+        &mut self,
+        recorder: &'static Recorder,
+        run: &mut RunStamp,
+        words: usize,
+        record: impl Iterator<Item = u64>,
+    ) {
+        assert!(words <= MAX_RECORD_WORDS, "an event outgrew its budget");
         self.renew_lease(recorder);
         match &mut self.lease {
-            Some(Lease { feed: Some(feed), .. }) if self.draft.words() <= feed.producer.capacity() / 2 => {
-                push_to(feed, recorder, run, &self.draft, heading);
+            Some(Lease { feed: Some(feed), .. }) if words <= feed.producer.capacity() / 2 => {
+                push_to(feed, recorder, run, words, record);
             }
-            _ => recorder.with_shared_feed(|feed| push_to(feed, recorder, run, &self.draft, heading)),
+            _ => recorder.with_shared_feed(|feed| push_to(feed, recorder, run, words, record)),
         }
     }
 
     fn renew_lease(&mut self, recorder: &'static Recorder) {
+        self.lease.take_if(|lease| !std::ptr::eq(lease.recorder, recorder));
+        if !recorder.is_running() {
+            return;
+        }
         let wanted = match &mut self.lease {
             Some(Lease { feed: Some(feed), trade_at, .. }) => {
                 if feed.producer.capacity() == LARGE_WORDS || feed.producer.written() < *trade_at {
@@ -107,8 +117,15 @@ impl Lane {
     }
 }
 
-fn push_to(feed: &mut Feed, recorder: &Recorder, run: &mut RunStamp, draft: &Draft, heading: Heading) {
-    if !recorder.wait_for_room(feed, RunStamp::WORDS + draft.words()) {
+/// The ring in which `run` goes on. No two recorders share a ticket, so it is not an earlier recorder's.
+#[inline(always)]
+fn feed_for<'a>(lease: &'a mut Option<Lease>, run: &RunStamp) -> Option<&'a mut Feed> {
+    let feed = lease.as_mut()?.feed.as_mut()?;
+    (feed.ticket == run.ticket && feed.producer.written() < feed.wake_at).then_some(feed)
+}
+
+fn push_to(feed: &mut Feed, recorder: &Recorder, run: &mut RunStamp, words: usize, record: impl Iterator<Item = u64>) {
+    if !recorder.wait_for_room(feed, RunStamp::WORDS + words) {
         return;
     }
     if feed.ticket != run.ticket {
@@ -116,6 +133,6 @@ fn push_to(feed: &mut Feed, recorder: &Recorder, run: &mut RunStamp, draft: &Dra
         feed.ticket = run.ticket;
         feed.producer.write(run.to_record());
     }
-    feed.producer.write(draft.event(heading.code, heading.subject, heading.ticks));
+    feed.producer.write(record);
     recorder.publish(feed);
 }

@@ -5,13 +5,17 @@
 //! all rings.
 
 mod clock;
+mod dump;
 mod lane;
+mod platform;
 mod pool;
 mod recorder;
 mod recording;
+mod retention;
 pub mod ring;
 mod rings_file;
 mod tape_file;
+mod threshold;
 mod writer;
 
 pub use lane::Lane;

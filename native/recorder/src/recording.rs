@@ -1,11 +1,17 @@
 //! One call tree in the making: its numbering, its limits, and the exits that were never seen.
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use calltape_format::definition::{Request, Span};
 use calltape_format::event::{Code, HandOffKind, LossReason};
 use calltape_format::ring::{Draft, RunStamp};
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, RecordingId, SiteId, StackId};
+use parking_lot::Mutex;
 
 use crate::lane::Heading;
+use crate::threshold::Held;
 use crate::{Lane, Recorder};
 
 /// All that a Java thread keeps while it records.
@@ -13,12 +19,18 @@ pub struct Recording {
     run: RunStamp,
     /// Calls that a limit has left out since the last loss event.
     left_out: u64,
+    /// Of its recorder.
+    serial: u64,
+    begun_ticks: u64,
+    /// With `threshold`. Events then go through this, and `run` has no ticket.
+    held: Option<Arc<Mutex<Held>>>,
 }
 
 impl Default for Recording {
     fn default() -> Self {
         // No ring has this ticket, so the first event gets a run stamp.
-        Recording { run: RunStamp { ticket: u64::MAX, ..RunStamp::default() }, left_out: 0 }
+        let run = RunStamp { ticket: u64::MAX, ..RunStamp::default() };
+        Recording { run, left_out: 0, serial: 0, begun_ticks: 0, held: None }
     }
 }
 
@@ -29,6 +41,14 @@ pub struct HandOff {
     trunk: RecordingId,
     from: RecordingId,
     events_before: u64,
+    serial: u64,
+}
+
+impl HandOff {
+    /// False once the agent has been detached and attached again.
+    pub fn belongs_to(&self, recorder: &Recorder) -> bool {
+        self.serial == recorder.serial
+    }
 }
 
 impl Recording {
@@ -41,6 +61,12 @@ impl Recording {
         self.run.branch_of.unwrap_or(self.id())
     }
 
+    /// False before it has begun, and once the agent has been detached and attached again.
+    pub fn belongs_to(&self, recorder: &Recorder) -> bool {
+        self.serial == recorder.serial
+    }
+
+    /// With `threshold`, this and [`Self::calls`] can go back unless [`Pen::pin`] came first.
     pub fn events(&self) -> u64 {
         self.run.progress.events
     }
@@ -49,6 +75,7 @@ impl Recording {
     pub fn calls(&self) -> u64 {
         self.run.progress.calls
     }
+
     /// How many recorded calls are open. Zero before the root is entered and after it is left.
     #[inline(always)]
     pub fn depth(&self) -> u32 {
@@ -66,27 +93,75 @@ pub struct Pen<'a> {
 impl Pen<'_> {
     /// Starts a tree. Its root must be entered next.
     pub fn begin(&mut self, stack: StackId, thread: impl FnOnce(&mut Draft)) {
-        *self.recording = Recording::default();
-        self.recording.run.recording = self.recorder.draw_recording_id();
+        self.reset(self.recorder.open_trunk(), None, self.recorder.serial);
         self.instant(Code::BEGIN, stack.0, thread);
     }
 
     /// Starts the tree of work that was handed off. Its root must be entered next.
     pub fn begin_branch(&mut self, hand_off: HandOff, thread: impl FnOnce(&mut Draft)) {
-        *self.recording = Recording::default();
-        (self.recording.run.recording, self.recording.run.branch_of) = (hand_off.branch, Some(hand_off.trunk));
+        self.reset(hand_off.branch, Some(hand_off.trunk), hand_off.serial);
         self.instant(Code::BEGIN, 0, |draft| {
             thread(draft);
             [hand_off.from.0, hand_off.events_before].into_iter().for_each(|it| draft.scalar(Scalar::Long(it as i64)));
         });
     }
 
+    fn reset(&mut self, recording: RecordingId, branch_of: Option<RecordingId>, serial: u64) {
+        let (recorder, fresh) = (self.recorder, Recording::default());
+        let run = RunStamp { recording, branch_of, ..fresh.run };
+        let held =
+            (recorder.settings.threshold.is_some() && serial == recorder.serial).then(|| recorder.undecided.enrol(run));
+        *self.recording = Recording { run, serial, begun_ticks: recorder.clock.ticks(), held, ..fresh };
+    }
+
+    /// Since the recording began.
+    pub fn elapsed(&self) -> Duration {
+        let clock = &self.recorder.clock;
+        Duration::from_nanos(clock.rate.to_ns(clock.ticks().saturating_sub(self.recording.begun_ticks)))
+    }
+
+    /// Discards a trunk and all its branches, under [`crate::Settings::judges`]. Call it before the root's exit, so that
+    /// no reader takes the recording for one that was kept.
+    pub fn discard(&mut self) {
+        if self.recording.run.branch_of.is_none() && self.recording.belongs_to(self.recorder) {
+            self.recorder.discard(self.recording.id());
+        }
+    }
+
+    /// Saves the open calls from `threshold`, and makes the recording's numbers so far final.
+    pub fn pin(&mut self) {
+        if let Some(held) = self.recording.held.as_ref().filter(|_| self.recording.belongs_to(self.recorder)) {
+            let mut held = held.lock();
+            held.pin(self.recorder, self.lane);
+            self.recording.run.progress = held.progress;
+        }
+    }
+
+    /// Writes a span of this recording, whose call is open.
+    pub fn label(&mut self, span: Span) {
+        self.pin();
+        let (recording, branch_of) = self.ids();
+        self.recorder.define(Span { recording, branch_of, ..span });
+    }
+
+    /// Writes one side of a request: all of this recording serves it, or its innermost call sends it now.
+    pub fn request(&mut self, traceparent: String, is_served: bool) {
+        self.pin();
+        let ((recording, branch_of), events) = (self.ids(), self.recording.events());
+        self.recorder.define(Request { traceparent, recording, is_served, events, branch_of });
+    }
+
+    fn ids(&self) -> (u64, u64) {
+        (self.recording.id().0, self.recording.run.branch_of.unwrap_or_default().0)
+    }
+
     /// Returns nothing beyond a limit.
     pub fn hand_off(&mut self, kind: HandOffKind) -> Option<HandOff> {
         self.limit_reached().is_none().then_some(())?;
+        self.pin();
         let (branch, recording) = (self.recorder.draw_recording_id(), &self.recording);
-        let hand_off =
-            HandOff { branch, trunk: recording.trunk(), from: recording.id(), events_before: recording.events() };
+        let (trunk, from, events_before) = (recording.trunk(), recording.id(), recording.events());
+        let hand_off = HandOff { branch, trunk, from, events_before, serial: recording.serial };
         self.instant(Code::HAND_OFF, kind as u32, |draft| draft.scalar(Scalar::Long(branch.0 as i64)));
         Some(hand_off)
     }
@@ -128,12 +203,23 @@ impl Pen<'_> {
 
     #[inline(always)]
     fn try_push(&mut self, code: Code, subject: u32, values: impl Iterator<Item = Scalar>) -> Option<()> {
-        self.lane.try_push(
-            &self.recording.run,
-            Heading { code, subject, ticks: self.recorder.clock.ticks() },
-            values,
-        )?;
-        self.recording.run.progress.advance(code);
+        let heading = Heading { code, subject, ticks: self.recorder.clock.ticks() };
+        match self.lane.try_push(&self.recording.run, heading, values) {
+            Ok(()) => self.recording.run.progress.advance(code),
+            Err(values) => {
+                self.recording.held.as_ref()?;
+                self.draft(|draft| values.for_each(|value| draft.scalar(value)));
+                self.try_hold(heading)?;
+            }
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn try_hold(&mut self, heading: Heading) -> Option<()> {
+        let mut held = self.recording.held.as_ref()?.try_lock()?;
+        held.try_add(self.recorder, &self.lane.draft, heading)?;
+        self.recording.run.progress = held.progress;
         Some(())
     }
 
@@ -172,6 +258,7 @@ impl Pen<'_> {
             self.recorder.note_limit(reason);
         }
         self.recording.left_out += 1;
+        self.recording.held.iter().for_each(|held| held.lock().calls_seen += 1);
     }
 
     #[cold]
@@ -200,7 +287,27 @@ impl Pen<'_> {
 
     #[inline(always)]
     fn push(&mut self, heading: Heading) {
-        self.lane.push(self.recorder, &mut self.recording.run, heading);
-        self.recording.run.progress.advance(heading.code);
+        match self.lane.try_push_draft(&self.recording.run, heading) {
+            Some(()) => self.recording.run.progress.advance(heading.code),
+            None => self.push_slowly(heading),
+        }
+    }
+
+    /// The events of an earlier recorder's recording are only counted.
+    #[inline(never)]
+    fn push_slowly(&mut self, heading: Heading) {
+        let belongs = self.recording.belongs_to(self.recorder);
+        let Recording { run, held, .. } = self.recording;
+        match held {
+            Some(held) if belongs => {
+                let mut held = held.lock();
+                held.add(self.recorder, self.lane, heading);
+                run.progress = held.progress;
+                return;
+            }
+            None if belongs => self.lane.push_draft(self.recorder, run, heading),
+            _ => {}
+        }
+        run.progress.advance(heading.code);
     }
 }

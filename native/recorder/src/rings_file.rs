@@ -10,17 +10,23 @@ use calltape_format::ring::file::{self as layout, Checkpoint, HEADER_WORDS};
 use memmap2::MmapOptions;
 use parking_lot::Mutex;
 
-use crate::private_file;
 use crate::ring::{self, AtomicU64, Consumer, Producer};
+use crate::{TapeFile, platform, private_file};
 
 /// The tail that the producer follows. Recovery ignores it and trusts the checkpoints.
 const TAIL_AT: usize = 64;
 
 pub(crate) struct RingsFile {
     pub path: PathBuf,
-    /// Locked while the file grows.
-    file: Mutex<File>,
+    is_on_disk: bool,
+    /// Locked while the file grows. Empty once it has been released.
+    mapped: Mutex<Option<Mapped>>,
     header: &'static [AtomicU64],
+}
+
+struct Mapped {
+    file: File,
+    mappings: Vec<&'static [AtomicU64]>,
 }
 
 /// The writer's end of a ring.
@@ -40,21 +46,29 @@ impl Drain {
 
 impl RingsFile {
     /// The caller holds the lock of the tape, and so owns the name beside it.
-    pub fn create(tape: &Path, tape_id: u64, rate: TickRate) -> io::Result<Self> {
-        let path = layout::path_beside(tape);
-        remove_stale(&path)?;
-        let mut file = private_file().read(true).append(true).create_new(true).open(&path)?;
-        let header = grow(&mut file, HEADER_WORDS).inspect_err(|_| drop(std::fs::remove_file(&path)))?;
+    pub fn create(tape: &TapeFile, tape_id: u64, rate: TickRate) -> io::Result<Self> {
+        let (path, is_on_disk) = (layout::path_beside(tape.path()), tape.is_on_disk());
+        let mut file = if is_on_disk {
+            remove_stale(&path)?;
+            private_file().read(true).append(true).create_new(true).open(&path)?
+        } else {
+            platform::memory_file()?
+        };
+        let header =
+            grow(&mut file, HEADER_WORDS).inspect_err(|_| _ = is_on_disk.then(|| std::fs::remove_file(&path)))?;
         header[layout::TAPE_ID_AT].store(tape_id, Release);
         header[layout::TICK_RATE_AT].store(rate.0, Release);
         header[layout::MAGIC_AT].store(layout::MAGIC, Release);
-        Ok(RingsFile { path, file: Mutex::new(file), header })
+        Ok(RingsFile { path, is_on_disk, mapped: Mutex::new(Some(Mapped { file, mappings: vec![header] })), header })
     }
 
     pub fn add_ring(&self, capacity_words: usize) -> io::Result<(Producer, Drain)> {
         // The lock is held until the capacity is stored: recovery stops at a ring that has none.
-        let mut file = self.file.lock();
-        let (header, slots) = grow(&mut file, HEADER_WORDS + capacity_words)?.split_at(HEADER_WORDS);
+        let mut mapped = self.mapped.lock();
+        let Mapped { file, mappings } = mapped.as_mut().ok_or_else(|| io::Error::other("the tape has been closed"))?;
+        let mapping = grow(file, HEADER_WORDS + capacity_words)?;
+        mappings.push(mapping);
+        let (header, slots) = mapping.split_at(HEADER_WORDS);
         header[layout::CAPACITY_AT].store(capacity_words as u64, Release);
         let (producer, consumer) = ring::over(&header[layout::HEAD_AT], &header[TAIL_AT], slots);
         Ok((producer, Drain { consumer, checkpoint: Checkpoint::default(), header, older_checkpoint: 0 }))
@@ -74,10 +88,15 @@ impl RingsFile {
         self.header[layout::FAULT_LENGTH_AT].store(length as u64, Release);
     }
 
-    /// The mapping stays: daemon threads may still write to it.
     pub fn remove(&self) {
         // A file that stays behind is harmless, since all that it holds is committed.
-        let _ = std::fs::remove_file(&self.path);
+        let _ = self.is_on_disk.then(|| std::fs::remove_file(&self.path));
+    }
+
+    /// Lets go of the file and its memory. The addresses stay, since threads may still write to them.
+    pub fn release(&self) {
+        let mapped = self.mapped.lock().take();
+        mapped.iter().flat_map(|it| &it.mappings).for_each(|mapping| platform::detach_from_file(mapping));
     }
 }
 

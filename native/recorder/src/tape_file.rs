@@ -1,20 +1,23 @@
 //! The tape's file: claimed by one JVM, readable by its owner alone, and appended to or replaced whole.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use calltape_format::definition::Process;
-use calltape_format::{Tape, TapeHeader, chunk};
+use calltape_format::{Bounds, Edition, Tape, TapeHeader, Trimmed, chunk};
+
+use crate::dump::Snapshot;
+use crate::platform;
 
 /// Holds the file's lock, which tells other JVMs that it is being written.
 pub struct TapeFile {
-    file: File,
-    path: PathBuf,
+    file: Arc<File>,
+    /// Nothing for a tape in memory.
+    path: Option<PathBuf>,
     length: u64,
-    /// What trimming has taken.
-    missing_bytes: u64,
+    edition: Edition,
 }
 
 #[derive(Debug)]
@@ -41,7 +44,7 @@ impl TapeFile {
         if let Some(directory) = path.parent().filter(|directory| !directory.exists()) {
             fs::create_dir_all(directory)?;
         }
-        let file = private_file().read(true).append(true).create(true).open(path)?;
+        let file = private_file().read(true).write(true).create(true).truncate(false).open(path)?;
         // Some network file systems have no locks. Recording unguarded serves better there than not at all.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(ClaimError::InUse);
@@ -56,11 +59,25 @@ impl TapeFile {
         let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
         file.set_len(0)?;
         let _ = path.canonicalize().and_then(|path| fs::remove_file(partial_beside(&path)));
-        Ok(TapeFile { file, path: path.to_owned(), length: 0, missing_bytes: 0 })
+        Ok(Self::over(file, Some(path.to_owned())))
     }
 
+    /// For `disk=false`. Only [`crate::Recorder::dump`] gets at such a tape.
+    pub fn in_memory() -> io::Result<Self> {
+        Ok(Self::over(platform::memory_file()?, None))
+    }
+
+    fn over(file: File, path: Option<PathBuf>) -> Self {
+        TapeFile { file: Arc::new(file), path, length: 0, edition: Edition::default() }
+    }
+
+    /// For a tape in memory, only what to call it in messages.
     pub fn path(&self) -> &Path {
-        &self.path
+        self.path.as_deref().unwrap_or(Path::new("memory"))
+    }
+
+    pub fn is_on_disk(&self) -> bool {
+        self.path.is_some()
     }
 
     pub(crate) fn length(&self) -> u64 {
@@ -69,29 +86,38 @@ impl TapeFile {
 
     /// As the rings file counts it.
     pub(crate) fn untrimmed_length(&self) -> u64 {
-        self.length.wrapping_add(self.missing_bytes)
+        self.length.wrapping_add(self.edition.missing_bytes)
     }
 
-    /// See [`Tape::write_trimmed`]. The new file is locked before it gets the tape's name.
-    pub(crate) fn trim(&mut self, kept_bytes: u64, wanted: impl FnOnce() -> BTreeSet<u64>) -> io::Result<()> {
-        let tape = Tape::from_file(self.file.try_clone()?).map_err(io::Error::other)?;
-        let path = self.path.canonicalize()?;
-        let partial = partial_beside(&path);
-        let trimmed = private_file().read(true).append(true).create_new(true).open(&partial)?;
-        let _ = trimmed.try_lock();
-        let replace = || {
-            let mut out = BufWriter::new(&trimmed);
-            let missing_bytes = tape.write_trimmed(kept_bytes, wanted, &mut out)?;
-            out.flush().and_then(|()| trimmed.sync_data())?;
-            fs::rename(&partial, &path).map(|()| missing_bytes)
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        Snapshot { file: Arc::clone(&self.file), length: self.length }
+    }
+
+    /// Replaces the tape with a trimmed copy of it and `more` chunks, whose untrimmed length is `made_at`. The copy is
+    /// locked before it gets the tape's name.
+    pub(crate) fn trim(&mut self, more: Vec<u8>, bounds: &Bounds, made_at: u64) -> io::Result<Trimmed> {
+        let tape = Tape::from_own_file(Arc::clone(&self.file), self.length, more).map_err(io::Error::other)?;
+        let edition = Edition { made_at, ..self.edition };
+        let Some(path) = &self.path else {
+            let copy = platform::memory_file()?;
+            return write_copy(&tape, bounds, edition, &copy).map(|written| self.adopt(copy, written));
         };
-        let missing_bytes = replace().inspect_err(|_| drop(fs::remove_file(&partial)))?;
-        self.file = trimmed;
-        (self.length, self.missing_bytes) = (self.file.metadata()?.len(), missing_bytes);
-        Ok(())
+        let path = path.canonicalize()?;
+        let partial = partial_beside(&path);
+        let copy = private_file().read(true).write(true).create_new(true).open(&partial)?;
+        let _ = copy.try_lock();
+        let written = write_copy(&tape, bounds, edition, &copy).and_then(|it| fs::rename(&partial, &path).map(|()| it));
+        written.inspect_err(|_| drop(fs::remove_file(&partial))).map(|written| self.adopt(copy, written))
+    }
+
+    fn adopt(&mut self, copy: File, (edition, trimmed): (Edition, Trimmed)) -> Trimmed {
+        (self.file, self.edition) = (Arc::new(copy), edition);
+        self.length = edition.made_at.wrapping_sub(edition.missing_bytes);
+        trimmed
     }
 
     pub(crate) fn begin(&mut self, tape_id: u64, process: Process) -> io::Result<()> {
+        self.edition.tape_id = tape_id;
         let mut bytes = TapeHeader::new(tape_id).to_bytes();
         chunk::append_definitions(&mut bytes, &process.into());
         self.append(&bytes)
@@ -99,10 +125,30 @@ impl TapeFile {
 
     /// Appends all of `bytes` or, if the disk is full, none.
     pub(crate) fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.file.write_all(bytes).inspect_err(|_| drop(self.file.set_len(self.length)))?;
+        let mut file = &*self.file;
+        file.seek(SeekFrom::Start(self.length))?;
+        file.write_all(bytes).inspect_err(|_| drop(file.set_len(self.length)))?;
         self.length += bytes.len() as u64;
         Ok(())
     }
+}
+
+impl Drop for TapeFile {
+    /// A snapshot may keep the file open.
+    fn drop(&mut self) {
+        let _ = self.file.unlock();
+    }
+}
+
+/// It is not synced, any more than the tape is: application threads wait while this runs, once their rings are full.
+fn write_copy(tape: &Tape, bounds: &Bounds, mut edition: Edition, copy: &File) -> io::Result<(Edition, Trimmed)> {
+    let mut out = BufWriter::with_capacity(1 << 16, copy);
+    out.write_all(&edition.to_bytes())?;
+    let trimmed = tape.write_trimmed(bounds, &mut out)?;
+    edition.missing_bytes = edition.made_at.wrapping_sub(out.stream_position()?);
+    out.rewind()?;
+    out.write_all(&edition.to_bytes())?;
+    out.flush().map(|()| (edition, trimmed))
 }
 
 /// Where a tape is trimmed to. One that a killed JVM has left goes when the tape is next claimed.

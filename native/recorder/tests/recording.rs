@@ -7,7 +7,7 @@ use calltape_format::definition::Process;
 use calltape_format::event::Code;
 use calltape_format::testing::read_events;
 use calltape_format::value::{Scalar, Value};
-use calltape_format::{MethodId, RecordingId, StackId, Tape};
+use calltape_format::{MethodId, StackId, Tape};
 use calltape_recorder::{Lane, Pen, Recorder, Recording, Sabotage, Settings, TapeFile};
 
 fn start(path: &Path, settings: Settings) -> &'static Recorder {
@@ -48,37 +48,6 @@ fn recordings_that_move_between_rings_keep_their_order_while_the_writer_lags() {
     recorder.close();
     assert!(numbers(&path) == vec![(0..50_000).collect::<Vec<_>>(); 4]);
     assert_eq!(std::fs::read_dir(directory.path()).unwrap().count(), 1, "the rings file is gone");
-}
-
-#[test]
-fn max_size_drops_the_oldest_recordings_but_not_kept_or_open_ones() {
-    let directory = tempfile::tempdir().unwrap();
-    let path = directory.path().join("run.tape");
-    let recorder = start(&path, Settings { max_bytes: 1 << 20, ..Settings::default() });
-    let lanes = &mut [Lane::new()];
-    record(recorder, lanes, 1000);
-    recorder.keep(RecordingId(3));
-    for _ in 2..=1000 {
-        let recording = &mut record(recorder, lanes, 1000);
-        Pen { recorder, lane: &mut lanes[0], recording }.exit(Code::RETURN, |_| {});
-    }
-    // Read while open, it takes the trimmed tape and the rings together.
-    for is_closed in [false, true] {
-        if is_closed {
-            recorder.close();
-        } else {
-            std::thread::sleep(std::time::Duration::from_millis(600));
-        }
-        let tape = Tape::open(&path).unwrap();
-        let mut recordings = read_events(&tape).unwrap();
-        recordings.retain(|&id, _| !tape.definitions().dropped.contains(RecordingId(id)));
-        let ids: Vec<_> = recordings.keys().copied().collect();
-        assert!(ids[..2] == [1, 3] && ids[2] > 4 && ids[2..].iter().copied().eq(ids[2]..=1000), "{ids:?}");
-        assert!(recordings.values().all(|events| events.len() >= 2002) && tape.problems().is_empty());
-        assert!(
-            tape.length() < 2 << 20 && tape.definitions().notes[0].text.starts_with("max-size=1.0 MiB was reached")
-        );
-    }
 }
 
 #[test]

@@ -52,6 +52,16 @@ impl Events {
         offsets.iter().map(|&offset| read_value(&mut Cursor(&self.block[offset as usize..]), 0))
     }
 
+    pub(crate) fn encoded_values(&self, event: &Event) -> impl Iterator<Item = &[u8]> {
+        let offsets = &self.value_offsets[event.first_value as usize..][..event.value_count.into()];
+        offsets.iter().map(|&offset| {
+            let start = &self.block[offset as usize..];
+            let mut rest = Cursor(start);
+            skip_value(&mut rest).expect("it was stepped over when the chunk was decoded");
+            &start[..start.len() - rest.0.len()]
+        })
+    }
+
     /// For each event, a bit for each of its values that passes `test`; the last bit stands for all further values.
     /// An object that the chunk repeats is decoded and tested once.
     pub fn test_values(&self, mut test: impl FnMut(&Value) -> bool) -> Vec<u32> {

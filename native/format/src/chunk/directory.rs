@@ -37,6 +37,12 @@ impl Run {
     pub fn trunk(&self) -> RecordingId {
         self.branch_of.unwrap_or(self.recording)
     }
+
+    /// Whether the root ends in it.
+    pub fn ends_recording(&self) -> bool {
+        self.end.depth == 0 && self.end.calls > 0
+    }
+
     pub fn event_count(&self) -> usize {
         self.end.events.wrapping_sub(self.start.events) as usize
     }

@@ -8,13 +8,15 @@
 //! times    for each event: nanoseconds since the one before it in its run
 //! ```
 
+use std::ops::Range;
+
 use super::column::Column;
 use super::frame::{self, ChunkKind};
 use super::recall::Recall;
-use super::{Directory, MAX_EVENTS, Run};
+use super::{Directory, Events, MAX_EVENTS, Run};
 use crate::TickRate;
-use crate::ring::RunStamp;
 use crate::ring::record::{Head, WIDE};
+use crate::ring::{Draft, RunStamp};
 use crate::value::tag;
 use crate::wire::{Malformed, put_varint};
 
@@ -45,24 +47,39 @@ impl EventEncoder {
         self.directory.wall_offset_ns = wall_offset_ns;
     }
 
+    /// Closes chunks early, so that they take about this much at most.
+    pub fn limit_chunks_to(&mut self, bytes: usize) {
+        const TYPICAL_EVENT_BYTES: usize = 8;
+        self.columns.full_bytes = bytes.clamp(1, FULL_BYTES);
+        self.columns.full_events = (bytes / TYPICAL_EVENT_BYTES).clamp(1, MAX_EVENTS);
+    }
+
+    /// Encodes the records that [`records_of`] made of a run. The rate must be that of nanoseconds.
+    pub fn encode_again(&mut self, run: &Run, records: &[u64], out: &mut Vec<u8>) -> Result<(), Malformed> {
+        let stamp = RunStamp { ticket: 0, recording: run.recording, progress: run.start, branch_of: run.branch_of };
+        self.encode(stamp, records, out)?;
+        self.directory.runs.last_mut().into_iter().for_each(|last| last.precedes_cut = run.precedes_cut);
+        Ok(())
+    }
+
     /// Encodes the event records that follow `stamp`, and appends to `out` each chunk that this fills. Runs must
     /// come by rising recording id. After an error the unfinished chunk is lost.
     pub fn encode(&mut self, mut stamp: RunStamp, mut records: &[u64], out: &mut Vec<u8>) -> Result<(), Malformed> {
         while !records.is_empty() {
+            if self.columns.is_full(&self.recall) {
+                self.flush(out);
+            }
             let mut run = self.resume_run(stamp, records, out).inspect_err(|_| self.clear())?;
             records = self.fill(&mut run, records).inspect_err(|_| self.clear())?;
             stamp.progress = run.end;
             self.directory.runs.push(run);
-            if self.columns.is_full(&self.recall) {
-                self.flush(out);
-            }
         }
         Ok(())
     }
 
     /// Appends the unfinished chunk, if there is one.
     pub fn flush(&mut self, out: &mut Vec<u8>) {
-        let Columns { events, heads, values, times } = &self.columns;
+        let Columns { events, heads, values, times, .. } = &self.columns;
         if *events == 0 {
             return;
         }
@@ -78,7 +95,7 @@ impl EventEncoder {
 
     fn clear(&mut self) {
         self.directory.runs.clear();
-        let Columns { events, heads, values, times } = &mut self.columns;
+        let Columns { events, heads, values, times, .. } = &mut self.columns;
         *events = 0;
         [heads, values, times].into_iter().for_each(Column::clear);
         self.recall.clear();
@@ -135,10 +152,22 @@ impl EventEncoder {
     }
 }
 
+/// Turns decoded events back into ring records, with nanoseconds for ticks.
+pub(crate) fn records_of(chunk: &Events, events: Range<usize>, records: &mut Vec<u64>) {
+    let mut draft = Draft::new();
+    for event in &chunk.events[events] {
+        draft.clear();
+        chunk.encoded_values(event).for_each(|value| draft.value(|out| out.0.extend_from_slice(value)));
+        records.extend(draft.event(event.code, event.subject, event.time_ns));
+    }
+}
+
 /// All but the objects, which [`Recall`] has.
 #[derive(Default)]
 struct Columns {
     events: usize,
+    full_events: usize,
+    full_bytes: usize,
     heads: Column,
     values: Column,
     times: Column,
@@ -149,6 +178,8 @@ impl Columns {
         const LONGEST_VARINT: usize = 10;
         Columns {
             events: 0,
+            full_events: MAX_EVENTS,
+            full_bytes: FULL_BYTES,
             heads: Column::with_room(MAX_EVENTS * LONGEST_VARINT),
             values: Column::with_room(FULL_BYTES + usize::from(u8::MAX) * (1 + LONGEST_VARINT)),
             times: Column::with_room(MAX_EVENTS * LONGEST_VARINT),
@@ -157,7 +188,7 @@ impl Columns {
 
     #[inline(always)]
     fn is_full(&self, recall: &Recall) -> bool {
-        self.events == MAX_EVENTS || self.values.len() + recall.objects.len() >= FULL_BYTES
+        self.events == self.full_events || self.values.len() + recall.objects.len() >= self.full_bytes
     }
 }
 

@@ -25,8 +25,9 @@ impl ChunkKind {
     /// The JVM closed the tape.
     pub const END: ChunkKind = ChunkKind(3);
 
-    /// Only ever the first chunk. Its directory is the number of bytes that trimming has taken from the tape.
+    /// Only ever the first chunk. Its directory is the two numbers of an `Edition`.
     pub const TRIMMED: ChunkKind = ChunkKind(4);
+    pub const ACTIVITY: ChunkKind = ChunkKind(5);
 
     /// A reader that does not know an essential kind must refuse the tape. Any other it skips.
     pub fn is_essential(self) -> bool {

@@ -9,7 +9,7 @@ mod recall;
 
 pub use decode::{Event, Events};
 pub use directory::{Directory, Run};
-pub(crate) use encode::EventEncoder;
+pub(crate) use encode::{EventEncoder, records_of};
 pub use frame::{append_definitions, append_end, length_within};
 
 /// No chunk holds more events, which bounds what a reader allocates for one.

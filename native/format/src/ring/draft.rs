@@ -46,6 +46,20 @@ pub fn plain_event(
     words
 }
 
+/// Appends the record of an event with one scalar.
+pub fn push_event(records: &mut Vec<u64>, code: Code, subject: u32, ticks: u64, value: Scalar) {
+    let (start, (tag, number)) = (records.len(), value.to_tagged());
+    records.extend([0, ticks]);
+    value_words(tag, number, |word| records.push(word));
+    records[start] = Head::new(code, 1, records.len() - start, subject).0;
+}
+
+/// Splits the first record off whole event records.
+pub fn first_event<'a>(records: &mut &'a [u64]) -> Option<(Code, &'a [u64])> {
+    let head = Head(*records.first()?);
+    Some((head.code(), records.split_off(..head.words())?))
+}
+
 #[inline(always)]
 fn value_words(tag: u8, number: u64, mut push: impl FnMut(u64)) {
     if number >> 56 == 0 {

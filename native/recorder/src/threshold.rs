@@ -1,0 +1,149 @@
+//! Holds a recording's events back until it is known whether their calls last as long as `threshold`.
+//!
+//! A call that ends sooner is taken back with all under it, and counted. A thread that is stuck in a call would hide
+//! it for ever, so a sweeper writes out the calls that have lasted long enough.
+
+use std::sync::{Arc, Weak};
+
+use calltape_format::event::{Code, Kind, LossReason, Progress};
+use calltape_format::ring::{Draft, RunStamp, first_event, push_event};
+use calltape_format::value::Scalar;
+use parking_lot::Mutex;
+
+use crate::lane::Heading;
+use crate::{Lane, Recorder};
+
+/// Past this, the open calls are written however short they turn out.
+const MAX_HELD_WORDS: usize = 1 << 14;
+
+/// The recordings that may hold events back.
+#[derive(Default)]
+pub(crate) struct Undecided {
+    recordings: Mutex<Vec<Weak<Mutex<Held>>>>,
+    lane: Mutex<Lane>,
+}
+
+pub(crate) struct Held {
+    /// Up to the first word held.
+    written: RunStamp,
+    /// Up to the last word held.
+    pub progress: Progress,
+    /// Ring records.
+    words: Vec<u64>,
+    /// The calls whose entries are held, outermost first.
+    open: Vec<Open>,
+    /// Quick calls since the last event.
+    quick: Quick,
+    /// All calls so far, also those that were taken back or left out.
+    pub calls_seen: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Quick {
+    calls: u64,
+    /// When the last one ended.
+    ticks: u64,
+}
+
+/// How things stood before a call's entry.
+struct Open {
+    ticks: u64,
+    words: usize,
+    progress: Progress,
+    quick: Quick,
+    calls_seen: u64,
+}
+
+impl Undecided {
+    /// For a recording that has no event yet.
+    pub fn enrol(&self, run: RunStamp) -> Arc<Mutex<Held>> {
+        let (words, open, quick) = Default::default();
+        let held =
+            Arc::new(Mutex::new(Held { written: run, progress: run.progress, words, open, quick, calls_seen: 0 }));
+        self.recordings.lock().push(Arc::downgrade(&held));
+        held
+    }
+
+    /// Writes the calls that have lasted long enough. With `is_thorough` it also writes counts that might yet grow.
+    pub fn sweep(&self, recorder: &'static Recorder, is_thorough: bool) {
+        let mut live = Vec::new();
+        self.recordings.lock().retain(|held| held.upgrade().map(|held| live.push(held)).is_some());
+        let lane = &mut self.lane.lock();
+        for held in live {
+            let (mut held, now) = (held.lock(), recorder.clock.ticks());
+            let slow = held.open.partition_point(|call| !recorder.is_quick(call.ticks, now));
+            if is_thorough && slow == held.open.len() {
+                held.pin(recorder, lane);
+            } else {
+                held.write_calls(slow, recorder, lane);
+            }
+        }
+    }
+}
+
+impl Held {
+    /// Takes the event that the lane has drafted.
+    pub fn add(&mut self, recorder: &'static Recorder, lane: &mut Lane, heading: Heading) {
+        if self.try_add(recorder, &lane.draft, heading).is_none() {
+            self.hold(&lane.draft, heading);
+            self.pin(recorder, lane);
+        }
+    }
+
+    /// Does nothing if the event would have to be written now.
+    pub fn try_add(&mut self, recorder: &Recorder, draft: &Draft, heading: Heading) -> Option<()> {
+        let has_room = self.words.len() + draft.words() <= MAX_HELD_WORDS;
+        match heading.code.kind() {
+            Kind::Enter if has_room && self.progress.depth > 0 => {
+                let Held { progress, quick, calls_seen, .. } = *self;
+                self.open.push(Open { ticks: heading.ticks, words: self.words.len(), progress, quick, calls_seen });
+                self.hold(draft, heading);
+            }
+            Kind::Return | Kind::Throw => {
+                let call = self.open.pop_if(|call| recorder.is_quick(call.ticks, heading.ticks))?;
+                self.words.truncate(call.words);
+                self.progress = call.progress;
+                self.quick =
+                    Quick { calls: call.quick.calls + self.calls_seen - call.calls_seen, ticks: heading.ticks };
+            }
+            Kind::Catch | Kind::Write | Kind::Loss if has_room && !self.open.is_empty() => self.hold(draft, heading),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Writes all that is held, so that the open calls stay and the numbers so far are final.
+    pub fn pin(&mut self, recorder: &'static Recorder, lane: &mut Lane) {
+        self.hold_count();
+        self.write_calls(self.open.len(), recorder, lane);
+    }
+
+    fn hold(&mut self, draft: &Draft, heading: Heading) {
+        self.hold_count();
+        self.words.extend(draft.event(heading.code, heading.subject, heading.ticks));
+        self.progress.advance(heading.code);
+        self.calls_seen += u64::from(heading.code.kind() == Kind::Enter);
+    }
+
+    fn hold_count(&mut self) {
+        let Quick { calls, ticks } = std::mem::take(&mut self.quick);
+        if calls > 0 {
+            let count = Scalar::Long(calls as i64);
+            push_event(&mut self.words, Code::LOSS, LossReason::Threshold as u32, ticks, count);
+            self.progress.advance(Code::LOSS);
+        }
+    }
+
+    /// Writes up to the entry of the call after the outermost `count`.
+    fn write_calls(&mut self, count: usize, recorder: &'static Recorder, lane: &mut Lane) {
+        self.open.drain(..count);
+        let length = self.open.first().map_or(self.words.len(), |call| call.words);
+        let mut rest = &self.words[..length];
+        while let Some((code, record)) = first_event(&mut rest) {
+            lane.push_record(recorder, &mut self.written, record.len(), record.iter().copied());
+            self.written.progress.advance(code);
+        }
+        self.words.drain(..length);
+        self.open.iter_mut().for_each(|call| call.words -= length);
+    }
+}
