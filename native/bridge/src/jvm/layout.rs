@@ -33,10 +33,6 @@ impl Primitive {
         ["Z", "B", "S", "C", "I", "J", "F", "D"].iter().position(|code| *code == descriptor).map(|at| Self::ALL[at])
     }
 
-    pub fn name(self) -> &'static str {
-        ["boolean", "byte", "short", "char", "int", "long", "float", "double"][self as usize]
-    }
-
     pub fn size(self) -> u8 {
         [1, 1, 2, 2, 4, 8, 4, 8][self as usize]
     }

@@ -10,17 +10,17 @@ mod known;
 mod layout;
 mod loading;
 mod method;
-mod names;
+
 mod stops;
 mod string;
 mod weak;
 
 pub use array::{ObjectArray, PrimitiveArray};
+pub use calltape_weaving::{from_modified_utf8, is_jdk_class, parameter_descriptors, simple_name, source_name};
 pub use env::{Class, Env, GlobalClass, Object};
 pub use jvmti::{Jvmti, RawFrame};
 pub use known::Known;
 pub use layout::{Field, FieldValue, Instance, Layout, Primitive};
 pub use loading::{Loader, Loading};
-pub use names::{from_modified_utf8, is_jdk_class, parameter_descriptors, simple_name, source_name};
 pub use string::JavaString;
 pub use weak::Weak;

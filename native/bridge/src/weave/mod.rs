@@ -1,11 +1,7 @@
 //! The native half of weaving: which classes, their cache, and the ids of their sites. The Java weaver does the rest.
 
 mod cache;
-mod classes;
-mod frameworks;
-mod hooks;
 mod sites;
-mod weaving;
 
 use std::cell::Cell;
 use std::thread::LocalKey;
@@ -13,11 +9,9 @@ use std::thread::LocalKey;
 pub use cache::Cache;
 use cache::Key;
 use calltape_format::definition::NoteKind;
-pub use classes::{Choice, Classes};
-pub use frameworks::{asserts, is_proxy_of_machinery};
+pub use calltape_weaving::{Choice, Classes, SiteFacts, SiteKind, asserts, is_proxy_of_machinery};
+use calltape_weaving::{Weaving, hooks};
 pub use sites::{Site, Sites};
-use weaving::Weaving;
-pub use weaving::{SiteFacts, SiteKind};
 
 use crate::jvm::{Env, Loader, Loading, Object};
 use crate::session::Session;
@@ -67,7 +61,7 @@ pub fn transform<'a>(
         return lose("a class that was defined without a name", "its class file cannot be read");
     };
     let (hooks, loader_class) =
-        (hooks::hooks(&session.options, &name), loader.and_then(|it| session.jvmti.class_name(it.class(env))));
+        (hooks(&session.options, &name), loader.and_then(|it| session.jvmti.class_name(it.class(env))));
     let choose = |loader_class: &String| {
         let location = domain.and_then(|domain| loading.location(env, domain)).unwrap_or_default();
         session.classes.choose(&session.options, &name, &location, loader_class)
@@ -102,7 +96,7 @@ pub fn transform<'a>(
 /// For the classes of the JDK that were loaded before the agent.
 pub fn hook_loaded_classes(env: Env<'_>, session: &Session) {
     let has_hooks =
-        |class: &_| session.jvmti.class_name(*class).is_some_and(|it| !hooks::hooks(&session.options, &it).is_empty());
+        |class: &_| session.jvmti.class_name(*class).is_some_and(|it| !hooks(&session.options, &it).is_empty());
     let classes: Vec<_> = session.jvmti.loaded_classes(env).into_iter().filter(has_hooks).collect();
     if session.jvmti.retransform(&classes).is_none() {
         session

@@ -11,11 +11,11 @@ use calltape_format::{MethodId, SiteId};
 use parking_lot::Mutex;
 
 use super::cache::Key;
-use super::weaving::WovenClass;
 use super::{SiteFacts, SiteKind};
 use crate::capture::{CallPlan, Slot};
 use crate::jvm::{Env, Field, Object};
 use crate::session::Session;
+use calltape_weaving::WovenClass;
 
 pub struct Site {
     pub class: Arc<WovenClass>,

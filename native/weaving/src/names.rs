@@ -1,13 +1,22 @@
 //! Class names and descriptors.
 
-use super::Primitive;
+const PRIMITIVES: [(&str, &str); 8] = [
+    ("Z", "boolean"),
+    ("B", "byte"),
+    ("S", "short"),
+    ("C", "char"),
+    ("I", "int"),
+    ("J", "long"),
+    ("F", "float"),
+    ("D", "double"),
+];
 
 /// `[Ljava/util/Map$Entry;` becomes `java.util.Map$Entry[]`. A hidden class loses the address in its name.
 pub fn source_name(descriptor: &str) -> String {
     let element = descriptor.trim_start_matches('[');
     let name = match element.strip_prefix('L').and_then(|name| name.strip_suffix(';')) {
         Some(class) => without_address(class).replace('/', "."),
-        None => Primitive::of_descriptor(element).map_or("void", Primitive::name).to_owned(),
+        None => PRIMITIVES.iter().find(|(code, _)| *code == element).map_or("void", |(_, name)| name).to_owned(),
     };
     name + &"[]".repeat(descriptor.len() - element.len())
 }

@@ -1,6 +1,6 @@
 //! Reads what the weaver's `Weaving.toBytes` wrote with a `DataOutputStream`.
 
-use crate::jvm::from_modified_utf8;
+use crate::from_modified_utf8;
 
 pub struct Weaving {
     pub class: WovenClass,
@@ -52,19 +52,21 @@ impl SiteFacts {
 
 impl Weaving {
     pub fn parse(bytes: &[u8], is_own: bool) -> Option<Self> {
+        let weaving = Self::parse_facts(bytes, is_own)?;
+        let places = 1..=weaving.class_file.len().saturating_sub(4);
+        weaving.sites.iter().all(|site| places.contains(&site.id_offset)).then_some(weaving)
+    }
+
+    /// The class file at the end may have been cut off.
+    pub fn parse_facts(bytes: &[u8], is_own: bool) -> Option<Self> {
         let mut input = Input(bytes);
-        let weaving = Weaving {
+        Some(Weaving {
             class: WovenClass { name: input.text()?, source_file: input.text()?, is_own },
             losses: input.list(Input::text)?,
             remarks: input.list(Input::text)?,
             sites: input.list(Input::site)?,
             class_file: input.0.to_vec(),
-        };
-        weaving
-            .sites
-            .iter()
-            .all(|site| (1..=input.0.len().saturating_sub(4)).contains(&site.id_offset))
-            .then_some(weaving)
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! With the option `tests`: which classes are the machinery of build tools and test frameworks, and which assert.
 
-use crate::jvm::simple_name;
+use crate::simple_name;
 
 const MACHINERY: [&str; 17] = [
     "org.gradle.",

@@ -145,6 +145,11 @@ impl Classes {
             .any(|jar| jar.file_name() == path.file_name() && path.canonicalize().is_ok_and(|path| path == *jar))
     }
 
+    /// For a class that was chosen ahead of time.
+    pub fn remember(&self, class: String, is_own: bool, is_woven: bool) {
+        self.seen.lock().insert(class, Seen { is_own, is_woven });
+    }
+
     pub fn is_own(&self, class: &str) -> bool {
         self.seen.lock().get(class).is_some_and(|seen| seen.is_own)
     }

@@ -1,0 +1,15 @@
+//! Which classes are woven and how, and what the Java weaver says of each. The agent and `calltape weave` share it, so
+//! it knows no JNI.
+
+mod classes;
+mod frameworks;
+mod hooks;
+mod names;
+pub mod tables;
+mod weaving;
+
+pub use classes::{Choice, Classes};
+pub use frameworks::{asserts, is_proxy_of_machinery};
+pub use hooks::hooks;
+pub use names::{from_modified_utf8, is_jdk_class, parameter_descriptors, simple_name, source_name};
+pub use weaving::{SiteFacts, SiteKind, Weaving, WovenClass};
