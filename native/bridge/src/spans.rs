@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use calltape_format::MethodId;
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use calltape_format::event::Code;
-use calltape_format::{MethodId, RecordingId};
 
 use crate::capture::{Operand, Slot};
 use crate::session::{Launch, Session, say};
@@ -82,9 +82,9 @@ impl<'a> Thread<'a, '_> {
         let (session, recording) = (self.capture.session, &self.pen.recording);
         (span.recording, span.call) = (recording.id().0, if recording.depth() == 1 { 1 } else { recording.calls() });
         session.tests.begun.fetch_add(u64::from(span.kind() == SpanKind::Test), Relaxed);
-        session.recorder.define(span.clone());
+        self.pen.label(span.clone());
         let id = [span.recording, span.call];
-        self.state.enclosures.push((recording.depth(), Enclosure::Span(Box::new(span))));
+        self.state.enclosures.push((self.pen.recording.depth(), Enclosure::Span(Box::new(span))));
         Some(id)
     }
 
@@ -113,9 +113,10 @@ impl<'a> Thread<'a, '_> {
         span.set_outcome(outcome);
         session.tests.ended.fetch_add(u64::from(span.kind() == SpanKind::Test), Relaxed);
         if outcome == SpanOutcome::Failed && span.kind() != SpanKind::Block {
+            session.recorder.keep(self.pen.recording.trunk());
             report_failure(session, &span);
         }
-        session.recorder.define(*span);
+        self.pen.label(*span);
         self.unwind_to(depth, None);
         let Thread { pen, capture, .. } = self;
         match thrown.object() {
@@ -128,7 +129,7 @@ impl<'a> Thread<'a, '_> {
 
 fn report_failure(session: &Session, span: &Span) {
     session.tests.has_failure.store(true, Relaxed);
-    session.recorder.keep(RecordingId(span.recording));
+
     let [command, tape] =
         [&session.tests.command, &session.recorder.path().display().to_string()].map(|path| for_shell(path));
     let class =

@@ -1,7 +1,5 @@
 //! The two sides of an HTTP request, which readers match by its W3C `traceparent` header.
 
-use calltape_format::definition::Request;
-
 use crate::thread::Thread;
 
 /// Such as `00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01`: version, trace, span and flags.
@@ -30,15 +28,13 @@ impl Thread<'_, '_> {
         (header.is_some() || session.options.propagate).then(|| self.begin_if_branch())?.then_some(())?;
         let Traceparent(traceparent) = header.map_or_else(|| Some(self.new_traceparent()), Traceparent::parse)?;
         let added = header.is_none().then(|| traceparent.clone());
-        let (recording, events) = (self.pen.recording.id().0, self.pen.recording.events());
-        session.recorder.define(Request { traceparent, recording, is_served: false, events });
+        self.pen.request(traceparent, false);
         added
     }
 
     /// Notes that the recording, which has just begun, serves a request.
     pub fn serve(&mut self, Traceparent(traceparent): Traceparent) {
-        let recording = self.pen.recording.id().0;
-        self.capture.session.recorder.define(Request { traceparent, recording, is_served: true, events: 0 });
+        self.pen.request(traceparent, true);
     }
 
     /// The requests of one recording share a trace: that of the request that it serves, or one of its own.
