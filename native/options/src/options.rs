@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::near_miss::nearest;
 use crate::values::unquoted;
-use crate::{Matcher, OptionSpec, SecretNames, TABLE};
+use crate::{Keep, Matcher, OptionSpec, SecretNames, TABLE, Token, Triggers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
@@ -75,11 +75,28 @@ pub struct Options {
     pub max_calls: Option<u64>,
     pub max_file_bytes: u64,
     pub max_bytes: u64,
+    pub max_age: Option<Duration>,
+    pub disk: bool,
+    pub keep: Keep,
+    pub threshold: Option<Duration>,
+    /// One start in this many is recorded.
+    pub sample: u64,
+    pub jfr: bool,
+    pub start_on: Triggers,
+    pub start_on_duration: Option<Duration>,
+    pub dump_on: Triggers,
+    pub max_dumps: u64,
+    pub trigger_interval: Duration,
+    pub control: bool,
+    /// If it is set, so is a token or a token's file.
+    pub control_address: Option<String>,
+    pub control_token: Option<Token>,
+    pub control_token_file: Option<String>,
     pub tests: bool,
     pub keeps_only_failed: bool,
     pub command: Option<String>,
     pub own_jars: Option<String>,
-    /// Each option that was set and understood, as `NAME=VALUE`.
+    /// Each option that was set and understood, as `NAME=VALUE`. The token is left out.
     pub given: Vec<String>,
 }
 
@@ -120,6 +137,21 @@ impl Default for Options {
             max_calls: None,
             max_file_bytes: 10 << 30,
             max_bytes: u64::MAX,
+            max_age: None,
+            disk: true,
+            keep: Keep::default(),
+            threshold: None,
+            sample: 1,
+            jfr: false,
+            start_on: Triggers::default(),
+            start_on_duration: Some(Duration::from_secs(60)),
+            dump_on: Triggers::default(),
+            max_dumps: 10,
+            trigger_interval: Duration::from_secs(60),
+            control: true,
+            control_address: None,
+            control_token: None,
+            control_token_file: None,
             tests: false,
             keeps_only_failed: false,
             command: None,
@@ -131,6 +163,7 @@ impl Default for Options {
 
 impl Options {
     pub const DEFAULT_MAX_ITEMS: usize = 10;
+    const DEFAULT_MAX_BYTES_IN_MEMORY: u64 = 64 << 20;
 
     /// Reads system properties and the agent's argument, and returns a line for each mistake in them.
     ///
@@ -147,11 +180,21 @@ impl Options {
         let argument = argument.map(|(name, value)| ("", name.trim(), value));
 
         let mut mistakes = Vec::new();
-        let mut settings = BTreeMap::new();
+        let (mut settings, mut is_after_secret) = (BTreeMap::new(), false);
         for (prefix, name, value) in prefixed("ulyp.").chain(prefixed("calltape.")).chain(argument) {
             match OptionSpec::named(name) {
-                Some(spec) => drop(settings.insert(spec.name, (spec, prefix, unquoted(value)))),
+                Some(spec) => {
+                    is_after_secret = spec.is_secret() && prefix.is_empty();
+                    settings.insert(spec.name, (spec, prefix, unquoted(value)));
+                }
+                // What follows a `;` in a token is part of a secret.
+                None if is_after_secret && prefix.is_empty() => {
+                    mistakes
+                        .push("an unknown option after the token is ignored; a token with `;` needs a file".to_owned());
+                }
                 None => {
+                    // `control-token:SECRET`, say, has no `=`.
+                    let name = name.split([':', ' ']).next().unwrap_or_default();
                     let meant = nearest(name, TABLE.iter().map(|spec| spec.name)).unwrap_or_default();
                     mistakes.push(format!("unknown option {prefix}{name} is ignored; did you mean {prefix}{meant}?"));
                 }
@@ -160,12 +203,43 @@ impl Options {
         let mut options = Options::default();
         for (spec, prefix, value) in settings.into_values() {
             match spec.apply(&mut options, value) {
+                Ok(()) if spec.is_secret() => {}
+                Err(reason) if spec.is_secret() => mistakes.push(format!("{prefix}{} is ignored: {reason}", spec.name)),
                 Ok(()) if spec.is_switch() && value.is_empty() => options.given.push(format!("{}=true", spec.name)),
                 Ok(()) => options.given.push(format!("{}={value}", spec.name)),
                 Err(reason) => mistakes.push(format!("{prefix}{}={value} is ignored: {reason}", spec.name)),
             }
         }
+        options.reconcile(&mut mistakes);
         (options, mistakes)
+    }
+
+    /// Takes back each option that cannot work with the others.
+    fn reconcile(&mut self, mistakes: &mut Vec<String>) {
+        let mut refuse = |name: &str, is_set: bool, reason: &str| {
+            if is_set {
+                mistakes.push(format!("{name} is ignored: {reason}"));
+                self.given.retain(|setting| setting.split('=').next() != Some(name));
+            }
+        };
+        if self.control_token.is_none() && self.control_token_file.is_none() {
+            let reason = "it needs control-token-file or control-token, or anyone could read what is recorded";
+            refuse("control-address", self.control_address.take().is_some(), reason);
+        }
+        if !self.control {
+            refuse("control-address", self.control_address.take().is_some(), "control is false");
+        }
+        if !self.timestamps {
+            let reason = "it needs record-timestamps";
+            refuse("threshold", self.threshold.take().is_some(), reason);
+            refuse("keep", self.keep.slow.is_some_and(|_| std::mem::take(&mut self.keep).is_set()), reason);
+            for (name, triggers) in [("start-on", &mut self.start_on), ("dump-on", &mut self.dump_on)] {
+                refuse(name, triggers.slow.is_some_and(|_| std::mem::take(triggers).is_set()), reason);
+            }
+        }
+        if !self.disk && self.max_bytes == u64::MAX {
+            self.max_bytes = Self::DEFAULT_MAX_BYTES_IN_MEMORY;
+        }
     }
 
     /// Every list of patterns, with the name of its option.

@@ -1,11 +1,15 @@
 //! The one table of options. It drives parsing, `calltape run --help` and `docs/options.md`.
 
-use crate::values::{choice, count, did_you_mean, duration, is_none, limit, list, size, switch};
-use crate::{Collections, Matcher, Options, RecordFields, SecretNames, Start, Syntax};
+use crate::flight::{address, sample};
+use crate::values::{
+    choice, count, did_you_mean, duration, is_none, limit, list, optional, size, switch, time_with_unit,
+};
+use crate::{Collections, Keep, Matcher, Options, RecordFields, SecretNames, Start, Syntax, Token, Triggers};
 
 const MAX_ITEMS: u64 = 10_000;
 const MAX_STRING_LENGTH: u64 = 100_000;
 const MAX_FIELD_DEPTH: u64 = 8;
+const MAX_DUMPS: u64 = 10_000;
 
 pub struct OptionSpec {
     pub name: &'static str,
@@ -30,6 +34,11 @@ impl OptionSpec {
         self.value_name == SWITCH
     }
 
+    /// Its value must never be shown or stored.
+    pub fn is_secret(&self) -> bool {
+        self.value_name == SECRET
+    }
+
     /// Its value is a comma-separated list.
     pub fn is_list(&self) -> bool {
         self.value_name.ends_with('S')
@@ -43,6 +52,7 @@ impl OptionSpec {
 }
 
 const SWITCH: &str = "BOOL";
+const SECRET: &str = "TOKEN";
 
 macro_rules! table {
     ($($name:literal, $value_name:expr, $default:literal, $field:ident = $parse:expr, $help:literal;)*) => {
@@ -125,8 +135,38 @@ table! {
         "Leave out the calls of a recording after this many.";
     "max-file-size", "SIZE", "10 GiB", max_file_bytes = size,
         "Stop recording when the tape reaches this size.";
-    "max-size", "SIZE", "none", max_bytes = size,
-        "At this size, drop the oldest half of the finished recordings, but for those of failed tests.";
+    "max-size", "SIZE", "none; 64 MiB with `disk=false`", max_bytes = size,
+        "Stay within this size by dropping the oldest calls, but for those of failed tests.";
+    "max-age", "TIME", "none", max_age = |text| optional(text, duration),
+        "Drop calls that are older than this, but for those of failed tests.";
+    "disk", SWITCH, "true", disk = switch,
+        "With `false` the tape is kept in memory, and only a dump writes a file.";
+    "keep", "CONDITIONS", "`all`", keep = Keep::parse,
+        "Keep only recordings that meet one of these: `slow:200ms`, `threw`, `threw:TYPE`.";
+    "threshold", "TIME", "none", threshold = |text| optional(text, time_with_unit),
+        "Leave out calls that are quicker than this, such as `1ms`, and keep their count.";
+    "sample", "N", "1", sample = sample,
+        "Record one in this many calls of start methods.";
+    "jfr", SWITCH, "false", jfr = switch,
+        "Run the JDK's flight recorder too, and put GC pauses, lock waits, I/O and samples on the tape.";
+    "start-on", "TRIGGERS", "none", start_on = Triggers::to_start,
+        "Start no recording until one of these happens: `exception:TYPE`, `slow:2s`, `heap:80%`.";
+    "start-on.duration", "TIME", "`1m`", start_on_duration = |text| optional(text, duration),
+        "For how long recordings may start after such a trigger, or `none` for no end.";
+    "dump-on", "TRIGGERS", "none", dump_on = Triggers::to_dump,
+        "Dump beside `file` when one of these happens: `exception:TYPE`, `slow:2s`, `heap:80%`, `exit`.";
+    "max-dumps", "N", "10", max_dumps = |text| count(text, 1..=MAX_DUMPS),
+        "The most dumps that triggers write, not counting the one at exit.";
+    "trigger-interval", "TIME", "`1m`", trigger_interval = |text| optional(text, duration).map(Option::unwrap_or_default),
+        "The least time between two starts, or two dumps, that triggers cause.";
+    "control", SWITCH, "true", control = switch,
+        "Take commands such as `calltape dump` from the JVM's own user, over a local socket.";
+    "control-address", "HOST:PORT", "none", control_address = address,
+        "Take them over TCP too. It needs a token, and is not encrypted.";
+    "control-token", SECRET, "none", control_token = |text| Token::parse(text).map(Some),
+        "That token, of at least 16 characters. Other users can see a command line: prefer the file.";
+    "control-token-file", "PATH", "none", control_token_file = path,
+        "A file that holds the token.";
     "tests", SWITCH, "false", tests = switch,
         "Record each test, in place of `main`, and leave the test framework out. It needs `calltape-junit.jar`.";
     "keep-tapes", "WHICH", "`all`", keeps_only_failed = |text| choice(text, &[("all", false), ("failed", true)]),

@@ -54,8 +54,14 @@ pub(crate) fn limit(text: &str) -> Result<Option<u64>, String> {
     if is_none(text) { Ok(None) } else { count(text, 1..=u64::MAX).map(Some).map_err(|error| error + ", or none") }
 }
 
-/// Such as `50m`, `50MB` or `1.5 GiB`. All units are powers of 1024, as in `-Xmx`.
+/// A size of at least 4 KiB, or `none`.
 pub(crate) fn size(text: &str) -> Result<u64, String> {
+    let bytes = if is_none(text) { Some(u64::MAX) } else { bytes(text).filter(|&bytes| bytes >= 4096) };
+    bytes.ok_or_else(|| "expected a size of at least 4k, such as 50m or 2GB".to_owned())
+}
+
+/// Such as `50m`, `50MB` or `1.5 GiB`. All units are powers of 1024, as in `-Xmx`.
+pub(crate) fn bytes(text: &str) -> Option<u64> {
     const UNITS: [(&[&str], f64); 5] = [
         (&["", "b", "bytes"], 1.0),
         (&["k", "kb", "kib"], (1u64 << 10) as f64),
@@ -63,23 +69,44 @@ pub(crate) fn size(text: &str) -> Result<u64, String> {
         (&["g", "gb", "gib"], (1u64 << 30) as f64),
         (&["t", "tb", "tib"], (1u64 << 40) as f64),
     ];
-    if is_none(text) {
-        return Ok(u64::MAX);
-    }
-    let bytes = scaled(text, &UNITS).filter(|&bytes| bytes >= 4096.0);
-    bytes.map(|bytes| bytes as u64).ok_or_else(|| "expected a size of at least 4k, such as 50m or 2GB".to_owned())
+    scaled(text, &UNITS).map(|bytes| bytes as u64)
 }
 
-/// Seconds, unless a unit says otherwise.
-pub(crate) fn duration(text: &str) -> Result<Duration, String> {
-    const UNITS: [(&[&str], f64); 4] = [
-        (&["ms"], 0.001),
-        (&["", "s", "sec", "second", "seconds"], 1.0),
-        (&["m", "min", "minute", "minutes"], 60.0),
-        (&["h", "hour", "hours"], 3600.0),
+/// Such as `200ms`, `1.5 s`, `1h30m` or `PT10M`. A number alone is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    const UNITS: [(&[&str], f64); 7] = [
+        (&["ns", "nanos"], 1.0),
+        (&["us", "µs", "μs", "micros"], 1e3),
+        (&["ms", "msec", "millis", "milliseconds"], 1e6),
+        (&["", "s", "sec", "secs", "second", "seconds"], 1e9),
+        (&["m", "min", "mins", "minute", "minutes"], 60e9),
+        (&["h", "hr", "hrs", "hour", "hours"], 3600e9),
+        (&["d", "day", "days"], 86_400e9),
     ];
-    let duration = scaled(text, &UNITS).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.ok_or_else(|| "expected seconds or a time, such as delay:30 or delay:2m".to_owned())
+    let text = unquoted(text).to_lowercase();
+    let mut rest = text.strip_prefix("pt").unwrap_or(&text);
+    let mut total_ns = (!rest.is_empty()).then_some(0.0);
+    while let Some(so_far) = total_ns.filter(|_| !rest.is_empty()) {
+        let unit = rest.find(char::is_alphabetic);
+        let end = unit.and_then(|unit| rest[unit..].find(|it: char| it.is_ascii_digit()).map(|at| unit + at));
+        let (part, after) = rest.split_at(end.unwrap_or(rest.len()));
+        // The 30 of `1m30` could be anything.
+        let is_clear = unit.is_some() || part.len() == text.len();
+        (total_ns, rest) = (scaled(part, &UNITS).filter(|_| is_clear).map(|ns| so_far + ns), after);
+    }
+    let duration = total_ns.filter(|ns| *ns < 1e18).map(|ns| Duration::from_nanos(ns.round() as u64));
+    duration.ok_or_else(|| "expected seconds or a time, such as 30, 200ms or 5m".to_owned())
+}
+
+/// For times that are usually short, where `200` would be meant as milliseconds.
+pub(crate) fn time_with_unit(text: &str) -> Result<Duration, String> {
+    let time = duration(text).ok().filter(|time| time.is_zero() || text.contains(char::is_alphabetic));
+    time.ok_or_else(|| "expected a time with a unit, such as 1ms or 500us".to_owned())
+}
+
+/// A time of more than zero, or nothing for zero and `none`.
+pub(crate) fn optional(text: &str, parse: fn(&str) -> Result<Duration, String>) -> Result<Option<Duration>, String> {
+    if is_none(text) { Ok(None) } else { parse(text).map(|time| Some(time).filter(|time| !time.is_zero())) }
 }
 
 fn scaled(text: &str, units: &[(&[&str], f64)]) -> Option<f64> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use calltape_options::{Matcher, Options, Start, Syntax, markdown_table, near_misses};
+use calltape_options::{HeapLimit, Matcher, Options, Start, Syntax, markdown_table, near_misses};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -38,6 +38,81 @@ fn sizes_counts_and_times_take_their_usual_spellings() {
         assert_eq!(parsed(&format!("start={delay}")).start, Start::After(Duration::from_secs(90)), "{delay}");
     }
     assert!(parsed("off").off && !parsed("record-arrays=No").arrays);
+}
+
+#[test]
+fn times_may_have_any_unit_or_several() {
+    for age in ["5400", "90m", "1.5 h", "1h30m", "1 hour 30 mins", "PT1H30M", "'5,400,000 ms'"] {
+        assert_eq!(parsed(&format!("max-age={age}")).max_age, Some(Duration::from_secs(5400)), "{age}");
+    }
+    for threshold in ["0.5ms", "500us", "500 µs", "500000ns"] {
+        assert_eq!(
+            parsed(&format!("threshold={threshold}")).threshold,
+            Some(Duration::from_micros(500)),
+            "{threshold}"
+        );
+    }
+    assert_eq!([parsed("threshold=0").threshold, parsed("max-age=none").max_age], [None, None]);
+    assert_eq!(mistake("threshold=5"), "threshold=5 is ignored: expected a time with a unit, such as 1ms or 500us");
+    for age in ["1m30", "-5m", "soon", "1e400", "9999999999d", "PT"] {
+        assert!(mistake(&format!("max-age={age}")).contains("expected seconds or a time"), "{age}");
+    }
+}
+
+#[test]
+fn keep_wants_what_meets_any_condition() {
+    let timeout = ["java.net.SocketTimeoutException", "java.io.IOException", "java.lang.Throwable"];
+    let cases: [(u64, &[&str]); 4] =
+        [(199, &[]), (200, &[]), (1, &timeout), (1, &["a.Refused", "java.lang.Throwable"])];
+    for (keep, wanted) in [
+        ("all", [true, true, true, true]),
+        ("slow:200ms", [false, true, false, false]),
+        ("Slow > 0.2s, threw", [false, true, true, true]),
+        ("threw:IOException", [false, false, true, false]),
+        ("threw:java.io.IOException,Refused", [false, false, true, true]),
+        ("threw:Refused,threw", [false, false, true, true]),
+        ("threw,-Refused", [false, false, true, false]),
+        ("threw:IOException,-SocketTimeoutException", [false; 4]),
+    ] {
+        let options = parsed(&format!("keep={keep}"));
+        assert_eq!(cases.map(|(ms, thrown)| options.keep.wants(Duration::from_millis(ms), thrown)), wanted, "{keep}");
+    }
+    assert_eq!(mistake("keep=slow:200"), "keep=slow:200 is ignored: expected a time with a unit, such as slow:200ms");
+    assert_eq!(mistake("keep=threw,slwo:200ms"), "keep=threw,slwo:200ms is ignored: did you mean slow:200ms?");
+    assert!(mistake("keep=heap:80%").contains("expected one of"));
+    assert_eq!(mistake("keep=slow:1s;record-timestamps=off"), "keep is ignored: it needs record-timestamps");
+}
+
+#[test]
+fn triggers_samples_and_memory_bounds_are_read() {
+    let triggers = parsed("dump-on=exception:Refused, slow:2s, heap:80%, exit").dump_on;
+    assert!(triggers.exit && triggers.exception.unwrap().matches(&["a.Refused"]));
+    assert_eq!((triggers.slow, triggers.heap), (Some(Duration::from_secs(2)), Some(HeapLimit::Share(0.8))));
+    assert_eq!(parsed("start-on=heap>2g").start_on.heap, Some(HeapLimit::Bytes(2 << 30)));
+    assert!(mistake("start-on=exit").contains("expected one of") && mistake("dump-on=heap:80").contains("heap:80%"));
+    for sample in ["100", "1/100", "1 in 100", "1%"] {
+        assert_eq!(parsed(&format!("sample={sample}")).sample, 100, "{sample}");
+    }
+    assert!(["0", "0.1", "0%", "30%"].iter().all(|it| mistake(&format!("sample={it}")).contains("one start in N")));
+    assert_eq!([parsed("disk=false").max_bytes, parsed("disk=false;max-size=1g").max_bytes], [64 << 20, 1 << 30]);
+}
+
+#[test]
+fn an_address_needs_a_token_and_the_token_is_never_repeated() {
+    let (options, mistakes) = Options::gather(&[], "control-address=7091");
+    assert!(options.control_address.is_none() && options.given.is_empty() && mistakes[0].contains("control-token"));
+    for (given, address) in [("7091", "127.0.0.1:7091"), ("*:7091", "0.0.0.0:7091"), ("[::1]:7091", "[::1]:7091")] {
+        assert_eq!(parsed(&format!("control-address={given};control-token-file=t")).control_address.unwrap(), address);
+    }
+    for argument in [
+        "control-token=canary-0123456789",
+        "control-token=canary",
+        "control-tokn=canary",
+        "control-token:canary",
+        "control-token=0123456789abcdef;canary",
+    ] {
+        assert!(!format!("{:?}", Options::gather(&[], argument)).contains("canary"), "{argument}");
+    }
 }
 
 #[test]
