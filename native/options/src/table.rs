@@ -39,6 +39,17 @@ impl OptionSpec {
         self.value_name == SECRET
     }
 
+    /// Whether the value names a file or directory from the working directory.
+    pub fn is_relative_path(&self, value: &str) -> bool {
+        let is_path = match self.name {
+            "cache" => matches!(cache(value), Ok(Some(Some(_)))),
+            // A bare name is looked for on the PATH.
+            "command" => value.contains('/'),
+            _ => ["PATH", "DIR"].contains(&self.value_name),
+        };
+        is_path && !value.is_empty() && !value.starts_with('~') && std::path::Path::new(value).is_relative()
+    }
+
     /// Its value is a comma-separated list.
     pub fn is_list(&self) -> bool {
         self.value_name.ends_with('S')

@@ -33,7 +33,26 @@ pub struct Run {
 }
 
 /// A flag for each option in the agent's table.
-struct AgentOptions(Vec<(&'static str, String)>);
+pub struct AgentOptions(Vec<(&'static OptionSpec, String)>);
+
+impl AgentOptions {
+    pub fn settings(&self) -> impl Iterator<Item = (&'static OptionSpec, &str)> {
+        self.0.iter().map(|(spec, value)| (*spec, value.as_str()))
+    }
+
+    /// Refuses options that cannot work together.
+    pub fn checked(&self) -> Result<Options> {
+        let properties: Vec<_> =
+            self.0.iter().map(|(it, value)| (format!("calltape.{}", it.name), value.clone())).collect();
+        let (options, mistakes) = Options::gather(&properties, "");
+        match mistakes.first() {
+            Some(mistake) => {
+                bail!("--{}", mistake.trim_start_matches("calltape.").replacen("is ignored", "is refused", 1))
+            }
+            None => Ok(options),
+        }
+    }
+}
 
 impl clap::Args for AgentOptions {
     fn augment_args(command: clap::Command) -> clap::Command {
@@ -50,7 +69,7 @@ impl clap::FromArgMatches for AgentOptions {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = TABLE.iter().filter_map(|spec| {
             let values: Vec<_> = matches.get_many::<String>(spec.name)?.cloned().collect();
-            Some((spec.name, if spec.is_list() { values.join(",") } else { values.last()?.clone() }))
+            Some((spec, if spec.is_list() { values.join(",") } else { values.last()?.clone() }))
         });
         Ok(AgentOptions(given.collect()))
     }
@@ -62,7 +81,11 @@ impl clap::FromArgMatches for AgentOptions {
 
 /// Unlike the agent, which must not stop an application, the command refuses a bad value before anything has run.
 fn flag(spec: &'static OptionSpec) -> Arg {
-    let check = |value: &str| spec.apply(&mut Options::default(), value).map(|()| value.to_owned());
+    let check = |value: &str| match spec.apply(&mut Options::default(), value) {
+        // clap would print a secret that is wrong, so that is left to `checked`.
+        Err(reason) if !spec.is_secret() => Err(reason),
+        _ => Ok(value.to_owned()),
+    };
     let help = format!("{} [default: {}]", spec.help.trim_end_matches('.'), spec.default).replace('`', "");
     let flag = Arg::new(spec.name)
         .long(spec.name)
@@ -73,15 +96,17 @@ fn flag(spec: &'static OptionSpec) -> Arg {
     if spec.is_switch() {
         flag.num_args(0..=1).default_missing_value("true")
     } else {
-        flag.allow_hyphen_values(spec.is_list())
+        flag.allow_hyphen_values(spec.is_list() || spec.is_secret())
     }
 }
 
 impl Run {
     pub fn run(self) -> Result<Finish> {
+        self.options.checked()?;
         let mut jvm_flags = vec![OsString::from("-javaagent:")];
         jvm_flags[0].push(agent_jar()?);
-        jvm_flags.extend(self.options.0.iter().map(|(name, value)| format!("-Dcalltape.{name}={value}").into()));
+        jvm_flags
+            .extend(self.options.settings().map(|(spec, value)| format!("-Dcalltape.{}={value}", spec.name).into()));
 
         let (program, arguments) = self.command.split_first().context("no command is given")?;
         let mut command = Command::new(program);
@@ -96,7 +121,7 @@ impl Run {
     }
 }
 
-fn agent_jar() -> Result<PathBuf> {
+pub fn agent_jar() -> Result<PathBuf> {
     let command = std::env::current_exe()?.canonicalize()?;
     let jar = command.ancestors().nth(2).unwrap_or(&command).join("lib").join("calltape-agent.jar");
     if !jar.is_file() {

@@ -1,0 +1,73 @@
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use calltape_control::{Jvm, Target, attach};
+use calltape_options::{OptionSpec, Start};
+
+use super::report::{Detail, report};
+use super::targets::ask_all;
+use crate::Finish;
+use crate::commands::run::{AgentOptions, agent_jar};
+use crate::output::Output;
+
+/// Load the agent into running JVMs
+///
+/// Classes that are loaded already are woven too, which can take some seconds. A call that has begun is not recorded, so
+/// name --methods that are called again and again. JDK 21 and later print a warning unless they were started with
+/// -XX:+EnableDynamicAgentLoading.
+#[derive(clap::Args)]
+#[command(
+    override_usage = "calltape attach <PID>... [--OPTION VALUE]...",
+    after_help = "\
+Examples:
+  calltape attach 4711 --methods '**.OrderController.*' --file shop.tape
+  calltape attach 4711 --methods '**.*Controller.*' --packages com.acme --keep slow:200ms,threw --disk=false
+  calltape attach 4711 4712 --start api --max-size 50m"
+)]
+pub struct Attach {
+    /// Process ids from `calltape ps`
+    #[arg(required = true, value_name = "PID", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..))]
+    pids: Vec<u32>,
+
+    /// Print one JSON object for each JVM
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    options: AgentOptions,
+}
+
+impl Attach {
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        let options = self.options.checked()?;
+        if options.off || !options.control {
+            bail!("with --off or --control=false the agent could not be detached again");
+        }
+        let argument: Vec<_> = self.options.settings().map(setting).collect::<Result<_>>()?;
+        let argument = argument.join(";");
+        let jvms: Vec<_> = self.pids.iter().copied().map(Target::Pid).collect();
+        let answers = ask_all(&jvms, |target| {
+            let Target::Pid(pid) = *target else { unreachable!("only process ids are taken") };
+            let jvm = Jvm::find(pid)?;
+            let mut reply = attach(&jvm, &agent_jar()?, &argument)?;
+            // The line that follows says where the tape is.
+            reply.remarks.retain(|remark| !remark.starts_with("recording to "));
+            if reply.status.methods.is_empty() && options.start != Start::Api && !options.tests {
+                reply
+                    .remarks
+                    .push(format!("no start method is set; `calltape start {pid} --methods PATTERN` sets one"));
+            }
+            Ok(reply.into())
+        });
+        report(answers, Detail::OneLine, self.json, out)
+    }
+}
+
+/// A relative path is meant from here, not from the JVM's working directory.
+fn setting((spec, value): (&OptionSpec, &str)) -> Result<String> {
+    let value = if spec.is_relative_path(value) { std::path::absolute(value)? } else { Path::new(value).to_owned() };
+    match value.to_str() {
+        Some(value) if !value.contains(';') => Ok(format!("{}={value}", spec.name)),
+        _ => bail!("a JVM cannot be given a --{} with `;` or bytes that are not UTF-8 in it", spec.name),
+    }
+}

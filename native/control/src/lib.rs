@@ -1,0 +1,22 @@
+//! Controls the agent of a running JVM, and loads it into one that has none.
+//!
+//! The agent runs a [`Server`]. A command finds a [`Jvm`], may [`attach`] to it, and [`send`]s it a [`Request`]: over a
+//! Unix socket that only the JVM's own user can use, or over TCP with a token. This crate knows no JNI and no tape.
+
+mod attach;
+mod client;
+mod error;
+mod files;
+mod hotspot;
+mod messages;
+mod platform;
+mod server;
+mod wire;
+
+pub use attach::{REPORT_SETTING, attach};
+pub use client::{Target, send};
+pub use error::Error;
+pub use files::{read_token, write_whole};
+pub use messages::{Handler, Reply, Request, Start, State, Status, answer_in_process};
+pub use platform::{Jvm, jvms};
+pub use server::Server;

@@ -1,0 +1,111 @@
+//! One process of the caller's own user.
+
+use std::fs;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::process::{Pid, PidfdFlags, Signal};
+
+use crate::Error;
+
+pub(crate) struct Process {
+    pub(super) pid: u32,
+    /// In its own namespace.
+    pub(super) inner_pid: u32,
+    /// Keeps a signal from reaching a later process with the same id. Kernels before 5.3 have none.
+    handle: Option<OwnedFd>,
+}
+
+impl Process {
+    pub(super) fn open(pid: u32) -> Result<Self, Error> {
+        let id = i32::try_from(pid).ok().and_then(Pid::from_raw).ok_or(Error::NoProcess)?;
+        let handle = rustix::process::pidfd_open(id, PidfdFlags::empty()).ok();
+        let mut process = Process { pid, inner_pid: pid, handle };
+        let number = |name, column| process.status(name)?.split_whitespace().rev().nth(column)?.parse::<u32>().ok();
+        // The columns of `Uid` are the real, effective, saved and file system ids.
+        let (Some(leader), Some(user), true) = (number("Tgid", 0), number("Uid", 2), process.is_alive()) else {
+            return Err(Error::NoProcess);
+        };
+        if leader != pid {
+            return Err(Error::Thread(leader));
+        }
+        if user != own_user() {
+            return Err(Error::OtherUser(user_name(user)));
+        }
+        process.inner_pid = number("NSpid", 0).unwrap_or(pid);
+        Ok(process)
+    }
+
+    pub(super) fn file(&self, name: &str) -> PathBuf {
+        format!("/proc/{}/{name}", self.pid).into()
+    }
+
+    pub(super) fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.file(name)).unwrap_or_default()).into_owned()
+    }
+
+    /// Where the caller finds what the process knows by an absolute path.
+    pub(super) fn path_to(&self, path: &Path) -> PathBuf {
+        self.file("root").join(path.strip_prefix("/").unwrap_or(path))
+    }
+
+    fn status(&self, name: &str) -> Option<String> {
+        self.read("status").lines().find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim().to_owned()))
+    }
+
+    pub(super) fn is_alive(&self) -> bool {
+        self.status("State").is_some_and(|state| !state.starts_with(['Z', 'X']))
+    }
+
+    pub(super) fn is_suspended(&self) -> bool {
+        self.status("State").is_some_and(|state| state.starts_with('T'))
+    }
+
+    pub(super) fn catches_quit(&self) -> bool {
+        let caught = self.status("SigCgt").and_then(|mask| u64::from_str_radix(&mask, 16).ok());
+        caught.is_some_and(|mask| mask >> (Signal::QUIT.as_raw() - 1) & 1 != 0)
+    }
+
+    pub(super) fn thread_names(&self) -> Vec<String> {
+        let threads = fs::read_dir(self.file("task")).into_iter().flatten().flatten();
+        threads.filter_map(|it| Some(fs::read_to_string(it.path().join("comm")).ok()?.trim_end().to_owned())).collect()
+    }
+
+    pub(super) fn send_quit(&self) -> io::Result<()> {
+        Ok(match &self.handle {
+            Some(handle) => rustix::process::pidfd_send_signal(handle, Signal::QUIT),
+            None => rustix::process::kill_process(Pid::from_raw(self.pid as i32).expect("it was opened"), Signal::QUIT),
+        }?)
+    }
+
+    /// Returns nothing unless it is this process that listens there.
+    pub(super) fn connect(&self, path: &Path) -> Option<UnixStream> {
+        let stream = UnixStream::connect(self.path_to(path)).ok()?;
+        (super::socket::peer_of(&stream)?.pid as u32 == self.pid).then_some(stream)
+    }
+
+    /// Turns a lost connection into the process's death, if that is the reason.
+    pub fn explain(&self, error: Error) -> Error {
+        // A process closes its sockets a little before it counts as dead.
+        let dies_soon = || {
+            (0..100).any(|_| {
+                std::thread::sleep(Duration::from_millis(10));
+                !self.is_alive()
+            })
+        };
+        if matches!(error, Error::Disconnected) && dies_soon() { Error::Died } else { error }
+    }
+}
+
+pub(super) fn own_user() -> u32 {
+    rustix::process::geteuid().as_raw()
+}
+
+fn user_name(user: u32) -> String {
+    let users = fs::read_to_string("/etc/passwd").unwrap_or_default();
+    let name = users.lines().find(|line| line.split(':').nth(2) == Some(&user.to_string()));
+    format!("user {}", name.and_then(|line| line.split(':').next()).unwrap_or(&user.to_string()))
+}

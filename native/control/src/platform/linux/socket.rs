@@ -1,0 +1,120 @@
+//! The agent's local socket: `/tmp/.calltape-USER/NAMESPACE-PID`.
+//!
+//! It lies under `/tmp` whatever `TMPDIR` says, as HotSpot's own does, since a command must find it without asking. The
+//! process id namespace is in the name because containers that share a `/tmp` all have a process 1.
+
+use std::fs::{self, DirBuilder};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::process::own_user;
+use crate::Error;
+use crate::wire::Stream;
+
+pub(super) fn directory() -> PathBuf {
+    format!("/tmp/.calltape-{}", own_user()).into()
+}
+
+/// `process` is a directory of `/proc`.
+pub(super) fn path_of(process: &Path, inner_pid: u32) -> PathBuf {
+    let namespace = process.join("ns/pid").metadata().map_or(0, |namespace| namespace.ino());
+    directory().join(format!("{namespace}-{inner_pid}"))
+}
+
+/// Makes the directory, or checks that no other user has made it or can enter it.
+pub(super) fn claim_directory(path: &Path) -> Result<(), Error> {
+    let claim = || {
+        let made = DirBuilder::new().mode(0o700).create(path);
+        let found = path.symlink_metadata().map_err(|missing| made.err().unwrap_or(missing))?;
+        let is_private = found.is_dir() && found.uid() == own_user() && found.mode() & 0o077 == 0;
+        is_private.then_some(()).ok_or_else(|| io::Error::other("it is not a directory of this user's alone"))
+    };
+    claim().map_err(Error::cannot(format!("use {}", directory().display())))
+}
+
+/// Not through rustix, whose type for it cannot hold the process id zero that a peer outside our namespace has.
+#[allow(unsafe_code)]
+pub(super) fn peer_of(stream: &UnixStream) -> Option<libc::ucred> {
+    let (mut peer, mut length) = (libc::ucred { pid: 0, uid: 0, gid: 0 }, size_of::<libc::ucred>() as libc::socklen_t);
+    // SAFETY: the socket is open, and the kernel writes at most `length` bytes, which is the size of `peer`.
+    let status = unsafe {
+        libc::getsockopt(stream.as_raw_fd(), libc::SOL_SOCKET, libc::SO_PEERCRED, (&raw mut peer).cast(), &mut length)
+    };
+    (status == 0).then_some(peer)
+}
+
+impl Stream for UnixStream {
+    fn set_patience(&self, patience: Duration) -> io::Result<()> {
+        self.set_read_timeout(Some(patience)).and_then(|()| self.set_write_timeout(Some(patience)))
+    }
+}
+
+pub(crate) struct LocalListener {
+    listener: UnixListener,
+    path: PathBuf,
+}
+
+impl LocalListener {
+    pub fn bind() -> Result<Self, Error> {
+        claim_directory(&directory())?;
+        let path = path_of(Path::new("/proc/self"), std::process::id());
+        // An earlier process with this id may have left it.
+        let _ = fs::remove_file(&path);
+        let listener = UnixListener::bind(&path).map_err(Error::cannot(format!("listen on {}", path.display())))?;
+        Ok(LocalListener { listener, path })
+    }
+
+    /// Also says whether the peer is this process's user.
+    pub fn accept(&self) -> io::Result<(Box<dyn Stream>, bool)> {
+        let (stream, _) = self.listener.accept()?;
+        let is_own_user = peer_of(&stream).is_some_and(|peer| peer.uid == own_user());
+        Ok((Box::new(stream), is_own_user))
+    }
+
+    /// Removes the sockets that killed JVMs of this namespace have left.
+    pub fn remove_stale_neighbours(&self) {
+        let split = |path: &Path| {
+            let (namespace, pid) = path.file_name()?.to_str()?.split_once('-')?;
+            Some((namespace.parse::<u64>().ok()?, pid.parse::<u32>().ok()?))
+        };
+        let Some((own_namespace @ 1.., _)) = split(&self.path) else { return };
+        for path in fs::read_dir(directory()).into_iter().flatten().flatten().map(|entry| entry.path()) {
+            let is_gone = |pid| !Path::new(&format!("/proc/{pid}")).exists();
+            if split(&path).is_some_and(|(namespace, pid)| namespace == own_namespace && is_gone(pid)) {
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+
+    pub fn close(&self) {
+        let _ = fs::remove_file(&self.path);
+        stop_listening(&self.listener);
+    }
+}
+
+/// Refuses further connections, and wakes the thread that waits in `accept`.
+pub(crate) fn stop_listening(listener: &impl AsFd) {
+    let _ = rustix::net::shutdown(listener, rustix::net::Shutdown::Both);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn a_directory_that_others_can_enter_or_that_is_a_link_is_refused() {
+        let parent = tempfile::tempdir().unwrap();
+        let [private, link] = ["private", "link"].map(|name| parent.path().join(name));
+        assert!(claim_directory(&private).is_ok() && claim_directory(&private).is_ok());
+        symlink(&private, &link).unwrap();
+        assert!(claim_directory(&link).is_err());
+        fs::set_permissions(&private, fs::Permissions::from_mode(0o755)).unwrap();
+        assert!(claim_directory(&private).unwrap_err().to_string().contains("of this user's alone"));
+    }
+}

@@ -1,0 +1,178 @@
+//! A recorder on a tape of its own, and ways to look at what it wrote.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use calltape_format::chunk::Run;
+use calltape_format::definition::Process;
+use calltape_format::event::{Code, HandOffKind, Kind};
+use calltape_format::value::{Scalar, Value};
+use calltape_format::{MethodId, StackId, Tape};
+use calltape_recorder::{HandOff, Lane, Pen, Recorder, Recording, Settings, TapeFile};
+use tempfile::TempDir;
+
+thread_local! {
+    /// The recorder's own threads see zero, so to its sweeper no call is ever old.
+    static NOW_NS: Cell<u64> = const { Cell::new(0) };
+}
+
+pub fn pass_ns(ns: u64) {
+    NOW_NS.set(NOW_NS.get() + ns);
+}
+
+pub struct Rig {
+    pub recorder: &'static Recorder,
+    pub lane: Lane,
+    pub directory: TempDir,
+    noise: fastrand::Rng,
+}
+
+impl Rig {
+    pub fn new(settings: Settings) -> Self {
+        Self::on(true, settings)
+    }
+
+    pub fn on(disk: bool, settings: Settings) -> Self {
+        let directory = tempfile::tempdir().unwrap();
+        let tape = match disk {
+            true => TapeFile::claim(&directory.path().join("run.tape")).unwrap(),
+            false => TapeFile::in_memory().unwrap(),
+        };
+        let settings = Settings { clock: Some(|| NOW_NS.get()), ..settings };
+        let recorder = Recorder::start(tape, settings, Process::default()).unwrap();
+        Rig { recorder, lane: Lane::new(), directory, noise: fastrand::Rng::with_seed(1) }
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.recorder.path().to_owned()
+    }
+
+    pub fn pen<'a>(&'a mut self, recording: &'a mut Recording) -> Pen<'a> {
+        Pen { recorder: self.recorder, lane: &mut self.lane, recording }
+    }
+
+    /// With its root entered.
+    pub fn begin(&mut self) -> Recording {
+        let mut recording = Recording::default();
+        self.pen(&mut recording).begin(StackId(0), |_| {});
+        self.enter(&mut recording, 1);
+        recording
+    }
+
+    pub fn hand_off(&mut self, recording: &mut Recording) -> HandOff {
+        self.pen(recording).hand_off(HandOffKind::Task).unwrap()
+    }
+
+    pub fn begin_branch(&mut self, hand_off: HandOff) -> Recording {
+        let mut recording = Recording::default();
+        self.pen(&mut recording).begin_branch(hand_off, |_| {});
+        self.enter(&mut recording, 1);
+        recording
+    }
+
+    /// The argument is the number that the call gets.
+    pub fn enter(&mut self, recording: &mut Recording, method: u32) {
+        let number = Scalar::Long(recording.calls() as i64 + 1);
+        let mut pen = self.pen(recording);
+        if pen.try_enter(MethodId(method), [number].into_iter()).is_none() {
+            pen.enter(MethodId(method), |draft| draft.scalar(number));
+        }
+    }
+
+    pub fn exit(&mut self, recording: &mut Recording) {
+        let mut pen = self.pen(recording);
+        pen.try_return(None).unwrap_or_else(|| pen.exit(Code::RETURN, |_| {}));
+    }
+
+    /// Makes calls that return this many KiB in all, which no compression shrinks.
+    pub fn fill(&mut self, recording: &mut Recording, kib: usize) {
+        for _ in 0..kib {
+            let mut bytes = [0; 1024];
+            self.noise.fill(&mut bytes);
+            self.enter(recording, 9);
+            self.pen(recording).exit(Code::RETURN, |draft| draft.value(|out| out.bytes(&bytes)));
+        }
+    }
+
+    /// A whole recording. It returns the id.
+    pub fn record(&mut self, kib: usize) -> u64 {
+        let mut recording = self.begin();
+        self.fill(&mut recording, kib);
+        self.exit(&mut recording);
+        recording.id().0
+    }
+
+    pub fn discard(&mut self, mut recording: Recording) {
+        self.pen(&mut recording).discard();
+        self.exit(&mut recording);
+    }
+
+    /// Also a way to wait until the writer has written all so far.
+    pub fn dump(&self) -> Tape {
+        let mut bytes = Vec::new();
+        self.recorder.dump(&mut bytes).unwrap();
+        let tape = Tape::from_bytes(bytes).unwrap();
+        assert!(tape.is_complete() && tape.problems().is_empty());
+        tape
+    }
+
+    /// The tape with its rings, as `kill -9` would leave them.
+    pub fn open(&self) -> Tape {
+        let tape = Tape::open(&self.path()).unwrap();
+        assert_eq!(tape.problems(), [""; 0]);
+        tape
+    }
+
+    pub fn close(&self) -> Tape {
+        self.recorder.close();
+        assert_eq!(self.recorder.fault(), None);
+        self.open()
+    }
+}
+
+/// All that is physically there, by recording. A gap must follow a run that says so, and keep the depth.
+pub fn runs(tape: &Tape) -> BTreeMap<u64, Vec<Run>> {
+    let mut recordings = BTreeMap::<_, Vec<Run>>::new();
+    for run in tape.event_chunks().flat_map(|chunk| tape.events(chunk).unwrap().directory.runs) {
+        let runs = recordings.entry(run.recording.0).or_default();
+        let before = runs.last().copied().unwrap_or_default();
+        assert!(before.precedes_cut == (before.end != run.start) && before.end.depth == run.start.depth, "{run:?}");
+        runs.push(run);
+    }
+    recordings
+}
+
+/// The recordings that a reader shows.
+pub fn shown(tape: &Tape) -> Vec<u64> {
+    let runs = tape.event_chunks().flat_map(|chunk| tape.directory(chunk).unwrap().runs);
+    let mut ids: Vec<_> = runs.filter(|run| !tape.definitions().is_dropped(run)).map(|run| run.recording.0).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}
+
+/// One recording: `2(` enters method 2, `)` leaves, `-3` counts three calls left out, `…` is a cut. It checks that each
+/// call has the number that it was entered with.
+pub fn outline(tape: &Tape, recording: u64) -> String {
+    let mut outline = String::new();
+    for chunk in tape.event_chunks().map(|chunk| tape.events(chunk).unwrap()) {
+        let Some(number) = chunk.directory.runs.iter().position(|run| run.recording.0 == recording) else { continue };
+        let run = chunk.directory.runs[number];
+        let mut progress = run.start;
+        for event in &chunk.events[chunk.span(number)] {
+            progress.advance(event.code);
+            match (event.code.kind(), chunk.values(event).next().map(Result::unwrap)) {
+                (Kind::Enter, number) => {
+                    assert_eq!(number, Some(Value::Scalar(Scalar::Long(progress.calls as i64))));
+                    outline += &format!("{}(", event.subject);
+                }
+                (Kind::Return, _) => outline += ")",
+                (Kind::Loss, Some(Value::Scalar(Scalar::Long(count)))) => outline += &format!("-{count} "),
+                (kind, _) => outline += &format!("{kind:?} "),
+            }
+        }
+        outline += if run.precedes_cut { "…" } else { "" };
+    }
+    outline
+}
