@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use calltape_format::definition::NoteKind;
 use calltape_format::{CallId, OpenError, Tape};
 use calltape_query::render::{plural, printable};
-use calltape_query::{Call, Reader, Recording};
+use calltape_query::{Call, Children, Reader};
 
 use crate::output::warn;
 use crate::progress;
@@ -100,17 +100,17 @@ impl Tapes {
     /// Of several, one that cannot be read is reported and skipped.
     pub fn open_quietly(&self) -> impl Iterator<Item = Result<(&Path, Reader)>> {
         let mut skipped = 0;
-        self.files.iter().filter_map(move |file| match Tape::open(&file.path) {
+        self.files().filter_map(move |(path, name)| match Tape::open(path) {
             Ok(tape) => {
                 let mut reader = Reader::new(tape);
-                reader.name = self.are_several.then(|| printable(&file.name).into_owned());
-                reader.on_chunk = progress::follow(&file.name, reader.tape.event_chunks().count());
-                Some(Ok((file.path.as_path(), reader)))
+                reader.name = self.are_several.then(|| printable(name).into_owned());
+                reader.on_chunk = progress::follow(name, reader.tape.event_chunks().count());
+                Some(Ok((path, reader)))
             }
-            Err(error) if skipped + 1 == self.files.len() => Some(Err(cannot_read(&file.path, &error))),
+            Err(error) if skipped + 1 == self.files.len() => Some(Err(cannot_read(path, &error))),
             Err(error) => {
                 skipped += 1;
-                warn(&cannot_read(&file.path, &error).to_string());
+                warn(&cannot_read(path, &error).to_string());
                 None
             }
         })
@@ -137,17 +137,26 @@ impl Tapes {
         })
     }
 
+    /// Each with its name.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &str)> {
+        self.files.iter().map(|file| (file.path.as_path(), file.name.as_str()))
+    }
+
     pub fn quoted(&self) -> String {
         quoted(&self.path)
     }
 
     /// The error is a line that says what the tape does have.
-    pub fn find_call(&self, reader: &Reader, id: CallId) -> Result<Result<(Recording, Call), String>> {
+    pub fn find_call(&self, reader: &Reader, id: CallId) -> Result<Result<Call, String>> {
         let Some(recording) = reader.recording(id.recording)? else {
             return Ok(Err(format!("there is no recording {}; see calltape list {}", id.recording.0, self.quoted())));
         };
-        Ok(match reader.call(&recording, id.number)? {
-            Some(call) => Ok((recording, call)),
+        let call = match reader.call(&recording, id.number)? {
+            None if id.number == 1 && recording.is_branch() => Children::top_level(reader, &recording).next_call()?,
+            call => call,
+        };
+        Ok(match call {
+            Some(call) => Ok(call),
             None => Err(format!(
                 "there is no call {id}; recording {} has {}",
                 id.recording.0,

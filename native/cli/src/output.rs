@@ -16,6 +16,7 @@ pub const OWN: Style = AnsiColor::Cyan.on_default().bold();
 pub const RESULT: Style = AnsiColor::Green.on_default();
 pub const THROWN: Style = AnsiColor::Red.on_default();
 pub const WARNING: Style = AnsiColor::Yellow.on_default();
+pub const EVENT: Style = AnsiColor::Blue.on_default();
 pub const WRITE: Style = AnsiColor::Magenta.on_default();
 
 enum Sink {

@@ -9,7 +9,7 @@ use calltape_query::render::{self, CallText, Detail, Ending};
 use calltape_query::{Call, Item, Mark, Reader};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::output::{BOLD, DIM, OWN, Output, PLAIN, RESULT, THROWN, WARNING, WRITE};
+use crate::output::{BOLD, DIM, EVENT, OWN, Output, PLAIN, RESULT, THROWN, WARNING, WRITE};
 
 /// Deeper rows are indented no further, and have their level written out.
 const MAX_INDENT: usize = 30;
@@ -22,22 +22,29 @@ const LEAST_CODE_WIDTH: usize = 50;
 pub struct RowText {
     id: String,
     spans: Vec<(Style, String)>,
+    /// How it was handed off, if it was.
+    crossing: String,
     /// Duration and calls.
     weight: Option<(u64, u64)>,
 }
 
 impl RowText {
-    pub fn of(item: &Item, reader: &Reader) -> Self {
+    /// `parent` is the call that it is shown under.
+    pub fn of(item: &Item, parent: Option<CallId>, reader: &Reader) -> io::Result<Self> {
         match item {
-            Item::Call(call) => Self::of_call(call, reader),
+            Item::Call(call) => Self::of_call(call, parent, reader),
             Item::Mark(mark) => {
-                let style = if matches!(mark, Mark::Write { .. }) { WRITE } else { WARNING };
-                Self::remark(style, render::mark(mark, reader.definitions(), Detail::Brief))
+                let style = match mark {
+                    Mark::Write { .. } => WRITE,
+                    Mark::Suspended(_) | Mark::Custom(_) => EVENT,
+                    _ => WARNING,
+                };
+                Ok(Self::remark(style, render::mark(mark, reader.definitions(), Detail::Brief)))
             }
         }
     }
 
-    pub fn of_call(call: &Call, reader: &Reader) -> Self {
+    pub fn of_call(call: &Call, parent: Option<CallId>, reader: &Reader) -> io::Result<Self> {
         let CallText { target, method, arguments, outcome, ending, is_own } = CallText::of(call, reader.definitions());
         let outcome_style = match ending {
             Ending::Returned => RESULT,
@@ -50,7 +57,8 @@ impl RowText {
             (PLAIN, arguments),
             (outcome_style, outcome),
         ];
-        RowText { id: reader.id(call.id), spans, weight: Some((call.duration_ns, call.calls)) }
+        let crossing = crossing(reader, call, parent)?.map(|text| format!("[{text}] ")).unwrap_or_default();
+        Ok(RowText { id: reader.id(call.id), spans, crossing, weight: Some((call.duration_ns, call.calls)) })
     }
 
     /// Shows the statement in place of the driver's method.
@@ -60,7 +68,7 @@ impl RowText {
     }
 
     pub fn remark(style: Style, text: String) -> Self {
-        RowText { id: String::new(), spans: vec![(style, text)], weight: None }
+        RowText { id: String::new(), spans: vec![(style, text)], crossing: String::new(), weight: None }
     }
 
     fn width(&self) -> usize {
@@ -87,6 +95,12 @@ impl RowText {
     }
 }
 
+/// How a call was handed off by the one that it is shown under, if there is anything to say.
+pub fn crossing(reader: &Reader, call: &Call, parent: Option<CallId>) -> io::Result<Option<String>> {
+    let Some(crossing) = reader.crossing(call, parent)? else { return Ok(None) };
+    Ok(render::crossing(crossing, &*reader.thread_of(call)?, reader.definitions()))
+}
+
 /// Prints rows in the order of a walk.
 #[derive(Default)]
 pub struct RowPrinter {
@@ -103,7 +117,7 @@ impl RowPrinter {
     /// For the tree under `top`.
     pub fn new(top: &Call, reader: &Reader) -> Self {
         RowPrinter {
-            id_width: reader.id(CallId { number: top.id.number + top.calls - 1, ..top.id }).chars().count(),
+            id_width: reader.id(reader.greatest_id(top)).chars().count(),
             calls_width: render::count(top.calls).len(),
             total_calls: top.calls,
             is_timed: !reader.definitions().process.untimed,
@@ -115,11 +129,15 @@ impl RowPrinter {
         let branches = self.branches(level, is_last);
         let lead = format!("{:<1$}  {branches}", row.id, self.id_width);
         let weight = row.weight.map(|(duration_ns, calls)| self.weight(duration_ns, calls)).unwrap_or_default();
-        let room = out.width.unwrap_or(PIPED_WIDTH).saturating_sub(lead.width() + weight.width());
+        let room =
+            out.width.unwrap_or(PIPED_WIDTH).saturating_sub(lead.width() + row.crossing.width() + weight.width());
         if out.width.is_some() {
             row.cut_to(room.max(LEAST_CODE_WIDTH));
         }
         out.styled(DIM, lead)?;
+        if !row.crossing.is_empty() {
+            out.styled(EVENT, &row.crossing)?;
+        }
         row.spans.iter().filter(|(_, text)| !text.is_empty()).try_for_each(|(style, text)| out.styled(*style, text))?;
         if !weight.is_empty() {
             out.styled(DIM, format_args!("{:1$}{weight}", "", room.saturating_sub(row.width())))?;

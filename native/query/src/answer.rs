@@ -6,11 +6,9 @@ use std::io;
 use calltape_format::CallId;
 use serde::Serialize;
 
+use crate::landmark::SYNTHETIC_CLASS;
 use crate::render::{CallText, printable, simple_name};
-use crate::{Call, Reader, Recording, span};
-
-/// The class of the synthetic calls that stand for tests and blocks.
-const SPAN_CLASS: &str = "dev.calltape.Calltape";
+use crate::{Call, Reader, span};
 
 /// The first rows of an answer, and how many it has in all.
 #[derive(Serialize)]
@@ -40,12 +38,12 @@ impl CallBrief {
     /// Such as `Cart.add`; for the call that stands for a test, its label.
     pub fn name(&self) -> String {
         match &self.test {
-            Some(test) if self.class == SPAN_CLASS => test.clone(),
+            Some(test) if self.class == SYNTHETIC_CLASS => test.clone(),
             _ => format!("{}.{}", simple_name(&self.class), printable(&self.method)),
         }
     }
 
-    pub(crate) fn of(reader: &Reader, recording: &Recording, call: &Call) -> io::Result<Self> {
+    pub fn of(reader: &Reader, call: &Call) -> io::Result<Self> {
         let (definitions, method) = (reader.definitions(), call.method(reader.definitions()));
         Ok(CallBrief {
             id: reader.id(call.id),
@@ -53,8 +51,8 @@ impl CallBrief {
             method: method.name.clone(),
             own: method.own,
             text: CallText::of(call, definitions).to_string(),
-            thread: recording.origin(reader)?.thread(),
-            test: call.span(definitions).or(span::of_recording(definitions, call.id)).map(span::label),
+            thread: reader.thread_of(call)?.to_string(),
+            test: call.span(definitions).or(span::of_recording(reader, call.id)).map(span::label),
             start_ns: call.start_ns,
             duration_ns: call.duration_ns,
             calls: call.calls,
@@ -62,8 +60,7 @@ impl CallBrief {
     }
 
     pub(crate) fn seen(reader: &Reader, id: CallId) -> io::Result<Self> {
-        let (recording, call) = reader.seen(id)?;
-        Self::of(reader, &recording, &call)
+        Self::of(reader, &reader.seen(id)?)
     }
 }
 
@@ -89,6 +86,11 @@ impl<K: Ord, T> Least<K, T> {
             self.kept.pop_last();
         }
         self.kept.insert((key, self.total), item());
+    }
+
+    pub fn has(&self, key: K) -> bool {
+        let least = (key, 0);
+        self.kept.range(&least..).next().is_some_and(|((kept, _), _)| *kept == least.0)
     }
 
     pub fn into_rows<U>(self, finish: impl FnMut(T) -> io::Result<U>) -> io::Result<Rows<U>> {

@@ -1,4 +1,4 @@
-//! What should I look at? Everything here comes from one pass over the tape.
+//! What should I look at? One pass over the tape tells, and a second if a task ended in an exception.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -10,10 +10,10 @@ use serde::Serialize;
 
 use crate::answer::Least;
 use crate::exceptions::{ExceptionRow, Follower};
-use crate::filter::Scope;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
+use crate::scope::Scope;
 use crate::sql::{Ledger, Totals};
 use crate::{CallBrief, Filter, Reader, Rows, Summary};
 
@@ -28,9 +28,11 @@ pub struct Briefing {
     pub calls: u64,
     pub tests: u64,
     pub failed: Rows<CallBrief>,
-    /// Those that escaped or touched own code.
+    /// Those that escaped, went unread or touched own code.
     pub exceptions: Rows<ExceptionRow>,
     pub escaped_exceptions: u64,
+    /// They ended a task, and no recorded call was seen to read them.
+    pub unread_exceptions: u64,
     /// Thrown and caught without touching own code.
     pub library_exceptions: u64,
     /// By duration.
@@ -65,6 +67,8 @@ struct Surveyor<'a> {
     slowest_own: Least<Reverse<u64>, CallId>,
     slowest: Least<Reverse<u64>, (CallId, u64)>,
     threads: BTreeMap<String, ThreadRow>,
+    /// Not yet counted among `threads`.
+    on_thread: ThreadRow,
 }
 
 impl Surveyor<'_> {
@@ -95,8 +99,8 @@ impl Visitor for Surveyor<'_> {
         let is_selected = frame.is_within_named && exit.is_in_time;
         let calls = frame.note + u64::from(is_selected);
         if is_selected {
-            let self_ns = exit.duration_ns.saturating_sub(frame.callee_ns);
-            self.slowest.offer(Reverse(self_ns), || (id, self_ns));
+            self.on_thread.calls += 1;
+            self.slowest.offer(Reverse(exit.self_ns), || (id, exit.self_ns));
             if self.own.get(frame.method) {
                 self.slowest_own.offer(Reverse(exit.duration_ns), || id);
             }
@@ -106,13 +110,17 @@ impl Visitor for Surveyor<'_> {
         }
         match track.frames.iter_mut().nth_back(1) {
             Some(caller) => caller.note += calls,
-            None if calls > 0 => {
-                let has_room = self.threads.len() < MAX_THREADS || self.threads.contains_key(&track.thread);
-                let name = if has_room { &track.thread } else { "(other threads)" };
-                let thread = self.threads.entry(name.to_owned()).or_default();
-                (thread.recordings, thread.calls) = (thread.recordings + 1, thread.calls + calls);
-            }
-            None => {}
+            None => self.on_thread.recordings += u64::from(calls > 0),
+        }
+    }
+
+    fn pause(&mut self, track: &Track) {
+        let ThreadRow { recordings, calls, .. } = std::mem::take(&mut self.on_thread);
+        if recordings + calls > 0 {
+            let name = Some(track.thread.to_string());
+            let name = name.filter(|name| self.threads.len() < MAX_THREADS || self.threads.contains_key(name));
+            let thread = self.threads.entry(name.unwrap_or_else(|| "(other threads)".to_owned())).or_default();
+            (thread.recordings, thread.calls) = (thread.recordings + recordings, thread.calls + calls);
         }
     }
 }
@@ -125,15 +133,16 @@ impl Briefing {
             reader,
             own: MethodTable::new(reader.definitions(), is_own),
             follower: Follower::new(reader, &scope, true, limit),
-            ledger: Ledger::new(reader, 0),
+            ledger: Ledger::new(reader, false, 0),
             tests: 0,
             failed: Least::new(limit),
             slowest_own: Least::new(limit),
             slowest: Least::new(limit),
             threads: BTreeMap::new(),
+            on_thread: ThreadRow::default(),
         };
         scan(reader, &scope, None, &mut surveyor)?;
-        surveyor.follower.end_all();
+        surveyor.follower.end_all()?;
         let (mut threads, mut calls) = (Least::new(limit), 0);
         for (name, thread) in surveyor.threads {
             calls += thread.calls;
@@ -146,6 +155,7 @@ impl Briefing {
             tests: surveyor.tests,
             failed: surveyor.failed.into_rows(brief)?,
             escaped_exceptions: surveyor.follower.escaped,
+            unread_exceptions: surveyor.follower.unread,
             library_exceptions: surveyor.follower.in_libraries,
             exceptions: surveyor.follower.into_rows()?,
             slowest_own: surveyor.slowest_own.into_rows(brief)?.rows,

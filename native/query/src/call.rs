@@ -1,26 +1,33 @@
-//! A call, and the other things that a tree has rows for.
+//! A call, its values and its outcome.
 
+use std::ops::Range;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use calltape_format::definition::{Definitions, Frame, Method, Site, Span};
-use calltape_format::event::{Code, Kind, LossReason};
+use calltape_format::event::{Code, Kind};
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{CallId, MethodId, SiteId};
 
+use crate::Recording;
 use crate::reader::{End, Place};
-use crate::scan::At;
 
 /// Holds the chunks with its entry and its exit, and decodes values from them on demand.
 #[derive(Clone)]
 pub struct Call {
     pub id: CallId,
-    /// In its subtree, itself included.
+    pub recording: Rc<Recording>,
+    /// In its subtree, itself and the work that was handed off there included.
     pub calls: u64,
+    /// Of the last of those that are in its own recording.
+    pub last_number: u64,
     pub start_ns: u64,
     /// For an unfinished call: until the last event under it.
     pub duration_ns: u64,
-    /// A root has 1.
+    /// Within its own recording. A root has 1.
     pub depth: u32,
+    /// The links that hang in its subtree, within its own recording.
+    pub(crate) slots: Range<u32>,
     pub(crate) entry: Place,
     pub(crate) end: End,
 }
@@ -83,53 +90,19 @@ impl Call {
         }
     }
 
+    /// No call of its own recording is shown around it.
+    pub fn is_outermost(&self) -> bool {
+        self.depth <= self.recording.top_depth()
+    }
+
+    /// Some of the calls under it are in other recordings.
+    pub fn has_links(&self) -> bool {
+        !self.slots.is_empty()
+    }
+
     /// The exit was not seen, but is known from a caller that carried on.
     pub fn is_exit_inferred(&self) -> bool {
         matches!(&self.end, End::Exit(exit) if exit.event().code.has(Code::INFERRED))
-    }
-}
-
-/// Something that happened within a call, between its callees.
-#[derive(Clone)]
-pub enum Mark {
-    Catch {
-        site: SiteId,
-        exception: Value,
-    },
-    /// The object is null for a static field.
-    Write {
-        site: SiteId,
-        object: Value,
-        value: Value,
-    },
-    /// A limit left calls out.
-    LeftOut {
-        reason: LossReason,
-        calls: u64,
-    },
-    /// Damage to the tape took calls.
-    Gap {
-        calls: u64,
-    },
-}
-
-impl Mark {
-    /// Returns nothing for the events that have no row.
-    pub(crate) fn at(at: At<'_>) -> Option<Mark> {
-        let event = at.event;
-        let (site, mut values) = (SiteId(event.subject), at.values());
-        Some(match event.code.kind() {
-            Kind::Catch => Mark::Catch { site, exception: values.next()? },
-            Kind::Write => Mark::Write { site, object: values.next()?, value: values.next()? },
-            Kind::Loss => {
-                let Value::Scalar(Scalar::Long(calls)) = values.next()? else { return None };
-                Mark::LeftOut {
-                    reason: LossReason::try_from(event.subject as i32).unwrap_or_default(),
-                    calls: calls as u64,
-                }
-            }
-            _ => return None,
-        })
     }
 }
 

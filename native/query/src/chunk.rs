@@ -1,7 +1,12 @@
 //! A decoded chunk, with each entry matched to its exit.
 
+use std::cell::OnceCell;
+use std::ops::Range;
+
 use calltape_format::chunk::Events;
 use calltape_format::event::Kind;
+
+use crate::scan::At;
 
 const NONE: u32 = u32::MAX;
 
@@ -14,6 +19,9 @@ pub(crate) struct Chunk {
     /// Run after run: the exits of calls entered earlier, deepest first; then the entries left open, shallowest first.
     unmatched: Vec<u32>,
     unmatched_starts: Vec<u32>,
+    resumptions: Vec<u32>,
+    /// For each event: the calls open after it. A walk has no need of it.
+    depths: OnceCell<Vec<u32>>,
 }
 
 impl Chunk {
@@ -21,6 +29,7 @@ impl Chunk {
         let (mut calls_so_far, mut exits) =
             (Vec::with_capacity(decoded.events.len()), vec![NONE; decoded.events.len()]);
         let (mut unmatched, mut unmatched_starts, mut open) = (Vec::new(), Vec::new(), Vec::new());
+        let mut resumptions = Vec::new();
         for run in 0..decoded.directory.runs.len() {
             unmatched_starts.push(unmatched.len() as u32);
             let mut calls = 0;
@@ -34,13 +43,31 @@ impl Chunk {
                         Some(entry) => exits[entry as usize] = index as u32,
                         None => unmatched.push(index as u32),
                     },
+                    Kind::Resume => resumptions.push(index as u32),
                     _ => {}
                 }
                 calls_so_far.push(calls);
             }
             unmatched.append(&mut open);
         }
-        Chunk { decoded, calls_so_far, exits, unmatched, unmatched_starts }
+        Chunk { decoded, calls_so_far, exits, unmatched, unmatched_starts, resumptions, depths: OnceCell::new() }
+    }
+
+    pub fn depth_after(&self, event: usize) -> u32 {
+        let Events { directory, events, .. } = &self.decoded;
+        let of_run = |index: usize| {
+            events[self.decoded.span(index)].iter().scan(directory.runs[index].start, |progress, event| {
+                progress.advance(event.code);
+                Some(progress.depth)
+            })
+        };
+        self.depths.get_or_init(|| (0..directory.runs.len()).flat_map(of_run).collect())[event]
+    }
+
+    pub fn last_resumption(&self, among: Range<usize>) -> Option<At<'_>> {
+        let earlier = &self.resumptions[..self.resumptions.partition_point(|&index| (index as usize) < among.end)];
+        let index = earlier.last().map(|&index| index as usize).filter(|index| among.contains(index))?;
+        Some(At { events: &self.decoded, event: &self.decoded.events[index], passed: 0 })
     }
 
     pub fn exit_of(&self, entry: usize) -> Option<usize> {

@@ -1,18 +1,14 @@
-//! The filters that every question takes, and what they come to on one tape.
+//! The filters that every question takes.
 
-use std::collections::BTreeSet;
-use std::io;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use calltape_format::definition::{Span, SpanOutcome};
-use calltape_format::{CallId, RecordingId};
+use calltape_format::CallId;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, civil};
 
-use crate::method_table::MethodTable;
 use crate::render::timestamp;
-use crate::{Call, MemberPattern, NamePattern, Outcome, Reader};
+use crate::{MemberPattern, NamePattern};
 
 /// All that is set has to hold.
 #[derive(Clone, Default)]
@@ -29,6 +25,12 @@ pub struct Filter {
     pub from: Option<Moment>,
     pub to: Option<Moment>,
     pub min_duration_ns: u64,
+}
+
+impl Filter {
+    pub fn has_times(&self) -> bool {
+        self.from.is_some() || self.to.is_some() || self.min_duration_ns > 0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +64,7 @@ impl FromStr for Moment {
 }
 
 impl Moment {
-    fn on_tape(self, wall_offset_ns: i64) -> u64 {
+    pub(crate) fn on_tape(self, wall_offset_ns: i64) -> u64 {
         let instant = match self {
             Moment::SinceStart(ns) => return ns,
             Moment::Instant(instant) => instant,
@@ -94,79 +96,6 @@ pub fn parse_duration(text: &str) -> Result<u64, &'static str> {
     let amount = digits.trim().replace('_', "").parse::<f64>().ok().filter(|amount| *amount >= 0.0);
     let ns = amount.zip(factor).map(|(amount, factor)| (amount * factor).round() as u64);
     ns.ok_or("expected a number and a unit, such as 250us, 10ms or 1.5s")
-}
-
-/// A filter, worked out for one tape.
-pub(crate) struct Scope {
-    pub filter: Filter,
-    /// The calls that everything has to lie under, if the filter names any.
-    pub tops: Option<BTreeSet<CallId>>,
-    pub named: MethodTable<bool>,
-    pub times: RangeInclusive<u64>,
-}
-
-impl Scope {
-    pub fn new(reader: &Reader, filter: &Filter) -> io::Result<Self> {
-        let first_chunk = reader.tape.event_chunks().next().map(|chunk| reader.tape.directory(chunk)).transpose()?;
-        let wall_offset_ns = first_chunk.map_or(0, |directory| directory.wall_offset_ns);
-        let on_tape = |moment: Option<Moment>| moment.map(|moment| moment.on_tape(wall_offset_ns));
-        let mut tops = labelled_tops(reader, filter)?;
-        if let Some(call) = filter.call {
-            let is_among = |tops: &BTreeSet<CallId>| tops.iter().any(|top| top.recording == call.recording);
-            tops = Some(tops.as_ref().is_none_or(is_among).then_some(call).into_iter().collect());
-        }
-        let named = MethodTable::new(reader.definitions(), |method| {
-            filter.method.as_ref().is_none_or(|pattern| pattern.matches(&method.class, &method.name))
-        });
-        let times = on_tape(filter.from).unwrap_or(0)..=on_tape(filter.to).unwrap_or(u64::MAX);
-        Ok(Scope { filter: filter.clone(), tops, named, times })
-    }
-
-    pub fn has_recording(&self, recording: RecordingId) -> bool {
-        let ranges = &self.filter.recordings;
-        (ranges.is_empty() || ranges.iter().any(|range| range.contains(&recording.0)))
-            && self.tops.as_ref().is_none_or(|tops| tops.range(calls_of(recording)).next().is_some())
-    }
-
-    pub fn has_thread(&self, thread: &str) -> bool {
-        self.filter.thread.as_ref().is_none_or(|pattern| pattern.matches(thread))
-    }
-
-    /// If a call passes, so do its ancestors.
-    #[inline]
-    pub fn has_times(&self, start_ns: u64, duration_ns: u64) -> bool {
-        duration_ns >= self.filter.min_duration_ns
-            && start_ns <= *self.times.end()
-            && start_ns.saturating_add(duration_ns) >= *self.times.start()
-    }
-
-    pub fn has_times_of(&self, call: &Call) -> bool {
-        self.has_times(call.start_ns, call.duration_ns)
-    }
-}
-
-pub(crate) fn calls_of(recording: RecordingId) -> RangeInclusive<CallId> {
-    CallId { recording, number: 0 }..=CallId { recording, number: u64::MAX }
-}
-
-fn labelled_tops(reader: &Reader, filter: &Filter) -> io::Result<Option<BTreeSet<CallId>>> {
-    let spans = &reader.definitions().spans;
-    if filter.test.is_none() && !filter.failed {
-        return Ok(None);
-    }
-    if filter.test.is_some() || !spans.is_empty() {
-        let is_wanted = |span: &&Span| {
-            filter.test.as_ref().is_none_or(|pattern| pattern.matches_span(span))
-                && (!filter.failed || span.outcome() == SpanOutcome::Failed)
-        };
-        return Ok(Some(spans.values().filter(is_wanted).map(Span::call_id).collect()));
-    }
-    let mut failed = BTreeSet::new();
-    for recording in reader.recordings() {
-        let root = reader.call(&recording?, 1)?;
-        failed.extend(root.filter(|root| matches!(root.outcome(), Outcome::Threw(_))).map(|root| root.id));
-    }
-    Ok(Some(failed))
 }
 
 #[cfg(test)]

@@ -11,12 +11,12 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::answer::Least;
-use crate::filter::Scope;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::render::{self, Detail, Renderer, floating, method_name};
 use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
-use crate::{Call, CallBrief, Children, Filter, Item, Mark, Outcome, Reader, Recording, Rows, span};
+use crate::scope::Scope;
+use crate::{Call, CallBrief, Children, Filter, Item, Mark, Outcome, Reader, Rows, span};
 
 /// Of a longer path, a hit lists the calls nearest to it.
 const MAX_PATH: usize = 200;
@@ -35,6 +35,8 @@ pub enum Part {
     Exception,
     /// A field's name or new value.
     Write,
+    /// A custom event's name or field.
+    Event,
 }
 
 pub struct Search {
@@ -45,6 +47,10 @@ pub struct Search {
     finds_numbers: bool,
     /// None is all.
     pub parts: Vec<Part>,
+    /// Only calls with a greater id are hits.
+    pub after: Option<CallId>,
+    /// Only own calls and their direct callees are hits.
+    pub only_own: bool,
 }
 
 #[derive(Serialize)]
@@ -83,7 +89,8 @@ impl Search {
             })
         };
         let (regex, whole) = (compile(&expression)?, compile(&format!("^(?:{expression})$"))?);
-        Ok(Search { regex, whole, finds_numbers: is_regex || text.parse::<f64>().is_ok(), parts: Vec::new() })
+        let finds_numbers = is_regex || text.parse::<f64>().is_ok();
+        Ok(Search { regex, whole, finds_numbers, parts: Vec::new(), after: None, only_own: false })
     }
 
     /// Where in a text it first matches.
@@ -159,7 +166,21 @@ struct Finder<'a> {
     needle: &'a Needle<'a>,
     /// Whether a method's name matches, and the bits of its entry's values that are searched.
     methods: MethodTable<(bool, u32)>,
+    own: MethodTable<bool>,
+    scope: &'a Scope,
     hits: Least<CallId, CallId>,
+}
+
+impl Finder<'_> {
+    #[cold]
+    fn offer(&mut self, track: &Track) {
+        let (Search { after, only_own, .. }, id) = (self.needle.search, track.id());
+        let is_near_own = || track.frames.iter().rev().take(2).any(|frame| self.own.get(frame.method));
+        let is_known = || !self.scope.links.is_empty() && self.hits.has(id);
+        if after.is_none_or(|after| id > after) && (!only_own || is_near_own()) && !is_known() {
+            self.hits.offer(id, || id);
+        }
+    }
 }
 
 impl Visitor for Finder<'_> {
@@ -171,13 +192,24 @@ impl Visitor for Finder<'_> {
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, _: Option<&Thrown>) {
         let Needle { search, fields, .. } = self.needle;
-        track.top().note |= u64::from(match at.event.code.kind() {
+        let is_hit = match at.event.code.kind() {
             Kind::Catch => search.covers(Part::Exception) && at.passed != 0,
             Kind::Write => {
                 search.covers(Part::Write) && (at.passed >> 1 != 0 || fields.contains(&SiteId(at.event.subject)))
             }
+            Kind::Custom => search.covers(Part::Event) && at.passed >> 1 != 0 || self.methods.get(at.event.subject).0,
             _ => false,
-        });
+        };
+        track.top().note |= u64::from(is_hit);
+        // The call that it is shown in may have ended long ago.
+        if is_hit
+            && track.is_outside_calls()
+            && track.is_in_scope(self.scope)
+            && self.scope.named.get(track.top().method)
+            && self.scope.has_times(at.event.time_ns, 0)
+        {
+            self.offer(track);
+        }
     }
 
     #[inline]
@@ -186,7 +218,7 @@ impl Visitor for Finder<'_> {
         let is_hit =
             track.top().note != 0 || exit.at.is_some_and(|at| at.passed != 0) && self.needle.search.covers(part);
         if is_hit && track.top().is_named && exit.is_in_time {
-            self.hits.offer(track.id(), || track.id());
+            self.offer(track);
         }
     }
 }
@@ -199,11 +231,12 @@ pub fn find(reader: &Reader, filter: &Filter, search: &Search, limit: usize) -> 
         let bits = |part, bits| if search.covers(part) { bits } else { 0 };
         (needle.is_in_name(&method.class, &method.name), bits(Part::This, receiver) | bits(Part::Argument, !receiver))
     });
-    let mut finder = Finder { needle: &needle, methods, hits: Least::new(limit) };
-    scan(reader, &Scope::new(reader, filter)?, Some(&|value| needle.is_in(value)), &mut finder)?;
+    let (own, scope) = (MethodTable::new(reader.definitions(), is_own), &Scope::new(reader, filter)?);
+    let mut finder = Finder { needle: &needle, methods, own, scope, hits: Least::new(limit) };
+    scan(reader, scope, Some(&|value| needle.is_in(value)), &mut finder)?;
     finder.hits.into_rows(|id| {
-        let (recording, call) = reader.seen(id)?;
-        let ancestors = reader.ancestors(&recording, &call)?;
+        let call = reader.seen(id)?;
+        let ancestors = reader.nearest_ancestors(&call, MAX_PATH)?;
         let step = |call: &Call| {
             let (span, method) = (call.span(reader.definitions()), call.method(reader.definitions()));
             Step {
@@ -213,14 +246,14 @@ pub fn find(reader: &Reader, filter: &Filter, search: &Search, limit: usize) -> 
             }
         };
         Ok(Hit {
-            call: CallBrief::of(reader, &recording, &call)?,
-            matches: matches(reader, &recording, &call, &needle)?,
-            path: ancestors[ancestors.len().saturating_sub(MAX_PATH)..].iter().map(step).collect(),
+            call: CallBrief::of(reader, &call)?,
+            matches: matches(reader, &call, &needle)?,
+            path: ancestors.iter().map(step).collect(),
         })
     })
 }
 
-fn matches(reader: &Reader, recording: &Recording, call: &Call, needle: &Needle<'_>) -> io::Result<Vec<Match>> {
+fn matches(reader: &Reader, call: &Call, needle: &Needle<'_>) -> io::Result<Vec<Match>> {
     let (definitions, method) = (reader.definitions(), call.method(reader.definitions()));
     let mut found = Vec::new();
     if needle.is_in_name(&method.class, &method.name) {
@@ -238,11 +271,13 @@ fn matches(reader: &Reader, recording: &Recording, call: &Call, needle: &Needle<
         .chain(arguments.into_iter().map(|it| (Part::Argument, it.value)));
     let values = inputs.chain(outcome).filter(|(part, value)| needle.search.covers(*part) && needle.is_in(value));
     found.extend(values.map(|(part, value)| Match { part, text: Renderer(definitions).text(&value, Detail::Full) }));
-    for item in Children::of(reader, recording, call) {
+    for item in Children::of(reader, call) {
         let Item::Mark(mark) = item? else { continue };
         let part = match &mark {
             Mark::Catch { exception, .. } if needle.is_in(exception) => Part::Exception,
             Mark::Write { site, value, .. } if needle.fields.contains(site) || needle.is_in(value) => Part::Write,
+            Mark::Custom(event) if event.fields.iter().any(|field| needle.is_in(field)) => Part::Event,
+            Mark::Custom(event) if needle.is_in_name("", event.name(definitions)) => Part::Name,
             _ => continue,
         };
         if found.len() >= MAX_MATCHES {

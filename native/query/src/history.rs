@@ -11,11 +11,11 @@ use serde::Serialize;
 
 use crate::answer::Least;
 use crate::call::{method, site};
-use crate::filter::Scope;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::render::{self, Detail, Renderer, simple_name};
 use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
+use crate::scope::Scope;
 use crate::{CallBrief, Filter, Mark, MemberPattern, Reader, Rows};
 
 /// `Cart@4b1c`, `@4b1c` or `4b1c`.
@@ -103,9 +103,9 @@ impl Chronicle<'_> {
 
     fn add_mark(&mut self, role: Role, track: &mut Track, at: At<'_>) {
         let least_ns = self.scope.filter.min_duration_ns;
-        if track.top().is_within_named
+        if track.is_in_scope(self.scope)
             && self.scope.times.contains(&at.event.time_ns)
-            && (least_ns == 0 || self.reader.seen(track.id()).is_ok_and(|(_, call)| call.duration_ns >= least_ns))
+            && (least_ns == 0 || self.reader.seen(track.id()).is_ok_and(|call| call.duration_ns >= least_ns))
         {
             self.add(role, at.event.time_ns, track.id(), Some(at));
         }
@@ -153,7 +153,7 @@ impl Visitor for Biographer<'_> {
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, _: Option<&Thrown>) {
         match (at.event.code.kind(), at.passed) {
-            (_, 0) => {}
+            (_, 0) | (Kind::Custom, _) => {}
             (Kind::Catch, _) => self.chronicle.add_mark(Role::Caught, track, at),
             (_, passed) => {
                 self.chronicle.add_mark(if passed & 1 == 1 { Role::Written } else { Role::Stored }, track, at)

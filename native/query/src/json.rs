@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::io;
 
 use calltape_format::CallId;
+use calltape_format::definition::Definitions;
 use calltape_format::value::{Object, Scalar, Shape, Size, Value};
 use serde::Serialize;
 
 use crate::call::site;
 use crate::render::{Detail, Renderer};
 use crate::span::SpanJson;
-use crate::{Call, Children, Item, Mark, Outcome, Reader, Recording};
+use crate::{Call, Children, Crossing, CustomEvent, Item, Mark, Outcome, Reader};
 
 /// A call lists no more of its writes, catches and losses, so that one line has a bounded size.
 const MAX_EVENTS: usize = 10_000;
@@ -19,7 +20,9 @@ const MAX_EVENTS: usize = 10_000;
 pub struct CallJson<'a> {
     id: String,
     parent: Option<String>,
-    thread: &'a str,
+    thread: String,
+    #[serde(flatten)]
+    crossing: Option<Crossing>,
     class: &'a str,
     method: &'a str,
     descriptor: &'a str,
@@ -38,7 +41,7 @@ pub struct CallJson<'a> {
     start_ns: u64,
     duration_ns: u64,
     calls: u64,
-    /// Writes, catches and losses directly within the call.
+    /// Writes, catches, losses, suspensions and custom events directly within the call.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     events: Vec<MarkJson<'a>>,
     /// How many more of them there are than one call lists.
@@ -56,16 +59,10 @@ struct ArgumentJson<'a> {
 }
 
 impl<'a> CallJson<'a> {
-    pub fn of(
-        reader: &'a Reader,
-        recording: &Recording,
-        call: &Call,
-        parent: Option<CallId>,
-        thread: &'a str,
-    ) -> io::Result<Self> {
-        let mut json = Self::without_events(call, parent, thread, reader);
+    pub fn of(reader: &'a Reader, call: &Call, parent: Option<CallId>) -> io::Result<Self> {
+        let mut json = Self::without_events(reader, call, parent)?;
         let mut last_callee = None;
-        for item in Children::of(reader, recording, call) {
+        for item in Children::of(reader, call) {
             match item? {
                 Item::Call(callee) => last_callee = Some(callee.id),
                 Item::Mark(_) if json.events.len() == MAX_EVENTS => json.more_events += 1,
@@ -75,7 +72,7 @@ impl<'a> CallJson<'a> {
         Ok(json)
     }
 
-    pub fn without_events(call: &Call, parent: Option<CallId>, thread: &'a str, reader: &'a Reader) -> Self {
+    pub fn without_events(reader: &'a Reader, call: &Call, parent: Option<CallId>) -> io::Result<Self> {
         let definitions = reader.definitions();
         let (method, json) = (call.method(definitions), |value: &Value| ValueJson::of(value, Renderer(definitions)));
         let (receiver, arguments) = call.inputs(definitions);
@@ -90,10 +87,11 @@ impl<'a> CallJson<'a> {
         };
         let args =
             arguments.iter().map(|it| ArgumentJson { name: it.name, captured: it.is_captured, value: json(&it.value) });
-        CallJson {
+        Ok(CallJson {
             id: reader.id(call.id),
             parent: parent.map(|parent| reader.id(parent)),
-            thread,
+            thread: reader.thread_of(call)?.to_string(),
+            crossing: reader.crossing(call, parent)?,
             class: &method.class,
             method: &method.name,
             descriptor: &method.descriptor,
@@ -110,7 +108,7 @@ impl<'a> CallJson<'a> {
             calls: call.calls,
             events: Vec::new(),
             more_events: 0,
-        }
+        })
     }
 }
 
@@ -142,6 +140,32 @@ enum MarkKind<'a> {
         reason: &'static str,
         calls: u64,
     },
+    Suspend {
+        start_ns: u64,
+        duration_ns: Option<u64>,
+        resumed_on: Option<String>,
+    },
+    Custom(CustomJson<'a>),
+}
+
+#[derive(Serialize)]
+pub struct CustomJson<'a> {
+    name: &'a str,
+    start_ns: u64,
+    duration_ns: Option<u64>,
+    fields: BTreeMap<String, ValueJson<'a>>,
+}
+
+impl<'a> CustomJson<'a> {
+    pub fn of(event: &CustomEvent, definitions: &'a Definitions) -> Self {
+        let fields = event.named_fields(definitions).map(|(name, it)| (name, ValueJson::of(it, Renderer(definitions))));
+        CustomJson {
+            name: event.name(definitions),
+            start_ns: event.start_ns(),
+            duration_ns: event.duration_ns,
+            fields: fields.collect(),
+        }
+    }
 }
 
 impl<'a> MarkJson<'a> {
@@ -168,6 +192,13 @@ impl<'a> MarkJson<'a> {
                 MarkKind::Loss { reason: crate::render::limit_name(*reason), calls: *calls }
             }
             Mark::Gap { calls } => MarkKind::Loss { reason: "damage", calls: *calls },
+            Mark::Dropped { calls } => MarkKind::Loss { reason: "dropped", calls: *calls },
+            Mark::Suspended(suspension) => MarkKind::Suspend {
+                start_ns: suspension.start_ns,
+                duration_ns: suspension.duration_ns(),
+                resumed_on: suspension.resumed.as_ref().map(|(_, thread)| thread.to_string()),
+            },
+            Mark::Custom(event) => MarkKind::Custom(CustomJson::of(event, definitions)),
         };
         MarkJson { after: after.map(|call| reader.id(call)), kind }
     }

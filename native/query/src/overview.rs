@@ -6,7 +6,7 @@ use std::io;
 
 use calltape_format::CallId;
 
-use crate::{Call, Children, Item, Reader, Recording};
+use crate::{Call, Children, Item, Reader};
 
 /// A call with more children shows this many, and one row for the rest, unless rows are left over in the end.
 const FIRST_CHILDREN: usize = 12;
@@ -47,24 +47,25 @@ struct Rest<'a> {
     calls: u64,
 }
 
-/// Returns `top` and what lies under it in at most `rows` lines, or one if that is less.
+/// Returns `top` and what lies under it in at most `rows` lines, or one if that is less. `show` is given each item and
+/// its parent.
 pub fn overview<T>(
     reader: &Reader,
-    recording: &Recording,
     top: Call,
     rows: usize,
-    mut show: impl FnMut(&Item) -> T,
+    mut show: impl FnMut(&Item, Option<CallId>) -> io::Result<T>,
 ) -> io::Result<Overview<T>> {
-    let mut node = |item: Item, level| {
+    let mut node = |item: Item, parent, level| {
         let rest = match &item {
             Item::Call(call) => {
-                Some(Rest { parent: call.id, children: Children::of(reader, recording, call), calls: call.calls - 1 })
+                Some(Rest { parent: call.id, children: Children::of(reader, call), calls: call.calls - 1 })
             }
             Item::Mark(_) => None,
         };
-        Node { shown: show(&item), level, children: Vec::new(), rest: rest.filter(|rest| !rest.children.is_used_up()) }
+        let rest = rest.filter(|rest| !rest.children.is_used_up());
+        show(&item, parent).map(|shown| Node { shown, level, children: Vec::new(), rest })
     };
-    let mut nodes = vec![node(Item::Call(top), 0)];
+    let mut nodes = vec![node(Item::Call(top), None, 0)?];
     let mut waiting: BinaryHeap<_> = priority(&nodes, 0).into_iter().collect();
     let mut left = rows.saturating_sub(1);
     while let Some((.., Reverse(index))) = waiting.pop() {
@@ -83,7 +84,7 @@ pub fn overview<T>(
             if let Item::Call(call) = &item {
                 rest.calls = rest.calls.saturating_sub(call.calls);
             }
-            nodes.push(node(item, nodes[index].level + 1));
+            nodes.push(node(item, Some(rest.parent), nodes[index].level + 1)?);
             let child = nodes.len() - 1;
             nodes[index].children.push(child);
             waiting.extend(priority(&nodes, child));

@@ -1,25 +1,26 @@
-//! Finds recordings and calls from chunk directories, and decodes only the chunks that it has to.
+//! Finds calls from chunk directories, and decodes only the chunks that it has to.
 //!
 //! Where damage has left a gap in a recording, only its root is known to be the same call on both sides. Deeper calls
-//! before the gap have no end, and those after it hang under the root.
+//! before the gap have no end, and those after it hang under the root. Across a cut, all open calls are the same.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::cell::{OnceCell, RefCell};
 use std::io;
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::rc::Rc;
 
 use calltape_format::chunk::Event;
 use calltape_format::definition::Definitions;
 use calltape_format::event::Kind;
 use calltape_format::value::Value;
-use calltape_format::{CallId, ChunkIndex, RecordingId, Tape};
+use calltape_format::{CallId, ChunkIndex, Tape};
 use lru::LruCache;
 
+use crate::catalog::Catalog;
 use crate::chunk::Chunk;
 use crate::recording::Stretch;
 use crate::scan::At;
-use crate::{Call, Recording};
+use crate::{Call, LinkIndex, Recording};
 
 /// A decoded chunk takes one or two megabytes.
 const CACHED_CHUNKS: NonZeroUsize = NonZeroUsize::new(24).unwrap();
@@ -30,9 +31,10 @@ pub struct Reader {
     pub name: Option<String>,
     /// Is told of each chunk that is decoded, so that a slow question can show how far it has come.
     pub on_chunk: Box<dyn Fn()>,
+    pub link_index: LinkIndex,
     chunks: RefCell<LruCache<ChunkIndex, Rc<Chunk>>>,
-    /// The recordings of the shelf in which a call was last looked up.
-    last_shelf: RefCell<Vec<Rc<Recording>>>,
+    pub(crate) catalog: RefCell<Catalog>,
+    pub(crate) has_coroutines: OnceCell<bool>,
 }
 
 /// An event of a recording.
@@ -57,15 +59,31 @@ impl Place {
         self.at().values().collect()
     }
 
+    /// Where its run lies among the events of the chunk.
+    pub fn run_span(&self, recording: &Recording) -> Range<usize> {
+        self.chunk.decoded.span(recording.stretches[self.stretch].index.into())
+    }
+
+    /// How many events the recording had before it.
+    pub fn number(&self, recording: &Recording) -> u64 {
+        recording.stretches[self.stretch].run.start.events + (self.index - self.run_span(recording).start) as u64
+    }
+
     /// The calls that the recording had entered up to and including this event.
     pub fn calls_so_far(&self, recording: &Recording) -> u64 {
         recording.stretches[self.stretch].run.start.calls + u64::from(self.chunk.calls_so_far[self.index])
     }
+
+    /// The calls that are open after it.
+    pub fn depth(&self) -> u32 {
+        self.chunk.depth_after(self.index)
+    }
 }
 
 /// Finds a call again without holding on to its chunks.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Handle {
+    pub recording: Rc<Recording>,
     stretch: usize,
     index: usize,
     depth: u32,
@@ -73,7 +91,8 @@ pub(crate) struct Handle {
 
 impl Handle {
     pub fn of(call: &Call) -> Self {
-        Handle { stretch: call.entry.stretch, index: call.entry.index, depth: call.depth }
+        let Place { stretch, index, .. } = call.entry;
+        Handle { recording: Rc::clone(&call.recording), stretch, index, depth: call.depth }
     }
 }
 
@@ -85,10 +104,31 @@ pub(crate) enum End {
     Before(usize),
 }
 
+impl End {
+    /// The stretch, and the number of the exit or of the event that would come next.
+    pub fn position(&self, recording: &Recording) -> (usize, u64) {
+        match self {
+            End::Exit(exit) => (exit.stretch, exit.number(recording)),
+            End::Before(stretch) => (stretch - 1, recording.stretches[stretch - 1].run.end.events),
+        }
+    }
+}
+
+pub(crate) fn changed() -> io::Error {
+    io::Error::other("the tape changed while it was read")
+}
+
 impl Reader {
     pub fn new(tape: Tape) -> Self {
-        let chunks = RefCell::new(LruCache::new(CACHED_CHUNKS));
-        Reader { tape, name: None, on_chunk: Box::new(|| ()), chunks, last_shelf: RefCell::default() }
+        Reader {
+            tape,
+            name: None,
+            on_chunk: Box::new(|| ()),
+            link_index: LinkIndex::default(),
+            chunks: RefCell::new(LruCache::new(CACHED_CHUNKS)),
+            catalog: RefCell::default(),
+            has_coroutines: OnceCell::new(),
+        }
     }
 
     /// A call's id as commands print and accept it.
@@ -96,96 +136,83 @@ impl Reader {
         self.name.as_ref().map_or_else(|| call.to_string(), |name| format!("{name}:{call}"))
     }
 
-    /// Looks up a call that a scan has come across.
-    pub(crate) fn seen(&self, id: CallId) -> io::Result<(Rc<Recording>, Call)> {
-        let changed = || io::Error::other("the tape changed while it was read");
-        let mut shelf = self.last_shelf.borrow_mut();
-        let position = |shelf: &[Rc<Recording>]| shelf.binary_search_by_key(&id.recording, |it| it.id).ok();
-        if position(&shelf).is_none() {
-            *shelf = self.shelf(id.recording, |_| true)?.into_iter().map(Rc::new).collect();
-        }
-        let recording = Rc::clone(&shelf[position(&shelf).ok_or_else(changed)?]);
-        let call = self.call(&recording, id.number)?.ok_or_else(changed)?;
-        Ok((recording, call))
+    /// Looks up a call that an answer has named.
+    pub fn seen(&self, id: CallId) -> io::Result<Call> {
+        self.call(&self.known_recording(id.recording)?, id.number)?.ok_or_else(changed)
     }
 
-    pub(crate) fn reopen(&self, recording: &Recording, handle: Handle) -> io::Result<Call> {
-        let place = Place { index: handle.index, ..self.start_of(recording, handle.stretch)? };
-        self.call_at(recording, place, handle.depth)
+    pub(crate) fn reopen(&self, handle: &Handle) -> io::Result<Call> {
+        let place = Place { index: handle.index, ..self.start_of(&handle.recording, handle.stretch)? };
+        self.call_at(&handle.recording, place, handle.depth)
     }
 
     pub fn definitions(&self) -> &Definitions {
         self.tape.definitions()
     }
 
-    /// All that have a call, by rising id.
-    pub fn recordings(&self) -> impl Iterator<Item = io::Result<Recording>> {
-        self.tape.shelves().flat_map(|first| {
-            let (recordings, error) =
-                self.shelf(first, |_| true).map_or_else(|error| (Vec::new(), Some(error)), |found| (found, None));
-            recordings.into_iter().map(Ok).chain(error.map(Err))
-        })
-    }
-
-    pub fn recording(&self, id: RecordingId) -> io::Result<Option<Recording>> {
-        Ok(self.shelf(id, |found| found == id)?.pop())
-    }
-
-    fn shelf(&self, near: RecordingId, is_wanted: impl Fn(RecordingId) -> bool) -> io::Result<Vec<Recording>> {
-        let mut found = BTreeMap::new();
-        for &chunk in self.tape.chunks_near(near) {
-            let directory = self.tape.directory(chunk)?;
-            for (index, run) in directory.runs.into_iter().enumerate() {
-                let id = run.recording;
-                if id.0 / Tape::SHELF_SIZE == near.0 / Tape::SHELF_SIZE
-                    && is_wanted(id)
-                    && !self.definitions().is_dropped(&run)
-                {
-                    let new =
-                        || Recording { id, stretches: Vec::with_capacity(1), wall_offset_ns: directory.wall_offset_ns };
-                    let stretches = &mut found.entry(id).or_insert_with(new).stretches;
-                    // A run that goes back on the one before is a repeat, as in two tapes joined into one file.
-                    if stretches.last().is_none_or(|last| {
-                        last.run.end.events <= run.start.events && last.run.end.calls <= run.start.calls
-                    }) {
-                        stretches.push(Stretch { run, chunk, index: index as u16 });
-                    }
-                }
-            }
+    /// The call with this number, unless the recording has none, damage has taken its entry, or it stands for a task.
+    pub fn call(&self, recording: &Rc<Recording>, number: u64) -> io::Result<Option<Call>> {
+        if number == 1 && recording.is_branch() {
+            return Ok(None);
         }
-        Ok(found.into_values().filter(|recording| recording.calls() > 0).collect())
+        self.entry_of(recording, number)?.map(|(entry, depth)| self.call_at(recording, entry, depth)).transpose()
     }
 
-    /// The call with this number, unless the recording has none or damage has taken its entry.
-    pub fn call(&self, recording: &Recording, number: u64) -> io::Result<Option<Call>> {
+    /// With the call's depth.
+    pub(crate) fn entry_of(&self, recording: &Recording, number: u64) -> io::Result<Option<(Place, u32)>> {
         let stretch = recording.stretches.partition_point(|stretch| stretch.run.end.calls < number);
-        let Some(Stretch { run, index, .. }) =
-            recording.stretches.get(stretch).filter(|it| it.run.start.calls < number)
+        let Some(Stretch { run, .. }) = recording.stretches.get(stretch).filter(|it| it.run.start.calls < number)
         else {
             return Ok(None);
         };
         let mut place = self.start_of(recording, stretch)?;
-        let mut progress = run.start;
-        for event in place.chunk.decoded.span(usize::from(*index)) {
-            progress.advance(place.chunk.decoded.events[event].code);
-            if progress.calls == number {
-                place.index = event;
-                break;
-            }
-        }
-        self.call_at(recording, place, progress.depth).map(Some)
+        let calls_so_far = &place.chunk.calls_so_far[place.run_span(recording)];
+        place.index += calls_so_far.partition_point(|&calls| run.start.calls + u64::from(calls) < number);
+        let depth = place.depth();
+        Ok(Some((place, depth)))
     }
 
-    /// The calls around `call`, the root first.
-    pub fn ancestors(&self, recording: &Recording, call: &Call) -> io::Result<Vec<Call>> {
+    /// The calls around `call`, through all links, the root first.
+    pub fn ancestors(&self, call: &Call) -> io::Result<Vec<Call>> {
+        self.nearest_ancestors(call, usize::MAX)
+    }
+
+    pub fn parent(&self, call: &Call) -> io::Result<Option<Call>> {
+        Ok(self.nearest_ancestors(call, 1)?.pop())
+    }
+
+    /// The last `most` of [`Self::ancestors`].
+    pub(crate) fn nearest_ancestors(&self, call: &Call, most: usize) -> io::Result<Vec<Call>> {
         let mut ancestors = Vec::new();
-        let (mut wanted, mut depth) = (call.depth - 1, call.depth - 1);
-        let Place { chunk, stretch, index } = &call.entry;
-        let first = chunk.decoded.span(recording.stretches[*stretch].index.into()).start;
-        for index in (first..*index).rev() {
-            match chunk.decoded.events[index].code.kind() {
+        self.add_open_calls(&call.recording, &call.entry, call.depth - 1, (&mut ancestors, most))?;
+        let mut next = call.recording.link;
+        while let Some(link) = next.filter(|_| ancestors.len() < most) {
+            let parent = self.known_recording(link.parent)?;
+            if let Some(before) = self.place_of_event(&parent, link.position - 1)? {
+                let (depth, after) = (before.depth(), Place { index: before.index + 1, ..before });
+                self.add_open_calls(&parent, &after, depth, (&mut ancestors, most))?;
+            }
+            next = parent.link;
+        }
+        ancestors.reverse();
+        Ok(ancestors)
+    }
+
+    /// Adds the shown ones among the `depth` calls that are open before `place`, the deepest first.
+    fn add_open_calls(
+        &self,
+        recording: &Rc<Recording>,
+        place: &Place,
+        mut depth: u32,
+        (calls, most): (&mut Vec<Call>, usize),
+    ) -> io::Result<()> {
+        let mut wanted = depth;
+        let is_done = |wanted, calls: &[Call]| wanted < recording.top_depth() || calls.len() >= most;
+        for index in (place.run_span(recording).start..place.index).rev() {
+            match place.chunk.decoded.events[index].code.kind() {
+                _ if is_done(wanted, calls) => return Ok(()),
                 Kind::Enter if depth == wanted => {
-                    ancestors.push(self.call_at(recording, Place { index, ..call.entry.clone() }, depth)?);
+                    calls.push(self.call_at(recording, Place { index, ..place.clone() }, depth)?);
                     (wanted, depth) = (wanted - 1, depth - 1);
                 }
                 Kind::Enter => depth -= 1,
@@ -193,37 +220,44 @@ impl Reader {
                 _ => {}
             }
         }
-        for earlier in (0..*stretch).rev() {
+        for earlier in (0..place.stretch).rev() {
             let Stretch { run, index, .. } = recording.stretches[earlier];
-            if recording.has_gap_before(earlier + 1) {
+            if recording.has_damage_before(earlier + 1) {
                 wanted = wanted.min(1).min(run.end.depth);
             }
-            while wanted > run.least_depth {
+            while wanted > run.least_depth && !is_done(wanted, calls) {
                 let mut place = self.start_of(recording, earlier)?;
                 place.index = place.chunk.entry_at_depth(index.into(), wanted);
-                ancestors.push(self.call_at(recording, place, wanted)?);
+                calls.push(self.call_at(recording, place, wanted)?);
                 wanted -= 1;
             }
         }
-        ancestors.reverse();
-        Ok(ancestors)
+        Ok(())
     }
 
-    pub(crate) fn call_at(&self, recording: &Recording, entry: Place, depth: u32) -> io::Result<Call> {
+    pub(crate) fn call_at(&self, recording: &Rc<Recording>, entry: Place, depth: u32) -> io::Result<Call> {
         let end = self.end_of(recording, &entry, depth)?;
-        let (last_call, end_ns) = match &end {
+        let (last_number, end_ns) = match &end {
             End::Exit(exit) => (exit.calls_so_far(recording), exit.event().time_ns),
             End::Before(stretch) => {
                 (recording.stretches[stretch - 1].run.end.calls, recording.stretches[stretch - 1].run.end_ns)
             }
         };
         let (number, start_ns) = (entry.calls_so_far(recording), entry.event().time_ns);
+        let (mut slots, mut calls) = (recording.slots.clone(), last_number - number + 1);
+        if !slots.is_empty() {
+            slots = self.links()?.between(&slots, entry.number(recording), end.position(recording).1);
+            calls = calls.saturating_add(self.links()?.calls(&slots));
+        }
         Ok(Call {
             id: CallId { recording: recording.id, number },
-            calls: last_call - number + 1,
+            recording: Rc::clone(recording),
+            calls,
+            last_number,
             start_ns,
             duration_ns: end_ns.saturating_sub(start_ns),
             depth,
+            slots,
             entry,
             end,
         })
@@ -234,7 +268,7 @@ impl Reader {
             return Ok(End::Exit(Place { index, ..entry.clone() }));
         }
         for (stretch, Stretch { run, index, .. }) in recording.stretches.iter().enumerate().skip(entry.stretch + 1) {
-            if recording.has_gap_before(stretch) && (depth > 1 || run.start.depth == 0) {
+            if recording.has_gaps && recording.has_damage_before(stretch) && (depth > 1 || run.start.depth == 0) {
                 return Ok(End::Before(stretch));
             }
             if run.least_depth < depth {
@@ -245,17 +279,29 @@ impl Reader {
         Ok(End::Before(recording.stretches.len()))
     }
 
+    /// The event that has `number` others before it, if that is on the tape.
+    pub(crate) fn place_of_event(&self, recording: &Recording, number: u64) -> io::Result<Option<Place>> {
+        let stretch = recording.stretches.partition_point(|stretch| stretch.run.end.events <= number);
+        let offset = recording.stretches.get(stretch).and_then(|it| number.checked_sub(it.run.start.events));
+        let place = |offset| self.start_of(recording, stretch).map(|it| Place { index: it.index + offset, ..it });
+        offset.map(|offset| place(offset as usize)).transpose()
+    }
+
     /// The first event of a stretch.
     pub(crate) fn start_of(&self, recording: &Recording, stretch: usize) -> io::Result<Place> {
-        let Stretch { chunk, index, run } = recording.stretches[stretch];
+        let Stretch { chunk, index, run } = &recording.stretches[stretch];
+        let chunk = self.chunk(*chunk)?;
+        if chunk.decoded.directory.runs.get(usize::from(*index)) != Some(run) {
+            return Err(changed());
+        }
+        Ok(Place { index: chunk.decoded.span((*index).into()).start, chunk, stretch })
+    }
+
+    pub(crate) fn chunk(&self, chunk: ChunkIndex) -> io::Result<Rc<Chunk>> {
         let decode = || {
             (self.on_chunk)();
             self.tape.events(chunk).map(|events| Rc::new(Chunk::new(events)))
         };
-        let chunk = Rc::clone(self.chunks.borrow_mut().try_get_or_insert(chunk, decode)?);
-        if chunk.decoded.directory.runs.get(usize::from(index)) != Some(&run) {
-            return Err(io::Error::other("the tape changed while it was read"));
-        }
-        Ok(Place { index: chunk.decoded.span(index.into()).start, chunk, stretch })
+        self.chunks.borrow_mut().try_get_or_insert(chunk, decode).cloned()
     }
 }

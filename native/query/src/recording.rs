@@ -1,14 +1,17 @@
 //! One call tree, as the stretches of it that a tape has.
 
+use std::cell::RefCell;
 use std::io;
+use std::ops::Range;
+use std::rc::Rc;
 
 use calltape_format::chunk::Run;
 use calltape_format::definition::Stack;
 use calltape_format::event::Kind;
-use calltape_format::value::{Scalar, Value};
 use calltape_format::{ChunkIndex, RecordingId, StackId};
 
-use crate::Reader;
+use crate::links::{Link, Links};
+use crate::{Reader, Thread};
 
 /// A run, and where it lies.
 #[derive(Clone, Copy)]
@@ -24,32 +27,72 @@ pub struct Recording {
     /// In order, and never empty.
     pub(crate) stretches: Vec<Stretch>,
     pub(crate) wall_offset_ns: i64,
+    /// Where it hangs in another recording, if it does.
+    pub(crate) link: Option<Link>,
+    /// The links that hang directly in it.
+    pub(crate) slots: Range<u32>,
+    pub(crate) has_gaps: bool,
+    calls: u64,
+    /// A stretch, and the thread that it begins on.
+    pub(crate) known_thread: RefCell<Option<(usize, Rc<Thread>)>>,
 }
 
 /// Where and when a recording began.
-#[derive(Default)]
 pub struct Origin<'a> {
-    pub thread_id: i64,
-    /// As Java has it: a virtual thread's is empty unless it was given one.
-    pub thread_name: String,
+    pub thread: Rc<Thread>,
     pub stack: Option<&'a Stack>,
     pub unix_ns: i64,
 }
 
-impl Origin<'_> {
-    pub fn thread(&self) -> String {
-        if self.thread_name.is_empty() { format!("#{}", self.thread_id) } else { self.thread_name.clone() }
+/// A run's calls without the one that stands for a branch's task.
+pub(crate) fn shown_calls(run: &Run) -> u64 {
+    run.call_count() - u64::from(run.branch_of.is_some() && run.start.calls == 0 && run.end.calls > 0)
+}
+
+impl Stretch {
+    /// Appends it, unless it goes back on the one before: that is a repeat, as in two tapes joined into one file.
+    pub fn append_to(self, stretches: &mut Vec<Stretch>) {
+        let Run { start, .. } = self.run;
+        if stretches.last().is_none_or(|last| last.run.end.events <= start.events && last.run.end.calls <= start.calls)
+        {
+            stretches.push(self);
+        }
     }
 }
 
 impl Recording {
-    /// Those on the tape. Damage may have taken others.
+    pub(crate) fn new(id: RecordingId, stretches: Vec<Stretch>, wall_offset_ns: i64, links: &Links) -> Self {
+        let (link, slots) = (links.of(id).copied(), links.under(id));
+        let calls = stretches.iter().map(|it| shown_calls(&it.run)).fold(links.calls(&slots), u64::saturating_add);
+        let known_thread = RefCell::default();
+        let mut recording =
+            Recording { id, stretches, wall_offset_ns, link, slots, has_gaps: false, calls, known_thread };
+        recording.has_gaps = (0..recording.stretches.len()).any(|stretch| recording.has_gap_before(stretch));
+        recording
+    }
+
+    /// Those on the tape, with those of the work that it handed off. Damage may have taken others.
     pub fn calls(&self) -> u64 {
-        self.stretches.iter().map(|stretch| stretch.run.call_count()).sum()
+        self.calls
     }
 
     pub fn start_ns(&self) -> u64 {
         self.stretches[0].run.start_ns
+    }
+
+    /// A time of its events as nanoseconds since 1970.
+    pub fn unix_ns(&self, time_ns: u64) -> i64 {
+        self.wall_offset_ns.saturating_add_unsigned(time_ns)
+    }
+
+    /// It records work that was handed off. Its call 1 stands for the task, and is never shown.
+    pub fn is_branch(&self) -> bool {
+        self.stretches[0].run.branch_of.is_some()
+    }
+
+    /// The depth of its outermost calls that are shown.
+    pub(crate) fn top_depth(&self) -> u32 {
+        1 + u32::from(self.is_branch())
     }
 
     pub(crate) fn last(&self) -> &Run {
@@ -62,19 +105,19 @@ impl Recording {
         self.stretches[stretch].run.start != reached
     }
 
+    /// Whether they are missing by accident, so that the calls open before the gap need not be those after it.
+    pub(crate) fn has_damage_before(&self, stretch: usize) -> bool {
+        let is_cut = |before: &Run| before.precedes_cut && before.end.depth == self.stretches[stretch].run.start.depth;
+        self.has_gap_before(stretch) && !stretch.checked_sub(1).is_some_and(|it| is_cut(&self.stretches[it].run))
+    }
+
     pub fn origin<'a>(&self, reader: &'a Reader) -> io::Result<Origin<'a>> {
-        let unix_ns = self.wall_offset_ns.saturating_add_unsigned(self.start_ns());
         let place = reader.start_of(self, 0)?;
-        let event = place.event();
-        if event.code.kind() != Kind::Begin {
-            return Ok(Origin { unix_ns, thread_name: "?".to_owned(), ..Origin::default() });
-        }
-        let stack = reader.definitions().stacks.get(&StackId(event.subject));
-        Ok(match place.values().as_slice() {
-            [Value::Scalar(Scalar::Long(id)), Value::Text(name), ..] => {
-                Origin { thread_id: *id, thread_name: name.to_string_lossy(), stack, unix_ns }
-            }
-            _ => Origin { stack, unix_ns, ..Origin::default() },
+        let begin = Some(place.at()).filter(|at| at.event.code.kind() == Kind::Begin);
+        Ok(Origin {
+            thread: Rc::new(begin.map_or_else(Thread::unknown, Thread::named_by)),
+            stack: begin.and_then(|at| reader.definitions().stacks.get(&StackId(at.event.subject))),
+            unix_ns: self.unix_ns(self.start_ns()),
         })
     }
 }

@@ -1,9 +1,10 @@
 //! Calls that stand for a test, a group of tests or a labelled block.
 
 use calltape_format::CallId;
-use calltape_format::definition::{Definitions, Span, SpanKind, SpanOutcome};
+use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use serde::Serialize;
 
+use crate::Reader;
 use crate::render::{printable, simple_name};
 
 #[derive(Serialize)]
@@ -56,7 +57,8 @@ pub fn label(span: &Span) -> String {
     }
 }
 
-/// The span that a call's recording began with.
-pub(crate) fn of_recording(definitions: &Definitions, call: CallId) -> Option<&Span> {
-    definitions.spans.get(&CallId { number: 1, ..call })
+/// The span that a call's recording began with, or the one that it hangs under.
+pub(crate) fn of_recording(reader: &Reader, call: CallId) -> Option<&Span> {
+    let recording = reader.root_of(call.recording).ok()?;
+    reader.definitions().spans.get(&CallId { recording, number: 1 })
 }

@@ -1,7 +1,9 @@
 //! JDBC statements, grouped by transaction.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZeroUsize;
+use std::rc::Rc;
 
 use calltape_format::CallId;
 use lru::LruCache;
@@ -9,15 +11,17 @@ use serde::Serialize;
 
 use crate::answer::Least;
 use crate::call::method;
-use crate::filter::Scope;
 use crate::jdbc::{Action, Execution, Jdbc, ObjectKey};
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::render::{Detail, Renderer, method_name};
 use crate::scan::{At, Exit, Track, Visitor, scan};
-use crate::{Filter, Reader, Rows, span};
+use crate::scope::Scope;
+use crate::{Filter, Reader, Rows, Thread, span};
 
 const OPEN_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
+/// A scan does not play recordings in the order of time, so this many steps are held back to be put in order.
+const HELD_STEPS: usize = 4096;
 const MAX_STATEMENTS: usize = 200;
 const MAX_EXECUTIONS: usize = 10;
 
@@ -91,22 +95,44 @@ pub struct Repeated {
     pub count: u64,
 }
 
+/// A JDBC call that has ended.
+struct Step {
+    action: Action,
+    connection: ObjectKey,
+    call: CallId,
+    /// The nearest own call around it, and its method.
+    caller: Option<(CallId, u32)>,
+    thread: Rc<Thread>,
+    start_ns: u64,
+    duration_ns: u64,
+    thrown: Option<String>,
+    is_finished: bool,
+    is_selected: bool,
+}
+
 pub(crate) struct Ledger<'a> {
     reader: &'a Reader,
     jdbc: Jdbc,
     own: MethodTable<bool>,
+    only_own: bool,
+    /// By when they ended, and then by when they were played.
+    held: BTreeMap<(u64, u64), Step>,
+    steps: u64,
     open: LruCache<ObjectKey, Transaction>,
     ended: Least<u64, Transaction>,
     totals: Totals,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(reader: &'a Reader, limit: usize) -> Self {
+    pub fn new(reader: &'a Reader, only_own: bool, limit: usize) -> Self {
         let (jdbc, own) = (Jdbc::new(reader.definitions()), MethodTable::new(reader.definitions(), is_own));
         Ledger {
             reader,
             jdbc,
             own,
+            only_own,
+            held: BTreeMap::new(),
+            steps: 0,
             open: LruCache::new(OPEN_CONNECTIONS),
             ended: Least::new(limit),
             totals: Totals::default(),
@@ -114,6 +140,7 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn finish(mut self) -> io::Result<(Rows<Transaction>, Totals)> {
+        std::mem::take(&mut self.held).into_values().for_each(|step| self.act(&step));
         while let Some((_, transaction)) = self.open.pop_lru() {
             self.end(transaction);
         }
@@ -132,17 +159,43 @@ impl<'a> Ledger<'a> {
         self.ended.offer(start_ns, || transaction);
     }
 
-    fn act(&mut self, action: Action, connection: ObjectKey, track: &mut Track, exit: &Exit<'_>) {
-        let mut current = self.open.pop(&connection).unwrap_or_default();
-        let (id, is_open) = (self.reader.id(track.id()), current.outcome == Ending::Open);
+    #[cold]
+    fn hold(&mut self, action: Action, connection: ObjectKey, track: &mut Track, exit: &Exit<'_>) {
+        let caller = track.own_caller(|method| self.own.get(method));
+        let step = Step {
+            action,
+            connection,
+            call: track.id(),
+            caller,
+            thread: Rc::clone(&track.thread),
+            start_ns: track.top().start_ns,
+            duration_ns: exit.duration_ns,
+            thrown: exit
+                .thrown
+                .as_ref()
+                .map(|it| Renderer(self.reader.definitions()).text(&it.exception, Detail::Brief)),
+            is_finished: exit.at.is_some(),
+            is_selected: track.top().is_within_named && exit.is_in_time && (caller.is_some() || !self.only_own),
+        };
+        self.steps += 1;
+        self.held.insert((step.start_ns.saturating_add(step.duration_ns), self.steps), step);
+        if self.held.len() > HELD_STEPS {
+            self.held.pop_first().into_iter().for_each(|(_, step)| self.act(&step));
+        }
+    }
+
+    fn act(&mut self, step: &Step) {
+        let mut current = self.open.pop(&step.connection).unwrap_or_default();
+        let (id, is_open) = (self.reader.id(step.call), current.outcome == Ending::Open);
         let open = |begin| Transaction { outcome: Ending::Open, begin, ..Transaction::default() };
-        let next = match action {
-            Action::Execute(execution) => {
-                if !is_open && current.first.is_some_and(|(_, first)| first.recording != track.recording) {
+        let next = match step.action {
+            Action::Execute(ref execution) => {
+                let root = |call: CallId| self.reader.root_of(call.recording).ok();
+                if !is_open && current.first.is_some_and(|(_, first)| root(first) != root(step.call)) {
                     self.end(std::mem::take(&mut current));
                 }
-                if track.top().is_within_named && exit.is_in_time {
-                    self.add(&mut current, &execution, track, exit);
+                if step.is_selected {
+                    self.add(&mut current, execution, step);
                 }
                 current
             }
@@ -157,33 +210,32 @@ impl<'a> Ledger<'a> {
                 Transaction::default()
             }
             Action::Commit | Action::Rollback => {
-                let outcome = match action {
+                let outcome = match step.action {
                     Action::Rollback => Ending::RolledBack,
-                    _ if exit.thrown.is_some() => Ending::CommitFailed,
-                    _ if exit.at.is_none() => Ending::Open,
+                    _ if step.thrown.is_some() => Ending::CommitFailed,
+                    _ if !step.is_finished => Ending::Open,
                     _ => Ending::Committed,
                 };
                 self.end(Transaction { outcome, end: Some(id), ..current });
                 if is_open { open(None) } else { Transaction::default() }
             }
         };
-        if let Some((_, oldest)) = self.open.push(connection, next) {
+        if let Some((_, oldest)) = self.open.push(step.connection, next) {
             self.end(oldest);
         }
     }
 
-    fn add(&mut self, transaction: &mut Transaction, execution: &Execution, track: &mut Track, exit: &Exit<'_>) {
-        let (definitions, has_failed) = (self.reader.definitions(), exit.thrown.is_some());
+    fn add(&mut self, transaction: &mut Transaction, execution: &Execution, step: &Step) {
+        let (definitions, has_failed) = (self.reader.definitions(), step.thrown.is_some());
         self.totals.executions += 1;
         self.totals.failures += u64::from(has_failed);
-        self.totals.total_ns += exit.duration_ns;
+        self.totals.total_ns += step.duration_ns;
         if transaction.first.is_none() {
-            transaction.first = Some((track.top().start_ns, track.id()));
-            transaction.thread = track.thread.clone();
-            transaction.test = span::of_recording(definitions, track.id()).map(span::label);
+            transaction.first = Some((step.start_ns, step.call));
+            transaction.thread = step.thread.to_string();
+            transaction.test = span::of_recording(self.reader, step.call).map(span::label);
         }
-        let frame = track.frames.iter().rev().find(|frame| self.own.get(frame.method));
-        let (sql, caller) = (execution.text(), frame.map(|frame| method_name(method(definitions, frame.method))));
+        let (sql, caller) = (execution.text(), step.caller.map(|(_, id)| method_name(method(definitions, id))));
         let statements = &mut transaction.statements;
         let index = statements.iter().position(|it| it.sql == sql && it.caller == caller).unwrap_or(statements.len());
         if index == MAX_STATEMENTS {
@@ -203,15 +255,15 @@ impl<'a> Ledger<'a> {
         let statement = &mut statements[index];
         statement.count += 1;
         statement.failures += u64::from(has_failed);
-        statement.total_ns += exit.duration_ns;
+        statement.total_ns += step.duration_ns;
         if statement.executions.len() < MAX_EXECUTIONS || has_failed && statement.failures == 1 {
             statement.executions.push(Executed {
-                id: self.reader.id(track.id()),
-                caller_id: frame.map(|frame| self.reader.id(track.id_of(frame))),
+                id: self.reader.id(step.call),
+                caller_id: step.caller.map(|(call, _)| self.reader.id(call)),
                 values: execution.value_texts(definitions, Detail::Full),
                 batch: execution.batch,
-                duration_ns: exit.duration_ns,
-                thrown: exit.thrown.as_ref().map(|it| Renderer(definitions).text(&it.exception, Detail::Brief)),
+                duration_ns: step.duration_ns,
+                thrown: step.thrown.clone(),
             });
         }
     }
@@ -226,14 +278,15 @@ impl Visitor for Ledger<'_> {
     #[inline]
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
         if let Some((action, connection)) = self.jdbc.exit(track, exit) {
-            self.act(action, connection, track, exit);
+            self.hold(action, connection, track, exit);
         }
     }
 }
 
-/// The transactions that executed anything, in the order of their first statements.
-pub fn transactions(reader: &Reader, filter: &Filter, limit: usize) -> io::Result<Rows<Transaction>> {
-    let mut ledger = Ledger::new(reader, limit);
+/// The transactions that executed anything, in the order of their first statements. `only_own` leaves out the
+/// statements that have no own call around them.
+pub fn transactions(reader: &Reader, filter: &Filter, only_own: bool, limit: usize) -> io::Result<Rows<Transaction>> {
+    let mut ledger = Ledger::new(reader, only_own, limit);
     scan(reader, &Scope::new(reader, filter)?, None, &mut ledger)?;
     Ok(ledger.finish()?.0)
 }

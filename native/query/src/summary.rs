@@ -1,4 +1,4 @@
-//! What a tape is and what it lacks, from its directories and notes alone.
+//! What a tape is and what it lacks. That takes little more than its directories and notes.
 
 use std::io;
 
@@ -6,6 +6,7 @@ use calltape_format::definition::{NoteKind, SpanKind, SpanOutcome};
 use serde::Serialize;
 
 use crate::Reader;
+use crate::landmark::event_roots;
 
 /// Its JSON form is what `calltape info --json` prints.
 #[derive(Serialize)]
@@ -65,8 +66,15 @@ impl Summary {
             failed_tests: tests.filter(|test| test.outcome() == SpanOutcome::Failed).count() as u64,
             tape: reader.name.clone(),
         };
+        let event_roots = event_roots(definitions);
         for recording in reader.recordings() {
             let recording = recording?;
+            if !event_roots.is_empty()
+                && recording.calls() == 1
+                && reader.entry_of(&recording, 1)?.is_some_and(|(root, _)| event_roots.contains(&root.event().subject))
+            {
+                continue;
+            }
             summary.recordings += 1;
             summary.unfinished_recordings += u64::from(recording.last().end.depth > 0);
             summary.calls += recording.calls();

@@ -3,61 +3,80 @@
 use std::io;
 use std::rc::Rc;
 
+use calltape_format::RecordingId;
+
 use crate::children::Cursor;
-use crate::filter::{Scope, calls_of};
-use crate::{Call, Filter, Item, Reader, Recording};
+use crate::scope::{Scope, calls_of};
+use crate::{Call, Children, Filter, Item, Reader, Recording};
 
 pub struct Top {
+    /// The one that the call was found in or under.
     pub recording: Rc<Recording>,
     /// Nothing stands for a whole recording whose root was lost to damage.
     pub call: Option<Call>,
+    pub standing: Standing,
 }
 
-/// Gives roots; or the tests, blocks or call that the filter names; or, under those, the outermost calls of its methods.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// The recording's root, or the first of the outermost calls of a branch.
+    Whole,
+    /// A further one of those.
+    Sequel,
+    /// A call that the filter picked out.
+    Part,
+}
+
+/// Gives roots; or the tests, blocks or call that the filter names; or, under those, the outermost calls of its methods
+/// and threads.
 pub struct Tops<'a> {
     reader: &'a Reader,
     pub(crate) scope: Scope,
-    recordings: Box<dyn Iterator<Item = io::Result<Recording>> + 'a>,
+    recordings: Box<dyn Iterator<Item = io::Result<Rc<Recording>>> + 'a>,
     current: Option<Rc<Recording>>,
     /// The numbers of the current recording's tops, the next one last.
     numbers: Vec<u64>,
-    /// The calls that are being searched for the filter's methods.
+    /// The calls that are being searched for the filter's methods and threads.
     searched: Vec<Cursor>,
+    /// For the next call that the search finds.
+    standing: Standing,
 }
 
 impl<'a> Tops<'a> {
     pub fn new(reader: &'a Reader, filter: &Filter) -> io::Result<Self> {
-        let recordings: Box<dyn Iterator<Item = _>> = match filter.call {
-            Some(call) => Box::new(reader.recording(call.recording).transpose().into_iter()),
-            None => Box::new(reader.recordings()),
-        };
         let scope = Scope::new(reader, filter)?;
-        Ok(Tops { reader, scope, recordings, current: None, numbers: Vec::new(), searched: Vec::new() })
+        let mut named: Vec<RecordingId> = match &scope.tops {
+            Some(tops) => tops.iter().map(|top| top.recording).collect(),
+            None => scope.named_links().map(|link| link.recording).collect(),
+        };
+        named.dedup();
+        let listed = scope.tops.is_none().then(|| reader.recordings()).into_iter().flatten();
+        let recordings = Box::new(listed.chain(named.into_iter().filter_map(|id| reader.recording(id).transpose())));
+        let (numbers, searched) = Default::default();
+        Ok(Tops { reader, scope, recordings, current: None, numbers, searched, standing: Standing::Part })
     }
 
-    /// Whether a call under a top lies in the filter's time range and lasts long enough.
+    /// Whether a call under a top, or work that it handed off, lies in the filter's time range and lasts long enough.
     pub fn admits(&self, call: &Call) -> bool {
-        self.scope.has_times_of(call)
+        self.scope.has_times_in_or_under(call)
     }
 
-    fn open(&mut self, recording: Recording) -> io::Result<()> {
-        let is_wanted = self.scope.has_recording(recording.id)
-            && (self.scope.filter.thread.is_none() || self.scope.has_thread(&recording.origin(self.reader)?.thread()));
-        if is_wanted {
+    fn open(&mut self, recording: Rc<Recording>) {
+        if self.scope.has_recording(recording.id) {
             self.numbers = match &self.scope.tops {
                 Some(tops) => tops.range(calls_of(recording.id)).rev().map(|top| top.number).collect(),
                 None => vec![1],
             };
-            self.current = Some(Rc::new(recording));
+            self.current = Some(recording);
         }
-        Ok(())
     }
 
     fn next_within(&mut self, recording: &Rc<Recording>) -> io::Result<Option<Top>> {
-        let top = |call| Ok(Some(Top { recording: Rc::clone(recording), call }));
+        let top = |call, standing| Ok(Some(Top { recording: Rc::clone(recording), call, standing }));
+        let is_picky = self.scope.filter.method.is_some() || self.scope.filter.thread.is_some();
         loop {
             let call = if let Some(cursor) = self.searched.last_mut() {
-                match cursor.step(self.reader, recording)? {
+                match cursor.step(self.reader)? {
                     Some(Item::Call(call)) => call,
                     Some(Item::Mark(_)) => continue,
                     None => {
@@ -67,24 +86,47 @@ impl<'a> Tops<'a> {
                 }
             } else {
                 let Some(number) = self.numbers.pop() else { return Ok(None) };
+                self.standing = if number == 1 { Standing::Whole } else { Standing::Part };
                 let Some(call) = self.reader.call(recording, number)? else {
-                    match (&self.scope.tops, &self.scope.filter.method) {
-                        (None, None) => return top(None),
-                        (None, Some(_)) => self.searched.push(Cursor::top_level(recording)),
-                        (Some(_), _) => {}
+                    let is_whole = number == 1 && (self.scope.tops.is_none() || recording.is_branch());
+                    if is_whole && !is_picky && !recording.is_branch() {
+                        return top(None, Standing::Whole);
                     }
+                    self.searched.extend(is_whole.then(|| Cursor::top_level(recording)));
+                    self.standing = if is_picky { Standing::Part } else { Standing::Whole };
                     continue;
                 };
-                self.numbers.truncate(self.numbers.partition_point(|&later| later >= number + call.calls));
+                self.numbers.truncate(self.numbers.partition_point(|&later| later > call.last_number));
+                if self.is_left_out(&call)? {
+                    continue;
+                }
                 call
             };
             if self.admits(&call) {
-                if self.scope.named.get(call.entry.event().subject) {
-                    return top(Some(call));
+                let is_on_thread =
+                    self.scope.filter.thread.is_none() || self.scope.has_thread(&*self.reader.thread_of(&call)?);
+                let standing = self.standing;
+                if is_on_thread && self.scope.named.get(call.entry.event().subject) {
+                    self.standing = if standing == Standing::Part { standing } else { Standing::Sequel };
+                    return top(Some(call), standing);
                 }
-                self.searched.push(Cursor::under(&call));
+                self.standing = Standing::Part;
+                if is_on_thread || call.has_links() || self.reader.has_coroutines() {
+                    self.searched.push(Cursor::under(&call));
+                }
             }
         }
+    }
+
+    /// Whether it only holds a lone event, or has been given already as a part of a top in another recording.
+    fn is_left_out(&self, call: &Call) -> io::Result<bool> {
+        Ok(match &self.scope.tops {
+            None => self.scope.event_roots.contains(&call.entry.event().subject),
+            Some(tops) if tops.len() > 1 && call.recording.link.is_some() => {
+                self.reader.ancestors(call)?.iter().any(|ancestor| tops.contains(&ancestor.id))
+            }
+            Some(_) => false,
+        })
     }
 
     fn step(&mut self) -> io::Result<Option<Top>> {
@@ -96,7 +138,7 @@ impl<'a> Tops<'a> {
                 return Ok(Some(top));
             }
             let Some(recording) = self.recordings.next() else { return Ok(None) };
-            self.open(recording?)?;
+            self.open(recording?);
         }
     }
 }
@@ -112,14 +154,24 @@ impl Iterator for Tops<'_> {
 impl Top {
     /// Its call; or the first that damage has left.
     pub fn first_call(&self, reader: &Reader) -> io::Result<Option<Call>> {
-        let mut cursor = Cursor::top_level(&self.recording);
-        while self.call.is_none()
-            && let Some(item) = cursor.step(reader, &self.recording)?
-        {
-            if let Item::Call(call) = item {
-                return Ok(Some(call));
-            }
-        }
-        Ok(self.call.clone())
+        self.call
+            .clone()
+            .map_or_else(|| Children::top_level(reader, &self.recording).next_call(), |call| Ok(Some(call)))
+    }
+
+    /// In and under it.
+    pub fn calls(&self) -> u64 {
+        self.call
+            .as_ref()
+            .filter(|_| self.standing != Standing::Whole)
+            .map_or(self.recording.calls(), |call| call.calls)
+    }
+
+    pub fn start_ns(&self) -> u64 {
+        self.call.as_ref().map_or(self.recording.start_ns(), |call| call.start_ns)
+    }
+
+    pub fn thread(&self, reader: &Reader) -> io::Result<Rc<crate::Thread>> {
+        self.call.as_ref().map_or_else(|| Ok(self.recording.origin(reader)?.thread), |call| reader.thread_of(call))
     }
 }

@@ -1,6 +1,7 @@
 //! Goes through a tree, parents first, without recursion.
 
 use std::io;
+use std::rc::Rc;
 
 use calltape_format::CallId;
 
@@ -17,7 +18,6 @@ pub struct Row {
 
 pub struct Walk<'a> {
     reader: &'a Reader,
-    recording: &'a Recording,
     max_level: usize,
     /// The row to give before any other.
     top: Option<Row>,
@@ -27,20 +27,20 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// A whole recording, down to `max_level` levels under its root.
-    pub fn of(reader: &'a Reader, recording: &'a Recording, max_level: usize) -> Self {
-        Walk { reader, recording, max_level, top: None, open: vec![(None, 0, Children::top_level(reader, recording))] }
+    pub fn of(reader: &'a Reader, recording: &Rc<Recording>, max_level: usize) -> Self {
+        Walk { reader, max_level, top: None, open: vec![(None, 0, Children::top_level(reader, recording))] }
     }
 
     /// One call and what is under it.
-    pub fn under(reader: &'a Reader, recording: &'a Recording, call: Call, max_level: usize) -> io::Result<Self> {
-        let parent = reader.ancestors(recording, &call)?.last().map(|parent| parent.id);
+    pub fn under(reader: &'a Reader, call: Call, max_level: usize) -> io::Result<Self> {
+        let parent = reader.parent(&call)?.map(|parent| parent.id);
         let top = Some(Row { item: Item::Call(call), parent, level: 0, is_last: true });
-        Ok(Walk { reader, recording, max_level, top, open: Vec::new() })
+        Ok(Walk { reader, max_level, top, open: Vec::new() })
     }
 
-    pub fn from(reader: &'a Reader, top: &'a Top, max_level: usize) -> io::Result<Self> {
-        match top.call.clone().filter(|call| call.id.number > 1) {
-            Some(call) => Self::under(reader, &top.recording, call, max_level),
+    pub fn from(reader: &'a Reader, top: &Top, max_level: usize) -> io::Result<Self> {
+        match top.call.clone().filter(|call| call.id.number > 1 || call.recording.link.is_some()) {
+            Some(call) => Self::under(reader, call, max_level),
             None => Ok(Self::of(reader, &top.recording, max_level)),
         }
     }
@@ -68,7 +68,7 @@ impl Iterator for Walk<'_> {
         if let Ok(Row { item: Item::Call(call), level, .. }) = &row
             && *level < self.max_level
         {
-            self.open.push((Some(call.id), level + 1, Children::of(self.reader, self.recording, call)));
+            self.open.push((Some(call.id), level + 1, Children::of(self.reader, call)));
         }
         Some(row)
     }

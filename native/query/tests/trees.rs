@@ -1,5 +1,7 @@
 //! The reader finds calls from directories. These tests compare it with a plain stack of calls.
 
+use std::rc::Rc;
+
 use calltape_format::event::Code;
 use calltape_format::testing::TapeBuilder;
 use calltape_format::{RecordingId, Tape};
@@ -19,7 +21,7 @@ struct Expected {
 }
 
 /// Each step enters a call or leaves one, and may end a chunk. Another recording's events lie in between.
-fn build(steps: &[(bool, bool)]) -> (Reader, Recording, Vec<Expected>) {
+fn build(steps: &[(bool, bool)]) -> (Reader, Rc<Recording>, Vec<Expected>) {
     let (mut builder, mut calls, mut open) = (TapeBuilder::default(), Vec::<Expected>::new(), Vec::<u64>::new());
     for (time_ns, &(enters, ends_chunk)) in (0..).zip([&(true, false)].into_iter().chain(steps)) {
         if enters {
@@ -48,7 +50,7 @@ fn build(steps: &[(bool, bool)]) -> (Reader, Recording, Vec<Expected>) {
     (reader, recording, calls)
 }
 
-fn walk(reader: &Reader, recording: &Recording) -> Vec<Expected> {
+fn walk(reader: &Reader, recording: &Rc<Recording>) -> Vec<Expected> {
     let calls = Walk::of(reader, recording, usize::MAX).map(Result::unwrap).filter_map(|row| match row.item {
         Item::Call(call) => Some(Expected {
             number: call.id.number,
@@ -74,7 +76,7 @@ proptest! {
         prop_assert_eq!(&walk(&reader, &recording), &expected);
         for model in &expected {
             let call = reader.call(&recording, model.number).unwrap().unwrap();
-            let ancestors = reader.ancestors(&recording, &call).unwrap();
+            let ancestors = reader.ancestors(&call).unwrap();
             let parents = std::iter::successors(model.parent, |&number| expected[number as usize - 1].parent);
             prop_assert_eq!(call.calls, model.calls);
             prop_assert!(ancestors.iter().rev().map(|ancestor| ancestor.id.number).eq(parents));
@@ -86,7 +88,7 @@ proptest! {
     fn an_overview_fits_its_rows_and_is_whole_if_they_suffice(steps in steps(), rows in 1..120usize) {
         let (reader, recording, expected) = build(&steps);
         let top = reader.call(&recording, 1).unwrap().unwrap();
-        let overview = overview(&reader, &recording, top, rows, |_| ()).unwrap();
+        let overview = overview(&reader, top, rows, |_, _| Ok(())).unwrap();
         let shown = overview.lines.iter().filter(|line| matches!(line.content, Content::Item(()))).count();
         prop_assert!(overview.lines.len() <= rows);
         prop_assert_eq!(overview.is_whole, shown == expected.len());
@@ -97,7 +99,7 @@ proptest! {
     fn a_folded_tree_fits_its_rows_and_keeps_calls_under_their_parents(steps in steps(), rows in 1..120usize) {
         let (reader, recording, expected) = build(&steps);
         let (top, tops) = (reader.call(&recording, 1).unwrap().unwrap(), Tops::new(&reader, &Filter::default()).unwrap());
-        let tree = Folder::new(&reader, &Folding::default()).fold(&tops, &recording, &top, rows).unwrap();
+        let tree = Folder::new(&reader, &Folding::default()).fold(&tops, &top, rows).unwrap();
         prop_assert!(tree.rows.len() <= rows);
         prop_assert_eq!(tree.is_whole, rows >= expected.len());
         for row in tree.rows {
@@ -134,11 +136,11 @@ fn a_chain_of_100_000_nested_calls_reads_fine() {
     let recording = reader.recording(RecordingId(1)).unwrap().unwrap();
     assert!(walk(&reader, &recording).iter().map(|call| call.calls).eq((1..=100_000).rev()));
     let deepest = reader.call(&recording, 100_000).unwrap().unwrap();
-    assert_eq!(reader.ancestors(&recording, &deepest).unwrap().len(), 99_999);
+    assert_eq!(reader.ancestors(&deepest).unwrap().len(), 99_999);
     let filter = Filter::default();
     assert_eq!(diff::diff([(&reader, &filter); 2], false, 1).unwrap().calls, 100_000);
     let (top, tops) = (reader.call(&recording, 1).unwrap().unwrap(), Tops::new(&reader, &filter).unwrap());
-    let folded = Folder::new(&reader, &Folding::default()).fold(&tops, &recording, &top, 50).unwrap();
+    let folded = Folder::new(&reader, &Folding::default()).fold(&tops, &top, 50).unwrap();
     assert_eq!((folded.rows.len(), folded.is_whole), (50, false));
 }
 

@@ -13,7 +13,7 @@ const LONGEST_MESSAGE: usize = 200;
 
 /// List exceptions: where each was thrown, its causes, and who caught it
 ///
-/// Those that escaped come first, then those that touched your own code, then those that stayed within libraries.
+/// Those that escaped or ended a task unread come first, then those that touched your own code, then those that stayed within libraries.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -89,6 +89,13 @@ pub fn fate(row: &ExceptionRow) -> String {
             format!("escaped from {} {} on thread {}", call.id, call.test.clone().unwrap_or(catcher), call.thread)
         }
         (Fate::Wrapped, Some(wrapper)) => format!("was wrapped in {wrapper}"),
+        (Fate::Unread, _) => {
+            format!(
+                "ended the task {} {catcher} on thread {}; no recorded call was seen to read it",
+                call.id, call.thread
+            )
+        }
+        (Fate::Received, _) => format!("ended a task, and was received by {} {catcher}", call.id),
         (Fate::CaughtUnseen, _) => {
             format!("was swallowed by code that is not recorded, such as the JDK's, under {} {catcher}", call.id)
         }

@@ -40,6 +40,10 @@ pub struct Find {
     #[arg(long)]
     case_sensitive: bool,
 
+    /// Search only own calls and their direct callees
+    #[arg(long)]
+    app: bool,
+
     /// Search only these parts of a call
     #[arg(long = "in", id = "in", value_name = "PART", value_delimiter = ',', ignore_case = true)]
     parts: Vec<PartName>,
@@ -65,6 +69,8 @@ enum PartName {
     Exception,
     #[value(alias = "writes", alias = "field")]
     Write,
+    #[value(alias = "events")]
+    Event,
 }
 
 impl Find {
@@ -77,7 +83,9 @@ impl Find {
             PartName::Result => Part::Result,
             PartName::Exception => Part::Exception,
             PartName::Write => Part::Write,
+            PartName::Event => Part::Event,
         }));
+        search.only_own = self.app;
         let hint = if self.text.contains('@') { "; calltape object follows an identity" } else { "" };
         Selection::of(&self.tape, &self.filter)?.answer(
             out,
@@ -94,7 +102,7 @@ fn print(out: &mut Output, hits: &[Hit], search: &Search) -> io::Result<()> {
     for hit in hits {
         out.row(format_args!("{:<width$}", hit.call.id), PLAIN, &hit.call.text)?;
         let is_shown = search.position_in(&hit.call.text).is_some();
-        for found in hit.matches.iter().filter(|it| !is_shown || it.part == Part::Write) {
+        for found in hit.matches.iter().filter(|it| !is_shown || matches!(it.part, Part::Write | Part::Event)) {
             let before = &found.text[..search.position_in(&found.text).unwrap_or(0)];
             let start = before.char_indices().nth_back(CONTEXT).map_or(0, |(start, _)| start);
             out.row(

@@ -4,7 +4,7 @@ use anyhow::Result;
 use calltape_format::CallId;
 use calltape_query::render::{self, CallText, Ending, printable};
 use calltape_query::span::SpanJson;
-use calltape_query::{Call, Origin, Outcome, Reader, Top, Tops};
+use calltape_query::{Call, Outcome, Reader, Standing, Top, Tops};
 use serde::Serialize;
 
 use crate::Finish;
@@ -68,6 +68,9 @@ impl List {
             let id_width = ID_WIDTH + reader.name.as_ref().map_or(0, |name| name.chars().count());
             for top in Tops::new(&reader, &selection.filter)? {
                 let top = top?;
+                if top.standing == Standing::Sequel {
+                    continue;
+                }
                 if seen == 0 && !self.tape.json {
                     let columns = format!("{:<12}  {:>8}  {:>11}  {:<16}", "STARTED", "DURATION", "CALLS", "THREAD");
                     out.hint(format_args!("{:<id_width$} {columns}  CALL", "ID"))?;
@@ -91,24 +94,19 @@ impl List {
     }
 }
 
-/// Its id, when it began, and its calls.
-fn facts(reader: &Reader, top: &Top, origin: &Origin<'_>) -> (String, i64, u64) {
-    match top.call.as_ref().filter(|call| call.id.number > 1) {
-        Some(call) => {
-            let since_root_ns = call.start_ns.saturating_sub(top.recording.start_ns());
-            (reader.id(call.id), origin.unix_ns.saturating_add_unsigned(since_root_ns), call.calls)
-        }
-        None => (reader.id(CallId { recording: top.recording.id, number: 1 }), origin.unix_ns, top.recording.calls()),
-    }
+/// Its id, and when it began.
+fn facts(reader: &Reader, top: &Top) -> (String, i64) {
+    let id = top.call.as_ref().map_or(CallId { recording: top.recording.id, number: 1 }, |call| call.id);
+    let start_ns = if top.standing == Standing::Part { top.start_ns() } else { top.recording.start_ns() };
+    (reader.id(id), top.recording.unix_ns(start_ns))
 }
 
 fn print_row(out: &mut Output, reader: &Reader, top: &Top, id_width: usize) -> Result<()> {
-    let origin = top.recording.origin(reader)?;
-    let (id, unix_ns, calls) = facts(reader, top, &origin);
+    let ((id, unix_ns), thread) = (facts(reader, top), top.thread(reader)?.to_string());
     let timed = top.call.as_ref().filter(|_| !reader.definitions().process.untimed);
     let duration = timed.map_or("-".to_owned(), |call| render::duration(call.duration_ns));
     out.styled(DIM, format_args!("{id:<id_width$} {}", super::local_time(unix_ns, "%H:%M:%S%.3f")))?;
-    write!(out, "  {duration:>8}  {:>11}  {:<16}  ", render::count(calls), printable(&origin.thread()))?;
+    write!(out, "  {duration:>8}  {:>11}  {:<16}  ", render::count(top.calls()), printable(&thread))?;
     match top.call.as_ref().map(|call| CallText::of(call, reader.definitions())) {
         Some(text) => {
             let style = match text.ending {
@@ -124,21 +122,20 @@ fn print_row(out: &mut Output, reader: &Reader, top: &Top, id_width: usize) -> R
 }
 
 fn print_json(out: &mut Output, reader: &Reader, top: &Top) -> Result<()> {
-    let (origin, call) = (top.recording.origin(reader)?, top.call.as_ref());
-    let (id, unix_ns, calls) = facts(reader, top, &origin);
+    let ((id, unix_ns), thread, call) = (facts(reader, top), top.thread(reader)?, top.call.as_ref());
     let method = call.map(|call| call.method(reader.definitions()));
     Ok(out.json(&RecordingJson {
         id,
-        recording: top.recording.id.0,
-        thread: &origin.thread(),
-        thread_id: origin.thread_id,
+        recording: reader.root_of(top.recording.id)?.0,
+        thread: &thread.to_string(),
+        thread_id: thread.id,
         started: render::timestamp(unix_ns).to_string(),
         class: method.map(|method| method.class.as_str()),
         method: method.map(|method| method.name.as_str()),
         span: call.and_then(|call| call.span(reader.definitions())).map(SpanJson::of),
         outcome: call.map(Call::outcome).as_ref().map(Outcome::name),
-        start_ns: call.map_or(top.recording.start_ns(), |call| call.start_ns),
+        start_ns: top.start_ns(),
         duration_ns: call.map(|call| call.duration_ns),
-        calls,
+        calls: top.calls(),
     })?)
 }

@@ -1,16 +1,18 @@
 use std::io::Write;
 
 use anyhow::Result;
+use calltape_format::CallId;
 use calltape_format::definition::Frame;
 use calltape_format::value::Value;
 use calltape_query::json::CallJson;
 use calltape_query::render::{self, CallText, Detail, Renderer, plural};
-use calltape_query::{Call, Children, Item, Origin, Outcome, Reader, Recording, span};
+use calltape_query::{Call, Children, Item, Origin, Outcome, Reader, span};
 use serde::Serialize;
 
 use crate::Finish;
 use crate::input::{Id, TapeArguments, Tapes};
-use crate::output::{BOLD, DIM, Output};
+use crate::output::{BOLD, DIM, EVENT, Output};
+use crate::rows::crossing;
 
 /// Of a longer list of ancestors, the first and last half of this many are printed.
 const MAX_ANCESTORS: usize = 200;
@@ -46,23 +48,24 @@ impl Show {
         let mut tapes = Tapes::at(&self.tape.path)?;
         tapes.narrow_to(&self.id)?;
         let reader = tapes.open().next().expect("one tape opens or fails")?;
-        let (recording, call) = match tapes.find_call(&reader, self.id.call)? {
+        let call = match tapes.find_call(&reader, self.id.call)? {
             Ok(found) => found,
             Err(missing) => return Ok(Finish::NothingFound(missing)),
         };
-        let (origin, ancestors) = (recording.origin(&reader)?, reader.ancestors(&recording, &call)?);
+        let ancestors = reader.ancestors(&call)?;
+        let (parent, origin) =
+            (ancestors.last().map(|it| it.id), ancestors.first().unwrap_or(&call).recording.origin(&reader)?);
         if self.tape.json {
-            let thread = origin.thread();
             let parents = std::iter::once(None).chain(ancestors.iter().map(|ancestor| Some(ancestor.id)));
-            let to_json = |(ancestor, parent)| CallJson::without_events(ancestor, parent, &thread, &reader);
+            let to_json = |(ancestor, parent)| CallJson::without_events(&reader, ancestor, parent);
             out.json(&ShowJson {
-                call: CallJson::of(&reader, &recording, &call, ancestors.last().map(|parent| parent.id), &thread)?,
-                ancestors: ancestors.iter().zip(parents).map(to_json).collect(),
+                call: CallJson::of(&reader, &call, parent)?,
+                ancestors: ancestors.iter().zip(parents).map(to_json).collect::<Result<_, _>>()?,
                 started_from: origin.stack.iter().flat_map(|stack| &stack.frames).map(Frame::to_string).collect(),
             })?;
         } else {
-            print_call(out, &reader, &recording, &call, &origin)?;
-            print_marks(out, &reader, &recording, &call)?;
+            print_call(out, &reader, &call, parent)?;
+            print_marks(out, &reader, &call)?;
             print_ancestors(out, &reader, &ancestors)?;
             print_stack(out, &origin)?;
         }
@@ -70,13 +73,7 @@ impl Show {
     }
 }
 
-fn print_call(
-    out: &mut Output,
-    reader: &Reader,
-    recording: &Recording,
-    call: &Call,
-    origin: &Origin<'_>,
-) -> Result<()> {
+fn print_call(out: &mut Output, reader: &Reader, call: &Call, parent: Option<CallId>) -> Result<()> {
     let (renderer, method) = (Renderer(reader.definitions()), call.method(reader.definitions()));
     let place = Frame {
         class: method.class.clone(),
@@ -94,9 +91,13 @@ fn print_call(
         }
         None => out.field("Call", format_args!("{}  {place}", reader.id(call.id)))?,
     }
-    out.field("Thread", format_args!("{} (id {})", origin.thread(), origin.thread_id))?;
+    let thread = reader.thread_of(call)?;
+    out.field("Thread", format_args!("{thread} (id {})", thread.id))?;
+    if let Some((crossing, parent)) = crossing(reader, call, parent)?.zip(parent) {
+        out.field("Handed off", format_args!("by {}: {crossing}", reader.id(parent)))?;
+    }
     if !reader.definitions().process.untimed {
-        let start = origin.unix_ns.saturating_add_unsigned(call.start_ns.saturating_sub(recording.start_ns()));
+        let start = call.recording.unix_ns(call.start_ns);
         out.field("Started", super::local_time(start, "%Y-%m-%d %H:%M:%S%.6f %Z"))?;
         out.field("Duration", render::duration(call.duration_ns))?;
     }
@@ -125,9 +126,9 @@ fn print_call(
     Ok(())
 }
 
-fn print_marks(out: &mut Output, reader: &Reader, recording: &Recording, call: &Call) -> Result<()> {
+fn print_marks(out: &mut Output, reader: &Reader, call: &Call) -> Result<()> {
     let mut marks = 0;
-    for item in Children::of(reader, recording, call) {
+    for item in Children::of(reader, call) {
         if let Item::Mark(mark) = item? {
             if marks == MAX_MARKS {
                 return Ok(
@@ -145,12 +146,14 @@ fn print_marks(out: &mut Output, reader: &Reader, recording: &Recording, call: &
 }
 
 fn print_ancestors(out: &mut Output, reader: &Reader, ancestors: &[Call]) -> Result<()> {
-    let Some(parent) = ancestors.last() else { return Ok(()) };
+    let Some(width) = ancestors.iter().map(|it| reader.id(it.id).chars().count()).max() else { return Ok(()) };
     out.styled(BOLD, "\nAncestors, from the root\n")?;
     let skipped = MAX_ANCESTORS / 2..ancestors.len().saturating_sub(MAX_ANCESTORS / 2);
     for (index, ancestor) in ancestors.iter().enumerate() {
         if !skipped.contains(&index) {
-            out.styled(DIM, format_args!("{:<1$}  ", reader.id(ancestor.id), reader.id(parent.id).len()))?;
+            out.styled(DIM, format_args!("{:<width$}  ", reader.id(ancestor.id)))?;
+            let crossing = crossing(reader, ancestor, index.checked_sub(1).map(|above| ancestors[above].id))?;
+            crossing.into_iter().try_for_each(|text| out.styled(EVENT, format_args!("[{text}] ")))?;
             writeln!(out, "{}", CallText::of(ancestor, reader.definitions()))?;
         } else if index == skipped.start {
             out.hint(format_args!("… {}; --json has them all", plural(skipped.len() as u64, "more ancestor")))?;

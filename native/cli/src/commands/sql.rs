@@ -22,6 +22,10 @@ pub struct Sql {
     #[command(flatten)]
     tape: TapeArguments,
 
+    /// Leave out the statements that have no own call around them, such as a pool's
+    #[arg(long)]
+    app: bool,
+
     #[command(flatten)]
     limit: LimitArgument,
 
@@ -33,8 +37,12 @@ impl Sql {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         Selection::of(&self.tape, &self.filter)?.answer(
             out,
-            (&self.limit, "transaction", "no JDBC statement was executed"),
-            transactions,
+            (
+                &self.limit,
+                "transaction",
+                if self.app { "own code executed no JDBC statement" } else { "no JDBC statement was executed" },
+            ),
+            |reader, filter, limit| transactions(reader, filter, self.app, limit),
             |out, transactions| transactions.iter().try_for_each(|transaction| print(out, transaction)),
         )
     }

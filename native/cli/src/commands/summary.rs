@@ -75,7 +75,8 @@ fn next(out: &mut Output, command: impl std::fmt::Display) -> io::Result<()> {
 }
 
 fn print_failures(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Result<()> {
-    let Briefing { tests, failed, exceptions, escaped_exceptions, library_exceptions, .. } = briefing;
+    let Briefing { tests, failed, exceptions, escaped_exceptions, unread_exceptions, library_exceptions, .. } =
+        briefing;
     if *tests > 0 || failed.total > 0 {
         heading(out, format_args!("Tests: {}, {} failed", count(*tests), count(failed.total)))?;
         failed.rows.iter().try_for_each(|call| out.row(format_args!("  {}  ", call.id), THROWN, &call.text))?;
@@ -84,14 +85,20 @@ fn print_failures(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Resu
             .first()
             .map_or(Ok(()), |first| next(out, format_args!("tree {tape} --call {} --app", quoted(&first.id))))?;
     }
-    let (escaped, caught) = (count(*escaped_exceptions), count(exceptions.total - escaped_exceptions));
+    let (escaped, caught) =
+        (count(*escaped_exceptions), count(exceptions.total - escaped_exceptions - unread_exceptions));
+    let unread = if *unread_exceptions > 0 {
+        format!(" {} ended a task unread,", count(*unread_exceptions))
+    } else {
+        String::new()
+    };
     if exceptions.total + library_exceptions == 0 {
         return heading(out, "Exceptions: none");
     }
     heading(
         out,
         format_args!(
-            "Exceptions: {escaped} escaped, {caught} caught in or around own code, {} within libraries",
+            "Exceptions: {escaped} escaped,{unread} {caught} caught in or around own code, {} within libraries",
             count(*library_exceptions)
         ),
     )?;
@@ -144,16 +151,11 @@ fn print_surroundings(out: &mut Output, Briefing { sql, threads, info, .. }: &Br
     }
     heading(out, format_args!("Threads: {}", count(threads.total)))?;
     for thread in &threads.rows {
-        out.row(
-            "  ",
-            PLAIN,
-            format_args!(
-                "{}: {} in {}",
-                thread.name,
-                plural(thread.calls, "call"),
-                plural(thread.recordings, "recording")
-            ),
-        )?;
+        let place = match thread.recordings {
+            0 => "work that was handed to it".to_owned(),
+            recordings => plural(recordings, "recording"),
+        };
+        out.row("  ", PLAIN, format_args!("{}: {} in {place}", thread.name, plural(thread.calls, "call")))?;
     }
     next(out, format_args!("tree {tape} --app"))?;
     let unclosed =

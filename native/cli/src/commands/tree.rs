@@ -89,8 +89,7 @@ impl Tree {
         let selection = Selection::of(&self.tape, &self.filter)?;
         let filter = &selection.filter;
         let folding = Folding { is_app: self.app, hidden: MemberPattern::any_of(&self.hide) };
-        let has_times = filter.from.is_some() || filter.to.is_some() || filter.min_duration_ns > 0;
-        let folds = self.app || !self.hide.is_empty() || has_times && !self.tape.json;
+        let folds = self.app || !self.hide.is_empty() || filter.has_times() && !self.tape.json;
         let mut screen = Screen { trees: 0, unshown: 0, rows_left: self.rows.max(1), is_whole: true };
         for reader in selection.tapes.open() {
             let reader = reader?;
@@ -119,19 +118,19 @@ impl Tree {
     }
 
     fn print_walk(&self, out: &mut Output, reader: &Reader, tops: &Tops<'_>, top: &Top) -> Result<()> {
-        let (thread, mut printer) = (top.recording.origin(reader)?.thread(), RowPrinter::default());
+        let mut printer = RowPrinter::default();
         for row in Walk::from(reader, top, self.depth.unwrap_or(usize::MAX))? {
             let row = row?;
             match &row.item {
                 Item::Call(call) if self.tape.json && tops.admits(call) => {
-                    out.json(&CallJson::of(reader, &top.recording, call, row.parent, &thread)?)?
+                    out.json(&CallJson::of(reader, call, row.parent)?)?
                 }
                 _ if self.tape.json => {}
                 item => {
                     if let (Item::Call(top), 0) = (item, row.level) {
                         printer = RowPrinter::new(top, reader);
                     }
-                    printer.print(out, RowText::of(item, reader), row.level, row.is_last)?;
+                    printer.print(out, RowText::of(item, row.parent, reader)?, row.level, row.is_last)?;
                 }
             }
         }
@@ -152,13 +151,13 @@ impl Tree {
         for (index, top) in shown.iter().enumerate() {
             self.print_heading(out, reader, top, screen)?;
             // Rows that a small recording does not need go to the later ones, and the reverse.
-            let later = shown[index + 1..].iter().map(|later| (later.recording.calls() as usize).saturating_mul(2));
+            let later = shown[index + 1..].iter().map(|later| (later.calls() as usize).saturating_mul(2));
             let share = screen.rows_left / (shown.len() - index);
             let rows = screen.rows_left.saturating_sub(later.map(|wanted| wanted.min(share)).sum());
             screen.is_whole &= top.call.is_some();
             let used = match (&mut folder, top.first_call(reader)?) {
                 (Some(folder), _) => self.print_folded(out, reader, (folder, &tops, top), rows, screen)?,
-                (None, Some(call)) => print_overview(out, reader, top, call, rows, screen)?,
+                (None, Some(call)) => print_overview(out, reader, call, rows, screen)?,
                 (None, None) => 0,
             };
             screen.rows_left = screen.rows_left.saturating_sub(used);
@@ -177,30 +176,26 @@ impl Tree {
         screen: &mut Screen,
     ) -> Result<usize> {
         let Some(first) = top.first_call(reader)? else { return Ok(0) };
-        let (tree, recording) = (folder.fold(tops, &top.recording, &first, rows.min(MAX_FOLDED_ROWS))?, &top.recording);
-        let (thread, mut printer, count) =
-            (recording.origin(reader)?.thread(), RowPrinter::new(&first, reader), tree.rows.len());
+        let tree = folder.fold(tops, &first, rows.min(MAX_FOLDED_ROWS))?;
+        let (mut printer, count) = (RowPrinter::new(&first, reader), tree.rows.len());
         screen.is_whole &= tree.is_whole;
         for FoldedRow { content, parent, level, is_last } in tree.rows {
             let text = match content {
                 _ if self.depth.is_some_and(|depth| level > depth) => continue,
                 Folded::Call { id, sql } => {
-                    let Some(call) = reader.call(recording, id.number)? else { continue };
+                    let call = reader.seen(id)?;
                     if self.tape.json {
-                        out.json(&FoldedCallJson {
-                            call: CallJson::of(reader, recording, &call, parent, &thread)?,
-                            sql,
-                        })?;
+                        out.json(&FoldedCallJson { call: CallJson::of(reader, &call, parent)?, sql })?;
                         continue;
                     }
-                    sql.iter().fold(RowText::of_call(&call, reader), RowText::with_sql)
+                    sql.iter().fold(RowText::of_call(&call, parent, reader)?, RowText::with_sql)
                 }
                 Folded::Run(run) if self.tape.json => {
                     out.json(&RunJson { parent: parent.map(|parent| reader.id(parent)), run })?;
                     continue;
                 }
                 Folded::Mark(_) if self.tape.json => continue,
-                Folded::Mark(mark) => RowText::of(&Item::Mark(mark), reader),
+                Folded::Mark(mark) => RowText::of(&Item::Mark(mark), parent, reader)?,
                 Folded::Run(run) => RowText::remark(DIM, run.text),
             };
             printer.print(out, text, level, is_last)?;
@@ -217,26 +212,19 @@ impl Tree {
         let (gap, time) =
             (if screen.trees == 1 { "" } else { "\n" }, super::local_time(origin.unix_ns, "%H:%M:%S%.3f"));
         let tape = reader.name.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
-        let thread = origin.thread();
+        let thread = top.thread(reader)?.to_string();
         Ok(out.hint(format_args!(
             "{gap}Recording {}{tape} on thread {} at {time}",
-            top.recording.id.0,
+            reader.root_of(top.recording.id)?.0,
             printable(&thread)
         ))?)
     }
 }
 
 /// Returns how many rows it printed.
-fn print_overview(
-    out: &mut Output,
-    reader: &Reader,
-    top: &Top,
-    call: Call,
-    rows: usize,
-    screen: &mut Screen,
-) -> Result<usize> {
+fn print_overview(out: &mut Output, reader: &Reader, call: Call, rows: usize, screen: &mut Screen) -> Result<usize> {
     let mut printer = RowPrinter::new(&call, reader);
-    let overview = overview(reader, &top.recording, call, rows, |item| RowText::of(item, reader))?;
+    let overview = overview(reader, call, rows, |item, parent| RowText::of(item, parent, reader))?;
     let count = overview.lines.len();
     screen.is_whole &= overview.is_whole;
     for line in overview.lines {

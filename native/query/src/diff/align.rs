@@ -52,6 +52,26 @@ pub(super) fn align(a: &[Signs], b: &[Signs]) -> Vec<Pairing> {
     pairings
 }
 
+/// Lets the pairs that `is_free` holds for stand anywhere. The others have then only moved if they have among themselves.
+pub(super) fn excuse_moves(mut pairings: Vec<Pairing>, is_free: impl Fn(usize, usize) -> bool) -> Vec<Pairing> {
+    let pair = |it: &Pairing| if let Pairing::Both(a, b) | Pairing::Moved(a, b) = *it { Some((a, b)) } else { None };
+    if !pairings.iter().filter_map(pair).any(|(a, b)| is_free(a, b)) {
+        return pairings;
+    }
+    let bound: Vec<_> =
+        pairings.iter().filter_map(pair).filter(|&(a, b)| !is_free(a, b)).map(|(_, b)| b as u64).collect();
+    let mut sorted = bound.clone();
+    sorted.sort_unstable();
+    let steady: Vec<_> = in_order(&bound, &sorted).into_iter().map(|(index, _)| bound[index] as usize).collect();
+    for pairing in &mut pairings {
+        if let Some((a, b)) = pair(pairing) {
+            let has_moved = !is_free(a, b) && steady.binary_search(&b).is_err();
+            *pairing = if has_moved { Pairing::Moved(a, b) } else { Pairing::Both(a, b) };
+        }
+    }
+    pairings
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Equal,

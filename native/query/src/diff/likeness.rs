@@ -10,9 +10,10 @@ use calltape_format::value::{Scalar, Shape, Size, Value};
 use regex::Regex;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 
-/// `Cart@4b1c5e`, a hidden class's address, and the numbers and random suffixes of generated classes.
+/// `Cart@4b1c5e`, a hidden class's address, the numbers and random suffixes of generated classes, and the numbers of a
+/// pool's threads.
 static IDENTITY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"@[0-9a-f]{5,8}(?-u:\b)|/0x[0-9a-f]{8,}|\$\$Lambda(\$[0-9]+)?|\$Proxy[0-9]+|proxy[0-9]+\.|\$(MockitoMock|ByteBuddy|HibernateProxy)\$[0-9A-Za-z]+|CGLIB\$\$[0-9a-f]+")
+    Regex::new(r"@[0-9a-f]{5,8}(?-u:\b)|/0x[0-9a-f]{8,}|\$\$Lambda(\$[0-9]+)?|\$Proxy[0-9]+|proxy[0-9]+\.|\$(MockitoMock|ByteBuddy|HibernateProxy)\$[0-9A-Za-z]+|CGLIB\$\$[0-9a-f]+|(-[0-9]+)?-(thread|worker|exec)-[0-9]+")
         .expect("a valid expression")
 });
 /// UUIDs, dates with times, and times of day.
@@ -31,7 +32,7 @@ pub(super) enum Overlook {
 }
 
 pub(super) fn without_identities(text: &str) -> Cow<'_, str> {
-    if text.contains(['@', '$', '/']) { IDENTITY.replace_all(text, "@") } else { text.into() }
+    if text.contains(['@', '$', '/', '-']) { IDENTITY.replace_all(text, "@") } else { text.into() }
 }
 
 /// Hash codes, and the seeds of libraries' hash tables, are made from identities and change with them.

@@ -7,7 +7,7 @@ mod side;
 use std::collections::VecDeque;
 use std::io;
 
-use align::{Pairing, align};
+use align::{Pairing, align, excuse_moves};
 use calltape_format::value::Value;
 use likeness::{Overlook, is_hash};
 use serde::Serialize;
@@ -126,7 +126,7 @@ impl Level {
         let pairings = if is_first && a.len() == 1 && b.len() == 1 {
             vec![Pairing::Both(0, 0)]
         } else {
-            align(&signs(&a), &signs(&b))
+            excuse_moves(align(&signs(&a), &signs(&b)), |in_a, in_b| a[in_a].is_linked || b[in_b].is_linked)
         };
         // What follows the last pair may find its partner in the next window.
         let last_pair = pairings.iter().rposition(|it| matches!(it, Pairing::Both(..) | Pairing::Moved(..)));
@@ -237,10 +237,7 @@ fn describe(Found { kind, part, siblings, values }: Found, sides: &[Side<'_>; 2]
             let write = sibling.write.as_ref().map(|write| render::mark(write, definitions, Detail::Full));
             let value =
                 write.or_else(|| values[index].as_ref().map(|value| Renderer(definitions).text(value, Detail::Full)));
-            io::Result::Ok(Version {
-                call: CallBrief::of(side.reader, &sibling.recording, &side.open(sibling)?)?,
-                value,
-            })
+            io::Result::Ok(Version { call: CallBrief::of(side.reader, &side.open(sibling)?)?, value })
         };
         siblings[index].as_ref().map(version).transpose()
     });

@@ -16,7 +16,7 @@ use crate::jdbc::Jdbc;
 use crate::landmark::{is_jdk_proxy, is_own, is_transaction_step};
 use crate::method_table::MethodTable;
 use crate::reader::Handle;
-use crate::{Call, Filter, Item, Mark, Reader, Recording, Tops, span};
+use crate::{Call, Filter, Item, Mark, Reader, Tops, span};
 
 /// Two tests are compared by what they do, whatever their methods are called.
 const TEST_METHOD: u64 = 1;
@@ -40,12 +40,13 @@ pub(super) struct Side<'a> {
 /// A call, or a write within one. It holds no chunk.
 #[derive(Clone)]
 pub(super) struct Sibling {
-    pub recording: Rc<Recording>,
     pub handle: Handle,
     pub write: Option<Rc<Mark>>,
     pub signs: Signs,
     /// It is an own call, or one that own code made.
     pub is_own: bool,
+    /// It was handed off, so its place among its siblings is a matter of chance.
+    pub is_linked: bool,
 }
 
 /// Where siblings come from.
@@ -83,7 +84,7 @@ impl<'a> Side<'a> {
     }
 
     pub fn open(&self, sibling: &Sibling) -> io::Result<Call> {
-        self.reader.reopen(&sibling.recording, sibling.handle)
+        self.reader.reopen(&sibling.handle)
     }
 
     pub fn under(&self, parent: &Sibling, call: &Call) -> Source {
@@ -97,7 +98,7 @@ impl<'a> Side<'a> {
     pub fn next(&mut self, source: &mut Source) -> io::Result<Option<Sibling>> {
         let Source::Under { parent, shows_callees, is_test, cursors } = source else { return self.next_top() };
         while let Some(cursor) = cursors.last_mut() {
-            let item = cursor.step(self.reader, &parent.recording)?;
+            let item = cursor.step(self.reader)?;
             let is_direct = *shows_callees && cursors.len() == 1;
             match item {
                 None => _ = cursors.pop(),
@@ -105,7 +106,8 @@ impl<'a> Side<'a> {
                     let traits = self.traits.get(call.entry.event().subject);
                     let is_direct = is_direct && !(*is_test && traits.is_jdk_proxy);
                     if !self.is_app || is_direct || traits.is_own || traits.is_landmark {
-                        return Ok(Some(self.sibling(&parent.recording, &call, is_direct)));
+                        let is_linked = call.id.recording != parent.handle.recording.id;
+                        return Ok(Some(Sibling { is_linked, ..self.sibling(&call, is_direct) }));
                     }
                     cursors.push(Cursor::under(&call));
                 }
@@ -115,6 +117,7 @@ impl<'a> Side<'a> {
                         write: Some(Rc::new(write)),
                         signs,
                         is_own: is_direct,
+                        is_linked: false,
                         ..parent.clone()
                     }));
                 }
@@ -127,13 +130,13 @@ impl<'a> Side<'a> {
     fn next_top(&mut self) -> io::Result<Option<Sibling>> {
         while let Some(top) = self.tops.next().transpose()? {
             if let Some(call) = top.first_call(self.reader)? {
-                return Ok(Some(self.sibling(&top.recording, &call, false)));
+                return Ok(Some(self.sibling(&call, false)));
             }
         }
         Ok(None)
     }
 
-    fn sibling(&self, recording: &Rc<Recording>, call: &Call, is_called_by_own: bool) -> Sibling {
+    fn sibling(&self, call: &Call, is_called_by_own: bool) -> Sibling {
         let (definitions, traits) = (self.reader.definitions(), self.traits.get(call.entry.event().subject));
         let span = call.span(definitions);
         let method = match span {
@@ -144,17 +147,17 @@ impl<'a> Side<'a> {
         let inputs: Vec<_> =
             call.entry.at().values().map(|it| self.fingerprints.of(&it, Overlook::Identities)).collect();
         Sibling {
-            recording: Rc::clone(recording),
             handle: Handle::of(call),
             write: None,
             signs: Signs { method, call: FxBuildHasher.hash_one((method, inputs)) },
             is_own: traits.is_own || is_called_by_own || span.is_some(),
+            is_linked: false,
         }
     }
 
     fn is_test_method(&self, call: &Call) -> bool {
         let definitions = self.reader.definitions();
-        span::of_recording(definitions, call.id).is_some_and(|span| {
+        span::of_recording(self.reader, call.id).is_some_and(|span| {
             let method = call.method(definitions);
             span.method == method.name && span.class == method.class
         })

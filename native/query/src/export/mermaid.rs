@@ -42,13 +42,13 @@ impl<W: Write> Exporter for Diagram<W> {
         let (definitions, mut tops) = (reader.definitions(), Tops::new(reader, filter)?);
         let Some(top) = tops.next().transpose()?.filter(|_| self.participants.is_empty()) else { return Ok(0) };
         let Some(call) = top.first_call(reader)? else { return Ok(0) };
-        self.participant(top.recording.origin(reader)?.thread());
-        for row in Folder::new(reader, &self.folding).fold(&tops, &top.recording, &call, self.rows)?.rows {
+        self.participant(top.thread(reader)?.to_string());
+        for row in Folder::new(reader, &self.folding).fold(&tops, &call, self.rows)?.rows {
             self.close_down_to(row.level);
             let from = self.open.last().map_or(0, |(participant, _)| *participant);
             let line = match row.content {
                 Folded::Call { id, sql } => {
-                    let call = reader.seen(id)?.1;
+                    let call = reader.seen(id)?;
                     let text = CallText::of(&call, definitions);
                     let to = self.participant(simple_name(&call.method(definitions).class));
                     self.open.push((
@@ -60,7 +60,12 @@ impl<W: Write> Exporter for Diagram<W> {
                         },
                     ));
                     let message = sql.map_or_else(|| text.method + &text.arguments, |sql| sql.to_string());
-                    format!("p{from}->>+p{to}: {}", label(&format!("{} {message}", reader.id(id))))
+                    let (crossing, thread) = (reader.crossing(&call, row.parent)?, reader.thread_of(&call)?);
+                    let (arrow, message) = match crossing.and_then(|it| render::crossing(it, &thread, definitions)) {
+                        Some(crossing) => ("-)", format!("({crossing}) {message}")),
+                        None => ("->>", message),
+                    };
+                    format!("p{from}{arrow}+p{to}: {}", label(&format!("{} {message}", reader.id(id))))
                 }
                 Folded::Mark(mark) => {
                     format!("Note over p{from}: {}", label(&render::mark(&mark, definitions, Detail::Brief)))

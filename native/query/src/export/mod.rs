@@ -8,7 +8,7 @@ mod stacks;
 use std::io::{self, Write};
 
 use crate::fold::Folding;
-use crate::{Call, Filter, Item, Origin, Reader, Row, Tops, Walk};
+use crate::{Filter, Item, Reader, Row, Tops, Walk};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -40,23 +40,23 @@ pub fn exporter<'a>(
     })
 }
 
-/// Visits the filter's tops and the calls under them, parents first, and counts them.
-fn each_call(
-    reader: &Reader,
-    filter: &Filter,
-    mut visit: impl FnMut(&Origin<'_>, &Row, &Call) -> io::Result<()>,
-) -> io::Result<u64> {
+/// Visits the filter's tops and the rows under them, parents first, and counts the calls.
+fn each_row(reader: &Reader, filter: &Filter, mut visit: impl FnMut(&Row) -> io::Result<()>) -> io::Result<u64> {
     let (mut tops, mut calls) = (Tops::new(reader, filter)?, 0);
     while let Some(top) = tops.next().transpose()? {
-        let origin = top.recording.origin(reader)?;
+        let mut left_out_level = usize::MAX;
         for row in Walk::from(reader, &top, usize::MAX)? {
             let row = row?;
-            if let Item::Call(call) = &row.item
-                && tops.admits(call)
-            {
-                calls += 1;
-                visit(&origin, &row, call)?;
+            match &row.item {
+                _ if row.level > left_out_level => continue,
+                Item::Call(call) if !tops.admits(call) => {
+                    left_out_level = row.level;
+                    continue;
+                }
+                item => calls += u64::from(matches!(item, Item::Call(_))),
             }
+            left_out_level = usize::MAX;
+            visit(&row)?;
         }
     }
     Ok(calls)

@@ -9,9 +9,9 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
-use super::{Exporter, each_call};
+use super::{Exporter, each_row};
 use crate::render::{Detail, Renderer};
-use crate::{Filter, Outcome, Reader, span};
+use crate::{Filter, Item, Outcome, Reader, span};
 
 /// The columns stand in the order in which [`Table::flush`] writes them: texts, numbers, and the one flag.
 const SCHEMA: &str = "message call {
@@ -87,7 +87,13 @@ impl<W: Write + Send> Exporter for Table<W> {
     fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<u64> {
         let (definitions, process) = (reader.definitions(), &reader.definitions().process);
         let tape = reader.name.clone().unwrap_or_else(|| format!("{}-{}", process.main_class, process.pid));
-        each_call(reader, filter, |origin, row, call| {
+        let mut top_depth = 0;
+        each_row(reader, filter, |row| {
+            let Item::Call(call) = &row.item else { return Ok(()) };
+            if row.level == 0 {
+                let above = if call.recording.link.is_some() { reader.ancestors(call)?.len() as u64 } else { 0 };
+                top_depth = if above > 0 { above + 1 } else { (call.depth + 1 - call.recording.top_depth()).into() };
+            }
             let text = |value| Renderer(definitions).text(value, Detail::Full);
             let (method, (receiver, arguments), outcome) =
                 (call.method(definitions), call.inputs(definitions), call.outcome());
@@ -95,8 +101,8 @@ impl<W: Write + Send> Exporter for Table<W> {
                 Some(tape.clone()),
                 Some(reader.id(call.id)),
                 row.parent.map(|parent| reader.id(parent)),
-                Some(origin.thread()),
-                span::of_recording(definitions, call.id).map(span::label),
+                Some(reader.thread_of(call)?.to_string()),
+                span::of_recording(reader, call.id).map(span::label),
                 Some(method.class.clone()),
                 Some(method.name.clone()),
                 Some(method.descriptor.clone()),
@@ -113,9 +119,9 @@ impl<W: Write + Send> Exporter for Table<W> {
             }
             let started_us = call.start_ns.saturating_add_signed(process.started_unix_ns) / 1000;
             let numbers = [
-                call.id.recording.0,
+                reader.root_of(call.id.recording)?.0,
                 call.id.number,
-                call.depth.into(),
+                top_depth + row.level as u64,
                 call.calls,
                 started_us,
                 call.start_ns,

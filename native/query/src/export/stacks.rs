@@ -7,10 +7,10 @@ use inferno::flamegraph::{self, Options, Palette, color::MultiPalette};
 use rustc_hash::FxHashMap;
 
 use super::Exporter;
-use crate::filter::Scope;
 use crate::method_table::MethodTable;
 use crate::render::printable;
 use crate::scan::{At, Exit, Track, Visitor, scan};
+use crate::scope::Scope;
 use crate::{Filter, Reader};
 
 /// Past either bound a call's weight goes to its caller.
@@ -137,7 +137,7 @@ impl<W> Visitor for Collector<'_, W> {
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
         let frame = track.top();
         if frame.is_within_named && exit.is_in_time {
-            let weight = if self.stacks.counts_calls { 1 } else { exit.duration_ns.saturating_sub(frame.callee_ns) };
+            let weight = if self.stacks.counts_calls { 1 } else { exit.self_ns };
             let stack = &mut self.stacks.stacks[frame.note as usize];
             stack.weight = stack.weight.saturating_add(weight);
             self.calls += 1;

@@ -9,6 +9,7 @@ use std::io;
 
 use calltape_format::CallId;
 use calltape_format::definition::{Definitions, SpanKind};
+use calltape_format::event::Kind;
 use serde::Serialize;
 use siblings::{Node, Siblings, What};
 
@@ -18,7 +19,7 @@ use crate::landmark::{is_jdk_proxy, is_own, is_transaction_step};
 use crate::method_table::MethodTable;
 use crate::render::{self, Detail, method_name, plural, printable};
 use crate::scan::{At, Exit, Thrown, Track, Visitor, replay};
-use crate::{Call, Mark, MemberPattern, Reader, Recording, Tops};
+use crate::{Call, Mark, MemberPattern, Reader, Tops};
 
 /// Deeper calls are folded whatever they are, which bounds memory and recursion.
 const MAX_LEVELS: usize = 200;
@@ -94,7 +95,7 @@ pub struct Folder<'a> {
     rows: usize,
     /// One for each open call that is kept, and one beneath them for the top.
     levels: Vec<Siblings>,
-    /// The number of the last call entered.
+    /// How many calls have been entered. That count is a call's place in the tree, whatever its recording.
     entered: u64,
 }
 
@@ -105,6 +106,8 @@ const HIDDEN: u64 = 4;
 const IN_JDBC: u64 = 8;
 const LANDMARK: u64 = 16;
 const TEST: u64 = 32;
+/// The bits above these are the call's place.
+const FLAG_BITS: u32 = 6;
 
 impl<'a> Folder<'a> {
     pub fn new(reader: &'a Reader, folding: &Folding) -> Self {
@@ -119,33 +122,32 @@ impl<'a> Folder<'a> {
     }
 
     /// Returns `top` and what lies under it in at most `rows` rows, or one if that is less.
-    pub fn fold(&mut self, tops: &Tops<'_>, recording: &Recording, top: &Call, rows: usize) -> io::Result<FoldedTree> {
-        (self.rows, self.levels) = (rows.max(1), vec![Siblings::after(top.id.number - 1)]);
-        replay(self.reader, recording, top, &tops.scope, self)?;
+    pub fn fold(&mut self, tops: &Tops<'_>, top: &Call, rows: usize) -> io::Result<FoldedTree> {
+        (self.rows, self.levels, self.entered) = (rows.max(1), vec![Siblings::after(0)], 0);
+        replay(self.reader, top, &tops.scope, self)?;
         let mut tree = FoldedTree { rows: Vec::new(), is_whole: true };
         let mut nodes = self.levels.pop().map(|level| level.finish(self.entered)).unwrap_or_default();
         siblings::fit(&mut nodes, self.rows);
-        self.flatten(nodes, None, 0, top.id, &mut tree);
+        self.flatten(nodes, None, 0, &mut tree);
         Ok(tree)
     }
 
-    fn flatten(&self, nodes: Vec<Node>, parent: Option<CallId>, level: usize, top: CallId, tree: &mut FoldedTree) {
+    fn flatten(&self, nodes: Vec<Node>, parent: Option<CallId>, level: usize, tree: &mut FoldedTree) {
         let count = nodes.len();
         for (index, node) in nodes.into_iter().enumerate() {
-            let id = CallId { number: node.first, ..top };
             tree.is_whole &= !node.is_cut;
             let content = match node.what {
-                What::Call(sql) => Folded::Call { id, sql },
+                What::Call(id, sql) => Folded::Call { id, sql },
                 What::Mark(mark) => Folded::Mark(mark),
                 What::Run { reason, rows } => Folded::Run(Run {
                     folded: reason,
                     calls: node.calls,
-                    first: (node.calls > 0).then(|| self.reader.id(id)),
+                    first: node.id.filter(|_| node.calls > 0).map(|id| self.reader.id(id)),
                     text: describe(reason, rows, &node.methods, node.calls, self.reader.definitions()),
                 }),
             };
             tree.rows.push(FoldedRow { content, parent, level, is_last: index + 1 == count });
-            self.flatten(node.children, Some(id), level + 1, top, tree);
+            self.flatten(node.children, node.id, level + 1, tree);
         }
     }
 
@@ -168,6 +170,8 @@ impl Visitor for Folder<'_> {
         let is_callee = around & SHOWS_CALLEES != 0 && !(traits.is_jdk_proxy && around & TEST != 0);
         let is_kept =
             (is_top || shows_callees || is_landmark || is_callee) && !is_hidden && self.levels.len() <= MAX_LEVELS;
+        self.entered += 1;
+        self.levels.last_mut().into_iter().for_each(|level| level.notice(self.entered, track.id()));
         let bit = |is_set: bool, bit: u64| if is_set { bit } else { 0 };
         track.top().note = bit(is_kept, KEPT)
             | bit(is_kept && shows_callees, SHOWS_CALLEES)
@@ -175,8 +179,8 @@ impl Visitor for Folder<'_> {
             | bit(traits.is_landmark, LANDMARK)
             | bit(span.is_some_and(|span| span.kind() != SpanKind::Block), TEST)
             | bit(is_jdbc || self.jdbc.sets_auto_commit(at.event.subject), IN_JDBC)
-            | around & IN_JDBC;
-        self.entered = track.top().number;
+            | around & IN_JDBC
+            | self.entered << FLAG_BITS;
         if is_kept {
             self.levels.push(Siblings::after(self.entered));
         }
@@ -184,10 +188,18 @@ impl Visitor for Folder<'_> {
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {
         let is_origin = caught.is_some_and(|caught| caught.is_origin);
-        if (track.top().note & SHOWS_CALLEES != 0 || is_origin && track.top().note & KEPT != 0)
+        let is_custom = at.event.code.kind() == Kind::Custom && track.top().note & HIDDEN == 0;
+        if (track.top().note & SHOWS_CALLEES != 0 || is_origin && track.top().note & KEPT != 0 || is_custom)
             && let Some(mark) = Mark::at(at)
         {
             self.push(Node::mark(mark, at.event.subject, self.entered + 1, is_origin));
+        }
+    }
+
+    /// Folded calls pass it up to the nearest row, since it explains the time or the thread of what follows there.
+    fn remark(&mut self, track: &mut Track, mark: Mark) {
+        if track.top().note & HIDDEN == 0 {
+            self.push(Node::mark(mark, u32::MAX, self.entered + 1, false));
         }
     }
 
@@ -203,10 +215,11 @@ impl Visitor for Folder<'_> {
         let is_top = track.caller().is_none();
         let frame = track.top();
         let children = (frame.note & KEPT != 0).then(|| self.levels.pop()).flatten().map(|it| it.finish(self.entered));
-        if is_top || exit.is_in_time && (children.is_some() || is_origin) {
-            let numbers = frame.number..=self.entered;
-            let node =
-                Node::call(numbers, frame.method, sql, children.unwrap_or_default(), exit.thrown.is_some(), is_origin);
+        // Work that it handed off may pass the filter's times where it does not.
+        let is_in_time = exit.is_in_time || children.iter().flatten().any(Node::is_call);
+        if is_top || is_in_time && (children.is_some() || is_origin) {
+            let (places, call) = (frame.note >> FLAG_BITS..=self.entered, (frame.id, frame.method));
+            let node = Node::call(places, call, sql, children.unwrap_or_default(), exit.thrown.is_some(), is_origin);
             self.push(node);
         }
     }

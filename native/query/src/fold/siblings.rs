@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 
+use calltape_format::CallId;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Reason, Sql};
@@ -17,15 +18,17 @@ const MAX_SHAPES: usize = 256;
 const MAX_NAMED_METHODS: usize = 4;
 
 pub(super) enum What {
-    Call(Option<Sql>),
+    Call(CallId, Option<Sql>),
     Mark(Mark),
     Run { reason: Reason, rows: u64 },
 }
 
 pub(super) struct Node {
     pub what: What,
-    /// The number of its first call; for a mark, of the next call.
-    pub first: u64,
+    /// The place of its first call; for a mark, of the next call.
+    first: u64,
+    /// Of its first call.
+    pub id: Option<CallId>,
     pub calls: u64,
     /// Its own method, or the first few of a run.
     pub methods: Vec<u32>,
@@ -46,6 +49,7 @@ impl Node {
         Node {
             what,
             first,
+            id: None,
             calls,
             methods,
             children,
@@ -58,8 +62,8 @@ impl Node {
     }
 
     pub fn call(
-        numbers: RangeInclusive<u64>,
-        method: u32,
+        places: RangeInclusive<u64>,
+        (id, method): (CallId, u32),
         sql: Option<Sql>,
         children: Vec<Node>,
         has_thrown: bool,
@@ -69,13 +73,14 @@ impl Node {
         shapes.sort_unstable();
         shapes.dedup();
         Node {
+            id: Some(id),
             methods: vec![method],
             rows: 1 + rows_of(&children),
             shape: FxBuildHasher.hash_one((method, has_thrown, shapes, sql.as_ref().map(|sql| &sql.text))) | 1,
             has_thrown,
             has_origin: is_origin || children.iter().any(|child| child.has_origin),
             children,
-            ..Node::new(What::Call(sql), *numbers.start(), numbers.end() - numbers.start() + 1)
+            ..Node::new(What::Call(id, sql), *places.start(), places.end() - places.start() + 1)
         }
     }
 
@@ -85,6 +90,10 @@ impl Node {
             has_origin: is_origin,
             ..Node::new(What::Mark(mark), next_call, 0)
         }
+    }
+
+    pub fn is_call(&self) -> bool {
+        matches!(self.what, What::Call(..))
     }
 
     fn is_run(&self, wanted: Reason) -> bool {
@@ -101,7 +110,8 @@ fn absorb(nodes: &mut Vec<Node>, node: Node, reason: Reason) {
     if !nodes.last().is_some_and(|last| last.is_run(reason)) {
         nodes.push(Node { is_cut: reason == Reason::Room, ..Node::new(What::Run { reason, rows: 0 }, node.first, 0) });
     }
-    let Some(Node { what: What::Run { rows, .. }, calls, methods, .. }) = nodes.last_mut() else { return };
+    let Some(Node { what: What::Run { rows, .. }, id, calls, methods, .. }) = nodes.last_mut() else { return };
+    *id = id.or(node.id);
     *calls += node.calls;
     *rows += match node.what {
         What::Run { reason: Reason::Hidden, .. } => 0,
@@ -125,11 +135,21 @@ pub(super) struct Siblings {
     shapes: FxHashSet<u64>,
     /// The last call that is the parent or that some row stands for.
     covered: u64,
+    /// The call after that.
+    first_uncovered: Option<CallId>,
 }
 
 impl Siblings {
     pub fn after(parent: u64) -> Self {
         Siblings { covered: parent, ..Siblings::default() }
+    }
+
+    /// Is told of each call that is entered while this is the deepest level.
+    #[inline]
+    pub fn notice(&mut self, place: u64, call: CallId) {
+        if place == self.covered + 1 {
+            self.first_uncovered = Some(call);
+        }
     }
 
     pub fn push(&mut self, mut node: Node, folds_repeats: bool, room: usize) {
@@ -163,7 +183,8 @@ impl Siblings {
 
     fn gap_until(&self, next: u64) -> Option<Node> {
         let calls = next.checked_sub(self.covered + 1).filter(|&calls| calls > 0)?;
-        Some(Node::new(What::Run { reason: Reason::Hidden, rows: 0 }, self.covered + 1, calls))
+        let run = Node::new(What::Run { reason: Reason::Hidden, rows: 0 }, self.covered + 1, calls);
+        Some(Node { id: self.first_uncovered, ..run })
     }
 
     /// A call with no other row under it gets none for what is folded: its own count of calls says that.

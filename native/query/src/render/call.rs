@@ -4,9 +4,9 @@ use calltape_format::definition::{Definitions, Frame, Method, Span, SpanOutcome}
 use calltape_format::event::LossReason;
 use calltape_format::value::{Scalar, Value};
 
-use super::{Detail, Renderer, plural, printable, simple_name};
+use super::{Detail, Renderer, duration, plural, printable, simple_name};
 use crate::call::site;
-use crate::{Argument, Call, Mark, Outcome, span};
+use crate::{Argument, Call, Crossing, Mark, Outcome, Passage, Thread, span};
 
 /// A call in parts, so that each can be styled: `Cart@4b1c.` `add` `(sku: "tea")` ` → 2`.
 pub struct CallText {
@@ -108,11 +108,50 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
             let how = if site.reflective { " by reflection" } else { "" };
             format!("{owner}.{} = {}{how}{}", printable(&site.field_name), renderer.text(value, detail), at(place))
         }
+        Mark::LeftOut { reason: LossReason::Repeats, .. } => {
+            "later runs of this periodic task are not recorded".to_owned()
+        }
         Mark::LeftOut { reason, calls } => format!("{} left out by {}", plural(*calls, "call"), limit_name(*reason)),
         Mark::Gap { calls } => {
             format!("{} lost to damage; the calls after it may lie deeper than shown", plural(*calls, "call"))
         }
+        Mark::Dropped { calls: 0 } => "older events dropped to keep the tape within its bounds".to_owned(),
+        Mark::Dropped { calls } => {
+            format!("{} dropped to keep the tape within its bounds", plural(*calls, "older call"))
+        }
+        Mark::Suspended(suspension) => match &suspension.resumed {
+            Some((_, thread)) => {
+                let time = timed(" for ", suspension.duration_ns(), definitions);
+                format!("suspended{time}, resumed on {}", printable(&thread.to_string()))
+            }
+            None => "suspended, and not seen to resume".to_owned(),
+        },
+        Mark::Custom(event) => {
+            let field = |(name, value): (String, _)| format!("{}: {}", printable(&name), renderer.text(value, detail));
+            let fields = event.named_fields(definitions).map(field).collect::<Vec<_>>().join(", ");
+            let time = event.duration_ns.map(|ns| format!(" took {}", duration(ns))).unwrap_or_default();
+            format!("event {}({fields}){time}", printable(event.name(definitions)))
+        }
     }
+}
+
+/// Such as `task on pool-1 after 2.0 ms`. An inline call needs no words.
+pub fn crossing(crossing: Crossing, thread: &Thread, definitions: &Definitions) -> Option<String> {
+    let what = match crossing.kind {
+        Passage::Inline => return None,
+        Passage::Thread => "thread",
+        Passage::Task => "task on",
+        Passage::Stage => "stage on",
+        Passage::Repeat => "repeat on",
+        Passage::Coroutine => "coroutine on",
+        Passage::Request => "served on",
+    };
+    let wait = timed(" after ", Some(crossing.waited_ns), definitions);
+    Some(format!("{what} {}{wait}", printable(&thread.to_string())))
+}
+
+fn timed(words: &str, ns: Option<u64>, definitions: &Definitions) -> String {
+    ns.filter(|_| !definitions.process.untimed).map(|ns| format!("{words}{}", duration(ns))).unwrap_or_default()
 }
 
 /// Such as `Cart.add`.
@@ -133,6 +172,7 @@ pub(crate) fn limit_name(reason: LossReason) -> &'static str {
         LossReason::MaxDepth => "max-depth",
         LossReason::MaxCalls => "max-calls",
         LossReason::Threshold => "threshold",
-        LossReason::Unknown | LossReason::Repeats => "a limit",
+        LossReason::Repeats => "repeats",
+        LossReason::Unknown => "a limit",
     }
 }

@@ -6,7 +6,7 @@ mod text;
 mod value;
 
 pub(crate) use call::limit_name;
-pub use call::{CallText, Ending, mark, method_name};
+pub use call::{CallText, Ending, crossing, mark, method_name};
 pub(crate) use numbers::floating;
 pub use numbers::{count, duration, plural, timestamp};
 pub use text::{printable, shortened};

@@ -11,10 +11,10 @@ use histogram::Histogram;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::filter::Scope;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::scan::{At, Exit, Track, Visitor, scan};
+use crate::scope::Scope;
 use crate::{Filter, MemberPattern, Reader};
 
 /// The median of fewer calls says little about what recording one costs.
@@ -251,14 +251,14 @@ impl Visitor for Counter<'_> {
         if !frame.is_named || !exit.is_in_time {
             return;
         }
-        let outer_ns = if tally.open == 0 { exit.duration_ns } else { 0 };
-        if exit.duration_ns > tally.durations.most || tally.calls == 0 {
+        let outer_ns = if tally.open == 0 { exit.running_ns } else { 0 };
+        if exit.running_ns > tally.durations.most || tally.calls == 0 {
             tally.slowest = Some(id);
         }
         tally.calls += 1;
         tally.total_ns = tally.total_ns.saturating_add(outer_ns);
-        tally.self_ns = tally.self_ns.saturating_add(exit.duration_ns.saturating_sub(frame.callee_ns));
-        tally.durations.add(exit.duration_ns);
+        tally.self_ns = tally.self_ns.saturating_add(exit.self_ns);
+        tally.durations.add(exit.running_ns);
         if self.profile.focus.is_some() {
             self.relate(track, group, outer_ns);
         }

@@ -1,24 +1,30 @@
 //! One row for each exception, however many calls it passed through.
 
+mod readers;
+
 use std::io;
 use std::num::NonZeroUsize;
 
 use calltape_format::value::Value;
 use calltape_format::{CallId, SiteId};
 use lru::LruCache;
+use readers::{Instant, Read, Reading, first_reads};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::answer::Least;
 use crate::call::site;
-use crate::filter::Scope;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::render::{Detail, Renderer};
 use crate::scan::{At, Exit, Thrown, Track, Visitor, exception_key, scan};
+use crate::scope::Scope;
 use crate::{CallBrief, Filter, Reader, Rows};
 
 /// An exception's story is taken to be over once this many others have been seen since.
 const FOLLOWED: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
+/// So many exceptions that ended tasks share one search for their readers.
+const SEARCHED_AT_ONCE: usize = 1 << 16;
 
 #[derive(Serialize)]
 pub struct ExceptionRow {
@@ -32,7 +38,7 @@ pub struct ExceptionRow {
     /// Own code threw it, let it pass or caught it.
     pub own: bool,
     pub fate: Fate,
-    /// The call that caught it, or that it escaped from.
+    /// The call that caught or received it, or the last that it left.
     pub ended_in: CallBrief,
     /// Of the last `catch`.
     pub caught_at: Option<String>,
@@ -59,11 +65,18 @@ pub enum Fate {
     /// It left a call and never reached the caller: code between them that is not woven, such as a `FutureTask`, took it.
     CaughtUnseen,
     Wrapped,
+    /// It ended a task, and no recorded call was seen to read it.
+    Unread,
+    /// It ended a task, and a recorded call later took or returned it as a value.
+    Received,
 }
 
+/// Its events may be played out of order, if they lie in several recordings.
 struct Story {
     exception: Value,
-    start_ns: u64,
+    key: u64,
+    first: Instant,
+    last: Instant,
     origin: CallId,
     calls_left: u64,
     is_own: bool,
@@ -80,65 +93,132 @@ pub(crate) struct Follower<'a> {
     own: MethodTable<bool>,
     only_own: bool,
     followed: LruCache<u64, Story>,
+    /// They ended tasks, and wait for the search for their readers.
+    in_doubt: Vec<Story>,
+    error: Option<io::Error>,
     ended: Least<(bool, bool, bool, u64), Story>,
     pub escaped: u64,
+    pub unread: u64,
     pub in_libraries: u64,
 }
 
 impl<'a> Follower<'a> {
     pub fn new(reader: &'a Reader, scope: &'a Scope, only_own: bool, limit: usize) -> Self {
         let (own, followed) = (MethodTable::new(reader.definitions(), is_own), LruCache::new(FOLLOWED));
-        Follower { reader, scope, own, only_own, followed, ended: Least::new(limit), escaped: 0, in_libraries: 0 }
+        Follower {
+            reader,
+            scope,
+            own,
+            only_own,
+            followed,
+            in_doubt: Vec::new(),
+            error: None,
+            ended: Least::new(limit),
+            escaped: 0,
+            unread: 0,
+            in_libraries: 0,
+        }
     }
 
-    fn story(&mut self, track: &mut Track, thrown: &Thrown, time_ns: u64) -> &mut Story {
+    fn begin(&mut self, track: &Track, thrown: &Thrown, now: Instant) {
+        let mut story = Story {
+            exception: thrown.exception.clone(),
+            key: thrown.key,
+            first: now,
+            last: now,
+            origin: track.id(),
+            calls_left: 0,
+            is_own: false,
+            is_selected: false,
+            fate: Fate::Caught,
+            ended_in: track.id(),
+            caught_at: None,
+            wrapped_in: None,
+        };
+        if let Some(cause) = cause(&thrown.exception).and_then(|cause| self.followed.get_mut(&exception_key(cause))) {
+            cause.wrapped_in = Some(Renderer(self.reader.definitions()).name(&thrown.exception));
+            cause.fate = if cause.fate == Fate::Escaped { Fate::Escaped } else { Fate::Wrapped };
+            story.is_own = cause.is_own;
+        }
+        if let Some((_, oldest)) = self.followed.push(thrown.key, story) {
+            self.end(oldest);
+        }
+    }
+
+    /// `end` is what became of it, unless something later is known.
+    fn follow(
+        &mut self,
+        track: &mut Track,
+        thrown: &Thrown,
+        time_ns: u64,
+        end: (Fate, CallId, Option<SiteId>),
+    ) -> &mut Story {
+        let now = Instant::of(track, time_ns);
         if !self.followed.contains(&thrown.key) {
-            let mut story = Story {
-                exception: thrown.exception.clone(),
-                start_ns: time_ns,
-                origin: track.id(),
-                calls_left: 0,
-                is_own: false,
-                is_selected: false,
-                fate: Fate::Caught,
-                ended_in: track.id(),
-                caught_at: None,
-                wrapped_in: None,
-            };
-            if let Some(cause) = cause(&thrown.exception).and_then(|cause| self.followed.get_mut(&exception_key(cause)))
-            {
-                cause.wrapped_in = Some(Renderer(self.reader.definitions()).name(&thrown.exception));
-                cause.fate = if cause.fate == Fate::Escaped { Fate::Escaped } else { Fate::Wrapped };
-                story.is_own = cause.is_own;
-            }
-            if let Some((_, oldest)) = self.followed.push(thrown.key, story) {
-                self.end(oldest);
-            }
+            self.begin(track, thrown, now);
         }
         let story = self.followed.get_mut(&thrown.key).expect("it was just put there");
         story.is_own |= self.own.get(track.top().method);
+        if time_ns < story.first.time_ns {
+            (story.first, story.origin) = (now, track.id());
+        }
+        if time_ns >= story.last.time_ns {
+            (story.last, (story.fate, story.ended_in, story.caught_at)) = (now, end);
+        }
         story
     }
 
     fn end(&mut self, story: Story) {
-        let has_escaped = story.fate == Fate::Escaped;
-        if story.is_selected {
-            self.escaped += u64::from(has_escaped);
-            self.in_libraries += u64::from(!has_escaped && !story.is_own);
-            if has_escaped || story.is_own || !self.only_own {
-                self.ended.offer((!has_escaped, !story.is_own, story.fate == Fate::Wrapped, story.start_ns), || story);
-            }
+        match story.fate {
+            _ if !story.is_selected => {}
+            Fate::Unread => self.in_doubt.push(story),
+            _ => self.count(story),
+        }
+        if self.in_doubt.len() == SEARCHED_AT_ONCE {
+            self.error = self.settle_doubts().err().or(self.error.take());
         }
     }
 
-    pub fn end_all(&mut self) {
+    fn settle_doubts(&mut self) -> io::Result<()> {
+        let stories = std::mem::take(&mut self.in_doubt);
+        let ends: FxHashMap<_, _> = stories.iter().map(|story| (story.key, story.last)).collect();
+        let reads = if ends.is_empty() { FxHashMap::default() } else { first_reads(self.reader, &ends)? };
+        for mut story in stories {
+            if let Some(Read { call, how, .. }) = reads.get(&story.key) {
+                story.ended_in = *call;
+                match how {
+                    Reading::Caught(site) => (story.fate, story.caught_at) = (Fate::Caught, Some(*site)),
+                    Reading::Received => story.fate = Fate::Received,
+                    Reading::CauseOf(wrapper) => {
+                        story.wrapped_in = Some(Renderer(self.reader.definitions()).name(wrapper));
+                        story.fate = Fate::Wrapped;
+                    }
+                }
+            }
+            self.count(story);
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, story: Story) {
+        let is_loose = matches!(story.fate, Fate::Escaped | Fate::Unread);
+        self.escaped += u64::from(story.fate == Fate::Escaped);
+        self.unread += u64::from(story.fate == Fate::Unread);
+        self.in_libraries += u64::from(!is_loose && !story.is_own);
+        if is_loose || story.is_own || !self.only_own {
+            self.ended.offer((!is_loose, !story.is_own, story.fate == Fate::Wrapped, story.first.time_ns), || story);
+        }
+    }
+
+    pub fn end_all(&mut self) -> io::Result<()> {
         while let Some((_, story)) = self.followed.pop_lru() {
             self.end(story);
         }
+        self.error.take().map_or_else(|| self.settle_doubts(), Err)
     }
 
     pub fn into_rows(mut self) -> io::Result<Rows<ExceptionRow>> {
-        self.end_all();
+        self.end_all()?;
         let (reader, renderer) = (self.reader, Renderer(self.reader.definitions()));
         self.ended.into_rows(|story| {
             let causes = std::iter::successors(cause(&story.exception), |exception| cause(exception));
@@ -162,23 +242,22 @@ impl Visitor for Follower<'_> {
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
         let Some(thrown) = &exit.thrown else { return };
         let time_ns = track.top().start_ns + exit.duration_ns;
-        let is_selected = track.top().is_within_named && exit.is_in_time && self.scope.times.contains(&time_ns);
-        let story = self.story(track, thrown, time_ns);
-        story.calls_left += 1;
-        story.is_selected |= is_selected;
-        story.caught_at = None;
-        (story.fate, story.ended_in) = match track.caller() {
-            Some(caller) => (Fate::CaughtUnseen, track.id_of(caller)),
+        let is_selected = track.is_in_scope(self.scope) && exit.is_in_time && self.scope.times.contains(&time_ns);
+        let (fate, ended_in) = match track.caller() {
+            _ if track.is_in_task_root() => (Fate::Unread, track.id()),
+            Some(caller) => (Fate::CaughtUnseen, caller.id),
             None => (Fate::Escaped, track.id()),
         };
+        let story = self.follow(track, thrown, time_ns, (fate, ended_in, None));
+        story.calls_left += 1;
+        story.is_selected |= is_selected;
     }
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {
         let Some(caught) = caught else { return };
-        let is_selected = track.top().is_within_named && self.scope.has_times(at.event.time_ns, 0);
-        let story = self.story(track, caught, at.event.time_ns);
-        story.is_selected |= is_selected;
-        (story.fate, story.ended_in, story.caught_at) = (Fate::Caught, track.id(), Some(SiteId(at.event.subject)));
+        let is_selected = track.is_in_scope(self.scope) && self.scope.has_times(at.event.time_ns, 0);
+        let end = (Fate::Caught, track.id(), Some(SiteId(at.event.subject)));
+        self.follow(track, caught, at.event.time_ns, end).is_selected |= is_selected;
     }
 }
 
@@ -203,7 +282,7 @@ fn cause(exception: &Value) -> Option<&Value> {
     Some(object.as_exception()?.cause).filter(|cause| cause.reference().is_some())
 }
 
-/// Those that escaped come first, then those that touched own code; `only_own` leaves out the rest.
+/// Those that escaped or went unread come first, then those that touched own code; `only_own` leaves out the rest.
 pub fn exceptions(reader: &Reader, filter: &Filter, only_own: bool, limit: usize) -> io::Result<Rows<ExceptionRow>> {
     let scope = Scope::new(reader, filter)?;
     let mut follower = Follower::new(reader, &scope, only_own, limit);

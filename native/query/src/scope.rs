@@ -1,0 +1,151 @@
+//! What a filter comes to on one tape.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use calltape_format::definition::{Span, SpanOutcome};
+use calltape_format::{CallId, RecordingId};
+
+use crate::landmark::{event_roots, is_own};
+use crate::links::{Link, Links};
+use crate::method_table::MethodTable;
+use crate::{Call, Filter, Moment, Outcome, Reader, Thread};
+
+pub(crate) struct Scope {
+    pub filter: Filter,
+    pub links: Arc<Links>,
+    /// The calls that everything has to lie under, if the filter names any.
+    pub tops: Option<BTreeSet<CallId>>,
+    pub named: MethodTable<bool>,
+    pub times: RangeInclusive<u64>,
+    /// Only on a tape with links.
+    pub own: Option<MethodTable<bool>>,
+    pub event_roots: Vec<u32>,
+    /// A recording that begins on an unwanted thread may have calls on a wanted one in or under it.
+    pub has_moving_work: bool,
+    /// The recordings that have a top in or under them.
+    roots_of_tops: Option<BTreeSet<RecordingId>>,
+    /// The recordings that have one of the filter's recordings under them.
+    roots_of_recordings: BTreeSet<RecordingId>,
+    /// For each slot, if the filter names recordings: the link is one of them, or under one.
+    links_in_recordings: Vec<bool>,
+    /// The rising slots of the links that have work in the filter's times in or under them, if it has times.
+    timely_links: Vec<u32>,
+}
+
+impl Scope {
+    pub fn new(reader: &Reader, filter: &Filter) -> io::Result<Self> {
+        let (definitions, links) = (reader.definitions(), Arc::clone(reader.links()?));
+        let first_chunk = reader.tape.event_chunks().next().map(|chunk| reader.tape.directory(chunk)).transpose()?;
+        let wall_offset_ns = first_chunk.map_or(0, |directory| directory.wall_offset_ns);
+        let on_tape = |moment: Option<Moment>| moment.map(|moment| moment.on_tape(wall_offset_ns));
+        let mut tops = labelled_tops(reader, filter)?;
+        if let Some(call) = filter.call {
+            let root = links.root_of(call.recording);
+            let is_among = |tops: &BTreeSet<CallId>| tops.iter().any(|top| links.root_of(top.recording) == root);
+            tops = Some(tops.as_ref().is_none_or(is_among).then_some(call).into_iter().collect());
+        }
+        let named = MethodTable::new(definitions, |method| {
+            filter.method.as_ref().is_none_or(|pattern| pattern.matches(&method.class, &method.name))
+        });
+        let mut scope = Scope {
+            filter: filter.clone(),
+            roots_of_tops: tops.as_ref().map(|tops| tops.iter().map(|top| links.root_of(top.recording)).collect()),
+            tops,
+            named,
+            times: on_tape(filter.from).unwrap_or(0)..=on_tape(filter.to).unwrap_or(u64::MAX),
+            own: (!links.is_empty()).then(|| MethodTable::new(definitions, is_own)),
+            event_roots: event_roots(definitions),
+            has_moving_work: !links.is_empty() || reader.has_coroutines(),
+            roots_of_recordings: BTreeSet::new(),
+            links_in_recordings: Vec::new(),
+            timely_links: Vec::new(),
+            links: Arc::clone(&links),
+        };
+        if !filter.recordings.is_empty() {
+            scope.links_in_recordings = links.mark_downwards(|recording| scope.names(recording));
+            scope.roots_of_recordings = scope.named_links().map(|link| link.root).collect();
+        }
+        if filter.has_times() {
+            scope.timely_links =
+                links.mark_upwards(|it| scope.has_times(it.start_ns, it.end_ns.saturating_sub(it.start_ns)));
+        }
+        Ok(scope)
+    }
+
+    fn names(&self, recording: RecordingId) -> bool {
+        self.filter.recordings.iter().any(|range| range.contains(&recording.0))
+    }
+
+    /// The linked recordings that the filter names, but for those under another that it names.
+    pub fn named_links(&self) -> impl Iterator<Item = &Link> {
+        self.links.all().iter().filter(|link| self.names(link.recording) && !self.has_recording(link.parent))
+    }
+
+    /// Whether it is one of the filter's recordings, or hangs under one.
+    pub fn has_recording(&self, recording: RecordingId) -> bool {
+        self.filter.recordings.is_empty()
+            || self
+                .links
+                .of(recording)
+                .map_or_else(|| self.names(recording), |it| self.links_in_recordings[it.slot as usize])
+    }
+
+    /// Whether any recording is left out as a whole.
+    pub fn is_narrow(&self) -> bool {
+        self.tops.is_some() || !self.filter.recordings.is_empty()
+    }
+
+    /// Whether anything that is wanted has the same root.
+    pub fn touches(&self, recording: RecordingId) -> bool {
+        !self.is_narrow() || {
+            let root = self.links.root_of(recording);
+            (self.has_recording(root) || self.roots_of_recordings.contains(&root))
+                && self.roots_of_tops.as_ref().is_none_or(|roots| roots.contains(&root))
+        }
+    }
+
+    pub fn has_thread(&self, thread: &Thread) -> bool {
+        self.filter.thread.as_ref().is_none_or(|pattern| pattern.matches(&thread.to_string()))
+    }
+
+    /// If a call passes, so do its ancestors in its recording.
+    #[inline]
+    pub fn has_times(&self, start_ns: u64, duration_ns: u64) -> bool {
+        duration_ns >= self.filter.min_duration_ns
+            && start_ns <= *self.times.end()
+            && start_ns.saturating_add(duration_ns) >= *self.times.start()
+    }
+
+    /// Whether it passes the times, or work that was handed off under it does. If so, that holds for its ancestors.
+    pub fn has_times_in_or_under(&self, call: &Call) -> bool {
+        let next = || self.timely_links.get(self.timely_links.partition_point(|&slot| slot < call.slots.start));
+        self.has_times(call.start_ns, call.duration_ns) || next().is_some_and(|slot| call.slots.contains(slot))
+    }
+}
+
+pub(crate) fn calls_of(recording: RecordingId) -> RangeInclusive<CallId> {
+    CallId { recording, number: 0 }..=CallId { recording, number: u64::MAX }
+}
+
+fn labelled_tops(reader: &Reader, filter: &Filter) -> io::Result<Option<BTreeSet<CallId>>> {
+    let spans = &reader.definitions().spans;
+    if filter.test.is_none() && !filter.failed {
+        return Ok(None);
+    }
+    if filter.test.is_some() || !spans.is_empty() {
+        let is_wanted = |span: &&Span| {
+            filter.test.as_ref().is_none_or(|pattern| pattern.matches_span(span))
+                && (!filter.failed || span.outcome() == SpanOutcome::Failed)
+        };
+        return Ok(Some(spans.values().filter(is_wanted).map(Span::call_id).collect()));
+    }
+    let mut failed = BTreeSet::new();
+    for recording in reader.recordings() {
+        let root = reader.call(&recording?, 1)?;
+        failed.extend(root.filter(|root| matches!(root.outcome(), Outcome::Threw(_))).map(|root| root.id));
+    }
+    Ok(Some(failed))
+}
