@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use calltape_format::MethodId;
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use calltape_format::event::Code;
-use calltape_format::{MethodId, RecordingId};
 
 use crate::capture::{Operand, Slot};
 use crate::session::{Launch, Session, say};
-use crate::thread::{Enclosure, Thread};
+use crate::state::Enclosure;
+use crate::thread::Thread;
 use crate::weave::Sites;
 
 /// How this JVM's tests have gone.
@@ -48,6 +49,9 @@ pub fn method_for(kind: SpanKind) -> MethodId {
 impl<'a> Thread<'a, '_> {
     /// Returns the span's recording and call, or zeros if it has none yet.
     pub fn begin_span(&mut self, span: Span) -> [u64; 2] {
+        if span.kind() != SpanKind::Block {
+            self.state.leave_trunk(method_for(span.kind()));
+        }
         let depth = self.pen.recording.depth();
         // What has run in the open container becomes the set-up of a test or container within it.
         let has_set_up = span.kind() != SpanKind::Block && depth == 1 && self.open_container().is_some();
@@ -78,9 +82,9 @@ impl<'a> Thread<'a, '_> {
         let (session, recording) = (self.capture.session, &self.pen.recording);
         (span.recording, span.call) = (recording.id().0, if recording.depth() == 1 { 1 } else { recording.calls() });
         session.tests.begun.fetch_add(u64::from(span.kind() == SpanKind::Test), Relaxed);
-        session.recorder.define(span.clone());
+        self.pen.label(span.clone());
         let id = [span.recording, span.call];
-        self.state.enclosures.push((recording.depth(), Enclosure::Span(Box::new(span))));
+        self.state.enclosures.push((self.pen.recording.depth(), Enclosure::Span(Box::new(span))));
         Some(id)
     }
 
@@ -109,9 +113,10 @@ impl<'a> Thread<'a, '_> {
         span.set_outcome(outcome);
         session.tests.ended.fetch_add(u64::from(span.kind() == SpanKind::Test), Relaxed);
         if outcome == SpanOutcome::Failed && span.kind() != SpanKind::Block {
+            session.recorder.keep(self.pen.recording.trunk());
             report_failure(session, &span);
         }
-        session.recorder.define(*span);
+        self.pen.label(*span);
         self.unwind_to(depth, None);
         let Thread { pen, capture, .. } = self;
         match thrown.object() {
@@ -124,7 +129,7 @@ impl<'a> Thread<'a, '_> {
 
 fn report_failure(session: &Session, span: &Span) {
     session.tests.has_failure.store(true, Relaxed);
-    session.recorder.keep(RecordingId(span.recording));
+
     let [command, tape] =
         [&session.tests.command, &session.recorder.path().display().to_string()].map(|path| for_shell(path));
     let class =

@@ -1,8 +1,6 @@
 //! With the option `tests`: which classes are the machinery of build tools and test frameworks, and which assert.
 
-use crate::jvm::simple_name;
-
-pub const JUNIT_4_NOTIFIER: &str = "org.junit.runner.notification.RunNotifier";
+use crate::simple_name;
 
 const MACHINERY: [&str; 17] = [
     "org.gradle.",
