@@ -43,21 +43,12 @@ struct Survey {
 type Sighting = (u16, Run, Option<(RecordingId, u64)>);
 
 pub(super) fn index(reader: &Reader) -> io::Result<Links> {
-    if !has_branches(&reader.tape)? {
+    if !reader.tape.has_branches() {
         return Ok(Links::default());
     }
     let mut survey = Survey::of(reader)?;
     survey.settle_claims(&reader.tape)?;
     Ok(survey.into_links())
-}
-
-fn has_branches(tape: &Tape) -> io::Result<bool> {
-    for chunk in tape.event_chunks() {
-        if tape.directory(chunk)?.runs.iter().any(|run| run.branch_of.is_some()) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 fn sightings(tape: &Tape, chunk: ChunkIndex) -> io::Result<Vec<Sighting>> {

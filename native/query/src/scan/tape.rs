@@ -153,7 +153,7 @@ impl<V: Visitor> Player<'_, V> {
             }
             self.visitor.pause(track);
         }
-        if run.end.depth == 0 && run.end.calls > 0 {
+        if run.ends_recording() {
             self.tracks.remove(&run.recording);
         }
     }
