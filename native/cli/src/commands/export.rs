@@ -11,6 +11,10 @@ use crate::Finish;
 use crate::input::TapeArguments;
 use crate::output::{Output, PLAIN};
 use crate::selection::{FilterArguments, Selection};
+use crate::viewer::snapshot;
+
+const DIAGRAM_ROWS: u16 = 100;
+const PAGE_ROWS: u16 = 2000;
 
 /// Write a tape in another tool's format
 #[derive(clap::Args)]
@@ -19,6 +23,7 @@ Examples:
   calltape export run.tape --format flamegraph --out flames.svg
   calltape export run.tape --format perfetto --min-duration 10us --out run.pftrace
   calltape export run.tape --format mermaid --call 1.9 --app
+  calltape export run.tape --test CartTest.adds --app --out ticket.html
   calltape export tapes/ --out calls.parquet")]
 pub struct Export {
     #[command(flatten)]
@@ -32,23 +37,23 @@ pub struct Export {
     #[arg(long, short, value_name = "FILE", required_if_eq("json", "true"))]
     out: Option<PathBuf>,
 
-    /// For mermaid: fold libraries and repeats, as tree --app does
+    /// For mermaid and html: fold libraries and repeats, as tree --app does
     #[arg(long)]
     app: bool,
 
-    /// For mermaid: fold the calls of these methods
+    /// For mermaid and html: fold the calls of these methods
     #[arg(long, value_name = "PATTERN")]
     hide: Vec<MemberPattern>,
 
-    /// For mermaid: draw at most this many rows of the tree
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..))]
-    rows: u16,
+    /// For mermaid and html: show at most this many rows of the tree [default: 100 and 2,000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    rows: Option<u16>,
 
     #[command(flatten)]
     filter: FilterArguments,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum FormatName {
     /// A trace for ui.perfetto.dev: a track a thread, a slice a call
     #[value(alias = "pftrace", alias = "perfetto-trace")]
@@ -64,16 +69,19 @@ enum FormatName {
     Mermaid,
     /// A table with a row a call
     Parquet,
+    /// One tree with its values, as a page that needs no server
+    #[value(alias = "htm")]
+    Html,
 }
 
 impl Export {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         let (format, selection) = (self.format()?, Selection::of(&self.tape, &self.filter)?);
-        if format != Format::Mermaid && (self.app || !self.hide.is_empty()) {
-            bail!("--app and --hide shape only a mermaid diagram; narrow other formats with the filters");
+        if ![FormatName::Mermaid, FormatName::Html].contains(&format) && (self.app || !self.hide.is_empty()) {
+            bail!("--app and --hide shape only a mermaid diagram or an html page; narrow other formats with the filters");
         }
         let Some(path) = &self.out else {
-            if out.is_terminal && [Format::Perfetto, Format::Parquet].contains(&format) {
+            if out.is_terminal && [FormatName::Perfetto, FormatName::Parquet].contains(&format) {
                 bail!("this format is binary; name a file with --out");
             }
             let calls = self.write(&selection, format, out)?;
@@ -101,21 +109,28 @@ impl Export {
         Ok(Finish::Done)
     }
 
-    fn format(&self) -> Result<Format> {
+    fn format(&self) -> Result<FormatName> {
         let extension = self.out.as_ref().and_then(|out| out.extension()?.to_str());
-        let name = self.format.or_else(|| clap::ValueEnum::from_str(extension?, true).ok());
-        Ok(match name.context("the file's name does not tell the format; add --format perfetto, folded, flamegraph, mermaid or parquet")? {
+        self.format.or_else(|| clap::ValueEnum::from_str(extension?, true).ok()).context(
+            "the file's name does not tell the format; add --format perfetto, folded, flamegraph, mermaid, parquet or html",
+        )
+    }
+
+    fn write(&self, selection: &Selection, name: FormatName, mut out: impl Write + Send) -> Result<u64> {
+        let folding = Folding { is_app: self.app, hidden: MemberPattern::any_of(&self.hide) };
+        let format = match name {
             FormatName::Perfetto => Format::Perfetto,
             FormatName::Folded => Format::Folded,
             FormatName::Flamegraph => Format::Flamegraph,
             FormatName::Mermaid => Format::Mermaid,
             FormatName::Parquet => Format::Parquet,
-        })
-    }
-
-    fn write(&self, selection: &Selection, format: Format, out: impl Write + Send) -> Result<u64> {
-        let folding = Folding { is_app: self.app, hidden: MemberPattern::any_of(&self.hide) };
-        let (mut exporter, mut calls) = (exporter(format, out, folding, self.rows.into())?, 0);
+            FormatName::Html => {
+                let rows = self.rows.unwrap_or(PAGE_ROWS).into();
+                let write = |reader: Result<_>| snapshot::write(&reader?, &selection.filter, &folding, rows, &mut out);
+                return selection.tapes.open().map(write).find(|calls| !matches!(calls, Ok(0))).unwrap_or(Ok(0));
+            }
+        };
+        let (mut exporter, mut calls) = (exporter(format, out, folding, self.rows.unwrap_or(DIAGRAM_ROWS).into())?, 0);
         for reader in selection.tapes.open() {
             calls += exporter.add(&reader?, &selection.filter)?;
         }

@@ -1,14 +1,68 @@
-use anyhow::{Result, bail};
+use std::io::{ErrorKind, Write};
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
 
 use crate::Finish;
-use crate::output::Output;
+use crate::output::{Output, warn};
+use crate::viewer::{Library, Server, Sources};
 
 /// Open tapes in the browser
+///
+/// It prints the page's URL and serves it until it is interrupted. The page is only for this machine, and only for
+/// whoever has the URL. A tape that is still being written grows on the screen.
 #[derive(clap::Args)]
-pub struct View {}
+#[command(after_help = "\
+Examples:
+  calltape view run.tape
+  calltape view build/calltape                       every tape in a directory
+  calltape view passed.tape failed.tape              two runs to compare
+  calltape view run.tape --source ../shop --classpath 'lib/*'
+  calltape view run.tape --no-open --port 7070       for ssh -L 7070:127.0.0.1:7070")]
+pub struct View {
+    /// Tapes, or directories that are searched for *.tape
+    #[arg(value_name = "TAPE", required = true)]
+    tapes: Vec<PathBuf>,
+
+    /// Only print the URL
+    #[arg(long)]
+    no_open: bool,
+
+    /// Listen on this port of 127.0.0.1 [default: any that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+
+    /// A directory that is searched for source files, or a sources jar; may be repeated [default: the working directory]
+    #[arg(long, value_name = "PATH")]
+    source: Vec<PathBuf>,
+
+    /// Jars and class directories, as for java -cp: sources jars beside them are read, and classes without are decompiled
+    #[arg(long, value_name = "PATH", alias = "class-path")]
+    classpath: Vec<String>,
+}
 
 impl View {
-    pub fn run(self, _out: &mut Output) -> Result<Finish> {
-        bail!("the viewer is not built yet")
+    pub fn run(self, out: &mut Output) -> Result<Finish> {
+        let (library, sources) = (Library::open(self.tapes)?, Sources::new(self.source, &self.classpath)?);
+        let port = self.port.unwrap_or(0);
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| match error.kind() {
+            ErrorKind::AddrInUse => anyhow!("port {port} is in use; choose another, or leave --port out"),
+            _ => anyhow!("cannot listen on port {port}: {error}"),
+        })?;
+        let server = Server::new(listener, library, sources)?;
+        let url = server.url()?;
+        writeln!(out, "{url}")?;
+        out.flush()?;
+        if !self.no_open {
+            // Some openers return only when the browser closes.
+            std::thread::spawn(move || {
+                if let Err(error) = open::that(url) {
+                    warn(&format!("cannot open a browser ({error}); open the URL yourself"));
+                }
+            });
+        }
+        server.run()?;
+        Ok(Finish::Done)
     }
 }

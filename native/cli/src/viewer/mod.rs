@@ -1,1 +1,16 @@
-//! The viewer's server.
+//! The viewer's server. It hands the questions of the page in `viewer/` to `calltape_query`, and analyses nothing.
+
+mod library;
+mod page;
+mod parameters;
+mod reports;
+mod routes;
+mod server;
+pub mod snapshot;
+mod source;
+mod trees;
+mod workers;
+
+pub use library::Library;
+pub use server::Server;
+pub use source::Sources;

@@ -1,0 +1,221 @@
+//! The tapes on show. It notices when one grows or is replaced, and when a directory gets another.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::{Result, anyhow};
+use calltape_format::{Change, Follower, Tape};
+use calltape_format::definition::NoteKind;
+use calltape_query::{LinkIndex, Reader};
+use calltape_query::render::{printable, timestamp};
+use lru::LruCache;
+use parking_lot::Mutex;
+use serde::Serialize;
+
+use crate::input::{Tapes, cannot_read};
+
+/// An opened tape holds its definitions.
+const OPEN_TAPES: NonZeroUsize = NonZeroUsize::new(6).unwrap();
+/// A longer tape is shown first, and checked for damage meanwhile.
+const CHECKED_AT_ONCE_BYTES: u64 = 32 << 20;
+
+pub struct Library {
+    paths: Vec<PathBuf>,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// It only grows, so an index stays valid.
+    files: Vec<File>,
+    opened: LruCache<usize, (Tape, LinkIndex)>,
+    version: u64,
+}
+
+struct File {
+    stamp: Option<(u64, SystemTime)>,
+    /// While its JVM writes it.
+    follower: Option<Follower>,
+    check: Check,
+    facts: Facts,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Check {
+    Due,
+    Begun,
+    FoundDamage,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Facts {
+    /// What its ids begin with. A tape that was alone has none.
+    name: Option<String>,
+    #[serde(serialize_with = "as_text")]
+    path: PathBuf,
+    /// Why it cannot be read.
+    error: Option<String>,
+    bytes: u64,
+    chunks: usize,
+    complete: bool,
+    untimed: bool,
+    /// A later run that took the same file differs in this.
+    started: String,
+    problems: Vec<String>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Catalogue {
+    /// Rises whenever an answer may have changed.
+    version: u64,
+    tapes: Vec<Facts>,
+}
+
+impl Library {
+    /// Fails unless a tape can be read.
+    pub fn open(paths: Vec<PathBuf>) -> Result<Self> {
+        let mut state = State { files: Vec::new(), opened: LruCache::new(OPEN_TAPES), version: 0 };
+        for path in &paths {
+            let tapes = Tapes::at(path)?;
+            let added = state.add(&tapes);
+            let mut errors = added.iter().map(|&index| state.files[index].facts.error.clone());
+            if let Some(Some(error)) = errors.next().filter(|_| errors.all(|error| error.is_some())) {
+                return Err(anyhow!(error));
+            }
+        }
+        if let [only] = state.files.as_mut_slice() {
+            only.facts.name = None;
+        }
+        Ok(Library { paths, state: Mutex::new(state) })
+    }
+
+    /// Looks at the files again.
+    pub fn catalogue(self: &Arc<Self>) -> Catalogue {
+        let found: Vec<_> = self.paths.iter().filter(|it| it.is_dir()).filter_map(|it| Tapes::at(it).ok()).collect();
+        let mut state = self.state.lock();
+        found.iter().for_each(|tapes| _ = state.add(tapes));
+        for index in 0..state.files.len() {
+            state.refresh(index);
+            let file = &mut state.files[index];
+            if file.check == Check::Due && file.facts.complete && file.facts.bytes > CHECKED_AT_ONCE_BYTES {
+                file.check = Check::Begun;
+                let (library, path) = (Arc::clone(self), file.facts.path.clone());
+                std::thread::spawn(move || library.check(index, &path));
+            }
+        }
+        Catalogue { version: state.version, tapes: state.files.iter().map(|file| file.facts.clone()).collect() }
+    }
+
+    fn check(&self, index: usize, path: &Path) {
+        if let Some(tape) = Tape::open(path).ok().filter(Tape::is_damaged) {
+            let mut state = self.state.lock();
+            state.files[index].check = Check::FoundDamage;
+            state.adopt(index, tape);
+            state.version += 1;
+        }
+    }
+
+    pub fn version(&self) -> u64 {
+        self.state.lock().version
+    }
+
+    pub fn readable(&self) -> Vec<usize> {
+        let state = self.state.lock();
+        (0..state.files.len()).filter(|&index| state.files[index].facts.error.is_none()).collect()
+    }
+
+    /// No name is the first tape.
+    pub fn index_of(&self, name: Option<&str>) -> Option<usize> {
+        self.state.lock().files.iter().position(|file| name.is_none() || file.facts.name.as_deref() == name)
+    }
+
+    pub fn reader(&self, index: usize) -> Result<Reader> {
+        let mut state = self.state.lock();
+        let opened = state.opened.get(&index).cloned();
+        let (tape, link_index) = opened.map_or_else(|| state.load(index), Ok)?;
+        let mut reader = Reader::new(tape);
+        (reader.name, reader.link_index) = (state.files[index].facts.name.clone(), link_index);
+        Ok(reader)
+    }
+}
+
+impl State {
+    /// Returns the indices of those that are new.
+    fn add(&mut self, tapes: &Tapes) -> Vec<usize> {
+        let first = self.files.len();
+        for (path, name) in tapes.files() {
+            if self.files.iter().all(|file| file.facts.path != path) {
+                let is_taken = self.files.iter().any(|file| file.facts.name.as_deref() == Some(name));
+                let name = if is_taken { path.with_extension("").to_string_lossy().into_owned() } else { name.to_owned() };
+                let facts = Facts { name: Some(printable(&name).into_owned()), path: path.to_owned(), ..Facts::default() };
+                self.files.push(File { stamp: None, follower: None, check: Check::Due, facts });
+                _ = self.load(self.files.len() - 1);
+            }
+        }
+        (first..self.files.len()).collect()
+    }
+
+    fn refresh(&mut self, index: usize) {
+        let file = &mut self.files[index];
+        if let Some(mut follower) = file.follower.take()
+            && let Ok(change) = follower.poll()
+        {
+            let grown = (change != Change::Nothing).then(|| follower.tape().clone());
+            // Once it is over, its stamp is found to have changed, and it is opened like any other.
+            (file.follower, file.stamp) = ((!follower.is_over()).then_some(follower), None);
+            if let Some(tape) = grown {
+                self.adopt(index, tape);
+                self.version += 1;
+            }
+        } else if stamp_of(&file.facts.path).is_some_and(|now| Some(now) != file.stamp) {
+            _ = self.load(index);
+        }
+    }
+
+    fn adopt(&mut self, index: usize, tape: Tape) -> (Tape, LinkIndex) {
+        self.files[index].facts.take_from(&tape);
+        let opened = (tape, LinkIndex::default());
+        self.opened.put(index, opened.clone());
+        opened
+    }
+
+    fn load(&mut self, index: usize) -> Result<(Tape, LinkIndex)> {
+        let file = &mut self.files[index];
+        let stamp = stamp_of(&file.facts.path);
+        if std::mem::replace(&mut file.stamp, stamp) != stamp {
+            (file.check, self.version) = (Check::Due, self.version + 1);
+        }
+        let is_trusted = file.check != Check::FoundDamage && stamp.is_some_and(|(bytes, _)| bytes > CHECKED_AT_ONCE_BYTES);
+        let opened = if is_trusted { Tape::open_trusting(&file.facts.path) } else { Tape::open(&file.facts.path) };
+        let opened = opened.map_err(|error| cannot_read(&file.facts.path, &error));
+        file.facts.error = opened.as_ref().err().map(ToString::to_string);
+        self.opened.pop(&index);
+        let tape = opened?;
+        let follower = (!tape.is_complete()).then(|| Follower::open(&file.facts.path).ok()).flatten();
+        file.follower = follower.filter(|follower| !follower.is_over());
+        let tape = file.follower.as_ref().map_or(tape, |follower| follower.tape().clone());
+        Ok(self.adopt(index, tape))
+    }
+}
+
+impl Facts {
+    fn take_from(&mut self, tape: &Tape) {
+        let definitions = tape.definitions();
+        let notes = |kind| definitions.notes.iter().filter(move |it| it.kind() == kind).map(|it| it.text.clone());
+        (self.bytes, self.chunks) = (tape.length(), tape.event_chunks().count());
+        (self.complete, self.untimed) = (tape.is_complete(), definitions.process.untimed);
+        self.started = timestamp(definitions.process.started_unix_ns).to_string();
+        self.problems = tape.problems().iter().cloned().chain(notes(NoteKind::Loss)).collect();
+        self.notes = notes(NoteKind::Option).collect();
+    }
+}
+
+fn stamp_of(path: &Path) -> Option<(u64, SystemTime)> {
+    path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok()
+}
+
+fn as_text<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}

@@ -1,0 +1,73 @@
+//! The query string of a request.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::io::{Error, ErrorKind};
+use std::rc::Rc;
+use std::str::FromStr;
+
+use anyhow::Result;
+use calltape_format::CallId;
+use calltape_query::{Call, Filter, Reader, browse};
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+use super::workers::Desk;
+use crate::input::Id;
+
+pub struct Parameters(HashMap<String, String>);
+
+pub fn bad_request(reason: impl Into<String>) -> anyhow::Error {
+    Error::new(ErrorKind::InvalidInput, reason.into()).into()
+}
+
+pub fn not_found(reason: impl Into<String>) -> anyhow::Error {
+    Error::new(ErrorKind::NotFound, reason.into()).into()
+}
+
+impl Parameters {
+    pub fn parse(query: &str) -> Result<Self> {
+        serde_urlencoded::from_str(query).map(Parameters).map_err(|error| bad_request(error.to_string()))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn optional<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
+        let parse = |text: &String| text.parse().map_err(|error| bad_request(format!("{name} {text:?}: {error}")));
+        self.0.get(name).map(parse).transpose()
+    }
+
+    pub fn required<T: FromStr<Err: Display>>(&self, name: &str) -> Result<T> {
+        self.optional(name)?.ok_or_else(|| bad_request(format!("{name} is missing")))
+    }
+
+    /// A variant of an enum, by name.
+    pub fn choice<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        let Some(text) = self.0.get(name) else { return Ok(T::default()) };
+        T::deserialize(text.as_str().into_deserializer()).map_err(|error: value::Error| bad_request(format!("{name}: {error}")))
+    }
+
+    /// The tape and the call that an id names.
+    pub fn place(&self, desk: &Desk, name: &str) -> Result<(usize, CallId)> {
+        let Id { tape, call } = self.required(name)?;
+        let index = desk.shared.library.index_of(tape.as_deref());
+        Ok((index.ok_or_else(|| not_found(format!("there is no tape {}", tape.unwrap_or_default())))?, call))
+    }
+
+    pub fn call(&self, desk: &Desk, name: &str) -> Result<(Rc<Reader>, Call)> {
+        let (tape, id) = self.place(desk, name)?;
+        let reader = desk.reader(tape)?;
+        let call = browse::call(&reader, id)?;
+        Ok((reader, call))
+    }
+
+    /// All tapes; or with `under`, one call and what is under it.
+    pub fn scope(&self, desk: &Desk) -> Result<(Vec<usize>, Filter)> {
+        if !self.has("under") {
+            return Ok((desk.shared.library.readable(), Filter::default()));
+        }
+        let (tape, call) = self.place(desk, "under")?;
+        Ok((vec![tape], Filter { call: Some(call), ..Filter::default() }))
+    }
+}

@@ -1,0 +1,121 @@
+//! The questions that read whole tapes.
+
+use std::io;
+
+use anyhow::Result;
+use calltape_query::briefing::Briefing;
+use calltape_query::browse::flames::Flames;
+use calltape_query::find::Search;
+use calltape_query::stats::{Grouping, Order, Profile};
+use calltape_query::{Filter, Reader, Rows, history};
+use serde::Serialize;
+use serde_json::json;
+
+use super::parameters::{Parameters, bad_request, not_found};
+use super::routes::json;
+use super::workers::Desk;
+
+const HITS: usize = 200;
+const ROWS: usize = 500;
+const SUMMARY_ROWS: usize = 8;
+const STATS_ROWS: usize = 50_000;
+
+/// Asks each tape in scope for as many rows as there is still room for.
+fn gather<T: Serialize>(
+    desk: &Desk,
+    (tapes, filter): (Vec<usize>, Filter),
+    limit: usize,
+    mut ask: impl FnMut(usize, &Reader, &Filter, usize) -> io::Result<Rows<T>>,
+) -> Result<Vec<u8>> {
+    let mut all = Rows { rows: Vec::new(), total: 0 };
+    for tape in tapes {
+        let Rows { rows, total } = ask(tape, &*desk.reader(tape)?, &filter, limit - all.rows.len())?;
+        all.rows.extend(rows);
+        all.total += total;
+    }
+    json(&all)
+}
+
+/// With `after`, the hits that follow that one.
+pub fn find(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+    let text: String = parameters.required("text")?;
+    let mut search = Search::new(&text, parameters.has("regex"), parameters.has("case")).map_err(bad_request)?;
+    let after = parameters.has("after").then(|| parameters.place(desk, "after")).transpose()?;
+    let (mut tapes, filter) = parameters.scope(desk)?;
+    tapes.retain(|&tape| after.is_none_or(|(first, _)| tape >= first));
+    gather(desk, (tapes, filter), HITS, |tape, reader, filter, limit| {
+        search.after = after.filter(|(first, _)| tape == *first).map(|(_, call)| call);
+        calltape_query::find::find(reader, filter, &search, limit)
+    })
+}
+
+/// An identity means nothing outside its JVM, so `in` is any call of its tape.
+pub fn object(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+    let ((reader, _), identity) = (parameters.call(desk, "in")?, parameters.required("identity")?);
+    json(&history::object(&reader, &Filter::default(), &identity, parameters.has("own"), ROWS)?)
+}
+
+pub fn summary(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (tapes, filter) = parameters.scope(desk)?;
+    let brief = |tape| Ok(Briefing::of(&*desk.reader(tape)?, &filter, SUMMARY_ROWS)?);
+    json(&tapes.into_iter().map(brief).collect::<Result<Vec<_>>>()?)
+}
+
+pub fn exceptions(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+    gather(desk, parameters.scope(desk)?, ROWS, |_, reader, filter, limit| {
+        calltape_query::exceptions::exceptions(reader, filter, parameters.has("own"), limit)
+    })
+}
+
+pub fn sql(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+    gather(desk, parameters.scope(desk)?, ROWS, |_, reader, filter, limit| {
+        calltape_query::sql::transactions(reader, filter, limit)
+    })
+}
+
+pub fn stats(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+    let grouping = match parameters.optional::<String>("by")?.as_deref() {
+        None | Some("method") => Grouping::Method,
+        Some("class") => Grouping::Class,
+        Some("package") => Grouping::Package,
+        Some(other) => return Err(bad_request(format!("calls cannot be grouped by {other}"))),
+    };
+    let (mut profile, (tapes, filter)) = (Profile::new(grouping, None), parameters.scope(desk)?);
+    for tape in tapes {
+        profile.add(&*desk.reader(tape)?, &filter)?;
+    }
+    let rows = profile.rows(Order::TotalTime);
+    json(&json!({ "rows": rows[..rows.len().min(STATS_ROWS)], "total": rows.len(), "cost": profile.cost() }))
+}
+
+pub fn flames(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (mut flames, (tapes, filter)) = (Flames::new(parameters.has("own")), parameters.scope(desk)?);
+    let weight = parameters.choice("weight")?;
+    for tape in tapes {
+        flames.add(&*desk.reader(tape)?, &filter)?;
+    }
+    json(&flames.finish(weight))
+}
+
+/// Of the tape that has the call `in`.
+pub fn timeline(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+    let reader = desk.reader(parameters.place(desk, "in")?.0)?;
+    let window = parameters.optional("from")?.zip(parameters.optional("to")?).map(|(from, to)| from..=to);
+    json(&calltape_query::browse::timeline::timeline(&reader, window, parameters.has("own"))?)
+}
+
+/// `a` and `b` are each a call, or the name of a tape followed by a colon.
+pub fn diff(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+    let run = |side| -> Result<_> {
+        if let Some(name) = parameters.required::<String>(side)?.strip_suffix(':') {
+            let tape = desk.shared.library.index_of(Some(name).filter(|name| !name.is_empty()));
+            let tape = tape.ok_or_else(|| not_found(format!("there is no tape {name}")))?;
+            return Ok((desk.reader(tape)?, Filter::default()));
+        }
+        let (reader, call) = parameters.call(desk, side)?;
+        Ok((reader, Filter { call: Some(call.id), ..Filter::default() }))
+    };
+    let ((a, a_filter), (b, b_filter)) = (run("a")?, run("b")?);
+    let found = calltape_query::diff::diff([(&a, &a_filter), (&b, &b_filter)], parameters.has("own"), ROWS)?;
+    json(&json!({ "rows": found.differences.rows, "total": found.differences.total, "calls": found.calls }))
+}

@@ -1,0 +1,45 @@
+//! One tree as a page that needs no server.
+
+use std::io::Write;
+
+use anyhow::Result;
+use calltape_query::browse::{self, Content, Detail, Row};
+use calltape_query::fold::Folding;
+use calltape_query::{Filter, Reader, Tops};
+use serde_json::{Map, json};
+
+use super::page;
+use crate::input::Id;
+
+/// Writes the first tree that passes the filter, and returns how many calls it shows: none if there is no such tree.
+pub fn write(reader: &Reader, filter: &Filter, folding: &Folding, rows: usize, mut out: impl Write) -> Result<u64> {
+    page::ensure_is_built()?;
+    let top = Tops::new(reader, filter)?.next().transpose()?;
+    let Some(top) = top.map(|top| top.first_call(reader)).transpose()?.flatten() else { return Ok(0) };
+    let (tree, mut details) = (browse::folded(reader, &top, filter, folding, rows)?, Map::new());
+    let mut waiting: Vec<&Row> = vec![&tree];
+    while let Some(row) = waiting.pop() {
+        waiting.extend(row.children.iter().flatten());
+        if let Content::Call(call) = &row.content {
+            let id = call.id.parse::<Id>().map_err(anyhow::Error::msg)?.call;
+            details.insert(call.id.clone(), json!(Detail::bare(reader, &reader.seen(id)?)?));
+        }
+    }
+    let (calls, process) = (details.len() as u64, &reader.definitions().process);
+    let data = json!({ "tree": tree, "details": details, "untimed": process.untimed, "main_class": process.main_class });
+
+    // Within a script element only these can end it or change how it is read.
+    let data = data.to_string().replace('<', "\\u003c");
+    let script = page::SCRIPT.replace("</script", "<\\/script").replace("<!--", "\\x3c!--");
+    let (nonce, policy) = (page::random_token()?, page::POLICY);
+    let head = format!(
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}; script-src 'nonce-{nonce}'; \
+         style-src 'nonce-{nonce}'\"><style nonce=\"{nonce}\">{}</style>",
+        page::STYLE
+    );
+    let body =
+        format!("<script type=\"application/json\" id=\"snapshot\">{data}</script><script nonce=\"{nonce}\">{script}</script>");
+    out.write_all(page::document(&head, &body).as_bytes())?;
+    out.flush()?;
+    Ok(calls)
+}

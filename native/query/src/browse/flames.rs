@@ -1,0 +1,150 @@
+//! Calls merged by their stacks, each stack with a call that stands for it.
+
+use std::io;
+
+use calltape_format::CallId;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::Weight;
+use crate::filter::Scope;
+use crate::landmark::is_own;
+use crate::method_table::MethodTable;
+use crate::render::method_name;
+use crate::scan::{At, Exit, Track, Visitor, scan};
+use crate::{Filter, Reader};
+
+/// Past either bound a call counts as part of its caller.
+const MAX_STACKS: usize = 1 << 19;
+const MAX_DEPTH: u32 = 400;
+/// The heaviest are kept, so that a picture can be zoomed a long way and still be sent at once.
+const MAX_FLAMES: usize = 20_000;
+/// In a frame's note, beside its stack: the call began that stack.
+const IS_TOP: u64 = 1 << 32;
+
+#[derive(Clone, Default)]
+struct Stack {
+    parent: usize,
+    name: u32,
+    depth: u32,
+    entries: u64,
+    /// In its subtrees, the calls left out of the picture included.
+    calls: u64,
+    total_ns: u64,
+    /// The duration, tape and id of its longest call.
+    longest: Option<(u64, usize, CallId)>,
+}
+
+#[derive(Serialize)]
+pub struct Flame {
+    /// Its place in the list. The first flame stands for everything, and is its own parent.
+    pub parent: usize,
+    pub name: String,
+    pub own: bool,
+    pub entries: u64,
+    pub calls: u64,
+    pub total_ns: u64,
+    pub longest: Option<String>,
+}
+
+pub struct Flames {
+    only_own: bool,
+    names: Vec<(String, bool)>,
+    name_indices: FxHashMap<(String, String), u32>,
+    tape_names: Vec<Option<String>>,
+    /// Each comes after its parent.
+    stacks: Vec<Stack>,
+    children: FxHashMap<(u32, u32), u32>,
+}
+
+struct Collector<'a> {
+    flames: &'a mut Flames,
+    names: MethodTable<(u32, bool)>,
+}
+
+impl Flames {
+    /// With `only_own`, the stacks have own calls and the outermost alone.
+    pub fn new(only_own: bool) -> Self {
+        let (name_indices, tape_names, children) = Default::default();
+        let (names, stacks) = (vec![("all".to_owned(), false)], vec![Stack::default()]);
+        Flames { only_own, names, name_indices, tape_names, stacks, children }
+    }
+
+    pub fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<()> {
+        self.tape_names.push(reader.name.clone());
+        let names = MethodTable::new(reader.definitions(), |method| {
+            let index = self.name_indices.entry((method.class.clone(), method.name.clone())).or_insert_with(|| {
+                self.names.push((method_name(method), is_own(method)));
+                self.names.len() as u32 - 1
+            });
+            (*index, !self.only_own || is_own(method))
+        });
+        scan(reader, &Scope::new(reader, filter)?, None, &mut Collector { flames: self, names })
+    }
+
+    /// Parents first.
+    pub fn finish(mut self, weight: Weight) -> Vec<Flame> {
+        for index in (1..self.stacks.len()).rev() {
+            let Stack { parent, calls, total_ns, .. } = self.stacks[index];
+            let parent = &mut self.stacks[parent];
+            parent.calls += calls;
+            parent.total_ns = parent.total_ns.saturating_add(if parent.depth == 0 { total_ns } else { 0 });
+        }
+        let mut kept: Vec<_> = (0..self.stacks.len()).collect();
+        // A parent weighs no less than its child, and the sort is stable.
+        kept.sort_by_key(|&index| match weight {
+            Weight::Calls => !self.stacks[index].calls,
+            Weight::Time => !self.stacks[index].total_ns,
+        });
+        let (mut places, mut flames) = (FxHashMap::from_iter([(0, 0)]), Vec::new());
+        for index in kept.into_iter().take(MAX_FLAMES) {
+            let Stack { parent, name, entries, calls, total_ns, longest, .. } = self.stacks[index];
+            let Some(&parent) = places.get(&parent) else { continue };
+            let (name, own) = self.names[name as usize].clone();
+            let longest = longest.map(|(_, tape, id)| match &self.tape_names[tape] {
+                Some(tape) => format!("{tape}:{id}"),
+                None => id.to_string(),
+            });
+            places.insert(index, flames.len());
+            flames.push(Flame { parent, name, own, entries, calls, total_ns, longest });
+        }
+        flames
+    }
+}
+
+impl Visitor for Collector<'_> {
+    #[inline]
+    fn enter(&mut self, track: &mut Track, at: At<'_>) {
+        if !track.top().is_within_named {
+            return;
+        }
+        let Flames { stacks, children, .. } = &mut *self.flames;
+        let (parent, (name, is_drawn)) = (track.caller().map_or(0, |it| it.note as u32), self.names.get(at.event.subject));
+        let stack = (is_drawn || parent == 0).then_some(()).and_then(|()| {
+            children.get(&(parent, name)).copied().or_else(|| {
+                let depth = stacks[parent as usize].depth + 1;
+                (parent == 0 || stacks.len() < MAX_STACKS && depth <= MAX_DEPTH).then(|| {
+                    stacks.push(Stack { parent: parent as usize, name, depth, ..Stack::default() });
+                    *children.entry((parent, name)).or_insert(stacks.len() as u32 - 1)
+                })
+            })
+        });
+        track.top().note = stack.map_or(parent.into(), |stack| u64::from(stack) | IS_TOP);
+    }
+
+    #[inline]
+    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        let (id, frame, tape) = (track.id(), track.top(), self.flames.tape_names.len() - 1);
+        if frame.is_within_named {
+            let stack = &mut self.flames.stacks[frame.note as u32 as usize];
+            stack.calls += 1;
+            if frame.note & IS_TOP != 0 {
+                stack.entries += 1;
+                stack.total_ns = stack.total_ns.saturating_add(exit.duration_ns);
+                if stack.longest.is_none_or(|(longest_ns, ..)| exit.duration_ns > longest_ns) {
+                    stack.longest = Some((exit.duration_ns, tape, id));
+                }
+            }
+        }
+    }
+}

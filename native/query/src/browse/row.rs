@@ -1,0 +1,138 @@
+//! The rows of the viewer's tree.
+
+use std::io;
+
+use calltape_format::CallId;
+use serde::Serialize;
+
+use crate::landmark::is_own;
+use crate::render::{self, CallText, Ending};
+use crate::scan::exception_key;
+use crate::{Call, Children, Crossing, Item, Mark, Reader, span};
+
+#[derive(Serialize)]
+pub struct Row {
+    /// Tells it from its siblings, also after the tape has grown. On a page it is the row's [`super::Position`].
+    pub key: String,
+    #[serde(flatten)]
+    pub content: Content,
+    /// Nothing unless they came with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub children: Option<Vec<Row>>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Content {
+    Call(Box<CallRow>),
+    Write {
+        text: String,
+    },
+    Catch {
+        text: String,
+        /// For [`super::Goal::Origin`].
+        exception: String,
+    },
+    Loss {
+        text: String,
+    },
+    Suspension {
+        text: String,
+    },
+    Event {
+        text: String,
+    },
+    /// Calls that the view leaves out.
+    Folded {
+        text: String,
+        first: Option<String>,
+    },
+    /// Siblings that another page has.
+    Unread {
+        until: Option<String>,
+    },
+}
+
+#[derive(Serialize)]
+pub struct CallRow {
+    pub id: String,
+    pub class: String,
+    pub target: String,
+    pub method: String,
+    pub arguments: String,
+    pub outcome: String,
+    pub ending: &'static str,
+    pub own: bool,
+    pub span: Option<&'static str>,
+    pub sql: Option<String>,
+    /// How it came to run under a call of another recording.
+    pub crossing: Option<Arrival>,
+    pub calls: u64,
+    pub last_number: u64,
+    pub duration_ns: u64,
+    pub has_children: bool,
+}
+
+#[derive(Serialize)]
+pub struct Arrival {
+    #[serde(flatten)]
+    crossing: Crossing,
+    thread: String,
+}
+
+impl Row {
+    pub(super) fn new(key: impl ToString, content: Content) -> Self {
+        Row { key: key.to_string(), content, children: None }
+    }
+
+    /// Without its children.
+    pub fn of(reader: &Reader, call: &Call, shown_under: Option<CallId>) -> io::Result<Self> {
+        Ok(Row::new(call.id, Content::Call(Box::new(CallRow::of(reader, call, shown_under)?))))
+    }
+}
+
+impl Content {
+    pub(super) fn of(reader: &Reader, item: &Item, shown_under: Option<CallId>) -> io::Result<Self> {
+        let mark = match item {
+            Item::Call(call) => return Ok(Row::of(reader, call, shown_under)?.content),
+            Item::Mark(mark) => mark,
+        };
+        let text = render::mark(mark, reader.definitions(), render::Detail::Brief);
+        Ok(match mark {
+            Mark::Write { .. } => Content::Write { text },
+            Mark::Catch { exception, .. } => Content::Catch { text, exception: exception_key(exception).to_string() },
+            Mark::LeftOut { .. } | Mark::Gap { .. } | Mark::Dropped { .. } => Content::Loss { text },
+            Mark::Suspended(_) => Content::Suspension { text },
+            Mark::Custom(_) => Content::Event { text },
+        })
+    }
+}
+
+impl CallRow {
+    pub(super) fn of(reader: &Reader, call: &Call, shown_under: Option<CallId>) -> io::Result<Self> {
+        let definitions = reader.definitions();
+        let CallText { target, method, arguments, outcome, ending, .. } = CallText::of(call, definitions);
+        let arrive = |crossing| reader.thread_of(call).map(|thread| Arrival { crossing, thread: thread.to_string() });
+        Ok(CallRow {
+            id: reader.id(call.id),
+            class: call.method(definitions).class.clone(),
+            target,
+            method,
+            arguments,
+            outcome,
+            ending: match ending {
+                Ending::Returned => "returned",
+                Ending::Threw => "threw",
+                Ending::Unfinished => "unfinished",
+            },
+            own: is_own(call.method(definitions)),
+            span: call.span(definitions).map(span::kind),
+            sql: None,
+            crossing: reader.crossing(call, shown_under)?.map(arrive).transpose()?,
+            calls: call.calls,
+            last_number: call.last_number,
+            duration_ns: call.duration_ns,
+            has_children: call.calls > 1 || !Children::of(reader, call).is_used_up(),
+        })
+    }
+}

@@ -1,0 +1,89 @@
+import type { ComponentChildren } from "preact";
+
+import { clock, count, duration, nameOf, packageOf, plural, simpleName } from "../format";
+import type { CallEvent, Detail } from "../server/answers";
+import { ValueNode } from "./ValueNode";
+
+const MAX_EVENTS = 200;
+
+interface Props {
+  detail: Detail;
+  isTimed: boolean;
+  follow?: (object: string) => void;
+  /** Stands beside the heading of a thrown exception. */
+  exceptionActions?: ComponentChildren;
+}
+
+export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
+  const { row, call } = detail;
+  const events = call.events ?? [];
+  const unlisted = Math.max(0, events.length - MAX_EVENTS) + (call.more_events ?? 0);
+  const isConstructor = call.method === "<init>";
+  const receiver = isConstructor ? null : call.this;
+  return (
+    <div class="column grow">
+      <header class="toolbar">
+        <h2 title={`${call.class}.${call.method}`}>{nameOf(row)}</h2>
+        <span class="faint clipped">{row.span ?? packageOf(call.class)}</span>
+        <span class="id push">{row.id}</span>
+      </header>
+      <div class="values scroll" key={row.id} tabIndex={0} aria-label="Values">
+        <p class="facts">
+          {isTimed && <span>{duration(row.duration_ns)}</span>}
+          <span>{plural(row.calls - 1, "call")} under it</span>
+          <span>thread {call.thread}</span>
+          {isTimed && <span>{clock(detail.started)}</span>}
+        </p>
+        {(receiver !== null || call.args.length > 0) && <h3>Inputs</h3>}
+        <ul>
+          {receiver && <ValueNode name="this" value={receiver} follow={follow} />}
+          {call.args.map((argument, index) => {
+            const name = `${argument.name ?? `#${index + 1}`}${argument.captured ? " (captured)" : ""}`;
+            return <ValueNode key={index} name={name} value={argument} follow={follow} />;
+          })}
+        </ul>
+        <h3 class={row.ending}>
+          {call.thrown ? "Threw" : call.result ? "Returned" : "Unfinished"}
+          {call.thrown && exceptionActions}
+        </h3>
+        <ul>
+          {call.result && (
+            <ValueNode name={isConstructor ? "new" : "result"} value={call.result} follow={follow} isOpen />
+          )}
+          {call.thrown && <ValueNode name="exception" value={call.thrown} follow={follow} isOpen />}
+        </ul>
+        {call.inferred && <p class="remark">The exit was not seen, but a caller carried on.</p>}
+        {!call.result && !call.thrown && <p class="remark">The tape has no exit for this call.</p>}
+        {events.length > 0 && <h3>Within it</h3>}
+        <ul>
+          {events.slice(0, MAX_EVENTS).map((event, index) => (
+            <EventNode key={index} event={event} follow={follow} />
+          ))}
+        </ul>
+        {unlisted > 0 && <p class="remark">… {count(unlisted)} more, which the tree shows</p>}
+        {follow && !detail.has_all_events && (
+          <p class="remark">The writes and catches of so large a call are in the tree.</p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function EventNode({ event, follow }: { event: CallEvent; follow: Props["follow"] }) {
+  const line = "line" in event && event.line > 0 && <span class="faint">line {event.line} </span>;
+  switch (event.event) {
+    case "write": {
+      const owner =
+        simpleName(event.object?.type ?? event.class) + (event.object?.identity ? `@${event.object.identity}` : "");
+      return <ValueNode name={[line, `${owner}.${event.field} =`]} value={event.value} follow={follow} />;
+    }
+    case "catch":
+      return <ValueNode name={[line, "caught"]} value={event.exception} follow={follow} />;
+    case "loss":
+      return (
+        <li class="remark">
+          {plural(event.calls, "call")} lost to {event.reason}
+        </li>
+      );
+  }
+}

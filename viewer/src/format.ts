@@ -1,0 +1,47 @@
+// Numbers and names, as the commands print them.
+
+import type { CallRow, Row } from "./server/answers";
+
+export const count = (number: number) => number.toLocaleString("en-US");
+
+export const plural = (number: number, noun: string) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+
+/** At most seven characters. */
+export const shortCount = (number: number) => (number < 1e6 ? count(number) : compact.format(number));
+
+export function duration(ns: number): string {
+  if (ns < 1000) return `${Math.round(ns)} ns`;
+  const [amount, unit] = ns < 999_500 ? [ns / 1e3, "µs"] : ns < 999_500_000 ? [ns / 1e6, "ms"] : [ns / 1e9, "s"];
+  return `${amount.toFixed(amount < 9.95 ? 1 : 0)} ${unit}`;
+}
+
+export const percent = (share: number) => `${(share * 100).toFixed(share < 0.0995 ? 1 : 0)}%`;
+
+export const bytes = (size: number) =>
+  size < 1e6 ? `${Math.ceil(size / 1e3)} kB` : `${count(Math.round(size / 1e6))} MB`;
+
+export const clock = (instant: string) =>
+  new Date(instant).toLocaleTimeString("en-GB", {
+    hour: "2-digit",
+    minute: "2-digit",
+    second: "2-digit",
+    fractionalSecondDigits: 3,
+  });
+
+export const simpleName = (type: string) => type.slice(type.lastIndexOf(".") + 1);
+
+export const packageOf = (type: string) => type.slice(0, Math.max(0, type.lastIndexOf(".")));
+
+/** Such as `Cart.add`; for a test or block, its label. */
+export function nameOf(call: CallRow): string {
+  if (call.span) return call.method;
+  return call.target === "new " ? `new ${call.method}` : `${simpleName(call.class)}.${call.method}`;
+}
+
+export function textOf(row: Row): string {
+  if (row.kind === "unread") return "…";
+  if (row.kind !== "call") return row.text;
+  return row.target + row.method + (row.sql === null ? row.arguments : ` ${row.sql}`) + row.outcome;
+}

@@ -1,0 +1,89 @@
+// All that a link can restore lives in the URL's fragment. An absent key is its default.
+
+import { signal } from "@preact/signals";
+
+import { completed } from "./ids";
+
+export interface Place {
+  view?: string;
+  theme?: string;
+  /** The selected call, and the call that the tree begins at if that is not its recording's root. */
+  call?: string;
+  root?: string;
+  /** "mine" for the user's own code. */
+  lens?: string;
+  hide?: string;
+  weight?: string;
+  panel?: string;
+  /** Of the list of recordings. */
+  order?: string;
+  only?: string;
+  name?: string;
+  /** Of the search. */
+  find?: string;
+  regex?: string;
+  case?: string;
+  within?: string;
+  /** The object that is followed, and a call of its tape. */
+  object?: string;
+  in?: string;
+  /** Of the reports: "tree" for the tree on show instead of all tapes. */
+  scope?: string;
+  by?: string;
+  sort?: string;
+  filter?: string;
+  zoom?: string;
+  from?: string;
+  to?: string;
+  /** Of the diff. */
+  a?: string;
+  b?: string;
+  difference?: string;
+}
+
+/** Browsers ignore a page that rewrites its URL as fast as a held key repeats. */
+const REWRITE_DELAY_MS = 100;
+
+function read(): Place {
+  const found: Place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  return { ...found, call: found.call && completed(found.call), root: found.root && completed(found.root) };
+}
+
+export const place = signal(read());
+let rewrite: number | undefined;
+
+addEventListener("hashchange", () => {
+  clearTimeout(rewrite);
+  place.value = read();
+});
+
+function fragment(of: Place): string {
+  const entries = (Object.entries(of) as [string, string | undefined][]).filter(([, value]) => value);
+  return `#${new URLSearchParams(entries as [string, string][]).toString().replaceAll("%3A", ":")}`;
+}
+
+export const hrefOf = (changes: Place) => fragment({ ...place.value, ...changes });
+
+function writeUrl() {
+  clearTimeout(rewrite);
+  history.replaceState(null, "", fragment(place.peek()));
+}
+
+/** A step that the Back button undoes. */
+export function go(changes: Place) {
+  writeUrl();
+  place.value = { ...place.peek(), ...changes };
+  if (fragment(place.peek()) !== (location.hash || "#")) history.pushState(null, "", fragment(place.peek()));
+}
+
+/** A change too small to go back to. */
+export function adjust(changes: Place) {
+  place.value = { ...place.peek(), ...changes };
+  clearTimeout(rewrite);
+  rewrite = window.setTimeout(writeUrl, REWRITE_DELAY_MS);
+}
+
+/** What shows a call in the tree. */
+export const inTree = (call: string): Place => ({ view: undefined, call });
+
+export const flag = (isSet: boolean) => (isSet ? "1" : undefined);

@@ -1,0 +1,93 @@
+import { plural, simpleName } from "../format";
+import type { Brief, Exception, ExceptionStory } from "../server/answers";
+import { useAnswer } from "../server/useAnswer";
+import { isMine, LensSwitch, scopeOnShow, ScopeSwitch } from "../shell/switches";
+import { Code } from "../widgets/Code";
+import { CallLink } from "../widgets/controls";
+import { Await, Empty } from "../widgets/states";
+import { Remainder, Report } from "./Report";
+
+const FATES: Record<ExceptionStory["fate"], { badge: string; tone: string; ending: string }> = {
+  escaped: { badge: "escaped", tone: "bad", ending: "Escaped from" },
+  caught: { badge: "caught", tone: "", ending: "Caught in" },
+  caught_unseen: { badge: "swallowed", tone: "warning", ending: "Never reached" },
+  wrapped: { badge: "wrapped", tone: "", ending: "Wrapped in" },
+};
+
+export function ExceptionsView() {
+  const answer = useAnswer("exceptions", { under: scopeOnShow(), own: isMine() });
+  return (
+    <>
+      <div class="toolbar">
+        <LensSwitch />
+        <ScopeSwitch />
+        <span class="faint push">{answer.data && plural(answer.data.total, "exception")}</span>
+      </div>
+      <Await answer={answer}>
+        {(stories) =>
+          stories.total === 0 ? (
+            <Empty title={isMine() ? "No exception touched your code" : "Nothing was thrown"} />
+          ) : (
+            <Report label="Exceptions">
+              {stories.rows.map((story, index) => (
+                <ExceptionCard key={index} story={story} />
+              ))}
+              <Remainder of={stories} />
+            </Report>
+          )
+        }
+      </Await>
+    </>
+  );
+}
+
+const Headline = ({ of: { type, message } }: { of: Exception }) => (
+  <span class="headline">
+    <strong title={type}>{simpleName(type)}</strong> {message}
+  </span>
+);
+
+export const BriefLink = ({ call }: { call: Brief }) => (
+  <CallLink id={call.id} class="code clipped">
+    <Code text={call.text} />
+  </CallLink>
+);
+
+export function ExceptionCard({ story }: { story: ExceptionStory }) {
+  const { badge, tone, ending } = FATES[story.fate];
+  return (
+    <article class="card">
+      <header>
+        <span class={`badge ${tone}`}>{badge}</span>
+        <Headline of={story} />
+        <span class="faint push nowrap">
+          {story.origin.test ?? story.origin.thread} · left {plural(story.calls_left, "call")}
+        </span>
+      </header>
+      <dl>
+        <dt>Began in</dt>
+        <dd>
+          <BriefLink call={story.origin} />
+        </dd>
+        {story.thrown_at && (
+          <>
+            <dt>Thrown at</dt>
+            <dd class="code faint clipped">{story.thrown_at}</dd>
+          </>
+        )}
+        <dt>{ending}</dt>
+        <dd>
+          <BriefLink call={story.ended_in} />
+        </dd>
+        {story.causes.map((cause) => (
+          <>
+            <dt>Caused by</dt>
+            <dd>
+              <Headline of={cause} />
+            </dd>
+          </>
+        ))}
+      </dl>
+    </article>
+  );
+}

@@ -1,0 +1,108 @@
+import { count, duration, plural } from "../format";
+import type { Statement, Transaction } from "../server/answers";
+import { useAnswer } from "../server/useAnswer";
+import { scopeOnShow, ScopeSwitch } from "../shell/switches";
+import { Code } from "../widgets/Code";
+import { CallLink } from "../widgets/controls";
+import { highlightedLines } from "../widgets/highlight";
+import { Await, Empty } from "../widgets/states";
+import { Remainder, Report } from "./Report";
+
+const OUTCOMES: Record<Transaction["outcome"], [caption: string, tone: string]> = {
+  committed: ["committed", "good"],
+  rolled_back: ["rolled back", "warning"],
+  commit_failed: ["commit failed", "bad"],
+  open: ["still open", "warning"],
+  none: ["no transaction", ""],
+};
+
+export function SqlView() {
+  const answer = useAnswer("sql", { under: scopeOnShow() });
+  return (
+    <>
+      <div class="toolbar">
+        <ScopeSwitch />
+        <span class="faint push">{answer.data && plural(answer.data.total, "transaction")}</span>
+      </div>
+      <Await answer={answer}>
+        {(transactions) =>
+          transactions.total === 0 ? (
+            <Empty title="No SQL ran">
+              Statements appear when JDBC calls lie under a start method and the driver is woven.
+            </Empty>
+          ) : (
+            <Report label="Transactions">
+              {transactions.rows.map((transaction, index) => (
+                <TransactionCard key={index} transaction={transaction} />
+              ))}
+              <Remainder of={transactions} />
+            </Report>
+          )
+        }
+      </Await>
+    </>
+  );
+}
+
+function TransactionCard({ transaction }: { transaction: Transaction }) {
+  const { outcome, begin, end, statements, more_executions } = transaction;
+  const [caption, tone] = OUTCOMES[outcome];
+  return (
+    <article class="card">
+      <header>
+        <span class={`badge ${tone}`}>{caption}</span>
+        <span>
+          {plural(
+            statements.reduce((sum, it) => sum + it.count, more_executions),
+            "statement",
+          )}
+        </span>
+        <span class="faint">{transaction.test ?? transaction.thread}</span>
+        <span class="push" />
+        {begin && (
+          <CallLink id={begin} class="link">
+            begin
+          </CallLink>
+        )}
+        {end && (
+          <CallLink id={end} class="link">
+            {outcome === "rolled_back" ? "rollback" : "commit"}
+          </CallLink>
+        )}
+      </header>
+      {statements.map((statement, index) => (
+        <StatementBlock key={index} statement={statement} />
+      ))}
+      {more_executions > 0 && <p class="remark">… {plural(more_executions, "execution")} of further statements</p>}
+    </article>
+  );
+}
+
+export const SqlText = ({ sql }: { sql: string }) => (
+  <code class="statement-text">{highlightedLines("sql", sql).map((line) => [line, "\n"])}</code>
+);
+
+function StatementBlock({ statement: { sql, caller, count: times, total_ns, executions } }: { statement: Statement }) {
+  return (
+    <section class="statement">
+      <div class="heading">
+        <SqlText sql={sql} />
+        <span class="faint nowrap">{caller}</span>
+        {times > 1 && <span class="badge warning">× {count(times)}</span>}
+        {total_ns > 0 && <span class="figure">{duration(total_ns)}</span>}
+      </div>
+      {executions.map(({ id, values, batch, duration_ns, thrown }) => (
+        <CallLink key={id} id={id} class="entry">
+          <span class="id">{id}</span>
+          <span class="code clipped">
+            {values.length > 0 ? <Code text={values.join(", ")} /> : <span class="faint">no values</span>}
+            {batch > 0 && <span class="faint"> (the last of a batch of {count(batch)})</span>}
+            {thrown && <span class="outcome threw"> threw {thrown}</span>}
+          </span>
+          {times > 1 && duration_ns > 0 && <span class="figure faint">{duration(duration_ns)}</span>}
+        </CallLink>
+      ))}
+      {times > executions.length && <p class="remark">… {count(times - executions.length)} more</p>}
+    </section>
+  );
+}

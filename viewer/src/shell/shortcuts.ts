@@ -1,0 +1,28 @@
+import { useLayoutEffect } from "preact/hooks";
+
+/** Single keys that work anywhere but in a field. Help.tsx lists them. */
+export function useShortcuts(commands: Record<string, (() => void) | undefined>) {
+  useLayoutEffect(() => {
+    const onKeyDown = (event: KeyboardEvent) => {
+      const isTyping =
+        event.target instanceof Element && event.target.matches("input:not([type=range]), select, dialog, dialog *");
+      const command = commands[event.key];
+      if (!command || isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      command();
+    };
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  });
+}
+
+/** Hands the keyboard to the view. */
+export const focusView = () => document.querySelector<HTMLElement>("main [tabindex='0']")?.focus();
+
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && event.target instanceof HTMLInputElement) {
+    event.preventDefault();
+    event.target.blur();
+    focusView();
+  }
+});

@@ -1,0 +1,88 @@
+import { duration, percent, plural, shortCount } from "../format";
+import { CallCode, Code, Crossing } from "../widgets/Code";
+import { Share } from "../widgets/controls";
+import { Icon, type IconName } from "../widgets/Icon";
+import { callOf, type TreeNode } from "./nodes";
+
+export const INDENT_PX = 14;
+
+const MARK_ICONS: Record<string, IconName | undefined> = {
+  write: "write",
+  catch: "catch",
+  loss: "loss",
+  suspension: "pause",
+  event: "event",
+};
+
+/** What a tree can do beyond opening. An export has none of it. */
+export interface RowActions {
+  follow?: (object: string, node: TreeNode) => void;
+  /** Goes to where the exception that a row threw or caught began. */
+  origin?: (node: TreeNode) => void;
+  /** Shows a call that is folded away. */
+  show?: (id: string) => void;
+}
+
+interface Props {
+  node: TreeNode;
+  share: number;
+  actions: RowActions;
+  toggle: () => void;
+}
+
+export function TreeRow({ node, share, actions, toggle }: Props) {
+  const [call, icon] = [callOf(node), MARK_ICONS[node.row.kind]];
+  return (
+    <>
+      <span class="gutter" title={call && `${percent(share || 0)} of the tree, ${plural(call.calls, "call")}`}>
+        {call && (
+          <>
+            <span class="time">{duration(call.duration_ns)}</span>
+            <span class="calls">{shortCount(call.calls)}</span>
+            <Share of={share} />
+          </>
+        )}
+        {call && call.ending !== "returned" && <Icon name={call.ending} />}
+      </span>
+      <span class="indent" style={{ width: `${node.level * INDENT_PX}px` }} />
+      <span
+        class={node.loading ? "twisty loading" : "twisty"}
+        onClick={call && toggle}
+        onDblClick={(event) => event.stopPropagation()}
+      >
+        {call?.has_children && <Icon name={node.isOpen ? "down" : "right"} />}
+        {icon && <Icon name={icon} />}
+      </span>
+      {call && <Crossing call={call} />}
+      <RowText node={node} actions={actions} toggle={toggle} />
+    </>
+  );
+}
+
+function RowText({ node, actions: { follow, origin }, toggle }: Omit<Props, "share">) {
+  const { row } = node;
+  const [onObject, onException] = [follow && ((name: string) => follow(name, node)), origin && (() => origin(node))];
+  switch (row.kind) {
+    case "call":
+      return <CallCode call={row} onObject={onObject} onException={onException} />;
+    case "unread":
+      return <span class="remark">… more rows</span>;
+    case "folded": {
+      const show = (event: MouseEvent) => {
+        event.stopPropagation();
+        toggle();
+      };
+      return (
+        <span class={row.first ? "remark followable" : "remark"} onClick={row.first ? show : undefined}>
+          {row.text}
+        </span>
+      );
+    }
+    default:
+      return (
+        <span class={`code mark ${row.kind}`}>
+          <Code text={row.text} onObject={row.kind === "catch" ? onException : onObject} />
+        </span>
+      );
+  }
+}

@@ -1,0 +1,58 @@
+import { useEffect, useRef } from "preact/hooks";
+
+import { CallPanel } from "../call/CallPanel";
+import { adjust, place } from "../place";
+import type { Path } from "../server/answers";
+import { tapeOf } from "../server/tapes";
+import { focusView } from "../shell/shortcuts";
+import { Pane } from "../widgets/Pane";
+import { attempt, tell } from "../widgets/toast";
+import { rowActions } from "./commands";
+import { nearestCall } from "./nodes";
+import { Tree } from "./Tree";
+import { TreeToolbar } from "./TreeToolbar";
+import { rootOf, useTree } from "./useTree";
+
+export function TreeView({ call, path }: { call: string; path: Path }) {
+  const { lens, hide, weight } = place.value;
+  const root = rootOf(path, place.value.root);
+  const model = useTree(root, path.top, lens === "mine", hide);
+  const isTimed = !tapeOf(call)?.untimed;
+  const isPathCurrent = path.ids.at(-1) === call;
+
+  // A call that the lens folds switches the lens off; but a lens that was just chosen moves the selection up.
+  const shownLens = useRef(lens);
+  useEffect(() => {
+    if (!isPathCurrent) return;
+    const isLensNew = shownLens.current !== lens;
+    shownLens.current = lens;
+    const onRevealed = (result: string) => {
+      if (result !== "folded" || place.peek().call !== call || !lens) return;
+      adjust(isLensNew ? { call: nearestCall(model.cursor.peek())?.id } : { lens: undefined });
+      if (!isLensNew) tell("Showing everything, since “My code” folds that call");
+    };
+    if (nearestCall(model.cursor.peek())?.id !== call) attempt(model.reveal(path).then(onRevealed));
+    adjust({ root: root === path.top ? undefined : root });
+  }, [model, call, isPathCurrent]);
+
+  useEffect(() => {
+    if (model.cursor.value && document.activeElement?.matches("body, nav a")) focusView();
+  }, [model, model.cursor.value]);
+
+  return (
+    <>
+      <TreeToolbar model={model} isTimed={isTimed} />
+      <Tree
+        model={model}
+        label="Calls"
+        byTime={weight === "time"}
+        isTimed={isTimed}
+        actions={rowActions}
+        onSelect={({ id }) => adjust({ call: id })}
+      />
+      <Pane label="Selected call" side="bottom" size={Math.round(innerHeight * 0.36)}>
+        <CallPanel id={call} isTimed={isTimed} />
+      </Pane>
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+// What stands in for content that is absent, on its way, or has failed.
+
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+
+import { ask } from "../server/ask";
+import { tapes } from "../server/tapes";
+import type { Answer } from "../server/useAnswer";
+
+const PROGRESS_MS = 400;
+
+export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
+  return (
+    <div class="state">
+      <strong>{title}</strong>
+      {children && <p>{children}</p>}
+    </div>
+  );
+}
+
+export function Failure({ message, children }: { message: string; children?: ComponentChildren }) {
+  return (
+    <div class="state failure" role="alert">
+      <strong>{message.charAt(0).toUpperCase() + message.slice(1)}</strong>
+      {children && <p>{children}</p>}
+    </div>
+  );
+}
+
+/** It fades in late, so a quick answer shows nothing. With a request it tells how much has been read. */
+export function Waiting({ request, label = "Reading the tape…" }: { request?: string; label?: string }) {
+  const [chunks, setChunks] = useState<number | null>(null);
+  useEffect(() => {
+    setChunks(null);
+    if (!request) return;
+    const look = () => void ask("progress", { of: request }).then(setChunks, () => undefined);
+    const timer = setInterval(look, PROGRESS_MS);
+    return () => clearInterval(timer);
+  }, [request]);
+  const all = tapes.value.reduce((sum, tape) => sum + tape.chunks, 0);
+  return (
+    <div class="state waiting" role="status">
+      <p>{label}</p>
+      {chunks ? <progress max={all} value={chunks} /> : <progress />}
+    </div>
+  );
+}
+
+export function Await<T>({ answer, children }: { answer: Answer<T>; children: (data: T) => ComponentChildren }) {
+  if (answer.error !== undefined) return <Failure message={answer.error} />;
+  return answer.data === undefined ? <Waiting request={answer.request} /> : <>{children(answer.data)}</>;
+}

@@ -1,0 +1,26 @@
+import { signal } from "@preact/signals";
+
+import { messageOf } from "../server/ask";
+
+const SHOWN_MS = 4000;
+
+const message = signal("");
+let timer: number | undefined;
+
+/** Says something briefly, without taking the focus. */
+export function tell(text: string) {
+  message.value = text;
+  clearTimeout(timer);
+  timer = window.setTimeout(() => (message.value = ""), SHOWN_MS);
+}
+
+/** Lets work run on, and tells if it fails. */
+export function attempt(work: Promise<unknown>) {
+  work.catch((error: unknown) => tell(messageOf(error)));
+}
+
+export const Toast = () => (
+  <div class="toast" role="status">
+    {message.value}
+  </div>
+);
