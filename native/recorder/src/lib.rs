@@ -5,18 +5,22 @@
 //! all rings.
 
 mod clock;
+mod dump;
 mod lane;
+mod platform;
 mod pool;
 mod recorder;
 mod recording;
+mod retention;
 pub mod ring;
 mod rings_file;
 mod tape_file;
+mod threshold;
 mod writer;
 
 pub use lane::Lane;
 pub use recorder::{Recorder, Sabotage, Settings};
-pub use recording::{Pen, Recording};
+pub use recording::{HandOff, Pen, Recording};
 pub use tape_file::{ClaimError, TapeFile, cannot_write, private_file};
 
 /// The reason to give [`Recorder::fail`] for a caught panic.
