@@ -23,6 +23,14 @@ tally_gradle() {
     awk '{ p += $1 - $2 - $3 - $4; f += $3 + $4; s += $2 } END { print p + 0, f + 0, s + 0 }')
 }
 
+tally_playwright() {
+  local report=viewer/build/results.json status=0
+  rm -f $report
+  in_viewer test -- "$@" || status=$?
+  tally $status $(node -p "const { expected, unexpected, flaky, skipped } = require('./$report').stats;
+    [expected, unexpected + flaky, skipped].join(' ')" 2>/dev/null || echo 0 0 0)
+}
+
 tally_report() {
   echo "$passed passed, $failed failed$([ $skipped -eq 0 ] || echo ", $skipped skipped")"
   [ $failed -eq 0 ] && [ $passed -gt 0 ]

@@ -1,4 +1,4 @@
-# Finds Rust, JDKs and Gradle for ./dev, and installs what it can from conda-forge.
+# Finds Rust, JDKs, Gradle, Node.js and Chromium for ./dev, and installs what it can from conda-forge.
 
 tools=${CALLTAPE_DEV_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/calltape-dev}
 gradle_version=$(sed -n 's/.*gradle-\(.*\)-bin.zip/\1/p' gradle/wrapper/gradle-wrapper.properties)
@@ -104,6 +104,33 @@ provide_python() {
   export CALLTAPE_PYTHON=$prefix/bin/python
 }
 
+has_node() {
+  command -v npm >/dev/null && node -e 'const [major, minor] = process.versions.node.split(".").map(Number)
+    process.exit(major * 100 + minor >= (major == 20 ? 2019 : 2212) ? 0 : 1)' 2>/dev/null
+}
+
+need_node() {
+  ! has_node || return 0
+  [ -x "$tools/node/bin/node" ] || conda_install "$tools/node" nodejs=22 || true
+  PATH=$tools/node/bin:$PATH
+  has_node || fail "the viewer's page needs Node.js 20.19, or 22.12 or later, with npm: install it, or put micromamba on the PATH"
+}
+
+# Exports CALLTAPE_CHROMIUM for the viewer's tests, if it is set or found.
+provide_chromium() {
+  if [ -n "${CALLTAPE_CHROMIUM:-}" ] ||
+    CALLTAPE_CHROMIUM=$(command -v chromium || command -v chromium-browser || command -v google-chrome); then
+    export CALLTAPE_CHROMIUM
+  else
+    echo "dev: Chromium is missing, and the viewer's tests need it: install it, or set CALLTAPE_CHROMIUM" >&2
+  fi
+}
+
+in_viewer() {
+  need_node
+  npm --prefix viewer run --silent "$@"
+}
+
 find_gradle() {
   local conda=$tools/gradle-$gradle_version version
   version=$(gradle --version 2>/dev/null | sed -n 's/^Gradle \([0-9]*\).*/\1/p' || true)
@@ -123,6 +150,7 @@ find_gradle() {
 
 run_gradle() {
   need_jdk
+  need_node
   # Most tasks build the Rust parts, and other flags would make Cargo start over.
   provide_sysroot
   gradle_command=${gradle_command:-$(find_gradle)}

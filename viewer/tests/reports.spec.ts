@@ -1,0 +1,53 @@
+import { expect, needsChromium, test } from "./viewer";
+
+needsChromium();
+
+test("the summary and the statistics lead into the tree", async ({ view, page }) => {
+  const viewer = await view("cake.tape");
+  await viewer.open("Summary");
+  await expect(page.getByRole("heading", { name: "sample.Till" })).toBeVisible();
+  await expect(page.getByRole("link", { name: /^Threads/ })).toContainText(/2.*printer/);
+  await page.getByRole("link", { name: /^Till.priceOf\(item: "unicorn"\)/ }).click();
+  await expect(viewer.selected).toContainText("unicorn");
+
+  await viewer.open("Methods");
+  await page.getByLabel("Filter by name", { exact: true }).fill("priceof");
+  await expect(viewer.options("Statistics")).toHaveCount(1);
+  await expect(viewer.options("Statistics").locator(".figure").first()).toHaveText("3");
+  await page.getByLabel("Filter by name", { exact: true }).fill("receipt");
+  await viewer.options("Statistics").filter({ hasText: "receipt" }).click();
+  await expect(viewer.selected).toContainText("Till.receipt(");
+});
+
+test("a flame is as wide as its calls, zooms, and leads into the tree", async ({ view, page }) => {
+  const viewer = await view("jackson.tape");
+  await viewer.open("Flame graph");
+  const graph = page.getByRole("application", { name: "Flame graph" });
+  const flame = graph.getByText("ObjectMapper._findRootDeserializer");
+  const share = async () =>
+    ((await flame.boundingBox())?.width ?? 0) /
+    ((await graph.getByText("all", { exact: true }).boundingBox())?.width ?? 1);
+  await flame.hover();
+  const stated = Number(/(\d+)%/.exec(await page.locator("main footer").innerText())?.[1]);
+  expect(100 * (await share())).toBeCloseTo(stated, -0.3);
+  expect(stated).toBeLessThan(98);
+  await flame.click();
+  await expect.poll(share).toBe(1);
+  await page.mouse.move(0, 0);
+  await graph.press("ArrowDown");
+  await expect(page.locator("main footer")).toContainText("findRootValueDeserializer");
+  await graph.press("Enter");
+  await expect(viewer.selected).toContainText(".findRootValueDeserializer(");
+});
+
+test("the timeline has a lane for each thread, zooms, and leads into the tree", async ({ view, page }) => {
+  const viewer = await view("cake.tape");
+  await viewer.open("Timeline");
+  const timeline = page.getByRole("application", { name: "Timeline" });
+  await expect(timeline.getByRole("heading")).toHaveText(["main", "printer"]);
+  await timeline.press("+");
+  await expect(page).toHaveURL(/from=\d+&to=\d+/);
+  await viewer.button("Reset zoom").click();
+  await timeline.getByRole("region", { name: "printer" }).getByRole("link").first().press("Enter");
+  await expect(viewer.selected).toContainText("lambda$main");
+});

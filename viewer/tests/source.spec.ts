@@ -1,0 +1,42 @@
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { jdkTool, libraries, run, sampleClasses, samples } from "./record";
+import { expect, needsChromium, test } from "./viewer";
+
+needsChromium();
+
+const CURRENT_LINE = ".source [aria-current]";
+
+test("source comes from a directory, at the method's line", async ({ view, page }) => {
+  const viewer = await view("cake.tape", "--source", samples);
+  await viewer.select('add(item: "tea")');
+  await expect(page.locator(CURRENT_LINE)).toHaveText("int price = priceOf(item);");
+  await expect(page.locator(CURRENT_LINE)).toBeInViewport();
+  await expect(page.getByText("decompiled")).toHaveCount(0);
+});
+
+test("source comes from the sources jar beside a jar", async ({ view, page }, { outputDir }) => {
+  mkdirSync(outputDir, { recursive: true });
+  await run(jdkTool("jar"), ["cf", join(outputDir, "till-1.jar"), "-C", sampleClasses, "."]);
+  await run(jdkTool("jar"), ["cf", join(outputDir, "till-1-sources.jar"), "-C", samples, "."]);
+  const viewer = await view("cake.tape", "--classpath", join(outputDir, "till-1.jar"));
+  await viewer.select("tryToAdd(");
+  await expect(page.locator(CURRENT_LINE)).toHaveText("cart.add(item);");
+  await expect(page.getByText("till-1-sources.jar")).toBeVisible();
+});
+
+test("a library's class is decompiled", async ({ view, page }) => {
+  const viewer = await view("jackson.tape", "--classpath", libraries);
+  await viewer.select(".createParser(");
+  await expect(page.locator(CURRENT_LINE)).toContainText("content.length()");
+  await expect(page.getByText("decompiled")).toBeVisible();
+});
+
+test("a file of the same name from another package is not shown", async ({ view, page }, { outputDir }) => {
+  cpSync(samples, outputDir, { recursive: true });
+  writeFileSync(join(outputDir, "sample/Till.java"), "package other;\nclass Till { String canary; }\n");
+  await view("cake.tape", "--source", outputDir);
+  await expect(page.getByText(/No source for sample.Till|decompiled/)).toBeVisible();
+  await expect(page.getByText("canary")).toHaveCount(0);
+});

@@ -1,0 +1,77 @@
+// Tapes that grow, are replaced, or lack something.
+
+import { once } from "node:events";
+import { copyFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { recording, tapes } from "./record";
+import { expect, firstLine, needsChromium, test } from "./viewer";
+
+needsChromium();
+
+test.beforeEach(() => void mkdirSync(test.info().outputDir, { recursive: true }));
+
+test("a tape that is being written grows on the screen", async ({ start, view, page }, { outputDir }) => {
+  const tape = join(outputDir, "live.tape");
+  const echo = start(recording(tape, [], "sample.Echo"));
+  await firstLine(echo);
+  const viewer = await view(tape);
+  await expect(viewer.row("Echo.main(")).toContainText("(unfinished)");
+  await viewer.select('hear(line: "ready")');
+
+  echo.stdin?.write("one\n");
+  await expect(viewer.row("hear(")).toContainText(['"ready"', '"one"']);
+  await expect(viewer.recordings).toContainText(["3 calls"]);
+  echo.stdin?.end("two\n");
+  await once(echo, "exit");
+  await expect(viewer.row("hear(")).toContainText(['"ready"', '"one"', '"two"']);
+  await expect(viewer.row("(unfinished)")).toHaveCount(0);
+  await expect(viewer.selected).toContainText('"ready"');
+  await expect(page.getByText(/^(Live|Not closed)$/)).toHaveCount(0);
+});
+
+test("a later run replaces the tree, and a new tape joins its directory", async ({ view }, { outputDir }) => {
+  const put = (from: string, name: string) => {
+    copyFileSync(join(tapes, from), join(outputDir, "next"));
+    renameSync(join(outputDir, "next"), join(outputDir, name));
+  };
+  put("cake.tape", "a.tape");
+  const viewer = await view(outputDir);
+  await expect(viewer.row('add(item: "cake")')).toBeVisible();
+  put("scone.tape", "a.tape");
+  await expect(viewer.row('add(item: "scone")')).toBeVisible();
+  put("jackson.tape", "b.tape");
+  await viewer.recordings.filter({ hasText: "b:2.1" }).click();
+  await expect(viewer.selected).toContainText(".readValue(");
+});
+
+test("damage is told, and marked where calls are lost", async ({ view, page }, { outputDir }) => {
+  const bytes = readFileSync(join(tapes, "siblings.tape"));
+  bytes.fill(0xff, bytes.length >> 1, (bytes.length >> 1) + 64);
+  writeFileSync(join(outputDir, "damaged.tape"), bytes);
+  const viewer = await view(join(outputDir, "damaged.tape"));
+  await expect(viewer.row("tick(number: 1)")).toBeVisible();
+  await viewer.button("My code").click();
+  await page.getByRole("link", { name: /\d problems?/ }).click();
+  await expect(page.getByRole("region", { name: "Not captured" })).toContainText(/bytes \d+ to \d+ are damaged/);
+});
+
+test("a tape without recordings or times says why, and so does a wrong id", async ({ view, page }) => {
+  await view("empty.tape");
+  await expect(page.getByRole("main")).toContainText(/Nothing was recorded.*mian matched nothing/);
+
+  const viewer = await view("untimed.tape");
+  await expect(viewer.selected.locator(".time")).toBeHidden();
+  await viewer.open("Timeline");
+  await expect(page.getByText("This tape has no times")).toBeVisible();
+  await page.goto(page.url().replace(/#.*/, "#call=1.999"));
+  await expect(page.getByRole("alert")).toContainText(/There is no call 1.999; recording 1 has \d+ calls/);
+});
+
+test("the page says when its server has gone", async ({ start, page }) => {
+  const server = start(["view", "--no-open", "cake.tape"]);
+  await page.goto(await firstLine(server));
+  await expect(page.getByRole("tree")).toBeVisible();
+  server.kill();
+  await expect(page.locator(".banner")).toContainText("calltape view does not answer");
+});
