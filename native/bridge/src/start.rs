@@ -1,33 +1,30 @@
 //! Decides whether a call starts a recording.
 
-use std::collections::BTreeSet;
-use std::time::Instant;
+use std::cell::Cell;
+use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, StackId};
-use calltape_options::{Options, Start};
-use parking_lot::Mutex;
 
-use crate::capture::Capture;
-use crate::jvm::Object;
+use crate::capture::{Capture, POSITIONS};
+use crate::gate::{Phase, Window};
+use crate::jvm::{Object, parameter_descriptors};
 use crate::links::{Link, Traceparent};
-use crate::session::Session;
-use crate::weave::{Site, SiteFacts};
+use crate::weave::Site;
 
 const MAX_THREAD_NAME: usize = 1000;
 const MAX_REFUSED_THREADS: usize = 100;
 
-pub struct Gate {
-    started: Instant,
-    launcher_class: String,
-    /// Names of threads that `threads` kept from recording, to suggest if it never matches.
-    pub refused_threads: Mutex<BTreeSet<String>>,
+thread_local! {
+    /// A call that `sample` has passed over, and how many more of its probes will ask before its body runs.
+    static PASSED_OVER: Cell<(MethodId, usize)> = const { Cell::new((MethodId(0), 0)) };
 }
 
 pub enum Verdict {
     Start(Box<Origin>),
     NotNow,
+    /// Until the probe is told that the starts have changed.
     Never,
 }
 
@@ -49,48 +46,20 @@ pub struct ThreadName {
     pub name: String,
 }
 
-impl Gate {
-    pub fn new(launcher_class: &str) -> Self {
-        Gate { started: Instant::now(), launcher_class: launcher_class.to_owned(), refused_threads: Mutex::default() }
+/// Called for a method that may be a start method, on a thread that is not recording.
+pub fn consider<'a>(capture: &Capture<'a>, root: MethodId, receiver: Option<Object<'a>>, thread: Object<'a>) -> Verdict {
+    let session = capture.session;
+    let (window, site) = (session.gate.window(), session.sites.find(root.0));
+    let Some(site) = site.filter(|site| is_start(capture, &window, site, receiver)) else { return Verdict::Never };
+    match window.phase() {
+        Phase::Closed => return Verdict::Never,
+        Phase::Delayed => return Verdict::NotNow,
+        Phase::Open => {}
     }
-
-    /// Asked as a class loads, before its supertypes are known.
-    pub fn may_start(&self, options: &Options, class: &str, method: &SiteFacts) -> bool {
-        let methods = &options.methods;
-        if !methods.includes_any() {
-            return !options.tests && self.is_main(class, method);
-        }
-        let can_override = !method.is_static && !method.method.starts_with('<');
-        methods.may_match_method(&method.method)
-            && methods.judge_method(&[class], &method.method).unwrap_or(can_override)
-    }
-
-    /// Any `main` will do, so one that is inherited or run from a source file counts too.
-    fn is_main(&self, class: &str, method: &SiteFacts) -> bool {
-        method.method == "main"
-            && matches!(method.descriptor.as_str(), "([Ljava/lang/String;)V" | "()V")
-            && class != self.launcher_class
-    }
-}
-
-/// Called for a method that [`Gate::may_start`], on a thread that is not recording.
-pub fn consider<'a>(
-    capture: &mut Capture<'a>,
-    root: MethodId,
-    receiver: Option<Object<'a>>,
-    thread: Object<'a>,
-) -> Verdict {
-    let (env, session) = (capture.env, capture.session);
-    let site = session.sites.get(root.0);
-    let is_start = *site.is_start.get().unwrap_or_else(|| {
-        let is_start = is_start(session, site, &site.declaring_types(env, session, receiver));
-        site.is_start.get_or_init(|| is_start)
-    });
-    match session.options.start {
-        _ if !is_start => return Verdict::Never,
-        Start::Api => return Verdict::Never,
-        Start::After(delay) if session.gate.started.elapsed() < delay => return Verdict::NotNow,
-        Start::After(_) | Start::AtOnce => {}
+    let (passed_over, further_probes) = PASSED_OVER.take();
+    if passed_over == root && further_probes > 0 {
+        PASSED_OVER.set((root, further_probes - 1));
+        return Verdict::NotNow;
     }
 
     let thread = ThreadName::of(capture, thread);
@@ -101,8 +70,37 @@ pub fn consider<'a>(
         }
         return Verdict::NotNow;
     }
-    let source = Source::Root(root, session.stacks.current(env, session));
+    if !session.gate.is_turn_of(session.options.sample) {
+        PASSED_OVER.set((root, probes_before_entry(site)));
+        return Verdict::NotNow;
+    }
+    if !window.count_one() {
+        return Verdict::Never;
+    }
+    let source = Source::Root(root, session.stacks.current(capture.env, session));
     Verdict::Start(Box::new(Origin { thread, source, serves: None }))
+}
+
+fn probes_before_entry(site: &Site) -> usize {
+    let continuations = usize::from(site.facts.is_suspend);
+    let arguments = parameter_descriptors(&site.facts.descriptor).0.len() - continuations;
+    arguments.saturating_sub(POSITIONS - 1) + continuations
+}
+
+fn is_start<'a>(capture: &Capture<'a>, window: &Window, site: &Site, receiver: Option<Object<'a>>) -> bool {
+    let (session, known) = (capture.session, site.start_verdict.load(Relaxed));
+    if known >> 1 == window.generation + 1 {
+        return known & 1 != 0;
+    }
+    let (options, name) = (&session.options, &site.facts.method);
+    let methods = window.methods(options);
+    let is_start = session.gate.may_start(options, methods, &site.class.name, site.facts) && {
+        let types = site.declaring_types(capture.env, session, receiver);
+        methods.judge_method(&types, name).unwrap_or(!methods.includes_any())
+            && options.exclude_methods.judge_method(&types, name) != Some(true)
+    };
+    site.start_verdict.store((window.generation + 1) << 1 | u32::from(is_start), Relaxed);
+    is_start
 }
 
 impl ThreadName {
@@ -117,10 +115,4 @@ impl ThreadName {
         draft.scalar(Scalar::Long(self.id));
         draft.value(|out| out.str(&self.name, usize::MAX));
     }
-}
-
-fn is_start(session: &Session, site: &Site, types: &[String]) -> bool {
-    let (options, name) = (&session.options, &site.facts.method);
-    options.methods.judge_method(types, name).unwrap_or(!options.methods.includes_any())
-        && options.exclude_methods.judge_method(types, name) != Some(true)
 }

@@ -1,62 +1,75 @@
 package dev.calltape.agent;
 
-import java.io.File;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.lang.instrument.Instrumentation;
-import java.nio.charset.Charset;
-import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
+import java.util.zip.ZipFile;
+import java.io.File;
+import java.lang.instrument.Instrumentation;
+import dev.calltape.probe.Control;
 
 /**
- * The {@code -javaagent} entry point. It defines the probe, loads the native library, which reads
- * the options and opens the tape, and from then on has each class woven.
+ * The entry points for {@code -javaagent} and for attaching. They define the probe, load the native library, which reads
+ * the options and opens the tape, and from then on have each class woven.
  *
- * <p>Start-up code uses no lambdas, logging, JMX or pools: they are slow to start, or the
- * application may want to set them up first.
+ * <p>Start-up code uses no lambdas, logging, JMX or pools: they are slow to start, or the application may want to set
+ * them up first.
  */
 public final class Agent {
+  /** Both stay when the agent is detached. */
+  private static boolean hasProbe;
+
+  private static boolean hasLibrary;
+
   private Agent() {}
 
   public static void premain(@Nullable String argument, Instrumentation instrumentation) {
     try {
-      start(argument == null ? "" : argument, instrumentation);
-    } catch (StartupException e) {
-      say(e.getMessage() + "; nothing is recorded, the application continues");
+      EarlyOptions options = new EarlyOptions(argument == null ? "" : argument);
+      if (!options.isOff() && ProbeClasses.areDefined()) {
+        StartupException.say("the agent is given twice; the second copy does nothing");
+      } else if (!options.isOff()) {
+        start(options, instrumentation, false);
+      }
     } catch (Throwable e) {
       // Anything that escaped would abort the JVM.
-      say("cannot start (" + e + "); nothing is recorded, the application continues");
+      StartupException.report(e);
     }
   }
 
-  private static void start(String argument, Instrumentation instrumentation) throws Exception {
-    EarlyOptions options = new EarlyOptions(argument);
-    if (options.isOff()) {
-      return;
+  public static synchronized void agentmain(@Nullable String argument, Instrumentation instrumentation) {
+    try {
+      start(new EarlyOptions(argument == null ? "" : argument), instrumentation, true);
+    } catch (Throwable e) {
+      StartupException.report(e);
     }
-    if (ProbeClasses.areDefined()) {
-      say("the agent is given twice; the second copy does nothing");
-      return;
-    }
-    File jarFile =
-        new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+
+  private static void start(EarlyOptions options, Instrumentation instrumentation, boolean isLate) throws Exception {
+    File jarFile = new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    boolean isAgain = hasLibrary;
     try (ZipFile zip = new ZipFile(jarFile)) {
       AgentJar jar = new AgentJar(zip, jarFile);
-      ProbeClasses.define(jar, instrumentation);
-      NativeLibrary.load(jar, options.get("native-dir"));
-      Recorder.start(argument, jar);
+      if (!hasProbe) {
+        ProbeClasses.define(jar, instrumentation);
+        hasProbe = true;
+      }
+      if (!hasLibrary) {
+        NativeLibrary.load(jar, options.get("native-dir"));
+        hasLibrary = true;
+      }
+      if (!Recorder.open(options.argument, jar, null)) {
+        return;
+      }
     }
+    Control.warmUp(isAgain ? instrumentation.getAllLoadedClasses() : new Class<?>[0]);
+    ClassLoader systemLoader = ClassLoader.getSystemClassLoader();
+    if (!Control.weaveFromNowOn(Weavers.class, systemLoader, topmostAncestor(systemLoader), isLate)) {
+      throw new StartupException("this JVM does not let classes be changed");
+    }
+    Control.begin();
   }
 
-  /** Writes to the process's stderr, not to whatever {@code System.err} has been replaced with. */
-  private static void say(String line) {
-    try {
-      byte[] bytes =
-          ("calltape: " + line + System.lineSeparator()).getBytes(Charset.defaultCharset());
-      new FileOutputStream(FileDescriptor.err).write(bytes);
-    } catch (IOException closed) {
-      // There is nowhere left to say it.
-    }
+  private static ClassLoader topmostAncestor(ClassLoader loader) {
+    ClassLoader parent = loader.getParent();
+    return parent == null ? loader : topmostAncestor(parent);
   }
 }

@@ -1,24 +1,31 @@
 package dev.calltape.agent;
 
-import java.io.DataInputStream;
-import java.io.File;
-import java.io.FileNotFoundException;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.zip.ZipEntry;
+import org.jspecify.annotations.Nullable;
 import java.util.zip.ZipFile;
+import java.util.zip.ZipEntry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.File;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.net.URL;
+import java.io.FileNotFoundException;
 
-/**
- * The agent's own jar. Reading it as a zip file is quicker than asking a class loader for
- * resources.
- */
+/** The jar that holds the native library: the agent's, or the runtime's. */
 final class AgentJar {
-  private final ZipFile zip;
-  final File file;
+  /** Reading the agent's jar as a zip file is quicker than asking a class loader for resources. */
+  private final @Nullable ZipFile zip;
 
-  AgentJar(ZipFile zip, File file) {
+  /** Null for the runtime, which may lie within another jar or a native image. */
+  final @Nullable File file;
+
+  AgentJar(@Nullable ZipFile zip, @Nullable File file) {
     this.zip = zip;
     this.file = file;
+  }
+
+  static AgentJar onClassPath() {
+    return new AgentJar(null, null);
   }
 
   /** A hash of the native library and the weaver. */
@@ -27,20 +34,39 @@ final class AgentJar {
   }
 
   /** The entry's length, or -1 if there is none. */
-  long length(String name) {
+  long length(String name) throws IOException {
+    if (zip == null) {
+      URL resource = AgentJar.class.getResource("/" + name);
+      return resource == null ? -1 : resource.openConnection().getContentLengthLong();
+    }
     ZipEntry entry = zip.getEntry(name);
     return entry == null ? -1 : entry.getSize();
   }
 
   byte[] read(String name) throws IOException {
-    ZipEntry entry = zip.getEntry(name);
-    if (entry == null) {
-      throw new FileNotFoundException(name + " in " + file);
+    ZipEntry entry = zip == null ? null : zip.getEntry(name);
+    if (zip != null && entry != null) {
+      return readAll(zip.getInputStream(entry));
     }
-    byte[] bytes = new byte[Math.toIntExact(entry.getSize())];
-    try (DataInputStream in = new DataInputStream(zip.getInputStream(entry))) {
-      in.readFully(bytes);
+    URL resource = zip == null ? AgentJar.class.getResource("/" + name) : null;
+    if (resource == null) {
+      throw new FileNotFoundException(name + " in Calltape's jar");
     }
-    return bytes;
+    return readAll(resource);
+  }
+
+  static byte[] readAll(URL resource) throws IOException {
+    return readAll(resource.openStream());
+  }
+
+  private static byte[] readAll(InputStream stream) throws IOException {
+    try (InputStream in = stream) {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      byte[] buffer = new byte[8192];
+      for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+        bytes.write(buffer, 0, length);
+      }
+      return bytes.toByteArray();
+    }
   }
 }

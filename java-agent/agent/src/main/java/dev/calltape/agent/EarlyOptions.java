@@ -12,7 +12,10 @@ import java.util.Map;
 final class EarlyOptions {
   private final Map<String, String> values = new HashMap<>();
 
+  final String argument;
+
   EarlyOptions(String argument) {
+    this.argument = argument;
     for (String prefix : new String[] {"ulyp.", "calltape."}) {
       for (String key : System.getProperties().stringPropertyNames()) {
         if (key.regionMatches(true, 0, prefix, 0, prefix.length())) {

@@ -22,18 +22,20 @@ final class NativeLibrary {
   /** Has the build's hash in it, so that builds never share a file. */
   private final String fileName;
 
+  private final long length;
   private final List<String> failures = new ArrayList<>();
 
   private NativeLibrary(AgentJar jar) throws IOException {
     this.jar = jar;
     entry = "META-INF/calltape/" + Platform.name() + "/" + System.mapLibraryName("calltape");
+    length = jar.length(entry);
     fileName = System.mapLibraryName("calltape-" + jar.buildId());
   }
 
   /** {@code chosenDirectory} is the option {@code native-dir}, or empty. */
   static void load(AgentJar jar, String chosenDirectory) throws IOException, StartupException {
     NativeLibrary library = new NativeLibrary(jar);
-    if (jar.length(library.entry) < 0) {
+    if (library.length < 0) {
       throw new StartupException("this build has no native library for " + Platform.name());
     }
     boolean isLoaded =
@@ -48,12 +50,15 @@ final class NativeLibrary {
     }
   }
 
-  private boolean loadBesideJar() {
+  private boolean loadBesideJar() throws StartupException {
+    if (jar.file == null) {
+      return false;
+    }
     File directory = new File(jar.file.getAbsoluteFile().getParent(), "native");
     return isWhole(new File(directory, fileName)) && loadFrom(directory);
   }
 
-  private boolean loadCached() {
+  private boolean loadCached() throws StartupException {
     // A user without a home directory has "?" for one.
     File cache = Platform.cacheDirectory();
     return cache.isAbsolute() && loadFrom(new File(cache, "native"));
@@ -63,7 +68,7 @@ final class NativeLibrary {
    * The directory is new, so nobody else can have put anything in it. A loaded library needs no
    * file on Unix.
    */
-  private boolean loadTemporary() {
+  private boolean loadTemporary() throws StartupException {
     File parent = new File(System.getProperty("java.io.tmpdir", "")).getAbsoluteFile();
     try {
       File directory = Files.createTempDirectory(parent.toPath(), "calltape-").toFile();
@@ -77,7 +82,7 @@ final class NativeLibrary {
     }
   }
 
-  private boolean loadFrom(File directory) {
+  private boolean loadFrom(File directory) throws StartupException {
     File file = new File(directory, fileName);
     try {
       if (!isWhole(file)) {
@@ -87,11 +92,16 @@ final class NativeLibrary {
       return true;
     } catch (IOException | UnsatisfiedLinkError e) {
       return fail(directory, e);
+    } catch (RuntimeException e) {
+      if (e.getClass().getName().equals("java.lang.IllegalCallerException")) {
+        throw new StartupException("this JVM denies native access; add --enable-native-access=ALL-UNNAMED");
+      }
+      throw e;
     }
   }
 
   private boolean isWhole(File file) {
-    return file.length() == jar.length(entry);
+    return file.length() == length;
   }
 
   /** Writes, then renames, so that JVMs starting together never load half a file. */

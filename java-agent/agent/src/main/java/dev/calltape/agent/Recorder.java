@@ -6,13 +6,14 @@ import java.io.IOException;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the native recorder with what only the JVM knows: its properties and its main class. */
 final class Recorder {
   private Recorder() {}
 
-  /** If the tape cannot be opened, the native library says why. */
-  static void start(String argument, AgentJar jar) throws IOException, StartupException {
+  /** Returns whether there is a tape. If not, the native library has said why. */
+  static boolean open(String argument, AgentJar jar, byte @Nullable [] tables) throws IOException {
     StringBuilder properties = new StringBuilder();
     for (String key : System.getProperties().stringPropertyNames()) {
       properties
@@ -31,25 +32,8 @@ final class Recorder {
       main = (springMain == null ? jarMain : springMain).trim();
     }
     String cache = Platform.cacheDirectory().getPath();
-    if (Control.start(
-        argument,
-        properties.toString(),
-        main,
-        launcher,
-        jar.file.getAbsolutePath(),
-        jar.buildId(),
-        cache)) {
-      Control.warmUp();
-      ClassLoader systemLoader = ClassLoader.getSystemClassLoader();
-      if (!Control.weaveFromNowOn(Weavers.class, systemLoader, topmostAncestor(systemLoader))) {
-        throw new StartupException("this JVM does not let classes be changed");
-      }
-    }
-  }
-
-  private static ClassLoader topmostAncestor(ClassLoader loader) {
-    ClassLoader parent = loader.getParent();
-    return parent == null ? loader : topmostAncestor(parent);
+    String jarPath = jar.file == null ? "" : jar.file.getAbsolutePath();
+    return Control.start(argument, properties.toString(), main, launcher, jarPath, jar.buildId(), cache, tables);
   }
 
   /** The first word of the command, without the module in {@code module/class}. */

@@ -1,10 +1,31 @@
 package dev.calltape.agent;
 
-/** A reason not to record, worded for the user. */
-final class StartupException extends Exception {
-  private static final long serialVersionUID = 1;
+import java.io.IOException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.nio.charset.Charset;
 
-  StartupException(String message) {
-    super(message);
+/** A reason not to start that the user can act on. */
+final class StartupException extends Exception {
+  StartupException(String reason) {
+    super(reason);
+  }
+
+  static String reason(Throwable failure) {
+    return failure instanceof StartupException ? String.valueOf(failure.getMessage()) : "cannot start (" + failure + ")";
+  }
+
+  static void report(Throwable failure) {
+    say(reason(failure) + "; nothing is recorded, the application continues");
+  }
+
+  /** Writes to the process's stderr, not to whatever {@code System.err} has been replaced with. */
+  static void say(String line) {
+    try {
+      byte[] bytes = ("calltape: " + line + System.lineSeparator()).getBytes(Charset.defaultCharset());
+      new FileOutputStream(FileDescriptor.err).write(bytes);
+    } catch (IOException closed) {
+      // There is nowhere left to say it.
+    }
   }
 }

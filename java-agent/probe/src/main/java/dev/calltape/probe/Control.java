@@ -1,5 +1,7 @@
 package dev.calltape.probe;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the agent asks of the native library. The native methods are documented in its {@code
  * entry/control.rs}.
@@ -7,6 +9,9 @@ package dev.calltape.probe;
 public final class Control {
   /** Until then, and if the agent cannot start, no other native method may be called. */
   static volatile boolean isStarted;
+
+  /** Whether this is the runtime's copy of the probe, and not the agent's. */
+  static final boolean IS_AHEAD_OF_TIME = !Control.class.getName().startsWith("java.");
 
   private Control() {}
 
@@ -20,17 +25,26 @@ public final class Control {
 
   /**
    * Initialises what the probes use, since a class whose initialiser overflows the stack is broken
-   * for good.
+   * for good. It takes the classes whose plans may be those of an earlier tape.
    */
-  public static void warmUp() {
+  public static void warmUp(Class<?>[] loaded) {
     Events.exit(0, 0, null);
     PlainEvents.warmUp();
     Recordings.swap(0);
-    Values.warmUp();
+    Values.warmUp(loaded);
     Tasks.idle();
     Requests.traceparent();
     isStarted = true;
     new Throwable().setStackTrace(new Throwable().getStackTrace());
+  }
+
+  /** Like the next, it is called by the native library. */
+  static long heapUsed() {
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  }
+
+  static long heapLimit() {
+    return Runtime.getRuntime().maxMemory();
   }
 
   /** Overflows the stack now unless it has room for this many small frames. */
@@ -64,10 +78,13 @@ public final class Control {
       String launcherClass,
       String agentJar,
       String buildId,
-      String cacheDirectory);
+      String cacheDirectory, byte @Nullable [] tables);
+
+  /** Lets recordings start, and takes commands. */
+  public static native void begin();
 
   public static native boolean weaveFromNowOn(
-      Class<?> weavers, ClassLoader systemLoader, ClassLoader platformLoader);
+      Class<?> weavers, ClassLoader systemLoader, ClassLoader platformLoader, boolean isLate);
 
   public static native boolean recordsFieldsOf(String className);
 }

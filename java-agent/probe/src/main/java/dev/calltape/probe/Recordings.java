@@ -1,5 +1,6 @@
 package dev.calltape.probe;
 
+import dev.calltape.agent.FirstCall;
 import java.util.Arrays;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
@@ -17,7 +18,7 @@ final class Recordings {
   /** Holds one element: the handle, or zero. An array keeps no class loader alive. */
   private static final ThreadLocal<long[]> HANDLE = new ThreadLocal<>();
 
-  /** By method id. Races only lose an entry, and then the native library is asked again. */
+  /** By method id. Races only lose an entry, and then the native library is asked again. A new array makes all be asked again. */
   private static boolean[] neverStarts = new boolean[0];
 
   /**
@@ -86,16 +87,31 @@ final class Recordings {
 
   @DontInline
   private static long start(int method, @Nullable Object self) {
-    long recording = Bridge.open(method, self, Thread.currentThread(), Requests.traceparent());
-    if (recording == Bridge.NEVER) {
-      int index = method & Integer.MAX_VALUE;
-      boolean[] known = neverStarts;
-      known = index < known.length ? known : Arrays.copyOf(known, 2 * index + 1);
-      known[index] = true;
-      neverStarts = known;
+    if (Control.IS_AHEAD_OF_TIME && !Control.isStarted && FirstCall.isImageBuild()) {
       return 0;
     }
-    return adopt(recording);
+    boolean isDormant = Control.IS_AHEAD_OF_TIME && !FirstCall.start();
+    boolean[] known = neverStarts;
+    long recording = isDormant ? Bridge.NEVER : Bridge.open(method, self, Thread.currentThread(), Requests.traceparent());
+    if (recording != Bridge.NEVER) {
+      return adopt(recording);
+    }
+    rememberNever(known, method & Integer.MAX_VALUE);
+    return 0;
+  }
+
+  /** The answer holds only if the start methods have not changed since the question. */
+  private static synchronized void rememberNever(boolean[] known, int index) {
+    if (known == neverStarts) {
+      boolean[] larger = index < known.length ? known : Arrays.copyOf(known, 2 * index + 1);
+      larger[index] = true;
+      neverStarts = larger;
+    }
+  }
+
+  /** Called by the native library. */
+  static synchronized void startsHaveChanged() {
+    neverStarts = new boolean[0];
   }
 
   static long currentOrForSpan(int kind) {

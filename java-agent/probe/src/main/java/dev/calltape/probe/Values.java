@@ -36,7 +36,10 @@ final class Values extends ClassValue<long[]> {
   private Values() {}
 
   /** Plans the two classes that are first seen when there is no room to do so. */
-  static void warmUp() {
+  static void warmUp(Class<?>[] outdated) {
+    for (Class<?> type : outdated) {
+      PLANS.remove(type);
+    }
     PLANS.get(OutOfMemoryError.class);
     PLANS.get(StackOverflowError.class);
     describe(PLANS);

@@ -1,0 +1,156 @@
+//! `keep`, `start-on` and `dump-on`: which recordings stay, and what sets off a dump.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use calltape_format::definition::NoteKind;
+use calltape_options::{Options, Triggers};
+use calltape_recorder::{cannot_write, private_file};
+use parking_lot::{Condvar, Mutex};
+
+use crate::capture::Operand;
+use crate::jvm::Vm;
+use crate::session::{Session, say};
+use crate::state::Enclosure;
+use crate::thread::Thread;
+
+/// A dump waits this long after its trigger, so that it shows where the exception went.
+const AFTERMATH: Duration = Duration::from_secs(1);
+const HEAP_POLL: Duration = Duration::from_millis(500);
+
+pub struct Watch {
+    /// Whether a recording's end, or an exception, can change anything.
+    pub is_on: bool,
+    /// Dumps go beside it.
+    tape: PathBuf,
+    state: Mutex<Fired>,
+    dump_wanted: Condvar,
+}
+
+#[derive(Default)]
+struct Fired {
+    last_start: Option<Instant>,
+    last_dump: Option<Instant>,
+    dumps: u64,
+    /// Why a dump is due.
+    pending: Option<String>,
+}
+
+impl Watch {
+    pub fn new(options: &Options, tape: PathBuf) -> Self {
+        let is_on = options.keep.is_set() || options.start_on.is_set() || options.dump_on.is_set();
+        Watch { is_on, tape, state: Mutex::default(), dump_wanted: Condvar::new() }
+    }
+
+    pub fn dumps(&self) -> u64 {
+        self.state.lock().dumps
+    }
+}
+
+impl Session {
+    /// Fires those of the two kinds of trigger for which `cause` has a text.
+    fn fire(&self, cause: impl Fn(&Triggers) -> Option<String>) {
+        let (options, now) = (&self.options, Instant::now());
+        let (start, dump) = (cause(&options.start_on), cause(&options.dump_on));
+        if start.is_none() && dump.is_none() {
+            return;
+        }
+        let is_rested = |last: Option<Instant>| last.is_none_or(|last| now - last >= options.trigger_interval);
+        let mut fired = self.watch.state.lock();
+        if let Some(cause) = start.filter(|_| is_rested(fired.last_start)) {
+            fired.last_start = Some(now);
+            self.note(NoteKind::Remark, format!("start-on fired: {cause}"));
+        }
+        if dump.is_some() && is_rested(fired.last_dump) && fired.pending.is_none() && fired.dumps < options.max_dumps {
+            (fired.last_dump, fired.pending) = (Some(now), dump);
+            self.watch.dump_wanted.notify_one();
+        }
+    }
+
+    /// Whether `start-on` lets recordings stay now.
+    pub fn is_triggered(&self) -> bool {
+        let is_recent = |start: Instant| self.options.start_on_duration.is_none_or(|duration| start.elapsed() < duration);
+        !self.options.start_on.is_set() || self.watch.state.lock().last_start.is_some_and(is_recent)
+    }
+
+    /// Starts the thread that polls the heap and writes dumps, if any trigger needs it.
+    pub fn watch_for_triggers(&'static self, vm: Vm) {
+        if self.options.dump_on.is_set() || self.options.start_on.heap.is_some() {
+            let watch = move || {
+                while self.recorder.is_running() {
+                    self.poll_heap(vm);
+                    self.await_dump();
+                }
+            };
+            let _ = std::thread::Builder::new().name("calltape-triggers".to_owned()).spawn(watch);
+        }
+    }
+
+    fn poll_heap(&self, vm: Vm) {
+        let polls = self.options.start_on.heap.or(self.options.dump_on.heap).is_some();
+        if let Some((used, most)) = polls.then(|| vm.with_env(c"calltape-triggers", |env| self.known.heap(env))?).flatten() {
+            let is_over = |triggers: &Triggers| triggers.heap.is_some_and(|limit| limit.is_exceeded(used, most));
+            self.fire(|triggers| is_over(triggers).then(|| format!("{} MiB of the heap are in use", used >> 20)));
+        }
+    }
+
+    fn await_dump(&self) {
+        let mut fired = self.watch.state.lock();
+        self.watch.dump_wanted.wait_while_for(&mut fired, |fired| fired.pending.is_none(), HEAP_POLL);
+        if fired.pending.is_some() {
+            drop(fired);
+            std::thread::sleep(AFTERMATH);
+            self.dump_if_due(false);
+        }
+    }
+
+    /// One dump is written at a time, and the JVM's exit waits for it.
+    pub fn dump_if_due(&self, is_exit: bool) {
+        static WRITING: Mutex<()> = Mutex::new(());
+        let _writing = WRITING.lock();
+        let mut fired = self.watch.state.lock();
+        let at_exit = (is_exit && self.options.dump_on.exit).then(|| "the JVM is exiting".to_owned());
+        let Some(cause) = fired.pending.take().or(at_exit) else { return };
+        fired.dumps += 1;
+        let (stem, number) = (self.watch.tape.file_stem().unwrap_or_default().to_string_lossy(), fired.dumps);
+        drop(fired);
+        let time = jiff::Zoned::now().strftime("%Y%m%d-%H%M%S");
+        let path = self.watch.tape.with_file_name(format!("{stem}-dump-{time}-{number}.tape"));
+        match self.write_dump(&path) {
+            Ok(()) => say(&format!("dumped to {}: {cause}", path.display())),
+            Err(error) => say(&format!("{}; there is no dump", cannot_write(&path, &error))),
+        }
+    }
+
+    fn write_dump(&self, path: &Path) -> std::io::Result<()> {
+        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let mut file = private_file().write(true).create_new(true).open(path)?;
+        self.recorder.dump(&mut file).inspect_err(|_| drop(std::fs::remove_file(path)))
+    }
+}
+
+impl<'a> Thread<'a, '_> {
+    /// Called where an exception leaves a call, or is caught.
+    #[cold]
+    pub fn watch_exception(&mut self, exception: Operand<'a>) {
+        if let types @ [name, ..] = self.capture.exception_types(exception) {
+            let matches = |triggers: &Triggers| triggers.exception.as_ref().is_some_and(|it| it.matches(types));
+            self.capture.session.fire(|triggers| matches(triggers).then(|| format!("{name} was thrown")));
+        }
+    }
+
+    /// Called before the root's exit. Tests and labelled blocks were asked for, so they always stay.
+    #[cold]
+    pub fn judge(&mut self, thrown: Option<Operand<'a>>) {
+        let (session, recording) = (self.capture.session, &self.pen.recording);
+        if recording.trunk() != recording.id() || matches!(self.state.enclosures.first(), Some((1, Enclosure::Span(_)))) {
+            return;
+        }
+        let lasted = self.pen.elapsed();
+        session.fire(|triggers| triggers.slow.filter(|slow| lasted >= *slow).map(|_| format!("a recording lasted {lasted:.0?}")));
+        let types = thrown.map_or(&[][..], |thrown| self.capture.exception_types(thrown));
+        if !session.is_triggered() || !session.options.keep.wants(lasted, types) {
+            self.pen.discard();
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Takes up classes that `calltape weave` has woven, and keeps originals for it.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use calltape_format::definition::NoteKind;
+use calltape_options::Options;
+use calltape_weaving::Weaving;
+use calltape_weaving::tables::{FIRST_ID, FieldTable, Tables};
+
+use super::Sites;
+use crate::session::{Session, say};
+
+const _: () = assert!(Sites::EVENT.0 + 1 == FIRST_ID);
+
+/// These decide what is woven.
+const FIXED_BY_WEAVING: [&str; 9] = [
+    "packages",
+    "exclude-packages",
+    "exclude-types",
+    "own-packages",
+    "own-jars",
+    "record-constructors",
+    "record-lambdas",
+    "record-static-blocks",
+    "collect",
+];
+
+pub fn parse_tables(bytes: &[u8]) -> Result<Tables, String> {
+    let tables = Tables::parse(bytes).ok_or("the tables that `calltape weave` wrote are damaged")?;
+    if tables.version != env!("CARGO_PKG_VERSION") {
+        return Err(format!("the classes were woven by Calltape {}; weave them again", tables.version));
+    }
+    Ok(tables)
+}
+
+pub fn take_fields(tables: &mut Tables) -> HashMap<String, Vec<FieldTable>> {
+    let mut fields = HashMap::<_, Vec<FieldTable>>::new();
+    for class in &mut tables.classes {
+        // Of a multi-release class, only the fields of the version that is loaded will be found.
+        let known = fields.entry(class.name.clone()).or_default();
+        class.fields.retain(|field| !known.contains(field));
+        known.append(&mut class.fields);
+    }
+    fields
+}
+
+pub fn register(session: &Session, tables: Tables) {
+    let is_late = |given: &&String| {
+        !tables.options.contains(given) && given.split('=').next().is_some_and(|name| FIXED_BY_WEAVING.contains(&name))
+    };
+    for given in session.options.given.iter().filter(is_late) {
+        say(&format!("{given} is ignored: it is for `calltape weave` or the agent"));
+    }
+    let window = session.gate.window();
+    for class in tables.classes {
+        // So that patterns count as matched, as they would when the class loads.
+        session.classes.choose(&session.options, &class.name, "", "");
+        session.classes.remember(class.name, class.is_own, !class.weaving.is_empty());
+        if let Some(Weaving { class, losses, remarks, sites, .. }) = Weaving::parse_facts(&class.weaving, class.is_own) {
+            losses.into_iter().for_each(|loss| session.note(NoteKind::Loss, loss));
+            remarks.into_iter().for_each(|remark| session.note(NoteKind::Remark, remark));
+            sites.iter().for_each(|site| _ = super::may_start(session, &window, &class.name, site));
+            session.sites.add(Box::leak(Box::new((class, sites))));
+        }
+    }
+}
+
+/// For the option `collect`. A class's name is the application's to choose, so it must not lead out of the directory.
+pub fn collect(session: &Session, options: &Options, class: &str, class_file: &[u8]) {
+    let Some(directory) = &session.collect_directory else { return };
+    let _ = options;
+    let path = directory.join(format!("{}.class", class.replace('.', "/")));
+    let is_plain = class.split('.').all(|part| !part.is_empty() && !part.contains(['\\', ':']));
+    let write = |path: &Path| std::fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| std::fs::write(path, class_file));
+    if let Some(Err(error)) = is_plain.then(|| write(&path)) {
+        session.note_loss(format!("collect {}", calltape_recorder::cannot_write(directory, &error)));
+    }
+}

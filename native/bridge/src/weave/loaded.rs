@@ -1,0 +1,69 @@
+//! Weaves classes that are loaded already, or gives them their own code back: both by having the JVM pass their class
+//! files through the hook again.
+
+use std::collections::HashSet;
+use std::sync::atomic::Ordering::Relaxed;
+
+use calltape_weaving::hooks;
+
+use super::SiteKind;
+use crate::jvm::{Env, Jvmti, is_jdk_class};
+use crate::session::Session;
+
+/// All threads stand still while a batch is swapped in.
+const BATCH: usize = 200;
+
+/// For an agent that comes before the application: only the JDK's classes are there.
+pub fn hook_loaded_classes(env: Env<'_>, session: &Session) {
+    retransform(env, session, |class| has_hooks(session, class));
+}
+
+pub fn weave_loaded_classes(env: Env<'_>, session: &Session) {
+    session.is_weaving.store(true, Relaxed);
+    // Where the main class lies tells which others are the user's own.
+    retransform(env, session, |class| class == session.main_class);
+    // Proxies and a few libraries lie in the JDK's packages; the hook knows them by their loaders.
+    let may_be_woven = |class: &str| !class.starts_with("java.") && (!is_jdk_class(class) || !class.starts_with("sun."));
+    retransform(env, session, |class| class != session.main_class && (may_be_woven(class) || has_hooks(session, class)));
+}
+
+/// Calls that are under way go on in the woven code.
+pub fn unweave(env: Env<'_>, session: &Session) {
+    if session.is_weaving.swap(false, Relaxed) {
+        retransform(env, session, |class| session.classes.is_woven(class) || has_hooks(session, class));
+    }
+}
+
+/// A method's id says whether it may be a start method, so that all others need not ask.
+pub fn flag_start_methods(env: Env<'_>, session: &Session) {
+    let window = session.gate.window();
+    let unflagged = session.sites.all().filter(|site| site.facts.kind == SiteKind::Method && !site.is_flagged.load(Relaxed));
+    let may_start = |class, method| session.gate.may_start(&session.options, window.methods(&session.options), class, method);
+    let classes: HashSet<_> =
+        unflagged.filter(|site| may_start(&site.class.name, site.facts)).map(|site| site.class.name.as_str()).collect();
+    retransform(env, session, |class| classes.contains(class));
+}
+
+fn has_hooks(session: &Session, class: &str) -> bool {
+    !hooks(&session.options, class).is_empty()
+}
+
+fn retransform(env: Env<'_>, session: &Session, is_wanted: impl Fn(&str) -> bool) {
+    let Some(jvmti) = session.inspector.jvmti() else { return };
+    env.in_frame(|env| {
+        let is_wanted = |name: &str, is_boot: bool| is_wanted(name) && (!is_boot || has_hooks(session, name));
+        for batch in jvmti.modifiable_classes(env, is_wanted).chunks(BATCH) {
+            // One class that cannot be linked fails its whole batch.
+            if jvmti.retransform(batch).is_none() {
+                batch.iter().filter(|&&class| jvmti.retransform(&[class]).is_none()).for_each(|&class| {
+                    note_failure(jvmti, session, class);
+                });
+            }
+        }
+    });
+}
+
+fn note_failure(jvmti: Jvmti, session: &Session, class: crate::jvm::Class<'_>) {
+    let name = jvmti.class_name(class).unwrap_or_default();
+    session.note_loss(format!("{name} stays as it was: the JVM refuses to change it"));
+}
