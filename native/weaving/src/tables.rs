@@ -4,6 +4,8 @@ use prost::Message;
 
 /// Where the runtime looks for it on the class path.
 pub const RESOURCE: &str = "META-INF/calltape/tables";
+/// Marks a directory that the option `collect` has filled. It has a line with the name of each own class.
+pub const COLLECTED: &str = "META-INF/calltape/collected";
 /// The probe of classes that are woven ahead of time.
 pub const PROBE: &str = "dev/calltape/runtime/CalltapeProbe";
 /// The ids before it are those of the calls that no method stands behind.
@@ -24,6 +26,9 @@ pub struct Tables {
     pub classes: Vec<ClassTable>,
     #[prost(string, tag = "4")]
     pub main_class: String,
+    /// A line for each class that could not be woven.
+    #[prost(string, repeated, tag = "5")]
+    pub losses: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Message)]
