@@ -61,6 +61,10 @@ impl Window {
         }
     }
 
+    pub fn time_to_open(&self) -> Option<Duration> {
+        Some(self.opens?.saturating_duration_since(Instant::now()))
+    }
+
     pub fn time_left(&self) -> Option<Duration> {
         Some(self.closes?.saturating_duration_since(Instant::now()))
     }
@@ -91,7 +95,8 @@ impl Gate {
     /// It also closes the gate, until the classes have been woven for them.
     pub fn set_methods(&self, methods: Matcher) {
         let mut window = self.window.write();
-        *window = Arc::new(Window { generation: window.generation + 1, methods: Some(methods.into()), ..Window::default() });
+        *window =
+            Arc::new(Window { generation: window.generation + 1, methods: Some(methods.into()), ..Window::default() });
     }
 
     /// With no schedule, it closes.

@@ -1,6 +1,8 @@
 //! What the probe holds for a Java thread while that records. Handles stack up: a task that runs within a recording has
 //! its own, and the thread goes back to the outer one afterwards.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use calltape_recorder::Recording;
 
 use crate::jvm::Weak;
@@ -11,6 +13,8 @@ use crate::state::State;
 
 pub struct Handle {
     pub session: &'static Session,
+    /// [`crate::gate::Gate::stops`] when it was made.
+    stops: u32,
     /// Unused, and at depth zero, while there is a tenancy.
     pub strand: Strand,
     pub tenancy: Option<Box<Tenancy>>,
@@ -37,6 +41,21 @@ impl Strand {
 impl Handle {
     pub fn new(session: &'static Session, origin: Option<Origin>) -> Self {
         let strand = Strand { recording: Recording::default(), state: State::before(origin) };
-        Handle { session, strand, tenancy: None, scope: None, outer: 0 }
+        Handle { session, stops: session.gate.stops.load(Relaxed), strand, tenancy: None, scope: None, outer: 0 }
+    }
+
+    pub fn within(mut self, outer: i64, scope: Option<Weak>) -> Self {
+        (self.outer, self.scope) = (outer, scope);
+        self
+    }
+
+    pub fn tenant(session: &'static Session, tenancy: Tenancy) -> Self {
+        Handle { tenancy: Some(Box::new(tenancy)), ..Handle::new(session, None) }
+    }
+
+    /// False after a fault, a `stop` or a detach.
+    #[inline(always)]
+    pub fn may_record(&self) -> bool {
+        self.session.recorder.is_running() && self.session.gate.stops.load(Relaxed) == self.stops
     }
 }

@@ -6,17 +6,23 @@
 //! - `capture` has the value recorders.
 //! - `thread` turns one thread's probe calls into events, and `start` decides when a recording begins.
 //! - `handle` is what a recording thread holds, and `links` follows its work to other threads.
+//! - `commands` changes what the `gate` lets start, and `triggers` decides what is kept and dumped.
 //! - `spans` has the calls that stand for tests and labelled blocks.
 
 mod capture;
+mod commands;
+mod custom_events;
 #[allow(unsafe_code)]
 mod entry;
+mod gate;
 mod handle;
 #[allow(unsafe_code)]
 mod jvm;
+mod launch;
 mod links;
 #[allow(unsafe_code)]
 mod platform;
+mod say;
 mod session;
 mod spans;
 mod stack;
@@ -24,6 +30,7 @@ mod start;
 mod state;
 mod tape_path;
 mod thread;
+mod triggers;
 mod unmatched;
 mod weave;
 mod writes;

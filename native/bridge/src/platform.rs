@@ -25,6 +25,15 @@ pub fn is_private(_: &Metadata) -> bool {
     true
 }
 
+/// Has `callback` run when the process exits, which for a JVM is after its shutdown hooks and on `Runtime.halt` too.
+pub fn at_exit(callback: extern "C" fn()) {
+    unsafe extern "C" {
+        fn atexit(callback: extern "C" fn()) -> i32;
+    }
+    // SAFETY: every C library has it. If this library is unloaded, the callback runs then.
+    unsafe { atexit(callback) };
+}
+
 /// Copies memory that may have been freed or unmapped, without the crash that a plain read would risk.
 #[cfg(target_os = "linux")]
 pub fn read_foreign_memory(address: u64, buffer: &mut [u8]) -> Option<()> {

@@ -1,63 +1,64 @@
-//! Everything that one JVM's recording has: its options, its tape and its tables.
+//! Everything that goes with one tape: its options, its recorder and its tables. Each attach makes another, and none is
+//! ever freed, since a thread may still be within one of its events.
 
 use std::collections::HashSet;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use calltape_format::definition::{Note, NoteKind, Process};
+use calltape_control::Server;
+use calltape_format::definition::{Note, NoteKind};
 use calltape_options::Options;
-use calltape_recorder::{Recorder, Sabotage, Settings, cannot_write};
+use calltape_recorder::Recorder;
 use parking_lot::Mutex;
 
 use crate::capture::{Limits, Origins, Types};
-use crate::jvm::{Env, Jvmti, Known};
+use crate::custom_events::EventMethods;
+use crate::gate::{Gate, Schedule};
+use crate::jvm::{Env, Inspector, Jfr, Jvmti, Known, Mirror, Vm};
+use crate::launch::Launch;
 use crate::links::Links;
+use crate::say::say;
 use crate::spans::Tests;
 use crate::stack::Stacks;
-use crate::start::Gate;
-use crate::tape_path;
-use crate::weave::{Cache, Classes, Sites};
+use crate::tape_path::with_home;
+use crate::triggers::Watch;
+use crate::weave::{Cache, Classes, Sites, ahead};
 
 /// Notes past this many are dropped, with one that says so.
 const MAX_NOTES: usize = 1000;
 /// Set by the tests of fault handling, to `entry`, `writer` or `slow-writer`.
 const SABOTAGE_VARIABLE: &str = "CALLTAPE_TEST_SABOTAGE";
 
-/// What the Java side knows at start-up.
-pub struct Launch {
-    pub argument: String,
-    pub properties: Vec<(String, String)>,
-    pub main_class: String,
-    /// Spring Boot's launcher, if the main class is started by it.
-    pub launcher_class: String,
-    pub agent_jar: String,
-    pub build_id: String,
-    pub cache_directory: PathBuf,
-}
-
-impl Launch {
-    pub fn property(&self, name: &str) -> &str {
-        self.properties.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value)
-    }
-}
-
 pub struct Session {
     pub recorder: &'static Recorder,
     pub options: Options,
     pub limits: Limits,
-    pub jvmti: Jvmti,
+    pub vm: Vm,
+    pub inspector: Inspector,
     pub known: Known,
+    pub main_class: String,
     pub classes: Classes,
     pub sites: Sites,
     pub types: Types,
     pub stacks: Stacks,
     pub origins: Origins,
+    pub event_methods: EventMethods,
     pub gate: Gate,
+    pub watch: Watch,
     pub tests: Tests,
     pub links: Links,
     /// Random, for the trace ids of `propagate`.
     pub trace_seed: u128,
     pub cache: Cache,
+    pub collect_directory: Option<PathBuf>,
+    pub token_file: Option<PathBuf>,
+    pub servers: Mutex<Vec<Server>>,
+    pub jfr: OnceLock<Jfr>,
+    /// False between `stop --unweave` and the next start.
+    pub is_weaving: AtomicBool,
+    pub is_detached: AtomicBool,
     pub sabotages_entries: bool,
     notes: Mutex<Notes>,
 }
@@ -69,27 +70,39 @@ struct Notes {
 }
 
 impl Session {
-    /// Says why if it returns nothing, unless the option `off` is the reason.
-    pub fn start(env: Env<'_>, jvmti: Jvmti, launch: Launch) -> Option<Self> {
+    /// Says why if it returns nothing, unless the option `off` is the reason. There is either JVMTI or `tables`.
+    pub fn start(env: Env<'_>, vm: Vm, jvmti: Option<Jvmti>, launch: Launch, tables: Option<&[u8]>) -> Option<Self> {
+        let started = Self::try_start(env, vm, jvmti, launch, tables);
+        started.inspect_err(|reason| say(&format!("{reason}; nothing is recorded, the application continues"))).ok()?
+    }
+
+    fn try_start(
+        env: Env<'_>,
+        vm: Vm,
+        jvmti: Option<Jvmti>,
+        mut launch: Launch,
+        tables: Option<&[u8]>,
+    ) -> Result<Option<Self>, String> {
+        const LACKS: &str = "this JVM lacks methods that every JDK has";
+        let mut tables = ahead::take_up(tables, &mut launch)?;
         let (options, mistakes) = Options::gather(&launch.properties, &launch.argument);
         if options.off {
-            return None;
+            return Ok(None);
         }
         mistakes.iter().for_each(|mistake| say(mistake));
+        let mut mirror =
+            || Some(Inspector::Mirror(Box::leak(Box::new(Mirror::find(env, ahead::take_fields(&mut tables))?))));
+        let (inspector, known) = jvmti.map(Inspector::Jvmti).or_else(&mut mirror).zip(Known::find(env)).ok_or(LACKS)?;
         let sabotage = std::env::var(SABOTAGE_VARIABLE).unwrap_or_default();
-        let started = Known::find(env)
-            .ok_or_else(|| "this JVM lacks methods that every JDK has".to_owned())
-            .and_then(|known| Ok((known, start_recorder(&options, &launch, &sabotage)?)));
-        let (known, recorder) = started
-            .inspect_err(|reason| say(&format!("{reason}; nothing is recorded, the application continues")))
-            .ok()?;
+        let (recorder, tape) = launch.start_recorder(&options, &sabotage)?;
         if !options.quiet {
             say(&format!("recording to {}", recorder.path().display()));
         }
         let session = Session {
             recorder,
             limits: Limits::of(&options),
-            jvmti,
+            vm,
+            inspector,
             known,
             classes: Classes::new(&launch.main_class, options.own_jars.as_deref().unwrap_or_default()),
             sites: Sites::new(),
@@ -97,24 +110,51 @@ impl Session {
             types: Types::new(),
             stacks: Stacks::default(),
             origins: Origins::default(),
+            event_methods: EventMethods::default(),
             gate: Gate::new(&launch.launcher_class),
+            watch: Watch::new(&options, tape),
             links: Links::default(),
             trace_seed: fastrand::u128(..),
             cache: Cache::open(&options, &launch),
+            collect_directory: options.collect.as_deref().map(|path| with_home(path, &launch)),
+            token_file: options.control_token_file.as_deref().map(|path| with_home(path, &launch)),
+            servers: Mutex::default(),
+            jfr: OnceLock::new(),
+            is_weaving: AtomicBool::new(true),
+            is_detached: AtomicBool::new(false),
             sabotages_entries: sabotage == "entry",
             notes: Mutex::default(),
+            main_class: launch.main_class,
             options,
         };
         mistakes.into_iter().for_each(|mistake| session.note(NoteKind::Option, mistake));
-        Some(session)
+        if jvmti.is_none() {
+            ahead::register(&session, tables);
+        }
+        Ok(Some(session))
     }
 
-    /// When the JVM ends.
-    pub fn close(&self) {
+    pub fn open_gate(&self, env: Env<'_>, schedule: Schedule) {
+        self.gate.schedule(Some(schedule));
+        self.known.tell_probe_of_starts(env);
+    }
+
+    pub fn dump(&self, mut out: &mut dyn Write) -> io::Result<()> {
+        self.jfr.get().and_then(|jfr| self.vm.with_env(c"calltape-dump", |env| jfr.flush(env)));
+        self.recorder.dump(&mut out)
+    }
+
+    /// When the JVM ends, or the agent is detached.
+    pub fn close(&self, is_exit: bool) {
+        if self.is_detached.swap(true, Relaxed) {
+            return;
+        }
+        self.dump_if_due(is_exit);
+        self.servers.lock().drain(..).for_each(|server| server.close());
         self.recorder.close();
         let is_wanted = !(self.options.tests && self.options.keeps_only_failed);
         // Once recording has stopped, nothing is known of the later tests.
-        if !is_wanted && self.tests.all_passed() && !self.recorder.has_failed() {
+        if !is_wanted && self.tests.all_passed() && !self.recorder.has_failed() && self.recorder.is_on_disk() {
             let _ = std::fs::remove_file(self.recorder.path());
         }
     }
@@ -137,40 +177,4 @@ impl Session {
         }
         self.note(NoteKind::Loss, text);
     }
-}
-
-fn start_recorder(options: &Options, launch: &Launch, sabotage: &str) -> Result<&'static Recorder, String> {
-    let tape = tape_path::claim(options.file.as_deref(), launch)?;
-    let settings = Settings {
-        timestamps: options.timestamps,
-        max_depth: options
-            .max_depth
-            .map_or(crate::thread::MAX_DEPTH, |depth| depth.min(crate::thread::MAX_DEPTH.into()) as u32),
-        max_calls: options.max_calls.unwrap_or(u64::MAX),
-        max_file_bytes: options.max_file_bytes,
-        max_bytes: options.max_bytes,
-        report: say,
-        sabotage: match sabotage {
-            "writer" => Some(Sabotage::WriterPanics),
-            "slow-writer" => Some(Sabotage::WriterIsSlow),
-            _ => None,
-        },
-        ..Settings::default()
-    };
-    let process = Process {
-        pid: std::process::id(),
-        main_class: launch.main_class.clone(),
-        java_version: launch.property("java.version").to_owned(),
-        agent_version: env!("CARGO_PKG_VERSION").to_owned(),
-        options: options.given.clone(),
-        ..Process::default()
-    };
-    let path = tape.path().to_owned();
-    Recorder::start(tape, settings, process).map_err(|error| cannot_write(&path, &error))
-}
-
-/// Writes one line to stderr, in one piece. Stdout is the application's alone.
-pub fn say(line: &str) {
-    let line: String = line.chars().map(|character| if character.is_control() { ' ' } else { character }).collect();
-    let _ = std::io::stderr().write_all(format!("calltape: {line}\n").as_bytes());
 }

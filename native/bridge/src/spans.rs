@@ -8,7 +8,9 @@ use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use calltape_format::event::Code;
 
 use crate::capture::{Operand, Slot};
-use crate::session::{Launch, Session, say};
+use crate::launch::Launch;
+use crate::say::say;
+use crate::session::Session;
 use crate::state::Enclosure;
 use crate::thread::Thread;
 use crate::weave::Sites;

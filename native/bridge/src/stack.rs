@@ -1,14 +1,13 @@
 //! The stack that a recording starts from. Each distinct one is written to the tape once.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
 
 use calltape_format::StackId;
 use calltape_format::definition::{Frame, Stack};
 use calltape_format::ring::MAX_SUBJECT;
 use parking_lot::Mutex;
 
-use crate::jvm::{Env, RawFrame};
+use crate::jvm::Env;
 use crate::session::Session;
 
 /// Including the probe's own few.
@@ -17,7 +16,6 @@ const MAX_REMEMBERED: usize = 1 << 14;
 
 #[derive(Default)]
 pub struct Stacks {
-    hasher: RandomState,
     known: Mutex<Known>,
 }
 
@@ -30,13 +28,14 @@ struct Known {
 impl Stacks {
     /// The callers of the woven method whose probe is running.
     pub fn current(&self, env: Env<'_>, session: &Session) -> StackId {
-        let raw = session.jvmti.stack(MAX_FRAMES);
-        let hash = self.hasher.hash_one(&raw);
-        if let Some(&id) = self.known.lock().by_hash.get(&hash) {
-            return id;
-        }
-        // JVMTI may stop at a safepoint, so no lock is held meanwhile.
-        let frames = callers(env, session, &raw);
+        let (mut hash, mut id) = (0, None);
+        let is_known = |found| {
+            (hash, id) = (found, self.known.lock().by_hash.get(&found).copied());
+            id.is_some()
+        };
+        // The JVM may stop at a safepoint, so no lock is held meanwhile.
+        let Some(frames) = session.inspector.stack(env, MAX_FRAMES, is_known) else { return id.unwrap_or_default() };
+        let (truncated, frames) = (frames.len() == MAX_FRAMES, callers(frames));
         let mut known = self.known.lock();
         if known.last_id == MAX_SUBJECT {
             return StackId(0);
@@ -46,16 +45,16 @@ impl Stacks {
         }
         known.last_id += 1;
         let id = StackId(known.last_id);
-        session.recorder.define(Stack { id: id.0, frames, truncated: raw.len() == MAX_FRAMES });
+        session.recorder.define(Stack { id: id.0, frames, truncated });
         known.by_hash.insert(hash, id);
         id
     }
 }
 
-fn callers(env: Env<'_>, session: &Session, raw: &[RawFrame]) -> Vec<Frame> {
-    env.expect_locals(raw.len());
-    let frames = raw.iter().filter_map(|&frame| session.jvmti.describe_frame(env, frame));
-    let below_start_method = frames.skip_while(|frame| frame.class.starts_with("java.lang.Calltape")).skip(1);
+fn callers(frames: Vec<Frame>) -> Vec<Frame> {
+    let is_probes =
+        |frame: &Frame| ["java.lang.Calltape", "dev.calltape.runtime."].iter().any(|it| frame.class.starts_with(it));
+    let below_start_method = frames.into_iter().skip_while(is_probes).skip(1);
     // Java's own stack traces hide these too.
     let is_hidden = |frame: &Frame| frame.class.ends_with("$$Lambda") || frame.class.starts_with("java.lang.invoke.");
     below_start_method.filter(|frame| !is_hidden(frame)).collect()

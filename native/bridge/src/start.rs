@@ -47,7 +47,12 @@ pub struct ThreadName {
 }
 
 /// Called for a method that may be a start method, on a thread that is not recording.
-pub fn consider<'a>(capture: &Capture<'a>, root: MethodId, receiver: Option<Object<'a>>, thread: Object<'a>) -> Verdict {
+pub fn consider<'a>(
+    capture: &Capture<'a>,
+    root: MethodId,
+    receiver: Option<Object<'a>>,
+    thread: Object<'a>,
+) -> Verdict {
     let session = capture.session;
     let (window, site) = (session.gate.window(), session.sites.find(root.0));
     let Some(site) = site.filter(|site| is_start(capture, &window, site, receiver)) else { return Verdict::Never };
@@ -63,6 +68,9 @@ pub fn consider<'a>(capture: &Capture<'a>, root: MethodId, receiver: Option<Obje
     }
 
     let thread = ThreadName::of(capture, thread);
+    if thread.name.starts_with("calltape-") {
+        return Verdict::NotNow;
+    }
     if !session.options.threads.is_empty() && !session.options.threads.matches(&thread.name) {
         let mut refused = session.gate.refused_threads.lock();
         if refused.len() < MAX_REFUSED_THREADS {

@@ -4,16 +4,21 @@ use std::path::{Path, PathBuf};
 
 use calltape_recorder::{ClaimError, TapeFile, cannot_write};
 
-use crate::session::{Launch, say};
+use crate::launch::Launch;
+use crate::say::say;
 
-/// Claims the file that the option `file` names. If that must not be replaced, it takes a fresh name beside it.
-pub fn claim(option: Option<&str>, launch: &Launch) -> Result<TapeFile, String> {
+/// The file that the option `file` names.
+pub fn resolve(option: Option<&str>, launch: &Launch) -> PathBuf {
     let given = option.unwrap_or("./");
     let mut path = with_home(&expand(given), launch);
     if path.is_dir() || given.ends_with(std::path::is_separator) {
         path.push(format!("calltape-{}-{}.tape", time(), random_part()));
     }
-    let path = std::path::absolute(&path).unwrap_or(path);
+    std::path::absolute(&path).unwrap_or(path)
+}
+
+/// If the file must not be replaced, it takes a fresh name beside it.
+pub fn claim(path: PathBuf) -> Result<TapeFile, String> {
     let reason = match TapeFile::claim(&path) {
         Ok(tape) => return Ok(tape),
         Err(ClaimError::Io(error)) => return Err(cannot_write(&path, &error)),

@@ -159,6 +159,7 @@ impl<'a> Thread<'a, '_> {
         }
         let token = Token(token.0 & !Token::ASSERTS);
         if let Some(result) = token.result().filter(|_| self.pen.recording.depth() == token.depth()) {
+            self.watch_exit(threw.then_some(value));
             let (code, slot) = if threw { (Code::THROW, Slot::Object) } else { (Code::RETURN, result) };
             let Thread { pen, staged, capture, owner, .. } = self;
             pen.exit(code, |draft| capture.record(draft, slot, value, (&mut staged[0], *owner)));
@@ -171,14 +172,31 @@ impl<'a> Thread<'a, '_> {
         let mut spans = self.state.enclosures.iter().filter(|(_, enclosure)| matches!(enclosure, Enclosure::Span(_)));
         self.unwind_to(token.depth().max(spans.next_back().map_or(0, |(depth, _)| *depth)), exception);
         if let Some(exception) = exception.filter(|_| self.pen.recording.depth() > 0) {
+            if self.capture.session.watch.is_on {
+                self.watch_exception(exception);
+            }
             let Thread { pen, capture, .. } = self;
             capture.session.sites.announce_catch(capture.session, site);
             pen.at_site(Code::CATCH, site, |draft| capture.record_unstaged(draft, Slot::Object, exception));
         }
     }
 
+    /// Comes before the innermost call's exit.
+    #[inline(always)]
+    pub fn watch_exit(&mut self, thrown: Option<Operand<'a>>) {
+        if self.capture.session.watch.is_on {
+            thrown.into_iter().for_each(|thrown| self.watch_exception(thrown));
+            if self.pen.recording.depth() == 1 {
+                self.judge(thrown);
+            }
+        }
+    }
+
     #[inline(never)]
     pub fn unwind_to(&mut self, depth: u32, exception: Option<Operand<'a>>) {
+        if depth == 0 && self.pen.recording.depth() > 0 && self.capture.session.watch.is_on {
+            self.judge(exception);
+        }
         let Thread { pen, capture, state, .. } = self;
         state.enclosures.retain(|(enclosed, _)| *enclosed <= depth);
         pen.unwind_to(depth, |draft| match exception {

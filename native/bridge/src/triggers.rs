@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use calltape_format::definition::NoteKind;
 use calltape_options::{Options, Triggers};
-use calltape_recorder::{cannot_write, private_file};
+use calltape_recorder::cannot_write;
 use parking_lot::{Condvar, Mutex};
 
 use crate::capture::Operand;
-use crate::jvm::Vm;
-use crate::session::{Session, say};
+
+use crate::say::say;
+use crate::session::Session;
 use crate::state::Enclosure;
 use crate::thread::Thread;
 
@@ -32,6 +33,7 @@ struct Fired {
     last_start: Option<Instant>,
     last_dump: Option<Instant>,
     dumps: u64,
+    written: Vec<String>,
     /// Why a dump is due.
     pending: Option<String>,
 }
@@ -42,8 +44,8 @@ impl Watch {
         Watch { is_on, tape, state: Mutex::default(), dump_wanted: Condvar::new() }
     }
 
-    pub fn dumps(&self) -> u64 {
-        self.state.lock().dumps
+    pub fn dumps(&self) -> Vec<String> {
+        self.state.lock().written.clone()
     }
 }
 
@@ -69,16 +71,17 @@ impl Session {
 
     /// Whether `start-on` lets recordings stay now.
     pub fn is_triggered(&self) -> bool {
-        let is_recent = |start: Instant| self.options.start_on_duration.is_none_or(|duration| start.elapsed() < duration);
+        let is_recent =
+            |start: Instant| self.options.start_on_duration.is_none_or(|duration| start.elapsed() < duration);
         !self.options.start_on.is_set() || self.watch.state.lock().last_start.is_some_and(is_recent)
     }
 
     /// Starts the thread that polls the heap and writes dumps, if any trigger needs it.
-    pub fn watch_for_triggers(&'static self, vm: Vm) {
+    pub fn watch_for_triggers(&'static self) {
         if self.options.dump_on.is_set() || self.options.start_on.heap.is_some() {
             let watch = move || {
                 while self.recorder.is_running() {
-                    self.poll_heap(vm);
+                    self.poll_heap();
                     self.await_dump();
                 }
             };
@@ -86,9 +89,11 @@ impl Session {
         }
     }
 
-    fn poll_heap(&self, vm: Vm) {
+    fn poll_heap(&self) {
         let polls = self.options.start_on.heap.or(self.options.dump_on.heap).is_some();
-        if let Some((used, most)) = polls.then(|| vm.with_env(c"calltape-triggers", |env| self.known.heap(env))?).flatten() {
+        if let Some((used, most)) =
+            polls.then(|| self.vm.with_env(c"calltape-triggers", |env| self.known.heap(env))?).flatten()
+        {
             let is_over = |triggers: &Triggers| triggers.heap.is_some_and(|limit| limit.is_exceeded(used, most));
             self.fire(|triggers| is_over(triggers).then(|| format!("{} MiB of the heap are in use", used >> 20)));
         }
@@ -116,16 +121,22 @@ impl Session {
         drop(fired);
         let time = jiff::Zoned::now().strftime("%Y%m%d-%H%M%S");
         let path = self.watch.tape.with_file_name(format!("{stem}-dump-{time}-{number}.tape"));
-        match self.write_dump(&path) {
-            Ok(()) => say(&format!("dumped to {}: {cause}", path.display())),
+        match self.write_dump(&path, is_exit) {
+            Ok(()) => {
+                say(&format!("dumped to {}: {cause}", path.display()));
+                self.watch.state.lock().written.push(path.display().to_string());
+            }
             Err(error) => say(&format!("{}; there is no dump", cannot_write(&path, &error))),
         }
     }
 
-    fn write_dump(&self, path: &Path) -> std::io::Result<()> {
+    /// At exit, no Java code can run any more.
+    fn write_dump(&self, path: &Path, is_exit: bool) -> std::io::Result<()> {
         std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let mut file = private_file().write(true).create_new(true).open(path)?;
-        self.recorder.dump(&mut file).inspect_err(|_| drop(std::fs::remove_file(path)))
+        calltape_control::write_whole(
+            path,
+            |mut out| if is_exit { self.recorder.dump(&mut out) } else { self.dump(out) },
+        )
     }
 }
 
@@ -143,11 +154,14 @@ impl<'a> Thread<'a, '_> {
     #[cold]
     pub fn judge(&mut self, thrown: Option<Operand<'a>>) {
         let (session, recording) = (self.capture.session, &self.pen.recording);
-        if recording.trunk() != recording.id() || matches!(self.state.enclosures.first(), Some((1, Enclosure::Span(_)))) {
+        if recording.trunk() != recording.id() || matches!(self.state.enclosures.first(), Some((1, Enclosure::Span(_))))
+        {
             return;
         }
         let lasted = self.pen.elapsed();
-        session.fire(|triggers| triggers.slow.filter(|slow| lasted >= *slow).map(|_| format!("a recording lasted {lasted:.0?}")));
+        session.fire(|triggers| {
+            triggers.slow.filter(|slow| lasted >= *slow).map(|_| format!("a recording lasted {lasted:.0?}"))
+        });
         let types = thrown.map_or(&[][..], |thrown| self.capture.exception_types(thrown));
         if !session.is_triggered() || !session.options.keep.wants(lasted, types) {
             self.pen.discard();

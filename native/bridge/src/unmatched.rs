@@ -4,11 +4,17 @@ use calltape_format::definition::NoteKind;
 use calltape_options::{Pattern, Start, near_misses};
 
 use crate::jvm::is_jdk_class;
-use crate::session::{Session, say};
+use crate::say::say;
+use crate::session::Session;
+use crate::weave::ahead::FIXED_BY_WEAVING;
 
 pub fn report(session: &Session) {
     let mut lines = Vec::new();
-    for (option, matcher) in session.options.matchers() {
+    let is_replaced = |option| match option {
+        "methods" => session.gate.window().generation > 0,
+        _ => session.inspector.jvmti().is_none() && FIXED_BY_WEAVING.contains(&option),
+    };
+    for (option, matcher) in session.options.matchers().filter(|(option, _)| !is_replaced(*option)) {
         for pattern in matcher.patterns().iter().filter(|pattern| !pattern.has_matched()) {
             let hint = hint(session, option, pattern);
             lines.extend(hint.map(|hint| format!("{option}={} matched nothing{hint}", pattern.text)));
@@ -23,6 +29,17 @@ pub fn report(session: &Session) {
         say(&line);
         session.note(NoteKind::Option, line);
     }
+}
+
+/// For a command that has just set them.
+pub fn start_methods_so_far(session: &Session) -> Vec<String> {
+    let window = session.gate.window();
+    let patterns = window.methods(&session.options).patterns().iter().filter(|pattern| !pattern.has_matched());
+    let line = |pattern: &Pattern| {
+        let hint = hint(session, "methods", pattern).unwrap_or_default();
+        format!("methods={} matches no loaded class's own method so far{hint}", pattern.text)
+    };
+    patterns.map(line).collect()
 }
 
 /// Returns nothing if the pattern never had a chance to match.
@@ -52,6 +69,7 @@ fn hint(session: &Session, option: &str, pattern: &Pattern) -> Option<String> {
 
 fn why_empty(session: &Session) -> &'static str {
     match session.options.start {
+        _ if session.gate.window().generation > 0 => "no start method ran while recording was on",
         Start::Api => "start=api, and nothing started recording",
         Start::After(_) => "no start method was entered after the delay; name one that runs later with methods=",
         Start::AtOnce if !session.gate.refused_threads.lock().is_empty() => "no start method ran on the chosen threads",

@@ -59,7 +59,7 @@ fn record_reflective<'a>(
     }
     let name = reflected.string("name")?.start(env, MAX_FIELD_NAME);
     let class = reflected.class("clazz")?;
-    let class_name = session.jvmti.class_name(class)?;
+    let class_name = session.inspector.class_name(env, class)?;
     let mut write = |capture: &mut Capture<'a>, field: &Field, owner: Scalar, slot: Slot, value: FieldValue<'a>| {
         let site = session.sites.reflective(session, id, field)?;
         pen.at_site(Code::WRITE, site, |draft| {
@@ -70,7 +70,7 @@ fn record_reflective<'a>(
     };
     if is_static {
         session.classes.records_fields(&session.options, &class_name).then_some(())?;
-        let (field, value) = Field::read_static(env, session.jvmti, class, &name)?;
+        let (field, value) = Field::read_static(env, session.inspector, class, &name)?;
         write(capture, &field, Scalar::Null, Slot::of_field(&session.options, &name, &field.descriptor), value)
     } else {
         let plan = capture.plan_of(owner)?;

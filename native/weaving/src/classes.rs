@@ -154,6 +154,10 @@ impl Classes {
         self.seen.lock().get(class).is_some_and(|seen| seen.is_own)
     }
 
+    pub fn is_woven(&self, class: &str) -> bool {
+        self.seen.lock().get(class).is_some_and(|seen| seen.is_woven)
+    }
+
     pub fn records_fields(&self, options: &Options, class: &str) -> bool {
         options.records_fields_of(class, self.is_own(class))
     }

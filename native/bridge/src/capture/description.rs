@@ -121,6 +121,10 @@ impl<'a> Capture<'a> {
             .then(|| self.session.types.get(value.description().reference().type_id))
     }
 
+    pub fn exception_types(&self, exception: Operand<'_>) -> &'static [String] {
+        self.plan_of(exception).map_or(&[], |plan| &plan.exception_types)
+    }
+
     #[inline]
     pub fn instance_of(&self, value: Operand<'a>) -> Option<Instance<'a>> {
         // SAFETY: the description names the plan of the object's class, and a plan's layout is that class's or empty.

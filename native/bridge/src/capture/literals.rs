@@ -112,7 +112,9 @@ fn without_password(uri: String) -> String {
 
 /// Such as `Cart.add(String, int)`.
 fn member<'a>(capture: &mut Capture<'a>, member: Instance<'a>) -> Option<String> {
-    let name_of = |class: Class<'_>| capture.session.jvmti.class_name(class).map(|name| simple_name(&name).to_owned());
+    let name_of = |class: Class<'_>| {
+        capture.session.inspector.class_name(capture.env, class).map(|name| simple_name(&name).to_owned())
+    };
     let name =
         format!("{}.{}", name_of(member.class("clazz")?)?, string(member, "name").as_deref().unwrap_or("<init>"));
     Some(match member.classes("parameterTypes") {

@@ -69,12 +69,7 @@ impl<'a> Capture<'a> {
             || session.options.tests && is_proxy_of_machinery(&site.class.name, name, types);
         site.call_plan.get_or_init(|| {
             session.recorder.define(site.method_definition(method));
-            CallPlan::new(
-                &session.options,
-                &site.facts,
-                is_excluded,
-                session.options.tests && asserts(&site.class.name),
-            )
+            CallPlan::new(&session.options, site.facts, is_excluded, session.options.tests && asserts(&site.class.name))
         })
     }
 

@@ -81,7 +81,7 @@ impl<'a> Capture<'a> {
             Reader::Enum(names) => with_parts(out, value, Shape::ENUM, |out| write_constant(out, object, names)),
             Reader::Class => with_parts(out, value, Shape::CLASS, |out| {
                 let class = self.session.known.as_class(self.env, object.object)?;
-                out.str(&self.session.jvmti.class_name(class)?, MAX_NAME);
+                out.str(&self.session.inspector.class_name(self.env, class)?, MAX_NAME);
                 Some(Size::NONE)
             }),
             Reader::Array(_) => with_parts(out, value, Shape::ITEMS, |out| self.write_array(out, value, level)),

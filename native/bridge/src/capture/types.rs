@@ -50,6 +50,8 @@ pub struct Plan {
     /// Empty where no recorder needs it.
     pub layout: Layout,
     pub coroutine_role: Option<CoroutineRole>,
+    /// For an exception: the names of its class and its supertypes.
+    pub exception_types: Vec<String>,
     recorded: Vec<RecordedField>,
 }
 
@@ -72,29 +74,33 @@ impl Plan {
     }
 }
 
+/// By type id. The first is for classes that could not be looked up. All sessions share it, so that a description from
+/// before a detach never names another class's plan.
+static PLANS: boxcar::Vec<Plan> = boxcar::Vec::new();
+
 pub struct Types {
-    /// By type id. The first is for classes that could not be looked up.
-    plans: boxcar::Vec<Plan>,
     /// Classes that are reloaded again and again, or lambdas of one class, share a plan.
     ids: Mutex<HashMap<String, TypeId>>,
 }
 
 impl Types {
     pub fn new() -> Self {
-        let unknown =
-            Plan { reader: Reader::Opaque, layout: Layout::default(), coroutine_role: None, recorded: Vec::new() };
-        Types { plans: boxcar::vec![unknown], ids: Mutex::default() }
+        if PLANS.is_empty() {
+            let (layout, exception_types, recorded) = Default::default();
+            PLANS.push(Plan { reader: Reader::Opaque, layout, coroutine_role: None, exception_types, recorded });
+        }
+        Types { ids: Mutex::default() }
     }
 
     #[inline(always)]
-    pub fn get(&self, id: TypeId) -> &Plan {
-        &self.plans[id.0 as usize]
+    pub fn get(&self, id: TypeId) -> &'static Plan {
+        &PLANS[id.0 as usize]
     }
 
     /// The class's description, followed by the loads that the probe is to perform for its fields.
     pub fn plan_for_probe<'a>(&self, env: Env<'a>, session: &Session, class: Class<'a>) -> Vec<i64> {
-        let descriptor = session.jvmti.descriptor(class).unwrap_or_default();
-        let types = session.jvmti.supertypes(env, class);
+        let descriptor = session.inspector.descriptor(env, class).unwrap_or_default();
+        let types = session.inspector.supertypes(env, class);
         let names: Vec<&str> = types.iter().map(|(name, _)| name.as_str()).collect();
         let plan = make_plan(env, session, class, &descriptor, &names);
         let loads = if matches!(plan.reader, Reader::Fields) { loads(env, session, &plan, &types) } else { None };
@@ -109,10 +115,11 @@ impl Types {
         let (takes_identity, has_contents) =
             (session.options.identity && !is_value, !matches!(plan.reader, Reader::Opaque));
         // A constant with a body has a class of its own, which nobody knows it by.
-        let name = match (&plan.reader, env.superclass(class).and_then(|parent| session.jvmti.class_name(parent))) {
-            (Reader::Enum(_), Some(parent)) if parent != "java.lang.Enum" => parent,
-            _ => source_name(&descriptor),
-        };
+        let name =
+            match (&plan.reader, env.superclass(class).and_then(|parent| session.inspector.class_name(env, parent))) {
+                (Reader::Enum(_), Some(parent)) if parent != "java.lang.Enum" => parent,
+                _ => source_name(&descriptor),
+            };
         let Some(id) = self.register(session, name, &descriptor, plan) else { return vec![Description::UNKNOWN.0] };
         [Description::of_class(id, takes_identity, has_contents, loads.is_some()).0]
             .into_iter()
@@ -134,12 +141,11 @@ impl Types {
         if let Some(&id) = ids.get(&key).filter(|_| !matches!(plan.reader, Reader::Enum(_))) {
             return Some(id);
         }
-        let id = TypeId(self.plans.count() as u32);
-        (id <= TypeId::MAX).then_some(())?;
+
         let field_names =
             plan.recorded_fields().map(|(field, _)| field.name.clone()).take(MAX_SHOWN_FIELDS + 1).collect();
+        let id = Some(TypeId(PLANS.push(plan) as u32)).filter(|id| *id <= TypeId::MAX)?;
         session.recorder.define(Type { id: id.0, own: session.classes.is_own(&name), name, field_names });
-        self.plans.push(plan);
         ids.insert(key, id);
         Some(id)
     }
@@ -156,7 +162,7 @@ fn make_plan<'a>(env: Env<'a>, session: &Session, class: Class<'a>, descriptor: 
         || descriptor.starts_with("Ljava/")
         || names.iter().any(|name| records_fields(name));
     let layout = if needs_layout && !descriptor.starts_with('[') {
-        Layout::of(env, session.jvmti, class)
+        Layout::of(env, session.inspector, class)
     } else {
         Layout::default()
     };
@@ -176,7 +182,9 @@ fn make_plan<'a>(env: Env<'a>, session: &Session, class: Class<'a>, descriptor: 
         Reader::Literal(literal) if literal.has_identity && !recorded.is_empty() => Reader::Fields,
         reader => reader,
     };
-    Plan { reader, layout, coroutine_role, recorded }
+    let exception_types =
+        names.iter().filter(|_| names.contains(&"java.lang.Throwable")).map(|name| name.to_string()).collect();
+    Plan { reader, layout, coroutine_role, exception_types, recorded }
 }
 
 fn choose_reader(session: &Session, descriptor: &str, names: &[&str]) -> Reader {

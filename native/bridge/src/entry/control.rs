@@ -1,42 +1,28 @@
-//! The native methods of the probe's `Control`, which the agent calls.
+//! The native methods of the probe's `Control`, which the agent calls: `start`, `weaveFromNowOn` and `begin`, in turn.
 
+use std::sync::atomic::Ordering::Relaxed;
+
+use calltape_options::Start;
 use jni_sys::JNINativeMethod;
 
-use super::class_loads::{LOADING, on_class_load};
-use super::{JVMTI, SESSION, contained, in_session, on_thread_start, on_vm_death};
-use crate::jvm::{Class, Env, JavaString, Loading, Object};
-use crate::links::Traceparent;
-use crate::session::{Launch, Session};
+use super::class_loads::LOADING;
+use super::parameters::{Bytes, StringParameter};
+use super::{TOOLS, contained, in_session, install, on_exit, session};
+use crate::commands::{CHANGING, Commands};
+use crate::gate::Schedule;
+use crate::jvm::{Class, Env, Jfr, Loading, Object};
+use crate::launch::Launch;
+use crate::say::{ATTACH_REPORT, say, tell_attacher};
+use crate::session::Session;
+use crate::{platform, unmatched, weave};
 
-pub fn natives() -> [JNINativeMethod; 3] {
+pub fn natives() -> [JNINativeMethod; 5] {
     super::natives! {
-        c"start" c"(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)Z" => start,
-        c"weaveFromNowOn" c"(Ljava/lang/Class;Ljava/lang/ClassLoader;Ljava/lang/ClassLoader;)Z" => weave_from_now_on,
+        c"start" c"(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[B)Z" => start,
+        c"weaveFromNowOn" c"(Ljava/lang/Class;Ljava/lang/ClassLoader;Ljava/lang/ClassLoader;Z)Z" => weave_from_now_on,
+        c"begin" c"(Ljava/lang/Class;)V" => begin,
+        c"reportTo" c"(Ljava/lang/String;)V" => report_to,
         c"recordsFieldsOf" c"(Ljava/lang/String;)Z" => records_fields_of,
-    }
-}
-
-/// A parameter that is declared as a `String`.
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub struct StringParameter<'a>(Option<Object<'a>>);
-
-impl<'a> StringParameter<'a> {
-    fn read(self, env: Env<'a>) -> String {
-        self.start(env, usize::MAX)
-    }
-
-    pub fn start(self, env: Env<'a>, limit: usize) -> String {
-        self.if_any(env, limit).unwrap_or_default()
-    }
-
-    pub fn if_any(self, env: Env<'a>, limit: usize) -> Option<String> {
-        // SAFETY: the JVM has checked the parameter's type.
-        self.0.map(|string| unsafe { JavaString::new(env, string) }.start(env, limit))
-    }
-
-    pub fn traceparent(self, env: Env<'a>) -> Option<Traceparent> {
-        Traceparent::parse(&self.if_any(env, 2 * Traceparent::LENGTH)?)
     }
 }
 
@@ -51,9 +37,14 @@ extern "system" fn start<'a>(
     agent_jar: StringParameter<'a>,
     build_id: StringParameter<'a>,
     cache_directory: StringParameter<'a>,
+    tables: Bytes<'a>,
 ) -> bool {
     let start = || {
-        let jvmti = *JVMTI.get().filter(|_| SESSION.get().is_none())?;
+        let _changing = CHANGING.lock();
+        if session().is_some_and(|session| !session.is_detached.load(Relaxed)) {
+            say("the agent is attached already; detach it first, or use `calltape start`");
+            return None;
+        }
         let properties = properties.read(env);
         let mut texts = properties.split('\0').map(str::to_owned);
         let launch = Launch {
@@ -65,8 +56,12 @@ extern "system" fn start<'a>(
             build_id: build_id.read(env),
             cache_directory: cache_directory.read(env).into(),
         };
-        SESSION.set(Session::start(env, jvmti, launch)?).ok()?;
-        jvmti.set_callbacks(on_vm_death, on_thread_start, on_class_load)
+        let (&(vm, jvmti), tables) = (TOOLS.get()?, tables.array(env).and_then(|tables| tables.bytes(0..tables.len())));
+        install(Session::start(env, vm, jvmti, launch, tables.as_deref())?);
+        if jvmti.is_none() {
+            platform::at_exit(on_exit);
+        }
+        Some(())
     };
     contained(None, start).is_some()
 }
@@ -78,17 +73,43 @@ extern "system" fn weave_from_now_on<'a>(
     weavers: Class<'a>,
     system_loader: Object<'a>,
     platform_loader: Object<'a>,
+    is_late: bool,
 ) -> bool {
     let install = |session: &Session| {
-        LOADING.set(Loading::find(env, session.jvmti, weavers, [system_loader, platform_loader])?).ok()?;
-        session.jvmti.on_class_loads()?;
-        if session.options.follow_async {
-            session.jvmti.on_thread_starts();
-            crate::weave::hook_loaded_classes(env, session);
+        if LOADING.get().is_none() {
+            LOADING.set(Loading::find(env, session.inspector, weavers, [system_loader, platform_loader])?).ok()?;
+        }
+        session.inspector.jvmti()?.watch_loads_and_threads(true)?;
+        if is_late {
+            weave::weave_loaded_classes(env, session);
+            unmatched::start_methods_so_far(session).iter().for_each(|line| drop(tell_attacher(line)));
+        } else if session.options.follow_async {
+            weave::hook_loaded_classes(env, session);
         }
         Some(())
     };
     in_session(None, install).is_some()
+}
+
+extern "system" fn begin<'a>(env: Env<'a>, _: Class<'a>, jvm_activity: Option<Class<'a>>) {
+    in_session((), |session| {
+        match jvm_activity.filter(|_| session.options.jfr) {
+            Some(class) => drop(Jfr::start(env, class).map(|jfr| session.jfr.set(jfr))),
+            None if session.options.jfr => say("jfr=true is ignored: it needs the agent"),
+            None => {}
+        }
+        match session.options.start {
+            Start::AtOnce => session.open_gate(env, Schedule::default()),
+            Start::After(delay) => session.open_gate(env, Schedule { delay, ..Schedule::default() }),
+            Start::Api => {}
+        }
+        session.watch_for_triggers();
+        Commands::listen(session);
+    });
+}
+
+extern "system" fn report_to<'a>(env: Env<'a>, _: Class<'a>, file: StringParameter<'a>) {
+    contained((), || *ATTACH_REPORT.lock() = file.if_any(env, usize::MAX).map(Into::into));
 }
 
 /// By `record-fields` patterns alone, so that weaving does not depend on the order in which classes load.

@@ -4,9 +4,9 @@ use calltape_format::definition::NoteKind;
 use calltape_format::{MethodId, SiteId};
 use jni_sys::JNINativeMethod;
 
-use super::control::StringParameter;
 use super::handles::{self, ENDED, event, event_giving, with_handle};
-use super::{SESSION, contained, in_session};
+use super::parameters::StringParameter;
+use super::{contained, in_session, session};
 use crate::capture::{Capture, Description, Operand};
 use crate::handle::Handle;
 use crate::jvm::{Class, Env, Object};
@@ -55,7 +55,7 @@ extern "system" fn open<'a>(
     traceparent: StringParameter<'a>,
 ) -> i64 {
     in_session(NEVER, |session| {
-        let verdict = start::consider(&mut Capture::new(env, session), method_id(method), receiver, thread);
+        let verdict = start::consider(&Capture::new(env, session), method_id(method), receiver, thread);
         env.resume_stop();
         match verdict {
             _ if env.is_throwing() => 0,
@@ -80,7 +80,7 @@ extern "system" fn release(env: Env<'_>, _: Class<'_>, handle: i64) {
 
 /// Returns the class's description and its field loads. It works even when recording has stopped.
 extern "system" fn plan<'a>(env: Env<'a>, _: Class<'a>, class: Class<'a>) -> Ref<'a> {
-    let session = SESSION.get();
+    let session = session();
     let plan = contained(None, || session.map(|session| session.types.plan_for_probe(env, session, class)));
     let plan = env.new_long_array(&plan.unwrap_or_else(|| vec![Description::UNKNOWN.0]))?;
     env.resume_stop();

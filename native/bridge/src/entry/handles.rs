@@ -47,10 +47,11 @@ pub fn event<'a>(env: Env<'a>, handle: i64, work: impl FnOnce(&mut Thread<'a, '_
 
 #[inline(always)]
 pub fn event_giving<'a>(env: Env<'a>, owner: i64, work: impl FnOnce(&mut Thread<'a, '_>) -> i32) -> i32 {
-    let run = |Handle { session, strand, tenancy, .. }: &mut Handle| {
-        if !session.recorder.is_running() {
+    let run = |handle: &mut Handle| {
+        if !handle.may_record() {
             return ENDED;
         }
+        let Handle { session, strand, tenancy, .. } = handle;
         let mut shared = None;
         let strand: &mut Strand = match tenancy.as_ref().map(|tenancy| tenancy.strand()) {
             None => strand,

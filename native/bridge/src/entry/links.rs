@@ -6,10 +6,10 @@ use std::sync::Arc;
 use calltape_format::event::HandOffKind;
 use jni_sys::JNINativeMethod;
 
-use super::control::StringParameter;
 use super::events::{Ref, method_id, operand};
 use super::handles::{self, ENDED, event, with_handle};
 use super::in_session;
+use super::parameters::StringParameter;
 use crate::capture::Capture;
 use crate::handle::Handle;
 use crate::jvm::{Class, Env, Object, Weak};
@@ -41,7 +41,7 @@ fn branch<'a>(env: Env<'a>, session: &'static Session, link: Link, thread: Objec
 }
 
 fn scoped(env: Env<'_>, handle: Handle, scope: Object<'_>, outer: i64) -> Option<i64> {
-    Some(handles::publish(Handle { scope: Some(Weak::to(env, scope)?), outer, ..handle }))
+    Some(handles::publish(handle.within(outer, Some(Weak::to(env, scope)?))))
 }
 
 fn inline_link(env: Env<'_>, handle: i64) -> Option<Link> {
@@ -63,7 +63,7 @@ extern "system" fn hand_off<'a>(env: Env<'a>, _: Class<'a>, handle: i64, task: O
 
 extern "system" fn withdraw<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>) {
     in_session(None, |session| {
-        let (ticket, _) = session.links.tasks.newest(env, session.key(task))?;
+        let (ticket, _) = session.links.tasks.newest(env, session.key(env, task))?;
         session.links.tasks.remove(env, ticket)
     });
 }
@@ -71,7 +71,7 @@ extern "system" fn withdraw<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>) {
 /// Asked first, so that a thread that runs no linked task is given no thread-local.
 extern "system" fn is_linked<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>) -> bool {
     in_session(false, |session| {
-        !session.links.tasks.is_empty() && session.links.tasks.oldest(env, session.key(task)).is_some()
+        !session.links.tasks.is_empty() && session.links.tasks.oldest(env, session.key(env, task)).is_some()
     })
 }
 
@@ -111,8 +111,7 @@ extern "system" fn suspendable<'a>(
         Arrival::SameCoroutine(completion) => announce(env, handle, completion).and(None),
         Arrival::FirstCall(completion) => become_coroutine(env, handle, completion).and(None),
         Arrival::FromPlainCode(completion) => {
-            let inner =
-                handles::publish(Handle { outer: handle, ..branch(env, session, inline_link(env, handle)?, thread) });
+            let inner = handles::publish(branch(env, session, inline_link(env, handle)?, thread).within(handle, None));
             become_coroutine(env, inner, completion);
             Some(inner)
         }
@@ -154,11 +153,8 @@ extern "system" fn resume<'a>(
         }
         let (calls, capture) = (&session.links.suspend_calls, Capture::new(env, session));
         let name = (!calls.is_empty()).then(|| ThreadName::of(&capture, thread))?;
-        let tenant = |coroutine| Handle {
-            tenancy: Some(Box::new(Tenancy::next(coroutine, &name))),
-            ..Handle::new(session, None)
-        };
-        while let Some((ticket, coroutine)) = calls.newest(env, session.key(continuation)) {
+        let tenant = |coroutine| Handle::tenant(session, Tenancy::next(coroutine, &name));
+        while let Some((ticket, coroutine)) = calls.newest(env, session.key(env, continuation)) {
             let (result, handle) = (capture.describe(result)?, handles::publish(tenant(coroutine)));
             event(env, handle, |thread| {
                 thread.resume(ticket, Some(result), &name);
@@ -169,7 +165,7 @@ extern "system" fn resume<'a>(
             (!env.is_throwing()).then_some(())?;
         }
         let (ticket, coroutine) =
-            completions(&capture, continuation).skip(1).find_map(|it| calls.newest(env, session.key(it)))?;
+            completions(&capture, continuation).skip(1).find_map(|it| calls.newest(env, session.key(env, it)))?;
         let handle = scoped(env, tenant(coroutine), scope, outer)?;
         if event(env, handle, |thread| thread.resume(ticket, None, &name)) == ENDED {
             handles::free(env, handle);

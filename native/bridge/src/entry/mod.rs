@@ -6,8 +6,10 @@
 mod class_loads;
 mod control;
 mod events;
+mod flight;
 mod handles;
 mod links;
+mod parameters;
 mod plain_events;
 mod spans;
 
@@ -17,8 +19,9 @@ use std::sync::OnceLock;
 
 use jni_sys::{JNI_ERR, JNI_VERSION_1_6, JNIEnv, JavaVM};
 
-use crate::jvm::{Env, Jvmti, Object};
-use crate::session::{Session, say};
+use crate::jvm::{Env, Jvmti, Object, Vm};
+use crate::say::say;
+use crate::session::Session;
 
 /// The table that binds a class's native methods: Java name, descriptor and function.
 macro_rules! natives {
@@ -32,8 +35,19 @@ macro_rules! natives {
 }
 use natives;
 
-static JVMTI: OnceLock<Jvmti> = OnceLock::new();
-static SESSION: OnceLock<Session> = OnceLock::new();
+/// Classes that were woven ahead of time do without JVMTI.
+static TOOLS: OnceLock<(Vm, Option<Jvmti>)> = OnceLock::new();
+/// One for each attach.
+static SESSIONS: boxcar::Vec<Session> = boxcar::Vec::new();
+
+/// The latest.
+fn session() -> Option<&'static Session> {
+    SESSIONS.get(SESSIONS.count().checked_sub(1)?)
+}
+
+fn install(session: Session) {
+    SESSIONS.push(session);
+}
 
 /// Binds all native methods now: looking one up on its first call would run Java code at any stack depth.
 ///
@@ -48,20 +62,36 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
         let mut env = std::ptr::null_mut();
         (((**vm).v1_2.GetEnv)(vm, &mut env, JNI_VERSION_1_6) == 0).then_some(())?;
         let env = Env::from_raw(env.cast());
-        env.bind(c"java/lang/CalltapeControl", &control::natives())?;
-        env.bind(c"java/lang/CalltapeBridge", &events::natives())?;
-        env.bind(c"java/lang/CalltapeBridge", &plain_events::natives())?;
-        env.bind(c"java/lang/CalltapeBridge", &spans::natives())?;
-        env.bind(c"java/lang/CalltapeBridge", &links::natives())?;
+        let (control, bridge) = (env.probe_class("Control")?, env.probe_class("Bridge")?);
+        env.bind(control, &control::natives())?;
+        env.bind(control, &flight::control_natives())?;
+        let tables: [&[_]; 5] = [
+            &events::natives(),
+            &plain_events::natives(),
+            &spans::natives(),
+            &links::natives(),
+            &flight::bridge_natives(),
+        ];
+        tables.into_iter().try_for_each(|natives| env.bind(bridge, natives))?;
         env.watch_for_stops();
-        JVMTI.set(Jvmti::attach(vm)?).ok()
+        let vm = Vm::new(vm);
+        if env.is_ahead_of_time() {
+            return TOOLS.set((vm, None)).ok();
+        }
+        let jvmti = Jvmti::attach(vm)?;
+        jvmti.set_callbacks(on_vm_death, on_thread_start, class_loads::on_class_load)?;
+        TOOLS.set((vm, Some(jvmti))).ok()
     };
     contained(None, load).map_or(JNI_ERR, |()| JNI_VERSION_1_6)
 }
 
 extern "system" fn on_vm_death(_: Jvmti, _: *mut JNIEnv) {
+    on_exit();
+}
+
+extern "C" fn on_exit() {
     in_session((), crate::unmatched::report);
-    contained((), || SESSION.get().into_iter().for_each(Session::close));
+    contained((), || session().into_iter().for_each(|session| session.close(true)));
 }
 
 /// A thread's own `run` may be overridden, so no hook in the JDK sees it begin.
@@ -72,7 +102,7 @@ extern "system" fn on_thread_start<'a>(_: Jvmti, env: Env<'a>, _: Object<'a>) {
 /// Runs `work` unless recording has stopped.
 #[inline(always)]
 fn in_session<T: Copy>(otherwise: T, work: impl FnOnce(&'static Session) -> T) -> T {
-    match SESSION.get() {
+    match session() {
         Some(session) if session.recorder.is_running() => contained(otherwise, || work(session)),
         _ => otherwise,
     }
@@ -82,7 +112,7 @@ fn in_session<T: Copy>(otherwise: T, work: impl FnOnce(&'static Session) -> T) -
 fn contained<T>(otherwise: T, work: impl FnOnce() -> T) -> T {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let reason = calltape_recorder::describe_panic(&*panic);
-        match SESSION.get() {
+        match session() {
             Some(session) => session.recorder.fail(&reason),
             None => say(&format!("{reason}; nothing is recorded, the application continues")),
         }

@@ -25,8 +25,8 @@ pub fn natives() -> [JNINativeMethod; 3] {
 
 #[inline(always)]
 fn with_pen(handle: i64, work: impl FnOnce(&'static Session, Pen<'_>) -> Option<i32>) -> i32 {
-    let attempt = move |Handle { session, strand, .. }: &mut Handle| {
-        session.recorder.is_running().then_some(())?;
+    let attempt = move |handle: &mut Handle| {
+        let Handle { session, strand, .. } = handle.may_record().then_some(handle)?;
         let on_carrier = CARRIER.try_with(move |carrier| {
             let lane = &mut carrier.try_borrow_mut().ok()?.lane;
             work(session, Pen { recorder: session.recorder, lane, recording: &mut strand.recording })

@@ -3,10 +3,10 @@
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use jni_sys::JNINativeMethod;
 
-use super::control::StringParameter;
 use super::events::operand;
 use super::handles::{self, ENDED, event};
-use super::{SESSION, in_session};
+use super::in_session;
+use super::parameters::StringParameter;
 use crate::capture::Capture;
 use crate::handle::Handle;
 use crate::jvm::{Class, Env, Object};
@@ -27,11 +27,13 @@ pub fn natives() -> [JNINativeMethod; 5] {
 }
 
 extern "system" fn tape_path<'a>(env: Env<'a>, _: Class<'a>) -> Option<Object<'a>> {
-    in_session(None, |session| env.new_string(&session.recorder.path().to_string_lossy()))
+    in_session(None, |session| {
+        session.recorder.is_on_disk().then(|| env.new_string(&session.recorder.path().to_string_lossy()))?
+    })
 }
 
 extern "system" fn records_tests(_: Env<'_>, _: Class<'_>) -> bool {
-    SESSION.get().is_some_and(|session| session.options.tests)
+    super::session().is_some_and(|session| session.options.tests)
 }
 
 /// Returns the handle of a new recording, whatever the options say about start methods, or zero.

@@ -160,8 +160,8 @@ impl<'a> Env<'a> {
     ///
     /// # Safety
     /// Each function has the calling convention and the parameters that its descriptor says.
-    pub unsafe fn bind(self, class: &CStr, methods: &[JNINativeMethod]) -> Option<()> {
-        let class = self.jdk_class(class)?.get().raw();
+    pub unsafe fn bind(self, class: GlobalClass, methods: &[JNINativeMethod]) -> Option<()> {
+        let class = class.get().raw();
         // SAFETY: as the caller promises.
         self.checked(unsafe { jni!(self, RegisterNatives, class, methods.as_ptr(), methods.len() as i32) }).map(drop)
     }

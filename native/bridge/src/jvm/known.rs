@@ -9,6 +9,8 @@ use super::{Class, Env, GlobalClass, Instance, Object, ObjectArray};
 pub struct Known {
     describe: StaticMethod,
     thread_begins: StaticMethod,
+    starts_have_changed: StaticMethod,
+    heap: [StaticMethod; 2],
     /// Nothing on a JDK where the probe cannot load fields.
     field_offset: Option<StaticMethod>,
     class: GlobalClass,
@@ -39,13 +41,16 @@ impl Known {
         const STRING: &CStr = c"()Ljava/lang/String;";
         let method = |class, name, descriptor| Method::find(env, class, name, descriptor);
         let function = |class, name, descriptor| StaticMethod::find(env, env.jdk_class(class)?, name, descriptor);
-        let loads = |name, descriptor| function(c"java/lang/CalltapeFieldLoads", name, descriptor);
+        let probe = |class, name, descriptor| StaticMethod::find(env, env.probe_class(class)?, name, descriptor);
+        let loads = |name, descriptor| (!env.is_ahead_of_time()).then(|| probe("FieldLoads", name, descriptor))?;
         let frames = |descriptor| function(c"java/lang/StackTraceElement", c"of", descriptor);
         // SAFETY: the method takes no arguments.
         let can_load_fields = loads(c"check", c"()V").and_then(|check| unsafe { check.void(env, &[]) });
         Some(Known {
-            describe: function(c"java/lang/CalltapeValues", c"describe", c"(Ljava/lang/Object;)J")?,
-            thread_begins: function(c"java/lang/CalltapeTasks", c"threadBegins", c"()V")?,
+            describe: probe("Values", c"describe", c"(Ljava/lang/Object;)J")?,
+            thread_begins: probe("Tasks", c"threadBegins", c"()V")?,
+            starts_have_changed: probe("Recordings", c"startsHaveChanged", c"()V")?,
+            heap: [probe("Control", c"heapUsed", c"()J")?, probe("Control", c"heapLimit", c"()J")?],
             field_offset: can_load_fields.and_then(|()| loads(c"offset", c"(Ljava/lang/Class;Ljava/lang/String;)J")),
             class: env.jdk_class(c"java/lang/Class")?,
             throwable: env.jdk_class(c"java/lang/Throwable")?,
@@ -78,6 +83,19 @@ impl Known {
     pub fn thread_begins(&self, env: Env<'_>) {
         // SAFETY: the method takes no arguments.
         unsafe { self.thread_begins.void(env, &[]) };
+    }
+
+    /// The probe forgets which methods start no recording.
+    pub fn tell_probe_of_starts(&self, env: Env<'_>) {
+        // SAFETY: the method takes no arguments.
+        unsafe { self.starts_have_changed.void(env, &[]) };
+    }
+
+    /// The bytes in use, and the most that there may be.
+    pub fn heap(&self, env: Env<'_>) -> Option<(u64, u64)> {
+        // SAFETY: the methods take no arguments.
+        let [used, most] = self.heap.map(|method| unsafe { method.long(env, &[]) });
+        Some((used? as u64, most? as u64))
     }
 
     pub fn field_offset(&self, env: Env<'_>, declaring: Class<'_>, name: &str) -> Option<i64> {

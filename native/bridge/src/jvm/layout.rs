@@ -8,9 +8,9 @@ use calltape_format::value::Scalar;
 use jni_sys::{_jfieldID, jfieldID};
 
 use super::env::jni;
-use super::{Class, Env, GlobalClass, JavaString, Jvmti, Object, ObjectArray, PrimitiveArray};
+use super::{Class, Env, GlobalClass, Inspector, JavaString, Object, ObjectArray, PrimitiveArray};
 
-const STATIC: i32 = 0x8;
+pub(super) const STATIC: i32 = 0x8;
 const SYNTHETIC: i32 = 0x1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,10 +78,21 @@ pub enum FieldValue<'a> {
     Reference(Option<Object<'a>>),
 }
 
+/// A field as its class declares it. The id is of a field of that type, static if the modifiers say so.
+pub(super) struct Declared {
+    pub id: jfieldID,
+    pub name: String,
+    pub descriptor: String,
+    pub modifiers: i32,
+}
+
 impl Field {
-    fn describe(jvmti: Jvmti, class: Class<'_>, class_name: &str, id: jfieldID) -> Option<Self> {
-        // SAFETY: both callers have the id from this very class.
-        let (name, descriptor, modifiers) = unsafe { jvmti.field(class, id) }?;
+    fn all_of(env: Env<'_>, inspector: Inspector, class: Class<'_>) -> Vec<Self> {
+        let name = inspector.class_name(env, class).unwrap_or_default();
+        inspector.fields(env, class, &name).into_iter().filter_map(|declared| Field::new(&name, declared)).collect()
+    }
+
+    fn new(class_name: &str, Declared { id, name, descriptor, modifiers }: Declared) -> Option<Self> {
         let (class, primitive) = (class_name.to_owned(), Primitive::of_descriptor(&descriptor));
         Some(Field {
             id: NonNull::new(id)?,
@@ -107,13 +118,11 @@ impl Field {
     /// Finds a static field among those that an initialised class declares, and reads it.
     pub fn read_static<'a>(
         env: Env<'a>,
-        jvmti: Jvmti,
+        inspector: Inspector,
         class: Class<'a>,
         name: &str,
     ) -> Option<(Field, FieldValue<'a>)> {
-        let class_name = jvmti.class_name(class)?;
-        let mut fields =
-            jvmti.fields(class).into_iter().filter_map(|id| Field::describe(jvmti, class, &class_name, id));
+        let mut fields = Field::all_of(env, inspector, class).into_iter();
         let field = fields.find(|field| field.name == name && field.modifiers & STATIC != 0)?;
         let (class, id) = (class.raw(), field.id.as_ptr());
         // SAFETY: the field is a static one of this class, and is read with the function for its type.
@@ -148,21 +157,16 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of<'a>(env: Env<'a>, jvmti: Jvmti, class: Class<'a>) -> Self {
+    pub fn of<'a>(env: Env<'a>, inspector: Inspector, class: Class<'a>) -> Self {
         let mut fields = Vec::<Field>::new();
         let hierarchy: Vec<_> = std::iter::successors(Some(class), |&class| env.superclass(class)).collect();
-        for &declaring in hierarchy.iter().rev() {
-            let name = jvmti.class_name(declaring).unwrap_or_default();
-            let declared =
-                jvmti.fields(declaring).into_iter().filter_map(|id| Field::describe(jvmti, declaring, &name, id));
-            fields.extend(declared);
-        }
+        hierarchy.into_iter().rev().for_each(|declaring| fields.extend(Field::all_of(env, inspector, declaring)));
         let mut counts = HashMap::<_, u32>::new();
         fields.iter().for_each(|field| *counts.entry((field.class.clone(), field.name.clone())).or_default() += 1);
         fields.retain(|field| field.modifiers & STATIC == 0);
         fields.iter_mut().for_each(|field| field.has_namesake = counts[&(field.class.clone(), field.name.clone())] > 1);
         let is_permanent =
-            jvmti.class_name(class).is_some_and(|name| name.starts_with("java.") && !name.contains("$$"));
+            inspector.class_name(env, class).is_some_and(|name| name.starts_with("java.") && !name.contains("$$"));
         Layout { fields, class: is_permanent.then(|| env.keep_forever(class)).flatten() }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::env::{GlobalObject, jni};
 use super::method::{Argument, StaticMethod};
-use super::{Class, Env, GlobalClass, Instance, JavaString, Jvmti, Layout, Object, Primitive, PrimitiveArray};
+use super::{Class, Env, GlobalClass, Inspector, Instance, JavaString, Layout, Object, Primitive, PrimitiveArray};
 
 const MAX_TEXT: usize = 4096;
 
@@ -19,9 +19,9 @@ pub struct Loading {
 
 impl Loading {
     /// `weavers` is the agent's class of that name. It and the two loaders live as long as the JVM.
-    pub fn find<'a>(env: Env<'a>, jvmti: Jvmti, weavers: Class<'a>, loaders: [Object<'a>; 2]) -> Option<Self> {
-        let layout = |name| Some(&*Box::leak(Box::new(Layout::of(env, jvmti, env.jdk_class(name)?.get()))));
-        let (weavers, control) = (env.keep_forever(weavers)?, env.jdk_class(c"java/lang/CalltapeControl")?);
+    pub fn find<'a>(env: Env<'a>, inspector: Inspector, weavers: Class<'a>, loaders: [Object<'a>; 2]) -> Option<Self> {
+        let layout = |name| Some(&*Box::leak(Box::new(Layout::of(env, inspector, env.jdk_class(name)?.get()))));
+        let (weavers, control) = (env.keep_forever(weavers)?, env.probe_class("Control")?);
         Some(Loading {
             system_loader: env.global(loaders[0])?,
             platform_loader: env.global(loaders[1])?,

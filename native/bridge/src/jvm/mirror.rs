@@ -43,8 +43,12 @@ impl Mirror {
 
     pub(super) fn interfaces<'a>(&self, env: Env<'a>, class: Class<'a>) -> Vec<Class<'a>> {
         // SAFETY: the method takes a class, and returns an array of classes.
-        let array = unsafe { self.interfaces.object(env, &[Argument::object(class.0)]).map(|it| ObjectArray::new(env, it)) };
-        array.into_iter().flat_map(|array| (0..array.len()).filter_map(move |index| array.get(index).map(Class))).collect()
+        let array =
+            unsafe { self.interfaces.object(env, &[Argument::object(class.0)]).map(|it| ObjectArray::new(env, it)) };
+        array
+            .into_iter()
+            .flat_map(|array| (0..array.len()).filter_map(move |index| array.get(index).map(Class)))
+            .collect()
     }
 
     /// A field that the class turns out not to have is left out.

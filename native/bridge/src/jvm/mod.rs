@@ -5,11 +5,15 @@
 
 mod array;
 mod env;
+mod inspector;
+mod jfr;
 mod jvmti;
 mod known;
 mod layout;
 mod loading;
 mod method;
+mod mirror;
+mod vm;
 
 mod stops;
 mod string;
@@ -18,9 +22,13 @@ mod weak;
 pub use array::{ObjectArray, PrimitiveArray};
 pub use calltape_weaving::{from_modified_utf8, is_jdk_class, parameter_descriptors, simple_name, source_name};
 pub use env::{Class, Env, GlobalClass, Object};
-pub use jvmti::{Jvmti, RawFrame};
+pub use inspector::Inspector;
+pub use jfr::Jfr;
+pub use jvmti::Jvmti;
 pub use known::Known;
 pub use layout::{Field, FieldValue, Instance, Layout, Primitive};
 pub use loading::{Loader, Loading};
+pub use mirror::Mirror;
 pub use string::JavaString;
+pub use vm::Vm;
 pub use weak::Weak;

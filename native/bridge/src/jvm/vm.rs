@@ -41,15 +41,18 @@ impl Vm {
                 unsafe { ((**self.0.0).v1_2.DetachCurrentThread)(self.0.0) };
             }
         }
-        let (mut env, mut arguments) =
-            (null_mut(), JavaVMAttachArgs { version: JNI_VERSION_1_6, name: name.as_ptr().cast_mut(), group: null_mut() });
+        let (mut env, mut arguments) = (
+            null_mut(),
+            JavaVMAttachArgs { version: JNI_VERSION_1_6, name: name.as_ptr().cast_mut(), group: null_mut() },
+        );
         // SAFETY: the JVM is running. The environment is this thread's, and `work` cannot keep it.
         unsafe {
-            let functions = (**self.0).v1_2;
+            let functions = (**self.0).v1_4;
             if (functions.GetEnv)(self.0, &mut env, JNI_VERSION_1_6) == 0 {
                 return Some(work(Env::from_raw(env.cast())));
             }
-            ((functions.AttachCurrentThreadAsDaemon)(self.0, &mut env, (&raw mut arguments).cast()) == 0).then_some(())?;
+            ((functions.AttachCurrentThreadAsDaemon)(self.0, &mut env, (&raw mut arguments).cast()) == 0)
+                .then_some(())?;
             let _detach = Detach(self);
             Some(work(Env::from_raw(env.cast())))
         }

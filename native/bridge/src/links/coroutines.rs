@@ -131,7 +131,7 @@ impl<'a> Thread<'a, '_> {
         let (env, session) = (self.capture.env, self.capture.session);
         let innermost = self.state.suspend_calls().last().filter(|call| call.depth == self.pen.recording.depth());
         innermost.is_some_and(|call| {
-            let find = |continuation| session.links.suspend_calls.newest(env, session.key(continuation));
+            let find = |continuation| session.links.suspend_calls.newest(env, session.key(env, continuation));
             completions(&self.capture, completion).find_map(find).is_some_and(|(ticket, _)| Some(ticket) == call.ticket)
         })
     }
@@ -140,7 +140,7 @@ impl<'a> Thread<'a, '_> {
     pub fn announce_suspend_call(&mut self, completion: Object<'a>, coroutine: &Arc<Coroutine>) -> u32 {
         let (env, session) = (self.capture.env, self.capture.session);
         self.begin_if_branch();
-        let ticket = session.links.suspend_calls.insert(env, session.key(completion), Arc::clone(coroutine));
+        let ticket = session.links.suspend_calls.insert(env, session.key(env, completion), Arc::clone(coroutine));
         if ticket.is_none() {
             session.note_full_table();
         }
@@ -179,6 +179,7 @@ impl<'a> Thread<'a, '_> {
     }
 
     fn exit_with(&mut self, result: Operand<'a>) {
+        self.watch_exit(self.capture.failure_in(result));
         let Thread { pen, capture, .. } = self;
         let slot = Slot::of(&capture.session.options, "Ljava/lang/Object;");
         match (capture.coroutine_role(result), capture.failure_in(result)) {

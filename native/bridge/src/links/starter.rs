@@ -29,15 +29,16 @@ const POOL_WORDS: [&str; 5] = ["Executor", "Pool", "Scheduler", "EventLoop", "Ti
 /// Asked within `Thread.start`.
 pub fn is_work(env: Env<'_>, session: &Session) -> bool {
     env.expect_locals(MOST_FRAMES);
-    let frames = session.jvmti.stack(MOST_FRAMES);
-    let mut classes = frames.into_iter().filter_map(|frame| session.jvmti.class_of_frame(env, frame));
+    let Some(jvmti) = session.inspector.jvmti() else { return false };
+    let mut classes = jvmti.stack(MOST_FRAMES).into_iter().filter_map(|frame| jvmti.class_of_frame(env, frame));
     let starter = classes.find(|class| !PLUMBING.iter().any(|start| class.starts_with(start)));
     starter.is_some_and(|class| starts_work(&class, || session.classes.is_own(&class)))
 }
 
 fn starts_work(class: &str, is_own: impl FnOnce() -> bool) -> bool {
     let is_pool = || POOL_WORDS.iter().any(|word| simple_name(class).contains(word)) && !is_own();
-    PER_TASK.iter().any(|start| class.starts_with(start)) || !is_jdk_class(class) && !is_pool()
+    PER_TASK.iter().any(|start| class.starts_with(start))
+        || !is_jdk_class(class) && !class.starts_with("dev.calltape.") && !is_pool()
 }
 
 #[cfg(test)]

@@ -39,14 +39,14 @@ impl Lineage {
 }
 
 impl Session {
-    pub fn key<'a>(&self, object: Object<'a>) -> Key<'a> {
-        Key { object, hash: self.jvmti.identity_hash(object) }
+    pub fn key<'a>(&self, env: Env<'_>, object: Object<'a>) -> Key<'a> {
+        Key { object, hash: self.inspector.identity_hash(env, object) }
     }
 
     /// The link that the oldest hand-off of this task has left.
     pub fn take_link(&self, env: Env<'_>, task: Object<'_>) -> Option<Link> {
         let tasks = &self.links.tasks;
-        let key = (!tasks.is_empty()).then(|| self.key(task))?;
+        let key = (!tasks.is_empty()).then(|| self.key(env, task))?;
         loop {
             let (ticket, link) = tasks.oldest(env, key)?;
             if link.kind == HandOffKind::Stage {
@@ -74,7 +74,7 @@ impl<'a> Thread<'a, '_> {
     pub fn hand_off(&mut self, task: Object<'a>, kind: HandOffKind) {
         let (env, session) = (self.capture.env, self.capture.session);
         if let Some(link) = self.link(kind)
-            && session.links.tasks.insert(env, session.key(task), link).is_none()
+            && session.links.tasks.insert(env, session.key(env, task), link).is_none()
         {
             session.note_full_table();
         }

@@ -11,8 +11,9 @@ use calltape_recorder::private_file;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128_with_seed};
 
 use super::Choice;
+use crate::launch::Launch;
 use crate::platform::{create_private_directory, is_private};
-use crate::session::{Launch, say};
+use crate::say::say;
 
 const SHARDS: u128 = 64;
 /// So the whole cache holds some 512 MiB.

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use calltape_weaving::hooks;
 
 use super::SiteKind;
-use crate::jvm::{Env, Jvmti, is_jdk_class};
+use crate::jvm::{Class, Env, Jvmti};
 use crate::session::Session;
 
 /// All threads stand still while a batch is swapped in.
@@ -22,9 +22,10 @@ pub fn weave_loaded_classes(env: Env<'_>, session: &Session) {
     session.is_weaving.store(true, Relaxed);
     // Where the main class lies tells which others are the user's own.
     retransform(env, session, |class| class == session.main_class);
-    // Proxies and a few libraries lie in the JDK's packages; the hook knows them by their loaders.
-    let may_be_woven = |class: &str| !class.starts_with("java.") && (!is_jdk_class(class) || !class.starts_with("sun."));
-    retransform(env, session, |class| class != session.main_class && (may_be_woven(class) || has_hooks(session, class)));
+    let may_be_woven = |class: &str| !class.starts_with("java.") && !class.starts_with("dev.calltape.");
+    retransform(env, session, |class| {
+        class != session.main_class && (may_be_woven(class) || has_hooks(session, class))
+    });
 }
 
 /// Calls that are under way go on in the woven code.
@@ -37,8 +38,10 @@ pub fn unweave(env: Env<'_>, session: &Session) {
 /// A method's id says whether it may be a start method, so that all others need not ask.
 pub fn flag_start_methods(env: Env<'_>, session: &Session) {
     let window = session.gate.window();
-    let unflagged = session.sites.all().filter(|site| site.facts.kind == SiteKind::Method && !site.is_flagged.load(Relaxed));
-    let may_start = |class, method| session.gate.may_start(&session.options, window.methods(&session.options), class, method);
+    let unflagged =
+        session.sites.all().filter(|site| site.facts.kind == SiteKind::Method && !site.is_flagged.load(Relaxed));
+    let may_start =
+        |class, method| session.gate.may_start(&session.options, window.methods(&session.options), class, method);
     let classes: HashSet<_> =
         unflagged.filter(|site| may_start(&site.class.name, site.facts)).map(|site| site.class.name.as_str()).collect();
     retransform(env, session, |class| classes.contains(class));
@@ -63,7 +66,7 @@ fn retransform(env: Env<'_>, session: &Session, is_wanted: impl Fn(&str) -> bool
     });
 }
 
-fn note_failure(jvmti: Jvmti, session: &Session, class: crate::jvm::Class<'_>) {
+fn note_failure(jvmti: Jvmti, session: &Session, class: Class<'_>) {
     let name = jvmti.class_name(class).unwrap_or_default();
     session.note_loss(format!("{name} stays as it was: the JVM refuses to change it"));
 }

@@ -1,9 +1,12 @@
 //! The native half of weaving: which classes, their cache, and the ids of their sites. The Java weaver does the rest.
 
+pub mod ahead;
 mod cache;
+mod loaded;
 mod sites;
 
 use std::cell::Cell;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::LocalKey;
 
 pub use cache::Cache;
@@ -11,8 +14,10 @@ use cache::Key;
 use calltape_format::definition::NoteKind;
 pub use calltape_weaving::{Choice, Classes, SiteFacts, SiteKind, asserts, is_proxy_of_machinery};
 use calltape_weaving::{Weaving, hooks};
-pub use sites::{Site, Sites};
+pub use loaded::{flag_start_methods, hook_loaded_classes, unweave, weave_loaded_classes};
+pub use sites::{Site, Sites, WovenFacts};
 
+use crate::gate::Window;
 use crate::jvm::{Env, Loader, Loading, Object};
 use crate::session::Session;
 
@@ -48,7 +53,7 @@ pub fn transform<'a>(
     const NO_ROOM: &str = "the stack or the heap was all but full when it was loaded";
     let LoadedClass { name, loader, domain, class_file } = class;
     let loader = loader.filter(|&loader| !loading.is_platform_loader(env, loader));
-    if IS_WEAVING.get() || loader.is_none() && name.is_none() {
+    if IS_WEAVING.get() || !session.is_weaving.load(Relaxed) || loader.is_none() && name.is_none() {
         return None;
     }
     let lose = |what: &str, reason: &str| {
@@ -61,7 +66,7 @@ pub fn transform<'a>(
         return lose("a class that was defined without a name", "its class file cannot be read");
     };
     let (hooks, loader_class) =
-        (hooks(&session.options, &name), loader.and_then(|it| session.jvmti.class_name(it.class(env))));
+        (hooks(&session.options, &name), loader.and_then(|it| session.inspector.class_name(env, it.class(env))));
     let choose = |loader_class: &String| {
         let location = domain.and_then(|domain| loading.location(env, domain)).unwrap_or_default();
         session.classes.choose(&session.options, &name, &location, loader_class)
@@ -82,6 +87,9 @@ pub fn transform<'a>(
         }
     }
 
+    if choice.0 != Choice::HOOKS_ALONE.0 {
+        ahead::collect(session, &name, choice.is_own(), class_file);
+    }
     let key = session.cache.key(class_file, choice, hooks);
     let weave = || during(&IS_WEAVING, || loading.weave(env, class_file, choice.0, hooks));
     let weave_and_store = || Some(weave()?.inspect(|fresh| session.cache.store(key, fresh)));
@@ -93,40 +101,31 @@ pub fn transform<'a>(
     link(session, key, choice, &weaving).filter(|woven| !woven.is_empty())
 }
 
-/// For the classes of the JDK that were loaded before the agent.
-pub fn hook_loaded_classes(env: Env<'_>, session: &Session) {
-    let has_hooks =
-        |class: &_| session.jvmti.class_name(*class).is_some_and(|it| !hooks(&session.options, &it).is_empty());
-    let classes: Vec<_> = session.jvmti.loaded_classes(env).into_iter().filter(has_hooks).collect();
-    if session.jvmti.retransform(&classes).is_none() {
-        session
-            .note_loss("new threads are not followed: this JVM does not let the JDK's classes be changed".to_owned());
-    }
-}
-
 /// Fills in the ids. The result is empty if there was nothing to weave.
 fn link(session: &Session, key: Key, choice: Choice, weaving: &[u8]) -> Option<Vec<u8>> {
     let Weaving { class, losses, remarks, sites, mut class_file } = Weaving::parse(weaving, choice.is_own())?;
     losses.into_iter().for_each(|loss| session.note_loss(loss));
     remarks.into_iter().for_each(|remark| session.note(NoteKind::Remark, remark));
 
-    let placeholders: Vec<_> =
-        sites.iter().map(|site| (site.id_offset, may_start(session, &class.name, site))).collect();
-    let Some(first_id) = session.sites.register(key, class, sites) else {
+    let Some(ids) = session.sites.register(key, (class, sites)) else {
         session.note_loss("further classes are not recorded: all method ids are taken".to_owned());
         return None;
     };
-    for (id, (offset, may_start)) in (first_id..).zip(placeholders) {
+    let window = session.gate.window();
+    for id in ids {
+        let site = session.sites.get(id);
+        let (offset, may_start) = (site.facts.id_offset, may_start(session, &window, &site.class.name, site.facts));
+        site.is_flagged.store(may_start, Relaxed);
         class_file[offset..offset + 4].copy_from_slice(&(id | u32::from(may_start) << 31).to_be_bytes());
     }
     Some(class_file)
 }
 
-fn may_start(session: &Session, class: &str, site: &SiteFacts) -> bool {
+fn may_start(session: &Session, window: &Window, class: &str, site: &SiteFacts) -> bool {
     if site.kind != SiteKind::Method {
         return false;
     }
     // So that a pattern counts as matched even if its method never runs during a recording.
     session.options.exclude_methods.judge_method(&[class], &site.method);
-    session.gate.may_start(&session.options, class, site)
+    session.gate.may_start(&session.options, window.methods(&session.options), class, site)
 }

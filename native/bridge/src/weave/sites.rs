@@ -3,7 +3,9 @@
 //! Most sites never run during a recording, so each is planned, and defined on the tape, when it first does.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Once, OnceLock};
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{LazyLock, Once, OnceLock};
 
 use calltape_format::definition::{self, Frame};
 use calltape_format::ring::MAX_SUBJECT;
@@ -17,11 +19,19 @@ use crate::jvm::{Env, Field, Object};
 use crate::session::Session;
 use calltape_weaving::WovenClass;
 
+pub type WovenFacts = (WovenClass, Vec<SiteFacts>);
+
+/// All sessions share them, so that attaching again and again takes little more memory.
+static FACTS: LazyLock<Mutex<HashMap<Key, &'static WovenFacts>>> = LazyLock::new(Mutex::default);
+
 pub struct Site {
-    pub class: Arc<WovenClass>,
-    pub facts: SiteFacts,
+    pub class: &'static WovenClass,
+    pub facts: &'static SiteFacts,
     pub call_plan: OnceLock<CallPlan>,
-    pub is_start: OnceLock<bool>,
+    /// Whether the id in the woven code says that it may be a start method.
+    pub is_flagged: AtomicBool,
+    /// Whether it is one in the lowest bit, and above that for which start methods this was found.
+    pub start_verdict: AtomicU32,
     /// Nothing inside if the field is not recorded.
     pub write_slot: OnceLock<Option<Slot>>,
     /// Needed before the entry, which the rest of the plan has to wait for.
@@ -44,6 +54,8 @@ impl Sites {
     pub const BLOCK: MethodId = MethodId(1);
     /// A branch's first call.
     pub const TASK: MethodId = MethodId(2);
+    /// The root for a custom event outside any recording.
+    pub const EVENT: MethodId = MethodId(3);
 
     pub fn new() -> Self {
         let class = WovenClass { name: "dev.calltape.Calltape".to_owned(), source_file: String::new(), is_own: false };
@@ -54,30 +66,40 @@ impl Sites {
             ..SiteFacts::default()
         };
         let sites = Sites::default();
-        sites.push_all(&HashMap::new(), &Arc::new(class), vec![method("test"), method("record"), method("task")]);
+        sites.add(Box::leak(Box::new((class, ["test", "record", "task", "event"].map(method).into()))));
         sites
     }
-    /// Gives the sites consecutive ids and returns the first, or nothing if there are no ids left.
-    pub(super) fn register(&self, key: Key, class: WovenClass, sites: Vec<SiteFacts>) -> Option<u32> {
+
+    /// Gives the sites consecutive ids, or nothing if there are none left.
+    pub(super) fn register(&self, key: Key, facts: WovenFacts) -> Option<Range<u32>> {
+        let (class, sites) = *FACTS.lock().entry(key).or_insert_with(|| Box::leak(Box::new(facts)));
         let mut first_ids = self.first_ids.lock();
-        if let Some(&first) = first_ids.get(&key) {
-            return Some(first);
-        }
-        let first = self.push_all(&first_ids, &Arc::new(class), sites)?;
+        let first = first_ids.get(&key).copied().or_else(|| self.push_all(&first_ids, class, sites))?;
         first_ids.insert(key, first);
-        Some(first)
+        Some(first..first + sites.len() as u32)
+    }
+
+    /// For sites that the agent has not woven. It returns the first id.
+    pub fn add(&self, (class, sites): &'static WovenFacts) -> Option<u32> {
+        self.push_all(&self.first_ids.lock(), class, sites)
     }
 
     /// Only with `first_ids` locked, so that no other sites come between.
-    fn push_all(&self, _locked: &HashMap<Key, u32>, class: &Arc<WovenClass>, sites: Vec<SiteFacts>) -> Option<u32> {
+    fn push_all(
+        &self,
+        _locked: &HashMap<Key, u32>,
+        class: &'static WovenClass,
+        sites: &'static [SiteFacts],
+    ) -> Option<u32> {
         let first = self.all.count();
         (first + sites.len() <= MAX_SUBJECT as usize).then_some(())?;
         for facts in sites {
             self.all.push(Site {
-                class: Arc::clone(class),
+                class,
                 facts,
                 call_plan: OnceLock::new(),
-                is_start: OnceLock::new(),
+                is_flagged: AtomicBool::new(false),
+                start_verdict: AtomicU32::new(0),
                 write_slot: OnceLock::new(),
                 further_slots: OnceLock::new(),
                 announced: Once::new(),
@@ -91,14 +113,18 @@ impl Sites {
         &self.all[id as usize]
     }
 
+    /// Code that an earlier attach has woven may still pass its ids.
+    pub fn find(&self, id: u32) -> Option<&Site> {
+        self.all.get(id as usize)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Site> {
+        self.all.iter().map(|(_, site)| site).filter(|site| !site.class.name.starts_with("dev.calltape."))
+    }
+
     /// Each woven method's class and name.
     pub fn methods(&self) -> impl Iterator<Item = (&str, &str)> {
-        let methods = self
-            .all
-            .iter()
-            .filter(|(id, _)| *id > Self::TASK.0 as usize)
-            .map(|(_, site)| site)
-            .filter(|site| site.facts.kind == SiteKind::Method);
+        let methods = self.all().filter(|site| site.facts.kind == SiteKind::Method);
         methods.map(|site| (site.class.name.as_str(), site.facts.method.as_str()))
     }
 
@@ -115,7 +141,7 @@ impl Sites {
             return Some(derived);
         }
         let site = self.get(id.0);
-        let derived = SiteId(self.push_all(&self.first_ids.lock(), &site.class, vec![site.facts.clone()])?);
+        let derived = SiteId(self.push_all(&self.first_ids.lock(), site.class, std::slice::from_ref(site.facts))?);
         session.recorder.define(site.definition(derived, &field.class, &field.name));
         known.insert(key, derived);
         Some(derived)
@@ -126,15 +152,15 @@ impl Site {
     /// The names of the method's class and, if it has a receiver to find them by, of that class's supertypes.
     pub fn declaring_types<'a>(&self, env: Env<'a>, session: &Session, receiver: Option<Object<'a>>) -> Vec<String> {
         let of_receiver =
-            receiver.into_iter().flat_map(|receiver| session.jvmti.supertypes(env, env.class_of(receiver)));
+            receiver.into_iter().flat_map(|receiver| session.inspector.supertypes(env, env.class_of(receiver)));
         match of_receiver.into_iter().find(|(name, _)| *name == self.class.name) {
-            Some((_, class)) => session.jvmti.supertypes(env, class).into_iter().map(|(name, _)| name).collect(),
+            Some((_, class)) => session.inspector.supertypes(env, class).into_iter().map(|(name, _)| name).collect(),
             None => vec![self.class.name.clone()],
         }
     }
 
     pub fn further_slots(&self, session: &Session) -> &[Slot] {
-        self.further_slots.get_or_init(|| CallPlan::new(&session.options, &self.facts, false, false).further_slots)
+        self.further_slots.get_or_init(|| CallPlan::new(&session.options, self.facts, false, false).further_slots)
     }
 
     pub fn method_definition(&self, id: MethodId) -> definition::Method {

@@ -14,6 +14,8 @@ import dev.calltape.probe.Control;
  * them up first.
  */
 public final class Agent {
+  private static final String REPORT_SETTING = "attach-report=";
+
   /** Both stay when the agent is detached. */
   private static boolean hasProbe;
 
@@ -36,10 +38,21 @@ public final class Agent {
   }
 
   public static synchronized void agentmain(@Nullable String argument, Instrumentation instrumentation) {
+    String settings = argument == null ? "" : argument;
+    if (settings.startsWith(REPORT_SETTING)) {
+      String[] firstAndRest = (settings + ";").split(";", 2);
+      StartupException.attachReport = new File(firstAndRest[0].substring(REPORT_SETTING.length()));
+      settings = firstAndRest[1];
+    }
     try {
-      start(new EarlyOptions(argument == null ? "" : argument), instrumentation, true);
+      start(new EarlyOptions(settings), instrumentation, true);
     } catch (Throwable e) {
       StartupException.report(e);
+    } finally {
+      StartupException.attachReport = null;
+      if (hasLibrary) {
+        Control.reportTo(null);
+      }
     }
   }
 
@@ -56,6 +69,9 @@ public final class Agent {
         NativeLibrary.load(jar, options.get("native-dir"));
         hasLibrary = true;
       }
+      if (StartupException.attachReport != null) {
+        Control.reportTo(StartupException.attachReport.getPath());
+      }
       if (!Recorder.open(options.argument, jar, null)) {
         return;
       }
@@ -65,7 +81,7 @@ public final class Agent {
     if (!Control.weaveFromNowOn(Weavers.class, systemLoader, topmostAncestor(systemLoader), isLate)) {
       throw new StartupException("this JVM does not let classes be changed");
     }
-    Control.begin();
+    Control.begin(JvmActivity.class);
   }
 
   private static ClassLoader topmostAncestor(ClassLoader loader) {

@@ -41,7 +41,7 @@ public final class FirstCall {
     boolean hasTape = Recorder.open("", jar, tables);
     if (hasTape) {
       Control.warmUp(new Class<?>[0]);
-      Control.begin();
+      Control.begin(null);
     }
     return hasTape;
   }

@@ -4,9 +4,16 @@ import java.io.IOException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.charset.Charset;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
 
 /** A reason not to start that the user can act on. */
 final class StartupException extends Exception {
+  /** While {@code calltape attach} waits: the file from which it shows what is said. */
+  static @Nullable File attachReport;
+
   StartupException(String reason) {
     super(reason);
   }
@@ -23,6 +30,9 @@ final class StartupException extends Exception {
   static void say(String line) {
     try {
       byte[] bytes = ("calltape: " + line + System.lineSeparator()).getBytes(Charset.defaultCharset());
+      if (attachReport != null) {
+        Files.write(attachReport.toPath(), bytes, StandardOpenOption.APPEND);
+      }
       new FileOutputStream(FileDescriptor.err).write(bytes);
     } catch (IOException closed) {
       // There is nowhere left to say it.

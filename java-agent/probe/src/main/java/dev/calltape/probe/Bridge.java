@@ -53,6 +53,14 @@ final class Bridge {
       long bits,
       @Nullable Object thrown);
 
+  static native @Nullable String control(String request, String dumpFile);
+
+  static native int eventType(String name, String[] fieldNames);
+
+  static native long openForEvent(Thread thread);
+
+  static native int event(long recording, int type, long durationNs, @Nullable Object[] values);
+
   static native void handOff(long recording, Object task, int kind);
 
   static native void withdraw(Object task);

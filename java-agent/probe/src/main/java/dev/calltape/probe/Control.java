@@ -81,7 +81,14 @@ public final class Control {
       String cacheDirectory, byte @Nullable [] tables);
 
   /** Lets recordings start, and takes commands. */
-  public static native void begin();
+  public static native void begin(@Nullable Class<?> jvmActivity);
+
+  public static native void reportTo(@Nullable String file);
+
+  public static native void problem(String line);
+
+  public static native void activity(String name, long startUnixNs, long durationNs, long threadId, String threadName,
+      String[] fieldNames, byte[] kinds, long[] numbers, @Nullable String[] texts, String[] frames, int[] lines);
 
   public static native boolean weaveFromNowOn(
       Class<?> weavers, ClassLoader systemLoader, ClassLoader platformLoader, boolean isLate);

@@ -1,0 +1,106 @@
+//! Classes, their fields, and changing them.
+
+use std::ffi::{c_char, c_void};
+use std::ptr::null_mut;
+
+use jni_sys::{jfieldID, jobject};
+
+use super::{Jvmti, jvmti};
+use crate::jvm::env::jni;
+use crate::jvm::layout::Declared;
+use crate::jvm::{Class, Env, Object, source_name};
+
+impl Jvmti {
+    pub(in crate::jvm) fn identity_hash(self, object: Object<'_>) -> u32 {
+        let mut hash = 0;
+        // SAFETY: the reference is live.
+        let _ = unsafe { jvmti!(self, 58, object.raw() => jobject, &mut hash => &mut u32) };
+        hash
+    }
+
+    /// Those for which `is_wanted` holds, given the name and whether the loader is the boot loader.
+    pub fn modifiable_classes<'a>(self, env: Env<'a>, is_wanted: impl Fn(&str, bool) -> bool) -> Vec<Class<'a>> {
+        let (mut count, mut classes) = (0, null_mut());
+        env.expect_locals(usize::MAX);
+        // SAFETY: on success the JVM has allocated `count` local references.
+        let classes = unsafe {
+            let called = jvmti!(self, 78, &mut count => &mut i32, &mut classes => &mut *mut jobject);
+            called.map(|()| self.take_array(classes, count))
+        };
+        let choose = |raw: jobject| {
+            let (class, mut is_modifiable, mut loader) = (Class(env.local(raw)?), false, null_mut());
+            // SAFETY: the class is live, and no reference is used once it is deleted. Under `-Xcheck:jni` the hook that
+            // runs meanwhile would be blamed for those that are left.
+            unsafe {
+                jvmti!(self, 45, raw => jobject, &mut is_modifiable => &mut bool)?;
+                jvmti!(self, 57, raw => jobject, &mut loader => &mut jobject)?;
+                let is_chosen =
+                    is_modifiable && self.class_name(class).is_some_and(|it| is_wanted(&it, loader.is_null()));
+                jni!(env, DeleteLocalRef, loader);
+                (!is_chosen).then(|| jni!(env, DeleteLocalRef, raw));
+                is_chosen.then_some(class)
+            }
+        };
+        classes.into_iter().flatten().filter_map(choose).collect()
+    }
+
+    /// Passes the original class files through the hook again. Either all are replaced or none.
+    pub fn retransform(self, classes: &[Class<'_>]) -> Option<()> {
+        // SAFETY: a `Class` is a live reference, and as many are passed as the count says.
+        unsafe { jvmti!(self, 152, classes.len() as i32 => i32, classes.as_ptr() => *const Class<'_>) }
+    }
+
+    pub(in crate::jvm) fn descriptor(self, class: Class<'_>) -> Option<String> {
+        let mut signature = null_mut();
+        // SAFETY: the class is live, and the generic signature may be left out.
+        unsafe {
+            jvmti!(self, 48, class.raw() => jobject, &mut signature => &mut *mut c_char, null_mut() => *mut c_void)?;
+            Some(self.take_string(signature))
+        }
+    }
+
+    pub fn class_name(self, class: Class<'_>) -> Option<String> {
+        self.descriptor(class).map(|descriptor| source_name(&descriptor))
+    }
+
+    pub(in crate::jvm) fn interfaces<'a>(self, env: Env<'a>, class: Class<'a>) -> Vec<Class<'a>> {
+        let (mut count, mut interfaces) = (0, null_mut());
+        // SAFETY: the class is live. On success the JVM has allocated `count` local references.
+        let interfaces = unsafe {
+            let called =
+                jvmti!(self, 54, class.raw() => jobject, &mut count => &mut i32, &mut interfaces => &mut *mut jobject);
+            called.map(|()| self.take_array(interfaces, count))
+        };
+        interfaces.into_iter().flatten().filter_map(move |interface| env.local(interface).map(Class)).collect()
+    }
+
+    pub(in crate::jvm) fn fields(self, class: Class<'_>) -> Vec<Declared> {
+        let (mut count, mut fields) = (0, null_mut());
+        // SAFETY: the class is live. On success the JVM has allocated `count` ids.
+        unsafe {
+            let called =
+                jvmti!(self, 53, class.raw() => jobject, &mut count => &mut i32, &mut fields => &mut *mut jfieldID);
+            let ids = called.map_or_else(Vec::new, |()| self.take_array(fields, count));
+            ids.into_iter().filter_map(|id| self.field(class, id)).collect()
+        }
+    }
+
+    /// # Safety
+    /// The field is one of the class's.
+    unsafe fn field(self, class: Class<'_>, field: jfieldID) -> Option<Declared> {
+        let (mut name, mut descriptor, mut modifiers) = (null_mut(), null_mut(), 0);
+        // SAFETY: as the caller promises; the generic signature may be left out.
+        unsafe {
+            jvmti!(self, 62, class.raw() => jobject, field => jfieldID, &mut modifiers => &mut i32)?;
+            jvmti!(self, 60, class.raw() => jobject, field => jfieldID, &mut name => &mut *mut c_char,
+                &mut descriptor => &mut *mut c_char, null_mut() => *mut c_void)?;
+            Some(Declared {
+                id: field,
+                name: self.take_string(name),
+                descriptor: self.take_string(descriptor),
+                modifiers,
+            })
+        }
+    }
+
+}

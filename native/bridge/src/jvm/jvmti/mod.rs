@@ -1,0 +1,146 @@
+//! The JVMTI functions in use, called by their numbers in the specification.
+
+mod classes;
+mod stacks;
+
+use std::ffi::{CStr, c_char, c_void};
+use std::ptr::null_mut;
+
+use jni_sys::{JNIEnv, jobject};
+
+use super::stops::Stop;
+use super::{Class, Env, Loader, Object, Vm, from_modified_utf8};
+
+const VERSION_1_2: i32 = 0x3001_0200;
+const CAN_SIGNAL_THREAD: u32 = 1 << 10;
+const CAN_GET_SOURCE_FILE_NAME: u32 = 1 << 11;
+const CAN_GET_LINE_NUMBERS: u32 = 1 << 12;
+/// In the second word.
+const CAN_RETRANSFORM_CLASSES: u32 = 1 << 5;
+const FIRST_EVENT: usize = 50;
+const VM_DEATH: usize = 51;
+const THREAD_START: usize = 52;
+const CLASS_FILE_LOAD: usize = 54;
+
+/// Takes the class being redefined, the loader, the name, the protection domain, the class file, and room for a new one.
+type ClassLoadHook = for<'a> unsafe extern "system" fn(
+    Jvmti,
+    Env<'a>,
+    Option<Class<'a>>,
+    Option<Loader<'a>>,
+    *const c_char,
+    Option<Object<'a>>,
+    i32,
+    *const u8,
+    &mut i32,
+    &mut *mut u8,
+);
+
+/// Calls the function with this number, and gives `Some(())` if it reports no error.
+macro_rules! jvmti {
+    ($this:expr, $number:literal $(, $argument:expr => $type:ty)*) => {{
+        let function = (*$this.0).add($number - 1).cast::<unsafe extern "system" fn(Jvmti $(, $type)*) -> i32>().read();
+        (function($this $(, $argument)*) == 0).then_some(())
+    }};
+}
+use jvmti;
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Jvmti(*const *const *const c_void);
+
+// SAFETY: a JVMTI environment may be used from every thread, and this one is never disposed of.
+unsafe impl Send for Jvmti {}
+// SAFETY: as above.
+unsafe impl Sync for Jvmti {}
+
+impl Jvmti {
+    pub fn attach(vm: Vm) -> Option<Self> {
+        let (vm, mut raw) = (vm.raw(), null_mut());
+        // SAFETY: the JVM is running. The capabilities are 128 bits, of which the unknown ones must be zero.
+        unsafe {
+            (((**vm).v1_2.GetEnv)(vm, &mut raw, VERSION_1_2) == 0).then_some(())?;
+            let jvmti = Jvmti(raw.cast());
+            let capabilities = [CAN_SIGNAL_THREAD | CAN_GET_SOURCE_FILE_NAME | CAN_GET_LINE_NUMBERS, 0, 0, 0];
+            // Recording can do without these.
+            let _ = jvmti!(jvmti, 142, &capabilities => &[u32; 4]);
+            // The hooks of such environments run last, so JaCoCo sees the original bytes in either order of agents.
+            jvmti!(jvmti, 142, &[0, CAN_RETRANSFORM_CLASSES, 0, 0] => &[u32; 4])?;
+            Some(jvmti)
+        }
+    }
+
+    /// The JVM calls `on_vm_death` after the shutdown hooks, and on `Runtime.halt` too. The other two have to wait for
+    /// [`Self::watch_loads_and_threads`].
+    pub fn set_callbacks(
+        self,
+        on_vm_death: extern "system" fn(Jvmti, *mut JNIEnv),
+        on_thread_start: for<'a> extern "system" fn(Jvmti, Env<'a>, Object<'a>),
+        on_class_load: ClassLoadHook,
+    ) -> Option<()> {
+        let mut callbacks = [std::ptr::null::<c_void>(); CLASS_FILE_LOAD - FIRST_EVENT + 1];
+        callbacks[VM_DEATH - FIRST_EVENT] = on_vm_death as *const c_void;
+        callbacks[THREAD_START - FIRST_EVENT] = on_thread_start as *const c_void;
+        callbacks[CLASS_FILE_LOAD - FIRST_EVENT] = on_class_load as *const c_void;
+        // SAFETY: the JVM copies as many callbacks as the size says, and each has its event's signature.
+        unsafe {
+            jvmti!(self, 122, callbacks.as_ptr() => *const *const c_void, size_of_val(&callbacks) as i32 => i32)
+        }?;
+        self.enable(VM_DEATH, true)
+    }
+
+    pub fn watch_loads_and_threads(self, is_on: bool) -> Option<()> {
+        self.enable(CLASS_FILE_LOAD, is_on).and(self.enable(THREAD_START, is_on))
+    }
+
+    fn enable(self, event: usize, is_on: bool) -> Option<()> {
+        // SAFETY: `SetEventNotificationMode` is the second function, and variadic. A null thread means all.
+        unsafe {
+            let enable = (*self.0).add(1).cast::<unsafe extern "C" fn(Jvmti, i32, i32, jobject, ...) -> i32>().read();
+            (enable(self, is_on.into(), event as i32, null_mut()) == 0).then_some(())
+        }
+    }
+
+    /// The JVM throws it when the thread next runs Java code.
+    pub fn stop_this_thread(self, Stop(death): Stop) -> Option<()> {
+        let mut thread = null_mut();
+        // SAFETY: the first call gives a live reference to a thread, and the exception is a `Throwable`.
+        unsafe {
+            jvmti!(self, 18, &mut thread => &mut jobject)?;
+            jvmti!(self, 7, thread => jobject, death.get().raw() => jobject)
+        }
+    }
+
+    /// A copy that the JVM will free.
+    pub fn copy_for_jvm(self, bytes: &[u8]) -> Option<*mut u8> {
+        let mut copy = null_mut();
+        // SAFETY: on success the JVM has allocated as many bytes as are copied. Callers never pass none.
+        unsafe {
+            jvmti!(self, 46, bytes.len() as i64 => i64, &mut copy => &mut *mut u8)?;
+            copy.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
+        }
+        Some(copy)
+    }
+
+    /// # Safety
+    /// JVMTI has allocated this C string, and it is not used again.
+    unsafe fn take_string(self, text: *mut c_char) -> String {
+        // SAFETY: as the caller promises.
+        unsafe {
+            let string = from_modified_utf8(CStr::from_ptr(text).to_bytes());
+            let _ = jvmti!(self, 47, text.cast() => *mut c_void);
+            string
+        }
+    }
+
+    /// # Safety
+    /// JVMTI has allocated `count` items here, or none if it is zero, and they are not used again.
+    unsafe fn take_array<T: Copy>(self, items: *mut T, count: i32) -> Vec<T> {
+        // SAFETY: as the caller promises.
+        unsafe {
+            let copy = (0..count as usize).map(|index| items.add(index).read()).collect();
+            let _ = jvmti!(self, 47, items.cast() => *mut c_void);
+            copy
+        }
+    }
+}
