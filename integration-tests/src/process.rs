@@ -38,12 +38,14 @@ impl Process {
         self
     }
 
-    pub fn await_output(&mut self, text: &str) {
+    /// Returns all of stdout so far.
+    pub fn await_output(&mut self, text: &str) -> String {
         let started = Instant::now();
         while !fs::read_to_string(&self.stdout).unwrap().contains(text) {
             let has_ended = self.child.wait_timeout(Duration::from_millis(10)).unwrap().is_some();
             assert!(!has_ended && started.elapsed() < PATIENCE, "no {text:?} from {}", self.description);
         }
+        fs::read_to_string(&self.stdout).unwrap()
     }
 
     /// Takes a name such as `TERM`.

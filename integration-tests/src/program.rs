@@ -34,6 +34,12 @@ impl Program {
         Self::launched_by(jdk, &["-cp", &class_path, &format!("programs.{class}")])
     }
 
+    /// The same, with servers, HTTP clients and a database on its class path.
+    pub fn service(jdk: &Jdk, class: &str) -> Self {
+        let class_path = ["programs/classes", "programs/lib/*", "programs/services/*"].map(built).join(":");
+        Self::launched_by(jdk, &["-cp", &class_path, &format!("programs.{class}")])
+    }
+
     pub fn workload(jdk: &Jdk, class: &str) -> Self {
         let class_path = format!("{}:{}", built("workloads/classes"), built("workloads/lib/*"));
         Self::launched_by(jdk, &["-cp", &class_path, &format!("workloads.{class}")])

@@ -122,7 +122,8 @@ fn call_row(call: &Value) -> String {
         "threw" => format!(" threw {}", text(&call["thrown"]["text"])),
         other => format!(" {other}"),
     };
-    format!("{class}.{method}({}){outcome}\n", arguments.join(", "))
+    let link = call["hand_off"].as_str().map(|kind| format!("[{kind} on {}] ", text(&call["thread"])));
+    format!("{}{class}.{method}({}){outcome}\n", link.unwrap_or_default(), arguments.join(", "))
 }
 
 fn event_row(event: &Value) -> String {
@@ -141,6 +142,7 @@ fn event_row(event: &Value) -> String {
                 text(&event["value"]["text"])
             )
         }
+        "suspend" => format!("suspends, and resumes on {}\n", text(&event["resumed_on"])),
         _ => format!("{} left out by {}\n", event["calls"], text(&event["reason"])),
     }
 }

@@ -57,10 +57,12 @@ impl Tape {
         (info["recordings"].as_u64().unwrap(), info["calls"].as_u64().unwrap())
     }
 
-    /// Every call. It checks that each comes after its parent, on its thread and within its time.
+    /// Every call. It checks that each comes after its parent and, unless it was handed off, lies within its time.
     pub fn calls(&self) -> Vec<Value> {
         let calls = self.json("tree");
         let mut by_id = HashMap::<_, &Value>::new();
+        let mut events = calls.iter().flat_map(|call| call["events"].as_array()).flatten();
+        let has_coroutines = events.any(|event| event["event"] == "suspend");
         let times = |call: &Value| {
             let start = call["start_ns"].as_u64().unwrap();
             (start, start + call["duration_ns"].as_u64().unwrap())
@@ -68,7 +70,8 @@ impl Tape {
         for call in &calls {
             if let Some(parent) = call["parent"].as_str().map(|id| by_id[id]) {
                 let (inner, outer) = (times(call), times(parent));
-                let is_within = outer.0 <= inner.0 && inner.1 <= outer.1 && call["thread"] == parent["thread"];
+                let stays = inner.1 <= outer.1 && (call["thread"] == parent["thread"] || has_coroutines);
+                let is_within = outer.0 <= inner.0 && (stays || call["hand_off"].is_string());
                 assert!(is_within, "{call}\nis not within\n{parent}");
             }
             by_id.insert(text(&call["id"]), call);

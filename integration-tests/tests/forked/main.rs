@@ -5,7 +5,9 @@ mod bytecode;
 mod endings;
 mod exports;
 mod faults;
+mod hand_offs;
 mod launching;
+mod services;
 mod loaders;
 mod native_library;
 mod recipes;
@@ -21,6 +23,8 @@ fn main() {
         workloads::scenarios(),
         recipes::scenarios(),
         exports::scenarios(),
+        hand_offs::scenarios(),
+        services::scenarios(),
         agents::scenarios(),
         bytecode::scenarios(),
         endings::scenarios(),

@@ -1,9 +1,9 @@
 //! Takes up classes that `calltape weave` has woven, and keeps originals for it.
 
+use calltape_recorder::cannot_write;
 use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
-use calltape_recorder::cannot_write;
 
 use calltape_format::definition::NoteKind;
 

@@ -69,7 +69,10 @@ impl Site {
         }
         let path = request.uri().path().trim_start_matches('/').split_once('/');
         let Some((_, path)) = path.filter(|(token, _)| is_same_secret(token, &self.token)) else {
-            return refuse(StatusCode::FORBIDDEN, "Open the whole URL that calltape view printed. Each run has its own.");
+            return refuse(
+                StatusCode::FORBIDDEN,
+                "Open the whole URL that calltape view printed. Each run has its own.",
+            );
         };
         if request.method() != Method::GET {
             return refuse(StatusCode::METHOD_NOT_ALLOWED, "The viewer only reads.");
@@ -103,7 +106,8 @@ fn is_same_secret(given: &str, secret: &str) -> bool {
 }
 
 fn respond((status, content_type, body): Answer) -> Response<Full<Bytes>> {
-    let policy = format!("{}; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'", page::POLICY);
+    let policy =
+        format!("{}; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'", page::POLICY);
     Response::builder()
         .status(status)
         .header(header::CONTENT_TYPE, content_type)

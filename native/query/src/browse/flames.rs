@@ -119,7 +119,8 @@ impl Visitor for Collector<'_> {
             return;
         }
         let Flames { stacks, children, .. } = &mut *self.flames;
-        let (parent, (name, is_drawn)) = (track.caller().map_or(0, |it| it.note as u32), self.names.get(at.event.subject));
+        let (parent, (name, is_drawn)) =
+            (track.caller().map_or(0, |it| it.note as u32), self.names.get(at.event.subject));
         let stack = (is_drawn || parent == 0).then_some(()).and_then(|()| {
             children.get(&(parent, name)).copied().or_else(|| {
                 let depth = stacks[parent as usize].depth + 1;

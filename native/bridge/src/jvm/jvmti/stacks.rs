@@ -72,5 +72,4 @@ impl Jvmti {
         let before = table.into_iter().filter(|entry| entry.start <= frame.location);
         before.max_by_key(|entry| entry.start).map(|entry| entry.line as u32)
     }
-
 }
