@@ -114,7 +114,11 @@ function Graph({ flames, byTime }: { flames: Flame[]; byTime: boolean }) {
           class={flame.own ? "box own" : index === 0 ? "box plain" : "box"}
           style={{ ...frameOf(box), "--hue": hueOf(flame.name) }}
           onPointerMove={() => point(index)}
-          onClick={({ detail }) => detail === 1 && ((clicked.current = flame), zoomTo(index))}
+          onClick={({ detail }) => {
+            if (detail > 1) return;
+            clicked.current = flame;
+            zoomTo(index);
+          }}
         >
           {box.width > THINNEST_NAMED && flame.name}
         </div>

@@ -71,7 +71,11 @@ function List() {
 
   const open = (row: Listed) => ({ call: row.call.id, root: row.is_inner ? row.call.id : undefined, zoom: undefined });
   const arrived = rows.get(wanted ?? -1);
-  useEffect(() => arrived && (adjust(open(arrived)), setWanted(undefined)), [arrived]);
+  useEffect(() => {
+    if (!arrived) return;
+    adjust(open(arrived));
+    setWanted(undefined);
+  }, [arrived]);
   const initial = call === undefined ? rows.get(0) : undefined;
   useEffect(() => initial && adjust(open(initial)), [initial]);
 

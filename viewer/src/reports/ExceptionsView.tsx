@@ -11,7 +11,9 @@ const FATES: Record<ExceptionStory["fate"], { badge: string; tone: string; endin
   escaped: { badge: "escaped", tone: "bad", ending: "Escaped from" },
   caught: { badge: "caught", tone: "", ending: "Caught in" },
   caught_unseen: { badge: "swallowed", tone: "warning", ending: "Never reached" },
-  wrapped: { badge: "wrapped", tone: "", ending: "Wrapped in" },
+  wrapped: { badge: "wrapped", tone: "", ending: "Last seen in" },
+  unread: { badge: "never read", tone: "warning", ending: "Ended the task" },
+  received: { badge: "received", tone: "", ending: "Received by" },
 };
 
 export function ExceptionsView() {

@@ -49,7 +49,7 @@ export function CallList<T extends { id: string }>({ label, noun, rows, total, r
     select(((next % rows.length) + rows.length) % rows.length, cursor < 0 ? go : adjust);
   }, [wantedStep.value, rows.length]);
 
-  const [next, previous] = [() => void wantedStep.value++, () => void wantedStep.value--];
+  const [next, previous] = [() => wantedStep.value++, () => wantedStep.value--];
   useShortcuts({ n: next, N: previous });
   return (
     <>

@@ -180,7 +180,7 @@ export interface ExceptionStory extends Exception {
   origin: Brief;
   ended_in: Brief;
   calls_left: number;
-  fate: "escaped" | "caught" | "caught_unseen" | "wrapped";
+  fate: "escaped" | "caught" | "caught_unseen" | "wrapped" | "unread" | "received";
   wrapped_in: string | null;
 }
 

@@ -78,7 +78,9 @@ impl Export {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         let (format, selection) = (self.format()?, Selection::of(&self.tape, &self.filter)?);
         if ![FormatName::Mermaid, FormatName::Html].contains(&format) && (self.app || !self.hide.is_empty()) {
-            bail!("--app and --hide shape only a mermaid diagram or an html page; narrow other formats with the filters");
+            bail!(
+                "--app and --hide shape only a mermaid diagram or an html page; narrow other formats with the filters"
+            );
         }
         let Some(path) = &self.out else {
             if out.is_terminal && [FormatName::Perfetto, FormatName::Parquet].contains(&format) {

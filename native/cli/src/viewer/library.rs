@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::{Result, anyhow};
-use calltape_format::{Change, Follower, Tape};
 use calltape_format::definition::NoteKind;
-use calltape_query::{LinkIndex, Reader};
+use calltape_format::{Change, Follower, Tape};
 use calltape_query::render::{printable, timestamp};
+use calltape_query::{LinkIndex, Reader};
 use lru::LruCache;
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -148,8 +148,10 @@ impl State {
         for (path, name) in tapes.files() {
             if self.files.iter().all(|file| file.facts.path != path) {
                 let is_taken = self.files.iter().any(|file| file.facts.name.as_deref() == Some(name));
-                let name = if is_taken { path.with_extension("").to_string_lossy().into_owned() } else { name.to_owned() };
-                let facts = Facts { name: Some(printable(&name).into_owned()), path: path.to_owned(), ..Facts::default() };
+                let name =
+                    if is_taken { path.with_extension("").to_string_lossy().into_owned() } else { name.to_owned() };
+                let facts =
+                    Facts { name: Some(printable(&name).into_owned()), path: path.to_owned(), ..Facts::default() };
                 self.files.push(File { stamp: None, follower: None, check: Check::Due, facts });
                 _ = self.load(self.files.len() - 1);
             }
@@ -187,7 +189,8 @@ impl State {
         if std::mem::replace(&mut file.stamp, stamp) != stamp {
             (file.check, self.version) = (Check::Due, self.version + 1);
         }
-        let is_trusted = file.check != Check::FoundDamage && stamp.is_some_and(|(bytes, _)| bytes > CHECKED_AT_ONCE_BYTES);
+        let is_trusted =
+            file.check != Check::FoundDamage && stamp.is_some_and(|(bytes, _)| bytes > CHECKED_AT_ONCE_BYTES);
         let opened = if is_trusted { Tape::open_trusting(&file.facts.path) } else { Tape::open(&file.facts.path) };
         let opened = opened.map_err(|error| cannot_read(&file.facts.path, &error));
         file.facts.error = opened.as_ref().err().map(ToString::to_string);

@@ -45,7 +45,8 @@ impl Parameters {
     /// A variant of an enum, by name.
     pub fn choice<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
         let Some(text) = self.0.get(name) else { return Ok(T::default()) };
-        T::deserialize(text.as_str().into_deserializer()).map_err(|error: value::Error| bad_request(format!("{name}: {error}")))
+        T::deserialize(text.as_str().into_deserializer())
+            .map_err(|error: value::Error| bad_request(format!("{name}: {error}")))
     }
 
     /// The tape and the call that an id names.

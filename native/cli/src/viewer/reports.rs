@@ -69,7 +69,7 @@ pub fn exceptions(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
 
 pub fn sql(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     gather(desk, parameters.scope(desk)?, ROWS, |_, reader, filter, limit| {
-        calltape_query::sql::transactions(reader, filter, limit)
+        calltape_query::sql::transactions(reader, filter, false, limit)
     })
 }
 

@@ -5,6 +5,7 @@ use std::net::TcpListener;
 use std::sync::Arc;
 
 use anyhow::Result;
+use constant_time_eq::constant_time_eq;
 use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
 use hyper::server::conn::http1;
@@ -68,8 +69,12 @@ impl Site {
             return refuse(StatusCode::FORBIDDEN, "The viewer answers only to 127.0.0.1 and localhost.");
         }
         let path = request.uri().path().trim_start_matches('/').split_once('/');
-        let Some((_, path)) = path.filter(|(token, _)| is_same_secret(token, &self.token)) else {
-            return refuse(StatusCode::FORBIDDEN, "Open the whole URL that calltape view printed. Each run has its own.");
+        let Some((_, path)) = path.filter(|(token, _)| constant_time_eq(token.as_bytes(), self.token.as_bytes()))
+        else {
+            return refuse(
+                StatusCode::FORBIDDEN,
+                "Open the whole URL that calltape view printed. Each run has its own.",
+            );
         };
         if request.method() != Method::GET {
             return refuse(StatusCode::METHOD_NOT_ALLOWED, "The viewer only reads.");
@@ -96,14 +101,9 @@ fn is_loopback(host: &str) -> bool {
     ["127.0.0.1", "localhost", "[::1]"].iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
-/// Takes as long wherever they differ.
-fn is_same_secret(given: &str, secret: &str) -> bool {
-    let differing = given.bytes().zip(secret.bytes()).fold(0, |bits, (a, b)| std::hint::black_box(bits | (a ^ b)));
-    given.len() == secret.len() && differing == 0
-}
-
 fn respond((status, content_type, body): Answer) -> Response<Full<Bytes>> {
-    let policy = format!("{}; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'", page::POLICY);
+    let policy =
+        format!("{}; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'", page::POLICY);
     Response::builder()
         .status(status)
         .header(header::CONTENT_TYPE, content_type)

@@ -26,7 +26,8 @@ pub fn write(reader: &Reader, filter: &Filter, folding: &Folding, rows: usize, m
         }
     }
     let (calls, process) = (details.len() as u64, &reader.definitions().process);
-    let data = json!({ "tree": tree, "details": details, "untimed": process.untimed, "main_class": process.main_class });
+    let data =
+        json!({ "tree": tree, "details": details, "untimed": process.untimed, "main_class": process.main_class });
 
     // Within a script element only these can end it or change how it is read.
     let data = data.to_string().replace('<', "\\u003c");
@@ -37,8 +38,9 @@ pub fn write(reader: &Reader, filter: &Filter, folding: &Folding, rows: usize, m
          style-src 'nonce-{nonce}'\"><style nonce=\"{nonce}\">{}</style>",
         page::STYLE
     );
-    let body =
-        format!("<script type=\"application/json\" id=\"snapshot\">{data}</script><script nonce=\"{nonce}\">{script}</script>");
+    let body = format!(
+        "<script type=\"application/json\" id=\"snapshot\">{data}</script><script nonce=\"{nonce}\">{script}</script>"
+    );
     out.write_all(page::document(&head, &body).as_bytes())?;
     out.flush()?;
     Ok(calls)

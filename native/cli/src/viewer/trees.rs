@@ -62,7 +62,8 @@ pub fn row(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
 pub fn page(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     let (tape, id) = parameters.place(desk, "call")?;
     let reader = desk.reader(tape)?;
-    let parent = if parameters.has("top") { CallId { recording: reader.root_of(id.recording)?, number: 0 } } else { id };
+    let parent =
+        if parameters.has("top") { CallId { recording: reader.root_of(id.recording)?, number: 0 } } else { id };
     let (from, until) = (parameters.optional("from")?.unwrap_or_default(), parameters.optional("until")?);
     let anchor = match (parameters.optional::<Id>("toward")?, parameters.optional::<Id>("around")?) {
         (Some(id), _) => Anchor::Toward(id.call),

@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Weight;
-use crate::filter::Scope;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::render::method_name;
 use crate::scan::{At, Exit, Track, Visitor, scan};
+use crate::scope::Scope;
 use crate::{Filter, Reader};
 
 /// Past either bound a call counts as part of its caller.
@@ -84,11 +84,14 @@ impl Flames {
 
     /// Parents first.
     pub fn finish(mut self, weight: Weight) -> Vec<Flame> {
-        for index in (1..self.stacks.len()).rev() {
-            let Stack { parent, calls, total_ns, .. } = self.stacks[index];
-            let parent = &mut self.stacks[parent];
-            parent.calls += calls;
-            parent.total_ns = parent.total_ns.saturating_add(if parent.depth == 0 { total_ns } else { 0 });
+        // Work that was handed off may outlast its caller, which is then drawn as wide as its callees.
+        let mut callees_ns = vec![0u64; self.stacks.len()];
+        for index in (0..self.stacks.len()).rev() {
+            let stack = &mut self.stacks[index];
+            stack.total_ns = stack.total_ns.max(callees_ns[index]);
+            let Stack { parent, calls, total_ns, .. } = *stack;
+            self.stacks[parent].calls += if index > 0 { calls } else { 0 };
+            callees_ns[parent] = callees_ns[parent].saturating_add(total_ns);
         }
         let mut kept: Vec<_> = (0..self.stacks.len()).collect();
         // A parent weighs no less than its child, and the sort is stable.
@@ -119,7 +122,8 @@ impl Visitor for Collector<'_> {
             return;
         }
         let Flames { stacks, children, .. } = &mut *self.flames;
-        let (parent, (name, is_drawn)) = (track.caller().map_or(0, |it| it.note as u32), self.names.get(at.event.subject));
+        let (parent, (name, is_drawn)) =
+            (track.caller().map_or(0, |it| it.note as u32), self.names.get(at.event.subject));
         let stack = (is_drawn || parent == 0).then_some(()).and_then(|()| {
             children.get(&(parent, name)).copied().or_else(|| {
                 let depth = stacks[parent as usize].depth + 1;

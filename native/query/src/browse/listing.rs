@@ -9,8 +9,8 @@ use calltape_format::definition::{SpanKind, SpanOutcome};
 use serde::{Deserialize, Serialize};
 
 use super::{CallRow, first_call};
-use crate::filter::calls_of;
 use crate::method_table::MethodTable;
+use crate::scope::calls_of;
 use crate::{Call, NamePattern, Outcome, Reader, Recording};
 
 /// A listing keeps the first this many in its order, at 32 bytes each.
@@ -101,7 +101,13 @@ impl Listing {
     }
 
     /// Nothing for one that the filter leaves out.
-    fn key(&self, reader: &Reader, recording: &Rc<Recording>, number: u64, named: &MethodTable<bool>) -> io::Result<Option<u64>> {
+    fn key(
+        &self,
+        reader: &Reader,
+        recording: &Rc<Recording>,
+        number: u64,
+        named: &MethodTable<bool>,
+    ) -> io::Result<Option<u64>> {
         let span = reader.definitions().spans.get(&CallId { recording: recording.id, number });
         // All else is in the directories.
         let needs_call = number > 1 || self.name.is_some() || self.only == Only::Failed || self.order == Order::Outcome;

@@ -132,7 +132,10 @@ impl Pager<'_> {
             match &item {
                 Item::Call(call) if self.is_hidden(call) => {
                     if hidden_calls == 0 {
-                        rows.push(Row::new(at, Content::Folded { text: String::new(), first: Some(reader.id(call.id)) }));
+                        rows.push(Row::new(
+                            at,
+                            Content::Folded { text: String::new(), first: Some(reader.id(call.id)) },
+                        ));
                     }
                     hidden_calls += call.calls;
                     if let Some(Row { content: Content::Folded { text, .. }, .. }) = rows.last_mut() {

@@ -40,7 +40,9 @@ impl<'a> Siblings<'a> {
     pub fn around(&self, call: Call) -> io::Result<Option<Call>> {
         // Within one recording, no ancestor above the parent has to be looked up.
         let most = match self.parent {
-            Some(parent) if parent.id.recording == call.id.recording => call.depth.saturating_sub(parent.depth) as usize,
+            Some(parent) if parent.id.recording == call.id.recording => {
+                call.depth.saturating_sub(parent.depth) as usize
+            }
             _ => usize::MAX,
         };
         let mut path = self.reader.nearest_ancestors(&call, most)?.into_iter().chain([call]);

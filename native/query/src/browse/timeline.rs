@@ -98,7 +98,8 @@ pub fn timeline(reader: &Reader, window: Option<RangeInclusive<u64>>, only_own: 
 impl Painter<'_> {
     fn add(&mut self, recording: &Rc<Recording>) -> io::Result<()> {
         let (reader, step_ns) = (self.reader, self.step_ns);
-        let (from, to) = (recording.start_ns().max(*self.window.start()), recording.last().end_ns.min(*self.window.end()));
+        let (from, to) =
+            (recording.start_ns().max(*self.window.start()), recording.last().end_ns.min(*self.window.end()));
         let first = (from <= to).then(|| first_call(reader, recording)).transpose()?.flatten();
         let Some(first) = first.filter(|first| first.id.recording == recording.id) else { return Ok(()) };
         let place = self.lane_for(recording)?;
@@ -151,7 +152,13 @@ impl Painter<'_> {
             }
             let start_ns = activity.start_unix_ns.saturating_sub(wall_offset_ns).max(0) as u64;
             let name = Some(printable(&activity.thread_name)).filter(|it| !it.is_empty()).map_or(name, String::from);
-            let bar = Bar { name, start_ns, end_ns: start_ns.saturating_add(activity.duration_ns), count: 1, ..Bar::default() };
+            let bar = Bar {
+                name,
+                start_ns,
+                end_ns: start_ns.saturating_add(activity.duration_ns),
+                count: 1,
+                ..Bar::default()
+            };
             if let Some(lane) = lanes.get_mut(place) {
                 lane.add_short(start_ns.max(*self.window.start()) / self.step_ns, bar);
             }
@@ -165,7 +172,9 @@ impl Lane {
     fn add_short(&mut self, step: u64, bar: Bar) {
         let place = *self.short.entry(step).or_insert(self.bars.len());
         match self.bars.get_mut(place) {
-            Some(all) => (all.count, all.end_ns, all.threw) = (all.count + 1, all.end_ns.max(bar.end_ns), all.threw | bar.threw),
+            Some(all) => {
+                (all.count, all.end_ns, all.threw) = (all.count + 1, all.end_ns.max(bar.end_ns), all.threw | bar.threw)
+            }
             None => self.bars.push(bar),
         }
     }

@@ -40,7 +40,8 @@ pub fn trail(reader: &Reader, from: Call, goal: Goal) -> io::Result<Option<CallI
         Goal::Origin(wanted) => origin(reader, from, wanted.or(key)),
         Goal::Catcher => {
             // What leaves a task goes to its future or its thread, never to the call that handed it off.
-            let callers = reader.nearest_ancestors(&from, from.depth.saturating_sub(from.recording.top_depth()) as usize)?;
+            let callers =
+                reader.nearest_ancestors(&from, from.depth.saturating_sub(from.recording.top_depth()) as usize)?;
             Ok(callers.iter().rfind(|caller| key.is_some() && thrown_key(caller) != key).map(|caller| caller.id))
         }
     }

@@ -14,7 +14,9 @@ impl ClassPath {
     /// As for `java`, an entry that ends in `*` stands for the jars of a directory.
     pub fn of(entries: impl Iterator<Item = PathBuf>) -> Self {
         let expand = |entry: PathBuf| match entry.parent().filter(|_| entry.ends_with("*")) {
-            Some(folder) => entries_of(folder).into_iter().filter(|it| it.extension().is_some_and(|end| end == "jar")).collect(),
+            Some(folder) => {
+                entries_of(folder).into_iter().filter(|it| it.extension().is_some_and(|end| end == "jar")).collect()
+            }
             None => vec![entry],
         };
         ClassPath(entries.flat_map(expand).collect())

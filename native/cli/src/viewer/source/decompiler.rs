@@ -51,7 +51,8 @@ pub fn decompile(classes: &[ClassFile], class: &str) -> Result<String> {
 pub fn line_of(method: &Method, text: &str) -> u32 {
     let original = method.line.to_string();
     let has_number = |line: &str| line.rsplit_once("//").is_some_and(|(_, it)| it.split(' ').any(|it| it == original));
-    let name = if method.is_constructor() { method.class.rsplit(['.', '$']).next() } else { Some(method.name.as_str()) };
+    let name =
+        if method.is_constructor() { method.class.rsplit(['.', '$']).next() } else { Some(method.name.as_str()) };
     let declaration = format!(" {}(", name.unwrap_or_default());
     let declares = |line: &str| line.contains(&declaration) && !line.contains([';', '=']);
     text.lines().position(has_number).or_else(|| text.lines().position(declares)).map_or(0, |index| index as u32 + 1)

@@ -19,7 +19,7 @@ fn open(path: &Path) -> Option<ZipArchive<BufReader<File>>> {
 }
 
 fn names(jar: &ZipArchive<impl Read + Seek>, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
-    jar.file_names().filter(|name| is_wanted(name)).map(str::to_owned).collect()
+    jar.file_names().flatten().filter(|name| is_wanted(name)).map(String::from).collect()
 }
 
 pub fn source(path: &Path, wanted: &Wanted<'_>) -> Option<String> {

@@ -77,7 +77,8 @@ impl Sources {
         if let Some(found) = self.folders.find(&wanted).or_else(|| self.jars.iter().find_map(in_jar)) {
             return Ok(written(found));
         }
-        let class_path = ClassPath::of(self.class_path.iter().cloned().chain(process.class_path.iter().map(PathBuf::from)));
+        let class_path =
+            ClassPath::of(self.class_path.iter().cloned().chain(process.class_path.iter().map(PathBuf::from)));
         let advice = "Give calltape view its directory or jar with --source, or its classes with --classpath.";
         let (entry, classes) = class_path.find(&wanted).ok_or_else(|| missing(advice))?;
         if let Some(found) = classes::sources_jars(&entry).iter().find_map(in_jar) {
@@ -94,9 +95,11 @@ impl Sources {
 
 impl<'a> Wanted<'a> {
     fn of(method: &'a Method) -> Option<Self> {
-        let is_name = |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "_$-".contains(it));
+        let is_name =
+            |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "_$-".contains(it));
         let mut package: Vec<_> = method.class.split('.').collect();
-        let class = package.pop().filter(|name| !name.contains("$$") || name.contains("$$inlined"))?.split('$').next()?;
+        let class =
+            package.pop().filter(|name| !name.contains("$$") || name.contains("$$inlined"))?.split('$').next()?;
         let is_source = |file: &&String| {
             file.rsplit_once('.').is_some_and(|(name, end)| name.split('.').all(is_name) && EXTENSIONS.contains(&end))
         };
@@ -111,7 +114,8 @@ impl<'a> Wanted<'a> {
 
     /// Kotlin and Scala files need not lie in their package's folder.
     fn is_declared_in(&self, text: &str) -> bool {
-        let declared = text.lines().find_map(|line| line.trim_start_matches('\u{feff}').trim().strip_prefix("package "));
+        let declared =
+            text.lines().find_map(|line| line.trim_start_matches('\u{feff}').trim().strip_prefix("package "));
         declared.unwrap_or("").split([';', '/']).next().unwrap_or("").trim().replace('`', "") == self.package.join(".")
     }
 }
