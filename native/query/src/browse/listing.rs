@@ -9,8 +9,8 @@ use calltape_format::definition::{SpanKind, SpanOutcome};
 use serde::{Deserialize, Serialize};
 
 use super::{CallRow, first_call};
-use crate::filter::calls_of;
 use crate::method_table::MethodTable;
+use crate::scope::calls_of;
 use crate::{Call, NamePattern, Outcome, Reader, Recording};
 
 /// A listing keeps the first this many in its order, at 32 bytes each.
