@@ -69,6 +69,7 @@ pub struct Options {
     pub secrets: SecretNames,
     /// Off, the default directory, or a given one.
     pub cache: Option<Option<String>>,
+    pub collect: Option<String>,
     /// The Java side has used it by the time that these options are parsed.
     pub native_dir: Option<String>,
     pub max_depth: Option<u64>,
@@ -132,6 +133,7 @@ impl Default for Options {
             print_types: Matcher::default(),
             secrets: SecretNames::default(),
             cache: Some(None),
+            collect: None,
             native_dir: None,
             max_depth: None,
             max_calls: None,

@@ -138,6 +138,8 @@ table! {
         "Further words that mark a name as a secret's. `-word` drops a built-in one, and `none` all.";
     "cache", "DIR", "`calltape` in the user's cache directory", cache = cache,
         "Where woven classes are kept between runs, or `off`.";
+    "collect", "DIR", "none", collect = path,
+        "Save the original of each class that is woven here, generated ones too, as input to `calltape weave`.";
     "native-dir", "DIR", "`calltape` in the user's cache directory", native_dir = path,
         "Where the native library is unpacked. Programs must be allowed to run from there.";
     "max-depth", "N", "none", max_depth = limit,
