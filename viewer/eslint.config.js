@@ -20,4 +20,5 @@ export default defineConfig(
       ],
     },
   },
+  { files: ["bench.js"], extends: [typescript.configs.disableTypeChecked], rules: { "no-undef": "off" } },
 );

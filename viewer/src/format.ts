@@ -30,7 +30,11 @@ export const clock = (instant: string) =>
     fractionalSecondDigits: 3,
   });
 
-export const simpleName = (type: string) => type.slice(type.lastIndexOf(".") + 1);
+/** `java.util.Map$Entry` is `Map.Entry`. Anonymous and generated classes keep their `$`. */
+export function simpleName(type: string): string {
+  const name = type.slice(type.lastIndexOf(".") + 1);
+  return /^\$|\$(?!\p{L})/u.test(name) ? name : name.replaceAll("$", ".");
+}
 
 export const packageOf = (type: string) => type.slice(0, Math.max(0, type.lastIndexOf(".")));
 

@@ -45,14 +45,16 @@ export interface Place {
 const REWRITE_DELAY_MS = 100;
 
 function read(): Place {
-  const found: Place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const found: Place = Object.fromEntries(
+    [...new URLSearchParams(location.hash.slice(1))].filter(([, value]) => value),
+  );
   return { ...found, call: found.call && completed(found.call), root: found.root && completed(found.root) };
 }
 
 export const place = signal(read());
 let rewrite: number | undefined;
 
-addEventListener("hashchange", () => {
+addEventListener("popstate", () => {
   clearTimeout(rewrite);
   place.value = read();
 });
@@ -75,6 +77,16 @@ export function go(changes: Place) {
   place.value = { ...place.peek(), ...changes };
   if (fragment(place.peek()) !== (location.hash || "#")) history.pushState(null, "", fragment(place.peek()));
 }
+
+// The browser would follow a link only later, by when an adjustment may have overwritten it.
+addEventListener("click", (event) => {
+  const href = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
+  if (!href || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  writeUrl();
+  history.pushState(null, "", href);
+  place.value = read();
+});
 
 /** A change too small to go back to. */
 export function adjust(changes: Place) {

@@ -28,8 +28,8 @@ test("source comes from the sources jar beside a jar", async ({ view, page }, { 
 
 test("a library's class is decompiled", async ({ view, page }) => {
   const viewer = await view("jackson.tape", "--classpath", libraries);
-  await viewer.select(".createParser(");
-  await expect(page.locator(CURRENT_LINE)).toContainText("content.length()");
+  await viewer.search("JsonFactory.createParser");
+  await expect(page.locator(CURRENT_LINE)).toContainText(/content.length\(\); \/\/ \d+/);
   await expect(page.getByText("decompiled")).toBeVisible();
 });
 

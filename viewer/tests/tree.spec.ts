@@ -67,6 +67,8 @@ test("search steps from hit to hit, and a URL restores all of it", async ({ view
 
 test("a hidden package folds, and still lets a search in", async ({ view, page }) => {
   const viewer = await view("jackson.tape");
+  await viewer.select(/readValue.*valueType: SimpleType/);
+  await page.keyboard.press("ArrowRight");
   await viewer.select("JsonFactory@");
   await page.keyboard.press("x");
   await expect(viewer.row(/… [\d,]+ calls hidden/)).toHaveCount(1);

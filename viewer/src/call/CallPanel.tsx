@@ -1,4 +1,4 @@
-import { plural } from "../format";
+import { plural, simpleName } from "../format";
 import { go, place } from "../place";
 import type { Detail } from "../server/answers";
 import { useAnswer } from "../server/useAnswer";
@@ -18,10 +18,8 @@ export function CallPanel({ id, isTimed }: { id: string; isTimed: boolean }) {
     s: () => go({ panel: panel ? undefined : "ancestors" }),
     o: () => {
       const { this: receiver, args = [], result } = detail?.call ?? {};
-      const object = [receiver, ...args, result]
-        .map((value) => /^[^"{[(]+(\[\])*@[0-9a-f]+/.exec(value?.text ?? ""))
-        .find(Boolean);
-      if (object) follow(object[0], id);
+      const object = [receiver, ...args, result].find((value) => value?.identity);
+      if (object?.identity) follow(`${simpleName(object.type)}@${object.identity}`, id);
       else tell("This call has no object with an identity");
     },
   });

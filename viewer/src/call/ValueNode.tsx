@@ -38,9 +38,7 @@ export function ValueNode({ name, value, follow, isOpen: startsOpen = false }: P
   const [isOpen, setOpen] = useState(startsOpen && parts.length > 0);
   const canOpen = parts.length > 0 || value.text.length > ONE_LINE;
   const kept = value.items?.length ?? value.entries?.length;
-  const object = value.identity && `${simpleName(value.type).replace(/\$(?=\p{L})/gu, ".")}@${value.identity}`;
-  const ownName = value.identity && value.text.split(`@${value.identity}`)[0];
-  const followed = ownName && ownName !== value.text ? `${ownName}@${value.identity ?? ""}` : object;
+  const followed = value.identity && `${simpleName(value.type)}@${value.identity}`;
   return (
     <li class="value">
       <div class={isOpen && parts.length === 0 ? "line whole" : "line"}>

@@ -30,7 +30,7 @@ export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
       <div class="values scroll" key={row.id} tabIndex={0} aria-label="Values">
         <p class="facts">
           {isTimed && <span>{duration(row.duration_ns)}</span>}
-          <span>{plural(row.calls - 1, "call")} under it</span>
+          {row.calls > 1 && <span>{plural(row.calls - 1, "call")} under it</span>}
           <span>thread {call.thread}</span>
           {isTimed && <span>{clock(detail.started)}</span>}
         </p>

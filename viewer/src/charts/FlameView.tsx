@@ -9,12 +9,11 @@ import { useAnswer } from "../server/useAnswer";
 import { isMine, LensSwitch, scopeOnShow, ScopeSwitch, WeightSwitch } from "../shell/switches";
 import { CallLink } from "../widgets/controls";
 import { Await } from "../widgets/states";
-import { hueOf } from "./hue";
+import { captionOf, hueOf } from "./boxes";
 
 const LEVEL_PX = 20;
 /** A thinner flame appears on zooming in. */
 const THINNEST = 1 / 700;
-const THINNEST_NAMED = 1 / 45;
 
 interface Box {
   index: number;
@@ -120,7 +119,7 @@ function Graph({ flames, byTime }: { flames: Flame[]; byTime: boolean }) {
             zoomTo(index);
           }}
         >
-          {box.width > THINNEST_NAMED && flame.name}
+          {captionOf(flame.name, box.width)}
         </div>
       )),
     [boxes],

@@ -9,12 +9,11 @@ import { useAnswer } from "../server/useAnswer";
 import { isMine, LensSwitch } from "../shell/switches";
 import { Empty, Failure, Waiting } from "../widgets/states";
 import { Axis, type Span } from "./Axis";
-import { hueOf } from "./hue";
+import { captionOf, hueOf } from "./boxes";
 
 const LEVEL_PX = 20;
 const NARROWEST_NS = 1000;
 const LEAST_DRAG_PX = 5;
-const THINNEST_NAMED = 1 / 40;
 
 const zoomOut = () => go({ from: undefined, to: undefined });
 
@@ -135,7 +134,7 @@ function BarBox({ bar, from, length }: { bar: Bar; from: number; length: number 
         "--hue": hueOf(bar.name),
       }}
     >
-      {right - left > THINNEST_NAMED && bar.name}
+      {captionOf(bar.name, right - left)}
     </a>
   );
 }

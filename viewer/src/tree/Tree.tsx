@@ -108,37 +108,46 @@ export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props
   const whole = lines.map(callOf).find(Boolean);
   const weigh = (call?: CallRow) => (byTime && isTimed ? call?.duration_ns : call?.calls) ?? 0;
   return (
-    <VirtualList
-      role="tree"
-      label={label}
-      class={isTimed ? "tree" : "tree untimed"}
-      scroller={scroller}
-      count={lines.length}
-      rowHeight={ROW_PX}
-      width={width}
-      cursor={cursor ? lines.indexOf(cursor) : -1}
-      cursorKey={cursor}
-      onCursor={(index) => select(lines[index])}
-      onActivate={(index) => toggle(lines[index])}
-      onKey={onKey}
-      onRange={onRange}
-      attributes={(index) => {
-        const node = lines[index];
-        return {
-          "aria-level": (node?.level ?? 0) + 1,
-          "aria-expanded": callOf(node)?.has_children ? node?.isOpen : undefined,
-        };
-      }}
-      row={(index) => {
-        const node = lines[index];
-        const share = weigh(callOf(node)) / weigh(whole);
-        return (
-          node && (
-            <TreeRow node={node} share={share} actions={node === cursor ? actions : {}} toggle={() => toggle(node)} />
-          )
-        );
-      }}
-    />
+    <div class={isTimed ? "column grow" : "column grow untimed"}>
+      <div class="tree-head" aria-hidden="true">
+        <span class="gutter">
+          <span class="time">Time</span>
+          <span class="calls">Calls</span>
+          <span class="weight">Share</span>
+        </span>
+      </div>
+      <VirtualList
+        role="tree"
+        label={label}
+        class="tree"
+        scroller={scroller}
+        count={lines.length}
+        rowHeight={ROW_PX}
+        width={width}
+        cursor={cursor ? lines.indexOf(cursor) : -1}
+        cursorKey={cursor}
+        onCursor={(index) => select(lines[index])}
+        onActivate={(index) => toggle(lines[index])}
+        onKey={onKey}
+        onRange={onRange}
+        attributes={(index) => {
+          const node = lines[index];
+          return {
+            "aria-level": (node?.level ?? 0) + 1,
+            "aria-expanded": callOf(node)?.has_children ? node?.isOpen : undefined,
+          };
+        }}
+        row={(index) => {
+          const node = lines[index];
+          const share = weigh(callOf(node)) / weigh(whole);
+          return (
+            node && (
+              <TreeRow node={node} share={share} actions={node === cursor ? actions : {}} toggle={() => toggle(node)} />
+            )
+          );
+        }}
+      />
+    </div>
   );
 }
 

@@ -47,8 +47,11 @@ export function goToCatcher(call: CallRow) {
 /** As far as the view shows it. */
 export async function openHeaviest(model: TreeModel, call: CallRow) {
   const end = await trail(call.id, { to: "heaviest", weight: place.peek().weight });
-  if (end && (await model.reveal(await ask("path", { call: end }))) !== "overtaken")
-    go({ call: nearestCall(model.cursor.peek())?.id });
+  if (end && (await model.reveal(await ask("path", { call: end }))) !== "overtaken") {
+    const node = model.cursor.peek();
+    go({ call: nearestCall(node)?.id });
+    if (node) await model.open(node);
+  }
 }
 
 export const hiddenPackages = () => place.value.hide?.split(",") ?? [];

@@ -15,6 +15,9 @@ const SEARCHED_CHUNKS: usize = 16;
 /// Callees that `finally` blocks may have run since.
 const LATE_CALLEES: usize = 100;
 
+/// A heaviest path ends where less than this share is left: below that it only leads to some getter.
+const LEAST_SHARE: u64 = 8;
+
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Weight {
@@ -24,7 +27,7 @@ pub enum Weight {
 }
 
 pub enum Goal {
-    /// The end of the path that takes the heaviest callee at each step.
+    /// Takes the heaviest callee at each step, for as long as that has a good part of the first one's weight.
     Heaviest(Weight),
     /// Where an exception was first seen: the one with this key, or else the call's own, or else the first under it.
     Origin(Option<u64>),
@@ -52,6 +55,7 @@ fn heaviest(reader: &Reader, mut call: Call, weight: Weight) -> io::Result<CallI
         Weight::Calls => call.calls,
         Weight::Time => call.duration_ns,
     };
+    let mut least = None;
     loop {
         // Work that was handed off may outlast the call, so then no callee is known to be the heaviest early.
         let mut left = if call.has_links() { u64::MAX } else { weigh(&call) };
@@ -62,7 +66,8 @@ fn heaviest(reader: &Reader, mut call: Call, weight: Weight) -> io::Result<CallI
             left = left.saturating_sub(weigh(&callee));
             heaviest = heaviest.filter(|it| weigh(it) >= weigh(&callee)).or(Some(callee));
         }
-        let Some(next) = heaviest else { return Ok(call.id) };
+        let Some(next) = heaviest.filter(|it| weigh(it) >= least.unwrap_or(0)) else { return Ok(call.id) };
+        least.get_or_insert(weigh(&next) / LEAST_SHARE);
         call = next;
     }
 }

@@ -9,25 +9,28 @@ use anyhow::{Context, Result, bail, ensure};
 use calltape_format::definition::Method;
 use wait_timeout::ChildExt;
 
+use super::Wanted;
 use super::classes::ClassFile;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Lines end in a comment with the lines of the original that they stand for.
-pub fn decompile(classes: &[ClassFile], class: &str) -> Result<String> {
+pub fn decompile(classes: &[ClassFile], wanted: &Wanted<'_>) -> Result<String> {
     let jar = env::current_exe()?.canonicalize()?.with_file_name("../lib/vineflower.jar");
     ensure!(jar.is_file(), "{} is missing", jar.display());
     let folder = tempfile::tempdir()?;
     let (input, output) = (folder.path().join("classes"), folder.path().join("sources"));
-    fs::create_dir(&input)?;
-    classes.iter().try_for_each(|(name, bytes)| fs::write(input.join(name), bytes))?;
+    let package = input.join(wanted.path_of(""));
+    fs::create_dir_all(&package)?;
+    classes.iter().try_for_each(|(name, bytes)| fs::write(package.join(name), bytes))?;
 
     let home = env::var_os("JAVA_HOME").map(|home| PathBuf::from(home).join("bin")).filter(|bin| bin.is_dir());
     let mut child = Command::new(home.unwrap_or_default().join("java"))
         .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar"])
         .arg(&jar)
-        .args(["--silent", "--folder", "--kt-enable=0", "--indent-string=  "])
-        .args(["--bytecode-source-mapping=1", "--__dump_original_lines__=1"])
+        .args(["--bytecode-source-mapping=1", "--__dump_original_lines__=1", "--kt-enable=0", "--indent-string=  "])
+        // It takes whatever follows these for a file.
+        .args(["--silent", "--folder"])
         .args([&input, &output])
         // They may attach an agent, this one included.
         .env_remove("JAVA_TOOL_OPTIONS")
@@ -42,9 +45,8 @@ pub fn decompile(classes: &[ClassFile], class: &str) -> Result<String> {
         bail!("the decompiler took more than {} s", PATIENCE.as_secs());
     };
     ensure!(status.success(), "the decompiler failed; it needs Java 17 or later");
-    let mut written = walkdir::WalkDir::new(&output).into_iter().flatten();
-    let file = written.find(|it| it.file_name() == format!("{class}.java").as_str());
-    Ok(String::from_utf8_lossy(&fs::read(file.context("the decompiler wrote nothing")?.path())?).into_owned())
+    let text = fs::read(output.join(wanted.path_of(wanted.class) + ".java")).context("the decompiler wrote nothing")?;
+    Ok(String::from_utf8_lossy(&text).replace(";// ", "; // ").replace("{// ", "{ // "))
 }
 
 /// The line that stands for the method's first; or, in a class without line numbers, the first that declares its name.

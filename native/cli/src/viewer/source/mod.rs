@@ -85,7 +85,7 @@ impl Sources {
             return Ok(written(found));
         }
         let key = (entry.clone(), wanted.path_of(wanted.class));
-        let decompile = || decompiler::decompile(&classes, wanted.class).map(Arc::new);
+        let decompile = || decompiler::decompile(&classes, &wanted).map(Arc::new);
         let text = self.decompiled.lock().try_get_or_insert(key, decompile).cloned();
         let text = text.map_err(|error| missing(&format!("It cannot be decompiled: {error:#}.")))?;
         let (file, line) = (format!("{}.java", wanted.class), decompiler::line_of(method, &text));
