@@ -103,7 +103,7 @@ impl Content {
             Mark::Catch { exception, .. } => Content::Catch { text, exception: exception_key(exception).to_string() },
             Mark::LeftOut { .. } | Mark::Gap { .. } | Mark::Dropped { .. } => Content::Loss { text },
             Mark::Suspended(_) => Content::Suspension { text },
-            Mark::Custom(_) => Content::Event { text },
+            _ => Content::Event { text },
         })
     }
 }
