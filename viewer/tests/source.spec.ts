@@ -37,6 +37,6 @@ test("a file of the same name from another package is not shown", async ({ view,
   cpSync(samples, outputDir, { recursive: true });
   writeFileSync(join(outputDir, "sample/Till.java"), "package other;\nclass Till { String canary; }\n");
   await view("cake.tape", "--source", outputDir);
-  await expect(page.getByText(/No source for sample.Till|decompiled/)).toBeVisible();
+  await expect(page.getByText("No source for sample.Till")).toBeVisible();
   await expect(page.getByText("canary")).toHaveCount(0);
 });

@@ -45,13 +45,14 @@ test("a later run replaces the tree, and a new tape joins its directory", async 
   await expect(viewer.selected).toContainText(".readValue(");
 });
 
-test("damage is told, and marked where calls are lost", async ({ view, page }, { outputDir }) => {
+test("damage is told, and what is intact is shown", async ({ view, page }, { outputDir }) => {
   const bytes = readFileSync(join(tapes, "siblings.tape"));
   bytes.fill(0xff, bytes.length >> 1, (bytes.length >> 1) + 64);
   writeFileSync(join(outputDir, "damaged.tape"), bytes);
   const viewer = await view(join(outputDir, "damaged.tape"));
   await expect(viewer.row("tick(number: 1)")).toBeVisible();
-  await viewer.button("My code").click();
+  await viewer.search("1.1000001");
+  await expect(viewer.selected).toContainText("tick(number: 1000000)");
   await page.getByRole("link", { name: /\d problems?/ }).click();
   await expect(page.getByRole("region", { name: "Not captured" })).toContainText(/bytes \d+ to \d+ are damaged/);
 });

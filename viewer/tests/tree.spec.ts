@@ -133,11 +133,15 @@ test("search goes on past its first page, and to the bottom of a deep stack", as
 test("a million recordings are listed, sorted and filtered", async ({ view, page }) => {
   const viewer = await view("million.tape");
   await expect(page.getByText("1–100,000 of 1,000,000")).toBeVisible();
+  await expect(viewer.recordings.first()).toHaveAttribute("aria-selected", "true");
   await viewer.button("Later rows").click();
   await page.getByRole("listbox", { name: "Recordings" }).press("End");
   await expect(viewer.selected).toContainText("tick(number: 200000)");
   await page.getByLabel("Order").selectOption("Newest");
-  await expect(viewer.recordings.first()).toContainText("1000000.1");
+  await expect(page.getByText("800,001–900,000 of 1,000,000")).toBeVisible();
+  await expect(viewer.recordings.first()).toContainText("200000.1");
+  await viewer.search("654321.1");
+  await expect(viewer.recordings.and(page.getByRole("option", { selected: true }))).toContainText("654321.1");
   await viewer.button("Failed").click();
   await expect(viewer.recordings).toHaveText([/777777\.1/]);
   await page.getByLabel("Filter by name or thread").fill("tock");

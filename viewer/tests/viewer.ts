@@ -84,7 +84,12 @@ export const serverTest = base.extend<Omit<Fixtures, "view">>({
     });
     for (const child of started) child.kill();
   },
-  serve: ({ start }, use) => use((...words) => firstLine(start(["view", "--no-open", ...words]))),
+  serve: ({ start }, use) =>
+    use((...words) => {
+      // Only the tests that name a class path pay for a decompiler's JVM.
+      const withoutJava = words.includes("--classpath") ? undefined : { JAVA_HOME: "", PATH: tapes };
+      return firstLine(start(["view", "--no-open", ...words], withoutJava));
+    }),
 });
 
 export const test = serverTest.extend<Pick<Fixtures, "view">>({

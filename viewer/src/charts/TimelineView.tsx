@@ -96,9 +96,7 @@ function Lanes({ timeline: { lanes, whole_ns }, span }: { timeline: Timeline; sp
         <Axis span={[from, from + length]} dragged={dragged} />
         {lanes.map(({ name, bars }, index) => (
           <section key={index} class="lane" aria-label={name}>
-            <h3 class="clipped" title={name}>
-              {name}
-            </h3>
+            <h3>{name}</h3>
             <div style={{ height: `${bars.reduce((most, { level }) => Math.max(most, level + 1), 1) * LEVEL_PX}px` }}>
               {bars.map((bar, place) => (
                 <BarBox key={bar.id ?? place} bar={bar} from={from} length={length} />

@@ -2,20 +2,20 @@ import { useEffect, useState } from "preact/hooks";
 
 import { count, duration, nameOf, plural, shortCount } from "../format";
 
-import { adjust, go, place } from "../place";
+import { adjust, go, type Place, place } from "../place";
 import type { Listed } from "../server/answers";
 import { tapeOf } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 import { focusView } from "../shell/shortcuts";
-import { rootOnShow, topOnShow } from "../shell/switches";
+import { rootOnShow } from "../shell/switches";
 import { FilterField, Segments, Select } from "../widgets/controls";
 import { Icon, IconButton } from "../widgets/Icon";
 import { Empty, Failure, Waiting } from "../widgets/states";
 import { VirtualList } from "../widgets/VirtualList";
+import { PAGE_ROWS, usePages } from "./usePages";
 
 const ROW_PX = 46;
-/** As the server sends them. */
-const PAGE_ROWS = 40;
+
 /** Browsers cannot scroll an element much taller than this many rows. */
 const SHEET_ROWS = 100_000;
 
@@ -55,39 +55,47 @@ export function Recordings() {
   );
 }
 
+/** Shows the tree, unless the view is a report on the selected one. */
+function opening({ call, is_inner }: Listed): Place {
+  const { view, scope } = place.peek();
+  const stays = scope !== undefined && view !== "diff" && view !== "timeline";
+  return { call: call.id, root: is_inner ? call.id : undefined, zoom: undefined, view: stays ? view : undefined };
+}
+
 function List() {
   const { order, only, name, call } = place.value;
+  const [listing, root] = [{ order, only, name }, rootOnShow()];
   const [sheet, setSheet] = useState(0);
   const [page, setPage] = useState(0);
-  const [wanted, setWanted] = useState<number>();
-  const [rows] = useState(() => new Map<number, Listed>());
-  // Two pages cover any window. Hooks cannot be called in a loop, hence the pair.
-  const first = useAnswer("recordings", { order, only, name, offset: page * PAGE_ROWS });
-  const hasMore = (first.data?.listed ?? 0) > (page + 1) * PAGE_ROWS;
-  const second = useAnswer("recordings", hasMore ? { order, only, name, offset: (page + 1) * PAGE_ROWS } : undefined);
-  [first, second].forEach(({ data }, nth) =>
-    data?.rows.forEach((row, index) => rows.set((page + nth) * PAGE_ROWS + index, row)),
-  );
+  const [first, rowAt] = usePages(listing, page);
 
-  const open = (row: Listed) => ({ call: row.call.id, root: row.is_inner ? row.call.id : undefined, zoom: undefined });
-  const arrived = rows.get(wanted ?? -1);
+  // The row that the user last moved to, which may not have arrived yet; or that of the tree on show.
+  const [cursor, setCursor] = useState<number>();
+  const [isPending, setPending] = useState(false);
+  const listedAt = useAnswer("listed-at", root ? { ...listing, call: root } : undefined).data;
+  const row = rowAt(cursor ?? -1);
   useEffect(() => {
-    if (!arrived) return;
-    adjust(open(arrived));
-    setWanted(undefined);
-  }, [arrived]);
-  const initial = call === undefined ? rows.get(0) : undefined;
-  useEffect(() => initial && adjust(open(initial)), [initial]);
+    if (listedAt === undefined || isPending || row?.call.id === call) return;
+    setCursor(listedAt ?? undefined);
+    if (listedAt !== null) setSheet(Math.floor(listedAt / SHEET_ROWS));
+  }, [listedAt]);
+  useEffect(() => {
+    if (!isPending || !row) return;
+    adjust(opening(row));
+    setPending(false);
+  }, [isPending, row]);
+  const initial = call === undefined ? rowAt(0) : undefined;
+  useEffect(
+    () => initial && adjust({ ...opening(initial), view: place.peek().view, zoom: place.peek().zoom }),
+    [initial],
+  );
 
   if (first.error !== undefined) return <Failure message={first.error} />;
   if (!first.latest) return <Waiting request={first.request} />;
   const { listed, total } = first.latest;
   if (listed === 0) return <Empty title={(only ?? name) ? "Nothing passes the filter" : "No recordings"} />;
-  const [start, root] = [sheet * SHEET_ROWS, rootOnShow()];
+  const start = sheet * SHEET_ROWS;
   const end = Math.min(listed, start + SHEET_ROWS);
-  const indexOf = (id?: string) =>
-    [...rows].find(([index, row]) => row.call.id === id && index >= start && index < end)?.[0];
-  const cursor = wanted ?? indexOf(call) ?? indexOf(root) ?? indexOf(topOnShow.value);
   return (
     <>
       <VirtualList
@@ -97,16 +105,17 @@ function List() {
         class="recordings"
         count={end - start}
         rowHeight={ROW_PX}
-        cursor={cursor === undefined ? -1 : cursor - start}
-        cursorKey={cursor ?? -1}
+        cursor={cursor !== undefined && cursor >= start && cursor < end ? cursor - start : -1}
+        cursorKey={cursor}
         onCursor={(index, how) => {
-          const row = rows.get(start + index);
-          if (row) (how === "click" ? go : adjust)(open(row));
-          setWanted(row ? undefined : start + index);
+          const chosen = rowAt(start + index);
+          if (chosen) (how === "click" ? go : adjust)(opening(chosen));
+          setCursor(start + index);
+          setPending(!chosen);
         }}
         onActivate={focusView}
         onRange={(top) => setPage(Math.floor((start + top) / PAGE_ROWS))}
-        row={(index) => <ListRow row={rows.get(start + index)} />}
+        row={(index) => <ListRow row={rowAt(start + index)} />}
       />
       <footer class="toolbar faint">
         {listed > SHEET_ROWS ? `${count(start + 1)}–${count(end)} of ${count(total)}` : plural(total, "recording")}

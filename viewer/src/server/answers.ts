@@ -252,6 +252,7 @@ export interface Answers {
   tapes: { version: number; tapes: Tape[] };
   progress: number | null;
   recordings: Rows<Listed> & { listed: number };
+  "listed-at": number | null;
   path: Path;
   row: Row;
   page: Row[];

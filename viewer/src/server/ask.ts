@@ -13,6 +13,7 @@ export function requestOf(route: Route, parameters: Parameters): string {
 /** Aborting stops the server's work too. */
 export async function ask<R extends Route>(route: R, parameters: Parameters = {}, signal?: AbortSignal) {
   const response = await fetch(`api/${requestOf(route, parameters)}`, { signal }).catch(() => {
+    signal?.throwIfAborted();
     throw new Error("calltape view does not answer. Is it still running?");
   });
   if (!response.ok) throw new Error(await response.text());
@@ -20,5 +21,7 @@ export async function ask<R extends Route>(route: R, parameters: Parameters = {}
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+export const isAbort = (error: unknown) => error instanceof DOMException && error.name === "AbortError";
 
 export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));

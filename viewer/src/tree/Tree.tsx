@@ -6,6 +6,7 @@ import type { CallRow } from "../server/answers";
 import { Failure, Waiting } from "../widgets/states";
 import { attempt, tell } from "../widgets/toast";
 import { VirtualList } from "../widgets/VirtualList";
+import { Breadcrumbs } from "./Breadcrumbs";
 import { callOf, nearestCall, type TreeNode } from "./nodes";
 import { MAX_OPENED_AT_ONCE, type TreeModel } from "./TreeModel";
 import { INDENT_PX, type RowActions, TreeRow } from "./TreeRow";
@@ -109,12 +110,13 @@ export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props
   const weigh = (call?: CallRow) => (byTime && isTimed ? call?.duration_ns : call?.calls) ?? 0;
   return (
     <div class={isTimed ? "column grow" : "column grow untimed"}>
-      <div class="tree-head" aria-hidden="true">
-        <span class="gutter">
+      <div class="tree-head">
+        <span class="gutter" aria-hidden="true">
           <span class="time">Time</span>
           <span class="calls">Calls</span>
           <span class="weight">Share</span>
         </span>
+        <Breadcrumbs node={cursor} select={select} />
       </div>
       <VirtualList
         role="tree"
@@ -142,7 +144,12 @@ export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props
           const share = weigh(callOf(node)) / weigh(whole);
           return (
             node && (
-              <TreeRow node={node} share={share} actions={node === cursor ? actions : {}} toggle={() => toggle(node)} />
+              <TreeRow
+                node={node}
+                share={share}
+                actions={node === cursor ? actions : { show: actions.show }}
+                toggle={() => toggle(node)}
+              />
             )
           );
         }}

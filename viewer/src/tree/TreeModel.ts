@@ -56,14 +56,10 @@ export class TreeModel {
         place(parent, await this.source.rows(callOf(parent)?.id, range, this.abort.signal), [node as TreeNode]);
       } else place(node, await this.source.rows(callOf(node)?.id, page, this.abort.signal));
     };
-    node.loading = fetch()
-      .catch((error: unknown) => {
-        if (!this.abort.signal.aborted) throw error;
-      })
-      .finally(() => {
-        node.loading = undefined;
-        this.redraw();
-      });
+    node.loading = fetch().finally(() => {
+      node.loading = undefined;
+      this.redraw();
+    });
     this.redraw();
     await node.loading;
   }
@@ -139,9 +135,7 @@ export class TreeModel {
       await this.refreshUnder(this.top);
       this.redraw();
     };
-    this.refreshed = this.refreshed.then(run, run).catch((error: unknown) => {
-      if (!this.abort.signal.aborted) throw error;
-    });
+    this.refreshed = this.refreshed.then(run, run);
     return this.refreshed;
   }
 

@@ -59,7 +59,7 @@ export function TreeRow({ node, share, actions, toggle }: Props) {
   );
 }
 
-function RowText({ node, actions: { follow, origin }, toggle }: Omit<Props, "share">) {
+function RowText({ node, actions: { follow, origin, show }, toggle }: Omit<Props, "share">) {
   const { row } = node;
   const [onObject, onException] = [follow && ((name: string) => follow(name, node)), origin && (() => origin(node))];
   switch (row.kind) {
@@ -68,12 +68,15 @@ function RowText({ node, actions: { follow, origin }, toggle }: Omit<Props, "sha
     case "unread":
       return <span class="remark">… more rows</span>;
     case "folded": {
-      const show = (event: MouseEvent) => {
+      const onClick = (event: MouseEvent) => {
         event.stopPropagation();
         toggle();
       };
       return (
-        <span class={row.first ? "remark followable" : "remark"} onClick={row.first ? show : undefined}>
+        <span
+          class={row.first && show ? "remark followable" : "remark"}
+          onClick={row.first && show ? onClick : undefined}
+        >
           {row.text}
         </span>
       );

@@ -2,6 +2,7 @@
 
 import { packageOf } from "../format";
 import { go, inTree, place } from "../place";
+import { wantedStep } from "../search/CallList";
 import type { CallRow } from "../server/answers";
 import { ask, type Parameters } from "../server/ask";
 import { attempt, tell } from "../widgets/toast";
@@ -12,25 +13,18 @@ import type { RowActions } from "./TreeRow";
 let trailing: AbortController | undefined;
 
 /** A new trail stops the search for the one before. */
-async function trail(call: string, parameters: Parameters): Promise<string | null | undefined> {
+function trail(call: string, parameters: Parameters) {
   trailing?.abort();
-  const { signal } = (trailing = new AbortController());
+  trailing = new AbortController();
   const patience = setTimeout(() => tell("Searching a large tree…"), 500);
-  try {
-    return await ask("trail", { call, ...parameters }, signal);
-  } catch (error) {
-    if (signal.aborted) return undefined;
-    throw error;
-  } finally {
-    clearTimeout(patience);
-  }
+  return ask("trail", { call, ...parameters }, trailing.signal).finally(() => clearTimeout(patience));
 }
 
 function goAlong(call: string, parameters: Parameters, otherwise: string, ifSame = otherwise) {
   attempt(
     trail(call, parameters).then((found) => {
       if (found === null || found === call) tell(found ? ifSame : otherwise);
-      else if (found) go(inTree(found));
+      else go(inTree(found));
     }),
   );
 }
@@ -67,6 +61,7 @@ export function hidePackage(node: TreeNode, call: CallRow) {
 }
 
 export function follow(object: string, call: string) {
+  wantedStep.value = 0;
   go({ object, in: call, find: undefined });
 }
 

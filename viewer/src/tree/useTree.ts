@@ -15,11 +15,12 @@ export function rootOf({ top, ids }: Path, wanted: string | undefined): string {
   return (ids.length - level > MAX_LEVELS ? ids.at(-MAX_LEVELS / 4) : ids[level]) ?? top;
 }
 
-/** The server's tree under a call. It grows with its tape, and starts over if a later run replaces that. */
+/** The server's tree under a call. It grows with its tape, and starts over if a later run replaces that or damage is found. */
 export function useTree(root: string, top: string, isMine: boolean, hide?: string): TreeModel {
+  const tape = tapeOf(root);
   const model = useMemo(
     () => new TreeModel(isMine ? myCode(root, hide) : everything(root, root === top, hide)),
-    [root, isMine, hide, tapeOf(root)?.started],
+    [root, isMine, hide, tape?.started, tape?.complete ? tape.problems.length : 0],
   );
   useEffect(() => () => model.dispose(), [model]);
   const seen = useRef(version.value);

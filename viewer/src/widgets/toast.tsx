@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 
-import { messageOf } from "../server/ask";
+import { isAbort, messageOf } from "../server/ask";
 
 const SHOWN_MS = 4000;
 
@@ -14,9 +14,11 @@ export function tell(text: string) {
   timer = window.setTimeout(() => (message.value = ""), SHOWN_MS);
 }
 
-/** Lets work run on, and tells if it fails. */
+/** Lets work run on, and tells if it fails without having been aborted. */
 export function attempt(work: Promise<unknown>) {
-  work.catch((error: unknown) => tell(messageOf(error)));
+  work.catch((error: unknown) => {
+    if (!isAbort(error)) tell(messageOf(error));
+  });
 }
 
 export const Toast = () => (

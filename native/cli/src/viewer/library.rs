@@ -185,6 +185,9 @@ impl State {
 
     fn load(&mut self, index: usize) -> Result<(Tape, LinkIndex)> {
         let file = &mut self.files[index];
+        if let Some(tape) = file.follower.as_ref().map(|follower| follower.tape().clone()) {
+            return Ok(self.adopt(index, tape));
+        }
         let stamp = stamp_of(&file.facts.path);
         if std::mem::replace(&mut file.stamp, stamp) != stamp {
             (file.check, self.version) = (Check::Due, self.version + 1);

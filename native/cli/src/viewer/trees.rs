@@ -33,6 +33,12 @@ pub fn recordings(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     json(&json!({ "rows": rows, "listed": listing.listed(), "total": listing.total }))
 }
 
+/// Where a tree stands in the list, if it is in it.
+pub fn listed_at(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (tape, id) = parameters.place(desk, "call")?;
+    json(&listing(desk, parameters)?.position_of(tape, id))
+}
+
 fn listing(desk: &Desk, parameters: &Parameters) -> Result<Arc<Listing>> {
     let (library, order, only) = (&desk.shared.library, parameters.choice("order")?, parameters.choice("only")?);
     let key = (library.version(), order, only, parameters.optional("name")?);

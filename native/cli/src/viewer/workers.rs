@@ -23,6 +23,8 @@ const STACK_BYTES: usize = 16 << 20;
 pub enum Pace {
     Quick,
     Slow,
+    /// One at a time, since each may start a JVM.
+    Source,
 }
 
 pub struct Shared {
@@ -52,7 +54,7 @@ struct Waiting(Arc<Progress>);
 type Job = Box<dyn FnOnce(&Desk) + Send>;
 
 pub struct Workers {
-    queues: [mpsc::Sender<Job>; 2],
+    queues: [mpsc::Sender<Job>; 3],
     running: Mutex<Vec<Weak<Progress>>>,
 }
 
@@ -67,7 +69,7 @@ impl Workers {
                 std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
                     let desk = Desk { shared, last: RefCell::default(), progress: Rc::default() };
                     for job in std::iter::from_fn(|| receiver.lock().recv().ok()) {
-                        if catch_unwind(AssertUnwindSafe(|| job(&desk))).is_err() || pace == Pace::Slow {
+                        if catch_unwind(AssertUnwindSafe(|| job(&desk))).is_err() || pace != Pace::Quick {
                             desk.last.take();
                         }
                     }
@@ -75,7 +77,7 @@ impl Workers {
             }
             Ok(sender)
         };
-        let queues = [start(Pace::Quick, QUICK_THREADS)?, start(Pace::Slow, SLOW_THREADS)?];
+        let queues = [start(Pace::Quick, QUICK_THREADS)?, start(Pace::Slow, SLOW_THREADS)?, start(Pace::Source, 1)?];
         Ok(Workers { queues, running: Mutex::default() })
     }
 

@@ -100,6 +100,12 @@ impl Listing {
         &self.entries[range.start.min(self.listed())..range.end.min(self.listed())]
     }
 
+    /// Of a call, or else of its recording.
+    pub fn position_of(&self, tape: usize, id: CallId) -> Option<usize> {
+        let find = |id| self.entries.iter().position(|entry| (entry.tape, entry.id) == (tape, id));
+        find(id).or_else(|| find(CallId { number: 1, ..id }))
+    }
+
     /// Nothing for one that the filter leaves out.
     fn key(
         &self,

@@ -24,7 +24,9 @@ pub fn decompile(classes: &[ClassFile], wanted: &Wanted<'_>) -> Result<String> {
     fs::create_dir_all(&package)?;
     classes.iter().try_for_each(|(name, bytes)| fs::write(package.join(name), bytes))?;
 
-    let home = env::var_os("JAVA_HOME").map(|home| PathBuf::from(home).join("bin")).filter(|bin| bin.is_dir());
+    let home = env::var_os("JAVA_HOME")
+        .map(|home| PathBuf::from(home).join("bin"))
+        .filter(|bin| bin.is_absolute() && bin.is_dir());
     let mut child = Command::new(home.unwrap_or_default().join("java"))
         .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar"])
         .arg(&jar)
