@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 
 import { count, duration, nameOf, plural, shortCount } from "../format";
 
@@ -85,7 +85,7 @@ function List() {
     setPending(false);
   }, [isPending, row]);
   const initial = call === undefined ? rowAt(0) : undefined;
-  useEffect(
+  useLayoutEffect(
     () => initial && adjust({ ...opening(initial), view: place.peek().view, zoom: place.peek().zoom }),
     [initial],
   );

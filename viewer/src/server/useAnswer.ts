@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 import type { Answers } from "./answers";
 import { ask, messageOf, type Parameters, requestOf, type Route, sleep } from "./ask";
@@ -29,7 +29,7 @@ function remember(request: string, data: unknown, at: number) {
 export function useAnswer<R extends Route>(route: R, parameters: Parameters | undefined): Answer<Answers[R]> {
   const request = parameters ? requestOf(route, parameters) : "";
   const [answer, setAnswer] = useState<Answer<Answers[R]>>({ request });
-  useEffect(() => {
+  useLayoutEffect(() => {
     const abort = new AbortController();
     const isWanted = () => parameters && !abort.signal.aborted;
     const show = (data: Answers[R]) => isWanted() && setAnswer({ request, data, latest: data });

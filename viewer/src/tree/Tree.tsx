@@ -132,6 +132,7 @@ export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props
         onActivate={(index) => toggle(lines[index])}
         onKey={onKey}
         onRange={onRange}
+        keyOf={(index) => lines[index]}
         attributes={(index) => {
           const node = lines[index];
           return {

@@ -1,3 +1,5 @@
+import { useMemo } from "preact/hooks";
+
 import { duration, percent, plural, shortCount } from "../format";
 import { CallCode, Code, Crossing } from "../widgets/Code";
 import { Share } from "../widgets/controls";
@@ -30,7 +32,13 @@ interface Props {
   toggle: () => void;
 }
 
-export function TreeRow({ node, share, actions, toggle }: Props) {
+/** Colouring a screen of rows takes longer than a frame, so only those that have changed are drawn again. */
+export function TreeRow(props: Props) {
+  const { node, share, actions } = props;
+  return useMemo(() => <Cells {...props} />, [node, node.row, node.isOpen, node.loading, share || 0, actions.follow]);
+}
+
+function Cells({ node, share, actions, toggle }: Props) {
   const [call, icon] = [callOf(node), MARK_ICONS[node.row.kind]];
   return (
     <>

@@ -23,6 +23,8 @@ interface Props {
   onKey?: (event: KeyboardEvent) => boolean;
   onRange?: (first: number, last: number) => void;
   row: (index: number) => ComponentChildren;
+  /** Without it a row is known by its index. */
+  keyOf?: (index: number) => unknown;
   attributes?: (index: number) => RowAttributes;
   width?: string;
   scroller?: { current: HTMLDivElement | null };
@@ -93,7 +95,7 @@ export function VirtualList(props: Props) {
       <div class="rows" style={{ height: `${count * rowHeight}px`, width: props.width }}>
         {items.map(({ index, start }) => (
           <div
-            key={index}
+            key={props.keyOf?.(index) ?? index}
             id={`${id}-${index}`}
             role={props.role === "tree" ? "treeitem" : "option"}
             aria-selected={index === cursor}

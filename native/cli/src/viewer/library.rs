@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, anyhow};
 use calltape_format::definition::NoteKind;
@@ -20,6 +20,8 @@ use crate::input::{Tapes, cannot_read};
 const OPEN_TAPES: NonZeroUsize = NonZeroUsize::new(6).unwrap();
 /// A longer tape is shown first, and checked for damage meanwhile.
 const CHECKED_AT_ONCE_BYTES: u64 = 32 << 20;
+/// The first tree gets the processor first.
+const CHECK_DELAY: Duration = Duration::from_secs(2);
 
 pub struct Library {
     paths: Vec<PathBuf>,
@@ -109,6 +111,7 @@ impl Library {
     }
 
     fn check(&self, index: usize, path: &Path) {
+        std::thread::sleep(CHECK_DELAY);
         if let Some(tape) = Tape::open(path).ok().filter(Tape::is_damaged) {
             let mut state = self.state.lock();
             state.files[index].check = Check::FoundDamage;
