@@ -1,0 +1,195 @@
+//! Which classes are woven and how, and which are the user's own.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use calltape_options::{Options, RecordFields};
+use parking_lot::Mutex;
+
+use super::frameworks;
+
+/// Calltape itself, other agents, and what the JDK generates for reflection: by class or by class loader.
+const NEVER_WOVEN: [&str; 12] = [
+    "dev.calltape.",
+    "jdk.internal.",
+    "sun.reflect.",
+    "org.jacoco.agent.rt.",
+    "io.opentelemetry.javaagent.",
+    "com.appland.",
+    "com.intellij.rt.",
+    "com.taobao.arthas.",
+    "com.ulyp.",
+    "co.elastic.apm.agent.",
+    "com.newrelic.agent.",
+    "datadog.trace.",
+];
+
+/// What Kotlin's compiler calls behind the program's back. The weaver knows the rest, which takes a look at each method.
+const KOTLIN_PLUMBING: [&str; 7] = [
+    "kotlin.coroutines.",
+    "kotlin.Result",
+    "kotlin.Unit",
+    "kotlin.jvm.internal.Intrinsics",
+    "kotlin.jvm.internal.Ref$",
+    "kotlin.jvm.internal.TypeIntrinsics",
+    "kotlinx.coroutines.CompletionStateKt",
+];
+
+/// Proxies come from where their targets do, but nobody wrote them.
+const GENERATED: [&str; 7] =
+    ["CGLIB$$", "$$Enhancer", "$HibernateProxy", "$HibernateInstantiator", "$MockitoMock$", "$ByteBuddy$", "_$$_"];
+
+/// The flags of the weaver's `WeavingOptions`.
+#[derive(Clone, Copy)]
+pub struct Choice(pub i32);
+
+impl Choice {
+    const WOVEN: i32 = 1;
+    const CONSTRUCTORS: i32 = 1 << 1;
+    const LAMBDAS: i32 = 1 << 2;
+    const STATIC_BLOCKS: i32 = 1 << 3;
+    const REFLECTIVE_WRITES: i32 = 1 << 4;
+    const ALL_WRITES: i32 = 1 << 5;
+    const LISTED_WRITES: i32 = 1 << 6;
+    const OWN: i32 = 1 << 7;
+    pub const HOOKS_ALONE: Choice = Choice(0);
+
+    pub fn is_own(self) -> bool {
+        self.0 & Self::OWN != 0
+    }
+
+    fn of(options: &Options, class: &str, is_own: bool) -> Self {
+        let records_fields = options.values && !matches!(options.fields, RecordFields::None);
+        let flags = [
+            (Self::WOVEN, true),
+            (Self::CONSTRUCTORS, options.constructors),
+            (Self::LAMBDAS, options.lambdas),
+            (Self::STATIC_BLOCKS, options.static_blocks),
+            (Self::REFLECTIVE_WRITES, records_fields),
+            (Self::ALL_WRITES, options.records_fields_of(class, is_own) || records_fields && is_own),
+            (Self::LISTED_WRITES, records_fields && matches!(options.fields, RecordFields::Listed { .. })),
+            (Self::OWN, is_own),
+        ];
+        Choice(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    is_own: bool,
+    is_woven: bool,
+}
+
+/// Holds names alone, so that no class loader is kept alive.
+pub struct Classes {
+    main_class: String,
+    main_location: OnceLock<String>,
+    own_jars: HashSet<PathBuf>,
+    seen: Mutex<HashMap<String, Seen>>,
+}
+
+impl Classes {
+    pub fn new(main_class: &str, own_jars: &str) -> Self {
+        let own_jars = std::env::split_paths(own_jars).filter_map(|jar| jar.canonicalize().ok()).collect();
+        Classes { own_jars, main_class: main_class.to_owned(), main_location: OnceLock::new(), seen: Mutex::default() }
+    }
+
+    /// `location` is the code source's protocol and path, and `loader` the name of the loader's class.
+    /// It returns nothing for a class that is left alone.
+    pub fn choose(&self, options: &Options, class: &str, location: &str, loader: &str) -> Option<Choice> {
+        let is_foreign = |name: &str| NEVER_WOVEN.iter().any(|prefix| name.starts_with(prefix));
+        let is_jdk = location.starts_with("jrt:/jdk.") || location.starts_with("jrt:/java.");
+        let is_foreign_loader = is_foreign(loader) && !loader.starts_with("jdk.internal.loader.");
+        // JDK 8 shows the classes of lambdas too. Their bodies lie in the classes that declare them.
+        let is_plumbing = class.contains("$$Lambda$") || class.contains(".AgentBuilder$Default$ExecutingTransformer");
+        if is_jdk || is_foreign(class) || is_foreign_loader || is_plumbing {
+            return None;
+        }
+        if options.tests && frameworks::is_machinery(class) || KOTLIN_PLUMBING.iter().any(|it| class.starts_with(it)) {
+            return None;
+        }
+        // Every matcher sees every class, so that each knows whether it ever matched.
+        options.print_types.matches(class);
+        let is_included = options.packages.is_empty() | options.packages.matches(class);
+        let is_woven = is_included & !options.exclude_packages.matches(class) & !options.exclude_types.matches(class);
+        let is_own = (options.own_packages.matches(class) | self.looks_own(class, location))
+            && !GENERATED.iter().any(|mark| class.contains(mark));
+        let choice = Choice::of(options, class, is_own);
+        self.seen.lock().insert(class.to_owned(), Seen { is_own, is_woven });
+        is_woven.then_some(choice)
+    }
+
+    /// From a directory or a source file, or from the main class's jar and the start of its package.
+    fn looks_own(&self, class: &str, location: &str) -> bool {
+        if class == self.main_class {
+            self.main_location.get_or_init(|| location.to_owned());
+        }
+        let is_unpacked = location.starts_with("file:") && (location.ends_with('/') || location.ends_with(".java"));
+        let is_beside_main = self.main_location.get().is_some_and(|main| main == location);
+        let (mut theirs, mains) = (package_start(class), package_start(&self.main_class));
+        let is_in_main_package = if self.main_class.contains('.') {
+            mains.into_iter().all(|part| theirs.next() == Some(part))
+        } else {
+            !class.contains('.')
+        };
+        is_unpacked || is_beside_main && is_in_main_package || self.is_own_jar(location)
+    }
+
+    fn is_own_jar(&self, location: &str) -> bool {
+        let Some(path) = location.strip_prefix("file:").filter(|_| !self.own_jars.is_empty()) else { return false };
+        let path = PathBuf::from(&*percent_encoding::percent_decode_str(path).decode_utf8_lossy());
+        // The name is compared first, since most classes come from other jars and resolving links takes time.
+        self.own_jars
+            .iter()
+            .any(|jar| jar.file_name() == path.file_name() && path.canonicalize().is_ok_and(|path| path == *jar))
+    }
+
+    /// For a class that was chosen ahead of time.
+    pub fn remember(&self, class: String, is_own: bool, is_woven: bool) {
+        self.seen.lock().insert(class, Seen { is_own, is_woven });
+    }
+
+    pub fn is_own(&self, class: &str) -> bool {
+        self.seen.lock().get(class).is_some_and(|seen| seen.is_own)
+    }
+
+    pub fn records_fields(&self, options: &Options, class: &str) -> bool {
+        options.records_fields_of(class, self.is_own(class))
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.seen.lock().keys().cloned().collect()
+    }
+
+    /// Sorted.
+    pub fn unwoven(&self) -> Vec<String> {
+        let mut names: Vec<_> =
+            self.seen.lock().iter().filter(|(_, seen)| !seen.is_woven).map(|(name, _)| name.clone()).collect();
+        names.sort_unstable();
+        names
+    }
+}
+
+/// The first two segments of a class's package.
+fn package_start(class: &str) -> impl Iterator<Item = &str> {
+    class.rsplit_once('.').into_iter().flat_map(|(package, _)| package.split('.').take(2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn own_classes_come_from_directories_or_lie_beside_the_main_class() {
+        let (classes, options) = (Classes::new("com.acme.shop.Main", ""), Options::default());
+        let is_own = |class: &str, location| classes.choose(&options, class, location, "a.Loader").unwrap().is_own();
+        assert!(is_own("com.acme.shop.Main", "file:/app.jar"));
+        assert!(is_own("com.acme.billing.Invoice", "file:/app.jar"));
+        assert!(is_own("any.Class", "file:/build/classes/"));
+        assert!(!is_own("com.google.Shaded", "file:/app.jar"));
+        assert!(!is_own("com.acme.Library", "file:/lib.jar"));
+        assert!(!is_own("com.acme.Stock$$SpringCGLIB$$0", "file:/build/classes/"));
+        assert!(!is_own("org.lib.Nested", "jar:nested:/app.jar/!BOOT-INF/lib/a.jar!/"));
+    }
+}
