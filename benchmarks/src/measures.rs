@@ -1,5 +1,7 @@
 //! What is measured, against what, and what it must reach.
 
+mod service;
+
 use anyhow::Result;
 
 use crate::run::{Bench, Sample, Workload, median};
@@ -7,7 +9,7 @@ use crate::table::{Target, print_row};
 
 type Measure = fn(&Bench) -> Result<()>;
 
-pub const ALL: [(&str, Measure); 9] = [
+pub const ALL: [(&str, Measure); 10] = [
     ("fib", fib),
     ("mixed", mixed),
     ("json", json),
@@ -16,6 +18,7 @@ pub const ALL: [(&str, Measure); 9] = [
     ("shop", shop),
     ("hello", hello),
     ("threads", threads),
+    ("service", service::service),
     ("peers", peers),
 ];
 

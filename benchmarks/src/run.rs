@@ -16,7 +16,7 @@ pub struct Bench {
     /// The working directory of every run, which has its tape and its cache.
     directory: TempDir,
     pub build: PathBuf,
-    repeats: usize,
+    pub repeats: usize,
 }
 
 #[derive(Clone)]
@@ -91,9 +91,23 @@ impl Bench {
         Ok(samples)
     }
 
+    pub fn java(&self, jdk: u32) -> Result<Command> {
+        let variable = format!("CALLTAPE_JDK_{jdk}");
+        Ok(self.command(&Path::new(&env::var_os(&variable).context(variable)?).join("bin/java")))
+    }
+
+    pub fn calltape(&self) -> Command {
+        self.command(&self.build.join("install/calltape/bin/calltape"))
+    }
+
+    fn command(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.directory);
+        command
+    }
+
     pub fn run(&self, workload: &Workload) -> Result<Sample> {
-        let variable = format!("CALLTAPE_JDK_{}", workload.jdk);
-        let mut java = Command::new(Path::new(&env::var_os(&variable).context(variable)?).join("bin/java"));
+        let mut java = self.java(workload.jdk)?;
         if workload.expected.is_some() {
             let cache = if workload.has_cold_cache { "cold-cache" } else { "cache" };
             let _ = (fs::remove_dir_all(self.path("cold-cache")), fs::remove_file(self.path("run.tape")));
@@ -119,8 +133,7 @@ impl Bench {
 
     /// Runs a subcommand on the last tape.
     pub fn read(&self, words: &[&str]) -> Result<Sample> {
-        let mut calltape = Command::new(self.build.join("install/calltape/bin/calltape"));
-        self.measure(calltape.arg(words[0]).arg("run.tape").args(&words[1..]))
+        self.measure(self.calltape().arg(words[0]).arg("run.tape").args(&words[1..]))
     }
 
     pub fn read_repeatedly(&self, words: &[&str]) -> Result<Vec<Sample>> {
@@ -129,7 +142,7 @@ impl Bench {
 
     fn measure(&self, command: &mut Command) -> Result<Sample> {
         let log = File::create(self.path("output"))?;
-        command.current_dir(&self.directory).stdout(log.try_clone()?).stderr(log);
+        command.stdout(log.try_clone()?).stderr(log);
         let started = Instant::now();
         let usage = command.spawn()?.wait4()?;
         let (seconds, output) = (started.elapsed().as_secs_f64(), fs::read_to_string(self.path("output"))?);
@@ -139,7 +152,11 @@ impl Bench {
 }
 
 pub fn median(samples: &[Sample], figure: impl Fn(&Sample) -> f64) -> f64 {
-    let mut figures: Vec<_> = samples.iter().map(figure).collect();
+    middle(samples.iter().map(figure))
+}
+
+pub fn middle(figures: impl Iterator<Item = f64>) -> f64 {
+    let mut figures: Vec<_> = figures.collect();
     figures.sort_by(f64::total_cmp);
     figures[figures.len() / 2]
 }

@@ -23,11 +23,7 @@ public final class Calltape {
 
   /** Whether the agent is in this JVM and able to record. */
   public static boolean isAvailable() {
-    try {
-      return Harness.tape() != null;
-    } catch (LinkageError noAgent) {
-      return false;
-    }
+    return Agent.isLoaded() && Harness.tape() != null;
   }
 
   /**
@@ -38,9 +34,7 @@ public final class Calltape {
    */
   public static Recording record(String label) {
     if (!isAvailable()) {
-      throw new IllegalStateException(
-          "Calltape's agent is not recording in this JVM. Start it with -javaagent:calltape-agent.jar=start=api, or in Gradle apply"
-              + " the plugin dev.calltape and set calltape { enabled = true }. If the agent is there, it has said on stderr why it stopped.");
+      throw Agent.missing();
     }
     return Recording.begin(label);
   }
