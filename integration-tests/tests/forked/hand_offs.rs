@@ -36,12 +36,16 @@ fn fork_join_tasks_and_parallel_streams_stay_in_their_trees(jdk: &Jdk) {
     let calls = program.flag("-Djava.util.concurrent.ForkJoinPool.common.parallelism=3").record().clean().calls();
     let [tasks, stream] = trees(&calls).collect::<Vec<_>>()[..] else { panic!("expected two trees") };
 
-    let range = |call: &Value| ["from", "to"].map(|end| text(&call["this"]["fields"][end]["text"]).parse::<u8>().unwrap());
+    let range =
+        |call: &Value| ["from", "to"].map(|end| text(&call["this"]["fields"][end]["text"]).parse::<u8>().unwrap());
     let by_id: HashMap<_, _> = of(tasks, "compute").map(|call| (text(&call["id"]), range(call))).collect();
     assert_eq!(by_id.len(), 127);
     for half in of(tasks, "compute").skip(1) {
         let ([from, to], [first, last]) = (by_id[text(&half["parent"])], range(half));
-        assert!((first == from || last == to) && 2 * (last - first) == to - from && half["hand_off"] == "task", "{half}");
+        assert!(
+            (first == from || last == to) && 2 * (last - first) == to - from && half["hand_off"] == "task",
+            "{half}"
+        );
     }
     let mut steps: Vec<_> = of(stream, "step").map(first_argument).collect();
     steps.sort_unstable();
@@ -53,7 +57,8 @@ fn each_stage_hangs_under_the_call_that_added_it(jdk: &Jdk) {
     let calls = program.option("record-lambdas=false").record().clean().calls();
     let stages = |tree: &[Value]| {
         assert!(tree[1..].iter().all(|call| call["parent"] == tree[0]["id"] && call["waited_ns"].is_u64()));
-        let row = |call: &Value| format!("{} {}", text(&call["method"]), call["result"]["text"].as_str().unwrap_or("threw"));
+        let row =
+            |call: &Value| format!("{} {}", text(&call["method"]), call["result"]["text"].as_str().unwrap_or("threw"));
         tree[1..].iter().map(row).collect::<Vec<_>>().join(", ")
     };
     let found: Vec<_> = trees(&calls).map(stages).collect();
@@ -62,7 +67,8 @@ fn each_stage_hangs_under_the_call_that_added_it(jdk: &Jdk) {
 }
 
 fn a_fork_join_pool_schedules_too(jdk: &Jdk) {
-    let calls = Program::of(jdk, "async.ScheduledForkJoin").option("methods=Scheduled.recorded").record().clean().calls();
+    let calls =
+        Program::of(jdk, "async.ScheduledForkJoin").option("methods=Scheduled.recorded").record().clean().calls();
     assert_eq!((trees(&calls).count(), of(&calls, "step").count(), of(&calls, "tick").count()), (1, 1, 10));
 }
 
@@ -108,7 +114,8 @@ fn a_ktor_request_is_one_tree_down_to_its_sql(jdk: &Jdk) {
     assert_eq!(recorded.process.text(), "costs 3\n");
     let tape = recorded.clean();
     let tree = tape.run("tree --app").text();
-    let rows = ["KtorShop.showPrice(", "KtorShop.priceOf(name: \"tea\") → 3", "newSuspendedTransaction(", "SELECT ITEMS."];
+    let rows =
+        ["KtorShop.showPrice(", "KtorShop.priceOf(name: \"tea\") → 3", "newSuspendedTransaction(", "SELECT ITEMS."];
     let places = rows.map(|row| tree.find(row));
     assert!(places[0].is_some() && places.is_sorted() && tree.lines().count() < 60, "{tree}");
     assert_eq!(tape.counts().0, 1);

@@ -1,17 +1,17 @@
 package dev.calltape.agent;
 
-import org.jspecify.annotations.Nullable;
-import java.util.zip.ZipFile;
+import dev.calltape.probe.Control;
 import java.io.File;
 import java.lang.instrument.Instrumentation;
-import dev.calltape.probe.Control;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The entry points for {@code -javaagent} and for attaching. They define the probe, load the native library, which reads
- * the options and opens the tape, and from then on have each class woven.
+ * The entry points for {@code -javaagent} and for attaching. They define the probe, load the native
+ * library, which reads the options and opens the tape, and from then on have each class woven.
  *
- * <p>Start-up code uses no lambdas, logging, JMX or pools: they are slow to start, or the application may want to set
- * them up first.
+ * <p>Start-up code uses no lambdas, logging, JMX or pools: they are slow to start, or the
+ * application may want to set them up first.
  */
 public final class Agent {
   private static final String REPORT_SETTING = "attach-report=";
@@ -37,7 +37,8 @@ public final class Agent {
     }
   }
 
-  public static synchronized void agentmain(@Nullable String argument, Instrumentation instrumentation) {
+  public static synchronized void agentmain(
+      @Nullable String argument, Instrumentation instrumentation) {
     String settings = argument == null ? "" : argument;
     if (settings.startsWith(REPORT_SETTING)) {
       String[] firstAndRest = (settings + ";").split(";", 2);
@@ -56,8 +57,10 @@ public final class Agent {
     }
   }
 
-  private static void start(EarlyOptions options, Instrumentation instrumentation, boolean isLate) throws Exception {
-    File jarFile = new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+  private static void start(EarlyOptions options, Instrumentation instrumentation, boolean isLate)
+      throws Exception {
+    File jarFile =
+        new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     boolean isAgain = hasLibrary;
     try (ZipFile zip = new ZipFile(jarFile)) {
       AgentJar jar = new AgentJar(zip, jarFile);
@@ -78,7 +81,8 @@ public final class Agent {
     }
     Control.warmUp(isAgain ? instrumentation.getAllLoadedClasses() : new Class<?>[0]);
     ClassLoader systemLoader = ClassLoader.getSystemClassLoader();
-    if (!Control.weaveFromNowOn(Weavers.class, systemLoader, topmostAncestor(systemLoader), isLate)) {
+    if (!Control.weaveFromNowOn(
+        Weavers.class, systemLoader, topmostAncestor(systemLoader), isLate)) {
       throw new StartupException("this JVM does not let classes be changed");
     }
     Control.begin(JvmActivity.class);

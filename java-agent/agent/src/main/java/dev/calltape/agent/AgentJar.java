@@ -1,15 +1,15 @@
 package dev.calltape.agent;
 
-import org.jspecify.annotations.Nullable;
-import java.util.zip.ZipFile;
-import java.util.zip.ZipEntry;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.File;
-import java.io.ByteArrayOutputStream;
-import java.nio.charset.StandardCharsets;
 import java.net.URL;
-import java.io.FileNotFoundException;
+import java.nio.charset.StandardCharsets;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** The jar that holds the native library: the agent's, or the runtime's. */
 final class AgentJar {

@@ -72,7 +72,11 @@ final class Declarations extends ClassVisitor {
 
   @Override
   public @Nullable FieldVisitor visitField(
-      int access, String name, String descriptor, @Nullable String generic, @Nullable Object value) {
+      int access,
+      String name,
+      String descriptor,
+      @Nullable String generic,
+      @Nullable Object value) {
     // ASM keeps flags of its own in the upper half.
     fields.add(new Field(name, descriptor, access & 0xffff));
     return null;

@@ -1,12 +1,15 @@
 package dev.calltape.agent;
 
-import java.util.List;
-import java.util.Collections;
+import dev.calltape.probe.Control;
 import java.io.IOException;
 import java.net.URL;
-import dev.calltape.probe.Control;
+import java.util.Collections;
+import java.util.List;
 
-/** Starts the runtime for classes that were woven ahead of time. The first of their calls comes here. */
+/**
+ * Starts the runtime for classes that were woven ahead of time. The first of their calls comes
+ * here.
+ */
 public final class FirstCall {
   private static final String TABLES = "META-INF/calltape/tables";
 
@@ -48,12 +51,16 @@ public final class FirstCall {
 
   private static byte[] readTables() throws IOException, StartupException {
     ClassLoader loader = FirstCall.class.getClassLoader();
-    List<URL> tables = Collections.list(loader == null ? ClassLoader.getSystemResources(TABLES) : loader.getResources(TABLES));
+    List<URL> tables =
+        Collections.list(
+            loader == null ? ClassLoader.getSystemResources(TABLES) : loader.getResources(TABLES));
     if (tables.size() != 1) {
       throw new StartupException(
           tables.isEmpty()
               ? "the tables that `calltape weave` wrote are not on the class path"
-              : "classes from several runs of `calltape weave` are on the class path " + tables + "; weave them together");
+              : "classes from several runs of `calltape weave` are on the class path "
+                  + tables
+                  + "; weave them together");
     }
     return AgentJar.readAll(tables.get(0));
   }

@@ -1,6 +1,8 @@
 package dev.calltape.agent;
 
-/** For {@code jfr=true}: what the native library calls to run the JDK's flight recorder beside it. */
+/**
+ * For {@code jfr=true}: what the native library calls to run the JDK's flight recorder beside it.
+ */
 final class JvmActivity {
   private JvmActivity() {}
 

@@ -94,7 +94,8 @@ final class NativeLibrary {
       return fail(directory, e);
     } catch (RuntimeException e) {
       if (e.getClass().getName().equals("java.lang.IllegalCallerException")) {
-        throw new StartupException("this JVM denies native access; add --enable-native-access=ALL-UNNAMED");
+        throw new StartupException(
+            "this JVM denies native access; add --enable-native-access=ALL-UNNAMED");
       }
       throw e;
     }

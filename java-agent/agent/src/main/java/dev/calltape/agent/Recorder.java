@@ -33,7 +33,8 @@ final class Recorder {
     }
     String cache = Platform.cacheDirectory().getPath();
     String jarPath = jar.file == null ? "" : jar.file.getAbsolutePath();
-    return Control.start(argument, properties.toString(), main, launcher, jarPath, jar.buildId(), cache, tables);
+    return Control.start(
+        argument, properties.toString(), main, launcher, jarPath, jar.buildId(), cache, tables);
   }
 
   /** The first word of the command, without the module in {@code module/class}. */

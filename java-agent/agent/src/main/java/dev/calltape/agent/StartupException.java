@@ -1,10 +1,10 @@
 package dev.calltape.agent;
 
-import java.io.IOException;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.nio.charset.Charset;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,9 @@ final class StartupException extends Exception {
   }
 
   static String reason(Throwable failure) {
-    return failure instanceof StartupException ? String.valueOf(failure.getMessage()) : "cannot start (" + failure + ")";
+    return failure instanceof StartupException
+        ? String.valueOf(failure.getMessage())
+        : "cannot start (" + failure + ")";
   }
 
   static void report(Throwable failure) {
@@ -29,7 +31,8 @@ final class StartupException extends Exception {
   /** Writes to the process's stderr, not to whatever {@code System.err} has been replaced with. */
   static void say(String line) {
     try {
-      byte[] bytes = ("calltape: " + line + System.lineSeparator()).getBytes(Charset.defaultCharset());
+      byte[] bytes =
+          ("calltape: " + line + System.lineSeparator()).getBytes(Charset.defaultCharset());
       if (attachReport != null) {
         Files.write(attachReport.toPath(), bytes, StandardOpenOption.APPEND);
       }

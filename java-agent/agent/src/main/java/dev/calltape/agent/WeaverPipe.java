@@ -63,7 +63,8 @@ public final class WeaverPipe {
   }
 
   private void refuse(Throwable cause) throws IOException {
-    boolean explainsItself = cause instanceof IllegalArgumentException && cause.getMessage() != null;
+    boolean explainsItself =
+        cause instanceof IllegalArgumentException && cause.getMessage() != null;
     out.writeByte('e');
     writeText(explainsItself ? String.valueOf(cause.getMessage()) : "its class file is malformed");
   }

@@ -78,7 +78,8 @@ public final class Control {
       String launcherClass,
       String agentJar,
       String buildId,
-      String cacheDirectory, byte @Nullable [] tables);
+      String cacheDirectory,
+      byte @Nullable [] tables);
 
   /** Lets recordings start, and takes commands. */
   public static native void begin(@Nullable Class<?> jvmActivity);
@@ -87,8 +88,18 @@ public final class Control {
 
   public static native void problem(String line);
 
-  public static native void activity(String name, long startUnixNs, long durationNs, long threadId, String threadName,
-      String[] fieldNames, byte[] kinds, long[] numbers, @Nullable String[] texts, String[] frames, int[] lines);
+  public static native void activity(
+      String name,
+      long startUnixNs,
+      long durationNs,
+      long threadId,
+      String threadName,
+      String[] fieldNames,
+      byte[] kinds,
+      long[] numbers,
+      @Nullable String[] texts,
+      String[] frames,
+      int[] lines);
 
   public static native boolean weaveFromNowOn(
       Class<?> weavers, ClassLoader systemLoader, ClassLoader platformLoader, boolean isLate);

@@ -66,12 +66,18 @@ public final class Harness {
     }
   }
 
-  /** Takes a request of the control channel and gives its answer, both as JSON, or null if there is no agent to ask. */
+  /**
+   * Takes a request of the control channel and gives its answer, both as JSON, or null if there is
+   * no agent to ask.
+   */
   public static @Nullable String control(String request, String dumpFile) {
     return Control.isStarted ? Bridge.control(request, dumpFile) : null;
   }
 
-  /** The same number for the same arguments as long as the JVM runs, or -1 if there are too many types or no agent. */
+  /**
+   * The same number for the same arguments as long as the JVM runs, or -1 if there are too many
+   * types or no agent.
+   */
   public static int eventType(String name, String[] fieldNames) {
     return Control.isStarted ? Bridge.eventType(name, fieldNames) : -1;
   }
@@ -80,7 +86,8 @@ public final class Harness {
   public static void event(int type, long durationNs, @Nullable Object[] values) {
     if (Control.isStarted && type >= 0) {
       long current = Recordings.current();
-      long recording = current != 0 ? current : Recordings.adopt(Bridge.openForEvent(Thread.currentThread()));
+      long recording =
+          current != 0 ? current : Recordings.adopt(Bridge.openForEvent(Thread.currentThread()));
       if (recording != 0 && Bridge.event(recording, type, durationNs, values) == Bridge.ENDED) {
         Recordings.end();
       }

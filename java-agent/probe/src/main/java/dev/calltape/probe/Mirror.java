@@ -1,13 +1,18 @@
 package dev.calltape.probe;
 
-import java.util.Arrays;
-import java.lang.reflect.Method;
-import java.lang.reflect.Field;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.Arrays;
 
-/** Tells the native library what JVMTI would, where classes were woven ahead of time. Lists have a line for each item. */
+/**
+ * Tells the native library what JVMTI would, where classes were woven ahead of time. Lists have a
+ * line for each item.
+ */
 final class Mirror {
-  private static final String[] PRIMITIVES = {"boolean", "byte", "short", "char", "int", "long", "float", "double", "void"};
+  private static final String[] PRIMITIVES = {
+    "boolean", "byte", "short", "char", "int", "long", "float", "double", "void"
+  };
 
   /** Reflection hides these, which the value recorders read. */
   private static final String MEMBER_FIELDS =
@@ -29,7 +34,9 @@ final class Mirror {
     return type.getInterfaces();
   }
 
-  /** Name, descriptor and modifiers, for a class that has no table. It may load the fields' classes. */
+  /**
+   * Name, descriptor and modifiers, for a class that has no table. It may load the fields' classes.
+   */
   static String fields(Class<?> type) {
     if (type == Field.class || type == Method.class || type == Constructor.class) {
       return MEMBER_FIELDS;

@@ -31,7 +31,10 @@ final class PlainEvents {
   static void warmUp() {
     String version = System.getProperty("java.specification.version", "");
     entriesLeft =
-        !Control.IS_AHEAD_OF_TIME && version.indexOf('.') < 0 && version.compareTo("22") >= 0 && version.length() > 1
+        !Control.IS_AHEAD_OF_TIME
+                && version.indexOf('.') < 0
+                && version.compareTo("22") >= 0
+                && version.length() > 1
             ? ENTRIES_BEFORE_LINKING
             : 0;
   }

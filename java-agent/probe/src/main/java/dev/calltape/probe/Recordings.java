@@ -18,7 +18,10 @@ final class Recordings {
   /** Holds one element: the handle, or zero. An array keeps no class loader alive. */
   private static final ThreadLocal<long[]> HANDLE = new ThreadLocal<>();
 
-  /** By method id. Races only lose an entry, and then the native library is asked again. A new array makes all be asked again. */
+  /**
+   * By method id. Races only lose an entry, and then the native library is asked again. A new array
+   * makes all be asked again.
+   */
   private static boolean[] neverStarts = new boolean[0];
 
   /**
@@ -92,7 +95,10 @@ final class Recordings {
     }
     boolean isDormant = Control.IS_AHEAD_OF_TIME && !FirstCall.start();
     boolean[] known = neverStarts;
-    long recording = isDormant ? Bridge.NEVER : Bridge.open(method, self, Thread.currentThread(), Requests.traceparent());
+    long recording =
+        isDormant
+            ? Bridge.NEVER
+            : Bridge.open(method, self, Thread.currentThread(), Requests.traceparent());
     if (recording != Bridge.NEVER) {
       return adopt(recording);
     }
