@@ -151,13 +151,14 @@ fn simple_name(class: &Value) -> &str {
     text(class).rsplit('.').next().unwrap()
 }
 
-/// Numbers the identities, and hides the frames that differ between JDKs.
+/// Numbers the identities, and hides the frames and thread ids that differ between JDKs.
 fn normalised(text: &str) -> String {
     let mut numbers = HashMap::new();
     let numbered = Regex::new(r"@[0-9a-f]+\b").unwrap().replace_all(text, |identity: &Captures<'_>| {
         let next = numbers.len() + 1;
         format!("@{}", numbers.entry(identity[0].to_owned()).or_insert(next))
     });
-    let without_jdk = Regex::new(r" at java\.\S+\)").unwrap().replace_all(&numbered, " in the JDK");
+    let without_thread_ids = Regex::new(r" #\d+").unwrap().replace_all(&numbered, " #N");
+    let without_jdk = Regex::new(r" at java\.\S+\)").unwrap().replace_all(&without_thread_ids, " in the JDK");
     Regex::new(r"programs\.\S+\((\w+\.\w+:\d+)\)").unwrap().replace_all(&without_jdk, "$1").into_owned()
 }

@@ -93,7 +93,7 @@ fn no_task_is_kept_alive(jdk: &Jdk) {
 
 fn an_exception_that_nobody_read_is_pointed_out(jdk: &Jdk) {
     let tape = Program::of(jdk, "async.Pools").record().clean();
-    assert_eq!(tape.json("summary")[0]["unread_exceptions"].to_string().matches("nobody asks").count().min(1), 1);
+    assert_eq!(tape.json("summary")[0]["unread_exceptions"], 1);
     assert_eq!(tape.json("exceptions").iter().map(|row| text(&row["fate"])).collect::<Vec<_>>(), ["unread"]);
 }
 

@@ -32,7 +32,7 @@ public class Pools {
 
   public static void main(String[] args) throws Exception {
     // Its thread starts during the recording.
-    ExecutorService pool = Executors.newSingleThreadExecutor(Steps.named("pool"));
+    ExecutorService pool = Executors.newFixedThreadPool(1, Steps.named("pool"));
     ExecutorService closed =
         new ThreadPoolExecutor(
             1,
