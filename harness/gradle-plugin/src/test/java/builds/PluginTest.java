@@ -128,6 +128,21 @@ class PluginTest {
   }
 
   @Test
+  void theWovenClassPathRecordsWithNoAgent() throws IOException {
+    for (TaskOutcome weaving : List.of(TaskOutcome.SUCCESS, TaskOutcome.UP_TO_DATE)) {
+      BuildResult result = builds.gradle("frameworks", ":woven:runWoven").build();
+      assertThat(result.task(":woven:weaveCalltape").getOutcome()).isEqualTo(weaving);
+      Tape tape = onlyTape("frameworks/woven/build");
+      assertThat(tape.calls().toList())
+          .extracting(Call::getMethodName)
+          .containsExactly("main", "add", "price");
+      assertThat(tape.calls().to("Cart.add").single().getReceiver().field("total").asInt())
+          .as("a jar of the build is own")
+          .isZero();
+    }
+  }
+
+  @Test
   void aBadKeepTapesIsNamed() {
     assertThat(
             builds

@@ -32,6 +32,10 @@ public abstract class CalltapeOptions {
    * collection, make a list.
    */
   public void option(String name, Object... values) {
+    getOptions().put(name, asList(values));
+  }
+
+  static String asList(Object... values) {
     Stream<?> items =
         Arrays.stream(values)
             .flatMap(
@@ -39,6 +43,6 @@ public abstract class CalltapeOptions {
                     value instanceof Collection
                         ? ((Collection<?>) value).stream()
                         : Stream.of(value));
-    getOptions().put(name, items.map(String::valueOf).collect(Collectors.joining(",")));
+    return items.map(String::valueOf).collect(Collectors.joining(","));
   }
 }

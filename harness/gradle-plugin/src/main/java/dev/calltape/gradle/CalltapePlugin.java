@@ -22,7 +22,7 @@ import org.gradle.process.JavaForkOptions;
 
 /**
  * The plugin {@code dev.calltape}. It records the tests of {@code Test} tasks, and the {@code main}
- * of {@code JavaExec} tasks.
+ * of {@code JavaExec} tasks. In a Java project it adds a {@link Weave} task.
  */
 public final class CalltapePlugin implements Plugin<Project> {
   private static final String NAME = "calltape";
@@ -97,6 +97,45 @@ public final class CalltapePlugin implements Plugin<Project> {
               own.getEnabled().convention(isAsked.map(asked -> asked && isNamed));
               attach(exec, shared, own, tools);
             });
+    configureWeaving(project, shared, tools);
+  }
+
+  private static void configureWeaving(
+      Project project, CalltapeOptions shared, Provider<Directory> tools) {
+    project
+        .getTasks()
+        .withType(Weave.class)
+        .configureEach(
+            weave -> {
+              weave.getTools().set(tools);
+              weave.getOwnJars().from((Callable<Object>) () -> projectJars(project));
+              weave.getProjectOptions().putAll(shared.getOptions());
+              weave.getCommandLineOptions().putAll(commandLineOptions(project));
+              weave
+                  .getDirectory()
+                  .convention(
+                      project.getLayout().getBuildDirectory().dir("woven/" + weave.getName()));
+            });
+    project
+        .getPluginManager()
+        .withPlugin(
+            "java",
+            ignored ->
+                project
+                    .getTasks()
+                    .register(
+                        "weaveCalltape",
+                        Weave.class,
+                        weave -> {
+                          SourceSetContainer sourceSets =
+                              project.getExtensions().getByType(SourceSetContainer.class);
+                          weave.setGroup("build");
+                          weave.setDescription(
+                              "Weaves the runtime class path, to record with no agent.");
+                          weave
+                              .getClasspath()
+                              .from(sourceSets.getByName("main").getRuntimeClasspath());
+                        }));
   }
 
   private static <T extends Task & JavaForkOptions> AgentArguments attach(
@@ -117,13 +156,7 @@ public final class CalltapePlugin implements Plugin<Project> {
         .set(project.getLayout().getBuildDirectory().dir(NAME + "/" + task.getName()));
     arguments.getOptions().putAll(shared.getOptions());
     arguments.getOptions().putAll(own.getOptions());
-    arguments
-        .getOptions()
-        .putAll(
-            project
-                .getProviders()
-                .gradlePropertiesPrefixedBy(NAME + ".")
-                .map(CalltapePlugin::agentOptions));
+    arguments.getOptions().putAll(commandLineOptions(project));
     task.getJvmArgumentProviders().add(arguments);
 
     Provider<Boolean> isEnabled = arguments.getEnabled();
@@ -135,6 +168,13 @@ public final class CalltapePlugin implements Plugin<Project> {
   }
 
   /** From properties such as {@code -Pcalltape.max-depth=50}. */
+  private static Provider<Map<String, String>> commandLineOptions(Project project) {
+    return project
+        .getProviders()
+        .gradlePropertiesPrefixedBy(NAME + ".")
+        .map(CalltapePlugin::agentOptions);
+  }
+
   private static Map<String, String> agentOptions(Map<String, String> properties) {
     Map<String, String> options = new TreeMap<>();
     properties.forEach((name, value) -> options.put(name.substring(NAME.length() + 1), value));

@@ -13,26 +13,28 @@ import org.gradle.api.tasks.TaskAction;
 import org.gradle.work.DisableCachingByDefault;
 
 /**
- * Puts the agent, the test listeners and the {@code calltape} command where forked JVMs and people
- * can use them.
+ * Puts the jars and the {@code calltape} command where forked JVMs and people can use them. The
+ * layout is the distribution's, which the command relies on.
  */
 @DisableCachingByDefault(because = "It only copies")
 public abstract class UnpackTools extends DefaultTask {
-  static final String AGENT = "calltape-agent.jar";
-  static final String LISTENERS = "calltape-junit.jar";
-  static final String COMMAND = File.separatorChar == '/' ? "calltape" : "calltape.exe";
+  static final String AGENT = "lib/calltape-agent.jar";
+  static final String LISTENERS = "lib/calltape-junit.jar";
+  static final String RUNTIME = "lib/calltape-runtime.jar";
+  static final String COMMAND = File.separatorChar == '/' ? "bin/calltape" : "bin/calltape.exe";
 
   @OutputDirectory
   public abstract DirectoryProperty getDirectory();
 
   @TaskAction
   public void unpack() throws IOException {
-    for (String name : Arrays.asList(AGENT, LISTENERS, COMMAND)) {
+    for (String name : Arrays.asList(AGENT, LISTENERS, RUNTIME, COMMAND)) {
       File file = getDirectory().file(name).get().getAsFile();
-      try (InputStream in = UnpackTools.class.getResourceAsStream("tools/" + name)) {
+      try (InputStream in = UnpackTools.class.getResourceAsStream("tools/" + file.getName())) {
         if (in == null) {
           throw new IOException("this build of the Calltape plugin has no " + name);
         }
+        Files.createDirectories(file.toPath().getParent());
         Files.copy(in, file.toPath(), StandardCopyOption.REPLACE_EXISTING);
       }
       if (name.equals(COMMAND) && !file.setExecutable(true)) {
