@@ -14,8 +14,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{
-    completions, diff, exceptions, export, find, info, list, mcp, object, recover, run, show, sql, stats, summary,
-    tree, view, writes,
+    completions, control, diff, exceptions, export, find, info, list, mcp, object, recover, run, show, sql, stats,
+    summary, tree, view, weave, writes,
 };
 use crate::output::Output;
 
@@ -36,6 +36,8 @@ Exit status: 0 done, 1 nothing found or runs differ, 2 error."
 )]
 enum Command {
     Run(run::Run),
+    #[command(flatten)]
+    Control(control::Control),
     Summary(summary::Summary),
     Info(info::Info),
     List(list::List),
@@ -52,6 +54,7 @@ enum Command {
     Export(export::Export),
     Mcp(mcp::Mcp),
     Recover(recover::Recover),
+    Weave(weave::Weave),
     Completions(completions::Completions),
 }
 
@@ -67,6 +70,7 @@ impl Command {
     fn run(self, out: &mut Output) -> anyhow::Result<Finish> {
         match self {
             Command::Run(command) => command.run(),
+            Command::Control(command) => command.run(out),
             Command::Summary(command) => command.run(out),
             Command::Info(command) => command.run(out),
             Command::List(command) => command.run(out),
@@ -83,6 +87,7 @@ impl Command {
             Command::Export(command) => command.run(out),
             Command::Mcp(command) => command.run(out),
             Command::Recover(command) => command.run(out),
+            Command::Weave(command) => command.run(out),
             Command::Completions(command) => command.run(out),
         }
     }

@@ -1,4 +1,5 @@
 pub mod completions;
+pub mod control;
 pub mod diff;
 pub mod exceptions;
 pub mod export;
@@ -15,6 +16,7 @@ pub mod stats;
 pub mod summary;
 pub mod tree;
 pub mod view;
+pub mod weave;
 pub mod writes;
 
 use jiff::tz::TimeZone;
