@@ -1,5 +1,7 @@
-//! The tape, or directory of tapes, that a reading command is given.
+//! The tapes, or directories of tapes, that a reading command is given.
 
+use std::collections::HashSet;
+use std::fmt::{self, Display};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -11,17 +13,52 @@ use calltape_query::render::{plural, printable};
 use calltape_query::{Call, Children, Reader};
 
 use crate::output::warn;
-use crate::progress;
+use crate::{groups, progress};
 
 #[derive(clap::Args)]
 pub struct TapeArguments {
-    /// The tape, or a directory that is searched for *.tape. A rings file beside a tape is read with it
+    /// Tapes, or directories that are searched for *.tape. A rings file beside a tape is read with it
+    #[arg(value_name = "TAPE", required = true)]
+    pub paths: Vec<PathBuf>,
+
+    /// Print JSON, one object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct OneTape {
+    /// The tape. A rings file beside it is read with it
     #[arg(value_name = "TAPE")]
     pub path: PathBuf,
 
     /// Print JSON, one object a line
     #[arg(long)]
     pub json: bool,
+}
+
+/// For a command whose last word is no tape. Clap takes a list before such a word only if no flag stands among them.
+#[derive(clap::Args)]
+pub struct FirstTape {
+    /// Tapes, or directories that are searched for *.tape. A rings file beside a tape is read with it
+    #[arg(value_name = "TAPE")]
+    path: PathBuf,
+
+    /// Print JSON, one object a line
+    #[arg(long)]
+    json: bool,
+}
+
+impl FirstTape {
+    /// Takes the words after it, and gives all the tapes and the last word.
+    pub fn with<T: FromStr<Err: Display>>(&self, words: &[String]) -> Result<(TapeArguments, T)> {
+        let (last, tapes) = words.split_last().expect("clap demands one");
+        if let Some(stray) = tapes.iter().find(|word| !Path::new(word).exists() && !word.ends_with(".tape")) {
+            bail!("{stray} is no tape, and only the last word is anything else; quote one that has spaces");
+        }
+        let paths = [self.path.clone()].into_iter().chain(tapes.iter().map(PathBuf::from)).collect();
+        Ok((TapeArguments { paths, json: self.json }, last.parse().map_err(|error| anyhow!("cannot use {last}: {error}"))?))
+    }
 }
 
 /// `RECORDING.CALL`, after `TAPE:` if there are several.
@@ -40,10 +77,12 @@ impl FromStr for Id {
     }
 }
 
-/// They are opened one at a time, so a directory takes no more memory than its largest tape.
+/// They are opened one at a time, or as many as were recorded at the same time.
 pub struct Tapes {
-    pub path: PathBuf,
+    paths: Vec<PathBuf>,
     files: Vec<TapeFile>,
+    /// The one that an id has named.
+    chosen: Option<usize>,
     /// Ids then name their tape.
     pub are_several: bool,
 }
@@ -54,86 +93,130 @@ struct TapeFile {
     name: String,
 }
 
+/// Tapes that were recorded at the same time.
+pub struct Group {
+    pub readers: Vec<Reader>,
+    /// The one that an id has named.
+    pub chosen: Option<usize>,
+}
+
+fn name_of(path: &Path) -> String {
+    path.to_string_lossy().trim_end_matches(".tape").replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn files_at(path: &Path) -> Result<Vec<TapeFile>> {
+    if !path.is_dir() {
+        return Ok(vec![TapeFile { path: path.to_owned(), name: name_of(path.file_name().unwrap_or_default().as_ref()) }]);
+    }
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
+        match entry.map(walkdir::DirEntry::into_path) {
+            Ok(file) if file.extension().is_some_and(|it| it == "tape") && file.is_file() => {
+                files.push(TapeFile { name: name_of(file.strip_prefix(path)?), path: file })
+            }
+            Ok(_) => {}
+            Err(error) => warn(&error.to_string()),
+        }
+    }
+    if files.is_empty() {
+        bail!("cannot read {}: it is a directory with no *.tape file in or under it", path.display());
+    }
+    Ok(files)
+}
+
 impl Tapes {
     pub fn at(path: &Path) -> Result<Self> {
-        let name_of = |relative: &Path| {
-            relative.to_string_lossy().trim_end_matches(".tape").replace(std::path::MAIN_SEPARATOR, "/")
-        };
-        let mut files = Vec::new();
-        if path.is_dir() {
-            for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
-                match entry.map(walkdir::DirEntry::into_path) {
-                    Ok(file) if file.extension().is_some_and(|it| it == "tape") && file.is_file() => {
-                        files.push(TapeFile { name: name_of(file.strip_prefix(path)?), path: file })
-                    }
-                    Ok(_) => {}
-                    Err(error) => warn(&error.to_string()),
-                }
-            }
-        } else {
-            files
-                .push(TapeFile { path: path.to_owned(), name: name_of(path.file_name().unwrap_or_default().as_ref()) });
-        }
-        if files.is_empty() {
-            bail!("cannot read {}: it is a directory with no *.tape file in or under it", path.display());
-        }
-        Ok(Tapes { path: path.to_owned(), are_several: files.len() > 1, files })
+        Self::of(&[path.to_owned()])
     }
 
-    /// Keeps the one tape that an id means.
+    pub fn of(paths: &[PathBuf]) -> Result<Self> {
+        // Only a tape that was found in a directory may be skipped.
+        if let Some(missing) = paths.iter().find(|path| paths.len() > 1 && !path.exists()) {
+            let word = missing.to_string_lossy();
+            if word.parse::<Id>().is_ok() {
+                bail!("there is no tape {word}; to name a call, write --call {}", quoted(missing));
+            }
+            bail!("cannot read {word}: there is no such file");
+        }
+        let (mut files, mut seen) = (Vec::new(), HashSet::new());
+        for path in paths {
+            let is_new = |file: &TapeFile| paths.len() == 1 || seen.insert(file.path.canonicalize().unwrap_or(file.path.clone()));
+            files.extend(files_at(path)?.into_iter().filter(is_new));
+        }
+        let mut names = HashSet::new();
+        if !files.iter().all(|file| names.insert(file.name.clone())) {
+            files.iter_mut().for_each(|file| file.name = name_of(&file.path));
+        }
+        Ok(Tapes { paths: paths.to_vec(), are_several: files.len() > 1, files, chosen: None })
+    }
+
+    /// Chooses the one tape that an id means.
     pub fn narrow_to(&mut self, id: &Id) -> Result<()> {
         let example = format!("{}:{}", self.files[0].name, id.call);
-        if let Some(name) = &id.tape {
-            let has_exact = self.files.iter().any(|file| file.name == *name);
-            let ends_with = |whole: &str, end: &str| whole.ends_with(&format!("/{end}"));
-            self.files.retain(|file| {
-                file.name == *name || !has_exact && (ends_with(&file.name, name) || ends_with(name, &file.name))
-            });
+        let has_exact = self.files.iter().any(|file| Some(&file.name) == id.tape.as_ref());
+        let ends_with = |whole: &str, end: &str| whole.ends_with(&format!("/{end}"));
+        let fits = |file: &str, name: &str| file == name || !has_exact && (ends_with(file, name) || ends_with(name, file));
+        let fitting = (0..self.files.len()).filter(|&it| id.tape.iter().all(|name| fits(&self.files[it].name, name)));
+        match (fitting.collect::<Vec<_>>().as_slice(), &id.tape) {
+            ([only], _) => self.chosen = Some(*only),
+            ([], Some(name)) => bail!("{self} has no tape {name}; its ids are such as {example}"),
+            (several, _) => bail!("the id fits {} tapes in {self}; name one, as in {example}", several.len()),
         }
-        match (self.files.len(), &id.tape) {
-            (1, _) => Ok(()),
-            (0, Some(name)) => bail!("{} has no tape {name}; its ids are such as {example}", self.path.display()),
-            (count, _) => bail!("the id fits {count} tapes in {}; name one, as in {example}", self.path.display()),
-        }
+        Ok(())
+    }
+
+    fn indices(&self) -> Vec<usize> {
+        self.chosen.map_or_else(|| (0..self.files.len()).collect(), |chosen| vec![chosen])
     }
 
     /// Of several, one that cannot be read is reported and skipped.
-    pub fn open_quietly(&self) -> impl Iterator<Item = Result<(&Path, Reader)>> {
-        let mut skipped = 0;
-        self.files().filter_map(move |(path, name)| match Tape::open(path) {
-            Ok(tape) => {
-                let mut reader = Reader::new(tape);
-                reader.name = self.are_several.then(|| printable(name).into_owned());
-                reader.on_chunk = progress::follow(name, reader.tape.event_chunks().count());
-                Some(Ok((path, reader)))
-            }
-            Err(error) if skipped + 1 == self.files.len() => Some(Err(cannot_read(path, &error))),
-            Err(error) => {
-                skipped += 1;
-                warn(&cannot_read(path, &error).to_string());
-                None
+    fn open_these(&self, indices: Vec<usize>) -> impl Iterator<Item = Result<(usize, Reader)>> {
+        let mut untried = indices.len();
+        indices.into_iter().filter_map(move |index| {
+            let TapeFile { path, name } = &self.files[index];
+            match Tape::open(path) {
+                Ok(tape) => {
+                    let mut reader = Reader::new(tape);
+                    reader.name = self.are_several.then(|| printable(name).into_owned());
+                    reader.on_chunk = progress::follow(name, reader.tape.event_chunks().count());
+                    Some(Ok((index, reader)))
+                }
+                Err(error) if untried == 1 || self.chosen == Some(index) => Some(Err(cannot_read(path, &error))),
+                Err(error) => {
+                    untried -= 1;
+                    warn(&cannot_read(path, &error).to_string());
+                    None
+                }
             }
         })
     }
 
+    pub fn open_quietly(&self) -> impl Iterator<Item = Result<(&Path, Reader)>> {
+        self.open_these(self.indices()).map(|opened| opened.map(|(index, reader)| (&*self.files[index].path, reader)))
+    }
+
     /// Says on stderr if a tape lacks anything.
     pub fn open(&self) -> impl Iterator<Item = Result<Reader>> {
-        self.open_quietly().map(|opened| {
-            let (path, reader) = opened?;
-            let prefix = reader.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
-            let losses = reader.definitions().notes.iter().filter(|note| note.kind() == NoteKind::Loss);
-            let mut problems = reader.tape.problems().iter().chain(losses.map(|note| &note.text));
-            match (problems.next(), problems.count() as u64) {
-                (Some(only), 0) => warn(&format!("{prefix}{only}")),
-                (Some(first), more) => warn(&format!(
-                    "{prefix}{first} (and {}; see calltape info {})",
-                    plural(more, "more problem"),
-                    quoted(path)
-                )),
-                _ if reader.tape.is_complete() => {}
-                _ => warn(&format!("{prefix}the tape is not closed: its JVM is still running, or was killed")),
+        self.open_quietly().map(|opened| opened.map(|(path, reader)| with_warnings(path, reader)))
+    }
+
+    /// In the order of time. With a chosen tape there is one, which has others only if that has requests.
+    pub fn open_groups(&self) -> impl Iterator<Item = Result<Group>> {
+        let has_requests = |index: usize| Tape::open_trusting(&self.files[index].path).is_ok_and(|it| !it.definitions().requests.is_empty());
+        let mut groups = match self.are_several && self.chosen.is_none_or(has_requests) {
+            true => groups::in_time(self.files.iter().map(|file| &*file.path)),
+            false => vec![self.indices()],
+        };
+        groups.retain(|group| self.chosen.is_none_or(|chosen| group.contains(&chosen)));
+        let mut opened = self.open_these(groups.concat()).peekable();
+        groups.into_iter().map(move |indices| {
+            let mut group = Group { readers: Vec::new(), chosen: None };
+            while let Some(next) = opened.next_if(|next| next.as_ref().map_or(true, |(index, _)| indices.contains(index))) {
+                let (index, reader) = next?;
+                group.chosen = group.chosen.or((self.chosen == Some(index)).then_some(group.readers.len()));
+                group.readers.push(with_warnings(&self.files[index].path, reader));
             }
-            Ok(reader)
+            Ok(group)
         })
     }
 
@@ -143,7 +226,7 @@ impl Tapes {
     }
 
     pub fn quoted(&self) -> String {
-        quoted(&self.path)
+        self.paths.iter().map(quoted).collect::<Vec<_>>().join(" ")
     }
 
     /// The error is a line that says what the tape does have.
@@ -166,12 +249,31 @@ impl Tapes {
     }
 }
 
+impl Display for Tapes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(" with "))
+    }
+}
+
+fn with_warnings(path: &Path, reader: Reader) -> Reader {
+    let prefix = reader.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+    let losses = reader.definitions().notes.iter().filter(|note| note.kind() == NoteKind::Loss);
+    let mut problems = reader.tape.problems().iter().chain(losses.map(|note| &note.text));
+    match (problems.next(), problems.count() as u64) {
+        (Some(only), 0) => warn(&format!("{prefix}{only}")),
+        (Some(first), more) => {
+            warn(&format!("{prefix}{first} (and {}; see calltape info {})", plural(more, "more problem"), quoted(path)))
+        }
+        _ if reader.tape.is_complete() => {}
+        _ => warn(&format!("{prefix}the tape is not closed: its JVM is still running, or was killed")),
+    }
+    reader
+}
+
 /// As it can be pasted into a shell.
 pub fn quoted(word: impl AsRef<Path>) -> String {
     let word = word.as_ref().to_string_lossy();
-    let is_plain = word.chars().all(|character| character.is_alphanumeric() || "/._-+:@,%=".contains(character));
-    let word = if is_plain { word.into_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) };
-    printable(&word).into_owned()
+    shlex::try_quote(&printable(&word)).expect("printable text has no NUL").into_owned()
 }
 
 pub fn cannot_read(path: &Path, error: &OpenError) -> anyhow::Error {

@@ -1,6 +1,7 @@
 //! The `calltape` command. Each subcommand has a file in `commands`.
 
 mod commands;
+mod groups;
 mod input;
 mod output;
 mod progress;
@@ -14,8 +15,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{
-    completions, control, diff, exceptions, export, find, info, list, mcp, object, recover, run, show, sql, stats,
-    summary, tree, view, weave, writes,
+    completions, control, diff, events, exceptions, export, find, info, list, mcp, object, recover, run, show, sql, stats,
+    summary, tail, tree, view, weave, writes,
 };
 use crate::output::Output;
 
@@ -49,6 +50,8 @@ enum Command {
     Object(object::Object),
     Writes(writes::Writes),
     Sql(sql::Sql),
+    Events(events::Events),
+    Tail(tail::Tail),
     Stats(stats::Stats),
     Diff(diff::Diff),
     Export(export::Export),
@@ -82,6 +85,8 @@ impl Command {
             Command::Object(command) => command.run(out),
             Command::Writes(command) => command.run(out),
             Command::Sql(command) => command.run(out),
+            Command::Events(command) => command.run(out),
+            Command::Tail(command) => command.run(out),
             Command::Stats(command) => command.run(out),
             Command::Diff(command) => command.run(out),
             Command::Export(command) => command.run(out),

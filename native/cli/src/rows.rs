@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
-use calltape_format::CallId;
+use calltape_format::{CallId, RecordingId};
 use calltape_query::fold::Sql;
 use calltape_query::render::{self, CallText, Detail, Ending};
-use calltape_query::{Call, Item, Mark, Reader};
+use calltape_query::{Call, Crossing, Mark, Reader};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::output::{BOLD, DIM, EVENT, OWN, Output, PLAIN, RESULT, THROWN, WARNING, WRITE};
@@ -22,29 +22,30 @@ const LEAST_CODE_WIDTH: usize = 50;
 pub struct RowText {
     id: String,
     spans: Vec<(Style, String)>,
-    /// How it was handed off, if it was.
-    crossing: String,
+    handed_off: Option<HandedOff>,
     /// Duration and calls.
     weight: Option<(u64, u64)>,
 }
 
+struct HandedOff {
+    /// With the name of its tape.
+    recording: (Option<String>, RecordingId),
+    /// For the first row of that recording under one parent.
+    in_full: String,
+    thread: String,
+}
+
 impl RowText {
-    /// `parent` is the call that it is shown under.
-    pub fn of(item: &Item, parent: Option<CallId>, reader: &Reader) -> io::Result<Self> {
-        match item {
-            Item::Call(call) => Self::of_call(call, parent, reader),
-            Item::Mark(mark) => {
-                let style = match mark {
-                    Mark::Write { .. } => WRITE,
-                    Mark::Suspended(_) | Mark::Custom(_) => EVENT,
-                    _ => WARNING,
-                };
-                Ok(Self::remark(style, render::mark(mark, reader.definitions(), Detail::Brief)))
-            }
-        }
+    pub fn of_mark(mark: &Mark, reader: &Reader) -> Self {
+        let style = match mark {
+            Mark::Write { .. } => WRITE,
+            Mark::Suspended(_) | Mark::Custom(_) | Mark::Request { .. } => EVENT,
+            _ => WARNING,
+        };
+        Self::remark(style, render::mark(mark, reader.definitions(), Detail::Brief))
     }
 
-    pub fn of_call(call: &Call, parent: Option<CallId>, reader: &Reader) -> io::Result<Self> {
+    pub fn of_call(call: &Call, crossing: Option<Crossing>, reader: &Reader) -> io::Result<Self> {
         let CallText { target, method, arguments, outcome, ending, is_own } = CallText::of(call, reader.definitions());
         let outcome_style = match ending {
             Ending::Returned => RESULT,
@@ -57,8 +58,14 @@ impl RowText {
             (PLAIN, arguments),
             (outcome_style, outcome),
         ];
-        let crossing = crossing(reader, call, parent)?.map(|text| format!("[{text}] ")).unwrap_or_default();
-        Ok(RowText { id: reader.id(call.id), spans, crossing, weight: Some((call.duration_ns, call.calls)) })
+        let handed_off = match describe(crossing, call, reader)? {
+            Some(in_full) => {
+                let thread = render::printable(&reader.thread_of(call)?.to_string()).into_owned();
+                Some(HandedOff { recording: (reader.name.clone(), call.id.recording), in_full, thread })
+            }
+            None => None,
+        };
+        Ok(RowText { id: reader.id(call.id), spans, handed_off, weight: Some((call.duration_ns, call.calls)) })
     }
 
     /// Shows the statement in place of the driver's method.
@@ -68,7 +75,7 @@ impl RowText {
     }
 
     pub fn remark(style: Style, text: String) -> Self {
-        RowText { id: String::new(), spans: vec![(style, text)], crossing: String::new(), weight: None }
+        RowText { id: String::new(), spans: vec![(style, text)], handed_off: None, weight: None }
     }
 
     fn width(&self) -> usize {
@@ -95,9 +102,9 @@ impl RowText {
     }
 }
 
-/// How a call was handed off by the one that it is shown under, if there is anything to say.
-pub fn crossing(reader: &Reader, call: &Call, parent: Option<CallId>) -> io::Result<Option<String>> {
-    let Some(crossing) = reader.crossing(call, parent)? else { return Ok(None) };
+/// How a call was handed off, if there is anything to say.
+pub fn describe(crossing: Option<Crossing>, call: &Call, reader: &Reader) -> io::Result<Option<String>> {
+    let Some(crossing) = crossing else { return Ok(None) };
     Ok(render::crossing(crossing, &*reader.thread_of(call)?, reader.definitions()))
 }
 
@@ -111,38 +118,51 @@ pub struct RowPrinter {
     is_timed: bool,
     /// For each level above the row in hand, whether a later sibling needs the line to go on.
     open_branches: Vec<bool>,
+    /// For the levels down to the row in hand: the recording of the last row there that was handed off.
+    last_handed_off: Vec<(usize, (Option<String>, RecordingId))>,
 }
 
 impl RowPrinter {
-    /// For the tree under `top`.
-    pub fn new(top: &Call, reader: &Reader) -> Self {
+    /// For the tree under `top`, which may lead to any of the `readers`.
+    pub fn new(top: &Call, reader: &Reader, readers: &[Reader]) -> Self {
+        let served = readers.iter().filter(|_| top.has_links());
+        let served = served.filter_map(|it| Some(it.id(CallId { recording: it.last_served()?, number: top.calls })));
+        let ids = served.chain([reader.id(reader.greatest_id(top))]);
         RowPrinter {
-            id_width: reader.id(reader.greatest_id(top)).chars().count(),
+            id_width: ids.map(|id| id.chars().count()).max().unwrap_or(0),
             calls_width: render::count(top.calls).len(),
             total_calls: top.calls,
             is_timed: !reader.definitions().process.untimed,
-            open_branches: Vec::new(),
+            ..RowPrinter::default()
         }
     }
 
     pub fn print(&mut self, out: &mut Output, mut row: RowText, level: usize, is_last: bool) -> io::Result<()> {
-        let branches = self.branches(level, is_last);
+        let (branches, crossing) = (self.branches(level, is_last), self.crossing(row.handed_off.take(), level));
         let lead = format!("{:<1$}  {branches}", row.id, self.id_width);
         let weight = row.weight.map(|(duration_ns, calls)| self.weight(duration_ns, calls)).unwrap_or_default();
         let room =
-            out.width.unwrap_or(PIPED_WIDTH).saturating_sub(lead.width() + row.crossing.width() + weight.width());
+            out.width.unwrap_or(PIPED_WIDTH).saturating_sub(lead.width() + crossing.width() + weight.width());
         if out.width.is_some() {
             row.cut_to(room.max(LEAST_CODE_WIDTH));
         }
         out.styled(DIM, lead)?;
-        if !row.crossing.is_empty() {
-            out.styled(EVENT, &row.crossing)?;
+        if !crossing.is_empty() {
+            out.styled(EVENT, &crossing)?;
         }
         row.spans.iter().filter(|(_, text)| !text.is_empty()).try_for_each(|(style, text)| out.styled(*style, text))?;
         if !weight.is_empty() {
             out.styled(DIM, format_args!("{:1$}{weight}", "", room.saturating_sub(row.width())))?;
         }
         writeln!(out)
+    }
+
+    fn crossing(&mut self, handed_off: Option<HandedOff>, level: usize) -> String {
+        self.last_handed_off.truncate(self.last_handed_off.partition_point(|(known, _)| *known <= level));
+        let Some(HandedOff { recording, in_full, thread }) = handed_off else { return String::new() };
+        let is_again = self.last_handed_off.pop_if(|(known, _)| *known == level).is_some_and(|it| it.1 == recording);
+        self.last_handed_off.push((level, recording));
+        if is_again { format!("[on {thread}] ") } else { format!("[{in_full}] ") }
     }
 
     fn branches(&mut self, level: usize, is_last: bool) -> String {

@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use calltape_format::definition::NoteKind;
+use calltape_query::network::{follow_requests, tie};
 use calltape_query::render::{count, plural};
-use calltape_query::{Filter, MemberPattern, Moment, NamePattern, Reader, Rows, Tops, parse_duration};
+use calltape_query::{Filter, MemberPattern, Moment, NamePattern, Ordered, Reader, Rows, Tops, parse_duration};
 use serde::Serialize;
 
 use crate::Finish;
-use crate::input::{Id, TapeArguments, Tapes};
+use crate::input::{Group, Id, TapeArguments, Tapes};
 use crate::output::{Output, warn};
 
 const TEXT_LIMIT: usize = 40;
@@ -56,6 +57,14 @@ pub struct FilterArguments {
     min_duration: Option<u64>,
 }
 
+impl FilterArguments {
+    pub fn to_filter(&self) -> Filter {
+        let FilterArguments { call, recording, test, failed, thread, method, from, to, min_duration } = self.clone();
+        let (call, min_duration_ns) = (call.map(|id| id.call), min_duration.unwrap_or(0));
+        Filter { recordings: recording, call, test, failed, thread, method, from, to, min_duration_ns, ..Filter::default() }
+    }
+}
+
 fn parse_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
     let (first, last) = text.split_once('-').or_else(|| text.split_once("..")).unwrap_or((text, text));
     match (first.trim().parse(), last.trim().parse()) {
@@ -85,31 +94,60 @@ pub struct Selection {
 
 impl Selection {
     pub fn of(tape: &TapeArguments, arguments: &FilterArguments) -> Result<Self> {
-        let mut tapes = Tapes::at(&tape.path)?;
-        let FilterArguments { call, recording, test, failed, thread, method, from, to, min_duration } =
-            arguments.clone();
-        call.iter().try_for_each(|id| tapes.narrow_to(id))?;
-        let (call, min_duration_ns) = (call.map(|id| id.call), min_duration.unwrap_or(0));
-        let filter = Filter { recordings: recording, call, test, failed, thread, method, from, to, min_duration_ns };
-        Ok(Selection { tapes, filter, is_json: tape.json })
+        let mut tapes = Tapes::of(&tape.paths)?;
+        arguments.call.iter().try_for_each(|id| tapes.narrow_to(id))?;
+        Ok(Selection { tapes, filter: arguments.to_filter(), is_json: tape.json })
     }
 
-    /// Asks each tape for as many rows as `limit` still allows, and prints them. `nothing` says that there were none.
-    pub fn answer<T: Serialize>(
+    /// For each tape of a group, unless the filter names a call on another.
+    pub fn filters(&self, Group { readers, chosen }: &Group) -> Vec<Option<Filter>> {
+        (0..readers.len()).map(|tape| chosen.is_none_or(|it| it == tape).then(|| self.filter.clone())).collect()
+    }
+
+    /// Prints the first rows of all the tapes. `ask` is also given the tapes that one is tied to, and `nothing` says that
+    /// there were no rows.
+    pub fn answer<T: Serialize + Ordered>(
         &self,
         out: &mut Output,
         (limit, noun, nothing): (&LimitArgument, &str, &str),
-        mut ask: impl FnMut(&Reader, &Filter, usize) -> io::Result<Rows<T>>,
+        ask: impl FnMut(&[Reader], &Reader, &Filter, usize) -> io::Result<Rows<T>>,
+        print: impl FnOnce(&mut Output, &[T]) -> io::Result<()>,
+    ) -> Result<Finish> {
+        match self.answer_even_without_calls(out, (limit, noun, nothing), ask, print)? {
+            Finish::NothingFound(_) => self.nothing_found(nothing),
+            finish => Ok(finish),
+        }
+    }
+
+    /// It does not blame the tape or the filter for having no call.
+    pub fn answer_even_without_calls<T: Serialize + Ordered>(
+        &self,
+        out: &mut Output,
+        (limit, noun, nothing): (&LimitArgument, &str, &str),
+        mut ask: impl FnMut(&[Reader], &Reader, &Filter, usize) -> io::Result<Rows<T>>,
         print: impl FnOnce(&mut Output, &[T]) -> io::Result<()>,
     ) -> Result<Finish> {
         let (limit, mut all) = (limit.rows(self.is_json), Rows { rows: Vec::new(), total: 0 });
-        for reader in self.tapes.open() {
-            let Rows { rows, total } = ask(&reader?, &self.filter, limit - all.rows.len())?;
-            all.rows.extend(rows);
-            all.total += total;
+        for group in self.tapes.open_groups() {
+            let mut group = group?;
+            let mut filters = self.filters(&group);
+            tie(&mut group.readers)?;
+            follow_requests(&group.readers, &mut filters)?;
+            for (reader, filter) in group.readers.iter().zip(&filters) {
+                let Some(filter) = filter else { continue };
+                let Rows { rows, total } = ask(&group.readers, reader, filter, limit)?;
+                let is_merged = !all.rows.is_empty() && !rows.is_empty();
+                all.rows.extend(rows);
+                all.total += total;
+                if is_merged {
+                    all.rows.sort_by_key(T::order);
+                    all.rows.truncate(limit);
+                }
+                reader.rest();
+            }
         }
         if all.total == 0 {
-            return self.nothing_found(nothing);
+            return Ok(Finish::NothingFound(nothing.to_owned()));
         }
         print_rows(out, self.is_json, &all, noun, print)?;
         Ok(Finish::Done)
@@ -117,7 +155,7 @@ impl Selection {
 
     /// Blames the filter, or the tape, if it is they that leave nothing to look at.
     pub fn nothing_found(&self, otherwise: &str) -> Result<Finish> {
-        let (path, mut reason) = (self.tapes.path.display(), String::new());
+        let (path, mut reason) = (&self.tapes, String::new());
         let (mut has_recordings, mut has_spans, mut has_test, mut has_method) = (false, false, false, false);
         for opened in self.tapes.open_quietly() {
             let (_, reader) = opened?;

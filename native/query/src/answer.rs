@@ -7,7 +7,7 @@ use calltape_format::CallId;
 use serde::Serialize;
 
 use crate::landmark::SYNTHETIC_CLASS;
-use crate::render::{CallText, printable, simple_name};
+use crate::render::{CallText, printable, simple_name, timestamp};
 use crate::{Call, Reader, span};
 
 /// The first rows of an answer, and how many it has in all.
@@ -15,6 +15,12 @@ use crate::{Call, Reader, span};
 pub struct Rows<T> {
     pub rows: Vec<T>,
     pub total: u64,
+}
+
+/// A row that can be merged with those of other tapes.
+pub trait Ordered {
+    /// Its rank, and then its time in nanoseconds since 1970.
+    fn order(&self) -> (u8, i64);
 }
 
 /// A call, as a row of an answer names it.
@@ -32,6 +38,18 @@ pub struct CallBrief {
     pub start_ns: u64,
     pub duration_ns: u64,
     pub calls: u64,
+    /// Among several tapes: RFC 3339, in UTC.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started: Option<String>,
+    #[serde(skip)]
+    pub unix_ns: i64,
+}
+
+impl Reader {
+    /// Among several tapes, each of which counts `start_ns` from its own start.
+    pub(crate) fn started(&self, call: &Call) -> Option<String> {
+        self.name.as_ref().map(|_| timestamp(call.recording.unix_ns(call.start_ns)).to_string())
+    }
 }
 
 impl CallBrief {
@@ -56,6 +74,8 @@ impl CallBrief {
             start_ns: call.start_ns,
             duration_ns: call.duration_ns,
             calls: call.calls,
+            started: reader.started(call),
+            unix_ns: call.recording.unix_ns(call.start_ns),
         })
     }
 

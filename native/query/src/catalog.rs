@@ -9,10 +9,10 @@ use calltape_format::chunk::Directory;
 use calltape_format::{ChunkIndex, RecordingId, Tape};
 use lru::LruCache;
 
-use crate::links::Link;
+use crate::links::{Link, Links};
 use crate::reader::changed;
 use crate::recording::Stretch;
-use crate::{Reader, Recording};
+use crate::{LinkIndex, Reader, Recording};
 
 const CACHED_SHELVES: NonZeroUsize = NonZeroUsize::new(2).unwrap();
 const CACHED_LINKED: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
@@ -25,6 +25,8 @@ pub(crate) struct Catalog {
     shelves: LruCache<u64, Shelf>,
     linked: LruCache<RecordingId, Rc<Recording>>,
     directories: LruCache<ChunkIndex, Rc<Directory>>,
+    /// If set, the tape is taken to have no others.
+    only: Option<Shelf>,
 }
 
 impl Default for Catalog {
@@ -33,14 +35,23 @@ impl Default for Catalog {
             shelves: LruCache::new(CACHED_SHELVES),
             linked: LruCache::new(CACHED_LINKED),
             directories: LruCache::new(CACHED_DIRECTORIES),
+            only: None,
         }
     }
 }
 
 impl Reader {
+    /// One that knows only these recordings, and no links.
+    pub(crate) fn of_only(tape: Tape, recordings: Shelf) -> Self {
+        let mut reader = Reader::new(tape);
+        (reader.link_index, reader.catalog.get_mut().only) = (LinkIndex::of(Links::default()), Some(recordings));
+        reader
+    }
+
     /// All that have a call and hang under no other, by rising id.
     pub fn recordings(&self) -> impl Iterator<Item = io::Result<Rc<Recording>>> {
-        self.tape.shelves().flat_map(|first| {
+        let shelves = if self.catalog.borrow().only.is_some() { 1 } else { usize::MAX };
+        self.tape.shelves().take(shelves).flat_map(|first| {
             let (shelf, error) = self.shelf(first).map_or_else(|error| (Rc::default(), Some(error)), |it| (it, None));
             let recordings = (0..shelf.len()).map(move |index| Rc::clone(&shelf[index]));
             recordings.filter(|recording| recording.calls() > 0).map(Ok).chain(error.map(Err))
@@ -89,6 +100,9 @@ impl Reader {
     }
 
     fn shelf(&self, near: RecordingId) -> io::Result<Shelf> {
+        if let Some(only) = &self.catalog.borrow().only {
+            return Ok(Rc::clone(only));
+        }
         let (number, links) = (near.0 / Tape::SHELF_SIZE, self.links()?);
         let read = || {
             let mut found = BTreeMap::new();

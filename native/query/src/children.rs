@@ -8,6 +8,7 @@ use calltape_format::event::Kind;
 
 use crate::links::Link;
 use crate::reader::{End, Place};
+use crate::rethrow::only_closes;
 use crate::{Call, Mark, Reader, Recording, Suspension, Thread};
 
 #[derive(Clone)]
@@ -168,10 +169,11 @@ impl Spot {
         loop {
             let recording = &self.recording;
             if self.slot < recording.slots.end {
-                let link = reader.links()?.at(self.slot);
+                let links = reader.links()?;
+                let link = links.at(self.slot);
                 if link.position <= self.event.min(stop) {
                     self.slot += 1;
-                    return Ok(Step::Into(*link));
+                    return Ok(links.request_at(link).map_or(Step::Into(*link), |it| Step::Item(Item::Mark(it))));
                 }
             }
             if self.event >= stop && !self.is_before_stretch {
@@ -220,6 +222,7 @@ impl Spot {
                 let resumed = resume.map(|it| (it.event().time_ns, Rc::new(Thread::named_by(it.at()))));
                 Some(Item::Mark(Mark::Suspended(Suspension { start_ns: place.event().time_ns, resumed })))
             }
+            Kind::Catch if only_closes(reader, &self.recording, &place)? => None,
             _ => Mark::at(place.at()).map(Item::Mark),
         })
     }

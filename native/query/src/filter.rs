@@ -1,9 +1,10 @@
 //! The filters that every question takes.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use calltape_format::CallId;
+use calltape_format::{CallId, RecordingId};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, civil};
 
@@ -25,9 +26,22 @@ pub struct Filter {
     pub from: Option<Moment>,
     pub to: Option<Moment>,
     pub min_duration_ns: u64,
+    /// These count among the trees that the first four name: they served requests from such trees on other tapes.
+    pub served: BTreeSet<RecordingId>,
+    /// The first four are meant for another tape.
+    pub is_served_only: bool,
 }
 
 impl Filter {
+    /// Whether it names recordings, tests or a call.
+    pub fn names_trees(&self) -> bool {
+        !self.recordings.is_empty() || self.call.is_some() || self.test.is_some() || self.failed
+    }
+
+    pub(crate) fn trees_only(&self) -> Self {
+        Filter { thread: None, method: None, from: None, to: None, min_duration_ns: 0, ..self.clone() }
+    }
+
     pub fn has_times(&self) -> bool {
         self.from.is_some() || self.to.is_some() || self.min_duration_ns > 0
     }

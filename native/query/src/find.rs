@@ -10,9 +10,10 @@ use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::answer::Least;
+use crate::answer::{Least, Ordered};
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
+use crate::network::{Ancestor, ancestors};
 use crate::render::{self, Detail, Renderer, floating, method_name};
 use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
 use crate::scope::Scope;
@@ -60,6 +61,12 @@ pub struct Hit {
     pub matches: Vec<Match>,
     /// The calls around it, the root first.
     pub path: Vec<Step>,
+}
+
+impl Ordered for Hit {
+    fn order(&self) -> (u8, i64) {
+        (0, self.call.unix_ns)
+    }
 }
 
 #[derive(Serialize)]
@@ -225,6 +232,11 @@ impl Visitor for Finder<'_> {
 
 /// The calls that have what is searched for, in the order entered.
 pub fn find(reader: &Reader, filter: &Filter, search: &Search, limit: usize) -> io::Result<Rows<Hit>> {
+    find_among(&[], reader, filter, search, limit)
+}
+
+/// A hit's path may begin on one of the `readers` that this one is tied to.
+pub fn find_among(readers: &[Reader], reader: &Reader, filter: &Filter, search: &Search, limit: usize) -> io::Result<Rows<Hit>> {
     let needle = Needle::new(search, reader.definitions());
     let methods = MethodTable::new(reader.definitions(), |method| {
         let receiver = u32::from(method.enters_with_receiver());
@@ -236,8 +248,8 @@ pub fn find(reader: &Reader, filter: &Filter, search: &Search, limit: usize) -> 
     scan(reader, scope, Some(&|value| needle.is_in(value)), &mut finder)?;
     finder.hits.into_rows(|id| {
         let call = reader.seen(id)?;
-        let ancestors = reader.nearest_ancestors(&call, MAX_PATH)?;
-        let step = |call: &Call| {
+        let ancestors = ancestors(readers, reader, &call, MAX_PATH)?;
+        let step = |Ancestor { reader, call }: &Ancestor<'_>| {
             let (span, method) = (call.span(reader.definitions()), call.method(reader.definitions()));
             Step {
                 id: reader.id(call.id),

@@ -9,7 +9,7 @@ use calltape_format::{CallId, SiteId, TypeId};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::answer::Least;
+use crate::answer::{Least, Ordered};
 use crate::call::{method, site};
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
@@ -61,6 +61,12 @@ pub struct Episode {
     #[serde(flatten)]
     pub call: CallBrief,
     pub write: Option<Write>,
+}
+
+impl Ordered for Episode {
+    fn order(&self) -> (u8, i64) {
+        (0, self.call.unix_ns.saturating_add_unsigned(self.time_ns.saturating_sub(self.call.start_ns)))
+    }
 }
 
 #[derive(Serialize)]
@@ -225,4 +231,37 @@ pub fn writes(reader: &Reader, filter: &Filter, field: &MemberPattern, limit: us
     let mut watcher = FieldWatcher { chronicle, sites: sites.map(|(id, _)| *id).collect() };
     scan(reader, &scope, None, &mut watcher)?;
     watcher.chronicle.into_rows()
+}
+
+/// What a tape can say about a field that it has no write to, the most telling first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Absence {
+    /// Its writes would have been recorded.
+    NeverWritten,
+    /// With how many letters are off, and the name that may have been meant.
+    Misspelt(usize, String),
+    /// The class is one whose writes are recorded.
+    NoSuchField,
+    NotCovered,
+}
+
+pub fn absence(reader: &Reader, field: &MemberPattern) -> Absence {
+    let definitions = reader.definitions();
+    let written = definitions.sites.values().map(|site| (&site.field_class, &site.field_name));
+    let read = definitions.types.values().flat_map(|it| it.field_names.iter().map(move |name| (&it.name, name)));
+    let known: Vec<_> = written.chain(read).filter(|(_, name)| !name.is_empty()).collect();
+    if known.iter().any(|(class, name)| field.matches(class, name)) {
+        return Absence::NeverWritten;
+    }
+    let typed = field.text.to_lowercase().replace(['#', '$'], ".");
+    let slips = |(class, name): &(&String, &String)| {
+        let whole = format!("{class}.{name}").to_lowercase().replace('$', ".");
+        let start = whole.rmatch_indices('.').nth(typed.matches('.').count()).map_or(0, |(dot, _)| dot + 1);
+        let slips = strsim::osa_distance(&typed, &whole[start..]);
+        (slips <= (name.len() / 3).clamp(1, 2)).then(|| Absence::Misspelt(slips, format!("{}.{name}", simple_name(class))))
+    };
+    let class = typed.rsplit_once('.').and_then(|(class, _)| class.parse::<MemberPattern>().ok());
+    let is_own_class = |class: MemberPattern| definitions.methods.values().any(|it| it.own && class.matches(&it.class, ""));
+    let otherwise = || if class.is_some_and(is_own_class) { Absence::NoSuchField } else { Absence::NotCovered };
+    known.iter().filter_map(slips).min().unwrap_or_else(otherwise)
 }

@@ -69,6 +69,8 @@ impl Execution {
 struct Statement {
     next: Execution,
     connection: ObjectKey,
+    /// It was seen to be made. A library's wrapper, such as Exposed's, is made by a method that is not JDBC's.
+    is_known: bool,
 }
 
 /// A JDBC call that has not ended.
@@ -119,6 +121,11 @@ impl Jdbc {
     /// Whether a method gives a statement its text or a value.
     pub fn is_input(&self, method: u32) -> bool {
         matches!(self.roles.get(method), Some(Role::Prepare | Role::Bind | Role::BindNull))
+    }
+
+    /// Whether the JDBC call that has just been entered is the one that counts.
+    pub fn is_outermost(&self, track: &Track) -> bool {
+        self.open.get(&track.recording).and_then(|open| open.last()).is_some_and(|call| call.is_outermost)
     }
 
     #[inline]
@@ -178,7 +185,7 @@ impl Jdbc {
                 let statement = key(&exit.at.filter(|_| exit.thrown.is_none())?.values().next()?)?;
                 let connection = self.connection_of(&call);
                 self.statements
-                    .put(statement, Statement { next: Execution { sql, ..Execution::default() }, connection });
+                    .put(statement, Statement { next: Execution { sql, ..Execution::default() }, connection, is_known: true });
                 return None;
             }
             _ if !call.is_outermost => return None,
@@ -189,8 +196,9 @@ impl Jdbc {
             Role::Commit => (Action::Commit, self.connection_of(&call)),
             Role::Rollback => (Action::Rollback, self.connection_of(&call)),
             role => {
-                let Statement { next, connection } =
-                    self.statements.get_or_insert_mut(call.receiver, Statement::default);
+                let is_known = |key: &ObjectKey| self.statements.peek(key).is_some_and(|it| it.is_known);
+                let statement = [call.receiver, call.innermost].into_iter().find(is_known).unwrap_or(call.receiver);
+                let Statement { next, connection, .. } = self.statements.get_or_insert_mut(statement, Statement::default);
                 if role == Role::AddBatch {
                     next.batch += 1;
                     if let Some(sql) = sql.filter(|_| next.batch <= MAX_BATCH_TEXTS as u64) {

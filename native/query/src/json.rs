@@ -1,5 +1,6 @@
 //! The JSON forms of calls and values. Scripts rely on them: fields may be added, but never changed or removed.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 
@@ -38,6 +39,8 @@ pub struct CallJson<'a> {
     result: Option<ValueJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     thrown: Option<ValueJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    started: Option<String>,
     start_ns: u64,
     duration_ns: u64,
     calls: u64,
@@ -72,6 +75,11 @@ impl<'a> CallJson<'a> {
         Ok(json)
     }
 
+    /// For the outermost call of a recording that served a request from another tape.
+    pub fn sent_by(self, parent: Option<String>, crossing: Crossing) -> Self {
+        CallJson { parent, crossing: Some(crossing), ..self }
+    }
+
     pub fn without_events(reader: &'a Reader, call: &Call, parent: Option<CallId>) -> io::Result<Self> {
         let definitions = reader.definitions();
         let (method, json) = (call.method(definitions), |value: &Value| ValueJson::of(value, Renderer(definitions)));
@@ -80,7 +88,7 @@ impl<'a> CallJson<'a> {
         let (result, thrown) = match &outcome {
             Outcome::Returned(Some(value)) => (Some(json(value)), None),
             Outcome::Returned(None) => {
-                (Some(ValueJson { r#type: "void", text: "void".to_owned(), ..ValueJson::default() }), None)
+                (Some(ValueJson { r#type: "void".into(), text: "void".to_owned(), ..ValueJson::default() }), None)
             }
             Outcome::Threw(exception) => (None, Some(json(exception))),
             Outcome::Unfinished => (None, None),
@@ -103,6 +111,7 @@ impl<'a> CallJson<'a> {
             args: args.collect(),
             result,
             thrown,
+            started: reader.started(call),
             start_ns: call.start_ns,
             duration_ns: call.duration_ns,
             calls: call.calls,
@@ -146,10 +155,13 @@ enum MarkKind<'a> {
         resumed_on: Option<String>,
     },
     Custom(CustomJson<'a>),
+    Request {
+        served_by: String,
+    },
 }
 
 #[derive(Serialize)]
-pub struct CustomJson<'a> {
+struct CustomJson<'a> {
     name: &'a str,
     start_ns: u64,
     duration_ns: Option<u64>,
@@ -157,7 +169,7 @@ pub struct CustomJson<'a> {
 }
 
 impl<'a> CustomJson<'a> {
-    pub fn of(event: &CustomEvent, definitions: &'a Definitions) -> Self {
+    fn of(event: &CustomEvent, definitions: &'a Definitions) -> Self {
         let fields = event.named_fields(definitions).map(|(name, it)| (name, ValueJson::of(it, Renderer(definitions))));
         CustomJson {
             name: event.name(definitions),
@@ -198,6 +210,7 @@ impl<'a> MarkJson<'a> {
                 duration_ns: suspension.duration_ns(),
                 resumed_on: suspension.resumed.as_ref().map(|(_, thread)| thread.to_string()),
             },
+            Mark::Request { tie, .. } => MarkKind::Request { served_by: tie.id.clone() },
             Mark::Custom(event) => MarkKind::Custom(CustomJson::of(event, definitions)),
         };
         MarkJson { after: after.map(|call| reader.id(call)), kind }
@@ -206,9 +219,9 @@ impl<'a> MarkJson<'a> {
 
 /// `text` is the whole rendering. The other fields are its structure, each present where it applies.
 #[derive(Clone, Default, Serialize)]
-struct ValueJson<'a> {
-    r#type: &'a str,
-    text: String,
+pub(crate) struct ValueJson<'a> {
+    r#type: Cow<'a, str>,
+    pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     identity: Option<String>,
     /// Of a string, array, collection or map, however much of it was kept.
@@ -242,10 +255,20 @@ struct ExceptionJson<'a> {
 }
 
 impl<'a> ValueJson<'a> {
-    fn of(value: &Value, renderer: Renderer<'a>) -> Self {
+    pub fn plain((r#type, text): (&'a str, String)) -> Self {
+        ValueJson { r#type: r#type.into(), text, ..Self::default() }
+    }
+
+    /// Without the parts of an object, which an event's fields do not have.
+    pub fn into_owned(self) -> ValueJson<'static> {
+        let ValueJson { r#type, text, identity, size, truncated, .. } = self;
+        ValueJson { r#type: r#type.into_owned().into(), text, identity, size, truncated, ..ValueJson::default() }
+    }
+
+    pub fn of(value: &Value, renderer: Renderer<'a>) -> Self {
         let identity = value.reference().filter(|it| it.identity != 0).map(|it| format!("{:x}", it.identity));
         let json = ValueJson {
-            r#type: renderer.type_name(value),
+            r#type: renderer.type_name(value).into(),
             text: renderer.text(value, Detail::Full),
             identity,
             ..Self::default()

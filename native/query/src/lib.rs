@@ -6,6 +6,8 @@
 //!
 //! Each other public module answers one question, takes a [`Filter`], and gives an answer that can be serialised.
 
+pub mod activity;
+mod ancestry;
 mod answer;
 pub mod briefing;
 pub mod browse;
@@ -14,6 +16,7 @@ mod catalog;
 mod children;
 mod chunk;
 pub mod diff;
+pub mod events;
 pub mod exceptions;
 pub mod export;
 mod filter;
@@ -26,22 +29,25 @@ mod landmark;
 mod links;
 mod mark;
 mod method_table;
+pub mod network;
 mod overview;
 mod pattern;
 mod reader;
 mod recording;
 pub mod render;
+mod rethrow;
 mod scan;
 mod scope;
 pub mod span;
 pub mod sql;
 pub mod stats;
 mod summary;
+pub mod tail;
 mod thread;
 mod tops;
 mod walk;
 
-pub use answer::{CallBrief, Rows};
+pub use answer::{CallBrief, Ordered, Rows};
 pub use call::{Argument, Call, Outcome};
 pub use children::{Children, Item};
 pub use filter::{Filter, Moment, parse_duration};

@@ -1,6 +1,7 @@
 //! What a tree has rows for besides calls.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use calltape_format::definition::Definitions;
 use calltape_format::event::{Kind, LossReason};
@@ -8,6 +9,7 @@ use calltape_format::value::{Scalar, Value};
 use calltape_format::{MethodId, SiteId};
 
 use crate::call::method;
+use crate::network::Tie;
 use crate::scan::At;
 use crate::{Recording, Thread};
 
@@ -39,6 +41,11 @@ pub enum Mark {
     },
     Suspended(Suspension),
     Custom(CustomEvent),
+    /// Another tape served it, with so many calls.
+    Request {
+        tie: Arc<Tie>,
+        calls: u64,
+    },
 }
 
 /// A time that a coroutine spent on no thread.

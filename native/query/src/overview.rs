@@ -6,7 +6,7 @@ use std::io;
 
 use calltape_format::CallId;
 
-use crate::{Call, Children, Item, Reader};
+use crate::{Call, Children, Item, Mark, Reader};
 
 /// A call with more children shows this many, and one row for the rest, unless rows are left over in the end.
 const FIRST_CHILDREN: usize = 12;
@@ -81,8 +81,8 @@ pub fn overview<T>(
         };
         for item in rest.children.by_ref().take(room) {
             let item = item?;
-            if let Item::Call(call) = &item {
-                rest.calls = rest.calls.saturating_sub(call.calls);
+            if let Item::Call(Call { calls, .. }) | Item::Mark(Mark::Request { calls, .. }) = &item {
+                rest.calls = rest.calls.saturating_sub(*calls);
             }
             nodes.push(node(item, Some(rest.parent), nodes[index].level + 1)?);
             let child = nodes.len() - 1;

@@ -68,6 +68,7 @@ impl MemberPattern {
 pub struct NamePattern {
     pub text: String,
     regex: Regex,
+    end: Regex,
 }
 
 impl FromStr for NamePattern {
@@ -76,7 +77,11 @@ impl FromStr for NamePattern {
     fn from_str(text: &str) -> Result<Self, String> {
         match text.trim() {
             "" => Err("expected a part of a name".to_owned()),
-            text => Ok(NamePattern { text: text.to_owned(), regex: compile(&with_wildcards(text, "."))? }),
+            text => {
+                let expression = with_wildcards(text, ".");
+                let (regex, end) = (compile(&expression)?, compile(&format!("(^|[.$]){expression}$"))?);
+                Ok(NamePattern { text: text.to_owned(), regex, end })
+            }
         }
     }
 }
@@ -84,6 +89,11 @@ impl FromStr for NamePattern {
 impl NamePattern {
     pub fn matches(&self, name: &str) -> bool {
         self.regex.is_match(name)
+    }
+
+    /// Whether it matches all of a name, or all of its last dotted parts.
+    pub fn matches_end(&self, name: &str) -> bool {
+        self.end.is_match(name)
     }
 
     /// A unique id has to be whole: that of a class begins those of its tests.

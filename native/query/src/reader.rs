@@ -4,20 +4,22 @@
 //! before the gap have no end, and those after it hang under the root. Across a cut, all open calls are the same.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use calltape_format::chunk::Event;
 use calltape_format::definition::Definitions;
-use calltape_format::event::Kind;
 use calltape_format::value::Value;
-use calltape_format::{CallId, ChunkIndex, Tape};
+use calltape_format::{CallId, ChunkIndex, RecordingId, Tape};
 use lru::LruCache;
 
 use crate::catalog::Catalog;
 use crate::chunk::Chunk;
+use crate::network::Tie;
 use crate::recording::Stretch;
 use crate::scan::At;
 use crate::{Call, LinkIndex, Recording};
@@ -32,6 +34,8 @@ pub struct Reader {
     /// Is told of each chunk that is decoded, so that a slow question can show how far it has come.
     pub on_chunk: Box<dyn Fn()>,
     pub link_index: LinkIndex,
+    /// For each recording that served a request from another tape.
+    pub(crate) senders: BTreeMap<RecordingId, Arc<Tie>>,
     chunks: RefCell<LruCache<ChunkIndex, Rc<Chunk>>>,
     pub(crate) catalog: RefCell<Catalog>,
     pub(crate) has_coroutines: OnceCell<bool>,
@@ -125,10 +129,16 @@ impl Reader {
             name: None,
             on_chunk: Box::new(|| ()),
             link_index: LinkIndex::default(),
+            senders: BTreeMap::new(),
             chunks: RefCell::new(LruCache::new(CACHED_CHUNKS)),
             catalog: RefCell::default(),
             has_coroutines: OnceCell::new(),
         }
+    }
+
+    /// Frees what it has decoded, for when other tapes are to be read next.
+    pub fn rest(&self) {
+        self.chunks.borrow_mut().clear();
     }
 
     /// A call's id as commands print and accept it.
@@ -170,69 +180,6 @@ impl Reader {
         place.index += calls_so_far.partition_point(|&calls| run.start.calls + u64::from(calls) < number);
         let depth = place.depth();
         Ok(Some((place, depth)))
-    }
-
-    /// The calls around `call`, through all links, the root first.
-    pub fn ancestors(&self, call: &Call) -> io::Result<Vec<Call>> {
-        self.nearest_ancestors(call, usize::MAX)
-    }
-
-    pub fn parent(&self, call: &Call) -> io::Result<Option<Call>> {
-        Ok(self.nearest_ancestors(call, 1)?.pop())
-    }
-
-    /// The last `most` of [`Self::ancestors`].
-    pub(crate) fn nearest_ancestors(&self, call: &Call, most: usize) -> io::Result<Vec<Call>> {
-        let mut ancestors = Vec::new();
-        self.add_open_calls(&call.recording, &call.entry, call.depth - 1, (&mut ancestors, most))?;
-        let mut next = call.recording.link;
-        while let Some(link) = next.filter(|_| ancestors.len() < most) {
-            let parent = self.known_recording(link.parent)?;
-            if let Some(before) = self.place_of_event(&parent, link.position - 1)? {
-                let (depth, after) = (before.depth(), Place { index: before.index + 1, ..before });
-                self.add_open_calls(&parent, &after, depth, (&mut ancestors, most))?;
-            }
-            next = parent.link;
-        }
-        ancestors.reverse();
-        Ok(ancestors)
-    }
-
-    /// Adds the shown ones among the `depth` calls that are open before `place`, the deepest first.
-    fn add_open_calls(
-        &self,
-        recording: &Rc<Recording>,
-        place: &Place,
-        mut depth: u32,
-        (calls, most): (&mut Vec<Call>, usize),
-    ) -> io::Result<()> {
-        let mut wanted = depth;
-        let is_done = |wanted, calls: &[Call]| wanted < recording.top_depth() || calls.len() >= most;
-        for index in (place.run_span(recording).start..place.index).rev() {
-            match place.chunk.decoded.events[index].code.kind() {
-                _ if is_done(wanted, calls) => return Ok(()),
-                Kind::Enter if depth == wanted => {
-                    calls.push(self.call_at(recording, Place { index, ..place.clone() }, depth)?);
-                    (wanted, depth) = (wanted - 1, depth - 1);
-                }
-                Kind::Enter => depth -= 1,
-                Kind::Return | Kind::Throw => depth += 1,
-                _ => {}
-            }
-        }
-        for earlier in (0..place.stretch).rev() {
-            let Stretch { run, index, .. } = recording.stretches[earlier];
-            if recording.has_damage_before(earlier + 1) {
-                wanted = wanted.min(1).min(run.end.depth);
-            }
-            while wanted > run.least_depth && !is_done(wanted, calls) {
-                let mut place = self.start_of(recording, earlier)?;
-                place.index = place.chunk.entry_at_depth(index.into(), wanted);
-                calls.push(self.call_at(recording, place, wanted)?);
-                wanted -= 1;
-            }
-        }
-        Ok(())
     }
 
     pub(crate) fn call_at(&self, recording: &Rc<Recording>, entry: Place, depth: u32) -> io::Result<Call> {

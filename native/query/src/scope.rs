@@ -20,6 +20,7 @@ pub(crate) struct Scope {
     pub tops: Option<BTreeSet<CallId>>,
     pub named: MethodTable<bool>,
     pub times: RangeInclusive<u64>,
+    pub wall_offset_ns: i64,
     /// Only on a tape with links.
     pub own: Option<MethodTable<bool>>,
     pub event_roots: Vec<u32>,
@@ -39,13 +40,17 @@ impl Scope {
     pub fn new(reader: &Reader, filter: &Filter) -> io::Result<Self> {
         let (definitions, links) = (reader.definitions(), Arc::clone(reader.links()?));
         let first_chunk = reader.tape.event_chunks().next().map(|chunk| reader.tape.directory(chunk)).transpose()?;
-        let wall_offset_ns = first_chunk.map_or(0, |directory| directory.wall_offset_ns);
+        let wall_offset_ns = first_chunk.map_or(definitions.process.started_unix_ns, |directory| directory.wall_offset_ns);
         let on_tape = |moment: Option<Moment>| moment.map(|moment| moment.on_tape(wall_offset_ns));
         let mut tops = labelled_tops(reader, filter)?;
         if let Some(call) = filter.call {
             let root = links.root_of(call.recording);
             let is_among = |tops: &BTreeSet<CallId>| tops.iter().any(|top| links.root_of(top.recording) == root);
             tops = Some(tops.as_ref().is_none_or(is_among).then_some(call).into_iter().collect());
+        }
+        if let Some(tops) = &mut tops {
+            tops.retain(|_| !filter.is_served_only);
+            tops.extend(filter.served.iter().map(|&recording| CallId { recording, number: 1 }));
         }
         let named = MethodTable::new(definitions, |method| {
             filter.method.as_ref().is_none_or(|pattern| pattern.matches(&method.class, &method.name))
@@ -54,6 +59,7 @@ impl Scope {
             filter: filter.clone(),
             roots_of_tops: tops.as_ref().map(|tops| tops.iter().map(|top| links.root_of(top.recording)).collect()),
             tops,
+            wall_offset_ns,
             named,
             times: on_tape(filter.from).unwrap_or(0)..=on_tape(filter.to).unwrap_or(u64::MAX),
             own: (!links.is_empty()).then(|| MethodTable::new(definitions, is_own)),
@@ -76,7 +82,7 @@ impl Scope {
     }
 
     fn names(&self, recording: RecordingId) -> bool {
-        self.filter.recordings.iter().any(|range| range.contains(&recording.0))
+        self.filter.recordings.iter().any(|range| range.contains(&recording.0)) || self.filter.served.contains(&recording)
     }
 
     /// The linked recordings that the filter names, but for those under another that it names.

@@ -9,7 +9,7 @@ use calltape_format::CallId;
 use lru::LruCache;
 use serde::Serialize;
 
-use crate::answer::Least;
+use crate::answer::{Least, Ordered};
 use crate::call::method;
 use crate::jdbc::{Action, Execution, Jdbc, ObjectKey};
 use crate::landmark::is_own;
@@ -52,6 +52,14 @@ pub struct Transaction {
     pub more_executions: u64,
     #[serde(skip)]
     first: Option<(u64, CallId)>,
+    #[serde(skip)]
+    unix_ns: i64,
+}
+
+impl Ordered for Transaction {
+    fn order(&self) -> (u8, i64) {
+        (0, self.unix_ns)
+    }
 }
 
 /// One text, as one own method executed it.
@@ -232,6 +240,7 @@ impl<'a> Ledger<'a> {
         self.totals.total_ns += step.duration_ns;
         if transaction.first.is_none() {
             transaction.first = Some((step.start_ns, step.call));
+            transaction.unix_ns = definitions.process.started_unix_ns.saturating_add_unsigned(step.start_ns);
             transaction.thread = step.thread.to_string();
             transaction.test = span::of_recording(self.reader, step.call).map(span::label);
         }

@@ -13,6 +13,8 @@ use crate::landmark::event_roots;
 pub struct Summary {
     pub recordings: u64,
     pub unfinished_recordings: u64,
+    /// Those that `keep` discarded. They are not among `recordings`.
+    pub discarded_recordings: u64,
     pub calls: u64,
     /// The JVM closed the tape.
     pub complete: bool,
@@ -50,6 +52,7 @@ impl Summary {
         let mut summary = Summary {
             recordings: 0,
             unfinished_recordings: 0,
+            discarded_recordings: definitions.dropped.count(),
             calls: 0,
             complete: reader.tape.is_complete(),
             problems: reader.tape.problems().iter().cloned().chain(notes(true)).collect(),

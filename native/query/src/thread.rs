@@ -7,6 +7,7 @@ use std::rc::Rc;
 use calltape_format::value::{Scalar, Value};
 
 use crate::landmark::is_synthetic;
+use crate::reader::Place;
 use crate::scan::At;
 use crate::{Call, Reader, Recording};
 
@@ -43,10 +44,13 @@ impl fmt::Display for Thread {
 impl Reader {
     /// The thread that entered it.
     pub fn thread_of(&self, call: &Call) -> io::Result<Rc<Thread>> {
-        let entry = &call.entry;
-        match entry.chunk.last_resumption(entry.run_span(&call.recording).start..entry.index) {
+        self.thread_at(&call.recording, &call.entry)
+    }
+
+    pub(crate) fn thread_at(&self, recording: &Recording, place: &Place) -> io::Result<Rc<Thread>> {
+        match place.chunk.last_resumption(place.run_span(recording).start..place.index) {
             Some(at) => Ok(Rc::new(Thread::named_by(at))),
-            None => self.thread_at_start(&call.recording, entry.stretch),
+            None => self.thread_at_start(recording, place.stretch),
         }
     }
 

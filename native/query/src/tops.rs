@@ -3,7 +3,7 @@
 use std::io;
 use std::rc::Rc;
 
-use calltape_format::RecordingId;
+use calltape_format::{CallId, RecordingId};
 
 use crate::children::Cursor;
 use crate::scope::{Scope, calls_of};
@@ -59,6 +59,28 @@ impl<'a> Tops<'a> {
     /// Whether a call under a top, or work that it handed off, lies in the filter's time range and lasts long enough.
     pub fn admits(&self, call: &Call) -> bool {
         self.scope.has_times_in_or_under(call)
+    }
+
+    /// Whether a point of a recording lies in one of the trees. It takes the calls that are open there, the root first.
+    pub(crate) fn covers(&self, recording: RecordingId, open: impl FnOnce() -> io::Result<Vec<Call>>) -> io::Result<bool> {
+        let Scope { filter, tops, named, .. } = &self.scope;
+        let is_plain = tops.is_none() && filter.method.is_none() && filter.thread.is_none() && !filter.has_times();
+        if is_plain || !self.scope.has_recording(recording) {
+            return Ok(self.scope.has_recording(recording));
+        }
+        let (open, is_top) = (open()?, |id| tops.as_ref().is_none_or(|tops| tops.contains(&id)));
+        let is_task_top = |call: &Call| call.recording.is_branch() && is_top(CallId { number: 1, ..call.id });
+        for call in open.iter().skip_while(|call| !is_top(call.id) && !is_task_top(call)) {
+            if named.get(call.entry.event().subject) && self.scope.has_thread(&*self.reader.thread_of(call)?) {
+                return Ok(open.last().is_some_and(|innermost| self.admits(innermost)));
+            }
+        }
+        Ok(false)
+    }
+
+    pub(crate) fn keep_only(&mut self, is_kept: fn(&Recording) -> bool) {
+        let all = std::mem::replace(&mut self.recordings, Box::new(std::iter::empty()));
+        self.recordings = Box::new(all.filter(move |it| it.as_ref().map_or(true, |recording| is_kept(recording))));
     }
 
     fn open(&mut self, recording: Rc<Recording>) {
@@ -169,6 +191,10 @@ impl Top {
 
     pub fn start_ns(&self) -> u64 {
         self.call.as_ref().map_or(self.recording.start_ns(), |call| call.start_ns)
+    }
+
+    pub fn unix_ns(&self) -> i64 {
+        self.recording.unix_ns(if self.standing == Standing::Whole { self.recording.start_ns() } else { self.start_ns() })
     }
 
     pub fn thread(&self, reader: &Reader) -> io::Result<Rc<crate::Thread>> {

@@ -67,7 +67,7 @@ impl Diff {
         let select = |path, call: Option<Id>, test: &Option<NamePattern>| {
             let mut filter = self.filter.clone();
             (filter.call, filter.test) = (call.or(filter.call), test.clone().or(filter.test));
-            Selection::of(&TapeArguments { path, json: self.json }, &filter)
+            Selection::of(&TapeArguments { paths: vec![path], json: self.json }, &filter)
         };
         let (a, b) = (select(a_path, a_call, &None)?, select(b_path, b_call, &self.against)?);
         let limit = self.limit.rows(self.json);
@@ -121,7 +121,7 @@ fn only_tape(run: &Selection) -> Result<Reader> {
             let names = [first, &reader].map(|reader| reader.name.clone().unwrap_or_default()).join(" and ");
             bail!(
                 "a run is one tape, but {} has several, such as {names}; name one, or a test with --test",
-                run.tapes.path.display()
+                run.tapes
             );
         }
         found = Some(reader);

@@ -43,7 +43,7 @@ impl Exceptions {
                 "exception",
                 if self.app { "no exception touched own code" } else { "no exception was thrown" },
             ),
-            |reader, filter, limit| exceptions(reader, filter, self.app, limit),
+            |_, reader, filter, limit| exceptions(reader, filter, self.app, limit),
             print,
         )
     }

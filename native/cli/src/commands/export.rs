@@ -24,7 +24,8 @@ Examples:
   calltape export run.tape --format perfetto --min-duration 10us --out run.pftrace
   calltape export run.tape --format mermaid --call 1.9 --app
   calltape export run.tape --test CartTest.adds --app --out ticket.html
-  calltape export tapes/ --out calls.parquet")]
+  calltape export tapes/ --out calls.parquet
+  calltape export client.tape server.tape --out spans.otlp")]
 pub struct Export {
     #[command(flatten)]
     tape: TapeArguments,
@@ -69,6 +70,8 @@ enum FormatName {
     Mermaid,
     /// A table with a row a call
     Parquet,
+    /// OpenTelemetry spans of own calls, SQL and requests, as protobuf
+    Otlp,
     /// One tree with its values, as a page that needs no server
     #[value(alias = "htm")]
     Html,
@@ -83,7 +86,7 @@ impl Export {
             );
         }
         let Some(path) = &self.out else {
-            if out.is_terminal && [FormatName::Perfetto, FormatName::Parquet].contains(&format) {
+            if out.is_terminal && [FormatName::Perfetto, FormatName::Parquet, FormatName::Otlp].contains(&format) {
                 bail!("this format is binary; name a file with --out");
             }
             let calls = self.write(&selection, format, out)?;
@@ -114,7 +117,7 @@ impl Export {
     fn format(&self) -> Result<FormatName> {
         let extension = self.out.as_ref().and_then(|out| out.extension()?.to_str());
         self.format.or_else(|| clap::ValueEnum::from_str(extension?, true).ok()).context(
-            "the file's name does not tell the format; add --format perfetto, folded, flamegraph, mermaid, parquet or html",
+            "the file's name does not tell the format; add --format perfetto, folded, flamegraph, mermaid, parquet, otlp or html",
         )
     }
 
@@ -126,6 +129,7 @@ impl Export {
             FormatName::Flamegraph => Format::Flamegraph,
             FormatName::Mermaid => Format::Mermaid,
             FormatName::Parquet => Format::Parquet,
+            FormatName::Otlp => Format::Otlp,
             FormatName::Html => {
                 let rows = self.rows.unwrap_or(PAGE_ROWS).into();
                 let write = |reader: Result<_>| snapshot::write(&reader?, &selection.filter, &folding, rows, &mut out);

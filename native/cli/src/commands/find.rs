@@ -1,11 +1,11 @@
 use std::io;
 
 use anyhow::{Result, anyhow};
-use calltape_query::find::{Hit, Part, Search, find};
+use calltape_query::find::{Hit, Part, Search, find_among};
 use calltape_query::render::shortened;
 
 use crate::Finish;
-use crate::input::TapeArguments;
+use crate::input::FirstTape;
 use crate::output::{DIM, Output, PLAIN, RESULT};
 use crate::selection::{FilterArguments, LimitArgument, Selection};
 
@@ -19,6 +19,7 @@ const NAMED_STEPS: usize = 3;
 /// It searches the names of classes, methods and written fields, and everything inside values. A number, null, true
 /// or false has to match as a whole.
 #[derive(clap::Args)]
+#[command(override_usage = "calltape find [OPTIONS] <TAPE>... <TEXT>")]
 #[command(after_help = "\
 Examples:
   calltape find run.tape teapot
@@ -26,11 +27,11 @@ Examples:
   calltape find run.tape --regex 'order-[0-9]{4}' --in argument,exception")]
 pub struct Find {
     #[command(flatten)]
-    tape: TapeArguments,
+    tape: FirstTape,
 
     /// What to find
-    #[arg(allow_negative_numbers = true)]
-    text: String,
+    #[arg(value_name = "TEXT", required = true, allow_negative_numbers = true)]
+    text: Vec<String>,
 
     /// TEXT is a regular expression
     #[arg(long)]
@@ -75,7 +76,8 @@ enum PartName {
 
 impl Find {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let mut search = Search::new(&self.text, self.regex, self.case_sensitive).map_err(|error| anyhow!(error))?;
+        let (tapes, text) = self.tape.with::<String>(&self.text)?;
+        let mut search = Search::new(&text, self.regex, self.case_sensitive).map_err(|error| anyhow!(error))?;
         search.parts.extend(self.parts.iter().map(|part| match part {
             PartName::Name => Part::Name,
             PartName::This => Part::This,
@@ -86,11 +88,11 @@ impl Find {
             PartName::Event => Part::Event,
         }));
         search.only_own = self.app;
-        let hint = if self.text.contains('@') { "; calltape object follows an identity" } else { "" };
-        Selection::of(&self.tape, &self.filter)?.answer(
+        let hint = if text.contains('@') { "; calltape object follows an identity" } else { "" };
+        Selection::of(&tapes, &self.filter)?.answer(
             out,
-            (&self.limit, "call", &format!("{} was not found{hint}", self.text)),
-            |reader, filter, limit| find(reader, filter, &search, limit),
+            (&self.limit, "call", &format!("{text} was not found{hint}")),
+            |readers, reader, filter, limit| find_among(readers, reader, filter, &search, limit),
             |out, hits| print(out, hits, &search),
         )
     }

@@ -23,7 +23,7 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        for (index, opened) in Tapes::at(&self.tape.path)?.open_quietly().enumerate() {
+        for (index, opened) in Tapes::of(&self.tape.paths)?.open_quietly().enumerate() {
             let (path, reader) = opened?;
             if self.tape.json {
                 out.json(&Summary::of(&reader)?)?;
@@ -54,7 +54,11 @@ fn print(out: &mut Output, path: &Path, reader: &Reader) -> Result<()> {
         0 => String::new(),
         unfinished => format!(", {} unfinished", count(unfinished)),
     };
-    out.field("Recordings", count(summary.recordings) + &unfinished)?;
+    let discarded = match summary.discarded_recordings {
+        0 => String::new(),
+        discarded => format!("; keep discarded {} more", count(discarded)),
+    };
+    out.field("Recordings", count(summary.recordings) + &unfinished + &discarded)?;
     out.field(
         "Calls",
         format_args!(

@@ -1,10 +1,11 @@
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::Result;
 use calltape_format::CallId;
+use calltape_query::network::MergedTops;
 use calltape_query::render::{self, CallText, Ending, printable};
 use calltape_query::span::SpanJson;
-use calltape_query::{Call, Outcome, Reader, Standing, Top, Tops};
+use calltape_query::{Call, Outcome, Reader, Standing, Top};
 use serde::Serialize;
 
 use crate::Finish;
@@ -13,7 +14,7 @@ use crate::output::{DIM, Output, PLAIN, THROWN, WARNING};
 use crate::selection::{FilterArguments, Selection};
 
 const FIRST_SCREEN: u64 = 200;
-const ID_WIDTH: usize = 9;
+pub const ID_WIDTH: usize = 9;
 
 /// List the recordings of a tape, each with its duration, number of calls and outcome
 ///
@@ -41,11 +42,11 @@ pub struct List {
 }
 
 #[derive(Serialize)]
-struct RecordingJson<'a> {
+pub struct RecordingJson<'a> {
     /// Of the root call.
     id: String,
     recording: u64,
-    thread: &'a str,
+    thread: String,
     thread_id: i64,
     started: String,
     class: Option<&'a str>,
@@ -63,22 +64,23 @@ impl List {
         let selection = Selection::of(&self.tape, &self.filter)?;
         let limit = self.limit.unwrap_or(if self.all || self.tape.json { u64::MAX } else { FIRST_SCREEN });
         let mut seen = 0;
-        for reader in selection.tapes.open() {
-            let reader = reader?;
-            let id_width = ID_WIDTH + reader.name.as_ref().map_or(0, |name| name.chars().count());
-            for top in Tops::new(&reader, &selection.filter)? {
-                let top = top?;
+        let names = selection.tapes.files().filter(|_| selection.tapes.are_several).map(|(_, name)| name.chars().count());
+        let id_width = ID_WIDTH + names.max().unwrap_or(0);
+        for group in selection.tapes.open_groups() {
+            let group = group?;
+            for top in MergedTops::new(&group.readers, &selection.filters(&group))? {
+                let (tape, top) = top?;
+                let reader = &group.readers[tape];
                 if top.standing == Standing::Sequel {
                     continue;
                 }
                 if seen == 0 && !self.tape.json {
-                    let columns = format!("{:<12}  {:>8}  {:>11}  {:<16}", "STARTED", "DURATION", "CALLS", "THREAD");
-                    out.hint(format_args!("{:<id_width$} {columns}  CALL", "ID"))?;
+                    print_heading(out, id_width, ["ID", "CALLS", "CALL"])?;
                 }
                 seen += 1;
                 match (seen <= limit, self.tape.json) {
-                    (true, true) => print_json(out, &reader, &top)?,
-                    (true, false) => print_row(out, &reader, &top, id_width)?,
+                    (true, true) => out.json(&RecordingJson::of(reader, &top, top.calls())?)?,
+                    (true, false) => print_row(out, reader, &top, top.calls(), id_width)?,
                     (false, true) => return Ok(Finish::Done),
                     (false, false) => {}
                 }
@@ -94,19 +96,20 @@ impl List {
     }
 }
 
-/// Its id, and when it began.
-fn facts(reader: &Reader, top: &Top) -> (String, i64) {
-    let id = top.call.as_ref().map_or(CallId { recording: top.recording.id, number: 1 }, |call| call.id);
-    let start_ns = if top.standing == Standing::Part { top.start_ns() } else { top.recording.start_ns() };
-    (reader.id(id), top.recording.unix_ns(start_ns))
+pub fn print_heading(out: &mut Output, id_width: usize, [id, calls, what]: [&str; 3]) -> io::Result<()> {
+    out.hint(format_args!("{id:<id_width$} {:<12}  {:>8}  {calls:>11}  {:<16}  {what}", "STARTED", "DURATION", "THREAD"))
 }
 
-fn print_row(out: &mut Output, reader: &Reader, top: &Top, id_width: usize) -> Result<()> {
-    let ((id, unix_ns), thread) = (facts(reader, top), top.thread(reader)?.to_string());
+fn id_of(reader: &Reader, top: &Top) -> String {
+    reader.id(top.call.as_ref().map_or(CallId { recording: top.recording.id, number: 1 }, |call| call.id))
+}
+
+pub fn print_row(out: &mut Output, reader: &Reader, top: &Top, calls: u64, id_width: usize) -> io::Result<()> {
+    let (id, unix_ns, thread) = (id_of(reader, top), top.unix_ns(), top.thread(reader)?.to_string());
     let timed = top.call.as_ref().filter(|_| !reader.definitions().process.untimed);
     let duration = timed.map_or("-".to_owned(), |call| render::duration(call.duration_ns));
     out.styled(DIM, format_args!("{id:<id_width$} {}", super::local_time(unix_ns, "%H:%M:%S%.3f")))?;
-    write!(out, "  {duration:>8}  {:>11}  {:<16}  ", render::count(top.calls()), printable(&thread))?;
+    write!(out, "  {duration:>8}  {:>11}  {:<16}  ", render::count(calls), printable(&thread))?;
     match top.call.as_ref().map(|call| CallText::of(call, reader.definitions())) {
         Some(text) => {
             let style = match text.ending {
@@ -118,24 +121,26 @@ fn print_row(out: &mut Output, reader: &Reader, top: &Top, id_width: usize) -> R
         }
         None => out.styled(WARNING, "(its start was lost to damage)")?,
     }
-    Ok(writeln!(out)?)
+    writeln!(out)
 }
 
-fn print_json(out: &mut Output, reader: &Reader, top: &Top) -> Result<()> {
-    let ((id, unix_ns), thread, call) = (facts(reader, top), top.thread(reader)?, top.call.as_ref());
+impl<'a> RecordingJson<'a> {
+pub fn of(reader: &'a Reader, top: &Top, calls: u64) -> io::Result<Self> {
+    let (thread, call) = (top.thread(reader)?, top.call.as_ref());
     let method = call.map(|call| call.method(reader.definitions()));
-    Ok(out.json(&RecordingJson {
-        id,
+    Ok(RecordingJson {
+        id: id_of(reader, top),
         recording: reader.root_of(top.recording.id)?.0,
-        thread: &thread.to_string(),
+        thread: thread.to_string(),
         thread_id: thread.id,
-        started: render::timestamp(unix_ns).to_string(),
+        started: render::timestamp(top.unix_ns()).to_string(),
         class: method.map(|method| method.class.as_str()),
         method: method.map(|method| method.name.as_str()),
         span: call.and_then(|call| call.span(reader.definitions())).map(SpanJson::of),
         outcome: call.map(Call::outcome).as_ref().map(Outcome::name),
         start_ns: top.start_ns(),
         duration_ns: call.map(|call| call.duration_ns),
-        calls: top.calls(),
-    })?)
+        calls,
+    })
+}
 }

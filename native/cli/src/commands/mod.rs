@@ -1,6 +1,7 @@
 pub mod completions;
 pub mod control;
 pub mod diff;
+pub mod events;
 pub mod exceptions;
 pub mod export;
 pub mod find;
@@ -14,6 +15,7 @@ pub mod show;
 pub mod sql;
 pub mod stats;
 pub mod summary;
+pub mod tail;
 pub mod tree;
 pub mod view;
 pub mod weave;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use calltape_query::history::{Episode, Identity, Role, object};
 
 use crate::Finish;
-use crate::input::TapeArguments;
+use crate::input::FirstTape;
 use crate::output::{BOLD, Output, PLAIN, WRITE};
 use crate::selection::{FilterArguments, LimitArgument, Selection};
 
@@ -12,16 +12,18 @@ use crate::selection::{FilterArguments, LimitArgument, Selection};
 ///
 /// Where there are more rows than --limit, uses are left out before writes.
 #[derive(clap::Args)]
+#[command(override_usage = "calltape object [OPTIONS] <TAPE>... <IDENTITY>")]
 #[command(after_help = "\
 Examples:
   calltape object run.tape Cart@4b1c
   calltape object run.tape 4b1c --app")]
 pub struct Object {
     #[command(flatten)]
-    tape: TapeArguments,
+    tape: FirstTape,
 
     /// The object as other commands print it, such as Cart@4b1c, or just 4b1c
-    identity: Identity,
+    #[arg(value_name = "IDENTITY", required = true)]
+    identity: Vec<String>,
 
     /// Leave out the uses within libraries
     #[arg(long)]
@@ -36,10 +38,11 @@ pub struct Object {
 
 impl Object {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        Selection::of(&self.tape, &self.filter)?.answer(
+        let (tapes, identity) = self.tape.with::<Identity>(&self.identity)?;
+        Selection::of(&tapes, &self.filter)?.answer(
             out,
             (&self.limit, "row", "no call took, made, changed or returned that object"),
-            |reader, filter, limit| object(reader, filter, &self.identity, self.app, limit),
+            |_, reader, filter, limit| object(reader, filter, &identity, self.app, limit),
             print,
         )
     }

@@ -9,7 +9,7 @@ use calltape_query::render::{plural, printable};
 use calltape_query::{Reader, Summary};
 
 use crate::Finish;
-use crate::input::{TapeArguments, cannot_read};
+use crate::input::{OneTape, cannot_read};
 use crate::output::Output;
 
 /// Turn a tape and the rings that its JVM left behind into one file
@@ -23,7 +23,7 @@ Examples:
   calltape recover run.tape --out for-the-ticket.tape")]
 pub struct Recover {
     #[command(flatten)]
-    tape: TapeArguments,
+    tape: OneTape,
 
     /// Write to this new file, and leave the tape and its rings as they are
     #[arg(long, short, value_name = "FILE")]

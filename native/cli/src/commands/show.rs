@@ -1,18 +1,20 @@
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::Result;
 use calltape_format::CallId;
 use calltape_format::definition::Frame;
 use calltape_format::value::Value;
+use calltape_query::activity::{Stall, stalls};
 use calltape_query::json::CallJson;
+use calltape_query::network::{Ancestor, ancestors, tie};
 use calltape_query::render::{self, CallText, Detail, Renderer, plural};
-use calltape_query::{Call, Children, Item, Origin, Outcome, Reader, span};
+use calltape_query::{Call, Children, Crossing, Item, Origin, Outcome, Reader, span};
 use serde::Serialize;
 
 use crate::Finish;
-use crate::input::{Id, TapeArguments, Tapes};
+use crate::input::{FirstTape, Id, Tapes};
 use crate::output::{BOLD, DIM, EVENT, Output};
-use crate::rows::crossing;
+use crate::rows::describe;
 
 /// Of a longer list of ancestors, the first and last half of this many are printed.
 const MAX_ANCESTORS: usize = 200;
@@ -20,17 +22,18 @@ const MAX_MARKS: usize = 50;
 
 /// Show one call in full, with its ancestors and the stack that its recording started from
 #[derive(clap::Args)]
+#[command(override_usage = "calltape show [OPTIONS] <TAPE>... <ID>")]
 #[command(after_help = "\
 Examples:
   calltape show run.tape 1.7
   calltape show run.tape 1.7 --json | jq .args")]
 pub struct Show {
     #[command(flatten)]
-    tape: TapeArguments,
+    tape: FirstTape,
 
     /// The call, such as 1.7; among several tapes, such as worker-2:1.7
-    #[arg(value_name = "ID")]
-    id: Id,
+    #[arg(value_name = "ID", required = true)]
+    id: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -41,39 +44,82 @@ struct ShowJson<'a> {
     ancestors: Vec<CallJson<'a>>,
     /// The start method's callers, the nearest first.
     started_from: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stalls: Vec<Stall>,
 }
 
 impl Show {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let mut tapes = Tapes::at(&self.tape.path)?;
-        tapes.narrow_to(&self.id)?;
-        let reader = tapes.open().next().expect("one tape opens or fails")?;
-        let call = match tapes.find_call(&reader, self.id.call)? {
+        let (arguments, id) = self.tape.with::<Id>(&self.id)?;
+        let mut tapes = Tapes::of(&arguments.paths)?;
+        tapes.narrow_to(&id)?;
+        let mut group = tapes.open_groups().next().expect("the chosen tape has a group")?;
+        tie(&mut group.readers)?;
+        let reader = &group.readers[group.chosen.expect("it opens or fails")];
+        let call = match tapes.find_call(reader, id.call)? {
             Ok(found) => found,
             Err(missing) => return Ok(Finish::NothingFound(missing)),
         };
-        let ancestors = reader.ancestors(&call)?;
-        let (parent, origin) =
-            (ancestors.last().map(|it| it.id), ancestors.first().unwrap_or(&call).recording.origin(&reader)?);
-        if self.tape.json {
-            let parents = std::iter::once(None).chain(ancestors.iter().map(|ancestor| Some(ancestor.id)));
-            let to_json = |(ancestor, parent)| CallJson::without_events(&reader, ancestor, parent);
+        let (mut path, stalls) = (ancestors(&group.readers, reader, &call, usize::MAX)?, stalls(reader, &call)?);
+        path.push(Ancestor { reader, call });
+        let origin = path[0].call.recording.origin(path[0].reader)?;
+        let steps: Vec<_> = (0..path.len()).map(|index| Step { own: &path[index], parent: path[..index].last() }).collect();
+        let (last, above) = steps.split_last().expect("the call is on its path");
+        if arguments.json {
             out.json(&ShowJson {
-                call: CallJson::of(&reader, &call, parent)?,
-                ancestors: ancestors.iter().zip(parents).map(to_json).collect::<Result<_, _>>()?,
+                call: last.json(CallJson::of)?,
+                ancestors: above.iter().map(|step| step.json(CallJson::without_events)).collect::<Result<_>>()?,
                 started_from: origin.stack.iter().flat_map(|stack| &stack.frames).map(Frame::to_string).collect(),
+                stalls,
             })?;
         } else {
-            print_call(out, &reader, &call, parent)?;
-            print_marks(out, &reader, &call)?;
-            print_ancestors(out, &reader, &ancestors)?;
+            print_call(out, last, &stalls)?;
+            print_marks(out, reader, &last.own.call)?;
+            print_ancestors(out, above)?;
             print_stack(out, &origin)?;
         }
         Ok(Finish::Done)
     }
 }
 
-fn print_call(out: &mut Output, reader: &Reader, call: &Call, parent: Option<CallId>) -> Result<()> {
+/// A call on the way from the root.
+struct Step<'a> {
+    own: &'a Ancestor<'a>,
+    parent: Option<&'a Ancestor<'a>>,
+}
+
+impl<'a> Step<'a> {
+    /// If the parent is on another tape.
+    fn request(&self) -> Result<Option<Crossing>> {
+        let Ancestor { reader, call } = self.own;
+        let tie = reader.tie_of(reader.root_of(call.id.recording)?);
+        Ok(tie.filter(|_| self.parent.is_none_or(|it| !std::ptr::eq(it.reader, *reader))).map(|tie| tie.crossing))
+    }
+
+    fn parent_id(&self) -> Option<String> {
+        self.parent.map(|parent| parent.reader.id(parent.call.id))
+    }
+
+    fn json(&self, make: fn(&'a Reader, &Call, Option<CallId>) -> io::Result<CallJson<'a>>) -> Result<CallJson<'a>> {
+        let Ancestor { reader, call } = self.own;
+        Ok(match self.request()? {
+            Some(crossing) => make(reader, call, None)?.sent_by(self.parent_id(), crossing),
+            None => make(reader, call, self.parent.map(|parent| parent.call.id))?,
+        })
+    }
+
+    fn hand_off(&self) -> Result<Option<String>> {
+        let Ancestor { reader, call } = self.own;
+        let crossing = match self.request()? {
+            None => reader.crossing(call, self.parent.map(|parent| parent.call.id))?,
+            request => request,
+        };
+        Ok(describe(crossing, call, reader)?)
+    }
+}
+
+fn print_call(out: &mut Output, step: &Step<'_>, stalls: &[Stall]) -> Result<()> {
+    let Ancestor { reader, call } = step.own;
     let (renderer, method) = (Renderer(reader.definitions()), call.method(reader.definitions()));
     let place = Frame {
         class: method.class.clone(),
@@ -93,13 +139,16 @@ fn print_call(out: &mut Output, reader: &Reader, call: &Call, parent: Option<Cal
     }
     let thread = reader.thread_of(call)?;
     out.field("Thread", format_args!("{thread} (id {})", thread.id))?;
-    if let Some((crossing, parent)) = crossing(reader, call, parent)?.zip(parent) {
-        out.field("Handed off", format_args!("by {}: {crossing}", reader.id(parent)))?;
+    if let Some((crossing, parent)) = step.hand_off()?.zip(step.parent_id()) {
+        out.field("Handed off", format_args!("by {parent}: {crossing}"))?;
     }
     if !reader.definitions().process.untimed {
         let start = call.recording.unix_ns(call.start_ns);
         out.field("Started", super::local_time(start, "%Y-%m-%d %H:%M:%S%.6f %Z"))?;
         out.field("Duration", render::duration(call.duration_ns))?;
+    }
+    for (index, stall) in stalls.iter().enumerate() {
+        out.field(if index == 0 { "Held up" } else { "" }, stall)?;
     }
     out.field("Calls", plural(call.calls - 1, "call") + " under it")?;
     writeln!(out)?;
@@ -145,15 +194,15 @@ fn print_marks(out: &mut Output, reader: &Reader, call: &Call) -> Result<()> {
     Ok(())
 }
 
-fn print_ancestors(out: &mut Output, reader: &Reader, ancestors: &[Call]) -> Result<()> {
-    let Some(width) = ancestors.iter().map(|it| reader.id(it.id).chars().count()).max() else { return Ok(()) };
+fn print_ancestors(out: &mut Output, ancestors: &[Step<'_>]) -> Result<()> {
+    let Some(width) = ancestors.iter().map(|it| it.own.reader.id(it.own.call.id).chars().count()).max() else { return Ok(()) };
     out.styled(BOLD, "\nAncestors, from the root\n")?;
     let skipped = MAX_ANCESTORS / 2..ancestors.len().saturating_sub(MAX_ANCESTORS / 2);
-    for (index, ancestor) in ancestors.iter().enumerate() {
+    for (index, step) in ancestors.iter().enumerate() {
+        let Ancestor { reader, call: ancestor } = step.own;
         if !skipped.contains(&index) {
             out.styled(DIM, format_args!("{:<width$}  ", reader.id(ancestor.id)))?;
-            let crossing = crossing(reader, ancestor, index.checked_sub(1).map(|above| ancestors[above].id))?;
-            crossing.into_iter().try_for_each(|text| out.styled(EVENT, format_args!("[{text}] ")))?;
+            step.hand_off()?.into_iter().try_for_each(|text| out.styled(EVENT, format_args!("[{text}] ")))?;
             writeln!(out, "{}", CallText::of(ancestor, reader.definitions()))?;
         } else if index == skipped.start {
             out.hint(format_args!("… {}; --json has them all", plural(skipped.len() as u64, "more ancestor")))?;

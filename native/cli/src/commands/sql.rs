@@ -42,7 +42,7 @@ impl Sql {
                 "transaction",
                 if self.app { "own code executed no JDBC statement" } else { "no JDBC statement was executed" },
             ),
-            |reader, filter, limit| transactions(reader, filter, self.app, limit),
+            |_, reader, filter, limit| transactions(reader, filter, self.app, limit),
             |out, transactions| transactions.iter().try_for_each(|transaction| print(out, transaction)),
         )
     }

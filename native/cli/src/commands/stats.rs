@@ -1,6 +1,7 @@
 use std::io;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use calltape_query::activity::{SampleRow, Samples};
 use calltape_query::render::{count, duration, plural};
 use calltape_query::stats::{Grouping, Order, Profile, RecordingCost, Relative, StatsRow};
 use calltape_query::{MemberPattern, Rows};
@@ -19,7 +20,8 @@ use crate::selection::{FilterArguments, LimitArgument, Selection, print_rows};
 Examples:
   calltape stats run.tape
   calltape stats run.tape --by package --sort total
-  calltape stats run.tape --of Cart.add        its callers and callees")]
+  calltape stats run.tape --of Cart.add        its callers and callees
+  calltape stats run.tape --samples --test adds    where the CPU went, with jfr=true")]
 pub struct Stats {
     #[command(flatten)]
     tape: TapeArguments,
@@ -39,6 +41,10 @@ pub struct Stats {
     /// List the callers and callees of this method instead
     #[arg(long, value_name = "PATTERN")]
     of: Option<MemberPattern>,
+
+    /// Profile the JDK's execution samples instead, which cover code that is not woven. Record with jfr=true
+    #[arg(long, conflicts_with = "of")]
+    samples: bool,
 
     #[command(flatten)]
     limit: LimitArgument,
@@ -79,6 +85,9 @@ impl Stats {
             By::Class => Grouping::Class,
             By::Package => Grouping::Package,
         };
+        if self.samples {
+            return self.profile_samples(out, &selection, Samples::new(grouping));
+        }
         let profile = profile(&selection, Profile::new(grouping, self.of.clone()))?;
         let (limit, is_json) = (self.limit.rows(self.tape.json), self.tape.json);
         if let Some(focus) = &self.of {
@@ -114,6 +123,39 @@ impl Stats {
         }
         Ok(Finish::Done)
     }
+
+    fn profile_samples(&self, out: &mut Output, selection: &Selection, mut samples: Samples) -> Result<Finish> {
+        let order = match self.sort {
+            Sort::SelfTime => Order::SelfTime,
+            Sort::Total => Order::TotalTime,
+            Sort::Calls | Sort::Median | Sort::P99 => bail!("samples tell nothing of single calls; sort them by self or total"),
+        };
+        for reader in selection.tapes.open() {
+            samples.add(&reader?, &selection.filter)?;
+        }
+        if !samples.has_any {
+            return Ok(Finish::NothingFound(format!("{} has no execution samples; record with jfr=true", selection.tapes)));
+        }
+        let mut rows = samples.into_rows(order);
+        rows.retain(|row| row.own || !self.app);
+        if rows.is_empty() {
+            return Ok(Finish::NothingFound("no sample passes the filters".to_owned()));
+        }
+        let total = rows.len() as u64;
+        rows.truncate(self.limit.rows(self.tape.json));
+        print_rows(out, self.tape.json, &Rows { rows, total }, "row", print_samples)?;
+        Ok(Finish::Done)
+    }
+}
+
+fn print_samples(out: &mut Output, rows: &[SampleRow]) -> io::Result<()> {
+    out.hint(format_args!("{:>14}  {:>14}  NAME", "SELF", "TOTAL"))?;
+    for row in rows {
+        let share = |samples: u64| format!("{:>9} {:>3.0}%", count(samples), samples as f64 * 100.0 / row.of_samples as f64);
+        out.styled(PLAIN, format_args!("{}  {}  ", share(row.self_samples), share(row.total_samples)))?;
+        out.row("", if row.own { OWN } else { PLAIN }, &row.name)?;
+    }
+    Ok(())
 }
 
 pub fn profile(selection: &Selection, mut profile: Profile) -> Result<Profile> {

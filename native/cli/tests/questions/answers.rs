@@ -192,3 +192,40 @@ fn completions_know_the_commands_and_their_flags() {
         assert!(script.contains("exceptions") && script.contains("min-duration"), "{shell}");
     }
 }
+
+#[test]
+fn closing_a_resource_is_no_catch() {
+    let mut script = Script::default();
+    let failure = script.exception(0xe1, "full", &NULL);
+    script.begin("main").enter("app.Cart.save", &[]).catch(&failure).call("lib.File.close", &[], &[]).catch(&failure);
+    let desk = script.call("app.Cart.log", &[], &[]).catch(&failure).leave(&[]).saved();
+    let caught = "─ caught Failure@e1(\"full\") at Cart.java:7";
+    let rows = ["1.1 Cart.save()", "1.2 ├─ File.close()", &format!("├{caught}"), "1.3 ├─ Cart.log()", &format!("└{caught}")];
+    assert_eq!([desk.rows("tree a.tape"), desk.rows("tree a.tape --app")], [rows; 2]);
+}
+
+#[test]
+fn writes_says_why_it_found_none() {
+    let mut script = Script::default();
+    let desk = script.begin("main").enter("app.Cart.add", &[]).write(&NULL, "total", int(1)).leave(&[]).saved();
+    let cases = [
+        ("Cart.totl", "did you mean Cart.total?\n"),
+        ("toatl", "did you mean Cart.total?\n"),
+        ("Crat.total", "did you mean Cart.total?\n"),
+        ("Cart.weight", "no such field of that class\n"),
+        ("HashMap.size", "unless record-fields names others\n"),
+        ("total --to 2us", "no write to total was recorded\n"),
+    ];
+    for (words, ending) in cases {
+        let (status, _, stderr) = desk.run(&format!("writes a.tape {words}"));
+        assert!(status == 1 && stderr.ends_with(ending), "{words}: {stderr}");
+    }
+}
+
+#[test]
+fn find_can_keep_to_own_code() {
+    let mut script = Script::default();
+    script.begin("main").enter("app.Cart.add", &[int(5)]).enter("lib.Map.put", &[int(5)]);
+    let desk = script.call("lib.Map.hash", &[int(5)], &[]).leave(&[]).leave(&[]).saved();
+    assert_eq!(desk.fields("find a.tape 5 --app", "id"), ["1.1", "1.2"]);
+}

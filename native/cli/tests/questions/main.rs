@@ -2,5 +2,8 @@
 
 mod answers;
 mod comparisons;
+mod flight;
+mod hand_offs;
 mod script;
 mod selections;
+mod services;

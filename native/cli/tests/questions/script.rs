@@ -1,29 +1,49 @@
 //! Writes a tape as a program would run, and asks the command about it.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use calltape_format::TypeId;
-use calltape_format::definition::{Frame, Method, Site, Span, SpanKind, SpanOutcome, Type};
-use calltape_format::event::Code;
+use calltape_format::definition::{Frame, Method, Process, Request, Site, Span, SpanKind, SpanOutcome, Type};
+use calltape_format::event::{Code, HandOffKind};
 use calltape_format::testing::TapeBuilder;
 use calltape_format::value::{Object, Reference, Scalar, Shape, Size, Value};
 use tempfile::TempDir;
 
 pub const NULL: Value = Value::Scalar(Scalar::Null);
 
-/// Each event takes a microsecond. Classes in `app` are own.
+/// Each event takes a microsecond. Classes in `app` are own, and methods that end in `Later` may suspend.
 #[derive(Default)]
 pub struct Script {
-    builder: TapeBuilder,
+    pub builder: TapeBuilder,
     names: Vec<String>,
     recording: u64,
+    last_recording: u64,
+    /// For each recording: its trunk, and how many events it has.
+    progress: HashMap<u64, (u64, u64)>,
     time_ns: u64,
+}
+
+/// Work that has been handed off.
+pub struct Ticket {
+    branch: u64,
+    parent: u64,
+    events_before: u64,
+}
+
+pub fn long(number: u64) -> Value {
+    Value::Scalar(Scalar::Long(number as i64))
 }
 
 pub fn text(text: &str) -> Value {
     Value::Text(text.into())
+}
+
+/// A thread's id is the length of its name.
+fn named(thread: &str) -> [Value; 2] {
+    [long(thread.len() as u64), text(thread)]
 }
 
 pub fn int(number: i32) -> Value {
@@ -37,20 +57,75 @@ impl Script {
         known.map_or(self.names.len(), |index| index + 1) as u32
     }
 
-    fn event(&mut self, code: Code, subject: u32, values: &[Value]) -> &mut Self {
+    pub fn event(&mut self, code: Code, subject: u32, values: &[Value]) -> &mut Self {
         self.time_ns += 1000;
+        self.progress.entry(self.recording).or_insert((self.recording, 0)).1 += 1;
         self.builder.event(self.recording, code, subject, self.time_ns, values);
         self
     }
 
     pub fn begin(&mut self, thread: &str) -> &mut Self {
-        self.recording += 1;
-        self.event(Code::BEGIN, 0, &[Value::Scalar(Scalar::Long(1)), text(thread)])
+        self.last_recording += 1;
+        self.recording = self.last_recording;
+        self.event(Code::BEGIN, 0, &named(thread))
+    }
+
+    /// Goes on with an earlier recording.
+    pub fn back_to(&mut self, recording: u64) -> &mut Self {
+        self.recording = recording;
+        self
+    }
+
+    pub fn wait(&mut self, microseconds: u64) -> &mut Self {
+        self.time_ns += microseconds * 1000;
+        self
+    }
+
+    pub fn hand_off(&mut self, kind: HandOffKind) -> Ticket {
+        self.last_recording += 1;
+        let (branch, parent) = (self.last_recording, self.recording);
+        let events_before = self.progress[&parent].1;
+        self.event(Code::HAND_OFF, kind as u32, &[long(branch)]);
+        Ticket { branch, parent, events_before }
+    }
+
+    /// The task has to be left like a call.
+    pub fn begin_task(&mut self, Ticket { branch, parent, events_before }: Ticket, thread: &str) -> &mut Self {
+        let trunk = self.progress[&parent].0;
+        self.builder.branch(branch, trunk);
+        self.progress.insert(branch, (trunk, 0));
+        self.back_to(branch).event(Code::BEGIN, 0, &[named(thread), [long(parent), long(events_before)]].concat());
+        self.enter("dev.calltape.Calltape.task", &[])
+    }
+
+    pub fn suspend(&mut self, microseconds: u64, thread: &str) -> &mut Self {
+        self.event(Code::SUSPEND, 0, &[]).wait(microseconds - 1).event(Code::RESUME, 0, &named(thread))
+    }
+
+    /// The current recording sends or serves the request with this number.
+    pub fn request(&mut self, number: u8, is_served: bool) -> &mut Self {
+        let (traceparent, recording) = (format!("00-{:032x}-{number:016x}-01", 0xabc), self.recording);
+        let events = self.progress[&recording].1;
+        self.builder.define(Request { traceparent, recording, is_served, events, ..Request::default() });
+        self
+    }
+
+    /// It has one field, `id`.
+    pub fn custom(&mut self, name: &str, duration: Value, field: Value) -> &mut Self {
+        let (id, parameter_names) = (self.id(name), vec!["id".to_owned()]);
+        self.builder.define(Method { id, name: name.to_owned(), parameter_names, ..Method::default() });
+        self.event(Code::CUSTOM, id, &[duration, field])
+    }
+
+    pub fn of_process(main_class: &str) -> Self {
+        let mut script = Script::default();
+        script.builder.define(Process { main_class: main_class.to_owned(), ..Process::default() });
+        script
     }
 
     pub fn begin_test(&mut self, method: &str, outcome: SpanOutcome) -> &mut Self {
         let span = Span {
-            recording: self.recording + 1,
+            recording: self.last_recording + 1,
             call: 1,
             kind: SpanKind::Test.into(),
             id: format!("[class:app.CartTest]/[method:{method}()]"),
@@ -74,6 +149,7 @@ impl Script {
             descriptor: descriptor.to_owned(),
             is_static: descriptor.is_empty(),
             own: class.starts_with("app."),
+            is_suspend: name.ends_with("Later"),
             ..Method::default()
         });
         self.event(Code::ENTER, id, values)
@@ -160,6 +236,16 @@ impl Desk {
             .unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         (output.status.code().unwrap(), stdout, stderr)
+    }
+
+    /// The rows of a tree without their weights.
+    pub fn rows(&self, words: &str) -> Vec<String> {
+        let row = |line: &str| {
+            let code = line.rsplit_once(" call").filter(|_| line.ends_with('%')).map_or(line, |(start, _)| start);
+            let code = if code == line { line } else { code.rsplit_once("s  ").unwrap().0.rsplit_once("  ").unwrap().0 };
+            code.split_whitespace().collect::<Vec<_>>().join(" ")
+        };
+        self.run(words).1.lines().skip(1).map(row).collect()
     }
 
     /// These fields of each line of JSON, with a space between them. A field is a JSON pointer without its first slash.

@@ -12,7 +12,7 @@ use readers::{Instant, Read, Reading, first_reads};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::answer::Least;
+use crate::answer::{Least, Ordered};
 use crate::call::site;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
@@ -71,6 +71,23 @@ pub enum Fate {
     Received,
 }
 
+impl Ordered for ExceptionRow {
+    fn order(&self) -> (u8, i64) {
+        (rank(self.fate, self.own), self.origin.unix_ns)
+    }
+}
+
+impl Fate {
+    /// Nothing that was recorded dealt with it.
+    fn is_loose(self) -> bool {
+        matches!(self, Fate::Escaped | Fate::Unread)
+    }
+}
+
+fn rank(fate: Fate, is_own: bool) -> u8 {
+    u8::from(!fate.is_loose()) << 2 | u8::from(!is_own) << 1 | u8::from(fate == Fate::Wrapped)
+}
+
 /// Its events may be played out of order, if they lie in several recordings.
 struct Story {
     exception: Value,
@@ -96,7 +113,7 @@ pub(crate) struct Follower<'a> {
     /// They ended tasks, and wait for the search for their readers.
     in_doubt: Vec<Story>,
     error: Option<io::Error>,
-    ended: Least<(bool, bool, bool, u64), Story>,
+    ended: Least<(u8, u64), Story>,
     pub escaped: u64,
     pub unread: u64,
     pub in_libraries: u64,
@@ -201,12 +218,12 @@ impl<'a> Follower<'a> {
     }
 
     fn count(&mut self, story: Story) {
-        let is_loose = matches!(story.fate, Fate::Escaped | Fate::Unread);
+        let is_loose = story.fate.is_loose();
         self.escaped += u64::from(story.fate == Fate::Escaped);
         self.unread += u64::from(story.fate == Fate::Unread);
         self.in_libraries += u64::from(!is_loose && !story.is_own);
         if is_loose || story.is_own || !self.only_own {
-            self.ended.offer((!is_loose, !story.is_own, story.fate == Fate::Wrapped, story.first.time_ns), || story);
+            self.ended.offer((rank(story.fate, story.is_own), story.first.time_ns), || story);
         }
     }
 
@@ -262,7 +279,7 @@ impl Visitor for Follower<'_> {
 }
 
 impl Exception {
-    fn of(value: &Value, renderer: Renderer<'_>) -> Self {
+    pub(crate) fn of(value: &Value, renderer: Renderer<'_>) -> Self {
         let parts = if let Value::Object(object) = value { object.as_exception() } else { None };
         let text =
             |part: Option<&Value>| if let Some(Value::Text(text)) = part { Some(text.to_string_lossy()) } else { None };

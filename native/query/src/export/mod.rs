@@ -1,6 +1,7 @@
 //! Tapes in the formats of other tools. Each exporter takes any number of tapes and writes as it goes.
 
 mod mermaid;
+mod otlp;
 mod parquet;
 mod perfetto;
 mod stacks;
@@ -17,6 +18,7 @@ pub enum Format {
     Flamegraph,
     Mermaid,
     Parquet,
+    Otlp,
 }
 
 pub trait Exporter {
@@ -36,6 +38,7 @@ pub fn exporter<'a>(
         Format::Perfetto => Box::new(perfetto::Trace::new(out)),
         Format::Folded | Format::Flamegraph => Box::new(stacks::Stacks::new(out, format == Format::Flamegraph)),
         Format::Mermaid => Box::new(mermaid::Diagram::new(out, folding, rows)),
+        Format::Otlp => Box::new(otlp::Spans(out)),
         Format::Parquet => Box::new(parquet::Table::new(out)?),
     })
 }

@@ -18,6 +18,7 @@ use crate::jdbc::{Action, Jdbc};
 use crate::landmark::{is_jdk_proxy, is_own, is_transaction_step};
 use crate::method_table::MethodTable;
 use crate::render::{self, Detail, method_name, plural, printable};
+use crate::rethrow::only_closes;
 use crate::scan::{At, Exit, Thrown, Track, Visitor, replay};
 use crate::{Call, Mark, MemberPattern, Reader, Tops};
 
@@ -97,6 +98,8 @@ pub struct Folder<'a> {
     levels: Vec<Siblings>,
     /// How many calls have been entered. That count is a call's place in the tree, whatever its recording.
     entered: u64,
+    /// An exception was first seen in a catch that has no row, so the next one stands for its origin.
+    is_origin_owed: bool,
 }
 
 /// Bits of a frame's note.
@@ -118,7 +121,7 @@ impl<'a> Folder<'a> {
             is_landmark: is_transaction_step(method),
             is_hidden: folding.hidden.as_ref().is_some_and(|hidden| hidden.matches(&method.class, &method.name)),
         });
-        Folder { reader, is_app: folding.is_app, traits, jdbc, rows: 0, levels: Vec::new(), entered: 0 }
+        Folder { reader, is_app: folding.is_app, traits, jdbc, rows: 0, levels: Vec::new(), entered: 0, is_origin_owed: false }
     }
 
     /// Returns `top` and what lies under it in at most `rows` rows, or one if that is less.
@@ -149,6 +152,12 @@ impl<'a> Folder<'a> {
             tree.rows.push(FoldedRow { content, parent, level, is_last: index + 1 == count });
             self.flatten(node.children, node.id, level + 1, tree);
         }
+    }
+
+    fn only_closes(&self, track: &Track) -> io::Result<bool> {
+        let recording = self.reader.known_recording(track.recording)?;
+        let catch = self.reader.place_of_event(&recording, track.events() - 1)?;
+        catch.map_or(Ok(false), |catch| only_closes(self.reader, &recording, &catch))
     }
 
     fn push(&mut self, node: Node) {
@@ -187,7 +196,11 @@ impl Visitor for Folder<'_> {
     }
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {
-        let is_origin = caught.is_some_and(|caught| caught.is_origin);
+        let is_origin = caught.is_some_and(|caught| std::mem::take(&mut self.is_origin_owed) || caught.is_origin);
+        if caught.is_some() && track.top().note & KEPT != 0 && self.only_closes(track).unwrap_or(false) {
+            self.is_origin_owed = is_origin;
+            return;
+        }
         let is_custom = at.event.code.kind() == Kind::Custom && track.top().note & HIDDEN == 0;
         if (track.top().note & SHOWS_CALLEES != 0 || is_origin && track.top().note & KEPT != 0 || is_custom)
             && let Some(mark) = Mark::at(at)

@@ -1,6 +1,7 @@
 //! Builds the index of links from the directories and the first event of each branch.
 
 use std::io;
+use std::sync::Arc;
 
 use calltape_format::chunk::{Events, Run};
 use calltape_format::event::Kind;
@@ -8,8 +9,9 @@ use calltape_format::value::{Scalar, Value};
 use calltape_format::{ChunkIndex, RecordingId, Tape};
 use rustc_hash::FxHashMap;
 
-use super::{Link, Links};
+use super::{FIRST_TIE, Link, Links};
 use crate::Reader;
+use crate::network::Requests;
 use crate::recording::shown_calls;
 use crate::scan::{At, each_chunk};
 
@@ -42,18 +44,26 @@ struct Survey {
 /// A run with its index in the chunk, and the parent and position that its first event names.
 type Sighting = (u16, Run, Option<(RecordingId, u64)>);
 
-pub(super) fn index(reader: &Reader) -> io::Result<Links> {
-    if !reader.tape.has_branches() {
+pub(super) fn index(reader: &Reader, requests: &Requests) -> io::Result<Links> {
+    if !reader.tape.has_branches() && requests.within.is_empty() && requests.sent.is_empty() {
         return Ok(Links::default());
     }
-    let mut survey = Survey::of(reader)?;
+    let mut survey = Survey::of(reader, requests)?;
     survey.settle_claims(&reader.tape)?;
-    Ok(survey.into_links())
+    for (index, (tie, calls)) in (0..).zip(&requests.sent) {
+        let (recording, parent, position) = (RecordingId(FIRST_TIE + index), tie.sender.1, tie.position);
+        let link = Link { recording, parent, position, start_ns: tie.sent_ns, end_ns: tie.sent_ns, is_request: true, ..Link::default() };
+        survey.drafts.push(Draft { link, calls: *calls, events: 0 });
+    }
+    Ok(Links { ties: requests.sent.iter().map(|(tie, _)| Arc::clone(tie)).collect(), ..survey.into_links() })
 }
 
-fn sightings(tape: &Tape, chunk: ChunkIndex) -> io::Result<Vec<Sighting>> {
+fn sightings(tape: &Tape, chunk: ChunkIndex, requests: &Requests) -> io::Result<Vec<Sighting>> {
     let runs = (0..).zip(tape.directory(chunk)?.runs);
-    let runs = runs.filter(|(_, run)| run.branch_of.is_some() && !tape.definitions().is_dropped(run));
+    let may_hang = |run: &Run| {
+        run.branch_of.is_some() && !requests.served.contains_key(&run.recording) || requests.within.contains_key(&run.recording)
+    };
+    let runs = runs.filter(|(_, run)| may_hang(run) && !tape.definitions().is_dropped(run));
     let mut found: Vec<Sighting> = runs.map(|(index, run)| (index, run, None)).collect();
     if found.iter().any(|(_, run, _)| run.start.events == 0) {
         let events = tape.events(chunk)?;
@@ -75,12 +85,12 @@ fn hand_off_place(events: &Events, run: usize) -> Option<(RecordingId, u64)> {
 }
 
 impl Survey {
-    fn of(reader: &Reader) -> io::Result<Self> {
+    fn of(reader: &Reader, requests: &Requests) -> io::Result<Self> {
         let (mut survey, mut indices) = (Survey::default(), FxHashMap::default());
         let tape = &reader.tape;
         each_chunk(
             reader,
-            |chunk| sightings(tape, chunk),
+            |chunk| sightings(tape, chunk, requests),
             |chunk, found| {
                 for (index, run, place) in found {
                     let draft = *indices.entry(run.recording).or_insert_with(|| {
@@ -93,6 +103,9 @@ impl Survey {
                 Ok(())
             },
         )?;
+        survey.claims.extend(requests.within.iter().filter_map(|(served, &(parent, position))| {
+            Some(Claim { parent, position, draft: *indices.get(served)?, is_request: true })
+        }));
         Ok(survey)
     }
 
@@ -141,7 +154,7 @@ impl Survey {
             all[index].root = index_of(&all, parent).map_or(parent, |parent| all[parent].root);
         }
         for index in (0..all.len()).rev() {
-            index_of(&all, all[index].parent).into_iter().for_each(|parent| calls[parent] += calls[index]);
+            index_of(&all, all[index].parent).into_iter().for_each(|parent| calls[parent] = calls[parent].saturating_add(calls[index]));
         }
 
         let mut slots: Vec<_> = (0..all.len() as u32).collect();
@@ -153,6 +166,6 @@ impl Survey {
         }
         runs.retain_mut(|run| slot_of_draft[run.0 as usize].map(|slot| run.0 = slot).is_some());
         runs.sort_by_key(|run| run.0);
-        Links { all, slots, calls_before, runs }
+        Links { all, slots, calls_before, runs, ties: Vec::new() }
     }
 }

@@ -13,9 +13,12 @@ use std::sync::{Arc, OnceLock};
 use calltape_format::{CallId, ChunkIndex, RecordingId};
 pub use crossing::{Crossing, Passage};
 
-use crate::{Call, Reader};
+use crate::network::{Requests, Tie};
+use crate::{Call, Mark, Reader};
 
 const SEARCHED_FOR_WIDTH: usize = 1024;
+/// A link to another tape has this plus its index among the ties for a recording. No tape can hold such an id.
+const FIRST_TIE: u64 = 1 << 63;
 
 /// Is built when first needed. Readers of one tape can share it.
 #[derive(Clone, Default)]
@@ -48,6 +51,17 @@ pub(crate) struct Links {
     calls_before: Vec<u64>,
     /// Where the links' runs lie, by slot and then in the tape's order.
     runs: Vec<(u32, ChunkIndex, u16)>,
+    ties: Vec<Arc<Tie>>,
+}
+
+impl LinkIndex {
+    pub(crate) fn with(reader: &Reader, requests: &Requests) -> io::Result<Self> {
+        build::index(reader, requests).map(Self::of)
+    }
+
+    pub(crate) fn of(links: Links) -> Self {
+        LinkIndex(Arc::new(Arc::new(links).into()))
+    }
 }
 
 impl Reader {
@@ -55,7 +69,7 @@ impl Reader {
         if let Some(links) = self.link_index.0.get() {
             return Ok(links);
         }
-        let links = build::index(self)?;
+        let links = build::index(self, &Requests::of(self)?)?;
         Ok(self.link_index.0.get_or_init(|| Arc::new(links)))
     }
 
@@ -63,8 +77,8 @@ impl Reader {
     pub fn greatest_id(&self, top: &Call) -> CallId {
         let links = self.links().ok().filter(|_| top.has_links());
         let root = top.recording.link.map_or(top.id.recording, |link| link.root);
-        let last = links.and_then(|links| links.all.iter().rev().take(SEARCHED_FOR_WIDTH).find(|it| it.root == root));
-        let last = last.or(links.map(|links| links.at(top.slots.end - 1)));
+        let last = links.and_then(|links| links.all().iter().rev().take(SEARCHED_FOR_WIDTH).find(|it| it.root == root));
+        let last = last.or(links.map(|links| links.at(top.slots.end - 1)).filter(|link| link.recording.0 < FIRST_TIE));
         let number = top.last_number.max(top.calls.saturating_sub(top.slots.len() as u64));
         CallId { recording: last.map_or(top.id.recording, |link| link.recording), number }
     }
@@ -76,9 +90,19 @@ impl Reader {
 }
 
 impl Links {
-    /// Parents come before their children.
+    /// Those within the tape. Parents come before their children.
     pub fn all(&self) -> &[Link] {
-        &self.all
+        &self.all[..self.all.len() - self.ties.len()]
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.all.len()
+    }
+
+    /// What stands for a link to another tape.
+    pub fn request_at(&self, link: &Link) -> Option<Mark> {
+        let tie = self.ties.get(link.recording.0.checked_sub(FIRST_TIE)? as usize)?;
+        Some(Mark::Request { tie: Arc::clone(tie), calls: self.calls(&(link.slot..link.slot + 1)) })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,7 +110,7 @@ impl Links {
     }
 
     pub fn of(&self, recording: RecordingId) -> Option<&Link> {
-        self.all.binary_search_by_key(&recording, |link| link.recording).ok().map(|index| &self.all[index])
+        self.all().binary_search_by_key(&recording, |link| link.recording).ok().map(|index| &self.all[index])
     }
 
     pub fn root_of(&self, recording: RecordingId) -> RecordingId {

@@ -6,7 +6,7 @@ use calltape_format::value::{Scalar, Value};
 
 use super::{Detail, Renderer, duration, plural, printable, simple_name};
 use crate::call::site;
-use crate::{Argument, Call, Crossing, Mark, Outcome, Passage, Thread, span};
+use crate::{Argument, Call, Crossing, CustomEvent, Mark, Outcome, Passage, Thread, span};
 
 /// A call in parts, so that each can be styled: `Cart@4b1c.` `add` `(sku: "tea")` ` → 2`.
 pub struct CallText {
@@ -126,13 +126,19 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
             }
             None => "suspended, and not seen to resume".to_owned(),
         },
-        Mark::Custom(event) => {
-            let field = |(name, value): (String, _)| format!("{}: {}", printable(&name), renderer.text(value, detail));
-            let fields = event.named_fields(definitions).map(field).collect::<Vec<_>>().join(", ");
-            let time = event.duration_ns.map(|ns| format!(" took {}", duration(ns))).unwrap_or_default();
-            format!("event {}({fields}){time}", printable(event.name(definitions)))
+        Mark::Custom(custom) => {
+            let time = custom.duration_ns.map(|ns| format!(" took {}", duration(ns))).unwrap_or_default();
+            format!("event {}{time}", event(custom, definitions, detail))
         }
+        Mark::Request { tie, .. } => format!("sent a request that {} served", tie.id),
     }
+}
+
+/// Such as `order(id: 7)`.
+pub(crate) fn event(event: &CustomEvent, definitions: &Definitions, detail: Detail) -> String {
+    let field = |(name, value): (String, _)| format!("{}: {}", printable(&name), Renderer(definitions).text(value, detail));
+    let fields: Vec<_> = event.named_fields(definitions).map(field).collect();
+    format!("{}({})", printable(event.name(definitions)), fields.join(", "))
 }
 
 /// Such as `task on pool-1 after 2.0 ms`. An inline call needs no words.

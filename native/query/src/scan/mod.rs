@@ -44,7 +44,7 @@ pub(crate) trait Visitor {
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {}
     /// A write, a loss, a custom event, or a catch, which comes with its exception.
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {}
-    /// A suspension or a gap, which are no single event.
+    /// A suspension, a gap or a request to another tape, which are no single event.
     fn remark(&mut self, track: &mut Track, mark: Mark) {}
     /// It may lie in no call.
     fn custom(&mut self, track: &mut Track, at: At<'_>) {

@@ -21,7 +21,7 @@ struct Playback {
 
 pub(crate) fn replay(reader: &Reader, top: &Call, scope: &Scope, visitor: &mut impl Visitor) -> io::Result<()> {
     let mut open = vec![Playback {
-        track: Track::before(top, scope),
+        track: Track::before(top, reader.thread_of(top)?, scope),
         recording: Rc::clone(&top.recording),
         stretch: top.entry.stretch,
         is_before_stretch: false,

@@ -59,7 +59,7 @@ pub(crate) fn scan(
         test,
         visitor,
         tracks: FxHashMap::default(),
-        states: scope.links.all().iter().map(|_| LinkState::Early(0)).collect(),
+        states: (0..scope.links.slot_count()).map(|_| LinkState::Early(0)).collect(),
         behind: VecDeque::new(),
         retested: LruCache::new(RETESTED_CHUNKS),
     };

@@ -100,10 +100,11 @@ impl Track {
         track
     }
 
-    pub(super) fn before(call: &Call, scope: &Scope) -> Self {
+    pub(super) fn before(call: &Call, thread: Rc<Thread>, scope: &Scope) -> Self {
         let (run, events) = (&call.recording.stretches[call.entry.stretch].run, call.entry.number(&call.recording));
         Track {
             reached: Progress { events, calls: call.id.number - 1, depth: call.depth - 1 },
+            thread,
             slots: call.slots.clone(),
             is_before_cut: run.precedes_cut,
             ..Track::new(run, None, scope)
@@ -209,8 +210,25 @@ impl Track {
         visitor.pause(self);
     }
 
-    /// Plays events off the front of `span`, up to its end or to the next link, which it returns.
+    /// Plays events off the front of `span`, up to its end or to the next link within the tape, which it returns.
     pub(super) fn play_to_link(
+        &mut self,
+        chunk: (&Events, &[u32]),
+        span: &mut Range<usize>,
+        scope: &Scope,
+        visitor: &mut impl Visitor,
+    ) -> Option<(Link, Rc<Handover>)> {
+        loop {
+            let (link, handover) = self.play_to_slot(chunk, span, scope, visitor)?;
+            match scope.links.request_at(&link) {
+                Some(_) if self.frames.is_empty() => {}
+                Some(request) => visitor.remark(self, request),
+                None => return Some((link, handover)),
+            }
+        }
+    }
+
+    fn play_to_slot(
         &mut self,
         (events, passed): (&Events, &[u32]),
         span: &mut Range<usize>,

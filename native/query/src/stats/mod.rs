@@ -29,6 +29,16 @@ pub enum Grouping {
     Package,
 }
 
+impl Grouping {
+    pub(crate) fn name_of(self, class: &str, method: &str) -> String {
+        match self {
+            Grouping::Method => format!("{class}.{method}"),
+            Grouping::Class => class.to_owned(),
+            Grouping::Package => class.rsplit_once('.').map_or("(default package)", |(package, _)| package).to_owned(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Order {
     #[default]
@@ -128,13 +138,7 @@ impl Profile {
     }
 
     fn group_of(&mut self, method: &Method) -> u32 {
-        let name = match self.grouping {
-            Grouping::Method => format!("{}.{}", method.class, method.name),
-            Grouping::Class => method.class.clone(),
-            Grouping::Package => {
-                method.class.rsplit_once('.').map_or("(default package)", |(package, _)| package).to_owned()
-            }
-        };
+        let name = self.grouping.name_of(&method.class, &method.name);
         let index = *self.indices.entry(name).or_insert_with_key(|name| {
             self.rows.push(StatsRow { name: name.clone(), ..StatsRow::default() });
             self.tallies.push(Tally::default());

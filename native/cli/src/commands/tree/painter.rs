@@ -1,0 +1,254 @@
+//! Prints one tree, with the recordings that served its requests on other tapes.
+
+use anyhow::Result;
+use calltape_format::CallId;
+use calltape_query::fold::{Folded, FoldedRow, Folder, Folding, Run, Sql};
+use calltape_query::json::CallJson;
+use calltape_query::network::Tie;
+use calltape_query::render::plural;
+use calltape_query::{Call, Children, Content, Crossing, Filter, Item, Mark, Reader, Standing, Top, Tops, Walk, overview};
+use serde::Serialize;
+
+use crate::output::{DIM, Output};
+use crate::rows::{RowPrinter, RowText};
+
+/// A folded tree is put together in memory, so even --all has a bound.
+const MAX_FOLDED_ROWS: usize = 50_000;
+
+#[derive(Serialize)]
+struct FoldedCallJson<'a> {
+    #[serde(flatten)]
+    call: CallJson<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sql: Option<Sql>,
+}
+
+#[derive(Serialize)]
+struct RunJson {
+    parent: Option<String>,
+    #[serde(flatten)]
+    run: Run,
+}
+
+pub struct Style {
+    /// Nothing for a tree that is not folded.
+    pub folding: Option<Folding>,
+    pub depth: usize,
+    pub is_json: bool,
+}
+
+/// Where the part of a tree that one tape has stands in the whole.
+#[derive(Clone)]
+struct Mount {
+    tape: usize,
+    level: usize,
+    is_last: bool,
+    /// If it served a request: the call that it is shown under, and the way from there.
+    sender: Option<(Option<String>, Crossing)>,
+}
+
+/// Where a row stands within such a part.
+#[derive(Clone, Copy)]
+struct Position {
+    parent: Option<CallId>,
+    level: usize,
+    is_last: bool,
+}
+
+pub struct Painter<'a> {
+    readers: &'a [Reader],
+    style: &'a Style,
+    /// For each tape: they hold only the filter's times.
+    times: Vec<Tops<'a>>,
+    folders: Vec<Option<Folder<'a>>>,
+    printer: RowPrinter,
+    /// No row has been left out for lack of room.
+    pub is_whole: bool,
+}
+
+/// Shares the rows that a part of a tree has left among its requests.
+struct Budget {
+    spare: Option<usize>,
+    requests: usize,
+}
+
+impl Budget {
+    fn new(rows: Option<usize>, used: usize, requests: usize) -> Self {
+        Budget { spare: rows.map(|rows| rows.saturating_sub(used)), requests }
+    }
+
+    /// With the row of the request itself.
+    fn share(&self) -> Option<usize> {
+        self.spare.map(|spare| 1 + spare / self.requests.max(1))
+    }
+
+    /// Returns the rows that it took besides that one.
+    fn spend(&mut self, rows: usize) -> usize {
+        let extra = rows.saturating_sub(1);
+        (self.spare, self.requests) = (self.spare.map(|it| it.saturating_sub(extra)), self.requests.saturating_sub(1));
+        extra
+    }
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(readers: &'a [Reader], style: &'a Style, filter: &Filter) -> Result<Self> {
+        let times = Filter { from: filter.from, to: filter.to, min_duration_ns: filter.min_duration_ns, ..Filter::default() };
+        let times = readers.iter().map(|reader| Tops::new(reader, &times)).collect::<Result<_, _>>()?;
+        let folders = readers.iter().map(|reader| style.folding.as_ref().map(|it| Folder::new(reader, it))).collect();
+        Ok(Painter { readers, style, times, folders, printer: RowPrinter::default(), is_whole: true })
+    }
+
+    /// Returns how many rows it printed. Without `rows` it prints all.
+    pub fn paint(&mut self, out: &mut Output, tape: usize, top: &Top, rows: Option<usize>) -> Result<usize> {
+        let reader = &self.readers[tape];
+        let first = top.first_call(reader)?;
+        self.printer = first.map(|call| RowPrinter::new(&call, reader, self.readers)).unwrap_or_default();
+        let tie = reader.tie_of(top.recording.id).filter(|_| top.standing != Standing::Part);
+        let sender = tie.map(|tie| tie.sender_id(self.readers).map(|id| (id, tie.crossing))).transpose()?;
+        self.paint_part(out, top, &Mount { tape, level: 0, is_last: true, sender }, rows)
+    }
+
+    fn paint_part(&mut self, out: &mut Output, top: &Top, mount: &Mount, rows: Option<usize>) -> Result<usize> {
+        if self.style.folding.is_none() && rows.is_none() {
+            return self.paint_walk(out, top, mount).map(|()| 0);
+        }
+        self.is_whole &= top.call.is_some() || rows.is_none();
+        let Some(call) = top.first_call(&self.readers[mount.tape])? else { return Ok(0) };
+        match rows.filter(|_| self.style.folding.is_none()) {
+            Some(rows) => self.paint_overview(out, &call, mount, rows),
+            None => self.paint_folded(out, &call, mount, rows),
+        }
+    }
+
+    fn paint_walk(&mut self, out: &mut Output, top: &Top, mount: &Mount) -> Result<()> {
+        for row in Walk::from(&self.readers[mount.tape], top, self.style.depth - mount.level)? {
+            let row = row?;
+            let position = Position { parent: row.parent, level: row.level, is_last: row.is_last };
+            match &row.item {
+                Item::Call(call) if !self.times[mount.tape].admits(call) => {}
+                Item::Call(call) => self.paint_call(out, call, None, position, mount)?,
+                Item::Mark(mark) => _ = self.paint_mark(out, mark, position, mount, None)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn paint_overview(&mut self, out: &mut Output, top: &Call, mount: &Mount, rows: usize) -> Result<usize> {
+        let reader = &self.readers[mount.tape];
+        let show = |item: &Item, parent: Option<CallId>| match item {
+            Item::Call(call) => Ok(Ok(RowText::of_call(call, crossing(reader, call, parent, mount)?, reader)?)),
+            Item::Mark(mark) => Ok(Err(mark.clone())),
+        };
+        let is_request = |it: &Content<_>| matches!(it, Content::Item(Err(Mark::Request { .. })));
+        let mut tree = overview(reader, top.clone(), rows, show)?;
+        if !tree.is_whole && tree.lines.iter().any(|line| is_request(&line.content)) {
+            tree = overview(reader, top.clone(), rows.div_ceil(2), show)?;
+        }
+        let mut used = tree.lines.len();
+        let mut budget = Budget::new(Some(rows), used, tree.lines.iter().filter(|it| is_request(&it.content)).count());
+        self.is_whole &= tree.is_whole;
+        for line in tree.lines {
+            let position = Position { parent: None, level: line.level, is_last: line.is_last };
+            match line.content {
+                Content::Item(Ok(text)) => self.print(out, text, position, mount)?,
+                Content::Item(Err(mark)) => used += self.paint_mark(out, &mark, position, mount, Some(&mut budget))?,
+                Content::More { parent, calls } => {
+                    let more = if calls == 0 { "more".to_owned() } else { plural(calls, "more call") };
+                    let text = RowText::remark(DIM, format!("… {more}: --call {} --depth 1", reader.id(parent)));
+                    self.print(out, text, position, mount)?
+                }
+            }
+        }
+        Ok(used)
+    }
+
+    fn paint_folded(&mut self, out: &mut Output, top: &Call, mount: &Mount, rows: Option<usize>) -> Result<usize> {
+        let (reader, times) = (&self.readers[mount.tape], &self.times[mount.tape]);
+        let folder = self.folders[mount.tape].as_mut().expect("the style folds");
+        let is_request = |row: &&FoldedRow| matches!(row.content, Folded::Mark(Mark::Request { .. }));
+        let room = rows.unwrap_or(usize::MAX).min(MAX_FOLDED_ROWS);
+        let mut tree = folder.fold(times, top, room)?;
+        if rows.is_some() && !tree.is_whole && tree.rows.iter().any(|row| is_request(&row)) {
+            tree = folder.fold(times, top, room.div_ceil(2))?;
+        }
+        let mut used = tree.rows.len();
+        let mut budget = Budget::new(rows, used, tree.rows.iter().filter(is_request).count());
+        self.is_whole &= tree.is_whole;
+        for FoldedRow { content, parent, level, is_last } in tree.rows {
+            let position = Position { parent, level, is_last };
+            match content {
+                _ if mount.level + level > self.style.depth => {}
+                Folded::Call { id, sql } => self.paint_call(out, &reader.seen(id)?, sql, position, mount)?,
+                Folded::Mark(mark) => used += self.paint_mark(out, &mark, position, mount, Some(&mut budget))?,
+                Folded::Run(run) if self.style.is_json => out.json(&RunJson { parent: parent.map(|it| reader.id(it)), run })?,
+                Folded::Run(run) => self.print(out, RowText::remark(DIM, run.text), position, mount)?,
+            }
+        }
+        Ok(used)
+    }
+
+    fn paint_call(&mut self, out: &mut Output, call: &Call, sql: Option<Sql>, position: Position, mount: &Mount) -> Result<()> {
+        let reader = &self.readers[mount.tape];
+        if !self.style.is_json {
+            let text = RowText::of_call(call, crossing(reader, call, position.parent, mount)?, reader)?;
+            return self.print(out, sql.iter().fold(text, RowText::with_sql), position, mount);
+        }
+        let mut json = CallJson::of(reader, call, position.parent)?;
+        if let Some((sender, crossing)) = mount.sender.as_ref().filter(|_| position.parent.is_none()) {
+            json = json.sent_by(sender.clone(), *crossing);
+        }
+        Ok(if sql.is_some() { out.json(&FoldedCallJson { call: json, sql }) } else { out.json(&json) }?)
+    }
+
+    /// Returns how many rows it printed beyond one.
+    fn paint_mark(
+        &mut self,
+        out: &mut Output,
+        mark: &Mark,
+        position: Position,
+        mount: &Mount,
+        budget: Option<&mut Budget>,
+    ) -> Result<usize> {
+        let reader = &self.readers[mount.tape];
+        match mark {
+            Mark::Request { tie, calls: 1.. } => {
+                let sender = Some((position.parent.map(|parent| reader.id(parent)), tie.crossing));
+                let mount = Mount { tape: tie.tape, level: mount.level + position.level, is_last: position.is_last, sender };
+                let used = self.paint_served(out, tie, mount, budget.as_ref().and_then(|budget| budget.share()))?;
+                Ok(budget.map_or(0, |budget| budget.spend(used)))
+            }
+            _ if self.style.is_json => Ok(0),
+            _ => self.print(out, RowText::of_mark(mark, reader), position, mount).map(|()| 0),
+        }
+    }
+
+    fn paint_served(&mut self, out: &mut Output, tie: &Tie, mount: Mount, rows: Option<usize>) -> Result<usize> {
+        let reader = &self.readers[tie.tape];
+        let Some(recording) = reader.recording(tie.recording)? else { return Ok(0) };
+        let (mut calls, mut used) = (Children::top_level(reader, &recording), 0);
+        let mut next = calls.next_call()?;
+        while let Some(call) = next {
+            next = calls.next_call()?;
+            if rows.is_some_and(|rows| used + 1 >= rows) && next.take().is_some() {
+                self.is_whole = false;
+            }
+            let mount = Mount { is_last: mount.is_last && next.is_none(), ..mount.clone() };
+            let top = Top { recording: recording.clone(), call: Some(call), standing: Standing::Part };
+            let left = rows.map(|rows| rows.saturating_sub(used).div_ceil(1 + usize::from(next.is_some())));
+            used += self.paint_part(out, &top, &mount, left)?;
+        }
+        Ok(used)
+    }
+
+    fn print(&mut self, out: &mut Output, text: RowText, position: Position, mount: &Mount) -> Result<()> {
+        let is_last = if position.level == 0 { mount.is_last } else { position.is_last };
+        Ok(self.printer.print(out, text, mount.level + position.level, is_last)?)
+    }
+}
+
+fn crossing(reader: &Reader, call: &Call, parent: Option<CallId>, mount: &Mount) -> std::io::Result<Option<Crossing>> {
+    match mount.sender.as_ref().filter(|_| parent.is_none()) {
+        Some((_, crossing)) => Ok(Some(*crossing)),
+        None => reader.crossing(call, parent),
+    }
+}

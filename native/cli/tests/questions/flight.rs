@@ -1,0 +1,139 @@
+//! Custom events, what the JVM was doing, and tapes that are still growing.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use calltape_format::activity::{Activity, Field, FieldValue};
+use calltape_format::definition::Frame;
+use calltape_format::event::HandOffKind;
+
+use crate::script::{NULL, Script, int, long, text};
+
+/// On the thread `main`, and in microseconds.
+fn activity(name: &str, start: i64, duration: u64, field: (&str, &str)) -> Activity {
+    Activity {
+        name: name.to_owned(),
+        start_unix_ns: start * 1000,
+        duration_ns: duration * 1000,
+        thread_id: 4,
+        thread_name: "main".to_owned(),
+        fields: vec![Field { name: field.0.to_owned(), value: Some(FieldValue::Text(field.1.to_owned())) }],
+        frames: Vec::new(),
+    }
+}
+
+/// A recording with two events, an event outside any, and one from JFR.
+fn shop() -> Script {
+    let mut script = Script::default();
+    script.begin("main").enter("app.Shop.order", &[]).custom("placed", NULL, int(7));
+    let ticket = script.hand_off(HandOffKind::Task);
+    script.begin_task(ticket, "pool").enter("lib.Job.run", &[]).custom("shop.paid", long(2000), text("a\u{1b}b"));
+    script.leave(&[]).leave(&[]).back_to(1).leave(&[]);
+    script.begin("timer").enter("dev.calltape.Calltape.event", &[]).custom("tick", NULL, int(1)).leave(&[]);
+    script.builder.activity(&[activity("app.Login", 20, 0, ("user", "ann")), activity("jdk.GCPhasePause", 3, 1, ("name", "GC"))]);
+    script
+}
+
+#[test]
+fn events_are_rows_of_the_tree_and_of_their_own_list() {
+    let desk = shop().saved();
+    let rows = [
+        "1.1 Shop.order()",
+        "├─ event placed(id: 7)",
+        "2.2 └─ [task on pool after 1.0 µs] Job.run()",
+        "└─ event shop.paid(id: \"a\\u001bb\") took 2.0 µs",
+    ];
+    assert_eq!([desk.rows("tree a.tape"), desk.rows("tree a.tape --app")], [rows; 2]);
+    assert_eq!(desk.fields("tree a.tape", "events/0/name events/0/fields/id/text")[0], "placed 7");
+    assert_eq!(
+        desk.fields("events a.tape", "name source call thread duration_ns"),
+        ["placed calltape 1.1 main null", "shop.paid calltape 2.2 pool 2000", "tick calltape null timer null", "app.Login jfr null main null"]
+    );
+    let names = |filter: &str| desk.fields(&format!("events a.tape {filter}"), "name").join(" ");
+    let filters = ["--name paid", "--name jdk.GC*", "--name *", "--call 1", "--thread timer", "--min-duration 1us"];
+    assert_eq!(
+        filters.map(names),
+        ["shop.paid", "jdk.GCPhasePause", "placed shop.paid tick app.Login", "placed shop.paid", "tick", "shop.paid"]
+    );
+    assert_eq!(desk.run("events a.tape --name pai").0, 1);
+    assert!(desk.run("events a.tape").1.contains("app.Login(user: \"ann\")"));
+    assert_eq!(desk.fields("find a.tape 7 --in event", "id"), ["1.1"]);
+    assert_eq!([desk.fields("list a.tape", "id calls"), desk.fields("summary a.tape", "info/recordings calls")], [["1.1 2"], ["1 2"]]);
+}
+
+#[test]
+fn show_says_what_held_a_call_up() {
+    let mut script = Script::default();
+    script.begin("main").enter("app.Shop.orderLater", &[]).wait(97).suspend(100, "io").wait(99).leave(&[]);
+    script.builder.activity(&[
+        activity("jdk.JavaMonitorEnter", 10, 30, ("monitorClass", "app.Stock")),
+        activity("jdk.JavaMonitorEnter", 50, 10, ("monitorClass", "app.Till")),
+        Activity { thread_id: 0, ..activity("jdk.GCPhasePause", 290, 50, ("name", "GC Pause")) },
+        // Its first thread had gone on to other work.
+        activity("jdk.FileRead", 120, 50, ("path", "/a")),
+        Activity { thread_id: 2, ..activity("jdk.FileRead", 210, 5, ("path", "/b")) },
+    ]);
+    let shown = script.saved().run("show a.tape 1").1;
+    let expected = "Held up     40 µs in 2 lock waits (app.Stock)\n            10 µs in 1 GC pause (GC Pause)\n            5.0 µs in 1 file I/O call (/b)\n";
+    assert!(shown.contains(expected), "{shown}");
+}
+
+#[test]
+fn samples_make_a_profile() {
+    let mut script = Script::default();
+    script.begin("main").enter("app.Shop.order", &[]).wait(50).leave(&[]);
+    assert!(Script::default().saved().run("stats a.tape --samples").2.contains("record with jfr=true"));
+    let sample = |start, frames: &[&str]| {
+        let frame = |name: &&str| name.rsplit_once('.').map(|(class, method)| Frame { class: class.into(), method: method.into(), ..Frame::default() });
+        Activity { frames: frames.iter().filter_map(frame).collect(), ..activity("jdk.ExecutionSample", start, 0, ("", "")) }
+    };
+    script.builder.activity(&[
+        sample(10, &["java.util.Arrays.sort", "java.util.Arrays.sort", "app.Shop.order"]),
+        sample(20, &["java.util.Arrays.sort", "app.Shop.order"]),
+        sample(30, &["app.Shop.order"]),
+        sample(90, &["java.lang.String.hashCode"]),
+    ]);
+    let (desk, fields) = (script.saved(), "name own self_samples total_samples of_samples");
+    assert_eq!(
+        desk.fields("stats a.tape --samples", fields),
+        ["java.util.Arrays.sort false 2 2 4", "app.Shop.order true 1 3 4", "java.lang.String.hashCode false 1 1 4"]
+    );
+    assert_eq!(desk.fields("stats a.tape --samples --call 1 --by package --sort total", fields), ["app true 1 3 3", "java.util false 2 2 3"]);
+}
+
+#[test]
+fn tail_tells_all_of_a_closed_tape_and_ends() {
+    let desk = shop().saved();
+    assert_eq!(
+        desk.fields("tail a.tape", "kind id calls name call"),
+        ["event - - placed 1.1", "event - - shop.paid 2.2", "recording 1.1 2 - -", "event - - tick null", "event - - app.Login null"]
+    );
+    assert_eq!(desk.fields("tail a.tape --method Job.run", "id name"), ["- shop.paid", "2.2 -"]);
+    assert_eq!(desk.fields("tail a.tape --name tick", "name"), ["tick"]);
+    assert_eq!(desk.run("tail a.tape --new --json"), (0, String::new(), String::new()));
+    assert!(desk.run("tail b.tape").2.contains("there is no such file"));
+}
+
+#[test]
+fn tail_follows_a_tape_as_it_grows() {
+    let mut script = Script::default();
+    script.begin("old").call("app.Shop.stale", &[], &[]).begin("main").enter("app.Shop.slow", &[]).builder.flush();
+    let first = script.wait(20_000_000).begin("other").call("app.Shop.quick", &[], &[]).builder.flush();
+    let second = script.back_to(2).custom("halfway", NULL, int(1)).builder.flush();
+    let (bytes, desk) = (script.leave(&[]).builder.close(), Script::default().saved());
+    let path = desk.0.path().join("live.tape");
+    let mut file = File::create(&path).unwrap();
+    file.lock().unwrap();
+    file.write_all(&bytes[..first]).unwrap();
+
+    let mut command = Command::new(env!("CARGO_BIN_EXE_calltape"));
+    let mut tail = command.arg("tail").arg(&path).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(tail.stdout.take().unwrap()).lines().skip(1).map(Result::unwrap);
+    assert!(lines.next().unwrap().ends_with("Shop.quick()"));
+    file.write_all(&bytes[first..second + 5]).unwrap();
+    assert!(lines.next().unwrap().ends_with("halfway(id: 1)"));
+    file.write_all(&bytes[second + 5..]).unwrap();
+    assert!(lines.next().unwrap().ends_with("Shop.slow()"));
+    assert!(lines.next().is_none() && tail.wait().unwrap().success());
+}

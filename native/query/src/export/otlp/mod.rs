@@ -1,0 +1,217 @@
+//! OpenTelemetry spans, as protobuf: one for each root, own call, test, SQL statement, step of a transaction and request.
+
+mod messages;
+mod traces;
+
+use std::io::{self, Write};
+
+use calltape_format::CallId;
+use calltape_format::value::Value;
+use messages::{Attribute, Event, Export, InstrumentationScope, Link, Resource, ResourceSpans, ScopeSpans, Span, Status};
+use prost::Message;
+use rustc_hash::FxHashMap;
+use traces::{Sent, Traces};
+
+use super::Exporter;
+use crate::call::method;
+use crate::exceptions::Exception;
+use crate::jdbc::{Action, Jdbc};
+use crate::landmark::{is_own, is_transaction_step};
+use crate::method_table::MethodTable;
+use crate::render::{Detail, Renderer, method_name, simple_name};
+use crate::scan::{At, Exit, Track, Visitor, scan};
+use crate::scope::Scope;
+use crate::{Filter, Mark, Reader, span};
+
+const SPANS_IN_BATCH: usize = 512;
+/// OpenTelemetry's own default.
+const MAX_EVENTS: usize = 128;
+
+pub(super) struct Spans<W>(pub W);
+
+/// A frame's note is the id of the nearest span at or around it, or zero.
+struct Writer<'a, W> {
+    out: &'a mut W,
+    error: Option<io::Error>,
+    reader: &'a Reader,
+    scope: &'a Scope,
+    traces: Traces,
+    jdbc: Jdbc,
+    is_landmark: MethodTable<bool>,
+    /// By id.
+    open: FxHashMap<u64, Span>,
+    batch: Vec<Span>,
+    calls: u64,
+}
+
+impl<W: Write> Exporter for Spans<W> {
+    fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<u64> {
+        let (definitions, scope) = (reader.definitions(), &Scope::new(reader, filter)?);
+        let mut writer = Writer {
+            out: &mut self.0,
+            error: None,
+            reader,
+            scope,
+            traces: Traces::of(reader)?,
+            jdbc: Jdbc::new(definitions),
+            is_landmark: MethodTable::new(definitions, |method| is_own(method) || is_transaction_step(method)),
+            open: FxHashMap::default(),
+            batch: Vec::new(),
+            calls: 0,
+        };
+        scan(reader, scope, None, &mut writer)?;
+        writer.flush();
+        writer.error.map_or(Ok(writer.calls), Err)
+    }
+
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl<W: Write> Writer<'_, W> {
+    fn flush(&mut self) {
+        let (process, spans) = (&self.reader.definitions().process, std::mem::take(&mut self.batch));
+        if spans.is_empty() || self.error.is_some() {
+            return;
+        }
+        let name = Some(simple_name(&process.main_class)).filter(|name| !name.is_empty());
+        let attributes = vec![
+            Attribute::text("service.name", name.unwrap_or_else(|| "unknown_service:java".to_owned())),
+            Attribute::number("process.pid", process.pid.into()),
+            Attribute::text("process.runtime.version", &process.java_version),
+        ];
+        let scope = InstrumentationScope { name: "calltape".to_owned(), version: process.agent_version.clone() };
+        let resource_spans = ResourceSpans { resource: Resource { attributes }, scope_spans: ScopeSpans { scope, spans } };
+        self.error = self.out.write_all(&Export { resource_spans }.encode_to_vec()).err();
+    }
+
+    fn unix_ns(&self, time_ns: u64) -> u64 {
+        time_ns.saturating_add_signed(self.scope.wall_offset_ns)
+    }
+
+    fn text(&self, value: &Value) -> String {
+        Renderer(self.reader.definitions()).text(value, Detail::Brief)
+    }
+
+    #[cold]
+    fn begin(&mut self, track: &mut Track, at: At<'_>, is_outermost: bool) {
+        let (call, definitions) = (track.id(), self.reader.definitions());
+        let (id, method) = (self.traces.id(call), method(definitions, at.event.subject));
+        let served = self.traces.served.get(&call.recording).filter(|_| is_outermost);
+        let parent = served.map_or(std::mem::replace(&mut track.top().note, id), |context| context.span);
+        let arguments: Vec<_> = at.values().skip(method.enters_with_receiver().into()).map(|it| self.text(&it)).collect();
+        let span = Span {
+            trace_id: self.traces.trace_of(call.recording, self.scope.links.root_of(call.recording)).to_be_bytes().into(),
+            id: id.to_be_bytes().into(),
+            parent_id: if parent == 0 { Vec::new() } else { parent.to_be_bytes().into() },
+            name: definitions.spans.get(&call).map_or_else(|| method_name(method), span::label),
+            kind: if served.is_some() { messages::SERVER } else { messages::INTERNAL },
+            start_unix_ns: self.unix_ns(at.event.time_ns),
+            attributes: vec![
+                Attribute::text("calltape.id", self.reader.id(call)),
+                Attribute::text("code.function.name", format!("{}.{}", method.class, method.name)),
+                Attribute::text("thread.name", track.thread.to_string()),
+                Attribute::number("thread.id", track.thread.id),
+                Attribute::text("calltape.arguments", arguments.join(", ")),
+            ],
+            ..Span::default()
+        };
+        self.open.insert(id, span);
+    }
+
+    #[cold]
+    fn end(&mut self, mut span: Span, call: CallId, exit: &Exit<'_>, action: Option<Action>) {
+        let definitions = self.reader.definitions();
+        span.end_unix_ns = span.start_unix_ns.saturating_add(exit.duration_ns);
+        if let Some(Action::Execute(execution)) = action {
+            let verb = execution.sql.as_ref().and_then(|sql| sql.split_whitespace().next());
+            (span.name, span.kind) = (verb.map_or("SQL".to_owned(), str::to_uppercase), messages::CLIENT);
+            span.attributes.push(Attribute::text("db.query.text", execution.text()));
+            let values = execution.value_texts(definitions, Detail::Brief).into_iter().enumerate();
+            span.attributes.extend(values.map(|(index, it)| Attribute::text(&format!("db.query.parameter.{index}"), it)));
+        }
+        match (&exit.thrown, exit.at) {
+            (Some(thrown), _) => {
+                let Exception { r#type, message, .. } = Exception::of(&thrown.exception, Renderer(definitions));
+                let message = message.unwrap_or_default();
+                let attributes = vec![Attribute::text("exception.type", r#type), Attribute::text("exception.message", &message)];
+                span.events.push(Event { unix_ns: span.end_unix_ns, name: "exception".to_owned(), attributes });
+                span.status = Some(Status { message, code: messages::ERROR });
+            }
+            (None, Some(at)) => span.attributes.extend(at.values().map(|it| Attribute::text("calltape.result", self.text(&it)))),
+            (None, None) => span.attributes.push(Attribute::text("calltape.outcome", "unfinished")),
+        }
+        for sent in self.traces.sent.remove(&call).into_iter().flatten() {
+            let request = self.request(&sent, &span);
+            self.batch.push(request);
+        }
+        self.calls += 1;
+        self.batch.push(span);
+        if self.batch.len() >= SPANS_IN_BATCH {
+            self.flush();
+        }
+    }
+
+    /// It has the id that the header gave, so the server's spans hang under it, whoever exports them.
+    fn request(&self, Sent { context, time_ns }: &Sent, sender: &Span) -> Span {
+        let mut span = Span {
+            trace_id: context.trace.to_be_bytes().into(),
+            id: context.span.to_be_bytes().into(),
+            name: "HTTP".to_owned(),
+            kind: messages::CLIENT,
+            start_unix_ns: self.unix_ns(time_ns.start),
+            end_unix_ns: self.unix_ns(time_ns.end),
+            ..Span::default()
+        };
+        if span.trace_id == sender.trace_id {
+            span.parent_id = sender.id.clone();
+        } else {
+            span.links.push(Link { trace_id: sender.trace_id.clone(), span_id: sender.id.clone() });
+        }
+        span
+    }
+}
+
+impl<W: Write> Visitor for Writer<'_, W> {
+    #[inline]
+    fn enter(&mut self, track: &mut Track, at: At<'_>) {
+        self.jdbc.enter(track, at);
+        let (call, caller) = (track.id(), track.caller().map(|caller| (caller.id.recording, caller.note)));
+        let (is_outermost, around) = caller.map_or((true, 0), |(recording, note)| (recording != call.recording, note));
+        track.top().note = around;
+        let is_kept = || {
+            around == 0
+                || self.is_landmark.get(at.event.subject)
+                || self.jdbc.is_action(at.event.subject) && self.jdbc.is_outermost(track)
+                || is_outermost && self.traces.served.contains_key(&call.recording)
+                || self.traces.sent.contains_key(&call)
+                || self.reader.definitions().spans.contains_key(&call)
+        };
+        if is_kept() && track.top().is_within_named {
+            self.begin(track, at, is_outermost);
+        }
+    }
+
+    #[inline]
+    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        let (action, id) = (self.jdbc.exit(track, exit), track.top().note);
+        if id != track.caller().map_or(0, |caller| caller.note)
+            && let Some(span) = self.open.remove(&id).filter(|_| exit.is_in_time)
+        {
+            self.end(span, track.id(), exit, action.map(|(action, _)| action));
+        }
+    }
+
+    fn custom(&mut self, track: &mut Track, at: At<'_>) {
+        let (Some(frame), Some(Mark::Custom(event))) = (track.frames.last(), Mark::at(at)) else { return };
+        let definitions = self.reader.definitions();
+        let attributes = event.named_fields(definitions).map(|(name, it)| Attribute::text(&name, self.text(it))).collect();
+        let event = Event { unix_ns: self.unix_ns(event.end_ns), name: event.name(definitions).to_owned(), attributes };
+        match self.open.get_mut(&frame.note) {
+            Some(span) if span.events.len() < MAX_EVENTS => span.events.push(event),
+            Some(span) => span.dropped_events = span.dropped_events.saturating_add(1),
+            None => {}
+        }
+    }
+}
