@@ -14,7 +14,8 @@ pub fn scenarios() -> Vec<Scenario> {
 }
 
 fn ending(jdk: &Jdk, how: &str) -> Program {
-    Program::of(jdk, "limits.Endings").option("methods=Endings.main,Endings.hook,Endings.spin").argument(how)
+    let program = Program::of(jdk, "limits.Endings").option("methods=Endings.main,Endings.hook,Endings.spin");
+    program.option("follow-async=false").argument(how)
 }
 
 #[track_caller]

@@ -51,12 +51,18 @@ public final class EventType {
     return new EventType(name, new String[0], new Class<?>[0], 0);
   }
 
-  /** Adds a field of any type. Its values are recorded as arguments are, and so is a secret's name redacted. */
+  /**
+   * Adds a field of any type. Its values are recorded as arguments are, and so is a secret's name
+   * redacted.
+   */
   public EventType field(String fieldName, Class<?> type) {
     require(!fieldName.trim().isEmpty() && type != void.class, "a field needs a name and a type");
-    require(!Arrays.asList(fieldNames).contains(fieldName), name + " has the field " + fieldName + " already");
+    require(
+        !Arrays.asList(fieldNames).contains(fieldName),
+        name + " has the field " + fieldName + " already");
     require(fieldNames.length < MAX_FIELDS, "an event has " + MAX_FIELDS + " fields at most");
-    return new EventType(name, append(fieldNames, fieldName), append(fieldTypes, type), thresholdNs);
+    return new EventType(
+        name, append(fieldNames, fieldName), append(fieldTypes, type), thresholdNs);
   }
 
   /** An event that is {@linkplain #begin timed} and lasts less than this is left out. */
@@ -88,8 +94,8 @@ public final class EventType {
     private Timing() {}
 
     /**
-     * Records the event on this thread, unless it was quicker than the threshold. A second call does
-     * nothing.
+     * Records the event on this thread, unless it was quicker than the threshold. A second call
+     * does nothing.
      *
      * @throws IllegalArgumentException if the values do not fit the fields
      */
@@ -134,18 +140,32 @@ public final class EventType {
   private @Nullable Object[] checked(@Nullable Object @Nullable [] given) {
     boolean isOneValue =
         given == null
-            || (fieldTypes.length == 1 && fieldTypes[0].isArray() && given.getClass() != Object[].class);
+            || (fieldTypes.length == 1
+                && fieldTypes[0].isArray()
+                && given.getClass() != Object[].class);
     @Nullable Object[] values =
-        given == null || isOneValue ? new Object[] {given} : Arrays.copyOf(given, given.length, Object[].class);
+        given == null || isOneValue
+            ? new Object[] {given}
+            : Arrays.copyOf(given, given.length, Object[].class);
     if (values.length != fieldNames.length) {
       throw new IllegalArgumentException(
-          name + " has the fields " + Arrays.toString(fieldNames) + ", but got " + values.length + " values");
+          name
+              + " has the fields "
+              + Arrays.toString(fieldNames)
+              + ", but got "
+              + values.length
+              + " values");
     }
     for (int i = 0; i < values.length; i++) {
       Object value = widened(values[i], boxedTypes[i]);
       if (value == null ? fieldTypes[i].isPrimitive() : !boxedTypes[i].isInstance(value)) {
         throw new IllegalArgumentException(
-            name + "'s field " + fieldNames[i] + " takes " + fieldTypes[i].getTypeName() + ", not "
+            name
+                + "'s field "
+                + fieldNames[i]
+                + " takes "
+                + fieldTypes[i].getTypeName()
+                + ", not "
                 + (value == null ? null : value.getClass().getTypeName()));
       }
       values[i] = value;
@@ -161,7 +181,8 @@ public final class EventType {
       return ((Number) value).intValue();
     } else if (type == Long.class && fitsInt) {
       return ((Number) value).longValue();
-    } else if (type == Double.class && (fitsInt || value instanceof Long || value instanceof Float)) {
+    } else if (type == Double.class
+        && (fitsInt || value instanceof Long || value instanceof Float)) {
       return ((Number) value).doubleValue();
     }
     return value;

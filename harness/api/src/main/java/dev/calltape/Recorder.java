@@ -107,7 +107,10 @@ public final class Recorder {
    */
   public static Tape dump(Path file) {
     Path absolute = file.toAbsolutePath();
-    send(request("dump"), absolute.toString(), why -> new UncheckedIOException(why, new IOException(why)));
+    send(
+        request("dump"),
+        absolute.toString(),
+        why -> new UncheckedIOException(why, new IOException(why)));
     return new Tape(absolute);
   }
 
@@ -124,7 +127,8 @@ public final class Recorder {
   public static Tape tape() {
     Path path = status().getTapePath();
     if (path == null) {
-      throw new IllegalStateException("with disk=false the tape is in memory; Recorder.dump makes one to read");
+      throw new IllegalStateException(
+          "with disk=false the tape is in memory; Recorder.dump makes one to read");
     }
     return new Tape(path);
   }
@@ -137,7 +141,8 @@ public final class Recorder {
     return send(request, "", IllegalStateException::new);
   }
 
-  private static Status send(JsonObject request, String dumpFile, Function<String, RuntimeException> refusal) {
+  private static Status send(
+      JsonObject request, String dumpFile, Function<String, RuntimeException> refusal) {
     String answer = Agent.isLoaded() ? Harness.control(JsonWriter.string(request), dumpFile) : null;
     if (answer == null) {
       throw Agent.missing();

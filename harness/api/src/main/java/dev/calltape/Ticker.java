@@ -37,7 +37,8 @@ final class Ticker {
             throw e;
           }
         };
-    ScheduledFuture<?> ticks = EXECUTOR.scheduleWithFixedDelay(reporting, 0, period.toNanos(), TimeUnit.NANOSECONDS);
+    ScheduledFuture<?> ticks =
+        EXECUTOR.scheduleWithFixedDelay(reporting, 0, period.toNanos(), TimeUnit.NANOSECONDS);
     return () -> ticks.cancel(false);
   }
 }

@@ -47,7 +47,8 @@ final class Chunks {
       long startTicks = in.readLong();
       if (startTicks > lastStartTicks) {
         if (startUnixNs - TOLERATED_GAP_NS > lastEndUnixNs) {
-          sink.problem("the JDK's recorder was not read in time, so some of the JVM's activity is missing");
+          sink.problem(
+              "the JDK's recorder was not read in time, so some of the JVM's activity is missing");
         }
         first = Math.min(first, start);
         lastStartTicks = startTicks;

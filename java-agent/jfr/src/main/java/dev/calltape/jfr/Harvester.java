@@ -9,8 +9,8 @@ import jdk.jfr.RecordingState;
 import jdk.jfr.consumer.RecordingFile;
 
 /**
- * One recording of the JDK's, which is dumped and read again and again. JFR's own streaming came only
- * with JDK 14, and gives no way to wait for all that has happened.
+ * One recording of the JDK's, which is dumped and read again and again. JFR's own streaming came
+ * only with JDK 14, and gives no way to wait for all that has happened.
  */
 final class Harvester implements AutoCloseable {
   /** How long JFR keeps a chunk for the next harvest. Each dump copies that much again. */
@@ -49,12 +49,14 @@ final class Harvester implements AutoCloseable {
       read(dumped);
       return true;
     }
-    // JFR's own shutdown hook stops the recording and then deletes its chunks. Stopping it here would
+    // JFR's own shutdown hook stops the recording and then deletes its chunks. Stopping it here
+    // would
     // race with that, so this waits for the hook to write the destination.
     awaitClosing();
     read(last);
     if (!isExiting && !isJvmExiting()) {
-      sink.problem("the JDK's recording was stopped from outside, so the JVM's later activity is missing");
+      sink.problem(
+          "the JDK's recording was stopped from outside, so the JVM's later activity is missing");
     }
     return false;
   }

@@ -9,8 +9,9 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the JDK's flight recorder beside the tape. All of the work is done on a thread of its own, so
- * none is taken for the application's, and the interrupt of an application's thread breaks nothing.
+ * Runs the JDK's flight recorder beside the tape. All of the work is done on a thread of its own,
+ * so none is taken for the application's, and the interrupt of an application's thread breaks
+ * nothing.
  *
  * <p>This class loads without {@code jdk.jfr}.
  */
@@ -60,7 +61,8 @@ public final class Jfr {
     if (!"".equals(refusal)) {
       jfr.orders.add(new Order(Task.STOP));
       throw new IllegalStateException(
-          "jfr=true is ignored: " + (refusal == null ? "the JDK's recorder did not start" : refusal));
+          "jfr=true is ignored: "
+              + (refusal == null ? "the JDK's recorder did not start" : refusal));
     }
     return jfr;
   }
@@ -114,7 +116,8 @@ public final class Jfr {
     } catch (Throwable e) {
       // Anything that escaped would be printed, or reach the application's handler.
       if (!started.complete("the JDK's recorder cannot start (" + e + ")")) {
-        sink.problem("the JDK's recorder failed (" + e + "), so the JVM's later activity is missing");
+        sink.problem(
+            "the JDK's recorder failed (" + e + "), so the JVM's later activity is missing");
       }
     } finally {
       ended.complete(true);

@@ -2,7 +2,10 @@ package dev.calltape.jfr;
 
 import org.jspecify.annotations.Nullable;
 
-/** Takes what the JDK's recorder has seen. It is called on one thread, which is named {@code calltape-jfr}. */
+/**
+ * Takes what the JDK's recorder has seen. It is called on one thread, which is named {@code
+ * calltape-jfr}.
+ */
 public interface Sink {
   byte NULL = 0;
   byte TEXT = 1;
