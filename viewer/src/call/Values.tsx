@@ -16,7 +16,7 @@ interface Props {
 
 export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
   const { row, call } = detail;
-  const events = call.events ?? [];
+  const events = call.events?.filter(({ event }) => event !== "suspend" && event !== "request") ?? [];
   const unlisted = Math.max(0, events.length - MAX_EVENTS) + (call.more_events ?? 0);
   const isConstructor = call.method === "<init>";
   const receiver = isConstructor ? null : call.this;
@@ -54,6 +54,12 @@ export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
         </ul>
         {call.inferred && <p class="remark">The exit was not seen, but a caller carried on.</p>}
         {!call.result && !call.thrown && <p class="remark">The tape has no exit for this call.</p>}
+        {detail.held_up.length > 0 && <h3>Held up</h3>}
+        {detail.held_up.map((stall) => (
+          <p key={stall} class="stall">
+            {stall}
+          </p>
+        ))}
         {events.length > 0 && <h3>Within it</h3>}
         <ul>
           {events.slice(0, MAX_EVENTS).map((event, index) => (
@@ -79,11 +85,17 @@ function EventNode({ event, follow }: { event: CallEvent; follow: Props["follow"
     }
     case "catch":
       return <ValueNode name={[line, "caught"]} value={event.exception} follow={follow} />;
+    case "custom":
+      return (
+        <ValueNode name="event" value={{ type: "", text: event.name, fields: event.fields }} follow={follow} isOpen />
+      );
     case "loss":
       return (
         <li class="remark">
           {plural(event.calls, "call")} lost to {event.reason}
         </li>
       );
+    default:
+      return null;
   }
 }

@@ -24,6 +24,7 @@ export type Row = { key: string; children?: Row[] } & (
   | ({ kind: "call" } & CallRow)
   | { kind: "write" | "loss" | "suspension" | "event"; text: string }
   | { kind: "catch"; text: string; exception: string }
+  | { kind: "request"; text: string; served_by: string }
   | { kind: "folded"; text: string; first: string | null }
   | { kind: "unread"; until: string | null }
 );
@@ -39,11 +40,13 @@ export interface Detail {
   ancestors: CallRow[];
   further_ancestors: number;
   started_from: string[];
+  held_up: string[];
 }
 
 export interface Path {
   top: string;
   ids: string[];
+  sent_by?: string | null;
 }
 
 export interface Snapshot {
@@ -131,7 +134,9 @@ export interface Value {
 export type CallEvent =
   | { event: "write"; object: Value | null; class: string; field: string; value: Value; line: number }
   | { event: "catch"; exception: Value; line: number }
-  | { event: "loss"; reason: string; calls: number };
+  | { event: "loss"; reason: string; calls: number }
+  | { event: "custom"; name: string; fields: Record<string, Value> }
+  | { event: "suspend" | "request" };
 
 export interface Call {
   thread: string;

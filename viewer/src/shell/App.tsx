@@ -6,7 +6,7 @@ import { TimelineView } from "../charts/TimelineView";
 import { DiffView } from "../diff/DiffView";
 import { plural } from "../format";
 import { completed, tapeNameOf } from "../ids";
-import { go, hrefOf, inTree, place } from "../place";
+import { adjust, go, hrefOf, inTree, place } from "../place";
 import { Recordings } from "../recordings/Recordings";
 import { ExceptionsView } from "../reports/ExceptionsView";
 import { SqlView } from "../reports/SqlView";
@@ -61,8 +61,13 @@ export function App() {
   const [first, ...others] = tapes.value;
   const title = others.length > 0 ? plural(others.length + 1, "tape") : first?.path.split(/[/\\]/).at(-1);
   useEffect(() => void (document.title = title ? `${title} · Calltape` : "Calltape"), [title]);
-  const { latest: path, error } = useAnswer("path", call ? { call } : undefined);
+  const { data: current, latest: path, error } = useAnswer("path", call ? { call } : undefined);
   useLayoutEffect(() => void (topOnShow.value = path?.top), [path]);
+  // Call 1 of a recording that has no root is answered with its first.
+  const found = current?.ids.at(-1) ?? call;
+  useLayoutEffect(() => {
+    if (found !== call) adjust({ call: found });
+  }, [found, call]);
   useShortcuts({
     ...Object.fromEntries(VIEWS.map(([name], index) => [index + 1, () => go({ view: name })])),
     m: () => setLens(isMine() ? "" : "mine"),

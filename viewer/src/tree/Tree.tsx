@@ -7,7 +7,7 @@ import { Failure, Waiting } from "../widgets/states";
 import { attempt, tell } from "../widgets/toast";
 import { VirtualList } from "../widgets/VirtualList";
 import { Breadcrumbs } from "./Breadcrumbs";
-import { callOf, nearestCall, type TreeNode } from "./nodes";
+import { callOf, nearestCall, targetOf, type TreeNode } from "./nodes";
 import { MAX_OPENED_AT_ONCE, type TreeModel } from "./TreeModel";
 import { INDENT_PX, type RowActions, TreeRow } from "./TreeRow";
 
@@ -70,7 +70,8 @@ export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props
 
   function toggle(node: TreeNode | undefined) {
     anchor.current = undefined;
-    if (node?.row.kind === "folded" && node.row.first) actions.show?.(node.row.first);
+    const target = node && targetOf(node.row);
+    if (target) actions.show?.(target);
     else if (node?.row.kind === "catch") actions.origin?.(node);
     else if (node?.isOpen) model.close(node);
     else if (node) attempt(model.open(node));

@@ -4,7 +4,7 @@ import { duration, percent, plural, shortCount } from "../format";
 import { CallCode, Code, Crossing } from "../widgets/Code";
 import { Share } from "../widgets/controls";
 import { Icon, type IconName } from "../widgets/Icon";
-import { callOf, type TreeNode } from "./nodes";
+import { callOf, targetOf, type TreeNode } from "./nodes";
 
 export const INDENT_PX = 14;
 
@@ -14,6 +14,7 @@ const MARK_ICONS: Record<string, IconName | undefined> = {
   loss: "loss",
   suspension: "pause",
   event: "event",
+  request: "link",
 };
 
 /** What a tree can do beyond opening. An export has none of it. */
@@ -75,15 +76,17 @@ function RowText({ node, actions: { follow, origin, show }, toggle }: Omit<Props
       return <CallCode call={row} onObject={onObject} onException={onException} />;
     case "unread":
       return <span class="remark">… more rows</span>;
-    case "folded": {
+    case "folded":
+    case "request": {
+      const leads = show && targetOf(row);
       const onClick = (event: MouseEvent) => {
         event.stopPropagation();
         toggle();
       };
       return (
         <span
-          class={row.first && show ? "remark followable" : "remark"}
-          onClick={row.first && show ? onClick : undefined}
+          class={`${row.kind === "folded" ? "remark" : "link"} ${leads ? "followable" : ""}`}
+          onClick={leads ? onClick : undefined}
         >
           {row.text}
         </span>

@@ -2,6 +2,7 @@ import { numberOf, withNumber, withoutTape } from "../ids";
 import { adjust, go, place } from "../place";
 import { useShortcuts } from "../shell/shortcuts";
 import { LensSwitch, WeightSwitch } from "../shell/switches";
+import { CallLink } from "../widgets/controls";
 import { Icon, IconButton } from "../widgets/Icon";
 import { attempt, tell } from "../widgets/toast";
 import { goToCatcher, goToOrigin, hiddenPackages, hidePackage, openHeaviest } from "./commands";
@@ -9,7 +10,15 @@ import { copyRow, copySubtree } from "./copy";
 import { callOf, nearestCall, type TreeNode } from "./nodes";
 import type { TreeModel } from "./TreeModel";
 
-export function TreeToolbar({ model, isTimed }: { model: TreeModel; isTimed: boolean }) {
+export function TreeToolbar({
+  model,
+  isTimed,
+  sentBy,
+}: {
+  model: TreeModel;
+  isTimed: boolean;
+  sentBy?: string | null;
+}) {
   const node = model.cursor.value;
   const call = nearestCall(node);
   const root = place.value.root;
@@ -55,6 +64,11 @@ export function TreeToolbar({ model, isTimed }: { model: TreeModel; isTimed: boo
         <IconButton icon="hide" label="Hide this call's package (x)" {...button("x")} />
         <IconButton icon="copy" label="Copy this subtree (C), or this row (c)" {...button("C")} />
       </span>
+      {sentBy && (
+        <CallLink id={sentBy} class="link">
+          Requested by {sentBy}
+        </CallLink>
+      )}
       {root && <Chip text={`under ${withoutTape(root)}`} remove={() => go({ root: undefined })} />}
       {hiddenPackages().map((name, _, all) => (
         <Chip

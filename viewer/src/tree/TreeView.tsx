@@ -41,7 +41,7 @@ export function TreeView({ call, path }: { call: string; path: Path }) {
 
   return (
     <>
-      <TreeToolbar model={model} isTimed={isTimed} />
+      <TreeToolbar model={model} sentBy={path.sent_by} isTimed={isTimed} />
       <Tree
         model={model}
         label="Calls"

@@ -1,5 +1,6 @@
 // The part of a tree that has been loaded.
 
+import { completed } from "../ids";
 import type { CallRow, Row } from "../server/answers";
 
 export interface Branch {
@@ -18,6 +19,10 @@ export interface TreeNode extends Branch {
 }
 
 export const callOf = (node: Branch | undefined) => (node?.row?.kind === "call" ? node.row : undefined);
+
+/** The call that a row leads to, if it stands for calls that this tree does not show. */
+export const targetOf = (row: Row) =>
+  row.kind === "folded" ? row.first : row.kind === "request" ? completed(row.served_by) : null;
 
 /** The call that a row is, or lies within. */
 export const nearestCall = (node: TreeNode | undefined): CallRow | undefined => callOf(node) ?? callOf(node?.parent);

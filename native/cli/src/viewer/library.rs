@@ -6,14 +6,16 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, anyhow};
-use calltape_format::definition::NoteKind;
-use calltape_format::{Change, Follower, Tape};
-use calltape_query::render::{printable, timestamp};
+
+use calltape_format::{Change, Follower, RecordingId, Tape};
+
 use calltape_query::{LinkIndex, Reader};
 use lru::LruCache;
 use parking_lot::Mutex;
 use serde::Serialize;
 
+use super::facts::Facts;
+use super::ties::Ties;
 use crate::input::{Tapes, cannot_read};
 
 /// An opened tape holds its definitions.
@@ -33,6 +35,8 @@ struct State {
     files: Vec<File>,
     opened: LruCache<usize, (Tape, LinkIndex)>,
     version: u64,
+    /// With the version that they hold for.
+    ties: (u64, Ties),
 }
 
 struct File {
@@ -50,24 +54,6 @@ enum Check {
     FoundDamage,
 }
 
-#[derive(Clone, Default, Serialize)]
-pub struct Facts {
-    /// What its ids begin with. A tape that was alone has none.
-    name: Option<String>,
-    #[serde(serialize_with = "as_text")]
-    path: PathBuf,
-    /// Why it cannot be read.
-    error: Option<String>,
-    bytes: u64,
-    chunks: usize,
-    complete: bool,
-    untimed: bool,
-    /// A later run that took the same file differs in this.
-    started: String,
-    problems: Vec<String>,
-    notes: Vec<String>,
-}
-
 #[derive(Serialize)]
 pub struct Catalogue {
     /// Rises whenever an answer may have changed.
@@ -78,14 +64,13 @@ pub struct Catalogue {
 impl Library {
     /// Fails unless a tape can be read.
     pub fn open(paths: Vec<PathBuf>) -> Result<Self> {
-        let mut state = State { files: Vec::new(), opened: LruCache::new(OPEN_TAPES), version: 0 };
-        for path in &paths {
-            let tapes = Tapes::at(path)?;
-            let added = state.add(&tapes);
-            let mut errors = added.iter().map(|&index| state.files[index].facts.error.clone());
-            if let Some(Some(error)) = errors.next().filter(|_| errors.all(|error| error.is_some())) {
-                return Err(anyhow!(error));
-            }
+        let mut state =
+            State { files: Vec::new(), opened: LruCache::new(OPEN_TAPES), version: 0, ties: Default::default() };
+        state.add(&Tapes::of(&paths)?);
+        let is_all_unreadable = state.files.iter().all(|file| file.facts.error.is_some());
+        let mut needed = state.files.iter().filter(|file| is_all_unreadable || paths.contains(&file.facts.path));
+        if let Some(error) = needed.find_map(|file| file.facts.error.clone()) {
+            return Err(anyhow!(error));
         }
         if let [only] = state.files.as_mut_slice() {
             only.facts.name = None;
@@ -95,9 +80,9 @@ impl Library {
 
     /// Looks at the files again.
     pub fn catalogue(self: &Arc<Self>) -> Catalogue {
-        let found: Vec<_> = self.paths.iter().filter(|it| it.is_dir()).filter_map(|it| Tapes::at(it).ok()).collect();
+        let found = self.paths.iter().any(|path| path.is_dir()).then(|| Tapes::of(&self.paths).ok()).flatten();
         let mut state = self.state.lock();
-        found.iter().for_each(|tapes| _ = state.add(tapes));
+        found.iter().for_each(|tapes| state.add(tapes));
         for index in 0..state.files.len() {
             state.refresh(index);
             let file = &mut state.files[index];
@@ -136,30 +121,47 @@ impl Library {
 
     pub fn reader(&self, index: usize) -> Result<Reader> {
         let mut state = self.state.lock();
-        let opened = state.opened.get(&index).cloned();
-        let (tape, link_index) = opened.map_or_else(|| state.load(index), Ok)?;
-        let mut reader = Reader::new(tape);
-        (reader.name, reader.link_index) = (state.files[index].facts.name.clone(), link_index);
-        Ok(reader)
+        if state.files[index].facts.has_requests {
+            state.tie()?;
+        }
+        state.reader(index)
+    }
+
+    /// The id of the call on another tape whose request a recording served.
+    pub fn sender_of(&self, index: usize, recording: RecordingId) -> Option<String> {
+        self.state.lock().ties.1.senders.get(&(index, recording)).cloned()
     }
 }
 
 impl State {
-    /// Returns the indices of those that are new.
-    fn add(&mut self, tapes: &Tapes) -> Vec<usize> {
-        let first = self.files.len();
+    fn reader(&mut self, index: usize) -> Result<Reader> {
+        let tied = self.ties.1.tapes.get(&index).filter(|_| self.ties.0 == self.version);
+        let opened = tied.or_else(|| self.opened.get(&index)).cloned();
+        let (tape, link_index) = opened.map_or_else(|| self.load(index), Ok)?;
+        let mut reader = Reader::new(tape);
+        (reader.name, reader.link_index) = (self.files[index].facts.name.clone(), link_index);
+        Ok(reader)
+    }
+
+    fn tie(&mut self) -> Result<()> {
+        if self.ties.0 != self.version {
+            let takes_part = |facts: &Facts| facts.has_requests && facts.error.is_none();
+            let indices: Vec<_> = (0..self.files.len()).filter(|&index| takes_part(&self.files[index].facts)).collect();
+            let readers = indices.iter().map(|&index| self.reader(index)).collect::<Result<_>>()?;
+            self.ties = (self.version, Ties::of(&indices, readers)?);
+        }
+        Ok(())
+    }
+
+    /// Those that are new.
+    fn add(&mut self, tapes: &Tapes) {
         for (path, name) in tapes.files() {
             if self.files.iter().all(|file| file.facts.path != path) {
-                let is_taken = self.files.iter().any(|file| file.facts.name.as_deref() == Some(name));
-                let name =
-                    if is_taken { path.with_extension("").to_string_lossy().into_owned() } else { name.to_owned() };
-                let facts =
-                    Facts { name: Some(printable(&name).into_owned()), path: path.to_owned(), ..Facts::default() };
+                let facts = Facts::new(name, path);
                 self.files.push(File { stamp: None, follower: None, check: Check::Due, facts });
                 _ = self.load(self.files.len() - 1);
             }
         }
-        (first..self.files.len()).collect()
     }
 
     fn refresh(&mut self, index: usize) {
@@ -209,22 +211,6 @@ impl State {
     }
 }
 
-impl Facts {
-    fn take_from(&mut self, tape: &Tape) {
-        let definitions = tape.definitions();
-        let notes = |kind| definitions.notes.iter().filter(move |it| it.kind() == kind).map(|it| it.text.clone());
-        (self.bytes, self.chunks) = (tape.length(), tape.event_chunks().count());
-        (self.complete, self.untimed) = (tape.is_complete(), definitions.process.untimed);
-        self.started = timestamp(definitions.process.started_unix_ns).to_string();
-        self.problems = tape.problems().iter().cloned().chain(notes(NoteKind::Loss)).collect();
-        self.notes = notes(NoteKind::Option).collect();
-    }
-}
-
 fn stamp_of(path: &Path) -> Option<(u64, SystemTime)> {
     path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok()
-}
-
-fn as_text<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(&path.display())
 }

@@ -1,5 +1,6 @@
 //! The viewer's server. It hands the questions of the page in `viewer/` to `calltape_query`, and analyses nothing.
 
+mod facts;
 mod library;
 mod page;
 mod parameters;
@@ -8,6 +9,7 @@ mod routes;
 mod server;
 pub mod snapshot;
 mod source;
+mod ties;
 mod trees;
 mod workers;
 

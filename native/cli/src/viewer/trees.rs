@@ -56,7 +56,9 @@ fn listing(desk: &Desk, parameters: &Parameters) -> Result<Arc<Listing>> {
 
 pub fn path(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     let (reader, call) = parameters.call(desk, "call")?;
-    json(&Path::of(&reader, &call)?)
+    let mut path = Path::of(&reader, &call)?;
+    path.sent_by = desk.shared.library.sender_of(parameters.place(desk, "call")?.0, reader.root_of(call.id.recording)?);
+    json(&path)
 }
 
 pub fn row(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {

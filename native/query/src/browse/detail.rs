@@ -6,6 +6,7 @@ use calltape_format::definition::Frame;
 use serde::Serialize;
 
 use super::{CallRow, chunks_of, first_call};
+use crate::activity::stalls;
 use crate::json::CallJson;
 use crate::render::timestamp;
 use crate::{Call, Reader};
@@ -28,6 +29,8 @@ pub struct Detail<'a> {
     ancestors: Vec<CallRow>,
     further_ancestors: usize,
     started_from: Vec<String>,
+    /// By the JVM: GC pauses, locks, I/O.
+    held_up: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +39,8 @@ pub struct Path {
     top: String,
     /// Its ancestors, the outermost first, and itself.
     ids: Vec<String>,
+    /// The call on another tape whose request that tree served. One reader cannot tell.
+    pub sent_by: Option<String>,
 }
 
 impl<'a> Detail<'a> {
@@ -46,6 +51,7 @@ impl<'a> Detail<'a> {
         detail.ancestors = nearest.map(|ancestor| CallRow::of(reader, ancestor, None)).collect::<io::Result<_>>()?;
         let stack = ancestors.first().unwrap_or(call).recording.origin(reader)?.stack;
         detail.started_from = stack.iter().flat_map(|stack| &stack.frames).map(Frame::to_string).collect();
+        detail.held_up = stalls(reader, call)?.iter().map(ToString::to_string).collect();
         if chunks_of(call) <= MAX_CHUNKS_FOR_EVENTS && call.slots.len() <= MAX_LINKS_FOR_EVENTS {
             (detail.call, detail.has_all_events) = (CallJson::of(reader, call, None)?, true);
         }
@@ -65,6 +71,7 @@ impl<'a> Detail<'a> {
             ancestors: Vec::new(),
             further_ancestors: 0,
             started_from: Vec::new(),
+            held_up: Vec::new(),
         })
     }
 }
@@ -73,6 +80,6 @@ impl Path {
     pub fn of(reader: &Reader, call: &Call) -> io::Result<Self> {
         let top = first_call(reader, &reader.known_recording(reader.root_of(call.id.recording)?)?)?;
         let ids = reader.ancestors(call)?.iter().chain([call]).map(|call| reader.id(call.id)).collect();
-        Ok(Path { top: reader.id(top.map_or(call.id, |top| top.id)), ids })
+        Ok(Path { top: reader.id(top.map_or(call.id, |top| top.id)), ids, sent_by: None })
     }
 }

@@ -8,7 +8,7 @@ use calltape_format::CallId;
 use calltape_format::definition::{SpanKind, SpanOutcome};
 use serde::{Deserialize, Serialize};
 
-use super::{CallRow, first_call};
+use super::CallRow;
 use crate::method_table::MethodTable;
 use crate::scope::calls_of;
 use crate::{Call, NamePattern, Outcome, Reader, Recording};
@@ -148,9 +148,7 @@ impl Listing {
 impl ListRow {
     /// It is fastest for rising ids.
     pub fn of(reader: &Reader, id: CallId) -> io::Result<Self> {
-        let is_inner = id.number > 1;
-        let first = if is_inner { None } else { first_call(reader, &reader.known_recording(id.recording)?)? };
-        let call = first.map_or_else(|| reader.seen(id), Ok)?;
+        let (call, is_inner) = (super::call(reader, id)?, id.number > 1);
         Ok(ListRow { call: CallRow::of(reader, &call, None)?, thread: reader.thread_of(&call)?.to_string(), is_inner })
     }
 }

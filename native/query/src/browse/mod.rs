@@ -29,10 +29,11 @@ pub use trail::{Goal, Weight, trail};
 use crate::render::plural;
 use crate::{Call, Children, Reader, Recording};
 
-/// An error of kind `NotFound` says what the tape does have.
+/// Call 1 is a recording's first, also if its root is lost. An error of kind `NotFound` says what the tape does have.
 pub fn call(reader: &Reader, id: CallId) -> io::Result<Call> {
     let recording = recording(reader, id.recording)?;
-    reader.call(&recording, id.number)?.ok_or_else(|| {
+    let found = if id.number == 1 { first_call(reader, &recording)? } else { reader.call(&recording, id.number)? };
+    found.ok_or_else(|| {
         let calls = plural(recording.calls(), "call");
         not_found(format!("there is no call {id}; recording {} has {calls}", id.recording.0))
     })

@@ -42,6 +42,11 @@ pub enum Content {
     Event {
         text: String,
     },
+    /// Another tape has the recording that served it.
+    Request {
+        text: String,
+        served_by: String,
+    },
     /// Calls that the view leaves out.
     Folded {
         text: String,
@@ -103,7 +108,8 @@ impl Content {
             Mark::Catch { exception, .. } => Content::Catch { text, exception: exception_key(exception).to_string() },
             Mark::LeftOut { .. } | Mark::Gap { .. } | Mark::Dropped { .. } => Content::Loss { text },
             Mark::Suspended(_) => Content::Suspension { text },
-            _ => Content::Event { text },
+            Mark::Custom(_) => Content::Event { text },
+            Mark::Request { tie, .. } => Content::Request { text, served_by: tie.id.clone() },
         })
     }
 }

@@ -2,7 +2,7 @@
 //! calls in a recording, and no call wider than a step is missed.
 
 use std::io;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use calltape_format::CallId;
@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::first_call;
+use crate::activity::on_tape;
 use crate::landmark::is_own;
 use crate::render::{method_name, printable};
 use crate::{Call, Outcome, Reader, Recording, span};
@@ -150,15 +151,9 @@ impl Painter<'_> {
             if place == lanes.len() && place < MAX_ACTIVITY_LANES {
                 lanes.push(Lane { name: name.clone(), ..Lane::default() });
             }
-            let start_ns = activity.start_unix_ns.saturating_sub(wall_offset_ns).max(0) as u64;
+            let Range { start: start_ns, end: end_ns } = on_tape(&activity, wall_offset_ns);
             let name = Some(printable(&activity.thread_name)).filter(|it| !it.is_empty()).map_or(name, String::from);
-            let bar = Bar {
-                name,
-                start_ns,
-                end_ns: start_ns.saturating_add(activity.duration_ns),
-                count: 1,
-                ..Bar::default()
-            };
+            let bar = Bar { name, start_ns, end_ns, count: 1, ..Bar::default() };
             if let Some(lane) = lanes.get_mut(place) {
                 lane.add_short(start_ns.max(*self.window.start()) / self.step_ns, bar);
             }

@@ -1,0 +1,49 @@
+//! What the page is told of a tape without asking.
+
+use std::path::{Path, PathBuf};
+
+use calltape_format::Tape;
+use calltape_format::definition::NoteKind;
+use calltape_query::render::{printable, timestamp};
+use serde::Serialize;
+
+#[derive(Clone, Default, Serialize)]
+pub struct Facts {
+    /// What its ids begin with. A tape that was alone has none.
+    pub name: Option<String>,
+    #[serde(serialize_with = "as_text")]
+    pub path: PathBuf,
+    /// Why it cannot be read.
+    pub error: Option<String>,
+    pub bytes: u64,
+    chunks: usize,
+    pub complete: bool,
+    untimed: bool,
+    /// A later run that took the same file differs in this.
+    started: String,
+    problems: Vec<String>,
+    notes: Vec<String>,
+    #[serde(skip)]
+    pub has_requests: bool,
+}
+
+impl Facts {
+    pub fn new(name: &str, path: &Path) -> Self {
+        Facts { name: Some(printable(name).into_owned()), path: path.to_owned(), ..Facts::default() }
+    }
+
+    pub fn take_from(&mut self, tape: &Tape) {
+        let definitions = tape.definitions();
+        let notes = |kind| definitions.notes.iter().filter(move |it| it.kind() == kind).map(|it| it.text.clone());
+        (self.bytes, self.chunks) = (tape.length(), tape.event_chunks().count());
+        (self.complete, self.untimed) = (tape.is_complete(), definitions.process.untimed);
+        self.started = timestamp(definitions.process.started_unix_ns).to_string();
+        self.problems = tape.problems().iter().cloned().chain(notes(NoteKind::Loss)).collect();
+        self.has_requests = !definitions.requests.is_empty();
+        self.notes = notes(NoteKind::Option).collect();
+    }
+}
+
+fn as_text<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}
