@@ -163,9 +163,9 @@ table! {
     "jfr", SWITCH, "false", jfr = switch,
         "Run the JDK's flight recorder too, and put GC pauses, lock waits, I/O and samples on the tape.";
     "start-on", "TRIGGERS", "none", start_on = Triggers::to_start,
-        "Start no recording until one of these happens: `exception:TYPE`, `slow:2s`, `heap:80%`.";
+        "Keep no recording until one of these happens: `exception:TYPE`, `slow:2s`, `heap:80%`.";
     "start-on.duration", "TIME", "`1m`", start_on_duration = |text| optional(text, duration),
-        "For how long recordings may start after such a trigger, or `none` for no end.";
+        "For how long recordings are kept after such a trigger, or `none` for no end.";
     "dump-on", "TRIGGERS", "none", dump_on = Triggers::to_dump,
         "Dump beside `file` when one of these happens: `exception:TYPE`, `slow:2s`, `heap:80%`, `exit`.";
     "max-dumps", "N", "10", max_dumps = |text| count(text, 1..=MAX_DUMPS),

@@ -11,7 +11,7 @@ use crate::output::Output;
 
 /// Let recordings start in JVMs that have the agent
 ///
-/// The limits replace those of an earlier start. A recording that has begun always runs to its end.
+/// The limits replace those of an earlier start. A recording that has begun within them runs to its end.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -74,9 +74,9 @@ impl Status {
     }
 }
 
-/// Let no more recordings start in running JVMs
+/// Stop recording in running JVMs
 ///
-/// The tape stays open, so `dump` and another `start` still work.
+/// Calls that are open stay unfinished. The tape stays open, so `dump` and another `start` still work.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

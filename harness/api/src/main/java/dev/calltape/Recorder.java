@@ -84,7 +84,7 @@ public final class Recorder {
     return send(request("status"));
   }
 
-  /** Lets no more recordings start. Those that have begun run to their end. */
+  /** Stops recording. Calls that are open stay unfinished. */
   public static Status stop() {
     return stop(false);
   }

@@ -1,0 +1,87 @@
+package programs.flight;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+
+/** Runs until it is told to end, and does what each line on its loopback port says. */
+public final class Desk {
+  public static void main(String[] args) throws Exception {
+    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String pid = new File("/proc/self").getCanonicalFile().getName();
+      System.out.println(pid + " " + server.getLocalPort() + " ready");
+      try (Socket socket = server.accept()) {
+        answerAll(socket);
+      }
+    }
+  }
+
+  private static void answerAll(Socket socket) throws IOException, InterruptedException {
+    BufferedReader lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      String[] words = line.split(" ", 2);
+      String answer;
+      try {
+        answer = String.valueOf(answer(words[0], Integer.parseInt(words[1])));
+      } catch (IllegalArgumentException e) {
+        answer = e.getMessage();
+      }
+      socket.getOutputStream().write((answer + "\n").getBytes(UTF_8));
+    }
+  }
+
+  private static long answer(String verb, int number) throws InterruptedException {
+    switch (verb) {
+      case "order":
+        return order(number);
+      case "pause":
+        return pause(number);
+      case "churn":
+        return churn(number);
+      default:
+        throw new IllegalStateException(verb);
+    }
+  }
+
+  static int order(int id) {
+    if (id < 0) {
+      throw new IllegalArgumentException("no order " + id);
+    }
+    return price(id);
+  }
+
+  static int price(int id) {
+    return 2 * id;
+  }
+
+  /** Collects garbage, and sleeps. */
+  static int pause(int ms) throws InterruptedException {
+    System.gc();
+    Thread.sleep(ms);
+    return ms;
+  }
+
+  /** Makes calls whose values take this many MiB, and do not compress. */
+  static long churn(int mib) {
+    byte[] noise = new byte[1024];
+    long state = System.nanoTime() | 1;
+    for (long call = mib * 1024L; call > 0; call--) {
+      for (int i = 0; i < noise.length; i += 4) {
+        state = state * 6364136223846793005L + 1;
+        for (int part = 0; part < 4; part++) {
+          noise[i + part] = (byte) (state >>> (32 + 8 * part));
+        }
+      }
+      take(noise);
+    }
+    return mib;
+  }
+
+  static void take(byte[] noise) {}
+}

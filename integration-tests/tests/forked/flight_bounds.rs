@@ -1,0 +1,85 @@
+//! What stays of a long run: `max-size`, `threshold` and triggers.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use calltape_integration_tests::{Jdk, Scenario, text};
+
+use super::running::{Running, roots};
+
+pub fn scenarios() -> Vec<Scenario> {
+    vec![
+        Scenario::of(a_run_of_100_times_max_size_stays_within_it_in_flat_memory),
+        Scenario::of(threshold_keeps_slow_calls_and_counts_the_others),
+        Scenario::core(triggers_dump_no_more_than_they_may_and_at_exit),
+        Scenario::of(start_on_keeps_nothing_until_it_fires),
+    ]
+}
+
+/// `./dev test-all` writes 5 GiB through `max-size=50m`, and `./dev test` a tenth of both.
+fn a_run_of_100_times_max_size_stays_within_it_in_flat_memory(jdk: &Jdk) {
+    let max_mib: u64 = if std::env::var_os("CALLTAPE_TEST_ALL").is_some() && jdk.version == 17 { 50 } else { 5 };
+    let options = format!("methods=**.Desk.churn;max-size={max_mib}m;recorder.max-string-length=1024");
+    let mut desk = Running::desk_with_agent(jdk, &options);
+    let (paths, is_writing) = (["run.tape", "run.tape.calltape-trimming"].map(|it| desk.program.path(it)), AtomicBool::new(true));
+    desk.ask(&format!("churn {}", 20 * max_mib));
+    let early_peak = desk.peak_memory_bytes();
+    let most_bytes = std::thread::scope(|scope| {
+        let watching = scope.spawn(|| {
+            let mut most = 0;
+            while is_writing.load(Relaxed) {
+                most = most.max(paths.iter().map(|path| path.metadata().map_or(0, |it| it.len())).sum());
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            most
+        });
+        desk.ask(&format!("churn {}", 100 * max_mib));
+        is_writing.store(false, Relaxed);
+        watching.join().unwrap()
+    });
+    let grown = desk.peak_memory_bytes() - early_peak;
+    assert!(most_bytes <= max_mib << 20 && grown < 32 << 20, "{most_bytes} bytes on disk, {grown} more in memory");
+
+    // What a killed JVM leaves is the root, whose entry was long ago, and its very last calls.
+    desk.process.signal("KILL");
+    let (tape, calls) = (desk.program.tape("run.tape"), 100 * max_mib * 1024);
+    desk.process.finish();
+    let last = tape.json(&format!("show 2.{}", calls + 1)).remove(0);
+    assert_eq!([&last["ancestors"][0]["method"], &last["ancestors"][0]["outcome"]], ["churn", "returned"]);
+    assert!(tape.counts().0 == 1 && tape.counts().1 > max_mib * 1024 / 5, "{}", tape.info());
+}
+
+fn threshold_keeps_slow_calls_and_counts_the_others(jdk: &Jdk) {
+    let mut desk = Running::desk_with_agent(jdk, "methods=**.Desk.answer;threshold=1h");
+    desk.ask("churn 1");
+    let calls = desk.dump("dump.tape").calls();
+    assert_eq!((calls.len(), &calls[0]["events"][0]["calls"]), (1, &1025.into()), "{calls:?}");
+}
+
+fn triggers_dump_no_more_than_they_may_and_at_exit(jdk: &Jdk) {
+    let options = "methods=**.Desk.order;disk=false;dump-on=exception:RuntimeException,exit;max-dumps=1;trigger-interval=0";
+    let (mut desk, started) = (Running::desk_with_agent(jdk, options), Instant::now());
+    desk.order([1, -2]);
+    let first = loop {
+        match desk.control("status")["dumps"][0].take() {
+            path if path.is_string() => break desk.program.tape(text(&path)),
+            _ => assert!(started.elapsed() < Duration::from_secs(240), "the trigger wrote no dump"),
+        }
+        std::thread::sleep(Duration::from_millis(200));
+    };
+    assert_eq!(roots(&first), ["order(1)", "order(-2)"]);
+    desk.order([-3, -4]);
+    let (program, finished) = desk.finish();
+    let dumps: Vec<_> = finished.complaints().iter().filter_map(|line| line.strip_prefix("dumped to ")).collect();
+    let (last, cause) = dumps[1].split_once(": ").unwrap();
+    assert_eq!((dumps.len(), cause, roots(&program.tape(last)).len()), (2, "the JVM is exiting", 4));
+    assert_eq!(program.path("").read_dir().unwrap().count(), 2);
+}
+
+fn start_on_keeps_nothing_until_it_fires(jdk: &Jdk) {
+    let mut desk = Running::desk_with_agent(jdk, "methods=**.Desk.order;start-on=exception;start-on.duration=1h");
+    desk.order([1]);
+    assert_eq!(desk.control("status")["state"], "waiting");
+    desk.order([-2, 3]);
+    assert_eq!(roots(&desk.finish().0.tape("run.tape")), ["order(-2)", "order(3)"]);
+}
