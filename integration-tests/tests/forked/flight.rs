@@ -53,7 +53,7 @@ fn a_service_under_load_keeps_only_its_slow_and_its_failed_request(jdk: &Jdk) {
     let ended: Vec<_> = ended.iter().map(|root| [text(&root["args"][0]["text"]), text(&root["outcome"])]).collect();
     assert!(ended == [["7", "returned"], ["-7", "threw"]] && open.len() <= CONNECTIONS, "{ended:?} {open:?}");
     assert!(calls.iter().any(|call| call["method"] == "awaitWarehouse" && call["args"][0]["text"] == "4000"));
-    assert!(dump.info()["complete"] == true && dump.problems().is_empty());
+    assert!(dump.info()["complete"] == true && dump.problems().is_empty(), "{}", dump.info());
 }
 
 fn a_jvm_is_attached_controlled_detached_and_attached_again(jdk: &Jdk) {

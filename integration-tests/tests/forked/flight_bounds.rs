@@ -61,7 +61,7 @@ fn triggers_dump_no_more_than_they_may_and_at_exit(jdk: &Jdk) {
     let (mut desk, started) = (Running::desk_with_agent(jdk, options), Instant::now());
     desk.order([1, -2]);
     let first = loop {
-        match desk.control("status")["dumps"][0].take() {
+        match desk.control("status")["dumps"][0].clone() {
             path if path.is_string() => break desk.program.tape(text(&path)),
             _ => assert!(started.elapsed() < Duration::from_secs(240), "the trigger wrote no dump"),
         }

@@ -35,7 +35,8 @@ fn a_dump_and_a_detach_have_each_pause_once_and_within_its_call(jdk: &Jdk) {
         let is_asked_for = |it: &Activity| field(it, "cause") == Some(FieldValue::Text("System.gc()".to_owned()));
         assert_eq!(activity(&tape, "jdk.GarbageCollection").into_iter().filter(is_asked_for).count(), count);
         let sleeps = activity(&tape, "jdk.ThreadSleep");
-        assert!(sleeps.len() == count && sleeps.iter().all(|it| it.frames.iter().any(|frame| frame.method == "pause")));
+        let is_in_pause = |it: &Activity| it.frames.iter().any(|frame| frame.method == "pause");
+        assert!(sleeps.len() == count && sleeps.iter().all(is_in_pause), "{sleeps:?}");
 
         let tape = calltape_format::Tape::open(&tape.path).unwrap();
         let first = tape.directory(tape.event_chunks().next().unwrap()).unwrap();

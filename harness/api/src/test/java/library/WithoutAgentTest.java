@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.calltape.Calltape;
+import dev.calltape.EventType;
+import dev.calltape.Recorder;
 import dev.calltape.Tape;
 import java.io.UncheckedIOException;
 import java.nio.file.Paths;
@@ -16,6 +18,18 @@ class WithoutAgentTest {
     assertThatThrownBy(() -> Calltape.record("block"))
         .isInstanceOf(IllegalStateException.class)
         .hasMessageContaining("-javaagent:");
+  }
+
+  @Test
+  void controlsSayHowToAddTheAgentAndEventsAreOnlyChecked() {
+    assertThatThrownBy(Recorder::status).hasMessageContaining("-javaagent:");
+    EventType sale = EventType.named("sale").field("cents", long.class);
+    sale.emit(250);
+    assertThatThrownBy(() -> sale.emit("250"))
+        .hasMessage("sale's field cents takes long, not java.lang.String");
+    assertThatThrownBy(() -> sale.emit((Object) null)).hasMessageEndingWith("not null");
+    assertThatThrownBy(() -> sale.begin().end()).hasMessageContaining("but got 0 values");
+    assertThatThrownBy(() -> sale.field("cents", int.class)).hasMessageContaining("already");
   }
 
   @Test

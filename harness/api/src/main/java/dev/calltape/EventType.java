@@ -110,7 +110,7 @@ public final class EventType {
    */
   public Subscription every(Duration period, Supplier<@Nullable Object[]> values) {
     require(period.toMillis() >= 1, "the period must be at least 1 ms, not " + period);
-    return Ticker.every(
+    return Background.every(
         period,
         () -> {
           if (Agent.seemsLoaded() && Harness.tape() != null) {

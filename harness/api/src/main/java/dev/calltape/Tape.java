@@ -44,6 +44,14 @@ public final class Tape {
   }
 
   /**
+   * Tells the listener of each ended recording and each event: first those that the tape has, and
+   * then each new one as the JVM writes it.
+   */
+  public Subscription follow(TapeListener listener) {
+    return Follower.start(this, listener);
+  }
+
+  /**
    * Damage, and whatever the agent left out. An assertion that no call was made means little unless
    * this is empty.
    */
