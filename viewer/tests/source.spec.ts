@@ -28,8 +28,8 @@ test("source comes from the sources jar beside a jar", async ({ view, page }, { 
 
 test("a library's class is decompiled", async ({ view, page }) => {
   const viewer = await view("jackson.tape", "--classpath", libraries);
-  await viewer.select(".createParser(");
-  await expect(page.locator(CURRENT_LINE)).toContainText("content.length()");
+  await viewer.search("JsonFactory.createParser");
+  await expect(page.locator(CURRENT_LINE)).toContainText(/content.length\(\); \/\/ \d+/);
   await expect(page.getByText("decompiled")).toBeVisible();
 });
 
@@ -37,6 +37,6 @@ test("a file of the same name from another package is not shown", async ({ view,
   cpSync(samples, outputDir, { recursive: true });
   writeFileSync(join(outputDir, "sample/Till.java"), "package other;\nclass Till { String canary; }\n");
   await view("cake.tape", "--source", outputDir);
-  await expect(page.getByText(/No source for sample.Till|decompiled/)).toBeVisible();
+  await expect(page.getByText("No source for sample.Till")).toBeVisible();
   await expect(page.getByText("canary")).toHaveCount(0);
 });

@@ -9,12 +9,11 @@ import { useAnswer } from "../server/useAnswer";
 import { isMine, LensSwitch } from "../shell/switches";
 import { Empty, Failure, Waiting } from "../widgets/states";
 import { Axis, type Span } from "./Axis";
-import { hueOf } from "./hue";
+import { captionOf, hueOf } from "./boxes";
 
 const LEVEL_PX = 20;
 const NARROWEST_NS = 1000;
 const LEAST_DRAG_PX = 5;
-const THINNEST_NAMED = 1 / 40;
 
 const zoomOut = () => go({ from: undefined, to: undefined });
 
@@ -97,9 +96,7 @@ function Lanes({ timeline: { lanes, whole_ns }, span }: { timeline: Timeline; sp
         <Axis span={[from, from + length]} dragged={dragged} />
         {lanes.map(({ name, bars }, index) => (
           <section key={index} class="lane" aria-label={name}>
-            <h3 class="clipped" title={name}>
-              {name}
-            </h3>
+            <h3>{name}</h3>
             <div style={{ height: `${bars.reduce((most, { level }) => Math.max(most, level + 1), 1) * LEVEL_PX}px` }}>
               {bars.map((bar, place) => (
                 <BarBox key={bar.id ?? place} bar={bar} from={from} length={length} />
@@ -135,7 +132,7 @@ function BarBox({ bar, from, length }: { bar: Bar; from: number; length: number 
         "--hue": hueOf(bar.name),
       }}
     >
-      {right - left > THINNEST_NAMED && bar.name}
+      {captionOf(bar.name, right - left)}
     </a>
   );
 }
