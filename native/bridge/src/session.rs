@@ -24,7 +24,7 @@ use crate::spans::Tests;
 use crate::stack::Stacks;
 use crate::tape_path::with_home;
 use crate::triggers::Watch;
-use crate::weave::{Cache, Classes, Sites, ahead};
+use crate::weave::{Cache, CacheWriter, Classes, Sites, ahead};
 
 /// Notes past this many are dropped, with one that says so.
 const MAX_NOTES: usize = 1000;
@@ -52,6 +52,7 @@ pub struct Session {
     /// Random, for the trace ids of `propagate`.
     pub trace_seed: u128,
     pub cache: Cache,
+    pub cache_writer: CacheWriter,
     pub collect_directory: Option<PathBuf>,
     pub token_file: Option<PathBuf>,
     pub servers: Mutex<Vec<Server>>,
@@ -116,6 +117,7 @@ impl Session {
             links: Links::default(),
             trace_seed: fastrand::u128(..),
             cache: Cache::open(&options, &launch),
+            cache_writer: CacheWriter::default(),
             collect_directory: options.collect.as_deref().map(|path| with_home(path, &launch)),
             token_file: options.control_token_file.as_deref().map(|path| with_home(path, &launch)),
             servers: Mutex::default(),
@@ -152,6 +154,7 @@ impl Session {
         self.dump_if_due(is_exit);
         self.servers.lock().drain(..).for_each(|server| server.close());
         self.recorder.close();
+        self.cache_writer.finish();
         let is_wanted = !(self.options.tests && self.options.keeps_only_failed);
         // Once recording has stopped, nothing is known of the later tests.
         if !is_wanted && self.tests.all_passed() && !self.recorder.has_failed() && self.recorder.is_on_disk() {

@@ -25,6 +25,7 @@ const TRIMS_PER_FILL: u64 = 16;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Key(u128);
 
+#[derive(Clone)]
 pub struct Cache {
     directory: Option<PathBuf>,
     seed: u64,

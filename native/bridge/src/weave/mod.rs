@@ -2,6 +2,7 @@
 
 pub mod ahead;
 mod cache;
+mod cache_writer;
 mod loaded;
 mod sites;
 
@@ -11,6 +12,7 @@ use std::thread::LocalKey;
 
 pub use cache::Cache;
 use cache::Key;
+pub use cache_writer::CacheWriter;
 use calltape_format::definition::NoteKind;
 pub use calltape_weaving::{Choice, Classes, SiteFacts, SiteKind, asserts, is_proxy_of_machinery};
 use calltape_weaving::{Weaving, hooks};
@@ -92,7 +94,7 @@ pub fn transform<'a>(
     }
     let key = session.cache.key(class_file, choice, hooks);
     let weave = || during(&IS_WEAVING, || loading.weave(env, class_file, choice.0, hooks));
-    let weave_and_store = || Some(weave()?.inspect(|fresh| session.cache.store(key, fresh)));
+    let weave_and_store = || Some(weave()?.inspect(|fresh| session.cache_writer.store(&session.cache, key, fresh)));
     let weaving = match session.cache.load(key).map(Ok).or_else(weave_and_store) {
         Some(Ok(weaving)) => weaving,
         Some(Err(reason)) => return lose(&name, &reason),

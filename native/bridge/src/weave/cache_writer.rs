@@ -1,0 +1,54 @@
+//! Fills the cache from a thread of its own, so that a class that is being loaded does not wait for the disk.
+
+use std::sync::OnceLock;
+use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
+use std::time::Duration;
+
+use super::cache::{Cache, Key};
+
+/// With more waiting, a class is stored by the thread that loads it.
+const MAX_WAITING: usize = 256;
+/// At exit. What is not stored by then is only woven again.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+enum Job {
+    Store(Key, Vec<u8>),
+    Report(SyncSender<()>),
+}
+
+/// The thread runs from the first class until [`Self::finish`].
+#[derive(Default)]
+pub struct CacheWriter(OnceLock<SyncSender<Job>>);
+
+impl CacheWriter {
+    pub fn store(&self, cache: &Cache, key: Key, weaving: &[u8]) {
+        let jobs = self.0.get_or_init(|| spawn(cache.clone()));
+        if let Err(TrySendError::Full(_) | TrySendError::Disconnected(_)) =
+            jobs.try_send(Job::Store(key, weaving.into()))
+        {
+            cache.store(key, weaving);
+        }
+    }
+
+    pub fn finish(&self) {
+        let (report, done) = sync_channel(1);
+        if self.0.get().is_some_and(|jobs| jobs.try_send(Job::Report(report)).is_ok()) {
+            let _ = done.recv_timeout(PATIENCE);
+        }
+    }
+}
+
+fn spawn(cache: Cache) -> SyncSender<Job> {
+    let (jobs, waiting) = sync_channel(MAX_WAITING);
+    let work = move || {
+        for job in waiting {
+            match job {
+                Job::Store(key, weaving) => cache.store(key, &weaving),
+                Job::Report(done) => return done.send(()).unwrap_or_default(),
+            }
+        }
+    };
+    // Without a thread the channel is closed, and each loading thread stores for itself.
+    let _ = std::thread::Builder::new().name("calltape-cache".to_owned()).spawn(work);
+    jobs
+}
