@@ -41,6 +41,37 @@ def parquet(path):
     return [dict(zip(table.columns, row, strict=True)) for row in table.fetchall()]
 
 
+def otlp(path):
+    from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+    from opentelemetry.proto.trace.v1.trace_pb2 import Span, Status
+
+    def attributes(owner):
+        return {it.key: getattr(it.value, it.value.WhichOneof("value")) for it in owner.attributes}
+
+    with open(path, "rb") as file:
+        request = ExportTraceServiceRequest.FromString(file.read())
+    size = request.ByteSize()
+    request.DiscardUnknownFields()
+    assert request.ByteSize() == size, "a field is not one of OpenTelemetry's"
+    return [
+        {
+            **attributes(batch.resource),
+            **attributes(span),
+            "trace": span.trace_id.hex(),
+            "span": span.span_id.hex(),
+            "parent": span.parent_span_id.hex() or None,
+            "name": span.name,
+            "kind": Span.SpanKind.Name(span.kind),
+            "duration_ns": span.end_time_unix_nano - span.start_time_unix_nano,
+            "status": Status.StatusCode.Name(span.status.code),
+            "events": {event.name: attributes(event) for event in span.events},
+        }
+        for batch in request.resource_spans
+        for scope in batch.scope_spans
+        for span in scope.spans
+    ]
+
+
 def svg(path):
     return [title.text for title in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}title")]
 
@@ -58,5 +89,5 @@ def mcp(calltape, tape, calls):
 
 
 if __name__ == "__main__":
-    consumer = {"perfetto": perfetto, "parquet": parquet, "svg": svg, "mcp": mcp}[sys.argv[1]]
+    consumer = {"perfetto": perfetto, "parquet": parquet, "otlp": otlp, "svg": svg, "mcp": mcp}[sys.argv[1]]
     json.dump(consumer(*sys.argv[2:]), sys.stdout)

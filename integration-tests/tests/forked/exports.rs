@@ -10,6 +10,9 @@ pub fn scenarios() -> Vec<Scenario> {
     let scenarios = [
         Scenario::of(perfetto_and_duckdb_read_the_calls_of_the_tree),
         Scenario::of(the_stacks_and_the_flame_graph_add_up_to_the_recordings),
+        Scenario::of(perfetto_has_a_slice_for_each_stint_of_a_coroutine),
+        Scenario::of(opentelemetry_reads_tasks_under_the_calls_that_handed_them_off),
+        Scenario::of(opentelemetry_reads_one_trace_across_two_jvms),
         Scenario::of(the_official_mcp_client_gets_bounded_answers),
     ];
     let lacks_python = env::var_os("CALLTAPE_PYTHON").is_none();
@@ -58,6 +61,53 @@ fn the_stacks_and_the_flame_graph_add_up_to_the_recordings(jdk: &Jdk) {
         exported(&tape, "flamegraph", "svg").iter().map(|title| text(title).replace(',', "")).collect();
     assert!(titles.iter().any(|title| title.starts_with(&format!("all ({total} ns"))), "{titles:?}");
     assert!(titles.iter().any(|title| title.contains("ObjectMapper._findRootDeserializer")));
+}
+
+fn perfetto_has_a_slice_for_each_stint_of_a_coroutine(jdk: &Jdk) {
+    let tape = Program::of(jdk, "async.Coroutines").record_alone().clean();
+    let answer = tape.json("tree --method Coroutines.answer");
+    let events = answer.iter().flat_map(|call| call["events"].as_array().into_iter().flatten());
+    let pauses: Vec<_> =
+        events.filter(|it| it["event"] == "suspend").map(|it| it["duration_ns"].as_u64().unwrap()).collect();
+    let slices = exported(&tape, "perfetto", "perfetto");
+    let stints = slices.iter().filter(|it| it["id"] == answer[0]["id"]).map(|it| it["duration_ns"].as_u64().unwrap());
+    let stints: Vec<_> = stints.collect();
+    assert!(!pauses.is_empty() && stints.len() == pauses.len() + 1, "{stints:?} around {pauses:?}");
+    assert_eq!(answer[0]["duration_ns"], stints.iter().chain(&pauses).sum::<u64>());
+}
+
+fn opentelemetry_reads_tasks_under_the_calls_that_handed_them_off(jdk: &Jdk) {
+    let tape = Program::of(jdk, "async.Stages").record_alone().clean();
+    let (calls, spans) = (tape.json("tree"), exported(&tape, "otlp", "otlp"));
+    let span_of = |id: &Value| spans.iter().find(|span| span["calltape.id"] == *id).unwrap_or(&Value::Null);
+    assert_eq!(spans.len(), calls.len());
+    for call in &calls {
+        let span = span_of(&call["id"]);
+        assert_eq!([&span["parent"], &span["trace"]], [&span_of(&call["parent"])["span"], &spans[0]["trace"]]);
+        assert_eq!([&span["thread.name"], &span["duration_ns"]], [&call["thread"], &call["duration_ns"]]);
+        assert_eq!(span["status"] == "STATUS_CODE_ERROR", call["outcome"] == "threw");
+        assert_eq!(span["events"]["exception"]["exception.message"], call["thrown"]["message"]);
+    }
+}
+
+fn opentelemetry_reads_one_trace_across_two_jvms(jdk: &Jdk) {
+    let server = Program::service(jdk, "async.PriceServer");
+    let mut serving = server.start();
+    let port = serving.await_output(" is open").split(' ').nth(1).unwrap().to_owned();
+    let client = Program::service(jdk, "async.PriceClient").argument(&port).argument("header").record_alone().clean();
+    std::fs::write(server.path("stop"), "").unwrap();
+    serving.finish().text();
+
+    let spans = [exported(&client, "otlp", "otlp"), exported(&server.tape("run.tape"), "otlp", "otlp")].concat();
+    let price = spans.iter().find(|span| span["name"] == "PriceServer.price");
+    let path: Vec<_> =
+        std::iter::successors(price, |span| spans.iter().find(|it| it["span"] == span["parent"])).collect();
+    let steps: Vec<_> = path.iter().map(|it| format!("{} {}", text(&it["name"]), text(&it["kind"]))).collect();
+    assert_eq!(
+        steps[1..4],
+        ["PriceServer.handle SPAN_KIND_SERVER", "HTTP SPAN_KIND_CLIENT", "PriceClient.ask SPAN_KIND_INTERNAL"]
+    );
+    assert!(path.iter().all(|span| span["trace"] == "0af7651916cd43dd8448eb211c80319c"), "{path:?}");
 }
 
 fn the_official_mcp_client_gets_bounded_answers(jdk: &Jdk) {
