@@ -1,10 +1,10 @@
-// Tapes that grow, are replaced, or lack something.
+// Tapes that grow, are replaced, lack something, or belong together.
 
 import { once } from "node:events";
 import { copyFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { recording, tapes } from "./record";
+import { calltape, recording, run, tapes } from "./record";
 import { expect, firstLine, needsChromium, test } from "./viewer";
 
 needsChromium();
@@ -75,4 +75,30 @@ test("the page says when its server has gone", async ({ start, page }) => {
   await expect(page.getByRole("tree")).toBeVisible();
   server.kill();
   await expect(page.locator(".banner")).toContainText("calltape view does not answer");
+});
+
+test("a request leads to the tape that served it, where a GC pause held it up", async ({ start, view, page }, {
+  outputDir,
+}) => {
+  const server = start(
+    recording(join(outputDir, "server.tape"), ["--methods", "Depot.deliver", "--jfr"], "sample.Depot"),
+  );
+  await run(
+    calltape,
+    recording(join(outputDir, "client.tape"), ["--propagate"], "sample.Depot", await firstLine(server)),
+  );
+  server.stdin?.end();
+  await once(server, "exit");
+
+  const viewer = await view(outputDir);
+  await viewer.select("Depot.order(");
+  await page.keyboard.press("ArrowRight");
+  await viewer.tree.getByText("sent a request that server:1 served").click();
+  await expect(viewer.selected).toContainText("Depot.deliver(");
+  await expect(viewer.values).toContainText(/Held up.*GC pause/);
+  await viewer.open("Timeline");
+  await expect(page.getByRole("heading", { name: "GCPhasePause", exact: true })).toBeVisible();
+  await page.goBack();
+  await page.getByRole("link", { name: "Requested by client:1.2" }).click();
+  await expect(viewer.selected).toContainText("Depot.order(");
 });
