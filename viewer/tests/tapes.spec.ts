@@ -83,10 +83,7 @@ test("a request leads to the tape that served it, where a GC pause held it up", 
   const server = start(
     recording(join(outputDir, "server.tape"), ["--methods", "Depot.deliver", "--jfr"], "sample.Depot"),
   );
-  await run(
-    calltape,
-    recording(join(outputDir, "client.tape"), ["--propagate"], "sample.Depot", await firstLine(server)),
-  );
+  await run(calltape, recording(join(outputDir, "client.tape"), [], "sample.Depot", await firstLine(server)));
   server.stdin?.end();
   await once(server, "exit");
 

@@ -21,14 +21,16 @@ export function TreeView({ call, path }: { call: string; path: Path }) {
   const isPathCurrent = path.ids.at(-1) === call;
 
   // A call that the lens folds switches the lens off; but a lens that was just chosen moves the selection up.
-  const shownLens = useRef(lens);
+  const shown = useRef({ lens, hide });
   useEffect(() => {
     if (!isPathCurrent) return;
-    const isLensNew = shownLens.current !== lens;
-    shownLens.current = lens;
+    const [isLensNew, isHideNew] = [shown.current.lens !== lens, shown.current.hide !== hide];
+    shown.current = { lens, hide };
     const onRevealed = (result: string) => {
+      const node = model.cursor.peek();
+      if (isHideNew && node) attempt(model.open(node));
       if (result !== "folded" || place.peek().call !== call || !lens) return;
-      adjust(isLensNew ? { call: nearestCall(model.cursor.peek())?.id } : { lens: undefined });
+      adjust(isLensNew ? { call: nearestCall(node)?.id } : { lens: undefined });
       if (!isLensNew) tell("Showing everything, since “My code” folds that call");
     };
     if (nearestCall(model.cursor.peek())?.id !== call) attempt(model.reveal(path).then(onRevealed));

@@ -37,7 +37,7 @@ pub struct View {
     #[arg(long, value_name = "PATH")]
     source: Vec<PathBuf>,
 
-    /// Jars and class directories, as for java -cp: sources jars beside them are read, and classes without are decompiled
+    /// Jars and class directories, as for java -cp, to search before those that a tape names. Sources jars beside them are read, and other classes decompiled
     #[arg(long, value_name = "PATH", alias = "class-path")]
     classpath: Vec<String>,
 }

@@ -10,6 +10,8 @@ import java.net.URI;
 
 /** Says its port and serves until stdin closes; or, given a port, sends one request there. */
 public final class Depot {
+  static final String TRACE = "00-0123456789abcdef0123456789abcdef-0123456789abcdef-01";
+
   public static void main(String[] args) throws IOException {
     if (args.length > 0) {
       order(args[0]);
@@ -26,7 +28,9 @@ public final class Depot {
 
   static int order(String port) throws IOException {
     URI depot = URI.create("http://127.0.0.1:" + port + "/");
-    return ((HttpURLConnection) depot.toURL().openConnection()).getResponseCode();
+    HttpURLConnection connection = (HttpURLConnection) depot.toURL().openConnection();
+    connection.setRequestProperty("traceparent", TRACE);
+    return connection.getResponseCode();
   }
 
   static void deliver(HttpExchange exchange) throws IOException {

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, fs};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use calltape_format::definition::Method;
 use wait_timeout::ChildExt;
 
@@ -41,7 +41,7 @@ pub fn decompile(classes: &[ClassFile], wanted: &Wanted<'_>) -> Result<String> {
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn()
-        .context("Java is neither in JAVA_HOME nor on the PATH")?;
+        .map_err(|error| anyhow!("no Java in JAVA_HOME or on the PATH can be started ({})", error.kind()))?;
     let Some(status) = child.wait_timeout(PATIENCE)? else {
         child.kill().and_then(|()| child.wait())?;
         bail!("the decompiler took more than {} s", PATIENCE.as_secs());
