@@ -60,7 +60,6 @@ try {
 
   const times = await openDownwards(page);
   if (times.length < 5) throw new Error(`only ${times.length} calls were opened`);
-  console.error(times.map(Math.round).join(" "));
   print("slowest-opening-ms", Math.max(...times));
   const jump = {
     hash: "panel=ancestors&call=1.200000000",

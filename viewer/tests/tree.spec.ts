@@ -116,6 +116,9 @@ test("any of a million siblings is reached, and few are loaded", async ({ view, 
   await expect(viewer.selected).toContainText("tick(number: 250000)");
   await viewer.search("1.500001");
   await expect(viewer.selected).toContainText("tick(number: 500000)");
+  await page.reload();
+  await expect(viewer.selected).toContainText("tick(number: 500000)");
+  await expect(viewer.selected).toBeInViewport();
 });
 
 test("search goes on past its first page, and to the bottom of a deep stack", async ({ view, page }) => {

@@ -10,10 +10,9 @@ import { Breadcrumbs } from "./Breadcrumbs";
 import { callOf, nearestCall, targetOf, type TreeNode } from "./nodes";
 import { MAX_OPENED_AT_ONCE, type TreeModel } from "./TreeModel";
 import { INDENT_PX, type RowActions, TreeRow } from "./TreeRow";
+import { useUnreadRows } from "./useUnreadRows";
 
 const ROW_PX = 22;
-/** Unread rows are loaded from this many rows away. */
-const LOOK_AHEAD = 20;
 
 interface Props {
   model: TreeModel;
@@ -28,20 +27,10 @@ interface Props {
 export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props) {
   const [lines, cursor] = [model.lines.value, model.cursor.value];
   const scroller = useRef<HTMLDivElement>(null);
-  const anchor = useRef<{ node: TreeNode; index: number }>(undefined);
+  const loadNearby = useUnreadRows(model, scroller, ROW_PX);
   const width = useMemo(() => widthOf(lines), [lines]);
 
-  // Rows that arrive above do not push away those in view.
   useLayoutEffect(() => {
-    const index = anchor.current ? lines.indexOf(anchor.current.node) : -1;
-    if (anchor.current && scroller.current && index >= 0) {
-      scroller.current.scrollTop += (index - anchor.current.index) * ROW_PX;
-      anchor.current.index = index;
-    }
-  }, [lines]);
-
-  useLayoutEffect(() => {
-    anchor.current = undefined;
     if (!scroller.current || !cursor) return;
     const [indent, room] = [cursor.level * INDENT_PX, scroller.current.clientWidth / 4];
     const offset = indent - scroller.current.scrollLeft;
@@ -55,21 +44,7 @@ export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props
     if (call) onSelect?.(call);
   }
 
-  function onRange(first: number, last: number) {
-    const middle = (first + last) / 2;
-    const near = lines.slice(Math.max(0, first - LOOK_AHEAD), last + LOOK_AHEAD);
-    for (const node of near.filter(({ row, loading }) => row.kind === "unread" && !loading && !failed.has(row))) {
-      const index = lines.indexOf(node);
-      const [next, isAbove] = [lines[index + 1], index < middle];
-      const readsUp = isAbove && next?.parent === node.parent;
-      if (readsUp) anchor.current = { node: next, index: index + 1 };
-      const row = node.row;
-      attempt(model.load(node, { last: readsUp }).finally(() => failed.add(row)));
-    }
-  }
-
   function toggle(node: TreeNode | undefined) {
-    anchor.current = undefined;
     const target = node && targetOf(node.row);
     if (target) actions.show?.(target);
     else if (node?.row.kind === "catch") actions.origin?.(node);
@@ -132,7 +107,7 @@ export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props
         onCursor={(index) => select(lines[index])}
         onActivate={(index) => toggle(lines[index])}
         onKey={onKey}
-        onRange={onRange}
+        onRange={loadNearby}
         keyOf={(index) => lines[index]}
         attributes={(index) => {
           const node = lines[index];
@@ -159,9 +134,6 @@ export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props
     </div>
   );
 }
-
-/** Unread rows that have been asked for. One that is still there has failed, and is not asked for again. */
-const failed = new WeakSet();
 
 function tellIfCut(isWhole: boolean) {
   if (!isWhole) tell(`Opened the first ${count(MAX_OPENED_AT_ONCE)} rows`);
