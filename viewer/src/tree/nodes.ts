@@ -27,7 +27,8 @@ export const targetOf = (row: Row) =>
 /** The call that a row is, or lies within. */
 export const nearestCall = (node: TreeNode | undefined): CallRow | undefined => callOf(node) ?? callOf(node?.parent);
 
-const identityOf = (row: Row) => (row.kind === "call" ? row.id : row.kind + row.key);
+const identityOf = (row: Row) =>
+  row.kind === "call" ? row.id : [row.kind, row.key, row.kind === "unread" ? row.until : ""].join();
 
 /** Puts rows in the place of some children, or of all. A row that was there keeps its node, and so stays open. */
 export function place(parent: Branch, rows: Row[], replaced = parent.children ?? []) {
