@@ -57,7 +57,10 @@ impl FirstTape {
             bail!("{stray} is no tape, and only the last word is anything else; quote one that has spaces");
         }
         let paths = [self.path.clone()].into_iter().chain(tapes.iter().map(PathBuf::from)).collect();
-        Ok((TapeArguments { paths, json: self.json }, last.parse().map_err(|error| anyhow!("cannot use {last}: {error}"))?))
+        Ok((
+            TapeArguments { paths, json: self.json },
+            last.parse().map_err(|error| anyhow!("cannot use {last}: {error}"))?,
+        ))
     }
 }
 
@@ -106,7 +109,10 @@ fn name_of(path: &Path) -> String {
 
 fn files_at(path: &Path) -> Result<Vec<TapeFile>> {
     if !path.is_dir() {
-        return Ok(vec![TapeFile { path: path.to_owned(), name: name_of(path.file_name().unwrap_or_default().as_ref()) }]);
+        return Ok(vec![TapeFile {
+            path: path.to_owned(),
+            name: name_of(path.file_name().unwrap_or_default().as_ref()),
+        }]);
     }
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
@@ -140,7 +146,9 @@ impl Tapes {
         }
         let (mut files, mut seen) = (Vec::new(), HashSet::new());
         for path in paths {
-            let is_new = |file: &TapeFile| paths.len() == 1 || seen.insert(file.path.canonicalize().unwrap_or(file.path.clone()));
+            let is_new = |file: &TapeFile| {
+                paths.len() == 1 || seen.insert(file.path.canonicalize().unwrap_or(file.path.clone()))
+            };
             files.extend(files_at(path)?.into_iter().filter(is_new));
         }
         let mut names = HashSet::new();
@@ -155,7 +163,8 @@ impl Tapes {
         let example = format!("{}:{}", self.files[0].name, id.call);
         let has_exact = self.files.iter().any(|file| Some(&file.name) == id.tape.as_ref());
         let ends_with = |whole: &str, end: &str| whole.ends_with(&format!("/{end}"));
-        let fits = |file: &str, name: &str| file == name || !has_exact && (ends_with(file, name) || ends_with(name, file));
+        let fits =
+            |file: &str, name: &str| file == name || !has_exact && (ends_with(file, name) || ends_with(name, file));
         let fitting = (0..self.files.len()).filter(|&it| id.tape.iter().all(|name| fits(&self.files[it].name, name)));
         match (fitting.collect::<Vec<_>>().as_slice(), &id.tape) {
             ([only], _) => self.chosen = Some(*only),
@@ -202,7 +211,9 @@ impl Tapes {
 
     /// In the order of time. With a chosen tape there is one, which has others only if that has requests.
     pub fn open_groups(&self) -> impl Iterator<Item = Result<Group>> {
-        let has_requests = |index: usize| Tape::open_trusting(&self.files[index].path).is_ok_and(|it| !it.definitions().requests.is_empty());
+        let has_requests = |index: usize| {
+            Tape::open_trusting(&self.files[index].path).is_ok_and(|it| !it.definitions().requests.is_empty())
+        };
         let mut groups = match self.are_several && self.chosen.is_none_or(has_requests) {
             true => groups::in_time(self.files.iter().map(|file| &*file.path)),
             false => vec![self.indices()],
@@ -211,7 +222,9 @@ impl Tapes {
         let mut opened = self.open_these(groups.concat()).peekable();
         groups.into_iter().map(move |indices| {
             let mut group = Group { readers: Vec::new(), chosen: None };
-            while let Some(next) = opened.next_if(|next| next.as_ref().map_or(true, |(index, _)| indices.contains(index))) {
+            while let Some(next) =
+                opened.next_if(|next| next.as_ref().map_or(true, |(index, _)| indices.contains(index)))
+            {
                 let (index, reader) = next?;
                 group.chosen = group.chosen.or((self.chosen == Some(index)).then_some(group.readers.len()));
                 group.readers.push(with_warnings(&self.files[index].path, reader));

@@ -15,8 +15,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{
-    completions, control, diff, events, exceptions, export, find, info, list, mcp, object, recover, run, show, sql, stats,
-    summary, tail, tree, view, weave, writes,
+    completions, control, diff, events, exceptions, export, find, info, list, mcp, object, recover, run, show, sql,
+    stats, summary, tail, tree, view, weave, writes,
 };
 use crate::output::Output;
 

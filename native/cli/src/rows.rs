@@ -141,8 +141,7 @@ impl RowPrinter {
         let (branches, crossing) = (self.branches(level, is_last), self.crossing(row.handed_off.take(), level));
         let lead = format!("{:<1$}  {branches}", row.id, self.id_width);
         let weight = row.weight.map(|(duration_ns, calls)| self.weight(duration_ns, calls)).unwrap_or_default();
-        let room =
-            out.width.unwrap_or(PIPED_WIDTH).saturating_sub(lead.width() + crossing.width() + weight.width());
+        let room = out.width.unwrap_or(PIPED_WIDTH).saturating_sub(lead.width() + crossing.width() + weight.width());
         if out.width.is_some() {
             row.cut_to(room.max(LEAST_CODE_WIDTH));
         }

@@ -61,7 +61,18 @@ impl FilterArguments {
     pub fn to_filter(&self) -> Filter {
         let FilterArguments { call, recording, test, failed, thread, method, from, to, min_duration } = self.clone();
         let (call, min_duration_ns) = (call.map(|id| id.call), min_duration.unwrap_or(0));
-        Filter { recordings: recording, call, test, failed, thread, method, from, to, min_duration_ns, ..Filter::default() }
+        Filter {
+            recordings: recording,
+            call,
+            test,
+            failed,
+            thread,
+            method,
+            from,
+            to,
+            min_duration_ns,
+            ..Filter::default()
+        }
     }
 }
 

@@ -52,8 +52,14 @@ impl Ordered for EventRow {
 }
 
 impl EventRow {
-    pub(crate) fn of_custom(reader: &Reader, scope: &Scope, event: &CustomEvent, (thread, call): (&Thread, Option<CallId>)) -> Self {
-        let (definitions, unix_ns) = (reader.definitions(), scope.wall_offset_ns.saturating_add_unsigned(event.start_ns()));
+    pub(crate) fn of_custom(
+        reader: &Reader,
+        scope: &Scope,
+        event: &CustomEvent,
+        (thread, call): (&Thread, Option<CallId>),
+    ) -> Self {
+        let (definitions, unix_ns) =
+            (reader.definitions(), scope.wall_offset_ns.saturating_add_unsigned(event.start_ns()));
         let field = |(name, value)| (name, ValueJson::of(value, Renderer(definitions)).into_owned());
         EventRow {
             name: event.name(definitions).to_owned(),
@@ -101,7 +107,12 @@ pub(crate) fn is_wanted(name: &str, pattern: Option<&NamePattern>) -> bool {
     pattern.map_or(!is_jdk(name), |it| it.matches_end(name) && (!is_jdk(name) || is_jdk(&it.text)))
 }
 
-pub(crate) fn is_wanted_activity(activity: &Activity, name: Option<&NamePattern>, scope: &Scope, sieve: &Sieve<'_>) -> bool {
+pub(crate) fn is_wanted_activity(
+    activity: &Activity,
+    name: Option<&NamePattern>,
+    scope: &Scope,
+    sieve: &Sieve<'_>,
+) -> bool {
     is_wanted(&activity.name, name) && activity.duration_ns >= scope.filter.min_duration_ns && sieve.admits(activity)
 }
 
@@ -126,7 +137,12 @@ impl Visitor for Collector<'_> {
 }
 
 /// By the time that they began.
-pub fn events(reader: &Reader, filter: &Filter, name: Option<&NamePattern>, limit: usize) -> io::Result<Rows<EventRow>> {
+pub fn events(
+    reader: &Reader,
+    filter: &Filter,
+    name: Option<&NamePattern>,
+    limit: usize,
+) -> io::Result<Rows<EventRow>> {
     let scope = &Scope::new(reader, filter)?;
     let mut collector = Collector { reader, scope, name, rows: Least::new(limit) };
     scan(reader, scope, None, &mut collector)?;
@@ -134,7 +150,9 @@ pub fn events(reader: &Reader, filter: &Filter, name: Option<&NamePattern>, limi
     for activity in reader.tape.activity_during(i64::MIN..=i64::MAX) {
         let activity = activity?;
         if is_wanted_activity(&activity, name, scope, &sieve) {
-            rows.offer(on_tape(&activity, scope.wall_offset_ns).start, || EventRow::of_activity(reader, scope, &activity));
+            rows.offer(on_tape(&activity, scope.wall_offset_ns).start, || {
+                EventRow::of_activity(reader, scope, &activity)
+            });
         }
     }
     rows.into_rows(Ok)

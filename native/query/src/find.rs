@@ -236,7 +236,13 @@ pub fn find(reader: &Reader, filter: &Filter, search: &Search, limit: usize) -> 
 }
 
 /// A hit's path may begin on one of the `readers` that this one is tied to.
-pub fn find_among(readers: &[Reader], reader: &Reader, filter: &Filter, search: &Search, limit: usize) -> io::Result<Rows<Hit>> {
+pub fn find_among(
+    readers: &[Reader],
+    reader: &Reader,
+    filter: &Filter,
+    search: &Search,
+    limit: usize,
+) -> io::Result<Rows<Hit>> {
     let needle = Needle::new(search, reader.definitions());
     let methods = MethodTable::new(reader.definitions(), |method| {
         let receiver = u32::from(method.enters_with_receiver());

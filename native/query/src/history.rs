@@ -258,10 +258,12 @@ pub fn absence(reader: &Reader, field: &MemberPattern) -> Absence {
         let whole = format!("{class}.{name}").to_lowercase().replace('$', ".");
         let start = whole.rmatch_indices('.').nth(typed.matches('.').count()).map_or(0, |(dot, _)| dot + 1);
         let slips = strsim::osa_distance(&typed, &whole[start..]);
-        (slips <= (name.len() / 3).clamp(1, 2)).then(|| Absence::Misspelt(slips, format!("{}.{name}", simple_name(class))))
+        (slips <= (name.len() / 3).clamp(1, 2))
+            .then(|| Absence::Misspelt(slips, format!("{}.{name}", simple_name(class))))
     };
     let class = typed.rsplit_once('.').and_then(|(class, _)| class.parse::<MemberPattern>().ok());
-    let is_own_class = |class: MemberPattern| definitions.methods.values().any(|it| it.own && class.matches(&it.class, ""));
+    let is_own_class =
+        |class: MemberPattern| definitions.methods.values().any(|it| it.own && class.matches(&it.class, ""));
     let otherwise = || if class.is_some_and(is_own_class) { Absence::NoSuchField } else { Absence::NotCovered };
     known.iter().filter_map(slips).min().unwrap_or_else(otherwise)
 }

@@ -184,8 +184,10 @@ impl Jdbc {
             Role::Prepare => {
                 let statement = key(&exit.at.filter(|_| exit.thrown.is_none())?.values().next()?)?;
                 let connection = self.connection_of(&call);
-                self.statements
-                    .put(statement, Statement { next: Execution { sql, ..Execution::default() }, connection, is_known: true });
+                self.statements.put(
+                    statement,
+                    Statement { next: Execution { sql, ..Execution::default() }, connection, is_known: true },
+                );
                 return None;
             }
             _ if !call.is_outermost => return None,
@@ -198,7 +200,8 @@ impl Jdbc {
             role => {
                 let is_known = |key: &ObjectKey| self.statements.peek(key).is_some_and(|it| it.is_known);
                 let statement = [call.receiver, call.innermost].into_iter().find(is_known).unwrap_or(call.receiver);
-                let Statement { next, connection, .. } = self.statements.get_or_insert_mut(statement, Statement::default);
+                let Statement { next, connection, .. } =
+                    self.statements.get_or_insert_mut(statement, Statement::default);
                 if role == Role::AddBatch {
                     next.batch += 1;
                     if let Some(sql) = sql.filter(|_| next.batch <= MAX_BATCH_TEXTS as u64) {

@@ -40,7 +40,8 @@ impl Scope {
     pub fn new(reader: &Reader, filter: &Filter) -> io::Result<Self> {
         let (definitions, links) = (reader.definitions(), Arc::clone(reader.links()?));
         let first_chunk = reader.tape.event_chunks().next().map(|chunk| reader.tape.directory(chunk)).transpose()?;
-        let wall_offset_ns = first_chunk.map_or(definitions.process.started_unix_ns, |directory| directory.wall_offset_ns);
+        let wall_offset_ns =
+            first_chunk.map_or(definitions.process.started_unix_ns, |directory| directory.wall_offset_ns);
         let on_tape = |moment: Option<Moment>| moment.map(|moment| moment.on_tape(wall_offset_ns));
         let mut tops = labelled_tops(reader, filter)?;
         if let Some(call) = filter.call {
@@ -82,7 +83,8 @@ impl Scope {
     }
 
     fn names(&self, recording: RecordingId) -> bool {
-        self.filter.recordings.iter().any(|range| range.contains(&recording.0)) || self.filter.served.contains(&recording)
+        self.filter.recordings.iter().any(|range| range.contains(&recording.0))
+            || self.filter.served.contains(&recording)
     }
 
     /// The linked recordings that the filter names, but for those under another that it names.

@@ -66,7 +66,12 @@ impl Tail {
         chunks.into_iter().try_for_each(|chunk| self.take_in(tape, &[chunk], u64::MAX).map(drop))
     }
 
-    pub fn tell(&mut self, tape: &Tape, gain: &Gain, mut tell: impl FnMut(&Reader, News) -> io::Result<()>) -> io::Result<()> {
+    pub fn tell(
+        &mut self,
+        tape: &Tape,
+        gain: &Gain,
+        mut tell: impl FnMut(&Reader, News) -> io::Result<()>,
+    ) -> io::Result<()> {
         for chunks in gain.events.chunks(CHUNKS_AT_ONCE) {
             let fresh = self.take_in(tape, chunks, self.since_ns)?;
             if !fresh.is_empty() {
@@ -82,7 +87,8 @@ impl Tail {
         }
         let reader = Reader::of_only(tape.clone(), Rc::default());
         let scope = Tops::new(&reader, &self.filter)?.scope;
-        let (sieve, since) = (Sieve::new(&reader, &scope)?, scope.wall_offset_ns.saturating_add_unsigned(self.since_ns));
+        let (sieve, since) =
+            (Sieve::new(&reader, &scope)?, scope.wall_offset_ns.saturating_add_unsigned(self.since_ns));
         for &chunk in &gain.activity {
             for activity in tape.activity(chunk)?.iter().filter(|it| it.end_unix_ns() >= since) {
                 if is_wanted_activity(activity, self.event_name.as_ref(), &scope, &sieve) {
@@ -109,7 +115,8 @@ impl Tail {
         let mut fresh = Vec::new();
         while let Some(id) = touched.pop_first() {
             let Some(last) = self.open.get(&id).and_then(Growing::last) else { continue };
-            let is_trunk_open = self.open.get(&last.trunk()).and_then(Growing::last).is_some_and(|it| !it.ends_recording());
+            let is_trunk_open =
+                self.open.get(&last.trunk()).and_then(Growing::last).is_some_and(|it| !it.ends_recording());
             if definitions.dropped.is_in_force() && is_trunk_open && !definitions.is_dropped(&last) {
                 self.held.entry(last.trunk()).or_default().insert(id);
                 continue;
@@ -119,7 +126,8 @@ impl Tail {
             let told = std::mem::replace(&mut growing.told, growing.stretches.len());
             let has_news = last.ends_recording() || growing.stretches[told..].iter().any(|it| may_have_event(&it.run));
             if has_news && last.end_ns >= since_ns && !definitions.is_dropped(&last) {
-                let recording = Recording::new(id, growing.stretches.clone(), growing.wall_offset_ns, &Links::default());
+                let recording =
+                    Recording::new(id, growing.stretches.clone(), growing.wall_offset_ns, &Links::default());
                 fresh.push((Rc::new(recording), told, growing.branch_calls));
             }
             if last.ends_recording() || definitions.is_dropped(&last) {
@@ -134,7 +142,8 @@ impl Tail {
     fn news(&self, reader: &Reader, fresh: &[Fresh]) -> io::Result<Vec<(u64, News)>> {
         let (mut tops, mut news) = (Tops::new(reader, &self.filter)?, Vec::new());
         for (recording, told, _) in fresh {
-            for stretch in (*told..recording.stretches.len()).filter(|&it| may_have_event(&recording.stretches[it].run)) {
+            for stretch in (*told..recording.stretches.len()).filter(|&it| may_have_event(&recording.stretches[it].run))
+            {
                 let start = reader.start_of(recording, stretch)?;
                 for index in start.run_span(recording) {
                     if start.chunk.decoded.events[index].code.kind() == Kind::Custom {
@@ -144,12 +153,14 @@ impl Tail {
             }
         }
         let served = reader.definitions().requests.iter().filter(|request| request.is_served);
-        let served: BTreeSet<_> = served.map(|it| RecordingId(it.recording)).filter(|id| *id >= fresh[0].0.id).collect();
+        let served: BTreeSet<_> =
+            served.map(|it| RecordingId(it.recording)).filter(|id| *id >= fresh[0].0.id).collect();
         tops.keep_only(|recording| recording.last().ends_recording());
         for top in tops {
             let top = top?;
             let (recording, is_whole) = (&top.recording, top.standing == Standing::Whole);
-            if top.standing == Standing::Part || is_whole && (!recording.is_branch() || served.contains(&recording.id)) {
+            if top.standing == Standing::Part || is_whole && (!recording.is_branch() || served.contains(&recording.id))
+            {
                 let found = fresh.binary_search_by_key(&recording.id, |it| it.0.id).ok().filter(|_| is_whole);
                 let calls = top.calls() + found.map_or(0, |index| fresh[index].2);
                 news.push((recording.last().end_ns, News::Ended(top, calls)));
@@ -158,7 +169,13 @@ impl Tail {
         Ok(news)
     }
 
-    fn event(&self, reader: &Reader, tops: &Tops<'_>, recording: &Recording, place: &Place) -> io::Result<Option<(u64, News)>> {
+    fn event(
+        &self,
+        reader: &Reader,
+        tops: &Tops<'_>,
+        recording: &Recording,
+        place: &Place,
+    ) -> io::Result<Option<(u64, News)>> {
         let Some(Mark::Custom(event)) = Mark::at(place.at()) else { return Ok(None) };
         let (scope, position) = (&tops.scope, (recording.id, place.number(recording) + 1));
         let thread = reader.thread_at(recording, place)?;

@@ -62,7 +62,11 @@ impl<'a> Tops<'a> {
     }
 
     /// Whether a point of a recording lies in one of the trees. It takes the calls that are open there, the root first.
-    pub(crate) fn covers(&self, recording: RecordingId, open: impl FnOnce() -> io::Result<Vec<Call>>) -> io::Result<bool> {
+    pub(crate) fn covers(
+        &self,
+        recording: RecordingId,
+        open: impl FnOnce() -> io::Result<Vec<Call>>,
+    ) -> io::Result<bool> {
         let Scope { filter, tops, named, .. } = &self.scope;
         let is_plain = tops.is_none() && filter.method.is_none() && filter.thread.is_none() && !filter.has_times();
         if is_plain || !self.scope.has_recording(recording) {
@@ -194,7 +198,11 @@ impl Top {
     }
 
     pub fn unix_ns(&self) -> i64 {
-        self.recording.unix_ns(if self.standing == Standing::Whole { self.recording.start_ns() } else { self.start_ns() })
+        self.recording.unix_ns(if self.standing == Standing::Whole {
+            self.recording.start_ns()
+        } else {
+            self.start_ns()
+        })
     }
 
     pub fn thread(&self, reader: &Reader) -> io::Result<Rc<crate::Thread>> {

@@ -119,10 +119,7 @@ fn only_tape(run: &Selection) -> Result<Reader> {
         }
         if let Some(first) = &found {
             let names = [first, &reader].map(|reader| reader.name.clone().unwrap_or_default()).join(" and ");
-            bail!(
-                "a run is one tape, but {} has several, such as {names}; name one, or a test with --test",
-                run.tapes
-            );
+            bail!("a run is one tape, but {} has several, such as {names}; name one, or a test with --test", run.tapes);
         }
         found = Some(reader);
     }

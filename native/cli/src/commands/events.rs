@@ -57,6 +57,12 @@ fn place(row: &EventRow) -> &str {
 /// In the columns of `list`.
 pub fn print(out: &mut Output, row: &EventRow, id_width: usize) -> io::Result<()> {
     out.styled(DIM, format_args!("{:<id_width$} {}", place(row), super::local_time(row.unix_ns, "%H:%M:%S%.3f")))?;
-    write!(out, "  {:>8}  {:>11}  {:<16}  ", row.duration_ns.map_or("-".to_owned(), duration), "", printable(&row.thread))?;
+    write!(
+        out,
+        "  {:>8}  {:>11}  {:<16}  ",
+        row.duration_ns.map_or("-".to_owned(), duration),
+        "",
+        printable(&row.thread)
+    )?;
     out.row("", EVENT, &row.text)
 }

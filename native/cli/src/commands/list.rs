@@ -64,7 +64,8 @@ impl List {
         let selection = Selection::of(&self.tape, &self.filter)?;
         let limit = self.limit.unwrap_or(if self.all || self.tape.json { u64::MAX } else { FIRST_SCREEN });
         let mut seen = 0;
-        let names = selection.tapes.files().filter(|_| selection.tapes.are_several).map(|(_, name)| name.chars().count());
+        let names =
+            selection.tapes.files().filter(|_| selection.tapes.are_several).map(|(_, name)| name.chars().count());
         let id_width = ID_WIDTH + names.max().unwrap_or(0);
         for group in selection.tapes.open_groups() {
             let group = group?;
@@ -97,7 +98,10 @@ impl List {
 }
 
 pub fn print_heading(out: &mut Output, id_width: usize, [id, calls, what]: [&str; 3]) -> io::Result<()> {
-    out.hint(format_args!("{id:<id_width$} {:<12}  {:>8}  {calls:>11}  {:<16}  {what}", "STARTED", "DURATION", "THREAD"))
+    out.hint(format_args!(
+        "{id:<id_width$} {:<12}  {:>8}  {calls:>11}  {:<16}  {what}",
+        "STARTED", "DURATION", "THREAD"
+    ))
 }
 
 fn id_of(reader: &Reader, top: &Top) -> String {
@@ -125,22 +129,22 @@ pub fn print_row(out: &mut Output, reader: &Reader, top: &Top, calls: u64, id_wi
 }
 
 impl<'a> RecordingJson<'a> {
-pub fn of(reader: &'a Reader, top: &Top, calls: u64) -> io::Result<Self> {
-    let (thread, call) = (top.thread(reader)?, top.call.as_ref());
-    let method = call.map(|call| call.method(reader.definitions()));
-    Ok(RecordingJson {
-        id: id_of(reader, top),
-        recording: reader.root_of(top.recording.id)?.0,
-        thread: thread.to_string(),
-        thread_id: thread.id,
-        started: render::timestamp(top.unix_ns()).to_string(),
-        class: method.map(|method| method.class.as_str()),
-        method: method.map(|method| method.name.as_str()),
-        span: call.and_then(|call| call.span(reader.definitions())).map(SpanJson::of),
-        outcome: call.map(Call::outcome).as_ref().map(Outcome::name),
-        start_ns: top.start_ns(),
-        duration_ns: call.map(|call| call.duration_ns),
-        calls,
-    })
-}
+    pub fn of(reader: &'a Reader, top: &Top, calls: u64) -> io::Result<Self> {
+        let (thread, call) = (top.thread(reader)?, top.call.as_ref());
+        let method = call.map(|call| call.method(reader.definitions()));
+        Ok(RecordingJson {
+            id: id_of(reader, top),
+            recording: reader.root_of(top.recording.id)?.0,
+            thread: thread.to_string(),
+            thread_id: thread.id,
+            started: render::timestamp(top.unix_ns()).to_string(),
+            class: method.map(|method| method.class.as_str()),
+            method: method.map(|method| method.name.as_str()),
+            span: call.and_then(|call| call.span(reader.definitions())).map(SpanJson::of),
+            outcome: call.map(Call::outcome).as_ref().map(Outcome::name),
+            start_ns: top.start_ns(),
+            duration_ns: call.map(|call| call.duration_ns),
+            calls,
+        })
+    }
 }

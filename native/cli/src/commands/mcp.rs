@@ -13,8 +13,21 @@ use crate::input::Tapes;
 use crate::output::Output;
 use crate::{Command, Finish};
 
-const TOOLS: [&str; 13] =
-    ["summary", "info", "list", "tree", "show", "find", "exceptions", "object", "writes", "sql", "events", "stats", "diff"];
+const TOOLS: [&str; 13] = [
+    "summary",
+    "info",
+    "list",
+    "tree",
+    "show",
+    "find",
+    "exceptions",
+    "object",
+    "writes",
+    "sql",
+    "events",
+    "stats",
+    "diff",
+];
 /// The newest first. They agree on all that this server uses.
 const PROTOCOL_VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const MAX_ANSWER_BYTES: usize = 24_000;

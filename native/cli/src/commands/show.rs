@@ -63,7 +63,8 @@ impl Show {
         let (mut path, stalls) = (ancestors(&group.readers, reader, &call, usize::MAX)?, stalls(reader, &call)?);
         path.push(Ancestor { reader, call });
         let origin = path[0].call.recording.origin(path[0].reader)?;
-        let steps: Vec<_> = (0..path.len()).map(|index| Step { own: &path[index], parent: path[..index].last() }).collect();
+        let steps: Vec<_> =
+            (0..path.len()).map(|index| Step { own: &path[index], parent: path[..index].last() }).collect();
         let (last, above) = steps.split_last().expect("the call is on its path");
         if arguments.json {
             out.json(&ShowJson {
@@ -195,7 +196,9 @@ fn print_marks(out: &mut Output, reader: &Reader, call: &Call) -> Result<()> {
 }
 
 fn print_ancestors(out: &mut Output, ancestors: &[Step<'_>]) -> Result<()> {
-    let Some(width) = ancestors.iter().map(|it| it.own.reader.id(it.own.call.id).chars().count()).max() else { return Ok(()) };
+    let Some(width) = ancestors.iter().map(|it| it.own.reader.id(it.own.call.id).chars().count()).max() else {
+        return Ok(());
+    };
     out.styled(BOLD, "\nAncestors, from the root\n")?;
     let skipped = MAX_ANCESTORS / 2..ancestors.len().saturating_sub(MAX_ANCESTORS / 2);
     for (index, step) in ancestors.iter().enumerate() {

@@ -128,13 +128,18 @@ impl Stats {
         let order = match self.sort {
             Sort::SelfTime => Order::SelfTime,
             Sort::Total => Order::TotalTime,
-            Sort::Calls | Sort::Median | Sort::P99 => bail!("samples tell nothing of single calls; sort them by self or total"),
+            Sort::Calls | Sort::Median | Sort::P99 => {
+                bail!("samples tell nothing of single calls; sort them by self or total")
+            }
         };
         for reader in selection.tapes.open() {
             samples.add(&reader?, &selection.filter)?;
         }
         if !samples.has_any {
-            return Ok(Finish::NothingFound(format!("{} has no execution samples; record with jfr=true", selection.tapes)));
+            return Ok(Finish::NothingFound(format!(
+                "{} has no execution samples; record with jfr=true",
+                selection.tapes
+            )));
         }
         let mut rows = samples.into_rows(order);
         rows.retain(|row| row.own || !self.app);
@@ -151,7 +156,8 @@ impl Stats {
 fn print_samples(out: &mut Output, rows: &[SampleRow]) -> io::Result<()> {
     out.hint(format_args!("{:>14}  {:>14}  NAME", "SELF", "TOTAL"))?;
     for row in rows {
-        let share = |samples: u64| format!("{:>9} {:>3.0}%", count(samples), samples as f64 * 100.0 / row.of_samples as f64);
+        let share =
+            |samples: u64| format!("{:>9} {:>3.0}%", count(samples), samples as f64 * 100.0 / row.of_samples as f64);
         out.styled(PLAIN, format_args!("{}  {}  ", share(row.self_samples), share(row.total_samples)))?;
         out.row("", if row.own { OWN } else { PLAIN }, &row.name)?;
     }

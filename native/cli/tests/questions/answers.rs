@@ -200,7 +200,8 @@ fn closing_a_resource_is_no_catch() {
     script.begin("main").enter("app.Cart.save", &[]).catch(&failure).call("lib.File.close", &[], &[]).catch(&failure);
     let desk = script.call("app.Cart.log", &[], &[]).catch(&failure).leave(&[]).saved();
     let caught = "─ caught Failure@e1(\"full\") at Cart.java:7";
-    let rows = ["1.1 Cart.save()", "1.2 ├─ File.close()", &format!("├{caught}"), "1.3 ├─ Cart.log()", &format!("└{caught}")];
+    let rows =
+        ["1.1 Cart.save()", "1.2 ├─ File.close()", &format!("├{caught}"), "1.3 ├─ Cart.log()", &format!("└{caught}")];
     assert_eq!([desk.rows("tree a.tape"), desk.rows("tree a.tape --app")], [rows; 2]);
 }
 

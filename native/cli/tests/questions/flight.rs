@@ -31,7 +31,9 @@ fn shop() -> Script {
     script.begin_task(ticket, "pool").enter("lib.Job.run", &[]).custom("shop.paid", long(2000), text("a\u{1b}b"));
     script.leave(&[]).leave(&[]).back_to(1).leave(&[]);
     script.begin("timer").enter("dev.calltape.Calltape.event", &[]).custom("tick", NULL, int(1)).leave(&[]);
-    script.builder.activity(&[activity("app.Login", 20, 0, ("user", "ann")), activity("jdk.GCPhasePause", 3, 1, ("name", "GC"))]);
+    script
+        .builder
+        .activity(&[activity("app.Login", 20, 0, ("user", "ann")), activity("jdk.GCPhasePause", 3, 1, ("name", "GC"))]);
     script
 }
 
@@ -48,7 +50,12 @@ fn events_are_rows_of_the_tree_and_of_their_own_list() {
     assert_eq!(desk.fields("tree a.tape", "events/0/name events/0/fields/id/text")[0], "placed 7");
     assert_eq!(
         desk.fields("events a.tape", "name source call thread duration_ns"),
-        ["placed calltape 1.1 main null", "shop.paid calltape 2.2 pool 2000", "tick calltape null timer null", "app.Login jfr null main null"]
+        [
+            "placed calltape 1.1 main null",
+            "shop.paid calltape 2.2 pool 2000",
+            "tick calltape null timer null",
+            "app.Login jfr null main null"
+        ]
     );
     let names = |filter: &str| desk.fields(&format!("events a.tape {filter}"), "name").join(" ");
     let filters = ["--name paid", "--name jdk.GC*", "--name *", "--call 1", "--thread timer", "--min-duration 1us"];
@@ -59,7 +66,10 @@ fn events_are_rows_of_the_tree_and_of_their_own_list() {
     assert_eq!(desk.run("events a.tape --name pai").0, 1);
     assert!(desk.run("events a.tape").1.contains("app.Login(user: \"ann\")"));
     assert_eq!(desk.fields("find a.tape 7 --in event", "id"), ["1.1"]);
-    assert_eq!([desk.fields("list a.tape", "id calls"), desk.fields("summary a.tape", "info/recordings calls")], [["1.1 2"], ["1 2"]]);
+    assert_eq!(
+        [desk.fields("list a.tape", "id calls"), desk.fields("summary a.tape", "info/recordings calls")],
+        [["1.1 2"], ["1 2"]]
+    );
 }
 
 #[test]
@@ -85,8 +95,17 @@ fn samples_make_a_profile() {
     script.begin("main").enter("app.Shop.order", &[]).wait(50).leave(&[]);
     assert!(Script::default().saved().run("stats a.tape --samples").2.contains("record with jfr=true"));
     let sample = |start, frames: &[&str]| {
-        let frame = |name: &&str| name.rsplit_once('.').map(|(class, method)| Frame { class: class.into(), method: method.into(), ..Frame::default() });
-        Activity { frames: frames.iter().filter_map(frame).collect(), ..activity("jdk.ExecutionSample", start, 0, ("", "")) }
+        let frame = |name: &&str| {
+            name.rsplit_once('.').map(|(class, method)| Frame {
+                class: class.into(),
+                method: method.into(),
+                ..Frame::default()
+            })
+        };
+        Activity {
+            frames: frames.iter().filter_map(frame).collect(),
+            ..activity("jdk.ExecutionSample", start, 0, ("", ""))
+        }
     };
     script.builder.activity(&[
         sample(10, &["java.util.Arrays.sort", "java.util.Arrays.sort", "app.Shop.order"]),
@@ -99,7 +118,10 @@ fn samples_make_a_profile() {
         desk.fields("stats a.tape --samples", fields),
         ["java.util.Arrays.sort false 2 2 4", "app.Shop.order true 1 3 4", "java.lang.String.hashCode false 1 1 4"]
     );
-    assert_eq!(desk.fields("stats a.tape --samples --call 1 --by package --sort total", fields), ["app true 1 3 3", "java.util false 2 2 3"]);
+    assert_eq!(
+        desk.fields("stats a.tape --samples --call 1 --by package --sort total", fields),
+        ["app true 1 3 3", "java.util false 2 2 3"]
+    );
 }
 
 #[test]
@@ -107,7 +129,13 @@ fn tail_tells_all_of_a_closed_tape_and_ends() {
     let desk = shop().saved();
     assert_eq!(
         desk.fields("tail a.tape", "kind id calls name call"),
-        ["event - - placed 1.1", "event - - shop.paid 2.2", "recording 1.1 2 - -", "event - - tick null", "event - - app.Login null"]
+        [
+            "event - - placed 1.1",
+            "event - - shop.paid 2.2",
+            "recording 1.1 2 - -",
+            "event - - tick null",
+            "event - - app.Login null"
+        ]
     );
     assert_eq!(desk.fields("tail a.tape --method Job.run", "id name"), ["- shop.paid", "2.2 -"]);
     assert_eq!(desk.fields("tail a.tape --name tick", "name"), ["tick"]);

@@ -80,7 +80,11 @@ fn an_exception_that_ends_a_task_is_followed_to_its_reader() {
     for failure in &failures {
         let ticket = script.back_to(1).hand_off(HandOffKind::Task);
         // Having it before the task ends is no reading.
-        script.begin_task(ticket, "pool").enter("app.Shop.ship", std::slice::from_ref(failure)).throw(failure).leave(&[]);
+        script
+            .begin_task(ticket, "pool")
+            .enter("app.Shop.ship", std::slice::from_ref(failure))
+            .throw(failure)
+            .leave(&[]);
     }
     script.back_to(1).catch(&failures[1]).call("app.Shop.log", &[wrapper], &[]).leave(&[]);
     let desk = script.begin("other").call("lib.Future.cause", &[], &failures[3..]).saved();
@@ -101,8 +105,12 @@ fn a_coroutine_moves_between_threads_and_costs_nothing_while_suspended() {
     script.begin_task(ticket, "main").enter("app.Shop.priceLater", &[]).wait(20).suspend(1000, "io");
     script.call("app.Shop.round", &[], &[]).leave(&[int(3)]).leave(&[]);
     let desk = script.back_to(1).leave(&[]).saved();
-    let rows =
-        ["1.1 Shop.main()", "2.2 └─ Shop.priceLater() → 3", "├─ suspended for 1.0 ms, resumed on io", "2.3 └─ Shop.round()"];
+    let rows = [
+        "1.1 Shop.main()",
+        "2.2 └─ Shop.priceLater() → 3",
+        "├─ suspended for 1.0 ms, resumed on io",
+        "2.3 └─ Shop.round()",
+    ];
     assert_eq!([desk.rows("tree a.tape"), desk.rows("tree a.tape --app")], [rows; 2]);
     assert_eq!(
         desk.fields("tree a.tape", "thread hand_off events/0/duration_ns events/0/resumed_on"),
@@ -117,13 +125,25 @@ fn a_coroutine_moves_between_threads_and_costs_nothing_while_suspended() {
 fn a_transaction_spans_branches_and_a_librarys_wrappers() {
     const PREPARE: &str = "lib.Connection.prepareStatement(Ljava/lang/String;)Ljava/sql/PreparedStatement;";
     let mut script = Script::default();
-    let [connection, statement, wrapper] =
-        [("lib.Connection", 1), ("lib.Statement", 2), ("orm.StatementImpl", 3)].map(|(class, id)| script.object(class, id));
+    let [connection, statement, wrapper] = [("lib.Connection", 1), ("lib.Statement", 2), ("orm.StatementImpl", 3)]
+        .map(|(class, id)| script.object(class, id));
     let off = Value::Scalar(Scalar::Boolean(false));
-    script.begin("main").enter("app.Shop.order", &[]).call("lib.Connection.setAutoCommit(Z)V", &[connection.clone(), off], &[]);
+    script.begin("main").enter("app.Shop.order", &[]).call(
+        "lib.Connection.setAutoCommit(Z)V",
+        &[connection.clone(), off],
+        &[],
+    );
     let ticket = script.hand_off(HandOffKind::Coroutine);
-    script.begin_task(ticket, "io").call(PREPARE, &[connection.clone(), text("delete from t")], std::slice::from_ref(&statement));
-    script.enter("orm.StatementImpl.executeUpdate()I", &[wrapper]).call("lib.Statement.executeUpdate()I", &[statement], &[int(1)]);
+    script.begin_task(ticket, "io").call(
+        PREPARE,
+        &[connection.clone(), text("delete from t")],
+        std::slice::from_ref(&statement),
+    );
+    script.enter("orm.StatementImpl.executeUpdate()I", &[wrapper]).call(
+        "lib.Statement.executeUpdate()I",
+        &[statement],
+        &[int(1)],
+    );
     script.leave(&[int(1)]).leave(&[]).back_to(1).call("lib.Connection.commit()V", &[connection], &[]);
     let desk = script.leave(&[]).saved();
     assert_eq!(

@@ -242,7 +242,8 @@ impl Desk {
     pub fn rows(&self, words: &str) -> Vec<String> {
         let row = |line: &str| {
             let code = line.rsplit_once(" call").filter(|_| line.ends_with('%')).map_or(line, |(start, _)| start);
-            let code = if code == line { line } else { code.rsplit_once("s  ").unwrap().0.rsplit_once("  ").unwrap().0 };
+            let code =
+                if code == line { line } else { code.rsplit_once("s  ").unwrap().0.rsplit_once("  ").unwrap().0 };
             code.split_whitespace().collect::<Vec<_>>().join(" ")
         };
         self.run(words).1.lines().skip(1).map(row).collect()

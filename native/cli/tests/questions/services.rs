@@ -82,7 +82,10 @@ fn a_request_links_within_one_tape() {
     script.begin("main").enter("app.Test.run", &[]).call("app.Test.before", &[], &[]).request(1, false);
     script.begin("http").request(1, true).call("app.Server.handle", &[], &[]);
     let desk = script.back_to(1).call("app.Test.after", &[], &[]).leave(&[]).saved();
-    assert_eq!(desk.fields("tree a.tape", "id parent hand_off"), ["1.1 null -", "1.2 1.1 -", "2.1 1.1 request", "1.3 1.1 -"]);
+    assert_eq!(
+        desk.fields("tree a.tape", "id parent hand_off"),
+        ["1.1 null -", "1.2 1.1 -", "2.1 1.1 request", "1.3 1.1 -"]
+    );
     assert_eq!(desk.fields("find a.tape handle --call 1", "id"), ["2.1"]);
     assert_eq!(desk.fields("list a.tape", "id calls"), ["1.1 4"]);
 }

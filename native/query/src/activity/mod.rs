@@ -73,7 +73,8 @@ impl std::fmt::Display for Stall {
 
 /// What held up a call and its callees, the most first. A GC pause may fall within one of the others.
 pub fn stalls(reader: &Reader, call: &Call) -> io::Result<Vec<Stall>> {
-    let [start, end] = [call.start_ns, call.start_ns.saturating_add(call.duration_ns)].map(|it| call.recording.unix_ns(it));
+    let [start, end] =
+        [call.start_ns, call.start_ns.saturating_add(call.duration_ns)].map(|it| call.recording.unix_ns(it));
     if reader.tape.activity_chunks().next().is_none() {
         return Ok(Vec::new());
     }
@@ -111,13 +112,16 @@ pub(crate) fn describe(value: Option<&FieldValue>) -> (&'static str, String) {
         Some(FieldValue::Integer(number)) => ("long", number.to_string()),
         Some(FieldValue::Real(number)) => ("double", floating(*number)),
         Some(FieldValue::Flag(flag)) => ("boolean", flag.to_string()),
-        Some(FieldValue::Nanoseconds(ns)) => ("java.time.Duration", u64::try_from(*ns).map_or(format!("{ns} ns"), duration)),
+        Some(FieldValue::Nanoseconds(ns)) => {
+            ("java.time.Duration", u64::try_from(*ns).map_or(format!("{ns} ns"), duration))
+        }
         Some(FieldValue::Bytes(bytes)) => ("long", format!("{bytes} bytes")),
     }
 }
 
 pub(crate) fn on_tape(activity: &Activity, wall_offset_ns: i64) -> Range<u64> {
-    let [start, end] = [activity.start_unix_ns, activity.end_unix_ns()].map(|it| it.saturating_sub(wall_offset_ns).max(0));
+    let [start, end] =
+        [activity.start_unix_ns, activity.end_unix_ns()].map(|it| it.saturating_sub(wall_offset_ns).max(0));
     start as u64..end as u64
 }
 

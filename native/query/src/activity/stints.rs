@@ -110,7 +110,8 @@ impl<'a> Sieve<'a> {
     /// The least duration is the caller's to test: a sample has none.
     pub fn admits(&self, activity: &Activity) -> bool {
         let time_ns = super::on_tape(activity, self.scope.wall_offset_ns);
-        let is_within = |it: &Stints| it.last_until(activity.thread_id, time_ns.start).is_some_and(|it| *it.1 >= time_ns.start);
+        let is_within =
+            |it: &Stints| it.last_until(activity.thread_id, time_ns.start).is_some_and(|it| *it.1 >= time_ns.start);
         time_ns.start <= *self.scope.times.end()
             && time_ns.end >= *self.scope.times.start()
             && self.scope.has_thread(&super::thread_of(activity))

@@ -121,7 +121,16 @@ impl<'a> Folder<'a> {
             is_landmark: is_transaction_step(method),
             is_hidden: folding.hidden.as_ref().is_some_and(|hidden| hidden.matches(&method.class, &method.name)),
         });
-        Folder { reader, is_app: folding.is_app, traits, jdbc, rows: 0, levels: Vec::new(), entered: 0, is_origin_owed: false }
+        Folder {
+            reader,
+            is_app: folding.is_app,
+            traits,
+            jdbc,
+            rows: 0,
+            levels: Vec::new(),
+            entered: 0,
+            is_origin_owed: false,
+        }
     }
 
     /// Returns `top` and what lies under it in at most `rows` rows, or one if that is less.

@@ -52,7 +52,15 @@ pub(super) fn index(reader: &Reader, requests: &Requests) -> io::Result<Links> {
     survey.settle_claims(&reader.tape)?;
     for (index, (tie, calls)) in (0..).zip(&requests.sent) {
         let (recording, parent, position) = (RecordingId(FIRST_TIE + index), tie.sender.1, tie.position);
-        let link = Link { recording, parent, position, start_ns: tie.sent_ns, end_ns: tie.sent_ns, is_request: true, ..Link::default() };
+        let link = Link {
+            recording,
+            parent,
+            position,
+            start_ns: tie.sent_ns,
+            end_ns: tie.sent_ns,
+            is_request: true,
+            ..Link::default()
+        };
         survey.drafts.push(Draft { link, calls: *calls, events: 0 });
     }
     Ok(Links { ties: requests.sent.iter().map(|(tie, _)| Arc::clone(tie)).collect(), ..survey.into_links() })
@@ -61,7 +69,8 @@ pub(super) fn index(reader: &Reader, requests: &Requests) -> io::Result<Links> {
 fn sightings(tape: &Tape, chunk: ChunkIndex, requests: &Requests) -> io::Result<Vec<Sighting>> {
     let runs = (0..).zip(tape.directory(chunk)?.runs);
     let may_hang = |run: &Run| {
-        run.branch_of.is_some() && !requests.served.contains_key(&run.recording) || requests.within.contains_key(&run.recording)
+        run.branch_of.is_some() && !requests.served.contains_key(&run.recording)
+            || requests.within.contains_key(&run.recording)
     };
     let runs = runs.filter(|(_, run)| may_hang(run) && !tape.definitions().is_dropped(run));
     let mut found: Vec<Sighting> = runs.map(|(index, run)| (index, run, None)).collect();
@@ -154,7 +163,9 @@ impl Survey {
             all[index].root = index_of(&all, parent).map_or(parent, |parent| all[parent].root);
         }
         for index in (0..all.len()).rev() {
-            index_of(&all, all[index].parent).into_iter().for_each(|parent| calls[parent] = calls[parent].saturating_add(calls[index]));
+            index_of(&all, all[index].parent)
+                .into_iter()
+                .for_each(|parent| calls[parent] = calls[parent].saturating_add(calls[index]));
         }
 
         let mut slots: Vec<_> = (0..all.len() as u32).collect();

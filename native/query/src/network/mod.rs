@@ -69,7 +69,8 @@ pub fn tie(readers: &mut [Reader]) -> io::Result<()> {
     if readers.iter().filter(|reader| !reader.definitions().requests.is_empty()).count() < 2 {
         return Ok(());
     }
-    let (mut requests, mut all_sides): (Vec<_>, _) = (readers.iter().map(|_| Requests::default()).collect(), Vec::new());
+    let (mut requests, mut all_sides): (Vec<_>, _) =
+        (readers.iter().map(|_| Requests::default()).collect(), Vec::new());
     for (tape, reader) in readers.iter().enumerate() {
         all_sides.extend(sides(reader, tape)?);
     }
@@ -165,7 +166,12 @@ pub struct Ancestor<'a> {
 }
 
 /// The calls around `call`, through all links and ties, the root first; of more than `most`, the nearest.
-pub fn ancestors<'a>(readers: &'a [Reader], reader: &'a Reader, call: &Call, most: usize) -> io::Result<Vec<Ancestor<'a>>> {
+pub fn ancestors<'a>(
+    readers: &'a [Reader],
+    reader: &'a Reader,
+    call: &Call,
+    most: usize,
+) -> io::Result<Vec<Ancestor<'a>>> {
     let on = |reader, calls: Vec<Call>| calls.into_iter().rev().map(move |call| Ancestor { reader, call });
     let mut found: Vec<_> = on(reader, reader.nearest_ancestors(call, most)?).collect();
     let mut next = reader.tie_above(call.id.recording)?;
@@ -191,8 +197,16 @@ fn is_under_sender(readers: &[Reader], tops: &[Option<Tops<'_>>], (tape, recordi
     Ok(false)
 }
 
-fn tops_of<'a>(readers: &'a [Reader], filters: &[Option<Filter>], adapt: fn(&Filter) -> Filter) -> io::Result<Vec<Option<Tops<'a>>>> {
-    readers.iter().zip(filters).map(|(reader, filter)| filter.as_ref().map(|it| Tops::new(reader, &adapt(it))).transpose()).collect()
+fn tops_of<'a>(
+    readers: &'a [Reader],
+    filters: &[Option<Filter>],
+    adapt: fn(&Filter) -> Filter,
+) -> io::Result<Vec<Option<Tops<'a>>>> {
+    readers
+        .iter()
+        .zip(filters)
+        .map(|(reader, filter)| filter.as_ref().map(|it| Tops::new(reader, &adapt(it))).transpose())
+        .collect()
 }
 
 /// Widens each tape's filter by the recordings there that served the requests of what the filters select.

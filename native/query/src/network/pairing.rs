@@ -39,7 +39,9 @@ pub(crate) fn sides(reader: &Reader, tape: usize) -> io::Result<Vec<Side<'_>>> {
     let find = |chunk: ChunkIndex| {
         let (directory, mut events, mut found) = (source.directory(chunk)?, None, Vec::new());
         for (index, run) in directory.runs.iter().enumerate().filter(|(_, run)| !definitions.is_dropped(run)) {
-            for ((_, event), requests) in by_event.range((run.recording, run.start.events)..(run.recording, run.end.events)) {
+            for ((_, event), requests) in
+                by_event.range((run.recording, run.start.events)..(run.recording, run.end.events))
+            {
                 let time_ns = match (event - run.start.events) as usize {
                     0 => run.start_ns,
                     offset => {

@@ -136,7 +136,8 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
 
 /// Such as `order(id: 7)`.
 pub(crate) fn event(event: &CustomEvent, definitions: &Definitions, detail: Detail) -> String {
-    let field = |(name, value): (String, _)| format!("{}: {}", printable(&name), Renderer(definitions).text(value, detail));
+    let field =
+        |(name, value): (String, _)| format!("{}: {}", printable(&name), Renderer(definitions).text(value, detail));
     let fields: Vec<_> = event.named_fields(definitions).map(field).collect();
     format!("{}({})", printable(event.name(definitions)), fields.join(", "))
 }

@@ -5,8 +5,8 @@ mod numbers;
 mod text;
 mod value;
 
-pub(crate) use call::{event, limit_name};
 pub use call::{CallText, Ending, crossing, mark, method_name};
+pub(crate) use call::{event, limit_name};
 pub(crate) use numbers::floating;
 pub use numbers::{count, duration, plural, timestamp};
 pub use text::{printable, shortened};

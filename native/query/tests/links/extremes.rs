@@ -50,19 +50,22 @@ fn read_whole(reader: &Reader) -> usize {
 
 #[test]
 fn each_call_may_hand_off_the_next() {
-    let body = |recording| if recording == 1 { vec![Code::HAND_OFF] } else { vec![Code::ENTER, Code::HAND_OFF, Code::RETURN] };
+    let body =
+        |recording| if recording == 1 { vec![Code::HAND_OFF] } else { vec![Code::ENTER, Code::HAND_OFF, Code::RETURN] };
     assert_eq!(read_whole(&tasks(|it| [it - 1, if it == 2 { 2 } else { 3 }], body)), MANY as usize);
 }
 
 #[test]
 fn each_task_may_hand_off_the_next() {
-    let body = |recording| if recording == 1 { vec![Code::HAND_OFF] } else { vec![Code::ENTER, Code::RETURN, Code::HAND_OFF] };
+    let body =
+        |recording| if recording == 1 { vec![Code::HAND_OFF] } else { vec![Code::ENTER, Code::RETURN, Code::HAND_OFF] };
     assert_eq!(read_whole(&tasks(|it| [it - 1, if it == 2 { 2 } else { 4 }], body)), 1);
 }
 
 #[test]
 fn one_call_may_hand_off_all() {
-    let body = |recording| if recording == 1 { vec![Code::HAND_OFF; MANY as usize] } else { vec![Code::ENTER, Code::RETURN] };
+    let body =
+        |recording| if recording == 1 { vec![Code::HAND_OFF; MANY as usize] } else { vec![Code::ENTER, Code::RETURN] };
     assert_eq!(read_whole(&tasks(|it| [1, it], body)), 1);
 }
 
@@ -70,8 +73,17 @@ fn one_call_may_hand_off_all() {
 type Noise = (u64, usize, u64, u64, bool);
 
 fn made_up(name: &str, events: &[Noise], lost_byte: usize) -> Reader {
-    const CODES: [Code; 9] =
-        [Code::ENTER, Code::ENTER, Code::RETURN, Code::THROW, Code::HAND_OFF, Code::SUSPEND, Code::RESUME, Code::CUSTOM, Code::CATCH];
+    const CODES: [Code; 9] = [
+        Code::ENTER,
+        Code::ENTER,
+        Code::RETURN,
+        Code::THROW,
+        Code::HAND_OFF,
+        Code::SUSPEND,
+        Code::RESUME,
+        Code::CUSTOM,
+        Code::CATCH,
+    ];
     let (mut builder, mut depths) = (TapeBuilder::default(), [None; 7]);
     for &(recording, kind, a, b, ends_chunk) in events {
         let depth = depths[recording as usize].get_or_insert_with(|| {
@@ -84,12 +96,19 @@ fn made_up(name: &str, events: &[Noise], lost_byte: usize) -> Reader {
         match CODES.get(kind) {
             Some(&(Code::RETURN | Code::THROW)) if *depth == 0 => {}
             Some(&code) => {
-                *depth = *depth + u32::from(code == Code::ENTER) - u32::from(matches!(code, Code::RETURN | Code::THROW));
+                *depth =
+                    *depth + u32::from(code == Code::ENTER) - u32::from(matches!(code, Code::RETURN | Code::THROW));
                 builder.event(recording, code, a as u32, 0, &[long(b)]);
             }
             None => {
                 let traceparent = format!("00-{:032x}-{:016x}-01", 1, 1 + a % 3);
-                builder.define(Request { traceparent, recording, is_served: kind % 2 == 0, events: b, ..Request::default() });
+                builder.define(Request {
+                    traceparent,
+                    recording,
+                    is_served: kind % 2 == 0,
+                    events: b,
+                    ..Request::default()
+                });
             }
         }
         if ends_chunk {

@@ -12,7 +12,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn walk(reader: &Reader, filter: &Filter) -> Vec<Expected> {
-    let rows = Tops::new(reader, filter).unwrap().flat_map(|top| Walk::from(reader, &top.unwrap(), usize::MAX).unwrap());
+    let rows =
+        Tops::new(reader, filter).unwrap().flat_map(|top| Walk::from(reader, &top.unwrap(), usize::MAX).unwrap());
     let calls = rows.map(Result::unwrap).filter_map(|row| {
         let Item::Call(call) = row.item else { return None };
         let thread = reader.thread_of(&call).unwrap().to_string();

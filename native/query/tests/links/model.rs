@@ -116,7 +116,8 @@ impl Model {
                 self.event(Code::ENTER, 1, vec![long(self.calls.len() as u64)]);
                 let open = self.current();
                 (open.entered, open.depth) = (open.entered + 1, open.depth + 1);
-                let (id, thread) = (CallId { recording: RecordingId(parent), number: open.entered }, open.thread.clone());
+                let (id, thread) =
+                    (CallId { recording: RecordingId(parent), number: open.entered }, open.thread.clone());
                 let parent = self.path.last().map(|&index| self.calls[index].id);
                 self.path.push(self.calls.len());
                 self.calls.push(Expected { id, parent, calls: 0, thread });
@@ -148,7 +149,14 @@ impl Model {
 
     pub fn written(&self, schedule: &[(usize, usize, bool)]) -> Reader {
         let mut builder = TapeBuilder::default();
-        builder.define(Method { id: 1, class: "app.Job".into(), name: "run".into(), is_static: true, is_suspend: true, ..Method::default() });
+        builder.define(Method {
+            id: 1,
+            class: "app.Job".into(),
+            name: "run".into(),
+            is_static: true,
+            is_suspend: true,
+            ..Method::default()
+        });
         (2..=self.events.len() as u64).for_each(|branch| _ = builder.branch(branch, 1));
         let mut left: Vec<_> = (1..).zip(self.events.clone()).collect();
         for &(pick, count, ends_chunk) in schedule.iter().cycle() {

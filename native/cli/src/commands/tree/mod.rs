@@ -81,7 +81,8 @@ impl Tree {
             let mut group = group?;
             tie(&mut group.readers)?;
             let readers = &group.readers;
-            let (tops, mut painter) = (MergedTops::new(readers, &selection.filters(&group))?, Painter::new(readers, &style, filter)?);
+            let (tops, mut painter) =
+                (MergedTops::new(readers, &selection.filters(&group))?, Painter::new(readers, &style, filter)?);
             if self.all || self.tape.json || self.depth.is_some() {
                 for top in tops {
                     let (tape, top) = top?;
@@ -130,8 +131,7 @@ impl Tree {
         if self.tape.json {
             return Ok(());
         }
-        let (gap, time) =
-            (if screen.trees == 1 { "" } else { "\n" }, super::local_time(top.unix_ns(), "%H:%M:%S%.3f"));
+        let (gap, time) = (if screen.trees == 1 { "" } else { "\n" }, super::local_time(top.unix_ns(), "%H:%M:%S%.3f"));
         let tape = reader.name.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
         let thread = top.thread(reader)?.to_string();
         Ok(out.hint(format_args!(

@@ -6,7 +6,9 @@ use calltape_query::fold::{Folded, FoldedRow, Folder, Folding, Run, Sql};
 use calltape_query::json::CallJson;
 use calltape_query::network::Tie;
 use calltape_query::render::plural;
-use calltape_query::{Call, Children, Content, Crossing, Filter, Item, Mark, Reader, Standing, Top, Tops, Walk, overview};
+use calltape_query::{
+    Call, Children, Content, Crossing, Filter, Item, Mark, Reader, Standing, Top, Tops, Walk, overview,
+};
 use serde::Serialize;
 
 use crate::output::{DIM, Output};
@@ -92,7 +94,8 @@ impl Budget {
 
 impl<'a> Painter<'a> {
     pub fn new(readers: &'a [Reader], style: &'a Style, filter: &Filter) -> Result<Self> {
-        let times = Filter { from: filter.from, to: filter.to, min_duration_ns: filter.min_duration_ns, ..Filter::default() };
+        let times =
+            Filter { from: filter.from, to: filter.to, min_duration_ns: filter.min_duration_ns, ..Filter::default() };
         let times = readers.iter().map(|reader| Tops::new(reader, &times)).collect::<Result<_, _>>()?;
         let folders = readers.iter().map(|reader| style.folding.as_ref().map(|it| Folder::new(reader, it))).collect();
         Ok(Painter { readers, style, times, folders, printer: RowPrinter::default(), is_whole: true })
@@ -180,14 +183,23 @@ impl<'a> Painter<'a> {
                 _ if mount.level + level > self.style.depth => {}
                 Folded::Call { id, sql } => self.paint_call(out, &reader.seen(id)?, sql, position, mount)?,
                 Folded::Mark(mark) => used += self.paint_mark(out, &mark, position, mount, Some(&mut budget))?,
-                Folded::Run(run) if self.style.is_json => out.json(&RunJson { parent: parent.map(|it| reader.id(it)), run })?,
+                Folded::Run(run) if self.style.is_json => {
+                    out.json(&RunJson { parent: parent.map(|it| reader.id(it)), run })?
+                }
                 Folded::Run(run) => self.print(out, RowText::remark(DIM, run.text), position, mount)?,
             }
         }
         Ok(used)
     }
 
-    fn paint_call(&mut self, out: &mut Output, call: &Call, sql: Option<Sql>, position: Position, mount: &Mount) -> Result<()> {
+    fn paint_call(
+        &mut self,
+        out: &mut Output,
+        call: &Call,
+        sql: Option<Sql>,
+        position: Position,
+        mount: &Mount,
+    ) -> Result<()> {
         let reader = &self.readers[mount.tape];
         if !self.style.is_json {
             let text = RowText::of_call(call, crossing(reader, call, position.parent, mount)?, reader)?;
@@ -213,7 +225,8 @@ impl<'a> Painter<'a> {
         match mark {
             Mark::Request { tie, calls: 1.. } => {
                 let sender = Some((position.parent.map(|parent| reader.id(parent)), tie.crossing));
-                let mount = Mount { tape: tie.tape, level: mount.level + position.level, is_last: position.is_last, sender };
+                let mount =
+                    Mount { tape: tie.tape, level: mount.level + position.level, is_last: position.is_last, sender };
                 let used = self.paint_served(out, tie, mount, budget.as_ref().and_then(|budget| budget.share()))?;
                 Ok(budget.map_or(0, |budget| budget.spend(used)))
             }

@@ -7,7 +7,9 @@ use std::io::{self, Write};
 
 use calltape_format::CallId;
 use calltape_format::value::Value;
-use messages::{Attribute, Event, Export, InstrumentationScope, Link, Resource, ResourceSpans, ScopeSpans, Span, Status};
+use messages::{
+    Attribute, Event, Export, InstrumentationScope, Link, Resource, ResourceSpans, ScopeSpans, Span, Status,
+};
 use prost::Message;
 use rustc_hash::FxHashMap;
 use traces::{Sent, Traces};
@@ -82,7 +84,8 @@ impl<W: Write> Writer<'_, W> {
             Attribute::text("process.runtime.version", &process.java_version),
         ];
         let scope = InstrumentationScope { name: "calltape".to_owned(), version: process.agent_version.clone() };
-        let resource_spans = ResourceSpans { resource: Resource { attributes }, scope_spans: ScopeSpans { scope, spans } };
+        let resource_spans =
+            ResourceSpans { resource: Resource { attributes }, scope_spans: ScopeSpans { scope, spans } };
         self.error = self.out.write_all(&Export { resource_spans }.encode_to_vec()).err();
     }
 
@@ -100,9 +103,14 @@ impl<W: Write> Writer<'_, W> {
         let (id, method) = (self.traces.id(call), method(definitions, at.event.subject));
         let served = self.traces.served.get(&call.recording).filter(|_| is_outermost);
         let parent = served.map_or(std::mem::replace(&mut track.top().note, id), |context| context.span);
-        let arguments: Vec<_> = at.values().skip(method.enters_with_receiver().into()).map(|it| self.text(&it)).collect();
+        let arguments: Vec<_> =
+            at.values().skip(method.enters_with_receiver().into()).map(|it| self.text(&it)).collect();
         let span = Span {
-            trace_id: self.traces.trace_of(call.recording, self.scope.links.root_of(call.recording)).to_be_bytes().into(),
+            trace_id: self
+                .traces
+                .trace_of(call.recording, self.scope.links.root_of(call.recording))
+                .to_be_bytes()
+                .into(),
             id: id.to_be_bytes().into(),
             parent_id: if parent == 0 { Vec::new() } else { parent.to_be_bytes().into() },
             name: definitions.spans.get(&call).map_or_else(|| method_name(method), span::label),
@@ -129,17 +137,21 @@ impl<W: Write> Writer<'_, W> {
             (span.name, span.kind) = (verb.map_or("SQL".to_owned(), str::to_uppercase), messages::CLIENT);
             span.attributes.push(Attribute::text("db.query.text", execution.text()));
             let values = execution.value_texts(definitions, Detail::Brief).into_iter().enumerate();
-            span.attributes.extend(values.map(|(index, it)| Attribute::text(&format!("db.query.parameter.{index}"), it)));
+            span.attributes
+                .extend(values.map(|(index, it)| Attribute::text(&format!("db.query.parameter.{index}"), it)));
         }
         match (&exit.thrown, exit.at) {
             (Some(thrown), _) => {
                 let Exception { r#type, message, .. } = Exception::of(&thrown.exception, Renderer(definitions));
                 let message = message.unwrap_or_default();
-                let attributes = vec![Attribute::text("exception.type", r#type), Attribute::text("exception.message", &message)];
+                let attributes =
+                    vec![Attribute::text("exception.type", r#type), Attribute::text("exception.message", &message)];
                 span.events.push(Event { unix_ns: span.end_unix_ns, name: "exception".to_owned(), attributes });
                 span.status = Some(Status { message, code: messages::ERROR });
             }
-            (None, Some(at)) => span.attributes.extend(at.values().map(|it| Attribute::text("calltape.result", self.text(&it)))),
+            (None, Some(at)) => {
+                span.attributes.extend(at.values().map(|it| Attribute::text("calltape.result", self.text(&it))))
+            }
             (None, None) => span.attributes.push(Attribute::text("calltape.outcome", "unfinished")),
         }
         for sent in self.traces.sent.remove(&call).into_iter().flatten() {
@@ -206,7 +218,8 @@ impl<W: Write> Visitor for Writer<'_, W> {
     fn custom(&mut self, track: &mut Track, at: At<'_>) {
         let (Some(frame), Some(Mark::Custom(event))) = (track.frames.last(), Mark::at(at)) else { return };
         let definitions = self.reader.definitions();
-        let attributes = event.named_fields(definitions).map(|(name, it)| Attribute::text(&name, self.text(it))).collect();
+        let attributes =
+            event.named_fields(definitions).map(|(name, it)| Attribute::text(&name, self.text(it))).collect();
         let event = Event { unix_ns: self.unix_ns(event.end_ns), name: event.name(definitions).to_owned(), attributes };
         match self.open.get_mut(&frame.note) {
             Some(span) if span.events.len() < MAX_EVENTS => span.events.push(event),

@@ -47,14 +47,19 @@ impl Traces {
     pub fn of(reader: &Reader) -> io::Result<Self> {
         let (process, links) = (&reader.definitions().process, reader.links()?);
         let (served, sent, known) = Default::default();
-        let mut traces = Traces { seed: hash((process.pid, process.started_unix_ns, &reader.name)), served, sent, known };
+        let mut traces =
+            Traces { seed: hash((process.pid, process.started_unix_ns, &reader.name)), served, sent, known };
         let mut sides = sides(reader, 0)?;
         sides.sort_by_key(|side| side.time_ns);
-        let sides: Vec<_> = sides.iter().filter_map(|it| Some((it, Context::parse(&it.request.traceparent)?))).collect();
-        traces.served.extend(sides.iter().filter(|it| it.0.request.is_served).map(|(it, context)| (it.recording(), *context)));
+        let sides: Vec<_> =
+            sides.iter().filter_map(|it| Some((it, Context::parse(&it.request.traceparent)?))).collect();
+        traces
+            .served
+            .extend(sides.iter().filter(|it| it.0.request.is_served).map(|(it, context)| (it.recording(), *context)));
         traces.known.extend(traces.served.iter().map(|(recording, context)| (*recording, context.trace)));
 
-        let (is_under_served, mut taken) = (links.mark_downwards(|it| traces.served.contains_key(&it)), FxHashSet::default());
+        let (is_under_served, mut taken) =
+            (links.mark_downwards(|it| traces.served.contains_key(&it)), FxHashSet::default());
         for (side, context) in sides.iter().filter(|it| !it.0.request.is_served) {
             let (recording, position) = (side.recording(), side.request.events.max(1));
             if !links.of(recording).is_some_and(|link| is_under_served[link.slot as usize]) {
