@@ -14,12 +14,14 @@ use crate::state::State;
 pub struct Handle {
     pub session: &'static Session,
     /// [`crate::gate::Gate::stops`] when it was made.
-    stops: u32,
+    pub stops: u32,
     /// Unused, and at depth zero, while there is a tenancy.
     pub strand: Strand,
     pub tenancy: Option<Box<Tenancy>>,
     /// The task, request or continuation whose hook ends this handle.
     pub scope: Option<Weak>,
+    /// How many further runs of that are open within it.
+    pub nested: u32,
     pub outer: i64,
 }
 
@@ -41,7 +43,15 @@ impl Strand {
 impl Handle {
     pub fn new(session: &'static Session, origin: Option<Origin>) -> Self {
         let strand = Strand { recording: Recording::default(), state: State::before(origin) };
-        Handle { session, stops: session.gate.stops.load(Relaxed), strand, tenancy: None, scope: None, outer: 0 }
+        Handle {
+            session,
+            stops: session.gate.stops.load(Relaxed),
+            strand,
+            tenancy: None,
+            scope: None,
+            nested: 0,
+            outer: 0,
+        }
     }
 
     pub fn within(mut self, outer: i64, scope: Option<Weak>) -> Self {

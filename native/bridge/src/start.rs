@@ -54,9 +54,9 @@ pub fn consider<'a>(
     thread: Object<'a>,
 ) -> Verdict {
     let session = capture.session;
-    let (window, site) = (session.gate.window(), session.sites.find(root.0));
-    let Some(site) = site.filter(|site| is_start(capture, &window, site, receiver)) else { return Verdict::Never };
+    let (window, site) = (session.gate.window(), session.sites.get(root.0));
     match window.phase() {
+        _ if !is_start(capture, &window, site, receiver) => return Verdict::Never,
         Phase::Closed => return Verdict::Never,
         Phase::Delayed => return Verdict::NotNow,
         Phase::Open => {}

@@ -9,8 +9,10 @@ use parking_lot::Mutex;
 
 use super::frameworks;
 
-/// Calltape itself, other agents, and what the JDK generates for reflection: by class or by class loader.
-const NEVER_WOVEN: [&str; 12] = [
+/// Calltape itself, other agents, what the JDK generates for reflection, and Tomcat's copy of the JDK's pool, whose loop
+/// outlasts its tasks: by class or by class loader.
+const NEVER_WOVEN: [&str; 13] = [
+    "org.apache.tomcat.util.threads.ThreadPoolExecutor",
     "dev.calltape.",
     "jdk.internal.",
     "sun.reflect.",

@@ -13,6 +13,8 @@ use calltape_options::Options;
 const THREAD_POOL: &str = "\
 execute(Ljava/lang/Runnable;) entry Tasks.submitted 1
 reject( entry Tasks.rejected 1
+remove( entry Tasks.dropped 1
+drainQueue( return Tasks.drained top
 runWorker( entry Tasks.next 1:firstTask
 getTask( entry Tasks.idle
 getTask( return Tasks.next top
@@ -39,6 +41,9 @@ fn of_jdk(class: &str) -> Option<&'static str> {
             "start(L entry Tasks.started 0\nrun(L before:runWith Tasks.run 0\nrun(L before:popAll Tasks.idle"
         }
         "java.util.concurrent.ThreadPoolExecutor" => THREAD_POOL,
+        "java.util.concurrent.ThreadPoolExecutor$DiscardOldestPolicy" => {
+            "rejectedExecution( after:poll Tasks.dropped top"
+        }
         "java.util.concurrent.ScheduledThreadPoolExecutor" => {
             "delayedExecute( entry Tasks.submitted 1\nreExecutePeriodic( entry Tasks.repeated 1"
         }
@@ -84,7 +89,8 @@ pub fn hooks(options: &Options, class: &str) -> &'static str {
     match class {
         "org.junit.runner.notification.RunNotifier" if options.tests => "<init>( return Harness.notifierCreated 0",
         "kotlin.coroutines.jvm.internal.BaseContinuationImpl" => {
-            "resumeWith( before:invokeSuspend Tasks.resuming top-two 0\n\
+            "resumeWith( entry Tasks.entered 0\n\
+             resumeWith( before:invokeSuspend Tasks.resuming top-two 0\n\
              resumeWith( before:resumeWith Tasks.resuming top-two 0\n\
              resumeWith( exit Tasks.left 0"
         }

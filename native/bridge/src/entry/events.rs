@@ -1,5 +1,7 @@
 //! The native methods of the probe's `Bridge`, which recording threads call.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use calltape_format::definition::NoteKind;
 use calltape_format::{MethodId, SiteId};
 use jni_sys::JNINativeMethod;
@@ -55,12 +57,15 @@ extern "system" fn open<'a>(
     traceparent: StringParameter<'a>,
 ) -> i64 {
     in_session(NEVER, |session| {
+        // Read first, so that a stop during the decision ends the recording.
+        let stops = session.gate.stops.load(Relaxed);
         let verdict = start::consider(&Capture::new(env, session), method_id(method), receiver, thread);
         env.resume_stop();
         match verdict {
             _ if env.is_throwing() => 0,
             Verdict::Start(origin) => {
-                handles::publish(Handle::new(session, Some(Origin { serves: traceparent.traceparent(env), ..*origin })))
+                let origin = Origin { serves: traceparent.traceparent(env), ..*origin };
+                handles::publish(Handle { stops, ..Handle::new(session, Some(origin)) })
             }
             Verdict::NotNow => 0,
             Verdict::Never => NEVER,

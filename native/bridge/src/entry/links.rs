@@ -17,10 +17,11 @@ use crate::links::{self, Arrival, Link, Tenancy, Traceparent, completions};
 use crate::session::Session;
 use crate::start::{Origin, Source, ThreadName};
 
-pub fn natives() -> [JNINativeMethod; 9] {
+pub fn natives() -> [JNINativeMethod; 10] {
     super::natives! {
         c"handOff" c"(JLjava/lang/Object;I)V" => hand_off,
-        c"withdraw" c"(Ljava/lang/Object;)V" => withdraw,
+        c"withdraw" c"(Ljava/lang/Object;Z)V" => withdraw,
+        c"nest" c"(JLjava/lang/Object;I)Z" => nest,
         c"isLinked" c"(Ljava/lang/Object;)Z" => is_linked,
         c"follow" c"(JLjava/lang/Object;Ljava/lang/Thread;)J" => follow,
         c"leave" c"(JLjava/lang/Object;Z)Z" => leave,
@@ -61,11 +62,18 @@ extern "system" fn hand_off<'a>(env: Env<'a>, _: Class<'a>, handle: i64, task: O
     }
 }
 
-extern "system" fn withdraw<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>) {
+extern "system" fn withdraw<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>, is_newest: bool) {
     in_session(None, |session| {
-        let (ticket, _) = session.links.tasks.newest(env, session.key(env, task))?;
-        session.links.tasks.remove(env, ticket)
+        let (tasks, key) = (&session.links.tasks, session.key(env, task));
+        let (ticket, _) = if is_newest { tasks.newest(env, key) } else { tasks.oldest(env, key) }?;
+        tasks.remove(env, ticket)
     });
+}
+
+/// Returns whether the handle is this task's.
+extern "system" fn nest<'a>(env: Env<'a>, _: Class<'a>, handle: i64, task: Object<'a>, change: i32) -> bool {
+    is_scope(env, handle, task)
+        && with_handle(handle, |it| it.nested = it.nested.saturating_add_signed(change)).is_some()
 }
 
 /// Asked first, so that a thread that runs no linked task is given no thread-local.
@@ -75,10 +83,9 @@ extern "system" fn is_linked<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>) -
     })
 }
 
-/// One task passes several hooks, of which the first counts.
 extern "system" fn follow<'a>(env: Env<'a>, _: Class<'a>, outer: i64, task: Object<'a>, thread: Object<'a>) -> i64 {
     let follow = |session: &'static Session| {
-        let link = (!is_scope(env, outer, task)).then(|| session.take_link(env, task))??;
+        let link = session.take_link(env, task)?;
         scoped(env, branch(env, session, link, thread), task, outer)
     };
     in_session(None, follow).unwrap_or(0)
@@ -86,8 +93,10 @@ extern "system" fn follow<'a>(env: Env<'a>, _: Class<'a>, outer: i64, task: Obje
 
 /// Returns whether the handle was this task's, and must be released. Null stands for any task.
 extern "system" fn leave<'a>(env: Env<'a>, _: Class<'a>, handle: i64, task: Ref<'a>, suspends: bool) -> bool {
-    let is_it = |scope: &Weak| task.is_none_or(|task| scope.is(env, task));
-    let found = with_handle(handle, |it| it.scope.as_ref().is_some_and(is_it).then_some(it.tenancy.is_some()));
+    let is_it = |it: &Handle| {
+        it.scope.as_ref().is_some_and(|scope| task.is_none_or(|task| it.nested == 0 && scope.is(env, task)))
+    };
+    let found = with_handle(handle, |it| is_it(it).then_some(it.tenancy.is_some()));
     let Some(is_coroutine) = found.flatten() else { return false };
     event(env, handle, |thread| if is_coroutine { thread.leave_coroutine(suspends) } else { thread.end_branch() });
     true

@@ -37,6 +37,8 @@ use natives;
 
 /// Classes that were woven ahead of time do without JVMTI.
 static TOOLS: OnceLock<(Vm, Option<Jvmti>)> = OnceLock::new();
+/// Long enough for a dump of several gigabytes.
+const EXIT_PATIENCE: std::time::Duration = std::time::Duration::from_secs(60);
 /// One for each attach.
 static SESSIONS: boxcar::Vec<Session> = boxcar::Vec::new();
 
@@ -89,14 +91,23 @@ extern "system" fn on_vm_death(_: Jvmti, _: *mut JNIEnv) {
     on_exit();
 }
 
+/// Closing is left to another thread, so that a disk that hangs cannot keep the JVM from exiting.
 extern "C" fn on_exit() {
-    in_session((), crate::unmatched::report);
-    contained((), || session().into_iter().for_each(|session| session.close(true)));
+    let close = || {
+        in_session((), crate::unmatched::report);
+        contained((), || session().into_iter().for_each(|session| session.close(true)));
+    };
+    let (done, waiting) = std::sync::mpsc::sync_channel(1);
+    match std::thread::Builder::new().name("calltape-exit".to_owned()).spawn(move || done.send(close())) {
+        Ok(_) => drop(waiting.recv_timeout(EXIT_PATIENCE)),
+        Err(_) => close(),
+    }
 }
 
 /// A thread's own `run` may be overridden, so no hook in the JDK sees it begin.
-extern "system" fn on_thread_start<'a>(_: Jvmti, env: Env<'a>, _: Object<'a>) {
+extern "system" fn on_thread_start<'a>(jvmti: Jvmti, env: Env<'a>, _: Object<'a>) {
     in_session(None, |session| (!session.links.tasks.is_empty()).then(|| session.known.thread_begins(env)));
+    env.take_stop().map(|death| jvmti.stop_this_thread(death));
 }
 
 /// Runs `work` unless recording has stopped.

@@ -21,8 +21,23 @@ use calltape_weaving::WovenClass;
 
 pub type WovenFacts = (WovenClass, Vec<SiteFacts>);
 
-/// All sessions share them, so that attaching again and again takes little more memory.
-static FACTS: LazyLock<Mutex<HashMap<Key, &'static WovenFacts>>> = LazyLock::new(Mutex::default);
+/// All sessions share the ids: a frame that was woven before a detach may still be running after the next attach.
+static IDS: LazyLock<Mutex<Ids>> = LazyLock::new(Mutex::default);
+
+#[derive(Default)]
+struct Ids {
+    sites: Vec<(&'static WovenClass, &'static SiteFacts)>,
+    /// The same bytes get the same ids, in any loader and however often they are retransformed.
+    by_weaving: HashMap<Key, Range<u32>>,
+}
+
+impl Ids {
+    fn add(&mut self, class: &'static WovenClass, sites: &'static [SiteFacts]) -> Option<Range<u32>> {
+        let (first, end) = (self.sites.len(), self.sites.len() + sites.len());
+        (end <= MAX_SUBJECT as usize).then(|| self.sites.extend(sites.iter().map(|facts| (class, facts))))?;
+        Some(first as u32..end as u32)
+    }
+}
 
 pub struct Site {
     pub class: &'static WovenClass,
@@ -42,8 +57,7 @@ pub struct Site {
 #[derive(Default)]
 pub struct Sites {
     all: boxcar::Vec<Site>,
-    /// The same bytes get the same ids, in any loader and however often they are retransformed.
-    first_ids: Mutex<HashMap<Key, u32>>,
+
     /// A reflective site stands for one further site for each field that it writes.
     by_reflected_field: Mutex<HashMap<(SiteId, String, String), SiteId>>,
 }
@@ -66,34 +80,38 @@ impl Sites {
             ..SiteFacts::default()
         };
         let sites = Sites::default();
-        sites.add(Box::leak(Box::new((class, ["test", "record", "task", "event"].map(method).into()))));
+        let mut ids = IDS.lock();
+        if ids.sites.is_empty() {
+            ids.add(Box::leak(Box::new(class)), Vec::leak(["test", "record", "task", "event"].map(method).into()));
+        }
+        sites.catch_up(&ids);
         sites
     }
 
     /// Gives the sites consecutive ids, or nothing if there are none left.
     pub(super) fn register(&self, key: Key, facts: WovenFacts) -> Option<Range<u32>> {
-        let (class, sites) = *FACTS.lock().entry(key).or_insert_with(|| Box::leak(Box::new(facts)));
-        let mut first_ids = self.first_ids.lock();
-        let first = first_ids.get(&key).copied().or_else(|| self.push_all(&first_ids, class, sites))?;
-        first_ids.insert(key, first);
-        Some(first..first + sites.len() as u32)
+        let mut ids = IDS.lock();
+        let known = ids.by_weaving.get(&key).cloned();
+        let range = known.or_else(|| ids.add(Box::leak(Box::new(facts.0)), Vec::leak(facts.1)))?;
+        ids.by_weaving.insert(key, range.clone());
+        self.catch_up(&ids);
+        Some(range)
     }
 
     /// For sites that the agent has not woven. It returns the first id.
     pub fn add(&self, (class, sites): &'static WovenFacts) -> Option<u32> {
-        self.push_all(&self.first_ids.lock(), class, sites)
+        self.add_to(class, sites)
     }
 
-    /// Only with `first_ids` locked, so that no other sites come between.
-    fn push_all(
-        &self,
-        _locked: &HashMap<Key, u32>,
-        class: &'static WovenClass,
-        sites: &'static [SiteFacts],
-    ) -> Option<u32> {
-        let first = self.all.count();
-        (first + sites.len() <= MAX_SUBJECT as usize).then_some(())?;
-        for facts in sites {
+    fn add_to(&self, class: &'static WovenClass, sites: &'static [SiteFacts]) -> Option<u32> {
+        let mut ids = IDS.lock();
+        let range = ids.add(class, sites)?;
+        self.catch_up(&ids);
+        Some(range.start)
+    }
+
+    fn catch_up(&self, ids: &Ids) {
+        for &(class, facts) in &ids.sites[self.all.count()..] {
             self.all.push(Site {
                 class,
                 facts,
@@ -105,17 +123,11 @@ impl Sites {
                 announced: Once::new(),
             });
         }
-        Some(first as u32)
     }
 
     #[inline(always)]
     pub fn get(&self, id: u32) -> &Site {
         &self.all[id as usize]
-    }
-
-    /// Code that an earlier attach has woven may still pass its ids.
-    pub fn find(&self, id: u32) -> Option<&Site> {
-        self.all.get(id as usize)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Site> {
@@ -141,7 +153,7 @@ impl Sites {
             return Some(derived);
         }
         let site = self.get(id.0);
-        let derived = SiteId(self.push_all(&self.first_ids.lock(), site.class, std::slice::from_ref(site.facts))?);
+        let derived = SiteId(self.add_to(site.class, std::slice::from_ref(site.facts))?);
         session.recorder.define(site.definition(derived, &field.class, &field.name));
         known.insert(key, derived);
         Some(derived)

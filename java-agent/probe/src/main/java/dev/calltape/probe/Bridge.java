@@ -63,7 +63,9 @@ final class Bridge {
 
   static native void handOff(long recording, Object task, int kind);
 
-  static native void withdraw(Object task);
+  static native void withdraw(Object task, boolean isNewest);
+
+  static native boolean nest(long recording, Object task, int change);
 
   static native boolean isLinked(Object task);
 

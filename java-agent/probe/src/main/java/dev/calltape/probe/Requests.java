@@ -58,24 +58,32 @@ public final class Requests {
   }
 
   public static void serving(@Nullable Object request) {
-    Requests serving = SERVING.get();
-    if (serving == null) {
-      serving = new Requests();
-      SERVING.set(serving);
-    }
-    if (serving.depth++ == 0 && request != null) {
-      String traceparent = traceparentOf(request);
-      serving.traceparent = traceparent;
-      long recording = Recordings.current();
-      if (recording != 0 && traceparent != null) {
-        Recordings.adopt(Bridge.serve(recording, request, traceparent, Thread.currentThread()));
+    try {
+      Requests serving = SERVING.get();
+      if (serving == null) {
+        serving = new Requests();
+        SERVING.set(serving);
       }
+      if (serving.depth++ == 0 && request != null) {
+        serving.begin(request);
+      }
+    } catch (VirtualMachineError | LinkageError unlinked) {
+      // The request is served all the same.
+    }
+  }
+
+  private void begin(Object request) {
+    String header = traceparentOf(request);
+    traceparent = header;
+    long recording = Recordings.current();
+    if (recording != 0 && header != null) {
+      Recordings.adopt(Bridge.serve(recording, request, header, Thread.currentThread()));
     }
   }
 
   public static void served(@Nullable Object request) {
     Requests serving = SERVING.get();
-    if (serving != null && --serving.depth == 0 && request != null) {
+    if (serving != null && serving.depth > 0 && --serving.depth == 0 && request != null) {
       serving.traceparent = null;
       Tasks.left(request);
     }

@@ -1,5 +1,6 @@
 package dev.calltape.probe;
 
+import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import jdk.internal.vm.annotation.DontInline;
 import org.jspecify.annotations.Nullable;
@@ -57,12 +58,34 @@ public final class Tasks {
 
   public static void rejected(@Nullable Object task) {
     if (Recordings.open != 0 && task != null && Recordings.current() != 0) {
-      Bridge.withdraw(task);
+      Bridge.withdraw(task, true);
     }
   }
 
-  public static void run(@Nullable Object task) {
+  /** It was taken from its queue, and will not run. */
+  public static void dropped(@Nullable Object task) {
     if (anyLinked && task != null) {
+      Bridge.withdraw(task, false);
+    }
+  }
+
+  public static void drained(Object tasks) {
+    for (Object task : (List<?>) tasks) {
+      dropped(task);
+    }
+  }
+
+  /** A task passes several hooks, and may be run again from within itself. Only the outermost counts. */
+  private static boolean isNested(Object task) {
+    return Recordings.open != 0 && nest(task, 1);
+  }
+
+  public static void entered(Object continuation) {
+    isNested(continuation);
+  }
+
+  public static void run(@Nullable Object task) {
+    if (anyLinked && task != null && !isNested(task)) {
       follow(task);
     }
   }
@@ -76,6 +99,7 @@ public final class Tasks {
   public static void left(Object task) {
     if (Recordings.open != 0) {
       leave(task, true);
+      nest(task, -1);
     }
   }
 
@@ -150,6 +174,16 @@ public final class Tasks {
       // See the class comment.
     }
     return false;
+  }
+
+  @DontInline
+  private static boolean nest(Object task, int change) {
+    try {
+      long recording = Recordings.current();
+      return recording != 0 && Bridge.nest(recording, task, change);
+    } catch (VirtualMachineError overflow) {
+      return false;
+    }
   }
 
   private static boolean schedulesVirtualThreads(@Nullable Object pool) {
