@@ -20,6 +20,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let at = usize::from(u16::from_be_bytes([high, low])) % (directory.len() + block.len()).max(1);
         directory.iter_mut().chain(block.iter_mut()).nth(at).into_iter().for_each(|old| *old = byte);
     }
+    if chosen & 0x40 != 0 {
+        const ACTIVITY: u32 = 5;
+        chunks.push((ACTIVITY, vec![0; 16], edits.to_vec()));
+    }
     if chosen >= 0x80 {
         chunks.push(chunks[usize::from(chosen) / 2 % count].clone());
     }
@@ -31,6 +35,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 });
 
 fn read(reader: &Reader) -> std::io::Result<()> {
+    reader.tape.activity_during(i64::MIN..=i64::MAX).for_each(drop);
     Summary::of(reader)?;
     for recording in reader.recordings() {
         let recording = recording?;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use calltape_integration_tests::{Jdk, Scenario, text};
+use calltape_integration_tests::{Jdk, Scenario, Tape};
 
 use super::running::{Running, roots};
 
@@ -12,6 +12,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(a_run_of_100_times_max_size_stays_within_it_in_flat_memory),
         Scenario::of(threshold_keeps_slow_calls_and_counts_the_others),
         Scenario::core(triggers_dump_no_more_than_they_may_and_at_exit),
+        Scenario::of(a_slow_call_and_a_full_heap_are_triggers),
         Scenario::of(start_on_keeps_nothing_until_it_fires),
     ]
 }
@@ -56,17 +57,31 @@ fn threshold_keeps_slow_calls_and_counts_the_others(jdk: &Jdk) {
     assert_eq!((calls.len(), &calls[0]["events"][0]["calls"]), (1, &1025.into()), "{calls:?}");
 }
 
+fn await_dump(desk: &Running) -> Tape {
+    let started = Instant::now();
+    loop {
+        if let Some(path) = desk.control("status")["dumps"][0].as_str() {
+            return desk.program.tape(path);
+        }
+        assert!(started.elapsed() < Duration::from_secs(240), "the trigger wrote no dump");
+        std::thread::sleep(Duration::from_millis(200));
+    }
+}
+
+fn a_slow_call_and_a_full_heap_are_triggers(jdk: &Jdk) {
+    for (trigger, cause) in [("slow:10ms", "a recording lasted"), ("heap:1m", "of the heap are in use")] {
+        let mut desk = Running::desk_with_agent(jdk, &format!("methods=**.Desk.pause;dump-on={trigger}"));
+        desk.ask("pause 10");
+        assert_eq!(await_dump(&desk).info()["complete"], true);
+        assert!(desk.finish().1.complaints()[0].contains(cause));
+    }
+}
+
 fn triggers_dump_no_more_than_they_may_and_at_exit(jdk: &Jdk) {
     let options = "methods=**.Desk.order;disk=false;dump-on=exception:RuntimeException,exit;max-dumps=1;trigger-interval=0";
-    let (mut desk, started) = (Running::desk_with_agent(jdk, options), Instant::now());
+    let mut desk = Running::desk_with_agent(jdk, options);
     desk.order([1, -2]);
-    let first = loop {
-        match desk.control("status")["dumps"][0].clone() {
-            path if path.is_string() => break desk.program.tape(text(&path)),
-            _ => assert!(started.elapsed() < Duration::from_secs(240), "the trigger wrote no dump"),
-        }
-        std::thread::sleep(Duration::from_millis(200));
-    };
+    let first = await_dump(&desk);
     assert_eq!(roots(&first), ["order(1)", "order(-2)"]);
     desk.order([-3, -4]);
     let (program, finished) = desk.finish();

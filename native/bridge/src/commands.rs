@@ -87,6 +87,7 @@ fn start_recording(env: Env<'_>, session: &Session, start: &Start) -> Result<Vec
         }
         None => {}
     }
+    flush_activity(env, session);
     if session.is_weaving.load(Relaxed) {
         weave::flag_start_methods(env, session);
     } else {
@@ -108,11 +109,19 @@ fn stop_recording(env: Env<'_>, session: &Session, unweaves: bool) -> Vec<String
     session.links.suspend_calls.clear(env);
     match session.inspector.jvmti() {
         None if unweaves => return vec!["classes that were woven ahead of time stay woven".to_owned()],
-        Some(_) if unweaves => weave::unweave(env, session),
+        Some(_) if unweaves => {
+            flush_activity(env, session);
+            weave::unweave(env, session);
+        }
         _ => {}
     }
 
     Vec::new()
+}
+
+/// JDK 8's recorder forgets the stack frames of a class that is changed before they have been written.
+fn flush_activity(env: Env<'_>, session: &Session) {
+    session.jfr.get().inspect(|jfr| jfr.flush(env));
 }
 
 fn detach(env: Env<'_>, session: &'static Session) -> Vec<String> {

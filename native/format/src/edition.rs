@@ -19,25 +19,28 @@ pub struct Edition {
     pub missing_bytes: u64,
     /// The untrimmed length when this file was made. It rises with each trim, and is zero before the first.
     pub made_at: u64,
+    /// The untrimmed length of the file before it, and the offset here of the first chunk that that one lacked.
+    pub continues: [u64; 2],
 }
 
 impl Edition {
     /// The first bytes of a trimmed tape. Their length is always the same.
     pub fn to_bytes(self) -> Vec<u8> {
         let mut bytes = TapeHeader::new(self.tape_id).to_bytes();
-        frame::append(&mut bytes, ChunkKind::TRIMMED, bytemuck::cast_slice(&[self.missing_bytes, self.made_at]), &[]);
+        let numbers = [[self.missing_bytes, self.made_at], self.continues];
+        frame::append(&mut bytes, ChunkKind::TRIMMED, bytemuck::cast_slice(&numbers), &[]);
         bytes
     }
 
     pub(crate) fn of(source: &Source) -> io::Result<Self> {
         let mut bytes = Vec::new();
-        source.read(0, TapeHeader::LENGTH + HEADER_LENGTH + 16, &mut bytes)?;
+        source.read(0, TapeHeader::LENGTH + HEADER_LENGTH + size_of::<[u64; 4]>(), &mut bytes)?;
         let tape_id = TapeHeader::parse(&bytes).map_or(0, |header| header.tape_id);
         let chunk = bytes.get(TapeHeader::LENGTH..).unwrap_or_default();
         let is_trimmed = ChunkHeader::parse(chunk).is_ok_and(|header| header.kind == ChunkKind::TRIMMED);
         let mut directory = Cursor(if is_trimmed { &chunk[HEADER_LENGTH..] } else { &[] });
         let mut number = || directory.array().map_or(0, u64::from_le_bytes);
-        Ok(Edition { tape_id, missing_bytes: number(), made_at: number() })
+        Ok(Edition { tape_id, missing_bytes: number(), made_at: number(), continues: [number(), number()] })
     }
 
     /// Of the file that has this name now.

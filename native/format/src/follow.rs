@@ -88,8 +88,9 @@ impl Follower {
         if self.edition.tape_id != tape_id {
             return Ok(Change::Replaced(self.gain(|_| true)));
         }
-        let missing_bytes = self.edition.missing_bytes;
-        Ok(Change::Trimmed(self.gain(|chunk| chunk.bytes().end.wrapping_add(missing_bytes) > seen)))
+        let [earlier_length, offset] = self.edition.continues;
+        let first_unseen = offset.saturating_sub(earlier_length.saturating_sub(seen));
+        Ok(Change::Trimmed(self.gain(|chunk| chunk.bytes().end > first_unseen)))
     }
 
     /// Returns whether anything has changed.

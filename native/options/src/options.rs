@@ -165,7 +165,7 @@ impl Default for Options {
 
 impl Options {
     pub const DEFAULT_MAX_ITEMS: usize = 10;
-    const DEFAULT_MAX_BYTES_IN_MEMORY: u64 = 64 << 20;
+    const DEFAULT_BOUND_BYTES: u64 = 64 << 20;
 
     /// Reads system properties and the agent's argument, and returns a line for each mistake in them.
     ///
@@ -239,8 +239,10 @@ impl Options {
                 refuse(name, triggers.slow.is_some_and(|_| std::mem::take(triggers).is_set()), reason);
             }
         }
-        if !self.disk && self.max_bytes == u64::MAX {
-            self.max_bytes = Self::DEFAULT_MAX_BYTES_IN_MEMORY;
+        // Each dump is as large as the tape, so without a bound a few would fill the disk.
+        let is_unbounded_on_purpose = self.given.iter().any(|setting| setting.starts_with("max-size="));
+        if self.max_bytes == u64::MAX && (!self.disk || self.dump_on.is_set() && !is_unbounded_on_purpose) {
+            self.max_bytes = Self::DEFAULT_BOUND_BYTES;
         }
     }
 

@@ -148,7 +148,7 @@ table! {
         "Leave out the calls of a recording after this many.";
     "max-file-size", "SIZE", "10 GiB", max_file_bytes = size,
         "Stop recording when the tape reaches this size.";
-    "max-size", "SIZE", "none; 64 MiB with `disk=false`", max_bytes = size,
+    "max-size", "SIZE", "none; 64 MiB with `disk=false` or `dump-on`", max_bytes = size,
         "Stay within this size by dropping the oldest calls, but for those of failed tests.";
     "max-age", "TIME", "none", max_age = |text| optional(text, duration),
         "Drop calls that are older than this, but for those of failed tests.";

@@ -97,7 +97,7 @@ impl TapeFile {
     /// locked before it gets the tape's name.
     pub(crate) fn trim(&mut self, more: Vec<u8>, bounds: &Bounds, made_at: u64) -> io::Result<Trimmed> {
         let tape = Tape::from_own_file(Arc::clone(&self.file), self.length, more).map_err(io::Error::other)?;
-        let edition = Edition { made_at, ..self.edition };
+        let edition = Edition { made_at, continues: [self.untrimmed_length(), 0], ..self.edition };
         let Some(path) = &self.path else {
             let copy = platform::memory_file()?;
             return write_copy(&tape, bounds, edition, &copy).map(|written| self.adopt(copy, written));
@@ -143,8 +143,10 @@ impl Drop for TapeFile {
 /// It is not synced, any more than the tape is: application threads wait while this runs, once their rings are full.
 fn write_copy(tape: &Tape, bounds: &Bounds, mut edition: Edition, copy: &File) -> io::Result<(Edition, Trimmed)> {
     let mut out = BufWriter::with_capacity(1 << 16, copy);
-    out.write_all(&edition.to_bytes())?;
+    let start = edition.to_bytes();
+    out.write_all(&start)?;
     let trimmed = tape.write_trimmed(bounds, &mut out)?;
+    edition.continues[1] = start.len() as u64 + trimmed.old_bytes;
     edition.missing_bytes = edition.made_at.wrapping_sub(out.stream_position()?);
     out.rewind()?;
     out.write_all(&edition.to_bytes())?;

@@ -25,7 +25,7 @@ impl ChunkKind {
     /// The JVM closed the tape.
     pub const END: ChunkKind = ChunkKind(3);
 
-    /// Only ever the first chunk. Its directory is the two numbers of an `Edition`.
+    /// Only ever the first chunk. Its directory is the numbers of an `Edition`.
     pub const TRIMMED: ChunkKind = ChunkKind(4);
     pub const ACTIVITY: ChunkKind = ChunkKind(5);
 

@@ -42,6 +42,8 @@ pub struct Trimmed {
     pub dropped: Dropped,
     /// When the oldest chunk that a later trim could take ends.
     pub oldest_unix_ns: Option<i64>,
+    /// How many of the bytes written come before those of the chunks that were not in the file yet.
+    pub old_bytes: u64,
 }
 
 impl Tape {
@@ -49,8 +51,8 @@ impl Tape {
     pub fn write_trimmed(&self, bounds: &Bounds, out: &mut impl Write) -> io::Result<Trimmed> {
         let mut plan = Plan::make(self, bounds)?;
         out.write_all(&plan.preamble)?;
-        plan.write_chunks(out)?;
-        Ok(Trimmed { oldest_unix_ns: plan.oldest_unix_ns(), dropped: plan.dropped })
+        let old_bytes = plan.preamble.len() as u64 + plan.write_chunks(out)?;
+        Ok(Trimmed { oldest_unix_ns: plan.oldest_unix_ns(), old_bytes, dropped: plan.dropped })
     }
 }
 

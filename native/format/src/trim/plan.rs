@@ -221,18 +221,22 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    pub fn write_chunks(&mut self, out: &mut impl Write) -> io::Result<()> {
-        let mut bytes = Vec::new();
+    /// Returns how many of the bytes come from the tape's file.
+    pub fn write_chunks(&mut self, out: &mut impl Write) -> io::Result<u64> {
+        let (mut bytes, mut from_file) = (Vec::new(), 0);
         for piece in 0..self.pieces.len() {
             match self.select(piece, |plan, claim| plan.stays(piece, claim))? {
                 Selected::Whole(chunk) => {
                     self.tape.source.read(chunk.offset, (chunk.bytes().end - chunk.offset) as usize, &mut bytes)?;
-                    out.write_all(&bytes)?;
                 }
-                Selected::Part(bytes) => out.write_all(&bytes)?,
+                Selected::Part(part) => bytes = part,
+            }
+            out.write_all(&bytes)?;
+            if self.pieces[piece].chunk.offset < self.tape.source.file_length() {
+                from_file += bytes.len() as u64;
             }
         }
-        Ok(())
+        Ok(from_file)
     }
 
     pub fn oldest_unix_ns(&self) -> Option<i64> {

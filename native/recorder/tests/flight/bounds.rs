@@ -126,7 +126,7 @@ fn max_age_leaves_only_the_open_calls_of_what_is_older() {
 fn any_cut_keeps_the_newest_events_under_their_true_ancestors() {
     let (mut rig, mut random) = (Rig::new(Settings::default()), fastrand::Rng::with_seed(7));
     let mut recordings = [rig.begin(), rig.begin(), rig.begin()];
-    for step in 0..3000 {
+    for step in 0..6000 {
         let recording = &mut recordings[random.usize(..3)];
         match random.u32(..9) {
             _ if recording.depth() == 0 => *recording = rig.begin(),
@@ -151,13 +151,14 @@ fn any_cut_keeps_the_newest_events_under_their_true_ancestors() {
         stacks
     };
     let whole = rig.close();
+    assert!(whole.length() > 20_000);
     let mut last = whole.clone();
-    for bytes in (6..whole.length() / 1000).rev().map(|thousands| thousands * 1000) {
+    for bytes in (10..whole.length() / 1000).rev().map(|thousands| thousands * 1000) {
         for tape in [&whole, &last.clone()] {
             let mut copy = TapeHeader::new(1).to_bytes();
             tape.write_trimmed(&Bounds { bytes, ..Bounds::default() }, &mut copy).unwrap();
             last = Tape::from_bytes(copy).unwrap();
-            assert!(last.length() <= bytes + TapeHeader::LENGTH as u64 || last.event_chunks().count() > 50);
+            assert!(last.length() <= bytes + TapeHeader::LENGTH as u64);
             for id in runs(&last).into_keys() {
                 let [kept, all] = [&last, &whole].map(|tape| stacks(&outline(tape, id)));
                 // Up to a cut the outline has only entries, so only its newest stack says anything.

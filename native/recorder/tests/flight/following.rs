@@ -1,11 +1,12 @@
 //! Reading a tape while it is written, and activity.
 
 use calltape_format::activity::{Activity, Field, FieldValue};
+use calltape_format::chunk::Run;
 use calltape_format::definition::Process;
-use calltape_format::{Change, Follower};
+use calltape_format::{Change, Follower, Tape};
 use calltape_recorder::{Recorder, Settings, TapeFile};
 
-use crate::rig::{Rig, outline};
+use crate::rig::{Rig, outline, runs};
 
 /// Polls until nothing changes. It returns the recordings that ended, and how many trims it saw.
 fn catch_up(follower: &mut Follower) -> (Vec<u64>, usize) {
@@ -21,7 +22,7 @@ fn catch_up(follower: &mut Follower) -> (Vec<u64>, usize) {
 
 #[test]
 fn a_follower_sees_each_recording_once_across_trims_and_notices_another_tape() {
-    let mut rig = Rig::new(Settings { max_bytes: 1 << 20, ..Settings::default() });
+    let mut rig = Rig::new(Settings { max_bytes: 1 << 20, judges: true, ..Settings::default() });
     let (mut follower, mut trims) = (Follower::open(&rig.path()).unwrap(), 0);
     for _ in 0..40 {
         let recorded = [rig.record(1), rig.record(50)];
@@ -30,6 +31,11 @@ fn a_follower_sees_each_recording_once_across_trims_and_notices_another_tape() {
         assert!(ended == recorded && !follower.is_over(), "{ended:?}");
         trims += more_trims;
     }
+    // Closing rids the tape of this one.
+    let discarded = rig.begin();
+    rig.dump();
+    catch_up(&mut follower);
+    rig.discard(discarded);
     rig.close();
     assert!(trims > 2 && catch_up(&mut follower).0.is_empty() && follower.is_over());
 
@@ -49,6 +55,30 @@ fn a_follower_takes_in_the_rings_of_a_writer_that_has_died() {
     catch_up(&mut follower);
     assert!(follower.is_over() && follower.tape().problems()[0].contains("sabotaged writer"));
     assert_eq!(outline(follower.tape(), 1), "Begin ");
+}
+
+/// Any moment that a reader can see is one at which `kill -9` could strike.
+#[test]
+fn a_reader_never_finds_a_gap_or_the_end_of_a_discarded_recording_while_the_tape_is_trimmed() {
+    let mut rig = Rig::new(Settings { max_bytes: 1 << 18, judges: true, ..Settings::default() });
+    let path = rig.path();
+    let writing = std::thread::spawn(move || {
+        let mut endless = rig.begin();
+        for _ in 0..3000 {
+            rig.fill(&mut endless, 5);
+            let mut discarded = rig.begin();
+            rig.fill(&mut discarded, 1);
+            rig.discard(discarded);
+        }
+        rig
+    });
+    let mut is_last = false;
+    while !std::mem::replace(&mut is_last, writing.is_finished()) {
+        let tape = Tape::open(&path).unwrap();
+        let is_hidden = |run: &Run| !run.ends_recording() || tape.definitions().is_dropped(run);
+        assert!(runs(&tape).values().flatten().all(is_hidden) && tape.problems().is_empty(), "{:?}", tape.problems());
+    }
+    assert!(runs(&writing.join().unwrap().close()).into_keys().eq([1]));
 }
 
 #[test]

@@ -93,6 +93,7 @@ fn state(status: &Status) -> String {
     let mut parts = vec![match (status.state, status.starts_in_ms) {
         (State::Recording, _) => "recording".to_owned(),
         (State::Waiting, Some(ms)) => format!("starts in {}", time(ms)),
+        (State::Waiting, None) if status.methods.is_empty() => "waiting for a start method".to_owned(),
         (State::Waiting, None) => "waiting for a trigger".to_owned(),
         (State::Stopped, _) => "stopped".to_owned(),
         (State::Unwoven, _) => "stopped, running the original code".to_owned(),

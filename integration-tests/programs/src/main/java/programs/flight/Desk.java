@@ -12,6 +12,9 @@ import java.net.Socket;
 
 /** Runs until it is told to end, and does what each line on its loopback port says. */
 public final class Desk {
+  /** So that the heap never has less in use. */
+  static final byte[] BALLAST = new byte[2 << 20];
+
   public static void main(String[] args) throws Exception {
     try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String pid = new File("/proc/self").getCanonicalFile().getName();
