@@ -133,6 +133,7 @@ impl Script {
             class: "app.CartTest".to_owned(),
             method: method.to_owned(),
             outcome: outcome.into(),
+            ..Span::default()
         };
         self.builder.define(span);
         self.begin("main").enter("dev.calltape.Calltape.test", &[])
