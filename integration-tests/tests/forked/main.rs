@@ -5,6 +5,7 @@ mod bytecode;
 mod endings;
 mod exports;
 mod faults;
+mod flight;
 mod hand_offs;
 mod launching;
 mod loaders;
@@ -19,6 +20,7 @@ use calltape_integration_tests::{Scenario, snapshot};
 
 fn main() {
     let topics = [
+        flight::scenarios(),
         threads::scenarios(),
         workloads::scenarios(),
         recipes::scenarios(),

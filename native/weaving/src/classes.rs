@@ -113,13 +113,18 @@ impl Classes {
         }
         // Every matcher sees every class, so that each knows whether it ever matched.
         options.print_types.matches(class);
-        let is_included = options.packages.is_empty() | options.packages.matches(class);
-        let is_woven = is_included & !options.exclude_packages.matches(class) & !options.exclude_types.matches(class);
+        let is_woven = self.is_wanted(options, class);
         let is_own = (options.own_packages.matches(class) | self.looks_own(class, location))
             && !GENERATED.iter().any(|mark| class.contains(mark));
         let choice = Choice::of(options, class, is_own);
         self.seen.lock().insert(class.to_owned(), Seen { is_own, is_woven });
         is_woven.then_some(choice)
+    }
+
+    /// By the options that name classes.
+    pub fn is_wanted(&self, options: &Options, class: &str) -> bool {
+        let is_included = options.packages.is_empty() | options.packages.matches(class);
+        is_included & !options.exclude_packages.matches(class) & !options.exclude_types.matches(class)
     }
 
     /// From a directory or a source file, or from the main class's jar and the start of its package.

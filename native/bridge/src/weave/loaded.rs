@@ -22,7 +22,12 @@ pub fn weave_loaded_classes(env: Env<'_>, session: &Session) {
     session.is_weaving.store(true, Relaxed);
     // Where the main class lies tells which others are the user's own.
     retransform(env, session, |class| class == session.main_class);
-    let may_be_woven = |class: &str| !class.starts_with("java.") && !class.starts_with("dev.calltape.");
+
+    let may_be_woven = |class: &str| {
+        !class.starts_with("java.")
+            && !class.starts_with("dev.calltape.")
+            && session.classes.is_wanted(&session.options, class)
+    };
     retransform(env, session, |class| {
         class != session.main_class && (may_be_woven(class) || has_hooks(session, class))
     });
@@ -55,18 +60,21 @@ fn retransform(env: Env<'_>, session: &Session, is_wanted: impl Fn(&str) -> bool
     let Some(jvmti) = session.inspector.jvmti() else { return };
     env.in_frame(|env| {
         let is_wanted = |name: &str, is_boot: bool| is_wanted(name) && (!is_boot || has_hooks(session, name));
-        for batch in jvmti.modifiable_classes(env, is_wanted).chunks(BATCH) {
-            // One class that cannot be linked fails its whole batch.
-            if jvmti.retransform(batch).is_none() {
-                batch.iter().filter(|&&class| jvmti.retransform(&[class]).is_none()).for_each(|&class| {
-                    note_failure(jvmti, session, class);
-                });
-            }
-        }
+        let (linked, unlinked): (Vec<_>, Vec<_>) =
+            jvmti.modifiable_classes(env, is_wanted).into_iter().partition(|&class| jvmti.is_linked(class));
+        linked.chunks(BATCH).chain(unlinked.chunks(BATCH)).for_each(|batch| retransform_batch(jvmti, session, batch));
     });
 }
 
-fn note_failure(jvmti: Jvmti, session: &Session, class: Class<'_>) {
-    let name = jvmti.class_name(class).unwrap_or_default();
-    session.note_loss(format!("{name} stays as it was: the JVM refuses to change it"));
+/// Retransforming links a class, and one that lacks a library fails its whole batch. It can never run, so it is no loss.
+fn retransform_batch(jvmti: Jvmti, session: &Session, batch: &[Class<'_>]) {
+    match batch {
+        _ if jvmti.retransform(batch).is_some() => {}
+        &[class] if jvmti.is_linked(class) => {
+            let name = jvmti.class_name(class).unwrap_or_default();
+            session.note_loss(format!("{name} stays as it was: the JVM refuses to change it"));
+        }
+        [_] => {}
+        _ => batch.chunks(batch.len().div_ceil(2)).for_each(|half| retransform_batch(jvmti, session, half)),
+    }
 }

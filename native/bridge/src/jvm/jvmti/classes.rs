@@ -44,6 +44,16 @@ impl Jvmti {
         classes.into_iter().flatten().filter_map(choose).collect()
     }
 
+    /// And whether its initialiser has not failed: only such a class can run.
+    pub fn is_linked(self, class: Class<'_>) -> bool {
+        const PREPARED: i32 = 2;
+        const ERROR: i32 = 8;
+        let mut status = 0;
+        // SAFETY: the class is live.
+        let _ = unsafe { jvmti!(self, 49, class.raw() => jobject, &mut status => &mut i32) };
+        status & (PREPARED | ERROR) == PREPARED
+    }
+
     /// Passes the original class files through the hook again. Either all are replaced or none.
     pub fn retransform(self, classes: &[Class<'_>]) -> Option<()> {
         // SAFETY: a `Class` is a live reference, and as many are passed as the count says.
