@@ -87,7 +87,8 @@ impl Weave {
         let runtime = agent.with_file_name(RUNTIME_JAR);
         std::fs::copy(&runtime, destination.staged(RUNTIME_JAR))
             .with_context(|| format!("cannot copy {} to {}", runtime.display(), self.out.display()))?;
-        let mut program = Program::new(&choices, Weaver::start(&agent)?, tables);
+        let mut program =
+            Program::new(&choices, Weaver::start(&agent, inputs.iter().any(Input::is_collected))?, tables);
         let mut parts = Vec::new();
         for (input, name) in inputs.iter().zip(&destination.names) {
             let outcome = program.weave(input, &destination.staged(name));
@@ -97,7 +98,7 @@ impl Weave {
         if parts.iter().all(|part| part.outcome.woven_classes == 0) {
             return Ok(Finish::NothingFound("nothing was written: the inputs have no class to weave".to_owned()));
         }
-        tables_jar::write(&destination.staged(TABLES_JAR), &program.tables, &choices).with_context(cannot_write)?;
+        tables_jar::write(&destination.staged(TABLES_JAR), &program, &choices).with_context(cannot_write)?;
         destination.commit().with_context(cannot_write)?;
 
         self.report(out, &parts)?;

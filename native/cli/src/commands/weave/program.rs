@@ -26,17 +26,24 @@ pub struct Outcome {
     pub mains: Vec<String>,
 }
 
+/// A class that only `collect` saw.
+pub struct Generated {
+    pub original: Vec<u8>,
+    pub woven: Vec<u8>,
+}
+
 pub struct Program<'a> {
     choices: &'a Choices<'a>,
     weaver: Weaver,
     next_id: u32,
     collected_classes: HashSet<String>,
     pub tables: Tables,
+    pub generated: Vec<Generated>,
 }
 
 impl<'a> Program<'a> {
     pub fn new(choices: &'a Choices<'a>, weaver: Weaver, tables: Tables) -> Self {
-        Program { choices, weaver, next_id: FIRST_ID, collected_classes: HashSet::new(), tables }
+        Program { choices, weaver, next_id: FIRST_ID, collected_classes: HashSet::new(), tables, generated: Vec::new() }
     }
 
     pub fn weave(&mut self, input: &Input, target: &Path) -> Result<Outcome> {
@@ -59,8 +66,11 @@ impl<'a> Program<'a> {
             if matches!(kind, Kind::Collected { .. }) && !self.keeps_collected(entry, class.as_deref()) {
                 changes.insert(index, None);
             } else if let Some(class) = class {
-                let woven =
-                    self.weave_class(&class, &container.read(index)?, outcome).with_context(|| entry.clone())?;
+                let original = container.read(index)?;
+                let woven = self.weave_class(&class, &original, outcome).with_context(|| entry.clone())?;
+                if matches!(kind, Kind::Collected { .. }) {
+                    self.generated.extend(woven.clone().map(|woven| Generated { original, woven }));
+                }
                 changes.extend(woven.map(|woven| (index, Some(woven))));
             } else if is_nested_library(entry) {
                 let (mut library, title) = (container.nested(index)?, format!("{entry} in {title}"));
@@ -91,8 +101,8 @@ impl<'a> Program<'a> {
     fn weave_class(&mut self, class: &str, class_file: &[u8], outcome: &mut Outcome) -> Result<Option<Vec<u8>>> {
         let choices = self.choices;
         let (choice, hooks, is_own) = (choices.choice(class), hooks(choices.options, class), choices.is_own(class));
-        let Answer { declared, weaving } =
-            self.weaver.weave(class_file, choice, hooks, |owner| choices.records_fields(owner))?;
+        let Answer { declared, redirected, weaving } =
+            self.weaver.weave(class_file, choice, hooks, |owner| choices.options.records_fields_of(owner, false))?;
         let mut table = ClassTable { name: class.to_owned(), is_own, ..ClassTable::default() };
         if let Some(declared) = declared {
             ensure!(!declared.calls_probe, "it is woven already; weave the originals, all in one run");
@@ -120,7 +130,7 @@ impl<'a> Program<'a> {
         outcome.woven_classes += usize::from(woven.is_some());
         outcome.own_classes += usize::from(woven.is_some() && is_own);
         self.tables.classes.push(table);
-        Ok(woven)
+        Ok(woven.or(redirected))
     }
 
     /// Fills in the ids, and leaves the rest of the weaving in the table.

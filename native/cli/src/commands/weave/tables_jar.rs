@@ -12,19 +12,29 @@ use zip::write::SimpleFileOptions;
 use zip::{DateTime, System, ZipWriter};
 
 use super::choices::Choices;
+use super::program::Program;
 
 const METADATA: &str = "META-INF/native-image/dev.calltape/calltape-tables";
+/// Where the runtime's `CollectedClasses` looks.
+const GENERATED: &str = "META-INF/calltape/generated";
 const JDK_FIELDS: &str = include_str!("jdk_fields.txt");
 /// Libraries whose collections, tuples and continuations are read by their fields.
 const READ_BY_FIELD: [&str; 2] = ["kotlin.", "kotlinx.coroutines."];
 
 type FieldsByClass<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
-pub fn write(path: &Path, tables: &Tables, choices: &Choices) -> Result<()> {
+pub fn write(path: &Path, Program { tables, generated, .. }: &Program, choices: &Choices) -> Result<()> {
     let mut jar = ZipWriter::new(BufWriter::new(File::create_new(path)?));
     let options = SimpleFileOptions::default().last_modified_time(DateTime::default()).system(System::Dos);
     jar.start_file(RESOURCE, options)?;
     jar.write_all(&tables.to_bytes())?;
+    let by_checksum: BTreeMap<_, _> = generated.iter().map(|class| (crc32fast::hash(&class.original), class)).collect();
+    for (checksum, class) in by_checksum {
+        for (extension, bytes) in [("original", &class.original), ("woven", &class.woven)] {
+            jar.start_file(format!("{GENERATED}/{checksum:x}.{extension}"), options)?;
+            jar.write_all(bytes)?;
+        }
+    }
     // An image lets JNI read only the fields that it was told of. The JDK's have no table, so reflection lists them.
     let jdk = jdk_fields();
     let all = read_fields(tables, choices).into_iter().chain(jdk.clone()).collect();

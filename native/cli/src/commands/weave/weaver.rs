@@ -6,6 +6,7 @@
 //! request   'c' choice hooks class-file
 //! answer    'e' reason                       it is no class file that can be read
 //!        or 'd' declarations
+//!           'r' class-file                   if its calls of `defineClass` were redirected; that is what is woven
 //!           'q' class …                      are its fields recorded? Each takes one byte in reply
 //!           'w' weaving  or  'e' reason      the weaving is empty if none was asked for
 //! ```
@@ -42,6 +43,7 @@ pub struct Declarations {
 pub struct Answer {
     /// Nothing if the class file cannot be read.
     pub declared: Option<Declarations>,
+    pub redirected: Option<Vec<u8>>,
     /// Or why there is none.
     pub weaving: Result<Vec<u8>, String>,
 }
@@ -53,11 +55,12 @@ pub struct Weaver {
 }
 
 impl Weaver {
-    pub fn start(agent_jar: &Path) -> Result<Self> {
+    pub fn start(agent_jar: &Path, swaps_collected: bool) -> Result<Self> {
         let home = std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
         let java = home.map_or(PathBuf::from("java"), |home| Path::new(&home).join("bin").join("java"));
         let mut command = Command::new(&java);
         command.args(JVM_FLAGS).arg("-cp").arg(agent_jar).args(["dev.calltape.agent.WeaverPipe", PROBE]);
+        command.arg(swaps_collected.to_string());
         for variable in JVM_VARIABLES {
             command.env_remove(variable);
         }
@@ -103,17 +106,18 @@ impl Weaver {
     }
 
     fn answer(&mut self, has_recorded_fields: impl Fn(&str) -> bool) -> io::Result<Answer> {
-        let mut declared = None;
+        let (mut declared, mut redirected) = (None, None);
         loop {
             match self.array()? {
                 [b'd'] => declared = Some(self.declarations()?),
+                [b'r'] => redirected = Some(self.bytes()?),
                 [b'q'] => {
                     let class = self.text()?;
                     self.requests.write_all(&[has_recorded_fields(&class).into()])?;
                     self.requests.flush()?;
                 }
-                [b'w'] => return Ok(Answer { declared, weaving: Ok(self.bytes()?) }),
-                [b'e'] => return Ok(Answer { declared, weaving: Err(self.text()?) }),
+                [b'w'] => return Ok(Answer { declared, redirected, weaving: Ok(self.bytes()?) }),
+                [b'e'] => return Ok(Answer { declared, redirected, weaving: Err(self.text()?) }),
                 _ => return Err(ErrorKind::InvalidData.into()),
             }
         }

@@ -43,10 +43,10 @@ final class Declarations extends ClassVisitor {
 
   static Declarations of(byte[] classFile, String probe) {
     ClassReader reader = new ClassReader(classFile);
-    // A class with hooks alone calls only the probe's siblings.
-    String probePrefix = probe.substring(0, probe.length() - "Probe".length());
+    // Some classes call only the probe's siblings.
+    String probePackage = probe.substring(0, probe.lastIndexOf('/') + 1);
     Declarations declared =
-        new Declarations(reader.getClassName().replace('/', '.'), refersTo(reader, probePrefix));
+        new Declarations(reader.getClassName().replace('/', '.'), refersTo(reader, probePackage));
     reader.accept(declared, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
     return declared;
   }

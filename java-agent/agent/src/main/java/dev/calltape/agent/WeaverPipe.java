@@ -21,14 +21,16 @@ public final class WeaverPipe {
   private final DataOutputStream out =
       new DataOutputStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
   private final String probe;
+  private final boolean swapsCollected;
 
-  private WeaverPipe(String probe) {
+  private WeaverPipe(String probe, boolean swapsCollected) {
     this.probe = probe;
+    this.swapsCollected = swapsCollected;
   }
 
-  /** Takes the probe's internal name. */
+  /** Takes the probe's internal name, and whether there are collected classes to swap in. */
   public static void main(String[] args) throws IOException {
-    new WeaverPipe(args[0]).serve();
+    new WeaverPipe(args[0], Boolean.parseBoolean(args[1])).serve();
   }
 
   private void serve() throws IOException {
@@ -52,9 +54,15 @@ public final class WeaverPipe {
     }
     write(declarations);
     try {
+      byte[] redirected = swapsCollected ? DefineCalls.redirect(classFile) : null;
+      if (redirected != null) {
+        out.writeByte('r');
+        writeBytes(redirected);
+      }
+      byte[] original = redirected == null ? classFile : redirected;
       WeavingOptions options = new WeavingOptions(probe, choice, hooks, this::hasRecordedFields);
       boolean isWanted = choice != 0 || !hooks.isEmpty();
-      byte[] weaving = isWanted ? Weaver.weave(classFile, options).toBytes() : new byte[0];
+      byte[] weaving = isWanted ? Weaver.weave(original, options).toBytes() : new byte[0];
       out.writeByte('w');
       writeBytes(weaving);
     } catch (RuntimeException | LinkageError e) {
