@@ -99,7 +99,8 @@ fn a_jvm_is_attached_controlled_detached_and_attached_again(jdk: &Jdk) {
 
 fn an_address_takes_commands_only_with_its_token(jdk: &Jdk) {
     let (token, mut desk) = ("canary-0123456789", Running::desk(jdk, &[]));
-    let attached = desk.control(&format!("attach --start api --disk=false --control-address 0 --control-token {token}"));
+    let attached =
+        desk.control(&format!("attach --start api --disk=false --control-address 0 --control-token {token}"));
     let address = text(&attached["remarks"][0]).strip_prefix("taking commands on ").unwrap();
     let remotely = |token: &str, words: &[&str]| {
         let mut command = calltape();

@@ -22,7 +22,8 @@ fn a_run_of_100_times_max_size_stays_within_it_in_flat_memory(jdk: &Jdk) {
     let max_mib: u64 = if std::env::var_os("CALLTAPE_TEST_ALL").is_some() && jdk.version == 17 { 50 } else { 5 };
     let options = format!("methods=**.Desk.churn;max-size={max_mib}m;recorder.max-string-length=1024");
     let mut desk = Running::desk_with_agent(jdk, &options);
-    let (paths, is_writing) = (["run.tape", "run.tape.calltape-trimming"].map(|it| desk.program.path(it)), AtomicBool::new(true));
+    let (paths, is_writing) =
+        (["run.tape", "run.tape.calltape-trimming"].map(|it| desk.program.path(it)), AtomicBool::new(true));
     desk.ask(&format!("churn {}", 20 * max_mib));
     let early_peak = desk.peak_memory_bytes();
     let most_bytes = std::thread::scope(|scope| {
@@ -78,7 +79,8 @@ fn a_slow_call_and_a_full_heap_are_triggers(jdk: &Jdk) {
 }
 
 fn triggers_dump_no_more_than_they_may_and_at_exit(jdk: &Jdk) {
-    let options = "methods=**.Desk.order;disk=false;dump-on=exception:RuntimeException,exit;max-dumps=1;trigger-interval=0";
+    let options =
+        "methods=**.Desk.order;disk=false;dump-on=exception:RuntimeException,exit;max-dumps=1;trigger-interval=0";
     let mut desk = Running::desk_with_agent(jdk, options);
     desk.order([1, -2]);
     let first = await_dump(&desk);

@@ -41,7 +41,8 @@ fn a_dump_and_a_detach_have_each_pause_once_and_within_its_call(jdk: &Jdk) {
         let tape = calltape_format::Tape::open(&tape.path).unwrap();
         let first = tape.directory(tape.event_chunks().next().unwrap()).unwrap();
         let last = tape.directory(tape.event_chunks().last().unwrap()).unwrap();
-        let calls = first.wall_offset_ns + first.runs[0].start_ns as i64..last.wall_offset_ns + last.runs.last().unwrap().end_ns as i64;
+        let calls = first.wall_offset_ns + first.runs[0].start_ns as i64
+            ..last.wall_offset_ns + last.runs.last().unwrap().end_ns as i64;
         assert!(sleeps.iter().all(|sleep| calls.contains(&sleep.start_unix_ns.midpoint(sleep.end_unix_ns()))));
     }
 }
@@ -51,7 +52,10 @@ fn the_applications_events_are_kept_up_to_the_exit(jdk: &Jdk) {
     let program = Program::of(jdk, "flight.OwnEvents").option("jfr=true");
     let recorded = program.flag("-XX:StartFlightRecording").flag("-Xlog:jfr+startup=off").record();
     let sales = activity(&recorded.tape, "shop.Sale");
-    assert_eq!(sales.iter().map(|it| field(it, "number").unwrap()).collect::<Vec<_>>(), [1, 2, 3].map(FieldValue::Integer));
+    assert_eq!(
+        sales.iter().map(|it| field(it, "number").unwrap()).collect::<Vec<_>>(),
+        [1, 2, 3].map(FieldValue::Integer)
+    );
     assert!(!format!("{sales:?}").contains("canary") && activity(&recorded.tape, "jdk.Initial").is_empty());
     assert_eq!((recorded.process.complaints(), recorded.tape.counts().0), (vec![], 1));
 }

@@ -70,7 +70,9 @@ fn a_jvm_that_dies_in_the_middle_of_a_command_is_said_to_have(jdk: &Jdk) {
     desk.process.signal("KILL");
     let refusal = attaching.finish().stderr;
     assert_eq!(refusal, format!("calltape: {}: the JVM ended before it had answered\n", desk.pid));
-    assert!(desk.refusal("dump dump.tape").contains("there is no such process") && !desk.program.path("dump.tape").exists());
+    assert!(
+        desk.refusal("dump dump.tape").contains("there is no such process") && !desk.program.path("dump.tape").exists()
+    );
 }
 
 fn another_users_process_is_left_alone(_: &Jdk) {
@@ -78,6 +80,9 @@ fn another_users_process_is_left_alone(_: &Jdk) {
     let said = shell.await_output("ready");
     for command in ["attach", "status"] {
         let refusal = Finished::of(calltape().args([command, said.split(' ').next().unwrap()])).stderr;
-        assert!(refusal.contains("the process belongs to user") && refusal.contains("run calltape as that"), "{refusal}");
+        assert!(
+            refusal.contains("the process belongs to user") && refusal.contains("run calltape as that"),
+            "{refusal}"
+        );
     }
 }

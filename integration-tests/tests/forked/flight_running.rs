@@ -106,5 +106,7 @@ impl Running {
 /// The first argument of each recording's root.
 pub fn roots(tape: &Tape) -> Vec<String> {
     let roots = tape.calls().into_iter().filter(|call| call["parent"].is_null());
-    roots.map(|root| format!("{}({})", root["method"].as_str().unwrap(), root["args"][0]["text"].as_str().unwrap())).collect()
+    roots
+        .map(|root| format!("{}({})", root["method"].as_str().unwrap(), root["args"][0]["text"].as_str().unwrap()))
+        .collect()
 }

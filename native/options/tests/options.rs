@@ -95,7 +95,10 @@ fn triggers_samples_and_memory_bounds_are_read() {
     }
     assert!(["0", "0.1", "0%", "30%"].iter().all(|it| mistake(&format!("sample={it}")).contains("one start in N")));
     assert_eq!([parsed("disk=false").max_bytes, parsed("disk=false;max-size=1g").max_bytes], [64 << 20, 1 << 30]);
-    assert_eq!([parsed("dump-on=exit").max_bytes, parsed("dump-on=exit;max-size=none").max_bytes], [64 << 20, u64::MAX]);
+    assert_eq!(
+        [parsed("dump-on=exit").max_bytes, parsed("dump-on=exit;max-size=none").max_bytes],
+        [64 << 20, u64::MAX]
+    );
 }
 
 #[test]

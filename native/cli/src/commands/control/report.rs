@@ -79,7 +79,7 @@ fn in_a_line(Answer { reply: Reply { status, .. }, file }: &Answer) -> String {
 fn in_full(jvm: &Target, status: &Status, out: &mut Output) -> io::Result<()> {
     out.field("JVM", format_args!("{jvm} {}", status.main_class))?;
     out.field("State", state(status))?;
-    out.field("Methods", if status.methods.is_empty() { "main" } else { &status.methods })?;
+    out.field("Methods", if status.methods.is_empty() { "the default, main" } else { &status.methods })?;
     out.field("Tape", format_args!("{} ({})", place(status), ByteSize(status.tape_bytes)))?;
     out.field("Recorded", recordings(status))?;
     if !status.options.is_empty() {

@@ -77,7 +77,7 @@ impl Jvm {
         // HotSpot takes a socket that an earlier process has left for a sign that its listener runs.
         let _ = fs::remove_file(process.path_to(&socket));
         let name = format!(".attach_pid{}", process.inner_pid);
-        let directory = process.path_to(Path::new("/tmp"));
+        let directory = process.lasting_path_to(Path::new("/tmp"));
         let _ = fs::remove_file(directory.join(&name));
         let _request = (tempfile::Builder::new().prefix(&name).rand_bytes(0).tempfile_in(directory))
             .map_err(|error| Error::Cannot("write to the JVM's /tmp".to_owned(), error.kind().into()))?;
@@ -110,8 +110,8 @@ impl Jvm {
 
     /// An empty file that goes when it is dropped, and the path by which the JVM knows it.
     pub(crate) fn new_report(&self) -> Result<(NamedTempFile, PathBuf), Error> {
-        let directory = self.process.path_to(&socket::directory());
-        socket::claim_directory(&directory)?;
+        socket::claim_directory(&self.process.path_to(&socket::directory()))?;
+        let directory = self.process.lasting_path_to(&socket::directory());
         let report = NamedTempFile::new_in(directory).map_err(Error::cannot("make a file for the agent's report"))?;
         let path = socket::directory().join(report.path().file_name().unwrap_or_default());
         Ok((report, path))

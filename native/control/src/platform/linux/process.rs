@@ -3,6 +3,7 @@
 use std::fs;
 use std::io;
 use std::os::fd::OwnedFd;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -50,6 +51,13 @@ impl Process {
     /// Where the caller finds what the process knows by an absolute path.
     pub(super) fn path_to(&self, path: &Path) -> PathBuf {
         self.file("root").join(path.strip_prefix("/").unwrap_or(path))
+    }
+
+    /// The same for a directory, by a path that outlives the process if there is one.
+    pub(super) fn lasting_path_to(&self, directory: &Path) -> PathBuf {
+        let (path, identity) =
+            (self.path_to(directory), |path: &Path| path.metadata().map(|it| (it.dev(), it.ino())).ok());
+        if identity(&path) == identity(directory) { directory.to_owned() } else { path }
     }
 
     fn status(&self, name: &str) -> Option<String> {

@@ -34,7 +34,8 @@ final class Background {
             throw new CancellationException();
           }
         };
-    ScheduledFuture<?> ticks = TICKER.scheduleWithFixedDelay(reporting, 0, period.toNanos(), TimeUnit.NANOSECONDS);
+    ScheduledFuture<?> ticks =
+        TICKER.scheduleWithFixedDelay(reporting, 0, period.toNanos(), TimeUnit.NANOSECONDS);
     return () -> ticks.cancel(false);
   }
 

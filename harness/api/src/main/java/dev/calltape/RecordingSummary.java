@@ -40,7 +40,9 @@ public final class RecordingSummary {
     return Duration.ofNanos(json.getLong("duration_ns"));
   }
 
-  /** Every call under its root. They are read from the tape, which a bound may have trimmed since. */
+  /**
+   * Every call under its root. They are read from the tape, which a bound may have trimmed since.
+   */
   public Calls calls() {
     return new Calls(tape, getId());
   }

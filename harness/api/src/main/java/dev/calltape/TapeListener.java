@@ -2,8 +2,8 @@ package dev.calltape;
 
 /**
  * Is told what a tape gains: see {@link Tape#follow}. All calls come on one daemon thread, in the
- * tape's order. An exception from one goes to that thread's uncaught exception handler, and the next
- * call still comes.
+ * tape's order. An exception from one goes to that thread's uncaught exception handler, and the
+ * next call still comes.
  */
 public interface TapeListener {
   /** A recording has ended, and the option {@code keep} has not discarded it. */

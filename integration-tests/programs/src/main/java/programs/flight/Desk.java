@@ -26,7 +26,8 @@ public final class Desk {
   }
 
   private static void answerAll(Socket socket) throws IOException, InterruptedException {
-    BufferedReader lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+    BufferedReader lines =
+        new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       String[] words = line.split(" ", 2);
       String answer;

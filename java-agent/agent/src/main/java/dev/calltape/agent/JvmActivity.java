@@ -51,7 +51,17 @@ final class JvmActivity {
         String[] frames,
         int[] lines) {
       Control.activity(
-          name, startUnixNs, durationNs, threadId, threadName, fieldNames, kinds, numbers, texts, frames, lines);
+          name,
+          startUnixNs,
+          durationNs,
+          threadId,
+          threadName,
+          fieldNames,
+          kinds,
+          numbers,
+          texts,
+          frames,
+          lines);
     }
 
     @Override

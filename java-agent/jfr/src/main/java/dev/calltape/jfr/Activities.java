@@ -133,7 +133,7 @@ final class Activities {
       DataAmount amount = field.getAnnotation(DataAmount.class);
       if (field.getAnnotation(Timespan.class) != null) {
         Duration time = event.getDuration(name);
-        boolean fits = Math.abs(time.getSeconds()) < Long.MAX_VALUE / NS_PER_SECOND;
+        boolean fits = time.abs().compareTo(Duration.ofNanos(Long.MAX_VALUE)) < 0;
         setNumber(index, Sink.NANOSECONDS, fits ? time.toNanos() : Long.MAX_VALUE);
       } else if (field.getAnnotation(Timestamp.class) != null) {
         setText(index, event.getInstant(name).toString());
