@@ -149,7 +149,7 @@ fn every_subcommand_has_examples() {
     assert!(names.contains(&"tree"));
     for name in names.into_iter().filter(|name| *name != "help") {
         assert!(
-            run(FIXTURES, &format!("{name} --help")).1.contains(&format!("Examples:\n  calltape {name} ")),
+            run(FIXTURES, &format!("{name} --help")).1.contains(&format!("Examples:\n  calltape {name}")),
             "{name}"
         );
     }

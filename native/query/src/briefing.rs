@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io;
+use std::rc::Rc;
 
 use calltape_format::CallId;
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::answer::Least;
@@ -15,7 +17,7 @@ use crate::method_table::MethodTable;
 use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
 use crate::scope::Scope;
 use crate::sql::{Ledger, Totals};
-use crate::{CallBrief, Filter, Reader, Rows, Summary};
+use crate::{CallBrief, Filter, Mark, Reader, Rows, Summary, Thread};
 
 /// Further threads are counted under one name.
 const MAX_THREADS: usize = 1000;
@@ -69,9 +71,19 @@ struct Surveyor<'a> {
     threads: BTreeMap<String, ThreadRow>,
     /// Not yet counted among `threads`.
     on_thread: ThreadRow,
+    /// For each open call that has been suspended: the thread that entered it.
+    first_threads: FxHashMap<CallId, Rc<Thread>>,
 }
 
 impl Surveyor<'_> {
+    fn count_on(&mut self, thread: &Thread, (recordings, calls): (u64, u64)) {
+        if recordings + calls > 0 {
+            let name = Some(thread.to_string()).filter(|name| self.threads.len() < MAX_THREADS || self.threads.contains_key(name));
+            let row = self.threads.entry(name.unwrap_or_else(|| "(other threads)".to_owned())).or_default();
+            (row.recordings, row.calls) = (row.recordings + recordings, row.calls + calls);
+        }
+    }
+
     fn count_span(&mut self, span: &Span) {
         self.tests += u64::from(span.kind() == SpanKind::Test);
         if span.outcome() == SpanOutcome::Failed {
@@ -99,7 +111,6 @@ impl Visitor for Surveyor<'_> {
         let is_selected = frame.is_within_named && exit.is_in_time;
         let calls = frame.note + u64::from(is_selected);
         if is_selected {
-            self.on_thread.calls += 1;
             self.slowest.offer(Reverse(exit.self_ns), || (id, exit.self_ns));
             if self.own.get(frame.method) {
                 self.slowest_own.offer(Reverse(exit.duration_ns), || id);
@@ -108,20 +119,25 @@ impl Visitor for Surveyor<'_> {
         if let Some(span) = self.reader.definitions().spans.get(&id).filter(|_| calls > 0) {
             self.count_span(span);
         }
-        match track.frames.iter_mut().nth_back(1) {
-            Some(caller) => caller.note += calls,
-            None => self.on_thread.recordings += u64::from(calls > 0),
+        let caller = track.frames.iter_mut().nth_back(1).map(|caller| caller.note += calls);
+        let counts = (u64::from(caller.is_none() && calls > 0), u64::from(is_selected));
+        match if self.first_threads.is_empty() { None } else { self.first_threads.remove(&id) } {
+            Some(thread) => self.count_on(&thread, counts),
+            None => (self.on_thread.recordings, self.on_thread.calls) = (self.on_thread.recordings + counts.0, self.on_thread.calls + counts.1),
+        }
+    }
+
+    fn remark(&mut self, track: &mut Track, mark: Mark) {
+        if let Mark::Suspended(_) = mark {
+            for frame in track.frames.iter().filter(|frame| frame.id.recording == track.recording) {
+                self.first_threads.entry(frame.id).or_insert_with(|| Rc::clone(&track.thread));
+            }
         }
     }
 
     fn pause(&mut self, track: &Track) {
         let ThreadRow { recordings, calls, .. } = std::mem::take(&mut self.on_thread);
-        if recordings + calls > 0 {
-            let name = Some(track.thread.to_string());
-            let name = name.filter(|name| self.threads.len() < MAX_THREADS || self.threads.contains_key(name));
-            let thread = self.threads.entry(name.unwrap_or_else(|| "(other threads)".to_owned())).or_default();
-            (thread.recordings, thread.calls) = (thread.recordings + recordings, thread.calls + calls);
-        }
+        self.count_on(&track.thread, (recordings, calls));
     }
 }
 
@@ -140,6 +156,7 @@ impl Briefing {
             slowest: Least::new(limit),
             threads: BTreeMap::new(),
             on_thread: ThreadRow::default(),
+            first_threads: FxHashMap::default(),
         };
         scan(reader, &scope, None, &mut surveyor)?;
         surveyor.follower.end_all()?;

@@ -328,6 +328,6 @@ fn is_false(flag: &bool) -> bool {
     !flag
 }
 
-fn is_zero(count: &u64) -> bool {
+pub(crate) fn is_zero(count: &u64) -> bool {
     *count == 0
 }

@@ -14,6 +14,7 @@ pub struct Summary {
     pub recordings: u64,
     pub unfinished_recordings: u64,
     /// Those that `keep` discarded. They are not among `recordings`.
+    #[serde(skip_serializing_if = "crate::json::is_zero")]
     pub discarded_recordings: u64,
     pub calls: u64,
     /// The JVM closed the tape.
