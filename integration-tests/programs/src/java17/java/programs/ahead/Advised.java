@@ -4,7 +4,7 @@ import java.lang.reflect.Proxy;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.aop.framework.ProxyFactory;
 
-/** Spring looks for its proxy's class on the class path before it generates it. The JDK does not. */
+/** In AOT mode Spring looks for its proxy on the class path before it generates one. */
 public class Advised {
   public int twice(int number) {
     return 2 * number;
