@@ -1,6 +1,8 @@
 //! Real JVMs, forked with the built agent.
 
 mod agents;
+mod ahead_of_time;
+mod ahead_of_time_inputs;
 mod bytecode;
 mod endings;
 mod exports;
@@ -26,6 +28,8 @@ fn main() {
         hand_offs::scenarios(),
         services::scenarios(),
         agents::scenarios(),
+        ahead_of_time::scenarios(),
+        ahead_of_time_inputs::scenarios(),
         bytecode::scenarios(),
         endings::scenarios(),
         faults::scenarios(),

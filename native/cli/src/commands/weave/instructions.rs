@@ -30,7 +30,7 @@ impl Instructions<'_> {
             Kind::Launched { launcher, .. } => Some(launcher.as_str()),
             _ => None,
         });
-        let main = launcher.or(self.main_class).or_else(|| self.only_main()).unwrap_or("MAIN_CLASS");
+        let main = launcher.or(self.main_class).unwrap_or("MAIN_CLASS");
         let class_path = joined(self.parts.iter().map(|part| &part.woven).chain(self.support));
         command(out, "On the class path", &format!("java -cp {class_path} {}", quoted(main)))?;
         if let Some(module) = self.main_module(main) {
@@ -41,11 +41,6 @@ impl Instructions<'_> {
         }
         writeln!(out)?;
         out.hint("From JDK 24 on, add --enable-native-access=ALL-UNNAMED. Options are -Dcalltape.NAME=VALUE.")
-    }
-
-    fn only_main(&self) -> Option<&str> {
-        let mut mains = self.parts.iter().flat_map(|part| &part.outcome.mains);
-        mains.next().filter(|_| mains.next().is_none()).map(String::as_str)
     }
 
     /// Most libraries are modules, which says nothing of how the program is run.

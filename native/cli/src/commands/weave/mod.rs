@@ -75,10 +75,9 @@ impl Weave {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             // The tables say which classes are own, and these paths would differ from one machine to the next.
             options: options.given.iter().filter(|setting| !setting.starts_with("own-jars=")).cloned().collect(),
-            main_class: main_class.clone().unwrap_or_default(),
             ..Tables::default()
         };
-        let choices = Choices::of(&inputs, &options, &tables.main_class);
+        let choices = Choices::of(&inputs, &options, main_class.as_deref().unwrap_or_default());
         choices.unmatched().iter().for_each(|line| warn(line));
 
         let cannot_write = || format!("cannot write to {}", self.out.display());
@@ -98,6 +97,8 @@ impl Weave {
         if parts.iter().all(|part| part.outcome.woven_classes == 0) {
             return Ok(Finish::NothingFound("nothing was written: the inputs have no class to weave".to_owned()));
         }
+        let main_class = main_class.or_else(|| only_main(&parts));
+        program.tables.main_class = main_class.clone().unwrap_or_default();
         tables_jar::write(&destination.staged(TABLES_JAR), &program, &choices).with_context(cannot_write)?;
         destination.commit().with_context(cannot_write)?;
 
@@ -148,4 +149,9 @@ impl Weave {
         }
         Ok(())
     }
+}
+
+fn only_main(parts: &[Part]) -> Option<String> {
+    let mut mains = parts.iter().flat_map(|part| &part.outcome.mains);
+    mains.next().filter(|_| mains.next().is_none()).cloned()
 }
