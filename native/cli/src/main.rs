@@ -1,6 +1,7 @@
 //! The `calltape` command. Each subcommand has a file in `commands`.
 
 mod commands;
+mod groups;
 mod input;
 mod output;
 mod progress;
@@ -14,8 +15,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{
-    completions, diff, exceptions, export, find, info, list, mcp, object, recover, run, show, sql, stats, summary,
-    tree, view, writes,
+    completions, control, diff, events, exceptions, export, find, info, list, mcp, object, recover, run, show, sql,
+    stats, summary, tail, tree, view, weave, writes,
 };
 use crate::output::Output;
 
@@ -36,6 +37,8 @@ Exit status: 0 done, 1 nothing found or runs differ, 2 error."
 )]
 enum Command {
     Run(run::Run),
+    #[command(flatten)]
+    Control(control::Control),
     Summary(summary::Summary),
     Info(info::Info),
     List(list::List),
@@ -47,11 +50,14 @@ enum Command {
     Object(object::Object),
     Writes(writes::Writes),
     Sql(sql::Sql),
+    Events(events::Events),
+    Tail(tail::Tail),
     Stats(stats::Stats),
     Diff(diff::Diff),
     Export(export::Export),
     Mcp(mcp::Mcp),
     Recover(recover::Recover),
+    Weave(weave::Weave),
     Completions(completions::Completions),
 }
 
@@ -67,6 +73,7 @@ impl Command {
     fn run(self, out: &mut Output) -> anyhow::Result<Finish> {
         match self {
             Command::Run(command) => command.run(),
+            Command::Control(command) => command.run(out),
             Command::Summary(command) => command.run(out),
             Command::Info(command) => command.run(out),
             Command::List(command) => command.run(out),
@@ -78,11 +85,14 @@ impl Command {
             Command::Object(command) => command.run(out),
             Command::Writes(command) => command.run(out),
             Command::Sql(command) => command.run(out),
+            Command::Events(command) => command.run(out),
+            Command::Tail(command) => command.run(out),
             Command::Stats(command) => command.run(out),
             Command::Diff(command) => command.run(out),
             Command::Export(command) => command.run(out),
             Command::Mcp(command) => command.run(out),
             Command::Recover(command) => command.run(out),
+            Command::Weave(command) => command.run(out),
             Command::Completions(command) => command.run(out),
         }
     }

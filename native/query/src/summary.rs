@@ -13,6 +13,9 @@ use crate::landmark::event_roots;
 pub struct Summary {
     pub recordings: u64,
     pub unfinished_recordings: u64,
+    /// Those that `keep` discarded. They are not among `recordings`.
+    #[serde(skip_serializing_if = "crate::json::is_zero")]
+    pub discarded_recordings: u64,
     pub calls: u64,
     /// The JVM closed the tape.
     pub complete: bool,
@@ -50,6 +53,7 @@ impl Summary {
         let mut summary = Summary {
             recordings: 0,
             unfinished_recordings: 0,
+            discarded_recordings: definitions.dropped.count(),
             calls: 0,
             complete: reader.tape.is_complete(),
             problems: reader.tape.problems().iter().cloned().chain(notes(true)).collect(),

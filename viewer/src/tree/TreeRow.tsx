@@ -1,8 +1,10 @@
+import { useMemo } from "preact/hooks";
+
 import { duration, percent, plural, shortCount } from "../format";
 import { CallCode, Code, Crossing } from "../widgets/Code";
 import { Share } from "../widgets/controls";
 import { Icon, type IconName } from "../widgets/Icon";
-import { callOf, type TreeNode } from "./nodes";
+import { callOf, targetOf, type TreeNode } from "./nodes";
 
 export const INDENT_PX = 14;
 
@@ -12,6 +14,7 @@ const MARK_ICONS: Record<string, IconName | undefined> = {
   loss: "loss",
   suspension: "pause",
   event: "event",
+  request: "link",
 };
 
 /** What a tree can do beyond opening. An export has none of it. */
@@ -30,7 +33,13 @@ interface Props {
   toggle: () => void;
 }
 
-export function TreeRow({ node, share, actions, toggle }: Props) {
+/** Colouring a screen of rows takes longer than a frame, so only those that have changed are drawn again. */
+export function TreeRow(props: Props) {
+  const { node, share, actions } = props;
+  return useMemo(() => <Cells {...props} />, [node, node.row, node.isOpen, node.loading, share || 0, actions.follow]);
+}
+
+function Cells({ node, share, actions, toggle }: Props) {
   const [call, icon] = [callOf(node), MARK_ICONS[node.row.kind]];
   return (
     <>
@@ -59,7 +68,7 @@ export function TreeRow({ node, share, actions, toggle }: Props) {
   );
 }
 
-function RowText({ node, actions: { follow, origin }, toggle }: Omit<Props, "share">) {
+function RowText({ node, actions: { follow, origin, show }, toggle }: Omit<Props, "share">) {
   const { row } = node;
   const [onObject, onException] = [follow && ((name: string) => follow(name, node)), origin && (() => origin(node))];
   switch (row.kind) {
@@ -67,13 +76,18 @@ function RowText({ node, actions: { follow, origin }, toggle }: Omit<Props, "sha
       return <CallCode call={row} onObject={onObject} onException={onException} />;
     case "unread":
       return <span class="remark">… more rows</span>;
-    case "folded": {
-      const show = (event: MouseEvent) => {
+    case "folded":
+    case "request": {
+      const leads = show && targetOf(row);
+      const onClick = (event: MouseEvent) => {
         event.stopPropagation();
         toggle();
       };
       return (
-        <span class={row.first ? "remark followable" : "remark"} onClick={row.first ? show : undefined}>
+        <span
+          class={`${row.kind === "folded" ? "remark" : "link"} ${leads ? "followable" : ""}`}
+          onClick={leads ? onClick : undefined}
+        >
           {row.text}
         </span>
       );

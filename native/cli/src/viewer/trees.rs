@@ -33,6 +33,12 @@ pub fn recordings(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     json(&json!({ "rows": rows, "listed": listing.listed(), "total": listing.total }))
 }
 
+/// Where a tree stands in the list, if it is in it.
+pub fn listed_at(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (tape, id) = parameters.place(desk, "call")?;
+    json(&listing(desk, parameters)?.position_of(tape, id))
+}
+
 fn listing(desk: &Desk, parameters: &Parameters) -> Result<Arc<Listing>> {
     let (library, order, only) = (&desk.shared.library, parameters.choice("order")?, parameters.choice("only")?);
     let key = (library.version(), order, only, parameters.optional("name")?);
@@ -50,7 +56,9 @@ fn listing(desk: &Desk, parameters: &Parameters) -> Result<Arc<Listing>> {
 
 pub fn path(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     let (reader, call) = parameters.call(desk, "call")?;
-    json(&Path::of(&reader, &call)?)
+    let mut path = Path::of(&reader, &call)?;
+    path.sent_by = desk.shared.library.sender_of(parameters.place(desk, "call")?.0, reader.root_of(call.id.recording)?);
+    json(&path)
 }
 
 pub fn row(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {

@@ -8,7 +8,7 @@ use calltape_format::CallId;
 use calltape_format::definition::{SpanKind, SpanOutcome};
 use serde::{Deserialize, Serialize};
 
-use super::{CallRow, first_call};
+use super::CallRow;
 use crate::method_table::MethodTable;
 use crate::scope::calls_of;
 use crate::{Call, NamePattern, Outcome, Reader, Recording};
@@ -100,6 +100,12 @@ impl Listing {
         &self.entries[range.start.min(self.listed())..range.end.min(self.listed())]
     }
 
+    /// Of a call, or else of its recording.
+    pub fn position_of(&self, tape: usize, id: CallId) -> Option<usize> {
+        let find = |id| self.entries.iter().position(|entry| (entry.tape, entry.id) == (tape, id));
+        find(id).or_else(|| find(CallId { number: 1, ..id }))
+    }
+
     /// Nothing for one that the filter leaves out.
     fn key(
         &self,
@@ -142,9 +148,7 @@ impl Listing {
 impl ListRow {
     /// It is fastest for rising ids.
     pub fn of(reader: &Reader, id: CallId) -> io::Result<Self> {
-        let is_inner = id.number > 1;
-        let first = if is_inner { None } else { first_call(reader, &reader.known_recording(id.recording)?)? };
-        let call = first.map_or_else(|| reader.seen(id), Ok)?;
+        let (call, is_inner) = (super::call(reader, id)?, id.number > 1);
         Ok(ListRow { call: CallRow::of(reader, &call, None)?, thread: reader.thread_of(&call)?.to_string(), is_inner })
     }
 }

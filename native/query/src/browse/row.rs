@@ -42,6 +42,11 @@ pub enum Content {
     Event {
         text: String,
     },
+    /// Another tape has the recording that served it.
+    Request {
+        text: String,
+        served_by: String,
+    },
     /// Calls that the view leaves out.
     Folded {
         text: String,
@@ -104,6 +109,7 @@ impl Content {
             Mark::LeftOut { .. } | Mark::Gap { .. } | Mark::Dropped { .. } => Content::Loss { text },
             Mark::Suspended(_) => Content::Suspension { text },
             Mark::Custom(_) => Content::Event { text },
+            Mark::Request { tie, .. } => Content::Request { text, served_by: tie.id.clone() },
         })
     }
 }
