@@ -11,7 +11,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
-/** Has a value of most kinds, exceptions, own fields and a library, for a native image to record. */
+/**
+ * Has a value of most kinds, exceptions, own fields and a library, for a native image to record.
+ */
 public final class Billing {
   public static final class Order {
     public String item = "";
@@ -51,7 +53,8 @@ public final class Billing {
   static void run(ObjectMapper mapper) {
     Billing billing = new Billing();
     for (String text :
-        List.of("{\"item\":\"tea\",\"count\":2,\"notes\":[\"loose\"]}", "{\"item\":\"pot\"}", "[")) {
+        List.of(
+            "{\"item\":\"tea\",\"count\":2,\"notes\":[\"loose\"]}", "{\"item\":\"pot\"}", "[")) {
       try {
         System.out.println(billing.add(mapper.readValue(text, Order.class)));
       } catch (UnknownItem | JsonProcessingException e) {

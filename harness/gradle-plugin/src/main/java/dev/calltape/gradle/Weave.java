@@ -32,6 +32,7 @@ import org.gradle.work.DisableCachingByDefault;
  * or as a native image.
  */
 @DisableCachingByDefault(because = "It writes a copy of every library")
+@SuppressWarnings("JavaxInjectOnAbstractMethod") // Gradle implements them.
 public abstract class Weave extends DefaultTask {
   /** What is woven. A directory that the option {@code collect} has filled may be added. */
   @Classpath
