@@ -10,6 +10,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(the_earlier_test_that_changed_a_fixture_is_named),
         Scenario::of(an_exception_that_a_pool_swallowed_has_a_row),
         Scenario::of(a_flaky_test_differs_from_itself_in_an_order),
+        Scenario::of(each_test_has_its_own_work_on_a_shared_pool),
         Scenario::of(repeated_statements_are_counted_with_their_values),
     ];
     scenarios.map(|scenario| scenario.since(17)).into()
@@ -49,6 +50,15 @@ fn a_null_field_is_found_by_its_value(jdk: &Jdk) {
     );
     let feature = tape.json("find FAIL_ON_UNKNOWN_PROPERTIES --method isEnabled");
     assert_like(text(&feature[0]["text"]), "*.isEnabled(*FAIL_ON_UNKNOWN_PROPERTIES) → false");
+}
+
+fn each_test_has_its_own_work_on_a_shared_pool(jdk: &Jdk) {
+    let tape = record_tests(jdk, "SharedPoolTest");
+    for item in ["tea", "coffee"] {
+        let calls = tape.json(&format!("tree --test {item}"));
+        let weighed = calls.iter().filter(|call| call["method"] == "weigh").map(|call| text(&call["args"][0]["text"]));
+        assert_eq!(weighed.collect::<Vec<_>>(), [format!("\"{item}\"")]);
+    }
 }
 
 fn a_missing_rollback_shows_in_the_tree(jdk: &Jdk) {
