@@ -1,10 +1,13 @@
 //! Real JVMs, forked with the built agent.
 
 mod agents;
+mod ahead_of_time;
+mod ahead_of_time_inputs;
 mod bytecode;
 mod endings;
 mod exports;
 mod faults;
+mod flight;
 mod hand_offs;
 mod launching;
 mod loaders;
@@ -19,6 +22,7 @@ use calltape_integration_tests::{Scenario, snapshot};
 
 fn main() {
     let topics = [
+        flight::scenarios(),
         threads::scenarios(),
         workloads::scenarios(),
         recipes::scenarios(),
@@ -26,6 +30,8 @@ fn main() {
         hand_offs::scenarios(),
         services::scenarios(),
         agents::scenarios(),
+        ahead_of_time::scenarios(),
+        ahead_of_time_inputs::scenarios(),
         bytecode::scenarios(),
         endings::scenarios(),
         faults::scenarios(),

@@ -79,7 +79,7 @@ fn in_a_line(Answer { reply: Reply { status, .. }, file }: &Answer) -> String {
 fn in_full(jvm: &Target, status: &Status, out: &mut Output) -> io::Result<()> {
     out.field("JVM", format_args!("{jvm} {}", status.main_class))?;
     out.field("State", state(status))?;
-    out.field("Methods", if status.methods.is_empty() { "main" } else { &status.methods })?;
+    out.field("Methods", if status.methods.is_empty() { "the default, main" } else { &status.methods })?;
     out.field("Tape", format_args!("{} ({})", place(status), ByteSize(status.tape_bytes)))?;
     out.field("Recorded", recordings(status))?;
     if !status.options.is_empty() {
@@ -93,6 +93,7 @@ fn state(status: &Status) -> String {
     let mut parts = vec![match (status.state, status.starts_in_ms) {
         (State::Recording, _) => "recording".to_owned(),
         (State::Waiting, Some(ms)) => format!("starts in {}", time(ms)),
+        (State::Waiting, None) if status.methods.is_empty() => "waiting for a start method".to_owned(),
         (State::Waiting, None) => "waiting for a trigger".to_owned(),
         (State::Stopped, _) => "stopped".to_owned(),
         (State::Unwoven, _) => "stopped, running the original code".to_owned(),

@@ -75,10 +75,9 @@ impl Weave {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             // The tables say which classes are own, and these paths would differ from one machine to the next.
             options: options.given.iter().filter(|setting| !setting.starts_with("own-jars=")).cloned().collect(),
-            main_class: main_class.clone().unwrap_or_default(),
             ..Tables::default()
         };
-        let choices = Choices::of(&inputs, &options, &tables.main_class);
+        let choices = Choices::of(&inputs, &options, main_class.as_deref().unwrap_or_default());
         choices.unmatched().iter().for_each(|line| warn(line));
 
         let cannot_write = || format!("cannot write to {}", self.out.display());
@@ -87,7 +86,8 @@ impl Weave {
         let runtime = agent.with_file_name(RUNTIME_JAR);
         std::fs::copy(&runtime, destination.staged(RUNTIME_JAR))
             .with_context(|| format!("cannot copy {} to {}", runtime.display(), self.out.display()))?;
-        let mut program = Program::new(&choices, Weaver::start(&agent)?, tables);
+        let mut program =
+            Program::new(&choices, Weaver::start(&agent, inputs.iter().any(Input::is_collected))?, tables);
         let mut parts = Vec::new();
         for (input, name) in inputs.iter().zip(&destination.names) {
             let outcome = program.weave(input, &destination.staged(name));
@@ -97,7 +97,9 @@ impl Weave {
         if parts.iter().all(|part| part.outcome.woven_classes == 0) {
             return Ok(Finish::NothingFound("nothing was written: the inputs have no class to weave".to_owned()));
         }
-        tables_jar::write(&destination.staged(TABLES_JAR), &program.tables, &choices).with_context(cannot_write)?;
+        let main_class = main_class.or_else(|| only_main(&parts));
+        program.tables.main_class = main_class.clone().unwrap_or_default();
+        tables_jar::write(&destination.staged(TABLES_JAR), &program, &choices).with_context(cannot_write)?;
         destination.commit().with_context(cannot_write)?;
 
         self.report(out, &parts)?;
@@ -147,4 +149,9 @@ impl Weave {
         }
         Ok(())
     }
+}
+
+fn only_main(parts: &[Part]) -> Option<String> {
+    let mut mains = parts.iter().flat_map(|part| &part.outcome.mains);
+    mains.next().filter(|_| mains.next().is_none()).cloned()
 }

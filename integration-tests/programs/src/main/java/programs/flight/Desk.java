@@ -12,6 +12,9 @@ import java.net.Socket;
 
 /** Runs until it is told to end, and does what each line on its loopback port says. */
 public final class Desk {
+  /** So that the heap never has less in use. */
+  static final byte[] BALLAST = new byte[2 << 20];
+
   public static void main(String[] args) throws Exception {
     try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String pid = new File("/proc/self").getCanonicalFile().getName();
@@ -23,7 +26,8 @@ public final class Desk {
   }
 
   private static void answerAll(Socket socket) throws IOException, InterruptedException {
-    BufferedReader lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+    BufferedReader lines =
+        new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       String[] words = line.split(" ", 2);
       String answer;
