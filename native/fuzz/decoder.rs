@@ -45,10 +45,10 @@ fn read(reader: &Reader) -> std::io::Result<()> {
                 Item::Mark(mark) => drop(render::mark(&mark, reader.definitions(), Detail::Full)),
                 Item::Call(call) => {
                     CallText::of(&call, reader.definitions());
-                    serde_json::to_string(&CallJson::of(reader, &recording, &call, None, "")?)?;
+                    serde_json::to_string(&CallJson::of(reader, &call, None)?)?;
                     reader.call(&recording, call.id.number)?;
-                    reader.ancestors(&recording, &call)?;
-                    overview(reader, &recording, call, 5, |_| ())?;
+                    reader.ancestors(&call)?;
+                    overview(reader, call, 5, |_, _| Ok(()))?;
                 }
             }
         }

@@ -13,6 +13,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(threshold_keeps_slow_calls_and_counts_the_others),
         Scenario::core(triggers_dump_no_more_than_they_may_and_at_exit),
         Scenario::of(a_slow_call_and_a_full_heap_are_triggers),
+        Scenario::of(a_misspelt_exception_and_a_tape_that_is_never_dumped_are_pointed_out),
         Scenario::of(start_on_keeps_nothing_until_it_fires),
     ]
 }
@@ -91,6 +92,19 @@ fn triggers_dump_no_more_than_they_may_and_at_exit(jdk: &Jdk) {
     let (last, cause) = dumps[1].split_once(": ").unwrap();
     assert_eq!((dumps.len(), cause, roots(&program.tape(last)).len()), (2, "the JVM is exiting", 4));
     assert_eq!(program.path("").read_dir().unwrap().count(), 2);
+}
+
+fn a_misspelt_exception_and_a_tape_that_is_never_dumped_are_pointed_out(jdk: &Jdk) {
+    let options = "methods=**.Desk.order;disk=false;keep=slow:0,threw:IlegalArgumentException,RuntimeException";
+    let mut desk = Running::desk_with_agent(jdk, options);
+    desk.order([-1]);
+    let misspelt =
+        "IlegalArgumentException in keep has matched no exception; did you mean java.lang.IllegalArgumentException?";
+    assert_eq!(desk.control("status")["remarks"], serde_json::json!([misspelt]));
+    let (_, finished) = desk.finish();
+    assert!(
+        matches!(finished.complaints()[..], [first, second] if first == misspelt && second.contains("dump-on=exit"))
+    );
 }
 
 fn start_on_keeps_nothing_until_it_fires(jdk: &Jdk) {

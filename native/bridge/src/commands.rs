@@ -25,7 +25,7 @@ impl Handler for Commands {
     fn handle(&self, request: &Request, dump: &mut dyn Write) -> Result<Reply, String> {
         let session = self.0;
         let remarks = match request {
-            Request::Status => Vec::new(),
+            Request::Status => unmatched::exception_types_so_far(session),
             Request::Dump => {
                 session.dump(dump).map(|()| Vec::new()).map_err(|error| format!("cannot dump ({error})"))?
             }
@@ -125,10 +125,11 @@ fn flush_activity(env: Env<'_>, session: &Session) {
 }
 
 fn detach(env: Env<'_>, session: &'static Session) -> Vec<String> {
-    let remarks = stop_recording(env, session, true);
+    let mut remarks = stop_recording(env, session, true);
     session.jfr.get().inspect(|jfr| jfr.stop(env));
     session.inspector.jvmti().map(|jvmti| jvmti.watch_loads_and_threads(false));
     session.close(false);
+    remarks.extend(unmatched::exception_types_so_far(session).into_iter().chain(unmatched::undumped(session)));
     remarks
 }
 
@@ -152,7 +153,7 @@ fn status(session: &Session) -> Status {
         methods: patterns.collect::<Vec<_>>().join(","),
         tape: recorder.is_on_disk().then(|| recorder.path().display().to_string()),
         tape_bytes: recorder.tape_bytes(),
-        recordings: recorder.recordings(),
+        recordings: recorder.recordings().saturating_sub(session.lone_events.load(Relaxed)),
         discarded: recorder.discarded(),
         starts_in_ms: milliseconds(window.time_to_open()),
         stops_in_ms: milliseconds(window.time_left()),

@@ -1,6 +1,7 @@
 //! The application's own events. On the tape each type is a method, with its fields as parameters.
 
 use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::MethodId;
 use calltape_format::event::Code;
@@ -56,6 +57,7 @@ impl<'a> Thread<'a, '_> {
             self.begin(Sites::EVENT).then_some(())?;
         }
         if is_alone && self.pen.recording.depth() == 0 {
+            session.lone_events.fetch_add(1, Relaxed);
             self.capture.call_plan(Sites::EVENT, Operand::NULL);
             self.pen.enter(Sites::EVENT, |_| {});
         }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use calltape_control::Server;
 use calltape_format::definition::{Note, NoteKind};
@@ -60,6 +60,9 @@ pub struct Session {
     /// False between `stop --unweave` and the next start.
     pub is_weaving: AtomicBool,
     pub is_detached: AtomicBool,
+    pub was_dumped: AtomicBool,
+    /// Events that had a recording of their own, which users do not think of as one.
+    pub lone_events: AtomicU64,
     pub sabotages_entries: bool,
     notes: Mutex<Notes>,
 }
@@ -124,6 +127,8 @@ impl Session {
             jfr: OnceLock::new(),
             is_weaving: AtomicBool::new(true),
             is_detached: AtomicBool::new(false),
+            was_dumped: AtomicBool::new(false),
+            lone_events: AtomicU64::new(0),
             sabotages_entries: sabotage == "entry",
             notes: Mutex::default(),
             main_class: launch.main_class,
@@ -143,7 +148,7 @@ impl Session {
 
     pub fn dump(&self, mut out: &mut dyn Write) -> io::Result<()> {
         self.jfr.get().and_then(|jfr| self.vm.with_env(c"calltape-dump", |env| jfr.flush(env)));
-        self.recorder.dump(&mut out)
+        self.recorder.dump(&mut out).inspect(|()| self.was_dumped.store(true, Relaxed))
     }
 
     /// When the JVM ends, or the agent is detached.

@@ -1,12 +1,13 @@
 //! `keep`, `start-on` and `dump-on`: which recordings stay, and what sets off a dump.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use calltape_format::definition::NoteKind;
 use calltape_options::{Options, Triggers};
 use calltape_recorder::cannot_write;
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, RwLock};
 
 use crate::capture::Operand;
 
@@ -26,6 +27,8 @@ pub struct Watch {
     tape: PathBuf,
     state: Mutex<Fired>,
     dump_wanted: Condvar,
+    /// The classes and superclasses of the exceptions so far, to tell which patterns have matched none.
+    pub exception_types: RwLock<BTreeSet<&'static str>>,
 }
 
 #[derive(Default)]
@@ -41,7 +44,7 @@ struct Fired {
 impl Watch {
     pub fn new(options: &Options, tape: PathBuf) -> Self {
         let is_on = options.keep.is_set() || options.start_on.is_set() || options.dump_on.is_set();
-        Watch { is_on, tape, state: Mutex::default(), dump_wanted: Condvar::new() }
+        Watch { is_on, tape, state: Mutex::default(), dump_wanted: Condvar::new(), exception_types: RwLock::default() }
     }
 
     pub fn dumps(&self) -> Vec<String> {
@@ -145,6 +148,10 @@ impl<'a> Thread<'a, '_> {
     #[cold]
     pub fn watch_exception(&mut self, exception: Operand<'a>) {
         if let types @ [name, ..] = self.capture.exception_types(exception) {
+            let seen = &self.capture.session.watch.exception_types;
+            if !seen.read().contains(name.as_str()) {
+                seen.write().extend(types.iter().map(String::as_str));
+            }
             let matches = |triggers: &Triggers| triggers.exception.as_ref().is_some_and(|it| it.matches(types));
             self.capture.session.fire(|triggers| matches(triggers).then(|| format!("{name} was thrown")));
         }

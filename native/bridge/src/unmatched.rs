@@ -1,5 +1,7 @@
 //! At exit: says which patterns matched nothing, and why a tape is empty. Either would silently cost a whole run.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use calltape_format::definition::NoteKind;
 use calltape_options::{Pattern, Start, near_misses};
 
@@ -25,6 +27,8 @@ pub fn report(session: &Session) {
     } else if lines.is_empty() && session.recorder.recordings() == 0 {
         lines.push(format!("nothing was recorded: {}", why_empty(session)));
     }
+    lines.extend(exception_types_so_far(session));
+    lines.extend(undumped(session).filter(|_| !session.options.dump_on.exit));
     for line in lines {
         say(&line);
         session.note(NoteKind::Option, line);
@@ -40,6 +44,39 @@ pub fn start_methods_so_far(session: &Session) -> Vec<String> {
         format!("methods={} matches no loaded class's own method so far{hint}", pattern.text)
     };
     patterns.map(line).collect()
+}
+
+/// A misspelt type would have `keep` discard everything, or a trigger never fire.
+pub fn exception_types_so_far(session: &Session) -> Vec<String> {
+    let (options, seen) = (&session.options, session.watch.exception_types.read());
+    let named = [
+        ("keep", &options.keep.threw),
+        ("start-on", &options.start_on.exception),
+        ("dump-on", &options.dump_on.exception),
+    ];
+    let mut lines = Vec::new();
+    for (option, exceptions) in named {
+        let patterns = exceptions.iter().flat_map(|exceptions| exceptions.patterns());
+        for pattern in patterns.filter(|pattern| !seen.iter().any(|name| pattern.names(name))) {
+            let misses = near_misses(pattern, seen.iter().map(|name| (*name, "")));
+            lines.push(format!("{} in {option} has matched no exception{}", pattern.text, suggestion(&misses)));
+        }
+    }
+    lines
+}
+
+/// For a tape that is being closed.
+pub fn undumped(session: &Session) -> Option<String> {
+    let recorder = session.recorder;
+    let is_lost = !recorder.is_on_disk() && recorder.recordings() > recorder.discarded();
+    (is_lost && !session.was_dumped.load(Relaxed)).then(|| {
+        "the tape was only in memory (disk=false) and is discarded; `calltape dump` or dump-on=exit saves one"
+            .to_owned()
+    })
+}
+
+fn suggestion(misses: &[String]) -> String {
+    if misses.is_empty() { String::new() } else { format!("; did you mean {}?", misses.join(" or ")) }
 }
 
 /// Returns nothing if the pattern never had a chance to match.
@@ -64,7 +101,7 @@ fn hint(session: &Session, option: &str, pattern: &Pattern) -> Option<String> {
         }
         _ => near_misses(pattern, session.classes.names().iter().map(|class| (class.as_str(), ""))),
     };
-    Some(if misses.is_empty() { String::new() } else { format!("; did you mean {}?", misses.join(" or ")) })
+    Some(suggestion(&misses))
 }
 
 fn why_empty(session: &Session) -> &'static str {

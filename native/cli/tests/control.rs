@@ -116,6 +116,7 @@ fn bad_arguments_are_refused_before_any_jvm_is_touched() {
     assert!(error("status shop").contains("expected a process id"));
     assert!(error("start 4294967295 --duration soon").contains("expected seconds or a time"));
     assert!(error("attach 4294967295 --control-address 7091").contains("--control-address is refused: it needs"));
+    assert!(error("start 4294967295 --keep threw").contains("detach, and give it to `calltape attach`"));
     assert!(error("attach 4294967295 --file a;b").contains("with `;`"));
     for command in ["attach 4294967295 --control-token canary", "run --control-token canary -- true"] {
         let line = error(command);

@@ -44,7 +44,7 @@ pub fn attach(jvm: &Jvm, agent_jar: &Path, options: &str) -> Result<Reply, Error
     let said = String::from_utf8_lossy(&said);
     let said: Vec<_> = said.lines().map(|line| line.trim_start_matches("calltape: ").to_owned()).collect();
     match loaded.and_then(|()| send_locally(jvm.pid, &Request::Status, &mut io::sink())) {
-        Ok(reply) => Ok(Reply { remarks: [said, reply.remarks].concat(), ..reply }),
+        Ok(reply) => Ok(Reply { remarks: said, ..reply }),
         Err(Error::NoAgent | Error::Refused(_)) if !said.is_empty() => Err(Error::Refused(said.join("; "))),
         Err(Error::NoAgent) => Err(Error::Refused("the agent did not start; the JVM's stderr may say why".to_owned())),
         Err(Error::NoProcess) => Err(Error::Died),

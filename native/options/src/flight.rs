@@ -3,8 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::values::{bytes, count, did_you_mean, is_none, list, time_with_unit, unquoted};
-use crate::{Matcher, Syntax};
+use crate::values::{bytes, count, is_none, list, time_with_unit, unquoted};
+use crate::{Matcher, Pattern, Syntax};
 
 const SHORTEST_TOKEN: usize = 16;
 const LONGEST_TOKEN: usize = 1000;
@@ -14,6 +14,10 @@ const LONGEST_TOKEN: usize = 1000;
 pub struct Exceptions(Matcher);
 
 impl Exceptions {
+    pub fn patterns(&self) -> &[Pattern] {
+        self.0.patterns()
+    }
+
     /// `types` has the exception's class and then its superclasses.
     pub fn matches(&self, types: &[impl AsRef<str>]) -> bool {
         types.iter().find_map(|name| self.0.judge_class(name.as_ref())).unwrap_or(!self.0.includes_any())
@@ -115,8 +119,7 @@ fn conditions(text: &str, forms: &[&'static str]) -> Result<Triggers, String> {
                 is_in_types = true;
                 types.push(item);
             }
-            "heap" | "exit" => return Err(format!("expected one of {}", forms.join(", "))),
-            _ => return Err(did_you_mean(item, forms.iter().copied())),
+            _ => return Err(format!("expected one of {}", forms.join(", "))),
         }
     }
     if takes_any || !types.is_empty() {

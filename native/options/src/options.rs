@@ -185,6 +185,9 @@ impl Options {
         let (mut settings, mut is_after_secret) = (BTreeMap::new(), false);
         for (prefix, name, value) in prefixed("ulyp.").chain(prefixed("calltape.")).chain(argument) {
             match OptionSpec::named(name) {
+                Some(spec) if prefix.is_empty() && !spec.is_secret() && has_another_option(value) => {
+                    mistakes.push(format!("{} and what follows it is ignored: `;` parts options, not `,`", spec.name));
+                }
                 Some(spec) => {
                     is_after_secret = spec.is_secret() && prefix.is_empty();
                     settings.insert(spec.name, (spec, prefix, unquoted(value)));
@@ -276,4 +279,12 @@ impl Options {
                 }
             }
     }
+}
+
+/// As in `methods=A.b,file=run.tape`. Such a value is never repeated, since the other option may be the token.
+fn has_another_option(value: &str) -> bool {
+    value
+        .split(',')
+        .skip(1)
+        .any(|item| item.split_once('=').is_some_and(|(name, _)| OptionSpec::named(name.trim()).is_some()))
 }

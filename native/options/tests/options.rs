@@ -78,7 +78,7 @@ fn keep_wants_what_meets_any_condition() {
         assert_eq!(cases.map(|(ms, thrown)| options.keep.wants(Duration::from_millis(ms), thrown)), wanted, "{keep}");
     }
     assert_eq!(mistake("keep=slow:200"), "keep=slow:200 is ignored: expected a time with a unit, such as slow:200ms");
-    assert_eq!(mistake("keep=threw,slwo:200ms"), "keep=threw,slwo:200ms is ignored: did you mean slow:200ms?");
+    assert!(mistake("keep=threw,slwo:200ms").ends_with("expected one of slow:200ms, threw, threw:TYPE, all"));
     assert!(mistake("keep=heap:80%").contains("expected one of"));
     assert_eq!(mistake("keep=slow:1s;record-timestamps=off"), "keep is ignored: it needs record-timestamps");
 }
@@ -113,6 +113,7 @@ fn an_address_needs_a_token_and_the_token_is_never_repeated() {
         "control-token=canary",
         "control-tokn=canary",
         "control-token:canary",
+        "file=run.tape,control-token=canary",
         "control-token=0123456789abcdef;canary",
     ] {
         assert!(!format!("{:?}", Options::gather(&[], argument)).contains("canary"), "{argument}");
@@ -124,6 +125,8 @@ fn a_mistake_is_named_with_the_nearest_right_thing_and_keeps_the_default() {
     assert_eq!(mistake("method=A.b"), "unknown option method is ignored; did you mean methods?");
     assert_eq!(mistake("record-collections=JKD"), "record-collections=JKD is ignored: did you mean JDK?");
     assert_eq!(mistake("max-depth=-1"), "max-depth=-1 is ignored: expected a whole number of at least 1, or none");
+    assert!(mistake("methods=A.b,file=run.tape").ends_with("`;` parts options, not `,`"));
+    assert!(mistake("dump-on=oom").ends_with("exception:TYPE, slow:2s, heap:80%, exit"));
     assert!(mistake("max-file-size=1,5g").contains("expected a size"));
     assert!(mistake("record-arrays.max-items=10001").contains("from 0 to 10000"));
     assert!(mistake(&format!("methods={}", "a".repeat(501))).contains("500 characters at most"));

@@ -72,6 +72,9 @@ pub fn report(answers: Vec<(Target, Result<Answer>)>, detail: Detail, json: bool
 fn in_a_line(Answer { reply: Reply { status, .. }, file }: &Answer) -> String {
     match file {
         Some(file) => format!("wrote {} ({})", file.display(), ByteSize(file.metadata().map_or(0, |it| it.len()))),
+        None if status.state == State::Detached && status.tape.is_none() => {
+            "detached; the tape in memory is gone".to_owned()
+        }
         None => format!("{}; {} in {}", state(status), recordings(status), place(status)),
     }
 }
@@ -79,7 +82,7 @@ fn in_a_line(Answer { reply: Reply { status, .. }, file }: &Answer) -> String {
 fn in_full(jvm: &Target, status: &Status, out: &mut Output) -> io::Result<()> {
     out.field("JVM", format_args!("{jvm} {}", status.main_class))?;
     out.field("State", state(status))?;
-    out.field("Methods", if status.methods.is_empty() { "the default, main" } else { &status.methods })?;
+    out.field("Methods", if status.methods.is_empty() { "none is set" } else { &status.methods })?;
     out.field("Tape", format_args!("{} ({})", place(status), ByteSize(status.tape_bytes)))?;
     out.field("Recorded", recordings(status))?;
     if !status.options.is_empty() {

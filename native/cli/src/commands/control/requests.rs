@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use calltape_control::Request;
-use calltape_options::{Matcher, Syntax};
+use calltape_options::{Matcher, Syntax, TABLE};
 
 use super::report::Detail;
 use super::targets::Targets;
@@ -13,7 +13,7 @@ use crate::output::Output;
 ///
 /// The limits replace those of an earlier start. A recording that has begun within them runs to its end.
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(args = fixed_options(), after_help = "\
 Examples:
   calltape start 4711 --methods '**.OrderService.place' --count 5
   calltape start 4711 4712 --delay 10m --duration 30s
@@ -37,6 +37,17 @@ pub struct Start {
     /// Stop once this many recordings have started
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     count: Option<u64>,
+}
+
+/// The agent's other options, only so that the error can say where they belong.
+fn fixed_options() -> impl Iterator<Item = clap::Arg> {
+    let refuse =
+        |_: &str| Err::<String, _>("it is fixed once the agent is loaded; detach, and give it to `calltape attach`");
+    let fixed = TABLE.iter().filter(|spec| spec.name != "methods" && !spec.is_secret());
+    fixed.map(move |spec| {
+        let flag = clap::Arg::new(spec.name).long(spec.name).hide(true).value_parser(refuse);
+        if spec.is_switch() { flag.num_args(0..=1).default_missing_value("true") } else { flag }
+    })
 }
 
 fn methods(text: &str) -> Result<String, String> {

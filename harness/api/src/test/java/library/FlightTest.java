@@ -112,6 +112,9 @@ class FlightTest {
     EventType depth = EventType.named("queue.depth").field("items", int.class);
     Heard heard = new Heard("queue.");
     Tape tape = Recorder.tape();
+    long recordings = Recorder.status().getRecordings();
+    EventType.named("alone").emit();
+    assertThat(Recorder.status().getRecordings()).isEqualTo(recordings);
     Subscription following = tape.follow(heard);
     Subscription ticking =
         depth.every(Duration.ofMillis(20), () -> new Object[] {ticks.incrementAndGet()});
