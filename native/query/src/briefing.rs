@@ -78,7 +78,8 @@ struct Surveyor<'a> {
 impl Surveyor<'_> {
     fn count_on(&mut self, thread: &Thread, (recordings, calls): (u64, u64)) {
         if recordings + calls > 0 {
-            let name = Some(thread.to_string()).filter(|name| self.threads.len() < MAX_THREADS || self.threads.contains_key(name));
+            let name = Some(thread.to_string())
+                .filter(|name| self.threads.len() < MAX_THREADS || self.threads.contains_key(name));
             let row = self.threads.entry(name.unwrap_or_else(|| "(other threads)".to_owned())).or_default();
             (row.recordings, row.calls) = (row.recordings + recordings, row.calls + calls);
         }
@@ -123,7 +124,10 @@ impl Visitor for Surveyor<'_> {
         let counts = (u64::from(caller.is_none() && calls > 0), u64::from(is_selected));
         match if self.first_threads.is_empty() { None } else { self.first_threads.remove(&id) } {
             Some(thread) => self.count_on(&thread, counts),
-            None => (self.on_thread.recordings, self.on_thread.calls) = (self.on_thread.recordings + counts.0, self.on_thread.calls + counts.1),
+            None => {
+                (self.on_thread.recordings, self.on_thread.calls) =
+                    (self.on_thread.recordings + counts.0, self.on_thread.calls + counts.1)
+            }
         }
     }
 

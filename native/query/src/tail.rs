@@ -3,11 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
+use std::num::NonZeroUsize;
 use std::rc::Rc;
 
 use calltape_format::chunk::Run;
 use calltape_format::event::Kind;
 use calltape_format::{ChunkIndex, Gain, RecordingId, Tape};
+use lru::LruCache;
 
 use crate::activity::Sieve;
 use crate::events::{EventRow, is_wanted, is_wanted_activity};
@@ -18,6 +20,7 @@ use crate::{Filter, Mark, NamePattern, Reader, Recording, Standing, Top, Tops};
 
 /// What these many chunks hold is told at once, in the order of time.
 const CHUNKS_AT_ONCE: usize = 16;
+const REMEMBERED: NonZeroUsize = NonZeroUsize::new(1 << 16).unwrap();
 
 pub enum News {
     /// With its calls, and those that its branches had made by its end.
@@ -33,19 +36,20 @@ pub struct Tail {
     open: BTreeMap<RecordingId, Growing>,
     /// For each trunk that `keep` has yet to judge: its recordings that wait for that.
     held: BTreeMap<RecordingId, BTreeSet<RecordingId>>,
+    /// How far the latest recordings have been told: a trim may pack old events into chunks that look new.
+    told_events: LruCache<RecordingId, u64>,
 }
 
 #[derive(Default)]
 struct Growing {
     stretches: Vec<Stretch>,
-    /// So many of them have been told.
-    told: usize,
+    told_events: u64,
     wall_offset_ns: i64,
     branch_calls: u64,
 }
 
-/// A recording with something to tell, from which stretch on, and the calls of its branches.
-type Fresh = (Rc<Recording>, usize, u64);
+/// A recording with something to tell, from which event on, and the calls of its branches.
+type Fresh = (Rc<Recording>, u64, u64);
 
 /// The time of the latest event in a tape's last chunks, which are not in the order of time.
 pub fn latest_ns(tape: &Tape) -> io::Result<u64> {
@@ -57,10 +61,11 @@ pub fn latest_ns(tape: &Tape) -> io::Result<u64> {
 
 impl Tail {
     pub fn new(filter: Filter, event_name: Option<NamePattern>) -> Self {
-        Tail { filter, event_name, since_ns: 0, open: BTreeMap::new(), held: BTreeMap::new() }
+        let (open, held) = Default::default();
+        Tail { filter, event_name, since_ns: 0, open, held, told_events: LruCache::new(REMEMBERED) }
     }
 
-    /// Forgets all, and notes where recordings lie in these chunks without telling of them.
+    /// Notes anew where recordings lie in these chunks, without telling of them.
     pub fn start_after(&mut self, tape: &Tape, chunks: impl Iterator<Item = ChunkIndex>) -> io::Result<()> {
         (self.open, self.held) = Default::default();
         chunks.into_iter().try_for_each(|chunk| self.take_in(tape, &[chunk], u64::MAX).map(drop))
@@ -123,9 +128,12 @@ impl Tail {
             }
             touched.extend(self.held.remove(&id).into_iter().flatten().filter(|&held| held != id));
             let Some(growing) = self.open.get_mut(&id) else { continue };
-            let told = std::mem::replace(&mut growing.told, growing.stretches.len());
-            let has_news = last.ends_recording() || growing.stretches[told..].iter().any(|it| may_have_event(&it.run));
+            let told = std::mem::replace(&mut growing.told_events, last.end.events);
+            let told = told.max(self.told_events.peek(&id).copied().unwrap_or(0));
+            let mut new_runs = growing.stretches.iter().rev().map(|it| &it.run).take_while(|run| run.end.events > told);
+            let has_news = new_runs.any(|run| run.ends_recording() || may_have_event(run));
             if has_news && last.end_ns >= since_ns && !definitions.is_dropped(&last) {
+                self.told_events.put(id, last.end.events);
                 let recording =
                     Recording::new(id, growing.stretches.clone(), growing.wall_offset_ns, &Links::default());
                 fresh.push((Rc::new(recording), told, growing.branch_calls));
@@ -142,10 +150,10 @@ impl Tail {
     fn news(&self, reader: &Reader, fresh: &[Fresh]) -> io::Result<Vec<(u64, News)>> {
         let (mut tops, mut news) = (Tops::new(reader, &self.filter)?, Vec::new());
         for (recording, told, _) in fresh {
-            for stretch in (*told..recording.stretches.len()).filter(|&it| may_have_event(&recording.stretches[it].run))
-            {
+            let is_new = |(_, it): &(usize, &Stretch)| it.run.end.events > *told && may_have_event(&it.run);
+            for (stretch, Stretch { run, .. }) in recording.stretches.iter().enumerate().filter(is_new) {
                 let start = reader.start_of(recording, stretch)?;
-                for index in start.run_span(recording) {
+                for index in start.run_span(recording).skip(told.saturating_sub(run.start.events) as usize) {
                     if start.chunk.decoded.events[index].code.kind() == Kind::Custom {
                         news.extend(self.event(reader, &tops, recording, &Place { index, ..start.clone() })?);
                     }

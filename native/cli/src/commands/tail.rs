@@ -56,7 +56,8 @@ struct Line<T> {
 
 impl Tail {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let (path, mut tail) = (&self.tape.path, tail::Tail::new(self.filter.to_filter(), self.name.clone()));
+        let new_tail = || tail::Tail::new(self.filter.to_filter(), self.name.clone());
+        let (path, mut tail) = (&self.tape.path, new_tail());
         let mut follower = wait_for_header(path)?;
         let tape = follower.tape();
         let mut gain = Gain::default();
@@ -80,7 +81,11 @@ impl Tail {
                     Gain::default()
                 }
                 Change::Grew(gain) => gain,
-                Change::Trimmed(gain) | Change::Replaced(gain) => {
+                Change::Replaced(gain) => {
+                    tail = new_tail();
+                    gain
+                }
+                Change::Trimmed(gain) => {
                     let tape = follower.tape();
                     tail.start_after(tape, tape.event_chunks().take_while(|chunk| Some(chunk) != gain.events.first()))?;
                     gain

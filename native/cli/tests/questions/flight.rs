@@ -7,6 +7,9 @@ use std::process::{Command, Stdio};
 use calltape_format::activity::{Activity, Field, FieldValue};
 use calltape_format::definition::Frame;
 use calltape_format::event::HandOffKind;
+use calltape_format::{Gain, Tape};
+use calltape_query::Filter;
+use calltape_query::tail::{News, Tail};
 
 use crate::script::{NULL, Script, int, long, text};
 
@@ -80,6 +83,7 @@ fn show_says_what_held_a_call_up() {
         activity("jdk.JavaMonitorEnter", 10, 30, ("monitorClass", "app.Stock")),
         activity("jdk.JavaMonitorEnter", 50, 10, ("monitorClass", "app.Till")),
         Activity { thread_id: 0, ..activity("jdk.GCPhasePause", 290, 50, ("name", "GC Pause")) },
+        activity("jdk.ThreadSleep", 0, 3, ("", "")),
         // Its first thread had gone on to other work.
         activity("jdk.FileRead", 120, 50, ("path", "/a")),
         Activity { thread_id: 2, ..activity("jdk.FileRead", 210, 5, ("path", "/b")) },
@@ -164,4 +168,27 @@ fn tail_follows_a_tape_as_it_grows() {
     file.write_all(&bytes[second + 5..]).unwrap();
     assert!(lines.next().unwrap().ends_with("Shop.slow()"));
     assert!(lines.next().is_none() && tail.wait().unwrap().success());
+}
+
+#[test]
+fn tail_tells_nothing_twice_when_a_trim_brings_old_chunks_again() {
+    let mut script = Script::default();
+    script.begin("main").call("app.Shop.quick", &[], &[]).begin("main").enter("app.Shop.slow", &[]);
+    script.custom("first", NULL, int(1)).builder.flush();
+    let before = Tape::from_bytes(script.builder.bytes().to_vec()).unwrap();
+    let after = Tape::from_bytes(script.custom("second", NULL, int(2)).leave(&[]).builder.close()).unwrap();
+    let (mut tail, mut told) = (Tail::new(Filter::default(), None), Vec::new());
+    for tape in [before, after] {
+        tail.start_after(&tape, std::iter::empty()).unwrap();
+        let gain = Gain { events: tape.event_chunks().collect(), ..Gain::default() };
+        let note = |_: &_, news| {
+            told.push(match news {
+                News::Ended(top, _) => top.recording.id.0.to_string(),
+                News::Event(event) => event.name,
+            });
+            Ok(())
+        };
+        tail.tell(&tape, &gain, note).unwrap();
+    }
+    assert_eq!(told, ["1", "first", "second", "2"]);
 }

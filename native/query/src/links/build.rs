@@ -108,13 +108,20 @@ impl Survey {
                         survey.drafts.len() as u32 - 1
                     });
                     survey.add(draft, (chunk, index), &run, place);
+                    let request = requests.within.get(&run.recording).filter(|_| run.start.events == 0);
+                    survey.claims.extend(request.map(|&(parent, position)| Claim {
+                        parent,
+                        position,
+                        draft,
+                        is_request: true,
+                    }));
+                    if run.ends_recording() {
+                        indices.remove(&run.recording);
+                    }
                 }
                 Ok(())
             },
         )?;
-        survey.claims.extend(requests.within.iter().filter_map(|(served, &(parent, position))| {
-            Some(Claim { parent, position, draft: *indices.get(served)?, is_request: true })
-        }));
         Ok(survey)
     }
 
@@ -153,7 +160,9 @@ impl Survey {
         (0..).zip(&mut drafts).for_each(|(index, draft)| draft.link.slot = index);
         let mut slot_of_draft = vec![None; drafts.len()];
         drafts.retain(|draft| draft.link.position > 0);
-        drafts.sort_unstable_by_key(|draft| draft.link.recording);
+        drafts.sort_unstable_by_key(|draft| (draft.link.recording, draft.link.slot));
+        // One that began again after its end is a repeat.
+        drafts.dedup_by_key(|draft| draft.link.recording);
         let mut calls: Vec<_> = drafts.iter().map(|draft| draft.calls).collect();
         let mut all: Vec<_> = drafts.into_iter().map(|draft| draft.link).collect();
 

@@ -3,10 +3,10 @@
 mod extremes;
 mod model;
 
-use calltape_format::CallId;
+use calltape_format::{Bounds, CallId, Tape, TapeHeader};
 use calltape_query::find::{Search, find};
 use calltape_query::fold::{Folded, Folder, Folding};
-use calltape_query::{Call, Children, Content, Filter, Item, Reader, Summary, Tops, Walk, diff, overview};
+use calltape_query::{Call, Children, Content, Filter, Item, Mark, Reader, Summary, Tops, Walk, diff, overview};
 use model::{Expected, Model, schedule, steps};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -102,6 +102,25 @@ proptest! {
         prop_assert_eq!(lines.len(), tree.rows.len());
         let shown = lines.into_iter().filter_map(|line| if let Content::Item(call) = line.content { call } else { None });
         prop_assert_eq!(shown.collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn calls_keep_their_parents_and_exits_across_a_cut(steps in steps(), schedule in schedule(), percent in 5..95u64) {
+        let model = Model::of(&steps);
+        let (whole, mut bytes) = (model.written(&schedule), TapeHeader::new(1).to_bytes());
+        let bounds = Bounds { bytes: whole.tape.length() * percent / 100, ..Bounds::default() };
+        whole.tape.write_trimmed(&bounds, &mut bytes).unwrap();
+        let reader = Reader::new(Tape::from_bytes(bytes).unwrap());
+        let calls = walk(&reader, &Filter::default());
+        prop_assert_eq!(scan(&reader, &Filter::default()), sorted(&calls));
+        for Expected { id, parent, .. } in calls {
+            let (call, expected) = (reader.seen(id).unwrap(), model.calls.iter().find(|it| it.id == id).unwrap());
+            prop_assert!(parent == expected.parent || parent.is_none() && call.is_outermost());
+            prop_assert_eq!(reader.parent(&call).unwrap().map(|it| it.id), parent);
+            prop_assert_eq!(call.duration_ns, whole.seen(id).unwrap().duration_ns);
+            let reads_as_damaged = Children::of(&reader, &call).any(|it| matches!(it, Ok(Item::Mark(Mark::Gap { .. }))));
+            prop_assert!(!reads_as_damaged);
+        }
     }
 
     #[test]
