@@ -168,6 +168,7 @@ impl Selection {
     pub fn nothing_found(&self, otherwise: &str) -> Result<Finish> {
         let (path, mut reason) = (&self.tapes, String::new());
         let (mut has_recordings, mut has_spans, mut has_test, mut has_method) = (false, false, false, false);
+        let (mut has_events, mut discarded) = (false, 0);
         for opened in self.tapes.open_quietly() {
             let (_, reader) = opened?;
             if Tops::new(&reader, &self.filter)?.next().is_some() {
@@ -177,7 +178,9 @@ impl Selection {
                 return Ok(Finish::NothingFound(missing));
             }
             let definitions = reader.definitions();
-            has_recordings |= reader.recordings().next().is_some();
+            has_recordings |= Tops::new(&reader, &Filter::default())?.next().is_some();
+            has_events |= reader.recordings().next().is_some();
+            discarded += definitions.dropped.count();
             has_spans |= !definitions.spans.is_empty();
             has_test |= self.filter.test.iter().any(|test| definitions.spans.values().any(|it| test.matches_span(it)));
             has_method |= self
@@ -189,6 +192,13 @@ impl Selection {
             note.into_iter().for_each(|note| reason = format!(": {}", note.text));
         }
         Ok(Finish::NothingFound(match &self.filter {
+            _ if !has_recordings && discarded > 0 => {
+                let events = if has_events { "; calltape events lists the events that it has" } else { "" };
+                format!("{path} has no recordings: keep discarded {}{events}", count(discarded))
+            }
+            _ if !has_recordings && has_events => {
+                format!("{path} has events but no calls; see calltape events {}", self.tapes.quoted())
+            }
             _ if !has_recordings => format!("{path} has no recordings{reason}"),
             Filter { test: Some(_), .. } if !has_spans => format!("{path} has no tests or labelled blocks"),
             Filter { test: Some(test), .. } if !has_test => {

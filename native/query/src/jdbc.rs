@@ -181,6 +181,10 @@ impl Jdbc {
             None
         };
         let (action, connection) = match call.role {
+            // Many drivers parse a statement there, so that is where a wrong one fails.
+            Role::Prepare if exit.thrown.is_some() && call.is_outermost && sql.is_some() => {
+                (Action::Execute(Execution { sql, ..Execution::default() }), self.connection_of(&call))
+            }
             Role::Prepare => {
                 let statement = key(&exit.at.filter(|_| exit.thrown.is_none())?.values().next()?)?;
                 let connection = self.connection_of(&call);

@@ -95,6 +95,9 @@ impl Export {
         if path.extension().is_some_and(|it| it == "tape") || path.exists() && !path.is_file() {
             bail!("cannot write {}: an export replaces neither a tape nor what is not a file", path.display());
         }
+        if format == FormatName::Otlp && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
+            bail!("cannot write {}: otlp is protobuf, not JSON; use a name such as spans.otlp", path.display());
+        }
         // The file appears whole or not at all.
         let cannot_write = || format!("cannot write {}", path.display());
         let directory = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));

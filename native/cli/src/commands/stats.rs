@@ -136,10 +136,11 @@ impl Stats {
             samples.add(&reader?, &selection.filter)?;
         }
         if !samples.has_any {
-            return Ok(Finish::NothingFound(format!(
-                "{} has no execution samples; record with jfr=true",
-                selection.tapes
-            )));
+            let reason = match samples.has_activity {
+                true => "JFR takes them only while Java code is running, and it ran too briefly",
+                false => "record with jfr=true",
+            };
+            return Ok(Finish::NothingFound(format!("{} has no execution samples; {reason}", selection.tapes)));
         }
         let mut rows = samples.into_rows(order);
         rows.retain(|row| row.own || !self.app);

@@ -230,3 +230,18 @@ fn find_can_keep_to_own_code() {
     let desk = script.call("lib.Map.hash", &[int(5)], &[]).leave(&[]).leave(&[]).saved();
     assert_eq!(desk.fields("find a.tape 5 --app", "id"), ["1.1", "1.2"]);
 }
+
+#[test]
+fn a_statement_that_cannot_be_prepared_has_failed() {
+    let mut script = Script::default();
+    let (failure, sql) = (script.exception(0xe1, "syntax", &NULL), text("selct 1"));
+    script.begin("main").enter("app.Cart.load", &[]);
+    for (class, identity) in [("pool.ProxyConnection", 1), ("lib.Connection", 2)] {
+        let connection = script.object(class, identity);
+        let prepare = format!("{class}.prepareStatement(Ljava/lang/String;)Ljava/sql/PreparedStatement;");
+        script.enter(&prepare, &[connection, sql.clone()]);
+    }
+    let desk = script.throw(&failure).throw(&failure).throw(&failure).saved();
+    assert_eq!(desk.fields("sql a.tape", "statements/0/sql statements/0/count statements/0/failures"), ["selct 1 1 1"]);
+    assert_eq!(desk.fields("summary a.tape", "sql/failures"), ["1"]);
+}

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use calltape_format::activity::{Activity, Field, FieldValue};
 use calltape_format::definition::Frame;
 use calltape_format::event::HandOffKind;
-use calltape_format::{Gain, Tape};
+use calltape_format::{Gain, RecordingId, Tape, Verdicts};
 use calltape_query::Filter;
 use calltape_query::tail::{News, Tail};
 
@@ -84,6 +84,7 @@ fn show_says_what_held_a_call_up() {
         activity("jdk.JavaMonitorEnter", 50, 10, ("monitorClass", "app.Till")),
         Activity { thread_id: 0, ..activity("jdk.GCPhasePause", 290, 50, ("name", "GC Pause")) },
         activity("jdk.ThreadSleep", 0, 3, ("", "")),
+        Activity { thread_id: 2, ..activity("jdk.ThreadPark", 0, 310, ("", "")) },
         // Its first thread had gone on to other work.
         activity("jdk.FileRead", 120, 50, ("path", "/a")),
         Activity { thread_id: 2, ..activity("jdk.FileRead", 210, 5, ("path", "/b")) },
@@ -191,4 +192,19 @@ fn tail_tells_nothing_twice_when_a_trim_brings_old_chunks_again() {
         tail.tell(&tape, &gain, note).unwrap();
     }
     assert_eq!(told, ["1", "first", "second", "2"]);
+}
+
+#[test]
+fn a_tape_without_calls_says_what_it_has() {
+    let mut script = Script::default();
+    script.begin("timer").enter("dev.calltape.Calltape.event", &[]).custom("tick", NULL, int(1)).leave(&[]);
+    script.builder.activity(&[activity("jdk.CPULoad", 1, 0, ("", ""))]);
+    let desk = script.saved();
+    assert_eq!(desk.run("summary a.tape").2, "calltape: a.tape has events but no calls; see calltape events a.tape\n");
+    assert!(desk.run("stats a.tape --samples").2.ends_with("it ran too briefly\n"));
+
+    let mut script = Script::default();
+    script.builder.define(Verdicts::opening(RecordingId(1))).define(Verdicts::discarding(RecordingId(1)));
+    let desk = script.begin("main").call("app.Shop.order", &[], &[]).saved();
+    assert_eq!(desk.run("tree a.tape").2, "calltape: a.tape has no recordings: keep discarded 1\n");
 }

@@ -84,6 +84,7 @@ fn bad_input_is_named() {
         ("diff a.tape", "only one run"),
         ("diff a.tape:1 a.tape:9", "there is no recording 9"),
         ("export a.tape --format folded --out a.tape", "replaces neither a tape"),
+        ("export a.tape --format otlp --out a.json", "protobuf, not JSON"),
         ("export a.tape --out a.txt", "add --format"),
     ];
     for (words, cause) in cases {

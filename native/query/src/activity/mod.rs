@@ -84,8 +84,9 @@ pub fn stalls(reader: &Reader, call: &Call) -> io::Result<Vec<Stall>> {
         let Some((cause, details)) = Cause::of(&activity) else { continue };
         let thread = (cause != Cause::GcPause).then_some(activity.thread_id);
         let overlap_ns = stints.overlap_ns(thread, &on_tape(&activity, call.recording.unix_ns(0)));
-        // What a thread does lies within a call or outside it. A sliver comes of the two recorders' clocks.
-        if overlap_ns > if thread.is_some() { activity.duration_ns / 2 } else { 0 } {
+        // What a thread does lies within a call or outside it, though JFR's times may be some milliseconds off.
+        let is_within = activity.duration_ns <= call.duration_ns && overlap_ns > activity.duration_ns / 2;
+        if overlap_ns > 0 && (is_within || thread.is_none()) {
             let new = Stall { cause, count: 0, total_ns: 0, detail: String::new(), longest_ns: 0 };
             let stall = stalls.entry(cause).or_insert(new);
             (stall.count, stall.total_ns) = (stall.count + 1, stall.total_ns.saturating_add(overlap_ns));

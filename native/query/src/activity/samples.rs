@@ -32,6 +32,8 @@ pub struct Samples {
     count: u64,
     /// Whether or not the filter let them through.
     pub has_any: bool,
+    /// The JDK's recorder ran.
+    pub has_activity: bool,
 }
 
 impl Samples {
@@ -46,7 +48,7 @@ impl Samples {
         for activity in reader.tape.activity_during(i64::MIN..=i64::MAX) {
             let sample = activity?;
             let is_sample = sample.name == "jdk.ExecutionSample" && !sample.frames.is_empty();
-            self.has_any |= is_sample;
+            (self.has_any, self.has_activity) = (self.has_any || is_sample, true);
             if !is_sample || !sieve.admits(&sample) {
                 continue;
             }
