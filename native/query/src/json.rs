@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
+use std::rc::Rc;
 
 use calltape_format::CallId;
 use calltape_format::definition::Definitions;
 use calltape_format::value::{Object, Scalar, Shape, Size, Value};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::call::site;
 use crate::render::{Detail, Renderer};
 use crate::span::SpanJson;
-use crate::{Call, Children, Crossing, CustomEvent, Item, Mark, Outcome, Reader};
+use crate::{Call, Children, Crossing, CustomEvent, Item, Mark, Outcome, Passage, Reader, Thread};
 
 /// A call lists no more of its writes, catches and losses, so that one line has a bounded size.
 const MAX_EVENTS: usize = 10_000;
@@ -21,9 +22,12 @@ const MAX_EVENTS: usize = 10_000;
 pub struct CallJson<'a> {
     id: String,
     parent: Option<String>,
-    thread: String,
-    #[serde(flatten)]
-    crossing: Option<Crossing>,
+    #[serde(serialize_with = "thread_name")]
+    thread: Rc<Thread>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hand_off: Option<Passage>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waited_ns: Option<u64>,
     class: &'a str,
     method: &'a str,
     descriptor: &'a str,
@@ -77,7 +81,7 @@ impl<'a> CallJson<'a> {
 
     /// For the outermost call of a recording that served a request from another tape.
     pub fn sent_by(self, parent: Option<String>, crossing: Crossing) -> Self {
-        CallJson { parent, crossing: Some(crossing), ..self }
+        CallJson { parent, hand_off: Some(crossing.kind), waited_ns: Some(crossing.waited_ns), ..self }
     }
 
     pub fn without_events(reader: &'a Reader, call: &Call, parent: Option<CallId>) -> io::Result<Self> {
@@ -95,11 +99,13 @@ impl<'a> CallJson<'a> {
         };
         let args =
             arguments.iter().map(|it| ArgumentJson { name: it.name, captured: it.is_captured, value: json(&it.value) });
+        let crossing = reader.crossing(call, parent)?;
         Ok(CallJson {
             id: reader.id(call.id),
             parent: parent.map(|parent| reader.id(parent)),
-            thread: reader.thread_of(call)?.to_string(),
-            crossing: reader.crossing(call, parent)?,
+            thread: reader.thread_of(call)?,
+            hand_off: crossing.map(|it| it.kind),
+            waited_ns: crossing.map(|it| it.waited_ns),
             class: &method.class,
             method: &method.name,
             descriptor: &method.descriptor,
@@ -322,6 +328,10 @@ impl<'a> ValueJson<'a> {
             _ => self,
         }
     }
+}
+
+fn thread_name<S: Serializer>(thread: &Rc<Thread>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(thread)
 }
 
 fn is_false(flag: &bool) -> bool {

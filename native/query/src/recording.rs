@@ -115,7 +115,7 @@ impl Recording {
         let place = reader.start_of(self, 0)?;
         let begin = Some(place.at()).filter(|at| at.event.code.kind() == Kind::Begin);
         Ok(Origin {
-            thread: Rc::new(begin.map_or_else(Thread::unknown, Thread::named_by)),
+            thread: begin.map_or_else(Thread::unknown, |at| Rc::new(Thread::named_by(at))),
             stack: begin.and_then(|at| reader.definitions().stacks.get(&StackId(at.event.subject))),
             unix_ns: self.unix_ns(self.start_ns()),
         })

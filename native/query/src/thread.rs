@@ -19,8 +19,9 @@ pub struct Thread {
 }
 
 impl Thread {
-    pub(crate) fn unknown() -> Self {
-        Thread { id: 0, name: "?".to_owned() }
+    pub(crate) fn unknown() -> Rc<Self> {
+        thread_local!(static UNKNOWN: Rc<Thread> = Rc::new(Thread { id: 0, name: "?".to_owned() }));
+        UNKNOWN.with(Rc::clone)
     }
 
     /// Takes the event with which a recording begins or is resumed.

@@ -109,6 +109,7 @@ impl Links {
         self.all.is_empty()
     }
 
+    #[inline]
     pub fn of(&self, recording: RecordingId) -> Option<&Link> {
         self.all().binary_search_by_key(&recording, |link| link.recording).ok().map(|index| &self.all[index])
     }
@@ -122,7 +123,11 @@ impl Links {
     }
 
     /// The slots of the links that hang directly in a recording.
+    #[inline]
     pub fn under(&self, parent: RecordingId) -> Range<u32> {
+        if self.is_empty() {
+            return 0..0;
+        }
         let every = 0..self.slots.len() as u32;
         self.split(&every, |link| link.parent < parent)..self.split(&every, |link| link.parent <= parent)
     }
@@ -138,6 +143,7 @@ impl Links {
     }
 
     /// In and under these links.
+    #[inline]
     pub fn calls(&self, slots: &Range<u32>) -> u64 {
         if slots.is_empty() {
             return 0;

@@ -24,7 +24,7 @@ fn push_unit(out: &mut String, unit: u16) {
 
 /// For names and notes, which come from a tape like any value.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unsafe) {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) || !text.contains(is_unsafe) {
         return text.into();
     }
     let mut out = String::new();

@@ -72,7 +72,7 @@ pub(crate) struct Track {
 
 impl Track {
     pub(super) fn new(run: &Run, handover: Option<Rc<Handover>>, scope: &Scope) -> Self {
-        let (recording, is_branch, thread) = (run.recording, run.branch_of.is_some(), Rc::new(Thread::unknown()));
+        let (recording, is_branch, thread) = (run.recording, run.branch_of.is_some(), Thread::unknown());
         let caller = handover.as_ref().and_then(|it| it.caller.clone());
         let frames: Vec<_> =
             caller.map(|it| Frame { depth: is_branch.into(), is_named: false, ..it }).into_iter().collect();
