@@ -21,6 +21,7 @@ const VALUES: [&str; 3] =
     ["programs.values.CollectionValues", "programs.values.ImmutableValues", "programs.values.JdkValues"];
 const WORKLOADS: [&str; 3] = ["workloads.Hello", "workloads.Fib", "workloads.Mixed"];
 const RUNS: usize = 5;
+const ROUNDS: u64 = 20;
 
 /// The command line that runs [`Launcher`](LAUNCHER) in each way.
 struct Ways<'a> {
@@ -38,10 +39,11 @@ fn main() {
 
 fn an_image_records_as_the_jvm_does(jdk: &Jdk) {
     let ways = Ways::prepare(jdk);
+    // First, while this process is small: Linux counts a parent's peak memory as its child's too.
+    measure(&ways);
     own_calls_are_equal(&ways);
     values_are_read(&ways);
     the_tape_is_closed_at_exit(&ways);
-    measure(&ways);
 }
 
 impl<'a> Ways<'a> {
@@ -161,9 +163,9 @@ fn measure(ways: &Ways) {
         row(&format!("{title}, peak memory"), "MB", medians(&samples, |it| it.peak_bytes / 1e6));
     }
     for (class, calls) in [("Fib", 242_786), ("Mixed", 200_001)] {
-        let program = format!("workloads.{class} 40");
+        let program = format!("workloads.{class} {ROUNDS}");
         let samples = sample(ways, columns, &format!("'-Dcalltape.methods=**.{class}.round'"), &program);
-        assert_eq!(ways.shop.tape("measured.tape").counts(), (40, 40 * calls), "the image has lost calls");
+        assert_eq!(ways.shop.tape("measured.tape").counts(), (ROUNDS, ROUNDS * calls), "the image has lost calls");
         row(&format!("`{class}`, a recorded call"), "ns", medians(&samples, |it| it.round_ns / calls as f64));
         let samples = sample(ways, columns, "-Dcalltape.start=api", &program);
         row(

@@ -40,6 +40,7 @@ impl Instructions<'_> {
             command(out, "As a native image", &format!("native-image -cp {class_path} {}", quoted(main)))?;
         }
         writeln!(out)?;
+        out.hint("java -jar ignores the class path, and so would not find the runtime.")?;
         out.hint("From JDK 24 on, add --enable-native-access=ALL-UNNAMED. Options are -Dcalltape.NAME=VALUE.")
     }
 
