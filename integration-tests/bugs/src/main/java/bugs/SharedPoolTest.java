@@ -24,7 +24,8 @@ class SharedPoolTest {
 
   @Test
   void coffee() {
-    assertTimeoutPreemptively(Duration.ofMinutes(1), () -> POOL.submit(() -> weigh("coffee")).get());
+    assertTimeoutPreemptively(
+        Duration.ofMinutes(1), () -> POOL.submit(() -> weigh("coffee")).get());
   }
 
   @AfterAll

@@ -1,10 +1,10 @@
 package programs.async;
 
 import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 public class OddExecutors {
   private static final Runnable SHARED = () -> Steps.step(2);
@@ -27,8 +27,15 @@ public class OddExecutors {
 
   public static void main(String[] args) throws Exception {
     sameThread();
-    ThreadPoolExecutor pool = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(1),
-        Steps.named("pool"), new ThreadPoolExecutor.DiscardOldestPolicy());
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new ArrayBlockingQueue<>(1),
+            Steps.named("pool"),
+            new ThreadPoolExecutor.DiscardOldestPolicy());
     CompletableFuture<Void> gate = new CompletableFuture<>();
     pool.execute(gate::join);
     submit(pool, "removed");

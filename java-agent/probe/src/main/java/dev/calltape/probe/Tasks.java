@@ -75,7 +75,10 @@ public final class Tasks {
     }
   }
 
-  /** A task passes several hooks, and may be run again from within itself. Only the outermost counts. */
+  /**
+   * A task passes several hooks, and may be run again from within itself. Only the outermost
+   * counts.
+   */
   private static boolean isNested(Object task) {
     return Recordings.open != 0 && nest(task, 1);
   }
