@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use calltape_recorder::Pen;
+use parking_lot::MappedMutexGuard;
 
 use super::contained;
 use crate::capture::Capture;
@@ -52,10 +53,10 @@ pub fn event_giving<'a>(env: Env<'a>, owner: i64, work: impl FnOnce(&mut Thread<
             return ENDED;
         }
         let Handle { session, strand, tenancy, .. } = handle;
-        let mut shared = None;
+        let mut shared: Option<MappedMutexGuard<'_, Strand>> = None;
         let strand: &mut Strand = match tenancy.as_ref().map(|tenancy| tenancy.strand()) {
             None => strand,
-            Some(Some(guard)) => &mut **shared.insert(guard),
+            Some(Some(guard)) => shared.insert(guard),
             Some(None) => return 0,
         };
         let on_carrier = |carrier: &RefCell<Carrier>| {

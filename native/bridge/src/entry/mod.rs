@@ -98,7 +98,11 @@ extern "C" fn on_exit() {
         contained((), || session().into_iter().for_each(|session| session.close(true)));
     };
     let (done, waiting) = std::sync::mpsc::sync_channel(1);
-    match std::thread::Builder::new().name("calltape-exit".to_owned()).spawn(move || done.send(close())) {
+    let close_and_tell = move || {
+        close();
+        done.send(())
+    };
+    match std::thread::Builder::new().name("calltape-exit".to_owned()).spawn(close_and_tell) {
         Ok(_) => drop(waiting.recv_timeout(EXIT_PATIENCE)),
         Err(_) => close(),
     }
