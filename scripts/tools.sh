@@ -154,5 +154,5 @@ run_gradle() {
   # Most tasks build the Rust parts, and other flags would make Cargo start over.
   provide_sysroot
   gradle_command=${gradle_command:-$(find_gradle)}
-  "$gradle_command" --quiet --console=plain ${CI:+--no-daemon} "$@"
+  "$gradle_command" --quiet --console=plain ${CI:+-Dorg.gradle.daemon.idletimeout=120000} "$@"
 }
