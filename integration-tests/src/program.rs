@@ -62,6 +62,8 @@ impl Program {
     /// A JVM flag for both runs.
     pub fn flag(mut self, flag: &str) -> Self {
         self.flags.push(flag.to_owned());
+        // Else JDK 8 prints a warning at any moment if the tests were started with SIGINT ignored, as in the background.
+        self.flags.extend((flag == "-Xcheck:jni").then(|| "-XX:+AllowUserSignalHandlers".to_owned()));
         self
     }
 
