@@ -58,7 +58,7 @@ fn a_jar_records_once_with_or_without_the_agent(jdk: &Jdk) {
     let (shop, jar) = (Workshop::new(jdk), built("programs/jars/basics.jar"));
     let line = printed(&shop.weave("--out woven", std::slice::from_ref(&jar)), "On the class path");
     let original = shop.record(&format!("java -jar '{jar}'"), &agent(), "agent.tape");
-    for flags in ["-Xcheck:jni".to_owned(), agent()] {
+    for flags in ["-Xcheck:jni -XX:+AllowUserSignalHandlers".to_owned(), agent()] {
         let woven = shop.record(&line, &flags, "woven.tape");
         assert_eq!(woven.process.text(), original.process.text());
         assert_like(woven.process.stderr.trim_end(), "calltape: recording to *woven.tape");
