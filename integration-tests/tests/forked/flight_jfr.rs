@@ -8,7 +8,8 @@ use super::running::Running;
 pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::core(a_dump_and_a_detach_have_each_pause_once_and_within_its_call),
-        Scenario::of(the_applications_events_are_kept_up_to_the_exit).since(11),
+        // JDK 11 cannot be told to start its recorder quietly.
+        Scenario::of(the_applications_events_are_kept_up_to_the_exit).since(17),
         Scenario::of(a_jvm_without_jfr_says_so_and_records_the_rest).since(11),
     ]
 }
