@@ -20,6 +20,7 @@ pub fn scenarios() -> Vec<Scenario> {
     let own = [
         Scenario::of(a_service_under_load_keeps_only_its_slow_and_its_failed_request).since(17),
         Scenario::core(a_jvm_is_attached_controlled_detached_and_attached_again),
+        Scenario::of(a_thread_that_was_stopped_within_a_call_records_its_next_root_whole),
         Scenario::of(an_address_takes_commands_only_with_its_token),
     ];
     own.into_iter().chain(bounds::scenarios()).chain(refusals::scenarios()).chain(jfr::scenarios()).collect()
@@ -95,6 +96,17 @@ fn a_jvm_is_attached_controlled_detached_and_attached_again(jdk: &Jdk) {
     let (program, _) = desk.finish();
     assert_eq!(roots(&program.tape("second.tape")), ["order(80)", "order(82)"]);
     assert_eq!(program.path("").read_dir().unwrap().count(), 3, "only the tapes are left");
+}
+
+fn a_thread_that_was_stopped_within_a_call_records_its_next_root_whole(jdk: &Jdk) {
+    let mut desk = Running::desk_with_agent(jdk, "control;methods=**.Desk.answerAll");
+    desk.order([1]);
+    desk.control("stop");
+    desk.control("start --methods **.Desk.bill");
+    assert_eq!(desk.ask("bill 5"), "20");
+    let calls = desk.dump("dump.tape").json("tree --call 2.1");
+    assert!(calls.iter().map(|call| text(&call["method"])).eq(["bill", "price"]), "{calls:?}");
+    assert_eq!(calls[0]["args"][4]["text"], "5");
 }
 
 fn an_address_takes_commands_only_with_its_token(jdk: &Jdk) {

@@ -100,6 +100,9 @@ fn start_recording(env: Env<'_>, session: &Session, start: &Start) -> Result<Vec
 
 fn stop_recording(env: Env<'_>, session: &Session, unweaves: bool) -> Vec<String> {
     session.gate.schedule(None);
+    // No recording may go on while the probes rest: neither an earlier one, nor a branch that begins meanwhile.
+    session.gate.stops.fetch_add(1, Relaxed);
+    session.known.tell_probe_of_stop(env);
     session.gate.stops.fetch_add(1, Relaxed);
     session.note(
         NoteKind::Remark,

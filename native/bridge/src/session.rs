@@ -13,7 +13,7 @@ use calltape_options::Options;
 use calltape_recorder::Recorder;
 use parking_lot::Mutex;
 
-use crate::capture::{Limits, Origins, Types};
+use crate::capture::{Limits, Origins, PlainPlans, Types};
 use crate::custom_events::EventMethods;
 use crate::gate::{Gate, Schedule};
 use crate::jvm::{Env, Inspector, Jfr, Jvmti, Known, Mirror, Vm};
@@ -41,6 +41,7 @@ pub struct Session {
     pub main_class: String,
     pub classes: Classes,
     pub sites: Sites,
+    pub plain_plans: PlainPlans,
     pub types: Types,
     pub stacks: Stacks,
     pub origins: Origins,
@@ -111,6 +112,7 @@ impl Session {
             classes: Classes::new(&launch.main_class, options.own_jars.as_deref().unwrap_or_default()),
             sites: Sites::new(),
             tests: Tests::new(options.command.as_deref(), &launch),
+            plain_plans: PlainPlans::new(),
             types: Types::new(),
             stacks: Stacks::default(),
             origins: Origins::default(),

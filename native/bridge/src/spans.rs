@@ -122,7 +122,7 @@ impl<'a> Thread<'a, '_> {
         self.unwind_to(depth, None);
         let Thread { pen, capture, .. } = self;
         match thrown.object() {
-            Some(_) => pen.exit(Code::THROW, |draft| capture.record_unstaged(draft, Slot::Object, thrown)),
+            Some(_) => pen.exit(Code::THROW, |draft| capture.record(draft, Slot::Object, thrown)),
             None => pen.exit(Code::RETURN, |_| {}),
         }
         Some(())

@@ -4,27 +4,14 @@ use calltape_format::event::Code;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, SiteId};
-use calltape_recorder::{Lane, Pen};
+use calltape_recorder::Pen;
 
-use crate::capture::{CallPlan, Capture, Description, Operand, POSITIONS, Slot, StagedFields};
-use crate::session::Session;
+use crate::capture::{CallPlan, Capture, Operand, POSITIONS, Slate, Slot};
 use crate::start::Source;
 use crate::state::{Enclosure, State};
 use crate::weave::Sites;
 
 pub const MAX_DEPTH: u32 = i32::MAX as u32 >> 8;
-
-/// What belongs to an OS thread, whichever virtual thread it carries.
-pub struct Carrier {
-    pub lane: Lane,
-    pub staged: [StagedFields; POSITIONS],
-}
-
-impl Carrier {
-    pub const fn new() -> Self {
-        Carrier { lane: Lane::new(), staged: [const { StagedFields::new() }; POSITIONS] }
-    }
-}
 
 /// What a woven method keeps from its entry: the depth to come back to, and in its low byte how to record its result.
 /// A method that is left out of the tree has its caller's depth and no result. Zero is a method outside the recording.
@@ -35,8 +22,14 @@ impl Token {
     /// Set for a call whose exit ends an [`Enclosure::Assertion`]. It keeps that exit off the plain path.
     const ASSERTS: i32 = 0x80;
     #[inline(always)]
-    fn new(depth: u32, result: Option<Slot>) -> Self {
-        Token((depth << 8 | result.map_or(0, |slot| slot as u32 + 1)) as i32)
+    pub fn new(depth: u32, result: Option<Slot>) -> Self {
+        result.map_or(Token((depth << 8) as i32), |slot| Token::with_result(depth, slot as u32))
+    }
+
+    /// Takes the number of the result's slot.
+    #[inline(always)]
+    pub fn with_result(depth: u32, result: u32) -> Self {
+        Token((depth << 8 | (result + 1)) as i32)
     }
 
     #[inline(always)]
@@ -53,35 +46,18 @@ impl Token {
     }
 
     #[inline(always)]
-    fn result(self) -> Option<Slot> {
+    pub fn result(self) -> Option<Slot> {
         Slot::ALL.get(usize::from(self.0 as u8).wrapping_sub(1)).copied()
     }
-}
-
-/// Records an entry whose values are all in their bits, if that is quick. A root never is.
-#[inline(always)]
-pub fn enter_plain(session: &Session, mut pen: Pen<'_>, method: MethodId, bits: [i64; POSITIONS]) -> Option<Token> {
-    let plan = session.sites.get(method.0).call_plan.get().filter(|_| pen.recording.depth() > 0)?;
-    let slots = plan.plain_slots()?;
-    pen.try_enter(method, plan.positions().map(|position| slots.operands[position].plain(bits[position])))?;
-    Some(Token::new(pen.recording.depth(), Some(slots.result)))
-}
-
-/// The same for a return.
-#[inline(always)]
-pub fn exit_plain(mut pen: Pen<'_>, token: Token, bits: i64) -> Option<()> {
-    let slot = token.result().filter(|_| pen.recording.depth() == token.depth() && token.depth() > 1)?;
-    pen.try_return((slot != Slot::Void).then(|| slot.plain(bits)))
 }
 
 /// A Java thread on its carrier, for the length of one event.
 pub struct Thread<'a, 'b> {
     pub pen: Pen<'b>,
     pub state: &'b mut State,
-    pub staged: &'b mut [StagedFields; POSITIONS],
+    /// With the probe's copies of this event's values.
+    pub slate: Option<&'b Slate>,
     pub capture: Capture<'a>,
-    /// Tells this thread's staged fields from those of another virtual thread.
-    pub owner: i64,
 }
 
 impl<'a> Thread<'a, '_> {
@@ -96,20 +72,15 @@ impl<'a> Thread<'a, '_> {
         if self.pen.recording.depth() == 0 && (is_unwanted || !self.begin(method)) {
             return Token(0);
         }
-        let Thread { pen, state, staged, capture, owner } = self;
+        let Thread { pen, state, slate, capture } = self;
         if plan.asserts && state.is_in_framework(pen.recording.depth()) {
             return Token::new(pen.recording.depth(), None);
         }
-        let slots = plan.slots(capture, operands[1]);
+        let slots = plan.slots(|| capture.is_secret_key(operands[1]));
         let is_recorded = !plan.is_excluded
             && pen.enter(method, |draft| {
                 for position in plan.positions() {
-                    capture.record(
-                        draft,
-                        slots.operands[position],
-                        operands[position],
-                        (&mut staged[position], *owner),
-                    );
+                    capture.record_at(draft, slots.operands[position], operands[position], *slate, position);
                 }
                 if !plan.further_slots.is_empty() {
                     append_further_arguments(draft, state, method, plan);
@@ -161,8 +132,8 @@ impl<'a> Thread<'a, '_> {
         if let Some(result) = token.result().filter(|_| self.pen.recording.depth() == token.depth()) {
             self.watch_exit(threw.then_some(value));
             let (code, slot) = if threw { (Code::THROW, Slot::Object) } else { (Code::RETURN, result) };
-            let Thread { pen, staged, capture, owner, .. } = self;
-            pen.exit(code, |draft| capture.record(draft, slot, value, (&mut staged[0], *owner)));
+            let Thread { pen, slate, capture, .. } = self;
+            pen.exit(code, |draft| capture.record_at(draft, slot, value, *slate, 0));
         }
     }
 
@@ -177,7 +148,7 @@ impl<'a> Thread<'a, '_> {
             }
             let Thread { pen, capture, .. } = self;
             capture.session.sites.announce_catch(capture.session, site);
-            pen.at_site(Code::CATCH, site, |draft| capture.record_unstaged(draft, Slot::Object, exception));
+            pen.at_site(Code::CATCH, site, |draft| capture.record(draft, Slot::Object, exception));
         }
     }
 
@@ -200,7 +171,7 @@ impl<'a> Thread<'a, '_> {
         let Thread { pen, capture, state, .. } = self;
         state.enclosures.retain(|(enclosed, _)| *enclosed <= depth);
         pen.unwind_to(depth, |draft| match exception {
-            Some(exception) => capture.record_unstaged(draft, Slot::Object, exception),
+            Some(exception) => capture.record(draft, Slot::Object, exception),
             None => draft.scalar(Scalar::Missing),
         });
     }
@@ -214,19 +185,8 @@ impl<'a> Thread<'a, '_> {
             draft.clear();
         }
         if *staged_method == method && draft.value_count() == index {
-            self.capture.record(draft, slot, value, (&mut self.staged[0], self.owner));
+            self.capture.record_at(draft, slot, value, self.slate, 0);
         }
-    }
-
-    #[inline(always)]
-    pub fn stage_fields(
-        &mut self,
-        position: usize,
-        object: Description,
-        first_field: usize,
-        fields: &[Operand<'a>; 4],
-    ) {
-        self.staged[position].add(&mut self.capture, (self.owner, object), first_field, fields);
     }
 }
 

@@ -24,10 +24,10 @@ pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, v
         record_reflective(thread, id, owner, value);
     } else if let Some(slot) = *site.write_slot.get_or_init(|| plan_direct(&thread.capture, id, site, owner)) {
         let no_owner = if site.facts.is_static { Scalar::Null } else { Scalar::Missing };
-        let Thread { pen, capture, staged, owner: thread, .. } = thread;
+        let Thread { pen, capture, slate, .. } = thread;
         pen.at_site(Code::WRITE, id, |draft| {
             draft.scalar(owner.identity().unwrap_or(no_owner));
-            capture.record(draft, slot, value, (&mut staged[0], *thread));
+            capture.record_at(draft, slot, value, *slate, 0);
         });
     }
 }

@@ -14,6 +14,14 @@ pub(crate) fn put_varint(out: &mut Vec<u8>, mut number: u64) {
     out.push(number as u8);
 }
 
+/// The varint of a number below 2^14, and its length. Which of the two that is cannot be predicted, so it takes no branch.
+#[inline(always)]
+pub(crate) fn short_varint(number: u64) -> (u16, usize) {
+    let is_long = number >= 0x80;
+    // Adding the high bits to themselves moves them into the second byte.
+    ((number + (number & !0x7f) + (u64::from(is_long) << 7)) as u16, 1 + usize::from(is_long))
+}
+
 #[inline(always)]
 pub(crate) fn zigzag(number: i64) -> u64 {
     ((number << 1) ^ (number >> 63)) as u64

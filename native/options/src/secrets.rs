@@ -20,12 +20,13 @@ const BUILT_IN: [&str; 12] = [
 /// A name is secret if it contains one of the words, whatever its case and its `_`, `-` and `.`.
 #[derive(Debug)]
 pub struct SecretNames {
-    words: Vec<String>,
+    /// Each with its [`letter_set`].
+    words: Vec<(String, u64)>,
 }
 
 impl Default for SecretNames {
     fn default() -> Self {
-        SecretNames { words: BUILT_IN.map(String::from).into() }
+        SecretNames { words: BUILT_IN.map(|word| (word.to_owned(), letter_set(word))).into() }
     }
 }
 
@@ -37,8 +38,8 @@ impl SecretNames {
             match squeeze(item) {
                 word if word.is_empty() => return Err(format!("{item} has no letter or digit")),
                 word if word == "none" => names.words.clear(),
-                word if item.starts_with('-') => names.words.retain(|known| *known != word),
-                word => names.words.push(word),
+                word if item.starts_with('-') => names.words.retain(|(known, _)| *known != word),
+                word => names.words.push((word.clone(), letter_set(&word))),
             }
         }
         Ok(names)
@@ -53,31 +54,41 @@ impl SecretNames {
         let letters = squeeze(method);
         match ["get", "set", "with"].iter().any(|verb| method.starts_with(verb)) {
             true => self.has_word_in(&letters),
-            false => self.words.iter().any(|word| letters.trim_end_matches('s').ends_with(word.trim_end_matches('s'))),
+            false => {
+                self.words.iter().any(|(word, _)| letters.trim_end_matches('s').ends_with(word.trim_end_matches('s')))
+            }
         }
     }
 
     /// For keys, which are tested at each call: the usual ASCII one takes no allocation. A text that merely mentions a
     /// secret, such as JSON or SQL, is no key.
-    pub fn matches_utf16(&self, name: &[u16]) -> bool {
-        if name.iter().any(|&unit| unit < 0x80 && b"\"'{}<>=,;()".contains(&(unit as u8))) {
-            return false;
+    pub fn matches_key<Unit: Copy + Into<u16>>(&self, name: &[Unit]) -> bool {
+        let (mut letters, mut length, mut is_ascii) = ([0; 128], 0, true);
+        for unit in name.iter().map(|&unit| unit.into()) {
+            match (u8::try_from(unit), letters.get_mut(length)) {
+                (Ok(b'"' | b'\'' | b'{' | b'}' | b'<' | b'>' | b'=' | b',' | b';' | b'(' | b')'), _) => return false,
+                (Ok(letter @ ..0x80), Some(next)) => {
+                    *next = letter.to_ascii_lowercase();
+                    length += usize::from(letter.is_ascii_alphanumeric());
+                }
+                _ => is_ascii = false,
+            }
         }
-        let mut letters = [0; 128];
-        if name.len() > letters.len() || name.iter().any(|&unit| unit >= 0x80) {
-            return self.matches(&String::from_utf16_lossy(name));
+        match str::from_utf8(&letters[..length]) {
+            Ok(letters) if is_ascii => self.has_word_in(letters),
+            _ => self.matches(&String::from_utf16_lossy(&name.iter().map(|&unit| unit.into()).collect::<Vec<_>>())),
         }
-        let mut length = 0;
-        for letter in name.iter().map(|&unit| unit as u8).filter(u8::is_ascii_alphanumeric) {
-            letters[length] = letter.to_ascii_lowercase();
-            length += 1;
-        }
-        str::from_utf8(&letters[..length]).is_ok_and(|letters| self.has_word_in(letters))
     }
 
     fn has_word_in(&self, letters: &str) -> bool {
-        self.words.iter().any(|word| letters.contains(word))
+        let present = letter_set(letters);
+        self.words.iter().any(|(word, needed)| needed & !present == 0 && letters.contains(word))
     }
+}
+
+/// A bit for each byte of the text. Most names lack a letter of each word, which spares searching them.
+fn letter_set(text: &str) -> u64 {
+    text.bytes().fold(0, |set, byte| set | 1 << (byte % 64))
 }
 
 fn squeeze(name: &str) -> String {

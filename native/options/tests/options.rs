@@ -189,7 +189,7 @@ fn secrets_are_known_by_their_names() {
         ["dbPassword", "X-API-Key", "PIN", "cookie", "name"].map(|it| secrets.matches(it)),
         [true, true, true, false, false]
     );
-    let is_key = |text: &str| secrets.matches_utf16(&text.encode_utf16().collect::<Vec<_>>());
+    let is_key = |text: &str| secrets.matches_key(&text.encode_utf16().collect::<Vec<_>>());
     assert_eq!(["db.password", "Access Token", r#"{"password":"x"}"#].map(is_key), [true, true, false]);
     let accessors = ["getPasswordHash", "readPassword", "credentials", "allocTokenBuffer"];
     assert_eq!(accessors.map(|it| secrets.matches_accessor(it)), [true, true, true, false]);

@@ -3,8 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::event::Code;
-use calltape_format::ring::{Draft, MAX_RECORD_WORDS, PLAIN_EVENT_WORDS, RunStamp, plain_event};
-use calltape_format::value::Scalar;
+use calltape_format::ring::{Draft, MAX_RECORD_WORDS, PLAIN_EVENT_WORDS, PlainValues, RunStamp};
 
 use crate::Recorder;
 use crate::pool::{Feed, LARGE_WORDS, SMALL_WORDS};
@@ -50,25 +49,26 @@ impl Lane {
     pub(crate) fn try_push_draft(&mut self, run: &RunStamp, heading: Heading) -> Option<()> {
         let feed = feed_for(&mut self.lease, run)?;
         feed.producer.has_room(self.draft.words()).then_some(())?;
-        feed.producer.write(self.draft.event(heading.code, heading.subject, heading.ticks));
+        let (first, rest) = self.draft.event_parts(heading.code, heading.subject, heading.ticks);
+        feed.producer.write_parts(first, rest);
         feed.producer.publish();
         Some(())
     }
 
-    /// The same for an event of scalars, which needs no draft. They come back if it is not quick.
+    /// The same for an event that needs no draft.
     #[inline(always)]
-    pub(crate) fn try_push<V: Iterator<Item = Scalar>>(
+    pub(crate) fn try_push<const N: usize>(
         &mut self,
         run: &RunStamp,
-        heading: Heading,
-        values: V,
-    ) -> Result<(), V> {
-        let Some(feed) = feed_for(&mut self.lease, run) else { return Err(values) };
-        let Some(slots) = feed.producer.free_slots::<PLAIN_EVENT_WORDS>() else { return Err(values) };
-        let Heading { code, subject, ticks } = heading;
-        feed.producer.advance(plain_event(code, subject, ticks, values, |at, word| slots[at].store(word, Relaxed)));
+        values: PlainValues<N>,
+        heading: impl FnOnce() -> Heading,
+    ) -> Option<()> {
+        let feed = feed_for(&mut self.lease, run)?;
+        let slots = feed.producer.free_slots::<PLAIN_EVENT_WORDS>()?;
+        let Heading { code, subject, ticks } = heading();
+        feed.producer.advance(values.put_event(code, subject, ticks, |at, word| slots[at].store(word, Relaxed)));
         feed.producer.publish();
-        Ok(())
+        Some(())
     }
 
     /// Puts the drafted event into a ring. It waits while the ring is full.

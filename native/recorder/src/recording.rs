@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use calltape_format::definition::{Request, Span};
 use calltape_format::event::{Code, HandOffKind, LossReason};
-use calltape_format::ring::{Draft, RunStamp};
+use calltape_format::ring::{Draft, PlainValues, RunStamp};
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, RecordingId, SiteId, StackId};
 use parking_lot::Mutex;
@@ -189,28 +189,46 @@ impl Pen<'_> {
         self.push(Heading { code, subject: 0, ticks });
     }
 
-    /// Like [`Self::enter`] for at most five scalars, if that is quick. If not, nothing happens.
+    /// Like [`Self::enter`], if that takes no waiting and no lock. If it does, nothing happens.
     #[inline(always)]
-    pub fn try_enter(&mut self, method: MethodId, values: impl Iterator<Item = Scalar>) -> Option<()> {
+    pub fn try_enter<const N: usize>(&mut self, method: MethodId, values: PlainValues<N>) -> Option<()> {
         self.limit_reached().is_none().then(|| self.try_push(Code::ENTER, method.0, values))?
     }
 
     /// The same for a return.
     #[inline(always)]
-    pub fn try_return(&mut self, value: Option<Scalar>) -> Option<()> {
-        (self.recording.left_out == 0).then(|| self.try_push(Code::RETURN, 0, value.into_iter()))?
+    pub fn try_return(&mut self, value: PlainValues<1>) -> Option<()> {
+        (self.recording.left_out == 0).then(|| self.try_push(Code::RETURN, 0, value))?
+    }
+
+    /// Like [`Self::try_enter`] for any values, also under `threshold`. Nothing happens if `values` returns nothing.
+    #[inline(always)]
+    pub fn try_enter_drafted(&mut self, method: MethodId, values: impl FnOnce(&mut Draft) -> Option<()>) -> Option<()> {
+        self.limit_reached().is_none().then(|| self.draft(values))??;
+        self.try_push_draft(Heading { code: Code::ENTER, subject: method.0, ticks: self.recorder.clock.ticks() })
+    }
+
+    /// The same for a return.
+    #[inline(always)]
+    pub fn try_return_drafted(&mut self, value: impl FnOnce(&mut Draft) -> Option<()>) -> Option<()> {
+        let ticks = (self.recording.left_out == 0).then(|| self.recorder.clock.ticks())?;
+        self.draft(value)?;
+        self.try_push_draft(Heading { code: Code::RETURN, subject: 0, ticks })
     }
 
     #[inline(always)]
-    fn try_push(&mut self, code: Code, subject: u32, values: impl Iterator<Item = Scalar>) -> Option<()> {
-        let heading = Heading { code, subject, ticks: self.recorder.clock.ticks() };
-        match self.lane.try_push(&self.recording.run, heading, values) {
-            Ok(()) => self.recording.run.progress.advance(code),
-            Err(values) => {
-                self.recording.held.as_ref()?;
-                self.draft(|draft| values.for_each(|value| draft.scalar(value)));
-                self.try_hold(heading)?;
-            }
+    fn try_push<const N: usize>(&mut self, code: Code, subject: u32, values: PlainValues<N>) -> Option<()> {
+        let heading = || Heading { code, subject, ticks: self.recorder.clock.ticks() };
+        self.lane.try_push(&self.recording.run, values, heading)?;
+        self.recording.run.progress.advance(code);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn try_push_draft(&mut self, heading: Heading) -> Option<()> {
+        match self.lane.try_push_draft(&self.recording.run, heading) {
+            Some(()) => self.recording.run.progress.advance(heading.code),
+            None => self.try_hold(heading)?,
         }
         Some(())
     }
@@ -280,9 +298,9 @@ impl Pen<'_> {
     }
 
     #[inline(always)]
-    fn draft(&mut self, values: impl FnOnce(&mut Draft)) {
+    fn draft<T>(&mut self, values: impl FnOnce(&mut Draft) -> T) -> T {
         self.lane.draft.clear();
-        values(&mut self.lane.draft);
+        values(&mut self.lane.draft)
     }
 
     #[inline(always)]

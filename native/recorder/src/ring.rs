@@ -66,10 +66,28 @@ impl Producer {
         let (slots, mut head) = (self.ring.slots, self.head);
         words.into_iter().for_each(|word| {
             slots[head as usize & (slots.len() - 1)].store(word, Relaxed);
+
             head += 1;
         });
         debug_assert!(head <= self.room_until);
         self.head = head;
+    }
+
+    /// The same for a record in two parts. It is quicker, except at the ring's end.
+    #[inline(always)]
+    pub fn write_parts(&mut self, first: [u64; 2], rest: &[[u8; 8]]) {
+        let (slots, start) = (self.ring.slots, self.head as usize & (self.capacity() - 1));
+        let rest = rest.iter().map(|word| u64::from_le_bytes(*word));
+        let Some([head, ticks, values @ ..]) = slots.get(start..start + 2 + rest.len()) else {
+            return self.write(first.into_iter().chain(rest));
+        };
+        head.store(first[0], Relaxed);
+        ticks.store(first[1], Relaxed);
+        values.iter().zip(rest).for_each(|(slot, word)| slot.store(word, Relaxed));
+        self.head += 2 + values.len() as u64;
+        for line in 0..values.len().div_ceil(LINE_WORDS) {
+            claim_cache_line(&slots[(start + CLAIMED_AHEAD + (line + 1) * LINE_WORDS) & (slots.len() - 1)]);
+        }
     }
 
     /// The next `N` slots, to write in place, if that many are free before the ring's end.
@@ -92,8 +110,8 @@ impl Producer {
     }
 }
 
-/// In words: eight cache lines.
-const CLAIMED_AHEAD: usize = 64;
+const LINE_WORDS: usize = 8;
+const CLAIMED_AHEAD: usize = 16 * LINE_WORDS;
 
 /// The consumer's core read this slot last. Without this the store to it misses, and JNI's fence waits for the store.
 #[inline(always)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use calltape_options::Options;
 
-use super::{Capture, Operand, Slot};
+use super::Slot;
 use crate::jvm::parameter_descriptors;
 use crate::weave::SiteFacts;
 
@@ -95,10 +95,15 @@ impl CallPlan {
         }
     }
 
-    /// For an entry with no strings, and so no key. Nothing if the method's entries always take more.
+    /// For an entry without a secret key. Nothing if the method's entries always take more.
     #[inline(always)]
     pub fn plain_slots(&self) -> Option<&Slots> {
         (!self.is_excluded && !self.asserts && !self.is_suspend && self.further_slots.is_empty()).then_some(&self.slots)
+    }
+
+    #[inline(always)]
+    pub fn takes_key(&self) -> bool {
+        self.under_secret_key.is_some()
     }
 
     /// Which of an entry's operands the method has.
@@ -108,8 +113,8 @@ impl CallPlan {
     }
 
     #[inline(always)]
-    pub fn slots(&self, capture: &Capture<'_>, first_argument: Operand<'_>) -> &Slots {
-        self.under_secret_key.as_ref().filter(|_| capture.is_secret_key(first_argument)).unwrap_or(&self.slots)
+    pub fn slots(&self, has_secret_key: impl FnOnce() -> bool) -> &Slots {
+        self.under_secret_key.as_ref().filter(|_| has_secret_key()).unwrap_or(&self.slots)
     }
 }
 

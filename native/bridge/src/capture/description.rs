@@ -1,8 +1,8 @@
 //! The probe's description of an object, and what it lets the recorders assume.
 //!
 //! ```text
-//! 63   60   59        58             57               56       55      32 31                             0
-//! | 0  | has loads | has contents | takes identity | string | type id  | identity, or a string's length |
+//! 63   61  60       59         58             57               56       55      32 31                             0
+//! | 0    | copied | uncopied | has contents | takes identity | string | type id  | identity, or a string's length |
 //! ```
 
 use calltape_format::TypeId;
@@ -15,18 +15,24 @@ use crate::jvm::{Field, FieldValue, Instance, JavaString, Object, ObjectArray, P
 const STRING: i64 = 1 << 56;
 const TAKES_IDENTITY: i64 = 1 << 57;
 const HAS_CONTENTS: i64 = 1 << 58;
-const HAS_LOADS: i64 = 1 << 59;
+/// Some of its contents take JNI to read. An object that was copied in part has both flags.
+const UNCOPIED: i64 = 1 << 59;
+const COPIED: i64 = 1 << 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Description(pub i64);
 
 impl Description {
     /// Of a class that could not be looked up. It is not zero, which is null's.
-    pub const UNKNOWN: Description = Description(HAS_CONTENTS);
+    pub const UNKNOWN: Description = Description(HAS_CONTENTS | UNCOPIED);
+    /// The probe adds a string's length to it.
+    pub const OF_STRINGS: Description = Description(STRING | UNCOPIED);
+    /// An object with one of these flags is more than its type and identity.
+    pub const CONTENTS: i64 = STRING | HAS_CONTENTS;
 
     /// A class's, which the probe adds an object's identity to.
-    pub fn of_class(id: TypeId, takes_identity: bool, has_contents: bool, has_loads: bool) -> Self {
-        let flags = [(takes_identity, TAKES_IDENTITY), (has_contents, HAS_CONTENTS), (has_loads, HAS_LOADS)];
+    pub fn of_class(id: TypeId, takes_identity: bool, has_contents: bool) -> Self {
+        let flags = [(takes_identity, TAKES_IDENTITY), (has_contents, HAS_CONTENTS | UNCOPIED)];
         Description(
             flags.into_iter().filter(|(is_set, _)| *is_set).fold(i64::from(id.0) << 32, |bits, (_, flag)| bits | flag),
         )
@@ -36,6 +42,25 @@ impl Description {
     pub fn reference(self) -> Reference {
         Reference { type_id: TypeId((self.0 >> 32) as u32 & TypeId::MAX.0), identity: self.0 as u32 }
     }
+
+    #[inline(always)]
+    pub fn is_copied(self) -> bool {
+        self.0 & COPIED != 0
+    }
+
+    #[inline(always)]
+    pub fn string_length(self) -> Option<usize> {
+        (self.0 & STRING != 0).then_some(self.0 as u32 as usize)
+    }
+
+    /// The whole value, if it is null or an object with nothing to read.
+    #[inline(always)]
+    pub fn opaque(self) -> Option<Scalar> {
+        match self.0 {
+            0 => Some(Scalar::Null),
+            bits => (bits & Self::CONTENTS == 0).then(|| Scalar::Reference(self.reference())),
+        }
+    }
 }
 
 /// A value as the probe passes it: a primitive's bits, or an object with its description.
@@ -43,6 +68,12 @@ impl Description {
 pub struct Operand<'a> {
     bits: i64,
     object: Option<Object<'a>>,
+}
+
+impl From<Operand<'_>> for Description {
+    fn from(value: Operand<'_>) -> Self {
+        value.description()
+    }
 }
 
 pub enum Array<'a> {
@@ -80,23 +111,10 @@ impl<'a> Operand<'a> {
         (self.object.is_some() && self.bits & STRING == 0).then(|| Scalar::Reference(self.description().reference()))
     }
 
-    /// The whole value, if it is null or an object with nothing to read.
-    #[inline(always)]
-    pub fn opaque(self) -> Option<Scalar> {
-        match self.object {
-            None => Some(Scalar::Null),
-            Some(_) => {
-                (self.bits & (STRING | HAS_CONTENTS) == 0).then(|| Scalar::Reference(self.description().reference()))
-            }
-        }
-    }
-
     #[inline(always)]
     pub fn string(self) -> Option<JavaString<'a>> {
         // SAFETY: the description says that it is a string of this length.
-        self.object
-            .filter(|_| self.bits & STRING != 0)
-            .map(|object| unsafe { JavaString::with_length(object, self.bits as u32 as usize) })
+        Some(unsafe { JavaString::with_length(self.object?, self.description().string_length()?) })
     }
 }
 

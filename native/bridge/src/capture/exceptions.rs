@@ -43,7 +43,7 @@ impl<'a> Capture<'a> {
                 None => out.scalar(Scalar::Null),
             }
         }
-        if !plan.has_recorded_fields() || self.write_fields(out, value, plan, level.in_part()).is_none() {
+        if !plan.has_recorded_fields() || self.write_fields(out, value, None, level.in_part()).is_none() {
             out.scalar(Scalar::Null);
         }
         self.write_found(out, Slot::Object, cause(exception), related);

@@ -3,6 +3,9 @@
 use calltape_format::value::MAX_NESTING;
 use calltape_options::Options;
 
+use super::Slot;
+use crate::jvm::Primitive;
+
 /// For exception messages and SQL.
 const LONG_TEXT: usize = 8192;
 const LEAST_STEPS: usize = 2000;
@@ -38,6 +41,16 @@ impl Limits {
             steps: (LEAST_STEPS * options.field_depth).max(items * STEPS_PER_ITEM) as u32,
         }
     }
+
+    /// How many characters of a string are kept.
+    pub fn text_in(&self, slot: Slot) -> usize {
+        if slot == Slot::LongText { self.long_text } else { self.text }
+    }
+
+    /// How many items of an array are kept.
+    pub fn most_of(&self, element: Primitive) -> usize {
+        if matches!(element, Primitive::Byte | Primitive::Char) { self.array_text } else { self.array_items }
+    }
 }
 
 /// Where a value lies inside the argument or result that holds it.
@@ -54,8 +67,6 @@ pub struct Level {
 
 impl Level {
     pub const TOP: Level = Level { nesting: 0, field_depth: 0, containers: 0, causes: 0 };
-    /// A field of the argument or result itself.
-    pub const FIELD: Level = Level { nesting: 1, field_depth: 1, containers: 0, causes: 0 };
 
     /// Whether an object here may have parts at all. The margin is for the parts of parts that are not counted.
     pub fn may_open(self) -> bool {

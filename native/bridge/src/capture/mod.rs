@@ -4,6 +4,7 @@
 mod arrays;
 mod call_plan;
 mod collections;
+mod copies;
 mod coroutines;
 #[allow(unsafe_code)]
 mod description;
@@ -13,8 +14,8 @@ mod limits;
 mod literals;
 mod objects;
 mod origins;
+mod plain_plan;
 mod slot;
-mod staged;
 mod times;
 mod types;
 
@@ -22,13 +23,15 @@ pub use call_plan::{CallPlan, POSITIONS};
 use calltape_format::MethodId;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
+pub use copies::{CopyWriter, Loaded, Slate};
 pub use coroutines::CoroutineRole;
 pub use description::{Description, Operand};
 use limits::Level;
 pub use limits::Limits;
 pub use origins::Origins;
+pub use plain_plan::PlainPlans;
 pub use slot::Slot;
-pub use staged::StagedFields;
+use types::Reader;
 pub use types::Types;
 
 use crate::jvm::{Env, FieldValue};
@@ -69,50 +72,47 @@ impl<'a> Capture<'a> {
             || session.options.tests && is_proxy_of_machinery(&site.class.name, name, types);
         site.call_plan.get_or_init(|| {
             session.recorder.define(site.method_definition(method));
-            CallPlan::new(&session.options, site.facts, is_excluded, session.options.tests && asserts(&site.class.name))
+            let asserts = session.options.tests && asserts(&site.class.name);
+            let plan = CallPlan::new(&session.options, site.facts, is_excluded, asserts);
+            session.plain_plans.add(method, &plan);
+            plan
         })
     }
 
-    /// Drafts one value. `staged` has its fields if the probe, on the Java thread named there, has loaded them.
-    #[inline(always)]
-    pub fn record(&mut self, draft: &mut Draft, slot: Slot, value: Operand<'a>, staged: (&mut StagedFields, i64)) {
-        match slot.scalar(value) {
-            Some(scalar) => draft.scalar(scalar),
-            None if slot == Slot::Void => {}
-            None => self.record_contents(draft, slot, value, Some(staged)),
+    /// Drafts the event's value at `position`, as far as possible from the probe's copy.
+    pub fn record_at(
+        &mut self,
+        draft: &mut Draft,
+        slot: Slot,
+        value: Operand<'a>,
+        slate: Option<&Slate>,
+        position: usize,
+    ) {
+        let loaded = Loaded::on(slate, position, slot, value.bits());
+        if CopyWriter(self.session).record(draft, slot, loaded).is_some() {
+            return;
+        }
+        let has_fields =
+            slot != Slot::SecretObject && self.plan_of(value).is_some_and(|plan| matches!(plan.reader, Reader::Fields));
+        self.start_value();
+        if !has_fields || draft.try_value(|out| self.write_fields(out, value, loaded.copy(), Level::TOP)).is_none() {
+            self.record(draft, slot, value);
         }
     }
 
-    pub fn record_unstaged(&mut self, draft: &mut Draft, slot: Slot, value: Operand<'a>) {
-        match slot.scalar(value) {
-            Some(scalar) => draft.scalar(scalar),
-            None => self.record_contents(draft, slot, value, None),
+    /// Drafts a value of which there is no copy.
+    pub fn record(&mut self, draft: &mut Draft, slot: Slot, value: Operand<'a>) {
+        if slot != Slot::Void {
+            self.start_value();
+            draft.value(|out| self.write(out, slot, value, Level::TOP));
         }
     }
 
     pub fn record_field(&mut self, draft: &mut Draft, slot: Slot, value: FieldValue<'a>) {
         match self.operand_of(value) {
-            Some(operand) => self.record_unstaged(draft, slot, operand),
+            Some(operand) => self.record(draft, slot, operand),
             None => draft.scalar(Scalar::Missing),
         }
-    }
-
-    #[inline(never)]
-    fn record_contents(
-        &mut self,
-        draft: &mut Draft,
-        slot: Slot,
-        value: Operand<'a>,
-        staged: Option<(&mut StagedFields, i64)>,
-    ) {
-        self.start_value();
-        draft.value(|out| {
-            let is_staged = slot == Slot::Object
-                && staged.is_some_and(|(fields, owner)| fields.write(out, (owner, value.description())));
-            if !is_staged {
-                self.write(out, slot, value, Level::TOP);
-            }
-        });
     }
 
     #[inline(always)]

@@ -6,26 +6,26 @@ use std::sync::OnceLock;
 
 use calltape_format::value::{Scalar, Shape, Size, ValueWriter};
 
+use super::copies::{Contents, CopyWriter};
 use super::limits::{EVENT_BYTES, Level};
 use super::types::{Plan, Reader};
-use super::{Capture, Operand, Slot};
+use super::{Capture, Description, Operand, Slot};
 use crate::jvm::{FieldValue, Instance, JavaString, Object};
 
-const MAX_NAME: usize = 1000;
+pub(super) const MAX_NAME: usize = 1000;
 /// A longer string is data, not the name of a secret.
-const MAX_KEY: usize = 100;
+pub(super) const MAX_KEY: usize = 100;
 
 impl<'a> Capture<'a> {
     /// Writes exactly one value.
     #[inline]
     pub(super) fn write(&mut self, out: &mut ValueWriter<'_>, slot: Slot, value: Operand<'a>, level: Level) {
-        if let Some(scalar) = slot.scalar(value) {
+        if let Some(scalar) = slot.plain(value.bits()) {
             out.scalar(scalar);
-        } else if slot == Slot::SecretObject && self.may_hold_secret(value) {
+        } else if slot == Slot::SecretObject && self.plan_of(value).is_none_or(Plan::may_hold_secret) {
             out.scalar(Scalar::Redacted);
         } else if let Some(string) = value.string() {
-            let limits = &self.session.limits;
-            self.write_string(out, string, if slot == Slot::LongText { limits.long_text } else { limits.text });
+            self.write_string(out, string, self.session.limits.text_in(slot));
         } else if self.write_object(out, value, level).is_none() {
             out.scalar(Scalar::Reference(value.description().reference()));
         }
@@ -58,12 +58,8 @@ impl<'a> Capture<'a> {
     pub fn is_secret_key(&self, key: Operand<'_>) -> bool {
         let key = key.string().filter(|key| key.len() <= MAX_KEY);
         key.is_some_and(|key| {
-            key.with_units(self.env, MAX_KEY, |units| self.session.options.secrets.matches_utf16(units))
+            key.with_units(self.env, MAX_KEY, |units| self.session.options.secrets.matches_key(units))
         })
-    }
-
-    fn may_hold_secret(&self, value: Operand<'a>) -> bool {
-        !self.plan_of(value).is_some_and(|plan| matches!(plan.reader, Reader::Enum(_) | Reader::Class))
     }
 
     #[inline(never)]
@@ -73,7 +69,7 @@ impl<'a> Capture<'a> {
         let limits = &self.session.limits;
         match &plan.reader {
             Reader::Opaque => None,
-            Reader::Boxed => with_parts(out, value, Shape::BOXED, |out| {
+            Reader::Boxed(_) => with_parts(out, value, Shape::BOXED, |out| {
                 let FieldValue::Primitive(primitive, bits) = object.field("value")?.1 else { return None };
                 out.scalar(primitive.scalar(bits));
                 Some(Size::NONE)
@@ -98,7 +94,7 @@ impl<'a> Capture<'a> {
             Reader::Exception { .. } => {
                 with_parts(out, value, Shape::EXCEPTION, |out| self.write_exception(out, value, level))
             }
-            Reader::Fields => self.write_fields(out, value, plan, level),
+            Reader::Fields => self.write_fields(out, value, None, level),
             Reader::Printed => with_parts(out, value, Shape::PRINTED, |out| {
                 self.expect_locals();
                 self.write_string(out, self.session.known.to_string.string(self.env, object.object)?, limits.text);
@@ -107,20 +103,25 @@ impl<'a> Capture<'a> {
         }
     }
 
-    /// Returns nothing beyond `record-fields.depth`.
+    /// Returns nothing beyond `record-fields.depth`. It reads only those fields that `copy` lacks.
     pub(super) fn write_fields(
         &mut self,
         out: &mut ValueWriter<'_>,
         value: Operand<'a>,
-        plan: &Plan,
+        mut copy: Option<Contents<'_>>,
         level: Level,
     ) -> Option<()> {
+        let (plan, copies) = (self.plan_of(value)?, CopyWriter(self.session));
         let (object, level) = (self.instance_of(value)?, level.in_field(&self.session.limits)?);
         self.expect_locals();
         with_parts(out, value, Shape::FIELDS, |out| {
             for field in plan.shown_fields() {
                 if self.make_room(out).is_none() {
                     break;
+                }
+                let copied = copy.as_mut().and_then(|copy| copy.next_value(field.slot));
+                if copied.and_then(|copied| copies.write(out, field.slot, copied, level)).is_some() {
+                    continue;
                 }
                 match self.operand_of(object.read(field.index)) {
                     Some(value) => self.write(out, field.slot, value, level),
@@ -133,14 +134,14 @@ impl<'a> Capture<'a> {
 }
 
 /// Writes an object whose parts `parts` writes, or nothing at all if that returns nothing.
-#[inline]
+#[inline(always)]
 pub(super) fn with_parts(
     out: &mut ValueWriter<'_>,
-    value: Operand<'_>,
+    object: impl Into<Description>,
     shape: Shape,
     parts: impl FnOnce(&mut ValueWriter<'_>) -> Option<Size>,
 ) -> Option<()> {
-    let open = out.open(value.description().reference(), shape);
+    let open = out.open(object.into().reference(), shape);
     let Some(size) = parts(out) else {
         out.abandon(open);
         return None;
@@ -155,12 +156,14 @@ pub(super) fn text_room(out: &ValueWriter<'_>, limit: usize) -> usize {
     limit.min(EVENT_BYTES.saturating_sub(out.0.len()) / 3)
 }
 
-fn write_constant(out: &mut ValueWriter<'_>, constant: Instance<'_>, names: &[OnceLock<Vec<u16>>]) -> Option<Size> {
-    let read = || Some(constant.string("name")?.with_units(constant.env, MAX_NAME, <[u16]>::to_vec));
-    let mut write = |name: &[u16]| out.text(name, name.len() as u64);
-    match names.get(constant.count("ordinal")?) {
-        Some(cached) => write(cached.get().or_else(|| read().map(|name| cached.get_or_init(|| name)))?),
-        None => write(&read()?),
+fn write_constant(out: &mut ValueWriter<'_>, constant: Instance<'_>, names: &[OnceLock<Vec<u8>>]) -> Option<Size> {
+    let cached = names.get(constant.count("ordinal")?);
+    if let Some(name) = cached.and_then(OnceLock::get) {
+        out.0.extend_from_slice(name);
+    } else {
+        let start = out.0.len();
+        constant.string("name")?.with_units(constant.env, MAX_NAME, |name| out.text(name, name.len() as u64));
+        cached.map(|cached| cached.set(out.0[start..].to_vec()));
     }
     Some(Size::NONE)
 }

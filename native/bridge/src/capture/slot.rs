@@ -1,9 +1,10 @@
 //! How a parameter, result or field is recorded, decided once from its declaration.
 
+use calltape_format::ring::Recipe;
 use calltape_format::value::Scalar;
 use calltape_options::Options;
 
-use super::{Description, Operand};
+use super::Description;
 use crate::jvm::Primitive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,25 +77,65 @@ impl Slot {
         }
     }
 
-    /// For a primitive's bits, zero for null, or the description of an object that has nothing to read.
     #[inline(always)]
-    pub fn plain(self, bits: i64) -> Scalar {
+    pub fn is_object(self) -> bool {
+        matches!(self, Slot::Object | Slot::LongText | Slot::SecretObject)
+    }
+
+    /// The whole value, if recording it takes no look inside an object. An object's bits are its description.
+    #[inline(always)]
+    pub fn plain(self, bits: i64) -> Option<Scalar> {
         match self {
-            Slot::Object | Slot::LongText | Slot::SecretObject if bits == 0 => Scalar::Null,
-            Slot::Object | Slot::LongText | Slot::SecretObject => Scalar::Reference(Description(bits).reference()),
-            Slot::SecretPrimitive => Scalar::Redacted,
-            Slot::Withheld | Slot::Void => Scalar::Missing,
-            primitive => Primitive::ALL[primitive as usize % 8].scalar(bits),
+            Slot::Object | Slot::LongText | Slot::SecretObject => Description(bits).opaque(),
+            Slot::SecretPrimitive => Some(Scalar::Redacted),
+            Slot::Withheld | Slot::Void => Some(Scalar::Missing),
+            primitive => Some(Primitive::ALL[primitive as usize % 8].scalar(bits)),
         }
     }
 
-    /// The whole value, if recording it takes no look inside an object.
+    /// What [`Self::plain`] does, without a branch, for the slot whose number is in the low four bits.
     #[inline(always)]
-    pub fn scalar(self, value: Operand<'_>) -> Option<Scalar> {
-        match self {
-            Slot::Object | Slot::LongText | Slot::SecretObject => value.opaque(),
-            Slot::Void => None,
-            slot => Some(slot.plain(value.bits())),
+    pub fn recipe(number: u32) -> &'static Recipe {
+        const OBJECT: Recipe = Recipe::reference(Description::CONTENTS as u64);
+        const BY_NUMBER: [Recipe; 16] = {
+            let mut recipes = [Recipe::MISSING; 16];
+            recipes[Slot::Boolean as usize] = Recipe::BOOLEAN;
+            recipes[Slot::Byte as usize] = Recipe::BYTE;
+            recipes[Slot::Short as usize] = Recipe::SHORT;
+            recipes[Slot::Char as usize] = Recipe::CHAR;
+            recipes[Slot::Int as usize] = Recipe::INT;
+            recipes[Slot::Long as usize] = Recipe::LONG;
+            recipes[Slot::Float as usize] = Recipe::FLOAT;
+            recipes[Slot::Double as usize] = Recipe::DOUBLE;
+            recipes[Slot::Object as usize] = OBJECT;
+            recipes[Slot::LongText as usize] = OBJECT;
+            recipes[Slot::SecretObject as usize] = OBJECT;
+            recipes[Slot::SecretPrimitive as usize] = Recipe::REDACTED;
+            recipes
+        };
+        &BY_NUMBER[number as usize % 16]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_recipe_gives_the_slots_scalar_or_asks_for_a_draft() {
+        let mut random = fastrand::Rng::with_seed(6);
+        let edges = (0..64).flat_map(|shift| [-1, 0, 1].map(|off| (1_i64 << shift).wrapping_add(off)));
+        let mut numbers: Vec<i64> = edges.flat_map(|edge| [edge, edge.wrapping_neg()]).collect();
+        numbers.extend((0..2000).map(|_| random.i64(..) >> random.u32(..64)));
+        for slot in Slot::ALL {
+            let recipe = Slot::recipe(slot as u32);
+            for &bits in &numbers {
+                // No scalar agrees with an object that has contents, so that must ask for a draft.
+                let scalar = slot.plain(bits).unwrap_or(Scalar::Redacted);
+                assert_ne!(recipe.agrees_with(bits, scalar), Some(false), "{slot:?} {bits:#x}");
+            }
+            let usual = i64::from(!matches!(slot, Slot::Float | Slot::Double));
+            assert_eq!(recipe.agrees_with(usual, slot.plain(usual).unwrap()), Some(true), "{slot:?}");
         }
     }
 }

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::collections::{self, Walk};
 use super::holders::{self, Holder};
 use super::literals::{self, Literal};
-use super::{CoroutineRole, Description, Slot};
+use super::{CoroutineRole, Description, Slot, copies};
 use crate::jvm::{Class, Env, Field, Layout, Primitive, source_name};
 use crate::session::Session;
 
@@ -21,9 +21,9 @@ const CACHED_CONSTANTS: usize = 256;
 pub enum Reader {
     /// Type and identity alone.
     Opaque,
-    Boxed,
-    /// Holds the constants' names by ordinal, which is quicker to read.
-    Enum(Box<[OnceLock<Vec<u16>>]>),
+    Boxed(Primitive),
+    /// Holds the constants' encoded names by ordinal, which is quicker to read.
+    Enum(Box<[OnceLock<Vec<u8>>]>),
     Class,
     /// Of this primitive, or else of references.
     Array(Option<Primitive>),
@@ -56,6 +56,10 @@ pub struct Plan {
 }
 
 impl Plan {
+    pub fn may_hold_secret(&self) -> bool {
+        !matches!(self.reader, Reader::Enum(_) | Reader::Class)
+    }
+
     pub fn has_recorded_fields(&self) -> bool {
         !self.recorded.is_empty()
     }
@@ -97,17 +101,23 @@ impl Types {
         &PLANS[id.0 as usize]
     }
 
-    /// The class's description, followed by the loads that the probe is to perform for its fields.
+    /// The class's description, followed by the loads that the probe is to perform for its objects.
     pub fn plan_for_probe<'a>(&self, env: Env<'a>, session: &Session, class: Class<'a>) -> Vec<i64> {
         let descriptor = session.inspector.descriptor(env, class).unwrap_or_default();
+        let with_loads = |description: Description, loads: Option<Vec<i64>>| {
+            [description.0].into_iter().chain(loads.into_iter().flatten()).collect()
+        };
+        if descriptor == "Ljava/lang/String;" {
+            return with_loads(Description::OF_STRINGS, copies::loads_of_strings(env, session, class));
+        }
         let types = session.inspector.supertypes(env, class);
         let names: Vec<&str> = types.iter().map(|(name, _)| name.as_str()).collect();
         let plan = make_plan(env, session, class, &descriptor, &names);
-        let loads = if matches!(plan.reader, Reader::Fields) { loads(env, session, &plan, &types) } else { None };
+        let loads = copies::loads_of(env, session, &plan, &types);
 
         // Values that are equal by content show no identity, and taking it would be the larger part of their cost.
         let is_value = match &plan.reader {
-            Reader::Boxed | Reader::Enum(_) | Reader::Class => true,
+            Reader::Boxed(_) | Reader::Enum(_) | Reader::Class => true,
             Reader::Literal(literal) => !literal.has_identity,
             Reader::Holder(holder) => !holder.has_identity,
             _ => false,
@@ -121,10 +131,7 @@ impl Types {
                 _ => source_name(&descriptor),
             };
         let Some(id) = self.register(session, name, &descriptor, plan) else { return vec![Description::UNKNOWN.0] };
-        [Description::of_class(id, takes_identity, has_contents, loads.is_some()).0]
-            .into_iter()
-            .chain(loads.into_iter().flatten())
-            .collect()
+        with_loads(Description::of_class(id, takes_identity, has_contents), loads)
     }
 
     /// Classes share a plan only if their fields have the same ids. On HotSpot those are offsets, so they outlive a class.
@@ -188,13 +195,14 @@ fn make_plan<'a>(env: Env<'a>, session: &Session, class: Class<'a>, descriptor: 
 }
 
 fn choose_reader(session: &Session, descriptor: &str, names: &[&str]) -> Reader {
+    /// In the order of [`Primitive::ALL`].
     const BOXES: [&str; 8] = ["Boolean", "Byte", "Short", "Character", "Integer", "Long", "Float", "Double"];
     let (options, name) = (&session.options, names.first().copied().unwrap_or_default());
     let is_a = |supertype| names.contains(&supertype);
     if let Some(element) = descriptor.strip_prefix('[') {
         if options.arrays { Reader::Array(Primitive::of_descriptor(element)) } else { Reader::Opaque }
-    } else if name.strip_prefix("java.lang.").is_some_and(|simple| BOXES.contains(&simple)) {
-        Reader::Boxed
+    } else if let Some(index) = BOXES.iter().position(|simple| name.strip_prefix("java.lang.") == Some(simple)) {
+        Reader::Boxed(Primitive::ALL[index])
     } else if options.print_types.matches_any_of(names) {
         Reader::Printed
     } else if name == "java.lang.Class" {
@@ -216,16 +224,4 @@ fn choose_reader(session: &Session, descriptor: &str, names: &[&str]) -> Reader 
     } else {
         Reader::Opaque
     }
-}
-
-/// Returns nothing if the probe cannot load the fields, which are then read through JNI.
-fn loads(env: Env<'_>, session: &Session, plan: &Plan, types: &[(String, Class<'_>)]) -> Option<Vec<i64>> {
-    env.expect_locals(MAX_SHOWN_FIELDS);
-    let load = |recorded: &RecordedField| {
-        let field = &plan.layout.fields[recorded.index];
-        let (_, declaring) = types.iter().find(|(name, _)| *name == field.class).filter(|_| !field.has_namesake)?;
-        let offset = session.known.field_offset(env, *declaring, &field.name)?;
-        Some(offset << 4 | i64::from(field.primitive.map_or(0, Primitive::size)))
-    };
-    plan.shown_fields().iter().map(load).collect()
 }

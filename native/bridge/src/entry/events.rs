@@ -23,12 +23,13 @@ pub fn natives() -> [JNINativeMethod; 11] {
     super::natives! {
         c"open" c"(ILjava/lang/Object;Ljava/lang/Thread;Ljava/lang/String;)J" => open,
         c"outerOf" c"(J)J" => outer_of,
+        c"hasStopped" c"(J)Z" => has_stopped,
         c"release" c"(J)V" => release,
         c"plan" c"(Ljava/lang/Class;)[J" => plan,
         c"heapWasFull" c"()V" => heap_was_full,
         c"enter" c"(JIJLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;)I" => enter,
         c"stageArgument" c"(JIIJLjava/lang/Object;)V" => stage_argument,
-        c"stageFields" c"(JIJIJLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;)V" => stage_fields,
+
         c"exit" c"(JIZJLjava/lang/Object;)I" => exit,
         c"caught" c"(JIIJLjava/lang/Object;)I" => caught,
         c"wrote" c"(JIJLjava/lang/Object;JLjava/lang/Object;)V" => wrote,
@@ -77,13 +78,17 @@ extern "system" fn outer_of(_: Env<'_>, _: Class<'_>, handle: i64) -> i64 {
     with_handle(handle, |handle| handle.outer).unwrap_or(0)
 }
 
+extern "system" fn has_stopped(_: Env<'_>, _: Class<'_>, handle: i64) -> bool {
+    with_handle(handle, |handle| !handle.may_record()).unwrap_or(false)
+}
+
 extern "system" fn release(env: Env<'_>, _: Class<'_>, handle: i64) {
     if handle != 0 {
         contained((), || handles::free(env, handle));
     }
 }
 
-/// Returns the class's description and its field loads. It works even when recording has stopped.
+/// Returns the class's description and its loads. It works even when recording has stopped.
 extern "system" fn plan<'a>(env: Env<'a>, _: Class<'a>, class: Class<'a>) -> Ref<'a> {
     let session = session();
     let plan = contained(None, || session.map(|session| session.types.plan_for_probe(env, session, class)));
@@ -130,29 +135,6 @@ extern "system" fn stage_argument<'a>(
 ) {
     event(env, handle, |thread| {
         thread.stage_argument(method_id(method), index as usize, operand(bits, object));
-    });
-}
-
-/// Takes four fields of the object that the next event will pass at `position`.
-extern "system" fn stage_fields<'a>(
-    env: Env<'a>,
-    _: Class<'a>,
-    handle: i64,
-    position: i32,
-    description: i64,
-    first_field: i32,
-    b0: i64,
-    r0: Ref<'a>,
-    b1: i64,
-    r1: Ref<'a>,
-    b2: i64,
-    r2: Ref<'a>,
-    b3: i64,
-    r3: Ref<'a>,
-) {
-    let fields = [operand(b0, r0), operand(b1, r1), operand(b2, r2), operand(b3, r3)];
-    event(env, handle, |thread| {
-        thread.stage_fields(position as usize, Description(description), first_field as usize, &fields);
     });
 }
 

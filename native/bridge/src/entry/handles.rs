@@ -1,40 +1,66 @@
 //! Handles as the probe has them: numbers. Each belongs to one Java thread from [`publish`] until it is freed.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
-use calltape_recorder::Pen;
+use calltape_recorder::{Lane, Pen};
 use parking_lot::MappedMutexGuard;
 
 use super::contained;
-use crate::capture::Capture;
+use crate::capture::{Capture, Slate};
 use crate::handle::{Handle, Strand};
 use crate::jvm::Env;
-use crate::thread::{Carrier, Thread};
+use crate::thread::Thread;
 
 /// The recording is over, and the probe must release the handle.
 pub const ENDED: i32 = -1;
 
 thread_local! {
-    pub static CARRIER: RefCell<Carrier> = const { RefCell::new(Carrier::new()) };
+    /// It belongs to the OS thread, whichever virtual thread that carries.
+    pub static LANE: RefCell<Lane> = const { RefCell::new(Lane::new()) };
+}
+
+/// What a handle's number points to.
+#[repr(C)]
+struct Published {
+    /// The probe reads this word, and copies values to that address unless it is zero.
+    slate: Cell<Option<Slate>>,
+    handle: RefCell<Handle>,
 }
 
 pub fn publish(handle: Handle) -> i64 {
-    Box::into_raw(Box::new(RefCell::new(handle))) as i64
+    Box::into_raw(Box::new(Published { slate: Cell::new(None), handle: RefCell::new(handle) })) as i64
 }
 
 pub fn free(env: Env<'_>, handle: i64) {
     // SAFETY: the handle is forgotten. That follows only on what an event returns that has not interrupted another, so
     // no borrow is left.
-    let handle = unsafe { Box::from_raw(handle as *mut RefCell<Handle>) };
+    let Published { slate, handle } = *unsafe { Box::from_raw(handle as *mut Published) };
+    slate.into_inner().into_iter().for_each(Slate::give_back);
     handle.into_inner().scope.into_iter().for_each(|scope| scope.delete(env));
 }
 
 /// Does nothing for zero, and during an event: woven code that a value recorder runs is not recorded.
 #[inline(always)]
-pub fn with_handle<T>(handle: i64, work: impl FnOnce(&mut Handle) -> T) -> Option<T> {
+fn with_published<T>(handle: i64, work: impl FnOnce(&mut Handle, &Cell<Option<Slate>>) -> T) -> Option<T> {
     // SAFETY: the probe passes zero, or a handle that this Java thread was given and has not released.
-    let mut handle = unsafe { (handle as *const RefCell<Handle>).as_ref() }?.try_borrow_mut().ok()?;
-    Some(work(&mut handle))
+    let published = unsafe { (handle as *const Published).as_ref() }?;
+    Some(work(&mut *published.handle.try_borrow_mut().ok()?, &published.slate))
+}
+
+#[inline(always)]
+pub fn with_handle<T>(handle: i64, work: impl FnOnce(&mut Handle) -> T) -> Option<T> {
+    with_published(handle, |handle, _| work(handle))
+}
+
+/// Hides the slate meanwhile, so that woven code that a value recorder runs copies nothing to it.
+#[inline(always)]
+pub fn with_slate<T>(handle: i64, work: impl FnOnce(&mut Handle, &mut Option<Slate>) -> T) -> Option<T> {
+    with_published(handle, |handle, published| {
+        let mut slate = published.take();
+        let result = work(handle, &mut slate);
+        published.set(slate);
+        result
+    })
 }
 
 /// Runs one event of a recording, and gives [`ENDED`] if that was the last, or else zero.
@@ -47,8 +73,8 @@ pub fn event<'a>(env: Env<'a>, handle: i64, work: impl FnOnce(&mut Thread<'a, '_
 }
 
 #[inline(always)]
-pub fn event_giving<'a>(env: Env<'a>, owner: i64, work: impl FnOnce(&mut Thread<'a, '_>) -> i32) -> i32 {
-    let run = |handle: &mut Handle| {
+pub fn event_giving<'a>(env: Env<'a>, handle: i64, work: impl FnOnce(&mut Thread<'a, '_>) -> i32) -> i32 {
+    let run = |handle: &mut Handle, slate: &mut Option<Slate>| {
         if !handle.may_record() {
             return ENDED;
         }
@@ -59,15 +85,18 @@ pub fn event_giving<'a>(env: Env<'a>, owner: i64, work: impl FnOnce(&mut Thread<
             Some(Some(guard)) => shared.insert(guard),
             Some(None) => return 0,
         };
-        let on_carrier = |carrier: &RefCell<Carrier>| {
-            let Ok(mut carrier) = carrier.try_borrow_mut() else { return 0 };
-            let (Carrier { lane, staged }, Strand { recording, state }) = (&mut *carrier, &mut *strand);
-            let pen = Pen { recorder: session.recorder, lane, recording };
-            let result = work(&mut Thread { pen, state, staged, capture: Capture::new(env, session), owner });
+        let in_lane = |lane: &RefCell<Lane>| {
+            let Ok(mut lane) = lane.try_borrow_mut() else { return 0 };
+            let Strand { recording, state } = &mut *strand;
+            let pen = Pen { recorder: session.recorder, lane: &mut lane, recording };
+            let result = work(&mut Thread { pen, state, slate: slate.as_ref(), capture: Capture::new(env, session) });
             env.resume_stop();
+            if slate.is_none() && strand.recording.depth() > 0 {
+                *slate = Slate::borrow();
+            }
             if strand.is_over() { ENDED } else { result }
         };
-        CARRIER.try_with(on_carrier).unwrap_or(0)
+        LANE.try_with(in_lane).unwrap_or(0)
     };
-    contained(ENDED, || with_handle(owner, run).unwrap_or(0))
+    contained(ENDED, || with_slate(handle, run).unwrap_or(0))
 }

@@ -10,6 +10,7 @@ pub struct Known {
     describe: StaticMethod,
     thread_begins: StaticMethod,
     starts_have_changed: StaticMethod,
+    all_have_stopped: StaticMethod,
     heap: [StaticMethod; 2],
     /// Nothing on a JDK where the probe cannot load fields.
     field_offset: Option<StaticMethod>,
@@ -42,7 +43,7 @@ impl Known {
         let method = |class, name, descriptor| Method::find(env, class, name, descriptor);
         let function = |class, name, descriptor| StaticMethod::find(env, env.jdk_class(class)?, name, descriptor);
         let probe = |class, name, descriptor| StaticMethod::find(env, env.probe_class(class)?, name, descriptor);
-        let loads = |name, descriptor| (!env.is_ahead_of_time()).then(|| probe("FieldLoads", name, descriptor))?;
+        let loads = |name, descriptor| (!env.is_ahead_of_time()).then(|| probe("Copies", name, descriptor))?;
         let frames = |descriptor| function(c"java/lang/StackTraceElement", c"of", descriptor);
         // SAFETY: the method takes no arguments.
         let can_load_fields = loads(c"check", c"()V").and_then(|check| unsafe { check.void(env, &[]) });
@@ -50,6 +51,7 @@ impl Known {
             describe: probe("Values", c"describe", c"(Ljava/lang/Object;)J")?,
             thread_begins: probe("Tasks", c"threadBegins", c"()V")?,
             starts_have_changed: probe("Recordings", c"startsHaveChanged", c"()V")?,
+            all_have_stopped: probe("Recordings", c"allHaveStopped", c"()V")?,
             heap: [probe("Control", c"heapUsed", c"()J")?, probe("Control", c"heapLimit", c"()J")?],
             field_offset: can_load_fields.and_then(|()| loads(c"offset", c"(Ljava/lang/Class;Ljava/lang/String;)J")),
             class: env.jdk_class(c"java/lang/Class")?,
@@ -91,11 +93,21 @@ impl Known {
         unsafe { self.starts_have_changed.void(env, &[]) };
     }
 
+    /// The probes rest until the next recording.
+    pub fn tell_probe_of_stop(&self, env: Env<'_>) {
+        // SAFETY: the method takes no arguments.
+        unsafe { self.all_have_stopped.void(env, &[]) };
+    }
+
     /// The bytes in use, and the most that there may be.
     pub fn heap(&self, env: Env<'_>) -> Option<(u64, u64)> {
         // SAFETY: the methods take no arguments.
         let [used, most] = self.heap.map(|method| unsafe { method.long(env, &[]) });
         Some((used? as u64, most? as u64))
+    }
+
+    pub fn can_copy(&self) -> bool {
+        self.field_offset.is_some()
     }
 
     pub fn field_offset(&self, env: Env<'_>, declaring: Class<'_>, name: &str) -> Option<i64> {

@@ -30,7 +30,11 @@ impl Primitive {
         [Self::Boolean, Self::Byte, Self::Short, Self::Char, Self::Int, Self::Long, Self::Float, Self::Double];
 
     pub fn of_descriptor(descriptor: &str) -> Option<Self> {
-        ["Z", "B", "S", "C", "I", "J", "F", "D"].iter().position(|code| *code == descriptor).map(|at| Self::ALL[at])
+        Self::ALL.into_iter().find(|primitive| primitive.descriptor() == descriptor)
+    }
+
+    pub fn descriptor(self) -> &'static str {
+        ["Z", "B", "S", "C", "I", "J", "F", "D"][self as usize]
     }
 
     pub fn size(self) -> u8 {

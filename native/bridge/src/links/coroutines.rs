@@ -183,9 +183,9 @@ impl<'a> Thread<'a, '_> {
         let Thread { pen, capture, .. } = self;
         let slot = Slot::of(&capture.session.options, "Ljava/lang/Object;");
         match (capture.coroutine_role(result), capture.failure_in(result)) {
-            (_, Some(thrown)) => pen.exit(Code::THROW, |draft| capture.record_unstaged(draft, Slot::Object, thrown)),
+            (_, Some(thrown)) => pen.exit(Code::THROW, |draft| capture.record(draft, Slot::Object, thrown)),
             (Some(CoroutineRole::Unit), _) => pen.exit(Code::RETURN, |_| {}),
-            _ => pen.exit(Code::RETURN, |draft| capture.record_unstaged(draft, slot, result)),
+            _ => pen.exit(Code::RETURN, |draft| capture.record(draft, slot, result)),
         }
     }
 

@@ -1,5 +1,7 @@
 //! A column of a chunk that is being encoded.
 
+use crate::wire::short_varint;
+
 /// Its buffer is as long as it can ever get, so a byte costs one check, and the length can stay in a register.
 #[derive(Default)]
 pub(super) struct Column {
@@ -36,17 +38,14 @@ impl Column {
         self.length += N;
     }
 
-    /// Whether a number takes one byte or two cannot be predicted, so that takes no branch.
     #[inline(always)]
     pub fn varint(&mut self, mut number: u64) {
         while number >= 1 << 14 {
             self.byte(number as u8 | 0x80);
             number >>= 7;
         }
-        let is_long = number >= 0x80;
-        // Adding the high bits to themselves moves them into the second byte.
-        let spread = number + (number & !0x7f) + (u64::from(is_long) << 7);
-        self.array((spread as u16).to_le_bytes());
-        self.length -= usize::from(!is_long);
+        let (bytes, count) = short_varint(number);
+        self.array(bytes.to_le_bytes());
+        self.length -= 2 - count;
     }
 }

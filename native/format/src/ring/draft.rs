@@ -19,33 +19,6 @@ pub struct Draft {
     values: u8,
 }
 
-/// The most words that [`plain_event`] puts, for a receiver and four arguments.
-pub const PLAIN_EVENT_WORDS: usize = 2 + 2 * 5;
-
-/// Assembles an event of at most five scalars in place, without a draft. `put` takes a word and its place in the record.
-/// It returns the record's length.
-#[inline(always)]
-pub fn plain_event(
-    code: Code,
-    subject: u32,
-    ticks: u64,
-    values: impl Iterator<Item = Scalar>,
-    put: impl Fn(usize, u64),
-) -> usize {
-    let (mut words, mut count) = (2, 0);
-    for value in values {
-        let (tag, number) = value.to_tagged();
-        value_words(tag, number, |word| {
-            put(words, word);
-            words += 1;
-        });
-        count += 1;
-    }
-    put(0, Head::new(code, count, words, subject).0);
-    put(1, ticks);
-    words
-}
-
 /// Appends the record of an event with one scalar.
 pub fn push_event(records: &mut Vec<u64>, code: Code, subject: u32, ticks: u64, value: Scalar) {
     let (start, (tag, number)) = (records.len(), value.to_tagged());
@@ -90,17 +63,32 @@ impl Draft {
     /// Adds the one value that `write` writes.
     #[inline]
     pub fn value(&mut self, write: impl FnOnce(&mut ValueWriter<'_>)) {
+        self.try_value(|out| {
+            write(out);
+            Some(())
+        });
+    }
+
+    /// The same, unless `write` writes and returns nothing.
+    #[inline(always)]
+    pub fn try_value(&mut self, write: impl FnOnce(&mut ValueWriter<'_>) -> Option<()>) -> Option<()> {
         let start = self.bytes.len();
-        write(&mut ValueWriter(&mut self.bytes));
+        write(&mut ValueWriter(&mut self.bytes))?;
         let tag = self.bytes[start];
         if tag & tag::FOLLOWS == tag::BODY {
             self.pad();
             self.values += 1;
         } else {
-            let number = Cursor(&self.bytes[start + 1..]).varint().unwrap_or(0);
-            self.bytes.truncate(start);
-            self.tagged(tag, number);
+            self.redo_scalar(start);
         }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn redo_scalar(&mut self, start: usize) {
+        let (tag, number) = (self.bytes[start], Cursor(&self.bytes[start + 1..]).varint().unwrap_or(0));
+        self.bytes.truncate(start);
+        self.tagged(tag, number);
     }
 
     /// Adds all the values of another draft.
@@ -122,7 +110,13 @@ impl Draft {
     /// The record, as [`Self::words`] words.
     #[inline(always)]
     pub fn event(&self, code: Code, subject: u32, ticks: u64) -> impl Iterator<Item = u64> {
-        [Head::new(code, self.values, self.words(), subject).0, ticks].into_iter().chain(self.body())
+        self.event_parts(code, subject, ticks).0.into_iter().chain(self.body())
+    }
+
+    /// The same as its first two words, and the others in little-endian order.
+    #[inline(always)]
+    pub fn event_parts(&self, code: Code, subject: u32, ticks: u64) -> ([u64; 2], &[[u8; WORD]]) {
+        ([Head::new(code, self.values, self.words(), subject).0, ticks], self.bytes.as_chunks().0)
     }
 
     /// A record that holds `batch`.
@@ -149,7 +143,7 @@ impl Draft {
         self.bytes.extend_from_slice(&word.to_le_bytes());
     }
 
-    #[inline]
+    #[inline(always)]
     fn pad(&mut self) {
         let padded = self.bytes.len().next_multiple_of(WORD);
         self.push(0);

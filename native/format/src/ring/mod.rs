@@ -2,7 +2,9 @@
 
 mod draft;
 pub mod file;
+mod plain;
 pub(crate) mod record;
 
-pub use draft::{Draft, PLAIN_EVENT_WORDS, first_event, plain_event, push_event};
+pub use draft::{Draft, first_event, push_event};
+pub use plain::{PLAIN_EVENT_WORDS, PlainValues, Recipe};
 pub use record::{MAX_RECORD_WORDS, MAX_SUBJECT, RunStamp};

@@ -6,7 +6,7 @@
 //! ```
 
 use super::{Reference, Scalar, Shape, Size, Value, tag};
-use crate::wire::put_varint;
+use crate::wire::{put_varint, short_varint};
 
 pub(super) const SIZE_BYTES: usize = 5;
 /// Where the size lies in an encoded object: after tag, length, shape, identity and type.
@@ -20,27 +20,55 @@ pub struct ValueWriter<'a>(pub &'a mut Vec<u8>);
 pub struct Open(usize);
 
 impl ValueWriter<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn scalar(&mut self, scalar: Scalar) {
-        let (tag, number) = scalar.to_tagged();
-        self.0.push(tag);
-        if tag & tag::FOLLOWS == tag::VARINT {
+        match scalar.to_tagged() {
+            (tag, _) if tag & tag::FOLLOWS != tag::VARINT => self.0.push(tag),
+            (tag, number) => self.prefixed_varint(tag.into(), 1, number),
+        }
+    }
+
+    /// Writes `length` bytes of `prefix`, at most four, and then a varint. The usual one takes a single store.
+    #[inline(always)]
+    fn prefixed_varint(&mut self, prefix: u32, length: usize, number: u64) {
+        let end = self.0.len() + length;
+        if number < 1 << 14 {
+            let (bytes, count) = short_varint(number);
+            self.0.extend_from_slice(&(u64::from(bytes) << (8 * length) | u64::from(prefix)).to_le_bytes());
+            self.0.truncate(end + count);
+        } else {
+            self.0.extend_from_slice(&prefix.to_le_bytes());
+            self.0.truncate(end);
             put_varint(self.0, number);
         }
+    }
+
+    #[inline(always)]
+    fn open_text(&mut self, length: u64) -> usize {
+        let start = self.0.len();
+        self.prefixed_varint(tag::TEXT.into(), 1 + tag::BODY_LENGTH_BYTES, length);
+        start
     }
 
     /// Writes the first `units` of a string that has `length` of them.
     #[inline]
     pub fn text(&mut self, units: &[u16], length: u64) {
-        let start = self.open_body(tag::TEXT);
-        put_varint(self.0, length);
-        let (ascii_start, mut all_bits) = (self.0.len(), 0);
-        self.0.resize(ascii_start + units.len(), 0);
-        for (byte, &unit) in self.0[ascii_start..].iter_mut().zip(units) {
-            (*byte, all_bits) = (unit as u8, all_bits | unit);
+        let start = self.open_text(length);
+        if units.iter().fold(0, |all_bits, unit| all_bits | unit) < 0x80 {
+            self.0.extend(units.iter().map(|&unit| unit as u8));
+        } else {
+            units.iter().for_each(|&unit| put_varint(self.0, unit.into()));
         }
-        if all_bits >= 0x80 {
-            self.0.truncate(ascii_start);
+        self.close_body(start);
+    }
+
+    /// The same for a string with a byte for each unit.
+    #[inline(always)]
+    pub fn latin_1(&mut self, units: &[u8], length: u64) {
+        let start = self.open_text(length);
+        if units.is_ascii() {
+            self.0.extend_from_slice(units);
+        } else {
             units.iter().for_each(|&unit| put_varint(self.0, unit.into()));
         }
         self.close_body(start);
@@ -49,8 +77,7 @@ impl ValueWriter<'_> {
     /// Writes at most `limit` UTF-16 units of `text`.
     pub fn str(&mut self, text: &str, limit: usize) {
         let length = if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
-        let start = self.open_body(tag::TEXT);
-        put_varint(self.0, length as u64);
+        let start = self.open_text(length as u64);
         text.encode_utf16().take(limit).for_each(|unit| put_varint(self.0, unit.into()));
         self.close_body(start);
     }
@@ -62,24 +89,25 @@ impl ValueWriter<'_> {
     }
 
     /// Starts an object. The values written until [`Self::close`] are its parts.
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, reference: Reference, shape: Shape) -> Open {
         let start = self.0.len();
-        let mut head = [0; SIZE_OFFSET + SIZE_BYTES];
-        head[0] = tag::OBJECT;
-        head[1 + tag::BODY_LENGTH_BYTES] = shape.0;
-        head[SIZE_OFFSET - 7..SIZE_OFFSET].copy_from_slice(&reference.to_bits().to_le_bytes()[..7]);
-        self.0.extend_from_slice(&head);
+        let head = u128::from(reference.to_bits()) << 40 | u128::from(shape.0) << 32 | u128::from(tag::OBJECT);
+        let mut bytes = [0; SIZE_OFFSET + SIZE_BYTES];
+        bytes[..size_of::<u128>()].copy_from_slice(&head.to_le_bytes());
+        self.0.extend_from_slice(&bytes);
         Open(start)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self, Open(start): Open, size: Size) {
         let size = match size {
             Size::Exactly(count) => count << 1,
             Size::AtLeast(count) => count << 1 | 1,
         };
-        self.0[start + SIZE_OFFSET..][..SIZE_BYTES].copy_from_slice(&size.to_le_bytes()[..SIZE_BYTES]);
+        if size != 0 {
+            self.0[start + SIZE_OFFSET..][..SIZE_BYTES].copy_from_slice(&size.to_le_bytes()[..SIZE_BYTES]);
+        }
         self.close_body(start);
     }
 
@@ -109,7 +137,7 @@ impl ValueWriter<'_> {
         start
     }
 
-    #[inline]
+    #[inline(always)]
     fn close_body(&mut self, start: usize) {
         let length = (self.0.len() - start - 1 - tag::BODY_LENGTH_BYTES) as u32;
         self.0[start + 1..][..tag::BODY_LENGTH_BYTES].copy_from_slice(&length.to_le_bytes()[..tag::BODY_LENGTH_BYTES]);

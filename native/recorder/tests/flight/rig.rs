@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use calltape_format::chunk::Run;
 use calltape_format::definition::Process;
 use calltape_format::event::{Code, HandOffKind, Kind};
+use calltape_format::ring::{Draft, PlainValues, Recipe};
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{MethodId, StackId, Tape};
 use calltape_recorder::{HandOff, Lane, Pen, Recorder, Recording, Settings, TapeFile};
@@ -73,16 +74,26 @@ impl Rig {
 
     /// The argument is the number that the call gets.
     pub fn enter(&mut self, recording: &mut Recording, method: u32) {
-        let number = Scalar::Long(recording.calls() as i64 + 1);
-        let mut pen = self.pen(recording);
-        if pen.try_enter(MethodId(method), [number].into_iter()).is_none() {
-            pen.enter(MethodId(method), |draft| draft.scalar(number));
+        let (method, number) = (MethodId(method), recording.calls() as i64 + 1);
+        let (mut pen, draft) = (self.pen(recording), |draft: &mut Draft| draft.scalar(Scalar::Long(number)));
+        let plain = PlainValues::new([(&Recipe::LONG, number)], true, 1).unwrap();
+        let entered = pen.try_enter(method, plain).or_else(|| {
+            pen.try_enter_drafted(method, |it| {
+                draft(it);
+                Some(())
+            })
+        });
+        if entered.is_none() {
+            pen.enter(method, draft);
         }
     }
 
     pub fn exit(&mut self, recording: &mut Recording) {
         let mut pen = self.pen(recording);
-        pen.try_return(None).unwrap_or_else(|| pen.exit(Code::RETURN, |_| {}));
+        let nothing = PlainValues::new([(&Recipe::MISSING, 0)], true, 0).unwrap();
+        pen.try_return(nothing)
+            .or_else(|| pen.try_return_drafted(|_| Some(())))
+            .unwrap_or_else(|| pen.exit(Code::RETURN, |_| {}));
     }
 
     /// Makes calls that return this many KiB in all, which no compression shrinks.

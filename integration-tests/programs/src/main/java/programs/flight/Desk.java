@@ -44,6 +44,8 @@ public final class Desk {
     switch (verb) {
       case "order":
         return order(number);
+      case "bill":
+        return bill(1, 2, 3, 4, number);
       case "pause":
         return pause(number);
       case "churn":
@@ -62,6 +64,10 @@ public final class Desk {
 
   static int price(int id) {
     return 2 * id;
+  }
+
+  static int bill(int first, int second, int third, int fourth, int fifth) {
+    return first + second + third + fourth + price(fifth);
   }
 
   /** Collects garbage, and sleeps. */

@@ -19,4 +19,11 @@ public final class Unsafe {
   public native int getInt(Object object, long offset);
 
   public native long getLong(Object object, long offset);
+
+  public native long getLong(long address);
+
+  public native void putLong(long address, long value);
+
+  public native void copyMemory(
+      Object from, long fromOffset, @Nullable Object to, long toOffset, long bytes);
 }

@@ -21,6 +21,9 @@ final class Bridge {
   static native int enterPlain(
       long recording, int method, long self, long b0, long b1, long b2, long b3);
 
+  /** For a method with one argument or none. */
+  static native int enterBrief(long recording, int method, long self, long b0);
+
   static native int exitPlain(long recording, int token, long bits);
 
   static native long addressOf(int function);
@@ -29,6 +32,8 @@ final class Bridge {
       int method, @Nullable Object self, Thread thread, @Nullable String traceparent);
 
   static native long outerOf(long recording);
+
+  static native boolean hasStopped(long recording);
 
   static native void release(long recording);
 
@@ -104,20 +109,6 @@ final class Bridge {
 
   static native void stageArgument(
       long recording, int method, int index, long bits, @Nullable Object ref);
-
-  static native void stageFields(
-      long recording,
-      int position,
-      long description,
-      int firstField,
-      long b0,
-      @Nullable Object r0,
-      long b1,
-      @Nullable Object r1,
-      long b2,
-      @Nullable Object r2,
-      long b3,
-      @Nullable Object r3);
 
   static native int exit(long recording, int token, boolean threw, long bits, @Nullable Object ref);
 

@@ -19,11 +19,13 @@ final class Downcalls {
           "JAVA_LONG",
           "JAVA_LONG",
           "JAVA_LONG");
-  static final MethodHandle EXIT = link(1, "JAVA_LONG", "JAVA_INT", "JAVA_LONG");
+  static final MethodHandle ENTER_BRIEF =
+      link(1, "JAVA_LONG", "JAVA_INT", "JAVA_LONG", "JAVA_LONG");
+  static final MethodHandle EXIT = link(2, "JAVA_LONG", "JAVA_INT", "JAVA_LONG");
 
   private Downcalls() {}
 
-  /** Both functions return an int. */
+  /** All the functions return an int. */
   private static MethodHandle link(int function, String... parameters) {
     try {
       Class<?> layout = api("MemoryLayout");

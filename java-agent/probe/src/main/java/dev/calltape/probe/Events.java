@@ -19,12 +19,12 @@ final class Events {
 
   @DontInline
   static int enter(int method, @Nullable Object self) {
-    return enterAny(method, self, 0, null, 0, null, 0, null, 0, null);
+    return enterAny(true, method, self, 0, null, 0, null, 0, null, 0, null);
   }
 
   @DontInline
   static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0) {
-    return enterAny(method, self, b0, r0, 0, null, 0, null, 0, null);
+    return enterAny(true, method, self, b0, r0, 0, null, 0, null, 0, null);
   }
 
   @DontInline
@@ -35,7 +35,7 @@ final class Events {
       @Nullable Object r0,
       long b1,
       @Nullable Object r1) {
-    return enterAny(method, self, b0, r0, b1, r1, 0, null, 0, null);
+    return enterAny(false, method, self, b0, r0, b1, r1, 0, null, 0, null);
   }
 
   @DontInline
@@ -50,11 +50,12 @@ final class Events {
       @Nullable Object r2,
       long b3,
       @Nullable Object r3) {
-    return enterAny(method, self, b0, r0, b1, r1, b2, r2, b3, r3);
+    return enterAny(false, method, self, b0, r0, b1, r1, b2, r2, b3, r3);
   }
 
   @ForceInline
   private static int enterAny(
+      boolean isBrief,
       int method,
       @Nullable Object self,
       long b0,
@@ -69,14 +70,17 @@ final class Events {
     if (recording == 0) {
       return 0;
     }
-    long receiver = Values.describe(self);
-    long d0 = Values.describe(r0);
-    long d1 = Values.describe(r1);
-    long d2 = Values.describe(r2);
-    long d3 = Values.describe(r3);
+    PlainEvents.count();
+    long receiver = Values.take(recording, 0, self);
+    long d0 = Values.take(recording, 1, r0);
+    long d1 = Values.take(recording, 2, r1);
+    long d2 = Values.take(recording, 3, r2);
+    long d3 = Values.take(recording, 4, r3);
     if (Values.isPlain(receiver | d0 | d1 | d2 | d3)) {
       int token =
-          PlainEvents.enter(recording, method, receiver, b0 | d0, b1 | d1, b2 | d2, b3 | d3);
+          isBrief
+              ? PlainEvents.enter(recording, method, receiver, b0 | d0)
+              : PlainEvents.enter(recording, method, receiver, b0 | d0, b1 | d1, b2 | d2, b3 | d3);
       if (token != Bridge.NOT_NOW) {
         return token;
       }
@@ -99,11 +103,7 @@ final class Events {
       @Nullable Object r2,
       long b3,
       @Nullable Object r3) {
-    Values.stage(recording, 0, receiver, self);
-    Values.stage(recording, 1, b0, r0);
-    Values.stage(recording, 2, b1, r1);
-    Values.stage(recording, 3, b2, r2);
-    Values.stage(recording, 4, b3, r3);
+
     int token = Bridge.enter(recording, method, receiver, self, b0, r0, b1, r1, b2, r2, b3, r3);
     if (token == Bridge.ENDED) {
       Recordings.end();
@@ -113,13 +113,30 @@ final class Events {
       token =
           next == 0
               ? 0
-              : Bridge.enter(next, method, receiver, self, b0, r0, b1, r1, b2, r2, b3, r3);
+              : Bridge.enter(
+                  next,
+                  method,
+                  Values.describe(self),
+                  self,
+                  uncopied(b0, r0),
+                  r0,
+                  uncopied(b1, r1),
+                  r1,
+                  uncopied(b2, r2),
+                  r2,
+                  uncopied(b3, r3),
+                  r3);
     }
     if (token == Bridge.ENDED) {
       Recordings.end();
       return 0;
     }
     return token;
+  }
+
+  /** A copy stays behind with its handle. */
+  private static long uncopied(long bits, @Nullable Object ref) {
+    return ref == null ? bits : Values.describe(ref);
   }
 
   @DontInline
@@ -142,7 +159,7 @@ final class Events {
   static void stage(int method, @Nullable Object self, int index, long bits, @Nullable Object ref) {
     long recording = Recordings.currentOrStartedBy(method, self);
     if (recording != 0) {
-      Bridge.stageArgument(recording, method, index, Values.staged(recording, bits, ref), ref);
+      Bridge.stageArgument(recording, method, index, bits | Values.take(recording, 0, ref), ref);
     }
   }
 
@@ -150,10 +167,12 @@ final class Events {
   static void exit(int token, long bits, @Nullable Object ref) {
     try {
       long recording = Recordings.current();
-      long description = Values.describe(ref);
-      if (recording != 0
-          && (!Values.isPlain(description)
-              || PlainEvents.exit(recording, token, bits | description) == Bridge.NOT_NOW)) {
+      if (recording == 0) {
+        return;
+      }
+      long description = Values.take(recording, 0, ref);
+      if (!Values.isPlain(description)
+          || PlainEvents.exit(recording, token, bits | description) == Bridge.NOT_NOW) {
         exitInFull(recording, token, false, bits | description, ref);
       }
     } catch (VirtualMachineError overflow) {
@@ -176,7 +195,7 @@ final class Events {
   @DontInline
   private static void exitInFull(
       long recording, int token, boolean threw, long bits, @Nullable Object ref) {
-    Values.stage(recording, 0, bits, ref);
+
     if (Bridge.exit(recording, token, threw, bits, ref) == Bridge.ENDED) {
       Recordings.end();
     }
@@ -206,7 +225,7 @@ final class Events {
             site,
             Values.describe(owner),
             owner,
-            Values.staged(recording, bits, ref),
+            bits | Values.take(recording, 0, ref),
             ref);
       }
     } catch (VirtualMachineError overflow) {

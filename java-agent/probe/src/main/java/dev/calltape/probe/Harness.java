@@ -85,7 +85,7 @@ public final class Harness {
   /** The duration of an instant is -1. Outside a recording, an event has one of its own. */
   public static void event(int type, long durationNs, @Nullable Object[] values) {
     if (Control.isStarted && type >= 0) {
-      long current = Recordings.current();
+      long current = Recordings.live();
       long recording =
           current != 0 ? current : Recordings.adopt(Bridge.openForEvent(Thread.currentThread()));
       if (recording != 0 && Bridge.event(recording, type, durationNs, values) == Bridge.ENDED) {

@@ -4,9 +4,9 @@ import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
 /**
- * Entries and returns whose values are all in their bits: most of them. They cross without
- * references, and never wait. Where there is more to do than to write to the ring, the answer is
- * {@link Bridge#NOT_NOW}.
+ * Entries and returns whose values are all in their bits or their {@link Copies}: most of them.
+ * They cross without references, and never wait. Where there is more to do than to write to the
+ * ring, the answer is {@link Bridge#NOT_NOW}.
  */
 final class PlainEvents {
   /**
@@ -39,6 +39,26 @@ final class PlainEvents {
             : 0;
   }
 
+  /** Counts an entry. */
+  @ForceInline
+  static void count() {
+    if (entriesLeft > 0 && --entriesLeft == 0) {
+      link();
+    }
+  }
+
+  @ForceInline
+  static int enter(long recording, int method, long self, long b0) {
+    if (isLinked) {
+      try {
+        return (int) Downcalls.ENTER_BRIEF.invokeExact(recording, method, self, b0);
+      } catch (Throwable overflow) {
+        return Bridge.NOT_NOW;
+      }
+    }
+    return Bridge.enterBrief(recording, method, self, b0);
+  }
+
   @ForceInline
   static int enter(long recording, int method, long self, long b0, long b1, long b2, long b3) {
     if (isLinked) {
@@ -47,9 +67,6 @@ final class PlainEvents {
       } catch (Throwable overflow) {
         return Bridge.NOT_NOW;
       }
-    }
-    if (entriesLeft > 0 && --entriesLeft == 0) {
-      link();
     }
     return Bridge.enterPlain(recording, method, self, b0, b1, b2, b3);
   }
@@ -71,9 +88,16 @@ final class PlainEvents {
   private static void link() {
     try {
       Control.requireStack(SPARE_FRAMES);
-      isLinked =
-          (int) Downcalls.ENTER.invokeExact(0L, 0, 0L, 0L, 0L, 0L, 0L)
-              == (int) Downcalls.EXIT.invokeExact(0L, 0, 0L);
+      // Loading the JDK's classes may run the woven code of another agent.
+      long recording = Recordings.swap(0);
+      try {
+        isLinked =
+            (int) Downcalls.ENTER.invokeExact(0L, 0, 0L, 0L, 0L, 0L, 0L) == Bridge.NOT_NOW
+                && (int) Downcalls.ENTER_BRIEF.invokeExact(0L, 0, 0L, 0L) == Bridge.NOT_NOW
+                && (int) Downcalls.EXIT.invokeExact(0L, 0, 0L) == Bridge.NOT_NOW;
+      } finally {
+        Recordings.swap(recording);
+      }
     } catch (Throwable jniWillDo) {
       isLinked = false;
     }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The calls that the weaver puts into methods. While no thread records, each one is a static read
- * and a branch.
+ * and a branch, and on {@link Standby} it is compiled to nothing.
  *
  * <p>A value is passed as {@code (long bits, Object ref)}, of which one half is a constant. A
  * method's id is negative if it may be a start method. An entry returns a token that the method
@@ -98,7 +98,7 @@ public final class Probe {
   /** A catch block begins. */
   @ForceInline
   public static void caught(Object exception, int token, int site) {
-    if (Recordings.open != 0) {
+    if (isAnyRecording()) {
       Events.caught(exception, token, site);
     }
   }
@@ -106,7 +106,7 @@ public final class Probe {
   /** A finally block begins after an exception. */
   @ForceInline
   public static void resumed(int token) {
-    if (Recordings.open != 0) {
+    if (isAnyRecording()) {
       Events.caught(null, token, 0);
     }
   }
@@ -116,14 +116,14 @@ public final class Probe {
    */
   @ForceInline
   public static void wrote(@Nullable Object owner, long bits, int site) {
-    if (Recordings.open != 0) {
+    if (isAnyRecording()) {
       Events.wrote(owner, bits, null, site);
     }
   }
 
   @ForceInline
   public static void wrote(@Nullable Object owner, @Nullable Object ref, int site) {
-    if (Recordings.open != 0) {
+    if (isAnyRecording()) {
       Events.wrote(owner, 0, ref, site);
     }
   }
@@ -131,7 +131,7 @@ public final class Probe {
   /** One of {@code Field}'s setters has returned. */
   @ForceInline
   public static void wroteReflectively(Object field, @Nullable Object owner, int site) {
-    if (Recordings.open != 0) {
+    if (isAnyRecording()) {
       Events.wrote(owner, 0, field, site);
     }
   }
@@ -142,6 +142,11 @@ public final class Probe {
    */
   @ForceInline
   private static boolean isIdle(int method) {
-    return Recordings.open == 0 && method >= 0;
+    return (Standby.isAsleep() || Recordings.open == 0) && method >= 0;
+  }
+
+  @ForceInline
+  private static boolean isAnyRecording() {
+    return !Standby.isAsleep() && Recordings.open != 0;
   }
 }

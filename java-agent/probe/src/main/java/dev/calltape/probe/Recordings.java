@@ -32,6 +32,9 @@ final class Recordings {
 
   private static long firstHandle;
 
+  /** On {@link Standby}, no event tells a thread that its recording has been stopped. */
+  private static boolean haveRested;
+
   private Recordings() {}
 
   @ForceInline
@@ -43,10 +46,19 @@ final class Recordings {
     return handle == null ? 0 : handle[0];
   }
 
+  /** Like {@link #current}, once the handles from before a stop have been released. */
+  @DontInline
+  static long live() {
+    while (Bridge.hasStopped(current())) {
+      end();
+    }
+    return current();
+  }
+
   @ForceInline
   static long currentOrStartedBy(int method, @Nullable Object self) {
     try {
-      long recording = current();
+      long recording = open == 0 ? 0 : method < 0 && haveRested ? live() : current();
       return recording != 0 || method >= 0 || neverStarts(method) ? recording : start(method, self);
     } catch (OutOfMemoryError noRoomForThreadState) {
       return 0;
@@ -120,8 +132,14 @@ final class Recordings {
     neverStarts = new boolean[0];
   }
 
+  /** Called by the native library. The handles that threads still have take no further event. */
+  static synchronized void allHaveStopped() {
+    Standby.setAsleep(true);
+    haveRested = Standby.isAsleep();
+  }
+
   static long currentOrForSpan(int kind) {
-    long recording = current();
+    long recording = live();
     return recording != 0 ? recording : adopt(Bridge.openForSpan(kind, Thread.currentThread()));
   }
 
@@ -136,6 +154,9 @@ final class Recordings {
 
   private static synchronized void count(int change) {
     Thread thread = Thread.currentThread();
+    if (change > 0) {
+      Standby.setAsleep(false);
+    }
     open += change;
     if (first == (change > 0 ? null : thread)) {
       firstHandle = 0;

@@ -57,8 +57,12 @@ public final class Tasks {
   }
 
   public static void rejected(@Nullable Object task) {
-    if (Recordings.open != 0 && task != null && Recordings.current() != 0) {
-      Bridge.withdraw(task, true);
+    try {
+      if (Recordings.open != 0 && task != null && Recordings.current() != 0) {
+        Bridge.withdraw(task, true);
+      }
+    } catch (VirtualMachineError overflow) {
+      // See the class comment.
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.calltape.probe;
 
+import java.util.Arrays;
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
@@ -11,18 +13,26 @@ import org.jspecify.annotations.Nullable;
  * | flags  | type id  | identity, or a string's length |
  * </pre>
  *
- * <p>The native library's {@code description.rs} has the flags. It makes each class's plan, an
- * array of the class's description and then the {@link FieldLoads loads} of its fields.
+ * <p>The native library's {@code description.rs} has the flags. It makes each class's {@link Plan}.
  */
-final class Values extends ClassValue<long[]> {
+final class Values extends ClassValue<Plan> {
+  static final long UNCOPIED = 1L << 59;
+  static final long COPIED = 1L << 60;
   private static final long STRING = 1L << 56;
   private static final long TAKES_IDENTITY = 1L << 57;
-
   private static final long HAS_CONTENTS = 1L << 58;
-  private static final long HAS_LOADS = 1L << 59;
 
   private static final Values PLANS = new Values();
-  private static final long[] UNKNOWN_TYPE = {HAS_CONTENTS};
+  private static final Plan UNKNOWN_TYPE = new Plan(null, HAS_CONTENTS | UNCOPIED);
+  private static Plan stringPlan = new Plan(null, STRING | UNCOPIED);
+
+  /**
+   * By a class's identity hash, first come first served. It takes half as many loads as {@link
+   * #PLANS}, and is unused with {@code record-identity=false}.
+   */
+  private static final @Nullable Plan[] SHORTCUTS = new Plan[4096];
+
+  private static boolean takesIdentities;
 
   /**
    * A plan takes heap, and each try on a full heap costs a full collection. So a class that failed
@@ -40,35 +50,35 @@ final class Values extends ClassValue<long[]> {
     for (Class<?> type : outdated) {
       PLANS.remove(type);
     }
-    PLANS.get(OutOfMemoryError.class);
+    Arrays.fill(SHORTCUTS, null);
+    stringPlan = PLANS.computeValue(String.class);
+    takesIdentities = (PLANS.get(OutOfMemoryError.class).description & TAKES_IDENTITY) != 0;
     PLANS.get(StackOverflowError.class);
     describe(PLANS);
   }
 
   @Override
-  protected long[] computeValue(Class<?> type) {
-    return Bridge.plan(type);
+  protected Plan computeValue(Class<?> type) {
+    return new Plan(type, Bridge.plan(type));
   }
 
-  /** Whether there is nothing to read in the objects of these descriptions, or-ed together. */
+  /** Whether JNI has nothing to read in the objects of these descriptions, or-ed together. */
   @ForceInline
   static boolean isPlain(long descriptions) {
-    return (descriptions & (STRING | HAS_CONTENTS)) == 0;
+    return (descriptions & UNCOPIED) == 0;
   }
 
-  /** If the object's plan has loads, this stages its fields under {@code position}. */
+  /** Describes the event's value at {@code position}, and copies as much of it as it can. */
   @ForceInline
-  static void stage(long recording, int position, long description, @Nullable Object ref) {
-    if (ref != null && (description & HAS_LOADS) != 0) {
-      FieldLoads.stage(recording, position, description, ref, plan(ref));
+  static long take(long recording, int position, @Nullable Object ref) {
+    if (ref == null) {
+      return 0;
     }
-  }
-
-  /** The bits to pass for an event's only value, which is staged. */
-  static long staged(long recording, long primitive, @Nullable Object ref) {
-    long bits = primitive | describe(ref);
-    stage(recording, 0, bits, ref);
-    return bits;
+    Plan plan = plan(ref);
+    long description = describe(ref, plan);
+    return plan.loads == null
+        ? description
+        : Copies.make(recording, position, description, ref, plan.loads);
   }
 
   /**
@@ -76,28 +86,45 @@ final class Values extends ClassValue<long[]> {
    */
   @ForceInline
   static long describe(@Nullable Object ref) {
-    if (ref == null) {
-      return 0;
+    return ref == null ? 0 : describe(ref, plan(ref));
+  }
+
+  @ForceInline
+  static long describe(Object ref, Plan plan) {
+    long type = plan.description;
+    if ((type & TAKES_IDENTITY) != 0) {
+      return type | Integer.toUnsignedLong(System.identityHashCode(ref));
     }
-    return ref instanceof String
-        ? STRING | ((String) ref).length()
-        : withIdentity(plan(ref)[0], ref);
+    return ref instanceof String ? type | ((String) ref).length() : type;
   }
 
   @ForceInline
-  private static long withIdentity(long type, Object ref) {
-    return (type & TAKES_IDENTITY) == 0
-        ? type
-        : type | Integer.toUnsignedLong(System.identityHashCode(ref));
-  }
-
-  @ForceInline
-  private static long[] plan(Object ref) {
+  static Plan plan(Object ref) {
+    if (ref instanceof String) {
+      return stringPlan;
+    }
     Class<?> type = ref.getClass();
+    Plan plan = takesIdentities ? SHORTCUTS[slot(type, SHORTCUTS.length)] : null;
+    return plan != null && plan.get() == type ? plan : lookUp(type);
+  }
+
+  @DontInline
+  private static Plan lookUp(Class<?> type) {
     try {
-      return heapWasFull && hasJustFailed(type) ? UNKNOWN_TYPE : PLANS.get(type);
+      if (heapWasFull && hasJustFailed(type)) {
+        return UNKNOWN_TYPE;
+      }
+      Plan plan = PLANS.get(type);
+      if (takesIdentities) {
+        int slot = slot(type, SHORTCUTS.length);
+        Plan earlier = SHORTCUTS[slot];
+        if (earlier == null || earlier.get() == null) {
+          SHORTCUTS[slot] = plan;
+        }
+      }
+      return plan;
     } catch (OutOfMemoryError noRoomForPlan) {
-      FAILED_AT[slot(type)] = System.nanoTime() | 1;
+      FAILED_AT[slot(type, FAILED_AT.length)] = System.nanoTime() | 1;
       heapWasFull = true;
       Bridge.heapWasFull();
       return UNKNOWN_TYPE;
@@ -105,11 +132,12 @@ final class Values extends ClassValue<long[]> {
   }
 
   private static boolean hasJustFailed(Class<?> type) {
-    long failedAt = FAILED_AT[slot(type)];
+    long failedAt = FAILED_AT[slot(type, FAILED_AT.length)];
     return failedAt != 0 && System.nanoTime() - failedAt < RETRY_NANOS;
   }
 
-  private static int slot(Class<?> type) {
-    return System.identityHashCode(type) & FAILED_AT.length - 1;
+  @ForceInline
+  private static int slot(Class<?> type, int slots) {
+    return System.identityHashCode(type) & slots - 1;
   }
 }
