@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use calltape_format::definition::Process;
 use calltape_options::Options;
-use calltape_recorder::{Recorder, Sabotage, Settings, TapeFile, cannot_write};
+use calltape_recorder::{MAX_DEPTH, Recorder, Sabotage, Settings, TapeFile, cannot_write};
 
 use crate::say::say;
 use crate::tape_path;
-use crate::thread::MAX_DEPTH;
 
 pub struct Launch {
     pub argument: String,

@@ -11,8 +11,6 @@ use crate::start::Source;
 use crate::state::{Enclosure, State};
 use crate::weave::Sites;
 
-pub const MAX_DEPTH: u32 = i32::MAX as u32 >> 8;
-
 /// What a woven method keeps from its entry: the depth to come back to, and in its low byte how to record its result.
 /// A method that is left out of the tree has its caller's depth and no result. Zero is a method outside the recording.
 #[derive(Clone, Copy)]

@@ -12,15 +12,29 @@ pub(crate) struct Clock {
     pub rate: TickRate,
 }
 
+/// A clock that takes one instruction to read.
+#[derive(Clone, Copy)]
+pub(crate) struct Counter {
+    origin: u64,
+}
+
+impl Counter {
+    #[inline(always)]
+    pub fn ticks(self) -> u64 {
+        counter::read().saturating_sub(self.origin)
+    }
+}
+
 enum Source {
-    Cycles { origin: u64 },
+    Cycles(Counter),
     Monotonic { origin: Instant },
     Scripted(fn() -> u64),
 }
 
 impl Clock {
+    /// The counter never gets to this one's origin.
     pub fn off() -> Self {
-        Clock::scripted(|| 0)
+        Clock { source: Source::Cycles(Counter { origin: u64::MAX }), rate: TickRate::NANOSECONDS }
     }
 
     pub fn scripted(now_ns: fn() -> u64) -> Self {
@@ -35,16 +49,20 @@ impl Clock {
         std::thread::sleep(CALIBRATION);
         let (cycles, now) = read_both();
         let rate = ((now - started).as_nanos() << 32) / u128::from(cycles.saturating_sub(origin).max(1));
-        Clock { source: Source::Cycles { origin }, rate: TickRate(rate as u64) }
+        Clock { source: Source::Cycles(Counter { origin }), rate: TickRate(rate as u64) }
     }
 
     #[inline(always)]
     pub fn ticks(&self) -> u64 {
         match self.source {
-            Source::Cycles { origin } => counter::read().saturating_sub(origin),
+            Source::Cycles(counter) => counter.ticks(),
             Source::Monotonic { origin } => origin.elapsed().as_nanos() as u64,
             Source::Scripted(now_ns) => now_ns(),
         }
+    }
+
+    pub fn counter(&self) -> Option<Counter> {
+        if let Source::Cycles(counter) = self.source { Some(counter) } else { None }
     }
 
     /// What to add to an event's time to get nanoseconds since 1970.

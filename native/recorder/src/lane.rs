@@ -6,7 +6,9 @@ use calltape_format::event::Code;
 use calltape_format::ring::{Draft, MAX_RECORD_WORDS, PLAIN_EVENT_WORDS, PlainValues, RunStamp};
 
 use crate::Recorder;
+use crate::clock::Counter;
 use crate::pool::{Feed, LARGE_WORDS, SMALL_WORDS};
+use crate::ring::{Producer, claim_ahead_of};
 
 /// Holds a ring from the thread's first event until it is dropped.
 #[derive(Default)]
@@ -47,27 +49,31 @@ impl Lane {
     /// Puts the drafted event into the ring as the next of `run`, if that takes no waiting, no lock and no new run.
     #[inline(always)]
     pub(crate) fn try_push_draft(&mut self, run: &RunStamp, heading: Heading) -> Option<()> {
-        let feed = feed_for(&mut self.lease, run)?;
-        feed.producer.has_room(self.draft.words()).then_some(())?;
+        let (producer, _) = quick_feed(&mut self.lease, run, self.draft.words())?;
         let (first, rest) = self.draft.event_parts(heading.code, heading.subject, heading.ticks);
-        feed.producer.write_parts(first, rest);
-        feed.producer.publish();
+        let slots = producer.next_slots().get(..first.len() + rest.len())?;
+        slots.iter().zip(first).for_each(|(slot, word)| slot.store(word, Relaxed));
+        slots[first.len()..].iter().zip(rest).for_each(|(slot, word)| slot.store(u64::from_le_bytes(*word), Relaxed));
+        claim_ahead_of(slots);
+        producer.advance(slots.len());
+        producer.publish();
         Some(())
     }
 
-    /// The same for an event that needs no draft.
+    /// The same for an event that needs no draft, if no limit is set and the clock is the cycle counter.
     #[inline(always)]
     pub(crate) fn try_push<const N: usize>(
         &mut self,
         run: &RunStamp,
+        code: Code,
+        subject: u32,
         values: PlainValues<N>,
-        heading: impl FnOnce() -> Heading,
     ) -> Option<()> {
-        let feed = feed_for(&mut self.lease, run)?;
-        let slots = feed.producer.free_slots::<PLAIN_EVENT_WORDS>()?;
-        let Heading { code, subject, ticks } = heading();
-        feed.producer.advance(values.put_event(code, subject, ticks, |at, word| slots[at].store(word, Relaxed)));
-        feed.producer.publish();
+        let (producer, counter) = quick_feed(&mut self.lease, run, PLAIN_EVENT_WORDS)?;
+        let slots: &[_; PLAIN_EVENT_WORDS] = producer.next_slots().first_chunk()?;
+        producer.advance(values.put_event(code, subject, counter?.ticks(), |at, word| slots[at].store(word, Relaxed)));
+        claim_ahead_of(slots);
+        producer.publish();
         Some(())
     }
 
@@ -117,11 +123,16 @@ impl Lane {
     }
 }
 
-/// The ring in which `run` goes on. No two recorders share a ticket, so it is not an earlier recorder's.
+/// The ring in which `run` goes on, if it takes this many words quickly. No two recorders share a ticket, so it is not
+/// an earlier recorder's.
 #[inline(always)]
-fn feed_for<'a>(lease: &'a mut Option<Lease>, run: &RunStamp) -> Option<&'a mut Feed> {
-    let feed = lease.as_mut()?.feed.as_mut()?;
-    (feed.ticket == run.ticket && feed.producer.written() < feed.wake_at).then_some(feed)
+fn quick_feed<'a>(
+    lease: &'a mut Option<Lease>,
+    run: &RunStamp,
+    words: usize,
+) -> Option<(&'a mut Producer, Option<Counter>)> {
+    let Feed { producer, ticket, quick_until, counter, .. } = lease.as_mut()?.feed.as_mut()?;
+    (*ticket == run.ticket && producer.written() + words as u64 <= *quick_until).then_some((producer, *counter))
 }
 
 fn push_to(feed: &mut Feed, recorder: &Recorder, run: &mut RunStamp, words: usize, record: impl Iterator<Item = u64>) {
@@ -135,4 +146,7 @@ fn push_to(feed: &mut Feed, recorder: &Recorder, run: &mut RunStamp, words: usiz
     }
     feed.producer.write(record);
     recorder.publish(feed);
+    // An event that does not fit before the next waking comes here, so some event gets past it.
+    feed.quick_until = feed.producer.unbroken_room().min(feed.wake_at);
+    feed.counter = recorder.clock.counter().filter(|_| !recorder.settings.limits_calls());
 }

@@ -20,7 +20,7 @@ mod writer;
 
 pub use lane::Lane;
 pub use recorder::{Recorder, Sabotage, Settings};
-pub use recording::{HandOff, Pen, Recording};
+pub use recording::{HandOff, MAX_DEPTH, Pen, Recording};
 pub use tape_file::{ClaimError, TapeFile, cannot_write, private_file};
 
 /// The reason to give [`Recorder::fail`] for a caught panic.

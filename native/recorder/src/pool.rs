@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use calltape_format::ring::file::MAX_CAPACITY_WORDS;
 use crossbeam_queue::SegQueue;
 
+use crate::clock::Counter;
 use crate::ring::Producer;
 use crate::rings_file::{Drain, RingsFile};
 
@@ -24,6 +25,10 @@ pub(crate) struct Feed {
     pub ticket: u64,
     /// The writer is woken when this many words have been written.
     pub wake_at: u64,
+    /// Up to here, writing takes no waiting, no waking and no wrapping round the ring's end.
+    pub quick_until: u64,
+    /// Nothing if events must ask the recorder about limits or for the time.
+    pub counter: Option<Counter>,
 }
 
 struct Stock {
@@ -64,7 +69,7 @@ impl Pool {
     pub fn make(&self, capacity_words: usize) -> io::Result<Feed> {
         let (producer, drain) = self.file.add_ring(capacity_words)?;
         self.new_drains.push(drain);
-        Ok(Feed { producer, ticket: 0, wake_at: capacity_words as u64 / 4 })
+        Ok(Feed { producer, ticket: 0, wake_at: capacity_words as u64 / 4, quick_until: 0, counter: None })
     }
 
     fn stock(&self, capacity_words: usize) -> &Stock {

@@ -18,6 +18,7 @@ use crate::TapeFile;
 use crate::clock::Clock;
 use crate::dump::Snapshot;
 use crate::pool::{Feed, LARGE_WORDS, Pool, SMALL_WORDS};
+use crate::recording::MAX_DEPTH;
 use crate::rings_file::RingsFile;
 use crate::threshold::Undecided;
 use crate::writer::{FLUSH_INTERVAL, Writer};
@@ -50,6 +51,12 @@ pub struct Settings {
     /// Gets the one line that says why recording stopped.
     pub report: fn(&str),
     pub sabotage: Option<Sabotage>,
+}
+
+impl Settings {
+    pub(crate) fn limits_calls(&self) -> bool {
+        self.max_calls != u64::MAX || self.max_depth < MAX_DEPTH
+    }
 }
 
 impl Default for Settings {

@@ -14,6 +14,9 @@ use crate::lane::Heading;
 use crate::threshold::Held;
 use crate::{Lane, Recorder};
 
+/// No tree is deeper, so that a depth and a byte fit a Java `int`.
+pub const MAX_DEPTH: u32 = i32::MAX as u32 >> 8;
+
 /// All that a Java thread keeps while it records.
 pub struct Recording {
     run: RunStamp,
@@ -189,10 +192,10 @@ impl Pen<'_> {
         self.push(Heading { code, subject: 0, ticks });
     }
 
-    /// Like [`Self::enter`], if that takes no waiting and no lock. If it does, nothing happens.
+    /// Like [`Self::enter`], if that takes no waiting, no lock and no look at a limit. If it does, nothing happens.
     #[inline(always)]
     pub fn try_enter<const N: usize>(&mut self, method: MethodId, values: PlainValues<N>) -> Option<()> {
-        self.limit_reached().is_none().then(|| self.try_push(Code::ENTER, method.0, values))?
+        (self.recording.depth() < MAX_DEPTH).then(|| self.try_push(Code::ENTER, method.0, values))?
     }
 
     /// The same for a return.
@@ -201,7 +204,7 @@ impl Pen<'_> {
         (self.recording.left_out == 0).then(|| self.try_push(Code::RETURN, 0, value))?
     }
 
-    /// Like [`Self::try_enter`] for any values, also under `threshold`. Nothing happens if `values` returns nothing.
+    /// Like [`Self::try_enter`] for any values, also under limits and `threshold`. Nothing happens if `values` returns nothing.
     #[inline(always)]
     pub fn try_enter_drafted(&mut self, method: MethodId, values: impl FnOnce(&mut Draft) -> Option<()>) -> Option<()> {
         self.limit_reached().is_none().then(|| self.draft(values))??;
@@ -218,8 +221,7 @@ impl Pen<'_> {
 
     #[inline(always)]
     fn try_push<const N: usize>(&mut self, code: Code, subject: u32, values: PlainValues<N>) -> Option<()> {
-        let heading = || Heading { code, subject, ticks: self.recorder.clock.ticks() };
-        self.lane.try_push(&self.recording.run, values, heading)?;
+        self.lane.try_push(&self.recording.run, code, subject, values)?;
         self.recording.run.progress.advance(code);
         Some(())
     }

@@ -55,9 +55,13 @@ impl Producer {
     pub fn has_room(&mut self, length: usize) -> bool {
         let end = self.head + length as u64;
         if end > self.room_until {
-            self.room_until = self.ring.tail.load(Acquire) + self.capacity() as u64;
+            self.follow_tail();
         }
         end <= self.room_until
+    }
+
+    fn follow_tail(&mut self) {
+        self.room_until = self.ring.tail.load(Acquire) + self.capacity() as u64;
     }
 
     /// Writes words that [`Self::has_room`] has found room for. The consumer does not see them yet.
@@ -73,50 +77,47 @@ impl Producer {
         self.head = head;
     }
 
-    /// The same for a record in two parts. It is quicker, except at the ring's end.
-    #[inline(always)]
-    pub fn write_parts(&mut self, first: [u64; 2], rest: &[[u8; 8]]) {
-        let (slots, start) = (self.ring.slots, self.head as usize & (self.capacity() - 1));
-        let rest = rest.iter().map(|word| u64::from_le_bytes(*word));
-        let Some([head, ticks, values @ ..]) = slots.get(start..start + 2 + rest.len()) else {
-            return self.write(first.into_iter().chain(rest));
-        };
-        head.store(first[0], Relaxed);
-        ticks.store(first[1], Relaxed);
-        values.iter().zip(rest).for_each(|(slot, word)| slot.store(word, Relaxed));
-        self.head += 2 + values.len() as u64;
-        for line in 0..values.len().div_ceil(LINE_WORDS) {
-            claim_cache_line(&slots[(start + CLAIMED_AHEAD + (line + 1) * LINE_WORDS) & (slots.len() - 1)]);
-        }
+    /// Up to where words can be written in place: there is room for them, and they lie before the ring's end.
+    pub fn unbroken_room(&mut self) -> u64 {
+        self.follow_tail();
+        self.room_until.min((self.head + 1).next_multiple_of(self.capacity() as u64))
     }
 
-    /// The next `N` slots, to write in place, if that many are free before the ring's end.
+    /// The slots from the next one to the ring's end. Only those within [`Self::unbroken_room`] may be written.
     #[inline(always)]
-    pub fn free_slots<const N: usize>(&mut self) -> Option<&'static [AtomicU64; N]> {
-        self.ring.slots[self.head as usize & (self.capacity() - 1)..].first_chunk().filter(|_| self.has_room(N))
+    pub fn next_slots(&self) -> &'static [AtomicU64] {
+        &self.ring.slots[self.head as usize & (self.capacity() - 1)..]
     }
 
-    /// Counts this many of the [`Self::free_slots`] as written.
+    /// Counts this many of the [`Self::next_slots`] as written.
     #[inline(always)]
     pub fn advance(&mut self, words: usize) {
         self.head += words as u64;
+        debug_assert!(self.head <= self.room_until);
     }
 
     /// One store makes all that was written visible, so a half-written record never is.
     #[inline(always)]
     pub fn publish(&mut self) {
         self.ring.head.store(self.head, Release);
-        claim_cache_line(&self.ring.slots[(self.head as usize + CLAIMED_AHEAD) & (self.capacity() - 1)]);
     }
 }
 
 const LINE_WORDS: usize = 8;
 const CLAIMED_AHEAD: usize = 16 * LINE_WORDS;
 
+/// Gets ready to write further on, by as many words as these.
+#[inline(always)]
+pub fn claim_ahead_of(slots: &[AtomicU64]) {
+    for line in slots.chunks(LINE_WORDS) {
+        claim_cache_line(line.as_ptr().wrapping_add(CLAIMED_AHEAD));
+    }
+}
+
 /// The consumer's core read this slot last. Without this the store to it misses, and JNI's fence waits for the store.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-fn claim_cache_line(slot: &AtomicU64) {
+fn claim_cache_line(slot: *const AtomicU64) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch changes no memory and cannot fault. Processors without it take it for a no-op.
     unsafe {
