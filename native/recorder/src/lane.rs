@@ -146,7 +146,7 @@ fn push_to(feed: &mut Feed, recorder: &Recorder, run: &mut RunStamp, words: usiz
     }
     feed.producer.write(record);
     recorder.publish(feed);
-    // An event that does not fit before the next waking comes here, so some event gets past it.
+    // The event that crosses the mark for waking must come here.
     feed.quick_until = feed.producer.unbroken_room().min(feed.wake_at);
     feed.counter = recorder.clock.counter().filter(|_| !recorder.settings.limits_calls());
 }

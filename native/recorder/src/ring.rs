@@ -70,7 +70,6 @@ impl Producer {
         let (slots, mut head) = (self.ring.slots, self.head);
         words.into_iter().for_each(|word| {
             slots[head as usize & (slots.len() - 1)].store(word, Relaxed);
-
             head += 1;
         });
         debug_assert!(head <= self.room_until);

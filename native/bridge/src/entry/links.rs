@@ -37,8 +37,18 @@ fn is_scope(env: Env<'_>, handle: i64, task: Object<'_>) -> bool {
 }
 
 fn branch<'a>(env: Env<'a>, session: &'static Session, link: Link, thread: Object<'a>) -> Handle {
+    serving(env, session, link, thread, None)
+}
+
+fn serving<'a>(
+    env: Env<'a>,
+    session: &'static Session,
+    link: Link,
+    thread: Object<'a>,
+    serves: Option<Traceparent>,
+) -> Handle {
     let thread = ThreadName::of(&Capture::new(env, session), thread);
-    Handle::new(session, Some(Origin { thread, source: Source::Branch(link), serves: None }))
+    Handle::new(session, Some(Origin { thread, source: Source::Branch(link), serves }))
 }
 
 fn scoped(env: Env<'_>, handle: Handle, scope: Object<'_>, outer: i64) -> Option<i64> {
@@ -203,9 +213,7 @@ extern "system" fn serve<'a>(
 ) -> i64 {
     let serve = |session: &'static Session| {
         let serves = Some(header.traceparent(env)?);
-        let (source, thread) =
-            (Source::Branch(inline_link(env, outer)?), ThreadName::of(&Capture::new(env, session), thread));
-        scoped(env, Handle::new(session, Some(Origin { thread, source, serves })), request, outer)
+        scoped(env, serving(env, session, inline_link(env, outer)?, thread, serves), request, outer)
     };
     in_session(None, serve).unwrap_or(0)
 }

@@ -29,7 +29,7 @@ public final class Control {
    */
   public static void warmUp(Class<?>[] loaded) {
     Events.exit(0, 0, null);
-    Standby.setAsleep(Standby.isAsleep());
+    Standby.isAsleep();
     PlainEvents.warmUp();
     Recordings.swap(0);
     Values.warmUp(loaded);

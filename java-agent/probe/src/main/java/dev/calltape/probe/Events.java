@@ -103,7 +103,6 @@ final class Events {
       @Nullable Object r2,
       long b3,
       @Nullable Object r3) {
-
     int token = Bridge.enter(recording, method, receiver, self, b0, r0, b1, r1, b2, r2, b3, r3);
     if (token == Bridge.ENDED) {
       Recordings.end();
@@ -195,7 +194,6 @@ final class Events {
   @DontInline
   private static void exitInFull(
       long recording, int token, boolean threw, long bits, @Nullable Object ref) {
-
     if (Bridge.exit(recording, token, threw, bits, ref) == Bridge.ENDED) {
       Recordings.end();
     }

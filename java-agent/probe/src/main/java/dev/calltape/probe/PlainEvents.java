@@ -39,7 +39,7 @@ final class PlainEvents {
             : 0;
   }
 
-  /** Counts an entry. */
+  /** Counts an entry, before its values are copied. */
   @ForceInline
   static void count() {
     if (entriesLeft > 0 && --entriesLeft == 0) {
