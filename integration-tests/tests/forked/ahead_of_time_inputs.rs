@@ -11,13 +11,14 @@ use zip::{ZipArchive, ZipWriter};
 
 use crate::ahead_of_time::woven::{Workshop, printed};
 
+/// Those since JDK 17 run `workloads.Hello`, which is compiled for it.
 pub fn scenarios() -> Vec<Scenario> {
     vec![
-        Scenario::of(a_multi_release_jar_is_woven_in_every_version).since(11),
-        Scenario::of(all_but_classes_is_kept_and_no_name_escapes),
-        Scenario::of(a_signed_jar_loses_its_signature_only_if_it_changes),
+        Scenario::of(a_multi_release_jar_is_woven_in_every_version).since(17),
+        Scenario::of(all_but_classes_is_kept_and_no_name_escapes).since(17),
+        Scenario::of(a_signed_jar_loses_its_signature_only_if_it_changes).since(17),
         Scenario::of(the_output_is_reproducible_and_the_input_untouched),
-        Scenario::of(a_later_run_replaces_only_what_an_earlier_one_wrote),
+        Scenario::of(a_later_run_replaces_only_what_an_earlier_one_wrote).since(17),
         Scenario::of(mistakes_are_named_and_change_nothing),
     ]
 }
