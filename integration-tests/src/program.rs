@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 use crate::{Finished, Jdk, Process, Tape, agent_jar, built};
 
+#[derive(Clone)]
 pub struct Program {
     directory: Rc<TempDir>,
     /// `java`, after whatever starts it.

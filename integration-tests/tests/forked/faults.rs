@@ -5,6 +5,7 @@ use calltape_integration_tests::{Jdk, Program, Recorded, Scenario, assert_like, 
 pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::of(a_full_disk_stops_recording).mounting(),
+        Scenario::of(the_tape_leaves_the_application_part_of_a_small_disk).mounting(),
         Scenario::of(an_unwritable_path_is_named).mounting(),
         Scenario::of(a_panic_in_an_entry_point_or_the_writer_stops_recording),
         Scenario::of(max_file_size_holds_over_a_hundred_million_calls),
@@ -29,9 +30,16 @@ fn assert_stopped(Recorded { process, tape }: &Recorded, reason: &str) {
 }
 
 fn a_full_disk_stops_recording(jdk: &Jdk) {
-    for (size, file) in [("2m", "run.tape.rings"), ("8m", "run.tape")] {
-        let program = busy(jdk, "3000").with_mount(&format!("size={size}")).option("file=mount/run.tape");
-        assert_stopped(&program.record(), &format!("cannot write */mount/{file} (No space left on device)"));
+    let program = Program::of(jdk, "limits.Hog").option("methods=Busy.round").option("file=mount/run.tape");
+    assert_stopped(&program.with_mount("size=8m").record(), "cannot write */mount/run.tape (*)");
+}
+
+fn the_tape_leaves_the_application_part_of_a_small_disk(jdk: &Jdk) {
+    for (size, needed_mib) in [("4m", "1"), ("40m", "10")] {
+        let program = Program::of(jdk, "limits.Fill").argument(needed_mib).option("file=mount/run.tape");
+        let recorded = program.with_mount(&format!("size={size}")).record();
+        assert!(recorded.process.text().ends_with("saved\n"));
+        assert_stopped(&recorded, "cannot write */mount/run.tape (the last * of the disk are left to the application)");
     }
 }
 

@@ -2,6 +2,8 @@
 
 #[path = "flight_bounds.rs"]
 mod bounds;
+#[path = "flight_disks.rs"]
+mod disks;
 #[path = "flight_jfr.rs"]
 mod jfr;
 #[path = "flight_refusals.rs"]
@@ -23,7 +25,10 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(a_thread_that_was_stopped_within_a_call_records_its_next_root_whole),
         Scenario::of(an_address_takes_commands_only_with_its_token),
     ];
-    own.into_iter().chain(bounds::scenarios()).chain(refusals::scenarios()).chain(jfr::scenarios()).collect()
+    [own.into(), bounds::scenarios(), disks::scenarios(), refusals::scenarios(), jfr::scenarios()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn a_service_under_load_keeps_only_its_slow_and_its_failed_request(jdk: &Jdk) {

@@ -14,6 +14,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(triggers_dump_no_more_than_they_may_and_at_exit),
         Scenario::of(a_slow_call_and_a_full_heap_are_triggers),
         Scenario::of(a_misspelt_exception_and_a_tape_that_is_never_dumped_are_pointed_out),
+        Scenario::of(what_fires_a_trigger_outlasts_keep_and_threshold),
         Scenario::of(start_on_keeps_nothing_until_it_fires),
     ]
 }
@@ -105,6 +106,15 @@ fn a_misspelt_exception_and_a_tape_that_is_never_dumped_are_pointed_out(jdk: &Jd
     assert!(
         matches!(finished.complaints()[..], [first, second] if first == misspelt && second.contains("dump-on=exit"))
     );
+}
+
+fn what_fires_a_trigger_outlasts_keep_and_threshold(jdk: &Jdk) {
+    let options = "methods=**.Desk.answer;keep=slow:1h;threshold=1h;dump-on=exception:IllegalArgumentException";
+    let mut desk = Running::desk_with_agent(jdk, options);
+    desk.order([1, -2, 3]);
+    let calls = await_dump(&desk).calls();
+    let rows: Vec<_> = calls.iter().map(|call| [&call["method"], &call["outcome"]]).collect();
+    assert_eq!(rows, [["answer", "threw"], ["order", "threw"]]);
 }
 
 fn start_on_keeps_nothing_until_it_fires(jdk: &Jdk) {

@@ -29,9 +29,14 @@ impl Running {
 
     /// The program prints its process id and its port.
     pub fn start(jdk: &Jdk, arguments: &[&str]) -> Self {
+        Self::start_with(jdk, arguments, &[])
+    }
+
+    pub fn start_with(jdk: &Jdk, arguments: &[&str], environment: &[(&str, String)]) -> Self {
         let (program, mut java) = (Program::launched_by(jdk, &[]), Command::new(jdk.tool("java")));
         java.args(arguments).current_dir(program.path("")).env_remove("JAVA_TOOL_OPTIONS");
-        let mut process = Process::start(java.env("XDG_CACHE_HOME", built("test-cache")));
+        let mut process =
+            Process::start(java.env("XDG_CACHE_HOME", built("test-cache")).envs(environment.iter().cloned()));
         let said = process.await_output(" ready\n");
         let mut numbers = said.lines().last().unwrap().split(' ');
         let (pid, port) = (numbers.next().unwrap().parse().unwrap(), numbers.next().unwrap().parse().unwrap());
@@ -42,6 +47,7 @@ impl Running {
     pub fn ask(&mut self, line: &str) -> String {
         let connect = || BufReader::new(TcpStream::connect(("127.0.0.1", self.port)).unwrap());
         let (connection, mut answer) = (self.connection.get_or_insert_with(connect), String::new());
+        connection.get_ref().set_read_timeout(Some(std::time::Duration::from_secs(240))).unwrap();
         connection.get_mut().write_all(format!("{line}\n").as_bytes()).unwrap();
         connection.read_line(&mut answer).unwrap();
         answer.trim_end().to_owned()

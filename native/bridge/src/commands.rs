@@ -141,6 +141,7 @@ fn status(session: &Session) -> Status {
     let state = match window.phase() {
         _ if session.is_detached.load(Relaxed) => State::Detached,
         _ if recorder.has_failed() => State::Failed,
+        _ if recorder.waits_for_disk() => State::Stalled,
         _ if !session.is_weaving.load(Relaxed) => State::Unwoven,
         Phase::Closed => State::Stopped,
         Phase::Open if session.is_triggered() && window.methods(&session.options).includes_any() => State::Recording,

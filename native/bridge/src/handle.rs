@@ -10,12 +10,13 @@ use crate::links::Tenancy;
 use crate::session::Session;
 use crate::start::Origin;
 use crate::state::State;
+use crate::thread::Token;
 
 pub struct Handle {
     pub session: &'static Session,
     /// [`crate::gate::Gate::stops`] when it was made.
     pub stops: u32,
-    /// Unused, and at depth zero, while there is a tenancy.
+    /// Unused, and at depth zero, while there is a tenancy that no other thread has taken over.
     pub strand: Strand,
     pub tenancy: Option<Box<Tenancy>>,
     /// The task, request or continuation whose hook ends this handle.
@@ -61,6 +62,11 @@ impl Handle {
 
     pub fn tenant(session: &'static Session, tenancy: Tenancy) -> Self {
         Handle { tenancy: Some(Box::new(tenancy)), ..Handle::new(session, None) }
+    }
+
+    /// Whether the innermost call is a coroutine's, and if so whether its exit ends the thread's turn.
+    pub fn ends_turn(&self, token: Token) -> Option<bool> {
+        self.tenancy.as_ref().filter(|_| self.strand.recording.depth() <= 1).map(|tenancy| tenancy.ends_with(token))
     }
 
     /// False after a fault, a `stop` or a detach.

@@ -1,11 +1,13 @@
 //! What the Java side knows at start-up, and the recorder that is made from it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{SendError, sync_channel};
 
 use calltape_format::definition::Process;
 use calltape_options::Options;
 use calltape_recorder::{MAX_DEPTH, Recorder, Sabotage, Settings, TapeFile, cannot_write};
 
+use crate::jvm::Env;
 use crate::say::say;
 use crate::tape_path;
 
@@ -26,10 +28,14 @@ impl Launch {
     }
 
     /// Also returns the tape's path, which with `disk=false` only says where dumps go.
-    pub fn start_recorder(&self, options: &Options, sabotage: &str) -> Result<(&'static Recorder, PathBuf), String> {
-        let wanted = tape_path::resolve(options.file.as_deref(), self);
-        let in_memory = || TapeFile::in_memory().map_err(|error| format!("cannot keep a tape in memory ({error})"));
-        let tape = if options.disk { tape_path::claim(wanted.clone()) } else { in_memory() }?;
+    pub fn start_recorder(
+        &self,
+        env: Env<'_>,
+        options: &Options,
+        sabotage: &str,
+    ) -> Result<(&'static Recorder, PathBuf), String> {
+        let wanted = tape_path::resolve(options.file.as_deref(), self)?;
+        let judges = options.keep.is_set() || options.start_on.is_set();
         let settings = Settings {
             timestamps: options.timestamps,
             max_depth: options.max_depth.map_or(MAX_DEPTH, |depth| depth.min(MAX_DEPTH.into()) as u32),
@@ -38,14 +44,17 @@ impl Launch {
             max_bytes: options.max_bytes,
             max_age: options.max_age,
             threshold: options.threshold,
-            judges: options.keep.is_set() || options.start_on.is_set(),
-            clock: None,
+            judges,
+            revives: judges && (options.start_on.exception.is_some() || options.dump_on.exception.is_some()),
+            // That JVM would print a warning about the handler that guards a mapped file, to the application's stdout.
+            rings_on_disk: !env.checks_jni(),
             report: say,
             sabotage: match sabotage {
                 "writer" => Some(Sabotage::WriterPanics),
                 "slow-writer" => Some(Sabotage::WriterIsSlow),
                 _ => None,
             },
+            ..Settings::default()
         };
         let process = Process {
             pid: std::process::id(),
@@ -56,9 +65,8 @@ impl Launch {
             class_path: self.class_path(),
             ..Process::default()
         };
-        let path = tape.path().to_owned();
-        let recorder = Recorder::start(tape, settings, process).map_err(|error| cannot_write(&path, &error))?;
-        Ok((recorder, if options.disk { path } else { wanted }))
+        let recorder = start_in_time(options.disk.then(|| wanted.clone()), settings, process)?;
+        Ok((recorder, if options.disk { recorder.path() } else { wanted }))
     }
 
     fn class_path(&self) -> Vec<String> {
@@ -66,4 +74,26 @@ impl Launch {
             ["java.class.path", "jdk.module.path"].into_iter().flat_map(|it| std::env::split_paths(self.property(it)));
         entries.filter_map(|entry| Some(std::path::absolute(entry).ok()?.display().to_string())).collect()
     }
+}
+
+/// Another thread opens the files, so that a disk that hangs cannot keep the application from starting.
+fn start_in_time(file: Option<PathBuf>, settings: Settings, process: Process) -> Result<&'static Recorder, String> {
+    let (patience, (started, waiting)) = (2 * settings.patience, sync_channel(0));
+    let late = format!("cannot write {} (the disk does not answer)", file.clone().unwrap_or_default().display());
+    let open = move || {
+        // Nobody waits any more.
+        if let Err(SendError(Ok(recorder))) = started.send(start(file.as_deref(), settings, process)) {
+            recorder.close_and_remove();
+        }
+    };
+    let spawned = std::thread::Builder::new().name("calltape-start".to_owned()).spawn(open);
+    spawned.map_err(|error| format!("cannot start a thread ({error})"))?;
+    waiting.recv_timeout(patience).unwrap_or(Err(late))
+}
+
+fn start(file: Option<&Path>, settings: Settings, process: Process) -> Result<&'static Recorder, String> {
+    let in_memory = || TapeFile::in_memory().map_err(|error| format!("cannot keep a tape in memory ({error})"));
+    let tape = file.map_or_else(in_memory, tape_path::claim)?;
+    let path = tape.path().to_owned();
+    Recorder::start(tape, settings, process).map_err(|error| cannot_write(&path, &error))
 }

@@ -99,7 +99,10 @@ impl Session {
             || Some(Inspector::Mirror(Box::leak(Box::new(Mirror::find(env, ahead::take_fields(&mut tables))?))));
         let (inspector, known) = jvmti.map(Inspector::Jvmti).or_else(&mut mirror).zip(Known::find(env)).ok_or(LACKS)?;
         let sabotage = std::env::var(SABOTAGE_VARIABLE).unwrap_or_default();
-        let (recorder, tape) = launch.start_recorder(&options, &sabotage)?;
+        let [collect_directory, token_file] = [&options.collect, &options.control_token_file]
+            .map(|path| path.as_deref().map(|path| with_home(path, &launch)).transpose());
+        let (collect_directory, token_file) = (collect_directory?, token_file?);
+        let (recorder, tape) = launch.start_recorder(env, &options, &sabotage)?;
         if !options.quiet {
             say(&format!("recording to {}", recorder.path().display()));
         }
@@ -123,8 +126,8 @@ impl Session {
             trace_seed: fastrand::u128(..),
             cache: Cache::open(&options, &launch),
             cache_writer: CacheWriter::default(),
-            collect_directory: options.collect.as_deref().map(|path| with_home(path, &launch)),
-            token_file: options.control_token_file.as_deref().map(|path| with_home(path, &launch)),
+            collect_directory,
+            token_file,
             servers: Mutex::default(),
             jfr: OnceLock::new(),
             is_weaving: AtomicBool::new(true),
@@ -149,8 +152,12 @@ impl Session {
     }
 
     pub fn dump(&self, mut out: &mut dyn Write) -> io::Result<()> {
-        self.jfr.get().and_then(|jfr| self.vm.with_env(c"calltape-dump", |env| jfr.flush(env)));
+        self.flush_activity();
         self.recorder.dump(&mut out).inspect(|()| self.was_dumped.store(true, Relaxed))
+    }
+
+    pub fn flush_activity(&self) {
+        self.jfr.get().and_then(|jfr| self.vm.with_env(c"calltape-dump", |env| jfr.flush(env)));
     }
 
     /// When the JVM ends, or the agent is detached.
@@ -160,13 +167,16 @@ impl Session {
         }
         self.dump_if_due(is_exit);
         self.servers.lock().drain(..).for_each(|server| server.close());
-        self.recorder.close();
-        self.cache_writer.finish();
-        let is_wanted = !(self.options.tests && self.options.keeps_only_failed);
-        // Once recording has stopped, nothing is known of the later tests.
-        if !is_wanted && self.tests.all_passed() && !self.recorder.has_failed() && self.recorder.is_on_disk() {
-            let _ = std::fs::remove_file(self.recorder.path());
+        let has_passed = self.options.tests && self.tests.all_passed();
+        if self.options.tests && !has_passed {
+            self.recorder.note_failure();
         }
+        if has_passed && self.options.keeps_only_failed {
+            self.recorder.close_and_remove();
+        } else {
+            self.recorder.close();
+        }
+        self.cache_writer.finish();
     }
 
     /// Writes a note to the tape, once however often it is made.

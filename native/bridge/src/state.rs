@@ -35,6 +35,8 @@ pub struct Linked {
     /// The last of those is about to be entered. Any other entry of a suspend function leaves no event.
     pub is_announced: bool,
     pub is_suspended: bool,
+    /// It is the branch for what a thread still does after another has taken its coroutine over.
+    pub is_remnant: bool,
 }
 
 impl State {
@@ -91,6 +93,10 @@ impl State {
 
     pub fn linked(&mut self) -> &mut Linked {
         self.linked.get_or_insert_default()
+    }
+
+    pub fn is_remnant(&self) -> bool {
+        self.linked.as_ref().is_some_and(|linked| linked.is_remnant)
     }
 
     pub fn lineage(&self) -> Lineage {

@@ -1,32 +1,56 @@
 //! Which file becomes the tape.
 
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use calltape_recorder::{ClaimError, TapeFile, cannot_write};
+use calltape_recorder::{ClaimError, SetAside, TapeFile, cannot_write, tagged};
 
 use crate::launch::Launch;
 use crate::say::say;
 
+/// Set by `calltape run` for a command that may start several JVMs. That file has their tapes' paths, each ended by NUL.
+const RUN_LIST_VARIABLE: &str = "CALLTAPE_RUN_LIST";
+
 /// The file that the option `file` names.
-pub fn resolve(option: Option<&str>, launch: &Launch) -> PathBuf {
+pub fn resolve(option: Option<&str>, launch: &Launch) -> Result<PathBuf, String> {
     let given = option.unwrap_or("./");
-    let mut path = with_home(&expand(given), launch);
+    let mut path = with_home(&expand(given), launch)?;
     if path.is_dir() || given.ends_with(std::path::is_separator) {
         path.push(format!("calltape-{}-{}.tape", time(), random_part()));
     }
-    std::path::absolute(&path).unwrap_or(path)
+    Ok(std::path::absolute(&path).unwrap_or(path))
+}
+
+/// No JVM of one `calltape run` takes another's tape: the second gets `-2` after the name, and so on.
+pub fn claim(path: &Path) -> Result<TapeFile, String> {
+    let list = std::env::var_os(RUN_LIST_VARIABLE).map(|list| File::options().read(true).append(true).open(list));
+    let Some(Ok(mut list)) = list else { return claim_or_fresh(path) };
+    let (mut listed, cannot_list) =
+        (Vec::new(), |error: io::Error| format!("cannot use {RUN_LIST_VARIABLE} ({error})"));
+    // Where there are no locks, JVMs that start together still find each other's tapes in use.
+    let _ = list.lock();
+    list.read_to_end(&mut listed).map_err(cannot_list)?;
+    let is_free = |path: &PathBuf| listed.split(|&byte| byte == 0).all(|it| it != path.as_os_str().as_encoded_bytes());
+    let mut names = std::iter::once(path.to_owned()).chain((2..).map(|number| tagged(path, &format!("-{number}"))));
+    let tape = claim_or_fresh(&names.find(is_free).expect("numbers without end"))?;
+    list.write_all(&[tape.path().as_os_str().as_encoded_bytes(), b"\0"].concat()).map_err(cannot_list)?;
+    Ok(tape)
 }
 
 /// If the file must not be replaced, it takes a fresh name beside it.
-pub fn claim(path: PathBuf) -> Result<TapeFile, String> {
-    let reason = match TapeFile::claim(&path) {
-        Ok(tape) => return Ok(tape),
-        Err(ClaimError::Io(error)) => return Err(cannot_write(&path, &error)),
+fn claim_or_fresh(path: &Path) -> Result<TapeFile, String> {
+    let reason = match TapeFile::claim(path) {
+        Ok(tape) => {
+            tape.set_aside.iter().for_each(|aside| say_where(path, aside));
+            return Ok(tape);
+        }
+        Err(ClaimError::Io(error)) => return Err(cannot_write(path, &error)),
         Err(ClaimError::NotATape) => "is not a tape",
         Err(ClaimError::InUse) => "is being written by another JVM",
+        Err(ClaimError::Immovable) => "is the tape of a run that went wrong, cannot be set aside,",
     };
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let fresh = path.with_file_name(format!("{stem}-{}.tape", random_part()));
+    let fresh = tagged(path, &format!("-{}", random_part()));
     let taken = format!("{} {reason} and is left as it is", path.display());
     match TapeFile::claim(&fresh) {
         Ok(tape) => {
@@ -38,12 +62,18 @@ pub fn claim(path: PathBuf) -> Result<TapeFile, String> {
     }
 }
 
-/// A shell does not expand the `~` in `-Dcalltape.file=~/run.tape`.
-pub fn with_home(path: &str, launch: &Launch) -> PathBuf {
-    match Path::new(path).strip_prefix("~") {
-        Ok(rest) => Path::new(launch.property("user.home")).join(rest),
-        Err(_) => path.into(),
-    }
+fn say_where(path: &Path, aside: &SetAside) {
+    let how = if aside.is_unclosed { "did not close its tape" } else { "failed" };
+    say(&format!("the last run at {} {how}; it is kept as {}", path.display(), aside.path.display()));
+}
+
+/// A shell does not expand the `~` in `-Dcalltape.file=~/run.tape`. A user without a passwd entry has `?` for `user.home`.
+pub fn with_home(path: &str, launch: &Launch) -> Result<PathBuf, String> {
+    let Ok(rest) = Path::new(path).strip_prefix("~") else { return Ok(path.into()) };
+    let homes = [std::env::var_os("HOME").unwrap_or_default().into(), PathBuf::from(launch.property("user.home"))];
+    let home = homes.into_iter().find(|home| home.is_absolute());
+    home.map(|home| home.join(rest))
+        .ok_or_else(|| format!("{path} names the home directory, but there is none (set HOME)"))
 }
 
 fn expand(path: &str) -> String {

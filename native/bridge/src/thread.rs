@@ -137,6 +137,9 @@ impl<'a> Thread<'a, '_> {
 
     pub fn caught(&mut self, token: Token, site: SiteId, exception: Operand<'a>) {
         let exception = exception.object().map(|_| exception);
+        if exception.is_some() {
+            self.begin_if_remnant();
+        }
         // The method that began a span catches within that span.
         let mut spans = self.state.enclosures.iter().filter(|(_, enclosure)| matches!(enclosure, Enclosure::Span(_)));
         self.unwind_to(token.depth().max(spans.next_back().map_or(0, |(depth, _)| *depth)), exception);
@@ -153,6 +156,10 @@ impl<'a> Thread<'a, '_> {
     /// Comes before the innermost call's exit.
     #[inline(always)]
     pub fn watch_exit(&mut self, thrown: Option<Operand<'a>>) {
+        let recording = &self.pen.recording;
+        if thrown.is_some() && recording.depth() == 1 && recording.trunk() == recording.id() {
+            self.pen.recorder.note_failure();
+        }
         if self.capture.session.watch.is_on {
             thrown.into_iter().for_each(|thrown| self.watch_exception(thrown));
             if self.pen.recording.depth() == 1 {

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use calltape_format::definition::NoteKind;
 use calltape_options::{Options, Triggers};
-use calltape_recorder::cannot_write;
+use calltape_recorder::{cannot_write, check_room};
 use parking_lot::{Condvar, Mutex, RwLock};
 
 use crate::capture::Operand;
@@ -53,23 +54,28 @@ impl Watch {
 }
 
 impl Session {
-    /// Fires those of the two kinds of trigger for which `cause` has a text.
-    fn fire(&self, cause: impl Fn(&Triggers) -> Option<String>) {
+    /// Fires those of the two kinds of trigger for which `cause` has a text. It returns whether any did fire.
+    fn fire(&self, cause: impl Fn(&Triggers) -> Option<String>) -> bool {
         let (options, now) = (&self.options, Instant::now());
         let (start, dump) = (cause(&options.start_on), cause(&options.dump_on));
         if start.is_none() && dump.is_none() {
-            return;
+            return false;
         }
         let is_rested = |last: Option<Instant>| last.is_none_or(|last| now - last >= options.trigger_interval);
         let mut fired = self.watch.state.lock();
-        if let Some(cause) = start.filter(|_| is_rested(fired.last_start)) {
+        let start = start.filter(|_| is_rested(fired.last_start));
+        if let Some(cause) = &start {
             fired.last_start = Some(now);
             self.note(NoteKind::Remark, format!("start-on fired: {cause}"));
         }
-        if dump.is_some() && is_rested(fired.last_dump) && fired.pending.is_none() && fired.dumps < options.max_dumps {
+        let may_dump = is_rested(fired.last_dump) && fired.pending.is_none() && fired.dumps < options.max_dumps;
+        let dumps = dump.is_some() && may_dump;
+        if dumps {
             (fired.last_dump, fired.pending) = (Some(now), dump);
+            self.recorder.mark_moment();
             self.watch.dump_wanted.notify_one();
         }
+        start.is_some() || dumps
     }
 
     /// Whether `start-on` lets recordings stay now.
@@ -135,11 +141,15 @@ impl Session {
 
     /// At exit, no Java code can run any more.
     fn write_dump(&self, path: &Path, is_exit: bool) -> std::io::Result<()> {
-        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-        calltape_control::write_whole(
-            path,
-            |mut out| if is_exit { self.recorder.dump(&mut out) } else { self.dump(out) },
-        )
+        let directory = path.parent().unwrap_or(path);
+        std::fs::create_dir_all(directory)?;
+        check_room(directory, self.recorder.tape_bytes())?;
+        if !is_exit {
+            self.flush_activity();
+        }
+        calltape_control::write_whole(path, |mut out| self.recorder.dump_with_moment(&mut out))?;
+        self.was_dumped.store(true, Relaxed);
+        Ok(())
     }
 }
 
@@ -153,11 +163,14 @@ impl<'a> Thread<'a, '_> {
                 seen.write().extend(types.iter().map(String::as_str));
             }
             let matches = |triggers: &Triggers| triggers.exception.as_ref().is_some_and(|it| it.matches(types));
-            self.capture.session.fire(|triggers| matches(triggers).then(|| format!("{name} was thrown")));
+            if self.capture.session.fire(|triggers| matches(triggers).then(|| format!("{name} was thrown"))) {
+                self.pen.spare();
+            }
         }
     }
 
-    /// Called before the root's exit. Tests and labelled blocks were asked for, so they always stay.
+    /// Called before the root's exit. Tests and labelled blocks were asked for, so they always stay, and so does what
+    /// fires a trigger.
     #[cold]
     pub fn judge(&mut self, thrown: Option<Operand<'a>>) {
         let (session, recording) = (self.capture.session, &self.pen.recording);
@@ -166,11 +179,11 @@ impl<'a> Thread<'a, '_> {
             return;
         }
         let lasted = self.pen.elapsed();
-        session.fire(|triggers| {
+        let has_fired = session.fire(|triggers| {
             triggers.slow.filter(|slow| lasted >= *slow).map(|_| format!("a recording lasted {lasted:.0?}"))
         });
         let types = thrown.map_or(&[][..], |thrown| self.capture.exception_types(thrown));
-        if !session.is_triggered() || !session.options.keep.wants(lasted, types) {
+        if !has_fired && (!session.is_triggered() || !session.options.keep.wants(lasted, types)) {
             self.pen.discard();
         }
     }

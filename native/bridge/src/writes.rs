@@ -14,6 +14,7 @@ const MAX_FIELD_NAME: usize = 1000;
 
 /// Records the write if the field's class is in `record-fields`.
 pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, value: Operand<'a>) {
+    thread.begin_if_remnant();
     // An object whose class could not be looked up must not decide for its site.
     let is_unknown = owner.object().is_some() && owner.description().reference().type_id == TypeId(0);
     if thread.pen.recording.depth() == 0 || is_unknown {

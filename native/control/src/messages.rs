@@ -40,6 +40,8 @@ pub struct Start {
 pub enum State {
     /// Start methods start recordings.
     Recording,
+    /// The disk does not answer, so calls are dropped until it does.
+    Stalled,
     /// For a delay to pass, or for a trigger.
     Waiting,
     /// Classes are woven, but no recording starts.

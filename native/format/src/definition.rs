@@ -2,7 +2,7 @@
 //!
 //! These are Protocol Buffers messages: new fields need no new format version, and concatenated messages merge.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use prost::Message;
 
@@ -30,6 +30,13 @@ pub struct Batch {
     pub verdicts: Vec<Verdicts>,
     #[prost(message, repeated, tag = "9")]
     pub requests: Vec<Request>,
+}
+
+impl Batch {
+    /// Such bytes, joined, are one batch again.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.encode_to_vec()
+    }
 }
 
 /// The recorded JVM. Its command line and environment are left out: they hold secrets.
@@ -287,6 +294,15 @@ impl From<Process> for Batch {
     }
 }
 
+/// Names a definition that events refer to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DefinitionId {
+    Method(MethodId),
+    Type(TypeId),
+    Site(SiteId),
+    Stack(StackId),
+}
+
 /// All the definitions of a tape, by id.
 #[derive(Clone, Default)]
 pub struct Definitions {
@@ -321,6 +337,34 @@ impl Definitions {
         self.spans.extend(batch.spans.into_iter().map(|it| (it.call_id(), it)));
         batch.verdicts.iter().for_each(|verdicts| self.dropped.apply(verdicts));
         Ok(())
+    }
+
+    pub(crate) fn forget(&mut self, id: DefinitionId) {
+        match id {
+            DefinitionId::Method(id) => drop(self.methods.remove(&id)),
+            DefinitionId::Type(id) => drop(self.types.remove(&id)),
+            DefinitionId::Site(id) => drop(self.sites.remove(&id)),
+            DefinitionId::Stack(id) => drop(self.stacks.remove(&id)),
+        }
+    }
+
+    /// In the order of their ids, which compresses best. A note that stands twice comes once.
+    pub(crate) fn into_batches(self) -> impl Iterator<Item = Batch> {
+        fn by_id<K: Ord, V: Into<Batch>>(all: impl IntoIterator<Item = (K, V)>) -> impl Iterator<Item = Batch> {
+            BTreeMap::from_iter(all).into_values().map(V::into)
+        }
+        let Definitions { process, methods, types, sites, stacks, mut notes, spans, requests, dropped } = self;
+        let mut texts = HashSet::new();
+        notes.retain(|note| texts.insert(note.text.clone()));
+        std::iter::once(process.into())
+            .chain(by_id(methods))
+            .chain(by_id(types))
+            .chain(by_id(sites))
+            .chain(by_id(stacks))
+            .chain(notes.into_iter().map(Batch::from))
+            .chain(by_id(spans))
+            .chain(requests.into_iter().map(Batch::from))
+            .chain(dropped.into_changes().map(Batch::from))
     }
 
     /// Forgets the spans and requests of discarded recordings.

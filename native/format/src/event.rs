@@ -98,6 +98,8 @@ pub enum LossReason {
     Threshold = 3,
     /// A periodic task's later runs, of which the count is not known.
     Repeats = 4,
+    /// The disk took no more for a time. A count of zero stands for other events than calls.
+    Stall = 5,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]

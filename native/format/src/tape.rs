@@ -76,6 +76,16 @@ impl Tape {
         Self::from_source(Source::new(file, length, continuation), true)
     }
 
+    /// How much is left of such a tape after it was cut short: up to the end of its last whole chunk.
+    pub fn whole_length(file: &Arc<File>) -> io::Result<u64> {
+        let (source, mut length) = (Source::of(file)?, TapeHeader::LENGTH as u64);
+        let mut scanner = Scanner::new(&source).trusting(true);
+        while let Some(Found::Chunk(chunk, _)) = scanner.next()? {
+            length = chunk.bytes().end;
+        }
+        Ok(length)
+    }
+
     fn from_source(source: Source, is_trusting: bool) -> Result<Self, OpenError> {
         let mut contents = Contents::default();
         contents.read_header(&source)?;
@@ -90,6 +100,10 @@ impl Tape {
 
     pub fn definitions(&self) -> &Definitions {
         &self.contents.definitions
+    }
+
+    pub(crate) fn into_definitions(self) -> Definitions {
+        Arc::unwrap_or_clone(self.contents).definitions
     }
 
     /// Whether the JVM closed the tape.

@@ -10,7 +10,7 @@ use crate::event::Code;
 use crate::ring::file::Checkpoint;
 use crate::ring::{Draft, RunStamp};
 use crate::value::Value;
-use crate::{RecordingId, Tape, TapeHeader, TickRate, Transcriber, chunk};
+use crate::{RecordingId, Tape, TapeHeader, TickRate, Transcriber};
 
 pub struct TapeBuilder {
     bytes: Vec<u8>,
@@ -29,7 +29,7 @@ impl Default for TapeBuilder {
 
 impl TapeBuilder {
     pub fn define(&mut self, definition: impl Into<Batch>) -> &mut Self {
-        self.ring.extend(Draft::definitions(&definition.into()));
+        self.ring.extend(Draft::definitions(&definition.into().to_bytes()));
         self
     }
 
@@ -76,7 +76,7 @@ impl TapeBuilder {
 
     pub fn close(&mut self) -> Vec<u8> {
         self.flush();
-        chunk::append_end(&mut self.bytes);
+        crate::Ending::Passed.append(&mut self.bytes);
         std::mem::take(&mut self.bytes)
     }
 }

@@ -5,13 +5,13 @@ use std::ops::Range;
 use prost::Message;
 
 use crate::chunk::EventEncoder;
-use crate::chunk::frame::{self, ChunkKind};
+use crate::chunk::frame;
 use crate::definition::Batch;
 use crate::ring::RunStamp;
 use crate::ring::file::Checkpoint;
 use crate::ring::record::{DEFINITIONS, Head, RUN_STAMP};
 use crate::wire::Malformed;
-use crate::{Dropped, Verdicts};
+use crate::{Dropped, RecordingId, Verdicts};
 
 /// Nanoseconds for one tick of the recorder's clock, times 2^32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,8 @@ pub struct Sieve {
     pub dropped: Dropped,
     /// A recording was discarded after part of it had been let through.
     pub has_let_waste_through: bool,
+    /// What has been discarded is let through too, since it may be [revived](Verdicts::revived).
+    pub is_open: bool,
 }
 
 impl Sieve {
@@ -41,13 +43,17 @@ impl Sieve {
         if !batch.verdicts.is_empty() {
             let folded = Verdicts::fold(&batch.verdicts);
             self.dropped.apply(&folded);
-            self.has_let_waste_through |= !folded.discarded.is_empty();
+            self.has_let_waste_through |= !folded.discarded.is_empty() || self.is_open && folded.count > 0;
             batch.verdicts = vec![folded];
         }
-        batch.spans.retain(|span| !self.dropped.contains(span.trunk()));
-        batch.requests.retain(|request| !self.dropped.contains(request.trunk()));
+        batch.spans.retain(|span| self.passes(span.trunk()));
+        batch.requests.retain(|request| self.passes(request.trunk()));
         *definitions = batch.encode_to_vec();
         Ok(())
+    }
+
+    fn passes(&self, trunk: RecordingId) -> bool {
+        self.is_open || !self.dropped.contains(trunk)
     }
 }
 
@@ -92,19 +98,20 @@ impl Transcriber {
         outcome
     }
 
+    /// Takes an encoded [`Batch`] that has come another way than through a ring.
+    pub fn define(&mut self, batch: &[u8]) {
+        self.definitions.extend_from_slice(batch);
+    }
+
     /// Appends the chunks for all that was taken: definitions first, then events.
     pub fn finish_pass(&mut self, wall_offset_ns: i64, out: &mut Vec<u8>) -> Result<(), Malformed> {
         if let Some(sieve) = &mut self.sieve {
             sieve.sift(&mut self.definitions)?;
-            self.runs.retain(|(stamp, _)| !sieve.dropped.contains(stamp.branch_of.unwrap_or(stamp.recording)));
+            self.runs.retain(|(stamp, _)| sieve.passes(stamp.branch_of.unwrap_or(stamp.recording)));
         }
-        if !self.definitions.is_empty() {
-            frame::append(out, ChunkKind::DEFINITIONS, &[], &self.definitions);
-            self.definitions.clear();
-        }
+        let mut outcome = frame::append_encoded_batch(out, &std::mem::take(&mut self.definitions));
         self.encoder.set_wall_offset(wall_offset_ns);
         self.runs.sort_unstable_by_key(|(stamp, _)| (stamp.recording, stamp.progress.events));
-        let mut outcome = Ok(());
         for (stamp, span) in self.runs.drain(..) {
             outcome = outcome.and(self.encoder.encode(stamp, &self.words[span], out));
         }

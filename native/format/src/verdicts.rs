@@ -23,6 +23,9 @@ pub struct Verdicts {
     /// How many more recordings are discarded.
     #[prost(uint64, tag = "4")]
     pub count: u64,
+    /// Spared for good, even if they were discarded: a branch has fired a trigger after its trunk's verdict.
+    #[prost(uint64, repeated, tag = "5")]
+    pub revived: Vec<u64>,
 }
 
 impl Verdicts {
@@ -35,12 +38,18 @@ impl Verdicts {
         Verdicts { discarded: vec![trunk.0], count: 1, ..Verdicts::default() }
     }
 
+    /// No discarding of the trunk may follow it.
+    pub fn reviving(trunk: RecordingId) -> Self {
+        Verdicts { revived: vec![trunk.0], ..Verdicts::default() }
+    }
+
     /// One change with the effect of all. A trunk that is opened and discarded among them takes no room in it.
     pub(crate) fn fold(changes: &[Verdicts]) -> Self {
         let (mut folded, mut spared) = (Verdicts::default(), BTreeSet::new());
         for change in changes {
             (folded.below, folded.count) = (folded.below.max(change.below), folded.count + change.count);
             spared.extend(&change.spared);
+            folded.revived.extend(&change.revived);
             folded.discarded.extend(change.discarded.iter().filter(|trunk| !spared.remove(*trunk)));
         }
         Verdicts { spared: spared.into_iter().collect(), ..folded }
@@ -74,13 +83,21 @@ impl Dropped {
         (self.below, self.count) = (self.below.max(change.below), self.count.saturating_add(change.count));
         self.spared.extend(&change.spared);
         change.discarded.iter().for_each(|trunk| _ = self.spared.remove(trunk));
+        for &trunk in &change.revived {
+            self.count = self.count.saturating_sub(self.contains(RecordingId(trunk)).into());
+            self.spared.insert(trunk);
+        }
+    }
+
+    pub(crate) fn forget_count(&mut self) {
+        self.count = 0;
     }
 
     /// The changes that lead here from nothing, each of a bounded size.
-    pub(crate) fn to_changes(&self) -> impl Iterator<Item = Verdicts> {
+    pub(crate) fn into_changes(self) -> impl Iterator<Item = Verdicts> {
         let whole =
             self.is_in_force().then(|| Verdicts { below: self.below, count: self.count, ..Verdicts::default() });
-        let mut spared = self.spared.iter().copied();
+        let mut spared = self.spared.into_iter();
         let pieces = std::iter::from_fn(move || {
             let spared: Vec<_> = spared.by_ref().take(1 << 12).collect();
             (!spared.is_empty()).then(|| Verdicts { spared, ..Verdicts::default() })

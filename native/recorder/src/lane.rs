@@ -7,8 +7,12 @@ use calltape_format::ring::{Draft, MAX_RECORD_WORDS, PLAIN_EVENT_WORDS, PlainVal
 
 use crate::Recorder;
 use crate::clock::Counter;
-use crate::pool::{Feed, LARGE_WORDS, SMALL_WORDS};
+use crate::pool::{RingKind, SMALL_WORDS};
 use crate::ring::{Producer, claim_ahead_of};
+use crate::ring_ends::Feed;
+
+/// No ring has it, so the next event of a run with this ticket takes the slow way and gets a stamp.
+pub(crate) const NO_TICKET: u64 = u64::MAX;
 
 /// Holds a ring from the thread's first event until it is dropped.
 #[derive(Default)]
@@ -19,8 +23,9 @@ pub struct Lane {
 
 struct Lease {
     recorder: &'static Recorder,
-    /// Empty only while it is given back.
+    /// Empty only while it is given up.
     feed: Option<Feed>,
+    kind: RingKind,
     /// A thread that has written up to here is busy enough for a large ring.
     trade_at: u64,
 }
@@ -28,7 +33,7 @@ struct Lease {
 impl Drop for Lease {
     fn drop(&mut self) {
         if let Some(feed) = self.feed.take() {
-            self.recorder.pool.give_back(feed);
+            self.recorder.pool.put(self.kind, feed);
         }
     }
 }
@@ -77,7 +82,7 @@ impl Lane {
         Some(())
     }
 
-    /// Puts the drafted event into a ring. It waits while the ring is full.
+    /// Puts the drafted event into a ring. It waits while the ring is full, unless the disk has stalled.
     pub(crate) fn push_draft(&mut self, recorder: &'static Recorder, run: &mut RunStamp, heading: Heading) {
         let draft = std::mem::take(&mut self.draft);
         self.push_record(recorder, run, draft.words(), draft.event(heading.code, heading.subject, heading.ticks));
@@ -89,36 +94,44 @@ impl Lane {
         recorder: &'static Recorder,
         run: &mut RunStamp,
         words: usize,
-        record: impl Iterator<Item = u64>,
+        mut record: impl Iterator<Item = u64>,
     ) {
         assert!(words <= MAX_RECORD_WORDS, "an event outgrew its budget");
-        self.renew_lease(recorder);
-        match &mut self.lease {
-            Some(Lease { feed: Some(feed), .. }) if words <= feed.producer.capacity() / 2 => {
-                push_to(feed, recorder, run, words, record);
+        let words = RunStamp::WORDS + words;
+        let mut push = |feed: &mut Feed| {
+            recorder.wait_for_room(feed, words).then(|| push_to(feed, recorder, run, &mut record)).is_some()
+        };
+        while recorder.is_running() {
+            self.renew_lease(recorder);
+            let is_pushed = match &mut self.lease {
+                Some(Lease { feed: Some(feed), .. }) if words <= feed.producer.capacity() / 2 => push(feed),
+                _ => recorder.renew(&mut recorder.shared_feed.lock(), RingKind::Shared).is_some_and(&mut push),
+            };
+            if is_pushed {
+                return;
             }
-            _ => recorder.with_shared_feed(|feed| push_to(feed, recorder, run, words, record)),
+            if !recorder.await_pass() {
+                return spill(recorder, run, words, record);
+            }
         }
     }
 
     fn renew_lease(&mut self, recorder: &'static Recorder) {
         self.lease.take_if(|lease| !std::ptr::eq(lease.recorder, recorder));
-        if !recorder.is_running() {
-            return;
-        }
-        let wanted = match &mut self.lease {
-            Some(Lease { feed: Some(feed), trade_at, .. }) => {
-                if feed.producer.capacity() == LARGE_WORDS || feed.producer.written() < *trade_at {
+        self.lease.iter_mut().for_each(|lease| recorder.drop_if_outdated(&mut lease.feed));
+        let kind = match &mut self.lease {
+            Some(Lease { feed: Some(feed), kind, trade_at, .. }) => {
+                if *kind == RingKind::Large || feed.producer.written() < *trade_at {
                     return;
                 }
                 *trade_at = feed.producer.written() + SMALL_WORDS as u64;
-                LARGE_WORDS
+                RingKind::Large
             }
-            _ => SMALL_WORDS,
+            _ => RingKind::Small,
         };
-        if let Some(feed) = recorder.or_fail(recorder.pool.borrow(wanted)).flatten() {
+        if let Some(feed) = recorder.take_ring(kind) {
             let trade_at = feed.producer.written() + SMALL_WORDS as u64;
-            self.lease = Some(Lease { recorder, feed: Some(feed), trade_at });
+            self.lease = Some(Lease { recorder, feed: Some(feed), kind, trade_at });
         }
     }
 }
@@ -132,13 +145,22 @@ fn quick_feed<'a>(
     words: usize,
 ) -> Option<(&'a mut Producer, Option<Counter>)> {
     let Feed { producer, ticket, quick_until, counter, .. } = lease.as_mut()?.feed.as_mut()?;
-    (*ticket == run.ticket && producer.written() + words as u64 <= *quick_until).then_some((producer, *counter))
+    (*ticket == run.ticket && producer.written() + words as u64 <= quick_until.load(Relaxed))
+        .then_some((producer, *counter))
 }
 
-fn push_to(feed: &mut Feed, recorder: &Recorder, run: &mut RunStamp, words: usize, record: impl Iterator<Item = u64>) {
-    if !recorder.wait_for_room(feed, RunStamp::WORDS + words) {
-        return;
+/// If even the spill is full, the event is lost. The recording's next one gets a stamp, which shows the gap.
+fn spill(recorder: &Recorder, run: &mut RunStamp, words: usize, record: impl Iterator<Item = u64>) {
+    let mut spill = recorder.spill.lock();
+    if spill.producer.has_room(words) {
+        push_to(&mut spill, recorder, run, record);
+    } else {
+        run.ticket = NO_TICKET;
     }
+}
+
+/// The feed has room for a stamp and the record.
+fn push_to(feed: &mut Feed, recorder: &Recorder, run: &mut RunStamp, record: impl Iterator<Item = u64>) {
     if feed.ticket != run.ticket {
         run.ticket = recorder.draw_ticket();
         feed.ticket = run.ticket;
@@ -147,6 +169,6 @@ fn push_to(feed: &mut Feed, recorder: &Recorder, run: &mut RunStamp, words: usiz
     feed.producer.write(record);
     recorder.publish(feed);
     // The event that crosses the mark for waking must come here.
-    feed.quick_until = feed.producer.unbroken_room().min(feed.wake_at);
+    feed.quick_until.store(feed.producer.unbroken_room().min(feed.wake_at), Relaxed);
     feed.counter = recorder.clock.counter().filter(|_| !recorder.settings.limits_calls());
 }

@@ -4,24 +4,39 @@
 //! words, which may move between lanes. A [`Pen`] joins the two for the length of one event. One writer thread drains
 //! all rings.
 
+mod bus_errors;
+mod claim;
 mod clock;
+mod definitions;
 mod dump;
+mod judging;
 mod lane;
+mod mapping;
 mod platform;
 mod pool;
+mod pulse;
 mod recorder;
 mod recording;
+mod reserve;
 mod retention;
 pub mod ring;
+mod ring_ends;
+mod rings;
 mod rings_file;
+mod settings;
 mod tape_file;
 mod threshold;
+mod upkeep;
+mod waiting;
 mod writer;
 
+pub use claim::{ClaimError, SetAside, private_file, tagged};
 pub use lane::Lane;
-pub use recorder::{Recorder, Sabotage, Settings};
+pub use recorder::Recorder;
 pub use recording::{HandOff, MAX_DEPTH, Pen, Recording};
-pub use tape_file::{ClaimError, TapeFile, cannot_write, private_file};
+pub use reserve::check_room;
+pub use settings::{Sabotage, Settings};
+pub use tape_file::{TapeFile, cannot_write};
 
 /// The reason to give [`Recorder::fail`] for a caught panic.
 pub fn describe_panic(payload: &(dyn std::any::Any + Send)) -> String {

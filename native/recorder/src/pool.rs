@@ -1,78 +1,111 @@
-//! The bounded supply of rings.
+//! The bounded supply of rings. The writer makes them, so that no application thread writes to a file.
 //!
 //! A thread starts with a small ring, and trades it for a large one once it has proved busy. Threads for which none is
 //! left take turns on one shared ring, which is slower but loses nothing.
 
-use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use calltape_format::ring::file::MAX_CAPACITY_WORDS;
 use crossbeam_queue::SegQueue;
 
-use crate::clock::Counter;
-use crate::ring::Producer;
-use crate::rings_file::{Drain, RingsFile};
+use crate::Recorder;
+use crate::ring_ends::Feed;
 
 pub(crate) const SMALL_WORDS: usize = 1 << 15;
 pub(crate) const LARGE_WORDS: usize = MAX_CAPACITY_WORDS;
-const SMALL_RINGS: usize = 96;
-const LARGE_RINGS: usize = 4;
 
-/// The producing end of a ring, with what its next owner has to know.
-pub(crate) struct Feed {
-    pub producer: Producer,
-    /// Of the run that the ring's last event belongs to.
-    pub ticket: u64,
-    /// The writer is woken when this many words have been written.
-    pub wake_at: u64,
-    /// Up to here, writing takes no waiting, no waking and no wrapping round the ring's end.
-    pub quick_until: u64,
-    /// Nothing if events must ask the recorder about limits or for the time.
-    pub counter: Option<Counter>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RingKind {
+    /// Recovery expects it first.
+    Definitions,
+    Small,
+    Large,
+    Shared,
 }
 
+impl RingKind {
+    pub const ALL: [RingKind; 4] = [Self::Definitions, Self::Small, Self::Large, Self::Shared];
+
+    pub fn words(self) -> usize {
+        if matches!(self, Self::Definitions | Self::Small) { SMALL_WORDS } else { LARGE_WORDS }
+    }
+
+    pub fn most(self) -> usize {
+        match self {
+            Self::Definitions | Self::Shared => 1,
+            Self::Small => 96,
+            Self::Large => 4,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Pool([Stock; RingKind::ALL.len()]);
+
+#[derive(Default)]
 struct Stock {
     free: SegQueue<Feed>,
-    unmade: AtomicUsize,
-}
-
-pub(crate) struct Pool {
-    pub file: RingsFile,
-    /// Rings that the writer has not adopted yet.
-    pub new_drains: SegQueue<Drain>,
-    stocks: [Stock; 2],
+    waiting_threads: AtomicUsize,
+    is_exhausted: AtomicBool,
 }
 
 impl Pool {
-    pub fn new(file: RingsFile) -> Self {
-        let stock = |rings| Stock { free: SegQueue::new(), unmade: AtomicUsize::new(rings) };
-        let stocks = [stock(SMALL_RINGS), stock(LARGE_RINGS)];
-        Pool { file, new_drains: SegQueue::new(), stocks }
-    }
-
-    /// Returns nothing if all rings of that size are taken.
-    pub fn borrow(&self, capacity_words: usize) -> io::Result<Option<Feed>> {
-        let stock = self.stock(capacity_words);
-        if let Some(feed) = stock.free.pop() {
-            return Ok(Some(feed));
-        }
-        let may_make = stock.unmade.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1));
-        may_make.ok().map(|_| self.make(capacity_words)).transpose()
-    }
-
     /// The ring may still hold events; its next owner writes after them.
-    pub fn give_back(&self, feed: Feed) {
-        self.stock(feed.producer.capacity()).free.push(feed);
+    pub fn put(&self, kind: RingKind, feed: Feed) {
+        if feed.is_current() {
+            self.0[kind as usize].free.push(feed);
+        }
     }
 
-    /// Makes a ring that does not count against the stock.
-    pub fn make(&self, capacity_words: usize) -> io::Result<Feed> {
-        let (producer, drain) = self.file.add_ring(capacity_words)?;
-        self.new_drains.push(drain);
-        Ok(Feed { producer, ticket: 0, wake_at: capacity_words as u64 / 4, quick_until: 0, counter: None })
+    /// The first ring that a thread asks for is made ahead of time.
+    pub fn lacks(&self, kind: RingKind) -> bool {
+        let (stock, ahead) = (&self.0[kind as usize], matches!(kind, RingKind::Definitions | RingKind::Small));
+        stock.free.len() < stock.waiting_threads.load(Relaxed) + usize::from(ahead)
     }
 
-    fn stock(&self, capacity_words: usize) -> &Stock {
-        &self.stocks[usize::from(capacity_words > SMALL_WORDS)]
+    /// Says whether it is of use to wait for more.
+    pub fn set_exhausted(&self, kind: RingKind, is_exhausted: bool) {
+        self.0[kind as usize].is_exhausted.store(is_exhausted, Release);
+    }
+
+    pub fn clear(&self) {
+        self.0.iter().for_each(|stock| while stock.free.pop().is_some() {});
+    }
+}
+
+impl Stock {
+    /// Returns whether that is the last word.
+    fn try_take(&self, feed: &mut Option<Feed>) -> bool {
+        let is_exhausted = self.is_exhausted.load(Acquire);
+        *feed = std::iter::from_fn(|| self.free.pop()).find(Feed::is_current);
+        feed.is_some() || is_exhausted
+    }
+}
+
+impl Recorder {
+    /// Returns nothing if all rings of that kind are taken, or the writer does not answer.
+    pub(crate) fn take_ring(&self, kind: RingKind) -> Option<Feed> {
+        let (stock, mut feed) = (&self.pool.0[kind as usize], None);
+        if self.is_running() && !stock.try_take(&mut feed) {
+            stock.waiting_threads.fetch_add(1, Relaxed);
+            self.await_writer(|_| stock.try_take(&mut feed));
+            stock.waiting_threads.fetch_sub(1, Relaxed);
+        }
+        feed
+    }
+
+    /// Gives up a ring whose file is lost, and waits for the writer to make another file.
+    pub(crate) fn drop_if_outdated(&self, feed: &mut Option<Feed>) {
+        if feed.take_if(|feed| !feed.is_current()).is_some() {
+            self.await_pass();
+        }
+    }
+
+    /// For the rings that threads take turns on.
+    pub(crate) fn renew<'a>(&self, feed: &'a mut Option<Feed>, kind: RingKind) -> Option<&'a mut Feed> {
+        self.drop_if_outdated(feed);
+        *feed = feed.take().or_else(|| self.take_ring(kind));
+        feed.as_mut()
     }
 }

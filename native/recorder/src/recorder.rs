@@ -1,8 +1,8 @@
 //! What all threads that record to one tape share.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::time::Duration;
@@ -10,21 +10,23 @@ use std::time::Duration;
 use calltape_format::activity::{Activity, ActivityEncoder};
 use calltape_format::definition::{Batch, Note, NoteKind, Process};
 use calltape_format::event::LossReason;
-use calltape_format::ring::Draft;
-use calltape_format::{RecordingId, Verdicts};
+use calltape_format::{Ending, RecordingId};
 use parking_lot::{Condvar, Mutex};
 
-use crate::TapeFile;
 use crate::clock::Clock;
-use crate::dump::Snapshot;
-use crate::pool::{Feed, LARGE_WORDS, Pool, SMALL_WORDS};
-use crate::recording::MAX_DEPTH;
-use crate::rings_file::RingsFile;
+use crate::definitions::DefinitionQueue;
+use crate::dump::{Moment, Snapshot};
+use crate::judging::Judging;
+use crate::pool::Pool;
+use crate::pulse::Pulse;
+use crate::ring_ends::Feed;
+use crate::rings::Rings;
+use crate::rings_file::Header;
 use crate::threshold::Undecided;
+use crate::waiting::Stall;
 use crate::writer::{FLUSH_INTERVAL, Writer};
+use crate::{Settings, TapeFile};
 
-/// How long an exiting JVM waits for the writer. If that is stuck, the rings file keeps the rest.
-const CLOSE_PATIENCE: Duration = Duration::from_secs(10);
 /// Whoever writes activity waits while the writer has this much of it to do.
 const MAX_WAITING_ACTIVITY_BYTES: usize = 4 << 20;
 
@@ -33,57 +35,6 @@ static SERIALS: AtomicU64 = AtomicU64::new(0);
 /// A ticket begins with its recorder's serial, after this many bits.
 const TICKET_BITS: u32 = 44;
 
-pub struct Settings {
-    pub timestamps: bool,
-    pub max_depth: u32,
-    /// For each recording.
-    pub max_calls: u64,
-    pub max_file_bytes: u64,
-    /// The tape and its trimmed copy together stay within this.
-    pub max_bytes: u64,
-    pub max_age: Option<Duration>,
-    /// Calls under a root that end sooner are only counted.
-    pub threshold: Option<Duration>,
-    /// Trunks may be discarded: see [`crate::Pen::discard`].
-    pub judges: bool,
-    /// Nanoseconds in place of the real clock, for tests.
-    pub clock: Option<fn() -> u64>,
-    /// Gets the one line that says why recording stopped.
-    pub report: fn(&str),
-    pub sabotage: Option<Sabotage>,
-}
-
-impl Settings {
-    pub(crate) fn limits_calls(&self) -> bool {
-        self.max_calls != u64::MAX || self.max_depth < MAX_DEPTH
-    }
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Settings {
-            timestamps: true,
-            max_depth: u32::MAX,
-            max_calls: u64::MAX,
-            max_file_bytes: u64::MAX,
-            max_bytes: u64::MAX,
-            max_age: None,
-            threshold: None,
-            judges: false,
-            clock: None,
-            report: |_| {},
-            sabotage: None,
-        }
-    }
-}
-
-/// A fault that a test asks for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sabotage {
-    WriterPanics,
-    WriterIsSlow,
-}
-
 /// What producers, the writer and the closing thread wait for.
 #[derive(Default)]
 pub(crate) struct Signals {
@@ -91,10 +42,13 @@ pub(crate) struct Signals {
     /// Why recording stopped early.
     pub fault: Option<String>,
     pub writer_done: bool,
+    /// The tape is to be removed once it is closed.
+    pub is_unwanted: bool,
     pub passes_begun: u64,
     pub passes_done: u64,
     /// The tape as of the last pass, until it is closed.
     pub snapshot: Option<Snapshot>,
+    pub moment: Moment,
     pub tape_bytes: u64,
     pub activity: ActivityEncoder,
 }
@@ -106,15 +60,21 @@ pub struct Recorder {
     pub(crate) signals: Mutex<Signals>,
     pub(crate) writer_wanted: Condvar,
     pub(crate) pass_done: Condvar,
-    pub(crate) kept: Mutex<BTreeSet<u64>>,
+    pub(crate) pulse: Arc<Pulse>,
+    pub(crate) stall: Stall,
+    pub(crate) judging: Judging,
+    pub(crate) definitions: DefinitionQueue,
+    pub(crate) shared_feed: Mutex<Option<Feed>>,
+    pub(crate) spill: Mutex<Feed>,
+    /// Until the writer has ended.
+    pub(crate) rings_header: Mutex<Option<Header>>,
     pub(crate) undecided: Undecided,
     pub(crate) serial: u64,
-    path: PathBuf,
+    path: Mutex<PathBuf>,
     is_on_disk: bool,
     running: AtomicBool,
     limits_noted: AtomicU32,
-    definitions: Mutex<Feed>,
-    shared_feed: Mutex<Option<Feed>>,
+    has_failure: AtomicBool,
     counters: Counters,
 }
 
@@ -125,7 +85,6 @@ struct Counters {
     next_ticket: AtomicU64,
     recordings: AtomicU64,
     trunks: AtomicU64,
-    discarded: AtomicU64,
 }
 
 impl Recorder {
@@ -137,13 +96,13 @@ impl Recorder {
             None => Clock::calibrated(),
         };
         let serial = SERIALS.fetch_add(1, Relaxed) + 1;
-        let tape_id = fastrand::u64(..);
         (process.started_unix_ns, process.untimed) = (clock.wall_offset_ns(), !settings.timestamps);
-        tape.begin(tape_id, process)?;
+        let (first, pool) = (Batch::from(process), Pool::default());
+        tape.begin(fastrand::u64(..), &first)?;
 
-        let pool = Pool::new(RingsFile::create(&tape, tape_id, clock.rate)?);
-        pool.file.commit(tape.length(), clock.wall_offset_ns());
-        let definitions = Mutex::new(pool.make(SMALL_WORDS).inspect_err(|_| pool.file.remove())?);
+        let (mut rings, spill) = Rings::create(&tape, tape.is_on_disk() && settings.rings_on_disk, clock.rate)?;
+        rings.file.header.commit(tape.length(), clock.wall_offset_ns());
+        rings.supply(&pool, &tape).inspect_err(|_| _ = (rings.file.remove(), tape.remove()))?;
         let recorder: &'static Recorder = Box::leak(Box::new(Recorder {
             settings,
             clock,
@@ -151,18 +110,23 @@ impl Recorder {
             signals: Mutex::default(),
             writer_wanted: Condvar::new(),
             pass_done: Condvar::new(),
-            kept: Mutex::default(),
+            pulse: Arc::clone(&tape.pulse),
+            stall: Stall::default(),
+            judging: Judging::default(),
+            definitions: DefinitionQueue::default(),
+            shared_feed: Mutex::new(None),
+            spill: Mutex::new(spill),
+            rings_header: Mutex::new(Some(rings.file.header.clone())),
             undecided: Undecided::default(),
             serial,
-            path: tape.path().to_owned(),
+            path: Mutex::new(tape.path().to_owned()),
             is_on_disk: tape.is_on_disk(),
             running: AtomicBool::new(true),
             limits_noted: AtomicU32::new(0),
-            definitions,
-            shared_feed: Mutex::new(None),
+            has_failure: AtomicBool::new(false),
             counters: Counters { next_ticket: AtomicU64::new(serial << TICKET_BITS | 1), ..Counters::default() },
         }));
-        Writer::spawn(recorder, tape)?;
+        Writer::spawn(recorder, tape, rings, first.into())?;
         if recorder.settings.threshold.is_some() {
             let sweeper = std::thread::Builder::new().name("calltape-sweeper".to_owned());
             sweeper.spawn(|| recorder.sweep_until_stopped()).inspect_err(|_| recorder.close())?;
@@ -178,9 +142,14 @@ impl Recorder {
         }
     }
 
-    /// Unless it [is on disk](Self::is_on_disk), only what to call the tape in messages.
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// Unless it [is on disk](Self::is_on_disk), only what to call the tape in messages. It changes if the file is
+    /// moved or deleted.
+    pub fn path(&self) -> PathBuf {
+        self.path.lock().clone()
+    }
+
+    pub(crate) fn set_path(&self, path: &Path) {
+        *self.path.lock() = path.to_owned();
     }
 
     pub fn is_on_disk(&self) -> bool {
@@ -203,40 +172,21 @@ impl Recorder {
         self.counters.trunks.load(Relaxed)
     }
 
-    /// How many of those have been discarded.
-    pub fn discarded(&self) -> u64 {
-        self.counters.discarded.load(Relaxed)
-    }
-
-    /// Call it before any event uses the definition. One of more than 128 KiB is left out.
-    pub fn define(&self, definition: impl Into<Batch>) {
-        let record = Draft::definitions(&definition.into());
-        self.push_definitions(&mut self.definitions.lock(), record);
-    }
-
-    fn push_definitions(&self, feed: &mut Feed, record: Vec<u64>) {
-        if record.len() <= SMALL_WORDS / 2 && self.wait_for_room(feed, record.len()) {
-            feed.producer.write(record);
-            self.publish(feed);
-        }
-    }
-
-    /// It reaches the tape with the next pass. One of more than 512 KiB is left out.
+    /// It reaches the tape with the next pass. One of more than 512 KiB is left out, and so are all during a stall.
     pub fn write_activity(&self, activity: &Activity) {
-        let mut signals = self.signals.lock();
-        while self.is_running() && signals.activity.held_bytes() >= MAX_WAITING_ACTIVITY_BYTES {
-            signals.work_wanted = true;
-            self.writer_wanted.notify_one();
-            self.pass_done.wait(&mut signals);
-        }
-        if self.is_running() {
-            signals.activity.add(activity);
+        let has_room = |signals: &Signals| signals.activity.held_bytes() < MAX_WAITING_ACTIVITY_BYTES;
+        if self.await_writer(has_room) && self.is_running() {
+            self.signals.lock().activity.add(activity);
         }
     }
 
-    /// Saves a trunk and its branches from `max-size` and `max-age`. Call it before the trunk's last event.
-    pub fn keep(&self, trunk: RecordingId) {
-        self.kept.lock().insert(trunk.0);
+    /// Has the tape say that its run went wrong, so that the next run at its path sets it aside.
+    pub fn note_failure(&self) {
+        self.has_failure.store(true, Relaxed);
+    }
+
+    pub(crate) fn ending(&self) -> Ending {
+        if self.has_failure.load(Relaxed) { Ending::Failed } else { Ending::Passed }
     }
 
     /// Why recording stopped before the tape was closed.
@@ -251,59 +201,49 @@ impl Recorder {
 
     /// Stops recording for good. The first reason is reported and kept; later ones are its echoes.
     pub fn fail(&self, reason: &str) {
+        let line = format!("{reason}; recording stopped, the application continues");
         let mut signals = self.signals.lock();
-        if signals.fault.is_none() {
-            let line = format!("{reason}; recording stopped, the application continues");
+        let is_first = signals.fault.is_none();
+        signals.fault.get_or_insert_with(|| line.clone());
+        // Either of these may wait for a disk.
+        drop(signals);
+        if is_first {
+            self.rings_header.lock().iter().for_each(|header| header.store_fault(&line));
             (self.settings.report)(&line);
-            self.pool.file.store_fault(&line);
-            signals.fault = Some(line);
         }
-        self.stop(&mut signals);
+        self.stop();
     }
 
-    /// Writes out what the rings hold, closes the tape, and gives back the rings' file and memory.
+    /// Writes out what the rings hold, closes the tape, and gives back the rings' file and memory. If the writer is
+    /// stuck, the rings file keeps the rest.
     pub fn close(&'static self) {
         self.undecided.sweep(self, true);
+        self.stop();
+        if self.wait_patiently(|signals| signals.writer_done).is_err() {
+            return;
+        }
         let mut signals = self.signals.lock();
-        self.stop(&mut signals);
-        self.pass_done.wait_while_for(&mut signals, |signals| !signals.writer_done, CLOSE_PATIENCE);
-        if signals.writer_done {
-            (signals.snapshot, signals.activity) = Default::default();
-            self.pool.file.release();
-        }
+        (signals.snapshot, signals.moment, signals.activity) = Default::default();
+        drop(signals);
+        (*self.definitions.feed.lock(), *self.shared_feed.lock()) = (None, None);
     }
 
-    fn stop(&self, signals: &mut Signals) {
+    /// The same, but the tape goes too, unless it has lost calls.
+    pub fn close_and_remove(&'static self) {
+        self.signals.lock().is_unwanted = true;
+        self.close();
+    }
+
+    fn stop(&self) {
+        let mut signals = self.signals.lock();
         self.running.store(false, Release);
-        signals.work_wanted = true;
-        self.writer_wanted.notify_one();
+        self.wake_writer(&mut signals);
         self.pass_done.notify_all();
-    }
-
-    pub(crate) fn or_fail<T>(&self, result: io::Result<T>) -> Option<T> {
-        if let Some(error) = result.as_ref().err().filter(|_| self.is_running()) {
-            self.fail(&crate::tape_file::cannot_write(&self.pool.file.path, error));
-        }
-        result.ok()
     }
 
     pub(crate) fn open_trunk(&self) -> RecordingId {
         self.counters.trunks.fetch_add(1, Relaxed);
-        if !self.settings.judges {
-            return self.draw_recording_id();
-        }
-        // Drawn under the lock, since openings must reach the tape by rising id.
-        let mut feed = self.definitions.lock();
-        let trunk = self.draw_recording_id();
-        self.push_definitions(&mut feed, Draft::definitions(&Verdicts::opening(trunk).into()));
-        trunk
-    }
-
-    pub(crate) fn discard(&self, trunk: RecordingId) {
-        if self.settings.judges && !self.kept.lock().contains(&trunk.0) {
-            self.counters.discarded.fetch_add(1, Relaxed);
-            self.define(Verdicts::discarding(trunk));
-        }
+        self.draw_trunk()
     }
 
     /// Whether `threshold` drops a call with these times.
@@ -323,37 +263,6 @@ impl Recorder {
 
     pub(crate) fn next_ticket(&self) -> u64 {
         self.counters.next_ticket.load(Acquire)
-    }
-
-    pub(crate) fn with_shared_feed(&self, push: impl FnOnce(&mut Feed)) {
-        let mut shared = self.shared_feed.lock();
-        if shared.is_none() && self.is_running() {
-            *shared = self.or_fail(self.pool.make(LARGE_WORDS));
-        }
-        shared.as_mut().map(push);
-    }
-
-    /// Returns false if recording has stopped. The wait is native, so it leaves a Java thread's interrupt flag alone.
-    pub(crate) fn wait_for_room(&self, feed: &mut Feed, words: usize) -> bool {
-        if !feed.producer.has_room(words) {
-            let mut signals = self.signals.lock();
-            while self.is_running() && !feed.producer.has_room(words) {
-                signals.work_wanted = true;
-                self.writer_wanted.notify_one();
-                self.pass_done.wait(&mut signals);
-            }
-        }
-        self.is_running()
-    }
-
-    /// Wakes the writer each time a quarter of the ring has been written.
-    pub(crate) fn publish(&self, feed: &mut Feed) {
-        feed.producer.publish();
-        if feed.producer.written() >= feed.wake_at {
-            feed.wake_at = feed.producer.written() + feed.producer.capacity() as u64 / 4;
-            self.signals.lock().work_wanted = true;
-            self.writer_wanted.notify_one();
-        }
     }
 
     /// Notes a limit the first time it bites, in case no loss event follows because the JVM dies first.

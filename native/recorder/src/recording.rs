@@ -3,36 +3,39 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use calltape_format::definition::{Request, Span};
-use calltape_format::event::{Code, HandOffKind, LossReason};
+use calltape_format::definition::{Batch, Request, Span};
+use calltape_format::event::{Code, HandOffKind, Kind, LossReason};
 use calltape_format::ring::{Draft, PlainValues, RunStamp};
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, RecordingId, SiteId, StackId};
 use parking_lot::Mutex;
 
-use crate::lane::Heading;
+use crate::lane::{Heading, NO_TICKET};
+use crate::pool::LARGE_WORDS;
 use crate::threshold::Held;
 use crate::{Lane, Recorder};
 
 /// No tree is deeper, so that a depth and a byte fit a Java `int`.
 pub const MAX_DEPTH: u32 = i32::MAX as u32 >> 8;
 
+/// In place of a serial, for a recording that began when a stall had left no room for more.
+const UNRECORDED: u64 = u64::MAX;
+
 /// All that a Java thread keeps while it records.
 pub struct Recording {
     run: RunStamp,
     /// Calls that a limit has left out since the last loss event.
     left_out: u64,
-    /// Of its recorder.
+    /// Of its recorder, or [`UNRECORDED`].
     serial: u64,
     begun_ticks: u64,
-    /// With `threshold`. Events then go through this, and `run` has no ticket.
+    /// With `threshold`, and during a stall. Events then go through this, and `run` has no ticket.
     held: Option<Arc<Mutex<Held>>>,
 }
 
 impl Default for Recording {
     fn default() -> Self {
-        // No ring has this ticket, so the first event gets a run stamp.
-        let run = RunStamp { ticket: u64::MAX, ..RunStamp::default() };
+        let run = RunStamp { ticket: NO_TICKET, ..RunStamp::default() };
         Recording { run, left_out: 0, serial: 0, begun_ticks: 0, held: None }
     }
 }
@@ -69,7 +72,7 @@ impl Recording {
         self.serial == recorder.serial
     }
 
-    /// With `threshold`, this and [`Self::calls`] can go back unless [`Pen::pin`] came first.
+    /// This and [`Self::calls`] can go back unless [`Pen::pin`] came first.
     pub fn events(&self) -> u64 {
         self.run.progress.events
     }
@@ -96,24 +99,31 @@ pub struct Pen<'a> {
 impl Pen<'_> {
     /// Starts a tree. Its root must be entered next.
     pub fn begin(&mut self, stack: StackId, thread: impl FnOnce(&mut Draft)) {
-        self.reset(self.recorder.open_trunk(), None, self.recorder.serial);
+        let (recorder, serial) = (self.recorder, self.serial_for_new(self.recorder.serial));
+        let trunk = if serial == UNRECORDED { recorder.draw_recording_id() } else { recorder.open_trunk() };
+        self.reset(trunk, None, serial);
         self.instant(Code::BEGIN, stack.0, thread);
     }
 
     /// Starts the tree of work that was handed off. Its root must be entered next.
     pub fn begin_branch(&mut self, hand_off: HandOff, thread: impl FnOnce(&mut Draft)) {
-        self.reset(hand_off.branch, Some(hand_off.trunk), hand_off.serial);
+        self.reset(hand_off.branch, Some(hand_off.trunk), self.serial_for_new(hand_off.serial));
         self.instant(Code::BEGIN, 0, |draft| {
             thread(draft);
             [hand_off.from.0, hand_off.events_before].into_iter().for_each(|it| draft.scalar(Scalar::Long(it as i64)));
         });
     }
 
+    /// Half of the spill is left for the ends of the recordings that are open.
+    fn serial_for_new(&self, serial: u64) -> u64 {
+        let is_half_full = || !self.recorder.spill.lock().producer.has_room(LARGE_WORDS / 2);
+        if self.recorder.is_stalled() && is_half_full() { UNRECORDED } else { serial }
+    }
+
     fn reset(&mut self, recording: RecordingId, branch_of: Option<RecordingId>, serial: u64) {
         let (recorder, fresh) = (self.recorder, Recording::default());
         let run = RunStamp { recording, branch_of, ..fresh.run };
-        let held =
-            (recorder.settings.threshold.is_some() && serial == recorder.serial).then(|| recorder.undecided.enrol(run));
+        let held = (recorder.holds_calls() && serial == recorder.serial).then(|| recorder.undecided.enrol(run));
         *self.recording = Recording { run, serial, begun_ticks: recorder.clock.ticks(), held, ..fresh };
     }
 
@@ -131,6 +141,14 @@ impl Pen<'_> {
         }
     }
 
+    /// Saves the whole trunk from being discarded, and the open calls from `threshold`.
+    pub fn spare(&mut self) {
+        if self.recording.belongs_to(self.recorder) {
+            self.pin();
+            self.recorder.spare(self.recording.trunk());
+        }
+    }
+
     /// Saves the open calls from `threshold`, and makes the recording's numbers so far final.
     pub fn pin(&mut self) {
         if let Some(held) = self.recording.held.as_ref().filter(|_| self.recording.belongs_to(self.recorder)) {
@@ -144,23 +162,33 @@ impl Pen<'_> {
     pub fn label(&mut self, span: Span) {
         self.pin();
         let (recording, branch_of) = self.ids();
-        self.recorder.define(Span { recording, branch_of, ..span });
+        self.define(Span { recording, branch_of, ..span });
     }
 
     /// Writes one side of a request: all of this recording serves it, or its innermost call sends it now.
     pub fn request(&mut self, traceparent: String, is_served: bool) {
         self.pin();
         let ((recording, branch_of), events) = (self.ids(), self.recording.events());
-        self.recorder.define(Request { traceparent, recording, is_served, events, branch_of });
+        self.define(Request { traceparent, recording, is_served, events, branch_of });
+    }
+
+    fn define(&self, definition: impl Into<Batch>) {
+        if self.recording.belongs_to(self.recorder) {
+            self.recorder.define(definition);
+        }
     }
 
     fn ids(&self) -> (u64, u64) {
         (self.recording.id().0, self.recording.run.branch_of.unwrap_or_default().0)
     }
 
-    /// Returns nothing beyond a limit.
+    /// Returns nothing beyond a limit, and during a stall.
     pub fn hand_off(&mut self, kind: HandOffKind) -> Option<HandOff> {
         self.limit_reached().is_none().then_some(())?;
+        if self.recorder.is_stalled() {
+            self.instant(Code::LOSS, LossReason::Stall as u32, |draft| draft.scalar(Scalar::Long(0)));
+            return None;
+        }
         self.pin();
         let (branch, recording) = (self.recorder.draw_recording_id(), &self.recording);
         let (trunk, from, events_before) = (recording.trunk(), recording.id(), recording.events());
@@ -316,18 +344,32 @@ impl Pen<'_> {
     /// The events of an earlier recorder's recording are only counted.
     #[inline(never)]
     fn push_slowly(&mut self, heading: Heading) {
-        let belongs = self.recording.belongs_to(self.recorder);
-        let Recording { run, held, .. } = self.recording;
+        let (recorder, belongs) = (self.recorder, self.recording.belongs_to(self.recorder));
+        let Recording { run, held, serial, .. } = self.recording;
         match held {
-            Some(held) if belongs => {
-                let mut held = held.lock();
-                held.add(self.recorder, self.lane, heading);
-                run.progress = held.progress;
-                return;
+            Some(shared) if belongs => {
+                let mut holding = shared.lock();
+                holding.add(recorder, self.lane, heading);
+                run.progress = holding.progress;
+                if !recorder.holds_calls() {
+                    *run = holding.finish(recorder, self.lane);
+                    drop(holding);
+                    *held = None;
+                }
             }
-            None if belongs => self.lane.push_draft(self.recorder, run, heading),
-            _ => {}
+            None if belongs => {
+                self.lane.push_draft(recorder, run, heading);
+                run.progress.advance(heading.code);
+                if recorder.is_stalled() && run.progress.depth > 0 {
+                    (*held, run.ticket) = (Some(recorder.undecided.enrol(*run)), NO_TICKET);
+                }
+            }
+            _ => {
+                run.progress.advance(heading.code);
+                if *serial == UNRECORDED && heading.code.kind() == Kind::Enter {
+                    recorder.count_dropped_call();
+                }
+            }
         }
-        run.progress.advance(heading.code);
     }
 }

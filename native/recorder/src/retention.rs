@@ -48,7 +48,8 @@ impl Retention {
 
 /// For a copy that stays beside the tape for a moment.
 pub(crate) fn bounds_of_trim(recorder: &Recorder, length: u64) -> Bounds {
-    let (most, bounds) = (recorder.settings.max_bytes, bounds_of_dump(recorder));
+    let most = recorder.settings.max_bytes;
+    let bounds = Bounds { awaits_branches: recorder.settings.revives, ..bounds_of_dump(recorder) };
     if length <= most / 3 {
         return bounds;
     }
@@ -67,10 +68,10 @@ pub(crate) fn bounds_of_dump(recorder: &Recorder) -> Bounds {
     let note =
         age.map(|age| Note::new(NoteKind::Loss, format!("max-age={age:?} was reached; older calls are dropped")));
     Bounds {
-        bytes: u64::MAX,
         since_unix_ns: age.map_or(i64::MIN, unix_ns_ago),
-        wanted: recorder.kept.lock().clone(),
+        wanted: recorder.judging.kept.lock().clone(),
         note,
+        ..Bounds::default()
     }
 }
 

@@ -61,7 +61,7 @@ impl Producer {
     }
 
     fn follow_tail(&mut self) {
-        self.room_until = self.ring.tail.load(Acquire) + self.capacity() as u64;
+        self.room_until = self.ring.tail.load(Acquire).wrapping_add(self.capacity() as u64);
     }
 
     /// Writes words that [`Self::has_room`] has found room for. The consumer does not see them yet.
@@ -129,13 +129,28 @@ pub struct Consumer {
 }
 
 impl Consumer {
-    /// Appends all that is published and not yet released. It stays in the ring.
+    /// Appends all that is published and not yet released. It stays in the ring. Memory that someone else has changed
+    /// may give anything, or nothing.
     pub fn peek(&self, out: &mut Vec<u64>) {
-        let tail = self.ring.tail.load(Relaxed);
-        let (before_end, after_end) = self.ring.stretch(tail, (self.ring.head.load(Acquire) - tail) as usize);
+        let tail = self.released();
+        let length = Some(self.published().wrapping_sub(tail) as usize).filter(|it| *it <= self.ring.slots.len());
+        let (before_end, after_end) = self.ring.stretch(tail, length.unwrap_or(0));
         for slots in [before_end, after_end] {
             out.extend(slots.iter().map(|slot| slot.load(Relaxed)));
         }
+    }
+
+    /// How many words were ever published.
+    pub fn published(&self) -> u64 {
+        self.ring.head.load(Acquire)
+    }
+
+    pub fn released(&self) -> u64 {
+        self.ring.tail.load(Relaxed)
+    }
+
+    pub fn has_words(&self) -> bool {
+        self.published() != self.released()
     }
 
     /// Lets the producer overwrite everything before `tail`.

@@ -1,74 +1,60 @@
-//! The tape's file: claimed by one JVM, readable by its owner alone, and appended to or replaced whole.
+//! The tape's file: readable by its owner alone, and appended to or replaced whole. Others may delete, move or cut it
+//! at any time, so its name is touched only while it still leads to this file.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use calltape_format::definition::Process;
+use calltape_format::definition::Batch;
 use calltape_format::{Bounds, Edition, Tape, TapeHeader, Trimmed, chunk};
 
+use crate::claim::{self, ClaimError, SetAside, partial_beside, private_file, tagged};
 use crate::dump::Snapshot;
 use crate::platform;
+use crate::pulse::{Pulse, Watched};
+use crate::reserve::Reserve;
 
 /// Holds the file's lock, which tells other JVMs that it is being written.
 pub struct TapeFile {
     file: Arc<File>,
     /// Nothing for a tape in memory.
     path: Option<PathBuf>,
+    /// The name that it was claimed by.
+    first_path: PathBuf,
     length: u64,
     edition: Edition,
+    reserve: Reserve,
+    pub(crate) pulse: Arc<Pulse>,
+    pub set_aside: Option<SetAside>,
 }
 
-#[derive(Debug)]
-pub enum ClaimError {
-    /// Something that is not a tape has the name.
-    NotATape,
-    /// A live JVM is writing it.
-    InUse,
-    Io(io::Error),
-}
-
-impl From<io::Error> for ClaimError {
-    fn from(error: io::Error) -> Self {
-        ClaimError::Io(error)
-    }
+/// What someone else has done to the file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mishap {
+    Moved,
+    Deleted,
+    /// The chunks up to here are left. Zero if not even the header is.
+    Cut(u64),
+    Overwritten,
 }
 
 impl TapeFile {
-    /// Creates the file and its directory, or empties a tape that nobody is writing.
     pub fn claim(path: &Path) -> Result<Self, ClaimError> {
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(io::Error::other("Not a regular file").into());
-        }
-        if let Some(directory) = path.parent().filter(|directory| !directory.exists()) {
-            fs::create_dir_all(directory)?;
-        }
-        let file = private_file().read(true).write(true).create(true).truncate(false).open(path)?;
-        // Some network file systems have no locks. Recording unguarded serves better there than not at all.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(ClaimError::InUse);
-        }
-        let mut start = Vec::new();
-        (&file).take(TapeHeader::MAGIC.len() as u64).read_to_end(&mut start)?;
-        if !start.is_empty() && start != TapeHeader::MAGIC {
-            return Err(ClaimError::NotATape);
-        }
-        #[cfg(unix)]
-        // Fails on file systems that have no modes.
-        let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
-        file.set_len(0)?;
-        let _ = path.canonicalize().and_then(|path| fs::remove_file(partial_beside(&path)));
-        Ok(Self::over(file, Some(path.to_owned())))
+        let (file, set_aside) = claim::claim(path)?;
+        let mut tape = Self::over(file, Some(path.to_owned()));
+        (tape.reserve, tape.set_aside) = (Reserve::beside(&tape.file), set_aside);
+        Ok(tape)
     }
 
     /// For `disk=false`. Only [`crate::Recorder::dump`] gets at such a tape.
     pub fn in_memory() -> io::Result<Self> {
-        Ok(Self::over(platform::memory_file()?, None))
+        Ok(Self::over(Arc::new(platform::memory_file()?), None))
     }
 
-    fn over(file: File, path: Option<PathBuf>) -> Self {
-        TapeFile { file: Arc::new(file), path, length: 0, edition: Edition::default() }
+    fn over(file: Arc<File>, path: Option<PathBuf>) -> Self {
+        let (first_path, (edition, reserve, pulse)) = (path.clone().unwrap_or_default(), Default::default());
+        TapeFile { file, path, first_path, length: 0, edition, reserve, pulse, set_aside: None }
     }
 
     /// For a tape in memory, only what to call it in messages.
@@ -78,6 +64,10 @@ impl TapeFile {
 
     pub fn is_on_disk(&self) -> bool {
         self.path.is_some()
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.edition.tape_id
     }
 
     pub(crate) fn length(&self) -> u64 {
@@ -93,43 +83,100 @@ impl TapeFile {
         Snapshot { file: Arc::clone(&self.file), length: self.length }
     }
 
-    /// Replaces the tape with a trimmed copy of it and `more` chunks, whose untrimmed length is `made_at`. The copy is
-    /// locked before it gets the tape's name.
-    pub(crate) fn trim(&mut self, more: Vec<u8>, bounds: &Bounds, made_at: u64) -> io::Result<Trimmed> {
-        let tape = Tape::from_own_file(Arc::clone(&self.file), self.length, more).map_err(io::Error::other)?;
-        let edition = Edition { made_at, continues: [self.untrimmed_length(), 0], ..self.edition };
-        let Some(path) = &self.path else {
-            let copy = platform::memory_file()?;
-            return write_copy(&tape, bounds, edition, &copy).map(|written| self.adopt(copy, written));
-        };
-        let path = path.canonicalize()?;
-        let partial = partial_beside(&path);
-        let copy = private_file().read(true).write(true).create_new(true).open(&partial)?;
-        let _ = copy.try_lock();
-        let written = write_copy(&tape, bounds, edition, &copy).and_then(|it| fs::rename(&partial, &path).map(|()| it));
-        written.inspect_err(|_| drop(fs::remove_file(&partial))).map(|written| self.adopt(copy, written))
+    /// Fails if so many more bytes, here or beside it, would leave the application too little of the disk.
+    pub(crate) fn check_room(&self, bytes: u64) -> io::Result<()> {
+        if self.is_on_disk() { self.reserve.allows(&self.file, bytes) } else { Ok(()) }
     }
 
-    fn adopt(&mut self, copy: File, (edition, trimmed): (Edition, Trimmed)) -> Trimmed {
-        (self.file, self.edition) = (Arc::new(copy), edition);
-        self.length = edition.made_at.wrapping_sub(edition.missing_bytes);
-        trimmed
-    }
-
-    pub(crate) fn begin(&mut self, tape_id: u64, process: Process) -> io::Result<()> {
+    pub(crate) fn begin(&mut self, tape_id: u64, first: &Batch) -> io::Result<()> {
         self.edition.tape_id = tape_id;
         let mut bytes = TapeHeader::new(tape_id).to_bytes();
-        chunk::append_definitions(&mut bytes, &process.into());
+        chunk::append_definitions(&mut bytes, first);
         self.append(&bytes)
     }
 
     /// Appends all of `bytes` or, if the disk is full, none.
     pub(crate) fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let mut file = &*self.file;
-        file.seek(SeekFrom::Start(self.length))?;
-        file.write_all(bytes).inspect_err(|_| drop(file.set_len(self.length)))?;
+        let mut file = self.pulse.watch(&self.file);
+        // If the file was cut a moment ago, this keeps it too short, where a hole would hide that.
+        let end = file.seek(SeekFrom::End(0))?;
+        file.write_all(bytes).inspect_err(|_| drop(self.file.set_len(end)))?;
         self.length += bytes.len() as u64;
         Ok(())
+    }
+
+    pub(crate) fn remove(&self) {
+        let _ = self.path.as_ref().filter(|_| self.has_its_name().unwrap_or(false)).map(fs::remove_file);
+    }
+
+    fn has_its_name(&self) -> io::Result<bool> {
+        self.path.as_ref().map_or(Ok(true), |path| platform::is_named(&self.file, path))
+    }
+
+    /// A tape that was only moved goes on by its new name. Any other mishap calls for [`Self::restore`].
+    pub(crate) fn inspect(&mut self) -> io::Result<Option<Mishap>> {
+        let (mut file, mut start) = (&*self.file, Vec::new());
+        file.rewind().and_then(|()| file.take(TapeHeader::LENGTH as u64).read_to_end(&mut start))?;
+        Ok(if start != TapeHeader::new(self.id()).to_bytes() {
+            let is_anothers = start.len() == TapeHeader::LENGTH && !chunk::may_follow_a_cut(&start);
+            Some(if is_anothers { Mishap::Overwritten } else { Mishap::Cut(0) })
+        } else if file.metadata()?.len() != self.length {
+            Some(Mishap::Cut(Tape::whole_length(&self.file)?))
+        } else if self.has_its_name()? {
+            None
+        } else if let moved @ Some(_) = platform::name_of(file) {
+            self.path = moved;
+            Some(Mishap::Moved)
+        } else {
+            Some(Mishap::Deleted)
+        })
+    }
+
+    /// Writes what is left of the tape to a new file, with the `definitions` that it may have lost. That takes a fresh
+    /// name unless the old one is still this tape's: a newer run may want it.
+    pub(crate) fn restore(&mut self, mishap: Mishap, definitions: Vec<u8>) -> io::Result<()> {
+        let (left, more) = match mishap {
+            Mishap::Moved => return Ok(()),
+            Mishap::Deleted => (self.length, Vec::new()),
+            Mishap::Cut(0) | Mishap::Overwritten => (0, [TapeHeader::new(self.id()).to_bytes(), definitions].concat()),
+            Mishap::Cut(left) => (left, definitions),
+        };
+        self.check_room(left)?;
+        let tape = Tape::from_own_file(Arc::clone(&self.file), left, more).map_err(io::Error::other)?;
+        if mishap == Mishap::Overwritten || !self.has_its_name()? {
+            let fresh = tagged(&self.first_path, &format!("-rescued-{:08x}", fastrand::u32(..)));
+            claim::create_directory_of(&fresh)?;
+            let _ = self.file.unlock();
+            (self.file, self.path) = (Arc::new(create_locked(&fresh)?), Some(fresh));
+        }
+        self.replace(&tape, &Bounds::default(), self.untrimmed_length() + 1).map(drop)
+    }
+
+    /// Replaces the tape with a trimmed copy of it and `more` chunks, whose untrimmed length is `made_at`.
+    pub(crate) fn trim(&mut self, more: Vec<u8>, bounds: &Bounds, made_at: u64) -> io::Result<Trimmed> {
+        let tape = Tape::from_own_file(Arc::clone(&self.file), self.length, more).map_err(io::Error::other)?;
+        self.replace(&tape, bounds, made_at)
+    }
+
+    /// The copy is locked before it gets the tape's name. If that name is lost meanwhile, the copy has none either.
+    fn replace(&mut self, tape: &Tape, bounds: &Bounds, made_at: u64) -> io::Result<Trimmed> {
+        let partial = self.path.as_deref().map(partial_beside);
+        let copy = partial.as_deref().map_or_else(platform::memory_file, create_locked)?;
+        let edition = Edition { made_at, continues: [self.untrimmed_length(), 0], ..self.edition };
+        self.pulse.computes();
+        let written = write_copy(tape, bounds, edition, self.pulse.watch(&copy));
+        if let Some(partial) = partial {
+            let renamed = match written.is_ok() && self.has_its_name()? {
+                true => self.path().canonicalize().and_then(|path| fs::rename(&partial, path)),
+                false => Ok(()),
+            };
+            let _ = platform::is_named(&copy, &partial)?.then(|| fs::remove_file(&partial));
+            renamed.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
+        }
+        let (edition, trimmed) = written?;
+        (self.file, self.edition) = (Arc::new(copy), edition);
+        self.length = edition.made_at.wrapping_sub(edition.missing_bytes);
+        Ok(trimmed)
     }
 }
 
@@ -140,8 +187,12 @@ impl Drop for TapeFile {
     }
 }
 
+fn create_locked(path: &Path) -> io::Result<File> {
+    private_file().read(true).write(true).create_new(true).open(path).inspect(|file| _ = file.try_lock())
+}
+
 /// It is not synced, any more than the tape is: application threads wait while this runs, once their rings are full.
-fn write_copy(tape: &Tape, bounds: &Bounds, mut edition: Edition, copy: &File) -> io::Result<(Edition, Trimmed)> {
+fn write_copy(tape: &Tape, bounds: &Bounds, mut edition: Edition, copy: Watched<'_>) -> io::Result<(Edition, Trimmed)> {
     let mut out = BufWriter::with_capacity(1 << 16, copy);
     let start = edition.to_bytes();
     out.write_all(&start)?;
@@ -151,22 +202,6 @@ fn write_copy(tape: &Tape, bounds: &Bounds, mut edition: Edition, copy: &File) -
     out.rewind()?;
     out.write_all(&edition.to_bytes())?;
     out.flush().map(|()| (edition, trimmed))
-}
-
-/// Where a tape is trimmed to. One that a killed JVM has left goes when the tape is next claimed.
-fn partial_beside(tape: &Path) -> PathBuf {
-    let mut name = tape.as_os_str().to_owned();
-    name.push(".calltape-trimming");
-    name.into()
-}
-
-/// Options for a file that only its owner can read: recordings hold secrets.
-pub fn private_file() -> OpenOptions {
-    #[cfg_attr(not(unix), allow(unused_mut))]
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
 }
 
 /// Says that a file cannot be written, and why, without the error's number.

@@ -1,7 +1,8 @@
 //! Holds a recording's events back until it is known whether their calls last as long as `threshold`.
 //!
-//! A call that ends sooner is taken back with all under it, and counted. A thread that is stuck in a call would hide
-//! it for ever, so a sweeper writes out the calls that have lasted long enough.
+//! A call that returns sooner is taken back with all under it, and counted. A thread that is stuck in a call would hide
+//! it for ever, so a sweeper writes out the calls that have lasted long enough. During a [stall](crate::waiting) every
+//! call that ends is taken back, so those that are open when it is over still have their place.
 
 use std::sync::{Arc, Weak};
 
@@ -43,6 +44,8 @@ struct Quick {
     calls: u64,
     /// When the last one ended.
     ticks: u64,
+    /// A stall has taken some of them, or other events.
+    has_stall: bool,
 }
 
 /// How things stood before a call's entry.
@@ -54,13 +57,26 @@ struct Open {
     calls_seen: u64,
 }
 
+impl Recorder {
+    pub(crate) fn holds_calls(&self) -> bool {
+        self.settings.threshold.is_some() || self.is_stalled()
+    }
+}
+
 impl Undecided {
-    /// For a recording that has no event yet.
+    /// For a recording whose events so far are written.
     pub fn enrol(&self, run: RunStamp) -> Arc<Mutex<Held>> {
         let (words, open, quick) = Default::default();
         let held =
             Arc::new(Mutex::new(Held { written: run, progress: run.progress, words, open, quick, calls_seen: 0 }));
-        self.recordings.lock().push(Arc::downgrade(&held));
+        let mut recordings = self.recordings.lock();
+        // Without `threshold` there is no sweeper to do this.
+        if recordings.len() == recordings.capacity() {
+            recordings.retain(|held| held.strong_count() > 0);
+            let live = recordings.len();
+            recordings.reserve(live);
+        }
+        recordings.push(Arc::downgrade(&held));
         held
     }
 
@@ -93,20 +109,28 @@ impl Held {
     /// Does nothing if the event would have to be written now.
     pub fn try_add(&mut self, recorder: &Recorder, draft: &Draft, heading: Heading) -> Option<()> {
         let has_room = self.words.len() + draft.words() <= MAX_HELD_WORDS;
-        match heading.code.kind() {
-            Kind::Enter if has_room && self.progress.depth > 0 => {
+        let (kind, is_stalled) = (heading.code.kind(), recorder.is_stalled());
+        match kind {
+            Kind::Enter if has_room && self.progress.depth > 0 && recorder.holds_calls() => {
                 let Held { progress, quick, calls_seen, .. } = *self;
                 self.open.push(Open { ticks: heading.ticks, words: self.words.len(), progress, quick, calls_seen });
                 self.hold(draft, heading);
             }
             Kind::Return | Kind::Throw => {
-                let call = self.open.pop_if(|call| recorder.is_quick(call.ticks, heading.ticks))?;
+                let is_quick = kind == Kind::Return && recorder.is_quick(self.open.last()?.ticks, heading.ticks);
+                let call = self.open.pop_if(|_| is_quick || is_stalled)?;
+                if !is_quick {
+                    recorder.count_dropped_call();
+                }
                 self.words.truncate(call.words);
                 self.progress = call.progress;
-                self.quick =
-                    Quick { calls: call.quick.calls + self.calls_seen - call.calls_seen, ticks: heading.ticks };
+                let calls = call.quick.calls + self.calls_seen - call.calls_seen;
+                self.quick = Quick { calls, ticks: heading.ticks, has_stall: call.quick.has_stall || !is_quick };
             }
             Kind::Catch | Kind::Write | Kind::Loss if has_room && !self.open.is_empty() => self.hold(draft, heading),
+            Kind::Catch | Kind::Write | Kind::Loss | Kind::Custom if is_stalled => {
+                (self.quick.ticks, self.quick.has_stall) = (heading.ticks, true);
+            }
             _ => return None,
         }
         Some(())
@@ -118,6 +142,12 @@ impl Held {
         self.write_calls(self.open.len(), recorder, lane);
     }
 
+    /// The same, for a recording that goes on without holding. It returns where that is.
+    pub fn finish(&mut self, recorder: &'static Recorder, lane: &mut Lane) -> RunStamp {
+        self.pin(recorder, lane);
+        self.written
+    }
+
     fn hold(&mut self, draft: &Draft, heading: Heading) {
         self.hold_count();
         self.words.extend(draft.event(heading.code, heading.subject, heading.ticks));
@@ -126,10 +156,10 @@ impl Held {
     }
 
     fn hold_count(&mut self) {
-        let Quick { calls, ticks } = std::mem::take(&mut self.quick);
-        if calls > 0 {
-            let count = Scalar::Long(calls as i64);
-            push_event(&mut self.words, Code::LOSS, LossReason::Threshold as u32, ticks, count);
+        let Quick { calls, ticks, has_stall } = std::mem::take(&mut self.quick);
+        if calls > 0 || has_stall {
+            let reason = if has_stall { LossReason::Stall } else { LossReason::Threshold };
+            push_event(&mut self.words, Code::LOSS, reason as u32, ticks, Scalar::Long(calls as i64));
             self.progress.advance(Code::LOSS);
         }
     }

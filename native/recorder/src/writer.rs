@@ -1,16 +1,17 @@
 //! The thread that moves events from the rings to the tape. It is native and needs nothing from Java.
 
+use std::collections::HashSet;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use calltape_format::definition::{Batch, Note, NoteKind};
-use calltape_format::{Sieve, Transcriber, chunk};
+use calltape_format::definition::{Batch, DefinitionId, Note, NoteKind};
+use calltape_format::{Bounds, Glossary, Sieve, Transcriber, chunk};
 
 use crate::recorder::Signals;
 use crate::retention::{self, Retention};
-use crate::rings_file::Drain;
+use crate::rings::Rings;
 use crate::tape_file::cannot_write;
 use crate::{Recorder, Sabotage, TapeFile};
 
@@ -22,36 +23,43 @@ const CLOSING_BYTES: u64 = 512;
 const CHUNKS_IN_MAX_SIZE: u64 = 48;
 
 pub(crate) struct Writer {
-    recorder: &'static Recorder,
-    tape: TapeFile,
+    pub recorder: &'static Recorder,
+    pub tape: TapeFile,
+    pub rings: Rings,
+    pub glossary: Glossary,
+    /// The mishaps that stderr has heard of.
+    pub told: HashSet<String>,
     transcriber: Transcriber,
-    drains: Vec<Drain>,
     chunks: Vec<u8>,
     retention: Retention,
+    /// Those that a trim may yet take from the tape.
+    retired: HashSet<DefinitionId>,
 }
 
+#[derive(PartialEq, Eq)]
 enum Pass {
     Written,
     TapeIsFull,
 }
 
 impl Writer {
-    pub fn spawn(recorder: &'static Recorder, tape: TapeFile) -> io::Result<()> {
-        let mut transcriber = Transcriber::new(recorder.clock.rate);
-        transcriber.sieve = recorder.settings.judges.then(Sieve::default);
-        transcriber
-            .limit_chunks_to((recorder.settings.max_bytes / CHUNKS_IN_MAX_SIZE).try_into().unwrap_or(usize::MAX));
-        let (drains, chunks, retention) = Default::default();
-        let mut writer = Writer { recorder, tape, transcriber, drains, chunks, retention };
+    pub fn spawn(recorder: &'static Recorder, tape: TapeFile, rings: Rings, glossary: Glossary) -> io::Result<()> {
+        let (mut transcriber, settings) = (Transcriber::new(recorder.clock.rate), &recorder.settings);
+        transcriber.sieve = settings.judges.then(|| Sieve { is_open: settings.revives, ..Sieve::default() });
+        transcriber.limit_chunks_to((settings.max_bytes / CHUNKS_IN_MAX_SIZE).try_into().unwrap_or(usize::MAX));
+        let (told, chunks, retention, retired) = Default::default();
+        let mut writer = Writer { recorder, tape, rings, glossary, told, transcriber, chunks, retention, retired };
         let thread = std::thread::Builder::new().name("calltape-writer".to_owned()).spawn(move || {
             match catch_unwind(AssertUnwindSafe(|| writer.run())) {
-                Ok(Ok(())) => recorder.pool.file.remove(),
+                Ok(Ok(())) => writer.remove_files(),
                 Ok(Err(error)) => recorder.fail(&cannot_write(writer.tape.path(), &error)),
                 Err(panic) => recorder.fail(&crate::describe_panic(&*panic)),
             }
             writer.end_pass(&mut recorder.signals.lock());
             // The tape's lock goes first, so that whoever waits for the writer can take it.
             drop(writer);
+            recorder.pool.clear();
+            *recorder.rings_header.lock() = None;
             recorder.signals.lock().writer_done = true;
             recorder.pass_done.notify_all();
         });
@@ -61,15 +69,19 @@ impl Writer {
     fn run(&mut self) -> io::Result<()> {
         loop {
             let is_last = self.wait_for_work();
-            match self.pass()? {
-                Pass::Written if !is_last => continue,
-                Pass::Written => {}
-                Pass::TapeIsFull => {
-                    let limit = ByteSize(self.recorder.settings.max_file_bytes);
-                    self.recorder.fail(&format!("max-file-size={limit} was reached"));
-                }
+            let mut pass = self.pass()?;
+            self.recorder.end_stall();
+            if is_last && pass == Pass::Written {
+                // For the notes of what went wrong during that one.
+                pass = self.pass()?;
             }
-            return self.close();
+            if pass == Pass::TapeIsFull {
+                let limit = ByteSize(self.recorder.settings.max_file_bytes);
+                self.recorder.fail(&format!("max-file-size={limit} was reached"));
+            }
+            if is_last || pass == Pass::TapeIsFull {
+                return self.close();
+            }
         }
     }
 
@@ -83,12 +95,16 @@ impl Writer {
     }
 
     /// The pass's chunks go straight into the trimmed copy, so that even a large pass never overfills the tape.
-    fn trim(&mut self, made_at: u64) -> io::Result<()> {
-        let bounds = retention::bounds_of_trim(self.recorder, self.tape.length() + self.chunks.len() as u64);
+    fn trim(&mut self, bounds: Bounds, made_at: u64) -> io::Result<()> {
+        if bounds.bytes < u64::MAX {
+            self.recorder.signals.lock().save_moment();
+        }
+        let bounds = Bounds { retired: std::mem::take(&mut self.retired), ..bounds };
         let trimmed = self.tape.trim(std::mem::take(&mut self.chunks), &bounds, made_at)?;
         self.retention.trimmed(self.tape.length(), &trimmed);
+        self.retired = trimmed.retired;
         if let Some(sieve) = &mut self.transcriber.sieve {
-            *sieve = Sieve { dropped: trimmed.dropped, has_let_waste_through: false };
+            (sieve.dropped, sieve.has_let_waste_through) = (trimmed.dropped, sieve.is_open);
         }
         // Until then the snapshot would keep the old file's space taken.
         self.recorder.signals.lock().snapshot = Some(self.tape.snapshot());
@@ -97,6 +113,7 @@ impl Writer {
 
     /// Returns whether recording has stopped.
     fn wait_for_work(&self) -> bool {
+        self.tape.pulse.computes();
         let mut signals = self.recorder.signals.lock();
         self.end_pass(&mut signals);
         // Under the lock, so that no producer is between finding its ring full and waiting.
@@ -109,20 +126,33 @@ impl Writer {
 
     /// Keeps to the order that `calltape_format::ring::file` describes: checkpoints, tape, commit, release.
     fn pass(&mut self) -> io::Result<Pass> {
-        let wall_offset_ns = self.recorder.clock.wall_offset_ns();
-        let moved = self.transcribe(wall_offset_ns)?;
+        self.tape.pulse.beat();
+        self.mend_files()?;
+        self.supply_rings();
+        self.transcribe()?;
         let length = self.tape.length() + self.chunks.len() as u64;
-        let trims = self.retention.is_due(self.recorder, length + CLOSING_BYTES, self.has_waste());
-        if self.chunks.is_empty() && moved.is_empty() && !trims {
+        let is_due = self.retention.is_due(self.recorder, length + CLOSING_BYTES, self.has_waste());
+        let bounds = is_due.then(|| retention::bounds_of_trim(self.recorder, length));
+        if self.chunks.is_empty() && !self.rings.has_moved() && !is_due {
             return Ok(Pass::Written);
         }
         match self.recorder.settings.sabotage {
             Some(Sabotage::WriterPanics) => panic!("sabotaged writer"),
             Some(Sabotage::WriterIsSlow) => std::thread::sleep(Duration::from_millis(20)),
+            Some(Sabotage::DiskStallsWhile(is_stalled)) => {
+                while is_stalled() {
+                    std::thread::sleep(Duration::from_millis(5));
+                }
+            }
             None => {}
         }
+        // What the rings hold is still written: it takes less than their file, which then goes.
+        let room = self.tape.check_room(bounds.as_ref().map_or(self.chunks.len() as u64, |it| it.bytes.min(length)));
+        let bounds = bounds.filter(|_| room.is_ok());
+        room.unwrap_or_else(|error| self.recorder.fail(&cannot_write(self.tape.path(), &error)));
+
         let room = self.recorder.settings.max_file_bytes.saturating_sub(self.tape.length() + CLOSING_BYTES);
-        if self.chunks.len() as u64 > room && !trims {
+        if self.chunks.len() as u64 > room && bounds.is_none() {
             self.tape.append(&self.chunks[..chunk::length_within(&self.chunks, room as usize)])?;
             return Ok(Pass::TapeIsFull);
         }
@@ -131,52 +161,76 @@ impl Writer {
             chunk::append_definitions(&mut self.chunks, &Batch::default());
         }
         let tape_length = self.tape.untrimmed_length() + self.chunks.len() as u64;
-        for &index in &moved {
-            self.drains[index].checkpoint.tape_length = tape_length;
-            self.drains[index].store_checkpoint();
-        }
-        if trims {
-            self.trim(tape_length)?;
+        self.rings.store_checkpoints(tape_length);
+        if let Some(bounds) = bounds {
+            self.trim(bounds, tape_length)?;
         } else {
             self.tape.append(&self.chunks)?;
             self.retention.appended();
         }
-        self.recorder.pool.file.commit(self.tape.untrimmed_length(), wall_offset_ns);
-        for index in moved {
-            let drain = &mut self.drains[index];
-            drain.consumer.release_to(drain.checkpoint.tail);
-        }
+        self.commit();
+        self.rings.release();
         Ok(Pass::Written)
     }
 
-    /// Fills `chunks`, and returns the drains that gave something.
-    fn transcribe(&mut self, wall_offset_ns: i64) -> io::Result<Vec<usize>> {
-        let next_ticket = self.recorder.next_ticket();
-        self.drains.extend(std::iter::from_fn(|| self.recorder.pool.new_drains.pop()));
-        let mut moved = Vec::new();
-        // The definitions ring is the first. Read last, it has all that the events before it use.
-        for (index, drain) in self.drains.iter_mut().enumerate().rev() {
-            let tail = drain.checkpoint.tail;
-            let taken = self.transcriber.take(&mut drain.checkpoint, next_ticket, |words| drain.consumer.peek(words));
-            taken.map_err(io::Error::other)?;
-            moved.extend((drain.checkpoint.tail != tail).then_some(index));
+    pub(crate) fn commit(&self) {
+        self.rings.file.header.commit(self.tape.untrimmed_length(), self.recorder.clock.wall_offset_ns());
+    }
+
+    fn supply_rings(&mut self) {
+        if !self.recorder.is_running() {
+            return;
         }
-        self.chunks.clear();
-        self.transcriber.finish_pass(wall_offset_ns, &mut self.chunks).map_err(io::Error::other)?;
-        self.recorder.signals.lock().activity.flush(&mut self.chunks);
-        Ok(moved)
+        if let Err(error) = self.rings.supply(&self.recorder.pool, &self.tape) {
+            self.recorder.fail(&cannot_write(self.rings.file.path().unwrap_or(self.tape.path()), &error));
+        }
+        let _signals = self.recorder.signals.lock();
+        self.recorder.pass_done.notify_all();
+    }
+
+    /// Fills `chunks`.
+    fn transcribe(&mut self) -> io::Result<()> {
+        let Writer { recorder, transcriber, chunks, .. } = self;
+        // Taken first, so that the last events that use them are in this pass at the latest.
+        let retired = recorder.definitions.take_retired();
+        self.rings.read(transcriber, &recorder.definitions, recorder.next_ticket())?;
+        self.tape.pulse.computes();
+        chunks.clear();
+        transcriber.finish_pass(recorder.clock.wall_offset_ns(), chunks).map_err(io::Error::other)?;
+        if self.tape.is_on_disk() {
+            self.glossary.add(chunks, &retired).map_err(io::Error::other)?;
+        }
+        if recorder.settings.trims() {
+            self.retired.extend(retired);
+        }
+        recorder.signals.lock().activity.flush(chunks);
+        self.tape.pulse.beat();
+        Ok(())
     }
 
     fn close(&mut self) -> io::Result<()> {
         self.chunks.clear();
+        let bounds = Bounds { awaits_branches: false, ..retention::bounds_of_trim(self.recorder, self.tape.length()) };
         // Without room for the copy, the tape is still right: readers step over what was discarded.
-        if self.has_waste() || self.recorder.settings.max_age.is_some() {
-            let _ = self.trim(self.tape.untrimmed_length() + 1);
+        if (self.has_waste() || self.recorder.settings.max_age.is_some())
+            && self.tape.check_room(self.tape.length()).is_ok()
+        {
+            let _ = self.trim(bounds, self.tape.untrimmed_length() + 1);
         }
-        if let Some(fault) = &self.recorder.signals.lock().fault {
+        if let Some(fault) = self.recorder.fault() {
             chunk::append_definitions(&mut self.chunks, &Note::new(NoteKind::Loss, fault).into());
         }
-        chunk::append_end(&mut self.chunks);
+        self.recorder.ending().append(&mut self.chunks);
         self.tape.append(&self.chunks)
+    }
+
+    /// While the tape is still locked, so that its name cannot be a newer run's.
+    fn remove_files(&self) {
+        self.rings.file.remove();
+        // Once calls have been lost, nothing is known of the tests among them.
+        if self.recorder.signals.lock().is_unwanted && !self.recorder.has_failed() && !self.recorder.has_ever_stalled()
+        {
+            self.tape.remove();
+        }
     }
 }

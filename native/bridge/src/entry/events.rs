@@ -148,7 +148,7 @@ extern "system" fn exit<'a>(
     object: Ref<'a>,
 ) -> i32 {
     let (token, value) = (Token(token), operand(bits, object));
-    match with_handle(handle, |handle| handle.tenancy.as_ref().map(|tenancy| tenancy.ends_with(token))).flatten() {
+    match with_handle(handle, |handle| handle.ends_turn(token)).flatten() {
         None => event(env, handle, |thread| thread.exit(token, threw, value)),
         Some(ends_turn) => exit_in_coroutine(env, handle, (token, threw, value), ends_turn),
     }

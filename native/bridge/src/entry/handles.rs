@@ -80,23 +80,32 @@ pub fn event_giving<'a>(env: Env<'a>, handle: i64, work: impl FnOnce(&mut Thread
         }
         let Handle { session, strand, tenancy, .. } = handle;
         let mut shared: Option<MappedMutexGuard<'_, Strand>> = None;
-        let strand: &mut Strand = match tenancy.as_ref().map(|tenancy| tenancy.strand()) {
-            None => strand,
+        let strand: &mut Strand = match tenancy.as_ref().map(|tenancy| tenancy.strand(strand)) {
             Some(Some(guard)) => shared.insert(guard),
-            Some(None) => return 0,
+            Some(None) if strand.is_over() => return 0,
+            _ => strand,
         };
-        let in_lane = |lane: &RefCell<Lane>| {
-            let Ok(mut lane) = lane.try_borrow_mut() else { return 0 };
-            let Strand { recording, state } = &mut *strand;
-            let pen = Pen { recorder: session.recorder, lane: &mut lane, recording };
-            let result = work(&mut Thread { pen, state, slate: slate.as_ref(), capture: Capture::new(env, session) });
-            env.resume_stop();
-            if slate.is_none() && strand.recording.depth() > 0 {
-                *slate = Slate::borrow();
-            }
-            if strand.is_over() { ENDED } else { result }
-        };
-        LANE.try_with(in_lane).unwrap_or(0)
+        let Some(result) = in_lane(Capture::new(env, session), strand, slate.as_ref(), work) else { return 0 };
+        env.resume_stop();
+        if slate.is_none() && strand.recording.depth() > 0 {
+            *slate = Slate::borrow();
+        }
+        if strand.is_over() { ENDED } else { result }
     };
     contained(ENDED, || with_slate(handle, run).unwrap_or(0))
+}
+
+/// Does nothing if this thread is within an event already.
+#[inline(always)]
+pub fn in_lane<'a, T>(
+    capture: Capture<'a>,
+    Strand { recording, state }: &mut Strand,
+    slate: Option<&Slate>,
+    work: impl FnOnce(&mut Thread<'a, '_>) -> T,
+) -> Option<T> {
+    let run = |lane: &RefCell<Lane>| {
+        let pen = Pen { recorder: capture.session.recorder, lane: &mut *lane.try_borrow_mut().ok()?, recording };
+        Some(work(&mut Thread { pen, state, slate, capture }))
+    };
+    LANE.try_with(run).ok()?
 }

@@ -11,7 +11,7 @@ use super::handles::{self, ENDED, event, with_handle};
 use super::in_session;
 use super::parameters::StringParameter;
 use crate::capture::Capture;
-use crate::handle::Handle;
+use crate::handle::{Handle, Strand};
 use crate::jvm::{Class, Env, Object, Weak};
 use crate::links::{self, Arrival, Link, Tenancy, Traceparent, completions};
 use crate::session::Session;
@@ -172,7 +172,10 @@ extern "system" fn resume<'a>(
         }
         let (calls, capture) = (&session.links.suspend_calls, Capture::new(env, session));
         let name = (!calls.is_empty()).then(|| ThreadName::of(&capture, thread))?;
-        let tenant = |coroutine| Handle::tenant(session, Tenancy::next(coroutine, &name));
+        let hand_off = |strand: &mut Strand| {
+            handles::in_lane(Capture::new(env, session), strand, None, |thread| thread.link(HandOffKind::Inline))?
+        };
+        let tenant = |coroutine| Handle::tenant(session, Tenancy::next(coroutine, &name, hand_off));
         while let Some((ticket, coroutine)) = calls.newest(env, session.key(env, continuation)) {
             let (result, handle) = (capture.describe(result)?, handles::publish(tenant(coroutine)));
             event(env, handle, |thread| {

@@ -4,6 +4,7 @@
 //! do: each is made once, by an `unsafe` constructor or a check, and is safe to use from then on.
 
 mod array;
+mod checks;
 mod env;
 mod inspector;
 mod jfr;

@@ -12,11 +12,12 @@ use calltape_format::event::{Code, HandOffKind};
 use calltape_format::value::Scalar;
 use parking_lot::{Condvar, MappedMutexGuard, Mutex, MutexGuard};
 
-use super::Ticket;
+use super::{Link, Ticket};
 use crate::capture::{Capture, CoroutineRole, Operand, Slot};
 use crate::handle::Strand;
 use crate::jvm::Object;
-use crate::start::ThreadName;
+use crate::start::{Origin, Source, ThreadName};
+use crate::state::State;
 use crate::thread::{Thread, Token};
 
 /// A coroutine may be resumed while its last thread is still on the way out. That takes microseconds, unless it blocks.
@@ -34,7 +35,9 @@ struct House {
     strand: Strand,
     /// Counts the tenancies. Only the latest may record.
     tenant: u32,
-    occupant: Option<i64>,
+    occupant: Option<ThreadName>,
+    /// For the tenants that were still there when the next came, until they take theirs.
+    remnants: Vec<(u32, Strand)>,
 }
 
 /// One thread's turn with a coroutine.
@@ -63,24 +66,40 @@ pub enum Arrival<'a> {
 
 impl Tenancy {
     pub fn first(strand: Strand, thread: &ThreadName) -> Self {
-        let house = Mutex::new(House { strand, tenant: 0, occupant: Some(thread.id) });
+        let house = Mutex::new(House { strand, tenant: 0, occupant: Some(thread.clone()), remnants: Vec::new() });
         Tenancy { coroutine: Arc::new(Coroutine { house, vacated: Condvar::new() }), number: 0, first_depth: None }
     }
 
-    /// If the last tenant does not leave, or is further down this thread's stack, its remaining events are dropped.
-    pub fn next(coroutine: Arc<Coroutine>, thread: &ThreadName) -> Self {
+    /// If the last tenant does not leave, or is further down this thread's stack, it goes on in a branch of the call
+    /// that it is in. `hand_off` makes the link for that.
+    pub fn next(
+        coroutine: Arc<Coroutine>,
+        thread: &ThreadName,
+        hand_off: impl FnOnce(&mut Strand) -> Option<Link>,
+    ) -> Self {
         let mut house = coroutine.house.lock();
-        let is_anothers = |house: &mut House| house.occupant.is_some_and(|occupant| occupant != thread.id);
+        let is_anothers = |house: &mut House| house.occupant.as_ref().is_some_and(|occupant| occupant.id != thread.id);
         coroutine.vacated.wait_while_for(&mut house, is_anothers, PATIENCE);
-        (house.tenant, house.occupant) = (house.tenant.wrapping_add(1), Some(thread.id));
+        if let Some(thread) = house.occupant.replace(thread.clone())
+            && let Some(link) = hand_off(&mut house.strand)
+        {
+            let mut state = State::before(Some(Origin { thread, source: Source::Branch(link), serves: None }));
+            state.linked().is_remnant = true;
+            let remnant = (house.tenant, Strand { state, ..Strand::default() });
+            house.remnants.push(remnant);
+        }
+        house.tenant = house.tenant.wrapping_add(1);
         let number = house.tenant;
         drop(house);
         Tenancy { coroutine, number, first_depth: None }
     }
 
-    /// Nothing once another has taken over.
-    pub fn strand(&self) -> Option<MappedMutexGuard<'_, Strand>> {
-        let house = self.coroutine.house.lock();
+    /// Nothing once another has taken over. Then `own` becomes the branch for what is left of this turn.
+    pub fn strand(&self, own: &mut Strand) -> Option<MappedMutexGuard<'_, Strand>> {
+        let mut house = self.coroutine.house.lock();
+        if let Some(index) = house.remnants.iter().position(|(tenant, _)| *tenant == self.number) {
+            (_, *own) = house.remnants.swap_remove(index);
+        }
         (house.tenant == self.number).then(|| MutexGuard::map(house, |house| &mut house.strand))
     }
 
@@ -92,6 +111,7 @@ impl Tenancy {
 impl Drop for Tenancy {
     fn drop(&mut self) {
         let mut house = self.coroutine.house.lock();
+        house.remnants.retain(|(tenant, _)| *tenant != self.number);
         if house.tenant == self.number {
             house.occupant = None;
             self.coroutine.vacated.notify_all();
@@ -152,6 +172,10 @@ impl<'a> Thread<'a, '_> {
 
     /// An exit within a coroutine.
     pub fn exit_or_suspend(&mut self, token: Token, threw: bool, value: Operand<'a>) {
+        if self.state.is_remnant() {
+            // The call began before the takeover, which has ended it.
+            return;
+        }
         let role = self.capture.coroutine_role(value);
         let innermost = self.state.suspend_calls().last().map_or(0, |call| call.depth);
         if role == Some(CoroutineRole::Suspension) && innermost >= token.depth() {
@@ -196,6 +220,13 @@ impl<'a> Thread<'a, '_> {
             self.end_branch();
         } else if suspends && !std::mem::replace(&mut self.state.linked().is_suspended, true) {
             self.pen.mark(Code::SUSPEND, 0, |_| {});
+        }
+    }
+
+    /// A call that began before the takeover may catch or write before it makes any call.
+    pub fn begin_if_remnant(&mut self) {
+        if self.state.is_remnant() {
+            self.begin_if_branch();
         }
     }
 

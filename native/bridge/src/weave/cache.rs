@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use calltape_options::Options;
-use calltape_recorder::private_file;
+use calltape_recorder::{check_room, private_file};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128_with_seed};
 
 use super::Choice;
@@ -35,7 +35,7 @@ pub struct Cache {
 impl Cache {
     pub fn open(options: &Options, launch: &Launch) -> Self {
         let root = options.cache.as_ref().and_then(|given| match given {
-            Some(given) => Some(crate::tape_path::with_home(given, launch)),
+            Some(given) => crate::tape_path::with_home(given, launch).inspect_err(|reason| say(reason)).ok(),
             None => Some(launch.cache_directory.clone()).filter(|default| default.is_absolute()),
         });
         // A choice says whether `record-fields` has patterns, but not which.
@@ -55,7 +55,8 @@ impl Cache {
     }
 
     pub fn store(&self, key: Key, weaving: &[u8]) {
-        let Some(path) = self.path(key) else { return };
+        let has_room = self.directory.as_deref().is_some_and(|it| check_room(it, weaving.len() as u64).is_ok());
+        let Some(path) = self.path(key).filter(|_| has_room) else { return };
         let partial = path.with_extension(format!("{:x}", fastrand::u64(..)));
         if write_new(&partial, &[weaving, &checksum(key, weaving)].concat())
             .and_then(|()| fs::rename(&partial, &path))

@@ -1,13 +1,13 @@
 //! Fills the cache from a thread of its own, so that a class that is being loaded does not wait for the disk.
 
 use std::sync::OnceLock;
-use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
+use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::Duration;
 
 use super::cache::{Cache, Key};
 
-/// With more waiting, a class is stored by the thread that loads it.
-const MAX_WAITING: usize = 256;
+/// With more waiting the disk is slow or stuck, and a class is only woven again by the next run.
+const MAX_WAITING: usize = 2048;
 /// At exit. What is not stored by then is only woven again.
 const PATIENCE: Duration = Duration::from_secs(2);
 
@@ -23,11 +23,7 @@ pub struct CacheWriter(OnceLock<SyncSender<Job>>);
 impl CacheWriter {
     pub fn store(&self, cache: &Cache, key: Key, weaving: &[u8]) {
         let jobs = self.0.get_or_init(|| spawn(cache.clone()));
-        if let Err(TrySendError::Full(_) | TrySendError::Disconnected(_)) =
-            jobs.try_send(Job::Store(key, weaving.into()))
-        {
-            cache.store(key, weaving);
-        }
+        let _ = jobs.try_send(Job::Store(key, weaving.into()));
     }
 
     pub fn finish(&self) {
@@ -48,7 +44,7 @@ fn spawn(cache: Cache) -> SyncSender<Job> {
             }
         }
     };
-    // Without a thread the channel is closed, and each loading thread stores for itself.
+    // Without a thread the channel is closed, and nothing is stored.
     let _ = std::thread::Builder::new().name("calltape-cache".to_owned()).spawn(work);
     jobs
 }

@@ -10,7 +10,7 @@ mod recall;
 pub use decode::{Event, Events};
 pub use directory::{Directory, Run};
 pub(crate) use encode::{EventEncoder, records_of};
-pub use frame::{append_definitions, append_end, length_within};
+pub use frame::{append_definitions, length_within, may_follow_a_cut};
 
 /// No chunk holds more events, which bounds what a reader allocates for one.
 pub const MAX_EVENTS: usize = 1 << 15;

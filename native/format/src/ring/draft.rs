@@ -1,9 +1,6 @@
 //! Assembles one ring record.
 
-use prost::Message;
-
 use super::record::{DEFINITIONS, Head, WIDE};
-use crate::definition::Batch;
 use crate::event::Code;
 use crate::value::{Scalar, ValueWriter, tag};
 use crate::wire::Cursor;
@@ -119,9 +116,9 @@ impl Draft {
         ([Head::new(code, self.values, self.words(), subject).0, ticks], self.bytes.as_chunks().0)
     }
 
-    /// A record that holds `batch`.
-    pub fn definitions(batch: &Batch) -> Vec<u64> {
-        let mut draft = Draft { bytes: batch.encode_to_vec(), values: 0 };
+    /// A record that holds an encoded [`crate::definition::Batch`].
+    pub fn definitions(batch: &[u8]) -> Vec<u64> {
+        let mut draft = Draft { bytes: batch.to_vec(), values: 0 };
         let length = draft.bytes.len() as u32;
         draft.pad();
         [Head::new(DEFINITIONS, 0, draft.words() - 1, length).0].into_iter().chain(draft.body()).collect()

@@ -6,12 +6,18 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
+use super::Bounds;
+use super::heads::Heads;
+use super::retired::Retired;
 use super::stubs::OpenRecordings;
 use super::survivors::Survivors;
-use super::{Bounds, append_all};
-use crate::chunk::{EventEncoder, Run, records_of};
+use crate::chunk::{EventEncoder, Run, frame, records_of};
+use crate::definition::DefinitionId;
 use crate::scan::Located;
 use crate::{ChunkIndex, Dropped, RecordingId, Tape, TickRate};
+
+/// If definitions and `wanted` recordings leave no room for calls, the newest get this part of the bytes on top.
+const LEAST_PART_FOR_CALLS: u64 = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Claim {
@@ -34,11 +40,15 @@ pub(super) struct Plan<'a> {
     /// The definitions and the stubs.
     pub preamble: Vec<u8>,
     pub dropped: Dropped,
+    pub left_of_retired: HashSet<DefinitionId>,
     tape: &'a Tape,
+    retired: Retired<'a>,
     bounds: &'a Bounds,
     /// In the tape's order.
     pieces: Vec<Piece>,
     undecided: HashSet<RecordingId>,
+    /// Discarded trunks that an open branch may revive.
+    revivable: HashSet<RecordingId>,
     /// For the first and the second claim: the first piece that stays.
     cuts: [usize; 2],
     sizes: HashMap<(usize, Claim), u64>,
@@ -50,10 +60,13 @@ impl<'a> Plan<'a> {
         let mut plan = Plan {
             preamble: Vec::new(),
             dropped: Dropped::default(),
+            left_of_retired: HashSet::new(),
             tape,
+            retired: Retired::new(tape, &bounds.retired),
             bounds,
             pieces: Vec::new(),
             undecided: HashSet::new(),
+            revivable: HashSet::new(),
             cuts: [0; 2],
             sizes: HashMap::new(),
             encoder: EventEncoder::new(TickRate::NANOSECONDS),
@@ -65,22 +78,27 @@ impl<'a> Plan<'a> {
                 room = room.saturating_sub(plan.size(piece, Claim::Wanted)?);
             }
         }
-        // The preamble depends on the cuts, and they on the room that it leaves. Few tries are needed, since the room
-        // set aside only grows.
-        let mut set_aside = 0;
+        // The preamble depends on the cuts, and they on the room that it leaves. Few tries are needed, since the calls'
+        // share only shrinks.
+        let mut share = room;
         loop {
-            let used = plan.choose_cuts(room.saturating_sub(set_aside))?;
-            plan.write_preamble()?;
+            let used = plan.choose_cuts(share)?;
+            let names = plan.write_preamble()?;
             let preamble = plan.preamble.len() as u64;
+            if used == 0 && room.saturating_sub(names) < bounds.bytes / 2 {
+                plan.choose_cuts(bounds.bytes / LEAST_PART_FOR_CALLS)?;
+                plan.write_preamble()?;
+            }
             if used == 0 || used + preamble <= room {
                 return Ok(plan);
             }
-            set_aside = preamble + preamble / 8;
+            // A preamble of retired definitions shrinks with the calls, so their share is halved at most.
+            share = room.saturating_sub(preamble + preamble / 8).max(share / 2);
         }
     }
 
     fn survey(&mut self) -> io::Result<()> {
-        let contents = &self.tape.contents;
+        let (contents, mut open_branches) = (&self.tape.contents, HashMap::new());
         for (index, &chunk) in self.tape.event_chunks().zip(&contents.event_chunks) {
             let directory = self.tape.directory(index)?;
             let end_ns = directory.runs.iter().map(|run| run.end_ns).max().unwrap_or(0);
@@ -94,7 +112,15 @@ impl<'a> Plan<'a> {
                     self.undecided.insert(run.recording);
                 }
             }
+            for run in directory.runs.iter().filter(|run| self.bounds.awaits_branches && run.branch_of.is_some()) {
+                if run.ends_recording() {
+                    open_branches.remove(&run.recording);
+                } else {
+                    open_branches.insert(run.recording, run.trunk());
+                }
+            }
         }
+        self.revivable = open_branches.into_values().filter(|it| contents.definitions.dropped.contains(*it)).collect();
         let recent = contents.activity_chunks.iter().filter(|(_, times)| *times.end() >= self.bounds.since_unix_ns);
         self.pieces.extend(recent.map(|(chunk, times)| Piece {
             chunk: *chunk,
@@ -107,6 +133,7 @@ impl<'a> Plan<'a> {
 
     fn claim(&self, run: &Run) -> Claim {
         match run.trunk() {
+            trunk if self.revivable.contains(&trunk) => Claim::Second,
             trunk if self.tape.definitions().dropped.contains(trunk) => Claim::Discarded,
             trunk if self.bounds.wanted.contains(&trunk.0) => Claim::Wanted,
             trunk if self.undecided.contains(&trunk) => Claim::Second,
@@ -187,9 +214,11 @@ impl<'a> Plan<'a> {
         Ok(Selected::Part(bytes))
     }
 
-    fn write_preamble(&mut self) -> io::Result<()> {
+    /// Returns how much of it the definitions take.
+    fn write_preamble(&mut self) -> io::Result<u64> {
         let mut definitions = self.tape.definitions().clone();
         let (mut open, mut survivors) = (OpenRecordings::default(), Survivors::of(&definitions));
+        let (mut heads, mut staying) = (Heads::of(self.tape, self.bounds.bytes / 4), HashSet::new());
         let (mut has_cut, mut wall_offset_ns) = (false, 0);
         for (piece, index) in self.pieces.iter().enumerate().filter_map(|(piece, it)| Some((piece, it.events?))) {
             let directory = self.tape.directory(index)?;
@@ -199,26 +228,27 @@ impl<'a> Plan<'a> {
                     claim if self.stays(piece, claim) => {
                         open.goes_on(run);
                         survivors.keep(run);
+                        staying.insert(index);
                     }
                     _ => {
-                        open.drop_run(index, number, run);
+                        open.drop_run(index, number, run, heads.take(index, number, run)?);
                         survivors.drop_run(run);
                         (has_cut, wall_offset_ns) = (true, directory.wall_offset_ns);
                     }
                 }
             }
         }
+        self.left_of_retired = self.retired.prune(&mut definitions, staying.into_iter().chain(open.chunks()))?;
         let stubs = open.into_stubs(self.tape, self.bounds.bytes / 2)?;
         survivors.prune(&mut definitions, &stubs);
-        let note = self.bounds.note.as_ref().filter(|note| has_cut && !definitions.notes.contains(note));
-        definitions.notes.extend(note.cloned());
+        definitions.notes.extend(self.bounds.note.clone().filter(|_| has_cut));
 
         self.preamble.clear();
-        append_all(&definitions, &mut self.preamble);
+        self.dropped = definitions.dropped.clone();
+        frame::append_batches(&mut self.preamble, definitions.into_batches());
+        let names = self.preamble.len() as u64;
         self.encoder.set_wall_offset(wall_offset_ns);
-        stubs.append(&mut self.encoder, &mut self.preamble).map_err(io::Error::other)?;
-        self.dropped = definitions.dropped;
-        Ok(())
+        stubs.append(&mut self.encoder, &mut self.preamble).map_err(io::Error::other).map(|()| names)
     }
 
     /// Returns how many of the bytes come from the tape's file.

@@ -1,8 +1,10 @@
 //! What stays of a recording from before the cut: its first event, and the entries of the calls that are open there.
+//! If it has a [head](super::heads), that stays too, with the exits of the calls that it leaves open.
 
 use std::collections::BTreeMap;
 use std::io;
 
+use super::heads::Head;
 use crate::chunk::{EventEncoder, Events, Run, records_of};
 use crate::event::{Kind, Progress};
 use crate::{ChunkIndex, Malformed, RecordingId, Tape};
@@ -16,13 +18,19 @@ struct Open {
     holders: Vec<Holder>,
     at_cut: Progress,
     goes_on: bool,
+    /// How many of the calls that its head left open still are. Nothing without a head.
+    head_depth: Option<u32>,
 }
 
-/// A run that has the recording's first event, or entries of calls that are still open.
+/// A run that has events which stay.
 struct Holder {
     chunk: ChunkIndex,
     number: usize,
-    is_first: bool,
+    /// It has others than the entries of calls that may yet end.
+    is_needed: bool,
+    /// How many of its first events belong to the head, and how many of the head's calls are open after them.
+    head_events: usize,
+    head_depth: u32,
     least_depth: u32,
     /// Of the deepest call that it left open and that still is.
     open_depth: u32,
@@ -38,24 +46,35 @@ struct Stub {
 pub(super) struct Stubs(BTreeMap<RecordingId, Vec<Stub>>);
 
 impl OpenRecordings {
-    pub fn drop_run(&mut self, chunk: ChunkIndex, number: usize, run: &Run) {
-        if run.ends_recording() {
+    pub fn drop_run(&mut self, chunk: ChunkIndex, number: usize, run: &Run, head: Option<Head>) {
+        let has_head = head.is_some() || self.0.get(&run.recording).is_some_and(|open| open.head_depth.is_some());
+        if run.ends_recording() && !has_head {
             self.0.remove(&run.recording);
             return;
         }
-        let open = self.0.entry(run.recording).or_default();
-        while open.holders.pop_if(|it| it.least_depth >= run.least_depth && !it.is_first).is_some() {}
-        open.holders.last_mut().into_iter().for_each(|it| it.open_depth = it.open_depth.min(run.least_depth));
-        let (is_first, least_depth, open_depth) = (run.start.events == 0, run.least_depth, run.end.depth);
-        if is_first || open_depth > least_depth {
-            open.holders.push(Holder { chunk, number, is_first, least_depth, open_depth });
+        let (open, least_depth, open_depth) =
+            (self.0.entry(run.recording).or_default(), run.least_depth, run.end.depth);
+        while open.holders.pop_if(|it| it.least_depth >= least_depth && !it.is_needed).is_some() {}
+        let ended = open.holders.iter_mut().rev().take_while(|it| it.open_depth > least_depth);
+        ended.for_each(|it| it.open_depth = least_depth);
+
+        let (head_events, head_depth) = head.map_or((0, open.head_depth.unwrap_or(0)), |it| (it.events, it.depth));
+        let is_needed = run.start.events == 0 || head.is_some() || least_depth < head_depth;
+        if is_needed || open_depth > least_depth {
+            open.holders.push(Holder { chunk, number, is_needed, head_events, head_depth, least_depth, open_depth });
         }
+        open.head_depth = head.map(|it| it.least_later_depth).or(open.head_depth.map(|it| it.min(least_depth)));
         open.at_cut = run.end;
     }
 
     /// For a run after the cut.
     pub fn goes_on(&mut self, run: &Run) {
         self.0.entry(run.recording).and_modify(|open| open.goes_on = true);
+    }
+
+    /// Those that stubs are taken from.
+    pub fn chunks(&self) -> impl Iterator<Item = ChunkIndex> {
+        self.0.values().flat_map(|open| &open.holders).map(|holder| holder.chunk)
     }
 
     /// If the stubs take more than `most_bytes`, those of recordings that have been idle since the cut are given up,
@@ -72,7 +91,7 @@ impl OpenRecordings {
         stubs.0.retain(|recording, stubs| {
             let open = &self.0[recording];
             stubs.last_mut().into_iter().for_each(|last| last.run.precedes_cut |= last.run.end != open.at_cut);
-            let is_given_up = bytes > most_bytes && !open.goes_on;
+            let is_given_up = bytes > most_bytes && !open.goes_on && open.head_depth.is_none();
             bytes -= if is_given_up { stubs.iter().map(Stub::most_bytes).sum() } else { 0 };
             !is_given_up
         });
@@ -91,21 +110,24 @@ impl Stubs {
     fn take_from(&mut self, events: &Events, holder: &Holder) {
         let (run, span) = (&events.directory.runs[holder.number], events.span(holder.number));
         // Each event with the progress before it.
-        let (mut staying, mut progress) = (Vec::new(), run.start);
+        let (mut staying, mut entries) = (Vec::new(), Vec::new());
+        let (mut progress, mut head_depth) = (run.start, holder.head_depth);
         for index in span.clone() {
             let code = events.events[index].code;
             match code.kind() {
-                Kind::Begin | Kind::Enter => staying.push((index, progress)),
-                Kind::Return | Kind::Throw => {
-                    _ = staying.pop_if(|(at, _)| events.events[*at].code.kind() == Kind::Enter)
+                _ if index - span.start < holder.head_events => staying.push((index, progress)),
+                Kind::Begin => staying.push((index, progress)),
+                Kind::Enter => entries.push((index, progress)),
+                Kind::Return | Kind::Throw if progress.depth <= head_depth => {
+                    staying.push((index, progress));
+                    head_depth -= 1;
                 }
+                Kind::Return | Kind::Throw => _ = entries.pop(),
                 _ => {}
             }
             progress.advance(code);
         }
-        staying.retain(|(index, before)| {
-            before.depth < holder.open_depth || events.events[*index].code.kind() == Kind::Begin
-        });
+        staying.extend(entries.into_iter().filter(|(_, before)| before.depth < holder.open_depth));
         let stubs = self.0.entry(run.recording).or_default();
         for (index, before) in staying {
             if stubs.last().is_none_or(|last| last.run.end != before) {

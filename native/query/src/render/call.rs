@@ -111,6 +111,12 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
         Mark::LeftOut { reason: LossReason::Repeats, .. } => {
             "later runs of this periodic task are not recorded".to_owned()
         }
+        Mark::LeftOut { reason: LossReason::Stall, calls: 0 } => {
+            "events dropped while the disk did not answer".to_owned()
+        }
+        Mark::LeftOut { reason: LossReason::Stall, calls } => {
+            format!("{} dropped while the disk did not answer", plural(*calls, "call"))
+        }
         Mark::LeftOut { reason, calls } => format!("{} left out by {}", plural(*calls, "call"), limit_name(*reason)),
         Mark::Gap { calls } => {
             format!("{} lost to damage; the calls after it may lie deeper than shown", plural(*calls, "call"))
@@ -180,6 +186,7 @@ pub(crate) fn limit_name(reason: LossReason) -> &'static str {
         LossReason::MaxCalls => "max-calls",
         LossReason::Threshold => "threshold",
         LossReason::Repeats => "repeats",
+        LossReason::Stall => "stall",
         LossReason::Unknown => "a limit",
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use calltape_format::definition::Span;
+use calltape_format::definition::{Span, SpanKind};
 use calltape_format::{Bounds, Tape, TapeHeader};
 use calltape_recorder::Settings;
 
@@ -67,6 +67,45 @@ fn the_oldest_recordings_go_with_their_spans_and_requests_but_a_failed_test_stay
 }
 
 #[test]
+fn a_running_test_keeps_its_first_calls_and_its_first_branches() {
+    let mut rig = Rig::new(bounded());
+    let mut test = rig.begin();
+    rig.pen(&mut test).label(Span { call: 1, kind: SpanKind::Test.into(), ..Span::default() });
+    let hand_off = rig.hand_off(&mut test);
+    let mut branch = rig.begin_branch(hand_off);
+    rig.fill(&mut branch, 2);
+    rig.exit(&mut branch);
+    rig.dump();
+    for method in 2..=4 {
+        rig.enter(&mut test, method);
+        rig.fill(&mut test, 1500);
+        rig.dump();
+        rig.exit(&mut test);
+    }
+    rig.enter(&mut test, 5);
+    rig.recorder.keep(test.id());
+    let tape = rig.close();
+    let (outline, branch) = (outline(&tape, 1), outline(&tape, 2));
+    let starts = outline.starts_with(&format!("Begin 1(HandOff 2({}", "9()".repeat(50)));
+    assert!(starts && outline.contains("…)…4(…") && outline.ends_with("9()9())5("), "{outline}");
+    assert!(branch == "Begin 1(9()9())" && runs(&tape).len() == 2 && tape.length() <= MAX_BYTES);
+}
+
+#[test]
+fn a_dump_for_a_moment_has_it_however_much_follows() {
+    let mut rig = Rig::new(bounded());
+    let fired = rig.record(1);
+    rig.recorder.mark_moment();
+    for _ in 0..50 {
+        rig.record(50);
+        rig.dump();
+    }
+    let mut bytes = Vec::new();
+    rig.recorder.dump_with_moment(&mut bytes).unwrap();
+    assert!(shown(&Tape::from_bytes(bytes).unwrap()).contains(&fired) && !shown(&rig.dump()).contains(&fired));
+}
+
+#[test]
 fn a_branch_outlives_its_trunk() {
     let mut rig = Rig::new(bounded());
     let mut trunk = rig.begin();
@@ -121,14 +160,28 @@ fn max_age_leaves_only_the_open_calls_of_what_is_older() {
     assert!(shown(&rig.dump()) == [1] && rig.close().definitions().notes.is_empty());
 }
 
-/// Cuts random trees at every size, and cuts what is left again.
 #[test]
 fn any_cut_keeps_the_newest_events_under_their_true_ancestors() {
+    cut_random_trees(9, false);
+}
+
+/// Its calls end as often as they begin, so that many of those in its head end before the cut.
+#[test]
+fn so_it_does_for_a_running_test_whose_head_stays() {
+    cut_random_trees(8, true);
+}
+
+/// Cuts them at every size, and cuts what is left again. Four in `steps` are exits.
+fn cut_random_trees(steps: u32, has_test: bool) {
     let (mut rig, mut random) = (Rig::new(Settings::default()), fastrand::Rng::with_seed(7));
     let mut recordings = [rig.begin(), rig.begin(), rig.begin()];
+    if has_test {
+        rig.pen(&mut recordings[0]).label(Span { call: 1, kind: SpanKind::Test.into(), ..Span::default() });
+        (0..30).for_each(|_| rig.enter(&mut recordings[0], 2));
+    }
     for step in 0..6000 {
         let recording = &mut recordings[random.usize(..3)];
-        match random.u32(..9) {
+        match random.u32(..steps) {
             _ if recording.depth() == 0 => *recording = rig.begin(),
             0..4 => rig.exit(recording),
             _ => rig.enter(recording, random.u32(2..1000)),
@@ -163,6 +216,9 @@ fn any_cut_keeps_the_newest_events_under_their_true_ancestors() {
                 let [kept, all] = [&last, &whole].map(|tape| stacks(&outline(tape, id)));
                 // Up to a cut the outline has only entries, so only its newest stack says anything.
                 assert_eq!(kept[0], all[0]);
+                assert!(
+                    !has_test || id != 1 || outline(&last, id).starts_with(&format!("Begin 1({}", "2(".repeat(30)))
+                );
                 assert!(kept.iter().all(|stack| all.contains(stack)), "{bytes} bytes, recording {id}");
             }
         }

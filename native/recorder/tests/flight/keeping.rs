@@ -83,3 +83,24 @@ fn a_failed_test_is_never_discarded() {
     rig.discard(recording);
     assert_eq!(shown(&rig.close()), [1]);
 }
+
+#[test]
+fn a_branch_revives_a_trunk_that_was_discarded_before() {
+    let mut rig = Rig::new(Settings { revives: true, max_file_bytes: 4 << 20, ..judging() });
+    let mut trunk = rig.begin();
+    let hand_off = rig.hand_off(&mut trunk);
+    let mut branch = rig.begin_branch(hand_off);
+    rig.discard(trunk);
+    // Enough to have the tape rid of what is discarded meanwhile.
+    for _ in 0..30 {
+        let mut other = rig.begin();
+        rig.fill(&mut other, 100);
+        rig.discard(other);
+        rig.dump();
+    }
+    rig.pen(&mut branch).spare();
+    rig.exit(&mut branch);
+    let tape = rig.close();
+    assert!(runs(&tape).into_keys().eq([1, 2]) && tape.definitions().dropped.count() == 30);
+    assert_eq!([outline(&tape, 1), outline(&tape, 2)], ["Begin 1(HandOff )", "Begin 1()"]);
+}

@@ -2,8 +2,11 @@
 #![cfg(not(loom))]
 
 mod bounds;
+mod defining;
 mod following;
 mod keeping;
+mod mishaps;
 mod reattaching;
 mod rig;
+mod stalls;
 mod threshold;

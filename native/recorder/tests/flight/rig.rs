@@ -41,12 +41,16 @@ impl Rig {
             false => TapeFile::in_memory().unwrap(),
         };
         let settings = Settings { clock: Some(|| NOW_NS.get()), ..settings };
-        let recorder = Recorder::start(tape, settings, Process::default()).unwrap();
-        Rig { recorder, lane: Lane::new(), directory, noise: fastrand::Rng::with_seed(1) }
+        Rig { directory, ..Self::beside(Recorder::start(tape, settings, Process::default()).unwrap()) }
+    }
+
+    /// Another thread's way to a recorder.
+    pub fn beside(recorder: &'static Recorder) -> Self {
+        Rig { recorder, lane: Lane::new(), directory: tempfile::tempdir().unwrap(), noise: fastrand::Rng::with_seed(1) }
     }
 
     pub fn path(&self) -> PathBuf {
-        self.recorder.path().to_owned()
+        self.recorder.path()
     }
 
     pub fn pen<'a>(&'a mut self, recording: &'a mut Recording) -> Pen<'a> {
@@ -152,6 +156,10 @@ pub fn runs(tape: &Tape) -> BTreeMap<u64, Vec<Run>> {
         runs.push(run);
     }
     recordings
+}
+
+pub fn notes(tape: &Tape) -> String {
+    tape.definitions().notes.iter().map(|note| &*note.text).collect::<Vec<_>>().join("\n")
 }
 
 /// The recordings that a reader shows.

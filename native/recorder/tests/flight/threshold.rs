@@ -8,7 +8,8 @@ use calltape_recorder::{Recording, Settings};
 
 use crate::rig::{Rig, outline, pass_ns, runs};
 
-/// `(` enters, `)` leaves, `.` lets half the threshold pass, `w` writes a field and `h` hands work off.
+/// `(` enters, `)` leaves, `.` lets half the threshold pass, `!` throws, `w` writes a field and `h` hands
+/// work off.
 fn play(script: &str) -> (Rig, Recording) {
     let mut rig = Rig::new(Settings { threshold: Some(Duration::from_nanos(100)), ..Settings::default() });
     let mut recording = rig.begin();
@@ -16,6 +17,7 @@ fn play(script: &str) -> (Rig, Recording) {
         match step {
             '(' => rig.enter(&mut recording, 2),
             ')' => rig.exit(&mut recording),
+            '!' => rig.pen(&mut recording).exit(Code::THROW, |_| {}),
             '.' => pass_ns(50),
             'w' => rig.pen(&mut recording).at_site(Code::WRITE, SiteId(1), |_| {}),
             _ => _ = rig.hand_off(&mut recording),
@@ -36,6 +38,11 @@ fn quick_calls_leave_one_count_and_take_no_numbers() {
     assert_eq!(recorded("()(()(..)())()())"), "-1 2(-1 2()-1 )-2 )");
     assert_eq!(recorded("((.)(.)))"), "2(-2 ))");
     assert_eq!(recorded("(w)w(w..))"), "-1 Write 2(Write ))");
+}
+
+#[test]
+fn a_quick_call_that_throws_stays_with_its_callers() {
+    assert_eq!(recorded("()(()(()!())())"), "-1 2(-1 2(-1 Throw -1 )-1 )");
 }
 
 #[test]

@@ -95,6 +95,7 @@ fn state(status: &Status) -> String {
     let time = |ms: u64| format!("{:#}", SignedDuration::from_secs(ms.div_ceil(1000) as i64));
     let mut parts = vec![match (status.state, status.starts_in_ms) {
         (State::Recording, _) => "recording".to_owned(),
+        (State::Stalled, _) => "stalled: the disk does not answer, so calls are dropped".to_owned(),
         (State::Waiting, Some(ms)) => format!("starts in {}", time(ms)),
         (State::Waiting, None) if status.methods.is_empty() => "waiting for a start method".to_owned(),
         (State::Waiting, None) => "waiting for a trigger".to_owned(),

@@ -1,0 +1,170 @@
+//! Someone else deletes, moves or cuts the files, or starts another run at their path.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use calltape_format::definition::{Method, Process};
+use calltape_format::ring::file::path_beside;
+use calltape_format::{MethodId, Tape};
+use calltape_recorder::{Recorder, Settings, TapeFile};
+
+use crate::rig::{Rig, notes, outline, shown};
+
+fn cut(path: &Path, length: u64) {
+    fs::File::options().write(true).open(path).unwrap().set_len(length).unwrap();
+}
+
+fn names(rig: &Rig) -> Vec<String> {
+    let entries = rig.directory.path().read_dir().unwrap();
+    let mut names: Vec<_> = entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn after_the_rings_are_cut_the_next_call_is_in_a_file_again() {
+    for length in [0, 100, 4096, 5000, 270_000, 280_000] {
+        let mut rig = Rig::new(Settings::default());
+        let mut recording = rig.begin();
+        rig.fill(&mut recording, 20);
+        rig.dump();
+        cut(&path_beside(&rig.path()), length);
+        rig.enter(&mut recording, 2);
+        rig.dump();
+        rig.enter(&mut recording, 3);
+        let tape = rig.open();
+        let whole = format!("Begin 1({}2(3(", "9()".repeat(20));
+        // A cut within the ring shows only when the writer looks, or a lost page is touched.
+        assert!(outline(&tape, 1) == whole || length > 270_000 && outline(&tape, 1) == whole.replace("2(", ""));
+        assert!(notes(&tape).contains("run.tape.rings was truncated"), "{length}");
+    }
+}
+
+#[test]
+fn busy_threads_outlive_any_number_of_cuts_and_lose_no_definition() {
+    let first = Rig::new(Settings::default());
+    let (recorder, rings) = (first.recorder, path_beside(&first.path()));
+    std::thread::scope(|scope| {
+        let threads = [0, 1, 2].map(|thread| {
+            scope.spawn(move || {
+                let mut rig = Rig::beside(recorder);
+                for id in (0..300).map(|round| 3 * round + thread) {
+                    recorder.define(Method { id, ..Method::default() });
+                    rig.record(20);
+                }
+            })
+        });
+        let mut random = fastrand::Rng::with_seed(5);
+        while !threads.iter().all(|thread| thread.is_finished()) {
+            let _ = fs::File::options().write(true).open(&rings).and_then(|file| file.set_len(random.u64(..600_000)));
+            std::thread::sleep(std::time::Duration::from_millis(random.u64(..10)));
+        }
+    });
+    assert_eq!(first.close().definitions().methods.len(), 900);
+}
+
+#[test]
+fn deleted_rings_are_made_again_and_nothing_is_lost() {
+    let mut rig = Rig::new(Settings::default());
+    let mut recording = rig.begin();
+    fs::remove_file(path_beside(&rig.path())).unwrap();
+    rig.enter(&mut recording, 2);
+    rig.dump();
+    rig.enter(&mut recording, 3);
+    assert!(rig.open().has_rings());
+    assert_eq!([outline(&rig.open(), 1), notes(&rig.close())], ["Begin 1(2(3(", ""]);
+    assert_eq!(names(&rig), ["run.tape"]);
+}
+
+#[test]
+fn a_cut_tape_goes_on_with_its_definitions() {
+    for keeps_start in [false, true] {
+        let mut rig = Rig::new(Settings::default());
+        rig.recorder.define(Method { id: 1, name: "root".to_owned(), ..Method::default() });
+        rig.record(1);
+        rig.dump();
+        let early_length = rig.path().metadata().unwrap().len();
+        rig.record(10);
+        rig.dump();
+        cut(&rig.path(), if keeps_start { early_length + 100 } else { 0 });
+        rig.dump();
+        rig.record(2);
+        for tape in [rig.open(), rig.close()] {
+            assert_eq!(shown(&tape), if keeps_start { &[1, 3][..] } else { &[3] });
+            assert_eq!(tape.definitions().methods[&MethodId(1)].name, "root");
+            assert!(notes(&tape).contains("run.tape was truncated"));
+        }
+        assert_eq!(names(&rig), ["run.tape"]);
+    }
+}
+
+#[test]
+fn a_moved_tape_is_followed_and_a_deleted_one_is_written_again() {
+    let mut rig = Rig::new(Settings::default());
+    rig.record(1);
+    let moved = rig.path().canonicalize().unwrap().with_extension("tape.1");
+    fs::rename(rig.path(), &moved).unwrap();
+    rig.dump();
+    assert_eq!((rig.path(), names(&rig)), (moved.clone(), ["run.tape.1", "run.tape.1.rings"].map(String::from).into()));
+    rig.record(1);
+    fs::remove_dir_all(rig.directory.path()).unwrap();
+    rig.record(1);
+    assert_eq!(shown(&rig.close()), [1, 2, 3]);
+    assert!(matches!(&names(&rig)[..], [name] if name.starts_with("run-rescued-")));
+}
+
+#[test]
+fn a_file_that_is_written_over_the_tape_is_left_alone() {
+    let mut rig = Rig::new(Settings::default());
+    let (path, text) = (rig.path(), "somebody else's text, longer than a header");
+    rig.dump();
+    fs::write(&path, text).unwrap();
+    rig.record(1);
+    assert_eq!((shown(&rig.close()), fs::read_to_string(path).unwrap()), (vec![1], text.to_owned()));
+}
+
+#[test]
+fn an_older_run_neither_replaces_nor_removes_the_files_of_a_newer_one() {
+    let mut older = Rig::new(Settings { max_bytes: 1 << 20, ..Settings::default() });
+    let path = older.path();
+    older.record(1);
+    fs::remove_file(&path).unwrap();
+    let mut newer = Rig::beside(start(&path).0);
+    newer.record(1);
+    older.record(2000);
+    older.recorder.close_and_remove();
+    newer.record(2);
+    assert_eq!(
+        (shown(&newer.open()), names(&older)),
+        (vec![1, 2], ["run.tape", "run.tape.rings"].map(String::from).into())
+    );
+}
+
+fn start(path: &Path) -> (&'static Recorder, Option<PathBuf>) {
+    let mut tape = TapeFile::claim(path).unwrap();
+    let aside = tape.set_aside.take().map(|aside| aside.path);
+    (Recorder::start(tape, Settings::default(), Process::default()).unwrap(), aside)
+}
+
+#[test]
+fn the_last_unclosed_and_the_last_failed_tape_outlast_runs_that_pass() {
+    let mut running = Rig::new(Settings::default());
+    running.record(3);
+    // A copy has no lock, like the files of a JVM that was killed. The rings come first, since the writer goes on.
+    let directory = tempfile::tempdir().unwrap();
+    let [path, unclosed, failed] = ["x.tape", "x.unclosed.tape", "x.failed.tape"].map(|it| directory.path().join(it));
+    fs::copy(path_beside(&running.path()), path_beside(&path)).unwrap();
+    fs::copy(running.path(), &path).unwrap();
+
+    for (kib, fails, aside) in
+        [(4, true, Some(&unclosed)), (5, true, Some(&failed)), (6, false, Some(&failed)), (7, false, None)]
+    {
+        let (recorder, set_aside) = start(&path);
+        assert_eq!(set_aside.as_ref(), aside);
+        Rig::beside(recorder).record(kib);
+        fails.then(|| recorder.note_failure());
+        recorder.close();
+    }
+    let calls = |path: &PathBuf| outline(&Tape::open(path).unwrap(), 1).matches("9(").count();
+    assert_eq!([&unclosed, &failed, &path].map(calls), [3, 5, 7]);
+}

@@ -1,0 +1,74 @@
+//! The disk stops answering, and later answers again.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use calltape_format::definition::Method;
+use calltape_recorder::{Sabotage, Settings};
+
+use crate::rig::{Rig, notes, outline, runs, shown};
+
+fn stalling_while(is_stalled: fn() -> bool) -> Rig {
+    let sabotage = Some(Sabotage::DiskStallsWhile(is_stalled));
+    Rig::new(Settings { sabotage, patience: Duration::from_millis(400), ..Settings::default() })
+}
+
+fn await_recovery(rig: &Rig) {
+    while rig.recorder.waits_for_disk() {
+        std::thread::yield_now();
+    }
+}
+
+#[test]
+fn calls_that_end_during_a_stall_are_counted_and_the_open_ones_keep_their_place() {
+    static IS_STALLED: AtomicBool = AtomicBool::new(true);
+    let mut rig = stalling_while(|| IS_STALLED.load(Relaxed));
+    let mut recording = rig.begin();
+    rig.enter(&mut recording, 2);
+    rig.fill(&mut recording, 6000);
+    assert!(rig.recorder.waits_for_disk());
+    assert_eq!(rig.recorder.dump(&mut Vec::new()).unwrap_err().to_string(), "the disk does not answer");
+    assert!(calltape_format::Tape::open(&rig.path()).unwrap().problems()[0].starts_with("the disk does not answer"));
+    rig.exit(&mut recording);
+    rig.enter(&mut recording, 3);
+    rig.fill(&mut recording, 5);
+    (0..10_000).for_each(|id| rig.recorder.define(Method { id, name: "a".repeat(100), ..Method::default() }));
+
+    IS_STALLED.store(false, Relaxed);
+    await_recovery(&rig);
+    rig.enter(&mut recording, 4);
+    (0..3).for_each(|_| rig.exit(&mut recording));
+    let tape = rig.close();
+    let (outline, recordings) = (outline(&tape, 1), runs(&tape).len());
+    let dropped = 6000 - outline.matches("9(").count();
+    assert!(outline.ends_with(&format!("9()-{dropped} )3(-5 4()))")), "{outline}");
+    assert!(notes(&tape).contains(&format!("at least {} calls were dropped", dropped + 5)));
+    assert_eq!((recordings, tape.definitions().methods.len()), (1, 10_000));
+}
+
+#[test]
+fn a_long_stall_leaves_whole_recordings_out_but_breaks_none() {
+    static IS_STALLED: AtomicBool = AtomicBool::new(true);
+    let mut rig = stalling_while(|| IS_STALLED.load(Relaxed));
+    let mut long = rig.begin();
+    (0..100_000).for_each(|_| _ = rig.record(1));
+    rig.exit(&mut long);
+    IS_STALLED.store(false, Relaxed);
+    await_recovery(&rig);
+    let last = rig.record(1);
+
+    rig.recorder.close_and_remove();
+    let tape = rig.open();
+    assert!(runs(&tape).values().all(|runs| runs.last().unwrap().ends_recording()));
+    assert!((1000..50_000).contains(&shown(&tape).len()));
+    assert_eq!(outline(&tape, last), "Begin 1(9())");
+}
+
+#[test]
+fn closing_gives_up_on_a_disk_that_never_answers() {
+    let mut rig = stalling_while(|| true);
+    rig.record(3);
+    rig.recorder.close();
+    assert_eq!(outline(&rig.open(), 1), "Begin 1(9()9()9())");
+}
