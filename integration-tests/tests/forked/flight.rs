@@ -6,6 +6,8 @@ mod bounds;
 mod disks;
 #[path = "flight_jfr.rs"]
 mod jfr;
+#[path = "flight_memory.rs"]
+mod memory;
 #[path = "flight_refusals.rs"]
 mod refusals;
 #[path = "flight_running.rs"]
@@ -25,7 +27,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(a_thread_that_was_stopped_within_a_call_records_its_next_root_whole),
         Scenario::of(an_address_takes_commands_only_with_its_token),
     ];
-    [own.into(), bounds::scenarios(), disks::scenarios(), refusals::scenarios(), jfr::scenarios()]
+    [own.into(), bounds::scenarios(), disks::scenarios(), memory::scenarios(), refusals::scenarios(), jfr::scenarios()]
         .into_iter()
         .flatten()
         .collect()

@@ -27,7 +27,7 @@ fn a_run_of_100_times_max_size_stays_within_it_in_flat_memory(jdk: &Jdk) {
     let (paths, is_writing) =
         (["run.tape", "run.tape.calltape-trimming"].map(|it| desk.program.path(it)), AtomicBool::new(true));
     desk.ask(&format!("churn {}", 20 * max_mib));
-    let early_peak = desk.peak_memory_bytes();
+    let early_peak = desk.memory_bytes("VmHWM");
     let most_bytes = std::thread::scope(|scope| {
         let watching = scope.spawn(|| {
             let mut most = 0;
@@ -41,7 +41,7 @@ fn a_run_of_100_times_max_size_stays_within_it_in_flat_memory(jdk: &Jdk) {
         is_writing.store(false, Relaxed);
         watching.join().unwrap()
     });
-    let grown = desk.peak_memory_bytes() - early_peak;
+    let grown = desk.memory_bytes("VmHWM") - early_peak;
     assert!(most_bytes <= max_mib << 20 && grown < 32 << 20, "{most_bytes} bytes on disk, {grown} more in memory");
 
     // What a killed JVM leaves is the root, whose entry was long ago, and its very last calls.

@@ -47,7 +47,8 @@ fn cutting_or_deleting_the_files_ends_nothing_and_the_last_call_outlives_a_kill(
         desk.order([2]);
         desk.process.signal("KILL");
         assert_like(&desk.process.finish().complaints().join("\n"), said);
-        let orders: Vec<_> = tape.json("list --method order").iter().map(|it| it["args"][0]["text"].clone()).collect();
+        let orders: Vec<_> =
+            tape.json("tree --method order --depth 0").iter().map(|it| it["args"][0]["text"].clone()).collect();
         assert_eq!(orders, ["1", "2"][usize::from(!has_first)..], "{damage}");
     }
 }
@@ -60,7 +61,7 @@ fn a_cut_mapping_of_the_applications_own_is_still_its_error(jdk: &Jdk) {
 fn the_jni_checker_has_no_signal_handler_to_warn_of(jdk: &Jdk) {
     let program = Program::of(jdk, "limits.CutMapping").flag_after_agent("-Xcheck:jni").argument("1500");
     let said = program.record_alone().process.text();
-    assert!(!said.contains("SIGBUS"), "{said}");
+    assert!(!said.contains("Warning: SIGBUS"), "{said}");
 }
 
 fn a_restart_keeps_the_tape_of_a_crash_and_of_a_failure(jdk: &Jdk) {

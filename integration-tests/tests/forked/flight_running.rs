@@ -94,9 +94,10 @@ impl Running {
         names
     }
 
-    pub fn peak_memory_bytes(&self) -> u64 {
+    /// Takes the name of a line of `/proc/PID/status`.
+    pub fn memory_bytes(&self, kind: &str) -> u64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.pid)).unwrap();
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        let line = status.lines().find_map(|line| line.strip_prefix(kind)?.strip_prefix(':')).unwrap();
         line.trim().trim_end_matches(" kB").parse::<u64>().unwrap() << 10
     }
 

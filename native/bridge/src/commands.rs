@@ -133,6 +133,7 @@ fn detach(env: Env<'_>, session: &'static Session) -> Vec<String> {
     session.inspector.jvmti().map(|jvmti| jvmti.watch_loads_and_threads(false));
     session.close(false);
     remarks.extend(unmatched::exception_types_so_far(session).into_iter().chain(unmatched::undumped(session)));
+    session.release(env);
     remarks
 }
 

@@ -1,6 +1,7 @@
 //! The application's own events. On the tape each type is a method, with its fields as parameters.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::MethodId;
@@ -12,46 +13,33 @@ use parking_lot::Mutex;
 use crate::capture::{Operand, Slot};
 use crate::jvm::{FieldValue, ObjectArray};
 use crate::thread::Thread;
-use crate::weave::{SiteFacts, Sites, WovenFacts};
+use crate::weave::{SiteFacts, Sites};
 
 const MAX_TYPES: usize = 10_000;
 pub const MAX_FIELDS: usize = 100;
 
-/// Their numbers outlive a detach.
-static TYPES: Mutex<Types> = Mutex::new(Types { numbers: None, facts: Vec::new() });
+/// Their ids outlive a detach.
+static TYPES: LazyLock<Mutex<HashMap<NameAndFields, MethodId>>> = LazyLock::new(Mutex::default);
 
-struct Types {
-    numbers: Option<HashMap<(String, Vec<String>), usize>>,
-    facts: Vec<&'static WovenFacts>,
-}
+type NameAndFields = (String, Vec<String>);
 
-/// One tape's methods for the types, by their numbers.
-#[derive(Default)]
-pub struct EventMethods(Mutex<HashMap<usize, MethodId>>);
-
-pub fn register_type(name: String, field_names: Vec<String>) -> Option<usize> {
-    let Types { numbers, facts } = &mut *TYPES.lock();
-    let (numbers, key) = (numbers.get_or_insert_default(), (name, field_names));
-    if !numbers.contains_key(&key) && facts.len() < MAX_TYPES {
+pub fn register_type(name: String, field_names: Vec<String>) -> Option<MethodId> {
+    let (mut types, key) = (TYPES.lock(), (name, field_names));
+    if !types.contains_key(&key) && types.len() < MAX_TYPES {
         let descriptor = format!("({})V", "Ljava/lang/Object;".repeat(key.1.len()));
         let (method, parameter_names) = key.clone();
         let class = WovenClass { name: "dev.calltape.Event".to_owned(), source_file: String::new(), is_own: false };
         let site = SiteFacts { method, descriptor, parameter_names, is_static: true, ..SiteFacts::default() };
-        numbers.insert(key.clone(), facts.len());
-        facts.push(Box::leak(Box::new((class, vec![site]))));
+        types.insert(key.clone(), MethodId(Sites::add(class, vec![site])?));
     }
-    numbers.get(&key).copied()
+    types.get(&key).copied()
 }
 
 impl<'a> Thread<'a, '_> {
     /// A duration below zero stands for an instant.
-    pub fn custom_event(
-        &mut self,
-        type_number: usize,
-        duration_ns: i64,
-        values: Option<ObjectArray<'a>>,
-    ) -> Option<()> {
-        let (session, method) = (self.capture.session, self.event_method(type_number)?);
+    pub fn custom_event(&mut self, method: MethodId, duration_ns: i64, values: Option<ObjectArray<'a>>) -> Option<()> {
+        let session = self.capture.session;
+        self.capture.call_plan(method, Operand::NULL);
         let is_alone = !self.begin_if_branch();
         if is_alone {
             self.begin(Sites::EVENT).then_some(())?;
@@ -74,16 +62,5 @@ impl<'a> Thread<'a, '_> {
             self.pen.exit(Code::RETURN, |_| {});
         }
         Some(())
-    }
-
-    fn event_method(&self, type_number: usize) -> Option<MethodId> {
-        let session = self.capture.session;
-        let mut methods = session.event_methods.0.lock();
-        if let Some(&method) = methods.get(&type_number) {
-            return Some(method);
-        }
-        let method = MethodId(session.sites.add(TYPES.lock().facts.get(type_number)?)?);
-        session.recorder.define(session.sites.get(method.0).method_definition(method));
-        Some(*methods.entry(type_number).or_insert(method))
     }
 }

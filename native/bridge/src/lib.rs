@@ -7,9 +7,11 @@
 //! - `thread` turns one thread's probe calls into events, and `start` decides when a recording begins.
 //! - `handle` is what a recording thread holds, and `links` follows its work to other threads.
 //! - `commands` changes what the `gate` lets start, and `triggers` decides what is kept and dumped.
+//! - `census` has what is known of a class forgotten once it is unloaded.
 //! - `spans` has the calls that stand for tests and labelled blocks.
 
 mod capture;
+mod census;
 mod commands;
 mod custom_events;
 #[allow(unsafe_code)]
@@ -17,9 +19,12 @@ mod entry;
 mod gate;
 mod handle;
 #[allow(unsafe_code)]
+mod id_table;
+#[allow(unsafe_code)]
 mod jvm;
 mod launch;
 mod links;
+mod per_session;
 #[allow(unsafe_code)]
 mod platform;
 mod say;

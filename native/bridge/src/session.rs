@@ -1,5 +1,5 @@
-//! Everything that goes with one tape: its options, its recorder and its tables. Each attach makes another, and none is
-//! ever freed, since a thread may still be within one of its events.
+//! Everything that goes with one tape: its options, its recorder and its tables. Each attach makes another. A detach
+//! empties the tables but frees no session, since a thread may still be within one of its events.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -14,11 +14,11 @@ use calltape_recorder::Recorder;
 use parking_lot::Mutex;
 
 use crate::capture::{Limits, Origins, PlainPlans, Types};
-use crate::custom_events::EventMethods;
 use crate::gate::{Gate, Schedule};
 use crate::jvm::{Env, Inspector, Jfr, Jvmti, Known, Mirror, Vm};
 use crate::launch::Launch;
 use crate::links::Links;
+use crate::per_session::Serial;
 use crate::say::say;
 use crate::spans::Tests;
 use crate::stack::Stacks;
@@ -32,6 +32,7 @@ const MAX_NOTES: usize = 1000;
 const SABOTAGE_VARIABLE: &str = "CALLTAPE_TEST_SABOTAGE";
 
 pub struct Session {
+    pub serial: Serial,
     pub recorder: &'static Recorder,
     pub options: Options,
     pub limits: Limits,
@@ -45,7 +46,6 @@ pub struct Session {
     pub types: Types,
     pub stacks: Stacks,
     pub origins: Origins,
-    pub event_methods: EventMethods,
     pub gate: Gate,
     pub watch: Watch,
     pub tests: Tests,
@@ -107,6 +107,7 @@ impl Session {
             say(&format!("recording to {}", recorder.path().display()));
         }
         let session = Session {
+            serial: Serial::draw(),
             recorder,
             limits: Limits::of(&options),
             vm,
@@ -119,7 +120,6 @@ impl Session {
             types: Types::new(),
             stacks: Stacks::default(),
             origins: Origins::default(),
-            event_methods: EventMethods::default(),
             gate: Gate::new(&launch.launcher_class),
             watch: Watch::new(&options, tape),
             links: Links::default(),
@@ -177,6 +177,17 @@ impl Session {
             self.recorder.close();
         }
         self.cache_writer.finish();
+    }
+
+    /// Follows a detach.
+    pub fn release(&self, env: Env<'_>) {
+        self.classes.forget_all();
+        self.sites.release();
+        self.plain_plans.release();
+        self.stacks.release();
+        self.origins.release(env);
+        self.notes.lock().texts = HashSet::new();
+        self.watch.exception_types.write().clear();
     }
 
     /// Writes a note to the tape, once however often it is made.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use calltape_format::StackId;
-use calltape_format::definition::{Frame, Stack};
+use calltape_format::definition::{DefinitionId, Frame, Stack};
 use calltape_format::ring::MAX_SUBJECT;
 use parking_lot::Mutex;
 
@@ -41,13 +41,17 @@ impl Stacks {
             return StackId(0);
         }
         if known.by_hash.len() == MAX_REMEMBERED {
-            known.by_hash.clear();
+            session.recorder.retire(known.by_hash.drain().map(|(_, id)| DefinitionId::Stack(id)));
         }
         known.last_id += 1;
         let id = StackId(known.last_id);
         session.recorder.define(Stack { id: id.0, frames, truncated });
         known.by_hash.insert(hash, id);
         id
+    }
+
+    pub fn release(&self) {
+        self.known.lock().by_hash = HashMap::new();
     }
 }
 

@@ -1,7 +1,6 @@
 //! Decides whether a call starts a recording.
 
 use std::cell::Cell;
-use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
@@ -96,18 +95,18 @@ fn probes_before_entry(site: &Site) -> usize {
 }
 
 fn is_start<'a>(capture: &Capture<'a>, window: &Window, site: &Site, receiver: Option<Object<'a>>) -> bool {
-    let (session, known) = (capture.session, site.start_verdict.load(Relaxed));
-    if known >> 1 == window.generation + 1 {
+    let session = capture.session;
+    if let Some(known) = site.start_verdict.get(session.serial).filter(|known| known >> 1 == window.generation) {
         return known & 1 != 0;
     }
     let (options, name) = (&session.options, &site.facts.method);
     let methods = window.methods(options);
-    let is_start = session.gate.may_start(options, methods, &site.class.name, site.facts) && {
+    let is_start = session.gate.may_start(options, methods, &site.class.name, &site.facts) && {
         let types = site.declaring_types(capture.env, session, receiver);
         methods.judge_method(&types, name).unwrap_or(!methods.includes_any())
             && options.exclude_methods.judge_method(&types, name) != Some(true)
     };
-    site.start_verdict.store((window.generation + 1) << 1 | u32::from(is_start), Relaxed);
+    site.start_verdict.set(session.serial, window.generation << 1 | u32::from(is_start));
     is_start
 }
 

@@ -183,7 +183,7 @@ impl<'a> Thread<'a, '_> {
 
     pub fn stage_argument(&mut self, method: MethodId, index: usize, value: Operand<'a>) {
         let index = index - (POSITIONS - 1);
-        let slot = self.capture.session.sites.get(method.0).further_slots(self.capture.session)[index];
+        let slot = self.capture.further_slots(method)[index];
         let (staged_method, draft) = &mut **self.state.further_arguments.get_or_insert_default();
         if index == 0 {
             *staged_method = method;

@@ -19,6 +19,7 @@ use crate::thread::Thread;
 
 /// A dump waits this long after its trigger, so that it shows where the exception went.
 const AFTERMATH: Duration = Duration::from_secs(1);
+const MAX_EXCEPTION_TYPES: usize = 10_000;
 const HEAP_POLL: Duration = Duration::from_millis(500);
 
 pub struct Watch {
@@ -29,7 +30,7 @@ pub struct Watch {
     state: Mutex<Fired>,
     dump_wanted: Condvar,
     /// The classes and superclasses of the exceptions so far, to tell which patterns have matched none.
-    pub exception_types: RwLock<BTreeSet<&'static str>>,
+    pub exception_types: RwLock<BTreeSet<String>>,
 }
 
 #[derive(Default)]
@@ -159,8 +160,8 @@ impl<'a> Thread<'a, '_> {
     pub fn watch_exception(&mut self, exception: Operand<'a>) {
         if let types @ [name, ..] = self.capture.exception_types(exception) {
             let seen = &self.capture.session.watch.exception_types;
-            if !seen.read().contains(name.as_str()) {
-                seen.write().extend(types.iter().map(String::as_str));
+            if Some(seen.read()).is_some_and(|seen| seen.len() < MAX_EXCEPTION_TYPES && !seen.contains(name)) {
+                seen.write().extend(types.iter().cloned());
             }
             let matches = |triggers: &Triggers| triggers.exception.as_ref().is_some_and(|it| it.matches(types));
             if self.capture.session.fire(|triggers| matches(triggers).then(|| format!("{name} was thrown"))) {

@@ -58,7 +58,7 @@ pub fn exception_types_so_far(session: &Session) -> Vec<String> {
     for (option, exceptions) in named {
         let patterns = exceptions.iter().flat_map(|exceptions| exceptions.patterns());
         for pattern in patterns.filter(|pattern| !seen.iter().any(|name| pattern.names(name))) {
-            let misses = near_misses(pattern, seen.iter().map(|name| (*name, "")));
+            let misses = near_misses(pattern, seen.iter().map(|name| (name.as_str(), "")));
             lines.push(format!("{} in {option} has matched no exception{}", pattern.text, suggestion(&misses)));
         }
     }
@@ -97,7 +97,7 @@ fn hint(session: &Session, option: &str, pattern: &Pattern) -> Option<String> {
             if is_jdk_class(&pattern.text) {
                 return Some("; the JDK is not woven, and no woven override of that method ran".to_owned());
             }
-            near_misses(pattern, session.sites.methods())
+            session.sites.with_methods(|all| near_misses(pattern, all.map(|it| (&*it.class.name, &*it.facts.method))))
         }
         _ => near_misses(pattern, session.classes.names().iter().map(|class| (class.as_str(), ""))),
     };

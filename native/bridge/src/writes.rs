@@ -21,9 +21,10 @@ pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, v
         return;
     }
     let site = thread.capture.session.sites.get(id.0);
+    let plan = || plan_direct(&thread.capture, id, site, owner).map_or(u32::MAX, |slot| slot as u32);
     if site.facts.kind == SiteKind::ReflectiveWrite {
         record_reflective(thread, id, owner, value);
-    } else if let Some(slot) = *site.write_slot.get_or_init(|| plan_direct(&thread.capture, id, site, owner)) {
+    } else if let Some(&slot) = Slot::ALL.get(site.plan.get_or(thread.capture.session.serial, plan) as usize) {
         let no_owner = if site.facts.is_static { Scalar::Null } else { Scalar::Missing };
         let Thread { pen, capture, slate, .. } = thread;
         pen.at_site(Code::WRITE, id, |draft| {

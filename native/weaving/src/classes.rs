@@ -157,6 +157,15 @@ impl Classes {
         self.seen.lock().insert(class, Seen { is_own, is_woven });
     }
 
+    /// Once no class of that name is loaded.
+    pub fn forget(&self, class: &str) {
+        self.seen.lock().remove(class);
+    }
+
+    pub fn forget_all(&self) {
+        *self.seen.lock() = HashMap::new();
+    }
+
     pub fn is_own(&self, class: &str) -> bool {
         self.seen.lock().get(class).is_some_and(|seen| seen.is_own)
     }

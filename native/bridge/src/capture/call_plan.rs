@@ -1,11 +1,16 @@
 //! How a method's receiver, arguments and result are recorded.
 
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use calltape_format::MethodId;
 use calltape_options::Options;
+use parking_lot::Mutex;
 
 use super::Slot;
 use crate::jvm::parameter_descriptors;
+use crate::session::Session;
 use crate::weave::SiteFacts;
 
 /// An entry carries the receiver and four arguments.
@@ -25,12 +30,16 @@ const TAKE_SQL: [&str; 8] = [
 /// How the names begin of methods such as `setHeader(name, value)` and `getProperty(name)`.
 const TAKE_KEY: [&str; 7] = ["put", "set", "add", "get", "with", "header", "remove"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Each distinct plan once. Few methods have one of their own.
+static PLANS: boxcar::Vec<CallPlan> = boxcar::Vec::new();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slots {
     pub operands: [Slot; POSITIONS],
     pub result: Slot,
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct CallPlan {
     slots: Slots,
     /// For a method whose first argument is a key: the slots to use when that looks like a secret's name.
@@ -93,6 +102,22 @@ impl CallPlan {
             is_suspend: method.is_suspend,
             asserts,
         }
+    }
+
+    pub fn number(self) -> u32 {
+        static NUMBERS: LazyLock<Mutex<HashMap<CallPlan, u32>>> = LazyLock::new(Mutex::default);
+        *NUMBERS.lock().entry(self).or_insert_with_key(|plan| PLANS.push(plan.clone()) as u32)
+    }
+
+    #[inline(always)]
+    pub fn numbered(number: u32) -> &'static Self {
+        &PLANS[number as usize]
+    }
+
+    /// Nothing until the method is defined on the session's tape.
+    #[inline(always)]
+    pub fn known(session: &Session, method: MethodId) -> Option<&'static Self> {
+        session.sites.get(method.0).plan.get(session.serial).map(Self::numbered)
     }
 
     /// For an entry without a secret key. Nothing if the method's entries always take more.

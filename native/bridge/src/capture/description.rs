@@ -136,7 +136,7 @@ impl<'a> Capture<'a> {
     #[inline]
     pub fn plan_of(&self, value: Operand<'_>) -> Option<&'static Plan> {
         (value.object.is_some() && value.bits & STRING == 0)
-            .then(|| self.session.types.get(value.description().reference().type_id))
+            .then(|| self.session.types.of_live_object(value.description().reference().type_id))
     }
 
     pub fn exception_types(&self, exception: Operand<'_>) -> &'static [String] {
@@ -170,7 +170,9 @@ impl<'a> Capture<'a> {
         self.step()?;
         field.usual_target.get().and_then(|layout| Instance::checked(self.env, object, layout)).or_else(|| {
             let part = self.instance(object)?;
-            field.usual_target.get_or_init(|| part.layout);
+            if part.layout.is_permanent() {
+                field.usual_target.get_or_init(|| part.layout);
+            }
             Some(part)
         })
     }

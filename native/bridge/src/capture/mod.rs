@@ -17,6 +17,7 @@ mod origins;
 mod plain_plan;
 mod slot;
 mod times;
+mod type_table;
 mod types;
 
 pub use call_plan::{CallPlan, POSITIONS};
@@ -31,8 +32,8 @@ pub use limits::Limits;
 pub use origins::Origins;
 pub use plain_plan::PlainPlans;
 pub use slot::Slot;
+pub use type_table::{TypeKey, Types};
 use types::Reader;
-pub use types::Types;
 
 use crate::jvm::{Env, FieldValue};
 use crate::session::Session;
@@ -59,8 +60,7 @@ impl<'a> Capture<'a> {
     /// The method's plan. The first call makes it, and defines the method on the tape.
     #[inline(always)]
     pub fn call_plan(&self, method: MethodId, receiver: Operand<'a>) -> &'static CallPlan {
-        let site = self.session.sites.get(method.0);
-        site.call_plan.get().unwrap_or_else(|| self.make_call_plan(method, receiver))
+        CallPlan::known(self.session, method).unwrap_or_else(|| self.make_call_plan(method, receiver))
     }
 
     #[cold]
@@ -70,13 +70,19 @@ impl<'a> Capture<'a> {
         let types = || site.declaring_types(self.env, session, receiver.object());
         let is_excluded = excluded.may_match_method(name) && excluded.judge_method(&types(), name) == Some(true)
             || session.options.tests && is_proxy_of_machinery(&site.class.name, name, types);
-        site.call_plan.get_or_init(|| {
-            session.recorder.define(site.method_definition(method));
-            let asserts = session.options.tests && asserts(&site.class.name);
-            let plan = CallPlan::new(&session.options, site.facts, is_excluded, asserts);
-            session.plain_plans.add(method, &plan);
-            plan
-        })
+        session.recorder.define(site.method_definition(method));
+        let asserts = session.options.tests && asserts(&site.class.name);
+        let number = CallPlan::new(&session.options, &site.facts, is_excluded, asserts).number();
+        site.plan.set(session.serial, number);
+        session.plain_plans.add(method, CallPlan::numbered(number));
+        CallPlan::numbered(number)
+    }
+
+    /// How to record the method's arguments after the fourth.
+    pub fn further_slots(&self, method: MethodId) -> &'static [Slot] {
+        let (session, site) = (self.session, self.session.sites.get(method.0));
+        let plan = || CallPlan::new(&session.options, &site.facts, false, false).number();
+        &CallPlan::numbered(site.staging_plan.get_or(session.serial, plan)).further_slots
     }
 
     /// Drafts the event's value at `position`, as far as possible from the probe's copy.

@@ -9,7 +9,7 @@ use calltape_format::definition::Frame;
 use parking_lot::Mutex;
 
 use super::Capture;
-use crate::jvm::{Instance, Object, Weak, is_jdk_class};
+use crate::jvm::{Env, Instance, Object, Weak, is_jdk_class};
 
 const REMEMBERED: usize = 32;
 const MAX_FRAMES_SEARCHED: usize = 32;
@@ -21,6 +21,12 @@ pub type Origin = [Option<String>; 2];
 /// By backtrace, which `fillInStackTrace` replaces. A thread that finds the lock taken does without.
 #[derive(Default)]
 pub struct Origins(Mutex<VecDeque<(Weak, Origin)>>);
+
+impl Origins {
+    pub fn release(&self, env: Env<'_>) {
+        std::mem::take(&mut *self.0.lock()).into_iter().for_each(|(weak, _)| weak.delete(env));
+    }
+}
 
 impl<'a> Capture<'a> {
     pub(super) fn origin(&mut self, exception: Instance<'a>) -> Option<Origin> {

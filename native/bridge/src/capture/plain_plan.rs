@@ -26,6 +26,11 @@ impl PlainPlans {
         PlainPlans(bytemuck::zeroed_box())
     }
 
+    /// All methods take the slower way from now on.
+    pub fn release(&self) {
+        crate::platform::discard(&self.0[..]);
+    }
+
     /// Call it once the method is defined on the tape.
     pub fn add(&self, method: MethodId, plan: &CallPlan) {
         let Some((entry, slots)) = self.0.get(method.0 as usize).zip(plan.plain_slots()) else { return };

@@ -7,7 +7,7 @@ use calltape_options::Options;
 use super::Description;
 use crate::jvm::Primitive;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub enum Slot {
     Boolean,

@@ -1,16 +1,12 @@
-//! A plan for each class whose objects are recorded: how to read them, and its id on the tape.
+//! A plan for each class whose objects are recorded: how to read them.
 
-use std::collections::HashMap;
+use std::hash::Hash;
 use std::sync::OnceLock;
-
-use calltape_format::TypeId;
-use calltape_format::definition::Type;
-use parking_lot::Mutex;
 
 use super::collections::{self, Walk};
 use super::holders::{self, Holder};
 use super::literals::{self, Literal};
-use super::{CoroutineRole, Description, Slot, copies};
+use super::{CoroutineRole, Description, Slot, Types, copies};
 use crate::jvm::{Class, Env, Field, Layout, Primitive, source_name};
 use crate::session::Session;
 
@@ -39,6 +35,7 @@ pub enum Reader {
     Printed,
 }
 
+#[derive(Hash)]
 pub struct RecordedField {
     /// In the layout.
     pub index: usize,
@@ -56,6 +53,24 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// For a class that could not be looked up.
+    pub fn opaque() -> Self {
+        let (layout, exception_types, recorded) = Default::default();
+        Plan { reader: Reader::Opaque, layout, coroutine_role: None, exception_types, recorded }
+    }
+
+    /// Equal for plans that can stand for each other. On HotSpot the ids of fields are offsets, so they outlive a class.
+    pub fn fingerprint(&self) -> impl Hash {
+        let fields: Vec<_> =
+            self.layout.fields.iter().map(|it| (&it.class, &it.name, &it.descriptor, it.address())).collect();
+        (std::mem::discriminant(&self.reader), fields, &self.recorded, &self.exception_types)
+    }
+
+    /// One more than is shown, which tells that there are more.
+    pub fn field_names(&self) -> Vec<String> {
+        self.recorded_fields().map(|(field, _)| field.name.clone()).take(MAX_SHOWN_FIELDS + 1).collect()
+    }
+
     pub fn may_hold_secret(&self) -> bool {
         !matches!(self.reader, Reader::Enum(_) | Reader::Class)
     }
@@ -78,29 +93,7 @@ impl Plan {
     }
 }
 
-/// By type id. The first is for classes that could not be looked up. All sessions share it, so that a description from
-/// before a detach never names another class's plan.
-static PLANS: boxcar::Vec<Plan> = boxcar::Vec::new();
-
-pub struct Types {
-    /// Classes that are reloaded again and again, or lambdas of one class, share a plan.
-    ids: Mutex<HashMap<String, TypeId>>,
-}
-
 impl Types {
-    pub fn new() -> Self {
-        if PLANS.is_empty() {
-            let (layout, exception_types, recorded) = Default::default();
-            PLANS.push(Plan { reader: Reader::Opaque, layout, coroutine_role: None, exception_types, recorded });
-        }
-        Types { ids: Mutex::default() }
-    }
-
-    #[inline(always)]
-    pub fn get(&self, id: TypeId) -> &'static Plan {
-        &PLANS[id.0 as usize]
-    }
-
     /// The class's description, followed by the loads that the probe is to perform for its objects.
     pub fn plan_for_probe<'a>(&self, env: Env<'a>, session: &Session, class: Class<'a>) -> Vec<i64> {
         let descriptor = session.inspector.descriptor(env, class).unwrap_or_default();
@@ -130,31 +123,10 @@ impl Types {
                 (Reader::Enum(_), Some(parent)) if parent != "java.lang.Enum" => parent,
                 _ => source_name(&descriptor),
             };
-        let Some(id) = self.register(session, name, &descriptor, plan) else { return vec![Description::UNKNOWN.0] };
+        let Some(id) = self.register(env, session, (class, name, &descriptor), plan) else {
+            return vec![Description::UNKNOWN.0];
+        };
         with_loads(Description::of_class(id, takes_identity, has_contents), loads)
-    }
-
-    /// Classes share a plan only if their fields have the same ids. On HotSpot those are offsets, so they outlive a class.
-    fn register(&self, session: &Session, name: String, descriptor: &str, plan: Plan) -> Option<TypeId> {
-        let fields =
-            plan.layout.fields.iter().map(|field| format!(" {}{}{}", field.name, field.descriptor, field.address()));
-        let recorded: Vec<_> = plan.recorded.iter().map(|field| field.index).collect();
-        // A class may be called `int`, so a name alone does not tell what an array holds.
-        let element = descriptor.trim_start_matches('[').chars().next();
-        let reader = std::mem::discriminant(&plan.reader);
-        let key = format!("{name} {element:?} {reader:?} {recorded:?}{}", fields.collect::<String>());
-        let mut ids = self.ids.lock();
-        // An enum of the same name may have other constants.
-        if let Some(&id) = ids.get(&key).filter(|_| !matches!(plan.reader, Reader::Enum(_))) {
-            return Some(id);
-        }
-
-        let field_names =
-            plan.recorded_fields().map(|(field, _)| field.name.clone()).take(MAX_SHOWN_FIELDS + 1).collect();
-        let id = Some(TypeId(PLANS.push(plan) as u32)).filter(|id| *id <= TypeId::MAX)?;
-        session.recorder.define(Type { id: id.0, own: session.classes.is_own(&name), name, field_names });
-        ids.insert(key, id);
-        Some(id)
     }
 }
 

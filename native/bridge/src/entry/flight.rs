@@ -8,7 +8,7 @@ use calltape_format::activity::{Activity, Field, FieldValue};
 use calltape_format::definition::{Frame, NoteKind};
 use jni_sys::JNINativeMethod;
 
-use super::events::Ref;
+use super::events::{Ref, method_id};
 use super::handles::{self, event};
 use super::parameters::{Bytes, Ints, Longs, ObjectsParameter, StringParameter, StringsParameter};
 use super::{contained, in_session, session};
@@ -67,7 +67,7 @@ extern "system" fn event_type<'a>(
             session.note_loss("events of further types are not recorded: there are too many".to_owned())
         });
     }
-    number.map_or(-1, |number| number as i32)
+    number.map_or(-1, |method| method.0 as i32)
 }
 
 /// Returns zero between `stop` and the next `start`.
@@ -90,7 +90,7 @@ extern "system" fn custom_event<'a>(
     duration_ns: i64,
     values: ObjectsParameter<'a>,
 ) -> i32 {
-    event(env, handle, |thread| _ = thread.custom_event(type_number as usize, duration_ns, values.array(env)))
+    event(env, handle, |thread| _ = thread.custom_event(method_id(type_number), duration_ns, values.array(env)))
 }
 
 extern "system" fn problem<'a>(env: Env<'a>, _: Class<'a>, line: StringParameter<'a>) {

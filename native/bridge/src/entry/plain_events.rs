@@ -11,7 +11,7 @@ use jni_sys::JNINativeMethod;
 use super::contained;
 use super::events::method_id;
 use super::handles::{LANE, with_handle, with_slate};
-use crate::capture::{CopyWriter, Loaded, POSITIONS, Slate, Slot};
+use crate::capture::{CallPlan, CopyWriter, Loaded, POSITIONS, Slate, Slot};
 use crate::handle::Handle;
 use crate::jvm::{Class, Env};
 use crate::session::Session;
@@ -65,7 +65,7 @@ fn enter_in_place<const N: usize>(handle: i64, method: MethodId, bits: [i64; N])
 #[inline(never)]
 fn enter_drafted(handle: i64, method: MethodId, bits: [i64; POSITIONS]) -> i32 {
     drafted(handle, |copies, mut pen, slate| {
-        let plan = copies.0.sites.get(method.0).call_plan.get().filter(|_| pen.recording.depth() > 0)?;
+        let plan = CallPlan::known(copies.0, method).filter(|_| pen.recording.depth() > 0)?;
         let loaded = |position: usize, slot| Loaded::on(slate, position, slot, bits[position]);
         plan.plain_slots()?;
         let has_secret_key = plan.takes_key() && copies.is_secret_key(loaded(1, Slot::Object))?;

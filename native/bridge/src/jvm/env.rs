@@ -62,7 +62,11 @@ impl Object<'_> {
     }
 }
 
-impl Class<'_> {
+impl<'a> Class<'a> {
+    pub fn object(self) -> Object<'a> {
+        self.0
+    }
+
     pub(super) fn raw(self) -> jobject {
         self.0.raw()
     }

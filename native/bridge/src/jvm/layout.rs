@@ -67,7 +67,7 @@ pub struct Field {
     modifiers: i32,
     /// Another field has the same name and class name, as obfuscators and class loaders can arrange.
     pub has_namesake: bool,
-    /// The layout of an object that was found here before, which saves looking up the next one's.
+    /// The permanent layout of an object that was found here before, which saves looking up the next one's.
     pub usual_target: OnceLock<&'static Layout>,
 }
 
@@ -172,6 +172,11 @@ impl Layout {
         let is_permanent =
             inspector.class_name(env, class).is_some_and(|name| name.starts_with("java.") && !name.contains("$$"));
         Layout { fields, class: is_permanent.then(|| env.keep_forever(class)).flatten() }
+    }
+
+    /// Whether its class is never unloaded.
+    pub fn is_permanent(&self) -> bool {
+        self.class.is_some()
     }
 }
 

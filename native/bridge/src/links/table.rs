@@ -99,7 +99,10 @@ impl<T: Clone> WeakTable<T> {
     }
 
     pub fn clear(&self, env: Env<'_>) {
-        self.shards.iter().for_each(|shard| self.retain(env, &mut shard.lock(), |_| false));
+        for mut shard in self.shards.iter().map(Mutex::lock) {
+            self.retain(env, &mut shard, |_| false);
+            shard.by_hash.shrink_to_fit();
+        }
     }
 
     fn retain(&self, env: Env<'_>, shard: &mut Shard<T>, is_kept: impl Fn(&Weak) -> bool) {

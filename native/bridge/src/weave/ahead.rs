@@ -74,7 +74,7 @@ pub fn register(session: &Session, tables: Tables) {
             losses.into_iter().for_each(|loss| session.note(NoteKind::Loss, loss));
             remarks.into_iter().for_each(|remark| session.note(NoteKind::Remark, remark));
             sites.iter().for_each(|site| _ = super::may_start(session, &window, &class.name, site));
-            session.sites.add(Box::leak(Box::new((class, sites))));
+            Sites::add(class, sites);
         }
     }
 }

@@ -1,12 +1,10 @@
 //! Weaves classes that are loaded already, or gives them their own code back: both by having the JVM pass their class
 //! files through the hook again.
 
-use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_weaving::hooks;
 
-use super::SiteKind;
 use crate::jvm::{Class, Env, Jvmti};
 use crate::session::Session;
 
@@ -43,12 +41,11 @@ pub fn unweave(env: Env<'_>, session: &Session) {
 /// A method's id says whether it may be a start method, so that all others need not ask.
 pub fn flag_start_methods(env: Env<'_>, session: &Session) {
     let window = session.gate.window();
-    let unflagged =
-        session.sites.all().filter(|site| site.facts.kind == SiteKind::Method && !site.is_flagged.load(Relaxed));
-    let may_start =
-        |class, method| session.gate.may_start(&session.options, window.methods(&session.options), class, method);
-    let classes: HashSet<_> =
-        unflagged.filter(|site| may_start(&site.class.name, site.facts)).map(|site| site.class.name.as_str()).collect();
+    let methods = window.methods(&session.options);
+    let classes = session.sites.classes_with(|site| {
+        !site.is_flagged.load(Relaxed)
+            && session.gate.may_start(&session.options, methods, &site.class.name, &site.facts)
+    });
     retransform(env, session, |class| classes.contains(class));
 }
 

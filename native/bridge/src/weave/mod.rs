@@ -4,21 +4,23 @@ pub mod ahead;
 mod cache;
 mod cache_writer;
 mod loaded;
+mod site;
 mod sites;
 
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::LocalKey;
 
-pub use cache::Cache;
-use cache::Key;
+pub use cache::{Cache, Key};
 pub use cache_writer::CacheWriter;
 use calltape_format::definition::NoteKind;
 pub use calltape_weaving::{Choice, Classes, SiteFacts, SiteKind, asserts, is_proxy_of_machinery};
 use calltape_weaving::{Weaving, hooks};
 pub use loaded::{flag_start_methods, hook_loaded_classes, unweave, weave_loaded_classes};
-pub use sites::{Site, Sites, WovenFacts};
+pub use site::Site;
+pub use sites::Sites;
 
+use crate::census::{Resident, is_lasting_loader};
 use crate::gate::Window;
 use crate::jvm::{Env, Loader, Loading, Object};
 use crate::session::Session;
@@ -69,7 +71,9 @@ pub fn transform<'a>(
     };
     let (hooks, loader_class) =
         (hooks(&session.options, &name), loader.and_then(|it| session.inspector.class_name(env, it.class(env))));
+    let holder = loader.filter(|_| !loader_class.as_deref().is_some_and(is_lasting_loader)).map(Loader::object);
     let choose = |loader_class: &String| {
+        session.hold(env, Resident::Name(name.as_str().into()), holder);
         let location = domain.and_then(|domain| loading.location(env, domain)).unwrap_or_default();
         session.classes.choose(&session.options, &name, &location, loader_class)
     };
@@ -100,6 +104,7 @@ pub fn transform<'a>(
         Some(Err(reason)) => return lose(&name, &reason),
         None => return lose(&name, NO_ROOM),
     };
+    session.hold(env, Resident::Weaving(key), holder);
     link(session, key, choice, &weaving).filter(|woven| !woven.is_empty())
 }
 
@@ -109,14 +114,14 @@ fn link(session: &Session, key: Key, choice: Choice, weaving: &[u8]) -> Option<V
     losses.into_iter().for_each(|loss| session.note_loss(loss));
     remarks.into_iter().for_each(|remark| session.note(NoteKind::Remark, remark));
 
-    let Some(ids) = session.sites.register(key, (class, sites)) else {
+    let Some(ids) = Sites::register(key, class, sites) else {
         session.note_loss("further classes are not recorded: all method ids are taken".to_owned());
         return None;
     };
     let window = session.gate.window();
     for id in ids {
         let site = session.sites.get(id);
-        let (offset, may_start) = (site.facts.id_offset, may_start(session, &window, &site.class.name, site.facts));
+        let (offset, may_start) = (site.facts.id_offset, may_start(session, &window, &site.class.name, &site.facts));
         site.is_flagged.store(may_start, Relaxed);
         class_file[offset..offset + 4].copy_from_slice(&(id | u32::from(may_start) << 31).to_be_bytes());
     }

@@ -1,64 +1,63 @@
-//! The table of woven methods, catch blocks and field writes. An id is an index into it.
-//!
-//! Most sites never run during a recording, so each is planned, and defined on the tape, when it first does.
+//! The table of sites by id. All sessions share it: a frame that was woven before a detach may still be running after
+//! the next attach.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::{LazyLock, Once, OnceLock};
+use std::sync::{Arc, LazyLock};
 
-use calltape_format::definition::{self, Frame};
+use calltape_format::definition::DefinitionId;
 use calltape_format::ring::MAX_SUBJECT;
 use calltape_format::{MethodId, SiteId};
+use calltape_weaving::WovenClass;
 use parking_lot::Mutex;
 
 use super::cache::Key;
-use super::{SiteFacts, SiteKind};
-use crate::capture::{CallPlan, Slot};
-use crate::jvm::{Env, Field, Object};
+use super::{Site, SiteFacts, SiteKind};
+use crate::id_table::IdTable;
+use crate::jvm::Field;
 use crate::session::Session;
-use calltape_weaving::WovenClass;
 
-pub type WovenFacts = (WovenClass, Vec<SiteFacts>);
+/// Past this they are all forgotten, and get new ids when they write again.
+const MAX_REFLECTED_FIELDS: usize = 1 << 14;
 
-/// All sessions share the ids: a frame that was woven before a detach may still be running after the next attach.
-static IDS: LazyLock<Mutex<Ids>> = LazyLock::new(Mutex::default);
+static SITES: IdTable<Site> = IdTable::new();
+static IDS: LazyLock<Mutex<Ids>> = LazyLock::new(|| Mutex::new(Ids::with_built_in()));
 
 #[derive(Default)]
 struct Ids {
-    sites: Vec<(&'static WovenClass, &'static SiteFacts)>,
+    next: u32,
     /// The same bytes get the same ids, in any loader and however often they are retransformed.
     by_weaving: HashMap<Key, Range<u32>>,
 }
 
 impl Ids {
-    fn add(&mut self, class: &'static WovenClass, sites: &'static [SiteFacts]) -> Option<Range<u32>> {
-        let (first, end) = (self.sites.len(), self.sites.len() + sites.len());
-        (end <= MAX_SUBJECT as usize).then(|| self.sites.extend(sites.iter().map(|facts| (class, facts))))?;
-        Some(first as u32..end as u32)
+    fn with_built_in() -> Self {
+        let class = WovenClass { name: "dev.calltape.Calltape".to_owned(), source_file: String::new(), is_own: false };
+        let method = |name: &str| SiteFacts {
+            method: name.to_owned(),
+            descriptor: "()V".to_owned(),
+            is_static: true,
+            ..SiteFacts::default()
+        };
+        let mut ids = Ids::default();
+        ids.add(class, ["test", "record", "task", "event"].map(method).into());
+        ids
+    }
+
+    fn draw(&mut self, count: usize) -> Option<Range<u32>> {
+        let end = u32::try_from(self.next as usize + count).ok().filter(|end| *end <= MAX_SUBJECT)?;
+        Some(std::mem::replace(&mut self.next, end)..end)
+    }
+
+    fn add(&mut self, class: WovenClass, sites: Vec<SiteFacts>) -> Option<Range<u32>> {
+        let (ids, class) = (self.draw(sites.len())?, Arc::new(class));
+        ids.clone().zip(sites).for_each(|(id, facts)| SITES.insert(id, Site::new(Arc::clone(&class), facts)));
+        Some(ids)
     }
 }
 
-pub struct Site {
-    pub class: &'static WovenClass,
-    pub facts: &'static SiteFacts,
-    pub call_plan: OnceLock<CallPlan>,
-    /// Whether the id in the woven code says that it may be a start method.
-    pub is_flagged: AtomicBool,
-    /// Whether it is one in the lowest bit, and above that for which start methods this was found.
-    pub start_verdict: AtomicU32,
-    /// Nothing inside if the field is not recorded.
-    pub write_slot: OnceLock<Option<Slot>>,
-    /// Needed before the entry, which the rest of the plan has to wait for.
-    further_slots: OnceLock<Box<[Slot]>>,
-    announced: Once,
-}
-
-#[derive(Default)]
 pub struct Sites {
-    all: boxcar::Vec<Site>,
-
-    /// A reflective site stands for one further site for each field that it writes.
+    /// A reflective site stands for one further id for each field that it writes.
     by_reflected_field: Mutex<HashMap<(SiteId, String, String), SiteId>>,
 }
 
@@ -72,138 +71,80 @@ impl Sites {
     pub const EVENT: MethodId = MethodId(3);
 
     pub fn new() -> Self {
-        let class = WovenClass { name: "dev.calltape.Calltape".to_owned(), source_file: String::new(), is_own: false };
-        let method = |name: &str| SiteFacts {
-            method: name.to_owned(),
-            descriptor: "()V".to_owned(),
-            is_static: true,
-            ..SiteFacts::default()
-        };
-        let sites = Sites::default();
-        let mut ids = IDS.lock();
-        if ids.sites.is_empty() {
-            ids.add(Box::leak(Box::new(class)), Vec::leak(["test", "record", "task", "event"].map(method).into()));
-        }
-        sites.catch_up(&ids);
-        sites
+        LazyLock::force(&IDS);
+        Sites { by_reflected_field: Mutex::default() }
     }
 
-    /// Gives the sites consecutive ids, or nothing if there are none left.
-    pub(super) fn register(&self, key: Key, facts: WovenFacts) -> Option<Range<u32>> {
+    /// Gives the sites consecutive ids, or nothing if there are none left. They stay while the census has the key.
+    pub(super) fn register(key: Key, class: WovenClass, sites: Vec<SiteFacts>) -> Option<Range<u32>> {
         let mut ids = IDS.lock();
-        let known = ids.by_weaving.get(&key).cloned();
-        let range = known.or_else(|| ids.add(Box::leak(Box::new(facts.0)), Vec::leak(facts.1)))?;
+        let range = ids.by_weaving.get(&key).cloned().or_else(|| ids.add(class, sites))?;
         ids.by_weaving.insert(key, range.clone());
-        self.catch_up(&ids);
         Some(range)
     }
 
-    /// For sites that the agent has not woven. It returns the first id.
-    pub fn add(&self, (class, sites): &'static WovenFacts) -> Option<u32> {
-        self.add_to(class, sites)
+    /// For sites that the agent has not woven, and that stay for good. It returns the first id.
+    pub fn add(class: WovenClass, sites: Vec<SiteFacts>) -> Option<u32> {
+        Some(IDS.lock().add(class, sites)?.start)
     }
 
-    fn add_to(&self, class: &'static WovenClass, sites: &'static [SiteFacts]) -> Option<u32> {
-        let mut ids = IDS.lock();
-        let range = ids.add(class, sites)?;
-        self.catch_up(&ids);
-        Some(range.start)
+    /// For the census: no class has these weavings any more.
+    pub fn forget(session: &Session, weavings: &[Key]) {
+        let (mut ids, mut defined) = (IDS.lock(), Vec::new());
+        SITES.remove(weavings.iter().filter_map(|key| ids.by_weaving.remove(key)).flatten(), |id, site| {
+            defined.extend(site.plan.get(session.serial).map(|_| site.definition_id(id)));
+        });
+        session.recorder.retire(defined);
     }
 
-    fn catch_up(&self, ids: &Ids) {
-        for &(class, facts) in &ids.sites[self.all.count()..] {
-            self.all.push(Site {
-                class,
-                facts,
-                call_plan: OnceLock::new(),
-                is_flagged: AtomicBool::new(false),
-                start_verdict: AtomicU32::new(0),
-                write_slot: OnceLock::new(),
-                further_slots: OnceLock::new(),
-                announced: Once::new(),
-            });
-        }
-    }
-
+    /// For a built-in id, or one of a class that this thread is running or loading. The result must not outlast that.
     #[inline(always)]
+    #[allow(unsafe_code)]
     pub fn get(&self, id: u32) -> &Site {
-        &self.all[id as usize]
+        // SAFETY: a site is removed only after its class's loader has been collected, which such a class prevents.
+        unsafe { SITES.get_unguarded(id) }.expect("woven code has the id of a site")
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Site> {
-        self.all.iter().map(|(_, site)| site).filter(|site| !site.class.name.starts_with("dev.calltape."))
+    /// The names of the classes that have such a method.
+    pub fn classes_with(&self, is_wanted: impl Fn(&Site) -> bool) -> HashSet<String> {
+        self.with_methods(|methods| {
+            methods.filter(|site| is_wanted(site)).map(|site| site.class.name.clone()).collect()
+        })
     }
 
-    /// Each woven method's class and name.
-    pub fn methods(&self) -> impl Iterator<Item = (&str, &str)> {
-        let methods = self.all().filter(|site| site.facts.kind == SiteKind::Method);
-        methods.map(|site| (site.class.name.as_str(), site.facts.method.as_str()))
+    /// Those of all woven classes that may still be loaded.
+    pub fn with_methods<T>(&self, work: impl FnOnce(&mut dyn Iterator<Item = &Site>) -> T) -> T {
+        let guard = crossbeam_epoch::pin();
+        let is_woven =
+            |site: &&Site| site.facts.kind == SiteKind::Method && !site.class.name.starts_with("dev.calltape.");
+        work(&mut SITES.all(&guard).filter(is_woven))
     }
 
     pub fn announce_catch(&self, session: &Session, id: SiteId) {
         let site = self.get(id.0);
-        site.announced.call_once(|| session.recorder.define(site.definition(id, "", "")));
+        site.plan.get_or(session.serial, || {
+            session.recorder.define(site.definition(id, "", ""));
+            0
+        });
     }
 
-    /// The site that stands for this reflective one writing this field.
+    /// The id that stands for this reflective site writing this field.
     pub fn reflective(&self, session: &Session, id: SiteId, field: &Field) -> Option<SiteId> {
         let key = (id, field.class.clone(), field.name.clone());
         let mut known = self.by_reflected_field.lock();
         if let Some(&derived) = known.get(&key) {
             return Some(derived);
         }
-        let site = self.get(id.0);
-        let derived = SiteId(self.add_to(site.class, std::slice::from_ref(site.facts))?);
-        session.recorder.define(site.definition(derived, &field.class, &field.name));
+        if known.len() == MAX_REFLECTED_FIELDS {
+            session.recorder.retire(known.drain().map(|(_, derived)| DefinitionId::Site(derived)));
+        }
+        let derived = SiteId(IDS.lock().draw(1)?.start);
+        session.recorder.define(self.get(id.0).definition(derived, &field.class, &field.name));
         known.insert(key, derived);
         Some(derived)
     }
-}
 
-impl Site {
-    /// The names of the method's class and, if it has a receiver to find them by, of that class's supertypes.
-    pub fn declaring_types<'a>(&self, env: Env<'a>, session: &Session, receiver: Option<Object<'a>>) -> Vec<String> {
-        let of_receiver =
-            receiver.into_iter().flat_map(|receiver| session.inspector.supertypes(env, env.class_of(receiver)));
-        match of_receiver.into_iter().find(|(name, _)| *name == self.class.name) {
-            Some((_, class)) => session.inspector.supertypes(env, class).into_iter().map(|(name, _)| name).collect(),
-            None => vec![self.class.name.clone()],
-        }
-    }
-
-    pub fn further_slots(&self, session: &Session) -> &[Slot] {
-        self.further_slots.get_or_init(|| CallPlan::new(&session.options, self.facts, false, false).further_slots)
-    }
-
-    pub fn method_definition(&self, id: MethodId) -> definition::Method {
-        definition::Method {
-            id: id.0,
-            class: self.class.name.clone(),
-            name: if self.facts.is_suspend_lambda() { "invoke".to_owned() } else { self.facts.method.clone() },
-            descriptor: self.facts.descriptor.clone(),
-            is_static: self.facts.is_static,
-            own: self.class.is_own,
-            parameter_names: self.facts.parameter_names.clone(),
-            captured: self.facts.captured.into(),
-            is_suspend: self.facts.is_suspend,
-            source_file: self.class.source_file.clone(),
-            line: self.facts.line,
-        }
-    }
-
-    pub fn definition(&self, id: SiteId, field_class: &str, field_name: &str) -> definition::Site {
-        let place = Frame {
-            class: self.class.name.clone(),
-            method: self.facts.method.clone(),
-            source_file: self.class.source_file.clone(),
-            line: self.facts.line,
-        };
-        definition::Site {
-            id: id.0,
-            place: Some(place),
-            field_class: field_class.to_owned(),
-            field_name: field_name.to_owned(),
-            reflective: self.facts.kind == SiteKind::ReflectiveWrite,
-        }
+    pub fn release(&self) {
+        *self.by_reflected_field.lock() = HashMap::new();
     }
 }

@@ -6,7 +6,7 @@ use calltape_format::value::{Scalar, Shape, Size, ValueWriter};
 use super::{Contents, Loaded};
 use crate::capture::limits::{EVENT_BYTES, Level};
 use crate::capture::objects::{MAX_KEY, MAX_NAME, with_parts};
-use crate::capture::types::Reader;
+use crate::capture::types::{Plan, Reader};
 use crate::capture::{Description, Slot};
 use crate::jvm::Primitive;
 use crate::session::Session;
@@ -69,13 +69,13 @@ impl CopyWriter {
         level: Level,
     ) -> Option<()> {
         (out.0.len() < EVENT_BYTES).then_some(())?;
-        let plan = || self.0.types.get(object.reference().type_id);
+        let (types, id) = (&self.0.types, object.reference().type_id);
         match object.string_length() {
-            length if slot == Slot::SecretObject && (length.is_some() || plan().may_hold_secret()) => {
+            length if slot == Slot::SecretObject && (length.is_some() || types.with(id, Plan::may_hold_secret)) => {
                 out.scalar(Scalar::Redacted);
             }
             Some(length) => write_string(out, copy, length.min(self.0.limits.text_in(slot)), length)?,
-            None => self.write_object(out, object, copy, level)?,
+            None => types.with(id, |plan| self.write_object(out, plan, object, copy, level))?,
         }
         Some(())
     }
@@ -84,11 +84,12 @@ impl CopyWriter {
     fn write_object(
         self,
         out: &mut ValueWriter<'_>,
+        plan: &Plan,
         object: Description,
         mut copy: Contents<'_>,
         level: Level,
     ) -> Option<()> {
-        let (plan, limits) = (self.0.types.get(object.reference().type_id), &self.0.limits);
+        let limits = &self.0.limits;
         match level.may_open().then_some(&plan.reader)? {
             Reader::Boxed(primitive) => with_parts(out, object, Shape::BOXED, |out| {
                 out.scalar(primitive.scalar(copy.next_value(Slot::Long)?.bits));

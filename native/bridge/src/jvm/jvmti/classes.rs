@@ -44,6 +44,16 @@ impl Jvmti {
         classes.into_iter().flatten().filter_map(choose).collect()
     }
 
+    /// The name of the class of its loader, or nothing for the boot loader.
+    pub fn loader_class(self, env: Env<'_>, class: Class<'_>) -> Option<String> {
+        env.in_frame(|env| {
+            let mut loader = null_mut();
+            // SAFETY: the class is live.
+            unsafe { jvmti!(self, 57, class.raw() => jobject, &mut loader => &mut jobject) }?;
+            self.class_name(env.class_of(env.local(loader)?))
+        })?
+    }
+
     /// And whether its initialiser has not failed: only such a class can run.
     pub fn is_linked(self, class: Class<'_>) -> bool {
         const PREPARED: i32 = 2;

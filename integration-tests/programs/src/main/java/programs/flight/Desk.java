@@ -1,5 +1,6 @@
 package programs.flight;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -9,11 +10,18 @@ import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import programs.ClassFiles;
 
 /** Runs until it is told to end, and does what each line on its loopback port says. */
 public final class Desk {
   /** So that the heap never has less in use. */
   static final byte[] BALLAST = new byte[2 << 20];
+
+  private static final List<IntUnaryOperator> KEPT = new ArrayList<>();
+  private static int scripts;
 
   public static void main(String[] args) throws Exception {
     try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -50,6 +58,19 @@ public final class Desk {
         return pause(number);
       case "churn":
         return churn(number);
+      case "scripts":
+        for (int left = number; left > 0; left--) {
+          script(++scripts);
+        }
+        return scripts;
+      case "keep":
+        while (KEPT.size() < number) {
+          KEPT.add(script(++scripts));
+        }
+        return scripts;
+      case "rerun":
+        KEPT.forEach(script -> script.applyAsInt(number));
+        return KEPT.size();
       default:
         throw new IllegalStateException(verb);
     }
@@ -91,6 +112,21 @@ public final class Desk {
       take(noise);
     }
     return mib;
+  }
+
+  /** Defines a class of a new name in a loader of its own, and runs it. */
+  static IntUnaryOperator script(int number) {
+    String template = new String(ClassFiles.read(Script0000000.class.getName()), ISO_8859_1);
+    byte[] classFile =
+        template.replace("0000000", String.format("%07d", number)).getBytes(ISO_8859_1);
+    try {
+      Class<?> type = new ClassFiles(null).define(classFile);
+      IntUnaryOperator script = (IntUnaryOperator) type.getConstructor().newInstance();
+      script.applyAsInt(number);
+      return script;
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   static void take(byte[] noise) {}
