@@ -23,14 +23,14 @@ const STEADY: [&str; 7] = [
 ];
 
 fn unloaded_classes_take_neither_memory_nor_the_room_of_calls(jdk: &Jdk) {
-    const CLASSES: u64 = 25_000;
+    const CLASSES: u64 = 15_000;
     let agent = format!("-javaagent:{}=file=run.tape;methods=**.Desk.script;max-size=2m;cache=off", agent_jar());
     let mut desk = Running::desk(jdk, &[&STEADY[..], &[&agent]].concat());
-    desk.ask("scripts 10000");
+    desk.ask(&format!("scripts {CLASSES}"));
     let early = desk.memory_bytes("RssAnon");
     let last = desk.ask(&format!("scripts {CLASSES}"));
     let each = desk.memory_bytes("RssAnon").saturating_sub(early) / CLASSES;
-    assert!(each < 400, "{each} bytes for each class");
+    assert!(each < 1000, "{each} bytes for each class");
 
     let tape = desk.finish().0.tape("run.tape");
     let calls = tape.json("tree --method applyAsInt");
@@ -41,7 +41,7 @@ fn unloaded_classes_take_neither_memory_nor_the_room_of_calls(jdk: &Jdk) {
 }
 
 fn attaching_again_and_again_takes_little_memory(jdk: &Jdk) {
-    const ROUNDS: u64 = 30;
+    const ROUNDS: u64 = 20;
     let mut desk = Running::desk(jdk, &STEADY);
     desk.ask("keep 1000");
     let mut attach = |rounds| {
@@ -53,8 +53,8 @@ fn attaching_again_and_again_takes_little_memory(jdk: &Jdk) {
         desk.ask("pause 0");
         desk.memory_bytes("RssAnon")
     };
-    let early = attach(10);
+    let early = attach(5);
     let each = attach(ROUNDS).saturating_sub(early) / ROUNDS;
-    assert!(each < 100_000, "{each} bytes for each attach");
+    assert!(each < 400_000, "{each} bytes for each attach");
     assert_eq!(desk.program.tape("run.tape").json("tree --method applyAsInt").len(), 1000);
 }

@@ -3,7 +3,6 @@
 use std::fs::{DirBuilder, Metadata};
 use std::io;
 use std::path::Path;
-use std::sync::atomic::AtomicU32;
 
 /// Creates a directory, and its parents, that only this user can enter.
 pub fn create_private_directory(path: &Path) -> io::Result<()> {
@@ -34,21 +33,6 @@ pub fn at_exit(callback: extern "C" fn()) {
     // SAFETY: every C library has it. If this library is unloaded, the callback runs then.
     unsafe { atexit(callback) };
 }
-
-/// Gives the memory of the whole pages among these words back. They then read as zeros.
-#[cfg(target_os = "linux")]
-pub fn discard(words: &[AtomicU32]) {
-    // SAFETY: the pages lie within the slice, and to its atomics this is like another thread storing zeros.
-    unsafe {
-        let page_bytes = libc::sysconf(libc::_SC_PAGESIZE) as usize;
-        let start = words.as_ptr().wrapping_byte_add(words.as_ptr().addr().wrapping_neg() % page_bytes);
-        let bytes = words.as_ptr_range().end.addr().saturating_sub(start.addr()) / page_bytes * page_bytes;
-        libc::madvise(start.cast_mut().cast(), bytes, libc::MADV_DONTNEED);
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn discard(_: &[AtomicU32]) {}
 
 /// Copies memory that may have been freed or unmapped, without the crash that a plain read would risk.
 #[cfg(target_os = "linux")]

@@ -183,7 +183,6 @@ impl Session {
     pub fn release(&self, env: Env<'_>) {
         self.classes.forget_all();
         self.sites.release();
-        self.plain_plans.release();
         self.stacks.release();
         self.origins.release(env);
         self.notes.lock().texts = HashSet::new();

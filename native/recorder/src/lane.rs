@@ -151,11 +151,9 @@ fn quick_feed<'a>(
 
 /// If even the spill is full, the event is lost. The recording's next one gets a stamp, which shows the gap.
 fn spill(recorder: &Recorder, run: &mut RunStamp, words: usize, record: impl Iterator<Item = u64>) {
-    let mut spill = recorder.spill.lock();
-    if spill.producer.has_room(words) {
-        push_to(&mut spill, recorder, run, record);
-    } else {
-        run.ticket = NO_TICKET;
+    match recorder.spill.lock().as_mut().and_then(|spill| spill.producer.has_room(words).then_some(spill)) {
+        Some(spill) => push_to(spill, recorder, run, record),
+        None => run.ticket = NO_TICKET,
     }
 }
 

@@ -65,7 +65,7 @@ pub struct Recorder {
     pub(crate) judging: Judging,
     pub(crate) definitions: DefinitionQueue,
     pub(crate) shared_feed: Mutex<Option<Feed>>,
-    pub(crate) spill: Mutex<Feed>,
+    pub(crate) spill: Mutex<Option<Feed>>,
     /// Until the writer has ended.
     pub(crate) rings_header: Mutex<Option<Header>>,
     pub(crate) undecided: Undecided,
@@ -115,7 +115,7 @@ impl Recorder {
             judging: Judging::default(),
             definitions: DefinitionQueue::default(),
             shared_feed: Mutex::new(None),
-            spill: Mutex::new(spill),
+            spill: Mutex::new(Some(spill)),
             rings_header: Mutex::new(Some(rings.file.header.clone())),
             undecided: Undecided::default(),
             serial,
@@ -225,7 +225,7 @@ impl Recorder {
         let mut signals = self.signals.lock();
         (signals.snapshot, signals.moment, signals.activity) = Default::default();
         drop(signals);
-        (*self.definitions.feed.lock(), *self.shared_feed.lock()) = (None, None);
+        [&self.definitions.feed, &self.shared_feed, &self.spill].iter().for_each(|feed| *feed.lock() = None);
     }
 
     /// The same, but the tape goes too, unless it has lost calls.

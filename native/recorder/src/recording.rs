@@ -116,7 +116,8 @@ impl Pen<'_> {
 
     /// Half of the spill is left for the ends of the recordings that are open.
     fn serial_for_new(&self, serial: u64) -> u64 {
-        let is_half_full = || !self.recorder.spill.lock().producer.has_room(LARGE_WORDS / 2);
+        let is_half_full =
+            || self.recorder.spill.lock().as_mut().is_none_or(|it| !it.producer.has_room(LARGE_WORDS / 2));
         if self.recorder.is_stalled() && is_half_full() { UNRECORDED } else { serial }
     }
 

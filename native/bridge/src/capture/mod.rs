@@ -74,7 +74,9 @@ impl<'a> Capture<'a> {
         let asserts = session.options.tests && asserts(&site.class.name);
         let number = CallPlan::new(&session.options, &site.facts, is_excluded, asserts).number();
         site.plan.set(session.serial, number);
-        session.plain_plans.add(method, CallPlan::numbered(number));
+        if session.recorder.is_running() {
+            session.plain_plans.add(method, CallPlan::numbered(number));
+        }
         CallPlan::numbered(number)
     }
 

@@ -5,8 +5,8 @@
 //! | set  | count | has receiver | result | five slots |
 //! ```
 
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use calltape_format::MethodId;
 use calltape_format::ring::PlainValues;
@@ -16,24 +16,29 @@ use super::{CallPlan, Slot};
 /// Methods with higher ids take a slower way. Only the pages that are used take memory.
 const METHODS: usize = 1 << 20;
 
-pub struct PlainPlans(Box<[AtomicU32; METHODS]>);
+static PLANS: [AtomicU32; METHODS] = [const { AtomicU32::new(0) }; METHODS];
+/// No method from here on has a plan.
+static END: AtomicUsize = AtomicUsize::new(0);
+
+/// The table is the latest session's.
+pub struct PlainPlans(());
 
 #[derive(Clone, Copy)]
 pub struct PlainPlan(u32);
 
 impl PlainPlans {
     pub fn new() -> Self {
-        PlainPlans(bytemuck::zeroed_box())
+        PLANS[..END.swap(0, Relaxed)]
+            .iter()
+            .filter(|plan| plan.load(Relaxed) != 0)
+            .for_each(|plan| plan.store(0, Relaxed));
+        PlainPlans(())
     }
 
-    /// All methods take the slower way from now on.
-    pub fn release(&self) {
-        crate::platform::discard(&self.0[..]);
-    }
-
-    /// Call it once the method is defined on the tape.
+    /// Call it once the method is defined on the tape, and only while that is being written.
     pub fn add(&self, method: MethodId, plan: &CallPlan) {
-        let Some((entry, slots)) = self.0.get(method.0 as usize).zip(plan.plain_slots()) else { return };
+        let Some((entry, slots)) = PLANS.get(method.0 as usize).zip(plan.plain_slots()) else { return };
+        END.fetch_max(method.0 as usize + 1, Relaxed);
         let positions = plan.positions();
         let all = slots.operands.iter().chain([&slots.result]).rfold(0, |word, slot| word << 4 | *slot as u32);
         entry.store(1 << 28 | (positions.len() as u32) << 25 | u32::from(positions.start == 0) << 24 | all, Release);
@@ -41,7 +46,7 @@ impl PlainPlans {
 
     #[inline(always)]
     pub fn get(&self, method: MethodId) -> Option<PlainPlan> {
-        Some(PlainPlan(self.0.get(method.0 as usize)?.load(Acquire))).filter(|plan| plan.0 != 0)
+        Some(PlainPlan(PLANS.get(method.0 as usize)?.load(Acquire))).filter(|plan| plan.0 != 0)
     }
 }
 
