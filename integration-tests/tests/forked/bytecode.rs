@@ -3,7 +3,11 @@
 use calltape_integration_tests::{Jdk, Program, Scenario, assert_like, built, text};
 
 pub fn scenarios() -> Vec<Scenario> {
-    vec![Scenario::core(null_pointer_messages_and_lines_stay), Scenario::of(hot_methods_are_still_inlined_and_compiled)]
+    vec![
+        Scenario::core(null_pointer_messages_and_lines_stay),
+        Scenario::of(hot_methods_are_still_inlined_and_compiled),
+        Scenario::core(an_empty_finalizer_makes_no_object_finalizable),
+    ]
 }
 
 fn null_pointer_messages_and_lines_stay(jdk: &Jdk) {
@@ -31,4 +35,12 @@ fn hot_methods_are_still_inlined_and_compiled(jdk: &Jdk) {
     let bytes: u32 = getter.split(['(', ' ']).rev().nth(1).unwrap().parse().unwrap();
     assert!(bytes <= 35, "a getter must stay within the JIT's limit for inlining: {getter}");
     assert_like(text(&recorded.clean().info()["notes"][0]), "generated.Large.run: probes take it past 8,000 bytes*");
+}
+
+fn an_empty_finalizer_makes_no_object_finalizable(jdk: &Jdk) {
+    let recorded = Program::of(jdk, "bytecode.Finalizers").option("methods=Resource.finalize,Money.finalize").record();
+    assert_eq!(recorded.process.text(), "false true true\n");
+    assert_eq!(recorded.tape.methods(), ["finalize"], "the one with a body");
+    assert_like(&recorded.process.complaints().join("\n"), "*Money.finalize matched nothing; an empty finalize() *");
+    assert_like(text(&recorded.tape.info()["notes"][0]), "*$Money.finalize: it is empty and has no row*");
 }

@@ -97,6 +97,9 @@ fn hint(session: &Session, option: &str, pattern: &Pattern) -> Option<String> {
             if is_jdk_class(&pattern.text) {
                 return Some("; the JDK is not woven, and no woven override of that method ran".to_owned());
             }
+            if pattern.text.ends_with(".finalize") {
+                return Some("; an empty finalize() is not woven, since the JVM never calls one".to_owned());
+            }
             near_misses(pattern, session.sites.methods())
         }
         _ => near_misses(pattern, session.classes.names().iter().map(|class| (class.as_str(), ""))),

@@ -79,6 +79,11 @@ final class ClassProbes extends ClassVisitor {
     if (KotlinCoroutines.isPlumbing(className, parent, access, name, descriptor)) {
       return writer;
     }
+    // HotSpot finalizes no object whose finalize() is a lone return.
+    if (currentMethod.equals("finalize()V") && outline.code(currentMethod).length == 1) {
+      weaving.remark(currentMethod, "it is empty and has no row, since probes would make it run");
+      return writer;
+    }
     String reason = leftOut.get(currentMethod);
     if (reason != null) {
       weaving.lose(currentMethod, reason);
