@@ -30,8 +30,7 @@ fn every_woven_class_verifies(jdk: &Jdk) {
         recorded.tape.problems().iter().for_each(|problem| println!("left out: {problem}"));
         classes += count.parse::<u64>().unwrap();
     }
-    // `docs/troubleshooting.md` has the reason, under `NoClassDefFoundError`.
-    assert_eq!(failures, ["org.dom4j.datatype.DatatypeElementFactory lacks a library"]);
+    assert_eq!(failures, [""; 0]);
     assert!(jars.len() >= 50);
     println!("{classes} classes of {} jars verify", jars.len());
 }

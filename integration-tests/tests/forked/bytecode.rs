@@ -7,6 +7,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(null_pointer_messages_and_lines_stay),
         Scenario::of(hot_methods_are_still_inlined_and_compiled),
         Scenario::core(an_empty_finalizer_makes_no_object_finalizable),
+        Scenario::core(verifying_an_old_class_loads_no_further_class),
     ]
 }
 
@@ -43,4 +44,12 @@ fn an_empty_finalizer_makes_no_object_finalizable(jdk: &Jdk) {
     assert_eq!(recorded.tape.methods(), ["finalize"], "the one with a body");
     assert_like(&recorded.process.complaints().join("\n"), "*Money.finalize matched nothing; an empty finalize() *");
     assert_like(text(&recorded.tape.info()["notes"][0]), "*$Money.finalize: it is empty and has no row*");
+}
+
+fn verifying_an_old_class_loads_no_further_class(jdk: &Jdk) {
+    let program = Program::of(jdk, "bytecode.OldVersions").option("methods=Legacy.run").option("record-fields=**");
+    let recorded = program.record();
+    assert_eq!(recorded.process.text(), "null 1 3 null []\n".repeat(3));
+    let methods = ["run", "writes", "reflects", "returns", "locals", "assigns", "made", "<init>"];
+    assert_eq!(recorded.clean().methods(), methods.repeat(3));
 }

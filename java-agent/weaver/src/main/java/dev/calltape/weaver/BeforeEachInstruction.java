@@ -4,10 +4,11 @@ import net.bytebuddy.jar.asm.Handle;
 import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
+import org.jspecify.annotations.Nullable;
 
 /** Lets a visitor add code after a label's line number and frame, just ahead of the instruction. */
 abstract class BeforeEachInstruction extends MethodVisitor {
-  BeforeEachInstruction(MethodVisitor next) {
+  BeforeEachInstruction(@Nullable MethodVisitor next) {
     super(Opcodes.ASM9, next);
   }
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class ClassProbes extends ClassVisitor {
   private final Weaving weaving;
   private final ClassOutline outline;
+  private final @Nullable Inference inference;
   private final WeavingOptions options;
   private final Map<String, String> leftOut;
   private final int maxSites;
@@ -24,7 +25,6 @@ final class ClassProbes extends ClassVisitor {
 
   private String className = "";
   private String parent = "";
-  private boolean hasFrames;
   private String currentMethod = "";
   private int methodsWithoutRoom;
 
@@ -32,12 +32,14 @@ final class ClassProbes extends ClassVisitor {
       ClassVisitor writer,
       Weaving weaving,
       ClassOutline outline,
+      @Nullable Inference inference,
       WeavingOptions options,
       Map<String, String> leftOut,
       int maxSites) {
     super(Opcodes.ASM9, writer);
     this.weaving = weaving;
     this.outline = outline;
+    this.inference = inference;
     this.options = options;
     this.leftOut = leftOut;
     this.maxSites = maxSites;
@@ -58,7 +60,6 @@ final class ClassProbes extends ClassVisitor {
       String[] interfaces) {
     className = name;
     this.parent = parent == null ? "" : parent;
-    hasFrames = (version & 0xffff) >= Opcodes.V1_6;
     super.visit(version, access, name, signature, parent, interfaces);
   }
 
@@ -100,6 +101,7 @@ final class ClassProbes extends ClassVisitor {
     method.isSuspendLambda = KotlinCoroutines.isSuspendLambda(parent, name);
     method.site.isSuspend =
         method.isSuspendLambda || KotlinCoroutines.isSuspendFunction(descriptor);
+    method.isInferred = inference != null;
     ThisTracker tracker = new ThisTracker(writer, method);
     if (!isRecorded(access, name)) {
       return new MethodFacts(new WriteProbes(tracker, method, tracker), method, capturedCounts);
@@ -107,9 +109,13 @@ final class ClassProbes extends ClassVisitor {
     if (isLambdaBody(access, name)) {
       lambdaBodies.put(currentMethod, method.site);
     }
-    ExitHandlers exits = new ExitHandlers(tracker, method, hasFrames);
+    ExitHandlers exits = new ExitHandlers(tracker, method);
     MethodVisitor probes = new CatchProbes(new WriteProbes(exits, method, tracker), method);
-    return new MethodFacts(new CallProbes(probes, exits, method), method, capturedCounts);
+    probes = new CallProbes(probes, exits, method);
+    if (inference != null) {
+      probes = new JoinSeeds(probes, method, tracker, inference.flowOf(currentMethod));
+    }
+    return new MethodFacts(probes, method, capturedCounts);
   }
 
   @Override

@@ -26,7 +26,6 @@ final class ExitHandlers extends MethodVisitor {
 
   private final ThisTracker tracker;
   private final WovenMethod method;
-  private final boolean hasFrames;
   private final Frames frames;
 
   /** Each holds the starts and ends of ranges, in turn. */
@@ -36,11 +35,10 @@ final class ExitHandlers extends MethodVisitor {
   private Label rangeStart = new Label();
   private Part part = Part.ENTRY;
 
-  ExitHandlers(ThisTracker next, WovenMethod method, boolean hasFrames) {
+  ExitHandlers(ThisTracker next, WovenMethod method) {
     super(Opcodes.ASM9, next);
     tracker = next;
     this.method = method;
-    this.hasFrames = hasFrames;
     frames = new Frames(method);
   }
 
@@ -138,7 +136,7 @@ final class ExitHandlers extends MethodVisitor {
   }
 
   private void addFrame(boolean isThisUninitialised, Object[] stack) {
-    if (hasFrames) {
+    if (!method.isInferred) {
       Object[] locals = frames.throughout(isThisUninitialised);
       mv.visitFrame(Opcodes.F_NEW, locals.length, locals, stack.length, stack);
     }

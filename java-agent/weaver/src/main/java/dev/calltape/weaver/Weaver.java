@@ -39,12 +39,14 @@ public final class Weaver {
     if (!options.has(WeavingOptions.PROBES)) {
       return finish(unprobed, original, outline, options);
     }
+    Inference inference = Inference.of(reader);
     Map<String, String> leftOut = new LinkedHashMap<>();
     int maxSites = Integer.MAX_VALUE;
     for (int pass = 0; pass < MAX_PASSES; pass++) {
       Weaving weaving = new Weaving(reader.getClassName(), outline.unusedIntegers());
       ClassWriter writer = new ClassWriter(reader, 0);
-      ClassProbes probes = new ClassProbes(writer, weaving, outline, options, leftOut, maxSites);
+      ClassProbes probes =
+          new ClassProbes(writer, weaving, outline, inference, options, leftOut, maxSites);
       try {
         reader.accept(probes, ClassReader.EXPAND_FRAMES);
         return finish(weaving, writer.toByteArray(), outline, options);

@@ -30,6 +30,9 @@ final class WovenMethod {
   /** Its receiver is its continuation. A suspend function's is its last parameter. */
   boolean isSuspendLambda;
 
+  /** Whether the JVM verifies it by {@link Inference}, and not by frames. */
+  boolean isInferred;
+
   private final int[] parameterSlots;
 
   WovenMethod(

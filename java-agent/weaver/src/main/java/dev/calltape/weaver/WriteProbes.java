@@ -56,6 +56,7 @@ final class WriteProbes extends MethodVisitor {
     if (Operands.isReference(type)) {
       mv.visitVarInsn(Opcodes.ALOAD, value);
       report(site, "wrote", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
+      forgetReference(value);
     } else {
       Operands.pushBits(mv, type, value);
       report(site, "wrote", "(Ljava/lang/Object;JI)V");
@@ -84,6 +85,10 @@ final class WriteProbes extends MethodVisitor {
         method.siteHere(Site.Kind.REFLECTIVE_WRITE),
         "wroteReflectively",
         "(Ljava/lang/Object;Ljava/lang/Object;I)V");
+    forgetReference(target);
+    if (Operands.isReference(type)) {
+      forgetReference(value);
+    }
   }
 
   @Override
@@ -97,6 +102,14 @@ final class WriteProbes extends MethodVisitor {
     hasProbed = true;
     method.pushId(mv, site);
     method.callProbe(mv, probeMethod, descriptor);
+  }
+
+  /** Else the verifier would load its class at the next join: see {@link JoinSeeds}. */
+  private void forgetReference(int slot) {
+    if (method.isInferred) {
+      mv.visitInsn(Opcodes.ICONST_0);
+      mv.visitVarInsn(Opcodes.ISTORE, slot);
+    }
   }
 
   private static boolean isFieldSetter(String owner, String name, String descriptor) {
