@@ -8,6 +8,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(hot_methods_are_still_inlined_and_compiled),
         Scenario::core(an_empty_finalizer_makes_no_object_finalizable),
         Scenario::core(verifying_an_old_class_loads_no_further_class),
+        Scenario::core(no_hook_lets_an_overflow_out),
     ]
 }
 
@@ -52,4 +53,10 @@ fn verifying_an_old_class_loads_no_further_class(jdk: &Jdk) {
     assert_eq!(recorded.process.text(), "null 1 3 null []\n".repeat(3));
     let methods = ["run", "writes", "reflects", "returns", "locals", "assigns", "made", "<init>"];
     assert_eq!(recorded.clean().methods(), methods.repeat(3));
+}
+
+fn no_hook_lets_an_overflow_out(jdk: &Jdk) {
+    let program = Program::of(jdk, "async.FullStack").flag("-Xint").option("exclude-types=Unwoven");
+    // The JVM warns of each overflow within a lock, and those differ.
+    assert_eq!(program.record_alone().process.text(), "[]\n");
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The hooks that note the W3C {@code traceparent} header of the HTTP requests that are sent and
- * served.
+ * served. Like those of {@link Tasks}, they throw nothing.
  */
 public final class Requests {
   private static final String HEADER = "traceparent";
@@ -31,11 +31,15 @@ public final class Requests {
   private Requests() {}
 
   public static void header(@Nullable Object name, @Nullable Object value) {
-    if (Recordings.open != 0
-        && name instanceof String
-        && value instanceof String
-        && HEADER.equalsIgnoreCase((String) name)) {
-      send((String) value);
+    try {
+      if (Recordings.open != 0
+          && name instanceof String
+          && value instanceof String
+          && HEADER.equalsIgnoreCase((String) name)) {
+        send((String) value);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // The request is sent all the same.
     }
   }
 
@@ -44,9 +48,14 @@ public final class Requests {
    * propagate}.
    */
   public static Map<String, List<String>> sending(Map<String, List<String>> headers) {
-    if (Recordings.open == 0) {
+    try {
+      return Recordings.open == 0 ? headers : withTraceparent(headers);
+    } catch (VirtualMachineError noRoom) {
       return headers;
     }
+  }
+
+  private static Map<String, List<String>> withTraceparent(Map<String, List<String>> headers) {
     List<String> given = headers.get(HEADER);
     String added = send(given == null || given.isEmpty() ? null : given.get(0));
     if (added == null) {
@@ -82,10 +91,14 @@ public final class Requests {
   }
 
   public static void served(@Nullable Object request) {
-    Requests serving = SERVING.get();
-    if (serving != null && serving.depth > 0 && --serving.depth == 0 && request != null) {
-      serving.traceparent = null;
-      Tasks.left(request);
+    try {
+      Requests serving = SERVING.get();
+      if (serving != null && serving.depth > 0 && --serving.depth == 0 && request != null) {
+        serving.traceparent = null;
+        Tasks.left(request);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // The request has been served.
     }
   }
 

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  * a weak table of the native library. Whoever runs that object finds it, and records a branch until
  * the task is left.
  *
- * <p>They run inside the JDK's executors, so they throw nothing: when the stack or the heap is
- * full, a link is lost.
+ * <p>They run inside the JDK's executors, so each catches for all that it calls: when the stack or
+ * the heap is full, a link is lost. Only the call of a hook itself can overflow, as the executor's
+ * own calls beside it would.
  */
 public final class Tasks {
   // The tape format's HandOffKind.
@@ -30,30 +31,54 @@ public final class Tasks {
   private Tasks() {}
 
   public static void submitted(@Nullable Object task) {
-    handOff(task, TASK);
+    try {
+      handOff(task, TASK);
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
   }
 
   /** Waking a virtual thread pushes a task too, but hands nothing off. */
   public static void pushed(@Nullable Object task, @Nullable Object pool) {
-    if (Recordings.open != 0 && !schedulesVirtualThreads(pool)) {
-      handOff(task, TASK);
+    try {
+      if (Recordings.open != 0 && !schedulesVirtualThreads(pool)) {
+        handOff(task, TASK);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
     }
   }
 
   public static void started(Object thread) {
-    handOff(thread, THREAD);
+    try {
+      handOff(thread, THREAD);
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
   }
 
   public static void staged(Object completion) {
-    handOff(completion, STAGE);
+    try {
+      handOff(completion, STAGE);
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
   }
 
   public static void repeated(Object task) {
-    handOff(task, REPEAT);
+    try {
+      handOff(task, REPEAT);
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
   }
 
   public static void launched(Object continuation) {
-    handOff(continuation, COROUTINE);
+    try {
+      handOff(continuation, COROUTINE);
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
   }
 
   public static void rejected(@Nullable Object task) {
@@ -61,22 +86,102 @@ public final class Tasks {
       if (Recordings.open != 0 && task != null && Recordings.current() != 0) {
         Bridge.withdraw(task, true);
       }
-    } catch (VirtualMachineError overflow) {
+    } catch (VirtualMachineError noRoom) {
       // See the class comment.
     }
   }
 
   /** It was taken from its queue, and will not run. */
   public static void dropped(@Nullable Object task) {
-    if (anyLinked && task != null) {
-      Bridge.withdraw(task, false);
+    try {
+      if (anyLinked && task != null) {
+        Bridge.withdraw(task, false);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
     }
   }
 
   public static void drained(Object tasks) {
-    for (Object task : (List<?>) tasks) {
-      dropped(task);
+    try {
+      for (Object task : (List<?>) tasks) {
+        dropped(task);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
     }
+  }
+
+  public static void entered(Object continuation) {
+    try {
+      isNested(continuation);
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
+  }
+
+  public static void run(@Nullable Object task) {
+    try {
+      if (anyLinked && task != null && !isNested(task)) {
+        follow(task);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
+  }
+
+  /** A pool's thread goes on to this task. */
+  public static void next(@Nullable Object task) {
+    try {
+      idle();
+      run(task);
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
+  }
+
+  public static void left(Object task) {
+    try {
+      if (Recordings.open != 0) {
+        leave(task, true);
+        nest(task, -1);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
+  }
+
+  /** The thread is done with all tasks. */
+  public static void idle() {
+    try {
+      boolean mayHaveTask = Recordings.open != 0;
+      while (mayHaveTask) {
+        mayHaveTask = leave(null, true);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
+  }
+
+  /**
+   * The loop in the {@code resumeWith} of {@code first} gives a result to the next continuation.
+   */
+  public static void resuming(Object continuation, @Nullable Object result, Object first) {
+    try {
+      if (anyLinked) {
+        leave(first, false);
+        Recordings.adopt(
+            Bridge.resume(
+                Recordings.current(), first, continuation, result, Thread.currentThread()));
+      }
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
+  }
+
+  /** Called by the native library on a new platform thread. */
+  static void threadBegins() {
+    run(Thread.currentThread());
   }
 
   /**
@@ -87,58 +192,6 @@ public final class Tasks {
     return Recordings.open != 0 && nest(task, 1);
   }
 
-  public static void entered(Object continuation) {
-    isNested(continuation);
-  }
-
-  public static void run(@Nullable Object task) {
-    if (anyLinked && task != null && !isNested(task)) {
-      follow(task);
-    }
-  }
-
-  /** A pool's thread goes on to this task. */
-  public static void next(@Nullable Object task) {
-    idle();
-    run(task);
-  }
-
-  public static void left(Object task) {
-    if (Recordings.open != 0) {
-      leave(task, true);
-      nest(task, -1);
-    }
-  }
-
-  /** The thread is done with all tasks. */
-  public static void idle() {
-    boolean mayHaveTask = Recordings.open != 0;
-    while (mayHaveTask) {
-      mayHaveTask = leave(null, true);
-    }
-  }
-
-  /**
-   * The loop in the {@code resumeWith} of {@code first} gives a result to the next continuation.
-   */
-  public static void resuming(Object continuation, @Nullable Object result, Object first) {
-    if (anyLinked) {
-      leave(first, false);
-      try {
-        Recordings.adopt(
-            Bridge.resume(
-                Recordings.current(), first, continuation, result, Thread.currentThread()));
-      } catch (VirtualMachineError overflow) {
-        // See the class comment.
-      }
-    }
-  }
-
-  /** Called by the native library on a new platform thread. */
-  static void threadBegins() {
-    run(Thread.currentThread());
-  }
-
   private static void handOff(@Nullable Object task, int kind) {
     if (Recordings.open != 0 && task != null) {
       link(task, kind);
@@ -147,50 +200,34 @@ public final class Tasks {
 
   @DontInline
   private static void link(Object task, int kind) {
-    try {
-      long recording = Recordings.current();
-      if (recording != 0) {
-        anyLinked = true;
-        Bridge.handOff(recording, task, kind);
-      }
-    } catch (VirtualMachineError overflow) {
-      // See the class comment.
+    long recording = Recordings.current();
+    if (recording != 0) {
+      anyLinked = true;
+      Bridge.handOff(recording, task, kind);
     }
   }
 
   @DontInline
   private static void follow(Object task) {
-    try {
-      if (Bridge.isLinked(task)) {
-        Recordings.adopt(Bridge.follow(Recordings.current(), task, Thread.currentThread()));
-      }
-    } catch (VirtualMachineError overflow) {
-      // See the class comment.
+    if (Bridge.isLinked(task)) {
+      Recordings.adopt(Bridge.follow(Recordings.current(), task, Thread.currentThread()));
     }
   }
 
   @DontInline
   private static boolean leave(@Nullable Object task, boolean suspends) {
-    try {
-      long recording = Recordings.current();
-      if (recording != 0 && Bridge.leave(recording, task, suspends)) {
-        Recordings.end();
-        return true;
-      }
-    } catch (VirtualMachineError overflow) {
-      // See the class comment.
+    long recording = Recordings.current();
+    if (recording != 0 && Bridge.leave(recording, task, suspends)) {
+      Recordings.end();
+      return true;
     }
     return false;
   }
 
   @DontInline
   private static boolean nest(Object task, int change) {
-    try {
-      long recording = Recordings.current();
-      return recording != 0 && Bridge.nest(recording, task, change);
-    } catch (VirtualMachineError overflow) {
-      return false;
-    }
+    long recording = Recordings.current();
+    return recording != 0 && Bridge.nest(recording, task, change);
   }
 
   private static boolean schedulesVirtualThreads(@Nullable Object pool) {
