@@ -41,6 +41,8 @@ final class Bridge {
 
   static native void heapWasFull();
 
+  static native void stackOverflowed();
+
   static native @Nullable String tapePath();
 
   static native boolean recordsTests();
