@@ -47,7 +47,10 @@ fn passes_the_same_tests(jdk: &Jdk, directory: &str, package: &str) {
         || fs::read_to_string(program.path("outcomes")).unwrap().lines().map(String::from).collect::<BTreeSet<_>>();
     program.run_plain().text();
     let plain = outcomes();
-    let (recordings, calls) = program.record_alone().clean().counts();
+    let mut run = program.record_alone();
+    // Some of these tests overflow the stack on purpose.
+    run.process.stderr = run.process.stderr.split_inclusive('\n').filter(|line| !line.contains("raise -Xss")).collect();
+    let (recordings, calls) = run.clean().counts();
     let recorded = outcomes();
     assert!(plain == recorded, "{:#?}", plain.symmetric_difference(&recorded).take(50).collect::<Vec<_>>());
     let passed = plain.iter().filter(|outcome| outcome.starts_with("SUCCESSFUL")).count();

@@ -8,6 +8,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(hot_methods_are_still_inlined_and_compiled),
         Scenario::core(an_empty_finalizer_makes_no_object_finalizable),
         Scenario::core(verifying_an_old_class_loads_no_further_class),
+        Scenario::core(an_overflow_gets_one_line_that_names_the_flag),
         Scenario::core(no_hook_lets_an_overflow_out),
     ]
 }
@@ -53,6 +54,18 @@ fn verifying_an_old_class_loads_no_further_class(jdk: &Jdk) {
     assert_eq!(recorded.process.text(), "null 1 3 null []\n".repeat(3));
     let methods = ["run", "writes", "reflects", "returns", "locals", "assigns", "made", "<init>"];
     assert_eq!(recorded.clean().methods(), methods.repeat(3));
+}
+
+fn an_overflow_gets_one_line_that_names_the_flag(jdk: &Jdk) {
+    for way in ["caught", "uncaught", "caught-at-the-end"] {
+        for setting in ["methods=Depth.main", "start=api"] {
+            let program = Program::of(jdk, "limits.Depth").argument(way).option(setting);
+            let (plain, recorded) = (program.run_plain(), program.record_alone().process);
+            assert_eq!((&recorded.stdout, recorded.status), (&plain.stdout, plain.status));
+            let lines = recorded.complaints().into_iter().filter(|line| line.contains("-Xss"));
+            assert_eq!(lines.count(), 1, "{way} with {setting}");
+        }
+    }
 }
 
 fn no_hook_lets_an_overflow_out(jdk: &Jdk) {

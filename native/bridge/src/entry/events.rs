@@ -19,7 +19,7 @@ const NEVER: i64 = 1;
 
 pub type Ref<'a> = Option<Object<'a>>;
 
-pub fn natives() -> [JNINativeMethod; 11] {
+pub fn natives() -> [JNINativeMethod; 12] {
     super::natives! {
         c"open" c"(ILjava/lang/Object;Ljava/lang/Thread;Ljava/lang/String;)J" => open,
         c"outerOf" c"(J)J" => outer_of,
@@ -27,6 +27,7 @@ pub fn natives() -> [JNINativeMethod; 11] {
         c"release" c"(J)V" => release,
         c"plan" c"(Ljava/lang/Class;)[J" => plan,
         c"heapWasFull" c"()V" => heap_was_full,
+        c"stackOverflowed" c"()V" => stack_overflowed,
         c"enter" c"(JIJLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;JLjava/lang/Object;)I" => enter,
         c"stageArgument" c"(JIIJLjava/lang/Object;)V" => stage_argument,
 
@@ -100,6 +101,10 @@ extern "system" fn plan<'a>(env: Env<'a>, _: Class<'a>, class: Class<'a>) -> Ref
 extern "system" fn heap_was_full(_: Env<'_>, _: Class<'_>) {
     let note = "the heap was full, so some objects are recorded without their type and contents";
     in_session((), |session| session.note(NoteKind::Loss, note.to_owned()));
+}
+
+extern "system" fn stack_overflowed(_: Env<'_>, _: Class<'_>) {
+    contained((), crate::weave::tell_of_overflow);
 }
 
 /// Returns the call's token.

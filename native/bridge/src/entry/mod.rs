@@ -17,7 +17,7 @@ use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
-use jni_sys::{JNI_ERR, JNI_VERSION_1_6, JNIEnv, JavaVM};
+use jni_sys::{JNI_ERR, JNI_VERSION_1_6, JavaVM};
 
 use crate::jvm::{Env, Jvmti, Object, Vm};
 use crate::say::say;
@@ -87,7 +87,8 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
     contained(None, load).map_or(JNI_ERR, |()| JNI_VERSION_1_6)
 }
 
-extern "system" fn on_vm_death(_: Jvmti, _: *mut JNIEnv) {
+extern "system" fn on_vm_death(_: Jvmti, env: Env<'_>) {
+    contained(None, || session()?.known.has_overflowed(env).then(crate::weave::tell_of_overflow));
     on_exit();
 }
 

@@ -3,6 +3,7 @@
 use std::ffi::CStr;
 
 use super::env::GlobalObject;
+use super::flag::Flag;
 use super::method::{Argument, Method, StaticMethod};
 use super::{Class, Env, GlobalClass, Instance, Object, ObjectArray};
 
@@ -12,6 +13,8 @@ pub struct Known {
     starts_have_changed: StaticMethod,
     all_have_stopped: StaticMethod,
     heap: [StaticMethod; 2],
+    /// Only the agent can read it at exit.
+    has_overflowed: Option<Flag>,
     /// Nothing on a JDK where the probe cannot load fields.
     field_offset: Option<StaticMethod>,
     class: GlobalClass,
@@ -44,6 +47,7 @@ impl Known {
         let function = |class, name, descriptor| StaticMethod::find(env, env.jdk_class(class)?, name, descriptor);
         let probe = |class, name, descriptor| StaticMethod::find(env, env.probe_class(class)?, name, descriptor);
         let loads = |name, descriptor| (!env.is_ahead_of_time()).then(|| probe("Copies", name, descriptor))?;
+        let flag = |class, name| (!env.is_ahead_of_time()).then(|| Flag::find(env, env.probe_class(class)?, name))?;
         let frames = |descriptor| function(c"java/lang/StackTraceElement", c"of", descriptor);
         // SAFETY: the method takes no arguments.
         let can_load_fields = loads(c"check", c"()V").and_then(|check| unsafe { check.void(env, &[]) });
@@ -53,6 +57,7 @@ impl Known {
             starts_have_changed: probe("Recordings", c"startsHaveChanged", c"()V")?,
             all_have_stopped: probe("Recordings", c"allHaveStopped", c"()V")?,
             heap: [probe("Control", c"heapUsed", c"()J")?, probe("Control", c"heapLimit", c"()J")?],
+            has_overflowed: flag("Events", c"hasOverflowed"),
             field_offset: can_load_fields.and_then(|()| loads(c"offset", c"(Ljava/lang/Class;Ljava/lang/String;)J")),
             class: env.jdk_class(c"java/lang/Class")?,
             throwable: env.jdk_class(c"java/lang/Throwable")?,
@@ -104,6 +109,11 @@ impl Known {
         // SAFETY: the methods take no arguments.
         let [used, most] = self.heap.map(|method| unsafe { method.long(env, &[]) });
         Some((used? as u64, most? as u64))
+    }
+
+    /// Whether woven code has seen a `StackOverflowError`.
+    pub fn has_overflowed(&self, env: Env<'_>) -> bool {
+        self.has_overflowed.is_some_and(|flag| flag.is_set(env))
     }
 
     pub fn can_copy(&self) -> bool {

@@ -5,6 +5,7 @@
 
 mod array;
 mod env;
+mod flag;
 mod inspector;
 mod jfr;
 mod jvmti;

@@ -4,6 +4,7 @@ pub mod ahead;
 mod cache;
 mod cache_writer;
 mod loaded;
+mod overflow;
 mod sites;
 
 use std::cell::Cell;
@@ -17,6 +18,7 @@ use calltape_format::definition::NoteKind;
 pub use calltape_weaving::{Choice, Classes, SiteFacts, SiteKind, asserts, is_proxy_of_machinery};
 use calltape_weaving::{Weaving, hooks};
 pub use loaded::{flag_start_methods, hook_loaded_classes, unweave, weave_loaded_classes};
+pub use overflow::tell_of_overflow;
 pub use sites::{Site, Sites, WovenFacts};
 
 use crate::gate::Window;

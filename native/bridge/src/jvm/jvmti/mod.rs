@@ -6,7 +6,7 @@ mod stacks;
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null_mut;
 
-use jni_sys::{JNIEnv, jobject};
+use jni_sys::jobject;
 
 use super::stops::Stop;
 use super::{Class, Env, Loader, Object, Vm, from_modified_utf8};
@@ -74,7 +74,7 @@ impl Jvmti {
     /// [`Self::watch_loads_and_threads`].
     pub fn set_callbacks(
         self,
-        on_vm_death: extern "system" fn(Jvmti, *mut JNIEnv),
+        on_vm_death: for<'a> extern "system" fn(Jvmti, Env<'a>),
         on_thread_start: for<'a> extern "system" fn(Jvmti, Env<'a>, Object<'a>),
         on_class_load: ClassLoadHook,
     ) -> Option<()> {

@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
  * the next event infers the lost exit.
  */
 final class Events {
+  /** The native library reads it at exit, in case no thread had the room to call. */
+  static boolean hasOverflowed;
+
+  private static boolean hasToldOfOverflow;
+
   private Events() {}
 
   // The JIT makes a copy of enterAny for each of these, without the arguments that it lacks.
@@ -182,12 +187,29 @@ final class Events {
   @DontInline
   static void threw(Object exception, int token) {
     try {
+      if (exception instanceof StackOverflowError) {
+        overflowed();
+      }
       long recording = token == 0 ? 0 : Recordings.current();
       if (recording != 0) {
         exitInFull(recording, token, true, Values.describe(exception), exception);
       }
     } catch (VirtualMachineError overflow) {
       // See the class comment.
+    }
+  }
+
+  /** Woven frames are larger whether or not anything is recorded. */
+  @DontInline
+  static void overflowed() {
+    hasOverflowed = true;
+    try {
+      if (!hasToldOfOverflow && Control.isStarted) {
+        Bridge.stackOverflowed();
+        hasToldOfOverflow = true;
+      }
+    } catch (VirtualMachineError overflow) {
+      // The next frame tries again.
     }
   }
 

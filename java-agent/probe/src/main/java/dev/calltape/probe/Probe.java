@@ -98,6 +98,9 @@ public final class Probe {
   /** A catch block begins. */
   @ForceInline
   public static void caught(Object exception, int token, int site) {
+    if (exception instanceof StackOverflowError) {
+      Events.overflowed();
+    }
     if (isAnyRecording()) {
       Events.caught(exception, token, site);
     }
