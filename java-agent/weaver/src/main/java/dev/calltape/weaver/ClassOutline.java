@@ -1,11 +1,16 @@
 package dev.calltape.weaver;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
 
 /**
  * The facts about a class file that are needed before ASM's visitors tell them, or that those never
@@ -25,6 +30,26 @@ final class ClassOutline {
     Code(int maxLocals, int length) {
       this.maxLocals = maxLocals;
       this.length = length;
+    }
+  }
+
+  private static final class Callees extends ClassVisitor {
+    final Set<String> classes = new HashSet<>();
+
+    Callees() {
+      super(Opcodes.ASM9);
+    }
+
+    @Override
+    public MethodVisitor visitMethod(
+        int access, String name, String descriptor, String signature, String[] thrown) {
+      return new MethodVisitor(Opcodes.ASM9) {
+        @Override
+        public void visitMethodInsn(
+            int opcode, String owner, String callee, String type, boolean isInterface) {
+          classes.add(owner);
+        }
+      };
     }
   }
 
@@ -72,7 +97,17 @@ final class ClassOutline {
     return start;
   }
 
-  boolean refersTo(String className) {
+  /** A constant alone says nothing: a redefined class keeps those of its earlier versions. */
+  boolean calls(String className) {
+    if (!refersTo(className)) {
+      return false;
+    }
+    Callees callees = new Callees();
+    reader.accept(callees, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    return callees.classes.contains(className);
+  }
+
+  private boolean refersTo(String className) {
     for (int item = 1; item < reader.getItemCount(); item++) {
       if (hasTag(item, CLASS_TAG)
           && className.equals(reader.readUTF8(reader.getItem(item), buffer))) {

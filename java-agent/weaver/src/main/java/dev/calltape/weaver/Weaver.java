@@ -33,7 +33,7 @@ public final class Weaver {
     ClassReader reader = new ClassReader(original);
     ClassOutline outline = new ClassOutline(reader);
     Weaving unprobed = new Weaving(reader.getClassName(), outline.unusedIntegers());
-    if (outline.refersTo(options.probe)) {
+    if (outline.calls(options.probe)) {
       return unprobed;
     }
     if (!options.has(WeavingOptions.PROBES)) {
