@@ -1,17 +1,21 @@
 //! Beside other agents, in either order.
 
+#[path = "agents_swaps.rs"]
+mod swaps;
+
 use std::process::Command;
 
 use calltape_integration_tests::{Finished, Jdk, Program, Scenario, agent_jar, built, snapshot, text};
 
 pub fn scenarios() -> Vec<Scenario> {
-    vec![
+    let own = [
         Scenario::core(jacoco_measures_the_same_coverage),
         Scenario::of(mockito_mocks_and_spies).since(11),
         Scenario::of(opentelemetry_runs_beside_it),
         Scenario::core(retransformation_keeps_one_event_for_each_call),
         Scenario::of(a_second_copy_does_nothing),
-    ]
+    ];
+    own.into_iter().chain(swaps::scenarios()).collect()
 }
 
 fn in_both_orders(program: impl Fn() -> Program, other_agent: &str) -> [Program; 2] {

@@ -100,12 +100,10 @@ impl Classes {
     /// `location` is the code source's protocol and path, and `loader` the name of the loader's class.
     /// It returns nothing for a class that is left alone.
     pub fn choose(&self, options: &Options, class: &str, location: &str, loader: &str) -> Option<Choice> {
-        let is_foreign = |name: &str| NEVER_WOVEN.iter().any(|prefix| name.starts_with(prefix));
         let is_jdk = location.starts_with("jrt:/jdk.") || location.starts_with("jrt:/java.");
-        let is_foreign_loader = is_foreign(loader) && !loader.starts_with("jdk.internal.loader.");
         // JDK 8 shows the classes of lambdas too. Their bodies lie in the classes that declare them.
         let is_plumbing = class.contains("$$Lambda$") || class.contains(".AgentBuilder$Default$ExecutingTransformer");
-        if is_jdk || is_foreign(class) || is_foreign_loader || is_plumbing {
+        if is_jdk || is_never_woven(class, loader) || is_plumbing {
             return None;
         }
         if options.tests && frameworks::is_machinery(class) || KOTLIN_PLUMBING.iter().any(|it| class.starts_with(it)) {
@@ -180,6 +178,12 @@ impl Classes {
         names.sort_unstable();
         names
     }
+}
+
+/// `loader` is the name of the loader's class.
+pub fn is_never_woven(class: &str, loader: &str) -> bool {
+    let is_listed = |name: &str| NEVER_WOVEN.iter().any(|prefix| name.starts_with(prefix));
+    is_listed(class) || is_listed(loader) && !loader.starts_with("jdk.internal.loader.")
 }
 
 /// The first two segments of a class's package.

@@ -1,14 +1,17 @@
 //! Which classes are woven and how, and what the Java weaver says of each. The agent and `calltape weave` share it, so
 //! it knows no JNI.
 
+mod class_file;
 mod classes;
 mod frameworks;
 mod hooks;
+mod input;
 mod names;
 pub mod tables;
 mod weaving;
 
-pub use classes::{Choice, Classes};
+pub use class_file::{ClassFile, RunningCode};
+pub use classes::{Choice, Classes, is_never_woven};
 pub use frameworks::{asserts, is_proxy_of_machinery};
 pub use hooks::hooks;
 pub use names::{from_modified_utf8, is_jdk_class, parameter_descriptors, simple_name, source_name};

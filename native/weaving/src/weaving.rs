@@ -1,6 +1,6 @@
 //! Reads what the weaver's `Weaving.toBytes` wrote with a `DataOutputStream`.
 
-use crate::from_modified_utf8;
+use crate::input::Input;
 
 pub struct Weaving {
     pub class: WovenClass,
@@ -70,8 +70,6 @@ impl Weaving {
     }
 }
 
-struct Input<'a>(&'a [u8]);
-
 impl Input<'_> {
     fn site(&mut self) -> Option<SiteFacts> {
         Some(SiteFacts {
@@ -93,22 +91,5 @@ impl Input<'_> {
             field_class: self.text()?,
             field_name: self.text()?,
         })
-    }
-
-    fn list<T>(&mut self, item: fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
-        (0..self.int()?).map(|_| item(self)).collect()
-    }
-
-    fn text(&mut self) -> Option<String> {
-        let length = u16::from_be_bytes(self.array()?);
-        self.0.split_off(..length.into()).map(from_modified_utf8)
-    }
-
-    fn int(&mut self) -> Option<u32> {
-        self.array().map(u32::from_be_bytes)
-    }
-
-    fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
-        self.0.split_off(..N)?.try_into().ok()
     }
 }

@@ -6,7 +6,7 @@
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
 
-use super::in_session;
+use super::{contained, in_session};
 use crate::jvm::{Class, Env, Jvmti, Loader, Loading, Object, from_modified_utf8};
 use crate::weave::{self, LoadedClass};
 
@@ -15,7 +15,7 @@ pub static LOADING: OnceLock<Loading> = OnceLock::new();
 pub unsafe extern "system" fn on_class_load<'a>(
     jvmti: Jvmti,
     env: Env<'a>,
-    _redefined: Option<Class<'a>>,
+    redefined: Option<Class<'a>>,
     loader: Option<Loader<'a>>,
     name: *const c_char,
     domain: Option<Object<'a>>,
@@ -25,17 +25,46 @@ pub unsafe extern "system" fn on_class_load<'a>(
     new_class_file: &mut *mut u8,
 ) {
     let Some(loading) = LOADING.get() else { return };
-    in_session((), |session| {
+    contained((), || {
         // SAFETY: the JVM lends `length` bytes and a C string or null, for the length of this call.
         let (class_file, name) = unsafe {
             (std::slice::from_raw_parts(class_file, length as usize), (!name.is_null()).then(|| CStr::from_ptr(name)))
         };
         let name = name.map(|name| from_modified_utf8(name.to_bytes()));
-        let woven = weave::transform(env, session, loading, LoadedClass { name, loader, domain, class_file });
+        let class = LoadedClass { name: name.as_deref(), loader, domain, class_file };
+        let transform = |class_file: &[u8]| {
+            let mut woven = None;
+            in_session((), |session| {
+                woven = weave::transform(env, session, loading, LoadedClass { class_file, ..class })
+            });
+            woven
+        };
+        let woven = if jvmti.undoes_swaps() {
+            weave::keeping_swaps((env, jvmti, loading), redefined, &class, transform)
+        } else {
+            transform(class_file)
+        };
         if let Some((woven, copy)) = woven.and_then(|woven| Some((woven.len(), jvmti.copy_for_jvm(&woven)?))) {
             (*new_length, *new_class_file) = (woven as i32, copy);
         }
         // The JVM drops an exception that a hook throws.
         env.take_stop().map(|death| jvmti.stop_this_thread(death));
     });
+}
+
+pub extern "system" fn on_load_or_swap<'a>(
+    _: Jvmti,
+    _: Env<'a>,
+    swapped: Option<Class<'a>>,
+    _: Option<Loader<'a>>,
+    _: *const c_char,
+    _: Option<Object<'a>>,
+    _: i32,
+    _: *const u8,
+    _: &mut i32,
+    _: &mut *mut u8,
+) {
+    if swapped.is_some() {
+        weave::swap_begins();
+    }
 }

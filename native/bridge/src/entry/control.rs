@@ -5,12 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use calltape_options::Start;
 use jni_sys::JNINativeMethod;
 
-use super::class_loads::LOADING;
+use super::class_loads::{LOADING, on_load_or_swap};
 use super::parameters::{Bytes, StringParameter};
 use super::{TOOLS, contained, in_session, install, on_exit, session};
 use crate::commands::{CHANGING, Commands};
 use crate::gate::Schedule;
-use crate::jvm::{Class, Env, Jfr, Loading, Object};
+use crate::jvm::{Class, Env, Jfr, Jvmti, Loading, Object};
 use crate::launch::Launch;
 use crate::say::{ATTACH_REPORT, say, tell_attacher};
 use crate::session::Session;
@@ -76,15 +76,17 @@ extern "system" fn weave_from_now_on<'a>(
     is_late: bool,
 ) -> bool {
     let install = |session: &Session| {
+        let jvmti = session.inspector.jvmti()?;
         if LOADING.get().is_none() {
             LOADING.set(Loading::find(env, session.inspector, weavers, [system_loader, platform_loader])?).ok()?;
+            if jvmti.undoes_swaps() {
+                Jvmti::watch_loads_and_swaps(session.vm, on_load_or_swap)?;
+            }
         }
-        session.inspector.jvmti()?.watch_loads_and_threads(true)?;
+        jvmti.watch_loads_and_threads(true)?;
+        weave::weave_loaded_classes(env, session);
         if is_late {
-            weave::weave_loaded_classes(env, session);
             unmatched::start_methods_so_far(session).iter().for_each(|line| drop(tell_attacher(line)));
-        } else if session.options.follow_async {
-            weave::hook_loaded_classes(env, session);
         }
         Some(())
     };

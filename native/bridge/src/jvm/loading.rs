@@ -9,8 +9,9 @@ const MAX_TEXT: usize = 4096;
 pub struct Loading {
     system_loader: GlobalObject,
     platform_loader: GlobalObject,
-    /// Of `ProtectionDomain`, `CodeSource` and `URL`.
-    layouts: [&'static Layout; 3],
+    /// Of `ProtectionDomain`, `CodeSource`, `URL` and `Class`.
+    layouts: [&'static Layout; 4],
+    object: GlobalClass,
     string: GlobalClass,
     is_visible_to: StaticMethod,
     name_of: StaticMethod,
@@ -29,7 +30,9 @@ impl Loading {
                 layout(c"java/security/ProtectionDomain")?,
                 layout(c"java/security/CodeSource")?,
                 layout(c"java/net/URL")?,
+                layout(c"java/lang/Class")?,
             ],
+            object: env.jdk_class(c"java/lang/Object")?,
             string: env.jdk_class(c"java/lang/String")?,
             is_visible_to: StaticMethod::find(env, control, c"isVisibleTo", c"(Ljava/lang/ClassLoader;)Z")?,
             name_of: StaticMethod::find(env, weavers, c"nameOf", c"([B)Ljava/lang/String;")?,
@@ -52,6 +55,16 @@ impl Loading {
         let url = Instance::checked(env, source, self.layouts[1])?.reference("location")??;
         let text = |field| Some(Instance::checked(env, url, self.layouts[2])?.string(field)?.start(env, MAX_TEXT));
         Some(format!("{}:{}", text("protocol")?, text("path").unwrap_or_default()))
+    }
+
+    /// Of the class and of its superclasses, since it was loaded. A retransformation is one too.
+    pub fn redefinitions<'a>(&self, env: Env<'a>, class: Class<'a>) -> i64 {
+        Instance::checked(env, class.0, self.layouts[3]).and_then(|it| it.number("classRedefinedCount")).unwrap_or(0)
+    }
+
+    /// A number that changes only when the class itself is redefined.
+    pub fn own_redefinitions<'a>(&self, env: Env<'a>, class: Class<'a>) -> i64 {
+        self.redefinitions(env, class) - self.redefinitions(env, env.superclass(class).unwrap_or(self.object.get()))
     }
 
     /// Like the rest, it returns nothing if the stack or the heap is full.
@@ -89,6 +102,10 @@ impl Loading {
 pub struct Loader<'a>(Object<'a>);
 
 impl<'a> Loader<'a> {
+    pub fn object(self) -> Object<'a> {
+        self.0
+    }
+
     pub fn class(self, env: Env<'a>) -> Class<'a> {
         env.class_of(self.0)
     }

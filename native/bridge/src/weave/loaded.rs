@@ -4,30 +4,24 @@
 use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
 
-use calltape_weaving::hooks;
+use calltape_weaving::{hooks, is_never_woven};
 
 use super::SiteKind;
+use super::swaps::{self, Refusal};
 use crate::jvm::{Class, Env, Jvmti};
 use crate::session::Session;
 
 /// All threads stand still while a batch is swapped in.
 const BATCH: usize = 200;
 
-/// For an agent that comes before the application: only the JDK's classes are there.
-pub fn hook_loaded_classes(env: Env<'_>, session: &Session) {
-    retransform(env, session, |class| has_hooks(session, class));
-}
-
+/// Also for an agent that comes before the application: the JVM loads all classes of an AOT cache before any agent, and
+/// an earlier agent may have loaded some.
 pub fn weave_loaded_classes(env: Env<'_>, session: &Session) {
     session.is_weaving.store(true, Relaxed);
     // Where the main class lies tells which others are the user's own.
     retransform(env, session, |class| class == session.main_class);
 
-    let may_be_woven = |class: &str| {
-        !class.starts_with("java.")
-            && !class.starts_with("dev.calltape.")
-            && session.classes.is_wanted(&session.options, class)
-    };
+    let may_be_woven = |class: &str| !class.starts_with("java.") && session.classes.is_wanted(&session.options, class);
     retransform(env, session, |class| {
         class != session.main_class && (may_be_woven(class) || has_hooks(session, class))
     });
@@ -59,7 +53,9 @@ fn has_hooks(session: &Session, class: &str) -> bool {
 fn retransform(env: Env<'_>, session: &Session, is_wanted: impl Fn(&str) -> bool) {
     let Some(jvmti) = session.inspector.jvmti() else { return };
     env.in_frame(|env| {
-        let is_wanted = |name: &str, is_boot: bool| is_wanted(name) && (!is_boot || has_hooks(session, name));
+        let is_wanted = |name: &str, loader: Option<&str>| {
+            (loader.is_some_and(|loader| !is_never_woven(name, loader)) || has_hooks(session, name)) && is_wanted(name)
+        };
         let (linked, unlinked): (Vec<_>, Vec<_>) =
             jvmti.modifiable_classes(env, is_wanted).into_iter().partition(|&class| jvmti.is_linked(class));
         linked.chunks(BATCH).chain(unlinked.chunks(BATCH)).for_each(|batch| retransform_batch(jvmti, session, batch));
@@ -68,11 +64,14 @@ fn retransform(env: Env<'_>, session: &Session, is_wanted: impl Fn(&str) -> bool
 
 /// Retransforming links a class, and one that lacks a library fails its whole batch. It can never run, so it is no loss.
 fn retransform_batch(jvmti: Jvmti, session: &Session, batch: &[Class<'_>]) {
+    let Err(refusal) = swaps::retransform(jvmti, batch) else { return };
     match batch {
-        _ if jvmti.retransform(batch).is_some() => {}
         &[class] if jvmti.is_linked(class) => {
-            let name = jvmti.class_name(class).unwrap_or_default();
-            session.note_loss(format!("{name} stays as it was: the JVM refuses to change it"));
+            let reason = match refusal {
+                Refusal::OfTheJvm => "the JVM refuses to change it",
+                Refusal::StaleFile => "weaving would undo a hot swap or another agent's change",
+            };
+            session.note_loss(format!("{} stays as it was: {reason}", jvmti.class_name(class).unwrap_or_default()));
         }
         [_] => {}
         _ => batch.chunks(batch.len().div_ceil(2)).for_each(|half| retransform_batch(jvmti, session, half)),

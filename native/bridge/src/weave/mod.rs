@@ -6,6 +6,7 @@ mod cache_writer;
 mod loaded;
 mod overflow;
 mod sites;
+mod swaps;
 
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,17 +18,19 @@ pub use cache_writer::CacheWriter;
 use calltape_format::definition::NoteKind;
 pub use calltape_weaving::{Choice, Classes, SiteFacts, SiteKind, asserts, is_proxy_of_machinery};
 use calltape_weaving::{Weaving, hooks};
-pub use loaded::{flag_start_methods, hook_loaded_classes, unweave, weave_loaded_classes};
+pub use loaded::{flag_start_methods, unweave, weave_loaded_classes};
 pub use overflow::tell_of_overflow;
 pub use sites::{Site, Sites, WovenFacts};
+pub use swaps::{keeping_swaps, swap_begins};
 
 use crate::gate::Window;
 use crate::jvm::{Env, Loader, Loading, Object};
 use crate::session::Session;
 
+#[derive(Clone, Copy)]
 pub struct LoadedClass<'a, 'b> {
     /// With slashes. A loader need not say it.
-    pub name: Option<String>,
+    pub name: Option<&'b str>,
     /// Nothing for the boot loader.
     pub loader: Option<Loader<'a>>,
     pub domain: Option<Object<'a>>,
@@ -64,9 +67,8 @@ pub fn transform<'a>(
         session.note_loss(format!("{what} is not recorded: {reason}"));
         None
     };
-    let Some(name) =
-        name.or_else(|| during(&IS_WEAVING, || loading.name_of(env, class_file))).map(|name| name.replace('/', "."))
-    else {
+    let name = name.map(String::from).or_else(|| during(&IS_WEAVING, || loading.name_of(env, class_file)));
+    let Some(name) = name.map(|name| name.replace('/', ".")) else {
         return lose("a class that was defined without a name", "its class file cannot be read");
     };
     let (hooks, loader_class) =

@@ -18,8 +18,12 @@ impl Jvmti {
         hash
     }
 
-    /// Those for which `is_wanted` holds, given the name and whether the loader is the boot loader.
-    pub fn modifiable_classes<'a>(self, env: Env<'a>, is_wanted: impl Fn(&str, bool) -> bool) -> Vec<Class<'a>> {
+    /// Those for which `is_wanted` holds, given the name and that of the loader's class, unless it is the boot loader.
+    pub fn modifiable_classes<'a>(
+        self,
+        env: Env<'a>,
+        is_wanted: impl Fn(&str, Option<&str>) -> bool,
+    ) -> Vec<Class<'a>> {
         let (mut count, mut classes) = (0, null_mut());
         env.expect_locals(usize::MAX);
         // SAFETY: on success the JVM has allocated `count` local references.
@@ -34,8 +38,11 @@ impl Jvmti {
             unsafe {
                 jvmti!(self, 45, raw => jobject, &mut is_modifiable => &mut bool)?;
                 jvmti!(self, 57, raw => jobject, &mut loader => &mut jobject)?;
+                let loader_class = env.local(loader).map(|loader| env.class_of(loader));
+                let loader_name = loader_class.and_then(|it| self.class_name(it));
                 let is_chosen =
-                    is_modifiable && self.class_name(class).is_some_and(|it| is_wanted(&it, loader.is_null()));
+                    is_modifiable && self.class_name(class).is_some_and(|it| is_wanted(&it, loader_name.as_deref()));
+                loader_class.inspect(|it| jni!(env, DeleteLocalRef, it.raw()));
                 jni!(env, DeleteLocalRef, loader);
                 (!is_chosen).then(|| jni!(env, DeleteLocalRef, raw));
                 is_chosen.then_some(class)

@@ -1,6 +1,7 @@
 //! The JVMTI functions in use, called by their numbers in the specification.
 
 mod classes;
+mod code;
 mod stacks;
 
 use std::ffi::{CStr, c_char, c_void};
@@ -12,10 +13,12 @@ use super::stops::Stop;
 use super::{Class, Env, Loader, Object, Vm, from_modified_utf8};
 
 const VERSION_1_2: i32 = 0x3001_0200;
+const CAN_GET_BYTECODES: u32 = 1 << 3;
 const CAN_SIGNAL_THREAD: u32 = 1 << 10;
 const CAN_GET_SOURCE_FILE_NAME: u32 = 1 << 11;
 const CAN_GET_LINE_NUMBERS: u32 = 1 << 12;
-/// In the second word.
+/// In the second word, like the next.
+const CAN_GET_CONSTANT_POOL: u32 = 1 << 3;
 const CAN_RETRANSFORM_CLASSES: u32 = 1 << 5;
 const FIRST_EVENT: usize = 50;
 const VM_DEATH: usize = 51;
@@ -55,15 +58,20 @@ unsafe impl Send for Jvmti {}
 unsafe impl Sync for Jvmti {}
 
 impl Jvmti {
-    pub fn attach(vm: Vm) -> Option<Self> {
+    fn new(vm: Vm) -> Option<Self> {
         let (vm, mut raw) = (vm.raw(), null_mut());
-        // SAFETY: the JVM is running. The capabilities are 128 bits, of which the unknown ones must be zero.
+        // SAFETY: the JVM is running.
+        (unsafe { ((**vm).v1_2.GetEnv)(vm, &mut raw, VERSION_1_2) } == 0).then_some(Jvmti(raw.cast()))
+    }
+
+    pub fn attach(vm: Vm) -> Option<Self> {
+        let jvmti = Self::new(vm)?;
+        // SAFETY: the capabilities are 128 bits, of which the unknown ones must be zero.
         unsafe {
-            (((**vm).v1_2.GetEnv)(vm, &mut raw, VERSION_1_2) == 0).then_some(())?;
-            let jvmti = Jvmti(raw.cast());
             let capabilities = [CAN_SIGNAL_THREAD | CAN_GET_SOURCE_FILE_NAME | CAN_GET_LINE_NUMBERS, 0, 0, 0];
             // Recording can do without these.
             let _ = jvmti!(jvmti, 142, &capabilities => &[u32; 4]);
+            let _ = jvmti!(jvmti, 142, &[CAN_GET_BYTECODES, CAN_GET_CONSTANT_POOL, 0, 0] => &[u32; 4]);
             // The hooks of such environments run last, so JaCoCo sees the original bytes in either order of agents.
             jvmti!(jvmti, 142, &[0, CAN_RETRANSFORM_CLASSES, 0, 0] => &[u32; 4])?;
             Some(jvmti)
@@ -78,19 +86,45 @@ impl Jvmti {
         on_thread_start: for<'a> extern "system" fn(Jvmti, Env<'a>, Object<'a>),
         on_class_load: ClassLoadHook,
     ) -> Option<()> {
-        let mut callbacks = [std::ptr::null::<c_void>(); CLASS_FILE_LOAD - FIRST_EVENT + 1];
-        callbacks[VM_DEATH - FIRST_EVENT] = on_vm_death as *const c_void;
-        callbacks[THREAD_START - FIRST_EVENT] = on_thread_start as *const c_void;
-        callbacks[CLASS_FILE_LOAD - FIRST_EVENT] = on_class_load as *const c_void;
-        // SAFETY: the JVM copies as many callbacks as the size says, and each has its event's signature.
-        unsafe {
-            jvmti!(self, 122, callbacks.as_ptr() => *const *const c_void, size_of_val(&callbacks) as i32 => i32)
-        }?;
+        let callbacks = [
+            (VM_DEATH, on_vm_death as *const c_void),
+            (THREAD_START, on_thread_start as *const c_void),
+            (CLASS_FILE_LOAD, on_class_load as *const c_void),
+        ];
+        // SAFETY: each has its event's signature.
+        unsafe { self.bind(&callbacks) }?;
         self.enable(VM_DEATH, true)
     }
 
+    /// Installs a hook in an environment that cannot retransform. It runs first, and for no retransformation.
+    pub fn watch_loads_and_swaps(vm: Vm, hook: ClassLoadHook) -> Option<()> {
+        let jvmti = Self::new(vm)?;
+        // SAFETY: it has the event's signature.
+        unsafe { jvmti.bind(&[(CLASS_FILE_LOAD, hook as *const c_void)]) }?;
+        jvmti.enable(CLASS_FILE_LOAD, true)
+    }
+
+    /// # Safety
+    /// Each function has the signature of its event.
+    unsafe fn bind(self, functions: &[(usize, *const c_void)]) -> Option<()> {
+        let mut callbacks = [std::ptr::null::<c_void>(); CLASS_FILE_LOAD - FIRST_EVENT + 1];
+        functions.iter().for_each(|&(event, function)| callbacks[event - FIRST_EVENT] = function);
+        // SAFETY: as the caller promises; the JVM copies as many callbacks as the size says.
+        unsafe { jvmti!(self, 122, callbacks.as_ptr() => *const *const c_void, size_of_val(&callbacks) as i32 => i32) }
+    }
+
+    /// Where retransforming undoes swaps, the hook stays for good.
     pub fn watch_loads_and_threads(self, is_on: bool) -> Option<()> {
-        self.enable(CLASS_FILE_LOAD, is_on).and(self.enable(THREAD_START, is_on))
+        self.enable(CLASS_FILE_LOAD, is_on || self.undoes_swaps()).and(self.enable(THREAD_START, is_on))
+    }
+
+    /// Whether a retransformation starts from a class file that a hot swap has not replaced, as until JDK 20.
+    pub fn undoes_swaps(self) -> bool {
+        let mut version = 0;
+        // SAFETY: the function has no preconditions.
+        let _ = unsafe { jvmti!(self, 88, &mut version => &mut i32) };
+        let major = (version >> 16) & 0xfff;
+        major < 20
     }
 
     fn enable(self, event: usize, is_on: bool) -> Option<()> {
