@@ -3,7 +3,14 @@
 use calltape_integration_tests::{Jdk, Program, Scenario, assert_like, built, text};
 
 pub fn scenarios() -> Vec<Scenario> {
-    vec![Scenario::core(null_pointer_messages_and_lines_stay), Scenario::of(hot_methods_are_still_inlined_and_compiled)]
+    vec![
+        Scenario::core(null_pointer_messages_and_lines_stay),
+        Scenario::of(hot_methods_are_still_inlined_and_compiled),
+        Scenario::core(an_empty_finalizer_makes_no_object_finalizable),
+        Scenario::core(verifying_an_old_class_loads_no_further_class),
+        Scenario::core(an_overflow_gets_one_line_that_names_the_flag),
+        Scenario::core(no_hook_lets_an_overflow_out),
+    ]
 }
 
 fn null_pointer_messages_and_lines_stay(jdk: &Jdk) {
@@ -31,4 +38,38 @@ fn hot_methods_are_still_inlined_and_compiled(jdk: &Jdk) {
     let bytes: u32 = getter.split(['(', ' ']).rev().nth(1).unwrap().parse().unwrap();
     assert!(bytes <= 35, "a getter must stay within the JIT's limit for inlining: {getter}");
     assert_like(text(&recorded.clean().info()["notes"][0]), "generated.Large.run: probes take it past 8,000 bytes*");
+}
+
+fn an_empty_finalizer_makes_no_object_finalizable(jdk: &Jdk) {
+    let recorded = Program::of(jdk, "bytecode.Finalizers").option("methods=Resource.finalize,Money.finalize").record();
+    assert_eq!(recorded.process.text(), "false true true\n");
+    assert_eq!(recorded.tape.methods(), ["finalize"], "the one with a body");
+    assert_like(&recorded.process.complaints().join("\n"), "*Money.finalize matched nothing; an empty finalize() *");
+    assert_like(text(&recorded.tape.info()["notes"][0]), "*$Money.finalize: it is empty and has no row*");
+}
+
+fn verifying_an_old_class_loads_no_further_class(jdk: &Jdk) {
+    let program = Program::of(jdk, "bytecode.OldVersions").option("methods=Legacy.run").option("record-fields=**");
+    let recorded = program.record();
+    assert_eq!(recorded.process.text(), "null 1 3 null []\n".repeat(3));
+    let methods = ["run", "writes", "reflects", "returns", "locals", "assigns", "made", "<init>"];
+    assert_eq!(recorded.clean().methods(), methods.repeat(3));
+}
+
+fn an_overflow_gets_one_line_that_names_the_flag(jdk: &Jdk) {
+    for way in ["caught", "uncaught", "caught-at-the-end"] {
+        for setting in ["methods=Depth.main", "start=api"] {
+            let program = Program::of(jdk, "limits.Depth").argument(way).option(setting);
+            let (plain, recorded) = (program.run_plain(), program.record_alone().process);
+            assert_eq!((&recorded.stdout, recorded.status), (&plain.stdout, plain.status));
+            let lines = recorded.complaints().into_iter().filter(|line| line.contains("-Xss"));
+            assert_eq!(lines.count(), 1, "{way} with {setting}");
+        }
+    }
+}
+
+fn no_hook_lets_an_overflow_out(jdk: &Jdk) {
+    let program = Program::of(jdk, "async.FullStack").flag("-Xint").option("exclude-types=Unwoven");
+    // The JVM warns of each overflow within a lock, and those differ.
+    assert_eq!(program.record_alone().process.text(), "[]\n");
 }

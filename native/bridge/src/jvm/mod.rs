@@ -6,6 +6,7 @@
 mod array;
 mod checks;
 mod env;
+mod flag;
 mod inspector;
 mod jfr;
 mod jvmti;

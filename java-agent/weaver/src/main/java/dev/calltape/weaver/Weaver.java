@@ -33,18 +33,20 @@ public final class Weaver {
     ClassReader reader = new ClassReader(original);
     ClassOutline outline = new ClassOutline(reader);
     Weaving unprobed = new Weaving(reader.getClassName(), outline.unusedIntegers());
-    if (outline.refersTo(options.probe)) {
+    if (outline.calls(options.probe)) {
       return unprobed;
     }
     if (!options.has(WeavingOptions.PROBES)) {
       return finish(unprobed, original, outline, options);
     }
+    Inference inference = Inference.of(reader);
     Map<String, String> leftOut = new LinkedHashMap<>();
     int maxSites = Integer.MAX_VALUE;
     for (int pass = 0; pass < MAX_PASSES; pass++) {
       Weaving weaving = new Weaving(reader.getClassName(), outline.unusedIntegers());
       ClassWriter writer = new ClassWriter(reader, 0);
-      ClassProbes probes = new ClassProbes(writer, weaving, outline, options, leftOut, maxSites);
+      ClassProbes probes =
+          new ClassProbes(writer, weaving, outline, inference, options, leftOut, maxSites);
       try {
         reader.accept(probes, ClassReader.EXPAND_FRAMES);
         return finish(weaving, writer.toByteArray(), outline, options);
