@@ -4,11 +4,13 @@
 //! A hook is written `METHOD PLACE PROBE OPERANDS…`:
 //!
 //! - The method is a name and the start of a descriptor. One that a version lacks is no error.
-//! - The place is `entry`, `return`, `exit` (a return or a throw), or `before:` or `after:` each call of a name.
-//! - An operand is a local's slot, `SLOT:FIELD` for a `Runnable` in it, the stack's `top` or `top-two`, or a
-//!   `replaced-map` on top of it.
+//! - The place is `entry`, `return`, `throw`, `exit` (either of those), or `before:` or `after:` each call of a name.
+//! - An operand is a local's slot, `SLOT:FIELD` for a `Runnable` in it, the stack's `top` or `top-two`, a
+//!   `replaced-map` on top of it, or a static method's `first-int` parameter.
 
 use calltape_options::Options;
+
+use crate::test_hooks::of_tests;
 
 const THREAD_POOL: &str = "\
 execute(Ljava/lang/Runnable;) entry Tasks.submitted 1
@@ -86,8 +88,10 @@ fn of_library(class: &str) -> Option<&'static str> {
 
 /// A line for each hook of the class.
 pub fn hooks(options: &Options, class: &str) -> &'static str {
+    if let Some(hooks) = of_tests(class).filter(|_| options.tests) {
+        return hooks;
+    }
     match class {
-        "org.junit.runner.notification.RunNotifier" if options.tests => "<init>( return Harness.notifierCreated 0",
         "kotlin.coroutines.jvm.internal.BaseContinuationImpl" => {
             "resumeWith( entry Tasks.entered 0\n\
              resumeWith( before:invokeSuspend Tasks.resuming top-two 0\n\

@@ -6,6 +6,7 @@ mod frameworks;
 mod hooks;
 mod names;
 pub mod tables;
+mod test_hooks;
 mod weaving;
 
 pub use classes::{Choice, Classes};

@@ -60,6 +60,10 @@ final class Hook {
         parameters.append(OBJECT);
       } else if (operand.equals("replaced-map")) {
         result = "Ljava/util/Map;";
+      } else if (operand.equals("first-int")) {
+        code.visitVarInsn(Opcodes.ILOAD, 0);
+        parameters.append('I');
+        continue;
       } else {
         load(code, operand.split(":", -1), locals);
       }

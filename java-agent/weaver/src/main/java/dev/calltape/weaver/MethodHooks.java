@@ -53,7 +53,7 @@ final class MethodHooks extends MethodVisitor {
   @Override
   public void visitMaxs(int maxStack, int maxLocals) {
     for (Hook hook : hooks) {
-      if (hook.place.equals("exit")) {
+      if (hook.place.equals("exit") || hook.place.equals("throw")) {
         addHandler(hook);
       }
     }
