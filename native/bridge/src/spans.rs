@@ -1,7 +1,7 @@
 //! Spans: calls that stand for a test or a labelled block. No method is behind one, so it is entered and left on request.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::Relaxed};
 
 use calltape_format::MethodId;
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
@@ -15,11 +15,36 @@ use crate::state::Enclosure;
 use crate::thread::Thread;
 use crate::weave::Sites;
 
-/// How this JVM's tests have gone.
-pub struct Tests {
+#[derive(Default)]
+pub struct Tally {
     begun: AtomicU64,
     ended: AtomicU64,
+}
+
+impl Tally {
+    pub fn count(&self, begins: bool) {
+        if begins { &self.begun } else { &self.ended }.fetch_add(1, Relaxed);
+    }
+
+    fn any_began(&self) -> bool {
+        self.begun.load(Relaxed) > 0
+    }
+
+    fn all_ended(&self) -> bool {
+        self.ended.load(Relaxed) == self.begun.load(Relaxed)
+    }
+}
+
+/// How this JVM's tests have gone.
+#[derive(Default)]
+pub struct Tests {
+    spans: Tally,
+    /// The frameworks' runs, and their parts.
+    pub stages: Tally,
+    /// One is on the tape, and has been printed.
     has_failure: AtomicBool,
+    is_result_in_doubt: AtomicBool,
+    exit_status: AtomicI32,
     /// The `calltape` command, as it is printed for a failure.
     command: String,
 }
@@ -31,17 +56,46 @@ impl Tests {
             Path::new(&launch.agent_jar).ancestors().nth(2).map(|home| home.join("bin").join("calltape"));
         let found = beside_agent.filter(|command| command.is_file()).map(|command| command.display().to_string());
         let command = option.map(String::from).or(found).unwrap_or_else(|| "calltape".to_owned());
-        Tests { begun: AtomicU64::new(0), ended: AtomicU64::new(0), has_failure: AtomicBool::new(false), command }
+        Tests { command, ..Tests::default() }
     }
 
+    /// A class that fails before its first test counts.
     pub fn any_began(&self) -> bool {
-        self.begun.load(Relaxed) > 0
+        self.spans.any_began() || self.has_failure.load(Relaxed)
     }
 
-    /// A test that is still running when the JVM ends has not passed.
-    pub fn all_passed(&self) -> bool {
-        !self.has_failure.load(Relaxed) && self.ended.load(Relaxed) == self.begun.load(Relaxed)
+    pub fn doubt_result(&self) {
+        self.is_result_in_doubt.store(true, Relaxed);
     }
+
+    pub fn note_exit_status(&self, status: i32) {
+        self.exit_status.store(status, Relaxed);
+    }
+
+    /// Whether that is known. To have seen no failure is not enough.
+    pub fn all_passed(&self) -> bool {
+        !self.has_failure.load(Relaxed) && self.doubt().is_none()
+    }
+
+    fn doubt(&self) -> Option<&'static str> {
+        if !self.spans.all_ended() || !self.stages.all_ended() {
+            Some("the JVM ended before its tests did")
+        } else if self.exit_status.load(Relaxed) != 0 {
+            Some("the JVM's exit status is not 0")
+        } else if self.is_result_in_doubt.load(Relaxed) || !self.stages.any_began() {
+            Some("no test framework has reported a pass")
+        } else {
+            None
+        }
+    }
+}
+
+/// At exit, for a tape that `keep-tapes=failed` keeps although no failure has named it.
+pub fn why_kept(session: &Session) -> Option<String> {
+    let Session { options, tests, recorder, .. } = session;
+    let is_unnamed = options.tests && options.keeps_only_failed && !tests.has_failure.load(Relaxed);
+    let doubt = tests.doubt().filter(|_| is_unnamed && recorder.is_on_disk())?;
+    Some(format!("the tape is kept, since {doubt}. See: {}", command_line(session, "summary")))
 }
 
 pub fn method_for(kind: SpanKind) -> MethodId {
@@ -83,7 +137,9 @@ impl<'a> Thread<'a, '_> {
     fn label(&mut self, mut span: Span) -> Option<[u64; 2]> {
         let (session, recording) = (self.capture.session, &self.pen.recording);
         (span.recording, span.call) = (recording.id().0, if recording.depth() == 1 { 1 } else { recording.calls() });
-        session.tests.begun.fetch_add(u64::from(span.kind() == SpanKind::Test), Relaxed);
+        if span.kind() == SpanKind::Test {
+            session.tests.spans.count(true);
+        }
         self.pen.label(span.clone());
         let id = [span.recording, span.call];
         self.state.enclosures.push((self.pen.recording.depth(), Enclosure::Span(Box::new(span))));
@@ -113,7 +169,9 @@ impl<'a> Thread<'a, '_> {
 
         let session = self.capture.session;
         span.set_outcome(outcome);
-        session.tests.ended.fetch_add(u64::from(span.kind() == SpanKind::Test), Relaxed);
+        if span.kind() == SpanKind::Test {
+            session.tests.spans.count(false);
+        }
         if outcome == SpanOutcome::Failed && span.kind() != SpanKind::Block {
             session.recorder.keep(self.pen.recording.trunk());
             report_failure(session, &span);
@@ -132,16 +190,16 @@ impl<'a> Thread<'a, '_> {
 fn report_failure(session: &Session, span: &Span) {
     session.tests.has_failure.store(true, Relaxed);
 
-    let [command, tape] =
-        [&session.tests.command, &session.recorder.path().display().to_string()].map(|path| for_shell(path));
+    let tree = command_line(session, "tree");
     let class =
         span.class.rsplit('.').next().filter(|class| !span.name.contains(class)).map(|class| format!("{class} > "));
     let name: String = span.name.chars().take(200).collect();
-    say(&format!(
-        "{}{name} failed. See: {command} tree {tape} --call {} --app",
-        class.unwrap_or_default(),
-        span.call_id()
-    ));
+    say(&format!("{}{name} failed. See: {tree} --call {} --app", class.unwrap_or_default(), span.call_id()));
+}
+
+fn command_line(session: &Session, subcommand: &str) -> String {
+    let tape = session.recorder.path().display().to_string();
+    format!("{} {subcommand} {}", for_shell(&session.tests.command), for_shell(&tape))
 }
 
 fn for_shell(path: &str) -> String {

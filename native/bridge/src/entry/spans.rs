@@ -16,13 +16,16 @@ use crate::start::{Origin, Source, ThreadName};
 /// Of an id or a name.
 const MAX_TEXT: usize = 2000;
 
-pub fn natives() -> [JNINativeMethod; 5] {
+pub fn natives() -> [JNINativeMethod; 8] {
     super::natives! {
         c"tapePath" c"()Ljava/lang/String;" => tape_path,
         c"recordsTests" c"()Z" => records_tests,
         c"openForSpan" c"(ILjava/lang/Thread;)J" => open_for_span,
         c"beginSpan" c"(JILjava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)[J" => begin_span,
         c"endSpan" c"(JJJIJLjava/lang/Object;)I" => end_span,
+        c"countStage" c"(Z)V" => count_stage,
+        c"doubtResult" c"()V" => doubt_result,
+        c"noteExitStatus" c"(I)V" => note_exit_status,
     }
 }
 
@@ -82,4 +85,16 @@ extern "system" fn end_span<'a>(
         let outcome = SpanOutcome::try_from(outcome).unwrap_or_default();
         thread.end_span([recording as u64, call as u64], outcome, operand(bits, thrown));
     })
+}
+
+extern "system" fn count_stage(_: Env<'_>, _: Class<'_>, begins: bool) {
+    super::session().into_iter().for_each(|session| session.tests.stages.count(begins));
+}
+
+extern "system" fn doubt_result(_: Env<'_>, _: Class<'_>) {
+    super::session().into_iter().for_each(|session| session.tests.doubt_result());
+}
+
+extern "system" fn note_exit_status(_: Env<'_>, _: Class<'_>, status: i32) {
+    super::session().into_iter().for_each(|session| session.tests.note_exit_status(status));
 }

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.junit.runner.Description;
+import org.junit.runner.Result;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 import org.junit.runner.notification.RunNotifier;
@@ -47,8 +48,11 @@ public final class JUnit4Listener extends RunListener {
   }
 
   @Override
-  public void testRunFinished(org.junit.runner.Result result) {
+  public void testRunFinished(@Nullable Result result) {
     Tests.endContainer(Harness.PASSED, null);
+    if (result != null && !result.wasSuccessful()) {
+      Tests.doubtResult();
+    }
   }
 
   @Override
@@ -86,7 +90,9 @@ public final class JUnit4Listener extends RunListener {
   /** A test may fail twice, and a class may fail outside its tests. */
   private void note(Failure failure, int outcome) {
     Running test = running.get(failure.getDescription());
-    if (test == null) {
+    if (test == null && outcome == Harness.FAILED) {
+      Tests.failClass(classOf(failure.getDescription()), failure.getException());
+    } else if (test == null) {
       Tests.endContainer(outcome, failure.getException());
     } else if (test.outcome != Harness.FAILED) {
       test.outcome = outcome;
@@ -95,7 +101,12 @@ public final class JUnit4Listener extends RunListener {
   }
 
   private static void beginContainer(Description within) {
-    Tests.beginContainer(
-        within.getClassName(), Tests.simpleName(within.getClassName()), within.getClassName());
+    Tests.beginContainer(classOf(within));
+  }
+
+  /** The suite for one set of parameters is named only by those, as in {@code [0]}. */
+  private static String classOf(Description description) {
+    String name = description.getClassName();
+    return name.startsWith("[") ? Stages.testClassOr(name) : name;
   }
 }

@@ -28,6 +28,7 @@ public final class PlatformListener implements TestExecutionListener {
   @Override
   public void testPlanExecutionStarted(TestPlan plan) {
     Tests.RUNNING_PLATFORMS.incrementAndGet();
+    Tests.HEARD_PLATFORMS.incrementAndGet();
   }
 
   @Override
@@ -59,7 +60,7 @@ public final class PlatformListener implements TestExecutionListener {
 
   @Override
   public void executionFinished(TestIdentifier node, TestExecutionResult result) {
-    if (!Tests.ARE_RECORDED || !node.getParentId().isPresent()) {
+    if (!Tests.ARE_RECORDED) {
       return;
     }
     TestExecutionResult.Status status = result.getStatus();
@@ -68,6 +69,14 @@ public final class PlatformListener implements TestExecutionListener {
             ? Harness.PASSED
             : status == TestExecutionResult.Status.FAILED ? Harness.FAILED : Harness.ABORTED;
     Throwable thrown = result.getThrowable().orElse(null);
+    if (!node.getParentId().isPresent()) {
+      // An engine has no container, unless it fails.
+      if (outcome == Harness.FAILED) {
+        beginContainer(node);
+        Tests.endContainer(outcome, thrown);
+      }
+      return;
+    }
     settingUp.remove(Thread.currentThread());
     if (node.isTest()) {
       openContainers.remove(Thread.currentThread());

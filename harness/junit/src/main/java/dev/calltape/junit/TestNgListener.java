@@ -2,16 +2,19 @@ package dev.calltape.junit;
 
 import dev.calltape.probe.Harness;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import org.testng.IConfigurationListener;
 import org.testng.IInvokedMethod;
 import org.testng.IInvokedMethodListener;
+import org.testng.ISuite;
+import org.testng.ISuiteListener;
 import org.testng.ITestContext;
 import org.testng.ITestListener;
 import org.testng.ITestNGMethod;
 import org.testng.ITestResult;
+import org.testng.SkipException;
 
 /**
  * Records the tests of TestNG. It is found by service loading.
@@ -19,7 +22,8 @@ import org.testng.ITestResult;
  * <p>TestNG reports a test's end before its {@code @AfterMethod}s run, so the test stays open until
  * they have.
  */
-public final class TestNgListener implements ITestListener, IInvokedMethodListener {
+public final class TestNgListener
+    implements ISuiteListener, ITestListener, IInvokedMethodListener, IConfigurationListener {
   private static final class Running {
     final long[] span;
     int tearDownsLeft;
@@ -30,13 +34,17 @@ public final class TestNgListener implements ITestListener, IInvokedMethodListen
       this.span = span;
       this.tearDownsLeft = tearDownsLeft;
     }
+
+    void fail(@Nullable Throwable cause) {
+      if (outcome != Harness.FAILED) {
+        outcome = Harness.FAILED;
+        thrown = cause;
+      }
+    }
   }
 
   private final Map<Thread, Running> running = new ConcurrentHashMap<>();
   private final AtomicLong tests = new AtomicLong();
-
-  /** The threads that are in a container. */
-  private final Set<Thread> configuring = ConcurrentHashMap.newKeySet();
 
   @Override
   public void beforeInvocation(IInvokedMethod invoked, ITestResult result) {
@@ -45,10 +53,7 @@ public final class TestNgListener implements ITestListener, IInvokedMethodListen
         && invoked.isConfigurationMethod()
         && !method.isAfterMethodConfiguration()) {
       endTest();
-      if (configuring.add(Thread.currentThread())) {
-        String className = method.getRealClass().getName();
-        Tests.beginContainer(className, Tests.simpleName(className), className);
-      }
+      Tests.beginContainer(method.getRealClass().getName());
     }
   }
 
@@ -61,25 +66,44 @@ public final class TestNgListener implements ITestListener, IInvokedMethodListen
     boolean failed = result.getStatus() == ITestResult.FAILURE;
     Running test = running.get(Thread.currentThread());
     if (test != null) {
-      if (failed && test.outcome != Harness.FAILED) {
-        test.outcome = Harness.FAILED;
-        test.thrown = result.getThrowable();
+      if (failed) {
+        test.fail(result.getThrowable());
       }
       test.tearDownsLeft--;
       endIfTornDown(test);
-    } else if (failed
-        || !(method.isBeforeMethodConfiguration() || method.isBeforeClassConfiguration())) {
-      configuring.remove(Thread.currentThread());
-      Tests.endContainer(
-          failed ? Harness.FAILED : Harness.PASSED, failed ? result.getThrowable() : null);
+    } else if (failed) {
+      Tests.failClass(method.getRealClass().getName(), result.getThrowable());
+    } else if (result.getThrowable() == null
+        && !(method.isBeforeMethodConfiguration() || method.isBeforeClassConfiguration())) {
+      Tests.endContainer(Harness.PASSED, null);
     }
   }
+
+  /** A configuration method can fail without being invoked, or after its invocation has ended. */
+  @Override
+  public void onConfigurationFailure(ITestResult result) {
+    if (!Tests.ARE_RECORDED || Failures.isKnown(result.getThrowable())) {
+      return;
+    }
+    Running test = running.get(Thread.currentThread());
+    if (test != null && result.getMethod().isAfterMethodConfiguration()) {
+      test.fail(result.getThrowable());
+    } else {
+      endTest();
+      Tests.failClass(result.getMethod().getRealClass().getName(), result.getThrowable());
+    }
+  }
+
+  @Override
+  public void onConfigurationSuccess(ITestResult result) {}
+
+  @Override
+  public void onConfigurationSkip(ITestResult result) {}
 
   @Override
   public void onTestStart(ITestResult result) {
     if (Tests.ARE_RECORDED) {
       endTest();
-      configuring.remove(Thread.currentThread());
       ITestNGMethod method = result.getMethod();
       String className = method.getRealClass().getName();
       // TestNG has no id for one invocation, and printing its parameters would run application
@@ -89,6 +113,7 @@ public final class TestNgListener implements ITestListener, IInvokedMethodListen
       running.put(
           Thread.currentThread(),
           new Running(span, method.getTestClass().getAfterTestMethods().length));
+      Stages.atEnd(this::abandonTest);
     }
   }
 
@@ -109,8 +134,21 @@ public final class TestNgListener implements ITestListener, IInvokedMethodListen
 
   @Override
   public void onTestSkipped(ITestResult result) {
-    note(result, Harness.ABORTED);
+    boolean lacksParameters =
+        Tests.ARE_RECORDED && !awaitsResult() && isDataProvidersFailure(result.getThrowable());
+    note(result, lacksParameters ? Harness.FAILED : Harness.ABORTED);
   }
+
+  /** The constructors and factories have run by now. */
+  @Override
+  public void onStart(ISuite suite) {
+    if (Tests.ARE_RECORDED) {
+      Tests.endContainer(Harness.PASSED, null);
+    }
+  }
+
+  @Override
+  public void onFinish(ISuite suite) {}
 
   @Override
   public void onStart(ITestContext context) {}
@@ -120,7 +158,26 @@ public final class TestNgListener implements ITestListener, IInvokedMethodListen
     endTest();
   }
 
+  /**
+   * TestNG calls that a skip. The reason for any other is a {@code SkipException}, a plain {@code
+   * Throwable}, or the failure of a configuration method.
+   */
+  private static boolean isDataProvidersFailure(@Nullable Throwable thrown) {
+    return thrown instanceof RuntimeException
+        && Failures.causesOf(thrown).stream().noneMatch(SkipException.class::isInstance)
+        && !Failures.isKnown(thrown);
+  }
+
+  private boolean awaitsResult() {
+    Running test = running.get(Thread.currentThread());
+    return test != null && test.outcome == 0;
+  }
+
   private void note(ITestResult result, int outcome) {
+    // A test whose parameters could not be made fails without having started.
+    if (outcome == Harness.FAILED && !awaitsResult()) {
+      onTestStart(result);
+    }
     Running test = running.get(Thread.currentThread());
     if (test != null) {
       test.outcome = outcome;
@@ -135,10 +192,20 @@ public final class TestNgListener implements ITestListener, IInvokedMethodListen
     }
   }
 
+  /** What is thrown here is a listener's exception. */
+  private void abandonTest(@Nullable Throwable thrown) {
+    Running test = running.get(Thread.currentThread());
+    if (test != null && thrown != null) {
+      test.fail(thrown);
+    }
+    endTest();
+  }
+
   private void endTest() {
     Running test = running.remove(Thread.currentThread());
     if (test != null) {
       Tests.end(test.span, test.outcome, test.thrown);
+      Stages.reopenContainer();
     }
   }
 }

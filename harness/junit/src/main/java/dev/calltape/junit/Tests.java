@@ -18,6 +18,9 @@ final class Tests {
   /** JUnit 4 tests that the JUnit Platform runs are reported by both. */
   static final AtomicInteger RUNNING_PLATFORMS = new AtomicInteger();
 
+  /** How many of the JUnit Platform's runs have had the listener. */
+  static final AtomicInteger HEARD_PLATFORMS = new AtomicInteger();
+
   private static final long[] CONTAINER = new long[2];
 
   private Tests() {}
@@ -26,8 +29,19 @@ final class Tests {
     Harness.begin(Harness.CONTAINER, id, name, className, "");
   }
 
+  static void beginContainer(String className) {
+    beginContainer(className, simpleName(className), className);
+  }
+
   static void endContainer(int outcome, @Nullable Throwable thrown) {
+    note(outcome, thrown);
     Harness.end(CONTAINER, outcome, thrown);
+  }
+
+  /** For a failure outside any test. The open container, if there is one, has what led to it. */
+  static void failClass(String className, @Nullable Throwable thrown) {
+    beginContainer(className);
+    endContainer(Harness.FAILED, thrown);
   }
 
   static long[] begin(String id, String name, String className, String method) {
@@ -35,12 +49,30 @@ final class Tests {
   }
 
   static void end(long @Nullable [] test, int outcome, @Nullable Throwable thrown) {
+    note(outcome, thrown);
     if (test != null && test[0] != 0) {
       Harness.end(test, outcome, thrown);
     }
   }
 
-  static String simpleName(String className) {
+  /** Keeps the tape. */
+  static void doubtResult() {
+    try {
+      Harness.doubtResult();
+    } catch (NoSuchMethodError olderAgent) {
+      // It goes by the spans alone.
+    }
+  }
+
+  /** A limit may have left the span out, and its failure counts all the same. */
+  private static void note(int outcome, @Nullable Throwable thrown) {
+    if (outcome == Harness.FAILED) {
+      doubtResult();
+      Failures.remember(thrown);
+    }
+  }
+
+  private static String simpleName(String className) {
     return className.substring(className.lastIndexOf('.') + 1);
   }
 

@@ -58,6 +58,12 @@ final class Bridge {
       long bits,
       @Nullable Object thrown);
 
+  static native void countStage(boolean begins);
+
+  static native void doubtResult();
+
+  static native void noteExitStatus(int status);
+
   static native @Nullable String control(String request, String dumpFile);
 
   static native int eventType(String name, String[] fieldNames);

@@ -108,4 +108,73 @@ public final class Harness {
       // At exit the native library says that no test was recorded, and what to add.
     }
   }
+
+  /** Keeps the tape: something has failed, or has a result that no listener has heard. */
+  public static void doubtResult() {
+    if (Control.isStarted) {
+      Bridge.doubtResult();
+    }
+  }
+
+  /** This and those below are called by the hooks in the native library's {@code test_hooks.rs}. */
+  public static void stageBegins(@Nullable Object subject) {
+    if (Control.isStarted) {
+      Bridge.countStage(true);
+      tellListeners("begin", subject, null);
+    }
+  }
+
+  public static void stageEnds(@Nullable Object subject) {
+    if (Control.isStarted) {
+      tellListeners("end", subject, null);
+      Bridge.countStage(false);
+    }
+  }
+
+  public static void stageThrows(Object thrown, @Nullable Object subject) {
+    if (Control.isStarted) {
+      Bridge.doubtResult();
+      tellListeners("end", subject, (Throwable) thrown);
+      Bridge.countStage(false);
+    }
+  }
+
+  /** Only the main thread's exception decides the exit status. */
+  public static void uncaught(@Nullable Object thread, @Nullable Object thrown) {
+    if (Control.isStarted && thread != null && ((Thread) thread).getName().equals("main")) {
+      Bridge.doubtResult();
+      tellListeners("die", thread, (Throwable) thrown);
+    }
+  }
+
+  public static void halting(int status) {
+    if (Control.isStarted) {
+      Bridge.noteExitStatus(status);
+    }
+  }
+
+  private static void tellListeners(
+      String event, @Nullable Object subject, @Nullable Throwable thrown) {
+    try {
+      stagesFor(subject)
+          .getMethod(event, Object.class, Throwable.class)
+          .invoke(null, subject, thrown);
+    } catch (ReflectiveOperationException
+        | RuntimeException
+        | LinkageError
+        | VirtualMachineError unheard) {
+      Bridge.doubtResult();
+    }
+  }
+
+  /** A build tool's own loader does not see the tests' class path. */
+  private static Class<?> stagesFor(@Nullable Object subject) throws ClassNotFoundException {
+    String name = "dev.calltape.junit.Stages";
+    ClassLoader loader = subject == null ? null : subject.getClass().getClassLoader();
+    try {
+      return Class.forName(name, true, loader);
+    } catch (ClassNotFoundException elsewhere) {
+      return Class.forName(name, true, Thread.currentThread().getContextClassLoader());
+    }
+  }
 }

@@ -1,0 +1,114 @@
+package dev.calltape.junit;
+
+import dev.calltape.probe.Harness;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stages of a run that a thread is in: a framework's whole run, one class, or one method with
+ * all its parameters. The agent calls the public methods from hooks in the frameworks, since their
+ * listeners are not told of every class, nor of what is thrown at a framework's caller.
+ */
+public final class Stages {
+  private static final class Stage {
+    final @Nullable Stage outer;
+    final int heardPlatforms = Tests.HEARD_PLATFORMS.get();
+
+    /** If it has none of its own, that of the stage around it. */
+    @Nullable String testClass;
+
+    boolean hasContainer;
+    @Nullable Consumer<@Nullable Throwable> atEnd;
+
+    Stage(@Nullable Stage outer) {
+      this.outer = outer;
+      testClass = outer == null ? null : outer.testClass;
+    }
+  }
+
+  private static final ThreadLocal<@Nullable Stage> INNERMOST = new ThreadLocal<>();
+
+  private Stages() {}
+
+  public static void begin(@Nullable Object about, @Nullable Throwable none) {
+    Stage stage = new Stage(INNERMOST.get());
+    INNERMOST.set(stage);
+    Subject subject = new Subject(about);
+    String testClass = subject.testClass();
+    if (subject.isTestNg()) {
+      // For the constructors and factories of all classes.
+      stage.hasContainer = true;
+      Tests.beginContainer("TestNG", "TestNG", "");
+    } else if (testClass != null
+        && (subject.isTestNgMethod() || Tests.RUNNING_PLATFORMS.get() == 0)) {
+      stage.testClass = testClass;
+      stage.hasContainer = true;
+      Tests.beginContainer(testClass);
+    }
+  }
+
+  public static void end(@Nullable Object about, @Nullable Throwable thrown) {
+    Stage stage = INNERMOST.get();
+    if (stage == null) {
+      return;
+    }
+    if (stage.atEnd != null) {
+      stage.atEnd.accept(thrown);
+    }
+    INNERMOST.set(stage.outer);
+    Subject subject = new Subject(about);
+    if (thrown != null) {
+      fail(stage, thrown);
+    } else if (subject.hasFailed() || (subject.isPlatformLauncher() && wentUnheard(stage))) {
+      Tests.doubtResult();
+    }
+    // What a runner's making has run becomes the set-up of its first test.
+    if (stage.hasContainer && !testClassOr("").equals(stage.testClass)) {
+      Tests.endContainer(Harness.PASSED, null);
+    }
+    reopenContainer();
+  }
+
+  /** The main thread ends with that exception. */
+  public static void die(Object thread, @Nullable Throwable thrown) {
+    if (thrown != null && !Failures.isKnown(thrown)) {
+      Tests.failClass(Failures.culpritOr(thrown, "main"), thrown);
+    }
+  }
+
+  /** Replaces what the innermost stage does first when it ends, with what it throws. */
+  static void atEnd(Consumer<@Nullable Throwable> action) {
+    Stage stage = INNERMOST.get();
+    if (stage != null) {
+      stage.atEnd = action;
+    }
+  }
+
+  static void reopenContainer() {
+    Stage stage = INNERMOST.get();
+    if (stage != null && stage.hasContainer && stage.testClass != null) {
+      Tests.beginContainer(stage.testClass);
+    }
+  }
+
+  static String testClassOr(String otherwise) {
+    Stage stage = INNERMOST.get();
+    return stage == null || stage.testClass == null ? otherwise : stage.testClass;
+  }
+
+  /** A launcher can be told to do without listeners. One within a test is that test's affair. */
+  private static boolean wentUnheard(Stage stage) {
+    return stage.heardPlatforms == Tests.HEARD_PLATFORMS.get()
+        && Tests.RUNNING_PLATFORMS.get() == 0;
+  }
+
+  private static void fail(Stage stage, Throwable thrown) {
+    // That is how JUnit 4 stops at an earlier failure.
+    boolean isStopped = thrown.getClass().getName().endsWith(".StoppedByUserException");
+    if (!isStopped && !Failures.isKnown(thrown)) {
+      Tests.failClass(
+          stage.testClass != null ? stage.testClass : Failures.culpritOr(thrown, "the test run"),
+          thrown);
+    }
+  }
+}
