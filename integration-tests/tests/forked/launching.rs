@@ -1,5 +1,12 @@
 //! How the agent is given its options, and which file it takes.
 
+#[path = "launching_scripts.rs"]
+mod scripts;
+#[path = "launching_stacks.rs"]
+mod stacks;
+#[path = "launching_tests.rs"]
+mod tests;
+
 use std::fs;
 use std::process::Command;
 
@@ -8,7 +15,7 @@ use calltape_integration_tests::{
 };
 
 pub fn scenarios() -> Vec<Scenario> {
-    vec![
+    let own = [
         Scenario::core(main_is_recorded_under_java_jar),
         Scenario::of(the_agent_argument_wins_over_properties),
         Scenario::of(off_does_nothing),
@@ -18,7 +25,8 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(run_passes_status_and_signals_through),
         Scenario::of(run_reaches_a_jvm_that_a_script_starts),
         Scenario::of(strict_jdks_have_nothing_to_warn_of).since(25),
-    ]
+    ];
+    own.into_iter().chain(scripts::scenarios()).chain(stacks::scenarios()).chain(tests::scenarios()).collect()
 }
 
 fn basics(jdk: &Jdk) -> Program {
