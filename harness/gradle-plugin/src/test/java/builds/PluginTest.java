@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import org.gradle.testkit.runner.BuildResult;
+import org.gradle.testkit.runner.GradleRunner;
 import org.gradle.testkit.runner.TaskOutcome;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -120,6 +121,59 @@ class PluginTest {
   }
 
   @Test
+  void theLastFailedRunOutlivesPassingOnes() throws IOException {
+    String latest = "moody/build/calltape/test";
+    String aside = "moody/build/calltape-last-failed/test";
+    runInMood("fail", "");
+    for (int pass = 0; pass < 2; pass++) {
+      assertThat(runInMood("pass", ""))
+          .contains("Reusing configuration cache")
+          .contains("calltape: the last failed run is kept in " + builds.root.resolve(aside));
+      assertThat(builds.tapes(latest)).isEmpty();
+      assertThat(Builds.outline(onlyTape(aside))).containsExactly("obeys THREW: <init> obeys");
+    }
+
+    String all = " -Pcalltape.keepTapes=all";
+    runInMood("crash", all);
+    for (int pass = 0; pass < 2; pass++) {
+      runInMood("pass", all);
+      assertThat(Builds.outline(onlyTape(latest))).containsExactly("obeys RETURNED: <init> obeys");
+      assertThat(Builds.outline(onlyTape(aside))).containsExactly("obeys UNFINISHED: <init> obeys");
+      assertThat(builds.root.resolve(aside)).isDirectoryContaining("glob:**.tape.rings");
+    }
+  }
+
+  private String runInMood(String mood, String arguments) throws IOException {
+    Files.writeString(builds.root.resolve("moody/mood"), mood);
+    return builds
+        .gradle("moody", "test --tests *MoodTest -Pcalltape" + arguments)
+        .run()
+        .getOutput();
+  }
+
+  @Test
+  void whatGradleCatchesFromARunnerIsOnTheTape() throws Exception {
+    GradleRunner runner =
+        builds.gradle("moody", "test --tests *Runner* --tests *DepthTest -Pcalltape");
+    File gradle8 = new File(Builds.tool("CALLTAPE_GRADLE_8"));
+    for (String output :
+        List.of(
+            runner.run().getOutput(), runner.withGradleInstallation(gradle8).run().getOutput())) {
+      assertThat(output).containsOnlyOnce(" failed. See: ");
+      assertThat(builds.runPrinted(output, "BrokenRunnerTest")).contains("BrokenRunner", "threw");
+    }
+  }
+
+  @Test
+  void stacksAreScaledToTheWovenFrames() throws IOException {
+    for (String arguments : List.of("", " -Pcalltape", " -Pcalltape")) {
+      String output =
+          builds.gradle("moody", "test --tests *DepthTest run" + arguments).build().getOutput();
+      assertThat(output).contains("depth 850000").doesNotContain("FAILED");
+    }
+  }
+
+  @Test
   void aJavaExecTaskIsRecordedWhenItIsNamed() throws IOException {
     builds.gradle("frameworks", ":shop:run -Pcalltape").build();
     assertThat(onlyTape("frameworks/shop/build/calltape/run").calls().toList())
@@ -173,23 +227,40 @@ class PluginTest {
     assertThat(Builds.outline(onlyTape("frameworks/junit5/build/calltape/test"))).hasSize(6);
   }
 
-  @Test
-  void theMavenRecipeOfTheDocsWorks() throws Exception {
+  /** Runs the tests of that POM with the recipe of the docs. */
+  private static String recordWithMaven(Path pom, String tests) throws Exception {
     String docs = Files.readString(Builds.DISTRIBUTION.resolve("docs/testing.md"));
     String recipe =
         docs.substring(
             docs.indexOf("<profile>"), docs.indexOf("</profile>") + "</profile>".length());
-    Path pom = builds.root.resolve("maven/pom.xml");
     Files.writeString(pom, Files.readString(pom).replace("</profiles>", recipe + "</profiles>"));
+    return Builds.run(
+        pom.getParent(),
+        Builds.tool("CALLTAPE_MAVEN"),
+        "-B",
+        "-q",
+        "test",
+        "-Pcalltape",
+        "-Dtest=" + tests,
+        "-Dmaven.test.failure.ignore");
+  }
+
+  @Test
+  void underMavenTheStackIsScaledAndWhatSurefireCatchesIsOnTheTape() throws Exception {
     String output =
-        Builds.run(
-            pom.getParent(),
-            Builds.tool("CALLTAPE_MAVEN"),
-            "-B",
-            "-q",
-            "test",
-            "-Pcalltape",
-            "-Dmaven.test.failure.ignore");
+        recordWithMaven(builds.root.resolve("moody/pom.xml"), "DepthTest,BrokenRunnerTest");
+    assertThat(output).containsOnlyOnce(" failed. See: ").doesNotContain("StackOverflowError");
+    assertThat(builds.runPrinted(output, "BrokenRunnerTest")).contains("BrokenRunner", "threw");
+    assertThat(Builds.outline(onlyTape("moody/target/calltape")))
+        .singleElement()
+        .asString()
+        .startsWith("fitsThePlainStack RETURNED");
+  }
+
+  @Test
+  void theMavenRecipeOfTheDocsWorks() throws Exception {
+    Path pom = builds.root.resolve("maven/pom.xml");
+    String output = recordWithMaven(pom, "*Test");
     assertThat(builds.runPrinted(output, "CartTest > b"))
         .contains("Cart.price(item: \"pot\") → -1");
     assertThat(Builds.outline(onlyTape("maven/target/calltape"))).isEqualTo(TWO_TESTS);

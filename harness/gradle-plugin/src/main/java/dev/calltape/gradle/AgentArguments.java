@@ -44,6 +44,10 @@ public abstract class AgentArguments implements CommandLineArgumentProvider {
   @Internal
   public abstract DirectoryProperty getTapes();
 
+  /** Outside all directories of tapes, since reading commands search those to any depth. */
+  @Internal
+  public abstract DirectoryProperty getLastFailedTapes();
+
   /** The jars of the build's own projects. */
   @Internal
   public abstract ConfigurableFileCollection getOwnJars();

@@ -19,7 +19,7 @@ public abstract class CalltapeOptions {
   public abstract Property<Boolean> getEnabled();
 
   /**
-   * {@code failed}, the default, keeps a JVM's tape only if one of its tests failed. {@code all}
+   * {@code failed}, the default, keeps a JVM's tape unless it is known to have passed. {@code all}
    * keeps every tape.
    */
   public abstract Property<String> getKeepTapes();

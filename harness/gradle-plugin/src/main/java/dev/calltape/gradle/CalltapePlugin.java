@@ -1,11 +1,9 @@
 package dev.calltape.gradle;
 
-import java.io.File;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import org.gradle.api.Action;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
@@ -154,6 +152,9 @@ public final class CalltapePlugin implements Plugin<Project> {
     arguments
         .getTapes()
         .set(project.getLayout().getBuildDirectory().dir(NAME + "/" + task.getName()));
+    arguments
+        .getLastFailedTapes()
+        .set(project.getLayout().getBuildDirectory().dir(NAME + "-last-failed/" + task.getName()));
     arguments.getOptions().putAll(shared.getOptions());
     arguments.getOptions().putAll(own.getOptions());
     arguments.getOptions().putAll(commandLineOptions(project));
@@ -163,7 +164,7 @@ public final class CalltapePlugin implements Plugin<Project> {
     task.getOutputs().upToDateWhen(ignored -> !isEnabled.get());
     task.getOutputs()
         .doNotCacheIf("Calltape records it, and tapes hold secrets", ignored -> isEnabled.get());
-    task.doFirst(new RemoveOldTapes(arguments));
+    RecordedRun.surround(task, arguments);
     return arguments;
   }
 
@@ -199,30 +200,5 @@ public final class CalltapePlugin implements Plugin<Project> {
               .getFiles());
     }
     return jars;
-  }
-
-  /** A class rather than a lambda, which Gradle cannot take a fingerprint of. */
-  private static final class RemoveOldTapes implements Action<Task> {
-    private final AgentArguments arguments;
-
-    RemoveOldTapes(AgentArguments arguments) {
-      this.arguments = arguments;
-    }
-
-    @Override
-    public void execute(Task task) {
-      File[] old =
-          arguments
-              .getTapes()
-              .get()
-              .getAsFile()
-              .listFiles(
-                  (directory, name) -> name.endsWith(".tape") || name.endsWith(".tape.rings"));
-      for (File file : old == null || !arguments.getEnabled().get() ? new File[0] : old) {
-        if (!file.delete()) {
-          task.getLogger().warn("calltape: cannot remove the old tape {}", file);
-        }
-      }
-    }
   }
 }
