@@ -58,8 +58,8 @@ fn verifying_an_old_class_loads_no_further_class(jdk: &Jdk) {
 
 fn an_overflow_gets_one_line_that_names_the_flag(jdk: &Jdk) {
     for way in ["caught", "uncaught", "caught-at-the-end"] {
-        for setting in ["methods=Depth.main", "start=api"] {
-            let program = Program::of(jdk, "limits.Depth").argument(way).option(setting);
+        for setting in ["methods=TooDeep.main", "start=api"] {
+            let program = Program::of(jdk, "limits.TooDeep").argument(way).option(setting);
             let (plain, recorded) = (program.run_plain(), program.record_alone().process);
             assert_eq!((&recorded.stdout, recorded.status), (&plain.stdout, plain.status));
             let lines = recorded.complaints().into_iter().filter(|line| line.contains("-Xss"));

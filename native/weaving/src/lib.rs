@@ -8,6 +8,7 @@ mod hooks;
 mod input;
 mod names;
 pub mod tables;
+mod test_hooks;
 mod weaving;
 
 pub use class_file::{ClassFile, RunningCode};

@@ -1,32 +1,27 @@
 package programs.limits;
 
-/** Overflows the stack twice, in the way that its argument names. */
+/** Recurses as deep as its argument says, on the main thread and then on another. */
 public final class Depth {
-  public static void main(String[] args) {
-    for (int round = 0; round < 2; round++) {
-      if (args[0].equals("uncaught")) {
-        sum(Integer.MAX_VALUE);
-      } else if (args[0].equals("caught")) {
-        try {
-          sum(Integer.MAX_VALUE);
-        } catch (StackOverflowError e) {
-          System.out.println("overflowed");
-        }
-      } else {
-        System.out.println(catchesAtTheEnd(0) > 100);
-      }
+  static int count(int n) {
+    return n == 0 ? 0 : 1 + count(n - 1);
+  }
+
+  public static void main(String[] args) throws InterruptedException {
+    Runnable recursion = () -> print(Integer.parseInt(args[0]));
+    if (!Boolean.getBoolean("sparesMain")) {
+      recursion.run();
     }
+    Thread thread = new Thread(recursion);
+    thread.start();
+    thread.join();
+    System.out.println(String.join(" ", args));
   }
 
-  static int sum(int n) {
-    return n == 0 ? 0 : n + sum(n - 1);
-  }
-
-  static int catchesAtTheEnd(int depth) {
+  private static void print(int depth) {
     try {
-      return depth < 0 ? 0 : catchesAtTheEnd(depth + 1);
-    } catch (StackOverflowError e) {
-      return depth;
+      System.out.println("depth " + count(depth));
+    } catch (StackOverflowError overflow) {
+      System.out.println("overflow");
     }
   }
 }
