@@ -22,6 +22,7 @@ impl Jdk {
 pub struct Scenario {
     pub(crate) name: String,
     pub(crate) oldest_jdk: u32,
+    pub(crate) newest_jdk: u32,
     pub(crate) is_core: bool,
     /// Why it cannot run on this machine.
     pub(crate) obstacle: Option<&'static str>,
@@ -32,7 +33,7 @@ impl Scenario {
     /// Runs on JDK 17, or on 25 if it needs more, and is named after its function.
     pub fn of<F: Fn(&Jdk) + Send + Sync + 'static>(run: F) -> Self {
         let name = std::any::type_name::<F>().trim_start_matches("forked::").to_owned();
-        Scenario { name, oldest_jdk: 8, is_core: false, obstacle: None, run: Arc::new(run) }
+        Scenario { name, oldest_jdk: 8, newest_jdk: u32::MAX, is_core: false, obstacle: None, run: Arc::new(run) }
     }
 
     /// Runs on 8 and 25 as well.
@@ -44,7 +45,11 @@ impl Scenario {
         Scenario { oldest_jdk, ..self }
     }
 
-    /// For a test that uses [`crate::Program::with_mount`].
+    pub fn until(self, newest_jdk: u32) -> Self {
+        Scenario { newest_jdk, ..self }
+    }
+
+    /// For a test that uses [`crate::Program::with_mount`] or [`crate::Program::with_noexec`].
     pub fn mounting(self) -> Self {
         static CAN_MOUNT: LazyLock<bool> = LazyLock::new(|| {
             let mount = ["--map-root-user", "--mount", "mount", "-t", "tmpfs", "tmpfs", "/tmp"];
@@ -64,7 +69,8 @@ impl Scenario {
             None if self.is_core => (&[8, 17, 25], usize::MAX),
             None => (&[17, 25], 1),
         };
-        versions.iter().filter(move |&&version| version >= self.oldest_jdk).take(most).map(move |&version| {
+        let able = self.oldest_jdk..=self.newest_jdk;
+        versions.iter().filter(move |version| able.contains(*version)).take(most).map(move |&version| {
             let (name, variable) = (format!("{} on JDK {version}", self.name), format!("CALLTAPE_JDK_{version}"));
             let (Some(home), None) = (env::var_os(&variable), self.obstacle) else {
                 let reason = self.obstacle.map_or(format!("{variable} is not set; use ./dev test"), String::from);

@@ -1,5 +1,7 @@
 //! Runs a program with and without the agent, in a directory of its own.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::rc::Rc;
@@ -46,8 +48,10 @@ impl Program {
     }
 
     pub fn launched_by(jdk: &Jdk, main: &[&str]) -> Self {
+        // Whatever the umask, the agent must find a cache in there private.
+        let directory = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir();
         Program {
-            directory: Rc::new(TempDir::new().expect("a temporary directory")),
+            directory: Rc::new(directory.expect("a temporary directory")),
             launcher: vec![jdk.tool("java")],
             is_jdk_8: jdk.version == 8,
             is_suite: false,
@@ -102,12 +106,24 @@ impl Program {
 
     /// Runs it with a file system of its own in the directory `mount`, mounted with these options. What is in there at
     /// the end is copied to the program's directory.
-    pub fn with_mount(mut self, options: &str) -> Self {
-        let script = format!(
+    pub fn with_mount(self, options: &str) -> Self {
+        self.with_own_mounts(&format!(
             r#"mkdir -p mount && mount -t tmpfs -o {options} tmpfs mount && "$@"; status=$?; cp -r mount/. .; exit $status"#
-        );
+        ))
+    }
+
+    /// Runs it where no program can be run from these directories, but for an earlier [`Self::with_mount`].
+    pub fn with_noexec(self, directories: &[&str]) -> Self {
+        let remount = r#"it=$(realpath $it); mount --rbind "$it" "$it"; mount -o remount,bind,noexec "$it""#;
+        self.with_own_mounts(&format!(
+            r#"set -e; for it in {}; do {remount}; cd "$PWD"; done; exec "$@""#,
+            directories.join(" ")
+        ))
+    }
+
+    fn with_own_mounts(mut self, script: &str) -> Self {
         self.launcher
-            .splice(..0, ["unshare", "--map-root-user", "--mount", "sh", "-c", &script, "sh"].map(String::from));
+            .splice(..0, ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"].map(String::from));
         self
     }
 
