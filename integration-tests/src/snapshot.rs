@@ -23,7 +23,7 @@ pub fn scenarios() -> Vec<Scenario> {
         let oldest_jdk = source_set.trim_matches(|it: char| !it.is_ascii_digit()).parse().unwrap_or(8);
         let (name, class) = (name.to_owned(), name.split('.').next().unwrap().replace('/', "."));
         let run = move |jdk: &Jdk| check(jdk, &class, &file);
-        Scenario { name, oldest_jdk, is_core: true, obstacle: None, run: Arc::new(run) }
+        Scenario { name, oldest_jdk, newest_jdk: u32::MAX, is_core: true, obstacle: None, run: Arc::new(run) }
     };
     files.filter(|file| file.extension().is_some_and(|it| it == "tree")).map(scenario).collect()
 }
