@@ -3,6 +3,8 @@ package dev.calltape.probe;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
 import java.util.Arrays;
 
 /**
@@ -42,11 +44,20 @@ final class Mirror {
       return MEMBER_FIELDS;
     }
     StringBuilder fields = new StringBuilder();
-    for (Field field : type.getDeclaredFields()) {
+    for (Field field : declaredFields(type)) {
       fields.append(field.getName()).append(' ').append(descriptor(field.getType()));
       fields.append(' ').append(field.getModifiers()).append('\n');
     }
     return fields.toString();
+  }
+
+  /** Under a security manager, the application's frames must not count against the runtime's. */
+  private static Field[] declaredFields(Class<?> type) {
+    try {
+      return type.getDeclaredFields();
+    } catch (SecurityException denied) {
+      return AccessController.doPrivileged((PrivilegedAction<Field[]>) type::getDeclaredFields);
+    }
   }
 
   /** Class, method, file and line, parted by NUL. */
