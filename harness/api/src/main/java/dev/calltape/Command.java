@@ -9,20 +9,15 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the {@code calltape} command, which has the one decoder of tapes. As a process it needs no
@@ -30,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Command extends Spliterators.AbstractSpliterator<String> {
   private static final int NOTHING_FOUND = 1;
-
-  private static @Nullable Path unpacked;
 
   private final Process process;
   private final BufferedReader output;
@@ -41,7 +34,7 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
     super(Long.MAX_VALUE, Spliterator.ORDERED);
     List<String> words = new ArrayList<>(arguments);
     words.add(1, tape.getPath().toString());
-    words.add(0, path());
+    words.add(0, CommandFile.toRun());
     ProcessBuilder builder = new ProcessBuilder(words);
     builder.environment().put("NO_COLOR", "1");
     process = builder.start();
@@ -55,7 +48,7 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
       Command command = new Command(tape, arguments);
       return StreamSupport.stream(command, false).onClose(command.process::destroy);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
@@ -74,26 +67,9 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
     }
   }
 
-  /** The option {@code command} if it is set as a system property, or else the one in this jar. */
-  static synchronized String path() {
-    String given = System.getProperty("calltape.command");
-    if (given != null) {
-      return given;
-    }
-    if (unpacked == null || !Files.exists(unpacked)) {
-      unpacked = unpack();
-    }
-    return unpacked.toString();
-  }
-
-  /**
-   * What shows a tape's tree in a shell. The command that was unpacked here is gone once the JVM
-   * is.
-   */
+  /** What shows a tape's tree in a shell. */
   static String toType(Tape tape) {
-    return quoted(System.getProperty("calltape.command", "calltape"))
-        + " tree "
-        + quoted(tape.toString());
+    return quoted(CommandFile.toType()) + " tree " + quoted(tape.toString());
   }
 
   private static String quoted(String path) {
@@ -131,37 +107,5 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
 
   private static BufferedReader reader(InputStream in) {
     return new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8));
-  }
-
-  /** Into a new directory, which nobody else can have put anything in. */
-  private static Path unpack() {
-    String os =
-        System.getProperty("os.name", "")
-            .toLowerCase(Locale.ROOT)
-            .replaceFirst("^windows.*", "windows")
-            .replaceFirst("^mac.*", "macos");
-    String name = os.equals("windows") ? "calltape.exe" : "calltape";
-    String platform = os + "-" + System.getProperty("os.arch", "").replace("amd64", "x86_64");
-    try (InputStream in =
-        Command.class.getResourceAsStream("/META-INF/calltape/" + platform + "/" + name)) {
-      if (in == null) {
-        throw new IOException(
-            "this jar has no calltape command for "
-                + platform
-                + "; set the system property calltape.command to one");
-      }
-      Path file = Files.createTempDirectory("calltape-").resolve(name);
-      file.toFile().getParentFile().deleteOnExit();
-      file.toFile().deleteOnExit();
-      Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
-      if (!file.toFile().setExecutable(true) || !Files.isExecutable(file)) {
-        throw new IOException(
-            file
-                + " cannot be run; set the system property calltape.command to a calltape command that can");
-      }
-      return file;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
-    }
   }
 }
