@@ -1,21 +1,26 @@
 //! The agent's jar on its own: it has to unpack its library. And the cache of woven classes.
 
+#[path = "native_library_places.rs"]
+mod places;
+#[path = "native_library_security_manager.rs"]
+mod security_manager;
+
 use std::fs;
 use std::process::Command;
 
 use calltape_integration_tests::{Finished, Jdk, Program, Scenario, agent_jar, assert_like, built, snapshot};
 
 pub fn scenarios() -> Vec<Scenario> {
-    vec![
+    let own = [
         Scenario::core(without_a_home_it_unpacks_to_tmp_and_leaves_nothing).mounting(),
-        Scenario::of(unusable_directories_are_named).mounting(),
         Scenario::of(sixteen_jvms_share_an_empty_cache),
         Scenario::of(a_warm_cache_needs_no_byte_buddy_and_a_damaged_one_is_rewoven),
         Scenario::of(an_unwritable_cache_only_costs_time).mounting(),
         Scenario::of(a_platform_without_a_library_is_named),
         Scenario::of(the_library_exports_and_needs_little)
             .unless(std::env::var_os("CALLTAPE_SYSROOT").is_none(), "./dev found no old glibc to link against"),
-    ]
+    ];
+    own.into_iter().chain(places::scenarios()).chain(security_manager::scenarios()).collect()
 }
 
 fn with_lone_jar(jdk: &Jdk) -> Program {
@@ -34,17 +39,6 @@ fn without_a_home_it_unpacks_to_tmp_and_leaves_nothing(jdk: &Jdk) {
     fs::create_dir(program.path("tmp")).unwrap();
     assert_eq!(program.record().clean().counts().0, 1);
     assert_eq!(fs::read_dir(program.path("tmp")).unwrap().count(), 0);
-}
-
-fn unusable_directories_are_named(jdk: &Jdk) {
-    for mount in ["noexec", "ro"] {
-        let program = with_cache_in(with_lone_jar(jdk), "mount").with_mount(mount).flag("-Djava.io.tmpdir=mount");
-        assert_like(
-            &program.record().process.complaints().join("\n"),
-            "cannot load the native library from */mount/calltape/native (*) or */mount* (*); set calltape.native-dir *",
-        );
-        assert_eq!(program.option("native-dir=elsewhere").record().clean().counts().0, 1);
-    }
 }
 
 fn sixteen_jvms_share_an_empty_cache(jdk: &Jdk) {

@@ -3,6 +3,7 @@ package dev.calltape.agent;
 import dev.calltape.probe.Control;
 import java.io.File;
 import java.lang.instrument.Instrumentation;
+import java.net.URL;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +60,12 @@ public final class Agent {
 
   private static void start(EarlyOptions options, Instrumentation instrumentation, boolean isLate)
       throws Exception {
-    File jarFile =
-        new File(Agent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    URL location = Agent.class.getProtectionDomain().getCodeSource().getLocation();
+    Permissions.jar = location;
+    File jarFile = new File(location.toURI());
+    // A security manager may refuse these, and then no tape should have been opened.
+    ClassLoader systemLoader = ClassLoader.getSystemClassLoader();
+    ClassLoader platformLoader = topmostAncestor(systemLoader);
     boolean isAgain = hasLibrary;
     try (ZipFile zip = new ZipFile(jarFile)) {
       AgentJar jar = new AgentJar(zip, jarFile);
@@ -69,7 +74,7 @@ public final class Agent {
         hasProbe = true;
       }
       if (!hasLibrary) {
-        NativeLibrary.load(jar, options.get("native-dir"));
+        NativeLibrary.load(jar, options);
         hasLibrary = true;
       }
       if (StartupException.attachReport != null) {
@@ -80,9 +85,7 @@ public final class Agent {
       }
     }
     Control.warmUp(isAgain ? instrumentation.getAllLoadedClasses() : new Class<?>[0]);
-    ClassLoader systemLoader = ClassLoader.getSystemClassLoader();
-    if (!Control.weaveFromNowOn(
-        Weavers.class, systemLoader, topmostAncestor(systemLoader), isLate)) {
+    if (!Control.weaveFromNowOn(Weavers.class, systemLoader, platformLoader, isLate)) {
       throw new StartupException("this JVM does not let classes be changed");
     }
     Control.begin(JvmActivity.class);

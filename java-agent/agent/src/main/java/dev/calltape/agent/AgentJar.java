@@ -5,8 +5,11 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
 import java.net.URL;
+import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -33,14 +36,27 @@ final class AgentJar {
     return new String(read("META-INF/calltape/build-id"), StandardCharsets.US_ASCII);
   }
 
-  /** The entry's length, or -1 if there is none. */
-  long length(String name) throws IOException {
-    if (zip == null) {
-      URL resource = AgentJar.class.getResource("/" + name);
-      return resource == null ? -1 : resource.openConnection().getContentLengthLong();
+  /** The entry's CRC-32, or -1 if there is no such entry. */
+  long checksum(String name) throws IOException {
+    if (zip != null) {
+      ZipEntry entry = zip.getEntry(name);
+      return entry == null ? -1 : entry.getCrc();
     }
-    ZipEntry entry = zip.getEntry(name);
-    return entry == null ? -1 : entry.getSize();
+    URL resource = AgentJar.class.getResource("/" + name);
+    if (resource == null) {
+      return -1;
+    }
+    URLConnection connection = resource.openConnection();
+    ZipEntry entry =
+        connection instanceof JarURLConnection
+            ? ((JarURLConnection) connection).getJarEntry()
+            : null;
+    if (entry != null && entry.getCrc() >= 0) {
+      return entry.getCrc();
+    }
+    CRC32 computed = new CRC32();
+    computed.update(readAll(resource));
+    return computed.getValue();
   }
 
   byte[] read(String name) throws IOException {

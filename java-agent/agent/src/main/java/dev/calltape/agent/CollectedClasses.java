@@ -3,6 +3,7 @@ package dev.calltape.agent;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.net.URL;
+import java.security.PrivilegedAction;
 import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -11,20 +12,41 @@ import org.jspecify.annotations.Nullable;
  * Part of the runtime: swaps a class that is about to be defined for its woven copy, if the option
  * {@code collect} saw the very same bytes. {@code DefineCalls} makes the calls.
  */
-public final class CollectedClasses {
+public final class CollectedClasses implements PrivilegedAction<byte[]> {
   /** Each pair of files is named after the original's CRC-32. */
   private static final String FOLDER = "/META-INF/calltape/generated/";
 
-  private CollectedClasses() {}
+  private final @Nullable Object definer;
+  private final byte[] bytes;
+  private final int offset;
+  private final int length;
+
+  private CollectedClasses(@Nullable Object definer, byte[] bytes, int offset, int length) {
+    this.definer = definer;
+    this.bytes = bytes;
+    this.offset = offset;
+    this.length = length;
+  }
 
   /** Returns {@code bytes} itself if there is no copy. Bad arguments are the JDK's to refuse. */
   public static byte @Nullable [] choose(
       @Nullable Object definer, byte @Nullable [] bytes, int offset, int length) {
-    // An image defines only the classes that it was built with, which it knows by their hashes.
-    if (bytes == null || System.getProperty("org.graalvm.nativeimage.imagecode") != null) {
-      return bytes;
-    }
+    return bytes == null
+        ? null
+        : Permissions.asCalltape(new CollectedClasses(definer, bytes, offset, length));
+  }
+
+  public static byte @Nullable [] choose(@Nullable Object definer, byte @Nullable [] bytes) {
+    return bytes == null ? null : choose(definer, bytes, 0, bytes.length);
+  }
+
+  @Override
+  public byte[] run() {
     try {
+      // An image defines only the classes that it was built with, which it knows by their hashes.
+      if (System.getProperty("org.graalvm.nativeimage.imagecode") != null) {
+        return bytes;
+      }
       CRC32 checksum = new CRC32();
       checksum.update(bytes, offset, length);
       String name = FOLDER + Long.toHexString(checksum.getValue());
@@ -41,10 +63,6 @@ public final class CollectedClasses {
     } catch (IOException | RuntimeException e) {
       return bytes;
     }
-  }
-
-  public static byte @Nullable [] choose(@Nullable Object definer, byte @Nullable [] bytes) {
-    return bytes == null ? null : choose(definer, bytes, 0, bytes.length);
   }
 
   public static int offset(byte[] chosen, byte[] given, int offset) {

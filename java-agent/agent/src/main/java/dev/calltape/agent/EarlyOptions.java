@@ -4,9 +4,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.PropertyPermission;
 
 /**
- * The two options that are needed before the native library, which parses and checks them all, is
+ * The few options that are needed before the native library, which parses and checks them all, is
  * loaded.
  */
 final class EarlyOptions {
@@ -16,6 +17,22 @@ final class EarlyOptions {
 
   EarlyOptions(String argument) {
     this.argument = argument;
+    for (String setting : unquoted(argument).split(";", -1)) {
+      String[] parts = setting.split("=", 2);
+      values.put(letters(parts[0]), parts.length == 2 ? unquoted(parts[1]) : "");
+    }
+    // Reading the properties takes a permission, which an agent that is off does without.
+    if (!isOff()) {
+      Map<String, String> overriding = new HashMap<>(values);
+      readProperties();
+      values.putAll(overriding);
+    }
+  }
+
+  private void readProperties() {
+    if (Permissions.areChecked()) {
+      Permissions.require(new PropertyPermission("*", "read,write"));
+    }
     for (String prefix : new String[] {"ulyp.", "calltape."}) {
       for (String key : System.getProperties().stringPropertyNames()) {
         if (key.regionMatches(true, 0, prefix, 0, prefix.length())) {
@@ -23,10 +40,6 @@ final class EarlyOptions {
               letters(key.substring(prefix.length())), unquoted(System.getProperty(key, "")));
         }
       }
-    }
-    for (String setting : unquoted(argument).split(";", -1)) {
-      String[] parts = setting.split("=", 2);
-      values.put(letters(parts[0]), parts.length == 2 ? unquoted(parts[1]) : "");
     }
   }
 

@@ -3,6 +3,7 @@ package dev.calltape.agent;
 import dev.calltape.probe.Control;
 import java.io.IOException;
 import java.net.URL;
+import java.security.PrivilegedAction;
 import java.util.Collections;
 import java.util.List;
 
@@ -10,7 +11,7 @@ import java.util.List;
  * Starts the runtime for classes that were woven ahead of time. The first of their calls comes
  * here.
  */
-public final class FirstCall {
+public final class FirstCall implements PrivilegedAction<Boolean> {
   private static final String TABLES = "META-INF/calltape/tables";
 
   private static boolean wasTried;
@@ -20,27 +21,34 @@ public final class FirstCall {
 
   /** While a native image is built, probes must leave nothing behind. */
   public static boolean isImageBuild() {
-    return "buildtime".equals(System.getProperty("org.graalvm.nativeimage.imagecode"));
+    return !Permissions.areChecked()
+        && "buildtime".equals(System.getProperty("org.graalvm.nativeimage.imagecode"));
   }
 
   /** Returns whether calls are recorded. Beside the agent they are not: that weaves them again. */
   public static synchronized boolean start() {
     if (!wasTried) {
       wasTried = true;
-      try {
-        EarlyOptions options = new EarlyOptions("");
-        isStarted = !options.isOff() && !isAgentPresent() && load(options);
-      } catch (Throwable e) {
-        StartupException.report(e);
-      }
+      isStarted = Permissions.asCalltape(new FirstCall());
     }
     return isStarted;
+  }
+
+  @Override
+  public Boolean run() {
+    try {
+      EarlyOptions options = new EarlyOptions("");
+      return !options.isOff() && !isAgentPresent() && load(options);
+    } catch (Throwable e) {
+      StartupException.report(e);
+      return false;
+    }
   }
 
   private static boolean load(EarlyOptions options) throws IOException, StartupException {
     AgentJar jar = AgentJar.onClassPath();
     byte[] tables = readTables();
-    NativeLibrary.load(jar, options.get("native-dir"));
+    NativeLibrary.load(jar, options);
     boolean hasTape = Recorder.open("", jar, tables);
     if (hasTape) {
       Control.warmUp(new Class<?>[0]);

@@ -18,6 +18,8 @@ final class JvmActivity {
       running = Jfr.start(new ToTape());
     } catch (IllegalStateException refused) {
       Control.problem(String.valueOf(refused.getMessage()));
+    } catch (SecurityException denied) {
+      Control.problem("jfr=true is ignored: " + StartupException.reason(denied));
     }
   }
 
@@ -67,6 +69,12 @@ final class JvmActivity {
     @Override
     public void problem(String line) {
       Control.problem(line);
+    }
+
+    @Override
+    public String describe(Throwable failure) {
+      String denial = Permissions.explain(failure);
+      return denial != null ? denial : failure.toString();
     }
   }
 }

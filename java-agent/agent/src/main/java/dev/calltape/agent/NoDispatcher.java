@@ -22,7 +22,9 @@ public final class NoDispatcher extends ClassLoader implements PrivilegedAction<
   }
 
   public static PrivilegedAction<Object> of(Class<?> questions) {
-    return new NoDispatcher(questions);
+    NoDispatcher dispatcher = new NoDispatcher(questions);
+    Weavers.hasStartedByteBuddy = true;
+    return dispatcher;
   }
 
   @Override

@@ -1,14 +1,13 @@
 package dev.calltape.agent;
 
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
-/** All that the Java side knows about operating systems. */
+/** Which native library this process can load. */
 final class Platform {
   private static final String OS = System.getProperty("os.name", "").toLowerCase(Locale.ROOT);
 
@@ -21,16 +20,6 @@ final class Platform {
     return os
         + (os.equals("linux") && usesMusl() ? "-musl-" : "-")
         + (arch.equals("amd64") ? "x86_64" : arch);
-  }
-
-  /** The user's cache directory for Calltape. It may not exist. */
-  static File cacheDirectory() {
-    String given = System.getenv(OS.startsWith("windows") ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
-    String usual = OS.startsWith("mac") ? "Library/Caches" : ".cache";
-    boolean isGiven = given != null && new File(given).isAbsolute();
-    return new File(
-        isGiven ? new File(given) : new File(System.getProperty("user.home", ""), usual),
-        "calltape");
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.calltape.agent;
 
 import dev.calltape.probe.Control;
+import dev.calltape.unpacking.UserDirectories;
 import java.io.File;
 import java.io.IOException;
 import java.util.jar.Attributes;
@@ -31,7 +32,8 @@ final class Recorder {
       launcher = springMain == null ? "" : jarMain.trim();
       main = (springMain == null ? jarMain : springMain).trim();
     }
-    String cache = Platform.cacheDirectory().getPath();
+    File cacheDirectory = UserDirectories.cache();
+    String cache = cacheDirectory == null ? "" : cacheDirectory.getPath();
     String jarPath = jar.file == null ? "" : jar.file.getAbsolutePath();
     return Control.start(
         argument, properties.toString(), main, launcher, jarPath, jar.buildId(), cache, tables);

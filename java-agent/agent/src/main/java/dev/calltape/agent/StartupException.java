@@ -5,8 +5,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /** A reason not to start that the user can act on. */
@@ -19,25 +17,52 @@ final class StartupException extends Exception {
   }
 
   static String reason(Throwable failure) {
-    return failure instanceof StartupException
-        ? String.valueOf(failure.getMessage())
-        : "cannot start (" + failure + ")";
+    if (failure instanceof StartupException) {
+      return String.valueOf(failure.getMessage());
+    }
+    String denial = Permissions.explain(failure);
+    return denial != null ? denial : "cannot start (" + failure + ")";
   }
 
   static void report(Throwable failure) {
     say(reason(failure) + "; nothing is recorded, the application continues");
   }
 
-  /** Writes to the process's stderr, not to whatever {@code System.err} has been replaced with. */
+  /**
+   * Writes to the process's stderr. {@code System.err} may have been replaced, so it serves only
+   * where a security manager allows nothing else.
+   */
   static void say(String line) {
+    String text = "calltape: " + line + System.lineSeparator();
+    byte[] bytes = text.getBytes(Charset.defaultCharset());
+    tellAttacher(bytes);
     try {
-      byte[] bytes =
-          ("calltape: " + line + System.lineSeparator()).getBytes(Charset.defaultCharset());
-      if (attachReport != null) {
-        Files.write(attachReport.toPath(), bytes, StandardOpenOption.APPEND);
-      }
       new FileOutputStream(FileDescriptor.err).write(bytes);
+    } catch (SecurityException denied) {
+      printToSystemErr(text);
     } catch (IOException closed) {
+      // There is nowhere left to say it.
+    }
+  }
+
+  private static void tellAttacher(byte[] line) {
+    File report = attachReport;
+    try {
+      if (report != null && report.exists()) {
+        try (FileOutputStream out = new FileOutputStream(report, true)) {
+          out.write(line);
+        }
+      }
+    } catch (IOException | SecurityException unwritable) {
+      // The command then points to stderr.
+    }
+  }
+
+  private static void printToSystemErr(String text) {
+    try {
+      System.err.print(text);
+      System.err.flush();
+    } catch (RuntimeException broken) {
       // There is nowhere left to say it.
     }
   }

@@ -4,32 +4,64 @@ import dev.calltape.probe.Control;
 import dev.calltape.probe.Probe;
 import dev.calltape.weaver.Weaver;
 import dev.calltape.weaver.WeavingOptions;
+import java.security.PrivilegedAction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * What the native library calls for a class that its cache lacks. Only then is Byte Buddy loaded.
  * No lock is held and no application class is loaded.
  */
-final class Weavers implements Predicate<String> {
+final class Weavers implements Predicate<String>, Supplier<Object>, PrivilegedAction<Object> {
   /**
    * With these frames' room to spare, none of Byte Buddy's initialisers overflows the stack and
    * breaks it for good.
    */
   private static final int SPARE_FRAMES = 400;
 
-  private Weavers() {}
+  /** Nothing in the weaver needs a permission but Byte Buddy's initialisers. */
+  static volatile boolean hasStartedByteBuddy;
+
+  private final byte[] original;
+  private final int choice;
+  private final String hooks;
+
+  private Weavers(byte[] original, int choice, String hooks) {
+    this.original = original;
+    this.choice = choice;
+    this.hooks = hooks;
+  }
 
   /** Returns the serialised weaving, or a string that says why there is none. */
   static Object weave(byte[] original, int choice, String hooks) {
+    Control.requireStack(SPARE_FRAMES);
+    Weavers weavers = new Weavers(original, choice, hooks);
+    // A manager may be the application's code, but its calls here are not the application's.
+    return Permissions.areChecked() ? Control.unrecorded(weavers) : weavers.run();
+  }
+
+  @Override
+  public Object get() {
+    return Permissions.asCalltape(this);
+  }
+
+  @Override
+  public Object run() {
     try {
-      Control.requireStack(SPARE_FRAMES);
+      // An initialiser that is refused would stay broken after the manager has gone.
+      if (!hasStartedByteBuddy
+          && (choice & WeavingOptions.PROBES) != 0
+          && Permissions.areChecked()) {
+        Permissions.require(new RuntimePermission("createClassLoader"));
+      }
       String probe = Probe.class.getName().replace('.', '/');
-      return Weaver.weave(original, new WeavingOptions(probe, choice, hooks, new Weavers()))
-          .toBytes();
-    } catch (IllegalArgumentException e) {
-      return String.valueOf(e.getMessage());
+      return Weaver.weave(original, new WeavingOptions(probe, choice, hooks, this)).toBytes();
     } catch (RuntimeException | LinkageError e) {
-      return e.toString();
+      String denial = Permissions.explain(e);
+      if (denial != null) {
+        return denial;
+      }
+      return e instanceof IllegalArgumentException ? String.valueOf(e.getMessage()) : e.toString();
     }
   }
 

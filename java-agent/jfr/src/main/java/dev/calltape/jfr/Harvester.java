@@ -109,6 +109,12 @@ final class Harvester implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    try {
+      // Where JFR may not write the destination, it complains on stdout.
+      recording.setDestination(null);
+    } catch (IllegalStateException stopped) {
+      // It has been written already.
+    }
     recording.close();
     for (Path path : new Path[] {dumped, last, unread, directory}) {
       Files.deleteIfExists(path);

@@ -115,15 +115,17 @@ public final class Jfr {
           "this JVM has no jdk.jfr; it needs JDK 8u262 or later, and with modules --add-modules jdk.jfr");
     } catch (Throwable e) {
       // Anything that escaped would be printed, or reach the application's handler.
-      if (!started.complete("the JDK's recorder cannot start (" + e + ")")) {
+      if (!started.complete("the JDK's recorder cannot start (" + sink.describe(e) + ")")) {
         sink.problem(
-            "the JDK's recorder failed (" + e + "), so the JVM's later activity is missing");
+            "the JDK's recorder failed ("
+                + sink.describe(e)
+                + "), so the JVM's later activity is missing");
       }
     } finally {
       ended.complete(true);
       try {
         Runtime.getRuntime().removeShutdownHook(exitHook);
-      } catch (IllegalStateException exiting) {
+      } catch (IllegalStateException | SecurityException exitingOrDenied) {
         // The hook finds that there is nothing left to wait for.
       }
     }

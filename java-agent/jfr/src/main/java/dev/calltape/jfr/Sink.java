@@ -37,4 +37,7 @@ public interface Sink {
 
   /** A line for the user: some activity is missing. */
   void problem(String line);
+
+  /** A failure in words for the user. */
+  String describe(Throwable failure);
 }

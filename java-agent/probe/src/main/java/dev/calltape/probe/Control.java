@@ -1,5 +1,6 @@
 package dev.calltape.probe;
 
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +68,16 @@ public final class Control {
       return Class.forName(Probe.class.getName(), false, loader) == Probe.class;
     } catch (ClassNotFoundException | LinkageError | RuntimeException refused) {
       return false;
+    } finally {
+      Recordings.swap(recording);
+    }
+  }
+
+  /** Keeps the calls that the work makes out of this thread's recording. */
+  public static <T> T unrecorded(Supplier<T> work) {
+    long recording = Recordings.swap(0);
+    try {
+      return work.get();
     } finally {
       Recordings.swap(recording);
     }
