@@ -1,5 +1,8 @@
 //! Each export, read by the tool that it is meant for.
 
+#[path = "exports_files.rs"]
+mod files;
+
 use std::env;
 use std::process::Command;
 
@@ -16,7 +19,8 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(the_official_mcp_client_gets_bounded_answers),
     ];
     let lacks_python = env::var_os("CALLTAPE_PYTHON").is_none();
-    scenarios.map(|it| it.since(17).unless(lacks_python, "CALLTAPE_PYTHON is not set; use ./dev test")).into()
+    let scenarios = scenarios.map(|it| it.since(17).unless(lacks_python, "CALLTAPE_PYTHON is not set; use ./dev test"));
+    scenarios.into_iter().chain(files::scenarios()).collect()
 }
 
 fn jackson(jdk: &Jdk) -> Tape {

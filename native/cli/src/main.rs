@@ -3,6 +3,7 @@
 mod commands;
 mod groups;
 mod input;
+mod out_file;
 mod output;
 mod progress;
 mod rows;

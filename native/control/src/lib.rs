@@ -6,17 +6,19 @@
 mod attach;
 mod client;
 mod error;
-mod files;
 mod hotspot;
 mod messages;
 mod platform;
 mod server;
+mod token_file;
+mod whole_file;
 mod wire;
 
 pub use attach::{REPORT_SETTING, attach};
 pub use client::{Target, send};
 pub use error::Error;
-pub use files::{read_token, write_whole};
 pub use messages::{Handler, Reply, Request, Start, State, Status, answer_in_process};
 pub use platform::{Jvm, jvms};
 pub use server::Server;
+pub use token_file::read_token;
+pub use whole_file::{WholeFile, remove_abandoned, write_whole};

@@ -1,5 +1,5 @@
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use calltape_query::MemberPattern;
@@ -9,12 +9,14 @@ use calltape_query::render::plural;
 
 use crate::Finish;
 use crate::input::TapeArguments;
+use crate::out_file::{OutFile, ensure_is_no_evidence};
 use crate::output::{Output, PLAIN};
 use crate::selection::{FilterArguments, Selection};
 use crate::viewer::snapshot;
 
 const DIAGRAM_ROWS: u16 = 100;
 const PAGE_ROWS: u16 = 2000;
+const NO_CALL: &str = "there is no call to export";
 
 /// Write a tape in another tool's format
 #[derive(clap::Args)]
@@ -85,36 +87,45 @@ impl Export {
                 "--app and --hide shape only a mermaid diagram or an html page; narrow other formats with the filters"
             );
         }
-        let Some(path) = &self.out else {
-            if out.is_terminal && [FormatName::Perfetto, FormatName::Parquet, FormatName::Otlp].contains(&format) {
-                bail!("this format is binary; name a file with --out");
-            }
-            let calls = self.write(&selection, format, out)?;
-            return if calls == 0 { selection.nothing_found("there is no call to export") } else { Ok(Finish::Done) };
-        };
-        if path.extension().is_some_and(|it| it == "tape") || path.exists() && !path.is_file() {
-            bail!("cannot write {}: an export replaces neither a tape nor what is not a file", path.display());
-        }
+        let Some(path) = &self.out else { return self.print(&selection, format, out) };
         if format == FormatName::Otlp && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
             bail!("cannot write {}: otlp is protobuf, not JSON; use a name such as spans.otlp", path.display());
         }
-        // The file appears whole or not at all.
         let cannot_write = || format!("cannot write {}", path.display());
-        let directory = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut file = tempfile::NamedTempFile::new_in(directory)
-            .map_err(|error| std::io::Error::from(error.kind()))
-            .with_context(cannot_write)?;
-        let calls = self.write(&selection, format, BufWriter::with_capacity(1 << 16, file.as_file_mut()))?;
+        let inputs: Vec<_> = selection.tapes.files().map(|(path, _)| path).collect();
+        let calls = match OutFile::open(path, &inputs).with_context(cannot_write)? {
+            OutFile::Stdout => return self.print(&selection, format, out),
+            OutFile::Stream(mut stream) => {
+                let calls = self.write(&selection, format, &mut stream)?;
+                stream.flush().with_context(cannot_write)?;
+                calls
+            }
+            OutFile::Whole(mut file) => {
+                let calls = self.write(&selection, format, &mut file)?;
+                if calls > 0 {
+                    // A JVM may have begun a tape there meanwhile.
+                    ensure_is_no_evidence(path, &inputs).with_context(cannot_write)?;
+                    file.finish_replacing().with_context(cannot_write)?;
+                }
+                calls
+            }
+        };
         if calls == 0 {
-            return selection.nothing_found("there is no call to export");
+            return selection.nothing_found(NO_CALL);
         }
-        file.persist(path).with_context(cannot_write)?;
         if self.tape.json {
             out.json(&serde_json::json!({ "file": path.to_string_lossy(), "calls": calls }))?;
         } else {
             out.row("", PLAIN, format_args!("Wrote {} from {}.", path.display(), plural(calls, "call")))?;
         }
         Ok(Finish::Done)
+    }
+
+    fn print(&self, selection: &Selection, format: FormatName, out: &mut Output) -> Result<Finish> {
+        if out.is_terminal && [FormatName::Perfetto, FormatName::Parquet, FormatName::Otlp].contains(&format) {
+            bail!("this format is binary; name a file with --out");
+        }
+        if self.write(selection, format, out)? == 0 { selection.nothing_found(NO_CALL) } else { Ok(Finish::Done) }
     }
 
     fn format(&self) -> Result<FormatName> {

@@ -1,8 +1,9 @@
 use std::fs::{self, File, TryLockError};
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use calltape_control::WholeFile;
 use calltape_format::Tape;
 use calltape_format::ring::file::path_beside;
 use calltape_query::render::{plural, printable};
@@ -38,7 +39,9 @@ impl Recover {
         let is_live = lock.as_ref().is_some_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)));
         let tape = Tape::open(path).map_err(|error| cannot_read(path, &error))?;
         match &self.out {
-            Some(copy) if copy.exists() => bail!("{} exists already; choose another name", copy.display()),
+            Some(copy) if copy.symlink_metadata().is_ok() => {
+                bail!("{} exists already; choose another name", copy.display())
+            }
             None if is_live => {
                 bail!("a JVM is still writing {}; --out FILE makes a copy of what it has so far", path.display())
             }
@@ -48,7 +51,7 @@ impl Recover {
             _ => {}
         }
         let target = self.out.as_deref().unwrap_or(path);
-        write(&tape, target).with_context(|| format!("cannot write {}", target.display()))?;
+        write(&tape, target, self.out.is_some()).with_context(|| format!("cannot write {}", target.display()))?;
         if self.out.is_none() && tape.has_rings() {
             fs::remove_file(path_beside(path)).context("cannot remove the rings file")?;
         }
@@ -68,13 +71,8 @@ impl Recover {
     }
 }
 
-/// The target appears whole or not at all, readable by its owner alone.
-fn write(tape: &Tape, target: &Path) -> Result<()> {
-    let target = target.canonicalize().or_else(|_| std::path::absolute(target))?;
-    let mut writer = BufWriter::new(tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?);
-    tape.write_recovered(fastrand::u64(..), &mut writer)?;
-    let file = writer.into_inner()?;
-    file.as_file().sync_all()?;
-    file.persist(target)?;
-    Ok(())
+fn write(tape: &Tape, target: &Path, is_copy: bool) -> std::io::Result<()> {
+    let mut file = WholeFile::create(&if is_copy { target.to_owned() } else { target.canonicalize()? })?;
+    tape.write_recovered(fastrand::u64(..), &mut file)?;
+    if is_copy { file.finish_new() } else { file.finish_replacing() }
 }

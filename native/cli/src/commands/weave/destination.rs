@@ -1,23 +1,27 @@
 //! The output directory. It changes only once all is woven, and loses nothing but what an earlier run wrote.
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use super::inputs::Input;
+use crate::out_file::is_tape_or_rings;
 
 pub const TABLES_JAR: &str = "calltape-tables.jar";
 pub const RUNTIME_JAR: &str = "calltape-runtime.jar";
 /// Names what was written, a line each, in the order of the class path.
 const LIST: &str = "calltape-class-path.txt";
+const STAGING: &str = ".calltape-staging";
 
 pub struct Destination {
     directory: PathBuf,
     staging: TempDir,
+    _lock: Option<File>,
     /// One for each input, then the two jars.
     pub names: Vec<String>,
     earlier_names: Vec<String>,
@@ -44,8 +48,13 @@ impl Destination {
             );
         }
         fs::create_dir_all(&real_directory)?;
-        let staging = TempDir::with_prefix_in(".calltape-", &real_directory)?;
-        Ok(Destination { directory: real_directory, staging, names, earlier_names })
+        let lock = File::open(&real_directory).ok();
+        let is_taken = lock.as_ref().is_some_and(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock)));
+        ensure!(!is_taken, "another calltape weave is writing to it");
+        // A run that was killed has left it.
+        let _ = fs::remove_dir_all(real_directory.join(STAGING));
+        let staging = tempfile::Builder::new().prefix(STAGING).rand_bytes(0).tempdir_in(&real_directory)?;
+        Ok(Destination { directory: real_directory, staging, _lock: lock, names, earlier_names })
     }
 
     pub fn staged(&self, name: &str) -> PathBuf {
@@ -53,6 +62,7 @@ impl Destination {
     }
 
     pub fn commit(self) -> Result<()> {
+        self.ensure_no_tape_is_lost()?;
         for name in &self.earlier_names {
             let path = self.directory.join(name);
             let removed = match path.symlink_metadata() {
@@ -66,6 +76,24 @@ impl Destination {
         // The list goes first, so that the next run clears up after one that is killed here.
         for name in std::iter::once(LIST).chain(self.names.iter().map(String::as_str)) {
             fs::rename(self.staged(name), self.directory.join(name))?;
+        }
+        Ok(())
+    }
+
+    /// A program may have recorded among its woven classes. A tape that is a resource of an input comes back.
+    fn ensure_no_tape_is_lost(&self) -> Result<()> {
+        let walk = |name| WalkDir::new(self.directory.join(name)).follow_root_links(false);
+        for file in self.earlier_names.iter().flat_map(walk).flatten().filter(|it| it.file_type().is_file()) {
+            let name = file.path().strip_prefix(&self.directory)?;
+            let comes_back = || {
+                fs::read(self.staging.path().join(name))
+                    .is_ok_and(|new| fs::read(file.path()).is_ok_and(|old| old == new))
+            };
+            ensure!(
+                !is_tape_or_rings(file.path())? || comes_back(),
+                "its {} is a tape or a tape's rings; move that, or choose another directory",
+                name.display()
+            );
         }
         Ok(())
     }
