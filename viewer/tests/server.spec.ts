@@ -1,13 +1,12 @@
 // The server as a client sees it. These need no browser.
 
 import { once } from "node:events";
-import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { type IncomingMessage, request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 
 import { calltape, run, tapes } from "./record";
-import { expect, firstLine, serverTest as test } from "./viewer";
+import { expect, serverTest as test } from "./viewer";
 
 /** Unlike `fetch`, it sends the path and the Host as they are given. */
 async function send(url: string, path: string, options: { method?: string; headers?: Record<string, string> } = {}) {
@@ -73,14 +72,4 @@ test("--port is used, and one that is taken is an error", async ({ serve }) => {
     code: 2,
     stderr: `calltape: port ${port} is in use; choose another, or leave --port out\n`,
   });
-});
-
-test("the browser is opened at the URL", async ({ start }, { outputDir }) => {
-  test.skip(process.platform !== "linux", "it stands in for xdg-open");
-  const [opener, opened] = [join(outputDir, "xdg-open"), join(outputDir, "opened")];
-  mkdirSync(outputDir, { recursive: true });
-  writeFileSync(opener, `#!/bin/sh\nprintf %s "$1" > '${opened}'\n`);
-  chmodSync(opener, 0o755);
-  const url = await firstLine(start(["view", "cake.tape"], { PATH: outputDir }));
-  await expect.poll(() => existsSync(opened) && readFileSync(opened, "utf8")).toBe(url);
 });

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 
 use crate::Finish;
-use crate::output::{Output, warn};
-use crate::viewer::{Library, Server, Sources};
+use crate::output::Output;
+use crate::viewer::{Library, Server, Sources, browser};
 
 /// Open tapes in the browser
 ///
@@ -50,17 +50,13 @@ impl View {
             ErrorKind::AddrInUse => anyhow!("port {port} is in use; choose another, or leave --port out"),
             _ => anyhow!("cannot listen on port {port}: {error}"),
         })?;
-        let server = Server::new(listener, library, sources)?;
+        let (arrived, arrivals) = std::sync::mpsc::sync_channel(1);
+        let server = Server::new(listener, library, sources, arrived)?;
         let url = server.url()?;
         writeln!(out, "{url}")?;
         out.flush()?;
         if !self.no_open {
-            // Some openers return only when the browser closes.
-            std::thread::spawn(move || {
-                if let Err(error) = open::that(url) {
-                    warn(&format!("cannot open a browser ({error}); open the URL yourself"));
-                }
-            });
+            browser::open(&url, arrivals);
         }
         server.run()?;
         Ok(Finish::Done)

@@ -1,5 +1,6 @@
 //! The viewer's server. It hands the questions of the page in `viewer/` to `calltape_query`, and analyses nothing.
 
+pub mod browser;
 mod facts;
 mod library;
 mod page;

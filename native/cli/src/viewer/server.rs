@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::net::TcpListener;
 use std::sync::Arc;
+use std::sync::mpsc::SyncSender;
 
 use anyhow::Result;
 use constant_time_eq::constant_time_eq;
@@ -26,14 +27,16 @@ pub struct Server {
 struct Site {
     token: String,
     workers: Workers,
+    arrived: SyncSender<()>,
 }
 
 type Answer = (StatusCode, &'static str, Bytes);
 
 impl Server {
-    pub fn new(listener: TcpListener, library: Library, sources: Sources) -> Result<Self> {
+    /// `arrived` is told when a browser comes from another page, rather than from its address bar.
+    pub fn new(listener: TcpListener, library: Library, sources: Sources, arrived: SyncSender<()>) -> Result<Self> {
         page::ensure_is_built()?;
-        let site = Site { token: page::random_token()?, workers: Workers::start(library, sources)? };
+        let site = Site { token: page::random_token()?, workers: Workers::start(library, sources)?, arrived };
         Ok(Server { listener, site: Arc::new(site) })
     }
 
@@ -81,6 +84,9 @@ impl Site {
         }
         match (path, path.strip_prefix("api/")) {
             ("", _) => {
+                if request.headers().get("sec-fetch-site").is_some_and(|site| site == "cross-site") {
+                    let _ = self.arrived.try_send(());
+                }
                 let head = r#"<link rel="stylesheet" href="viewer.css"><script defer src="viewer.js"></script>"#;
                 (StatusCode::OK, "text/html; charset=utf-8", page::document(head, "").into())
             }
