@@ -5,7 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
-use calltape_integration_tests::{Finished, Jdk, Process, Scenario, calltape};
+use calltape_integration_tests::{Finished, Jdk, Process, Scenario, agent_jar, built, calltape};
 
 use super::running::Running;
 
@@ -17,6 +17,9 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(a_jvm_with_attaching_disabled_is_not_signalled),
         Scenario::of(a_jvm_that_refuses_agents_says_so).since(21),
         Scenario::of(a_jvm_that_would_die_of_the_signal_is_not_signalled),
+        Scenario::core(a_jvm_is_attached_whatever_its_threads_are_called),
+        Scenario::of(a_program_that_has_hotspot_loaded_and_catches_the_signal_itself_is_not_signalled).since(11),
+        Scenario::core(a_security_manager_lets_the_agent_attach_once_it_has_the_grant).until(23),
         Scenario::of(an_agent_that_cannot_start_says_why_and_can_be_attached_again),
         Scenario::of(a_jvm_that_dies_in_the_middle_of_a_command_is_said_to_have),
         Scenario::of(another_users_process_is_left_alone).unless(!is_root, "only root can start one"),
@@ -46,6 +49,48 @@ fn a_jvm_that_would_die_of_the_signal_is_not_signalled(jdk: &Jdk) {
     desk.control("detach");
     std::fs::remove_file(format!("/tmp/.java_pid{}", desk.pid)).unwrap();
     refuses(desk, "does not handle SIGQUIT");
+}
+
+fn a_jvm_is_attached_whatever_its_threads_are_called(jdk: &Jdk) {
+    let classes = built("programs/classes");
+    let desk = Running::start(jdk, &["-XX:-UsePerfData", "-cp", &classes, "programs.flight.RenamedDesk"]);
+    assert_eq!(desk.control("attach --methods **.Desk.order")["state"], "recording");
+    desk.finish();
+}
+
+fn a_program_that_has_hotspot_loaded_and_catches_the_signal_itself_is_not_signalled(jdk: &Jdk) {
+    let script = "trap 'exit 3' QUIT; trap 'exit 0' TERM; printf 'Signal Dispatch' >/proc/$$/comm; echo $$ ready; \
+        unset LD_PRELOAD; while :; do sleep 0.1; done";
+    let hotspot = jdk.tool("../lib/server/libjvm.so");
+    let mut host = Process::start(Command::new("sh").args(["-c", script]).env("LD_PRELOAD", hotspot));
+    let said = host.await_output("ready");
+    let refusal = Finished::of(calltape().args(["attach", said.split(' ').next().unwrap()])).stderr;
+    assert!(refusal.contains("does not handle SIGQUIT"), "{refusal}");
+    host.signal("TERM");
+    host.finish().text();
+}
+
+fn a_security_manager_lets_the_agent_attach_once_it_has_the_grant(jdk: &Jdk) {
+    let policy = tempfile::NamedTempFile::new().unwrap();
+    let desk_with = |grant: &str| {
+        let own = r#"permission java.net.SocketPermission "127.0.0.1", "accept"; permission java.io.FilePermission "/proc/-", "read";"#;
+        let own = format!("grant codeBase \"file:{}/\" {{ {own} }};", built("programs/classes"));
+        std::fs::write(&policy, own + grant).unwrap();
+        Running::desk(jdk, &["-Djava.security.manager", &format!("-Djava.security.policy={}", policy.path().display())])
+    };
+    let grant = format!("grant codeBase \"file:{}\" {{ permission java.security.AllPermission; }};", agent_jar());
+    let desk = desk_with("");
+    let refusal = desk.refusal("attach --methods **.Desk.order");
+    assert!(refusal.contains(&grant), "{refusal}");
+    let jvm = desk.finish().1;
+    assert!(jvm.complaints().len() == 1 && !jvm.stderr.contains("Exception"), "{}", jvm.stderr);
+
+    let mut desk = desk_with(&grant);
+    desk.control("attach --methods **.Desk.order --cache cache");
+    desk.order([1]);
+    assert_eq!(desk.dump("dump.tape").methods(), ["order", "price"]);
+    desk.control("detach");
+    desk.finish();
 }
 
 fn an_agent_that_cannot_start_says_why_and_can_be_attached_again(jdk: &Jdk) {

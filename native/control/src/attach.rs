@@ -46,7 +46,10 @@ pub fn attach(jvm: &Jvm, agent_jar: &Path, options: &str) -> Result<Reply, Error
     match loaded.and_then(|()| send_locally(jvm.pid, &Request::Status, &mut io::sink())) {
         Ok(reply) => Ok(Reply { remarks: said, ..reply }),
         Err(Error::NoAgent | Error::Refused(_)) if !said.is_empty() => Err(Error::Refused(said.join("; "))),
-        Err(Error::NoAgent) => Err(Error::Refused("the agent did not start; the JVM's stderr may say why".to_owned())),
+        Err(Error::NoAgent) => Err(Error::Refused(format!(
+            "the agent did not start; the JVM's stderr may say why. A security manager's policy needs \
+             `grant codeBase \"file:{jar}\" {{ permission java.security.AllPermission; }};`"
+        ))),
         Err(Error::NoProcess) => Err(Error::Died),
         Err(error) => Err(error),
     }

@@ -38,6 +38,10 @@ pub enum Error {
     Disconnected,
     #[error("the JVM did not answer within {0} s")]
     TimedOut(u64),
+    #[error(
+        "the JVM did not open its attach socket within {0} s; it is stuck, or has a security manager that allows it no new thread"
+    )]
+    NoListener(u64),
     #[error("what answers there is not a Calltape agent")]
     NotAnAgent,
     #[error("a process id works only on Linux; give the agent's control-address")]

@@ -36,21 +36,30 @@ pub(crate) fn judge_load(answer: &str) -> Result<(), Error> {
 
 /// A text among the counters in the JVM's `hsperfdata` file.
 pub(crate) fn counter_text(counters: &[u8], name: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(until_nul(counter(counters, name)?)).into_owned())
+}
+
+/// It listens before its module system is up, and loading an agent then fails.
+pub(crate) fn is_starting(counters: &[u8]) -> bool {
+    counter(counters, "sun.rt.createVmEndTime").is_some_and(|time| time.starts_with(&[0; 8]))
+}
+
+fn counter<'a>(counters: &'a [u8], name: &str) -> Option<&'a [u8]> {
     const FIRST_ENTRY_AT: usize = 24;
     const NAME_AT: usize = 4;
     const DATA_AT: usize = 16;
     let number = |bytes: &[u8], at: usize| Some(u32::from_ne_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
-    let text = |entry: &[u8], at: usize| {
-        let bytes = entry.get(number(entry, at)?..)?.split(|byte| *byte == 0).next()?;
-        Some(String::from_utf8_lossy(bytes).into_owned())
-    };
     let mut rest = counters.get(number(counters, FIRST_ENTRY_AT)?..)?;
     loop {
         let entry = rest.split_off(..number(rest, 0).filter(|length| *length > 0)?)?;
-        if text(entry, NAME_AT)? == name {
-            return text(entry, DATA_AT);
+        if until_nul(entry.get(number(entry, NAME_AT)?..)?) == name.as_bytes() {
+            return entry.get(number(entry, DATA_AT)?..);
         }
     }
+}
+
+fn until_nul(bytes: &[u8]) -> &[u8] {
+    bytes.split(|byte| *byte == 0).next().unwrap_or_default()
 }
 
 /// The class, jar or module that the `java` launcher was given. Its arguments may hold secrets, and are left out.

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use rustix::process::Signal;
 use tempfile::NamedTempFile;
 
 use super::{Process, socket};
@@ -11,6 +12,8 @@ use crate::wire::Stream;
 use crate::{Error, Jvm, hotspot};
 
 const LISTENER_PATIENCE: Duration = Duration::from_secs(15);
+const START_PATIENCE: Duration = Duration::from_secs(3);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Those of the caller's own user, by rising process id. None of them notices.
 pub fn jvms() -> Result<Vec<Jvm>, Error> {
@@ -25,13 +28,11 @@ impl Jvm {
         let process = Process::open(pid)?;
         let maps = fs::read(process.file("maps")).map_err(Error::cannot("look into the process"))?;
         let maps = String::from_utf8_lossy(&maps);
-        let mapped = || maps.lines().filter_map(|line| Some(line[line.find('/')?..].trim_end_matches(" (deleted)")));
         // OpenJ9 has a library of that name too, and takes SIGQUIT for a wish to write a core file.
-        let library = mapped().find(|path| path.ends_with("/libjvm.so")).filter(|_| !maps.contains("/libj9vm"));
+        let library = mapped(&maps).find(|path| path.ends_with("/libjvm.so")).filter(|_| !maps.contains("/libj9vm"));
         let library = library.ok_or_else(|| Error::NotAJvm(process.read("comm").trim().to_owned()))?;
 
-        let counters = mapped().find(|path| path.contains("/hsperfdata_"));
-        let counters = counters.and_then(|path| fs::read(process.path_to(Path::new(path))).ok()).unwrap_or_default();
+        let counters = counters(&process, &maps);
         let counter = |name| hotspot::counter_text(&counters, name).filter(|text| !text.is_empty());
         let arguments = process.read("cmdline");
         let launched = counter("sun.rt.javaCommand").and_then(|command| Some(command.split(' ').next()?.to_owned()));
@@ -74,6 +75,7 @@ impl Jvm {
         if !self.handles_quit() {
             return Err(Error::IgnoresSignal);
         }
+        self.await_end_of_start();
         // HotSpot takes a socket that an earlier process has left for a sign that its listener runs.
         let _ = fs::remove_file(process.path_to(&socket));
         let name = format!(".attach_pid{}", process.inner_pid);
@@ -85,23 +87,36 @@ impl Jvm {
 
         let deadline = Instant::now() + LISTENER_PATIENCE;
         loop {
-            std::thread::sleep(Duration::from_millis(10));
+            std::thread::sleep(POLL_INTERVAL);
             match process.connect(&socket) {
                 Some(stream) => return Ok(Box::new(stream)),
                 None if !process.is_alive() => return Err(Error::Died),
-                None if Instant::now() > deadline => return Err(Error::TimedOut(LISTENER_PATIENCE.as_secs())),
+                None if Instant::now() > deadline => return Err(Error::NoListener(LISTENER_PATIENCE.as_secs())),
                 None => {}
             }
         }
     }
 
-    /// A program that embeds a JVM may catch the signal for ends of its own, so the JVM's thread for it must be there.
-    /// Early updates of JDK 8 do not name their threads: of those, only the launcher is trusted.
+    /// A program that embeds a JVM may catch the signal for ends of its own. That it is HotSpot's shows in the masks:
+    /// unless it has `-Xrs`, its threads block SIGQUIT, but for the VM thread, and take the faults that it relies on.
+    ///
+    /// Newer JDKs catch the signal long before they can answer it. The handlers for shutting down come just before.
     fn handles_quit(&self) -> bool {
-        let threads = self.process.thread_names();
-        let has = |name: &str| threads.iter().any(|thread| thread == name);
-        let is_unnamed_launcher = || threads.len() > 2 && threads.iter().all(|name| name == "java");
-        self.process.catches_quit() && (has("Signal Dispatch") || is_unnamed_launcher())
+        let (caught, ignored) = (self.process.signals("SigCgt"), self.process.signals("SigIgn"));
+        let blocked = self.process.blocked_by_threads();
+        let shutdown = [Signal::HUP, Signal::INT, Signal::TERM];
+        caught.has(Signal::QUIT)
+            && blocked.iter().any(|it| it.has(Signal::QUIT) && !it.has(Signal::SEGV))
+            && blocked.iter().any(|it| !it.has(Signal::QUIT))
+            && (shutdown.iter().any(|&it| caught.has(it)) || shutdown.iter().all(|&it| ignored.has(it)))
+    }
+
+    /// A debugger or another agent may hold up the start's last step for good, but by then the JVM can answer.
+    fn await_end_of_start(&self) {
+        let (maps, deadline) = (self.process.read("maps"), Instant::now() + START_PATIENCE);
+        while hotspot::is_starting(&counters(&self.process, &maps)) && Instant::now() < deadline {
+            std::thread::sleep(POLL_INTERVAL);
+        }
     }
 
     pub(crate) fn sees(&self, path: &Path) -> bool {
@@ -116,6 +131,16 @@ impl Jvm {
         let path = socket::directory().join(report.path().file_name().unwrap_or_default());
         Ok((report, path))
     }
+}
+
+fn mapped(maps: &str) -> impl Iterator<Item = &str> {
+    maps.lines().filter_map(|line| Some(line[line.find('/')?..].trim_end_matches(" (deleted)")))
+}
+
+/// Empty if the JVM keeps none in a file.
+fn counters(process: &Process, maps: &str) -> Vec<u8> {
+    let path = mapped(maps).find(|path| path.contains("/hsperfdata_"));
+    path.and_then(|path| fs::read(process.path_to(Path::new(path))).ok()).unwrap_or_default()
 }
 
 fn agent_socket(process: &Process) -> PathBuf {

@@ -61,7 +61,7 @@ impl Process {
     }
 
     fn status(&self, name: &str) -> Option<String> {
-        self.read("status").lines().find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim().to_owned()))
+        field(&self.read("status"), name).map(String::from)
     }
 
     pub(super) fn is_alive(&self) -> bool {
@@ -72,14 +72,16 @@ impl Process {
         self.status("State").is_some_and(|state| state.starts_with('T'))
     }
 
-    pub(super) fn catches_quit(&self) -> bool {
-        let caught = self.status("SigCgt").and_then(|mask| u64::from_str_radix(&mask, 16).ok());
-        caught.is_some_and(|mask| mask >> (Signal::QUIT.as_raw() - 1) & 1 != 0)
+    /// Takes a line of the status, such as `SigCgt`.
+    pub(super) fn signals(&self, name: &str) -> Signals {
+        Signals::among(&self.read("status"), name).unwrap_or(Signals(0))
     }
 
-    pub(super) fn thread_names(&self) -> Vec<String> {
+    pub(super) fn blocked_by_threads(&self) -> Vec<Signals> {
         let threads = fs::read_dir(self.file("task")).into_iter().flatten().flatten();
-        threads.filter_map(|it| Some(fs::read_to_string(it.path().join("comm")).ok()?.trim_end().to_owned())).collect()
+        // A name that was cut short need not be UTF-8.
+        let statuses = threads.filter_map(|thread| fs::read(thread.path().join("status")).ok());
+        statuses.filter_map(|status| Signals::among(&String::from_utf8_lossy(&status), "SigBlk")).collect()
     }
 
     pub(super) fn send_quit(&self) -> io::Result<()> {
@@ -106,6 +108,22 @@ impl Process {
         };
         if matches!(error, Error::Disconnected) && dies_soon() { Error::Died } else { error }
     }
+}
+
+pub(super) struct Signals(u64);
+
+impl Signals {
+    fn among(status: &str, name: &str) -> Option<Self> {
+        u64::from_str_radix(field(status, name)?, 16).ok().map(Signals)
+    }
+
+    pub(super) fn has(&self, signal: Signal) -> bool {
+        self.0 >> (signal.as_raw() - 1) & 1 != 0
+    }
+}
+
+fn field<'a>(status: &'a str, name: &str) -> Option<&'a str> {
+    status.lines().find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim()))
 }
 
 pub(super) fn own_user() -> u32 {
