@@ -71,7 +71,7 @@ fn a_restart_keeps_the_tape_of_a_crash_and_of_a_failure(jdk: &Jdk) {
     drop(killed);
     for (how, said) in [
         ("throw", "the last run at */run.tape did not close its tape; it is kept as */run.unclosed.tape"),
-        ("return", "the last run at */run.tape failed; it is kept as */run.failed.tape"),
+        ("return", "the last run at */run.tape failed or stopped recording; it is kept as */run.failed.tape"),
         ("return", ""),
     ] {
         assert_like(&program.clone().argument(how).record_alone().process.complaints().join("\n"), said);

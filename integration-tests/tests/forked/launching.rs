@@ -1,5 +1,7 @@
 //! How the agent is given its options, and which file it takes.
 
+#[path = "launching_paths.rs"]
+mod paths;
 #[path = "launching_scripts.rs"]
 mod scripts;
 #[path = "launching_stacks.rs"]
@@ -26,7 +28,10 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(run_reaches_a_jvm_that_a_script_starts),
         Scenario::of(strict_jdks_have_nothing_to_warn_of).since(25),
     ];
-    own.into_iter().chain(scripts::scenarios()).chain(stacks::scenarios()).chain(tests::scenarios()).collect()
+    [own.into(), paths::scenarios(), scripts::scenarios(), stacks::scenarios(), tests::scenarios()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn basics(jdk: &Jdk) -> Program {

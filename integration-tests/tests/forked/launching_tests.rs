@@ -9,6 +9,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(the_platform_keeps_what_fails_outside_a_test),
         Scenario::of(a_run_that_is_cut_short_or_unheard_keeps_its_tape).since(11),
         Scenario::core(a_jvm_that_fails_after_its_tests_keeps_its_tape),
+        Scenario::of(max_size_takes_the_middle_of_a_long_test),
         Scenario::of(a_passing_run_removes_its_tape).since(11),
     ]
 }
@@ -134,4 +135,17 @@ fn a_passing_run_removes_its_tape(jdk: &Jdk) {
         recorded.process.text();
         assert_eq!((recorded.process.complaints(), recorded.tape.path.exists()), (vec![], false));
     }
+}
+
+fn max_size_takes_the_middle_of_a_long_test(jdk: &Jdk) {
+    let program = tests(jdk, "platform", "Late").option("max-size=8m");
+    let [tree] = failures(&program, &["*Cases$Late > fails()"]).try_into().unwrap();
+    assert!(tree.contains(r#""the cause")"#) && tree.contains(r#""Late") threw"#), "{tree}");
+
+    let tape = program.tape("run.tape");
+    let test = tape.json("tree --method Late.fails --depth 0").remove(0);
+    let losses = test["events"].as_array().unwrap().iter().filter_map(|event| event["calls"].as_u64());
+    let (dropped, kept) = (losses.sum::<u64>(), tape.json("stats --method Late.mix")[0]["calls"].as_u64().unwrap());
+    assert!(dropped > 0 && dropped + kept == 1_500_000, "{dropped} dropped, {kept} kept");
+    assert!(tape.path.metadata().unwrap().len() <= 8 << 20);
 }

@@ -7,7 +7,7 @@ use calltape_format::definition::Process;
 use calltape_options::Options;
 use calltape_recorder::{MAX_DEPTH, Recorder, Sabotage, Settings, TapeFile, cannot_write};
 
-use crate::jvm::Env;
+use crate::jvm::{Env, Jvmti};
 use crate::say::say;
 use crate::tape_path;
 
@@ -25,6 +25,19 @@ pub struct Launch {
 impl Launch {
     pub fn property(&self, name: &str) -> &str {
         self.properties.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value)
+    }
+
+    /// Under `LC_ALL=C`, Java has a stand-in for each byte of a property that is not ASCII. The JVM still has the bytes.
+    pub fn restore_letters(&mut self, jvmti: Jvmti) {
+        const STAND_INS: [char; 2] = ['?', char::REPLACEMENT_CHARACTER];
+        for (name, value) in self.properties.iter_mut().filter(|(_, value)| value.contains(STAND_INS)) {
+            let as_java_reads = |byte: u8| if byte.is_ascii() { char::from(byte) } else { '?' };
+            // The application may have set another since.
+            let is_same = |given: &String| given.bytes().map(as_java_reads).eq(value.replace(STAND_INS, "?").chars());
+            if let Some(given) = jvmti.given_property(name).filter(is_same) {
+                *value = given;
+            }
+        }
     }
 
     /// Also returns the tape's path, which with `disk=false` only says where dumps go.

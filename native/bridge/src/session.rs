@@ -89,6 +89,7 @@ impl Session {
         tables: Option<&[u8]>,
     ) -> Result<Option<Self>, String> {
         const LACKS: &str = "this JVM lacks methods that every JDK has";
+        jvmti.into_iter().for_each(|jvmti| launch.restore_letters(jvmti));
         let mut tables = ahead::take_up(tables, &mut launch)?;
         let (options, mistakes) = Options::gather(&launch.properties, &launch.argument);
         if options.off {

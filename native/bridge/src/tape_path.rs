@@ -63,7 +63,7 @@ fn claim_or_fresh(path: &Path) -> Result<TapeFile, String> {
 }
 
 fn say_where(path: &Path, aside: &SetAside) {
-    let how = if aside.is_unclosed { "did not close its tape" } else { "failed" };
+    let how = if aside.is_unclosed { "did not close its tape" } else { "failed or stopped recording" };
     say(&format!("the last run at {} {how}; it is kept as {}", path.display(), aside.path.display()));
 }
 

@@ -76,10 +76,10 @@ impl Tape {
         Self::from_source(Source::new(file, length, continuation), true)
     }
 
-    /// How much is left of such a tape after it was cut short: up to the end of its last whole chunk.
+    /// How much is left of such a tape after it was cut short: up to its first chunk that is not whole.
     pub fn whole_length(file: &Arc<File>) -> io::Result<u64> {
         let (source, mut length) = (Source::of(file)?, TapeHeader::LENGTH as u64);
-        let mut scanner = Scanner::new(&source).trusting(true);
+        let mut scanner = Scanner::new(&source);
         while let Some(Found::Chunk(chunk, _)) = scanner.next()? {
             length = chunk.bytes().end;
         }

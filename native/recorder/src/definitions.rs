@@ -60,7 +60,7 @@ impl Recorder {
             let record = Draft::definitions(&bytes);
             copy = self.wait_for_room(feed, record.len()).then_some((feed, record));
         }
-        if !self.is_running() {
+        if !self.is_running() && self.signals.lock().writer_done {
             return;
         }
         let (mut waiting, has_copy) = (self.definitions.batch.lock(), copy.is_some());

@@ -185,8 +185,9 @@ impl Recorder {
         self.has_failure.store(true, Relaxed);
     }
 
+    /// A run that was not recorded to its end may have failed.
     pub(crate) fn ending(&self) -> Ending {
-        if self.has_failure.load(Relaxed) { Ending::Failed } else { Ending::Passed }
+        if self.has_failure.load(Relaxed) || self.has_failed() { Ending::Failed } else { Ending::Passed }
     }
 
     /// Why recording stopped before the tape was closed.
@@ -205,13 +206,25 @@ impl Recorder {
         let mut signals = self.signals.lock();
         let is_first = signals.fault.is_none();
         signals.fault.get_or_insert_with(|| line.clone());
-        // Either of these may wait for a disk.
         drop(signals);
         if is_first {
-            self.rings_header.lock().iter().for_each(|header| header.store_fault(&line));
-            (self.settings.report)(&line);
+            self.announce(line);
         }
         self.stop();
+    }
+
+    /// Puts a line in the rings file and on stderr. Both may be on a disk that has stalled, and then another thread waits.
+    pub(crate) fn announce(&self, line: String) {
+        let (header, report) = (self.rings_header.lock().clone(), self.settings.report);
+        let announce = move || {
+            header.iter().for_each(|header| header.store_fault(&line));
+            report(&line);
+        };
+        if self.is_stalled() {
+            let _ = std::thread::Builder::new().name("calltape-stall".to_owned()).spawn(announce);
+        } else {
+            announce();
+        }
     }
 
     /// Writes out what the rings hold, closes the tape, and gives back the rings' file and memory. If the writer is

@@ -4,29 +4,25 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use calltape_format::definition::{Batch, Request, Span};
-use calltape_format::event::{Code, HandOffKind, Kind, LossReason};
+use calltape_format::event::{Code, HandOffKind, LossReason};
 use calltape_format::ring::{Draft, PlainValues, RunStamp};
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, RecordingId, SiteId, StackId};
 use parking_lot::Mutex;
 
 use crate::lane::{Heading, NO_TICKET};
-use crate::pool::LARGE_WORDS;
 use crate::threshold::Held;
 use crate::{Lane, Recorder};
 
 /// No tree is deeper, so that a depth and a byte fit a Java `int`.
 pub const MAX_DEPTH: u32 = i32::MAX as u32 >> 8;
 
-/// In place of a serial, for a recording that began when a stall had left no room for more.
-const UNRECORDED: u64 = u64::MAX;
-
 /// All that a Java thread keeps while it records.
 pub struct Recording {
     run: RunStamp,
     /// Calls that a limit has left out since the last loss event.
     left_out: u64,
-    /// Of its recorder, or [`UNRECORDED`].
+    /// Of its recorder.
     serial: u64,
     begun_ticks: u64,
     /// With `threshold`, and during a stall. Events then go through this, and `run` has no ticket.
@@ -99,26 +95,17 @@ pub struct Pen<'a> {
 impl Pen<'_> {
     /// Starts a tree. Its root must be entered next.
     pub fn begin(&mut self, stack: StackId, thread: impl FnOnce(&mut Draft)) {
-        let (recorder, serial) = (self.recorder, self.serial_for_new(self.recorder.serial));
-        let trunk = if serial == UNRECORDED { recorder.draw_recording_id() } else { recorder.open_trunk() };
-        self.reset(trunk, None, serial);
+        self.reset(self.recorder.open_trunk(), None, self.recorder.serial);
         self.instant(Code::BEGIN, stack.0, thread);
     }
 
     /// Starts the tree of work that was handed off. Its root must be entered next.
     pub fn begin_branch(&mut self, hand_off: HandOff, thread: impl FnOnce(&mut Draft)) {
-        self.reset(hand_off.branch, Some(hand_off.trunk), self.serial_for_new(hand_off.serial));
+        self.reset(hand_off.branch, Some(hand_off.trunk), hand_off.serial);
         self.instant(Code::BEGIN, 0, |draft| {
             thread(draft);
             [hand_off.from.0, hand_off.events_before].into_iter().for_each(|it| draft.scalar(Scalar::Long(it as i64)));
         });
-    }
-
-    /// Half of the spill is left for the ends of the recordings that are open.
-    fn serial_for_new(&self, serial: u64) -> u64 {
-        let is_half_full =
-            || self.recorder.spill.lock().as_mut().is_none_or(|it| !it.producer.has_room(LARGE_WORDS / 2));
-        if self.recorder.is_stalled() && is_half_full() { UNRECORDED } else { serial }
     }
 
     fn reset(&mut self, recording: RecordingId, branch_of: Option<RecordingId>, serial: u64) {
@@ -346,7 +333,7 @@ impl Pen<'_> {
     #[inline(never)]
     fn push_slowly(&mut self, heading: Heading) {
         let (recorder, belongs) = (self.recorder, self.recording.belongs_to(self.recorder));
-        let Recording { run, held, serial, .. } = self.recording;
+        let Recording { run, held, .. } = self.recording;
         match held {
             Some(shared) if belongs => {
                 let mut holding = shared.lock();
@@ -365,12 +352,7 @@ impl Pen<'_> {
                     (*held, run.ticket) = (Some(recorder.undecided.enrol(*run)), NO_TICKET);
                 }
             }
-            _ => {
-                run.progress.advance(heading.code);
-                if *serial == UNRECORDED && heading.code.kind() == Kind::Enter {
-                    recorder.count_dropped_call();
-                }
-            }
+            _ => run.progress.advance(heading.code),
         }
     }
 }

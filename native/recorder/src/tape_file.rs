@@ -22,6 +22,7 @@ pub struct TapeFile {
     path: Option<PathBuf>,
     /// The name that it was claimed by.
     first_path: PathBuf,
+    was_moved: bool,
     length: u64,
     edition: Edition,
     reserve: Reserve,
@@ -54,7 +55,7 @@ impl TapeFile {
 
     fn over(file: Arc<File>, path: Option<PathBuf>) -> Self {
         let (first_path, (edition, reserve, pulse)) = (path.clone().unwrap_or_default(), Default::default());
-        TapeFile { file, path, first_path, length: 0, edition, reserve, pulse, set_aside: None }
+        TapeFile { file, path, first_path, was_moved: false, length: 0, edition, reserve, pulse, set_aside: None }
     }
 
     /// For a tape in memory, only what to call it in messages.
@@ -90,6 +91,7 @@ impl TapeFile {
 
     pub(crate) fn begin(&mut self, tape_id: u64, first: &Batch) -> io::Result<()> {
         self.edition.tape_id = tape_id;
+        only_append_to(&self.file)?;
         let mut bytes = TapeHeader::new(tape_id).to_bytes();
         chunk::append_definitions(&mut bytes, first);
         self.append(&bytes)
@@ -98,15 +100,16 @@ impl TapeFile {
     /// Appends all of `bytes` or, if the disk is full, none.
     pub(crate) fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
         let mut file = self.pulse.watch(&self.file);
-        // If the file was cut a moment ago, this keeps it too short, where a hole would hide that.
         let end = file.seek(SeekFrom::End(0))?;
         file.write_all(bytes).inspect_err(|_| drop(self.file.set_len(end)))?;
         self.length += bytes.len() as u64;
         Ok(())
     }
 
+    /// Unless somebody has moved it, and so may want it.
     pub(crate) fn remove(&self) {
-        let _ = self.path.as_ref().filter(|_| self.has_its_name().unwrap_or(false)).map(fs::remove_file);
+        let is_ours = !self.was_moved && self.has_its_name().unwrap_or(false);
+        let _ = self.path.as_ref().filter(|_| is_ours).map(fs::remove_file);
     }
 
     fn has_its_name(&self) -> io::Result<bool> {
@@ -121,11 +124,12 @@ impl TapeFile {
             let is_anothers = start.len() == TapeHeader::LENGTH && !chunk::may_follow_a_cut(&start);
             Some(if is_anothers { Mishap::Overwritten } else { Mishap::Cut(0) })
         } else if file.metadata()?.len() != self.length {
+            self.pulse.computes();
             Some(Mishap::Cut(Tape::whole_length(&self.file)?))
         } else if self.has_its_name()? {
             None
         } else if let moved @ Some(_) = platform::name_of(file) {
-            self.path = moved;
+            (self.path, self.was_moved) = (moved, true);
             Some(Mishap::Moved)
         } else {
             Some(Mishap::Deleted)
@@ -174,6 +178,7 @@ impl TapeFile {
             renamed.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
         }
         let (edition, trimmed) = written?;
+        only_append_to(&copy)?;
         (self.file, self.edition) = (Arc::new(copy), edition);
         self.length = edition.made_at.wrapping_sub(edition.missing_bytes);
         Ok(trimmed)
@@ -185,6 +190,11 @@ impl Drop for TapeFile {
     fn drop(&mut self) {
         let _ = self.file.unlock();
     }
+}
+
+/// A file that is cut then stays too short. A write at the old offset would hide the cut behind a hole.
+fn only_append_to(file: &File) -> io::Result<()> {
+    Ok(rustix::fs::fcntl_setfl(file, rustix::fs::OFlags::APPEND)?)
 }
 
 fn create_locked(path: &Path) -> io::Result<File> {

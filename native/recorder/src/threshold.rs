@@ -111,10 +111,16 @@ impl Held {
         let has_room = self.words.len() + draft.words() <= MAX_HELD_WORDS;
         let (kind, is_stalled) = (heading.code.kind(), recorder.is_stalled());
         match kind {
-            Kind::Enter if has_room && self.progress.depth > 0 && recorder.holds_calls() => {
+            Kind::Begin if is_stalled => self.hold(draft, heading),
+            Kind::Enter if has_room && (is_stalled || self.progress.depth > 0 && recorder.holds_calls()) => {
                 let Held { progress, quick, calls_seen, .. } = *self;
                 self.open.push(Open { ticks: heading.ticks, words: self.words.len(), progress, quick, calls_seen });
                 self.hold(draft, heading);
+            }
+            Kind::Return | Kind::Throw if self.progress.depth == 1 => {
+                // All of the recording lay within the stall.
+                (is_stalled && self.written.progress.events == 0).then(|| recorder.count_dropped_call())?;
+                (self.words, self.open, self.quick, self.progress) = Default::default();
             }
             Kind::Return | Kind::Throw => {
                 let is_quick = kind == Kind::Return && recorder.is_quick(self.open.last()?.ticks, heading.ticks);

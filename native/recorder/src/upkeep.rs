@@ -9,12 +9,20 @@ use crate::rings::RingsMishap;
 use crate::tape_file::Mishap;
 use crate::writer::Writer;
 
+const TRIES: usize = 4;
+
 impl Writer {
-    /// Comes before each pass.
-    pub(crate) fn mend_files(&mut self) -> io::Result<()> {
+    /// Comes before each pass, and returns whether anything had happened to the tape. The cleaner may still be at work, so it tries
+    /// more than once.
+    pub(crate) fn mend_files(&mut self) -> io::Result<bool> {
         if !self.tape.is_on_disk() {
-            return Ok(());
+            return Ok(false);
         }
+        let mended = (1..TRIES).fold(self.try_to_mend(), |mended, _| mended.or_else(|_| self.try_to_mend()));
+        mended.map_err(|error| io::Error::other(format!("it was deleted or damaged, and then: {error}")))
+    }
+
+    fn try_to_mend(&mut self) -> io::Result<bool> {
         let was = self.tape.path().to_owned();
         let mishap = self.tape.inspect()?;
         if let Some(mishap) = mishap {
@@ -29,10 +37,7 @@ impl Writer {
                 }
             };
             let definitions = self.glossary.to_chunks().map_err(io::Error::other)?;
-            let restored = self.tape.restore(mishap, definitions);
-            restored.inspect_err(|_| {
-                (self.recorder.settings.report)(&format!("{} was deleted or damaged", was.display()))
-            })?;
+            self.tape.restore(mishap, definitions)?;
             self.recorder.set_path(self.tape.path());
             self.tell(kind, format!("{} {what}; recording goes on in {}", was.display(), self.tape.path().display()));
         }
@@ -48,7 +53,7 @@ impl Writer {
         if mishap.is_some() || rings_mishap.is_some() {
             self.commit();
         }
-        Ok(())
+        Ok(mishap.is_some())
     }
 
     /// Stderr hears of it once, however often a cleaner comes by.

@@ -103,32 +103,29 @@ impl Recorder {
     fn declare_stall(&self) {
         if !self.stall.is_on.swap(true, Relaxed) {
             self.stall.has_happened.store(true, Relaxed);
-            let line = format!(
+            let tape = self.path();
+            self.announce(format!(
                 "the disk does not answer, so calls are dropped until {} can be written",
-                self.path().display()
-            );
-            self.rings_header.lock().iter().for_each(|header| header.store_fault(&line));
-            // Stderr may be a file on that disk.
-            let report = self.settings.report;
-            let _ = std::thread::Builder::new().name("calltape-stall".to_owned()).spawn(move || report(&line));
+                tape.display()
+            ));
         }
     }
 
     /// For the writer, after a pass.
-    pub(crate) fn end_stall(&self) {
+    pub(crate) fn end_stall(&'static self) {
         if self.stall.is_on.swap(false, Relaxed) {
             let calls = self.stall.dropped_calls.swap(0, Relaxed);
             let line = format!("the disk did not answer for a time; at least {calls} calls were dropped meanwhile");
             self.definitions.add_note(Note::new(NoteKind::Loss, &line));
             self.wake_writer(&mut self.signals.lock());
             (self.settings.report)(&line);
-        } else if self.has_ever_stalled() {
+            // For the calls that threads are stuck in. It may have to wait for the writer.
+            let sweeper = std::thread::Builder::new().name("calltape-sweeper".to_owned());
+            let _ = sweeper.spawn(move || self.undecided.sweep(self, true));
+        } else if self.has_ever_stalled() && !self.has_failed() {
             // The note is on the tape by now.
-            let header = self.rings_header.lock();
-            header
-                .iter()
-                .filter(|_| !self.is_stalled() && !self.has_failed())
-                .for_each(|header| header.store_fault(""));
+            let header = self.rings_header.lock().clone();
+            header.iter().filter(|_| !self.is_stalled()).for_each(|header| header.store_fault(""));
         }
     }
 }

@@ -100,7 +100,7 @@ impl Writer {
             self.recorder.signals.lock().save_moment();
         }
         let bounds = Bounds { retired: std::mem::take(&mut self.retired), ..bounds };
-        let trimmed = self.tape.trim(std::mem::take(&mut self.chunks), &bounds, made_at)?;
+        let trimmed = self.tape.trim(self.chunks.clone(), &bounds, made_at)?;
         self.retention.trimmed(self.tape.length(), &trimmed);
         self.retired = trimmed.retired;
         if let Some(sieve) = &mut self.transcriber.sieve {
@@ -160,17 +160,21 @@ impl Writer {
         if self.chunks.is_empty() {
             chunk::append_definitions(&mut self.chunks, &Batch::default());
         }
-        let tape_length = self.tape.untrimmed_length() + self.chunks.len() as u64;
-        self.rings.store_checkpoints(tape_length);
-        if let Some(bounds) = bounds {
-            self.trim(bounds, tape_length)?;
-        } else {
-            self.tape.append(&self.chunks)?;
-            self.retention.appended();
-        }
+        // The tape may have been cut while it was being trimmed.
+        self.write_chunks(bounds)
+            .or_else(|error| if self.mend_files()? { self.write_chunks(None) } else { Err(error) })?;
         self.commit();
         self.rings.release();
         Ok(Pass::Written)
+    }
+
+    fn write_chunks(&mut self, bounds: Option<Bounds>) -> io::Result<()> {
+        let tape_length = self.tape.untrimmed_length() + self.chunks.len() as u64;
+        self.rings.store_checkpoints(tape_length);
+        match bounds {
+            Some(bounds) => self.trim(bounds, tape_length),
+            None => self.tape.append(&self.chunks).map(|()| self.retention.appended()),
+        }
     }
 
     pub(crate) fn commit(&self) {

@@ -109,8 +109,4 @@ impl<'a> Loader<'a> {
     pub fn class(self, env: Env<'a>) -> Class<'a> {
         env.class_of(self.0)
     }
-
-    pub fn object(self) -> Object<'a> {
-        self.0
-    }
 }

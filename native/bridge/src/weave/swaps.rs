@@ -88,7 +88,8 @@ pub fn keeping_swaps<'a>(
             }
             // Only another agent can have made the JVM keep a file of this class.
             None if !is_swap && IS_RETRANSFORMING.get() && loading.redefinitions(env, redefined) > 0 => {
-                if jvmti.running_code(redefined).and_then(|code| ClassFile::parse(offered)?.has(&code)) == Some(false) {
+                let is_running = jvmti.running_code(redefined).and_then(|code| ClassFile::parse(offered)?.has(&code));
+                if is_running == Some(false) {
                     HAS_REFUSED.set(true);
                     return Some(unacceptable(offered));
                 }

@@ -168,3 +168,33 @@ fn the_last_unclosed_and_the_last_failed_tape_outlast_runs_that_pass() {
     let calls = |path: &PathBuf| outline(&Tape::open(path).unwrap(), 1).matches("9(").count();
     assert_eq!([&unclosed, &failed, &path].map(calls), [3, 5, 7]);
 }
+
+#[test]
+fn a_tape_that_is_cut_or_deleted_while_it_is_trimmed_goes_on() {
+    let first = Rig::new(Settings { max_bytes: 2 << 20, ..Settings::default() });
+    let (recorder, mut random) = (first.recorder, fastrand::Rng::with_seed(6));
+    let recording = std::thread::spawn(move || {
+        let mut rig = Rig::beside(recorder);
+        (0..1000).for_each(|_| _ = rig.record(100));
+    });
+    while !recording.is_finished() {
+        let (path, length) = (recorder.path(), random.u64(..1 << 20));
+        let cut = |file: fs::File| file.set_len(length.min(file.metadata()?.len()));
+        let _ = if length < 1 << 17 {
+            fs::remove_file(path)
+        } else {
+            fs::File::options().write(true).open(path).and_then(cut)
+        };
+        std::thread::sleep(std::time::Duration::from_millis(random.u64(..40)));
+    }
+    let last = Rig::beside(recorder).record(1);
+    assert_eq!(outline(&first.close(), last), "Begin 1(9())");
+}
+
+#[test]
+fn a_run_that_was_not_recorded_to_its_end_counts_as_failed() {
+    let rig = Rig::new(Settings::default());
+    rig.recorder.fail("a fault");
+    rig.recorder.close_and_remove();
+    assert_eq!(start(&rig.path()).1, Some(rig.path().with_extension("failed.tape")));
+}

@@ -2,8 +2,9 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use calltape_format::Tape;
 use calltape_format::definition::Method;
 use calltape_recorder::{Sabotage, Settings};
 
@@ -14,10 +15,16 @@ fn stalling_while(is_stalled: fn() -> bool) -> Rig {
     Rig::new(Settings { sabotage, patience: Duration::from_millis(400), ..Settings::default() })
 }
 
-fn await_recovery(rig: &Rig) {
-    while rig.recorder.waits_for_disk() {
-        std::thread::yield_now();
+fn await_that(is_so: impl Fn() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < Duration::from_secs(240), "it never happened");
+        std::thread::sleep(Duration::from_millis(5));
     }
+}
+
+fn await_recovery(rig: &Rig) {
+    await_that(|| !rig.recorder.waits_for_disk());
 }
 
 #[test]
@@ -29,7 +36,7 @@ fn calls_that_end_during_a_stall_are_counted_and_the_open_ones_keep_their_place(
     rig.fill(&mut recording, 6000);
     assert!(rig.recorder.waits_for_disk());
     assert_eq!(rig.recorder.dump(&mut Vec::new()).unwrap_err().to_string(), "the disk does not answer");
-    assert!(calltape_format::Tape::open(&rig.path()).unwrap().problems()[0].starts_with("the disk does not answer"));
+    await_that(|| Tape::open(&rig.path()).unwrap().problems().concat().starts_with("the disk does not answer"));
     rig.exit(&mut recording);
     rig.enter(&mut recording, 3);
     rig.fill(&mut recording, 5);
@@ -48,20 +55,24 @@ fn calls_that_end_during_a_stall_are_counted_and_the_open_ones_keep_their_place(
 }
 
 #[test]
-fn a_long_stall_leaves_whole_recordings_out_but_breaks_none() {
+fn a_long_stall_leaves_whole_recordings_out_but_breaks_none_and_hides_none_that_is_open() {
     static IS_STALLED: AtomicBool = AtomicBool::new(true);
     let mut rig = stalling_while(|| IS_STALLED.load(Relaxed));
     let mut long = rig.begin();
     (0..100_000).for_each(|_| _ = rig.record(1));
     rig.exit(&mut long);
+    let mut stuck = rig.begin();
+    rig.enter(&mut stuck, 2);
     IS_STALLED.store(false, Relaxed);
     await_recovery(&rig);
+    await_that(|| outline(&Tape::open(&rig.path()).unwrap(), stuck.id().0) == "Begin 1(2(");
+    (0..2).for_each(|_| rig.exit(&mut stuck));
     let last = rig.record(1);
 
     rig.recorder.close_and_remove();
     let tape = rig.open();
     assert!(runs(&tape).values().all(|runs| runs.last().unwrap().ends_recording()));
-    assert!((1000..50_000).contains(&shown(&tape).len()));
+    assert!((100..5000).contains(&shown(&tape).len()));
     assert_eq!(outline(&tape, last), "Begin 1(9())");
 }
 

@@ -4,7 +4,7 @@ mod classes;
 mod code;
 mod stacks;
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::null_mut;
 
 use jni_sys::jobject;
@@ -142,6 +142,16 @@ impl Jvmti {
         unsafe {
             jvmti!(self, 18, &mut thread => &mut jobject)?;
             jvmti!(self, 7, thread => jobject, death.get().raw() => jobject)
+        }
+    }
+
+    /// A system property as the command line had it, before the locale was applied.
+    pub fn given_property(self, name: &str) -> Option<String> {
+        let (name, mut value) = (CString::new(name).ok()?, null_mut());
+        // SAFETY: the name is a C string, and on success the JVM has allocated another.
+        unsafe {
+            jvmti!(self, 131, name.as_ptr() => *const c_char, &mut value => &mut *mut c_char)?;
+            (!value.is_null()).then(|| self.take_string(value))
         }
     }
 

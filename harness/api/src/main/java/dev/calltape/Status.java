@@ -13,6 +13,8 @@ public final class Status {
   /** Whether start methods start recordings. */
   public enum State {
     RECORDING,
+    /** The disk does not answer, so calls are dropped until it does. */
+    STALLED,
     /** For a delay to pass, or for a trigger. */
     WAITING,
     STOPPED,

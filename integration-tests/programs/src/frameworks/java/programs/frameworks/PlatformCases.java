@@ -59,6 +59,24 @@ public final class PlatformCases {
     }
   }
 
+  static class Late {
+    static long mix(long state) {
+      return state * 6364136223846793005L + 1;
+    }
+
+    static void cause(String what) {}
+
+    @Test
+    void fails() {
+      cause("the cause");
+      long state = 1;
+      for (int call = 0; call < 1_500_000; call++) {
+        state = mix(state);
+      }
+      parse("Late");
+    }
+  }
+
   static class SetUp extends Passing {
     @BeforeAll
     static void setUp() {
