@@ -93,7 +93,11 @@ fn only_a_tape_that_nobody_writes_is_replaced(jdk: &Jdk) {
     assert_eq!(hanging.tape("run.tape").info()["main_class"], "programs.limits.Endings");
 
     drop(process);
-    assert_eq!(program.record_alone().process.complaints(), [""; 0]);
+    assert_like(
+        &program.record_alone().process.complaints().join("\n"),
+        "the last run at */run.tape did not close its tape; it is kept as */run.unclosed.tape",
+    );
+    assert_eq!(hanging.tape("run.unclosed.tape").info()["main_class"], "programs.limits.Endings");
     assert_eq!(hanging.tape("run.tape").info()["main_class"], "programs.calls.Basics");
 }
 

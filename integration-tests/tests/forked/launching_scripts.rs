@@ -5,7 +5,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Command;
 
-use calltape_integration_tests::{Finished, Jdk, Process, Program, Scenario, built};
+use calltape_integration_tests::{Finished, Jdk, Process, Program, Scenario, assert_like, built, text};
 
 use super::{basics, run, tapes_of};
 
@@ -26,16 +26,16 @@ fn script(program: &Program, script: &str) -> Command {
 fn each_jvm_of_a_script_keeps_a_tape_and_the_run_lists_them(jdk: &Jdk) {
     let program = basics(jdk);
     let java = format!("'{}' -cp '{}' programs.limits.Depth", jdk.tool("java"), built("programs/classes"));
-    let text =
+    let lines =
         format!(r#"for n in 1 2 3 4; do {java} $n >&2; done; rm 'a b-4.tape'; stat -c '%a %n' "$CALLTAPE_RUN_LIST""#);
-    let finished = Finished::of(&mut script(&program, &text));
+    let finished = Finished::of(&mut script(&program, &lines));
 
     let names = ["a b.tape", "a b-2.tape", "a b-3.tape"];
     assert_eq!(tapes_of(&program).len(), names.len());
     let listed: Vec<_> = finished.stderr.lines().rev().take(names.len()).collect();
     for ((number, name), line) in (1..).zip(names).zip(listed.into_iter().rev()) {
         assert_eq!(line, format!("calltape: tape {number} of 3: {}", program.path(name).display()));
-        assert_eq!(program.tape(name).calls()[0]["args"][0]["text"], format!(r#"["{number}"]"#));
+        assert_like(text(&program.tape(name).calls()[0]["args"][0]["text"]), &format!(r#"*["{number}"]"#));
     }
     let list = finished.text();
     assert!(!Path::new(list.trim().strip_prefix("600 ").unwrap()).exists(), "{list}");

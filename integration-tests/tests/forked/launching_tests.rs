@@ -95,8 +95,11 @@ fn the_platform_keeps_what_fails_outside_a_test(jdk: &Jdk) {
     assert_blamed(&tests(jdk, "platform", "SetUp Passing Source"), &[("SetUp", ""), ("Source", " > takes(int)")]);
     let [tree] = failures(&tests(jdk, "platform", "Engine"), &["JUnit Jupiter"]).try_into().unwrap();
     assert!(tree.contains("Failed to close"), "{tree}");
-    let [tree] = failures(&tests(jdk, "platform", "Passing Missing"), &["the test run"]).try_into().unwrap();
-    assert!(tree.contains("failed to discover tests"), "{tree}");
+    for (phase, name) in [("execution", "JUnit Jupiter"), ("discovery", "the test run")] {
+        let setting = format!("-Djunit.platform.discovery.issue.failure.phase={phase}");
+        let [tree] = failures(&tests(jdk, "platform", "Passing Missing").flag(&setting), &[name]).try_into().unwrap();
+        assert!(tree.contains("DiscoveryIssueException"), "{tree}");
+    }
 }
 
 #[track_caller]

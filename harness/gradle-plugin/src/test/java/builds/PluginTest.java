@@ -155,10 +155,11 @@ class PluginTest {
   void whatGradleCatchesFromARunnerIsOnTheTape() throws Exception {
     GradleRunner runner =
         builds.gradle("moody", "test --tests *Runner* --tests *DepthTest -Pcalltape");
-    File gradle8 = new File(Builds.tool("CALLTAPE_GRADLE_8"));
-    for (String output :
-        List.of(
-            runner.run().getOutput(), runner.withGradleInstallation(gradle8).run().getOutput())) {
+    for (boolean isGradle8 : List.of(false, true)) {
+      if (isGradle8) {
+        runner.withGradleInstallation(new File(Builds.tool("CALLTAPE_GRADLE_8")));
+      }
+      String output = runner.run().getOutput();
       assertThat(output).containsOnlyOnce(" failed. See: ");
       assertThat(builds.runPrinted(output, "BrokenRunnerTest")).contains("BrokenRunner", "threw");
     }

@@ -18,11 +18,13 @@ public final class Stages {
     @Nullable String testClass;
 
     boolean hasContainer;
+    boolean isInRunner;
     @Nullable Consumer<@Nullable Throwable> atEnd;
 
     Stage(@Nullable Stage outer) {
       this.outer = outer;
       testClass = outer == null ? null : outer.testClass;
+      isInRunner = outer != null && outer.isInRunner;
     }
   }
 
@@ -41,6 +43,11 @@ public final class Stages {
       Tests.beginContainer("TestNG", "TestNG", "");
     } else if (testClass != null
         && (subject.isTestNgMethod() || Tests.RUNNING_PLATFORMS.get() == 0)) {
+      if (subject.isParentRunner() && !stage.isInRunner) {
+        // The runner has been made and filtered, and none of that is a test's set-up.
+        Tests.endContainer(Harness.PASSED, null);
+        stage.isInRunner = true;
+      }
       stage.testClass = testClass;
       stage.hasContainer = true;
       Tests.beginContainer(testClass);
@@ -62,7 +69,7 @@ public final class Stages {
     } else if (subject.hasFailed() || (subject.isPlatformLauncher() && wentUnheard(stage))) {
       Tests.doubtResult();
     }
-    // What a runner's making has run becomes the set-up of its first test.
+    // If a runner could not be made, what led to that belongs to the test that reports it.
     if (stage.hasContainer && !testClassOr("").equals(stage.testClass)) {
       Tests.endContainer(Harness.PASSED, null);
     }

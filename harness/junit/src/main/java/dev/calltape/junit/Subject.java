@@ -24,6 +24,10 @@ final class Subject {
     return isA("org.testng.ITestNGMethod");
   }
 
+  boolean isParentRunner() {
+    return isA("org.junit.runners.ParentRunner");
+  }
+
   boolean isPlatformLauncher() {
     return isA("org.junit.platform.launcher.Launcher");
   }
@@ -39,7 +43,7 @@ final class Subject {
       return (String) value;
     } else if (value instanceof Class) {
       return ((Class<?>) value).getName();
-    } else if (isA("org.junit.runners.ParentRunner")) {
+    } else if (isParentRunner()) {
       Class<?> type = ((ParentRunner<?>) value).getTestClass().getJavaClass();
       return type == null ? null : type.getName();
     } else if (isTestNgMethod()) {
