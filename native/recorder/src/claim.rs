@@ -59,7 +59,9 @@ fn open_locked(path: &Path) -> Result<Arc<File>, ClaimError> {
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err(io::Error::other("Not a regular file").into());
     }
-    create_directory_of(path)?;
+    if let Some(directory) = path.parent().filter(|directory| !directory.exists()) {
+        fs::create_dir_all(directory)?;
+    }
     let file = private_file().read(true).write(true).create(true).truncate(false).open(path)?;
     // Another JVM may have moved it aside between the two steps.
     if is_in_use(&file) || !platform::is_named(&file, path)? {
@@ -97,10 +99,6 @@ pub fn tagged(tape: &Path, tag: &str) -> PathBuf {
     let mut name = tape.file_stem().unwrap_or_default().to_owned();
     name.extend([tag, ".tape"].map(std::ffi::OsStr::new));
     tape.with_file_name(name)
-}
-
-pub(crate) fn create_directory_of(path: &Path) -> io::Result<()> {
-    path.parent().filter(|directory| !directory.exists()).map_or(Ok(()), fs::create_dir_all)
 }
 
 /// Where a tape is trimmed to. One that a killed JVM has left goes when the tape is next claimed.

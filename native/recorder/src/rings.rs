@@ -93,7 +93,11 @@ impl Rings {
                 }
                 words.truncate(if matches!(is_whole, Ok(true)) { words.len() } else { start });
             };
-            transcriber.take(&mut checkpoint, next_ticket, copy).map_err(io::Error::other)?;
+            match transcriber.take(&mut checkpoint, next_ticket, copy) {
+                // Somebody has written to the file, or cut it and made it longer again.
+                Err(_) if self.file.path().is_some() => drain.blank(),
+                taken => taken.map_err(io::Error::other)?,
+            }
             drain.checkpoint = is_whole.map(|_| checkpoint)?;
         }
         // Taken last, they have all that the events before them use.

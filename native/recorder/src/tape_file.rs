@@ -12,8 +12,8 @@ use calltape_format::{Bounds, Edition, Tape, TapeHeader, Trimmed, chunk};
 use crate::claim::{self, ClaimError, SetAside, partial_beside, private_file, tagged};
 use crate::dump::Snapshot;
 use crate::platform;
-use crate::pulse::{Pulse, Watched};
-use crate::reserve::Reserve;
+use crate::pulse::Pulse;
+use crate::reserve::{Reserve, check_room};
 
 /// Holds the file's lock, which tells other JVMs that it is being written.
 pub struct TapeFile {
@@ -145,15 +145,23 @@ impl TapeFile {
             Mishap::Cut(0) | Mishap::Overwritten => (0, [TapeHeader::new(self.id()).to_bytes(), definitions].concat()),
             Mishap::Cut(left) => (left, definitions),
         };
-        self.check_room(left)?;
         let tape = Tape::from_own_file(Arc::clone(&self.file), left, more).map_err(io::Error::other)?;
-        if mishap == Mishap::Overwritten || !self.has_its_name()? {
-            let fresh = tagged(&self.first_path, &format!("-rescued-{:08x}", fastrand::u32(..)));
-            claim::create_directory_of(&fresh)?;
-            let _ = self.file.unlock();
-            (self.file, self.path) = (Arc::new(create_locked(&fresh)?), Some(fresh));
+        let made_at = self.untrimmed_length() + 1;
+        if mishap != Mishap::Overwritten && self.has_its_name()? {
+            return self.check_room(left).and_then(|()| self.replace(&tape, &Bounds::default(), made_at)).map(drop);
         }
-        self.replace(&tape, &Bounds::default(), self.untrimmed_length() + 1).map(drop)
+        let beside = tagged(&self.first_path, &format!("-rescued-{:08x}", fastrand::u32(..)));
+        // Making its directory again would defeat whoever is removing a tree.
+        let directory = beside.parent().filter(|it| it.is_dir()).map_or_else(std::env::temp_dir, Path::to_owned);
+        let fresh = directory.join(beside.file_name().unwrap_or_default());
+        check_room(&directory, left)?;
+        let file = create_locked(&fresh)?;
+        let edition = Edition { made_at, continues: [self.untrimmed_length(), 0], ..self.edition };
+        let written = write_copy(&tape, &Bounds::default(), edition, &file, &self.pulse);
+        let (edition, _) = written.inspect_err(|_| drop(fs::remove_file(&fresh)))?;
+        let _ = self.file.unlock();
+        (self.reserve, self.path) = (Reserve::beside(&file), Some(fresh));
+        self.adopt(file, edition)
     }
 
     /// Replaces the tape with a trimmed copy of it and `more` chunks, whose untrimmed length is `made_at`.
@@ -167,8 +175,7 @@ impl TapeFile {
         let partial = self.path.as_deref().map(partial_beside);
         let copy = partial.as_deref().map_or_else(platform::memory_file, create_locked)?;
         let edition = Edition { made_at, continues: [self.untrimmed_length(), 0], ..self.edition };
-        self.pulse.computes();
-        let written = write_copy(tape, bounds, edition, self.pulse.watch(&copy));
+        let written = write_copy(tape, bounds, edition, &copy, &self.pulse);
         if let Some(partial) = partial {
             let renamed = match written.is_ok() && self.has_its_name()? {
                 true => self.path().canonicalize().and_then(|path| fs::rename(&partial, path)),
@@ -178,10 +185,13 @@ impl TapeFile {
             renamed.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
         }
         let (edition, trimmed) = written?;
-        only_append_to(&copy)?;
+        self.adopt(copy, edition).map(|()| trimmed)
+    }
+
+    fn adopt(&mut self, copy: File, edition: Edition) -> io::Result<()> {
         (self.file, self.edition) = (Arc::new(copy), edition);
         self.length = edition.made_at.wrapping_sub(edition.missing_bytes);
-        Ok(trimmed)
+        only_append_to(&self.file)
     }
 }
 
@@ -202,8 +212,15 @@ fn create_locked(path: &Path) -> io::Result<File> {
 }
 
 /// It is not synced, any more than the tape is: application threads wait while this runs, once their rings are full.
-fn write_copy(tape: &Tape, bounds: &Bounds, mut edition: Edition, copy: Watched<'_>) -> io::Result<(Edition, Trimmed)> {
-    let mut out = BufWriter::with_capacity(1 << 16, copy);
+fn write_copy(
+    tape: &Tape,
+    bounds: &Bounds,
+    mut edition: Edition,
+    copy: &File,
+    pulse: &Pulse,
+) -> io::Result<(Edition, Trimmed)> {
+    pulse.computes();
+    let mut out = BufWriter::with_capacity(1 << 16, pulse.watch(copy));
     let start = edition.to_bytes();
     out.write_all(&start)?;
     let trimmed = tape.write_trimmed(bounds, &mut out)?;

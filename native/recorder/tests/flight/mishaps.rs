@@ -107,10 +107,17 @@ fn a_moved_tape_is_followed_and_a_deleted_one_is_written_again() {
     rig.dump();
     assert_eq!((rig.path(), names(&rig)), (moved.clone(), ["run.tape.1", "run.tape.1.rings"].map(String::from).into()));
     rig.record(1);
-    fs::remove_dir_all(rig.directory.path()).unwrap();
+    fs::remove_file(moved).unwrap();
     rig.record(1);
-    assert_eq!(shown(&rig.close()), [1, 2, 3]);
-    assert!(matches!(&names(&rig)[..], [name] if name.starts_with("run-rescued-")));
+    rig.dump();
+    assert!(matches!(&names(&rig)[..], [tape, _] if tape.starts_with("run-rescued-")));
+
+    // The writer may be just then making a file there.
+    while fs::remove_dir_all(rig.directory.path()).is_err() {}
+    rig.record(1);
+    assert_eq!(shown(&rig.close()), [1, 2, 3, 4]);
+    assert!(!rig.directory.path().exists() && rig.path().starts_with(std::env::temp_dir()));
+    fs::remove_file(rig.path()).unwrap();
 }
 
 #[test]
