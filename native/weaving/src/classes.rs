@@ -101,9 +101,7 @@ impl Classes {
     /// It returns nothing for a class that is left alone.
     pub fn choose(&self, options: &Options, class: &str, location: &str, loader: &str) -> Option<Choice> {
         let is_jdk = location.starts_with("jrt:/jdk.") || location.starts_with("jrt:/java.");
-        // JDK 8 shows the classes of lambdas too. Their bodies lie in the classes that declare them.
-        let is_plumbing = class.contains("$$Lambda$") || class.contains(".AgentBuilder$Default$ExecutingTransformer");
-        if is_jdk || is_never_woven(class, loader) || is_plumbing {
+        if is_jdk || is_never_woven(class, loader) {
             return None;
         }
         if options.tests && frameworks::is_machinery(class) || KOTLIN_PLUMBING.iter().any(|it| class.starts_with(it)) {
@@ -183,7 +181,10 @@ impl Classes {
 /// `loader` is the name of the loader's class.
 pub fn is_never_woven(class: &str, loader: &str) -> bool {
     let is_listed = |name: &str| NEVER_WOVEN.iter().any(|prefix| name.starts_with(prefix));
-    is_listed(class) || is_listed(loader) && !loader.starts_with("jdk.internal.loader.")
+    // JDK 8 shows the classes of lambdas too. Their bodies lie in the classes that declare them.
+    let is_lambda = class.contains("$$Lambda$") || class.ends_with("$$Lambda");
+    let is_plumbing = is_lambda || class.contains(".AgentBuilder$Default$ExecutingTransformer");
+    is_plumbing || is_listed(class) || is_listed(loader) && !loader.starts_with("jdk.internal.loader.")
 }
 
 /// The first two segments of a class's package.
