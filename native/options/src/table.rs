@@ -157,7 +157,7 @@ table! {
     "keep", "CONDITIONS", "`all`", keep = Keep::parse,
         "Keep only recordings that meet one of these: `slow:200ms`, `threw`, `threw:TYPE`.";
     "threshold", "TIME", "none", threshold = |text| optional(text, time_with_unit),
-        "Leave out calls that are quicker than this, such as `1ms`, and keep their count.";
+        "Leave out calls that return sooner than this, such as `1ms`, and keep their count.";
     "sample", "N", "1", sample = sample,
         "Record one in this many calls of start methods.";
     "jfr", SWITCH, "false", jfr = switch,
@@ -183,7 +183,7 @@ table! {
     "tests", SWITCH, "false", tests = switch,
         "Record each test, in place of `main`, and leave the test framework out. It needs `calltape-junit.jar`.";
     "keep-tapes", "WHICH", "`all`", keeps_only_failed = |text| choice(text, &[("all", false), ("failed", true)]),
-        "With `failed` and `tests`, a JVM whose tests all passed removes its tape.";
+        "With `failed` and `tests`, a JVM whose tests are known to have passed removes its tape.";
     "command", "PATH", "the distribution's", command = path,
         "The `calltape` command that a failed test prints, and that the Java library reads tapes with.";
 }

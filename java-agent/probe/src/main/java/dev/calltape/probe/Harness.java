@@ -104,7 +104,10 @@ public final class Harness {
           Class.forName(
               "dev.calltape.junit.JUnit4Listener", true, notifier.getClass().getClassLoader());
       listener.getMethod("addTo", Object.class).invoke(null, notifier);
-    } catch (ReflectiveOperationException | LinkageError absent) {
+    } catch (ReflectiveOperationException
+        | RuntimeException
+        | LinkageError
+        | VirtualMachineError absent) {
       // At exit the native library says that no test was recorded, and what to add.
     }
   }
