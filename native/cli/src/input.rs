@@ -9,11 +9,11 @@ use std::str::FromStr;
 use anyhow::{Result, anyhow, bail};
 use calltape_format::definition::NoteKind;
 use calltape_format::{CallId, OpenError, Tape};
-use calltape_query::render::{plural, printable};
+use calltape_query::render::{excerpt, plural, printable};
 use calltape_query::{Call, Children, Reader};
 
 use crate::output::warn;
-use crate::{groups, progress};
+use crate::{groups, progress, unread};
 
 #[derive(clap::Args)]
 pub struct TapeArguments {
@@ -54,12 +54,12 @@ impl FirstTape {
     pub fn with<T: FromStr<Err: Display>>(&self, words: &[String]) -> Result<(TapeArguments, T)> {
         let (last, tapes) = words.split_last().expect("clap demands one");
         if let Some(stray) = tapes.iter().find(|word| !Path::new(word).exists() && !word.ends_with(".tape")) {
-            bail!("{stray} is no tape, and only the last word is anything else; quote one that has spaces");
+            bail!("{} is no tape, and only the last word is anything else; quote one that has spaces", excerpt(stray));
         }
         let paths = [self.path.clone()].into_iter().chain(tapes.iter().map(PathBuf::from)).collect();
         Ok((
             TapeArguments { paths, json: self.json },
-            last.parse().map_err(|error| anyhow!("cannot use {last}: {error}"))?,
+            last.parse().map_err(|error| anyhow!("cannot use {}: {error}", excerpt(last)))?,
         ))
     }
 }
@@ -117,11 +117,11 @@ fn files_at(path: &Path) -> Result<Vec<TapeFile>> {
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
         match entry.map(walkdir::DirEntry::into_path) {
-            Ok(file) if file.extension().is_some_and(|it| it == "tape") && file.is_file() => {
+            Ok(file) if file.extension().is_some_and(|it| it == "tape") && !file.is_dir() => {
                 files.push(TapeFile { name: name_of(file.strip_prefix(path)?), path: file })
             }
             Ok(_) => {}
-            Err(error) => warn(&error.to_string()),
+            Err(error) => unread::report(error.to_string()),
         }
     }
     if files.is_empty() {
@@ -178,7 +178,7 @@ impl Tapes {
         self.chosen.map_or_else(|| (0..self.files.len()).collect(), |chosen| vec![chosen])
     }
 
-    /// Of several, one that cannot be read is reported and skipped.
+    /// Of several, one that cannot be read is skipped, and makes the command fail at its end.
     fn open_these(&self, indices: Vec<usize>) -> impl Iterator<Item = Result<(usize, Reader)>> {
         let mut untried = indices.len();
         indices.into_iter().filter_map(move |index| {
@@ -193,7 +193,7 @@ impl Tapes {
                 Err(error) if untried == 1 || self.chosen == Some(index) => Some(Err(cannot_read(path, &error))),
                 Err(error) => {
                     untried -= 1;
-                    warn(&cannot_read(path, &error).to_string());
+                    unread::report(cannot_read(path, &error).to_string());
                     None
                 }
             }
@@ -214,8 +214,14 @@ impl Tapes {
         let has_requests = |index: usize| {
             Tape::open_trusting(&self.files[index].path).is_ok_and(|it| !it.definitions().requests.is_empty())
         };
+        // It may have been tied to the chosen one, and nothing else tries to open it.
+        let on_unreadable = |path: &Path, error: OpenError| {
+            if self.chosen.is_some() {
+                unread::report(cannot_read(path, &error).to_string());
+            }
+        };
         let mut groups = match self.are_several && self.chosen.is_none_or(has_requests) {
-            true => groups::in_time(self.files.iter().map(|file| &*file.path)),
+            true => groups::in_time(self.files.iter().map(|file| &*file.path), on_unreadable),
             false => vec![self.indices()],
         };
         groups.retain(|group| self.chosen.is_none_or(|chosen| group.contains(&chosen)));

@@ -1,5 +1,6 @@
 //! The `calltape` command. Each subcommand has a file in `commands`.
 
+mod arguments;
 mod commands;
 mod groups;
 mod input;
@@ -8,6 +9,7 @@ mod output;
 mod progress;
 mod rows;
 mod selection;
+mod unread;
 mod viewer;
 
 use std::io::{ErrorKind, Write};
@@ -101,10 +103,15 @@ impl Command {
 
 fn main() -> ExitCode {
     let mut out = Output::stdout();
-    let result = Command::parse().run(&mut out);
+    let result = arguments::parse(std::env::args_os()).unwrap_or_else(|error| error.exit()).run(&mut out);
     progress::end();
     let flushed = out.flush();
-    match result.and_then(|finish| Ok(flushed.map(|()| finish)?)) {
+    let status = conclude(result.and_then(|finish| Ok(flushed.map(|()| finish)?)));
+    unread::ensure_none().map_or_else(|error| conclude(Err(error)), |()| status)
+}
+
+fn conclude(result: anyhow::Result<Finish>) -> ExitCode {
+    match result {
         Ok(Finish::Done) => ExitCode::SUCCESS,
         Ok(Finish::RunsDiffer) => ExitCode::from(1),
         Ok(Finish::NothingFound(what)) => {

@@ -14,7 +14,8 @@ use crate::answer::{Least, Ordered};
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::network::{Ancestor, ancestors};
-use crate::render::{self, Detail, Renderer, floating, method_name};
+use crate::pattern::ensure_is_short;
+use crate::render::{self, Detail, Renderer, excerpt, floating, method_name};
 use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
 use crate::scope::Scope;
 use crate::{Call, CallBrief, Children, Filter, Item, Mark, Outcome, Reader, Rows, span};
@@ -87,12 +88,13 @@ impl Search {
         if text.is_empty() {
             return Err("the text to find is empty".to_owned());
         }
+        ensure_is_short(text)?;
         let expression = if is_regex { text.to_owned() } else { regex::escape(text) };
         let compile = |expression: &str| {
             RegexBuilder::new(expression).case_insensitive(!is_case_sensitive).build().map_err(|error| {
                 let error = error.to_string();
                 let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-                format!("{text} is not a regular expression: {reason}")
+                format!("{} is not a regular expression: {reason}", excerpt(text))
             })
         };
         let (regex, whole) = (compile(&expression)?, compile(&format!("^(?:{expression})$"))?);

@@ -13,6 +13,7 @@ use crate::answer::{Least, Ordered};
 use crate::call::{method, site};
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
+use crate::pattern::ensure_is_short;
 use crate::render::{self, Detail, Renderer, simple_name};
 use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
 use crate::scope::Scope;
@@ -30,6 +31,7 @@ impl FromStr for Identity {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
+        ensure_is_short(text).map_err(|_| "it is too long for an identity")?;
         let (class, rest) = text.trim().split_once('@').unwrap_or(("", text.trim()));
         // What a row prints after the identity may have been pasted with it.
         let digits = rest.trim_start_matches("0x").split(['{', '[', '(', '.', ' ']).next().unwrap_or_default();

@@ -5,7 +5,19 @@ use std::str::FromStr;
 use calltape_format::definition::Span;
 use regex::{Regex, RegexBuilder};
 
+use crate::render::count;
 use crate::span;
+
+/// Compiling takes some 600 bytes for each character, and more for each name of a list.
+const MAX_CHARACTERS: usize = 10_000;
+const MAX_NAMES: usize = 500;
+
+pub(crate) fn ensure_is_short(pattern: &str) -> Result<(), String> {
+    match pattern.chars().nth(MAX_CHARACTERS) {
+        Some(_) => Err(format!("a pattern may have {} characters at most", count(MAX_CHARACTERS as u64))),
+        None => Ok(()),
+    }
+}
 
 fn compile(expression: &str) -> Result<Regex, String> {
     let regex = RegexBuilder::new(expression).case_insensitive(true).dot_matches_new_line(true).build();
@@ -31,8 +43,12 @@ impl FromStr for MemberPattern {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        ensure_is_short(text)?;
         let mut pattern = MemberPattern { text: text.to_owned(), included: Vec::new(), excluded: Vec::new() };
         let without_parameters = compile(r"\([^)]*\)")?.replace_all(text, "");
+        if without_parameters.split(',').count() > MAX_NAMES {
+            return Err(format!("a pattern may list {MAX_NAMES} names at most"));
+        }
         for item in without_parameters.split(',').map(str::trim).filter(|item| !item.is_empty()) {
             let list = if item.starts_with('-') { &mut pattern.excluded } else { &mut pattern.included };
             let name = item.trim_start_matches(['-', ' ']).replace("::", ".").replace(['$', '#', '/'], ".");
@@ -75,6 +91,7 @@ impl FromStr for NamePattern {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        ensure_is_short(text)?;
         match text.trim() {
             "" => Err("expected a part of a name".to_owned()),
             text => {

@@ -6,12 +6,12 @@ use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use clap::{Arg, ArgAction, CommandFactory, Parser};
+use clap::{Arg, ArgAction, CommandFactory};
 use serde_json::{Map, Value, json};
 
 use crate::input::Tapes;
 use crate::output::Output;
-use crate::{Command, Finish};
+use crate::{Command, Finish, unread};
 
 const TOOLS: [&str; 13] = [
     "summary",
@@ -113,9 +113,10 @@ impl Mcp {
     }
 
     fn call(&self, tool: &clap::Command, arguments: &Map<String, Value>) -> Result<String> {
-        let command = Command::try_parse_from(self.words(tool, arguments)?)?;
+        let command = crate::arguments::parse(self.words(tool, arguments)?)?;
         let mut out = Output::in_memory(MAX_ANSWER_BYTES);
-        let ending = match command.run(&mut out) {
+        let (result, wholeness) = (command.run(&mut out), unread::ensure_none());
+        let ending = match result {
             Ok(Finish::NothingFound(what)) => what,
             Ok(_) => String::new(),
             Err(error) if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) => {
@@ -123,7 +124,11 @@ impl Mcp {
             }
             Err(error) => return Err(error),
         };
-        Ok(out.into_text() + &ending)
+        let answer = out.into_text() + &ending;
+        match wholeness {
+            Ok(()) => Ok(answer),
+            Err(lack) => bail!("{lack}\n{answer}"),
+        }
     }
 
     fn words(&self, tool: &clap::Command, arguments: &Map<String, Value>) -> Result<Vec<OsString>> {

@@ -8,6 +8,7 @@ use std::str::FromStr;
 
 use anyhow::Result;
 use calltape_format::CallId;
+use calltape_query::render::excerpt;
 use calltape_query::{Call, Filter, Reader, browse};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
@@ -34,7 +35,8 @@ impl Parameters {
     }
 
     pub fn optional<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
-        let parse = |text: &String| text.parse().map_err(|error| bad_request(format!("{name} {text:?}: {error}")));
+        let parse =
+            |text: &String| text.parse().map_err(|error| bad_request(format!("{name} {:?}: {error}", excerpt(text))));
         self.0.get(name).map(parse).transpose()
     }
 

@@ -4,6 +4,7 @@ mod answers;
 mod comparisons;
 mod flight;
 mod hand_offs;
+mod limits;
 mod script;
 mod selections;
 mod services;

@@ -99,8 +99,9 @@ fn a_directory_is_searched_and_its_ids_name_their_tape() {
     assert!(desk.run("list .").2.contains("no *.tape file"));
     ["test/one.tape", "two.tape"].iter().for_each(|name| suite().save(&desk.0.path().join(name)));
     std::fs::write(desk.0.path().join("broken.tape"), "hello").unwrap();
-    assert_eq!(desk.fields("list . --failed", "id"), ["test/one:2.1", "two:2.1"]);
     assert!(desk.run("list .").2.contains("broken.tape: it is not a tape"));
+    std::fs::remove_file(desk.0.path().join("broken.tape")).unwrap();
+    assert_eq!(desk.fields("list . --failed", "id"), ["test/one:2.1", "two:2.1"]);
     assert_eq!(desk.fields("show . one:2.3", "id parent"), ["test/one:2.3 test/one:2.2"]);
     assert_eq!(desk.fields("tree . --call two.tape:3", "id"), ["two:3.1", "two:3.2"]);
     assert_eq!(desk.fields("stats . --method Cart.add", "calls"), ["4"]);

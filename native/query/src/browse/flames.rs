@@ -14,13 +14,15 @@ use crate::scan::{At, Exit, Track, Visitor, scan};
 use crate::scope::Scope;
 use crate::{Filter, Reader};
 
-/// Past either bound a call counts as part of its caller.
+/// Past either bound, calls are merged into one last flame.
 const MAX_STACKS: usize = 1 << 19;
 const MAX_DEPTH: u32 = 400;
 /// The heaviest are kept, so that a picture can be zoomed a long way and still be sent at once.
 const MAX_FLAMES: usize = 20_000;
 /// In a frame's note, beside its stack: the call began that stack.
 const IS_TOP: u64 = 1 << 32;
+/// The name of that last flame.
+const CUT: u32 = 1;
 
 #[derive(Clone, Default)]
 struct Stack {
@@ -66,7 +68,8 @@ impl Flames {
     /// With `only_own`, the stacks have own calls and the outermost alone.
     pub fn new(only_own: bool) -> Self {
         let (name_indices, tape_names, children) = Default::default();
-        let (names, stacks) = (vec![("all".to_owned(), false)], vec![Stack::default()]);
+        let names = ["all", "… deeper calls"].map(|name| (name.to_owned(), false)).into();
+        let stacks = vec![Stack::default()];
         Flames { only_own, names, name_indices, tape_names, stacks, children }
     }
 
@@ -127,9 +130,12 @@ impl Visitor for Collector<'_> {
         let stack = (is_drawn || parent == 0).then_some(()).and_then(|()| {
             children.get(&(parent, name)).copied().or_else(|| {
                 let depth = stacks[parent as usize].depth + 1;
-                (parent == 0 || stacks.len() < MAX_STACKS && depth <= MAX_DEPTH).then(|| {
-                    stacks.push(Stack { parent: parent as usize, name, depth, ..Stack::default() });
-                    *children.entry((parent, name)).or_insert(stacks.len() as u32 - 1)
+                let name = if parent == 0 || stacks.len() < MAX_STACKS && depth <= MAX_DEPTH { name } else { CUT };
+                (stacks[parent as usize].name != CUT).then(|| {
+                    *children.entry((parent, name)).or_insert_with(|| {
+                        stacks.push(Stack { parent: parent as usize, name, depth, ..Stack::default() });
+                        stacks.len() as u32 - 1
+                    })
                 })
             })
         });

@@ -13,12 +13,15 @@ use crate::scan::{At, Exit, Track, Visitor, scan};
 use crate::scope::Scope;
 use crate::{Filter, Reader};
 
-/// Past either bound a call's weight goes to its caller.
+/// Past either bound a call's weight goes to a last frame that names the bound.
 const MAX_STACKS: usize = 1 << 20;
 const MAX_DEPTH: u32 = 1000;
 /// A flame graph leaves to their callers the stacks that weigh less than this share of all: a fifth of a pixel.
 const THINNEST: u64 = 6000;
 const ROOT: u32 = 0;
+/// The first two names are those of such frames.
+const TOO_DEEP: u32 = 0;
+const TOO_MANY: u32 = 1;
 
 #[derive(Clone, Copy, Default)]
 struct Stack {
@@ -45,10 +48,31 @@ struct Collector<'a, W> {
     calls: u64,
 }
 
-impl<W: Write> Stacks<W> {
+impl<W> Stacks<W> {
     pub fn new(out: W, is_drawn: bool) -> Self {
-        let (names, name_indices, children) = Default::default();
+        let (name_indices, children) = Default::default();
+        let names = vec![format!("[deeper_than_{MAX_DEPTH}_calls]"), format!("[beyond_{MAX_STACKS}_stacks]")];
         Stacks { out, is_drawn, counts_calls: false, names, name_indices, stacks: vec![Stack::default()], children }
+    }
+
+    /// The stack that a call of this name has under `parent`.
+    #[inline]
+    fn under(&mut self, parent: u32, name: u32) -> u32 {
+        if let Some(&known) = self.children.get(&(parent, name)) {
+            return known;
+        }
+        let Stack { name: parent_name, depth, .. } = self.stacks[parent as usize];
+        let name = match parent_name {
+            _ if parent == ROOT => name,
+            TOO_DEEP | TOO_MANY => return parent,
+            _ if depth == MAX_DEPTH => TOO_DEEP,
+            _ if self.stacks.len() >= MAX_STACKS => TOO_MANY,
+            _ => name,
+        };
+        *self.children.entry((parent, name)).or_insert_with(|| {
+            self.stacks.push(Stack { parent, name, depth: depth + 1, weight: 0 });
+            self.stacks.len() as u32 - 1
+        })
     }
 
     fn line(&self, stack: &Stack) -> String {
@@ -118,19 +142,8 @@ impl<W> Visitor for Collector<'_, W> {
         if !track.top().is_within_named {
             return;
         }
-        let Stacks { stacks, children, .. } = &mut *self.stacks;
-        let (parent, name) =
-            (track.caller().map_or(ROOT, |caller| caller.note as u32), self.names.get(at.event.subject));
-        let stack = children.get(&(parent, name)).copied().unwrap_or_else(|| {
-            let depth = stacks[parent as usize].depth + 1;
-            if stacks.len() >= MAX_STACKS && parent != ROOT || depth > MAX_DEPTH {
-                return parent;
-            }
-            stacks.push(Stack { parent, name, depth, weight: 0 });
-            children.insert((parent, name), stacks.len() as u32 - 1);
-            stacks.len() as u32 - 1
-        });
-        track.top().note = stack.into();
+        let parent = track.caller().map_or(ROOT, |caller| caller.note as u32);
+        track.top().note = self.stacks.under(parent, self.names.get(at.event.subject)).into();
     }
 
     #[inline]

@@ -8,7 +8,7 @@ mod siblings;
 use std::io;
 
 use calltape_format::CallId;
-use calltape_format::definition::{Definitions, SpanKind};
+use calltape_format::definition::SpanKind;
 use calltape_format::event::Kind;
 use serde::Serialize;
 use siblings::{Node, Siblings, What};
@@ -71,11 +71,13 @@ pub enum Reason {
     Repeats,
     /// There was no room.
     Room,
+    /// They lie under the last level that a folded tree has.
+    Depth,
 }
 
 pub struct FoldedTree {
     pub rows: Vec<FoldedRow>,
-    /// Nothing was left out for lack of room.
+    /// Nothing was left out for lack of room or for its depth.
     pub is_whole: bool,
 }
 
@@ -155,7 +157,7 @@ impl<'a> Folder<'a> {
                     folded: reason,
                     calls: node.calls,
                     first: node.id.filter(|_| node.calls > 0).map(|id| self.reader.id(id)),
-                    text: describe(reason, rows, &node.methods, node.calls, self.reader.definitions()),
+                    text: describe(reason, rows, &node.methods, node.calls, parent, self.reader),
                 }),
             };
             tree.rows.push(FoldedRow { content, parent, level, is_last: index + 1 == count });
@@ -186,10 +188,13 @@ impl Visitor for Folder<'_> {
         let is_landmark = traits.is_landmark && around & LANDMARK == 0 || is_jdbc && around & IN_JDBC == 0;
         let shows_callees = traits.is_own || span.is_some() || !self.is_app;
         let is_callee = around & SHOWS_CALLEES != 0 && !(traits.is_jdk_proxy && around & TEST != 0);
-        let is_kept =
-            (is_top || shows_callees || is_landmark || is_callee) && !is_hidden && self.levels.len() <= MAX_LEVELS;
+        let is_wanted = (is_top || shows_callees || is_landmark || is_callee) && !is_hidden;
+        let is_kept = is_wanted && self.levels.len() <= MAX_LEVELS;
         self.entered += 1;
-        self.levels.last_mut().into_iter().for_each(|level| level.notice(self.entered, track.id()));
+        if let Some(level) = self.levels.last_mut() {
+            level.notice(self.entered, track.id());
+            level.is_too_deep |= is_wanted && !is_kept;
+        }
         let bit = |is_set: bool, bit: u64| if is_set { bit } else { 0 };
         track.top().note = bit(is_kept, KEPT)
             | bit(is_kept && shows_callees, SHOWS_CALLEES)
@@ -247,13 +252,17 @@ impl Visitor for Folder<'_> {
     }
 }
 
-fn describe(reason: Reason, rows: u64, methods: &[u32], calls: u64, definitions: &Definitions) -> String {
-    let names: Vec<_> = methods.iter().map(|&id| method_name(method(definitions, id))).collect();
+fn describe(reason: Reason, rows: u64, methods: &[u32], calls: u64, parent: Option<CallId>, reader: &Reader) -> String {
+    let names: Vec<_> = methods.iter().map(|&id| method_name(method(reader.definitions(), id))).collect();
     match reason {
         Reason::Hidden => format!("… {} folded", plural(calls, "call")),
         Reason::Repeats if names.is_empty() => format!("… {} more like these", render::count(rows)),
         Reason::Repeats => {
             format!("… {} more like these: {} ({})", render::count(rows), names.join(", "), plural(calls, "call"))
+        }
+        Reason::Depth => {
+            let way_on = parent.map(|parent| format!("; go on with --call {}", reader.id(parent))).unwrap_or_default();
+            format!("… {} deeper than {MAX_LEVELS} levels{way_on}", plural(calls, "call"))
         }
         Reason::Room => format!("… {} ({})", plural(rows, "more row"), plural(calls, "call")),
     }

@@ -33,7 +33,7 @@ pub(super) struct Node {
     /// Its own method, or the first few of a run.
     pub methods: Vec<u32>,
     pub children: Vec<Node>,
-    /// Something was left out for lack of room.
+    /// Something was left out for lack of room, or for its depth.
     pub is_cut: bool,
     /// Itself and all under it.
     rows: usize,
@@ -137,6 +137,8 @@ pub(super) struct Siblings {
     covered: u64,
     /// The call after that.
     first_uncovered: Option<CallId>,
+    /// A call would have had a row here, but for the limit on levels.
+    pub is_too_deep: bool,
 }
 
 impl Siblings {
@@ -183,13 +185,14 @@ impl Siblings {
 
     fn gap_until(&self, next: u64) -> Option<Node> {
         let calls = next.checked_sub(self.covered + 1).filter(|&calls| calls > 0)?;
-        let run = Node::new(What::Run { reason: Reason::Hidden, rows: 0 }, self.covered + 1, calls);
-        Some(Node { id: self.first_uncovered, ..run })
+        let reason = if self.is_too_deep { Reason::Depth } else { Reason::Hidden };
+        let run = Node::new(What::Run { reason, rows: 0 }, self.covered + 1, calls);
+        Some(Node { id: self.first_uncovered, is_cut: self.is_too_deep, ..run })
     }
 
     /// A call with no other row under it gets none for what is folded: its own count of calls says that.
     pub fn finish(mut self, last_call: u64) -> Vec<Node> {
-        let gap = self.gap_until(last_call + 1).filter(|_| !self.nodes.is_empty());
+        let gap = self.gap_until(last_call + 1).filter(|_| !self.nodes.is_empty() || self.is_too_deep);
         self.nodes.extend(self.repeats.into_iter().chain(gap));
         self.nodes
     }

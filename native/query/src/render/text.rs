@@ -37,6 +37,11 @@ pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
     text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
+/// As much of what a user typed as a message repeats.
+pub fn excerpt(typed: &str) -> Cow<'_, str> {
+    shortened(typed, 100)
+}
+
 /// Appends UTF-16 as it would stand in Java source between `quote`s, without the quotes themselves.
 pub(super) fn push_units(out: &mut String, units: &[u16], quote: Option<char>) {
     for decoded in char::decode_utf16(units.iter().copied()) {
