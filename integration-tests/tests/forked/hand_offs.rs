@@ -1,12 +1,15 @@
 //! Work on other threads and in coroutines, where its order or its threads differ from run to run.
 
+#[path = "hand_offs_throws.rs"]
+mod throws;
+
 use std::collections::HashMap;
 
 use calltape_integration_tests::{Jdk, Program, Scenario, text};
 use serde_json::Value;
 
 pub fn scenarios() -> Vec<Scenario> {
-    vec![
+    let own = [
         Scenario::core(fork_join_tasks_and_parallel_streams_stay_in_their_trees),
         Scenario::core(each_stage_hangs_under_the_call_that_added_it),
         Scenario::of(a_fork_join_pool_schedules_too).since(25),
@@ -15,7 +18,8 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(an_exception_that_nobody_read_is_pointed_out),
         Scenario::core(coroutines_that_race_their_threads_stay_whole),
         Scenario::of(a_ktor_request_is_one_tree_down_to_its_sql),
-    ]
+    ];
+    own.into_iter().chain(throws::scenarios()).collect()
 }
 
 /// The calls of each tree, its root first.

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::answer::Least;
-use crate::exceptions::{ExceptionRow, Follower};
+use crate::exceptions::{ExceptionRow, Follower, left_out};
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
@@ -37,6 +37,8 @@ pub struct Briefing {
     pub unread_exceptions: u64,
     /// Thrown and caught without touching own code.
     pub library_exceptions: u64,
+    /// Something that the tape lacks, and that may have thrown.
+    pub left_out: Option<String>,
     /// By duration.
     pub slowest_own: Vec<CallBrief>,
     /// By the time spent outside recorded callees.
@@ -137,6 +139,7 @@ impl Visitor for Surveyor<'_> {
                 self.first_threads.entry(frame.id).or_insert_with(|| Rc::clone(&track.thread));
             }
         }
+        self.follower.remark(track, mark);
     }
 
     fn pause(&mut self, track: &Track) {
@@ -178,6 +181,7 @@ impl Briefing {
             escaped_exceptions: surveyor.follower.escaped,
             unread_exceptions: surveyor.follower.unread,
             library_exceptions: surveyor.follower.in_libraries,
+            left_out: left_out(reader, &mut surveyor.follower),
             exceptions: surveyor.follower.into_rows()?,
             slowest_own: surveyor.slowest_own.into_rows(brief)?.rows,
             slowest: surveyor.slowest.into_rows(|(id, self_ns)| Ok(Slow { call: brief(id)?, self_ns }))?.rows,

@@ -1,7 +1,7 @@
 use std::io;
 
 use anyhow::Result;
-use calltape_query::exceptions::{Exception, ExceptionRow, Fate, exceptions};
+use calltape_query::exceptions::{Exception, ExceptionRow, Expectation, Fate, exceptions};
 use calltape_query::render::{plural, shortened, simple_name};
 
 use crate::Finish;
@@ -36,16 +36,20 @@ pub struct Exceptions {
 
 impl Exceptions {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        Selection::of(&self.tape, &self.filter)?.answer(
-            out,
-            (
-                &self.limit,
-                "exception",
-                if self.app { "no exception touched own code" } else { "no exception was thrown" },
-            ),
-            |_, reader, filter, limit| exceptions(reader, filter, self.app, limit),
-            print,
-        )
+        let (selection, mut left_out) = (Selection::of(&self.tape, &self.filter)?, None);
+        let ask = |_: &_, reader: &_, filter: &_, limit| {
+            let answer = exceptions(reader, filter, self.app, limit)?;
+            left_out = left_out.take().or(answer.left_out);
+            Ok(answer.rows)
+        };
+        let finish = selection.answer_even_without_calls(out, (&self.limit, "exception", ""), ask, print)?;
+        let Finish::NothingFound(_) = finish else { return Ok(finish) };
+        let recorded = if self.app { "no recorded exception touched own code" } else { "no exception was recorded" };
+        selection.nothing_found(&match left_out {
+            Some(loss) => format!("{recorded}, but the tape is not whole: {loss}"),
+            None if self.app => "no exception touched own code".to_owned(),
+            None => "no exception was thrown".to_owned(),
+        })
     }
 }
 
@@ -59,7 +63,8 @@ fn print(out: &mut Output, rows: &[ExceptionRow]) -> io::Result<()> {
             out.row(label("cause"), PLAIN, headline(cause))?;
             place(cause).into_iter().try_for_each(|place| out.row(label(""), PLAIN, place))?;
         }
-        out.row(label("then"), if row.fate == Fate::Wrapped { PLAIN } else { WARNING }, fate(row))?;
+        let is_harmless = row.fate == Fate::Wrapped || row.expected.is_some();
+        out.row(label("then"), if is_harmless { PLAIN } else { WARNING }, fate(row))?;
     }
     Ok(())
 }
@@ -85,6 +90,8 @@ pub fn fate(row: &ExceptionRow) -> String {
     let catcher = row.caught_at.as_deref().map_or_else(|| call.name(), short_frame);
     let left = if row.calls_left > 1 { format!("left {} and ", plural(row.calls_left, "call")) } else { String::new() };
     let ending = match (row.fate, &row.wrapped_in) {
+        _ if row.expected == Some(Expectation::Skip) => format!("skipped the test {} {catcher}", call.id),
+        _ if row.expected.is_some() => format!("was expected by {} {catcher}", call.id),
         (Fate::Escaped, _) => {
             format!("escaped from {} {} on thread {}", call.id, call.test.clone().unwrap_or(catcher), call.thread)
         }

@@ -93,7 +93,10 @@ fn print_failures(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Resu
         String::new()
     };
     if exceptions.total + library_exceptions == 0 {
-        return heading(out, "Exceptions: none");
+        return match &briefing.left_out {
+            Some(loss) => heading(out, format_args!("Exceptions: none recorded, but the tape is not whole: {loss}")),
+            None => heading(out, "Exceptions: none"),
+        };
     }
     heading(
         out,

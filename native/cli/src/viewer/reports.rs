@@ -63,7 +63,7 @@ pub fn summary(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
 
 pub fn exceptions(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     gather(desk, parameters.scope(desk)?, ROWS, |_, reader, filter, limit| {
-        calltape_query::exceptions::exceptions(reader, filter, parameters.has("own"), limit)
+        Ok(calltape_query::exceptions::exceptions(reader, filter, parameters.has("own"), limit)?.rows)
     })
 }
 

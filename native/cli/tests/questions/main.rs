@@ -8,3 +8,4 @@ mod limits;
 mod script;
 mod selections;
 mod services;
+mod throws;

@@ -9,6 +9,7 @@ use calltape_format::{CallId, RecordingId, SiteId};
 use rustc_hash::FxHashMap;
 
 use super::cause;
+use super::story::Story;
 use crate::scan::{At, Exit, Thrown, Track, Visitor, exception_key, scan};
 use crate::scope::Scope;
 use crate::{Filter, Reader};
@@ -46,16 +47,27 @@ pub(super) struct Read {
 }
 
 struct Listener<'a> {
-    ends: &'a FxHashMap<u64, Instant>,
-    reads: FxHashMap<u64, Read>,
+    stories: &'a [Story],
+    /// The indices of each object's stories, by the end of their tasks.
+    by_key: &'a FxHashMap<u64, Vec<usize>>,
+    reads: Vec<Option<Read>>,
+    /// By the keys of a wrapper and its cause: the one story that it was made of.
+    wrapped: FxHashMap<(u64, u64), usize>,
 }
 
-/// Takes the keys of exceptions, each with the end of its task, and gives the first read of each that has one.
-pub(super) fn first_reads(reader: &Reader, ends: &FxHashMap<u64, Instant>) -> io::Result<FxHashMap<u64, Read>> {
-    let mut listener = Listener { ends, reads: FxHashMap::default() };
+/// Takes stories that end with a task, and gives the first read of each.
+pub(super) fn first_reads(reader: &Reader, stories: &[Story]) -> io::Result<Vec<Option<Read>>> {
+    if stories.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut by_key = FxHashMap::<_, Vec<_>>::default();
+    stories.iter().enumerate().for_each(|(index, story)| by_key.entry(story.key).or_default().push(index));
+    by_key.values_mut().for_each(|indices| indices.sort_by_key(|&index| stories[index].last.time_ns));
+    let reads = stories.iter().map(|_| None).collect();
+    let mut listener = Listener { stories, by_key: &by_key, reads, wrapped: FxHashMap::default() };
     let holds_one = |value: &Value| {
         let mut is_found = false;
-        each_key(value, None, &mut |key, _| is_found |= ends.contains_key(&key));
+        each_key(value, None, &mut |key, _| is_found |= by_key.contains_key(&key));
         is_found
     };
     scan(reader, &Scope::new(reader, &Filter::default())?, Some(&holds_one), &mut listener)?;
@@ -75,20 +87,37 @@ fn each_key<'a>(value: &'a Value, wrapper: Option<&'a Value>, visit: &mut impl F
 }
 
 impl Listener<'_> {
+    /// `is_in_flight` says that the event's value is being thrown or caught.
     #[cold]
-    fn note(&mut self, track: &Track, at: At<'_>, catch: Option<SiteId>) {
+    fn note(&mut self, track: &Track, at: At<'_>, catch: Option<SiteId>, is_in_flight: bool) {
         let now = Instant::of(track, at.event.time_ns);
         for value in at.values() {
             each_key(&value, None, &mut |key, wrapper| {
-                if self.ends.get(&key).is_some_and(|end| now.may_follow(*end))
-                    && self.reads.get(&key).is_none_or(|read| now.time_ns < read.time_ns)
-                {
+                let Some(index) = self.story_of(key, wrapper, now) else { return };
+                // That is a throw with a story of its own.
+                let is_another_throw = self.stories[index].is_reused && is_in_flight && key == exception_key(&value);
+                if !is_another_throw && self.reads[index].as_ref().is_none_or(|read| now.time_ns < read.time_ns) {
                     let how = wrapper.cloned().map(Reading::CauseOf).or(catch.map(Reading::Caught));
                     let read = Read { call: track.id(), how: how.unwrap_or(Reading::Received), time_ns: now.time_ns };
-                    self.reads.insert(key, read);
+                    self.reads[index] = Some(read);
                 }
             });
         }
+    }
+
+    /// Of the tasks that an object has ended by now: the latest, or for a new wrapper the latest that has none.
+    fn story_of(&mut self, key: u64, wrapper: Option<&Value>, now: Instant) -> Option<usize> {
+        let (indices, is_over) = (self.by_key.get(&key)?, |index: &usize| now.may_follow(self.stories[*index].last));
+        let ended = &indices[..indices.partition_point(|&index| self.stories[index].last.time_ns <= now.time_ns)];
+        let mut latest_first = ended.iter().rev().copied().filter(is_over);
+        let Some(wrapper) = wrapper.filter(|_| indices.len() > 1) else { return latest_first.next() };
+        let keys = (exception_key(wrapper), key);
+        if let Some(&index) = self.wrapped.get(&keys) {
+            return Some(index).filter(is_over);
+        }
+        let index = latest_first.find(|&index| self.reads[index].is_none())?;
+        self.wrapped.insert(keys, index);
+        Some(index)
     }
 }
 
@@ -96,18 +125,21 @@ impl Visitor for Listener<'_> {
     #[inline]
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
         if at.passed != 0 {
-            self.note(track, at, None);
+            self.note(track, at, None, false);
         }
     }
 
     #[inline]
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
-        exit.at.filter(|at| at.passed != 0).into_iter().for_each(|at| self.note(track, at, None));
+        exit.at
+            .filter(|at| at.passed != 0)
+            .into_iter()
+            .for_each(|at| self.note(track, at, None, exit.thrown.is_some()));
     }
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {
         if at.passed != 0 {
-            self.note(track, at, caught.map(|_| SiteId(at.event.subject)));
+            self.note(track, at, caught.map(|_| SiteId(at.event.subject)), caught.is_some());
         }
     }
 }

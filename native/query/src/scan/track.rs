@@ -135,9 +135,14 @@ impl Track {
         self.frames.len() == self.floor
     }
 
+    /// Whether the top frame's is the only call that this recording has open.
+    pub fn is_in_outermost_call(&self) -> bool {
+        self.frames.len() == self.floor + 1
+    }
+
     /// Whether no caller waits for the top frame's call, though it hangs under one.
     pub fn is_in_task_root(&self) -> bool {
-        self.frames.len() == self.floor + 1 && self.is_detached()
+        self.is_in_outermost_call() && self.is_detached()
     }
 
     fn is_detached(&self) -> bool {

@@ -1,0 +1,263 @@
+//! Follows each throw through a scan, in bounded memory.
+
+use std::collections::VecDeque;
+use std::io;
+use std::num::NonZeroUsize;
+
+use calltape_format::definition::SpanOutcome;
+use calltape_format::event::Kind;
+use calltape_format::{RecordingId, SiteId};
+use lru::LruCache;
+use rustc_hash::FxHashMap;
+
+use super::expecting::{Taker, by_test};
+use super::readers::{Instant, Read, Reading, first_reads};
+use super::story::{End, Story, join};
+use super::{ExceptionRow, Expectation, Fate, cause, rank};
+use crate::answer::Least;
+use crate::landmark::is_own;
+use crate::method_table::MethodTable;
+use crate::render::{self, Detail, Renderer};
+use crate::scan::{At, Exit, Thrown, Track, Visitor, exception_key};
+use crate::scope::Scope;
+use crate::{Mark, Reader, Rows, span};
+
+/// For each recording that is being played.
+const OPEN_STORIES: usize = 32;
+/// An object is taken not to come back once this many others have been seen since.
+const SHELVED_OBJECTS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
+/// With this many stories of one object, all but the latest quarter are taken to be over.
+const SHELVED_STORIES: usize = 64;
+/// So many exceptions that ended tasks share one search for their readers.
+const SEARCHED_AT_ONCE: usize = 1 << 16;
+
+pub(crate) struct Follower<'a> {
+    reader: &'a Reader,
+    scope: &'a Scope,
+    own: MethodTable<bool>,
+    takers: MethodTable<Option<Taker>>,
+    only_own: bool,
+    /// The next event of their recording may continue them. The latest is last.
+    open: FxHashMap<RecordingId, VecDeque<Story>>,
+    /// By object. They wait for their rethrows, since recordings are not played in the order of time.
+    shelved: LruCache<u64, Vec<Story>>,
+    /// They ended tasks, and wait for the search for their readers.
+    in_doubt: Vec<Story>,
+    error: Option<io::Error>,
+    ended: Least<(u8, u64), Story>,
+    pub escaped: u64,
+    pub unread: u64,
+    pub in_libraries: u64,
+    /// The first row that stands for calls which the tape lacks, and which may have thrown.
+    pub left_out: Option<String>,
+}
+
+impl<'a> Follower<'a> {
+    pub fn new(reader: &'a Reader, scope: &'a Scope, only_own: bool, limit: usize) -> Self {
+        Follower {
+            reader,
+            scope,
+            own: MethodTable::new(reader.definitions(), is_own),
+            takers: MethodTable::new(reader.definitions(), Taker::of),
+            only_own,
+            open: FxHashMap::default(),
+            shelved: LruCache::new(SHELVED_OBJECTS),
+            in_doubt: Vec::new(),
+            error: None,
+            ended: Least::new(limit),
+            escaped: 0,
+            unread: 0,
+            in_libraries: 0,
+            left_out: None,
+        }
+    }
+
+    /// `end` is what became of it, unless something later is known.
+    fn follow(&mut self, track: &mut Track, thrown: &Thrown, time_ns: u64, end: End) -> &mut Story {
+        let now = Instant::of(track, time_ns);
+        let open = self.open.entry(track.recording).or_default();
+        let known = open.iter().rposition(|it| it.key == thrown.key && it.leads_to(track.id(), end.caught_at));
+        let known = known.and_then(|index| open.remove(index));
+        if let Some(oldest) = (open.len() == OPEN_STORIES).then(|| open.pop_front()).flatten() {
+            self.shelve(oldest);
+        }
+        let mut story = known.unwrap_or_else(|| self.begin(track, thrown, now));
+        story.is_own |= self.own.get(track.top().method);
+        story.go_on(now, end);
+        let open = self.open.entry(track.recording).or_default();
+        open.push_back(story);
+        open.back_mut().expect("it was just put there")
+    }
+
+    fn begin(&mut self, track: &mut Track, thrown: &Thrown, now: Instant) -> Story {
+        let mut story = Story::begin(self.reader, track, thrown, now);
+        let open = self.open.entry(track.recording).or_default();
+        let has_as_cause = |it: &Story| cause(&it.exception).is_some_and(|cause| exception_key(cause) == thrown.key);
+        story.is_unwrapped = open.iter().any(|it| it.end.call == story.origin && has_as_cause(it));
+
+        let Some(key) = cause(&thrown.exception).map(exception_key) else { return story };
+        // Which of several throws of an object elsewhere is meant is left to the search for readers.
+        let elsewhere = self.shelved.get_mut(&key).and_then(|stories| match stories.as_mut_slice() {
+            [first, ..] if first.is_reused => None,
+            [_, .., last] if last.end.fate == Fate::Unread => None,
+            stories => stories.last_mut(),
+        });
+        if let Some(cause) = open.iter_mut().rfind(|it| it.key == key).or(elsewhere) {
+            story.is_own = cause.is_own;
+            if cause.wrapped_in.is_none() {
+                cause.wrapped_in = Some(Renderer(self.reader.definitions()).name(&thrown.exception));
+                if cause.end.fate != Fate::Escaped {
+                    (cause.end.fate, cause.end.expected) = (Fate::Wrapped, None);
+                }
+            }
+        }
+        story
+    }
+
+    /// The top frame has returned. What it took, or gives as its result, was expected.
+    #[cold]
+    fn accept(&mut self, track: &Track, taker: Taker, exit: At<'_>) {
+        let (call, result) = (track.id(), exit.values().next().as_ref().map(exception_key));
+        let has_failed = span::of_recording(self.reader, call).is_some_and(|it| it.outcome() == SpanOutcome::Failed);
+        let is_taken = |story: &&mut Story| {
+            matches!(story.end.fate, Fate::Caught | Fate::CaughtUnseen)
+                && (story.end.call == call || Some(story.key) == result)
+        };
+        if let Some(story) = self.open.get_mut(&track.recording).and_then(|open| open.iter_mut().rfind(is_taken)) {
+            let is_expected = taker == Taker::Checks || !has_failed;
+            story.end =
+                if is_expected { End::expected(call, Expectation::Assertion) } else { End::of(Fate::Caught, call) };
+        }
+    }
+
+    #[cold]
+    fn leave_by_throwing(&mut self, track: &mut Track, exit: &Exit<'_>, thrown: &Thrown) {
+        let time_ns = track.top().start_ns + exit.duration_ns;
+        let is_selected = track.is_in_scope(self.scope) && exit.is_in_time && self.scope.times.contains(&time_ns);
+        let end = if track.is_in_task_root() {
+            End::of(Fate::Unread, track.id())
+        } else {
+            by_test(self.reader.definitions(), track).unwrap_or_else(|| match track.caller() {
+                Some(caller) => End::of(Fate::CaughtUnseen, caller.id),
+                None => End::of(Fate::Escaped, track.id()),
+            })
+        };
+        let story = self.follow(track, thrown, time_ns, end);
+        story.calls_left += 1;
+        story.is_selected |= is_selected;
+    }
+
+    fn close(&mut self, recording: RecordingId) {
+        self.open.remove(&recording).into_iter().flatten().for_each(|story| self.shelve(story));
+    }
+
+    fn shelve(&mut self, story: Story) {
+        let (key, mut stories) = (story.key, self.shelved.pop(&story.key).unwrap_or_default());
+        stories.push(story);
+        if stories.len() == SHELVED_STORIES {
+            stories = join(stories, self.reader, &self.scope.links);
+            let over = stories.len().saturating_sub(SHELVED_STORIES / 4);
+            stories.drain(..over).for_each(|story| self.end(story));
+        }
+        if let Some((_, oldest)) = self.shelved.push(key, stories) {
+            self.end_object(oldest);
+        }
+    }
+
+    fn end_object(&mut self, stories: Vec<Story>) {
+        join(stories, self.reader, &self.scope.links).into_iter().for_each(|story| self.end(story));
+    }
+
+    fn end(&mut self, story: Story) {
+        match story.end.fate {
+            _ if !story.is_selected => {}
+            Fate::Unread => self.in_doubt.push(story),
+            _ => self.count(story),
+        }
+        if self.in_doubt.len() == SEARCHED_AT_ONCE {
+            self.error = self.settle_doubts().err().or(self.error.take());
+        }
+    }
+
+    fn settle_doubts(&mut self) -> io::Result<()> {
+        let stories = std::mem::take(&mut self.in_doubt);
+        let reads = first_reads(self.reader, &stories)?;
+        for (mut story, read) in stories.into_iter().zip(reads) {
+            if let Some(Read { call, how, .. }) = read {
+                story.end = match how {
+                    Reading::Caught(site) => End { caught_at: Some(site), ..End::of(Fate::Caught, call) },
+                    Reading::Received => End::of(Fate::Received, call),
+                    Reading::CauseOf(wrapper) => {
+                        story.wrapped_in = Some(Renderer(self.reader.definitions()).name(&wrapper));
+                        End::of(Fate::Wrapped, call)
+                    }
+                };
+            }
+            self.count(story);
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, story: Story) {
+        let End { fate, expected, .. } = story.end;
+        self.escaped += u64::from(fate == Fate::Escaped);
+        self.unread += u64::from(fate == Fate::Unread);
+        self.in_libraries += u64::from(!fate.is_loose() && !story.is_own);
+        if fate.is_loose() || story.is_own || !self.only_own {
+            self.ended.offer((rank(fate, story.is_own, expected), story.first.time_ns), || story);
+        }
+    }
+
+    pub fn end_all(&mut self) -> io::Result<()> {
+        std::mem::take(&mut self.open).into_values().flatten().for_each(|story| self.shelve(story));
+        while let Some((_, stories)) = self.shelved.pop_lru() {
+            self.end_object(stories);
+        }
+        self.error.take().map_or_else(|| self.settle_doubts(), Err)
+    }
+
+    pub fn into_rows(mut self) -> io::Result<Rows<ExceptionRow>> {
+        self.end_all()?;
+        self.ended.into_rows(|story| ExceptionRow::of(story, self.reader))
+    }
+}
+
+impl Visitor for Follower<'_> {
+    #[inline]
+    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        if let Some(thrown) = &exit.thrown {
+            self.leave_by_throwing(track, exit, thrown);
+        } else if self.open.is_empty() {
+            return;
+        } else if let Some((taker, at)) = self.takers.get(track.top().method).zip(exit.at) {
+            self.accept(track, taker, at);
+        }
+        if track.is_in_outermost_call() {
+            self.close(track.recording);
+        }
+    }
+
+    fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {
+        if let Some(caught) = caught {
+            let is_selected = track.is_in_scope(self.scope) && self.scope.has_times(at.event.time_ns, 0);
+            let end = End { caught_at: Some(SiteId(at.event.subject)), ..End::of(Fate::Caught, track.id()) };
+            self.follow(track, caught, at.event.time_ns, end).is_selected |= is_selected;
+            if track.is_outside_calls() {
+                self.close(track.recording);
+            }
+        } else if at.event.code.kind() == Kind::Loss {
+            Mark::at(at).into_iter().for_each(|loss| self.remark(track, loss));
+        }
+    }
+
+    fn remark(&mut self, track: &mut Track, mark: Mark) {
+        // The calls that are missing may be of any method.
+        if matches!(mark, Mark::LeftOut { .. } | Mark::Gap { .. } | Mark::Dropped { .. })
+            && self.left_out.is_none()
+            && (track.is_in_scope(self.scope) || self.scope.filter.method.is_some())
+        {
+            let text = render::mark(&mark, self.reader.definitions(), Detail::Brief);
+            self.left_out = Some(format!("{text} (under {})", self.reader.id(track.id())));
+        }
+    }
+}
