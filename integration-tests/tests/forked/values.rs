@@ -1,17 +1,21 @@
 //! Values, where a `.tree` file cannot say it.
 
+#[path = "values_inheritance.rs"]
+mod inheritance;
+
 use std::os::unix::fs::PermissionsExt;
 
 use calltape_format::Tape;
 use calltape_integration_tests::{Jdk, Program, Scenario, text};
 
 pub fn scenarios() -> Vec<Scenario> {
-    vec![
+    let own = [
         Scenario::core(no_secret_is_anywhere_in_a_private_tape),
         Scenario::of(identities_are_the_jvms_own_hashes),
         Scenario::core(a_copied_value_is_recorded_as_a_live_one_is).since(12),
         Scenario::core(code_that_was_compiled_on_standby_is_recorded),
-    ]
+    ];
+    own.into_iter().chain(inheritance::scenarios()).collect()
 }
 
 fn a_copied_value_is_recorded_as_a_live_one_is(jdk: &Jdk) {

@@ -1,16 +1,19 @@
 //! Field writes: those that woven code makes itself, and those that it makes through `java.lang.reflect.Field`.
 
+use calltape_format::definition;
 use calltape_format::event::Code;
 use calltape_format::value::Scalar;
 use calltape_format::{SiteId, TypeId};
 
 use crate::capture::{Capture, Operand, Slot};
-use crate::jvm::{Field, FieldValue};
+use crate::jvm::{Class, Field, FieldValue};
 use crate::thread::Thread;
 use crate::weave::{Site, SiteKind};
 
 const STATIC: i64 = 0x8;
 const MAX_FIELD_NAME: usize = 1000;
+/// The probe's own frames, and the one that has written.
+const NEAR_FRAMES: usize = 8;
 
 /// Records the write if the field's class is in `record-fields`.
 pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, value: Operand<'a>) {
@@ -37,12 +40,40 @@ pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, v
 /// A site always writes the same field, so its first write decides for all.
 fn plan_direct(capture: &Capture<'_>, id: SiteId, site: &Site, owner: Operand<'_>) -> Option<Slot> {
     let (session, facts) = (capture.session, &site.facts);
-    let class = match capture.plan_of(owner) {
-        Some(plan) => &plan.recorded_field(&facts.field_name)?.0.class,
-        None => Some(&facts.field_class).filter(|class| session.classes.records_fields(&session.options, class))?,
+    let (named, name) = (&facts.field_class, &facts.field_name);
+    let (class, heirs) = match capture.plan_of(owner) {
+        Some(plan) => (plan.recorded_field(named, name, &facts.descriptor)?.class.clone(), Vec::new()),
+        None => {
+            session.classes.records_fields(&session.options, named).then_some(())?;
+            let declared = facts.is_static.then(|| declaration_of_static(capture, named, name)).flatten();
+            declared.unwrap_or_else(|| (named.clone(), Vec::new()))
+        }
     };
-    session.recorder.define(site.definition(id, class, &facts.field_name));
-    Some(Slot::of_field(&session.options, &facts.field_name, &facts.descriptor))
+    session.recorder.define(definition::Site { heirs, ..site.definition(id, &class, name) });
+    Some(Slot::of_field(&session.options, name, &facts.descriptor))
+}
+
+/// The class that declares the static field which code has written as `named.name`, and the classes on the way to it.
+#[cold]
+fn declaration_of_static<'a>(capture: &Capture<'a>, named: &str, name: &str) -> Option<(String, Vec<String>)> {
+    let (env, inspector) = (capture.env, capture.session.inspector);
+    let jvmti = inspector.jvmti()?;
+    let upwards = |class: Class<'a>| {
+        env.expect_locals(64);
+        std::iter::successors(Some(class), move |&class| env.superclass(class))
+    };
+    // Most writes come from the class or its heirs, which spares a look at all that are loaded.
+    let running = jvmti.stack(NEAR_FRAMES).into_iter().filter_map(|frame| jvmti.declaring_class(env, frame));
+    let class = (running.flat_map(upwards).find(|&class| jvmti.class_name(class).is_some_and(|it| it == named)))
+        .or_else(|| jvmti.modifiable_classes(env, |class, _| class == named).pop())?;
+    let mut heirs = Vec::new();
+    for class in upwards(class) {
+        match Field::read_static(env, inspector, class, name) {
+            Some((field, _)) => return Some((field.class, heirs)),
+            None => heirs.push(jvmti.class_name(class)?),
+        }
+    }
+    None
 }
 
 /// The value is read back from the field, so it has the field's type whatever `Field` converted it from.

@@ -117,6 +117,12 @@ pub struct Type {
     /// Names the parts of a value of shape `Fields`.
     #[prost(string, repeated, tag = "4")]
     pub field_names: Vec<String>,
+    /// If it has recorded fields: what it extends, the nearest first, without `Object`.
+    #[prost(string, repeated, tag = "5")]
+    pub superclasses: Vec<String>,
+    /// The class that declares each of `field_names`. Empty if it has no `superclasses`.
+    #[prost(string, repeated, tag = "6")]
+    pub field_classes: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -125,7 +131,7 @@ pub struct Site {
     pub id: u32,
     #[prost(message, optional, tag = "2")]
     pub place: Option<Frame>,
-    /// For a write: the class that has the field.
+    /// For a write: the class that declares the field.
     #[prost(string, tag = "3")]
     pub field_class: String,
     #[prost(string, tag = "4")]
@@ -133,6 +139,9 @@ pub struct Site {
     /// The write went through `java.lang.reflect.Field`.
     #[prost(bool, tag = "5")]
     pub reflective: bool,
+    /// For a static field that the code names by a subclass: that, and its superclasses below `field_class`.
+    #[prost(string, repeated, tag = "6")]
+    pub heirs: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Message)]

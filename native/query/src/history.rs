@@ -6,11 +6,12 @@ use std::str::FromStr;
 use calltape_format::event::Kind;
 use calltape_format::value::{Reference, Scalar, Value};
 use calltape_format::{CallId, SiteId, TypeId};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::answer::{Least, Ordered};
 use crate::call::{method, site};
+use crate::inheritance::Inheritance;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::pattern::ensure_is_short;
@@ -214,23 +215,40 @@ pub fn object(
 
 struct FieldWatcher<'a> {
     chronicle: Chronicle<'a>,
-    sites: FxHashSet<SiteId>,
+    field: &'a MemberPattern,
+    inheritance: Inheritance<'a>,
+    /// Whether the pattern names what a site writes to objects of a type.
+    verdicts: FxHashMap<(SiteId, Option<TypeId>), bool>,
 }
 
 impl Visitor for FieldWatcher<'_> {
     fn mark(&mut self, track: &mut Track, at: At<'_>, _: Option<&Thrown>) {
-        if at.event.code.kind() == Kind::Write && self.sites.contains(&SiteId(at.event.subject)) {
+        if at.event.code.kind() != Kind::Write {
+            return;
+        }
+        let (definitions, id) = (self.chronicle.reader.definitions(), SiteId(at.event.subject));
+        let owner = at.values().next();
+        let type_id = owner.as_ref().and_then(Value::reference).map(|it| it.type_id);
+        let is_named = self.verdicts.entry((id, type_id)).or_insert_with(|| {
+            let Some(site) = definitions.sites.get(&id) else { return false };
+            let classes = match type_id.and_then(|id| definitions.types.get(&id)) {
+                Some(class) => self.inheritance.classes_of_field(site, class),
+                None if owner == Some(Value::Scalar(Scalar::Null)) => self.inheritance.classes_of_static(site),
+                None => vec![site.field_class.as_str()],
+            };
+            self.field.matches_any_of(&classes, &site.field_name)
+        });
+        if *is_named {
             self.chronicle.add_mark(Role::Written, track, at);
         }
     }
 }
 
+/// A class that inherits a field stands for the writes to its own objects.
 pub fn writes(reader: &Reader, filter: &Filter, field: &MemberPattern, limit: usize) -> io::Result<Rows<Episode>> {
-    let sites =
-        reader.definitions().sites.iter().filter(|(_, site)| field.matches(&site.field_class, &site.field_name));
-    let scope = Scope::new(reader, filter)?;
+    let (scope, inheritance) = (Scope::new(reader, filter)?, Inheritance::of(reader.definitions()));
     let chronicle = Chronicle { reader, scope: &scope, sightings: Least::new(limit) };
-    let mut watcher = FieldWatcher { chronicle, sites: sites.map(|(id, _)| *id).collect() };
+    let mut watcher = FieldWatcher { chronicle, field, inheritance, verdicts: FxHashMap::default() };
     scan(reader, &scope, None, &mut watcher)?;
     watcher.chronicle.into_rows()
 }
@@ -251,7 +269,8 @@ pub fn absence(reader: &Reader, field: &MemberPattern) -> Absence {
     let definitions = reader.definitions();
     let written = definitions.sites.values().map(|site| (&site.field_class, &site.field_name));
     let read = definitions.types.values().flat_map(|it| it.field_names.iter().map(move |name| (&it.name, name)));
-    let known: Vec<_> = written.chain(read).filter(|(_, name)| !name.is_empty()).collect();
+    let declared = definitions.types.values().flat_map(|it| it.field_classes.iter().zip(&it.field_names));
+    let known: Vec<_> = written.chain(read).chain(declared).filter(|(_, name)| !name.is_empty()).collect();
     if known.iter().any(|(class, name)| field.matches(class, name)) {
         return Absence::NeverWritten;
     }

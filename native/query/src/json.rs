@@ -11,6 +11,7 @@ use calltape_format::value::{Object, Scalar, Shape, Size, Value};
 use serde::{Serialize, Serializer};
 
 use crate::call::site;
+use crate::inheritance::distinct_field_names;
 use crate::render::{Detail, Renderer};
 use crate::span::SpanJson;
 use crate::{Call, Children, Crossing, CustomEvent, Item, Mark, Outcome, Passage, Reader, Thread};
@@ -240,7 +241,7 @@ pub(crate) struct ValueJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     entries: Option<Vec<EntryJson<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fields: Option<BTreeMap<&'a str, ValueJson<'a>>>,
+    fields: Option<BTreeMap<Cow<'a, str>, ValueJson<'a>>>,
     #[serde(flatten)]
     exception: Option<Box<ExceptionJson<'a>>>,
 }
@@ -290,7 +291,8 @@ impl<'a> ValueJson<'a> {
         let json = |value: &Value| Self::of(value, renderer);
         let all = |values: &[Value]| values.iter().map(json).collect::<Vec<_>>();
         let fields = |object: &Object| {
-            Some(renderer.field_names(object).iter().map(String::as_str).zip(all(&object.parts)).collect())
+            let names = renderer.definition(object.reference).map(distinct_field_names).unwrap_or_default();
+            Some(names.into_iter().zip(all(&object.parts)).collect())
         };
         let (Size::Exactly(size) | Size::AtLeast(size)) = object.size;
         let sized = |kept: usize| ValueJson {

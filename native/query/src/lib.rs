@@ -23,6 +23,7 @@ mod filter;
 pub mod find;
 pub mod fold;
 pub mod history;
+mod inheritance;
 mod jdbc;
 pub mod json;
 mod landmark;

@@ -73,8 +73,13 @@ impl MemberPattern {
     }
 
     pub fn matches(&self, class: &str, member: &str) -> bool {
-        let name = format!("{class}.{member}").replace('$', ".");
-        let any = |list: &[Regex]| list.iter().any(|regex| regex.is_match(&name));
+        self.matches_any_of(&[class], member)
+    }
+
+    /// For a member that each of these classes has. To exclude one of them excludes it.
+    pub fn matches_any_of(&self, classes: &[&str], member: &str) -> bool {
+        let names: Vec<_> = classes.iter().map(|class| format!("{class}.{member}").replace('$', ".")).collect();
+        let any = |list: &[Regex]| list.iter().any(|regex| names.iter().any(|name| regex.is_match(name)));
         (self.included.is_empty() || any(&self.included)) && !any(&self.excluded)
     }
 }

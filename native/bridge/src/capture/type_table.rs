@@ -88,14 +88,14 @@ impl Types {
             session.hold(env, Resident::Type(key), Some(class.object()));
         }
 
-        let (field_names, mut ids) = (plan.field_names(), IDS.lock());
+        let (definition, mut ids) = (plan.definition(), IDS.lock());
         if !ids.by_key.contains_key(&key) {
             let id = ids.add(plan, is_mortal)?;
             ids.by_key.insert(key, (id, PerSession::default()));
         }
         let (id, defined) = &ids.by_key[&key];
         defined.get_or(session.serial, || {
-            session.recorder.define(Type { id: id.0, own: session.classes.is_own(&name), name, field_names });
+            session.recorder.define(Type { id: id.0, own: session.classes.is_own(&name), name, ..definition });
             0
         });
         Some(*id)

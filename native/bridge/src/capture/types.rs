@@ -3,6 +3,8 @@
 use std::hash::Hash;
 use std::sync::OnceLock;
 
+use calltape_format::definition::Type;
+
 use super::collections::{self, Walk};
 use super::holders::{self, Holder};
 use super::literals::{self, Literal};
@@ -50,25 +52,33 @@ pub struct Plan {
     /// For an exception: the names of its class and its supertypes.
     pub exception_types: Vec<String>,
     recorded: Vec<RecordedField>,
+    /// If it has recorded fields: what it extends, the nearest first, without `Object`.
+    superclasses: Vec<String>,
 }
 
 impl Plan {
     /// For a class that could not be looked up.
     pub fn opaque() -> Self {
-        let (layout, exception_types, recorded) = Default::default();
-        Plan { reader: Reader::Opaque, layout, coroutine_role: None, exception_types, recorded }
+        let (layout, exception_types, recorded, superclasses) = Default::default();
+        Plan { reader: Reader::Opaque, layout, coroutine_role: None, exception_types, recorded, superclasses }
     }
 
     /// Equal for plans that can stand for each other. On HotSpot the ids of fields are offsets, so they outlive a class.
     pub fn fingerprint(&self) -> impl Hash {
         let fields: Vec<_> =
             self.layout.fields.iter().map(|it| (&it.class, &it.name, &it.descriptor, it.address())).collect();
-        (std::mem::discriminant(&self.reader), fields, &self.recorded, &self.exception_types)
+        (std::mem::discriminant(&self.reader), fields, &self.recorded, &self.exception_types, &self.superclasses)
     }
 
-    /// One more than is shown, which tells that there are more.
-    pub fn field_names(&self) -> Vec<String> {
-        self.recorded_fields().map(|(field, _)| field.name.clone()).take(MAX_SHOWN_FIELDS + 1).collect()
+    /// All but the type's own name and id. It has one more field than is shown, which tells that there are more.
+    pub fn definition(&self) -> Type {
+        let fields = || self.recorded_fields().map(|(field, _)| field).take(MAX_SHOWN_FIELDS + 1);
+        Type {
+            field_names: fields().map(|field| field.name.clone()).collect(),
+            field_classes: fields().filter(|_| !self.superclasses.is_empty()).map(|it| it.class.clone()).collect(),
+            superclasses: self.superclasses.clone(),
+            ..Type::default()
+        }
     }
 
     pub fn may_hold_secret(&self) -> bool {
@@ -87,9 +97,13 @@ impl Plan {
         self.recorded.iter().map(|recorded| (&self.layout.fields[recorded.index], recorded))
     }
 
-    /// Where a subclass hides a field, the subclass's.
-    pub fn recorded_field(&self, name: &str) -> Option<(&Field, &RecordedField)> {
-        self.recorded_fields().rfind(|(field, _)| field.name == name)
+    /// The field that code means by `class.name`, if it is recorded. As the JVM does, it looks from that class upwards.
+    pub fn recorded_field(&self, class: &str, name: &str, descriptor: &str) -> Option<&Field> {
+        let upwards = self.superclasses.iter().position(|it| it == class).map(|index| &self.superclasses[index..]);
+        let index = self.layout.fields.iter().rposition(|field| {
+            field.name == name && field.descriptor == descriptor && upwards.is_none_or(|it| it.contains(&field.class))
+        })?;
+        self.recorded.iter().any(|recorded| recorded.index == index).then(|| &self.layout.fields[index])
     }
 }
 
@@ -163,7 +177,12 @@ fn make_plan<'a>(env: Env<'a>, session: &Session, class: Class<'a>, descriptor: 
     };
     let exception_types =
         names.iter().filter(|_| names.contains(&"java.lang.Throwable")).map(|name| name.to_string()).collect();
-    Plan { reader, layout, coroutine_role, exception_types, recorded }
+    let parent = |class: &Class<'a>| env.superclass(*class);
+    let superclasses = std::iter::successors(parent(&class).filter(|_| !recorded.is_empty()), parent)
+        .filter_map(|class| session.inspector.class_name(env, class))
+        .filter(|name| name != "java.lang.Object")
+        .collect();
+    Plan { reader, layout, coroutine_role, exception_types, recorded, superclasses }
 }
 
 fn choose_reader(session: &Session, descriptor: &str, names: &[&str]) -> Reader {

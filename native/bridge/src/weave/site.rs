@@ -79,6 +79,7 @@ impl Site {
             field_class: field_class.to_owned(),
             field_name: field_name.to_owned(),
             reflective: self.facts.kind == SiteKind::ReflectiveWrite,
+            heirs: Vec::new(),
         }
     }
 }

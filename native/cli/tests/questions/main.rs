@@ -4,6 +4,7 @@ mod answers;
 mod comparisons;
 mod flight;
 mod hand_offs;
+mod inheritance;
 mod limits;
 mod script;
 mod selections;

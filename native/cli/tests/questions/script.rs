@@ -176,7 +176,7 @@ impl Script {
             place: Some(place),
             field_class: "app.Cart".into(),
             field_name: field.into(),
-            reflective: false,
+            ..Site::default()
         });
         id
     }

@@ -72,7 +72,7 @@ impl<'a> Renderer<'a> {
         self.definition(object.reference).map_or(&[], |definition| &definition.field_names)
     }
 
-    fn definition(self, reference: Reference) -> Option<&'a Type> {
+    pub(crate) fn definition(self, reference: Reference) -> Option<&'a Type> {
         self.0.types.get(&reference.type_id)
     }
 

@@ -40,10 +40,15 @@ impl Jvmti {
 
     /// Takes a frame that [`Self::stack`] has returned in this native call.
     pub fn class_of_frame(self, env: Env<'_>, frame: RawFrame) -> Option<String> {
+        self.class_name(self.declaring_class(env, frame)?)
+    }
+
+    /// Likewise.
+    pub fn declaring_class<'a>(self, env: Env<'a>, frame: RawFrame) -> Option<Class<'a>> {
         let mut class = null_mut();
         // SAFETY: the method is running, so its class is loaded.
         unsafe { jvmti!(self, 65, frame.method => jmethodID, &mut class => &mut jobject) }?;
-        self.class_name(Class(env.local(class)?))
+        env.local(class).map(Class)
     }
 
     /// Likewise.
