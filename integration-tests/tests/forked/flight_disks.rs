@@ -14,6 +14,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(a_cut_mapping_of_the_applications_own_is_still_its_error),
         Scenario::core(the_jni_checker_has_no_signal_handler_to_warn_of),
         Scenario::of(a_restart_keeps_the_tape_of_a_crash_and_of_a_failure),
+        Scenario::core(a_run_has_failed_if_its_status_says_so_whatever_was_recorded),
         Scenario::of(an_older_jvm_leaves_the_files_of_a_newer_one_alone),
         Scenario::of(a_stalled_disk_holds_up_neither_threads_nor_commands_nor_the_exit),
         Scenario::of(a_disk_that_is_stalled_from_the_start_lets_the_application_run),
@@ -31,11 +32,11 @@ fn await_that(is_so: impl Fn() -> bool) {
 }
 
 fn cutting_or_deleting_the_files_ends_nothing_and_the_last_call_outlives_a_kill(jdk: &Jdk) {
-    for (damage, said, has_first) in [
-        (": > run.tape.rings", "*/run.tape.rings was truncated, so * may be missing; recording goes on", true),
-        ("rm run.tape.rings", "", true),
-        (": > run.tape", "*/run.tape was truncated *; recording goes on in */run.tape", false),
-        ("rm run.tape*", "*/run.tape was deleted *; recording goes on in */run-rescued-*.tape", true),
+    for (damage, said) in [
+        (": > run.tape.rings", "*/run.tape.rings was truncated, so * may be missing; recording goes on"),
+        ("rm run.tape.rings", ""),
+        (": > run.tape", "*/run.tape was truncated *; recording goes on in */run.tape"),
+        ("rm run.tape*", "*/run.tape was deleted *; recording goes on in */run-rescued-*.tape"),
     ] {
         let mut desk = Running::desk_with_agent(jdk, OPTIONS);
         desk.order([1]);
@@ -49,7 +50,7 @@ fn cutting_or_deleting_the_files_ends_nothing_and_the_last_call_outlives_a_kill(
         assert_like(&desk.process.finish().complaints().join("\n"), said);
         let orders: Vec<_> =
             tape.json("tree --method order --depth 0").iter().map(|it| it["args"][0]["text"].clone()).collect();
-        assert_eq!(orders, ["1", "2"][usize::from(!has_first)..], "{damage}");
+        assert_eq!(orders, ["1", "2"], "{damage}");
     }
 }
 
@@ -71,13 +72,22 @@ fn a_restart_keeps_the_tape_of_a_crash_and_of_a_failure(jdk: &Jdk) {
     drop(killed);
     for (how, said) in [
         ("throw", "the last run at */run.tape did not close its tape; it is kept as */run.unclosed.tape"),
-        ("return", "the last run at */run.tape failed or stopped recording; it is kept as */run.failed.tape"),
+        ("return", "the last run at */run.tape did not end well; it is kept as */run.failed.tape"),
         ("return", ""),
     ] {
         assert_like(&program.clone().argument(how).record_alone().process.complaints().join("\n"), said);
     }
     let kept = ["run.unclosed.tape", "run.failed.tape", "run.tape"].map(|name| roots(&program.tape(name)).concat());
     assert_eq!(kept, [r#"end("hang")"#, r#"end("throw")"#, r#"end("return")"#]);
+}
+
+fn a_run_has_failed_if_its_status_says_so_whatever_was_recorded(jdk: &Jdk) {
+    for how in ["exit", "throw", "halt"] {
+        let program = Program::of(jdk, "limits.Endings").option("methods=Endings.marker");
+        assert!(!program.clone().argument(how).record_alone().process.status.success());
+        program.clone().argument("return").record_alone().process.text();
+        assert_eq!(program.tape("run.failed.tape").methods(), ["marker"], "{how}");
+    }
 }
 
 fn an_older_jvm_leaves_the_files_of_a_newer_one_alone(jdk: &Jdk) {
@@ -134,7 +144,7 @@ fn a_stalled_disk_holds_up_neither_threads_nor_commands_nor_the_exit(jdk: &Jdk) 
     let stalled = "the disk does not answer, so calls are dropped until */run.tape can be written";
     let over = "the disk did not answer for a time; at least * calls were dropped meanwhile";
     assert_like(&finished.complaints().join("\n"), &[stalled, over, stalled].join("\n"));
-    assert_like(&tape.problems().join("\n"), &[stalled, over].join("\n"));
+    assert_like(&tape.problems().join("\n"), &["the disk did not answer until the end; *", over].join("\n"));
 }
 
 fn a_disk_that_is_stalled_from_the_start_lets_the_application_run(jdk: &Jdk) {

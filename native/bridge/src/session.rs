@@ -169,7 +169,7 @@ impl Session {
         self.dump_if_due(is_exit);
         self.servers.lock().drain(..).for_each(|server| server.close());
         let has_passed = self.options.tests && self.tests.all_passed();
-        if self.options.tests && !has_passed {
+        if self.options.tests && !has_passed || self.tests.has_ended_badly() {
             self.recorder.note_failure();
         }
         if has_passed && self.options.keeps_only_failed {

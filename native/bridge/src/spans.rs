@@ -77,6 +77,11 @@ impl Tests {
         !self.has_failure.load(Relaxed) && self.doubt().is_none()
     }
 
+    /// Also without tests: the exit status is not 0, or the main thread has died of an exception.
+    pub fn has_ended_badly(&self) -> bool {
+        self.exit_status.load(Relaxed) != 0 || self.is_result_in_doubt.load(Relaxed)
+    }
+
     fn doubt(&self) -> Option<&'static str> {
         if !self.spans.all_ended() || !self.stages.all_ended() {
             Some("the JVM ended before its tests did")

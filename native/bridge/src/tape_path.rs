@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use calltape_recorder::{ClaimError, SetAside, TapeFile, cannot_write, tagged};
+use calltape_format::tagged;
+use calltape_recorder::{ClaimError, SetAside, TapeFile, cannot_write};
 
 use crate::launch::Launch;
 use crate::say::say;
@@ -63,7 +64,7 @@ fn claim_or_fresh(path: &Path) -> Result<TapeFile, String> {
 }
 
 fn say_where(path: &Path, aside: &SetAside) {
-    let how = if aside.is_unclosed { "did not close its tape" } else { "failed or stopped recording" };
+    let how = if aside.is_unclosed { "did not close its tape" } else { "did not end well" };
     say(&format!("the last run at {} {how}; it is kept as {}", path.display(), aside.path.display()));
 }
 

@@ -115,7 +115,10 @@ impl Session {
         if fired.pending.is_some() {
             drop(fired);
             std::thread::sleep(AFTERMATH);
-            self.dump_if_due(false);
+            // It stays due until the disk answers.
+            if !self.recorder.waits_for_disk() {
+                self.dump_if_due(false);
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 //! These are Protocol Buffers messages: new fields need no new format version, and concatenated messages merge.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::mem::take;
 
 use prost::Message;
 
@@ -348,23 +349,27 @@ impl Definitions {
         }
     }
 
-    /// In the order of their ids, which compresses best. A note that stands twice comes once.
-    pub(crate) fn into_batches(self) -> impl Iterator<Item = Batch> {
-        fn by_id<K: Ord, V: Into<Batch>>(all: impl IntoIterator<Item = (K, V)>) -> impl Iterator<Item = Batch> {
+    /// Takes out those that events refer to, in the order of their ids, which compresses best.
+    pub(crate) fn take_names(&mut self) -> impl Iterator<Item = Batch> + use<> {
+        fn by_id<K: Ord, V: Into<Batch>>(all: HashMap<K, V>) -> impl Iterator<Item = Batch> {
             BTreeMap::from_iter(all).into_values().map(V::into)
         }
-        let Definitions { process, methods, types, sites, stacks, mut notes, spans, requests, dropped } = self;
-        let mut texts = HashSet::new();
-        notes.retain(|note| texts.insert(note.text.clone()));
-        std::iter::once(process.into())
-            .chain(by_id(methods))
-            .chain(by_id(types))
-            .chain(by_id(sites))
-            .chain(by_id(stacks))
-            .chain(notes.into_iter().map(Batch::from))
-            .chain(by_id(spans))
-            .chain(requests.into_iter().map(Batch::from))
-            .chain(dropped.into_changes().map(Batch::from))
+        by_id(take(&mut self.methods))
+            .chain(by_id(take(&mut self.types)))
+            .chain(by_id(take(&mut self.sites)))
+            .chain(by_id(take(&mut self.stacks)))
+    }
+
+    /// A note that stands twice comes once.
+    pub(crate) fn into_batches(mut self) -> impl Iterator<Item = Batch> {
+        let (names, mut texts) = (self.take_names(), HashSet::new());
+        self.notes.retain(|note| texts.insert(note.text.clone()));
+        std::iter::once(self.process.into())
+            .chain(names)
+            .chain(self.notes.into_iter().map(Batch::from))
+            .chain(self.spans.into_values().map(Batch::from))
+            .chain(self.requests.into_iter().map(Batch::from))
+            .chain(self.dropped.into_changes().map(Batch::from))
     }
 
     /// Forgets the spans and requests of discarded recordings.

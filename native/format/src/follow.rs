@@ -9,12 +9,14 @@ use crate::edition::Edition;
 use crate::scan::{Located, Scanner};
 use crate::source::Source;
 use crate::tape::{open_file, with_leftovers};
-use crate::{ActivityIndex, ChunkIndex, OpenError, Tape, TapeHeader};
+use crate::{ActivityIndex, ChunkIndex, OpenError, Tape, TapeHeader, rescue_places};
 
 /// While the JVM lives its rings are left aside, since it empties them four times a second. Once it has died they
 /// come as a last gain.
 pub struct Follower {
     path: PathBuf,
+    /// Differs once the tape has been rescued.
+    first_path: PathBuf,
     file: Arc<File>,
     edition: Edition,
     tape: Tape,
@@ -53,7 +55,15 @@ impl Follower {
         contents.read_header(&source)?;
         let (edition, tape) = (Edition::of(&source)?, Tape { source, contents: Arc::new(contents) });
         let reached = TapeHeader::LENGTH as u64;
-        let mut follower = Follower { path: path.to_owned(), file, edition, tape, reached, is_over: false };
+        let mut follower = Follower {
+            path: path.to_owned(),
+            first_path: path.to_owned(),
+            file,
+            edition,
+            tape,
+            reached,
+            is_over: false,
+        };
         follower.read_on()?;
         Ok(follower)
     }
@@ -70,6 +80,7 @@ impl Follower {
 
     /// Costs a few system calls if nothing has changed.
     pub fn poll(&mut self) -> Result<Change, OpenError> {
+        self.follow_rescue();
         // Asked first, so that all of the old file has been read before the new one is.
         let successor = Edition::at(&self.path).filter(|now| *now != self.edition);
         let before = self.reached;
@@ -83,7 +94,7 @@ impl Follower {
         *self = match Follower::open(&self.path) {
             // A JVM has claimed the file, and is about to write its header.
             Err(OpenError::Empty) => return Ok(Change::Nothing),
-            opened => opened?,
+            opened => Follower { first_path: self.first_path.clone(), ..opened? },
         };
         if self.edition.tape_id != tape_id {
             return Ok(Change::Replaced(self.gain(|_| true)));
@@ -91,6 +102,15 @@ impl Follower {
         let [earlier_length, offset] = self.edition.continues;
         let first_unseen = offset.saturating_sub(earlier_length.saturating_sub(seen));
         Ok(Change::Trimmed(self.gain(|chunk| chunk.bytes().end > first_unseen)))
+    }
+
+    /// A JVM lets go of a file that has lost its name only once the tape is whole in its new place.
+    fn follow_rescue(&mut self) {
+        let is_this_tape = |path: &Path| Edition::at(path).is_some_and(|it| it.tape_id == self.edition.tape_id);
+        if !self.is_over && !self.has_writer() && !is_this_tape(&self.path) {
+            let rescued = rescue_places(&self.first_path, self.edition.tape_id).into_iter().find(|it| is_this_tape(it));
+            rescued.into_iter().for_each(|rescued| self.path = rescued);
+        }
     }
 
     /// Returns whether anything has changed.

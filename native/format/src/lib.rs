@@ -7,6 +7,7 @@
 compile_error!("ring records are read as little-endian words");
 
 pub mod activity;
+mod backup;
 pub mod chunk;
 mod contents;
 pub mod definition;
@@ -14,10 +15,10 @@ mod edition;
 mod ending;
 pub mod event;
 mod follow;
-mod glossary;
 mod header;
 mod ids;
 mod leftovers;
+mod names;
 pub mod ring;
 mod scan;
 mod source;
@@ -30,12 +31,13 @@ pub mod value;
 mod verdicts;
 mod wire;
 
+pub use backup::Backup;
 pub use edition::Edition;
 pub use ending::Ending;
 pub use follow::{Change, Follower, Gain};
-pub use glossary::Glossary;
 pub use header::{FORMAT_VERSION, TapeHeader};
 pub use ids::{CallId, MethodId, RecordingId, SiteId, StackId, TypeId};
+pub use names::{rescue_places, tagged};
 pub use tape::{ActivityIndex, ChunkIndex, OpenError, Tape};
 pub use transcriber::{Sieve, TickRate, Transcriber};
 pub use trim::{Bounds, Trimmed};

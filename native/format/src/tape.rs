@@ -76,14 +76,8 @@ impl Tape {
         Self::from_source(Source::new(file, length, continuation), true)
     }
 
-    /// How much is left of such a tape after it was cut short: up to its first chunk that is not whole.
-    pub fn whole_length(file: &Arc<File>) -> io::Result<u64> {
-        let (source, mut length) = (Source::of(file)?, TapeHeader::LENGTH as u64);
-        let mut scanner = Scanner::new(&source);
-        while let Some(Found::Chunk(chunk, _)) = scanner.next()? {
-            length = chunk.bytes().end;
-        }
-        Ok(length)
+    pub(crate) fn from_own_bytes(bytes: Vec<u8>) -> io::Result<Self> {
+        Self::from_source(Source::in_memory(bytes), true).map_err(io::Error::other)
     }
 
     fn from_source(source: Source, is_trusting: bool) -> Result<Self, OpenError> {
@@ -102,8 +96,8 @@ impl Tape {
         &self.contents.definitions
     }
 
-    pub(crate) fn into_definitions(self) -> Definitions {
-        Arc::unwrap_or_clone(self.contents).definitions
+    pub(crate) fn definitions_mut(&mut self) -> &mut Definitions {
+        &mut Arc::make_mut(&mut self.contents).definitions
     }
 
     /// Whether the JVM closed the tape.

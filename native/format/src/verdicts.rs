@@ -89,10 +89,6 @@ impl Dropped {
         }
     }
 
-    pub(crate) fn forget_count(&mut self) {
-        self.count = 0;
-    }
-
     /// The changes that lead here from nothing, each of a bounded size.
     pub(crate) fn into_changes(self) -> impl Iterator<Item = Verdicts> {
         let whole =

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use calltape_format::ring::file::path_beside;
-use calltape_format::{Ending, TapeHeader};
+use calltape_format::{Ending, TapeHeader, tagged};
 
 use crate::platform;
 use crate::rings_file::{is_rings_file, remove_stale};
@@ -92,13 +92,6 @@ fn move_aside(path: &Path, aside: &Path) -> Result<(), ClaimError> {
         fs::rename(rings, aside_rings)?;
     }
     Ok(())
-}
-
-/// `run.tape` with the tag `-2` is `run-2.tape`.
-pub fn tagged(tape: &Path, tag: &str) -> PathBuf {
-    let mut name = tape.file_stem().unwrap_or_default().to_owned();
-    name.extend([tag, ".tape"].map(std::ffi::OsStr::new));
-    tape.with_file_name(name)
 }
 
 /// Where a tape is trimmed to. One that a killed JVM has left goes when the tape is next claimed.

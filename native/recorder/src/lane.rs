@@ -149,9 +149,11 @@ fn quick_feed<'a>(
         .then_some((producer, *counter))
 }
 
-/// If even the spill is full, the event is lost. The recording's next one gets a stamp, which shows the gap.
+/// If even the spills are full, the event is lost. The recording's next one gets a stamp, which shows the gap.
 fn spill(recorder: &Recorder, run: &mut RunStamp, words: usize, record: impl Iterator<Item = u64>) {
-    match recorder.spill.lock().as_mut().and_then(|spill| spill.producer.has_room(words).then_some(spill)) {
+    let mut spills = recorder.spills.lock();
+    spills[0] = spills[0].take().filter(Feed::is_current).or_else(|| recorder.pool.take_if_free(RingKind::Spill));
+    match spills.iter_mut().flatten().find_map(|spill| spill.producer.has_room(words).then_some(spill)) {
         Some(spill) => push_to(spill, recorder, run, record),
         None => run.ticket = NO_TICKET,
     }

@@ -30,7 +30,7 @@ mod upkeep;
 mod waiting;
 mod writer;
 
-pub use claim::{ClaimError, SetAside, private_file, tagged};
+pub use claim::{ClaimError, SetAside, private_file};
 pub use lane::Lane;
 pub use recorder::Recorder;
 pub use recording::{HandOff, MAX_DEPTH, Pen, Recording};

@@ -22,18 +22,20 @@ pub(crate) enum RingKind {
     Small,
     Large,
     Shared,
+    /// For a [stall](crate::waiting).
+    Spill,
 }
 
 impl RingKind {
-    pub const ALL: [RingKind; 4] = [Self::Definitions, Self::Small, Self::Large, Self::Shared];
+    pub const ALL: [RingKind; 5] = [Self::Definitions, Self::Small, Self::Large, Self::Shared, Self::Spill];
 
     pub fn words(self) -> usize {
-        if matches!(self, Self::Definitions | Self::Small) { SMALL_WORDS } else { LARGE_WORDS }
+        if matches!(self, Self::Large | Self::Shared) { LARGE_WORDS } else { SMALL_WORDS }
     }
 
     pub fn most(self) -> usize {
         match self {
-            Self::Definitions | Self::Shared => 1,
+            Self::Definitions | Self::Shared | Self::Spill => 1,
             Self::Small => 96,
             Self::Large => 4,
         }
@@ -58,9 +60,13 @@ impl Pool {
         }
     }
 
-    /// The first ring that a thread asks for is made ahead of time.
+    pub fn take_if_free(&self, kind: RingKind) -> Option<Feed> {
+        std::iter::from_fn(|| self.0[kind as usize].free.pop()).find(Feed::is_current)
+    }
+
+    /// One of each small kind is made ahead of time.
     pub fn lacks(&self, kind: RingKind) -> bool {
-        let (stock, ahead) = (&self.0[kind as usize], matches!(kind, RingKind::Definitions | RingKind::Small));
+        let (stock, ahead) = (&self.0[kind as usize], kind.words() == SMALL_WORDS);
         stock.free.len() < stock.waiting_threads.load(Relaxed) + usize::from(ahead)
     }
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 use calltape_format::activity::{Activity, ActivityEncoder};
 use calltape_format::definition::{Batch, Note, NoteKind, Process};
 use calltape_format::event::LossReason;
-use calltape_format::{Ending, RecordingId};
+use calltape_format::{Backup, Ending, RecordingId};
 use parking_lot::{Condvar, Mutex};
 
 use crate::clock::Clock;
@@ -65,7 +65,8 @@ pub struct Recorder {
     pub(crate) judging: Judging,
     pub(crate) definitions: DefinitionQueue,
     pub(crate) shared_feed: Mutex<Option<Feed>>,
-    pub(crate) spill: Mutex<Option<Feed>>,
+    /// The first is in the rings file, and the larger second in plain memory.
+    pub(crate) spills: Mutex<[Option<Feed>; 2]>,
     /// Until the writer has ended.
     pub(crate) rings_header: Mutex<Option<Header>>,
     pub(crate) undecided: Undecided,
@@ -115,7 +116,7 @@ impl Recorder {
             judging: Judging::default(),
             definitions: DefinitionQueue::default(),
             shared_feed: Mutex::new(None),
-            spill: Mutex::new(Some(spill)),
+            spills: Mutex::new([None, Some(spill)]),
             rings_header: Mutex::new(Some(rings.file.header.clone())),
             undecided: Undecided::default(),
             serial,
@@ -126,7 +127,7 @@ impl Recorder {
             has_failure: AtomicBool::new(false),
             counters: Counters { next_ticket: AtomicU64::new(serial << TICKET_BITS | 1), ..Counters::default() },
         }));
-        Writer::spawn(recorder, tape, rings, first.into())?;
+        Writer::spawn(recorder, tape, rings, Backup::beginning_with(&first))?;
         if recorder.settings.threshold.is_some() {
             let sweeper = std::thread::Builder::new().name("calltape-sweeper".to_owned());
             sweeper.spawn(|| recorder.sweep_until_stopped()).inspect_err(|_| recorder.close())?;
@@ -233,12 +234,12 @@ impl Recorder {
         self.undecided.sweep(self, true);
         self.stop();
         if self.wait_patiently(|signals| signals.writer_done).is_err() {
-            return;
+            return self.tell_of_unwritten_calls();
         }
         let mut signals = self.signals.lock();
         (signals.snapshot, signals.moment, signals.activity) = Default::default();
         drop(signals);
-        [&self.definitions.feed, &self.shared_feed, &self.spill].iter().for_each(|feed| *feed.lock() = None);
+        (*self.definitions.feed.lock(), *self.shared_feed.lock(), *self.spills.lock()) = Default::default();
     }
 
     /// The same, but the tape goes too, unless it has lost calls.

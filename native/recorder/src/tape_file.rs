@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use calltape_format::definition::Batch;
-use calltape_format::{Bounds, Edition, Tape, TapeHeader, Trimmed, chunk};
+use calltape_format::{Bounds, Edition, Tape, TapeHeader, Trimmed, chunk, rescue_places, tagged};
 
-use crate::claim::{self, ClaimError, SetAside, partial_beside, private_file, tagged};
+use crate::claim::{self, ClaimError, SetAside, partial_beside, private_file};
 use crate::dump::Snapshot;
 use crate::platform;
 use crate::pulse::Pulse;
@@ -35,9 +35,9 @@ pub struct TapeFile {
 pub(crate) enum Mishap {
     Moved,
     Deleted,
-    /// The chunks up to here are left. Zero if not even the header is.
-    Cut(u64),
-    Overwritten,
+    Emptied,
+    /// Cut or written to. What the file has may be worth keeping.
+    Changed,
 }
 
 impl TapeFile {
@@ -122,10 +122,9 @@ impl TapeFile {
         file.rewind().and_then(|()| file.take(TapeHeader::LENGTH as u64).read_to_end(&mut start))?;
         Ok(if start != TapeHeader::new(self.id()).to_bytes() {
             let is_anothers = start.len() == TapeHeader::LENGTH && !chunk::may_follow_a_cut(&start);
-            Some(if is_anothers { Mishap::Overwritten } else { Mishap::Cut(0) })
+            Some(if is_anothers { Mishap::Changed } else { Mishap::Emptied })
         } else if file.metadata()?.len() != self.length {
-            self.pulse.computes();
-            Some(Mishap::Cut(Tape::whole_length(&self.file)?))
+            Some(Mishap::Changed)
         } else if self.has_its_name()? {
             None
         } else if let moved @ Some(_) = platform::name_of(file) {
@@ -136,25 +135,26 @@ impl TapeFile {
         })
     }
 
-    /// Writes what is left of the tape to a new file, with the `definitions` that it may have lost. That takes a fresh
-    /// name unless the old one is still this tape's: a newer run may want it.
-    pub(crate) fn restore(&mut self, mishap: Mishap, definitions: Vec<u8>) -> io::Result<()> {
+    /// Writes the tape to a new file, from the `backup` chunks if its own content is lost. That takes a fresh name unless
+    /// the old one is an empty file of ours: a newer run may want it.
+    pub(crate) fn restore(&mut self, mishap: Mishap, backup: Vec<u8>) -> io::Result<()> {
         let (left, more) = match mishap {
             Mishap::Moved => return Ok(()),
             Mishap::Deleted => (self.length, Vec::new()),
-            Mishap::Cut(0) | Mishap::Overwritten => (0, [TapeHeader::new(self.id()).to_bytes(), definitions].concat()),
-            Mishap::Cut(left) => (left, definitions),
+            Mishap::Emptied | Mishap::Changed => (0, [TapeHeader::new(self.id()).to_bytes(), backup].concat()),
         };
         let tape = Tape::from_own_file(Arc::clone(&self.file), left, more).map_err(io::Error::other)?;
         let made_at = self.untrimmed_length() + 1;
-        if mishap != Mishap::Overwritten && self.has_its_name()? {
-            return self.check_room(left).and_then(|()| self.replace(&tape, &Bounds::default(), made_at)).map(drop);
+        if mishap == Mishap::Emptied && self.has_its_name()? {
+            return self.replace(&tape, &Bounds::default(), made_at).map(drop);
         }
-        let beside = tagged(&self.first_path, &format!("-rescued-{:08x}", fastrand::u32(..)));
         // Making its directory again would defeat whoever is removing a tree.
-        let directory = beside.parent().filter(|it| it.is_dir()).map_or_else(std::env::temp_dir, Path::to_owned);
-        let fresh = directory.join(beside.file_name().unwrap_or_default());
-        check_room(&directory, left)?;
+        let [beside, temporary] = rescue_places(&self.first_path, self.id());
+        let mut fresh = if beside.parent().is_some_and(Path::is_dir) { beside } else { temporary };
+        if fresh.symlink_metadata().is_ok() {
+            fresh = tagged(&fresh, &format!("-{:08x}", fastrand::u32(..)));
+        }
+        check_room(fresh.parent().unwrap_or(&fresh), tape.length())?;
         let file = create_locked(&fresh)?;
         let edition = Edition { made_at, continues: [self.untrimmed_length(), 0], ..self.edition };
         let written = write_copy(&tape, &Bounds::default(), edition, &file, &self.pulse);

@@ -29,15 +29,12 @@ impl Writer {
             let (kind, what) = match mishap {
                 Mishap::Moved => (NoteKind::Remark, "was moved"),
                 Mishap::Deleted => (NoteKind::Remark, "was deleted while it was being written, but no call is lost"),
-                Mishap::Cut(_) => {
-                    (NoteKind::Loss, "was truncated while it was being written, so earlier calls are lost")
-                }
-                Mishap::Overwritten => {
-                    (NoteKind::Loss, "was overwritten while it was being written, so earlier calls are lost")
-                }
+                Mishap::Emptied | Mishap::Changed => (
+                    NoteKind::Loss,
+                    "was truncated or overwritten while it was being written, so earlier calls may be lost",
+                ),
             };
-            let definitions = self.glossary.to_chunks().map_err(io::Error::other)?;
-            self.tape.restore(mishap, definitions)?;
+            self.tape.restore(mishap, self.backup.to_chunks())?;
             self.recorder.set_path(self.tape.path());
             self.tell(kind, format!("{} {what}; recording goes on in {}", was.display(), self.tape.path().display()));
         }
@@ -56,11 +53,11 @@ impl Writer {
         Ok(mishap.is_some())
     }
 
-    /// Stderr hears of it once, however often a cleaner comes by.
+    /// Each line comes once, however often a cleaner comes by.
     fn tell(&mut self, kind: NoteKind, line: String) {
         if self.told.insert(line.clone()) {
             (self.recorder.settings.report)(&line);
+            self.recorder.definitions.add_note(Note::new(kind, line));
         }
-        self.recorder.definitions.add_note(Note::new(kind, line));
     }
 }

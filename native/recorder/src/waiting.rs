@@ -2,7 +2,7 @@
 //!
 //! A thread that has waited in vain declares a **stall**. Until the writer finishes a pass, nobody waits: recordings
 //! [hold](crate::threshold) their open calls and drop those that end. What must still be written to keep a tree right
-//! goes to the **spill**, a ring in plain memory. All waits are native, so they leave a Java thread's interrupt flag alone.
+//! goes to two **spills**, rings that are kept for this. All waits are native, so they leave a Java thread's interrupt flag alone.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -108,6 +108,15 @@ impl Recorder {
                 "the disk does not answer, so calls are dropped until {} can be written",
                 tape.display()
             ));
+        }
+    }
+
+    /// For a JVM that ends before the disk has answered.
+    pub(crate) fn tell_of_unwritten_calls(&self) {
+        let calls = self.stall.dropped_calls.load(Relaxed);
+        if self.is_stalled() && !self.has_failed() {
+            let line = format!("the disk did not answer until the end; at least {calls} calls were dropped");
+            self.rings_header.lock().clone().iter().for_each(|header| header.store_fault(&line));
         }
     }
 

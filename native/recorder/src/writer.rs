@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use calltape_format::definition::{Batch, DefinitionId, Note, NoteKind};
-use calltape_format::{Bounds, Glossary, Sieve, Transcriber, chunk};
+use calltape_format::{Backup, Bounds, Sieve, Transcriber, chunk};
 
 use crate::recorder::Signals;
 use crate::retention::{self, Retention};
@@ -26,8 +26,8 @@ pub(crate) struct Writer {
     pub recorder: &'static Recorder,
     pub tape: TapeFile,
     pub rings: Rings,
-    pub glossary: Glossary,
-    /// The mishaps that stderr has heard of.
+    pub backup: Backup,
+    /// The mishaps that have been told of.
     pub told: HashSet<String>,
     transcriber: Transcriber,
     chunks: Vec<u8>,
@@ -43,12 +43,12 @@ enum Pass {
 }
 
 impl Writer {
-    pub fn spawn(recorder: &'static Recorder, tape: TapeFile, rings: Rings, glossary: Glossary) -> io::Result<()> {
+    pub fn spawn(recorder: &'static Recorder, tape: TapeFile, rings: Rings, backup: Backup) -> io::Result<()> {
         let (mut transcriber, settings) = (Transcriber::new(recorder.clock.rate), &recorder.settings);
         transcriber.sieve = settings.judges.then(|| Sieve { is_open: settings.revives, ..Sieve::default() });
         transcriber.limit_chunks_to((settings.max_bytes / CHUNKS_IN_MAX_SIZE).try_into().unwrap_or(usize::MAX));
         let (told, chunks, retention, retired) = Default::default();
-        let mut writer = Writer { recorder, tape, rings, glossary, told, transcriber, chunks, retention, retired };
+        let mut writer = Writer { recorder, tape, rings, backup, told, transcriber, chunks, retention, retired };
         let thread = std::thread::Builder::new().name("calltape-writer".to_owned()).spawn(move || {
             match catch_unwind(AssertUnwindSafe(|| writer.run())) {
                 Ok(Ok(())) => writer.remove_files(),
@@ -165,6 +165,9 @@ impl Writer {
             .or_else(|error| if self.mend_files()? { self.write_chunks(None) } else { Err(error) })?;
         self.commit();
         self.rings.release();
+        if self.tape.is_on_disk() {
+            self.backup.add(&self.chunks)?;
+        }
         Ok(Pass::Written)
     }
 
@@ -202,7 +205,7 @@ impl Writer {
         chunks.clear();
         transcriber.finish_pass(recorder.clock.wall_offset_ns(), chunks).map_err(io::Error::other)?;
         if self.tape.is_on_disk() {
-            self.glossary.add(chunks, &retired).map_err(io::Error::other)?;
+            self.backup.retire(&retired);
         }
         if recorder.settings.trims() {
             self.retired.extend(retired);

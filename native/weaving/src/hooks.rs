@@ -92,6 +92,9 @@ pub fn hooks(options: &Options, class: &str) -> &'static str {
         return hooks;
     }
     match class {
+        // These two tell whether the run ends well, and so whether the next may replace its tape.
+        "java.lang.Shutdown" => "halt(I) entry Harness.halting first-int",
+        "java.lang.ThreadGroup" => "uncaughtException( entry Harness.uncaught 1 2",
         "kotlin.coroutines.jvm.internal.BaseContinuationImpl" => {
             "resumeWith( entry Tasks.entered 0\n\
              resumeWith( before:invokeSuspend Tasks.resuming top-two 0\n\

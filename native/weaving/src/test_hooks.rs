@@ -1,5 +1,5 @@
-//! With the option `tests`: the hooks that tell how a run of tests went. A framework's listeners hear neither of what it
-//! throws at its caller, nor of how the JVM ends.
+//! With the option `tests`: the hooks that tell how a run of tests went. A framework's listeners do not hear of what it
+//! throws at its caller.
 
 /// Each method is a stage of a run. The slot holds what it is about, which the listeners' `Stages` looks into.
 macro_rules! stages {
@@ -14,9 +14,6 @@ macro_rules! stages {
 
 pub fn of_tests(class: &str) -> Option<&'static str> {
     Some(match class {
-        "java.lang.Shutdown" => "halt(I) entry Harness.halting first-int",
-        "java.lang.ThreadGroup" => "uncaughtException( entry Harness.uncaught 1 2",
-
         "org.junit.runner.notification.RunNotifier" => "<init>( return Harness.notifierCreated 0",
         "org.junit.runner.JUnitCore" => stages!("run(Lorg/junit/runner/Runner;)" about 0),
         "org.junit.runners.model.RunnerBuilder" => stages!("safeRunnerForClass(" about 1),

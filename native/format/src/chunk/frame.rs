@@ -149,18 +149,13 @@ pub fn may_follow_a_cut(start: &[u8]) -> bool {
 
 /// The length of as many leading `chunks` as fit in `room` bytes.
 pub fn length_within(chunks: &[u8], room: usize) -> usize {
-    length_while(chunks, |_, end| end <= room)
-}
-
-/// The length of the leading chunks that `is_taken` accepts, given each one's header and end.
-pub(crate) fn length_while(chunks: &[u8], is_taken: impl Fn(&ChunkHeader, usize) -> bool) -> usize {
     let mut length = 0;
     while let Ok(header) = ChunkHeader::parse(&chunks[length..]) {
-        let end = length + HEADER_LENGTH + header.body_length();
-        if end > chunks.len() || !is_taken(&header, end) {
+        let next = length + HEADER_LENGTH + header.body_length();
+        if next > room.min(chunks.len()) {
             break;
         }
-        length = end;
+        length = next;
     }
     length
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use calltape_format::definition::{Method, Process};
 use calltape_format::ring::file::path_beside;
-use calltape_format::{MethodId, Tape};
+use calltape_format::{Change, Follower, MethodId, Tape};
 use calltape_recorder::{Recorder, Settings, TapeFile};
 
 use crate::rig::{Rig, notes, outline, shown};
@@ -77,24 +77,28 @@ fn deleted_rings_are_made_again_and_nothing_is_lost() {
 }
 
 #[test]
-fn a_cut_tape_goes_on_with_its_definitions() {
-    for keeps_start in [false, true] {
+fn a_cut_tape_goes_on_with_its_names_its_open_calls_and_its_newest_events() {
+    for (length, files) in [(0, 1), (1 << 20, 2)] {
         let mut rig = Rig::new(Settings::default());
         rig.recorder.define(Method { id: 1, name: "root".to_owned(), ..Method::default() });
-        rig.record(1);
+        let (first, mut open) = (rig.record(1), rig.begin());
+        rig.enter(&mut open, 2);
+        rig.fill(&mut open, 10_000);
         rig.dump();
-        let early_length = rig.path().metadata().unwrap().len();
-        rig.record(10);
+        rig.fill(&mut open, 1);
+        rig.enter(&mut open, 3);
         rig.dump();
-        cut(&rig.path(), if keeps_start { early_length + 100 } else { 0 });
+        let path = rig.path();
+        cut(&path, length);
         rig.dump();
-        rig.record(2);
+        (0..3).for_each(|_| rig.exit(&mut open));
         for tape in [rig.open(), rig.close()] {
-            assert_eq!(shown(&tape), if keeps_start { &[1, 3][..] } else { &[3] });
+            let outline = outline(&tape, open.id().0);
+            assert!(outline.starts_with("Begin 1(2(…") && outline.ends_with("9()3()))"), "{outline}");
             assert_eq!(tape.definitions().methods[&MethodId(1)].name, "root");
             assert!(notes(&tape).contains("run.tape was truncated"));
         }
-        assert_eq!(names(&rig), ["run.tape"]);
+        assert_eq!((names(&rig).len(), shown(&Tape::open(&path).unwrap()).contains(&first)), (files, length > 0));
     }
 }
 
@@ -118,6 +122,17 @@ fn a_moved_tape_is_followed_and_a_deleted_one_is_written_again() {
     assert_eq!(shown(&rig.close()), [1, 2, 3, 4]);
     assert!(!rig.directory.path().exists() && rig.path().starts_with(std::env::temp_dir()));
     fs::remove_file(rig.path()).unwrap();
+}
+
+#[test]
+fn a_follower_goes_with_a_deleted_tape() {
+    let mut rig = Rig::new(Settings::default());
+    let mut follower = Follower::open(&rig.path()).unwrap();
+    fs::remove_file(rig.path()).unwrap();
+    rig.record(1);
+    rig.close();
+    while follower.poll().unwrap() != Change::Nothing {}
+    assert!(follower.tape().is_complete() && shown(follower.tape()) == [1]);
 }
 
 #[test]

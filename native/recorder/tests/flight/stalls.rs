@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use calltape_format::Tape;
-use calltape_format::definition::Method;
+use calltape_format::definition::{Method, Span};
 use calltape_recorder::{Sabotage, Settings};
 
 use crate::rig::{Rig, notes, outline, runs, shown};
@@ -79,7 +79,15 @@ fn a_long_stall_leaves_whole_recordings_out_but_breaks_none_and_hides_none_that_
 #[test]
 fn closing_gives_up_on_a_disk_that_never_answers() {
     let mut rig = stalling_while(|| true);
-    rig.record(3);
+    rig.record(6000);
+    let mut test = rig.begin();
+    rig.pen(&mut test).label(Span { call: 1, ..Span::default() });
+    rig.fill(&mut test, 3);
+    rig.exit(&mut test);
     rig.recorder.close();
-    assert_eq!(outline(&rig.open(), 1), "Begin 1(9()9()9())");
+
+    let tape = Tape::open(&rig.path()).unwrap();
+    let dropped = 6000 - outline(&tape, 1).matches("9(").count();
+    assert!(outline(&tape, 1).ends_with(&format!("-{dropped} )")) && outline(&tape, 2) == "Begin 1(-3 )");
+    assert!(tape.problems()[0].contains(&format!("at least {} calls", dropped + 3)));
 }

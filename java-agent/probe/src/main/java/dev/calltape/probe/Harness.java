@@ -119,7 +119,7 @@ public final class Harness {
     }
   }
 
-  /** This and those below are called by the hooks in the native library's {@code test_hooks.rs}. */
+  /** This and those below are called by the hooks that the native library lists. */
   public static void stageBegins(@Nullable Object subject) {
     if (Control.isStarted) {
       Bridge.countStage(true);
@@ -146,7 +146,9 @@ public final class Harness {
   public static void uncaught(@Nullable Object thread, @Nullable Object thrown) {
     if (Control.isStarted && thread != null && ((Thread) thread).getName().equals("main")) {
       Bridge.doubtResult();
-      tellListeners("die", thread, (Throwable) thrown);
+      if (Bridge.recordsTests()) {
+        tellListeners("die", thread, (Throwable) thrown);
+      }
     }
   }
 
