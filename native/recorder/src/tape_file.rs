@@ -2,7 +2,7 @@
 //! at any time, so its name is touched only while it still leads to this file.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -99,9 +99,11 @@ impl TapeFile {
 
     /// Appends all of `bytes` or, if the disk is full, none.
     pub(crate) fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let mut file = self.pulse.watch(&self.file);
-        let end = file.seek(SeekFrom::End(0))?;
-        file.write_all(bytes).inspect_err(|_| drop(self.file.set_len(end)))?;
+        self.pulse.beat();
+        if self.file.metadata()?.len() != self.length {
+            return Err(io::Error::other("somebody else has changed it"));
+        }
+        self.pulse.watch(&self.file).write_all(bytes).inspect_err(|_| drop(self.file.set_len(self.length)))?;
         self.length += bytes.len() as u64;
         Ok(())
     }

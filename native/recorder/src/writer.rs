@@ -160,9 +160,12 @@ impl Writer {
         if self.chunks.is_empty() {
             chunk::append_definitions(&mut self.chunks, &Batch::default());
         }
-        // The tape may have been cut while it was being trimmed.
-        self.write_chunks(bounds)
-            .or_else(|error| if self.mend_files()? { self.write_chunks(None) } else { Err(error) })?;
+        // The tape may have been cut meanwhile, as during a trim.
+        let mut written = self.write_chunks(bounds);
+        while written.is_err() && self.mend_files()? {
+            written = self.write_chunks(None);
+        }
+        written?;
         self.commit();
         self.rings.release();
         if self.tape.is_on_disk() {

@@ -152,7 +152,9 @@ pub fn runs(tape: &Tape) -> BTreeMap<u64, Vec<Run>> {
     for run in tape.event_chunks().flat_map(|chunk| tape.events(chunk).unwrap().directory.runs) {
         let runs = recordings.entry(run.recording.0).or_default();
         let before = runs.last().copied().unwrap_or_default();
-        assert!(before.precedes_cut == (before.end != run.start) && before.end.depth == run.start.depth, "{run:?}");
+        let is_joined = before.precedes_cut == (before.end != run.start) && before.end.depth == run.start.depth;
+        // A trim may come between a verdict and the root's exit, which a reader then finds in a ring and steps over.
+        assert!(is_joined || tape.has_rings() && tape.definitions().is_dropped(&run), "{run:?}");
         runs.push(run);
     }
     recordings
