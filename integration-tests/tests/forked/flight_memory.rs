@@ -34,7 +34,7 @@ fn unloaded_classes_take_neither_memory_nor_the_room_of_calls(jdk: &Jdk) {
 
     let tape = desk.finish().0.tape("run.tape");
     let calls = tape.json("tree --method applyAsInt");
-    let named = |call: &&serde_json::Value| text(&call["receiver"]["type"]) == text(&call["class"]);
+    let named = |call: &&serde_json::Value| text(&call["this"]["type"]) == text(&call["class"]);
     assert!(tape.path.metadata().unwrap().len() <= 2 << 20 && calls.len() > 1000, "{}", tape.info());
     assert_eq!(calls.iter().filter(named).count(), calls.len());
     assert_eq!(text(&calls.last().unwrap()["class"]), format!("programs.flight.Script{last:0>7}"));
