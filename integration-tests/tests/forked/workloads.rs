@@ -1,14 +1,18 @@
 //! Real libraries, and the workloads whose calls can be counted by hand.
 
+#[path = "workloads_diffs.rs"]
+mod diffs;
+
 use calltape_integration_tests::{Jdk, Program, Scenario, Tape, built, text};
 
 pub fn scenarios() -> Vec<Scenario> {
-    vec![
+    let own = vec![
         Scenario::of(a_spring_boot_jar_shows_the_way_from_proxy_to_database).since(17),
         Scenario::core(fib_and_mixed_have_exactly_their_calls).since(17),
         Scenario::of(jackson_builds_its_deserialiser_once).since(17),
         Scenario::of(jackson_and_h2_under_load_record_whole).since(17),
-    ]
+    ];
+    own.into_iter().chain(diffs::scenarios()).collect()
 }
 
 /// These print their timing on stderr, so only stdout is compared.

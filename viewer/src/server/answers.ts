@@ -273,5 +273,5 @@ export interface Answers {
   stats: Rows<Stats> & { cost: { cost_per_call_ns: number } | null };
   flames: Flame[];
   timeline: Timeline;
-  diff: Rows<Difference> & { calls: number };
+  diff: Rows<Difference> & { calls: number; partly_compared: number };
 }

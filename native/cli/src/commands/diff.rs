@@ -6,6 +6,8 @@ use calltape_query::diff::{Comparison, Difference, Kind, Version, diff};
 use calltape_query::render::{count, duration, plural, shortened};
 use calltape_query::stats::{Change, Grouping, Profile};
 use calltape_query::{NamePattern, Reader, Rows, Tops};
+use serde::Serialize;
+use serde_json::json;
 
 use crate::Finish;
 use crate::input::{Id, TapeArguments};
@@ -56,6 +58,13 @@ pub struct Diff {
     filter: FilterArguments,
 }
 
+#[derive(Serialize)]
+struct RowJson {
+    #[serde(flatten)]
+    difference: Difference,
+    partly_compared: u64,
+}
+
 impl Diff {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         let (a_path, a_call) = split(&self.a);
@@ -75,16 +84,32 @@ impl Diff {
             return self.compare_profiles(out, [&a, &b], limit);
         }
         let (a_reader, b_reader) = (only_tape(&a)?, only_tape(&b)?);
-        let Comparison { differences, calls } =
-            diff([(&a_reader, &a.filter), (&b_reader, &b.filter)], self.app, limit)?;
-        if differences.total == 0 {
-            if !self.json {
-                out.row("", PLAIN, format_args!("No difference in {}.", plural(calls, "call")))?;
-            }
+        let comparison = diff([(&a_reader, &a.filter), (&b_reader, &b.filter)], self.app, limit)?;
+        if comparison.differences.total == 0 {
+            self.print_agreement(out, &comparison)?;
             return Ok(Finish::Done);
         }
-        print_rows(out, self.json, &differences, "difference", print)?;
+        let Comparison { differences: Rows { rows, total }, partly_compared, .. } = comparison;
+        let rows = rows.into_iter().map(|difference| RowJson { difference, partly_compared }).collect();
+        print_rows(out, self.json, &Rows { rows, total }, "difference", print)?;
+        if partly_compared > 0 && !self.json {
+            out.hint(format_args!("Besides, {}.", describe_partial(partly_compared)))?;
+        }
         Ok(Finish::RunsDiffer)
+    }
+
+    fn print_agreement(&self, out: &mut Output, comparison: &Comparison) -> io::Result<()> {
+        let calls = plural(comparison.calls, "call");
+        match (self.json, comparison.partly_compared) {
+            (true, 0) => Ok(()),
+            (true, values) => out.json(
+                &json!({ "kind": "none", "part": "", "own": false, "a": null, "b": null, "partly_compared": values }),
+            ),
+            (false, 0) => out.row("", PLAIN, format_args!("No difference in {calls}.")),
+            (false, values) => {
+                out.row("", PLAIN, format_args!("No difference in {calls}, but {}.", describe_partial(values)))
+            }
+        }
     }
 
     fn compare_profiles(&self, out: &mut Output, runs: [&Selection; 2], limit: usize) -> Result<Finish> {
@@ -100,6 +125,10 @@ impl Diff {
         print_rows(out, self.json, &Rows { rows: changes, total }, "method", print_changes)?;
         Ok(if differ { Finish::RunsDiffer } else { Finish::Done })
     }
+}
+
+fn describe_partial(values: u64) -> String {
+    format!("{} could not be compared in full (cut or hidden)", plural(values, "value"))
 }
 
 /// `run.tape:1.7`, or `directory:worker-2:1.7`.
@@ -135,8 +164,9 @@ fn nothing_to_compare(run: &Selection) -> anyhow::Error {
     }
 }
 
-fn print(out: &mut Output, differences: &[Difference]) -> io::Result<()> {
-    let width = super::id_width(differences.iter().flat_map(|it| [&it.a, &it.b]).flatten().map(|it| &it.call.id));
+fn print(out: &mut Output, rows: &[RowJson]) -> io::Result<()> {
+    let differences = rows.iter().map(|row| &row.difference);
+    let width = super::id_width(differences.clone().flat_map(|it| [&it.a, &it.b]).flatten().map(|it| &it.call.id));
     for Difference { kind, part, a, b, .. } in differences {
         let what = match kind {
             Kind::Value => format!("{part} differs"),

@@ -117,5 +117,6 @@ pub fn diff(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     };
     let ((a, a_filter), (b, b_filter)) = (run("a")?, run("b")?);
     let found = calltape_query::diff::diff([(&a, &a_filter), (&b, &b_filter)], parameters.has("own"), ROWS)?;
-    json(&json!({ "rows": found.differences.rows, "total": found.differences.total, "calls": found.calls }))
+    let Rows { rows, total } = found.differences;
+    json(&json!({ "rows": rows, "total": total, "calls": found.calls, "partly_compared": found.partly_compared }))
 }

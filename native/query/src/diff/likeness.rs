@@ -1,7 +1,7 @@
 //! Compares values from different runs, in which identities never agree and clocks and UUIDs seldom do.
 
-use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use calltape_format::TypeId;
@@ -10,12 +10,8 @@ use calltape_format::value::{Scalar, Shape, Size, Value};
 use regex::Regex;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 
-/// `Cart@4b1c5e`, a hidden class's address, the numbers and random suffixes of generated classes, and the numbers of a
-/// pool's threads.
-static IDENTITY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"@[0-9a-f]{5,8}(?-u:\b)|/0x[0-9a-f]{8,}|\$\$Lambda(\$[0-9]+)?|\$Proxy[0-9]+|proxy[0-9]+\.|\$(MockitoMock|ByteBuddy|HibernateProxy)\$[0-9A-Za-z]+|CGLIB\$\$[0-9a-f]+|(-[0-9]+)?-(thread|worker|exec)-[0-9]+")
-        .expect("a valid expression")
-});
+use super::names::{ChanceNames, steady_class};
+
 /// UUIDs, dates with times, and times of day.
 static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|([0-9]{4}-[0-9]{2}-[0-9]{2}[T ])?[0-9]{2}:[0-9]{2}:[0-9]{2}([.,][0-9]+)?")
@@ -31,10 +27,6 @@ pub(super) enum Overlook {
     Volatile,
 }
 
-pub(super) fn without_identities(text: &str) -> Cow<'_, str> {
-    if text.contains(['@', '$', '/', '-']) { IDENTITY.replace_all(text, "@") } else { text.into() }
-}
-
 /// Hash codes, and the seeds of libraries' hash tables, are made from identities and change with them.
 pub(super) fn is_hash(method: &Method, name: &str, value: &Value) -> bool {
     let says_so = |name: &str| ["hash", "Hash", "seed", "Seed"].iter().any(|word| name.contains(word));
@@ -44,14 +36,14 @@ pub(super) fn is_hash(method: &Method, name: &str, value: &Value) -> bool {
 /// Hashes the values of one tape so that they compare with another's.
 pub(super) struct Fingerprints {
     types: FxHashMap<TypeId, u64>,
+    names: Rc<ChanceNames>,
     started_unix_ns: i128,
 }
 
 impl Fingerprints {
-    pub fn new(definitions: &Definitions) -> Self {
-        let types =
-            definitions.types.iter().map(|(id, it)| (*id, FxBuildHasher.hash_one(without_identities(&it.name))));
-        Fingerprints { types: types.collect(), started_unix_ns: definitions.process.started_unix_ns.into() }
+    pub fn new(definitions: &Definitions, names: Rc<ChanceNames>) -> Self {
+        let types = definitions.types.iter().map(|(id, it)| (*id, FxBuildHasher.hash_one(steady_class(&it.name))));
+        Fingerprints { types: types.collect(), names, started_unix_ns: definitions.process.started_unix_ns.into() }
     }
 
     pub fn of(&self, value: &Value, overlook: Overlook) -> u64 {
@@ -64,7 +56,7 @@ impl Fingerprints {
             Value::Scalar(scalar) => (std::mem::discriminant(scalar), bits(*scalar)).hash(&mut hasher),
             Value::Text(text) => {
                 let whole = text.to_string_lossy();
-                let steady = without_identities(&whole);
+                let steady = self.names.steady_text(&whole);
                 (text.is_truncated() && steady == whole && overlook != Overlook::Volatile)
                     .then_some(text.length)
                     .hash(&mut hasher);
@@ -79,7 +71,9 @@ impl Fingerprints {
             Value::Object(object) => {
                 let (Size::Exactly(size) | Size::AtLeast(size)) = object.size;
                 // Where an exception was thrown moves with every edit of the source.
-                let exception = object.as_exception().map(|it| vec![it.message, it.fields, it.cause]);
+                let exception = object
+                    .as_exception()
+                    .map(|it| [it.message, it.fields, it.cause].into_iter().chain(it.suppressed).collect::<Vec<_>>());
                 let parts = exception.unwrap_or_else(|| object.parts.iter().collect());
                 let of_item = |item: &[&Value]| {
                     FxBuildHasher.hash_one(item.iter().map(|it| self.of(it, overlook)).collect::<Vec<_>>())

@@ -2,14 +2,19 @@
 
 mod align;
 mod likeness;
+mod names;
+mod partial;
 mod side;
 
 use std::collections::VecDeque;
 use std::io;
+use std::rc::Rc;
 
 use align::{Pairing, align, excuse_moves};
 use calltape_format::value::Value;
 use likeness::{Overlook, is_hash};
+use names::ChanceNames;
+use partial::is_partial;
 use serde::Serialize;
 use side::{Sibling, Side, Source};
 
@@ -58,6 +63,8 @@ pub struct Comparison {
     pub differences: Rows<Difference>,
     /// The pairs of calls that were compared.
     pub calls: u64,
+    /// The pairs of values that agree as far as the tapes have them, but were cut or hidden on either.
+    pub partly_compared: u64,
 }
 
 struct Found {
@@ -80,12 +87,14 @@ struct Differ<'a> {
     sides: [Side<'a>; 2],
     found: Least<(bool, bool), Found>,
     calls: u64,
+    partly_compared: u64,
 }
 
 /// `is_app` compares only own calls, their direct callees, SQL and the steps of transactions.
 pub fn diff(runs: [(&Reader, &Filter); 2], is_app: bool, limit: usize) -> io::Result<Comparison> {
-    let [a, b] = runs.map(|(reader, filter)| Side::new(reader, filter, is_app));
-    let mut differ = Differ { sides: [a?, b?], found: Least::new(limit), calls: 0 };
+    let names = Rc::new(ChanceNames::of(runs)?);
+    let [a, b] = runs.map(|(reader, filter)| Side::new(reader, filter, Rc::clone(&names), is_app));
+    let mut differ = Differ { sides: [a?, b?], found: Least::new(limit), calls: 0, partly_compared: 0 };
     let mut levels = vec![Level::new(None, [Source::Tops, Source::Tops])];
     while let Some(level) = levels.last_mut() {
         if level.pairs.is_empty() {
@@ -102,8 +111,8 @@ pub fn diff(runs: [(&Reader, &Filter); 2], is_app: bool, limit: usize) -> io::Re
             }
         }
     }
-    let Differ { sides, found, calls } = differ;
-    Ok(Comparison { differences: found.into_rows(|found| describe(found, &sides))?, calls })
+    let Differ { sides, found, calls, partly_compared } = differ;
+    Ok(Comparison { differences: found.into_rows(|found| describe(found, &sides))?, calls, partly_compared })
 }
 
 impl Level {
@@ -166,6 +175,12 @@ impl Differ<'_> {
         steps.into_iter().find(|(overlook, _)| agree(*overlook)).map_or(Some(Kind::Value), |(_, kind)| kind)
     }
 
+    fn count_if_partial(&mut self, values: [&Value; 2]) {
+        let is_partial =
+            values.iter().zip(&self.sides).any(|(value, side)| is_partial(value, side.reader.definitions()));
+        self.partly_compared += u64::from(is_partial && self.likeness(values) != Some(Kind::Value));
+    }
+
     fn open(&self, pair: &[Sibling; 2]) -> io::Result<[Call; 2]> {
         Ok([self.sides[0].open(&pair[0])?, self.sides[1].open(&pair[1])?])
     }
@@ -175,6 +190,7 @@ impl Differ<'_> {
             self.report(Kind::Order, "call", pair.clone().map(Some), [None, None]);
         }
         if let [Some(a), Some(b)] = pair.each_ref().map(Sibling::written) {
+            self.count_if_partial([a, b]);
             if let Some(kind) = self.likeness([a, b]) {
                 self.report(kind, "write", pair.map(Some), [None, None]);
             }
@@ -182,6 +198,10 @@ impl Differ<'_> {
         }
         let calls = self.open(&pair)?;
         self.calls += 1;
+        if pair.iter().any(|sibling| sibling.has_partial_input) {
+            let [a, b] = calls.each_ref().map(|call| call.entry.values());
+            a.iter().zip(&b).for_each(|(a, b)| self.count_if_partial([a, b]));
+        }
         if pair[0].signs.call != pair[1].signs.call {
             let inputs = [0, 1].map(|side| {
                 let (receiver, arguments) = calls[side].inputs(self.sides[side].reader.definitions());
@@ -222,6 +242,7 @@ impl Differ<'_> {
                 return Ok(());
             }
         };
+        self.count_if_partial(values.each_ref());
         let method = calls[0].method(self.sides[0].reader.definitions());
         if let Some(kind) = self.likeness(values.each_ref()).filter(|_| !is_hash(method, &method.name, &values[0])) {
             self.report(kind, part, pair.map(Some), values.map(Some));

@@ -9,7 +9,9 @@ use calltape_format::value::Value;
 use rustc_hash::FxBuildHasher;
 
 use super::align::Signs;
-use super::likeness::{Fingerprints, Overlook, without_identities};
+use super::likeness::{Fingerprints, Overlook};
+use super::names::{ChanceNames, steady_class};
+use super::partial::is_partial;
 use crate::call::site;
 use crate::children::Cursor;
 use crate::jdbc::Jdbc;
@@ -47,6 +49,7 @@ pub(super) struct Sibling {
     pub is_own: bool,
     /// It was handed off, so its place among its siblings is a matter of chance.
     pub is_linked: bool,
+    pub has_partial_input: bool,
 }
 
 /// Where siblings come from.
@@ -62,21 +65,17 @@ pub(super) enum Source {
 }
 
 impl<'a> Side<'a> {
-    pub fn new(reader: &'a Reader, filter: &Filter, is_app: bool) -> io::Result<Self> {
+    pub fn new(reader: &'a Reader, filter: &Filter, names: Rc<ChanceNames>, is_app: bool) -> io::Result<Self> {
         let (definitions, jdbc) = (reader.definitions(), Jdbc::new(reader.definitions()));
         let traits = MethodTable::new(definitions, |method| Traits {
-            sign: FxBuildHasher.hash_one((
-                without_identities(&method.class),
-                &method.name,
-                without_identities(&method.descriptor),
-            )),
+            sign: FxBuildHasher.hash_one((steady_class(&method.class), &method.name, steady_class(&method.descriptor))),
             is_own: is_own(method),
             is_jdk_proxy: is_jdk_proxy(method),
             is_landmark: is_transaction_step(method) || jdbc.is_action(method.id) || jdbc.is_input(method.id),
         });
         Ok(Side {
             reader,
-            fingerprints: Fingerprints::new(definitions),
+            fingerprints: Fingerprints::new(definitions, names),
             tops: Tops::new(reader, filter)?,
             traits,
             is_app,
@@ -144,14 +143,16 @@ impl<'a> Side<'a> {
             None if self.is_test_method(call) => TEST_METHOD,
             None => traits.sign,
         };
-        let inputs: Vec<_> =
-            call.entry.at().values().map(|it| self.fingerprints.of(&it, Overlook::Identities)).collect();
+        let mut has_partial_input = false;
+        let values = call.entry.at().values().inspect(|value| has_partial_input |= is_partial(value, definitions));
+        let inputs: Vec<_> = values.map(|it| self.fingerprints.of(&it, Overlook::Identities)).collect();
         Sibling {
             handle: Handle::of(call),
             write: None,
             signs: Signs { method, call: FxBuildHasher.hash_one((method, inputs)) },
             is_own: traits.is_own || is_called_by_own || span.is_some(),
             is_linked: false,
+            has_partial_input,
         }
     }
 
@@ -166,7 +167,7 @@ impl<'a> Side<'a> {
     fn signs_of_write(&self, write: &Mark) -> Signs {
         let Mark::Write { site: id, value, .. } = write else { return Signs { method: 0, call: 0 } };
         let site = site(self.reader.definitions(), *id).0;
-        let method = FxBuildHasher.hash_one((without_identities(&site.field_class), &site.field_name));
+        let method = FxBuildHasher.hash_one((steady_class(&site.field_class), &site.field_name));
         Signs { method, call: FxBuildHasher.hash_one((method, self.fingerprints.of(value, Overlook::Identities))) }
     }
 }
