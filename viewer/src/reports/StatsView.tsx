@@ -25,7 +25,6 @@ type Column = keyof typeof COLUMNS;
 export function StatsView({ call }: { call: string }) {
   const { by, filter } = place.value;
   const answer = useAnswer("stats", { under: scopeOnShow(), by });
-  const cost = answer.data?.cost?.cost_per_call_ns;
   return (
     <>
       <div class="toolbar">
@@ -47,7 +46,6 @@ export function StatsView({ call }: { call: string }) {
       {answer.data && (
         <footer class="toolbar faint">
           {plural(answer.data.total, "row")}. A click shows a row's longest call in the tree.
-          {cost !== undefined && ` Times include about ${duration(cost)} of recording for each call.`}
         </footer>
       )}
     </>

@@ -270,7 +270,7 @@ export interface Answers {
   summary: Briefing[];
   exceptions: Rows<ExceptionStory>;
   sql: Rows<Transaction>;
-  stats: Rows<Stats> & { cost: { cost_per_call_ns: number } | null };
+  stats: Rows<Stats>;
   flames: Flame[];
   timeline: Timeline;
   diff: Rows<Difference> & { calls: number; partly_compared: number };

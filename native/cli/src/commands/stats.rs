@@ -2,8 +2,8 @@ use std::io;
 
 use anyhow::{Result, bail};
 use calltape_query::activity::{SampleRow, Samples};
-use calltape_query::render::{count, duration, plural};
-use calltape_query::stats::{Grouping, Order, Profile, RecordingCost, Relative, StatsRow};
+use calltape_query::render::{count, duration};
+use calltape_query::stats::{Grouping, Order, Profile, Relative, StatsRow};
 use calltape_query::{MemberPattern, Rows};
 use serde::Serialize;
 
@@ -74,7 +74,8 @@ enum Sort {
 struct RowJson {
     #[serde(flatten)]
     row: StatsRow,
-    cost_per_call_ns: Option<u64>,
+    /// Always null, since a tape cannot tell it. Scripts may still read the field.
+    cost_per_call_ns: (),
 }
 
 impl Stats {
@@ -112,15 +113,9 @@ impl Stats {
         if rows.is_empty() {
             return selection.nothing_found("no own method was recorded");
         }
-        let (total, cost) = (rows.len() as u64, profile.cost());
-        let rows = rows
-            .into_iter()
-            .take(limit)
-            .map(|row| RowJson { row, cost_per_call_ns: cost.map(|it| it.cost_per_call_ns) });
+        let total = rows.len() as u64;
+        let rows = rows.into_iter().take(limit).map(|row| RowJson { row, cost_per_call_ns: () });
         print_rows(out, is_json, &Rows { rows: rows.collect(), total }, "row", print)?;
-        if !is_json {
-            out.hint(describe_cost(cost))?;
-        }
         Ok(Finish::Done)
     }
 
@@ -194,17 +189,4 @@ fn print_relatives(out: &mut Output, relatives: &[&Relative]) -> io::Result<()> 
         })?;
     }
     Ok(())
-}
-
-fn describe_cost(cost: Option<RecordingCost>) -> String {
-    let Some(RecordingCost { calls, total_ns, cost_per_call_ns }) = cost else {
-        return "Times include recording's own cost, which these calls are too few to estimate.".to_owned();
-    };
-    let share = (calls as f64 * cost_per_call_ns as f64 / total_ns as f64).min(1.0) * 100.0;
-    format!(
-        "Times include recording's own cost: judging by the cheapest method, about {} a call, or {share:.0}% of {} in {}.",
-        duration(cost_per_call_ns),
-        duration(total_ns),
-        plural(calls, "call")
-    )
 }

@@ -85,7 +85,7 @@ pub fn stats(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
         profile.add(&*desk.reader(tape)?, &filter)?;
     }
     let rows = profile.rows(Order::TotalTime);
-    json(&json!({ "rows": rows[..rows.len().min(STATS_ROWS)], "total": rows.len(), "cost": profile.cost() }))
+    json(&json!({ "rows": rows[..rows.len().min(STATS_ROWS)], "total": rows.len() }))
 }
 
 pub fn flames(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {

@@ -114,6 +114,18 @@ fn sql_is_grouped_by_transaction_once_through_a_pool() {
 }
 
 #[test]
+fn stats_do_not_take_a_slow_method_for_the_cost_of_recording() {
+    let mut script = Script::default();
+    script.begin("main").enter("app.Shop.run", &[]);
+    for _ in 0..30 {
+        script.enter("app.Shop.sleep", &[]).wait(10_000).leave(&[]);
+    }
+    let desk = script.leave(&[]).saved();
+    assert_eq!(desk.fields("stats a.tape", "calls cost_per_call_ns"), ["30 null", "1 null"]);
+    assert_eq!(desk.run("stats a.tape").1.lines().count(), 3, "a heading and two rows");
+}
+
+#[test]
 fn stats_count_recursion_once() {
     let mut script = Script::default();
     script.begin("main").enter("app.Shop.run", &[]).enter("app.Fib.of", &[]).enter("app.Fib.of", &[]);

@@ -17,9 +17,6 @@ use crate::scan::{At, Exit, Track, Visitor, scan};
 use crate::scope::Scope;
 use crate::{Filter, MemberPattern, Reader};
 
-/// The median of fewer calls says little about what recording one costs.
-const LEAST_CALLS_FOR_COST: u64 = 20;
-
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Grouping {
     /// Overloads count as one.
@@ -72,15 +69,6 @@ pub struct Relative {
     pub calls: u64,
     /// In the called method, of the two.
     pub total_ns: u64,
-}
-
-/// An estimate: a method that does next to nothing shows what the probes add within a call, and about as much again
-/// falls to its caller.
-#[derive(Clone, Copy, Serialize)]
-pub struct RecordingCost {
-    pub calls: u64,
-    pub total_ns: u64,
-    pub cost_per_call_ns: u64,
 }
 
 #[derive(Serialize)]
@@ -183,18 +171,6 @@ impl Profile {
         let mut relatives: Vec<_> = self.relatives.iter().map(relative).collect();
         relatives.sort_by_cached_key(|it| (Reverse((it.relation, it.total_ns, it.calls)), it.name.clone()));
         relatives
-    }
-
-    /// Nothing if no method was called often enough to tell, or the tape has no times.
-    pub fn cost(&self) -> Option<RecordingCost> {
-        let frequent = self.tallies.iter().filter(|tally| tally.calls >= LEAST_CALLS_FOR_COST);
-        let cheapest = frequent.map(|tally| tally.durations.percentile(50)).min().filter(|&ns| ns > 0)?;
-        let sum = |figure: fn(&Tally) -> u64| self.tallies.iter().map(figure).fold(0, u64::saturating_add);
-        Some(RecordingCost {
-            calls: sum(|it| it.calls),
-            total_ns: sum(|it| it.self_ns),
-            cost_per_call_ns: 2 * cheapest,
-        })
     }
 
     /// Every name in either profile: first those whose calls differ in number, then by the change in self time.
