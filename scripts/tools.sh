@@ -1,4 +1,4 @@
-# Finds Rust, JDKs, Gradle, Node.js and Chromium for ./dev, and installs what it can from conda-forge.
+# Finds Rust, JDKs, Gradle, Node.js, Chromium and PostgreSQL for ./dev, and installs what it can from conda-forge.
 
 tools=${CALLTAPE_DEV_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/calltape-dev}
 gradle_version=$(sed -n 's/.*gradle-\(.*\)-bin.zip/\1/p' gradle/wrapper/gradle-wrapper.properties)
@@ -102,6 +102,23 @@ provide_python() {
     touch "$prefix/ready"
   fi
   export CALLTAPE_PYTHON=$prefix/bin/python
+}
+
+# Exports CALLTAPE_POSTGRESQL, the directory that has initdb and postgres, if it is set, found or installable.
+provide_postgresql() {
+  local initdb prefix=$tools/postgresql
+  [ -z "${CALLTAPE_POSTGRESQL:-}" ] || return 0
+  # The server then runs as nobody, who cannot enter root's home.
+  [ "$(id -u)" != 0 ] || prefix=/var/cache/calltape-dev/postgresql
+  for initdb in "$(command -v initdb || true)" /usr/lib/postgresql/*/bin/initdb "$prefix/bin/initdb"; do
+    [ ! -x "$initdb" ] || break
+  done
+  if [ -x "$initdb" ] || conda_install "$prefix" postgresql; then
+    CALLTAPE_POSTGRESQL=$(dirname "$(realpath "$initdb")")
+    export CALLTAPE_POSTGRESQL
+  else
+    echo "dev: PostgreSQL is missing: set CALLTAPE_POSTGRESQL, or put micromamba on the PATH" >&2
+  fi
 }
 
 has_node() {

@@ -1,4 +1,9 @@
-//! One tree across an HTTP call between two JVMs.
+//! One tree across an HTTP call between two JVMs, and transactions on real databases.
+
+#[path = "services_postgresql.rs"]
+mod postgresql;
+#[path = "services_transactions.rs"]
+mod transactions;
 
 use std::collections::HashMap;
 
@@ -6,11 +11,12 @@ use calltape_integration_tests::{Finished, Jdk, Program, Scenario, built, callta
 use serde_json::Value;
 
 pub fn scenarios() -> Vec<Scenario> {
-    vec![
+    let own = vec![
         Scenario::core(the_jdks_server_is_linked_by_a_header_that_was_sent_anyway).since(11),
         Scenario::of(a_servlet_is_linked_by_a_header_that_propagate_adds).since(11),
         Scenario::of(the_header_of_an_opentelemetry_agent_links_too).since(11),
-    ]
+    ];
+    own.into_iter().chain(transactions::scenarios()).collect()
 }
 
 /// Returns what the client printed, and each item that the server priced under the call that asked for it.

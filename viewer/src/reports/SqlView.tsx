@@ -13,6 +13,7 @@ const OUTCOMES: Record<Transaction["outcome"], [caption: string, tone: string]> 
   rolled_back: ["rolled back", "warning"],
   commit_failed: ["commit failed", "bad"],
   open: ["still open", "warning"],
+  unknown: ["outcome unknown", "warning"],
   none: ["no transaction", ""],
 };
 
@@ -45,7 +46,7 @@ export function SqlView() {
 }
 
 function TransactionCard({ transaction }: { transaction: Transaction }) {
-  const { outcome, begin, end, statements, more_executions } = transaction;
+  const { outcome, note, begin, end, statements, more_executions } = transaction;
   const [caption, tone] = OUTCOMES[outcome];
   return (
     <article class="card">
@@ -66,10 +67,11 @@ function TransactionCard({ transaction }: { transaction: Transaction }) {
         )}
         {end && (
           <CallLink id={end} class="link">
-            {outcome === "rolled_back" ? "rollback" : "commit"}
+            {note ? "end" : outcome === "rolled_back" ? "rollback" : "commit"}
           </CallLink>
         )}
       </header>
+      {note && <p class="remark">{note}</p>}
       {statements.map((statement, index) => (
         <StatementBlock key={index} statement={statement} />
       ))}
@@ -82,21 +84,24 @@ export const SqlText = ({ sql }: { sql: string }) => (
   <code class="statement-text">{highlightedLines("sql", sql).map((line) => [line, "\n"])}</code>
 );
 
-function StatementBlock({ statement: { sql, caller, count: times, total_ns, executions } }: { statement: Statement }) {
+function StatementBlock({ statement }: { statement: Statement }) {
+  const { sql, caller, count: times, total_ns, executions } = statement;
   return (
     <section class="statement">
       <div class="heading">
         <SqlText sql={sql} />
         <span class="faint nowrap">{caller}</span>
         {times > 1 && <span class="badge warning">× {count(times)}</span>}
+        {statement.undone > 0 && <span class="badge warning">{count(statement.undone)} undone</span>}
         {total_ns > 0 && <span class="figure">{duration(total_ns)}</span>}
       </div>
-      {executions.map(({ id, values, batch, duration_ns, thrown }) => (
+      {executions.map(({ id, values, batch, duration_ns, thrown, undone }) => (
         <CallLink key={id} id={id} class="entry">
           <span class="id">{id}</span>
           <span class="code clipped">
             {values.length > 0 ? <Code text={values.join(", ")} /> : <span class="faint">no values</span>}
             {batch > 0 && <span class="faint"> (the last of a batch of {count(batch)})</span>}
+            {undone && <span class="faint"> (undone by a rollback to a savepoint)</span>}
             {thrown && <span class="outcome threw"> threw {thrown}</span>}
           </span>
           {times > 1 && duration_ns > 0 && <span class="figure faint">{duration(duration_ns)}</span>}

@@ -195,11 +195,20 @@ export interface Statement {
   count: number;
   failures: number;
   total_ns: number;
-  executions: { id: string; values: string[]; batch: number; duration_ns: number; thrown: string | null }[];
+  undone: number;
+  executions: {
+    id: string;
+    values: string[];
+    batch: number;
+    duration_ns: number;
+    thrown: string | null;
+    undone: boolean;
+  }[];
 }
 
 export interface Transaction {
-  outcome: "committed" | "rolled_back" | "commit_failed" | "open" | "none";
+  outcome: "committed" | "rolled_back" | "commit_failed" | "open" | "unknown" | "none";
+  note: string | null;
   begin: string | null;
   end: string | null;
   thread: string;

@@ -6,7 +6,7 @@ use calltape_query::sql::{Ending, Statement, Transaction, transactions};
 
 use crate::Finish;
 use crate::input::TapeArguments;
-use crate::output::{BOLD, DIM, Output, PLAIN, RESULT, THROWN};
+use crate::output::{BOLD, DIM, Output, PLAIN, RESULT, THROWN, WARNING};
 use crate::selection::{FilterArguments, LimitArgument, Selection};
 
 const SHOWN_EXECUTIONS: usize = 3;
@@ -55,6 +55,7 @@ fn print(out: &mut Output, transaction: &Transaction) -> io::Result<()> {
         Ending::RolledBack => (THROWN, format!("Transaction rolled back at {end}")),
         Ending::CommitFailed => (THROWN, format!("Transaction failed to commit at {end}")),
         Ending::Open => (THROWN, "Transaction with no end on the tape".to_owned()),
+        Ending::Unknown => (WARNING, "Outcome unknown".to_owned()),
         Ending::None => (BOLD, "No transaction seen".to_owned()),
     };
     let place = transaction
@@ -62,6 +63,10 @@ fn print(out: &mut Output, transaction: &Transaction) -> io::Result<()> {
         .as_ref()
         .map_or_else(|| format!("on thread {}", transaction.thread), |test| format!("in {test}"));
     out.row("", style, format_args!("{outcome}, {place}"))?;
+    if let Some(note) = transaction.note {
+        let lead = transaction.end.as_ref().map(|end| format!("at {end}: ")).unwrap_or_default();
+        out.row(format_args!("  {lead}"), WARNING, note)?;
+    }
     let width = super::id_width(transaction.statements.iter().flat_map(|it| &it.executions).map(|it| &it.id));
     transaction.statements.iter().try_for_each(|statement| print_statement(out, statement, width))?;
     if transaction.more_executions > 0 {
@@ -84,12 +89,21 @@ fn print_statement(out: &mut Output, statement: &Statement, width: usize) -> io:
             } else {
                 String::new()
             };
-            out.row(format_args!("{indent}with "), RESULT, shortened(&values, LONGEST_SQL) + &*batch)?;
+            let undone = if executed.undone && statement.undone < statement.count { ", undone" } else { "" };
+            out.row(format_args!("{indent}with "), RESULT, shortened(&values, LONGEST_SQL) + &*batch + undone)?;
         }
         executed
             .thrown
             .iter()
             .try_for_each(|thrown| out.row(format_args!("{indent}{} threw ", executed.id), THROWN, thrown))?;
+    }
+    if statement.undone > 0 {
+        let share = if statement.count > 1 {
+            format!("{} of {} ", count(statement.undone), count(statement.count))
+        } else {
+            String::new()
+        };
+        out.row(&indent, THROWN, format_args!("{share}undone by a rollback to a savepoint"))?;
     }
     let caller = statement.executions[0].caller_id.as_ref().zip(statement.caller.as_ref());
     caller.into_iter().try_for_each(|(id, name)| out.row(format_args!("{indent}from {id} "), PLAIN, name))

@@ -1,17 +1,23 @@
 //! JDBC statements, grouped by transaction.
 
+mod connection;
+mod control;
+mod savepoints;
+
 use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 
-use calltape_format::CallId;
+use calltape_format::value::Value;
+use calltape_format::{CallId, TypeId};
+use connection::{Connection, Occasion};
 use lru::LruCache;
 use serde::Serialize;
 
 use crate::answer::{Least, Ordered};
 use crate::call::method;
-use crate::jdbc::{Action, Execution, Jdbc, ObjectKey};
+use crate::jdbc::{Action, Execution, Jdbc, ObjectKey, POSTGRESQL_PACKAGE};
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::render::{Detail, Renderer, method_name};
@@ -34,6 +40,8 @@ pub enum Ending {
     CommitFailed,
     /// It began, and the tape has no end for it.
     Open,
+    /// The tape cannot tell what became of its statements.
+    Unknown,
     /// No transaction was seen to begin or end: these ran in auto-commit, or in one that lies outside the recording.
     #[default]
     None,
@@ -42,6 +50,8 @@ pub enum Ending {
 #[derive(Default, Serialize)]
 pub struct Transaction {
     pub outcome: Ending,
+    /// Why, if the outcome is not what the call that ended it suggests.
+    pub note: Option<&'static str>,
     /// The calls that began and ended it.
     pub begin: Option<String>,
     pub end: Option<String>,
@@ -51,7 +61,7 @@ pub struct Transaction {
     /// Executions of further statements than one transaction lists.
     pub more_executions: u64,
     #[serde(skip)]
-    first: Option<(u64, CallId)>,
+    start_ns: u64,
     #[serde(skip)]
     unix_ns: i64,
 }
@@ -70,6 +80,8 @@ pub struct Statement {
     pub caller: Option<String>,
     pub count: u64,
     pub failures: u64,
+    /// Executions that a rollback to a savepoint took back.
+    pub undone: u64,
     pub total_ns: u64,
     /// The first few, and the first that failed.
     pub executions: Vec<Executed>,
@@ -84,6 +96,7 @@ pub struct Executed {
     pub batch: u64,
     pub duration_ns: u64,
     pub thrown: Option<String>,
+    pub undone: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -114,7 +127,7 @@ struct Step {
     start_ns: u64,
     duration_ns: u64,
     thrown: Option<String>,
-    is_finished: bool,
+    exit: connection::Exit,
     is_selected: bool,
 }
 
@@ -126,7 +139,7 @@ pub(crate) struct Ledger<'a> {
     /// By when they ended, and then by when they were played.
     held: BTreeMap<(u64, u64), Step>,
     steps: u64,
-    open: LruCache<ObjectKey, Transaction>,
+    open: LruCache<ObjectKey, Connection>,
     ended: Least<u64, Transaction>,
     totals: Totals,
 }
@@ -149,14 +162,16 @@ impl<'a> Ledger<'a> {
 
     pub fn finish(mut self) -> io::Result<(Rows<Transaction>, Totals)> {
         std::mem::take(&mut self.held).into_values().for_each(|step| self.act(&step));
-        while let Some((_, transaction)) = self.open.pop_lru() {
-            self.end(transaction);
+        while let Some((_, connection)) = self.open.pop_lru() {
+            self.end(connection.transaction);
         }
         Ok((self.ended.into_rows(Ok)?, self.totals))
     }
 
     fn end(&mut self, transaction: Transaction) {
-        let Some((start_ns, _)) = transaction.first else { return };
+        if transaction.statements.is_empty() {
+            return;
+        }
         self.totals.commits += u64::from(transaction.outcome == Ending::Committed);
         self.totals.rollbacks += u64::from(transaction.outcome == Ending::RolledBack);
         for Statement { sql, count, .. } in &transaction.statements {
@@ -164,7 +179,7 @@ impl<'a> Ledger<'a> {
                 self.totals.most_repeated = Some(Repeated { sql: sql.clone(), count: *count });
             }
         }
-        self.ended.offer(start_ns, || transaction);
+        self.ended.offer(transaction.start_ns, || transaction);
     }
 
     #[cold]
@@ -182,7 +197,12 @@ impl<'a> Ledger<'a> {
                 .thrown
                 .as_ref()
                 .map(|it| Renderer(self.reader.definitions()).text(&it.exception, Detail::Brief)),
-            is_finished: exit.at.is_some(),
+            exit: match &exit.thrown {
+                Some(thrown) if self.may_abort(&thrown.exception) => connection::Exit::ThrewAndMayAbort,
+                Some(_) => connection::Exit::Threw,
+                None if exit.at.is_some() => connection::Exit::Returned,
+                None => connection::Exit::Unfinished,
+            },
             is_selected: track.top().is_within_named && exit.is_in_time && (caller.is_some() || !self.only_own),
         };
         self.steps += 1;
@@ -192,44 +212,31 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    /// On PostgreSQL any error of the server's spoils the transaction. Elsewhere a deadlock does.
+    fn may_abort(&self, exception: &Value) -> bool {
+        let class = Renderer(self.reader.definitions()).type_name(exception);
+        let cause = if let Value::Object(object) = exception { object.as_exception().map(|it| it.cause) } else { None };
+        class.starts_with(POSTGRESQL_PACKAGE)
+            || class.contains("TransactionRollback")
+            || cause.is_some_and(|it| self.may_abort(it))
+    }
+
     fn act(&mut self, step: &Step) {
-        let mut current = self.open.pop(&step.connection).unwrap_or_default();
-        let (id, is_open) = (self.reader.id(step.call), current.outcome == Ending::Open);
-        let open = |begin| Transaction { outcome: Ending::Open, begin, ..Transaction::default() };
-        let next = match step.action {
-            Action::Execute(ref execution) => {
-                let root = |call: CallId| self.reader.root_of(call.recording).ok();
-                if !is_open && current.first.is_some_and(|(_, first)| root(first) != root(step.call)) {
-                    self.end(std::mem::take(&mut current));
-                }
-                if step.is_selected {
-                    self.add(&mut current, execution, step);
-                }
-                current
+        let mut connection = self.open.pop(&step.connection).unwrap_or_else(|| {
+            let class = self.reader.definitions().types.get(&TypeId(step.connection.0));
+            Connection::new(class.is_some_and(|it| it.name.starts_with(POSTGRESQL_PACKAGE)))
+        });
+        let (id, root) = (self.reader.id(step.call), self.reader.root_of(step.call.recording).ok());
+        connection.act(&step.action, &Occasion { id, root, exit: step.exit }, |transaction| {
+            if let Action::Execute(execution) = &step.action
+                && step.is_selected
+            {
+                self.add(transaction, execution, step);
             }
-            Action::AutoCommit(is_on) if is_on != is_open && current.first.is_some() => current,
-            Action::AutoCommit(false) => {
-                self.end(current);
-                open(Some(id))
-            }
-            // Switching auto-commit on commits.
-            Action::AutoCommit(true) => {
-                self.end(Transaction { outcome: Ending::Committed, end: Some(id), ..current });
-                Transaction::default()
-            }
-            Action::Commit | Action::Rollback => {
-                let outcome = match step.action {
-                    Action::Rollback => Ending::RolledBack,
-                    _ if step.thrown.is_some() => Ending::CommitFailed,
-                    _ if !step.is_finished => Ending::Open,
-                    _ => Ending::Committed,
-                };
-                self.end(Transaction { outcome, end: Some(id), ..current });
-                if is_open { open(None) } else { Transaction::default() }
-            }
-        };
-        if let Some((_, oldest)) = self.open.push(step.connection, next) {
-            self.end(oldest);
+        });
+        connection.ended.drain(..).for_each(|transaction| self.end(transaction));
+        if let Some((_, oldest)) = self.open.push(step.connection, connection) {
+            self.end(oldest.transaction);
         }
     }
 
@@ -238,8 +245,8 @@ impl<'a> Ledger<'a> {
         self.totals.executions += 1;
         self.totals.failures += u64::from(has_failed);
         self.totals.total_ns += step.duration_ns;
-        if transaction.first.is_none() {
-            transaction.first = Some((step.start_ns, step.call));
+        if transaction.statements.is_empty() {
+            transaction.start_ns = step.start_ns;
             transaction.unix_ns = definitions.process.started_unix_ns.saturating_add_unsigned(step.start_ns);
             transaction.thread = step.thread.to_string();
             transaction.test = span::of_recording(self.reader, step.call).map(span::label);
@@ -257,6 +264,7 @@ impl<'a> Ledger<'a> {
                 caller,
                 count: 0,
                 failures: 0,
+                undone: 0,
                 total_ns: 0,
                 executions: Vec::new(),
             });
@@ -273,6 +281,7 @@ impl<'a> Ledger<'a> {
                 batch: execution.batch,
                 duration_ns: step.duration_ns,
                 thrown: step.thrown.clone(),
+                undone: false,
             });
         }
     }
