@@ -195,11 +195,20 @@ export interface Statement {
   count: number;
   failures: number;
   total_ns: number;
-  executions: { id: string; values: string[]; batch: number; duration_ns: number; thrown: string | null }[];
+  undone: number;
+  executions: {
+    id: string;
+    values: string[];
+    batch: number;
+    duration_ns: number;
+    thrown: string | null;
+    undone: boolean;
+  }[];
 }
 
 export interface Transaction {
-  outcome: "committed" | "rolled_back" | "commit_failed" | "open" | "none";
+  outcome: "committed" | "rolled_back" | "commit_failed" | "open" | "unknown" | "none";
+  note: string | null;
   begin: string | null;
   end: string | null;
   thread: string;
@@ -270,8 +279,8 @@ export interface Answers {
   summary: Briefing[];
   exceptions: Rows<ExceptionStory>;
   sql: Rows<Transaction>;
-  stats: Rows<Stats> & { cost: { cost_per_call_ns: number } | null };
+  stats: Rows<Stats>;
   flames: Flame[];
   timeline: Timeline;
-  diff: Rows<Difference> & { calls: number };
+  diff: Rows<Difference> & { calls: number; partly_compared: number };
 }

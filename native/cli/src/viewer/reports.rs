@@ -85,7 +85,7 @@ pub fn stats(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
         profile.add(&*desk.reader(tape)?, &filter)?;
     }
     let rows = profile.rows(Order::TotalTime);
-    json(&json!({ "rows": rows[..rows.len().min(STATS_ROWS)], "total": rows.len(), "cost": profile.cost() }))
+    json(&json!({ "rows": rows[..rows.len().min(STATS_ROWS)], "total": rows.len() }))
 }
 
 pub fn flames(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
@@ -117,5 +117,6 @@ pub fn diff(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     };
     let ((a, a_filter), (b, b_filter)) = (run("a")?, run("b")?);
     let found = calltape_query::diff::diff([(&a, &a_filter), (&b, &b_filter)], parameters.has("own"), ROWS)?;
-    json(&json!({ "rows": found.differences.rows, "total": found.differences.total, "calls": found.calls }))
+    let Rows { rows, total } = found.differences;
+    json(&json!({ "rows": rows, "total": total, "calls": found.calls, "partly_compared": found.partly_compared }))
 }
