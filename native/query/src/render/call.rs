@@ -121,9 +121,9 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
         Mark::Gap { calls } => {
             format!("{} lost to damage; the calls after it may lie deeper than shown", plural(*calls, "call"))
         }
-        Mark::Dropped { calls: 0 } => "older events dropped to keep the tape within its bounds".to_owned(),
+        Mark::Dropped { calls: 0 } => "older events dropped: the tape reached its bounds or was truncated".to_owned(),
         Mark::Dropped { calls } => {
-            format!("{} dropped to keep the tape within its bounds", plural(*calls, "older call"))
+            format!("{} dropped: the tape reached its bounds or was truncated", plural(*calls, "older call"))
         }
         Mark::Suspended(suspension) => match &suspension.resumed {
             Some((_, thread)) => {
