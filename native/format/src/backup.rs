@@ -11,6 +11,8 @@ use crate::{Bounds, Tape, TapeHeader};
 /// The recent chunks are trimmed at the first size, to the second.
 const MOST_RECENT_BYTES: usize = 4 << 20;
 const KEPT_RECENT_BYTES: u64 = 1 << 18;
+/// A trim takes memory for each open recording, and a program may have a million.
+const MOST_OPEN_RECORDINGS: usize = 20_000;
 /// Below this, retired names are not worth looking for.
 const LEAST_PRUNED_BYTES: usize = 1 << 18;
 
@@ -56,7 +58,14 @@ impl Backup {
     fn trim(&mut self) -> io::Result<()> {
         let mut tape = Tape::from_own_bytes(std::mem::replace(&mut self.recent, empty_tape()))?;
         frame::append_batches(&mut self.names, tape.definitions_mut().take_names());
-        tape.write_trimmed(&Bounds { bytes: KEPT_RECENT_BYTES, ..Bounds::default() }, &mut self.recent)?;
+        if is_crowded(&tape)? {
+            let mut definitions = std::mem::take(tape.definitions_mut());
+            definitions.spans.clear();
+            definitions.requests.clear();
+            frame::append_batches(&mut self.recent, definitions.into_batches());
+        } else {
+            tape.write_trimmed(&Bounds { bytes: KEPT_RECENT_BYTES, ..Bounds::default() }, &mut self.recent)?;
+        }
         self.trimmed_bytes = self.recent.len();
         Ok(())
     }
@@ -71,6 +80,19 @@ impl Backup {
         self.pruned_bytes = self.names.len();
         Ok(())
     }
+}
+
+fn is_crowded(tape: &Tape) -> io::Result<bool> {
+    let mut open = HashSet::new();
+    for chunk in tape.event_chunks() {
+        for run in tape.directory(chunk)?.runs {
+            _ = if run.ends_recording() { open.remove(&run.recording) } else { open.insert(run.recording) };
+        }
+        if open.len() > MOST_OPEN_RECORDINGS {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn empty_tape() -> Vec<u8> {

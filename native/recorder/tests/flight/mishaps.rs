@@ -103,6 +103,25 @@ fn a_cut_tape_goes_on_with_its_names_its_open_calls_and_its_newest_events() {
 }
 
 #[test]
+fn a_cut_tape_goes_on_without_the_starts_of_a_crowd_of_open_recordings() {
+    let mut rig = Rig::new(Settings::default());
+    rig.recorder.define(Method { id: 1, name: "root".to_owned(), ..Method::default() });
+    let mut crowd: Vec<_> = (0..30_000).map(|_| rig.begin()).collect();
+    for _ in 0..3 {
+        rig.fill(&mut crowd[0], 5000);
+        rig.dump();
+    }
+    cut(&rig.path(), 0);
+    rig.dump();
+    rig.exit(&mut crowd[0]);
+    let (later, tape) = (rig.record(1), rig.close());
+    let mut runs = tape.event_chunks().flat_map(|chunk| tape.directory(chunk).unwrap().runs);
+    assert!(runs.all(|run| [crowd[0].id().0, later].contains(&run.recording.0)));
+    assert_eq!(tape.definitions().methods[&MethodId(1)].name, "root");
+    assert!(outline(&tape, later).starts_with("Begin 1("));
+}
+
+#[test]
 fn a_moved_tape_is_followed_and_a_deleted_one_is_written_again() {
     let mut rig = Rig::new(Settings::default());
     rig.record(1);

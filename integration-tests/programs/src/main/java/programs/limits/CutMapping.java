@@ -17,7 +17,7 @@ public final class CutMapping {
       try {
         // The error is thrown a little later than the read.
         while (bytes.get(1 << 15) != 1) {
-          Thread.yield();
+          Thread.sleep(1);
         }
       } catch (InternalError e) {
         System.out.println("InternalError");
