@@ -24,6 +24,7 @@ public final class Reused {
   @SuppressWarnings("StaticAssignmentOfThrowable")
   private static final Full FULL = new Full();
 
+  @SuppressWarnings("StaticAssignmentOfThrowable")
   private static final Full FROM_FACTORY = make();
 
   private static final ExecutorService POOL = Executors.newSingleThreadExecutor();
