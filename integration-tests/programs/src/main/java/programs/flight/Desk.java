@@ -16,6 +16,7 @@ import java.util.function.IntUnaryOperator;
 import programs.ClassFiles;
 
 /** Runs until it is told to end, and does what each line on its loopback port says. */
+@SuppressWarnings("ReturnValueIgnored") // Only the calls matter.
 public final class Desk {
   /** So that the heap never has less in use. */
   static final byte[] BALLAST = new byte[2 << 20];
