@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use calltape_control::{Handler, Reply, Request, Server, Start, State, Status, read_token};
-use calltape_format::definition::NoteKind;
+use calltape_format::definition::{Lack, Note, NoteKind};
 use calltape_options::{Matcher, Syntax};
 use parking_lot::Mutex;
 
@@ -104,10 +104,8 @@ fn stop_recording(env: Env<'_>, session: &Session, unweaves: bool) -> Vec<String
     session.gate.stops.fetch_add(1, Relaxed);
     session.known.tell_probe_of_stop(env);
     session.gate.stops.fetch_add(1, Relaxed);
-    session.note(
-        NoteKind::Remark,
-        "recording was stopped on request; calls that were open then stay unfinished".to_owned(),
-    );
+    let remark = "recording was stopped on request; calls that were open then stay unfinished";
+    session.add_note(Note::new(NoteKind::Remark, remark).lacking(Lack::MarkedCalls));
     session.links.tasks.clear(env);
     session.links.suspend_calls.clear(env);
     match session.inspector.jvmti() {

@@ -76,6 +76,8 @@ impl Launch {
             agent_version: env!("CARGO_PKG_VERSION").to_owned(),
             options: options.given.clone(),
             class_path: self.class_path(),
+            is_woven_ahead: env.is_ahead_of_time(),
+            is_native_image: self.property("java.vm.name") == "Substrate VM",
             ..Process::default()
         };
         let recorder = start_in_time(options.disk.then(|| wanted.clone()), settings, process)?;

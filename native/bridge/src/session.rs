@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use calltape_control::Server;
-use calltape_format::definition::{Note, NoteKind};
+use calltape_format::definition::{Lack, Note, NoteKind};
 use calltape_options::Options;
 use calltape_recorder::Recorder;
 use parking_lot::Mutex;
@@ -190,11 +190,15 @@ impl Session {
         self.watch.exception_types.write().clear();
     }
 
-    /// Writes a note to the tape, once however often it is made.
     pub fn note(&self, kind: NoteKind, text: String) {
+        self.add_note(Note::new(kind, text));
+    }
+
+    /// Writes a note to the tape, once however often it is made.
+    pub fn add_note(&self, note: Note) {
         let mut notes = self.notes.lock();
-        if notes.texts.len() < MAX_NOTES && notes.texts.insert(text.clone()) {
-            self.recorder.define(Note::new(kind, text));
+        if notes.texts.len() < MAX_NOTES && notes.texts.insert(note.text.clone()) {
+            self.recorder.define(note);
             if notes.texts.len() == MAX_NOTES {
                 self.recorder.define(Note::new(NoteKind::Loss, "there are more notes than a tape keeps"));
             }
@@ -202,10 +206,10 @@ impl Session {
     }
 
     /// The first loss also goes to stderr.
-    pub fn note_loss(&self, text: String) {
+    pub fn note_loss(&self, lack: Lack, text: String) {
         if !std::mem::replace(&mut self.notes.lock().has_said_loss, true) {
             say(&format!("{text}; `calltape info` lists all that is left out"));
         }
-        self.note(NoteKind::Loss, text);
+        self.add_note(Note::of_loss(lack, text));
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::definition::NoteKind;
-use calltape_options::{Pattern, Start, near_misses};
+use calltape_options::{Pattern, Start, near_misses, suggestion};
 
 use crate::jvm::is_jdk_class;
 use crate::say::say;
@@ -74,10 +74,6 @@ pub fn undumped(session: &Session) -> Option<String> {
         "the tape was only in memory (disk=false) and is discarded; `calltape dump` or dump-on=exit saves one"
             .to_owned()
     })
-}
-
-fn suggestion(misses: &[String]) -> String {
-    if misses.is_empty() { String::new() } else { format!("; did you mean {}?", misses.join(" or ")) }
 }
 
 /// Returns nothing if the pattern never had a chance to match.

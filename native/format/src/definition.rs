@@ -62,6 +62,11 @@ pub struct Process {
     /// The entries of the class path and the module path, absolute. Sources and classes are looked for there.
     #[prost(string, repeated, tag = "8")]
     pub class_path: Vec<String>,
+    /// By `calltape weave`, with no agent.
+    #[prost(bool, tag = "9")]
+    pub is_woven_ahead: bool,
+    #[prost(bool, tag = "10")]
+    pub is_native_image: bool,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -124,6 +129,12 @@ pub struct Type {
     /// The class that declares each of `field_names`. Empty if it has no `superclasses`.
     #[prost(string, repeated, tag = "6")]
     pub field_classes: Vec<String>,
+    /// All that it extends or implements, without `Object`: the classes, the nearest first, and then the interfaces.
+    #[prost(string, repeated, tag = "7")]
+    pub supertypes: Vec<String>,
+    /// The methods that it declares have no rows.
+    #[prost(bool, tag = "8")]
+    pub is_unwoven: bool,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -187,6 +198,27 @@ pub struct Note {
     pub kind: i32,
     #[prost(string, tag = "2")]
     pub text: String,
+    #[prost(enumeration = "Lack", tag = "3")]
+    pub lack: i32,
+    /// For [`Lack::Writes`]: the class that declares the field, a dot, and the field.
+    #[prost(string, tag = "4")]
+    pub field: String,
+}
+
+/// What a note says is missing, which decides the answers that it bears on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
+#[repr(i32)]
+pub enum Lack {
+    /// Anything if the note is of a loss, and otherwise nothing.
+    Unsaid = 0,
+    /// Calls whose place an event marks, unless the call around them is unfinished.
+    MarkedCalls = 1,
+    /// Whole recordings, and marked calls.
+    Recordings = 2,
+    /// The calls of code that could not be woven.
+    Code = 3,
+    Values = 4,
+    Writes = 5,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
@@ -202,7 +234,15 @@ pub enum NoteKind {
 
 impl Note {
     pub fn new(kind: NoteKind, text: impl Into<String>) -> Self {
-        Note { kind: kind.into(), text: text.into() }
+        Note { kind: kind.into(), text: text.into(), ..Note::default() }
+    }
+
+    pub fn of_loss(lack: Lack, text: impl Into<String>) -> Self {
+        Note::new(NoteKind::Loss, text).lacking(lack)
+    }
+
+    pub fn lacking(self, lack: Lack) -> Self {
+        Note { lack: lack.into(), ..self }
     }
 }
 

@@ -11,7 +11,7 @@ mod values;
 
 pub use flight::{Exceptions, HeapLimit, Keep, Token, Triggers};
 pub use matcher::{Matcher, Pattern, Syntax};
-pub use near_miss::near_misses;
+pub use near_miss::{near_misses, near_types, suggestion};
 pub use options::{Collections, Options, RecordFields, Start};
 pub use secrets::SecretNames;
 pub use table::{OptionSpec, TABLE, markdown_table};

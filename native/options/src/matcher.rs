@@ -70,6 +70,16 @@ impl Pattern {
         method.starts_with('<') == self.method_text.starts_with('<') && self.method.matches(method)
     }
 
+    /// Whether it spells some of a class's own name, and so means more than a package or a method.
+    pub fn names_a_type(&self) -> bool {
+        self.type_text.rsplit('.').next().is_some_and(|name| name.contains(char::is_alphanumeric))
+    }
+
+    /// Whether its method has no wildcard.
+    pub fn names_one_method(&self) -> bool {
+        !self.method_text.contains(['*', '?'])
+    }
+
     pub fn has_matched(&self) -> bool {
         self.has_matched.load(Ordering::Relaxed)
     }

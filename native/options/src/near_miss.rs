@@ -1,6 +1,6 @@
 //! Finds what a person probably meant.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use strsim::osa_distance;
 
@@ -42,6 +42,20 @@ pub fn near_misses<'a>(pattern: &Pattern, seen: impl Iterator<Item = (&'a str, &
     likely.take(MOST_SUGGESTIONS).map(|(_, name)| name).collect()
 }
 
+/// For a pattern of methods whose class is none of `types`: the same method of the likeliest of them.
+pub fn near_types<'a>(pattern: &Pattern, types: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let near = types.filter(|_| pattern.names_a_type()).filter_map(|it| Some((slips_in_class(pattern, it)?, it)));
+    let near: BTreeSet<_> = near.collect();
+    let least = near.first().map(|(slips, _)| *slips).filter(|&slips| slips > 0);
+    let likely = near.into_iter().take_while(|(slips, _)| Some(*slips) == least);
+    likely.take(MOST_SUGGESTIONS).map(|(_, class)| format!("{class}.{}", pattern.method_text)).collect()
+}
+
+/// The end of a message.
+pub fn suggestion(misses: &[String]) -> String {
+    if misses.is_empty() { String::new() } else { format!("; did you mean {}?", misses.join(" or ")) }
+}
+
 fn method_miss(pattern: &Pattern, class: &str, class_slips: Option<usize>, method: &str) -> Option<(usize, String)> {
     /// A right method in an unlike class, or the reverse, ranks behind any slip of the fingers.
     const UNLIKE: usize = 10;
@@ -51,7 +65,6 @@ fn method_miss(pattern: &Pattern, class: &str, class_slips: Option<usize>, metho
     if method.starts_with(['<', '$']) || method.contains("lambda$") {
         return None;
     }
-    let names_one_method = !pattern.method_text.contains('*');
     let method_slips = || if pattern.names_method(method) { Some(0) } else { slips(&pattern.method_text, method) };
     let total = match class_slips {
         Some(class_slips) => match method_slips() {
@@ -59,7 +72,7 @@ fn method_miss(pattern: &Pattern, class: &str, class_slips: Option<usize>, metho
             None if simple_name(&pattern.type_text).contains('*') => return None,
             None => UNLIKE + class_slips + osa_distance(&pattern.method_text, method),
         },
-        None if names_one_method && pattern.names_method(method) => UNLIKE,
+        None if pattern.names_one_method() && pattern.names_method(method) => UNLIKE,
         None => return None,
     };
     Some((total, format!("{class}.{}", if pattern.method_text == "*" { "*" } else { method })))

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::time::Duration;
 
 use calltape_format::activity::{Activity, ActivityEncoder};
-use calltape_format::definition::{Batch, Note, NoteKind, Process};
+use calltape_format::definition::{Batch, Lack, Note, Process};
 use calltape_format::event::LossReason;
 use calltape_format::{Backup, Ending, RecordingId};
 use parking_lot::{Condvar, Mutex};
@@ -291,7 +291,7 @@ impl Recorder {
                     format!("max-calls={} was reached; a recording's later calls are left out", self.settings.max_calls)
                 }
             };
-            self.define(Note::new(NoteKind::Loss, text));
+            self.define(Note::of_loss(Lack::MarkedCalls, text));
         }
     }
 }

@@ -47,6 +47,15 @@ pub struct HandOff {
 }
 
 impl HandOff {
+    pub fn trunk(&self) -> RecordingId {
+        self.trunk
+    }
+
+    /// The recording that it was made in, and how many events that had with it.
+    pub fn place(&self) -> (RecordingId, u64) {
+        (self.from, self.events_before + 1)
+    }
+
     /// False once the agent has been detached and attached again.
     pub fn belongs_to(&self, recorder: &Recorder) -> bool {
         self.serial == recorder.serial
@@ -170,9 +179,12 @@ impl Pen<'_> {
         (self.recording.id().0, self.recording.run.branch_of.unwrap_or_default().0)
     }
 
-    /// Returns nothing beyond a limit, and during a stall.
+    /// Returns nothing during a stall, and beyond a limit, where the work counts as one call that was left out.
     pub fn hand_off(&mut self, kind: HandOffKind) -> Option<HandOff> {
-        self.limit_reached().is_none().then_some(())?;
+        if let Some(reason) = self.limit_reached() {
+            self.leave_out(reason);
+            return None;
+        }
         if self.recorder.is_stalled() {
             self.instant(Code::LOSS, LossReason::Stall as u32, |draft| draft.scalar(Scalar::Long(0)));
             return None;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use calltape_format::definition::{Note, NoteKind};
+use calltape_format::definition::{Lack, Note};
 use calltape_format::{Bounds, Trimmed};
 
 use crate::Recorder;
@@ -60,13 +60,13 @@ pub(crate) fn bounds_of_trim(recorder: &Recorder, length: u64) -> Bounds {
         }
     };
     let bytes = (most / 3 - most / 200).saturating_sub(MARGIN_BYTES);
-    Bounds { bytes, note: Some(Note::new(NoteKind::Loss, text)), ..bounds }
+    Bounds { bytes, note: Some(Note::of_loss(Lack::Recordings, text)), ..bounds }
 }
 
 pub(crate) fn bounds_of_dump(recorder: &Recorder) -> Bounds {
     let age = recorder.settings.max_age;
     let note =
-        age.map(|age| Note::new(NoteKind::Loss, format!("max-age={age:?} was reached; older calls are dropped")));
+        age.map(|age| Note::of_loss(Lack::Recordings, format!("max-age={age:?} was reached; older calls are dropped")));
     Bounds {
         since_unix_ns: age.map_or(i64::MIN, unix_ns_ago),
         wanted: recorder.judging.kept.lock().clone(),

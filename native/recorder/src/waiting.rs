@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
-use calltape_format::definition::{Note, NoteKind};
+use calltape_format::definition::{Lack, Note};
 
 use crate::Recorder;
 use crate::recorder::Signals;
@@ -125,7 +125,7 @@ impl Recorder {
         if self.stall.is_on.swap(false, Relaxed) {
             let calls = self.stall.dropped_calls.swap(0, Relaxed);
             let line = format!("the disk did not answer for a time; at least {calls} calls were dropped meanwhile");
-            self.definitions.add_note(Note::new(NoteKind::Loss, &line));
+            self.definitions.add_note(Note::of_loss(Lack::Recordings, &line));
             self.wake_writer(&mut self.signals.lock());
             (self.settings.report)(&line);
             // For the calls that threads are stuck in. It may have to wait for the writer.

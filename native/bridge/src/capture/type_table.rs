@@ -70,13 +70,15 @@ impl Types {
         &self,
         env: Env<'a>,
         session: &Session,
-        (class, name, descriptor): (Class<'a>, String, &str),
+        (class, definition, descriptor): (Class<'a>, Type, &str),
         plan: Plan,
     ) -> Option<TypeId> {
         let is_mortal = can_be_unloaded(env, session, class, descriptor);
         // A class may be called `int`, so a name alone does not tell what an array holds.
         let element = descriptor.trim_start_matches('[').chars().next();
-        let key = |salt: u32| key_of((&name, element, is_mortal, plan.fingerprint(), salt));
+        let key = |salt: u32| {
+            key_of((&definition.name, &definition.supertypes, element, is_mortal, plan.fingerprint(), salt))
+        };
         // An enum of the same name may have other constants.
         let key = match plan.reader {
             Reader::Enum(_) if is_mortal => {
@@ -88,14 +90,16 @@ impl Types {
             session.hold(env, Resident::Type(key), Some(class.object()));
         }
 
-        let (definition, mut ids) = (plan.definition(), IDS.lock());
+        let mut ids = IDS.lock();
         if !ids.by_key.contains_key(&key) {
             let id = ids.add(plan, is_mortal)?;
             ids.by_key.insert(key, (id, PerSession::default()));
         }
         let (id, defined) = &ids.by_key[&key];
         defined.get_or(session.serial, || {
-            session.recorder.define(Type { id: id.0, own: session.classes.is_own(&name), name, ..definition });
+            let (own, is_unwoven) =
+                (session.classes.is_own(&definition.name), !session.classes.is_woven(&definition.name));
+            session.recorder.define(Type { id: id.0, own, is_unwoven, ..definition });
             0
         });
         Some(*id)

@@ -70,8 +70,8 @@ impl Plan {
         (std::mem::discriminant(&self.reader), fields, &self.recorded, &self.exception_types, &self.superclasses)
     }
 
-    /// All but the type's own name and id. It has one more field than is shown, which tells that there are more.
-    pub fn definition(&self) -> Type {
+    /// The part about its fields. It has one more than is shown, which tells that there are more.
+    fn definition(&self) -> Type {
         let fields = || self.recorded_fields().map(|(field, _)| field).take(MAX_SHOWN_FIELDS + 1);
         Type {
             field_names: fields().map(|field| field.name.clone()).collect(),
@@ -137,7 +137,10 @@ impl Types {
                 (Reader::Enum(_), Some(parent)) if parent != "java.lang.Enum" => parent,
                 _ => source_name(&descriptor),
             };
-        let Some(id) = self.register(env, session, (class, name, &descriptor), plan) else {
+        let is_supertype = |it: &&&str| ![&name, "java.lang.Object"].contains(*it);
+        let supertypes = names.iter().skip(1).filter(is_supertype).map(|it| it.to_string()).collect();
+        let definition = Type { name, supertypes, ..plan.definition() };
+        let Some(id) = self.register(env, session, (class, definition, &descriptor), plan) else {
             return vec![Description::UNKNOWN.0];
         };
         with_loads(Description::of_class(id, takes_identity, has_contents), loads)

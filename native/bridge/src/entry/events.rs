@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use calltape_format::definition::NoteKind;
+use calltape_format::definition::{Lack, Note};
 use calltape_format::{MethodId, SiteId};
 use jni_sys::JNINativeMethod;
 
@@ -100,7 +100,7 @@ extern "system" fn plan<'a>(env: Env<'a>, _: Class<'a>, class: Class<'a>) -> Ref
 
 extern "system" fn heap_was_full(_: Env<'_>, _: Class<'_>) {
     let note = "the heap was full, so some objects are recorded without their type and contents";
-    in_session((), |session| session.note(NoteKind::Loss, note.to_owned()));
+    in_session((), |session| session.add_note(Note::of_loss(Lack::Values, note)));
 }
 
 extern "system" fn stack_overflowed(_: Env<'_>, _: Class<'_>) {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::StackId;
 use calltape_format::activity::{Activity, Field, FieldValue};
-use calltape_format::definition::{Frame, NoteKind};
+use calltape_format::definition::{Frame, Lack, NoteKind};
 use jni_sys::JNINativeMethod;
 
 use super::events::{Ref, method_id};
@@ -64,7 +64,7 @@ extern "system" fn event_type<'a>(
     let number = contained(None, || register_type(name.start(env, MAX_NAME), fields.read(env, MAX_FIELDS, MAX_NAME)));
     if number.is_none() {
         in_session((), |session| {
-            session.note_loss("events of further types are not recorded: there are too many".to_owned())
+            session.note_loss(Lack::Unsaid, "events of further types are not recorded: there are too many".to_owned())
         });
     }
     number.map_or(-1, |method| method.0 as i32)

@@ -1,6 +1,6 @@
 //! Handing work off, and taking it up.
 
-use calltape_format::definition::NoteKind;
+use calltape_format::definition::{Lack, Note, NoteKind};
 use calltape_format::event::{Code, HandOffKind, LossReason};
 use calltape_format::value::Scalar;
 use calltape_recorder::HandOff;
@@ -87,6 +87,8 @@ impl<'a> Thread<'a, '_> {
         let mut lineage = self.state.lineage();
         lineage.earlier_runs = if kind == HandOffKind::Repeat { lineage.earlier_runs + 1 } else { 0 };
         if lineage.earlier_runs == MAX_RUNS {
+            let remark = format!("a periodic task is recorded for its first {MAX_RUNS} runs only");
+            self.capture.session.add_note(Note::new(NoteKind::Remark, remark).lacking(Lack::MarkedCalls));
             self.pen.mark(Code::LOSS, LossReason::Repeats as u32, |draft| draft.scalar(Scalar::Long(0)));
             return None;
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
 
-use calltape_format::definition::NoteKind;
+use calltape_format::definition::{Lack, Note, NoteKind};
 
 use calltape_weaving::Weaving;
 use calltape_weaving::tables::{COLLECTED, FIRST_ID, FieldTable, Tables};
@@ -63,7 +63,7 @@ pub fn register(session: &Session, tables: Tables) {
     for given in session.options.given.iter().filter(is_late) {
         say(&format!("{given} is ignored: it is for `calltape weave` or the agent"));
     }
-    tables.losses.into_iter().for_each(|loss| session.note(NoteKind::Loss, loss));
+    tables.losses.into_iter().for_each(|loss| session.add_note(Note::of_loss(Lack::Code, loss)));
     let window = session.gate.window();
     for class in tables.classes {
         // So that patterns count as matched, as they would when the class loads.
@@ -71,7 +71,7 @@ pub fn register(session: &Session, tables: Tables) {
         session.classes.remember(class.name, class.is_own, !class.weaving.is_empty());
         if let Some(Weaving { class, losses, remarks, sites, .. }) = Weaving::parse_facts(&class.weaving, class.is_own)
         {
-            losses.into_iter().for_each(|loss| session.note(NoteKind::Loss, loss));
+            losses.into_iter().for_each(|loss| session.add_note(Note::of_loss(Lack::Code, loss)));
             remarks.into_iter().for_each(|remark| session.note(NoteKind::Remark, remark));
             sites.iter().for_each(|site| _ = super::may_start(session, &window, &class.name, site));
             Sites::add(class, sites);
@@ -91,6 +91,6 @@ pub fn collect(session: &Session, class: &str, is_own: bool, class_file: &[u8]) 
     };
     let is_plain = class.split('.').all(|part| !part.is_empty() && !part.contains(['\\', ':']));
     if let Some(Err(error)) = is_plain.then(write) {
-        session.note_loss(format!("classes are not collected: {}", cannot_write(directory, &error)));
+        session.note_loss(Lack::Code, format!("classes are not collected: {}", cannot_write(directory, &error)));
     }
 }

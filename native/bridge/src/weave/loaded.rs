@@ -3,6 +3,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use calltape_format::definition::Lack;
 use calltape_weaving::{hooks, is_never_woven};
 
 use super::swaps::{self, Refusal};
@@ -68,7 +69,10 @@ fn retransform_batch(jvmti: Jvmti, session: &Session, batch: &[Class<'_>]) {
                 Refusal::OfTheJvm => "the JVM refuses to change it",
                 Refusal::StaleFile => "weaving would undo a hot swap or another agent's change",
             };
-            session.note_loss(format!("{} stays as it was: {reason}", jvmti.class_name(class).unwrap_or_default()));
+            session.note_loss(
+                Lack::Code,
+                format!("{} stays as it was: {reason}", jvmti.class_name(class).unwrap_or_default()),
+            );
         }
         [_] => {}
         _ => batch.chunks(batch.len().div_ceil(2)).for_each(|half| retransform_batch(jvmti, session, half)),

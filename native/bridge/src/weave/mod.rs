@@ -15,7 +15,7 @@ use std::thread::LocalKey;
 
 pub use cache::{Cache, Key};
 pub use cache_writer::CacheWriter;
-use calltape_format::definition::NoteKind;
+use calltape_format::definition::{Lack, NoteKind};
 pub use calltape_weaving::{Choice, Classes, SiteFacts, SiteKind, asserts, is_proxy_of_machinery};
 use calltape_weaving::{Weaving, hooks};
 pub use loaded::{flag_start_methods, unweave, weave_loaded_classes};
@@ -66,7 +66,7 @@ pub fn transform<'a>(
         return None;
     }
     let lose = |what: &str, reason: &str| {
-        session.note_loss(format!("{what} is not recorded: {reason}"));
+        session.note_loss(Lack::Code, format!("{what} is not recorded: {reason}"));
         None
     };
     let name = name.map(String::from).or_else(|| during(&IS_WEAVING, || loading.name_of(env, class_file)));
@@ -115,11 +115,11 @@ pub fn transform<'a>(
 /// Fills in the ids. The result is empty if there was nothing to weave.
 fn link(session: &Session, key: Key, choice: Choice, weaving: &[u8]) -> Option<Vec<u8>> {
     let Weaving { class, losses, remarks, sites, mut class_file } = Weaving::parse(weaving, choice.is_own())?;
-    losses.into_iter().for_each(|loss| session.note_loss(loss));
+    losses.into_iter().for_each(|loss| session.note_loss(Lack::Code, loss));
     remarks.into_iter().for_each(|remark| session.note(NoteKind::Remark, remark));
 
     let Some(ids) = Sites::register(key, class, sites) else {
-        session.note_loss("further classes are not recorded: all method ids are taken".to_owned());
+        session.note_loss(Lack::Code, "further classes are not recorded: all method ids are taken".to_owned());
         return None;
     };
     let window = session.gate.window();

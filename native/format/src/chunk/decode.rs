@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Directory, Run};
 use crate::event::{Code, Kind};
-use crate::value::{Value, read_value, skip_value, tag};
+use crate::value::{Reference, Value, read_reference, read_value, skip_value, tag};
 use crate::wire::{Cursor, Malformed};
 
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +52,12 @@ impl Events {
         offsets.iter().map(|&offset| read_value(&mut Cursor(&self.block[offset as usize..]), 0))
     }
 
+    /// The object that is an event's first value, without decoding what it holds.
+    pub fn first_reference(&self, event: &Event) -> Option<Reference> {
+        let offset = self.value_offsets[event.first_value as usize..][..event.value_count.into()].first()?;
+        read_reference(&mut Cursor(&self.block[*offset as usize..]))
+    }
+
     pub(crate) fn encoded_values(&self, event: &Event) -> impl Iterator<Item = &[u8]> {
         let offsets = &self.value_offsets[event.first_value as usize..][..event.value_count.into()];
         offsets.iter().map(|&offset| {
@@ -65,16 +71,22 @@ impl Events {
     /// For each event, a bit for each of its values that passes `test`; the last bit stands for all further values.
     /// An object that the chunk repeats is decoded and tested once.
     pub fn test_values(&self, mut test: impl FnMut(&Value) -> bool) -> Vec<u32> {
+        self.judge_values(|value| [test(value)]).into_flattened()
+    }
+
+    /// The same for several tests at once.
+    pub fn judge_values<const N: usize>(&self, mut tests: impl FnMut(&Value) -> [bool; N]) -> Vec<[u32; N]> {
         let mut verdicts = vec![None; self.block.len()];
-        let mut passes = |offset: usize| {
-            *verdicts[offset]
-                .get_or_insert_with(|| read_value(&mut Cursor(&self.block[offset..]), 0).is_ok_and(|it| test(&it)))
+        let mut judge = |offset: usize| {
+            let read = || read_value(&mut Cursor(&self.block[offset..]), 0);
+            *verdicts[offset].get_or_insert_with(|| read().map_or([false; N], |it| tests(&it)))
         };
         let bits = |event: &Event| {
             let offsets = &self.value_offsets[event.first_value as usize..][..event.value_count.into()];
-            (0..)
-                .zip(offsets)
-                .fold(0, |bits, (index, &offset)| bits | u32::from(passes(offset as usize)) << index.min(31))
+            (0..).zip(offsets).fold([0; N], |bits, (index, &offset)| {
+                let passes = judge(offset as usize);
+                std::array::from_fn(|test| bits[test] | u32::from(passes[test]) << index.min(31))
+            })
         };
         self.events.iter().map(bits).collect()
     }

@@ -4,7 +4,7 @@ mod read;
 pub(crate) mod tag;
 mod write;
 
-pub(crate) use read::{read_value, skip_value};
+pub(crate) use read::{read_reference, read_value, skip_value};
 pub use write::{Open, ValueWriter};
 
 use crate::TypeId;

@@ -40,6 +40,18 @@ pub(crate) fn read_value(cursor: &mut Cursor<'_>, nesting: usize) -> Result<Valu
     })
 }
 
+pub(crate) fn read_reference(cursor: &mut Cursor<'_>) -> Option<Reference> {
+    match split(cursor).ok()? {
+        (tag, Payload::Number(number)) => Value::Scalar(Scalar::from_tagged(tag, number)?).reference(),
+        (tag::OBJECT, Payload::Body(mut body)) => read_head(&mut body).ok().map(|(_, reference)| reference),
+        (_, Payload::Body(_)) => None,
+    }
+}
+
+fn read_head(body: &mut Cursor<'_>) -> Result<(Shape, Reference), Malformed> {
+    Ok((Shape(body.byte()?), Reference::from_bits(little_endian(body.bytes(7)?))))
+}
+
 fn read_text(mut body: Cursor<'_>) -> Result<Text, Malformed> {
     let length = body.varint()?;
     let mut units = Vec::with_capacity(body.0.len());
@@ -53,8 +65,7 @@ fn read_object(mut body: Cursor<'_>, nesting: usize) -> Result<Object, Malformed
     if nesting >= MAX_NESTING {
         return Err(Malformed("values nest too deeply"));
     }
-    let shape = Shape(body.byte()?);
-    let reference = Reference::from_bits(little_endian(body.bytes(7)?));
+    let (shape, reference) = read_head(&mut body)?;
     let size = little_endian(body.bytes(SIZE_BYTES)?);
     let size = if size & 1 == 0 { Size::Exactly(size >> 1) } else { Size::AtLeast(size >> 1) };
     let mut parts = Vec::new();
