@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use calltape_control::{Handler, Reply, Request, Server, Start, State, Status, read_token};
 use calltape_format::definition::NoteKind;
-use calltape_options::{Matcher, Syntax};
+use calltape_options::{Matcher, Syntax, excerpt};
 use parking_lot::Mutex;
 
 use crate::gate::{Phase, Schedule};
@@ -75,9 +75,10 @@ fn start_recording(env: Env<'_>, session: &Session, start: &Start) -> Result<Vec
     }
     match &start.methods {
         Some(text) => {
+            let shown = excerpt(text);
             let methods =
-                Matcher::parse(text, Syntax::Methods).map_err(|reason| format!("methods={text}: {reason}"))?;
-            methods.includes_any().then_some(()).ok_or_else(|| format!("methods={text} names no start method"))?;
+                Matcher::parse(text, Syntax::Methods).map_err(|reason| format!("methods={shown}: {reason}"))?;
+            methods.includes_any().then_some(()).ok_or_else(|| format!("methods={shown} names no start method"))?;
             session.gate.set_methods(methods);
         }
         None if !session.gate.window().methods(&session.options).includes_any() => {

@@ -11,8 +11,8 @@ use crate::output::warn;
 
 /// The tapes of a group are open at once.
 const MAX_GROUP: usize = 64;
-/// For the next group's first tape, and for what opening a tape takes meanwhile.
-const SPARE_HANDLES: usize = 4;
+/// For the next group's first tape, what opening a tape takes meanwhile, and the temporary file of large indices.
+const SPARE_HANDLES: usize = 5;
 /// A client and its server may be on machines whose clocks differ.
 const CLOCK_SLACK_NS: i64 = 60_000_000_000;
 

@@ -49,6 +49,20 @@ impl Output {
         Output { sink: Sink::Memory { bytes: Vec::new(), room }, is_terminal: false, has_colour: false, width: None }
     }
 
+    /// What `print` would write here, or nothing if that is more than `room` bytes.
+    pub fn draft<E>(
+        &self,
+        room: usize,
+        print: impl FnOnce(&mut Output) -> Result<(), E>,
+    ) -> Result<Option<Vec<u8>>, E> {
+        let mut draft = Output { has_colour: self.has_colour, width: self.width, ..Output::in_memory(room) };
+        let printed = print(&mut draft);
+        match draft.sink {
+            Sink::Memory { bytes, .. } if bytes.len() < room => printed.map(|()| Some(bytes.as_slice().into())),
+            _ => Ok(None),
+        }
+    }
+
     /// What was written to memory.
     pub fn into_text(self) -> String {
         match self.sink {

@@ -123,15 +123,15 @@ pub struct RowPrinter {
 }
 
 impl RowPrinter {
-    /// For the tree under `top`, which may lead to any of the `readers`.
-    pub fn new(top: &Call, reader: &Reader, readers: &[Reader]) -> Self {
+    /// For a tree of so many `calls` that begins with `top`, and may lead to any of the `readers`.
+    pub fn new(top: &Call, calls: u64, reader: &Reader, readers: &[Reader]) -> Self {
         let served = readers.iter().filter(|_| top.has_links());
         let served = served.filter_map(|it| Some(it.id(CallId { recording: it.last_served()?, number: top.calls })));
         let ids = served.chain([reader.id(reader.greatest_id(top))]);
         RowPrinter {
             id_width: ids.map(|id| id.chars().count()).max().unwrap_or(0),
-            calls_width: render::count(top.calls).len(),
-            total_calls: top.calls,
+            calls_width: render::count(calls).len(),
+            total_calls: calls,
             is_timed: !reader.definitions().process.untimed,
             ..RowPrinter::default()
         }

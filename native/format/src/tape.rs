@@ -33,9 +33,9 @@ pub enum OpenError {
     NewerChunk,
 }
 
-/// One of a tape's events chunks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ChunkIndex(pub(crate) u32);
+/// One of a tape's events chunks, counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChunkIndex(pub u32);
 
 /// One of a tape's activity chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

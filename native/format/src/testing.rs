@@ -74,6 +74,14 @@ impl TapeBuilder {
         self.bytes.len()
     }
 
+    /// Ends the chunk and hands over the bytes so far, for a tape that is too large to keep. Recordings that have ended
+    /// are forgotten.
+    pub fn drain(&mut self) -> Vec<u8> {
+        self.flush();
+        self.recordings.retain(|_, run| run.progress.depth > 0 || run.progress.calls == 0);
+        std::mem::take(&mut self.bytes)
+    }
+
     pub fn close(&mut self) -> Vec<u8> {
         self.flush();
         crate::Ending::Passed.append(&mut self.bytes);

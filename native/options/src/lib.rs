@@ -15,4 +15,4 @@ pub use near_miss::near_misses;
 pub use options::{Collections, Options, RecordFields, Start};
 pub use secrets::SecretNames;
 pub use table::{OptionSpec, TABLE, markdown_table};
-pub use values::duration;
+pub use values::{duration, excerpt};

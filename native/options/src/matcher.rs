@@ -6,6 +6,8 @@ use crate::glob::Glob;
 use crate::values::list;
 
 const MAX_PATTERN_LENGTH: usize = 500;
+/// Each pattern is tried on each class that is loaded.
+const MAX_LIST_LENGTH: usize = 100_000;
 
 /// What the patterns of a list name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +85,9 @@ pub struct Matcher {
 
 impl Matcher {
     pub fn parse(text: &str, syntax: Syntax) -> Result<Self, String> {
+        if text.len() > MAX_LIST_LENGTH {
+            return Err(format!("a list of patterns may have {MAX_LIST_LENGTH} characters at most"));
+        }
         let text = if syntax == Syntax::Methods { without_parameters(text) } else { text.to_owned() };
         let patterns = list(&text).map(|item| Pattern::parse(item, syntax)).collect::<Result<_, _>>()?;
         Ok(Matcher { patterns })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::near_miss::nearest;
-use crate::values::unquoted;
+use crate::values::{excerpt, unquoted};
 use crate::{Keep, Matcher, OptionSpec, SecretNames, TABLE, Token, Triggers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -199,7 +199,7 @@ impl Options {
                 }
                 None => {
                     // `control-token:SECRET`, say, has no `=`.
-                    let name = name.split([':', ' ']).next().unwrap_or_default();
+                    let name = &excerpt(name.split([':', ' ']).next().unwrap_or_default());
                     let meant = nearest(name, TABLE.iter().map(|spec| spec.name)).unwrap_or_default();
                     mistakes.push(format!("unknown option {prefix}{name} is ignored; did you mean {prefix}{meant}?"));
                 }
@@ -212,7 +212,7 @@ impl Options {
                 Err(reason) if spec.is_secret() => mistakes.push(format!("{prefix}{} is ignored: {reason}", spec.name)),
                 Ok(()) if spec.is_switch() && value.is_empty() => options.given.push(format!("{}=true", spec.name)),
                 Ok(()) => options.given.push(format!("{}={value}", spec.name)),
-                Err(reason) => mistakes.push(format!("{prefix}{}={value} is ignored: {reason}", spec.name)),
+                Err(reason) => mistakes.push(format!("{prefix}{}={} is ignored: {reason}", spec.name, excerpt(value))),
             }
         }
         options.reconcile(&mut mistakes);

@@ -1,6 +1,6 @@
 //! Which names look like those of secrets.
 
-use crate::values::list;
+use crate::values::{excerpt, list};
 
 const BUILT_IN: [&str; 12] = [
     "password",
@@ -36,7 +36,7 @@ impl SecretNames {
         let mut names = SecretNames::default();
         for item in list(text) {
             match squeeze(item) {
-                word if word.is_empty() => return Err(format!("{item} has no letter or digit")),
+                word if word.is_empty() => return Err(format!("{} has no letter or digit", excerpt(item))),
                 word if word == "none" => names.words.clear(),
                 word if item.starts_with('-') => names.words.retain(|(known, _)| *known != word),
                 word => names.words.push((word.clone(), letter_set(&word))),

@@ -12,6 +12,13 @@ pub(crate) fn unquoted(text: &str) -> &str {
     quoted.map_or(text, str::trim)
 }
 
+/// As much of a mistaken value as a message repeats.
+pub fn excerpt(typed: &str) -> String {
+    let mut characters = typed.chars();
+    let start: String = characters.by_ref().take(100).collect();
+    if characters.next().is_some() { start + "…" } else { start }
+}
+
 pub(crate) fn list(text: &str) -> impl Iterator<Item = &str> {
     text.split([',', '\n']).map(unquoted).filter(|item| !item.is_empty())
 }

@@ -134,6 +134,21 @@ fn a_mistake_is_named_with_the_nearest_right_thing_and_keeps_the_default() {
 }
 
 #[test]
+fn a_huge_pattern_is_refused_in_few_words() {
+    for pattern in ["k".repeat(1_000_000), "*,".repeat(500_000), "É.b,".repeat(200_000)] {
+        for option in ["methods=", "packages=", "threads=", "record-fields=", "keep=threw:*", "dump-on=exception:*"] {
+            let (options, mistakes) = Options::gather(&[], &format!("{option}{pattern}"));
+            let [mistake] = &mistakes[..] else { panic!("{option} has {} mistakes", mistakes.len()) };
+            assert!(mistake.len() < 300 && options.given.is_empty(), "{option} {}", mistake.len());
+            assert!(mistake.ends_with("… is ignored: a list of patterns may have 100000 characters at most"));
+        }
+    }
+    for argument in ["k".repeat(1_000_000), format!("redact={}", "*".repeat(1_000_000))] {
+        assert!((100..300).contains(&mistake(&argument).len()));
+    }
+}
+
+#[test]
 fn the_argument_wins_over_our_properties_and_those_over_ulyps() {
     let properties =
         [("calltape.max-depth", "2"), ("calltape.max-calls", "2"), ("ulyp.max-depth", "3"), ("ulyp.file", "a")];

@@ -17,7 +17,7 @@ use crate::reader::{End, Place};
 pub struct Call {
     pub id: CallId,
     pub recording: Rc<Recording>,
-    /// In its subtree, itself and the work that was handed off there included.
+    /// Those of its subtree that are on the tape, itself and the work that was handed off there included.
     pub calls: u64,
     /// Of the last of those that are in its own recording.
     pub last_number: u64,

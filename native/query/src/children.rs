@@ -103,11 +103,11 @@ impl Cursor {
     /// Moves to just behind one of the calls that it gives.
     pub fn after(mut self, reader: &Reader, sibling: &Call) -> io::Result<Self> {
         let links = reader.links()?;
-        let mut way_up = std::iter::successors(sibling.recording.link.as_ref(), |link| links.of(link.parent));
+        let mut way_up = std::iter::successors(sibling.recording.link, |link| links.of(link.parent));
         let is_away = sibling.id.recording != self.home.recording.id;
         let behind = Spot::behind(sibling);
         match is_away.then(|| way_up.find(|link| link.parent == self.home.recording.id)).flatten() {
-            Some(link) => (self.home, self.away) = (Spot::behind_link(reader, link)?, Some(behind)),
+            Some(link) => (self.home, self.away) = (Spot::behind_link(reader, &link)?, Some(behind)),
             None if is_away => {}
             None => (self.home, self.away) = (behind, None),
         }
@@ -173,7 +173,7 @@ impl Spot {
                 let link = links.at(self.slot);
                 if link.position <= self.event.min(stop) {
                     self.slot += 1;
-                    return Ok(links.request_at(link).map_or(Step::Into(*link), |it| Step::Item(Item::Mark(it))));
+                    return Ok(links.request_at(&link).map_or(Step::Into(link), |it| Step::Item(Item::Mark(it))));
                 }
             }
             if self.event >= stop && !self.is_before_stretch {

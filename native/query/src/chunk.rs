@@ -53,6 +53,12 @@ impl Chunk {
         Chunk { decoded, calls_so_far, exits, unmatched, unmatched_starts, resumptions, depths: OnceCell::new() }
     }
 
+    /// About the memory that it takes, once its depths are known.
+    pub fn bytes(&self) -> usize {
+        let for_each_event = size_of_val(self.calls_so_far.as_slice()) + 2 * size_of_val(self.exits.as_slice());
+        self.decoded.bytes() + for_each_event + size_of_val(self.unmatched_starts.as_slice())
+    }
+
     pub fn depth_after(&self, event: usize) -> u32 {
         let Events { directory, events, .. } = &self.decoded;
         let of_run = |index: usize| {

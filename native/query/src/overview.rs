@@ -81,9 +81,7 @@ pub fn overview<T>(
         };
         for item in rest.children.by_ref().take(room) {
             let item = item?;
-            if let Item::Call(Call { calls, .. })
-            | Item::Mark(Mark::Request { calls, .. } | Mark::Dropped { calls } | Mark::Gap { calls }) = &item
-            {
+            if let Item::Call(Call { calls, .. }) | Item::Mark(Mark::Request { calls, .. }) = &item {
                 rest.calls = rest.calls.saturating_sub(*calls);
             }
             nodes.push(node(item, Some(rest.parent), nodes[index].level + 1)?);

@@ -3,10 +3,9 @@
 //! Where damage has left a gap in a recording, only its root is known to be the same call on both sides. Deeper calls
 //! before the gap have no end, and those after it hang under the root. Across a cut, all open calls are the same.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::io;
-use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -15,8 +14,8 @@ use calltape_format::chunk::Event;
 use calltape_format::definition::Definitions;
 use calltape_format::value::Value;
 use calltape_format::{CallId, ChunkIndex, RecordingId, Tape};
-use lru::LruCache;
 
+use crate::cache::{Cache, Pool};
 use crate::catalog::Catalog;
 use crate::chunk::Chunk;
 use crate::network::Tie;
@@ -24,8 +23,8 @@ use crate::recording::Stretch;
 use crate::scan::At;
 use crate::{Call, LinkIndex, Recording};
 
-/// A decoded chunk takes one or two megabytes.
-const CACHED_CHUNKS: NonZeroUsize = NonZeroUsize::new(24).unwrap();
+// A decoded chunk takes one or two megabytes.
+thread_local!(static CHUNKS: Pool<ChunkIndex, Chunk> = Pool::new(36 << 20, 4));
 
 pub struct Reader {
     pub tape: Tape,
@@ -36,8 +35,8 @@ pub struct Reader {
     pub link_index: LinkIndex,
     /// For each recording that served a request from another tape.
     pub(crate) senders: BTreeMap<RecordingId, Arc<Tie>>,
-    chunks: RefCell<LruCache<ChunkIndex, Rc<Chunk>>>,
-    pub(crate) catalog: RefCell<Catalog>,
+    chunks: Cache<ChunkIndex, Chunk>,
+    pub(crate) catalog: Catalog,
     pub(crate) has_coroutines: OnceCell<bool>,
 }
 
@@ -109,6 +108,14 @@ pub(crate) enum End {
 }
 
 impl End {
+    /// The last that has events of the call.
+    fn stretch(&self) -> usize {
+        match self {
+            End::Exit(exit) => exit.stretch,
+            End::Before(stretch) => stretch - 1,
+        }
+    }
+
     /// The stretch, and the number of the exit or of the event that would come next.
     pub fn position(&self, recording: &Recording) -> (usize, u64) {
         match self {
@@ -130,15 +137,15 @@ impl Reader {
             on_chunk: Box::new(|| ()),
             link_index: LinkIndex::default(),
             senders: BTreeMap::new(),
-            chunks: RefCell::new(LruCache::new(CACHED_CHUNKS)),
-            catalog: RefCell::default(),
+            chunks: Cache::new(&CHUNKS),
+            catalog: Catalog::default(),
             has_coroutines: OnceCell::new(),
         }
     }
 
     /// Frees what it has decoded, for when other tapes are to be read next.
     pub fn rest(&self) {
-        self.chunks.borrow_mut().clear();
+        self.chunks.clear();
     }
 
     /// A call's id as commands print and accept it.
@@ -191,9 +198,10 @@ impl Reader {
             }
         };
         let (number, start_ns) = (entry.calls_so_far(recording), entry.event().time_ns);
-        let (mut slots, mut calls) = (recording.slots.clone(), last_number - number + 1);
+        let missing = recording.missing_calls(entry.stretch, end.stretch());
+        let (mut slots, mut calls) = (recording.slots.clone(), last_number - number + 1 - missing);
         if !slots.is_empty() {
-            slots = self.links()?.between(&slots, entry.number(recording), end.position(recording).1);
+            slots = self.links()?.between(recording.id, entry.number(recording), end.position(recording).1);
             calls = calls.saturating_add(self.links()?.calls(&slots));
         }
         Ok(Call {
@@ -245,10 +253,11 @@ impl Reader {
     }
 
     pub(crate) fn chunk(&self, chunk: ChunkIndex) -> io::Result<Rc<Chunk>> {
-        let decode = || {
-            (self.on_chunk)();
-            self.tape.events(chunk).map(|events| Rc::new(Chunk::new(events)))
-        };
-        self.chunks.borrow_mut().try_get_or_insert(chunk, decode).cloned()
+        if let Some(decoded) = self.chunks.get(chunk) {
+            return Ok(decoded);
+        }
+        (self.on_chunk)();
+        let decoded = Chunk::new(self.tape.events(chunk)?);
+        Ok(self.chunks.put(chunk, decoded.bytes(), Rc::new(decoded)))
     }
 }

@@ -32,6 +32,8 @@ pub struct Recording {
     /// The links that hang directly in it.
     pub(crate) slots: Range<u32>,
     pub(crate) has_gaps: bool,
+    /// If it has gaps, for each stretch: the calls that were lost between the first one and it.
+    missing_before: Vec<u64>,
     calls: u64,
     /// A stretch, and the thread that it begins on.
     pub(crate) known_thread: RefCell<Option<(usize, Rc<Thread>)>>,
@@ -61,17 +63,40 @@ impl Stretch {
 }
 
 impl Recording {
-    pub(crate) fn new(id: RecordingId, stretches: Vec<Stretch>, wall_offset_ns: i64, links: &Links) -> Self {
-        let (link, slots) = (links.of(id).copied(), links.under(id));
+    pub(crate) fn new(
+        id: RecordingId,
+        stretches: Vec<Stretch>,
+        wall_offset_ns: i64,
+        link: Option<Link>,
+        links: &Links,
+    ) -> Self {
+        let slots = links.under(id);
         let calls = stretches.iter().map(|it| shown_calls(&it.run)).fold(links.calls(&slots), u64::saturating_add);
-        let known_thread = RefCell::default();
+        let (has_gaps, missing_before, known_thread) = Default::default();
         let mut recording =
-            Recording { id, stretches, wall_offset_ns, link, slots, has_gaps: false, calls, known_thread };
+            Recording { id, stretches, wall_offset_ns, link, slots, has_gaps, missing_before, calls, known_thread };
         recording.has_gaps = (0..recording.stretches.len()).any(|stretch| recording.has_gap_before(stretch));
+        if recording.has_gaps {
+            let mut present = recording.stretches[0].run.start.calls;
+            for Stretch { run, .. } in &recording.stretches {
+                recording.missing_before.push(run.start.calls - present);
+                present += run.call_count();
+            }
+        }
         recording
     }
 
-    /// Those on the tape, with those of the work that it handed off. Damage may have taken others.
+    /// About the memory that it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(self.stretches.as_slice()) + size_of_val(self.missing_before.as_slice())
+    }
+
+    /// The calls that were entered between two stretches, and are not on the tape.
+    pub(crate) fn missing_calls(&self, first: usize, last: usize) -> u64 {
+        if self.has_gaps { self.missing_before[last] - self.missing_before[first] } else { 0 }
+    }
+
+    /// Those on the tape, with those of the work that it handed off. Damage or trimming may have taken others.
     pub fn calls(&self) -> u64 {
         self.calls
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use calltape_format::definition::{Span, SpanOutcome};
 use calltape_format::{CallId, RecordingId};
+use fixedbitset::FixedBitSet;
 
 use crate::landmark::{event_roots, is_own};
 use crate::links::{Link, Links};
@@ -31,9 +32,9 @@ pub(crate) struct Scope {
     /// The recordings that have one of the filter's recordings under them.
     roots_of_recordings: BTreeSet<RecordingId>,
     /// For each slot, if the filter names recordings: the link is one of them, or under one.
-    links_in_recordings: Vec<bool>,
-    /// The rising slots of the links that have work in the filter's times in or under them, if it has times.
-    timely_links: Vec<u32>,
+    links_in_recordings: FixedBitSet,
+    /// The slots of the links that have work in the filter's times in or under them, if it has times.
+    timely_links: FixedBitSet,
 }
 
 impl Scope {
@@ -67,13 +68,13 @@ impl Scope {
             event_roots: event_roots(definitions),
             has_moving_work: !links.is_empty() || reader.has_coroutines(),
             roots_of_recordings: BTreeSet::new(),
-            links_in_recordings: Vec::new(),
-            timely_links: Vec::new(),
+            links_in_recordings: FixedBitSet::new(),
+            timely_links: FixedBitSet::new(),
             links: Arc::clone(&links),
         };
         if !filter.recordings.is_empty() {
             scope.links_in_recordings = links.mark_downwards(|recording| scope.names(recording));
-            scope.roots_of_recordings = scope.named_links().map(|link| link.root).collect();
+            scope.roots_of_recordings = scope.named_links().map(|link| links.root_of(link.recording)).collect();
         }
         if filter.has_times() {
             scope.timely_links =
@@ -88,8 +89,9 @@ impl Scope {
     }
 
     /// The linked recordings that the filter names, but for those under another that it names.
-    pub fn named_links(&self) -> impl Iterator<Item = &Link> {
-        self.links.all().iter().filter(|link| self.names(link.recording) && !self.has_recording(link.parent))
+    pub fn named_links(&self) -> impl Iterator<Item = Link> {
+        let links = (!self.filter.recordings.is_empty()).then(|| self.links.all()).into_iter().flatten();
+        links.filter(|link| self.names(link.recording) && !self.has_recording(link.parent))
     }
 
     /// Whether it is one of the filter's recordings, or hangs under one.
@@ -129,8 +131,9 @@ impl Scope {
 
     /// Whether it passes the times, or work that was handed off under it does. If so, that holds for its ancestors.
     pub fn has_times_in_or_under(&self, call: &Call) -> bool {
-        let next = || self.timely_links.get(self.timely_links.partition_point(|&slot| slot < call.slots.start));
-        self.has_times(call.start_ns, call.duration_ns) || next().is_some_and(|slot| call.slots.contains(slot))
+        let slots = call.slots.start as usize..call.slots.end as usize;
+        self.has_times(call.start_ns, call.duration_ns)
+            || slots.end <= self.timely_links.len() && self.timely_links.contains_any_in_range(slots)
     }
 }
 

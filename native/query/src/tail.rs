@@ -38,6 +38,7 @@ pub struct Tail {
     held: BTreeMap<RecordingId, BTreeSet<RecordingId>>,
     /// How far the latest recordings have been told: a trim may pack old events into chunks that look new.
     told_events: LruCache<RecordingId, u64>,
+    no_links: Links,
 }
 
 #[derive(Default)]
@@ -61,8 +62,8 @@ pub fn latest_ns(tape: &Tape) -> io::Result<u64> {
 
 impl Tail {
     pub fn new(filter: Filter, event_name: Option<NamePattern>) -> Self {
-        let (open, held) = Default::default();
-        Tail { filter, event_name, since_ns: 0, open, held, told_events: LruCache::new(REMEMBERED) }
+        let (open, held, no_links) = Default::default();
+        Tail { filter, event_name, since_ns: 0, open, held, told_events: LruCache::new(REMEMBERED), no_links }
     }
 
     /// Notes anew where recordings lie in these chunks, without telling of them.
@@ -90,7 +91,7 @@ impl Tail {
         if gain.activity.is_empty() || self.filter.names_trees() || self.filter.method.is_some() {
             return Ok(());
         }
-        let reader = Reader::of_only(tape.clone(), Rc::default());
+        let reader = Reader::of_only(tape.clone(), Vec::new());
         let scope = Tops::new(&reader, &self.filter)?.scope;
         let (sieve, since) =
             (Sieve::new(&reader, &scope)?, scope.wall_offset_ns.saturating_add_unsigned(self.since_ns));
@@ -135,7 +136,7 @@ impl Tail {
             if has_news && last.end_ns >= since_ns && !definitions.is_dropped(&last) {
                 self.told_events.put(id, last.end.events);
                 let recording =
-                    Recording::new(id, growing.stretches.clone(), growing.wall_offset_ns, &Links::default());
+                    Recording::new(id, growing.stretches.clone(), growing.wall_offset_ns, None, &self.no_links);
                 fresh.push((Rc::new(recording), told, growing.branch_calls));
             }
             if last.ends_recording() || definitions.is_dropped(&last) {

@@ -6,7 +6,9 @@ use std::rc::Rc;
 use calltape_format::{CallId, RecordingId};
 
 use crate::children::Cursor;
+use crate::reader::Handle;
 use crate::scope::{Scope, calls_of};
+use crate::spill::Table;
 use crate::{Call, Children, Filter, Item, Reader, Recording};
 
 pub struct Top {
@@ -15,6 +17,15 @@ pub struct Top {
     /// Nothing stands for a whole recording whose root was lost to damage.
     pub call: Option<Call>,
     pub standing: Standing,
+}
+
+/// A top that waits for its turn. It holds no chunk, so there is room for many.
+pub struct ParkedTop {
+    recording: Rc<Recording>,
+    call: Option<Handle>,
+    standing: Standing,
+    /// In and under it.
+    pub calls: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,13 +56,16 @@ pub struct Tops<'a> {
 impl<'a> Tops<'a> {
     pub fn new(reader: &'a Reader, filter: &Filter) -> io::Result<Self> {
         let scope = Scope::new(reader, filter)?;
-        let mut named: Vec<RecordingId> = match &scope.tops {
-            Some(tops) => tops.iter().map(|top| top.recording).collect(),
-            None => scope.named_links().map(|link| link.recording).collect(),
+        let named: Table<1> = match &scope.tops {
+            Some(tops) => {
+                let later = |top: &&CallId| tops.range(**top..).find(|it| it.recording != top.recording);
+                std::iter::successors(tops.first(), later).map(|top| [top.recording.0]).collect()
+            }
+            None => scope.named_links().map(|link| [link.recording.0]).collect(),
         };
-        named.dedup();
+        let named = named.into_rows().map(|[recording]| RecordingId(recording));
         let listed = scope.tops.is_none().then(|| reader.recordings()).into_iter().flatten();
-        let recordings = Box::new(listed.chain(named.into_iter().filter_map(|id| reader.recording(id).transpose())));
+        let recordings = Box::new(listed.chain(named.filter_map(|id| reader.recording(id).transpose())));
         let (numbers, searched) = Default::default();
         Ok(Tops { reader, scope, recordings, current: None, numbers, searched, standing: Standing::Part })
     }
@@ -177,7 +191,19 @@ impl Iterator for Tops<'_> {
     }
 }
 
+impl ParkedTop {
+    pub fn fetch(&self, reader: &Reader) -> io::Result<Top> {
+        let call = self.call.as_ref().map(|call| reader.reopen(call)).transpose()?;
+        Ok(Top { recording: Rc::clone(&self.recording), call, standing: self.standing })
+    }
+}
+
 impl Top {
+    pub fn park(self) -> ParkedTop {
+        let (calls, call) = (self.calls(), self.call.as_ref().map(Handle::of));
+        ParkedTop { recording: self.recording, call, standing: self.standing, calls }
+    }
+
     /// Its call; or the first that damage has left.
     pub fn first_call(&self, reader: &Reader) -> io::Result<Option<Call>> {
         self.call

@@ -2,10 +2,10 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use calltape_format::CallId;
-use calltape_query::network::MergedTops;
+use calltape_query::network::{MergedTops, Turn};
 use calltape_query::render::{self, CallText, Ending, printable};
 use calltape_query::span::SpanJson;
-use calltape_query::{Call, Outcome, Reader, Standing, Top};
+use calltape_query::{Call, Outcome, Reader, Top};
 use serde::Serialize;
 
 use crate::Finish;
@@ -14,6 +14,8 @@ use crate::output::{DIM, Output, PLAIN, THROWN, WARNING};
 use crate::selection::{FilterArguments, Selection};
 
 const FIRST_SCREEN: u64 = 200;
+/// Among several tapes, a row of up to this size is drawn before its turn.
+const DRAFT_BYTES: usize = 1 << 16;
 pub const ID_WIDTH: usize = 9;
 
 /// List the recordings of a tape, each with its duration, number of calls and outcome
@@ -69,23 +71,28 @@ impl List {
         let id_width = ID_WIDTH + names.max().unwrap_or(0);
         for group in selection.tapes.open_groups() {
             let group = group?;
-            for top in MergedTops::new(&group.readers, &selection.filters(&group))? {
-                let (tape, top) = top?;
-                let reader = &group.readers[tape];
-                if top.standing == Standing::Sequel {
-                    continue;
-                }
+            let mut tops = MergedTops::new(&group.readers, &selection.filters(&group))?.without_sequels();
+            let print = |out: &mut Output, tape: usize, top: &Top| match self.tape.json {
+                true => out.json(&RecordingJson::of(&group.readers[tape], top, top.calls())?),
+                false => print_row(out, &group.readers[tape], top, top.calls(), id_width),
+            };
+            while seen < limit.max(1)
+                && let Some(turn) = tops.next_turn(|tape, top| out.draft(DRAFT_BYTES, |out| print(out, tape, top)))?
+            {
                 if seen == 0 && !self.tape.json {
                     print_heading(out, id_width, ["ID", "CALLS", "CALL"])?;
                 }
                 seen += 1;
-                match (seen <= limit, self.tape.json) {
-                    (true, true) => out.json(&RecordingJson::of(reader, &top, top.calls())?)?,
-                    (true, false) => print_row(out, reader, &top, top.calls(), id_width)?,
-                    (false, true) => return Ok(Finish::Done),
-                    (false, false) => {}
+                match turn {
+                    _ if limit == 0 => {}
+                    Turn::Drawn(row) => out.write_all(&row)?,
+                    Turn::Undrawn(tape, top) => print(out, tape, &top)?,
                 }
             }
+            if self.tape.json && seen >= limit.max(1) {
+                return Ok(Finish::Done);
+            }
+            seen += tops.count_rest()?;
         }
         if seen == 0 {
             return selection.nothing_found("there is nothing to list");

@@ -10,3 +10,4 @@ mod script;
 mod selections;
 mod services;
 mod throws;
+mod trimmed;

@@ -41,6 +41,12 @@ impl Events {
         Ok(Events { value_offsets: columns.value_offsets, directory, events, run_starts, block })
     }
 
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let offsets = size_of_val(self.run_starts.as_slice()) + size_of_val(self.value_offsets.as_slice());
+        size_of_val(self.directory.runs.as_slice()) + size_of_val(self.events.as_slice()) + offsets + self.block.len()
+    }
+
     /// Where the events of the directory's run number `run` lie in [`Self::events`].
     pub fn span(&self, run: usize) -> Range<usize> {
         let start = self.run_starts[run] as usize;

@@ -83,8 +83,9 @@ impl Directory {
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Malformed> {
         let mut cursor = Cursor(bytes);
         let mut directory = Directory { wall_offset_ns: unzigzag(cursor.varint()?), runs: Vec::new() };
-        let mut events = 0;
-        for _ in 0..cursor.varint()? {
+        let (count, mut events) = (cursor.varint()?, 0);
+        directory.runs.reserve_exact(count.min(MAX_EVENTS as u64) as usize);
+        for _ in 0..count {
             let run = parse_run(&mut cursor, directory.runs.last().unwrap_or(&Run::default()))?;
             events += run.event_count();
             if events > MAX_EVENTS {

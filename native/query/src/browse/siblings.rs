@@ -77,7 +77,7 @@ impl<'a> Siblings<'a> {
         let own = latest.map(|call| self.around(call)).transpose()?.flatten();
         let first_slot = own.as_ref().map(|own| own.slots.end).or(home.map(|parent| parent.slots.start));
         for slot in (first_slot.unwrap_or(recording.slots.start)..slot).rev().take(MAX_EMPTY_LINKS) {
-            if let Some(call) = first_call(self.reader, &self.reader.linked(self.reader.links()?.at(slot))?)? {
+            if let Some(call) = first_call(self.reader, &self.reader.linked(&self.reader.links()?.at(slot))?)? {
                 return Ok(Some(call));
             }
         }

@@ -70,28 +70,28 @@ struct Painter<'a> {
 
 /// With `only_own`, the levels under the outermost have own calls alone.
 pub fn timeline(reader: &Reader, window: Option<RangeInclusive<u64>>, only_own: bool) -> io::Result<Timeline> {
-    let (links, mut whole_ns, mut wall_offset_ns) = (reader.links()?.all(), [u64::MAX, 0], 0);
+    let (links, mut whole_ns, mut wall_offset_ns) = (reader.links()?, [u64::MAX, 0], 0);
     for recording in reader.recordings() {
         let recording = recording?;
         whole_ns = [whole_ns[0].min(recording.start_ns()), whole_ns[1].max(recording.last().end_ns)];
         wall_offset_ns = recording.wall_offset_ns;
     }
-    whole_ns[1] = links.iter().map(|link| link.end_ns).fold(whole_ns[1], u64::max);
+    whole_ns[1] = links.all().map(|link| link.end_ns).fold(whole_ns[1], u64::max);
     whole_ns[0] = whole_ns[0].min(whole_ns[1]);
 
     let window = window.unwrap_or(whole_ns[0]..=whole_ns[1]);
     let (from, to) = (*window.start(), *window.end());
     let step_ns = (to.saturating_sub(from) / STEPS).max(1);
     let mut painter = Painter { reader, window, step_ns, only_own, samples_left: MAX_SAMPLES, lanes: Vec::new() };
-    let mut linked = links.iter().filter(|link| link.start_ns <= to && link.end_ns >= from).peekable();
+    let mut linked = links.all().filter(|link| link.start_ns <= to && link.end_ns >= from).peekable();
     for recording in reader.recordings() {
         let recording = recording?;
         while let Some(link) = linked.next_if(|link| link.recording < recording.id) {
-            painter.add(&reader.linked(link)?)?;
+            painter.add(&reader.linked(&link)?)?;
         }
         painter.add(&recording)?;
     }
-    linked.try_for_each(|link| painter.add(&reader.linked(link)?))?;
+    linked.try_for_each(|link| painter.add(&reader.linked(&link)?))?;
     painter.add_activity(wall_offset_ns)?;
     Ok(Timeline { whole_ns, lanes: painter.lanes })
 }

@@ -1,86 +1,96 @@
-//! Builds the index of links from the directories and the first event of each branch.
+//! Builds the index of links from the directories and the first event of each branch. It sorts rather than looks up, so
+//! that nothing has to be in memory at once. A number with its bits inverted sorts the other way round.
 
 use std::io;
+use std::iter::Peekable;
 use std::sync::Arc;
 
 use calltape_format::chunk::{Events, Run};
 use calltape_format::event::Kind;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{ChunkIndex, RecordingId, Tape};
-use rustc_hash::FxHashMap;
 
 use super::{FIRST_TIE, Link, Links};
 use crate::Reader;
 use crate::network::Requests;
 use crate::recording::shown_calls;
-use crate::scan::{At, each_chunk};
+use crate::scan::{At, each_chunk_on};
+use crate::spill::{Queue, Table};
 
-/// A recording that may turn out to be linked.
-#[derive(Default)]
-struct Draft {
-    link: Link,
+/// More would only wait for the sorting, each with a chunk in memory.
+const MAX_WORKERS: usize = 4;
+
+/// A run of a recording that may turn out to be linked.
+#[derive(Clone, Copy)]
+struct Sighting {
+    recording: RecordingId,
+    place: (ChunkIndex, u16),
+    /// The recording's events before it, and with it.
+    events: (u64, u64),
     calls: u64,
-    /// The events that its runs have reached.
-    events: u64,
+    is_last: bool,
+    start_ns: u64,
+    end_ns: u64,
+    /// The parent and position that its first event names, or zeros.
+    hand_off: (RecordingId, u64),
 }
 
-/// Where a draft says that it hangs.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Claim {
-    parent: RecordingId,
-    position: u64,
-    draft: u32,
-    is_request: bool,
-}
-
-#[derive(Default)]
-struct Survey {
-    drafts: Vec<Draft>,
-    claims: Vec<Claim>,
-    /// Each begins with its draft.
-    runs: Vec<(u32, ChunkIndex, u16)>,
-}
-
-/// A run with its index in the chunk, and the parent and position that its first event names.
-type Sighting = (u16, Run, Option<(RecordingId, u64)>);
+/// Of any run: its recording and the events up to its end, both inverted, and the events before it.
+type Extent = [u64; 3];
 
 pub(super) fn index(reader: &Reader, requests: &Requests) -> io::Result<Links> {
     if !reader.tape.has_branches() && requests.within.is_empty() && requests.sent.is_empty() {
         return Ok(Links::default());
     }
-    let mut survey = Survey::of(reader, requests)?;
-    survey.settle_claims(&reader.tape)?;
+    let (tape, mut sightings, mut extents) = (&reader.tape, Queue::default(), Queue::default());
+    each_chunk_on(
+        MAX_WORKERS,
+        reader,
+        |chunk| survey(tape, chunk, requests),
+        |_, (sighted, all)| {
+            sighted.into_iter().for_each(|sighting| sightings.push(sighting.to_row()));
+            all.into_iter().for_each(|extent| extents.push(extent));
+            Ok(())
+        },
+    )?;
+    let (extents, mut links) = (extents.into_rows(), Links::default());
+    let mut claims = claims(sightings.into_rows().map(Sighting::of_row), requests, &mut links.runs);
     for (index, (tie, calls)) in (0..).zip(&requests.sent) {
         let (recording, parent, position) = (RecordingId(FIRST_TIE + index), tie.sender.1, tie.position);
-        let link = Link {
-            recording,
-            parent,
-            position,
-            start_ns: tie.sent_ns,
-            end_ns: tie.sent_ns,
-            is_request: true,
-            ..Link::default()
-        };
-        survey.drafts.push(Draft { link, calls: *calls, events: 0 });
+        let (start_ns, end_ns) = (tie.sent_ns, tie.sent_ns);
+        claims.push(Link { recording, parent, position, start_ns, end_ns, is_request: true, slot: 0 }.to_row(*calls));
+        links.ties.push(Arc::clone(tie));
     }
-    Ok(Links { ties: requests.sent.iter().map(|(tie, _)| Arc::clone(tie)).collect(), ..survey.into_links() })
+    for [recording, row, parent] in settle(claims.into_rows(), extents, &mut links).into_rows() {
+        links.by_id.push([recording, row, links.root_of(RecordingId(parent)).0]);
+    }
+    Ok(links)
 }
 
-fn sightings(tape: &Tape, chunk: ChunkIndex, requests: &Requests) -> io::Result<Vec<Sighting>> {
-    let runs = (0..).zip(tape.directory(chunk)?.runs);
-    let may_hang = |run: &Run| {
+fn survey(tape: &Tape, chunk: ChunkIndex, requests: &Requests) -> io::Result<(Vec<Sighting>, Vec<Extent>)> {
+    let directory = tape.directory(chunk)?;
+    let runs = (0..).zip(&directory.runs).filter(|(_, run)| !tape.definitions().is_dropped(run));
+    let extents = runs.clone().map(|(_, run)| [!run.recording.0, !run.end.events, run.start.events]).collect();
+    let may_hang = |(_, run): &(u16, &Run)| {
         run.branch_of.is_some() && !requests.served.contains_key(&run.recording)
             || requests.within.contains_key(&run.recording)
     };
-    let runs = runs.filter(|(_, run)| may_hang(run) && !tape.definitions().is_dropped(run));
-    let mut found: Vec<Sighting> = runs.map(|(index, run)| (index, run, None)).collect();
-    if found.iter().any(|(_, run, _)| run.start.events == 0) {
-        let events = tape.events(chunk)?;
-        for (index, _, place) in found.iter_mut().filter(|(_, run, _)| run.start.events == 0) {
-            *place = hand_off_place(&events, usize::from(*index));
+    let has_beginning = runs.clone().filter(may_hang).any(|(_, run)| run.start.events == 0);
+    let events = has_beginning.then(|| tape.events(chunk)).transpose()?;
+    let sightings = runs.filter(may_hang).map(|(index, run)| {
+        let events = events.as_ref().filter(|_| run.start.events == 0);
+        Sighting {
+            recording: run.recording,
+            place: (chunk, index),
+            events: (run.start.events, run.end.events),
+            calls: shown_calls(run),
+            is_last: run.ends_recording(),
+            start_ns: run.start_ns,
+            end_ns: run.end_ns,
+            hand_off: events.and_then(|events| hand_off_place(events, index.into())).unwrap_or_default(),
         }
-    }
-    Ok(found)
+    });
+    Ok((sightings.collect(), extents))
 }
 
 fn hand_off_place(events: &Events, run: usize) -> Option<(RecordingId, u64)> {
@@ -93,99 +103,83 @@ fn hand_off_place(events: &Events, run: usize) -> Option<(RecordingId, u64)> {
     Some((RecordingId(numbers.next()??), numbers.next()?? + 1))
 }
 
-impl Survey {
-    fn of(reader: &Reader, requests: &Requests) -> io::Result<Self> {
-        let (mut survey, mut indices) = (Survey::default(), FxHashMap::default());
-        let tape = &reader.tape;
-        each_chunk(
-            reader,
-            |chunk| sightings(tape, chunk, requests),
-            |chunk, found| {
-                for (index, run, place) in found {
-                    let draft = *indices.entry(run.recording).or_insert_with(|| {
-                        let link = Link { recording: run.recording, start_ns: run.start_ns, ..Link::default() };
-                        survey.drafts.push(Draft { link, ..Draft::default() });
-                        survey.drafts.len() as u32 - 1
-                    });
-                    survey.add(draft, (chunk, index), &run, place);
-                    let request = requests.within.get(&run.recording).filter(|_| run.start.events == 0);
-                    survey.claims.extend(request.map(|&(parent, position)| Claim {
-                        parent,
-                        position,
-                        draft,
-                        is_request: true,
-                    }));
-                    if run.ends_recording() {
-                        indices.remove(&run.recording);
-                    }
-                }
-                Ok(())
-            },
-        )?;
-        Ok(survey)
-    }
-
-    fn add(&mut self, draft: u32, (chunk, index): (ChunkIndex, u16), run: &Run, place: Option<(RecordingId, u64)>) {
-        let Draft { link, calls, events } = &mut self.drafts[draft as usize];
-        // A run that goes back on the one before is a repeat.
-        if run.start.events >= *events {
-            (link.end_ns, *calls, *events) = (run.end_ns, *calls + shown_calls(run), run.end.events);
-            self.runs.push((draft, chunk, index));
-            self.claims.extend(place.map(|(parent, position)| Claim { parent, position, draft, is_request: false }));
-        }
-    }
-
-    /// Gives a parent to each draft whose place in an earlier recording is on the tape.
-    fn settle_claims(&mut self, tape: &Tape) -> io::Result<()> {
-        let mut claims = std::mem::take(&mut self.claims);
-        claims.sort_unstable();
-        for chunk in tape.event_chunks() {
-            for run in tape.directory(chunk)?.runs.iter().filter(|run| !tape.definitions().is_dropped(run)) {
-                let first = claims.partition_point(|it| (it.parent, it.position) <= (run.recording, run.start.events));
-                let is_within = |it: &&Claim| it.parent == run.recording && it.position <= run.end.events;
-                for &Claim { parent, position, draft, is_request } in claims[first..].iter().take_while(is_within) {
-                    let link = &mut self.drafts[draft as usize].link;
-                    if parent < link.recording && !link.is_request {
-                        *link = Link { parent, position, is_request, ..*link };
-                    }
-                }
+/// Takes sightings by recording, and gives the links that they claim to be, each with its own calls.
+fn claims(sightings: impl Iterator<Item = Sighting>, requests: &Requests, runs: &mut Table<3>) -> Queue<7> {
+    let (mut sightings, mut claims) = (sightings.peekable(), Queue::default());
+    while let Some(&Sighting { recording, start_ns, hand_off, .. }) = sightings.peek() {
+        let (mut reached, mut calls, mut end_ns) = (0, 0, 0);
+        while let Some(run) = sightings.next_if(|it| it.recording == recording) {
+            // A run that goes back on the one before, or comes after the last, is a repeat.
+            if run.events.0 >= reached {
+                reached = if run.is_last { u64::MAX } else { run.events.1 };
+                (calls, end_ns) = (calls + run.calls, run.end_ns);
+                runs.push([recording.0, run.place.0.0.into(), run.place.1.into()]);
             }
         }
-        Ok(())
+        let request = requests.within.get(&recording).copied();
+        let ((parent, position), is_request) = (request.unwrap_or(hand_off), request.is_some());
+        if position > 0 && parent < recording {
+            claims.push(Link { recording, parent, position, start_ns, end_ns, is_request, slot: 0 }.to_row(calls));
+        }
+    }
+    claims
+}
+
+/// Gives a slot to each claim whose place is on the tape. Both come by falling parent and position, so the links under
+/// one have theirs before it. Returns the recording, row and parent of those within the tape.
+fn settle(
+    claims: impl Iterator<Item = [u64; 7]>,
+    extents: impl Iterator<Item = Extent>,
+    links: &mut Links,
+) -> Queue<3> {
+    let mut places = Places { extents: extents.peekable(), earliest: (u64::MAX, 0) };
+    let (mut settled, mut calls_so_far) = (Queue::default(), 0u64);
+    for (link, own_calls) in claims.map(Link::of_row).filter(|(link, _)| places.has(link.parent, link.position)) {
+        let calls = own_calls.saturating_add(links.calls(&links.under(link.recording)));
+        calls_so_far = calls_so_far.wrapping_add(calls);
+        if link.recording.0 < FIRST_TIE {
+            settled.push([link.recording.0, links.slot_count() as u64, link.parent.0]);
+        }
+        links.by_place.push(link.to_row(calls_so_far));
+    }
+    settled
+}
+
+/// Tells, of places that fall, whether they are on the tape.
+struct Places<I: Iterator> {
+    extents: Peekable<I>,
+    /// The recording and the events before it, of the earliest run that ends at the last place or after it.
+    earliest: (u64, u64),
+}
+
+impl<I: Iterator<Item = Extent>> Places<I> {
+    fn has(&mut self, RecordingId(parent): RecordingId, position: u64) -> bool {
+        while let Some([recording, _, start]) = self.extents.next_if(|run| (!run[0], !run[1]) >= (parent, position)) {
+            self.earliest = self.earliest.min((!recording, start));
+        }
+        self.earliest < (parent, position)
+    }
+}
+
+impl Sighting {
+    fn to_row(self) -> [u64; 11] {
+        let Sighting { recording, place, events, calls, is_last, start_ns, end_ns, hand_off: (parent, position) } =
+            self;
+        let (chunk, index) = (place.0.0.into(), place.1.into());
+        [recording.0, chunk, index, events.0, events.1, calls, is_last.into(), start_ns, end_ns, parent.0, position]
     }
 
-    fn into_links(self) -> Links {
-        let Survey { mut drafts, mut runs, .. } = self;
-        // Until the slots are known, each link has its draft's index for one.
-        (0..).zip(&mut drafts).for_each(|(index, draft)| draft.link.slot = index);
-        let mut slot_of_draft = vec![None; drafts.len()];
-        drafts.retain(|draft| draft.link.position > 0);
-        drafts.sort_unstable_by_key(|draft| (draft.link.recording, draft.link.slot));
-        // One that began again after its end is a repeat.
-        drafts.dedup_by_key(|draft| draft.link.recording);
-        let mut calls: Vec<_> = drafts.iter().map(|draft| draft.calls).collect();
-        let mut all: Vec<_> = drafts.into_iter().map(|draft| draft.link).collect();
-
-        let index_of = |all: &[Link], id| all.binary_search_by_key(&id, |link| link.recording).ok();
-        for index in 0..all.len() {
-            let parent = all[index].parent;
-            all[index].root = index_of(&all, parent).map_or(parent, |parent| all[parent].root);
+    fn of_row(row: [u64; 11]) -> Self {
+        let [recording, chunk, index, before, reached, calls, is_last, start_ns, end_ns, parent, position] = row;
+        Sighting {
+            recording: RecordingId(recording),
+            place: (ChunkIndex(chunk as u32), index as u16),
+            events: (before, reached),
+            calls,
+            is_last: is_last != 0,
+            start_ns,
+            end_ns,
+            hand_off: (RecordingId(parent), position),
         }
-        for index in (0..all.len()).rev() {
-            index_of(&all, all[index].parent)
-                .into_iter()
-                .for_each(|parent| calls[parent] = calls[parent].saturating_add(calls[index]));
-        }
-
-        let mut slots: Vec<_> = (0..all.len() as u32).collect();
-        slots.sort_by_key(|&index| (all[index as usize].parent, all[index as usize].position));
-        let mut calls_before = vec![0u64];
-        for (slot, &index) in (0..).zip(&slots) {
-            slot_of_draft[std::mem::replace(&mut all[index as usize].slot, slot) as usize] = Some(slot);
-            calls_before.push(calls_before[slot as usize].wrapping_add(calls[index as usize]));
-        }
-        runs.retain_mut(|run| slot_of_draft[run.0 as usize].map(|slot| run.0 = slot).is_some());
-        runs.sort_by_key(|run| run.0);
-        Links { all, slots, calls_before, runs, ties: Vec::new() }
     }
 }

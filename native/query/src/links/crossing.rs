@@ -52,12 +52,12 @@ impl Reader {
     /// The hand-off between a call and the one that it is shown under, which in a folded tree may be far above it.
     pub fn crossing(&self, call: &Call, shown_under: Option<CallId>) -> io::Result<Option<Crossing>> {
         let is_across = shown_under.map_or(call.is_outermost(), |parent| parent.recording != call.id.recording);
-        let Some(mut link) = call.recording.link.as_ref().filter(|_| is_across) else { return Ok(None) };
-        let mut crossing = self.crossing_at(link)?;
+        let Some(mut link) = call.recording.link.filter(|_| is_across) else { return Ok(None) };
+        let mut crossing = self.crossing_at(&link)?;
         for _ in 0..MAX_INLINE_STEPS {
             let goes_on = crossing.kind == Passage::Inline && shown_under.is_some_and(|it| it.recording != link.parent);
             let Some(above) = self.links()?.of(link.parent).filter(|_| goes_on) else { break };
-            (link, crossing) = (above, self.crossing_at(above)?);
+            (link, crossing) = (above, self.crossing_at(&above)?);
         }
         Ok(Some(crossing))
     }

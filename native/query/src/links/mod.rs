@@ -1,7 +1,7 @@
 //! Which recordings hang under a call of another, and where.
 //!
 //! A linked recording has a greater id than its parent, so links form no cycle, and one pass by falling id sums up
-//! every subtree. The index takes about 80 bytes for each linked recording, and none on a tape without any.
+//! every subtree. The index lies in tables that spill to disk, and a tape without links has none.
 
 mod build;
 mod crossing;
@@ -12,8 +12,10 @@ use std::sync::{Arc, OnceLock};
 
 use calltape_format::{CallId, ChunkIndex, RecordingId};
 pub use crossing::{Crossing, Passage};
+use fixedbitset::FixedBitSet;
 
 use crate::network::{Requests, Tie};
+use crate::spill::Table;
 use crate::{Call, Mark, Reader};
 
 const SEARCHED_FOR_WIDTH: usize = 1024;
@@ -24,12 +26,10 @@ const FIRST_TIE: u64 = 1 << 63;
 #[derive(Clone, Default)]
 pub struct LinkIndex(Arc<OnceLock<Arc<Links>>>);
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Link {
     pub recording: RecordingId,
     pub parent: RecordingId,
-    /// The recording above it that hangs under no other.
-    pub root: RecordingId,
     /// It comes after this many of the parent's events.
     pub position: u64,
     /// The times of its own first and last events.
@@ -43,15 +43,25 @@ pub(crate) struct Link {
 
 #[derive(Default)]
 pub(crate) struct Links {
-    /// By rising id.
-    all: Vec<Link>,
-    /// For each slot, an index into `all`.
-    slots: Vec<u32>,
-    /// For each slot and the end, the calls in and under the links before it.
-    calls_before: Vec<u64>,
-    /// Where the links' runs lie, by slot and then in the tape's order.
-    runs: Vec<(u32, ChunkIndex, u16)>,
+    /// By falling slot: each link, with the calls in and under it and those of later slots.
+    by_place: Table<7>,
+    /// For each link within the tape: its recording, its row in `by_place`, and the recording at the root above it.
+    by_id: Table<3>,
+    /// The recording, chunk and index there of each link's runs.
+    runs: Table<3>,
     ties: Vec<Arc<Tie>>,
+}
+
+impl Link {
+    /// Such rows sort by falling parent, position and recording.
+    fn to_row(self, calls: u64) -> [u64; 7] {
+        [!self.parent.0, !self.position, !self.recording.0, self.start_ns, self.end_ns, self.is_request.into(), calls]
+    }
+
+    fn of_row([parent, position, recording, start_ns, end_ns, is_request, calls]: [u64; 7]) -> (Self, u64) {
+        let (recording, parent, is_request) = (RecordingId(!recording), RecordingId(!parent), is_request != 0);
+        (Link { recording, parent, position: !position, start_ns, end_ns, is_request, slot: 0 }, calls)
+    }
 }
 
 impl LinkIndex {
@@ -75,12 +85,14 @@ impl Reader {
 
     /// An id about as long as the longest under a call, for the width of a column.
     pub fn greatest_id(&self, top: &Call) -> CallId {
-        let links = self.links().ok().filter(|_| top.has_links());
-        let root = top.recording.link.map_or(top.id.recording, |link| link.root);
-        let last = links.and_then(|links| links.all().iter().rev().take(SEARCHED_FOR_WIDTH).find(|it| it.root == root));
-        let last = last.or(links.map(|links| links.at(top.slots.end - 1)).filter(|link| link.recording.0 < FIRST_TIE));
+        let last = self.links().ok().filter(|_| top.has_links()).and_then(|links| {
+            let root = links.root_of(top.id.recording);
+            let late = links.by_id.rows().rev().take(SEARCHED_FOR_WIDTH).find(|&[.., above]| above == root.0);
+            let own = || Some(links.at(top.slots.end - 1).recording).filter(|recording| recording.0 < FIRST_TIE);
+            late.map(|[recording, ..]| RecordingId(recording)).or_else(own)
+        });
         let number = top.last_number.max(top.calls.saturating_sub(top.slots.len() as u64));
-        CallId { recording: last.map_or(top.id.recording, |link| link.recording), number }
+        CallId { recording: last.unwrap_or(top.id.recording), number }
     }
 
     /// The recording that `list` shows this one as a part of.
@@ -90,13 +102,13 @@ impl Reader {
 }
 
 impl Links {
-    /// Those within the tape. Parents come before their children.
-    pub fn all(&self) -> &[Link] {
-        &self.all[..self.all.len() - self.ties.len()]
+    /// Those within the tape, by rising id. So parents come before their children.
+    pub fn all(&self) -> impl Iterator<Item = Link> {
+        self.by_id.rows().map(|[_, row, _]| self.in_row(row))
     }
 
-    pub fn slot_count(&self) -> usize {
-        self.all.len()
+    fn slot_count(&self) -> u32 {
+        self.by_place.len() as u32
     }
 
     /// What stands for a link to another tape.
@@ -106,20 +118,39 @@ impl Links {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.all.is_empty()
+        self.slot_count() == 0
     }
 
     #[inline]
-    pub fn of(&self, recording: RecordingId) -> Option<&Link> {
-        self.all().binary_search_by_key(&recording, |link| link.recording).ok().map(|index| &self.all[index])
+    fn entry(&self, recording: RecordingId) -> Option<[u64; 3]> {
+        if self.is_empty() { None } else { self.by_id.seek((recording.0, 0)).1.filter(|row| row[0] == recording.0) }
     }
 
+    #[inline]
+    pub fn has(&self, recording: RecordingId) -> bool {
+        self.entry(recording).is_some()
+    }
+
+    #[inline]
+    pub fn of(&self, recording: RecordingId) -> Option<Link> {
+        self.entry(recording).map(|[_, row, _]| self.in_row(row))
+    }
+
+    /// The recording above it that hangs under no other, or itself.
     pub fn root_of(&self, recording: RecordingId) -> RecordingId {
-        self.of(recording).map_or(recording, |link| link.root)
+        self.entry(recording).map_or(recording, |[.., root]| RecordingId(root))
     }
 
-    pub fn at(&self, slot: u32) -> &Link {
-        &self.all[self.slots[slot as usize] as usize]
+    fn in_row(&self, row: u64) -> Link {
+        self.at(self.slot_count() - 1 - row as u32)
+    }
+
+    pub fn at(&self, slot: u32) -> Link {
+        Link { slot, ..Link::of_row(self.row_at(slot).expect("the slot is taken")).0 }
+    }
+
+    fn row_at(&self, slot: u32) -> Option<[u64; 7]> {
+        self.by_place.get(self.slot_count().checked_sub(slot + 1)? as usize)
     }
 
     /// The slots of the links that hang directly in a recording.
@@ -128,55 +159,54 @@ impl Links {
         if self.is_empty() {
             return 0..0;
         }
-        let every = 0..self.slots.len() as u32;
-        self.split(&every, |link| link.parent < parent)..self.split(&every, |link| link.parent <= parent)
+        let (row, last) = self.by_place.seek((!parent.0, 0));
+        let end = self.slot_count() - row as u32;
+        if last.is_some_and(|last| last[0] == !parent.0) { self.slots_up_to(parent, 0)..end } else { end..end }
     }
 
     /// Of one parent's slots, those that lie after the event with number `first` and before that with number `last`.
-    pub fn between(&self, slots: &Range<u32>, first: u64, last: u64) -> Range<u32> {
-        self.split(slots, |link| link.position <= first)..self.split(slots, |link| link.position <= last)
+    pub fn between(&self, parent: RecordingId, first: u64, last: u64) -> Range<u32> {
+        self.slots_up_to(parent, first)..self.slots_up_to(parent, last)
     }
 
-    fn split(&self, slots: &Range<u32>, is_before: impl Fn(&Link) -> bool) -> u32 {
-        let indices = &self.slots[slots.start as usize..slots.end as usize];
-        slots.start + indices.partition_point(|&index| is_before(&self.all[index as usize])) as u32
+    fn slots_up_to(&self, parent: RecordingId, position: u64) -> u32 {
+        self.slot_count() - self.by_place.seek((!parent.0, !position)).0 as u32
     }
 
     /// In and under these links.
     #[inline]
     pub fn calls(&self, slots: &Range<u32>) -> u64 {
-        if slots.is_empty() {
-            return 0;
-        }
-        self.calls_before[slots.end as usize].wrapping_sub(self.calls_before[slots.start as usize])
+        let from = |slot| self.row_at(slot).map_or(0, |[.., calls]| calls);
+        if slots.is_empty() { 0 } else { from(slots.start).wrapping_sub(from(slots.end)) }
     }
 
-    /// Each is a chunk, and an index among its runs.
-    pub fn runs_of(&self, link: &Link) -> impl ExactSizeIterator<Item = (ChunkIndex, u16)> {
-        let start = self.runs.partition_point(|run| run.0 < link.slot);
-        let length = self.runs[start..].partition_point(|run| run.0 == link.slot);
-        self.runs[start..][..length].iter().map(|&(_, chunk, index)| (chunk, index))
+    /// In the tape's order. Each is a chunk, and an index among its runs.
+    pub fn runs_of(&self, RecordingId(recording): RecordingId) -> impl Iterator<Item = (ChunkIndex, u16)> {
+        let (start, first) = self.runs.seek((recording, 0));
+        let rows = first.into_iter().chain((start + 1..).map_while(|index| self.runs.get(index)));
+        rows.take_while(move |row| row[0] == recording)
+            .map(|[_, chunk, index]| (ChunkIndex(chunk as u32), index as u16))
     }
 
-    /// For each slot: whether `is_marked` holds for the link or for one above it.
-    pub fn mark_downwards(&self, is_marked: impl Fn(RecordingId) -> bool) -> Vec<bool> {
-        let mut marks = vec![false; self.all.len()];
-        for link in &self.all {
+    /// The slots of the links that `is_marked` holds for, and of those under a recording that it holds for.
+    pub fn mark_downwards(&self, is_marked: impl Fn(RecordingId) -> bool) -> FixedBitSet {
+        let mut marks = FixedBitSet::with_capacity(self.slot_count() as usize);
+        for link in (0..self.slot_count()).map(|slot| self.at(slot)) {
             let is_under_mark =
                 self.of(link.parent).map_or_else(|| is_marked(link.parent), |it| marks[it.slot as usize]);
-            marks[link.slot as usize] = is_under_mark || is_marked(link.recording);
+            marks.set(link.slot as usize, is_under_mark || is_marked(link.recording));
         }
         marks
     }
 
-    /// The rising slots of the links that `is_marked` holds for, and of those above them.
-    pub fn mark_upwards(&self, is_marked: impl Fn(&Link) -> bool) -> Vec<u32> {
-        let mut marks = vec![false; self.all.len()];
-        for link in self.all.iter().rev() {
-            if marks[link.slot as usize] || is_marked(link) {
-                self.of(link.parent).into_iter().chain([link]).for_each(|it| marks[it.slot as usize] = true);
+    /// The slots of the links that `is_marked` holds for, and of those above them.
+    pub fn mark_upwards(&self, is_marked: impl Fn(&Link) -> bool) -> FixedBitSet {
+        let mut marks = FixedBitSet::with_capacity(self.slot_count() as usize);
+        for link in (0..self.slot_count()).rev().map(|slot| self.at(slot)) {
+            if marks[link.slot as usize] || is_marked(&link) {
+                marks.extend(self.of(link.parent).into_iter().chain([link]).map(|it| it.slot as usize));
             }
         }
-        (0..).zip(marks).filter_map(|(slot, is_marked)| is_marked.then_some(slot)).collect()
+        marks
     }
 }

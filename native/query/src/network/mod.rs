@@ -13,7 +13,7 @@ use std::io;
 use std::sync::Arc;
 
 use calltape_format::RecordingId;
-pub use merge::MergedTops;
+pub use merge::{MergedTops, Turn};
 use pairing::{Side, pair, sides};
 
 use crate::{Call, Crossing, Filter, LinkIndex, Passage, Reader, Tops};

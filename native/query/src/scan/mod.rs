@@ -7,6 +7,7 @@
 mod replay;
 mod tape;
 mod track;
+mod waiting;
 
 use std::hash::{Hash, Hasher};
 
@@ -14,7 +15,7 @@ use calltape_format::chunk::{Event, Events};
 use calltape_format::value::{Scalar, Value};
 pub(crate) use replay::replay;
 use rustc_hash::FxHasher;
-pub(crate) use tape::{each_chunk, scan};
+pub(crate) use tape::{each_chunk, each_chunk_on, scan};
 pub(crate) use track::Track;
 
 use crate::Mark;

@@ -12,7 +12,7 @@ use calltape_format::{ChunkIndex, RecordingId, Tape};
 use lru::LruCache;
 use rustc_hash::FxHashMap;
 
-use super::track::Handover;
+use super::waiting::Waiting;
 use super::{Track, ValueTest, Visitor};
 use crate::Reader;
 use crate::reader::changed;
@@ -20,6 +20,8 @@ use crate::scope::Scope;
 
 /// Each worker holds up to this many decoded chunks, of a megabyte or two, besides the one in hand.
 const CHUNKS_AHEAD: usize = 3;
+/// For all workers together, with those in hand.
+const MAX_CHUNKS_HELD: usize = 24;
 /// More would only wait for the thread that takes their results.
 const MAX_WORKERS: usize = 16;
 const RETESTED_CHUNKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
@@ -28,13 +30,22 @@ const RETESTED_CHUNKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 pub(crate) fn each_chunk<T: Send>(
     reader: &Reader,
     work: impl Fn(ChunkIndex) -> io::Result<T> + Sync,
+    take: impl FnMut(ChunkIndex, T) -> io::Result<()>,
+) -> io::Result<()> {
+    each_chunk_on(MAX_WORKERS, reader, work, take)
+}
+
+pub(crate) fn each_chunk_on<T: Send>(
+    most_workers: usize,
+    reader: &Reader,
+    work: impl Fn(ChunkIndex) -> io::Result<T> + Sync,
     mut take: impl FnMut(ChunkIndex, T) -> io::Result<()>,
 ) -> io::Result<()> {
     let (chunks, work): (Vec<_>, _) = (reader.tape.event_chunks().collect(), &work);
-    let workers = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
+    let workers = thread::available_parallelism().map_or(1, usize::from).min(most_workers);
     thread::scope(|threads| {
         let start_worker = |first: usize| {
-            let (sender, receiver) = sync_channel(CHUNKS_AHEAD);
+            let (sender, receiver) = sync_channel(CHUNKS_AHEAD.min(MAX_CHUNKS_HELD / workers - 1));
             let mut own = chunks.iter().skip(first).step_by(workers);
             threads.spawn(move || own.try_for_each(|&chunk| sender.send(work(chunk)).ok()));
             receiver
@@ -59,16 +70,19 @@ pub(crate) fn scan(
         test,
         visitor,
         tracks: FxHashMap::default(),
-        states: (0..scope.links.slot_count()).map(|_| LinkState::Early(0)).collect(),
+        reached: (ChunkIndex(0), 0),
+        waiting: Waiting::default(),
         behind: VecDeque::new(),
         retested: LruCache::new(RETESTED_CHUNKS),
     };
     let tape = &reader.tape;
-    let take = |_, decoded: Option<(Events, Vec<u32>)>| {
+    let take = |chunk, decoded: Option<(Events, Vec<u32>)>| {
         let Some((events, passed)) = decoded else { return Ok(()) };
-        for (index, run) in events.directory.runs.iter().enumerate() {
+        player.waiting.come_to(chunk);
+        for (index, run) in (0..).zip(&events.directory.runs) {
             if scope.touches(run.recording) && !tape.definitions().is_dropped(run) {
-                player.play(&events, index, &passed);
+                player.reached = (chunk, index);
+                player.play(&events, index.into(), &passed);
                 player.catch_up()?;
             }
         }
@@ -96,41 +110,27 @@ fn decode(
     Ok(Some((events, passed)))
 }
 
-enum LinkState {
-    /// Its hand-off is still to come, and this many of its runs have gone by: rings reach the tape in any order.
-    Early(usize),
-    HandedOff(Rc<Handover>),
-    Begun,
-}
-
 struct Player<'a, V> {
     reader: &'a Reader,
     scope: &'a Scope,
     test: Option<ValueTest<'a>>,
     visitor: &'a mut V,
     tracks: FxHashMap<RecordingId, Track>,
-    /// By slot.
-    states: Vec<LinkState>,
-    /// The slots of links that have now been handed off, each with the count of its runs that have gone by.
-    behind: VecDeque<(u32, usize)>,
+    /// The last run that the scan has come to.
+    reached: (ChunkIndex, u16),
+    waiting: Waiting,
+    /// They have now been handed off, but runs of theirs have gone by: rings reach the tape in any order.
+    behind: VecDeque<RecordingId>,
     retested: LruCache<ChunkIndex, Rc<[u32]>>,
 }
 
 impl<V: Visitor> Player<'_, V> {
     /// Returns false if it is too early for that.
     fn open_track(&mut self, run: &Run) -> bool {
-        let state = self.scope.links.of(run.recording).map(|link| &mut self.states[link.slot as usize]);
-        let handover = match state {
-            Some(LinkState::Early(runs)) => {
-                *runs += 1;
-                return false;
-            }
-            Some(state) => match std::mem::replace(state, LinkState::Begun) {
-                LinkState::HandedOff(handover) => Some(handover),
-                _ => return false,
-            },
-            None => None,
-        };
+        let handover = self.waiting.take(run.recording);
+        if handover.is_none() && self.scope.links.has(run.recording) {
+            return false;
+        }
         self.tracks.insert(run.recording, Track::new(run, handover, self.scope));
         true
     }
@@ -145,11 +145,9 @@ impl<V: Visitor> Player<'_, V> {
             self.visitor.resume(track);
             while let Some((link, handover)) = track.play_to_link((events, passed), &mut span, self.scope, self.visitor)
             {
-                let state = &mut self.states[link.slot as usize];
-                if let LinkState::Early(runs) = *state {
-                    *state = LinkState::HandedOff(handover);
-                    self.behind.extend((runs > 0).then_some((link.slot, runs)));
-                }
+                let first = self.scope.links.runs_of(link.recording).next().expect("a link has a run");
+                self.waiting.add(link.recording, first.0, handover);
+                self.behind.extend((first <= self.reached).then_some(link.recording));
             }
             self.visitor.pause(track);
         }
@@ -159,9 +157,9 @@ impl<V: Visitor> Player<'_, V> {
     }
 
     fn catch_up(&mut self) -> io::Result<()> {
-        let links = &self.scope.links;
-        while let Some((slot, runs)) = self.behind.pop_front() {
-            for (index, run) in links.runs_of(links.at(slot)).take(runs) {
+        let (links, reached) = (&self.scope.links, self.reached);
+        while let Some(recording) = self.behind.pop_front() {
+            for (index, run) in links.runs_of(recording).take_while(|run| *run <= reached) {
                 let events = &self.reader.chunk(index)?.decoded;
                 let test = || self.test.map(|test| events.test_values(test)).unwrap_or_default().into();
                 let passed = Rc::clone(self.retested.get_or_insert(index, test));

@@ -45,6 +45,48 @@ pub(super) struct Handover {
     is_detached: bool,
 }
 
+impl Handover {
+    pub const NUMBERS: usize = 12;
+
+    /// Calls are numbered from 1, so zeros stand for none.
+    pub fn to_numbers(&self) -> [u64; Self::NUMBERS] {
+        let call = |id: CallId, method: u32| [id.recording.0, id.number, method.into()];
+        let mut numbers = [0; Self::NUMBERS];
+        numbers[0] = self.is_detached.into();
+        numbers[1..4].copy_from_slice(&self.own_caller.map_or([0; 3], |(id, method)| call(id, method)));
+        if let Some(it) = &self.caller {
+            let flags = [it.is_under_top, it.is_under_named, it.is_within_named];
+            let flags = flags.iter().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
+            numbers[4..7].copy_from_slice(&call(it.id, it.method));
+            numbers[7..].copy_from_slice(&[it.start_ns, it.callee_ns, it.suspended_ns, it.note, flags]);
+        }
+        numbers
+    }
+
+    /// Its caller is fit only to be a stand-in, which has a depth of its own and is never named.
+    pub fn of_numbers(numbers: [u64; Self::NUMBERS]) -> Self {
+        let call = |at: usize| {
+            let id = CallId { recording: RecordingId(numbers[at]), number: numbers[at + 1] };
+            (id.number > 0).then_some((id, numbers[at + 2] as u32))
+        };
+        let [is_detached, .., start_ns, callee_ns, suspended_ns, note, flags] = numbers;
+        let caller = call(4).map(|(id, method)| Frame {
+            id,
+            method,
+            depth: 0,
+            start_ns,
+            callee_ns,
+            suspended_ns,
+            note,
+            is_under_top: flags & 4 != 0,
+            is_under_named: flags & 2 != 0,
+            is_named: false,
+            is_within_named: flags & 1 != 0,
+        });
+        Handover { caller, own_caller: call(1), is_detached: is_detached != 0 }
+    }
+}
+
 pub(crate) struct Track {
     pub recording: RecordingId,
     pub thread: Rc<Thread>,
@@ -243,7 +285,7 @@ impl Track {
         let ahead = |link: &Link| link.position.saturating_sub(self.reached.events);
         let link =
             self.slots.clone().next().map(|slot| scope.links.at(slot)).filter(|it| ahead(it) <= span.len() as u64);
-        let played = span.start..link.map_or(span.end, |link| span.start + ahead(link) as usize);
+        let played = span.start..link.map_or(span.end, |link| span.start + ahead(&link) as usize);
         span.start = played.end;
         if let Some(next) = events.events[played.clone()].first()
             && let Some((inline_ns, top)) = self.inline_ns.take().zip(self.frames.last_mut())
@@ -253,7 +295,7 @@ impl Track {
                 top.callee_ns.saturating_add(inline_ns.end.min(next.time_ns).saturating_sub(inline_ns.start));
         }
         self.play(events, played.clone(), passed, scope, visitor);
-        let link = *link?;
+        let link = link?;
         self.slots.start += 1;
         Some((link, self.hand_over(&link, events.events[played].last(), scope)))
     }

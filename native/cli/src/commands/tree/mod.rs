@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use calltape_query::fold::Folding;
-use calltape_query::network::{MergedTops, tie};
+use calltape_query::network::{MergedTops, Turn, tie};
 use calltape_query::render::{plural, printable};
 use calltape_query::{MemberPattern, Reader, Top};
 use painter::{Painter, Style};
@@ -18,6 +18,9 @@ const FIRST_SCREEN_ROWS: usize = 80;
 /// Each tree on the first screen gets at least this many rows, if it has them.
 const LEAST_ROWS: usize = 8;
 const LEAST_FOLDED_ROWS: usize = 20;
+/// Among several tapes, a tree within both of these is drawn before its turn.
+const DRAFT_CALLS: u64 = 500;
+const DRAFT_BYTES: usize = 1 << 18;
 
 /// Print call trees
 ///
@@ -84,11 +87,7 @@ impl Tree {
             let (tops, mut painter) =
                 (MergedTops::new(readers, &selection.filters(&group))?, Painter::new(readers, &style, filter)?);
             if self.all || self.tape.json || self.depth.is_some() {
-                for top in tops {
-                    let (tape, top) = top?;
-                    self.print_heading(out, &readers[tape], &top, &mut screen)?;
-                    painter.paint(out, tape, &top, None)?;
-                }
+                self.print_all(out, (readers, &mut painter), tops, &mut screen)?;
             } else {
                 let least = if folds { LEAST_FOLDED_ROWS } else { LEAST_ROWS };
                 self.print_first_screen(out, (readers, &mut painter), tops, least, &mut screen)?;
@@ -104,6 +103,30 @@ impl Tree {
         Ok(Finish::Done)
     }
 
+    fn print_all(
+        &self,
+        out: &mut Output,
+        (readers, painter): (&[Reader], &mut Painter<'_>),
+        mut tops: MergedTops<'_>,
+        screen: &mut Screen,
+    ) -> Result<()> {
+        let mut print = |out: &mut Output, tape: usize, top: &Top| {
+            self.print_heading(out, &readers[tape], top)?;
+            painter.paint(out, tape, top, None).map(drop)
+        };
+        while let Some(turn) = tops.next_turn(|tape, top| match top.calls() {
+            ..=DRAFT_CALLS => out.draft(DRAFT_BYTES, |out| print(out, tape, top)),
+            _ => Ok(None),
+        })? {
+            self.begin_tree(out, screen)?;
+            match turn {
+                Turn::Drawn(tree) => out.write_all(&tree)?,
+                Turn::Undrawn(tape, top) => print(out, tape, &top)?,
+            }
+        }
+        Ok(())
+    }
+
     fn print_first_screen(
         &self,
         out: &mut Output,
@@ -113,29 +136,36 @@ impl Tree {
         screen: &mut Screen,
     ) -> Result<()> {
         let room = (screen.rows_left / least_rows).max(usize::from(screen.trees == 0));
-        let shown: Vec<_> = tops.by_ref().take(room).collect::<Result<_, _>>()?;
+        let shown = tops.by_ref().take(room).map(|next| next.map(|(tape, top)| (tape, top.park())));
+        let shown: Vec<_> = shown.collect::<Result<_, _>>()?;
         for (index, (tape, top)) in shown.iter().enumerate() {
-            self.print_heading(out, &readers[*tape], top, screen)?;
+            let top = &top.fetch(&readers[*tape])?;
+            self.begin_tree(out, screen)?;
+            self.print_heading(out, &readers[*tape], top)?;
             // Rows that a small recording does not need go to the later ones, and the reverse.
-            let later = shown[index + 1..].iter().map(|(_, later)| (later.calls() as usize).saturating_mul(2));
+            let later = shown[index + 1..].iter().map(|(_, later)| (later.calls as usize).saturating_mul(2));
             let share = screen.rows_left / (shown.len() - index);
             let rows = screen.rows_left.saturating_sub(later.map(|wanted| wanted.min(share)).sum());
             screen.rows_left = screen.rows_left.saturating_sub(painter.paint(out, *tape, top, Some(rows))?);
         }
-        screen.unshown += tops.try_fold(0, |count, top| top.map(|_| count + 1))?;
+        screen.unshown += tops.count_rest()?;
         Ok(())
     }
 
-    fn print_heading(&self, out: &mut Output, reader: &Reader, top: &Top, screen: &mut Screen) -> Result<()> {
+    fn begin_tree(&self, out: &mut Output, screen: &mut Screen) -> Result<()> {
         screen.trees += 1;
+        Ok(if screen.trees == 1 || self.tape.json { Ok(()) } else { writeln!(out) }?)
+    }
+
+    fn print_heading(&self, out: &mut Output, reader: &Reader, top: &Top) -> Result<()> {
         if self.tape.json {
             return Ok(());
         }
-        let (gap, time) = (if screen.trees == 1 { "" } else { "\n" }, super::local_time(top.unix_ns(), "%H:%M:%S%.3f"));
+        let time = super::local_time(top.unix_ns(), "%H:%M:%S%.3f");
         let tape = reader.name.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
         let thread = top.thread(reader)?.to_string();
         Ok(out.hint(format_args!(
-            "{gap}Recording {}{tape} on thread {} at {time}",
+            "Recording {}{tape} on thread {} at {time}",
             reader.root_of(top.recording.id)?.0,
             printable(&thread)
         ))?)

@@ -105,7 +105,9 @@ impl<'a> Painter<'a> {
     pub fn paint(&mut self, out: &mut Output, tape: usize, top: &Top, rows: Option<usize>) -> Result<usize> {
         let reader = &self.readers[tape];
         let first = top.first_call(reader)?;
-        self.printer = first.map(|call| RowPrinter::new(&call, reader, self.readers)).unwrap_or_default();
+        // Where the root is lost, the tree is all that is left of the recording.
+        let calls = top.call.as_ref().map_or(top.calls(), |call| call.calls);
+        self.printer = first.map(|call| RowPrinter::new(&call, calls, reader, self.readers)).unwrap_or_default();
         let tie = reader.tie_of(top.recording.id).filter(|_| top.standing != Standing::Part);
         let sender = tie.map(|tie| tie.sender_id(self.readers).map(|id| (id, tie.crossing))).transpose()?;
         self.paint_part(out, top, &Mount { tape, level: 0, is_last: true, sender }, rows)
