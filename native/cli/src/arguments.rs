@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 
 use calltape_query::render::excerpt;
-use clap::Parser;
 use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::Command;
 
-/// Clap's own message repeats a word however long that is.
-pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
-    Command::try_parse_from(words).map_err(|mut error| {
+/// Also says whether the command is to print JSON. Clap's own message repeats a word however long that is.
+pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<(Command, bool), clap::Error> {
+    let matches = Command::command().try_get_matches_from(words).map_err(|mut error| {
         for kind in [ContextKind::InvalidValue, ContextKind::InvalidArg, ContextKind::InvalidSubcommand] {
             if let Some(ContextValue::String(word)) = error.get(kind)
                 && excerpt(word) != *word
@@ -21,5 +21,7 @@ pub fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap:
             }
         }
         error
-    })
+    })?;
+    let is_json = matches.subcommand().is_some_and(|(_, flags)| matches!(flags.try_get_one("json"), Ok(Some(true))));
+    Ok((Command::from_arg_matches(&matches)?, is_json))
 }

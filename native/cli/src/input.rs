@@ -7,12 +7,10 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail};
-use calltape_format::definition::NoteKind;
 use calltape_format::{CallId, OpenError, Tape};
 use calltape_query::render::{excerpt, plural, printable};
 use calltape_query::{Call, Children, Reader};
 
-use crate::output::warn;
 use crate::{groups, progress, unread};
 
 #[derive(clap::Args)]
@@ -200,13 +198,12 @@ impl Tapes {
         })
     }
 
-    pub fn open_quietly(&self) -> impl Iterator<Item = Result<(&Path, Reader)>> {
+    pub fn open_with_paths(&self) -> impl Iterator<Item = Result<(&Path, Reader)>> {
         self.open_these(self.indices()).map(|opened| opened.map(|(index, reader)| (&*self.files[index].path, reader)))
     }
 
-    /// Says on stderr if a tape lacks anything.
     pub fn open(&self) -> impl Iterator<Item = Result<Reader>> {
-        self.open_quietly().map(|opened| opened.map(|(path, reader)| with_warnings(path, reader)))
+        self.open_with_paths().map(|opened| opened.map(|(_, reader)| reader))
     }
 
     /// In the order of time. With a chosen tape there is one, which has others only if that has requests.
@@ -233,7 +230,7 @@ impl Tapes {
             {
                 let (index, reader) = next?;
                 group.chosen = group.chosen.or((self.chosen == Some(index)).then_some(group.readers.len()));
-                group.readers.push(with_warnings(&self.files[index].path, reader));
+                group.readers.push(reader);
             }
             Ok(group)
         })
@@ -272,21 +269,6 @@ impl Display for Tapes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(" with "))
     }
-}
-
-fn with_warnings(path: &Path, reader: Reader) -> Reader {
-    let prefix = reader.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
-    let losses = reader.definitions().notes.iter().filter(|note| note.kind() == NoteKind::Loss);
-    let mut problems = reader.tape.problems().iter().chain(losses.map(|note| &note.text));
-    match (problems.next(), problems.count() as u64) {
-        (Some(only), 0) => warn(&format!("{prefix}{only}")),
-        (Some(first), more) => {
-            warn(&format!("{prefix}{first} (and {}; see calltape info {})", plural(more, "more problem"), quoted(path)))
-        }
-        _ if reader.tape.is_complete() => {}
-        _ => warn(&format!("{prefix}the tape is not closed: its JVM is still running, or was killed")),
-    }
-    reader
 }
 
 /// As it can be pasted into a shell.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod gaps;
 mod groups;
 mod input;
 mod out_file;
@@ -18,8 +19,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{
-    completions, control, diff, events, exceptions, export, find, info, list, mcp, object, recover, run, show, sql,
-    stats, summary, tail, tree, view, weave, writes,
+    calls, completions, control, diff, events, exceptions, export, find, info, list, mcp, object, recover, run, show,
+    sql, stats, summary, tail, tree, view, weave, writes,
 };
 use crate::output::Output;
 
@@ -62,6 +63,8 @@ enum Command {
     Recover(recover::Recover),
     Weave(weave::Weave),
     Completions(completions::Completions),
+    #[command(hide = true)]
+    Calls(calls::Calls),
 }
 
 /// How a command that did not fail ended.
@@ -97,16 +100,20 @@ impl Command {
             Command::Recover(command) => command.run(out),
             Command::Weave(command) => command.run(out),
             Command::Completions(command) => command.run(out),
+            Command::Calls(command) => command.run(out),
         }
     }
 }
 
 fn main() -> ExitCode {
     let mut out = Output::stdout();
-    let result = arguments::parse(std::env::args_os()).unwrap_or_else(|error| error.exit()).run(&mut out);
+    let (command, is_json) = arguments::parse(std::env::args_os()).unwrap_or_else(|error| error.exit());
+    let result = command.run(&mut out);
     progress::end();
-    let flushed = out.flush();
+    let (gaps, written) = gaps::conclude(&mut out, is_json && result.is_ok());
+    let flushed = written.and_then(|()| out.flush());
     let status = conclude(result.and_then(|finish| Ok(flushed.map(|()| finish)?)));
+    gaps.iter().for_each(|gap| output::warn(gap));
     unread::ensure_none().map_or_else(|error| conclude(Err(error)), |()| status)
 }
 

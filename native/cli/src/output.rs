@@ -1,9 +1,10 @@
 //! Standard output, in colour only on a terminal.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
+use std::io::{self, ErrorKind, IsTerminal, Stdout, Write};
 
 use anstyle::{AnsiColor, Style};
+use calltape_query::Gaps;
 use calltape_query::render::printable;
 use serde::Serialize;
 
@@ -19,17 +20,23 @@ pub const WARNING: Style = AnsiColor::Yellow.on_default();
 pub const EVENT: Style = AnsiColor::Blue.on_default();
 pub const WRITE: Style = AnsiColor::Magenta.on_default();
 
+const BUFFER_BYTES: usize = 1 << 16;
+/// It stays in the buffer until a flush, so that the last line can get one more field.
+const END_OF_OBJECT: &[u8] = b"}\n";
+
 enum Sink {
-    Stdout(BufWriter<Stdout>),
-    /// Once it has `room` bytes it behaves like a closed pipe, which ends the command.
+    Stdout(Stdout),
+    /// Once the buffer has `room` bytes it behaves like a closed pipe, which ends the command.
     Memory {
-        bytes: Vec<u8>,
         room: usize,
     },
 }
 
 pub struct Output {
     sink: Sink,
+    buffer: Vec<u8>,
+    /// Of all that has been answered. They are told when the command ends.
+    pub gaps: Gaps,
     pub is_terminal: bool,
     has_colour: bool,
     /// Nothing unless it is a terminal.
@@ -42,11 +49,12 @@ impl Output {
         let has_colour = anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never;
         let width = stdout.is_terminal().then(terminal_size::terminal_size).flatten().map(|(width, _)| width.0.into());
         let is_terminal = stdout.is_terminal();
-        Output { sink: Sink::Stdout(BufWriter::with_capacity(1 << 16, stdout)), is_terminal, has_colour, width }
+        Output { sink: Sink::Stdout(stdout), is_terminal, has_colour, width, ..Output::in_memory(0) }
     }
 
     pub fn in_memory(room: usize) -> Self {
-        Output { sink: Sink::Memory { bytes: Vec::new(), room }, is_terminal: false, has_colour: false, width: None }
+        let (buffer, gaps) = Default::default();
+        Output { sink: Sink::Memory { room }, buffer, gaps, is_terminal: false, has_colour: false, width: None }
     }
 
     /// What `print` would write here, or nothing if that is more than `room` bytes.
@@ -57,18 +65,12 @@ impl Output {
     ) -> Result<Option<Vec<u8>>, E> {
         let mut draft = Output { has_colour: self.has_colour, width: self.width, ..Output::in_memory(room) };
         let printed = print(&mut draft);
-        match draft.sink {
-            Sink::Memory { bytes, .. } if bytes.len() < room => printed.map(|()| Some(bytes.as_slice().into())),
-            _ => Ok(None),
-        }
+        if draft.buffer.len() < room { printed.map(|()| Some(draft.buffer.as_slice().into())) } else { Ok(None) }
     }
 
     /// What was written to memory.
     pub fn into_text(self) -> String {
-        match self.sink {
-            Sink::Memory { bytes, .. } => String::from_utf8_lossy(&bytes).into_owned(),
-            Sink::Stdout(_) => String::new(),
-        }
+        String::from_utf8_lossy(&self.buffer).into_owned()
     }
 
     /// A line of an answer: a dim lead, such as an id, and text that may come from a tape.
@@ -99,6 +101,15 @@ impl Output {
         value.serialize(&mut serde_json::Serializer::with_formatter(&mut *self, TerminalSafe))?;
         writeln!(self)
     }
+
+    /// Adds a field to the last object, or makes one if there is none.
+    pub fn extend_last_json(&mut self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        let open = self.buffer.strip_suffix(END_OF_OBJECT).map(<[u8]>::len);
+        open.into_iter().for_each(|length| self.buffer.truncate(length));
+        write!(self, "{}\"{name}\":", if open.is_some() { ',' } else { '{' })?;
+        value.serialize(&mut serde_json::Serializer::with_formatter(&mut *self, TerminalSafe))?;
+        self.write_all(END_OF_OBJECT)
+    }
 }
 
 impl Write for Output {
@@ -107,16 +118,23 @@ impl Write for Output {
             progress::end();
         }
         match &mut self.sink {
-            Sink::Stdout(stdout) => stdout.write(bytes),
-            Sink::Memory { bytes: kept, room } if kept.len() < *room => {
-                kept.write(&bytes[..bytes.len().min(*room - kept.len())])
+            Sink::Stdout(stdout) => {
+                if self.buffer.len() >= BUFFER_BYTES {
+                    stdout.write_all(self.buffer.drain(..self.buffer.len() - END_OF_OBJECT.len()).as_slice())?;
+                }
+                self.buffer.write(&bytes[..bytes.len().min(BUFFER_BYTES)])
+            }
+            Sink::Memory { room } if self.buffer.len() < *room => {
+                self.buffer.write(&bytes[..bytes.len().min(*room - self.buffer.len())])
             }
             Sink::Memory { .. } => Err(ErrorKind::BrokenPipe.into()),
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        if let Sink::Stdout(stdout) = &mut self.sink { stdout.flush() } else { Ok(()) }
+        let Sink::Stdout(stdout) = &mut self.sink else { return Ok(()) };
+        stdout.write_all(self.buffer.drain(..).as_slice())?;
+        stdout.flush()
     }
 }
 

@@ -5,14 +5,15 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use calltape_format::definition::NoteKind;
+use calltape_query::gaps::Kind;
 use calltape_query::network::{follow_requests, tie};
 use calltape_query::render::{count, plural};
-use calltape_query::{Filter, MemberPattern, Moment, NamePattern, Ordered, Reader, Rows, Tops, parse_duration};
+use calltape_query::{Answer, Filter, Gaps, MemberPattern, Moment, NamePattern, Ordered, Reader, Tops, parse_duration};
 use serde::Serialize;
 
 use crate::Finish;
 use crate::input::{Group, Id, TapeArguments, Tapes};
-use crate::output::{Output, warn};
+use crate::output::Output;
 
 const TEXT_LIMIT: usize = 40;
 const JSON_LIMIT: usize = 10_000;
@@ -115,13 +116,26 @@ impl Selection {
         (0..readers.len()).map(|tape| chosen.is_none_or(|it| it == tape).then(|| self.filter.clone())).collect()
     }
 
+    /// For a command that walks a group's trees by itself. `find` is one of the ways in which [`Gaps`] are found.
+    pub fn note_gaps(
+        &self,
+        out: &mut Output,
+        group: &Group,
+        find: impl Fn(&Reader, &Filter) -> io::Result<Gaps>,
+    ) -> io::Result<()> {
+        for (reader, filter) in group.readers.iter().zip(self.filters(group)) {
+            out.gaps.merge(filter.map(|filter| find(reader, &filter)).transpose()?.unwrap_or_default());
+        }
+        Ok(())
+    }
+
     /// Prints the first rows of all the tapes. `ask` is also given the tapes that one is tied to, and `nothing` says that
     /// there were no rows.
     pub fn answer<T: Serialize + Ordered>(
         &self,
         out: &mut Output,
         (limit, noun, nothing): (&LimitArgument, &str, &str),
-        ask: impl FnMut(&[Reader], &Reader, &Filter, usize) -> io::Result<Rows<T>>,
+        ask: impl FnMut(&[Reader], &Reader, &Filter, usize) -> io::Result<Answer<T>>,
         print: impl FnOnce(&mut Output, &[T]) -> io::Result<()>,
     ) -> Result<Finish> {
         match self.answer_even_without_calls(out, (limit, noun, nothing), ask, print)? {
@@ -135,10 +149,10 @@ impl Selection {
         &self,
         out: &mut Output,
         (limit, noun, nothing): (&LimitArgument, &str, &str),
-        mut ask: impl FnMut(&[Reader], &Reader, &Filter, usize) -> io::Result<Rows<T>>,
+        mut ask: impl FnMut(&[Reader], &Reader, &Filter, usize) -> io::Result<Answer<T>>,
         print: impl FnOnce(&mut Output, &[T]) -> io::Result<()>,
     ) -> Result<Finish> {
-        let (limit, mut all) = (limit.rows(self.is_json), Rows { rows: Vec::new(), total: 0 });
+        let (limit, mut all) = (limit.rows(self.is_json), Answer::default());
         for group in self.tapes.open_groups() {
             let mut group = group?;
             let mut filters = self.filters(&group);
@@ -146,10 +160,9 @@ impl Selection {
             follow_requests(&group.readers, &mut filters)?;
             for (reader, filter) in group.readers.iter().zip(&filters) {
                 let Some(filter) = filter else { continue };
-                let Rows { rows, total } = ask(&group.readers, reader, filter, limit)?;
-                let is_merged = !all.rows.is_empty() && !rows.is_empty();
-                all.rows.extend(rows);
-                all.total += total;
+                let answer = ask(&group.readers, reader, filter, limit)?;
+                let is_merged = !all.rows.is_empty() && !answer.rows.is_empty();
+                all.append(answer);
                 if is_merged {
                     all.rows.sort_by_key(T::order);
                     all.rows.truncate(limit);
@@ -158,19 +171,19 @@ impl Selection {
             }
         }
         if all.total == 0 {
+            out.gaps.merge(all.gaps);
             return Ok(Finish::NothingFound(nothing.to_owned()));
         }
-        print_rows(out, self.is_json, &all, noun, print)?;
+        print_answer(out, self.is_json, all, noun, print)?;
         Ok(Finish::Done)
     }
 
     /// Blames the filter, or the tape, if it is they that leave nothing to look at.
     pub fn nothing_found(&self, otherwise: &str) -> Result<Finish> {
         let (path, mut reason) = (&self.tapes, String::new());
-        let (mut has_recordings, mut has_spans, mut has_test, mut has_method) = (false, false, false, false);
-        let (mut has_events, mut discarded) = (false, 0);
-        for opened in self.tapes.open_quietly() {
-            let (_, reader) = opened?;
+        let (mut has_recordings, mut has_spans, mut has_events, mut discarded) = (false, false, false, 0);
+        for reader in self.tapes.open() {
+            let reader = reader?;
             if Tops::new(&reader, &self.filter)?.next().is_some() {
                 return Ok(Finish::NothingFound(otherwise.to_owned()));
             }
@@ -182,12 +195,6 @@ impl Selection {
             has_events |= reader.recordings().next().is_some();
             discarded += definitions.dropped.count();
             has_spans |= !definitions.spans.is_empty();
-            has_test |= self.filter.test.iter().any(|test| definitions.spans.values().any(|it| test.matches_span(it)));
-            has_method |= self
-                .filter
-                .method
-                .iter()
-                .any(|method| definitions.methods.values().any(|it| method.matches(&it.class, &it.name)));
             let note = definitions.notes.iter().rfind(|note| note.kind() == NoteKind::Option);
             note.into_iter().for_each(|note| reason = format!(": {}", note.text));
         }
@@ -201,38 +208,30 @@ impl Selection {
             }
             _ if !has_recordings => format!("{path} has no recordings{reason}"),
             Filter { test: Some(_), .. } if !has_spans => format!("{path} has no tests or labelled blocks"),
-            Filter { test: Some(test), .. } if !has_test => {
-                format!("no test matches {}; see calltape list {}", test.text, self.tapes.quoted())
-            }
-            Filter { method: Some(method), .. } if !has_method => {
-                format!(
-                    "no recorded method matches {}; calltape find --in name searches for a part of a name",
-                    method.text
-                )
-            }
             Filter { failed: true, .. } => "nothing that passes the filters failed".to_owned(),
             _ => "no call passes the filters".to_owned(),
         }))
     }
 }
 
-/// Says if there are more: in JSON, on stderr.
-pub fn print_rows<T: Serialize>(
+/// Says if there are more rows. Its other gaps are told when the command ends.
+pub fn print_answer<T: Serialize>(
     out: &mut Output,
     is_json: bool,
-    Rows { rows, total }: &Rows<T>,
+    Answer { rows, total, gaps }: Answer<T>,
     noun: &str,
     print: impl FnOnce(&mut Output, &[T]) -> io::Result<()>,
 ) -> io::Result<()> {
+    out.gaps.merge(gaps);
     if is_json {
         rows.iter().try_for_each(|row| out.json(row))?
     } else {
-        print(out, rows)?
+        print(out, &rows)?
     }
     let more =
-        format!("{} of {} shown; narrow the filters or raise --limit", count(rows.len() as u64), plural(*total, noun));
-    match *total > rows.len() as u64 {
-        true if is_json => warn(&more),
+        format!("{} of {} shown; narrow the filters or raise --limit", count(rows.len() as u64), plural(total, noun));
+    match total > rows.len() as u64 {
+        true if is_json => out.gaps.merge(Gaps::of(Kind::Rows, more)),
         true => out.hint(format_args!("… {more}"))?,
         false => {}
     }

@@ -19,6 +19,10 @@ pub fn report(reason: String) {
     }
 }
 
+pub fn reasons() -> BTreeSet<String> {
+    REASONS.with_borrow(BTreeSet::clone)
+}
+
 /// For the end of a command. The next one starts afresh.
 pub fn ensure_none() -> Result<()> {
     let reasons = REASONS.take();

@@ -8,13 +8,49 @@ use serde::Serialize;
 
 use crate::landmark::SYNTHETIC_CLASS;
 use crate::render::{CallText, printable, simple_name, timestamp};
-use crate::{Call, Reader, span};
+use crate::{Call, Gaps, Reader, span};
 
 /// The first rows of an answer, and how many it has in all.
 #[derive(Serialize)]
 pub struct Rows<T> {
     pub rows: Vec<T>,
     pub total: u64,
+}
+
+/// What a question gives: its first rows, how many there are, and what it could not see.
+#[derive(Serialize)]
+pub struct Answer<T> {
+    pub rows: Vec<T>,
+    pub total: u64,
+    pub gaps: Gaps,
+}
+
+impl<T> Rows<T> {
+    pub fn with(self, gaps: Gaps) -> Answer<T> {
+        Answer { rows: self.rows, total: self.total, gaps }
+    }
+}
+
+impl<T> Default for Answer<T> {
+    fn default() -> Self {
+        Answer { rows: Vec::new(), total: 0, gaps: Gaps::default() }
+    }
+}
+
+impl<T> Answer<T> {
+    /// The first `limit` of all rows.
+    pub fn of(mut rows: Vec<T>, limit: usize, gaps: Gaps) -> Self {
+        let total = rows.len() as u64;
+        rows.truncate(limit);
+        Answer { rows, total, gaps }
+    }
+
+    /// Takes in that of another tape.
+    pub fn append(&mut self, Answer { rows, total, gaps }: Self) {
+        self.rows.extend(rows);
+        self.total += total;
+        self.gaps.merge(gaps);
+    }
 }
 
 /// A row that can be merged with those of other tapes.

@@ -11,13 +11,14 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::answer::Least;
-use crate::exceptions::{ExceptionRow, Follower, left_out};
+use crate::exceptions::{ExceptionRow, Follower};
+use crate::gaps::survey;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
-use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
+use crate::scan::{At, Exit, Thrown, Track, Visitor};
 use crate::scope::Scope;
 use crate::sql::{Ledger, Totals};
-use crate::{CallBrief, Filter, Mark, Reader, Rows, Summary, Thread};
+use crate::{CallBrief, Filter, Gaps, Mark, Reader, Rows, Summary, Thread};
 
 /// Further threads are counted under one name.
 const MAX_THREADS: usize = 1000;
@@ -37,14 +38,14 @@ pub struct Briefing {
     pub unread_exceptions: u64,
     /// Thrown and caught without touching own code.
     pub library_exceptions: u64,
-    /// Something that the tape lacks, and that may have thrown.
-    pub left_out: Option<String>,
     /// By duration.
     pub slowest_own: Vec<CallBrief>,
     /// By the time spent outside recorded callees.
     pub slowest: Vec<Slow>,
     pub sql: Totals,
     pub threads: Rows<ThreadRow>,
+    #[serde(skip_serializing_if = "Gaps::is_empty")]
+    pub gaps: Gaps,
 }
 
 #[derive(Serialize)]
@@ -139,7 +140,6 @@ impl Visitor for Surveyor<'_> {
                 self.first_threads.entry(frame.id).or_insert_with(|| Rc::clone(&track.thread));
             }
         }
-        self.follower.remark(track, mark);
     }
 
     fn pause(&mut self, track: &Track) {
@@ -165,7 +165,9 @@ impl Briefing {
             on_thread: ThreadRow::default(),
             first_threads: FxHashMap::default(),
         };
-        scan(reader, &scope, None, &mut surveyor)?;
+        let mut gaps = survey(reader, &scope, None, &mut surveyor)?;
+        gaps.add_missing_values(reader);
+        gaps.add_missing_identities(reader);
         surveyor.follower.end_all()?;
         let (mut threads, mut calls) = (Least::new(limit), 0);
         for (name, thread) in surveyor.threads {
@@ -181,12 +183,12 @@ impl Briefing {
             escaped_exceptions: surveyor.follower.escaped,
             unread_exceptions: surveyor.follower.unread,
             library_exceptions: surveyor.follower.in_libraries,
-            left_out: left_out(reader, &mut surveyor.follower),
             exceptions: surveyor.follower.into_rows()?,
             slowest_own: surveyor.slowest_own.into_rows(brief)?.rows,
             slowest: surveyor.slowest.into_rows(|(id, self_ns)| Ok(Slow { call: brief(id)?, self_ns }))?.rows,
             sql: surveyor.ledger.finish()?.1,
             threads: threads.into_rows(Ok)?,
+            gaps,
         })
     }
 }

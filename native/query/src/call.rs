@@ -90,6 +90,11 @@ impl Call {
         }
     }
 
+    /// Unlike [`Self::outcome`], it decodes no value.
+    pub(crate) fn exit_kind(&self) -> Option<Kind> {
+        if let End::Exit(exit) = &self.end { Some(exit.event().code.kind()) } else { None }
+    }
+
     /// No call of its own recording is shown around it.
     pub fn is_outermost(&self) -> bool {
         self.depth <= self.recording.top_depth()

@@ -73,7 +73,7 @@ impl Chunk {
     pub fn last_resumption(&self, among: Range<usize>) -> Option<At<'_>> {
         let earlier = &self.resumptions[..self.resumptions.partition_point(|&index| (index as usize) < among.end)];
         let index = earlier.last().map(|&index| index as usize).filter(|index| among.contains(index))?;
-        Some(At { events: &self.decoded, event: &self.decoded.events[index], passed: 0 })
+        Some(At::untested(&self.decoded, &self.decoded.events[index]))
     }
 
     pub fn exit_of(&self, entry: usize) -> Option<usize> {

@@ -10,11 +10,13 @@ use serde::Serialize;
 
 use crate::activity::{Sieve, describe, on_tape, thread_of};
 use crate::answer::{Least, Ordered};
+use crate::gaps::survey;
 use crate::json::ValueJson;
+use crate::landmark::EVENT_CLASS;
 use crate::render::{self, Detail, Renderer, printable, timestamp};
-use crate::scan::{At, Track, Visitor, scan};
+use crate::scan::{At, Track, Visitor};
 use crate::scope::Scope;
-use crate::{CustomEvent, Filter, Mark, NamePattern, Reader, Rows, Thread};
+use crate::{Answer, CustomEvent, Filter, Mark, NamePattern, Reader, Thread};
 
 #[derive(Serialize)]
 pub struct EventRow {
@@ -142,18 +144,24 @@ pub fn events(
     filter: &Filter,
     name: Option<&NamePattern>,
     limit: usize,
-) -> io::Result<Rows<EventRow>> {
+) -> io::Result<Answer<EventRow>> {
     let scope = &Scope::new(reader, filter)?;
     let mut collector = Collector { reader, scope, name, rows: Least::new(limit) };
-    scan(reader, scope, None, &mut collector)?;
+    let mut gaps = survey(reader, scope, None, &mut collector)?;
+    let mut is_known =
+        reader.definitions().methods.values().any(|it| it.class == EVENT_CLASS && is_wanted(&it.name, name));
     let (mut rows, sieve) = (collector.rows, Sieve::new(reader, scope)?);
     for activity in reader.tape.activity_during(i64::MIN..=i64::MAX) {
         let activity = activity?;
+        is_known |= is_wanted(&activity.name, name);
         if is_wanted_activity(&activity, name, scope, &sieve) {
             rows.offer(on_tape(&activity, scope.wall_offset_ns).start, || {
                 EventRow::of_activity(reader, scope, &activity)
             });
         }
     }
-    rows.into_rows(Ok)
+    if let Some(name) = name {
+        gaps.check_name("event", &name.text, (!is_known).then(|| "; without --name all are listed".to_owned()));
+    }
+    Ok(rows.into_rows(Ok)?.with(gaps))
 }

@@ -11,14 +11,15 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::answer::{Least, Ordered};
+use crate::gaps::{Flaws, Partials, survey};
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::network::{Ancestor, ancestors};
 use crate::pattern::ensure_is_short;
 use crate::render::{self, Detail, Renderer, excerpt, floating, method_name};
-use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
+use crate::scan::{At, Exit, Thrown, Track, Visitor};
 use crate::scope::Scope;
-use crate::{Call, CallBrief, Children, Filter, Item, Mark, Outcome, Reader, Rows, span};
+use crate::{Answer, Call, CallBrief, Children, Filter, Item, Mark, Outcome, Reader, span};
 
 /// Of a longer path, a hit lists the calls nearest to it.
 const MAX_PATH: usize = 200;
@@ -176,17 +177,30 @@ struct Finder<'a> {
     /// Whether a method's name matches, and the bits of its entry's values that are searched.
     methods: MethodTable<(bool, u32)>,
     own: MethodTable<bool>,
+    reader: &'a Reader,
     scope: &'a Scope,
     hits: Least<CallId, CallId>,
+    partials: Partials,
 }
 
 impl Finder<'_> {
+    fn is_searched(&self, track: &Track) -> bool {
+        !self.needle.search.only_own || track.frames.iter().rev().take(2).any(|frame| self.own.get(frame.method))
+    }
+
+    /// Counts those among the top call's values that may hold what is sought in the part that the tape lacks.
+    #[inline]
+    fn doubt(&mut self, track: &mut Track, at: At<'_>, among: u32) {
+        if at.partial != [0; 2] && self.is_searched(track) {
+            self.partials.count(at.count_partial(among), track.id());
+        }
+    }
+
     #[cold]
     fn offer(&mut self, track: &Track) {
-        let (Search { after, only_own, .. }, id) = (self.needle.search, track.id());
-        let is_near_own = || track.frames.iter().rev().take(2).any(|frame| self.own.get(frame.method));
+        let (after, id) = (self.needle.search.after, track.id());
         let is_known = || !self.scope.links.is_empty() && self.hits.has(id);
-        if after.is_none_or(|after| id > after) && (!only_own || is_near_own()) && !is_known() {
+        if after.is_none_or(|after| id > after) && self.is_searched(track) && !is_known() {
             self.hits.offer(id, || id);
         }
     }
@@ -197,25 +211,32 @@ impl Visitor for Finder<'_> {
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
         let (is_in_name, searched) = self.methods.get(at.event.subject);
         track.top().note = u64::from(is_in_name || at.passed & searched != 0);
+        if track.top().is_named {
+            self.doubt(track, at, searched);
+        }
     }
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, _: Option<&Thrown>) {
         let Needle { search, fields, .. } = self.needle;
-        let is_hit = match at.event.code.kind() {
-            Kind::Catch => search.covers(Part::Exception) && at.passed != 0,
-            Kind::Write => {
-                search.covers(Part::Write) && (at.passed >> 1 != 0 || fields.contains(&SiteId(at.event.subject)))
-            }
-            Kind::Custom => search.covers(Part::Event) && at.passed >> 1 != 0 || self.methods.get(at.event.subject).0,
-            _ => false,
+        // The first value of a write is its object, and that of an event its duration.
+        let (part, values, is_in_name) = match at.event.code.kind() {
+            Kind::Catch => (Part::Exception, !0, false),
+            Kind::Write => (Part::Write, !1, search.covers(Part::Write) && fields.contains(&SiteId(at.event.subject))),
+            Kind::Custom => (Part::Event, !1, self.methods.get(at.event.subject).0),
+            _ => return,
         };
+        let searched = if search.covers(part) { values } else { 0 };
+        let is_hit = is_in_name || at.passed & searched != 0;
         track.top().note |= u64::from(is_hit);
+        if track.top().is_named || track.is_outside_calls() && track.is_in_scope(self.scope) {
+            self.doubt(track, at, searched);
+        }
         // The call that it is shown in may have ended long ago.
         if is_hit
             && track.is_outside_calls()
             && track.is_in_scope(self.scope)
-            && self.scope.named.get(track.top().method)
             && self.scope.has_times(at.event.time_ns, 0)
+            && self.reader.seen(track.id()).is_ok_and(|call| self.scope.named.has(call.entry.at()))
         {
             self.offer(track);
         }
@@ -224,16 +245,19 @@ impl Visitor for Finder<'_> {
     #[inline]
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
         let part = if exit.thrown.is_some() { Part::Exception } else { Part::Result };
-        let is_hit =
-            track.top().note != 0 || exit.at.is_some_and(|at| at.passed != 0) && self.needle.search.covers(part);
-        if is_hit && track.top().is_named && exit.is_in_time {
+        if !track.top().is_named || !exit.is_in_time {
+            return;
+        }
+        let outcome = exit.at.filter(|_| self.needle.search.covers(part));
+        outcome.into_iter().for_each(|at| self.doubt(track, at, !0));
+        if track.top().note != 0 || outcome.is_some_and(|at| at.passed != 0) {
             self.offer(track);
         }
     }
 }
 
 /// The calls that have what is searched for, in the order entered.
-pub fn find(reader: &Reader, filter: &Filter, search: &Search, limit: usize) -> io::Result<Rows<Hit>> {
+pub fn find(reader: &Reader, filter: &Filter, search: &Search, limit: usize) -> io::Result<Answer<Hit>> {
     find_among(&[], reader, filter, search, limit)
 }
 
@@ -244,7 +268,7 @@ pub fn find_among(
     filter: &Filter,
     search: &Search,
     limit: usize,
-) -> io::Result<Rows<Hit>> {
+) -> io::Result<Answer<Hit>> {
     let needle = Needle::new(search, reader.definitions());
     let methods = MethodTable::new(reader.definitions(), |method| {
         let receiver = u32::from(method.enters_with_receiver());
@@ -252,9 +276,20 @@ pub fn find_among(
         (needle.is_in_name(&method.class, &method.name), bits(Part::This, receiver) | bits(Part::Argument, !receiver))
     });
     let (own, scope) = (MethodTable::new(reader.definitions(), is_own), &Scope::new(reader, filter)?);
-    let mut finder = Finder { needle: &needle, methods, own, scope, hits: Least::new(limit) };
-    scan(reader, scope, Some(&|value| needle.is_in(value)), &mut finder)?;
-    finder.hits.into_rows(|id| {
+    let (hits, partials, definitions) = (Least::new(limit), Partials::default(), reader.definitions());
+    let mut finder = Finder { needle: &needle, methods, own, reader, scope, hits, partials };
+    let test = |value: &Value| {
+        let is_in = needle.is_in(value);
+        let Flaws { is_cut, is_hidden } = if is_in { Flaws::default() } else { Flaws::of(value, definitions) };
+        [is_in, is_cut, is_hidden]
+    };
+    let mut gaps = survey(reader, scope, Some(&test), &mut finder)?;
+    finder.partials.add_to(&mut gaps, reader, "could not be searched in full");
+    if search.parts != [Part::Name] {
+        gaps.add_missing_contents(reader);
+        gaps.add_missing_writes(reader, |_, _| search.covers(Part::Write));
+    }
+    let hits = finder.hits.into_rows(|id| {
         let call = reader.seen(id)?;
         let ancestors = ancestors(readers, reader, &call, MAX_PATH)?;
         let step = |Ancestor { reader, call }: &Ancestor<'_>| {
@@ -270,7 +305,8 @@ pub fn find_among(
             matches: matches(reader, &call, &needle)?,
             path: ancestors.iter().map(step).collect(),
         })
-    })
+    });
+    Ok(hits?.with(gaps))
 }
 
 fn matches(reader: &Reader, call: &Call, needle: &Needle<'_>) -> io::Result<Vec<Match>> {

@@ -11,14 +11,16 @@ use serde::Serialize;
 
 use crate::answer::{Least, Ordered};
 use crate::call::{method, site};
+use crate::gaps::{Flaws, Partials, survey};
 use crate::inheritance::Inheritance;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
+use crate::methods::lineage;
 use crate::pattern::ensure_is_short;
 use crate::render::{self, Detail, Renderer, simple_name};
-use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
+use crate::scan::{At, Exit, Thrown, Track, Visitor};
 use crate::scope::Scope;
-use crate::{CallBrief, Filter, Mark, MemberPattern, Reader, Rows};
+use crate::{Answer, CallBrief, Filter, Gaps, Mark, MemberPattern, Reader};
 
 /// `Cart@4b1c`, `@4b1c` or `4b1c`.
 #[derive(Clone)]
@@ -120,14 +122,14 @@ impl Chronicle<'_> {
         }
     }
 
-    fn into_rows(self) -> io::Result<Rows<Episode>> {
+    fn into_answer(self, gaps: Gaps) -> io::Result<Answer<Episode>> {
         let reader = self.reader;
         let mut rows = self.sightings.into_rows(|Sighting { role, time_ns, call, mark }| {
             let write = mark.and_then(|mark| Write::of(&mark, reader));
             Ok(Episode { role, time_ns, call: CallBrief::seen(reader, call)?, write })
         })?;
         rows.rows.sort_by_key(|episode| episode.time_ns);
-        Ok(rows)
+        Ok(rows.with(gaps))
     }
 }
 
@@ -152,15 +154,22 @@ struct Biographer<'a> {
     chronicle: Chronicle<'a>,
     own: MethodTable<bool>,
     only_own: bool,
+    partials: Partials,
 }
 
 impl Visitor for Biographer<'_> {
     #[inline]
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
         track.top().note = at.passed.into();
+        if track.top().is_named {
+            self.partials.count(at.count_partial(!0), track.id());
+        }
     }
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, _: Option<&Thrown>) {
+        if track.is_in_scope(self.chronicle.scope) {
+            self.partials.count(at.count_partial(!0), track.id());
+        }
         match (at.event.code.kind(), at.passed) {
             (_, 0) | (Kind::Custom, _) => {}
             (Kind::Catch, _) => self.chronicle.add_mark(Role::Caught, track, at),
@@ -172,6 +181,9 @@ impl Visitor for Biographer<'_> {
 
     #[inline]
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        if let Some(at) = exit.at.filter(|_| track.top().is_named) {
+            self.partials.count(at.count_partial(!0), track.id());
+        }
         let (inputs, is_outcome) = (track.top().note, exit.at.is_some_and(|at| at.passed != 0));
         if inputs == 0 && !is_outcome || !track.top().is_named || !exit.is_in_time {
             return;
@@ -198,7 +210,7 @@ pub fn object(
     identity: &Identity,
     only_own: bool,
     limit: usize,
-) -> io::Result<Rows<Episode>> {
+) -> io::Result<Answer<Episode>> {
     let is_named = |class: &str| {
         identity.class.is_empty()
             || [class, &simple_name(class)].iter().any(|it| it.eq_ignore_ascii_case(&identity.class))
@@ -208,9 +220,23 @@ pub fn object(
     let is_it = |it: Reference| it.identity == identity.hash && types.contains(&it.type_id);
     let scope = Scope::new(reader, filter)?;
     let chronicle = Chronicle { reader, scope: &scope, sightings: Least::new(limit) };
-    let mut biographer = Biographer { chronicle, own: MethodTable::new(reader.definitions(), is_own), only_own };
-    scan(reader, &scope, Some(&|value| value.reference().is_some_and(is_it)), &mut biographer)?;
-    biographer.chronicle.into_rows()
+    let own = MethodTable::new(reader.definitions(), is_own);
+    let mut biographer = Biographer { chronicle, own, only_own, partials: Partials::default() };
+    let test = |value: &Value| {
+        let Flaws { is_cut, is_hidden } = Flaws::of_whole(value);
+        [value.reference().is_some_and(is_it), is_cut, is_hidden]
+    };
+    let mut gaps = survey(reader, &scope, Some(&test), &mut biographer)?;
+    biographer.partials.add_to(&mut gaps, reader, "may be that object");
+    if !identity.class.is_empty() {
+        gaps.check_name("class", &identity.class, types.is_empty().then(String::new));
+    }
+    gaps.add_missing_values(reader);
+    gaps.add_missing_identities(reader);
+    gaps.add_missing_writes(reader, |class, _| {
+        types.iter().flat_map(|id| lineage(&reader.definitions().types[id])).any(|it| it == class)
+    });
+    biographer.chronicle.into_answer(gaps)
 }
 
 struct FieldWatcher<'a> {
@@ -233,7 +259,9 @@ impl Visitor for FieldWatcher<'_> {
             let Some(site) = definitions.sites.get(&id) else { return false };
             let classes = match type_id.and_then(|id| definitions.types.get(&id)) {
                 Some(class) => self.inheritance.classes_of_field(site, class),
-                None if owner == Some(Value::Scalar(Scalar::Null)) => self.inheritance.classes_of_static(site),
+                None if owner == Some(Value::Scalar(Scalar::Null)) => {
+                    self.inheritance.classes_with(&site.field_class, &site.field_name)
+                }
                 None => vec![site.field_class.as_str()],
             };
             self.field.matches_any_of(&classes, &site.field_name)
@@ -245,46 +273,15 @@ impl Visitor for FieldWatcher<'_> {
 }
 
 /// A class that inherits a field stands for the writes to its own objects.
-pub fn writes(reader: &Reader, filter: &Filter, field: &MemberPattern, limit: usize) -> io::Result<Rows<Episode>> {
+pub fn writes(reader: &Reader, filter: &Filter, field: &MemberPattern, limit: usize) -> io::Result<Answer<Episode>> {
     let (scope, inheritance) = (Scope::new(reader, filter)?, Inheritance::of(reader.definitions()));
     let chronicle = Chronicle { reader, scope: &scope, sightings: Least::new(limit) };
     let mut watcher = FieldWatcher { chronicle, field, inheritance, verdicts: FxHashMap::default() };
-    scan(reader, &scope, None, &mut watcher)?;
-    watcher.chronicle.into_rows()
-}
-
-/// What a tape can say about a field that it has no write to, the most telling first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Absence {
-    /// Its writes would have been recorded.
-    NeverWritten,
-    /// With how many letters are off, and the name that may have been meant.
-    Misspelt(usize, String),
-    /// The class is one whose writes are recorded.
-    NoSuchField,
-    NotCovered,
-}
-
-pub fn absence(reader: &Reader, field: &MemberPattern) -> Absence {
-    let definitions = reader.definitions();
-    let written = definitions.sites.values().map(|site| (&site.field_class, &site.field_name));
-    let read = definitions.types.values().flat_map(|it| it.field_names.iter().map(move |name| (&it.name, name)));
-    let declared = definitions.types.values().flat_map(|it| it.field_classes.iter().zip(&it.field_names));
-    let known: Vec<_> = written.chain(read).chain(declared).filter(|(_, name)| !name.is_empty()).collect();
-    if known.iter().any(|(class, name)| field.matches(class, name)) {
-        return Absence::NeverWritten;
-    }
-    let typed = field.text.to_lowercase().replace(['#', '$'], ".");
-    let slips = |(class, name): &(&String, &String)| {
-        let whole = format!("{class}.{name}").to_lowercase().replace('$', ".");
-        let start = whole.rmatch_indices('.').nth(typed.matches('.').count()).map_or(0, |(dot, _)| dot + 1);
-        let slips = strsim::osa_distance(&typed, &whole[start..]);
-        (slips <= (name.len() / 3).clamp(1, 2))
-            .then(|| Absence::Misspelt(slips, format!("{}.{name}", simple_name(class))))
-    };
-    let class = typed.rsplit_once('.').and_then(|(class, _)| class.parse::<MemberPattern>().ok());
-    let is_own_class =
-        |class: MemberPattern| definitions.methods.values().any(|it| it.own && class.matches(&it.class, ""));
-    let otherwise = || if class.is_some_and(is_own_class) { Absence::NoSuchField } else { Absence::NotCovered };
-    known.iter().filter_map(slips).min().unwrap_or_else(otherwise)
+    let mut gaps = survey(reader, &scope, None, &mut watcher)?;
+    gaps.check_fields(reader, field.items(), &watcher.inheritance);
+    gaps.add_missing_values(reader);
+    gaps.add_missing_writes(reader, |class, name| {
+        field.matches_any_of(&watcher.inheritance.classes_with(class, name), name)
+    });
+    watcher.chronicle.into_answer(gaps)
 }

@@ -39,17 +39,17 @@ impl<'a> Inheritance<'a> {
     pub fn classes_of_field(&self, site: &'a Site, owner: &'a Type) -> Vec<&'a str> {
         // An older tape has no superclasses, but the object's class has the field in any case.
         let below: Vec<_> = lineage(owner).take_while(|class| *class != site.field_class).collect();
-        self.heirs(&below, site).chain([site.field_class.as_str()]).collect()
+        self.heirs(&below, &site.field_name).chain([site.field_class.as_str()]).collect()
     }
 
-    /// For a write with no object: all that the tape knows of.
-    pub fn classes_of_static(&self, site: &'a Site) -> Vec<&'a str> {
-        let descents = self.descents.get(site.field_class.as_str()).into_iter().flatten();
-        descents.flat_map(|below| self.heirs(below, site)).chain([site.field_class.as_str()]).collect()
+    /// Where there is no object: the class that declares the field, and all heirs that the tape knows of.
+    pub fn classes_with<'b>(&'b self, class: &'b str, field: &'b str) -> Vec<&'b str> {
+        let descents = self.descents.get(class).into_iter().flatten();
+        descents.flat_map(|below| self.heirs(below, field)).chain([class]).collect()
     }
 
-    fn heirs(&self, below: &[&'a str], site: &'a Site) -> impl Iterator<Item = &'a str> {
-        below.iter().rev().copied().take_while(|class| !self.declared.contains(&(*class, site.field_name.as_str())))
+    fn heirs<'b>(&self, below: &[&'b str], field: &str) -> impl Iterator<Item = &'b str> {
+        below.iter().rev().copied().take_while(move |class| !self.declared.contains(&(*class, field)))
     }
 }
 

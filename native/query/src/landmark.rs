@@ -4,6 +4,8 @@ use calltape_format::definition::{Definitions, Method};
 
 /// The class of the calls that stand for tests, blocks, tasks and events.
 pub(crate) const SYNTHETIC_CLASS: &str = "dev.calltape.Calltape";
+/// The class of the methods that stand for the types of custom events.
+pub(crate) const EVENT_CLASS: &str = "dev.calltape.Event";
 
 pub(crate) fn is_synthetic(method: &Method) -> bool {
     method.class == SYNTHETIC_CLASS

@@ -4,7 +4,7 @@
 //! rows that fit a screen, and [`fold`] those that tell what the user's code did. [`render`] and [`json`] turn calls
 //! and values into text.
 //!
-//! Each other public module answers one question, takes a [`Filter`], and gives an answer that can be serialised.
+//! Each other public module answers one question, takes a [`Filter`], and gives an [`Answer`] with its [`Gaps`].
 
 pub mod activity;
 mod ancestry;
@@ -15,6 +15,7 @@ mod cache;
 mod call;
 mod catalog;
 mod children;
+pub mod choice;
 mod chunk;
 pub mod diff;
 pub mod events;
@@ -23,6 +24,7 @@ pub mod export;
 mod filter;
 pub mod find;
 pub mod fold;
+pub mod gaps;
 pub mod history;
 mod inheritance;
 mod jdbc;
@@ -31,6 +33,7 @@ mod landmark;
 mod links;
 mod mark;
 mod method_table;
+mod methods;
 pub mod network;
 mod overview;
 mod pattern;
@@ -51,10 +54,11 @@ mod thread;
 mod tops;
 mod walk;
 
-pub use answer::{CallBrief, Ordered, Rows};
+pub use answer::{Answer, CallBrief, Ordered, Rows};
 pub use call::{Argument, Call, Outcome};
 pub use children::{Children, Item};
 pub use filter::{Filter, Moment, parse_duration};
+pub use gaps::Gaps;
 pub use links::{Crossing, LinkIndex, Passage};
 pub use mark::{CustomEvent, Mark, Suspension};
 pub use overview::{Content, Line, Overview, overview};

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use calltape_format::definition::Span;
 use regex::{Regex, RegexBuilder};
 
+use crate::methods::MethodName;
 use crate::render::count;
 use crate::span;
 
@@ -35,8 +36,16 @@ fn with_wildcards(pattern: &str, one: &str) -> String {
 #[derive(Clone)]
 pub struct MemberPattern {
     pub text: String,
-    included: Vec<Regex>,
-    excluded: Vec<Regex>,
+    items: Vec<MemberName>,
+}
+
+#[derive(Clone)]
+pub(crate) struct MemberName {
+    text: String,
+    excludes: bool,
+    parts: Regex,
+    /// The ways in which it spells a type: with a member after it, or with none for all.
+    types: Vec<(Regex, Option<Regex>)>,
 }
 
 impl FromStr for MemberPattern {
@@ -44,20 +53,16 @@ impl FromStr for MemberPattern {
 
     fn from_str(text: &str) -> Result<Self, String> {
         ensure_is_short(text)?;
-        let mut pattern = MemberPattern { text: text.to_owned(), included: Vec::new(), excluded: Vec::new() };
         let without_parameters = compile(r"\([^)]*\)")?.replace_all(text, "");
         if without_parameters.split(',').count() > MAX_NAMES {
             return Err(format!("a pattern may list {MAX_NAMES} names at most"));
         }
-        for item in without_parameters.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-            let list = if item.starts_with('-') { &mut pattern.excluded } else { &mut pattern.included };
-            let name = item.trim_start_matches(['-', ' ']).replace("::", ".").replace(['$', '#', '/'], ".");
-            list.push(compile(&format!("(^|[.]){}($|[.])", with_wildcards(name.trim_matches('.'), "[^.]")))?);
-        }
-        if pattern.included.is_empty() && pattern.excluded.is_empty() {
+        let items = without_parameters.split(',').map(str::trim).filter(|item| !item.is_empty());
+        let items: Vec<_> = items.map(MemberName::parse).collect::<Result<_, _>>()?;
+        if items.is_empty() {
             return Err("expected a name, such as Cart.add".to_owned());
         }
-        Ok(pattern)
+        Ok(MemberPattern { text: text.to_owned(), items })
     }
 }
 
@@ -66,10 +71,13 @@ impl MemberPattern {
     pub fn any_of(patterns: &[MemberPattern]) -> Option<Self> {
         patterns.iter().cloned().reduce(|mut all, next| {
             all.text = format!("{},{}", all.text, next.text);
-            all.included.extend(next.included);
-            all.excluded.extend(next.excluded);
+            all.items.extend(next.items);
             all
         })
+    }
+
+    pub(crate) fn items(&self) -> &[MemberName] {
+        &self.items
     }
 
     pub fn matches(&self, class: &str, member: &str) -> bool {
@@ -78,9 +86,51 @@ impl MemberPattern {
 
     /// For a member that each of these classes has. To exclude one of them excludes it.
     pub fn matches_any_of(&self, classes: &[&str], member: &str) -> bool {
-        let names: Vec<_> = classes.iter().map(|class| format!("{class}.{member}").replace('$', ".")).collect();
-        let any = |list: &[Regex]| list.iter().any(|regex| names.iter().any(|name| regex.is_match(name)));
-        (self.included.is_empty() || any(&self.included)) && !any(&self.excluded)
+        let fits = |item: &MemberName| classes.iter().any(|class| item.names_declared(class, member));
+        let (excluded, included): (Vec<_>, Vec<_>) = self.items.iter().partition(|item| item.excludes);
+        (included.is_empty() || included.into_iter().any(fits)) && !excluded.into_iter().any(fits)
+    }
+}
+
+impl MemberName {
+    fn parse(text: &str) -> Result<Self, String> {
+        let name = text.trim_start_matches(['-', ' ']).replace("::", ".").replace(['$', '#', '/'], ".");
+        let name = name.trim_matches('.');
+        let between = |start, name, end| compile(&format!("{start}{}{end}", with_wildcards(name, "[^.]")));
+        let first_letter = |name: &str| name.rsplit('.').next()?.chars().find(|it| it.is_alphanumeric());
+        let mut types = Vec::new();
+        if let Some((class, member)) = name.rsplit_once('.').filter(|(class, _)| first_letter(class).is_some()) {
+            types.push((between("(^|[.])", class, "$")?, Some(between("^", member, "$")?)));
+        }
+        // Or else `map` and `filter` would mean every method of each `Map` and `Filter`.
+        if first_letter(name).is_some_and(char::is_uppercase) {
+            types.push((between("(^|[.])", name, "$")?, None));
+        }
+        let parts = between("(^|[.])", name, "($|[.])")?;
+        Ok(MemberName { text: text.to_owned(), excludes: text.starts_with('-'), parts, types })
+    }
+}
+
+impl MethodName for MemberName {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn excludes(&self) -> bool {
+        self.excludes
+    }
+
+    fn names_declared(&self, class: &str, member: &str) -> bool {
+        self.parts.is_match(&format!("{class}.{member}").replace('$', "."))
+    }
+
+    fn names_type(&self, class: &str) -> bool {
+        self.types.iter().any(|(it, _)| it.is_match(&class.replace('$', ".")))
+    }
+
+    fn names_member_of(&self, class: &str, member: &str) -> bool {
+        let has_member = |name: &Option<Regex>| name.as_ref().is_none_or(|name| name.is_match(member));
+        self.types.iter().any(|(it, name)| has_member(name) && it.is_match(&class.replace('$', ".")))
     }
 }
 

@@ -55,7 +55,7 @@ impl Place {
     }
 
     pub fn at(&self) -> At<'_> {
-        At { events: &self.chunk.decoded, event: self.event(), passed: 0 }
+        At::untested(&self.chunk.decoded, self.event())
     }
 
     pub fn values(&self) -> Vec<Value> {

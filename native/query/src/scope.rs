@@ -12,14 +12,15 @@ use fixedbitset::FixedBitSet;
 use crate::landmark::{event_roots, is_own};
 use crate::links::{Link, Links};
 use crate::method_table::MethodTable;
-use crate::{Call, Filter, Moment, Outcome, Reader, Thread};
+use crate::methods::Methods;
+use crate::{Call, Filter, MemberPattern, Moment, Outcome, Reader, Thread};
 
 pub(crate) struct Scope {
     pub filter: Filter,
     pub links: Arc<Links>,
     /// The calls that everything has to lie under, if the filter names any.
     pub tops: Option<BTreeSet<CallId>>,
-    pub named: MethodTable<bool>,
+    pub named: Methods,
     pub times: RangeInclusive<u64>,
     pub wall_offset_ns: i64,
     /// Only on a tape with links.
@@ -54,9 +55,7 @@ impl Scope {
             tops.retain(|_| !filter.is_served_only);
             tops.extend(filter.served.iter().map(|&recording| CallId { recording, number: 1 }));
         }
-        let named = MethodTable::new(definitions, |method| {
-            filter.method.as_ref().is_none_or(|pattern| pattern.matches(&method.class, &method.name))
-        });
+        let named = Methods::new(definitions, filter.method.as_ref().map_or(&[][..], MemberPattern::items));
         let mut scope = Scope {
             filter: filter.clone(),
             roots_of_tops: tops.as_ref().map(|tops| tops.iter().map(|top| links.root_of(top.recording)).collect()),

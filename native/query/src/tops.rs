@@ -89,7 +89,7 @@ impl<'a> Tops<'a> {
         let (open, is_top) = (open()?, |id| tops.as_ref().is_none_or(|tops| tops.contains(&id)));
         let is_task_top = |call: &Call| call.recording.is_branch() && is_top(CallId { number: 1, ..call.id });
         for call in open.iter().skip_while(|call| !is_top(call.id) && !is_task_top(call)) {
-            if named.get(call.entry.event().subject) && self.scope.has_thread(&*self.reader.thread_of(call)?) {
+            if named.has(call.entry.at()) && self.scope.has_thread(&*self.reader.thread_of(call)?) {
                 return Ok(open.last().is_some_and(|innermost| self.admits(innermost)));
             }
         }
@@ -146,7 +146,7 @@ impl<'a> Tops<'a> {
                 let is_on_thread =
                     self.scope.filter.thread.is_none() || self.scope.has_thread(&*self.reader.thread_of(&call)?);
                 let standing = self.standing;
-                if is_on_thread && self.scope.named.get(call.entry.event().subject) {
+                if is_on_thread && self.scope.named.has(call.entry.at()) {
                     self.standing = if standing == Standing::Part { standing } else { Standing::Sequel };
                     return top(Some(call), standing);
                 }

@@ -5,14 +5,14 @@ use anyhow::{Result, anyhow, bail};
 use calltape_query::diff::{Comparison, Difference, Kind, Version, diff};
 use calltape_query::render::{count, duration, plural, shortened};
 use calltape_query::stats::{Change, Grouping, Profile};
-use calltape_query::{NamePattern, Reader, Rows, Tops};
+use calltape_query::{Answer, Gaps, NamePattern, Reader, Tops};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::Finish;
 use crate::input::{Id, TapeArguments};
 use crate::output::{BOLD, Output, PLAIN, RESULT, THROWN};
-use crate::selection::{FilterArguments, LimitArgument, Selection, print_rows};
+use crate::selection::{FilterArguments, LimitArgument, Selection, print_answer};
 
 /// A value is quoted from this many characters before the place where the two part.
 const CONTEXT: usize = 60;
@@ -83,18 +83,16 @@ impl Diff {
         if self.stats {
             return self.compare_profiles(out, [&a, &b], limit);
         }
-        let (a_reader, b_reader) = (only_tape(&a)?, only_tape(&b)?);
+        let (a_reader, b_reader) = (only_tape(out, &a)?, only_tape(out, &b)?);
         let comparison = diff([(&a_reader, &a.filter), (&b_reader, &b.filter)], self.app, limit)?;
         if comparison.differences.total == 0 {
             self.print_agreement(out, &comparison)?;
+            out.gaps.merge(comparison.differences.gaps);
             return Ok(Finish::Done);
         }
-        let Comparison { differences: Rows { rows, total }, partly_compared, .. } = comparison;
+        let Comparison { differences: Answer { rows, total, gaps }, partly_compared, .. } = comparison;
         let rows = rows.into_iter().map(|difference| RowJson { difference, partly_compared }).collect();
-        print_rows(out, self.json, &Rows { rows, total }, "difference", print)?;
-        if partly_compared > 0 && !self.json {
-            out.hint(format_args!("Besides, {}.", describe_partial(partly_compared)))?;
-        }
+        print_answer(out, self.json, Answer { rows, total, gaps }, "difference", print)?;
         Ok(Finish::RunsDiffer)
     }
 
@@ -105,30 +103,38 @@ impl Diff {
             (true, values) => out.json(
                 &json!({ "kind": "none", "part": "", "own": false, "a": null, "b": null, "partly_compared": values }),
             ),
-            (false, 0) => out.row("", PLAIN, format_args!("No difference in {calls}.")),
+            (false, 0) if comparison.differences.gaps.is_empty() => {
+                out.row("", PLAIN, format_args!("No difference in {calls}."))
+            }
+            (false, 0) => out.row("", PLAIN, format_args!("No difference in what was recorded of {calls}.")),
             (false, values) => {
-                out.row("", PLAIN, format_args!("No difference in {calls}, but {}.", describe_partial(values)))
+                let values = plural(values, "value");
+                out.row(
+                    "",
+                    PLAIN,
+                    format_args!(
+                        "No difference in {calls}, but {values} could not be compared in full (cut or hidden)."
+                    ),
+                )
             }
         }
     }
 
     fn compare_profiles(&self, out: &mut Output, runs: [&Selection; 2], limit: usize) -> Result<Finish> {
         let [a, b] = runs.map(|run| super::stats::profile(run, Profile::new(Grouping::Method, None)));
-        let mut changes = a?.changes(&b?);
+        let ((a, a_gaps), (b, b_gaps)) = (a?, b?);
+        let changes = a.changes(&b);
+        out.gaps.merge(a_gaps.of_side("A"));
+        out.gaps.merge(b_gaps.of_side("B"));
         for (side, run) in runs.into_iter().enumerate() {
             if changes.iter().all(|change| change.calls[side] == 0) {
                 return Err(nothing_to_compare(run));
             }
         }
-        let (total, differ) = (changes.len() as u64, changes.iter().any(|it| it.calls[0] != it.calls[1]));
-        changes.truncate(limit);
-        print_rows(out, self.json, &Rows { rows: changes, total }, "method", print_changes)?;
+        let differ = changes.iter().any(|it| it.calls[0] != it.calls[1]);
+        print_answer(out, self.json, Answer::of(changes, limit, Gaps::default()), "method", print_changes)?;
         Ok(if differ { Finish::RunsDiffer } else { Finish::Done })
     }
-}
-
-fn describe_partial(values: u64) -> String {
-    format!("{} could not be compared in full (cut or hidden)", plural(values, "value"))
 }
 
 /// `run.tape:1.7`, or `directory:worker-2:1.7`.
@@ -139,11 +145,12 @@ fn split(run: &Path) -> (PathBuf, Option<Id>) {
     readings.find(|(path, _)| path.exists()).unwrap_or((run.to_owned(), None))
 }
 
-fn only_tape(run: &Selection) -> Result<Reader> {
-    let mut found: Option<Reader> = None;
+fn only_tape(out: &mut Output, run: &Selection) -> Result<Reader> {
+    let (mut found, mut gaps) = (None::<Reader>, Gaps::default());
     for reader in run.tapes.open() {
         let reader = reader?;
         if Tops::new(&reader, &run.filter)?.next().is_none() {
+            gaps.merge(Gaps::of_tops(&reader, &run.filter)?);
             continue;
         }
         if let Some(first) = &found {
@@ -152,7 +159,10 @@ fn only_tape(run: &Selection) -> Result<Reader> {
         }
         found = Some(reader);
     }
-    found.ok_or_else(|| nothing_to_compare(run))
+    found.ok_or_else(|| {
+        out.gaps.merge(gaps);
+        nothing_to_compare(run)
+    })
 }
 
 /// Finding nothing is an error here, since status 1 means that the runs differ.

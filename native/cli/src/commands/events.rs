@@ -34,9 +34,10 @@ pub struct Events {
 
 impl Events {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let nothing = self.name.as_ref().map_or("no event was recorded".to_owned(), |name| {
-            format!("no event is named {}; without --name all are listed", name.text)
-        });
+        let nothing = self
+            .name
+            .as_ref()
+            .map_or("no event was recorded".to_owned(), |name| format!("no event named {} was recorded", name.text));
         Selection::of(&self.tape, &self.filter)?.answer_even_without_calls(
             out,
             (&self.limit, "event", &nothing),

@@ -36,19 +36,15 @@ pub struct Exceptions {
 
 impl Exceptions {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let (selection, mut left_out) = (Selection::of(&self.tape, &self.filter)?, None);
-        let ask = |_: &_, reader: &_, filter: &_, limit| {
-            let answer = exceptions(reader, filter, self.app, limit)?;
-            left_out = left_out.take().or(answer.left_out);
-            Ok(answer.rows)
-        };
+        let selection = Selection::of(&self.tape, &self.filter)?;
+        let ask = |_: &_, reader: &_, filter: &_, limit| exceptions(reader, filter, self.app, limit);
         let finish = selection.answer_even_without_calls(out, (&self.limit, "exception", ""), ask, print)?;
         let Finish::NothingFound(_) = finish else { return Ok(finish) };
-        let recorded = if self.app { "no recorded exception touched own code" } else { "no exception was recorded" };
-        selection.nothing_found(&match left_out {
-            Some(loss) => format!("{recorded}, but the tape is not whole: {loss}"),
-            None if self.app => "no exception touched own code".to_owned(),
-            None => "no exception was thrown".to_owned(),
+        selection.nothing_found(match (self.app, out.gaps.is_empty()) {
+            (false, true) => "no exception was thrown",
+            (false, false) => "no exception was recorded",
+            (true, true) => "no exception touched own code",
+            (true, false) => "no recorded exception touched own code",
         })
     }
 }

@@ -2,10 +2,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use calltape_query::MemberPattern;
 use calltape_query::export::{Format, exporter};
 use calltape_query::fold::Folding;
 use calltape_query::render::plural;
+use calltape_query::{Gaps, MemberPattern};
 
 use crate::Finish;
 use crate::input::TapeArguments;
@@ -86,6 +86,9 @@ impl Export {
             bail!(
                 "--app and --hide shape only a mermaid diagram or an html page; narrow other formats with the filters"
             );
+        }
+        for reader in selection.tapes.open() {
+            out.gaps.merge(Gaps::of_trees(&reader?, &selection.filter)?);
         }
         let Some(path) = &self.out else { return self.print(&selection, format, out) };
         if format == FormatName::Otlp && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {

@@ -23,7 +23,7 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        for (index, opened) in Tapes::of(&self.tape.paths)?.open_quietly().enumerate() {
+        for (index, opened) in Tapes::of(&self.tape.paths)?.open_with_paths().enumerate() {
             let (path, reader) = opened?;
             if self.tape.json {
                 out.json(&Summary::of(&reader)?)?;

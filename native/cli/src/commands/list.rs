@@ -2,10 +2,11 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use calltape_format::CallId;
+use calltape_query::gaps::Kind;
 use calltape_query::network::{MergedTops, Turn};
 use calltape_query::render::{self, CallText, Ending, printable};
 use calltape_query::span::SpanJson;
-use calltape_query::{Call, Outcome, Reader, Top};
+use calltape_query::{Call, Gaps, Outcome, Reader, Top};
 use serde::Serialize;
 
 use crate::Finish;
@@ -71,12 +72,14 @@ impl List {
         let id_width = ID_WIDTH + names.max().unwrap_or(0);
         for group in selection.tapes.open_groups() {
             let group = group?;
+            selection.note_gaps(out, &group, Gaps::of_tops)?;
             let mut tops = MergedTops::new(&group.readers, &selection.filters(&group))?.without_sequels();
             let print = |out: &mut Output, tape: usize, top: &Top| match self.tape.json {
                 true => out.json(&RecordingJson::of(&group.readers[tape], top, top.calls())?),
                 false => print_row(out, &group.readers[tape], top, top.calls(), id_width),
             };
-            while seen < limit.max(1)
+            // One more tells whether any are left out.
+            while seen <= limit
                 && let Some(turn) = tops.next_turn(|tape, top| out.draft(DRAFT_BYTES, |out| print(out, tape, top)))?
             {
                 if seen == 0 && !self.tape.json {
@@ -84,12 +87,16 @@ impl List {
                 }
                 seen += 1;
                 match turn {
-                    _ if limit == 0 => {}
+                    _ if seen > limit => {}
                     Turn::Drawn(row) => out.write_all(&row)?,
                     Turn::Undrawn(tape, top) => print(out, tape, &top)?,
                 }
             }
-            if self.tape.json && seen >= limit.max(1) {
+            if self.tape.json && seen > limit {
+                out.gaps.merge(Gaps::of(
+                    Kind::Rows,
+                    format!("there are more than {}; raise --limit", render::plural(limit, "row")),
+                ));
                 return Ok(Finish::Done);
             }
             seen += tops.count_rest()?;

@@ -1,3 +1,4 @@
+pub mod calls;
 pub mod completions;
 pub mod control;
 pub mod diff;

@@ -8,7 +8,7 @@ use calltape_query::activity::{Stall, stalls};
 use calltape_query::json::CallJson;
 use calltape_query::network::{Ancestor, ancestors, tie};
 use calltape_query::render::{self, CallText, Detail, Renderer, plural};
-use calltape_query::{Call, Children, Crossing, Item, Origin, Outcome, Reader, span};
+use calltape_query::{Call, Children, Crossing, Filter, Gaps, Item, Origin, Outcome, Reader, span};
 use serde::Serialize;
 
 use crate::Finish;
@@ -56,6 +56,7 @@ impl Show {
         let mut group = tapes.open_groups().next().expect("the chosen tape has a group")?;
         tie(&mut group.readers)?;
         let reader = &group.readers[group.chosen.expect("it opens or fails")];
+        out.gaps.merge(Gaps::of_tops(reader, &Filter { call: Some(id.call), ..Filter::default() })?);
         let call = match tapes.find_call(reader, id.call)? {
             Ok(found) => found,
             Err(missing) => return Ok(Finish::NothingFound(missing)),

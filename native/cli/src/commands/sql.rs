@@ -35,16 +35,20 @@ pub struct Sql {
 
 impl Sql {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        Selection::of(&self.tape, &self.filter)?.answer(
+        let selection = Selection::of(&self.tape, &self.filter)?;
+        let finish = selection.answer_even_without_calls(
             out,
-            (
-                &self.limit,
-                "transaction",
-                if self.app { "own code executed no JDBC statement" } else { "no JDBC statement was executed" },
-            ),
+            (&self.limit, "transaction", ""),
             |_, reader, filter, limit| transactions(reader, filter, self.app, limit),
             |out, transactions| transactions.iter().try_for_each(|transaction| print(out, transaction)),
-        )
+        )?;
+        let Finish::NothingFound(_) = finish else { return Ok(finish) };
+        selection.nothing_found(match (self.app, out.gaps.is_empty()) {
+            (false, true) => "no JDBC statement was executed",
+            (false, false) => "no JDBC statement was recorded",
+            (true, true) => "own code executed no JDBC statement",
+            (true, false) => "no JDBC statement of own code was recorded",
+        })
     }
 }
 

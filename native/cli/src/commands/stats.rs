@@ -4,13 +4,13 @@ use anyhow::{Result, bail};
 use calltape_query::activity::{SampleRow, Samples};
 use calltape_query::render::{count, duration};
 use calltape_query::stats::{Grouping, Order, Profile, Relative, StatsRow};
-use calltape_query::{MemberPattern, Rows};
+use calltape_query::{Answer, Gaps, MemberPattern};
 use serde::Serialize;
 
 use crate::Finish;
 use crate::input::TapeArguments;
 use crate::output::{OWN, Output, PLAIN};
-use crate::selection::{FilterArguments, LimitArgument, Selection, print_rows};
+use crate::selection::{FilterArguments, LimitArgument, Selection, print_answer};
 
 /// Profile by method, class or package
 ///
@@ -89,17 +89,17 @@ impl Stats {
         if self.samples {
             return self.profile_samples(out, &selection, Samples::new(grouping));
         }
-        let profile = profile(&selection, Profile::new(grouping, self.of.clone()))?;
+        let (profile, gaps) = profile(&selection, Profile::new(grouping, self.of.clone()))?;
         let (limit, is_json) = (self.limit.rows(self.tape.json), self.tape.json);
         if let Some(focus) = &self.of {
             let relatives = profile.relatives();
             if relatives.is_empty() {
+                out.gaps.merge(gaps);
                 return selection.nothing_found(&format!("no caller or callee of {} was recorded", focus.text));
             }
             let sides = relatives.chunk_by(|a, b| a.relation == b.relation);
-            let rows =
-                Rows { rows: sides.flat_map(|side| side.iter().take(limit)).collect(), total: relatives.len() as u64 };
-            print_rows(out, is_json, &rows, "row", print_relatives)?;
+            let rows = sides.flat_map(|side| side.iter().take(limit)).collect();
+            print_answer(out, is_json, Answer { rows, total: relatives.len() as u64, gaps }, "row", print_relatives)?;
             return Ok(Finish::Done);
         }
         let mut rows = profile.rows(match self.sort {
@@ -111,11 +111,11 @@ impl Stats {
         });
         rows.retain(|row| row.own || !self.app);
         if rows.is_empty() {
+            out.gaps.merge(gaps);
             return selection.nothing_found("no own method was recorded");
         }
-        let total = rows.len() as u64;
-        let rows = rows.into_iter().take(limit).map(|row| RowJson { row, cost_per_call_ns: () });
-        print_rows(out, is_json, &Rows { rows: rows.collect(), total }, "row", print)?;
+        let rows = rows.into_iter().map(|row| RowJson { row, cost_per_call_ns: () });
+        print_answer(out, is_json, Answer::of(rows.collect(), limit, gaps), "row", print)?;
         Ok(Finish::Done)
     }
 
@@ -128,7 +128,7 @@ impl Stats {
             }
         };
         for reader in selection.tapes.open() {
-            samples.add(&reader?, &selection.filter)?;
+            out.gaps.merge(samples.add(&reader?, &selection.filter)?);
         }
         if !samples.has_any {
             let reason = match samples.has_activity {
@@ -142,9 +142,8 @@ impl Stats {
         if rows.is_empty() {
             return Ok(Finish::NothingFound("no sample passes the filters".to_owned()));
         }
-        let total = rows.len() as u64;
-        rows.truncate(self.limit.rows(self.tape.json));
-        print_rows(out, self.tape.json, &Rows { rows, total }, "row", print_samples)?;
+        let answer = Answer::of(rows, self.limit.rows(self.tape.json), Gaps::default());
+        print_answer(out, self.tape.json, answer, "row", print_samples)?;
         Ok(Finish::Done)
     }
 }
@@ -160,11 +159,12 @@ fn print_samples(out: &mut Output, rows: &[SampleRow]) -> io::Result<()> {
     Ok(())
 }
 
-pub fn profile(selection: &Selection, mut profile: Profile) -> Result<Profile> {
+pub fn profile(selection: &Selection, mut profile: Profile) -> Result<(Profile, Gaps)> {
+    let mut gaps = Gaps::default();
     for reader in selection.tapes.open() {
-        profile.add(&reader?, &selection.filter)?;
+        gaps.merge(profile.add(&reader?, &selection.filter)?);
     }
-    Ok(profile)
+    Ok((profile, gaps))
 }
 
 fn print(out: &mut Output, rows: &[RowJson]) -> io::Result<()> {

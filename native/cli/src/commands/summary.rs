@@ -35,9 +35,14 @@ pub struct Summary {
 impl Summary {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         let (selection, mut printed) = (Selection::of(&self.tape, &self.filter)?, 0);
-        for opened in selection.tapes.open_quietly() {
+        for opened in selection.tapes.open_with_paths() {
             let (path, reader) = opened?;
-            let briefing = Briefing::of(&reader, &selection.filter, self.limit)?;
+            let mut briefing = Briefing::of(&reader, &selection.filter, self.limit)?;
+            if briefing.calls == 0 || self.tape.json {
+                out.gaps.merge(std::mem::take(&mut briefing.gaps));
+            } else {
+                out.gaps.merge(briefing.gaps.take_names());
+            }
             if briefing.calls == 0 {
                 continue;
             }
@@ -93,10 +98,7 @@ fn print_failures(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Resu
         String::new()
     };
     if exceptions.total + library_exceptions == 0 {
-        return match &briefing.left_out {
-            Some(loss) => heading(out, format_args!("Exceptions: none recorded, but the tape is not whole: {loss}")),
-            None => heading(out, "Exceptions: none"),
-        };
+        return heading(out, if briefing.gaps.is_empty() { "Exceptions: none" } else { "Exceptions: none recorded" });
     }
     heading(
         out,
@@ -131,7 +133,11 @@ fn print_slowest(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Resul
     next(out, format_args!("stats {tape}"))
 }
 
-fn print_surroundings(out: &mut Output, Briefing { sql, threads, info, .. }: &Briefing, tape: &str) -> io::Result<()> {
+fn print_surroundings(
+    out: &mut Output,
+    Briefing { sql, threads, info, gaps, .. }: &Briefing,
+    tape: &str,
+) -> io::Result<()> {
     if sql.executions > 0 {
         let (statements, time, failures) =
             (plural(sql.executions, "statement"), duration(sql.total_ns), count(sql.failures));
@@ -161,11 +167,10 @@ fn print_surroundings(out: &mut Output, Briefing { sql, threads, info, .. }: &Br
         out.row("  ", PLAIN, format_args!("{}: {} in {place}", thread.name, plural(thread.calls, "call")))?;
     }
     next(out, format_args!("tree {tape} --app"))?;
-    let unclosed =
-        (!info.complete).then(|| "the tape is not closed: its JVM is still running, or was killed".to_owned());
     let unfinished = (info.unfinished_recordings > 0)
         .then(|| format!("the end of {}", plural(info.unfinished_recordings, "recording")));
-    let gaps: Vec<_> = unclosed.iter().chain(&unfinished).chain(&info.problems).chain(&info.notes).collect();
+    let gaps: Vec<_> =
+        gaps.list().into_iter().map(|gap| gap.text).chain(unfinished).chain(info.notes.clone()).collect();
     if !gaps.is_empty() {
         heading(out, "Not captured, and notes")?;
         gaps.iter().take(10).try_for_each(|gap| out.row("  ", WARNING, gap))?;

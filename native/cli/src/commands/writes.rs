@@ -1,6 +1,6 @@
 use anyhow::Result;
 use calltape_query::MemberPattern;
-use calltape_query::history::{Absence, absence, writes};
+use calltape_query::history::writes;
 
 use crate::Finish;
 use crate::input::FirstTape;
@@ -32,22 +32,11 @@ pub struct Writes {
 impl Writes {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         let (tapes, field) = self.tape.with::<MemberPattern>(&self.field)?;
-        let (selection, mut reason) = (Selection::of(&tapes, &self.filter)?, Absence::NotCovered);
-        let ask = |_: &_, reader: &_, filter: &_, limit| {
-            let rows = writes(reader, filter, &field, limit)?;
-            if rows.total == 0 {
-                reason = absence(reader, &field).min(std::mem::replace(&mut reason, Absence::NotCovered));
-            }
-            Ok(rows)
-        };
-        let finish = selection.answer_even_without_calls(out, (&self.limit, "write", ""), ask, super::object::print)?;
-        let Finish::NothingFound(_) = finish else { return Ok(finish) };
-        let explanation = match reason {
-            Absence::NeverWritten => String::new(),
-            Absence::Misspelt(_, name) => format!("; did you mean {name}?"),
-            Absence::NoSuchField => "; the tape knows no such field of that class".to_owned(),
-            Absence::NotCovered => "; only the fields of own classes are, unless record-fields names others".to_owned(),
-        };
-        selection.nothing_found(&format!("no write to {} was recorded{explanation}", field.text))
+        Selection::of(&tapes, &self.filter)?.answer(
+            out,
+            (&self.limit, "write", &format!("no write to {} was recorded", field.text)),
+            |_, reader, filter, limit| writes(reader, filter, &field, limit),
+            super::object::print,
+        )
     }
 }

@@ -114,6 +114,11 @@ impl Library {
         (0..state.files.len()).filter(|&index| state.files[index].facts.error.is_none()).collect()
     }
 
+    /// Why the others cannot be read.
+    pub fn errors(&self) -> Vec<String> {
+        self.state.lock().files.iter().filter_map(|file| file.facts.error.clone()).collect()
+    }
+
     /// No name is the first tape.
     pub fn index_of(&self, name: Option<&str>) -> Option<usize> {
         self.state.lock().files.iter().position(|file| name.is_none() || file.facts.name.as_deref() == name)

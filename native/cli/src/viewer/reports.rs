@@ -6,10 +6,10 @@ use anyhow::Result;
 use calltape_query::briefing::Briefing;
 use calltape_query::browse::flames::Flames;
 use calltape_query::find::Search;
+use calltape_query::gaps::Kind;
 use calltape_query::stats::{Grouping, Order, Profile};
-use calltape_query::{Filter, Reader, Rows, history};
+use calltape_query::{Answer, Filter, Gaps, Reader, history};
 use serde::Serialize;
-use serde_json::json;
 
 use super::parameters::{Parameters, bad_request, not_found};
 use super::routes::json;
@@ -25,15 +25,21 @@ fn gather<T: Serialize>(
     desk: &Desk,
     (tapes, filter): (Vec<usize>, Filter),
     limit: usize,
-    mut ask: impl FnMut(usize, &Reader, &Filter, usize) -> io::Result<Rows<T>>,
+    mut ask: impl FnMut(usize, &Reader, &Filter, usize) -> io::Result<Answer<T>>,
 ) -> Result<Vec<u8>> {
-    let mut all = Rows { rows: Vec::new(), total: 0 };
+    let mut all = Answer { gaps: unread(desk, &filter), ..Answer::default() };
     for tape in tapes {
-        let Rows { rows, total } = ask(tape, &*desk.reader(tape)?, &filter, limit - all.rows.len())?;
-        all.rows.extend(rows);
-        all.total += total;
+        all.append(ask(tape, &*desk.reader(tape)?, &filter, limit - all.rows.len())?);
     }
     json(&all)
+}
+
+/// They bear on a question about all tapes.
+fn unread(desk: &Desk, filter: &Filter) -> Gaps {
+    let mut gaps = Gaps::default();
+    let reasons = desk.shared.library.errors().into_iter().filter(|_| filter.call.is_none());
+    reasons.for_each(|reason| gaps.merge(Gaps::of(Kind::Unread, reason)));
+    gaps
 }
 
 /// With `after`, the hits that follow that one.
@@ -63,7 +69,7 @@ pub fn summary(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
 
 pub fn exceptions(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     gather(desk, parameters.scope(desk)?, ROWS, |_, reader, filter, limit| {
-        Ok(calltape_query::exceptions::exceptions(reader, filter, parameters.has("own"), limit)?.rows)
+        calltape_query::exceptions::exceptions(reader, filter, parameters.has("own"), limit)
     })
 }
 
@@ -81,20 +87,20 @@ pub fn stats(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
         Some(other) => return Err(bad_request(format!("calls cannot be grouped by {other}"))),
     };
     let (mut profile, (tapes, filter)) = (Profile::new(grouping, None), parameters.scope(desk)?);
+    let mut gaps = unread(desk, &filter);
     for tape in tapes {
-        profile.add(&*desk.reader(tape)?, &filter)?;
+        gaps.merge(profile.add(&*desk.reader(tape)?, &filter)?);
     }
-    let rows = profile.rows(Order::TotalTime);
-    json(&json!({ "rows": rows[..rows.len().min(STATS_ROWS)], "total": rows.len() }))
+    json(&Answer::of(profile.rows(Order::TotalTime), STATS_ROWS, gaps))
 }
 
 pub fn flames(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     let (mut flames, (tapes, filter)) = (Flames::new(parameters.has("own")), parameters.scope(desk)?);
-    let weight = parameters.choice("weight")?;
+    let (weight, mut gaps) = (parameters.choice("weight")?, unread(desk, &filter));
     for tape in tapes {
-        flames.add(&*desk.reader(tape)?, &filter)?;
+        gaps.merge(flames.add(&*desk.reader(tape)?, &filter)?);
     }
-    json(&flames.finish(weight))
+    json(&Answer::of(flames.finish(weight), usize::MAX, gaps))
 }
 
 /// Of the tape that has the call `in`.
@@ -116,7 +122,5 @@ pub fn diff(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
         Ok((reader, Filter { call: Some(call.id), ..Filter::default() }))
     };
     let ((a, a_filter), (b, b_filter)) = (run("a")?, run("b")?);
-    let found = calltape_query::diff::diff([(&a, &a_filter), (&b, &b_filter)], parameters.has("own"), ROWS)?;
-    let Rows { rows, total } = found.differences;
-    json(&json!({ "rows": rows, "total": total, "calls": found.calls, "partly_compared": found.partly_compared }))
+    json(&calltape_query::diff::diff([(&a, &a_filter), (&b, &b_filter)], parameters.has("own"), ROWS)?)
 }

@@ -114,7 +114,9 @@ fn stacks_that_are_cut_end_in_a_frame_that_says_so() {
 #[test]
 fn the_viewers_flames_end_in_one_for_the_deeper_calls() {
     let (desk, mut flames) = (recursion(450), Flames::new(false));
-    flames.add(&Reader::new(Tape::open(&desk.0.path().join("a.tape")).unwrap()), &Filter::default()).unwrap();
+    let gaps =
+        flames.add(&Reader::new(Tape::open(&desk.0.path().join("a.tape")).unwrap()), &Filter::default()).unwrap();
+    assert!(gaps.is_empty());
     let last = flames.finish(Weight::Calls).pop().unwrap();
     assert_eq!((last.name.as_str(), last.calls, last.longest.as_deref()), ("… deeper calls", 50, Some("1.401")));
 }

@@ -113,7 +113,8 @@ impl Script {
     /// It has one field, `id`.
     pub fn custom(&mut self, name: &str, duration: Value, field: Value) -> &mut Self {
         let (id, parameter_names) = (self.id(name), vec!["id".to_owned()]);
-        self.builder.define(Method { id, name: name.to_owned(), parameter_names, ..Method::default() });
+        let class = "dev.calltape.Event".to_owned();
+        self.builder.define(Method { id, class, name: name.to_owned(), parameter_names, ..Method::default() });
         self.event(Code::CUSTOM, id, &[duration, field])
     }
 

@@ -10,7 +10,7 @@ use super::Sieve;
 use crate::landmark::is_own;
 use crate::scope::Scope;
 use crate::stats::{Grouping, Order};
-use crate::{Filter, Reader};
+use crate::{Filter, Gaps, Reader};
 
 #[derive(Clone, Default, Serialize)]
 pub struct SampleRow {
@@ -41,7 +41,7 @@ impl Samples {
         Samples { grouping, ..Samples::default() }
     }
 
-    pub fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<()> {
+    pub fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<Gaps> {
         let (scope, methods) = (Scope::new(reader, filter)?, reader.definitions().methods.values());
         let own: FxHashSet<_> = methods.filter(|method| is_own(method)).map(|method| &method.class).collect();
         let sieve = Sieve::new(reader, &scope)?;
@@ -60,7 +60,7 @@ impl Samples {
                 row.total_samples += u64::from(std::mem::replace(last, self.count) != self.count);
             }
         }
-        Ok(())
+        Gaps::of_tops(reader, filter)
     }
 
     /// The greatest first: by total samples if that is the order, and else by self samples.

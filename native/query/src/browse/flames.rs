@@ -7,12 +7,13 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Weight;
+use crate::gaps::survey;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::render::method_name;
-use crate::scan::{At, Exit, Track, Visitor, scan};
+use crate::scan::{At, Exit, Track, Visitor};
 use crate::scope::Scope;
-use crate::{Filter, Reader};
+use crate::{Filter, Gaps, Reader};
 
 /// Past either bound, calls are merged into one last flame.
 const MAX_STACKS: usize = 1 << 19;
@@ -73,7 +74,7 @@ impl Flames {
         Flames { only_own, names, name_indices, tape_names, stacks, children }
     }
 
-    pub fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<()> {
+    pub fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<Gaps> {
         self.tape_names.push(reader.name.clone());
         let names = MethodTable::new(reader.definitions(), |method| {
             let index = self.name_indices.entry((method.class.clone(), method.name.clone())).or_insert_with(|| {
@@ -82,7 +83,7 @@ impl Flames {
             });
             (*index, !self.only_own || is_own(method))
         });
-        scan(reader, &Scope::new(reader, filter)?, None, &mut Collector { flames: self, names })
+        survey(reader, &Scope::new(reader, filter)?, None, &mut Collector { flames: self, names })
     }
 
     /// Parents first.

@@ -9,6 +9,7 @@ use calltape_format::CallId;
 
 use super::siblings::Siblings;
 use super::{Content, Position, Row, chunks_of};
+use crate::methods::Methods;
 use crate::render::plural;
 use crate::{Call, Item, MemberPattern, Reader};
 
@@ -39,7 +40,7 @@ pub struct PageRequest {
 
 struct Pager<'a> {
     siblings: Siblings<'a>,
-    hidden: Option<&'a MemberPattern>,
+    hidden: Option<&'a Methods>,
     /// It is shown whatever is hidden.
     spared: Option<CallId>,
 }
@@ -49,6 +50,7 @@ pub fn page(reader: &Reader, parent: CallId, PageRequest { anchor, hidden }: &Pa
     let recording = &super::recording(reader, parent.recording)?;
     let parent = (parent.number > 0).then(|| super::call(reader, parent)).transpose()?;
     let siblings = Siblings { reader, recording, parent: parent.as_ref() };
+    let hidden = hidden.as_ref().map(|hidden| Methods::new(reader.definitions(), hidden.items()));
     let pager = Pager { siblings, hidden: hidden.as_ref(), spared: None };
     let start = Position::default();
     match *anchor {
@@ -154,9 +156,8 @@ impl Pager<'_> {
     }
 
     fn is_hidden(&self, call: &Call) -> bool {
-        let method = call.method(self.siblings.reader.definitions());
         let is_spared = self.siblings.parent.is_none() || self.spared == Some(call.id);
-        !is_spared && self.hidden.is_some_and(|hidden| hidden.matches(&method.class, &method.name))
+        !is_spared && self.hidden.is_some_and(|hidden| hidden.has(call.entry.at()))
     }
 }
 

@@ -3,7 +3,6 @@
 mod align;
 mod likeness;
 mod names;
-mod partial;
 mod side;
 
 use std::collections::VecDeque;
@@ -14,13 +13,13 @@ use align::{Pairing, align, excuse_moves};
 use calltape_format::value::Value;
 use likeness::{Overlook, is_hash};
 use names::ChanceNames;
-use partial::is_partial;
 use serde::Serialize;
 use side::{Sibling, Side, Source};
 
 use crate::answer::Least;
+use crate::gaps::{Flaws, Partials};
 use crate::render::{self, Detail, Renderer};
-use crate::{Call, CallBrief, Filter, Outcome, Reader, Rows};
+use crate::{Answer, Call, CallBrief, Filter, Gaps, Outcome, Reader};
 
 /// Siblings further apart than this are not recognised as the same call.
 const WINDOW: usize = 1024;
@@ -58,9 +57,11 @@ pub struct Version {
     pub value: Option<String>,
 }
 
+#[derive(Serialize)]
 pub struct Comparison {
     /// Own code comes before libraries, and volatile values last. Within those, the earlier comes first.
-    pub differences: Rows<Difference>,
+    #[serde(flatten)]
+    pub differences: Answer<Difference>,
     /// The pairs of calls that were compared.
     pub calls: u64,
     /// The pairs of values that agree as far as the tapes have them, but were cut or hidden on either.
@@ -88,13 +89,21 @@ struct Differ<'a> {
     found: Least<(bool, bool), Found>,
     calls: u64,
     partly_compared: u64,
+    /// By their calls in the first run.
+    partials: Partials,
 }
 
 /// `is_app` compares only own calls, their direct callees, SQL and the steps of transactions.
 pub fn diff(runs: [(&Reader, &Filter); 2], is_app: bool, limit: usize) -> io::Result<Comparison> {
     let names = Rc::new(ChanceNames::of(runs)?);
     let [a, b] = runs.map(|(reader, filter)| Side::new(reader, filter, Rc::clone(&names), is_app));
-    let mut differ = Differ { sides: [a?, b?], found: Least::new(limit), calls: 0, partly_compared: 0 };
+    let mut differ = Differ {
+        sides: [a?, b?],
+        found: Least::new(limit),
+        calls: 0,
+        partly_compared: 0,
+        partials: Partials::default(),
+    };
     let mut levels = vec![Level::new(None, [Source::Tops, Source::Tops])];
     while let Some(level) = levels.last_mut() {
         if level.pairs.is_empty() {
@@ -111,8 +120,15 @@ pub fn diff(runs: [(&Reader, &Filter); 2], is_app: bool, limit: usize) -> io::Re
             }
         }
     }
-    let Differ { sides, found, calls, partly_compared } = differ;
-    Ok(Comparison { differences: found.into_rows(|found| describe(found, &sides))?, calls, partly_compared })
+    let (Differ { sides, found, calls, partly_compared, partials }, mut gaps) = (differ, Gaps::default());
+    partials.add_to(&mut gaps, runs[0].0, "could not be compared in full");
+    for ((reader, filter), side) in runs.into_iter().zip(["A", "B"]) {
+        let mut own = Gaps::of_trees(reader, filter)?;
+        own.add_missing_contents(reader);
+        own.add_missing_writes(reader, |_, _| true);
+        gaps.merge(own.of_side(side));
+    }
+    Ok(Comparison { differences: found.into_rows(|found| describe(found, &sides))?.with(gaps), calls, partly_compared })
 }
 
 impl Level {
@@ -175,10 +191,14 @@ impl Differ<'_> {
         steps.into_iter().find(|(overlook, _)| agree(*overlook)).map_or(Some(Kind::Value), |(_, kind)| kind)
     }
 
-    fn count_if_partial(&mut self, values: [&Value; 2]) {
-        let is_partial =
-            values.iter().zip(&self.sides).any(|(value, side)| is_partial(value, side.reader.definitions()));
-        self.partly_compared += u64::from(is_partial && self.likeness(values) != Some(Kind::Value));
+    fn count_if_partial(&mut self, values: [&Value; 2], in_a: &Sibling) -> io::Result<()> {
+        let [a, b] = [0, 1].map(|side| Flaws::of(values[side], self.sides[side].reader.definitions()));
+        let flaws = a.or(b);
+        if flaws.any() && self.likeness(values) != Some(Kind::Value) {
+            self.partly_compared += 1;
+            self.partials.count([flaws.is_cut, flaws.is_hidden].map(u32::from), self.sides[0].open(in_a)?.id);
+        }
+        Ok(())
     }
 
     fn open(&self, pair: &[Sibling; 2]) -> io::Result<[Call; 2]> {
@@ -190,7 +210,7 @@ impl Differ<'_> {
             self.report(Kind::Order, "call", pair.clone().map(Some), [None, None]);
         }
         if let [Some(a), Some(b)] = pair.each_ref().map(Sibling::written) {
-            self.count_if_partial([a, b]);
+            self.count_if_partial([a, b], &pair[0])?;
             if let Some(kind) = self.likeness([a, b]) {
                 self.report(kind, "write", pair.map(Some), [None, None]);
             }
@@ -200,7 +220,7 @@ impl Differ<'_> {
         self.calls += 1;
         if pair.iter().any(|sibling| sibling.has_partial_input) {
             let [a, b] = calls.each_ref().map(|call| call.entry.values());
-            a.iter().zip(&b).for_each(|(a, b)| self.count_if_partial([a, b]));
+            a.iter().zip(&b).try_for_each(|(a, b)| self.count_if_partial([a, b], &pair[0]))?;
         }
         if pair[0].signs.call != pair[1].signs.call {
             let inputs = [0, 1].map(|side| {
@@ -242,7 +262,7 @@ impl Differ<'_> {
                 return Ok(());
             }
         };
-        self.count_if_partial(values.each_ref());
+        self.count_if_partial(values.each_ref(), &pair[0])?;
         let method = calls[0].method(self.sides[0].reader.definitions());
         if let Some(kind) = self.likeness(values.each_ref()).filter(|_| !is_hash(method, &method.name, &values[0])) {
             self.report(kind, part, pair.map(Some), values.map(Some));

@@ -110,7 +110,7 @@ impl ChanceNames {
                 false
             });
             for event in events.events.iter().filter(|it| matches!(it.code.kind(), Kind::Begin | Kind::Resume)) {
-                found.add_thread(&Thread::named_by(At { events: &events, event, passed: 0 }).name);
+                found.add_thread(&Thread::named_by(At::untested(&events, event)).name);
             }
             Ok(found)
         };

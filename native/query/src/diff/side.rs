@@ -11,9 +11,9 @@ use rustc_hash::FxBuildHasher;
 use super::align::Signs;
 use super::likeness::{Fingerprints, Overlook};
 use super::names::{ChanceNames, steady_class};
-use super::partial::is_partial;
 use crate::call::site;
 use crate::children::Cursor;
+use crate::gaps::Flaws;
 use crate::jdbc::Jdbc;
 use crate::landmark::{is_jdk_proxy, is_own, is_transaction_step};
 use crate::method_table::MethodTable;
@@ -144,7 +144,7 @@ impl<'a> Side<'a> {
             None => traits.sign,
         };
         let mut has_partial_input = false;
-        let values = call.entry.at().values().inspect(|value| has_partial_input |= is_partial(value, definitions));
+        let values = call.entry.at().values().inspect(|value| has_partial_input |= Flaws::of(value, definitions).any());
         let inputs: Vec<_> = values.map(|it| self.fingerprints.of(&it, Overlook::Identities)).collect();
         Sibling {
             handle: Handle::of(call),

@@ -48,8 +48,6 @@ pub(crate) struct Follower<'a> {
     pub escaped: u64,
     pub unread: u64,
     pub in_libraries: u64,
-    /// The first row that stands for calls which the tape lacks, and which may have thrown.
-    pub left_out: Option<String>,
 }
 
 impl<'a> Follower<'a> {
@@ -68,7 +66,6 @@ impl<'a> Follower<'a> {
             escaped: 0,
             unread: 0,
             in_libraries: 0,
-            left_out: None,
         }
     }
 
@@ -245,19 +242,6 @@ impl Visitor for Follower<'_> {
             if track.is_outside_calls() {
                 self.close(track.recording);
             }
-        } else if at.event.code.kind() == Kind::Loss {
-            Mark::at(at).into_iter().for_each(|loss| self.remark(track, loss));
-        }
-    }
-
-    fn remark(&mut self, track: &mut Track, mark: Mark) {
-        // The calls that are missing may be of any method.
-        if matches!(mark, Mark::LeftOut { .. } | Mark::Gap { .. } | Mark::Dropped { .. })
-            && self.left_out.is_none()
-            && (track.is_in_scope(self.scope) || self.scope.filter.method.is_some())
-        {
-            let text = render::mark(&mark, self.reader.definitions(), Detail::Brief);
-            self.left_out = Some(format!("{text} (under {})", self.reader.id(track.id())));
         }
     }
 }

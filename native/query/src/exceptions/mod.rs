@@ -7,7 +7,6 @@ mod story;
 
 use std::io;
 
-use calltape_format::definition::NoteKind;
 use calltape_format::value::Value;
 pub use expecting::Expectation;
 pub(crate) use follower::Follower;
@@ -16,16 +15,10 @@ use story::{End, Story};
 
 use crate::answer::Ordered;
 use crate::call::site;
-use crate::render::{Detail, Renderer, plural};
-use crate::scan::scan;
+use crate::gaps::survey;
+use crate::render::{Detail, Renderer};
 use crate::scope::Scope;
-use crate::{CallBrief, Filter, Reader, Rows};
-
-pub struct Exceptions {
-    pub rows: Rows<ExceptionRow>,
-    /// Something that the tape lacks, and that may have thrown.
-    pub left_out: Option<String>,
-}
+use crate::{Answer, CallBrief, Filter, Reader};
 
 #[derive(Serialize)]
 pub struct ExceptionRow {
@@ -132,19 +125,10 @@ fn cause(exception: &Value) -> Option<&Value> {
 }
 
 /// Those that escaped or went unread come first, then those that touched own code; `only_own` leaves out the rest.
-pub fn exceptions(reader: &Reader, filter: &Filter, only_own: bool, limit: usize) -> io::Result<Exceptions> {
+pub fn exceptions(reader: &Reader, filter: &Filter, only_own: bool, limit: usize) -> io::Result<Answer<ExceptionRow>> {
     let scope = Scope::new(reader, filter)?;
     let mut follower = Follower::new(reader, &scope, only_own, limit);
-    scan(reader, &scope, None, &mut follower)?;
-    Ok(Exceptions { left_out: left_out(reader, &mut follower), rows: follower.into_rows()? })
-}
-
-/// A loss that the follower has come to, or else one that has no place in a tree.
-pub(crate) fn left_out(reader: &Reader, follower: &mut Follower<'_>) -> Option<String> {
-    let definitions = reader.definitions();
-    let notes = definitions.notes.iter().filter(|note| note.kind() == NoteKind::Loss).map(|note| &note.text);
-    let discarded = Some(definitions.dropped.count()).filter(|&recordings| recordings > 0);
-    (follower.left_out.take())
-        .or_else(|| reader.tape.problems().iter().chain(notes).next().cloned())
-        .or_else(|| Some(format!("keep discarded {}", plural(discarded?, "recording"))))
+    let mut gaps = survey(reader, &scope, None, &mut follower)?;
+    gaps.add_missing_identities(reader);
+    Ok(follower.into_rows()?.with(gaps))
 }

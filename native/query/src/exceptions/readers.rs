@@ -70,7 +70,12 @@ pub(super) fn first_reads(reader: &Reader, stories: &[Story]) -> io::Result<Vec<
         each_key(value, None, &mut |key, _| is_found |= by_key.contains_key(&key));
         is_found
     };
-    scan(reader, &Scope::new(reader, &Filter::default())?, Some(&holds_one), &mut listener)?;
+    scan(
+        reader,
+        &Scope::new(reader, &Filter::default())?,
+        Some(&|value| [holds_one(value), false, false]),
+        &mut listener,
+    )?;
     Ok(listener.reads)
 }
 

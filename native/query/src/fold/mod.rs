@@ -17,6 +17,7 @@ use crate::call::method;
 use crate::jdbc::{Action, Jdbc};
 use crate::landmark::{is_jdk_proxy, is_own, is_transaction_step};
 use crate::method_table::MethodTable;
+use crate::methods::Methods;
 use crate::render::{self, Detail, method_name, plural, printable};
 use crate::rethrow::only_closes;
 use crate::scan::{At, Exit, Thrown, Track, Visitor, replay};
@@ -85,7 +86,6 @@ pub struct FoldedTree {
 struct Traits {
     is_own: bool,
     is_landmark: bool,
-    is_hidden: bool,
     is_jdk_proxy: bool,
 }
 
@@ -94,6 +94,7 @@ pub struct Folder<'a> {
     reader: &'a Reader,
     is_app: bool,
     traits: MethodTable<Traits>,
+    hidden: Option<Methods>,
     jdbc: Jdbc,
     rows: usize,
     /// One for each open call that is kept, and one beneath them for the top.
@@ -121,12 +122,12 @@ impl<'a> Folder<'a> {
             is_own: is_own(method),
             is_jdk_proxy: is_jdk_proxy(method),
             is_landmark: is_transaction_step(method),
-            is_hidden: folding.hidden.as_ref().is_some_and(|hidden| hidden.matches(&method.class, &method.name)),
         });
         Folder {
             reader,
             is_app: folding.is_app,
             traits,
+            hidden: folding.hidden.as_ref().map(|hidden| Methods::new(reader.definitions(), hidden.items())),
             jdbc,
             rows: 0,
             levels: Vec::new(),
@@ -183,7 +184,7 @@ impl Visitor for Folder<'_> {
         let (traits, around) = (self.traits.get(at.event.subject), track.caller().map(|caller| caller.note));
         let (is_top, around) = (around.is_none(), around.unwrap_or(0));
         let span = self.reader.definitions().spans.get(&track.id());
-        let is_hidden = !is_top && (traits.is_hidden || around & HIDDEN != 0);
+        let is_hidden = !is_top && (around & HIDDEN != 0 || self.hidden.as_ref().is_some_and(|it| it.has(at)));
         let is_jdbc = self.jdbc.is_action(at.event.subject);
         let is_landmark = traits.is_landmark && around & LANDMARK == 0 || is_jdbc && around & IN_JDBC == 0;
         let shows_callees = traits.is_own || span.is_some() || !self.is_app;

@@ -96,7 +96,7 @@ fn survey(tape: &Tape, chunk: ChunkIndex, requests: &Requests) -> io::Result<(Ve
 fn hand_off_place(events: &Events, run: usize) -> Option<(RecordingId, u64)> {
     events.directory.runs.get(run)?;
     let event = Some(&events.events[events.span(run).start]).filter(|event| event.code.kind() == Kind::Begin)?;
-    let mut numbers = At { events, event, passed: 0 }.values().skip(2).map(|value| match value {
+    let mut numbers = At::untested(events, event).values().skip(2).map(|value| match value {
         Value::Scalar(Scalar::Long(number)) => u64::try_from(number).ok(),
         _ => None,
     });

@@ -20,7 +20,13 @@ pub(crate) use track::Track;
 
 use crate::Mark;
 
-pub(crate) type ValueTest<'a> = &'a (dyn Fn(&Value) -> bool + Sync);
+/// Whether a value is the one sought and, if that cannot be told, why.
+pub(crate) type ValueTest<'a> = &'a (dyn Fn(&Value) -> Verdict + Sync);
+
+/// It passes; it is cut; it is hidden.
+pub(crate) type Verdict = [bool; 3];
+/// Those for the values of one event, with a bit for each.
+type Verdicts = [u32; 3];
 
 #[derive(Clone, Copy)]
 pub(crate) struct At<'a> {
@@ -28,9 +34,21 @@ pub(crate) struct At<'a> {
     pub event: &'a Event,
     /// A bit for each value that passed the scan's test.
     pub passed: u32,
+    /// The same for those that it found cut, and those that it found hidden.
+    pub partial: [u32; 2],
 }
 
 impl<'a> At<'a> {
+    pub fn untested(events: &'a Events, event: &'a Event) -> Self {
+        At { events, event, passed: 0, partial: [0; 2] }
+    }
+
+    /// How many of these values are cut, and how many hidden.
+    #[inline]
+    pub fn count_partial(self, among: u32) -> [u32; 2] {
+        self.partial.map(|bits| (bits & among).count_ones())
+    }
+
     /// A value that cannot be decoded, in a chunk that passed its checksum, counts as not captured.
     pub fn values(self) -> impl Iterator<Item = Value> + 'a {
         self.events.values(self.event).map(|value| value.unwrap_or(Value::Scalar(Scalar::Missing)))
@@ -47,6 +65,8 @@ pub(crate) trait Visitor {
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {}
     /// A suspension, a gap or a request to another tape, which are no single event.
     fn remark(&mut self, track: &mut Track, mark: Mark) {}
+    /// Whether or not the work has left a branch. It may lie in no call.
+    fn hand_off(&mut self, track: &Track) {}
     /// It may lie in no call.
     fn custom(&mut self, track: &mut Track, at: At<'_>) {
         if !track.frames.is_empty() {

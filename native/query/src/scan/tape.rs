@@ -13,7 +13,7 @@ use lru::LruCache;
 use rustc_hash::FxHashMap;
 
 use super::waiting::Waiting;
-use super::{Track, ValueTest, Visitor};
+use super::{Track, ValueTest, Verdicts, Visitor};
 use crate::Reader;
 use crate::reader::changed;
 use crate::scope::Scope;
@@ -76,7 +76,7 @@ pub(crate) fn scan(
         retested: LruCache::new(RETESTED_CHUNKS),
     };
     let tape = &reader.tape;
-    let take = |chunk, decoded: Option<(Events, Vec<u32>)>| {
+    let take = |chunk, decoded: Option<(Events, Vec<Verdicts>)>| {
         let Some((events, passed)) = decoded else { return Ok(()) };
         player.waiting.come_to(chunk);
         for (index, run) in (0..).zip(&events.directory.runs) {
@@ -101,12 +101,12 @@ fn decode(
     chunk: ChunkIndex,
     scope: &Scope,
     test: Option<ValueTest<'_>>,
-) -> io::Result<Option<(Events, Vec<u32>)>> {
+) -> io::Result<Option<(Events, Vec<Verdicts>)>> {
     if scope.is_narrow() && !tape.directory(chunk)?.runs.iter().any(|run| scope.touches(run.recording)) {
         return Ok(None);
     }
     let events = tape.events(chunk)?;
-    let passed = test.map(|test| events.test_values(test)).unwrap_or_default();
+    let passed = test.map(|test| events.judge_values(test)).unwrap_or_default();
     Ok(Some((events, passed)))
 }
 
@@ -121,7 +121,7 @@ struct Player<'a, V> {
     waiting: Waiting,
     /// They have now been handed off, but runs of theirs have gone by: rings reach the tape in any order.
     behind: VecDeque<RecordingId>,
-    retested: LruCache<ChunkIndex, Rc<[u32]>>,
+    retested: LruCache<ChunkIndex, Rc<[Verdicts]>>,
 }
 
 impl<V: Visitor> Player<'_, V> {
@@ -135,7 +135,7 @@ impl<V: Visitor> Player<'_, V> {
         true
     }
 
-    fn play(&mut self, events: &Events, index: usize, passed: &[u32]) {
+    fn play(&mut self, events: &Events, index: usize, passed: &[Verdicts]) {
         let (run, mut span) = (&events.directory.runs[index], events.span(index));
         if !self.tracks.contains_key(&run.recording) && !self.open_track(run) {
             return;
@@ -161,7 +161,7 @@ impl<V: Visitor> Player<'_, V> {
         while let Some(recording) = self.behind.pop_front() {
             for (index, run) in links.runs_of(recording).take_while(|run| *run <= reached) {
                 let events = &self.reader.chunk(index)?.decoded;
-                let test = || self.test.map(|test| events.test_values(test)).unwrap_or_default().into();
+                let test = || self.test.map(|test| events.judge_values(test)).unwrap_or_default().into();
                 let passed = Rc::clone(self.retested.get_or_insert(index, test));
                 events.directory.runs.get(usize::from(run)).ok_or_else(changed)?;
                 self.play(events, run.into(), &passed);

@@ -9,7 +9,7 @@ use calltape_format::event::{Kind, Progress};
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{CallId, RecordingId};
 
-use super::{At, Exit, Thrown, Visitor, exception_key};
+use super::{At, Exit, Thrown, Verdicts, Visitor, exception_key};
 use crate::links::Link;
 use crate::scope::Scope;
 use crate::{Call, Mark, Passage, Suspension, Thread};
@@ -197,6 +197,12 @@ impl Track {
         self.is_wanted && (is_all_named || self.frames.last().is_some_and(|frame| frame.is_under_named))
     }
 
+    /// Whether this point lies in one of the filter's trees, whatever the methods, thread and time.
+    pub fn is_in_trees(&self, scope: &Scope) -> bool {
+        scope.has_recording(self.recording)
+            && (self.is_all_under_top || self.frames.last().is_some_and(|frame| frame.is_under_top))
+    }
+
     /// The nearest open call of an own method, through all links, and that method.
     pub fn own_caller(&self, is_own: impl Fn(u32) -> bool) -> Option<(CallId, u32)> {
         let near = self.frames.iter().rev().find(|frame| is_own(frame.method));
@@ -215,7 +221,7 @@ impl Track {
         if run.start.events < self.reached.events || run.start.calls < self.reached.calls {
             return false;
         }
-        let first = At { events, event: &events.events[events.span(index).start], passed: 0 };
+        let first = At::untested(events, &events.events[events.span(index).start]);
         if first.event.code.kind() == Kind::Begin {
             self.move_to(Rc::new(Thread::named_by(first)), scope);
         }
@@ -260,7 +266,7 @@ impl Track {
     /// Plays events off the front of `span`, up to its end or to the next link within the tape, which it returns.
     pub(super) fn play_to_link(
         &mut self,
-        chunk: (&Events, &[u32]),
+        chunk: (&Events, &[Verdicts]),
         span: &mut Range<usize>,
         scope: &Scope,
         visitor: &mut impl Visitor,
@@ -277,7 +283,7 @@ impl Track {
 
     fn play_to_slot(
         &mut self,
-        (events, passed): (&Events, &[u32]),
+        (events, passed): (&Events, &[Verdicts]),
         span: &mut Range<usize>,
         scope: &Scope,
         visitor: &mut impl Visitor,
@@ -317,10 +323,18 @@ impl Track {
         Rc::clone(self.last_handover.insert(handover))
     }
 
-    fn play(&mut self, events: &Events, span: Range<usize>, passed: &[u32], scope: &Scope, visitor: &mut impl Visitor) {
+    fn play(
+        &mut self,
+        events: &Events,
+        span: Range<usize>,
+        passed: &[Verdicts],
+        scope: &Scope,
+        visitor: &mut impl Visitor,
+    ) {
         for index in span {
             let event = &events.events[index];
-            let at = At { events, event, passed: passed.get(index).copied().unwrap_or(0) };
+            let [passed, partial @ ..] = passed.get(index).copied().unwrap_or_default();
+            let at = At { events, event, passed, partial };
             let depth = self.reached.depth;
             self.reached.advance(event.code);
             self.last_ns = event.time_ns;
@@ -331,6 +345,7 @@ impl Track {
                 Kind::Suspend => self.suspended_since_ns = Some(event.time_ns),
                 Kind::Resume => self.resume(at, scope, visitor),
                 Kind::Custom => visitor.custom(self, at),
+                Kind::HandOff => visitor.hand_off(self),
                 // Of a call whose entry lay in a gap.
                 _ if self.frames.last().is_none_or(|frame| frame.depth != depth) => {}
                 Kind::Return | Kind::Throw if self.is_outside_calls() => {}
@@ -344,7 +359,7 @@ impl Track {
                     visitor.mark(self, at, Some(&caught));
                 }
                 Kind::Write | Kind::Loss => visitor.mark(self, at, None),
-                Kind::Begin | Kind::HandOff | Kind::Unknown => {}
+                Kind::Begin | Kind::Unknown => {}
             }
         }
     }
@@ -356,7 +371,7 @@ impl Track {
         let is_under_top = self.is_all_under_top
             || caller.is_some_and(|it| it.is_under_top)
             || scope.tops.as_ref().is_some_and(|tops| tops.contains(&id));
-        let is_named = is_under_top && scope.named.get(method);
+        let is_named = is_under_top && scope.named.has(at);
         let is_under_named = is_named || caller.is_some_and(|it| it.is_under_named);
         self.frames.push(Frame {
             id,

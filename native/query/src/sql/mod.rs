@@ -17,13 +17,14 @@ use serde::Serialize;
 
 use crate::answer::{Least, Ordered};
 use crate::call::method;
+use crate::gaps::survey;
 use crate::jdbc::{Action, Execution, Jdbc, ObjectKey, POSTGRESQL_PACKAGE};
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::render::{Detail, Renderer, method_name};
-use crate::scan::{At, Exit, Track, Visitor, scan};
+use crate::scan::{At, Exit, Track, Visitor};
 use crate::scope::Scope;
-use crate::{Filter, Reader, Rows, Thread, span};
+use crate::{Answer, Filter, Reader, Rows, Thread, span};
 
 const OPEN_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 /// A scan does not play recordings in the order of time, so this many steps are held back to be put in order.
@@ -303,8 +304,10 @@ impl Visitor for Ledger<'_> {
 
 /// The transactions that executed anything, in the order of their first statements. `only_own` leaves out the
 /// statements that have no own call around them.
-pub fn transactions(reader: &Reader, filter: &Filter, only_own: bool, limit: usize) -> io::Result<Rows<Transaction>> {
+pub fn transactions(reader: &Reader, filter: &Filter, only_own: bool, limit: usize) -> io::Result<Answer<Transaction>> {
     let mut ledger = Ledger::new(reader, only_own, limit);
-    scan(reader, &Scope::new(reader, filter)?, None, &mut ledger)?;
-    Ok(ledger.finish()?.0)
+    let mut gaps = survey(reader, &Scope::new(reader, filter)?, None, &mut ledger)?;
+    gaps.add_missing_values(reader);
+    gaps.add_missing_identities(reader);
+    Ok(ledger.finish()?.0.with(gaps))
 }

@@ -11,11 +11,13 @@ use histogram::Histogram;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::gaps::survey;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
-use crate::scan::{At, Exit, Track, Visitor, scan};
+use crate::methods::Methods;
+use crate::scan::{At, Exit, Track, Visitor};
 use crate::scope::Scope;
-use crate::{Filter, MemberPattern, Reader};
+use crate::{Filter, Gaps, MemberPattern, Reader};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Grouping {
@@ -105,8 +107,8 @@ pub struct Profile {
 
 struct Counter<'a> {
     profile: &'a mut Profile,
-    /// Each method's group, and whether it is in focus.
-    groups: MethodTable<(u32, bool)>,
+    groups: MethodTable<u32>,
+    focus: Option<Methods>,
 }
 
 impl Profile {
@@ -114,15 +116,19 @@ impl Profile {
         Profile { grouping, focus, ..Profile::default() }
     }
 
-    pub fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<()> {
-        let groups = MethodTable::new(reader.definitions(), |method| {
-            (self.group_of(method), self.focus.as_ref().is_some_and(|it| it.matches(&method.class, &method.name)))
-        });
-        scan(reader, &Scope::new(reader, filter)?, None, &mut Counter { profile: self, groups })?;
+    pub fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<Gaps> {
+        let groups = MethodTable::new(reader.definitions(), |method| self.group_of(method));
+        let focus = self.focus.as_ref().map(|focus| Methods::new(reader.definitions(), focus.items()));
+        let mut gaps =
+            survey(reader, &Scope::new(reader, filter)?, None, &mut Counter { profile: self, groups, focus })?;
+        self.focus.iter().for_each(|focus| gaps.check_methods(reader, focus.items()));
+        if !filter.has_times() {
+            gaps.add_missing_times(reader);
+        }
         for (row, tally) in self.rows.iter_mut().zip(&mut self.tallies) {
             tally.slowest.take().into_iter().for_each(|call| row.slowest = reader.id(call));
         }
-        Ok(())
+        Ok(gaps)
     }
 
     fn group_of(&mut self, method: &Method) -> u32 {
@@ -197,14 +203,16 @@ impl Profile {
 impl Counter<'_> {
     fn count_open(&mut self, track: &Track, change: i32) {
         for frame in track.frames.iter().filter(|frame| frame.is_named) {
-            let open = &mut self.profile.tallies[self.groups.get(frame.method).0 as usize].open;
+            let open = &mut self.profile.tallies[self.groups.get(frame.method) as usize].open;
             *open = open.wrapping_add_signed(change);
         }
     }
 
     #[cold]
-    fn relate(&mut self, track: &Track, (group, is_in_focus): (u32, bool), outer_ns: u64) {
-        let Some((caller, is_caller_in_focus)) = track.caller().map(|caller| self.groups.get(caller.method)) else {
+    fn relate(&mut self, track: &mut Track, group: u32, outer_ns: u64) {
+        let is_in_focus = track.top().note != 0;
+        let Some((caller, is_caller_in_focus)) = track.caller().map(|it| (self.groups.get(it.method), it.note != 0))
+        else {
             return;
         };
         for key in
@@ -217,16 +225,18 @@ impl Counter<'_> {
 }
 
 impl Visitor for Counter<'_> {
+    /// A frame's note says whether it is in focus.
     #[inline]
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
-        self.profile.tallies[self.groups.get(at.event.subject).0 as usize].open += u32::from(track.top().is_named);
+        self.profile.tallies[self.groups.get(at.event.subject) as usize].open += u32::from(track.top().is_named);
+        track.top().note = self.focus.as_ref().is_some_and(|focus| focus.has(at)).into();
     }
 
     #[inline]
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
         let (id, frame) = (track.id(), track.top());
         let group = self.groups.get(frame.method);
-        let tally = &mut self.profile.tallies[group.0 as usize];
+        let tally = &mut self.profile.tallies[group as usize];
         tally.open -= u32::from(frame.is_named);
         if !frame.is_named || !exit.is_in_time {
             return;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use calltape_query::fold::Folding;
 use calltape_query::network::{MergedTops, Turn, tie};
 use calltape_query::render::{plural, printable};
-use calltape_query::{MemberPattern, Reader, Top};
+use calltape_query::{Gaps, MemberPattern, Reader, Top};
 use painter::{Painter, Style};
 
 use crate::Finish;
@@ -82,6 +82,7 @@ impl Tree {
         let mut screen = Screen { trees: 0, unshown: 0, rows_left: self.rows.max(1), is_whole: true };
         for group in selection.tapes.open_groups() {
             let mut group = group?;
+            selection.note_gaps(out, &group, Gaps::of_trees)?;
             tie(&mut group.readers)?;
             let readers = &group.readers;
             let (tops, mut painter) =

@@ -1,0 +1,208 @@
+//! The calls that the trees in a question's scope lack. A loss in another tree does not bear on it.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use calltape_format::CallId;
+use calltape_format::definition::{Lack, NoteKind};
+use calltape_format::event::Kind as EventKind;
+
+use super::{Gap, Gaps, Kind};
+use crate::render::{self, Detail, plural};
+use crate::scan::{At, Exit, Thrown, Track, ValueTest, Visitor, replay, scan};
+use crate::scope::Scope;
+use crate::{Filter, Mark, Reader, Tops};
+
+/// A question that does not read every event is not slowed by more than this many calls to tell where a loss lies.
+const MAX_REPLAYED_CALLS: u64 = 5_000_000;
+
+/// What was seen of the trees in scope.
+#[derive(Default)]
+struct Findings {
+    /// By their cause: the first such loss with the calls of all, and the call that it lies in.
+    losses: BTreeMap<i32, (Mark, CallId)>,
+    /// A limit marks its loss only when the call around it ends.
+    has_unfinished_calls: bool,
+    /// A branch that is missing as a whole leaves no mark.
+    has_hand_offs: bool,
+    /// Not every event was seen.
+    is_partial: bool,
+}
+
+/// Passes all on to the question's own visitor.
+struct Witness<'a, V> {
+    visitor: &'a mut V,
+    scope: &'a Scope,
+    findings: Findings,
+}
+
+/// Plays a tape to a question, which thereby gets its gaps.
+pub(crate) fn survey(
+    reader: &Reader,
+    scope: &Scope,
+    test: Option<ValueTest<'_>>,
+    visitor: &mut impl Visitor,
+) -> io::Result<Gaps> {
+    let mut witness = Witness { visitor, scope, findings: Findings::default() };
+    scan(reader, scope, test, &mut witness)?;
+    let mut gaps = witness.findings.into_gaps(reader, &scope.filter)?;
+    gaps.add_unwoven_code(reader);
+    Ok(gaps)
+}
+
+impl Gaps {
+    /// For a question about all that lies in a filter's trees, which it walks by itself.
+    pub fn of_trees(reader: &Reader, filter: &Filter) -> io::Result<Self> {
+        let mut gaps = Self::of_tops(reader, filter)?;
+        gaps.add_unwoven_code(reader);
+        Ok(gaps)
+    }
+
+    /// For a question about the calls that the trees begin at, on which unwoven code bears only by name.
+    pub fn of_tops(reader: &Reader, filter: &Filter) -> io::Result<Self> {
+        let mut witness = Witness {
+            visitor: &mut (),
+            scope: &Scope::new(reader, &Filter::default())?,
+            findings: Findings::default(),
+        };
+        witness.findings.is_partial = !filter.names_trees();
+        let has_places = notes(reader, Lack::MarkedCalls).chain(notes(reader, Lack::Recordings)).next().is_some()
+            || super::setup::threshold(reader).is_some();
+        if filter.names_trees() && (has_places || !reader.tape.is_complete()) {
+            let mut calls = 0;
+            for top in Tops::new(reader, &filter.trees_only())? {
+                let top = top?;
+                calls += top.calls();
+                match &top.call {
+                    Some(call) if has_places && calls <= MAX_REPLAYED_CALLS => {
+                        replay(reader, call, witness.scope, &mut witness)?
+                    }
+                    Some(call) if !has_places => {
+                        witness.findings.has_hand_offs |= call.has_links();
+                        witness.findings.has_unfinished_calls |= call.exit_kind().is_none();
+                    }
+                    _ => witness.findings.is_partial = true,
+                }
+            }
+        }
+        witness.findings.into_gaps(reader, filter)
+    }
+
+    /// The first stands for all.
+    pub(super) fn state_first<'a>(&mut self, reader: &Reader, kind: Kind, mut texts: impl Iterator<Item = &'a String>) {
+        match (texts.next(), texts.count() as u64) {
+            (None, _) => {}
+            (Some(only), 0) => self.state(reader, kind, only.clone()),
+            (Some(first), more) => {
+                self.state(reader, kind, format!("{first} (and {}; see calltape info)", plural(more, "more problem")))
+            }
+        }
+    }
+}
+
+pub(super) fn notes(reader: &Reader, lack: Lack) -> impl Iterator<Item = &String> {
+    let notes = reader.definitions().notes.iter();
+    notes
+        .filter(move |it| it.lack() == lack && (lack != Lack::Unsaid || it.kind() == NoteKind::Loss))
+        .map(|it| &it.text)
+}
+
+impl Findings {
+    fn add(&mut self, mark: &Mark, place: CallId) {
+        let (cause, more) = match *mark {
+            Mark::LeftOut { reason, calls } => (reason as i32, calls),
+            Mark::Gap { calls } => (-1, calls),
+            Mark::Dropped { calls } => (-2, calls),
+            _ => return,
+        };
+        let add = |(known, _): &mut (Mark, CallId)| {
+            if let Mark::LeftOut { calls, .. } | Mark::Gap { calls } | Mark::Dropped { calls } = known {
+                *calls = calls.saturating_add(more);
+            }
+        };
+        self.losses.entry(cause).and_modify(add).or_insert_with(|| (mark.clone(), place));
+    }
+
+    fn into_gaps(self, reader: &Reader, filter: &Filter) -> io::Result<Gaps> {
+        let mut gaps = Gaps::of_names(reader, filter)?;
+        gaps.state_first(reader, Kind::Loss, reader.tape.problems().iter().chain(notes(reader, Lack::Unsaid)));
+        gaps.state_first(reader, Kind::Unwoven, notes(reader, Lack::Code));
+        for (cause, (mark, place)) in &self.losses {
+            let text = render::mark(mark, reader.definitions(), Detail::Brief);
+            let text = format!("{text}, first under {}", reader.id(*place));
+            gaps.insert(format!("loss {cause}"), Gap { kind: Kind::Loss, text, name: None });
+        }
+        let names_ids = filter.call.is_some() || !filter.recordings.is_empty();
+        let lacks_top = || io::Result::Ok(Tops::new(reader, &filter.trees_only())?.next().is_none());
+        // The call that the filter names may itself be what was lost, and so may a hand-off to one of its threads.
+        let is_unsure = self.is_partial || filter.thread.is_some() || names_ids && lacks_top()?;
+        if is_unsure || self.has_unfinished_calls {
+            gaps.state_first(reader, Kind::Loss, notes(reader, Lack::MarkedCalls));
+            super::setup::threshold(reader).into_iter().for_each(|text| gaps.state(reader, Kind::Loss, text));
+        }
+        let may_lack_work = is_unsure || self.has_unfinished_calls || self.has_hand_offs;
+        if may_lack_work || !names_ids {
+            gaps.state_first(reader, Kind::Loss, notes(reader, Lack::Recordings));
+        }
+        if is_unsure || !names_ids {
+            gaps.add_unkept_recordings(reader);
+        }
+        if !reader.tape.is_complete() && (may_lack_work || !names_ids) {
+            let text = "the tape is not closed: its JVM is still running, or was killed";
+            gaps.state(reader, Kind::Unfinished, text.to_owned());
+        }
+        if filter.has_times() {
+            gaps.add_missing_times(reader);
+        }
+        Ok(gaps)
+    }
+}
+
+impl Visitor for () {}
+
+impl<V: Visitor> Visitor for Witness<'_, V> {
+    #[inline]
+    fn enter(&mut self, track: &mut Track, at: At<'_>) {
+        self.visitor.enter(track, at);
+    }
+
+    #[inline]
+    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        if exit.at.is_none() {
+            self.findings.has_unfinished_calls |= track.is_in_trees(self.scope);
+        }
+        self.visitor.exit(track, exit);
+    }
+
+    fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {
+        // The calls that are missing may be of any method and time.
+        if at.event.code.kind() == EventKind::Loss && track.is_in_trees(self.scope) {
+            Mark::at(at).into_iter().for_each(|loss| self.findings.add(&loss, track.id()));
+        }
+        self.visitor.mark(track, at, caught);
+    }
+
+    fn remark(&mut self, track: &mut Track, mark: Mark) {
+        if track.is_in_trees(self.scope) {
+            self.findings.add(&mark, track.id());
+        }
+        self.visitor.remark(track, mark);
+    }
+
+    fn hand_off(&mut self, track: &Track) {
+        self.findings.has_hand_offs |= track.is_in_trees(self.scope);
+        self.visitor.hand_off(track);
+    }
+
+    fn custom(&mut self, track: &mut Track, at: At<'_>) {
+        self.visitor.custom(track, at);
+    }
+
+    fn resume(&mut self, track: &Track) {
+        self.visitor.resume(track);
+    }
+
+    fn pause(&mut self, track: &Track) {
+        self.visitor.pause(track);
+    }
+}
