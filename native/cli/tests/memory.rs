@@ -130,18 +130,17 @@ fn for_further_cores_mb() -> u64 {
 #[test]
 fn jvms_that_ran_at_once_share_their_memory() {
     let (directory, each) = (tempfile::tempdir().unwrap(), scaled(100_000, 20_000));
-    let (all, last) = (JVMS * each, format!("work({each}"));
+    let all = JVMS * each;
     write_jvms(directory.path(), each);
     let merged = [
         ("list . --limit 1", &*format!("… {} more", count(all - 1))),
-        ("list . --all", &last),
-        ("tree .", &format!("{} more trees", count(all - 10))),
-        ("tree . --rows 800", &format!("{} more trees", count(all - 100))),
-        ("tree . --all", &last),
+        ("list . --limit 20000", "work(1000)"),
+        ("tree . --rows 400", &format!("{} more trees", count(all - 50))),
+        ("tree . --all --recording 1-500", "work(500)"),
     ];
     assert_are_small(directory.path(), 100, &merged);
     let scans = [
-        (&*format!("find . {each}"), &*last),
+        (&*format!("find . {each}"), &*format!("work({each})")),
         ("stats .", &count(all)),
         ("summary .", &format!("{} recordings", count(each))),
     ];

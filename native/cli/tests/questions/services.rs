@@ -104,3 +104,26 @@ fn a_word_that_is_no_tape_is_named() {
         assert!(status == 2 && stderr.contains(cause), "{words}: {stderr}");
     }
 }
+
+/// Small trees are drawn ahead of their turn, and large ones are not.
+#[test]
+fn trees_of_several_tapes_come_in_the_order_of_time_whatever_their_size() {
+    let (desk, mut scripts) = (Desk(tempfile::tempdir().unwrap()), <[Script; 3]>::default());
+    let (mut elapsed, mut roots) = ([0; 3], Vec::new());
+    for turn in 0..90 {
+        let (tape, callees) = (turn * turn % 7 % 3, if turn % 20 == 5 { 600 } else { 1 });
+        let script = scripts[tape].wait(turn as u64 * 2000 - elapsed[tape]).begin("main");
+        script.enter("app.Shop.sell", &[int(turn as i32)]);
+        (0..callees).fold(script, |script, _| script.call("app.Shop.add", &[], &[])).leave(&[]);
+        elapsed[tape] = turn as u64 * 2000 + 3 + 2 * callees;
+        roots.push(format!("Shop.sell({turn})"));
+    }
+    (0..).zip(&mut scripts).for_each(|(tape, script)| script.save(&desk.0.path().join(format!("{tape}.tape"))));
+    for (words, trees) in [("list .", 90), ("list . --limit 33", 33), ("tree . --all", 90), ("tree .", 10)] {
+        let text = desk.run(words).1;
+        let shown: Vec<_> = text.split_whitespace().filter(|word| word.starts_with("Shop.sell")).collect();
+        assert_eq!(shown, roots[..trees], "{words}");
+    }
+    assert!(desk.run("list . --limit 33").1.ends_with("… 57 more; --all lists them\n"));
+    assert_eq!(desk.run("tree . --all").1.matches("\n\nRecording ").count(), 89);
+}

@@ -40,7 +40,10 @@ fn assert_counts_agree(desk: &Desk) {
     assert_eq!(screen.lines().filter_map(share).max(), Some(100), "{screen}");
     let shown = screen.matches("Shop.add(").count();
     assert!(screen.contains(&format!("… {} more calls", left - shown)), "{screen}");
-    assert!(desk.run("tree a.tape --all").1.contains(&format!("{} calls", 1000 - left)), "the dropped have a row");
+    assert!(
+        desk.run("tree a.tape --all").1.contains(&format!("{} older calls dropped", 1000 - left)),
+        "the dropped have a row"
+    );
 }
 
 #[test]
