@@ -24,6 +24,7 @@ mod id_table;
 mod jvm;
 mod launch;
 mod links;
+mod mocks;
 mod per_session;
 #[allow(unsafe_code)]
 mod platform;

@@ -6,6 +6,7 @@ use calltape_format::ring::Draft;
 use calltape_format::{MethodId, StackId};
 
 use crate::links::{Lineage, SuspendCall};
+use crate::mocks::RealCall;
 use crate::start::{Origin, Source, ThreadName};
 
 #[derive(Default)]
@@ -18,6 +19,7 @@ pub struct State {
     pub waiting_container: Option<Box<Span>>,
     /// The open spans and assertions, each with its depth, outermost first.
     pub enclosures: Vec<(u32, Enclosure)>,
+    pub real_call: Option<Box<RealCall>>,
     linked: Option<Box<Linked>>,
 }
 

@@ -62,6 +62,10 @@ impl<'a> Thread<'a, '_> {
     #[inline(always)]
     pub fn enter(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
         let plan = self.capture.call_plan(method, operands[0]);
+        if plan.is_mocked && self.is_real_call(method) {
+            self.state.real_call = None;
+            return Token::new(self.pen.recording.depth(), None);
+        }
         if plan.is_suspend && !std::mem::take(&mut self.state.linked().is_announced) {
             self.begin_if_branch();
             return Token::new(self.pen.recording.depth(), None);

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use calltape_options::{Options, RecordFields};
 use parking_lot::Mutex;
 
-use super::frameworks;
+use super::{frameworks, mocks};
 
 /// Calltape itself, other agents, what the JDK generates for reflection, and Tomcat's copy of the JDK's pool, whose loop
 /// outlasts its tasks: by class or by class loader.
@@ -193,7 +193,7 @@ pub fn is_never_woven(class: &str, loader: &str) -> bool {
     // JDK 8 shows the classes of lambdas too. Their bodies lie in the classes that declare them.
     let is_lambda = class.contains("$$Lambda$") || class.ends_with("$$Lambda");
     let is_plumbing = is_lambda || class.contains(".AgentBuilder$Default$ExecutingTransformer");
-    is_plumbing || is_listed(class) || is_listed(loader) && !loader.starts_with("jdk.internal.loader.")
+    is_plumbing || mocks::is_internal(class) || is_listed(class) || is_listed(loader) && !loader.starts_with("jdk.internal.loader.")
 }
 
 /// The first two segments of a class's package.

@@ -1,6 +1,6 @@
 //! With the option `tests`: which classes are the machinery of build tools and test frameworks, and which assert.
 
-use crate::simple_name;
+use crate::{mocks, simple_name};
 
 const MACHINERY: [&str; 17] = [
     "org.gradle.",
@@ -54,5 +54,5 @@ pub fn is_proxy_of_machinery(class: &str, method: &str, supertypes: impl FnOnce(
 
 /// These are not woven.
 pub fn is_machinery(class: &str) -> bool {
-    MACHINERY.iter().any(|start| class.starts_with(start)) && !asserts(class)
+    MACHINERY.iter().any(|start| class.starts_with(start)) && !asserts(class) && !mocks::is_generated_mock(class)
 }

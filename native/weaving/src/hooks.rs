@@ -5,11 +5,12 @@
 //!
 //! - The method is a name and the start of a descriptor. One that a version lacks is no error.
 //! - The place is `entry`, `return`, `throw`, `exit` (either of those), or `before:` or `after:` each call of a name.
-//! - An operand is a local's slot, `SLOT:FIELD` for a `Runnable` in it, the stack's `top` or `top-two`, a
+//! - An operand is a local's slot, `SLOT:FIELD:CLASS` for an object in it, the stack's `top` or `top-two`, a
 //!   `replaced-map` on top of it, or a static method's `first-int` parameter.
 
 use calltape_options::Options;
 
+use crate::mocks;
 use crate::test_hooks::of_tests;
 
 const THREAD_POOL: &str = "\
@@ -17,7 +18,7 @@ execute(Ljava/lang/Runnable;) entry Tasks.submitted 1
 reject( entry Tasks.rejected 1
 remove( entry Tasks.dropped 1
 drainQueue( return Tasks.drained top
-runWorker( entry Tasks.next 1:firstTask
+runWorker( entry Tasks.next 1:firstTask:java/lang/Runnable
 getTask( entry Tasks.idle
 getTask( return Tasks.next top
 processWorkerExit( entry Tasks.idle";
@@ -88,13 +89,14 @@ fn of_library(class: &str) -> Option<&'static str> {
 
 /// A line for each hook of the class.
 pub fn hooks(options: &Options, class: &str) -> &'static str {
-    if let Some(hooks) = of_tests(class).filter(|_| options.tests) {
+    if let Some(hooks) = of_tests(class).filter(|_| options.tests).or_else(|| mocks::hooks(class)) {
         return hooks;
     }
     match class {
         // These two tell whether the run ends well, and so whether the next may replace its tape.
         "java.lang.Shutdown" => "halt(I) entry Harness.halting first-int",
         "java.lang.ThreadGroup" => "uncaughtException( entry Harness.uncaught 1 2",
+        "sun.instrument.InstrumentationImpl" => "<init>( return Agents.attached",
         "kotlin.coroutines.jvm.internal.BaseContinuationImpl" => {
             "resumeWith( entry Tasks.entered 0\n\
              resumeWith( before:invokeSuspend Tasks.resuming top-two 0\n\

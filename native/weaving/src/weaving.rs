@@ -38,6 +38,8 @@ pub struct SiteFacts {
     pub is_static: bool,
     /// Its last parameter is not recorded.
     pub is_suspend: bool,
+    /// A mocking library has rewritten its class. The weaver does not say this.
+    pub is_mocked: bool,
     pub captured: u8,
     pub parameter_names: Vec<String>,
     pub field_class: String,
@@ -86,6 +88,7 @@ impl Input<'_> {
             descriptor: self.text()?,
             is_static: self.array()? == [1],
             is_suspend: self.array()? == [1],
+            is_mocked: false,
             captured: u8::from_be_bytes(self.array()?),
             parameter_names: self.list(Self::text)?,
             field_class: self.text()?,

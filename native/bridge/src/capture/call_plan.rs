@@ -52,6 +52,7 @@ pub struct CallPlan {
     /// A method of an assertion library, with the option `tests`.
     pub asserts: bool,
     pub is_suspend: bool,
+    pub is_mocked: bool,
 }
 
 impl CallPlan {
@@ -100,6 +101,7 @@ impl CallPlan {
             // An open suspend function has its body in that twin.
             is_excluded: is_excluded || asserts && name == "<clinit>" || name.ends_with("$suspendImpl"),
             is_suspend: method.is_suspend,
+            is_mocked: method.is_mocked,
             asserts,
         }
     }
@@ -123,7 +125,8 @@ impl CallPlan {
     /// For an entry without a secret key. Nothing if the method's entries always take more.
     #[inline(always)]
     pub fn plain_slots(&self) -> Option<&Slots> {
-        (!self.is_excluded && !self.asserts && !self.is_suspend && self.further_slots.is_empty()).then_some(&self.slots)
+        let is_special = self.is_excluded || self.asserts || self.is_suspend || self.is_mocked;
+        (!is_special && self.further_slots.is_empty()).then_some(&self.slots)
     }
 
     #[inline(always)]

@@ -8,11 +8,12 @@ use std::sync::OnceLock;
 
 use super::{contained, in_session};
 use crate::jvm::{Class, Env, Jvmti, Loader, Loading, Object, from_modified_utf8};
-use crate::weave::{self, LoadedClass};
+use crate::weave::{self, Arrival, LoadedClass};
 
 pub static LOADING: OnceLock<Loading> = OnceLock::new();
 
-pub unsafe extern "system" fn on_class_load<'a>(
+/// The hook of the library's first environment, or with `WEAVES` that of the later ones.
+pub unsafe extern "system" fn on_class_load<'a, const WEAVES: bool>(
     jvmti: Jvmti,
     env: Env<'a>,
     redefined: Option<Class<'a>>,
@@ -32,20 +33,23 @@ pub unsafe extern "system" fn on_class_load<'a>(
         };
         let name = name.map(|name| from_modified_utf8(name.to_bytes()));
         let class = LoadedClass { name: name.as_deref(), loader, domain, class_file };
-        let transform = |class_file: &[u8]| {
-            let mut woven = None;
-            in_session((), |session| {
-                woven = weave::transform(env, session, loading, LoadedClass { class_file, ..class })
-            });
-            woven
-        };
-        let woven = if jvmti.undoes_swaps() {
-            weave::keeping_swaps((env, jvmti, loading), redefined, &class, transform)
+        let changed = if WEAVES {
+            let transform = || {
+                let mut woven = None;
+                in_session((), |session| woven = weave::transform(env, session, loading, class));
+                woven
+            };
+            weave::take_over(jvmti).and_then(|arrival| arrival.transform((env, jvmti), redefined, &class, transform))
         } else {
-            transform(class_file)
+            let (arrival, newest) = match jvmti.undoes_swaps() {
+                true => weave::keep_swaps((env, jvmti, loading), redefined, &class),
+                false => (Arrival::default(), None),
+            };
+            weave::hand_on(arrival);
+            newest.map(|newest| newest.to_vec())
         };
-        if let Some((woven, copy)) = woven.and_then(|woven| Some((woven.len(), jvmti.copy_for_jvm(&woven)?))) {
-            (*new_length, *new_class_file) = (woven as i32, copy);
+        if let Some((length, copy)) = changed.and_then(|file| Some((file.len(), jvmti.copy_for_jvm(&file)?))) {
+            (*new_length, *new_class_file) = (length as i32, copy);
         }
         // The JVM drops an exception that a hook throws.
         env.take_stop().map(|death| jvmti.stop_this_thread(death));

@@ -3,6 +3,7 @@
 //! The `unsafe` here is trust in the probe: that a handle came from `open`, and that bits describe the object they
 //! come with. Those native methods are private to `java.lang`.
 
+mod agents;
 mod class_loads;
 mod control;
 mod events;
@@ -67,7 +68,8 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
         let (control, bridge) = (env.probe_class("Control")?, env.probe_class("Bridge")?);
         env.bind(control, &control::natives())?;
         env.bind(control, &flight::control_natives())?;
-        let tables: [&[_]; 5] = [
+        let tables: [&[_]; 6] = [
+            &agents::natives(),
             &events::natives(),
             &plain_events::natives(),
             &spans::natives(),
@@ -81,7 +83,8 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
             return TOOLS.set((vm, None)).ok();
         }
         let jvmti = Jvmti::attach(vm)?;
-        jvmti.set_callbacks(on_vm_death, on_thread_start, class_loads::on_class_load)?;
+        jvmti.set_callbacks(on_vm_death, on_thread_start, class_loads::on_class_load::<false>)?;
+        crate::weave::weave_in(class_loads::on_class_load::<true>);
         TOOLS.set((vm, Some(jvmti))).ok()
     };
     contained(None, load).map_or(JNI_ERR, |()| JNI_VERSION_1_6)

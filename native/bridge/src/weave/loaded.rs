@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_weaving::{hooks, is_never_woven};
 
+use super::order;
 use super::swaps::{self, Refusal};
 use crate::jvm::{Class, Env, Jvmti};
 use crate::session::Session;
@@ -16,6 +17,8 @@ const BATCH: usize = 200;
 /// an earlier agent may have loaded some.
 pub fn weave_loaded_classes(env: Env<'_>, session: &Session) {
     session.is_weaving.store(true, Relaxed);
+    // Agents may have come while nothing was woven, and so while no hook told of them.
+    order::go_last(session);
     // Where the main class lies tells which others are the user's own.
     retransform(env, session, |class| class == session.main_class);
 
@@ -28,6 +31,7 @@ pub fn weave_loaded_classes(env: Env<'_>, session: &Session) {
 /// Calls that are under way go on in the woven code.
 pub fn unweave(env: Env<'_>, session: &Session) {
     if session.is_weaving.swap(false, Relaxed) {
+        order::step_aside();
         retransform(env, session, |class| session.classes.is_woven(class) || has_hooks(session, class));
     }
 }

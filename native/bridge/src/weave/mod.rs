@@ -4,6 +4,7 @@ pub mod ahead;
 mod cache;
 mod cache_writer;
 mod loaded;
+mod order;
 mod overflow;
 mod site;
 mod sites;
@@ -17,12 +18,13 @@ pub use cache::{Cache, Key};
 pub use cache_writer::CacheWriter;
 use calltape_format::definition::NoteKind;
 pub use calltape_weaving::{Choice, Classes, SiteFacts, SiteKind, asserts, is_proxy_of_machinery};
-use calltape_weaving::{Weaving, hooks};
+use calltape_weaving::{Weaving, hooks, is_mocked};
 pub use loaded::{flag_start_methods, unweave, weave_loaded_classes};
+pub use order::{go_last, hand_on, take_over, weave_in};
 pub use overflow::tell_of_overflow;
 pub use site::Site;
 pub use sites::Sites;
-pub use swaps::{keeping_swaps, swap_begins};
+pub use swaps::{Arrival, keep_swaps, swap_begins};
 
 use crate::census::{Resident, is_lasting_loader};
 use crate::gate::Window;
@@ -102,19 +104,27 @@ pub fn transform<'a>(
     }
     let key = session.cache.key(class_file, choice, hooks);
     let weave = || during(&IS_WEAVING, || loading.weave(env, class_file, choice.0, hooks));
-    let weave_and_store = || Some(weave()?.inspect(|fresh| session.cache_writer.store(&session.cache, key, fresh)));
+    // A mocked class has a random id of its run in it, so the cache would never be asked for it again.
+    let is_mocked = is_mocked(class_file);
+    let store = |fresh: &Vec<u8>| {
+        if !is_mocked {
+            session.cache_writer.store(&session.cache, key, fresh);
+        }
+    };
+    let weave_and_store = || Some(weave()?.inspect(store));
     let weaving = match session.cache.load(key).map(Ok).or_else(weave_and_store) {
         Some(Ok(weaving)) => weaving,
         Some(Err(reason)) => return lose(&name, &reason),
         None => return lose(&name, NO_ROOM),
     };
     session.hold(env, Resident::Weaving(key), holder);
-    link(session, key, choice, &weaving).filter(|woven| !woven.is_empty())
+    link(session, key, choice, is_mocked, &weaving).filter(|woven| !woven.is_empty())
 }
 
 /// Fills in the ids. The result is empty if there was nothing to weave.
-fn link(session: &Session, key: Key, choice: Choice, weaving: &[u8]) -> Option<Vec<u8>> {
-    let Weaving { class, losses, remarks, sites, mut class_file } = Weaving::parse(weaving, choice.is_own())?;
+fn link(session: &Session, key: Key, choice: Choice, is_mocked: bool, weaving: &[u8]) -> Option<Vec<u8>> {
+    let Weaving { class, losses, remarks, mut sites, mut class_file } = Weaving::parse(weaving, choice.is_own())?;
+    sites.iter_mut().for_each(|site| site.is_mocked = is_mocked);
     losses.into_iter().for_each(|loss| session.note_loss(loss));
     remarks.into_iter().for_each(|remark| session.note(NoteKind::Remark, remark));
 

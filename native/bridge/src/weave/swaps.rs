@@ -51,7 +51,7 @@ struct Changed {
 
 #[derive(Clone)]
 struct Version {
-    /// The hash of what a retransformation offers, after the agents that come earlier.
+    /// The hash of what a retransformation offers, after the agents that come before the first hook.
     offered: u64,
     swapped: Option<Arc<[u8]>>,
 }
@@ -66,40 +66,56 @@ pub fn retransform(jvmti: Jvmti, classes: &[Class<'_>]) -> Result<(), Refusal> {
     result.ok_or(if HAS_REFUSED.take() { Refusal::StaleFile } else { Refusal::OfTheJvm })
 }
 
-/// Has `transform` work on the class's newest code, and returns the class file that the JVM must take, if another.
-pub fn keeping_swaps<'a>(
+/// What the first hook has found out about a class, for the hook that weaves it.
+#[derive(Clone, Copy, Default)]
+pub struct Arrival {
+    /// The hash of what the first hook was offered, if the class is to be remembered once it has been changed.
+    new_class: Option<u64>,
+    /// Only another agent can have made the JVM keep a file of this class.
+    may_be_stale: bool,
+}
+
+/// Also returns the class's newest code, if the JVM has offered another. Agents that come later work on that.
+pub fn keep_swaps<'a>(
     (env, jvmti, loading): (Env<'a>, Jvmti, &Loading),
     redefined: Option<Class<'a>>,
     class: &LoadedClass<'a, '_>,
-    transform: impl FnOnce(&[u8]) -> Option<Vec<u8>>,
-) -> Option<Vec<u8>> {
-    let offered = class.class_file;
-    if let Some(redefined) = redefined {
-        let is_swap = IS_SWAPPING.take();
-        let redefinitions = loading.own_redefinitions(env, redefined);
-        let known = CHANGED.lock().find(env, class).map(|changed| changed.attempt(class, is_swap, redefinitions));
-        match known {
-            Some(Attempt::Offered) => return transform(offered),
-            Some(Attempt::Swapped(newest)) => return transform(&newest).or_else(|| Some(newest.to_vec())),
-            Some(Attempt::UndoesSwap) => {
-                let name = jvmti.class_name(redefined).unwrap_or_default();
-                say(&format!("{name} has lost its hot-swapped code: another agent retransformed it; swap it again"));
-                return transform(offered);
-            }
-            // Only another agent can have made the JVM keep a file of this class.
-            None if !is_swap && IS_RETRANSFORMING.get() && loading.redefinitions(env, redefined) > 0 => {
-                let is_running = jvmti.running_code(redefined).and_then(|code| ClassFile::parse(offered)?.has(&code));
-                if is_running == Some(false) {
-                    HAS_REFUSED.set(true);
-                    return Some(unacceptable(offered));
-                }
-            }
-            None => {}
+) -> (Arrival, Option<Arc<[u8]>>) {
+    let new_class = |may_be_stale| (Arrival { new_class: Some(xxh3_64(class.class_file)), may_be_stale }, None);
+    let Some(redefined) = redefined else { return new_class(false) };
+    let is_swap = IS_SWAPPING.take();
+    let redefinitions = loading.own_redefinitions(env, redefined);
+    let known = CHANGED.lock().find(env, class).map(|changed| changed.attempt(class, is_swap, redefinitions));
+    match known {
+        None => new_class(!is_swap && IS_RETRANSFORMING.get() && loading.redefinitions(env, redefined) > 0),
+        Some(Attempt::Offered) => (Arrival::default(), None),
+        Some(Attempt::Swapped(newest)) => (Arrival::default(), Some(newest)),
+        Some(Attempt::UndoesSwap) => {
+            let name = jvmti.class_name(redefined).unwrap_or_default();
+            say(&format!("{name} has lost its hot-swapped code: another agent retransformed it; swap it again"));
+            (Arrival::default(), None)
         }
     }
-    let woven = transform(offered)?;
-    remember(env, class);
-    Some(woven)
+}
+
+impl Arrival {
+    /// Runs `transform` unless that would undo a swap, and returns the class file that the JVM must take, if another.
+    pub fn transform<'a>(
+        self,
+        (env, jvmti): (Env<'a>, Jvmti),
+        redefined: Option<Class<'a>>,
+        class: &LoadedClass<'a, '_>,
+        transform: impl FnOnce() -> Option<Vec<u8>>,
+    ) -> Option<Vec<u8>> {
+        let running = redefined.filter(|_| self.may_be_stale).and_then(|class| jvmti.running_code(class));
+        if running.and_then(|code| ClassFile::parse(class.class_file)?.has(&code)) == Some(false) {
+            HAS_REFUSED.set(true);
+            return Some(unacceptable(class.class_file));
+        }
+        let woven = transform()?;
+        self.new_class.into_iter().for_each(|offered| remember(env, class, offered));
+        Some(woven)
+    }
 }
 
 /// A hook cannot call a retransformation off, but the JVM does for a version that it does not know.
@@ -115,13 +131,13 @@ fn name_hash(class: &LoadedClass<'_, '_>) -> Option<u64> {
     class.name.map(of).or_else(|| Some(of(&ClassFile::parse(class.class_file)?.name)))
 }
 
-fn remember(env: Env<'_>, class: &LoadedClass<'_, '_>) {
+fn remember(env: Env<'_>, class: &LoadedClass<'_, '_>, offered: u64) {
     let Some(name) = name_hash(class) else { return };
     let loader = match class.loader.map(|loader| Weak::to(env, loader.object())) {
         Some(None) => return,
         loader => loader.flatten(),
     };
-    let version = Version { offered: xxh3_64(class.class_file), swapped: None };
+    let version = Version { offered, swapped: None };
     let mut all = CHANGED.lock();
     let namesakes = all.by_name_hash.entry(name).or_insert_with(|| Vec::with_capacity(1));
     // A loader may try again and again to define a class that it has.

@@ -26,7 +26,7 @@ const THREAD_START: usize = 52;
 const CLASS_FILE_LOAD: usize = 54;
 
 /// Takes the class being redefined, the loader, the name, the protection domain, the class file, and room for a new one.
-type ClassLoadHook = for<'a> unsafe extern "system" fn(
+pub type ClassLoadHook = for<'a> unsafe extern "system" fn(
     Jvmti,
     Env<'a>,
     Option<Class<'a>>,
@@ -48,7 +48,7 @@ macro_rules! jvmti {
 }
 use jvmti;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(transparent)]
 pub struct Jvmti(*const *const *const c_void);
 
@@ -98,10 +98,22 @@ impl Jvmti {
 
     /// Installs a hook in an environment that cannot retransform. It runs first, and for no retransformation.
     pub fn watch_loads_and_swaps(vm: Vm, hook: ClassLoadHook) -> Option<()> {
-        let jvmti = Self::new(vm)?;
+        Self::new(vm)?.watch_loads(hook)
+    }
+
+    /// Installs a hook in a new environment that can retransform. It runs after all that there are now.
+    pub fn watch_loads_last(vm: Vm, hook: ClassLoadHook) -> Option<Self> {
+        Self::attach(vm).filter(|jvmti| jvmti.watch_loads(hook).is_some())
+    }
+
+    pub fn stop_watching_loads(self) {
+        self.enable(CLASS_FILE_LOAD, false);
+    }
+
+    fn watch_loads(self, hook: ClassLoadHook) -> Option<()> {
         // SAFETY: it has the event's signature.
-        unsafe { jvmti.bind(&[(CLASS_FILE_LOAD, hook as *const c_void)]) }?;
-        jvmti.enable(CLASS_FILE_LOAD, true)
+        unsafe { self.bind(&[(CLASS_FILE_LOAD, hook as *const c_void)]) }?;
+        self.enable(CLASS_FILE_LOAD, true)
     }
 
     /// # Safety

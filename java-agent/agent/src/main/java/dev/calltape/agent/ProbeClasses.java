@@ -24,6 +24,7 @@ final class ProbeClasses {
     "Values",
     "Plan",
     "Copies",
+    "Agents",
     "Standby",
     "Bridge",
     "Control",

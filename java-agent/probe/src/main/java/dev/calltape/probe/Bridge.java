@@ -43,6 +43,10 @@ final class Bridge {
 
   static native void stackOverflowed();
 
+  static native void weaveLast();
+
+  static native void expectRealCall(long recording, @Nullable Object method);
+
   static native @Nullable String tapePath();
 
   static native boolean recordsTests();

@@ -81,7 +81,7 @@ final class Hook {
           Opcodes.GETFIELD,
           locals.get(slot).getInternalName(),
           slotAndField[1],
-          "Ljava/lang/Runnable;");
+          Type.getObjectType(slotAndField[2]).getDescriptor());
     }
   }
 }

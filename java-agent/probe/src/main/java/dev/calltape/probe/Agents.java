@@ -1,0 +1,32 @@
+package dev.calltape.probe;
+
+import org.jspecify.annotations.Nullable;
+
+/** The hooks that tell of other agents, and of the mocking libraries among them. */
+public final class Agents {
+  private Agents() {}
+
+  /** The new agent's JVMTI environments exist, and none of its code has run. */
+  public static void attached() {
+    if (Control.isStarted) {
+      Bridge.weaveLast();
+    }
+  }
+
+  /** A mock is about to run the real code of this {@code Method}. */
+  public static void callsReal(@Nullable Object method) {
+    try {
+      long recording = Recordings.open == 0 ? 0 : Recordings.current();
+      if (recording != 0) {
+        Bridge.expectRealCall(recording, method);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // It must not replace a result or an exception.
+    }
+  }
+
+  /** A hook that also sees throws has to pass a local. */
+  public static void calledReal(@Nullable Object unused) {
+    callsReal(null);
+  }
+}
