@@ -8,6 +8,7 @@ use std::cell::RefCell;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
+use calltape_format::definition::Lack;
 use parking_lot::Mutex;
 
 use super::swaps::Arrival;
@@ -31,7 +32,7 @@ pub fn go_last(session: &Session) {
     if session.is_weaving.load(Relaxed) {
         match HOOK.get().and_then(|&hook| Jvmti::watch_loads_last(session.vm, hook)) {
             Some(last) => WEAVING.lock().push(last),
-            None => session.note_loss("some calls are not recorded: the JVM refuses a class file hook".to_owned()),
+            None => session.note_loss(Lack::Code, "some calls are not recorded: the JVM refuses a class file hook".to_owned()),
         }
     }
 }
