@@ -1,21 +1,22 @@
 //! Beside other agents, in either order.
 
+#[path = "agents_mocks.rs"]
+mod mocks;
 #[path = "agents_swaps.rs"]
 mod swaps;
 
 use std::process::Command;
 
-use calltape_integration_tests::{Finished, Jdk, Program, Scenario, agent_jar, built, snapshot, text};
+use calltape_integration_tests::{Finished, Jdk, Program, Scenario, agent_jar, built, snapshot};
 
 pub fn scenarios() -> Vec<Scenario> {
     let own = [
         Scenario::core(jacoco_measures_the_same_coverage),
-        Scenario::of(mockito_mocks_and_spies).since(11),
         Scenario::of(opentelemetry_runs_beside_it),
         Scenario::core(retransformation_keeps_one_event_for_each_call),
         Scenario::of(a_second_copy_does_nothing),
     ];
-    own.into_iter().chain(swaps::scenarios()).collect()
+    own.into_iter().chain(mocks::scenarios()).chain(swaps::scenarios()).collect()
 }
 
 fn in_both_orders(program: impl Fn() -> Program, other_agent: &str) -> [Program; 2] {
@@ -37,20 +38,6 @@ fn jacoco_measures_the_same_coverage(jdk: &Jdk) {
         assert_eq!(snapshot::describe(&program.record_alone()), alone);
         assert!(expected.len() >= 4, "{expected:?}");
         assert_eq!(coverage(), expected, "checksums and hits");
-    }
-}
-
-fn mockito_mocks_and_spies(jdk: &Jdk) {
-    let libraries = std::fs::read_dir(built("programs/lib")).unwrap().map(|entry| entry.unwrap().path());
-    let mockito = libraries.map(|jar| jar.display().to_string()).find(|jar| jar.contains("mockito-core")).unwrap();
-    for program in in_both_orders(|| Program::of(jdk, "agents.Mocks").option("methods=Mocks.report"), &mockito) {
-        let calls = program.record().clean().calls();
-        let results = |method| {
-            let calls = calls.iter().filter(|call| call["method"] == method && call["own"] == true);
-            calls.map(|call| text(&call["result"]["text"])).collect::<Vec<_>>()
-        };
-        assert_eq!(results("report"), [r#""real 99;""#, r#""real 9;""#, r#""mocked 0;""#]);
-        assert_eq!(results("balance"), ["99", "9", "9", "0"], "stubbed, spied on, real, and mocked");
     }
 }
 

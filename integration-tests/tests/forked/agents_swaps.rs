@@ -10,6 +10,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(a_swap_outlasts_each_command_and_retransformation),
         Scenario::core(a_swap_that_failed_never_comes_to_run),
         Scenario::core(a_swap_and_an_earlier_agents_change_both_stay),
+        Scenario::core(a_swap_and_a_later_agents_change_both_stay),
         Scenario::core(a_swap_that_cannot_be_woven_stays_and_is_named),
         Scenario::core(a_swap_that_another_agent_undoes_is_named),
     ]
@@ -92,6 +93,22 @@ fn a_swap_and_an_earlier_agents_change_both_stay(jdk: &Jdk) {
     assert_labels(&finished, &steps);
     assert_eq!(finished.complaints(), [""; 0]);
     assert_eq!(recorded_labels(&program), ["fancy-broken", "fancy-mended", "fancy-mended"]);
+}
+
+fn a_swap_and_a_later_agents_change_both_stay(jdk: &Jdk) {
+    let steps = [
+        ("swap mended", "plain-mended"),
+        ("attach-another", "plain-mended"),
+        ("decorate", "fancy-mended"),
+        ("start --methods Label.text", "fancy-mended"),
+        ("swap second", "fancy-second"),
+        ("detach", "fancy-second"),
+    ];
+    let program = program(jdk, &steps).option("control").option("start=api");
+    let recorded = program.record_alone();
+    assert_labels(&recorded.process, &steps);
+    recorded.clean();
+    assert_eq!(recorded_labels(&program), ["fancy-mended", "fancy-second"]);
 }
 
 /// The other agent has made the JVM keep a class file, and the swap came before Calltape could see it.

@@ -2,6 +2,8 @@
 
 #[path = "values_inheritance.rs"]
 mod inheritance;
+#[path = "values_writes.rs"]
+mod writes;
 
 use std::os::unix::fs::PermissionsExt;
 
@@ -15,7 +17,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(a_copied_value_is_recorded_as_a_live_one_is).since(12),
         Scenario::core(code_that_was_compiled_on_standby_is_recorded),
     ];
-    own.into_iter().chain(inheritance::scenarios()).collect()
+    own.into_iter().chain(inheritance::scenarios()).chain(writes::scenarios()).collect()
 }
 
 fn a_copied_value_is_recorded_as_a_live_one_is(jdk: &Jdk) {

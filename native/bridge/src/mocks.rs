@@ -1,9 +1,14 @@
-//! Gives a spy's call one row, although the mocking library enters the method again to run its real code.
+//! What mocking libraries do behind a program's back: they enter a spy's method again to run its real code, and they
+//! set fields.
 
-use calltape_format::MethodId;
+use std::sync::OnceLock;
+
+use calltape_format::{MethodId, SiteId};
+use calltape_weaving::WovenClass;
 
 use crate::jvm::Object;
 use crate::thread::Thread;
+use crate::weave::{SiteFacts, SiteKind, Sites};
 
 const MAX_NAME: usize = u16::MAX as usize;
 
@@ -31,4 +36,14 @@ impl<'a> Thread<'a, '_> {
             site.facts.is_mocked && expected.class == site.class.name && expected.method == site.facts.method
         })
     }
+}
+
+/// A hook has no site of its own, so this one stands for Mockito's accessors.
+pub fn write_site() -> Option<SiteId> {
+    static SITE: OnceLock<Option<SiteId>> = OnceLock::new();
+    *SITE.get_or_init(|| {
+        let (name, source_file) = ("org.mockito.plugins.MemberAccessor".to_owned(), "MemberAccessor.java".to_owned());
+        let site = SiteFacts { kind: SiteKind::ReflectiveWrite, method: "set".to_owned(), ..SiteFacts::default() };
+        Sites::add(WovenClass { name, source_file, is_own: false }, vec![site]).map(SiteId)
+    })
 }

@@ -25,6 +25,7 @@ use crate::stack::Stacks;
 use crate::tape_path::with_home;
 use crate::triggers::Watch;
 use crate::weave::{Cache, CacheWriter, Classes, Sites, ahead};
+use crate::writes::UnseenWrites;
 
 /// Notes past this many are dropped, with one that says so.
 const MAX_NOTES: usize = 1000;
@@ -42,6 +43,7 @@ pub struct Session {
     pub main_class: String,
     pub classes: Classes,
     pub sites: Sites,
+    pub unseen_writes: UnseenWrites,
     pub plain_plans: PlainPlans,
     pub types: Types,
     pub stacks: Stacks,
@@ -117,6 +119,7 @@ impl Session {
             classes: Classes::new(&launch.main_class, options.own_jars.as_deref().unwrap_or_default()),
             sites: Sites::new(),
             tests: Tests::new(options.command.as_deref(), &launch),
+            unseen_writes: UnseenWrites::default(),
             plain_plans: PlainPlans::new(),
             types: Types::new(),
             stacks: Stacks::default(),
@@ -184,6 +187,7 @@ impl Session {
     pub fn release(&self, env: Env<'_>) {
         self.classes.forget_all();
         self.sites.release();
+        self.unseen_writes.release();
         self.stacks.release();
         self.origins.release(env);
         self.notes.lock().texts = HashSet::new();

@@ -113,6 +113,7 @@ impl Classes {
         let is_own = (options.own_packages.matches(class) | self.looks_own(class, location))
             && !GENERATED.iter().any(|mark| class.contains(mark));
         let choice = Choice::of(options, class, is_own);
+        let is_woven = is_woven && (is_own || !mocks::is_internal(class));
         self.seen.lock().insert(class.to_owned(), Seen { is_own, is_woven });
         is_woven.then_some(choice)
     }
@@ -193,7 +194,7 @@ pub fn is_never_woven(class: &str, loader: &str) -> bool {
     // JDK 8 shows the classes of lambdas too. Their bodies lie in the classes that declare them.
     let is_lambda = class.contains("$$Lambda$") || class.ends_with("$$Lambda");
     let is_plumbing = is_lambda || class.contains(".AgentBuilder$Default$ExecutingTransformer");
-    is_plumbing || mocks::is_internal(class) || is_listed(class) || is_listed(loader) && !loader.starts_with("jdk.internal.loader.")
+    is_plumbing || is_listed(class) || is_listed(loader) && !loader.starts_with("jdk.internal.loader.")
 }
 
 /// The first two segments of a class's package.

@@ -1,12 +1,12 @@
-//! The places in the JDK and in libraries where work changes threads or JVMs. The weaver puts a call of the probe at
-//! each, whether or not the class is woven otherwise.
+//! The places in the JDK and in libraries that the recorder must hear of, mostly where work changes threads or JVMs. The
+//! weaver puts a call of the probe at each, whether or not the class is woven otherwise.
 //!
 //! A hook is written `METHOD PLACE PROBE OPERANDS…`:
 //!
 //! - The method is a name and the start of a descriptor. One that a version lacks is no error.
 //! - The place is `entry`, `return`, `throw`, `exit` (either of those), or `before:` or `after:` each call of a name.
-//! - An operand is a local's slot, `SLOT:FIELD:CLASS` for an object in it, the stack's `top` or `top-two`, a
-//!   `replaced-map` on top of it, or a static method's `first-int` parameter.
+//! - An operand is a local's slot, `SLOT:FIELD:CLASS` for an object in it, the stack's `top`, `top-two`, `top-int` or
+//!   `top-long`, a `replaced-map` on top of it, or a static method's `first-int` parameter.
 
 use calltape_options::Options;
 
@@ -36,6 +36,16 @@ service(Ljakarta/servlet/ServletRequest; exit Requests.served 1";
 const FILTER_CHAIN: &str = "\
 doFilter( entry Requests.serving 1
 doFilter( exit Requests.served 1";
+
+/// These two return the old value, and only they know the new one.
+macro_rules! field_updater {
+    ($value:literal) => {
+        concat!(
+            concat!("getAndUpdate( before:compareAndSet Handles.proposed ", $value, "\n"),
+            concat!("getAndAccumulate( before:compareAndSet Handles.proposed ", $value),
+        )
+    };
+}
 
 fn of_jdk(class: &str) -> Option<&'static str> {
     Some(match class {
@@ -89,7 +99,7 @@ fn of_library(class: &str) -> Option<&'static str> {
 
 /// A line for each hook of the class.
 pub fn hooks(options: &Options, class: &str) -> &'static str {
-    if let Some(hooks) = of_tests(class).filter(|_| options.tests).or_else(|| mocks::hooks(class)) {
+    if let Some(hooks) = of_tests(class).filter(|_| options.tests).or_else(|| mocks::hooks(options, class)) {
         return hooks;
     }
     match class {
@@ -97,6 +107,9 @@ pub fn hooks(options: &Options, class: &str) -> &'static str {
         "java.lang.Shutdown" => "halt(I) entry Harness.halting first-int",
         "java.lang.ThreadGroup" => "uncaughtException( entry Harness.uncaught 1 2",
         "sun.instrument.InstrumentationImpl" => "<init>( return Agents.attached",
+        "java.util.concurrent.atomic.AtomicIntegerFieldUpdater" => field_updater!("top-int"),
+        "java.util.concurrent.atomic.AtomicLongFieldUpdater" => field_updater!("top-long"),
+        "java.util.concurrent.atomic.AtomicReferenceFieldUpdater" => field_updater!("top"),
         "kotlin.coroutines.jvm.internal.BaseContinuationImpl" => {
             "resumeWith( entry Tasks.entered 0\n\
              resumeWith( before:invokeSuspend Tasks.resuming top-two 0\n\

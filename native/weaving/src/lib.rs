@@ -18,4 +18,4 @@ pub use frameworks::{asserts, is_proxy_of_machinery};
 pub use hooks::hooks;
 pub use mocks::is_mocked;
 pub use names::{from_modified_utf8, is_jdk_class, parameter_descriptors, simple_name, source_name};
-pub use weaving::{SiteFacts, SiteKind, Weaving, WovenClass};
+pub use weaving::{Operation, Operator, SiteFacts, SiteKind, Weaving, WovenClass};

@@ -24,6 +24,33 @@ pub enum SiteKind {
     Catch,
     Write,
     ReflectiveWrite,
+    /// Through an updater, a handle or `Unsafe`. Its descriptor has the types of the expected value, of the new one and
+    /// of the result, with `V` for one that it lacks.
+    IndirectWrite(Operation),
+    /// It makes something that can write where there is no probe, such as a setter's `MethodHandle`.
+    UnseenWrites,
+}
+
+/// What an indirect write stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Store,
+    /// The value, if the result is true.
+    StoreIfTrue,
+    /// The value, if the result is the expected one.
+    Exchange,
+    /// What the operator makes of the result and the value.
+    Combine(Operator),
+    /// What a function has made. The probe passes that as the value, and as the result whether it knows it.
+    Update,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Or,
+    And,
+    Xor,
 }
 
 #[derive(Clone, Default)]
@@ -42,6 +69,7 @@ pub struct SiteFacts {
     pub is_mocked: bool,
     pub captured: u8,
     pub parameter_names: Vec<String>,
+    /// Where the field is not known, this and the next name the method that is called.
     pub field_class: String,
     pub field_name: String,
 }
@@ -80,7 +108,18 @@ impl Input<'_> {
                 [b'c'] => SiteKind::Catch,
                 [b'w'] => SiteKind::Write,
                 [b'r'] => SiteKind::ReflectiveWrite,
-                _ => return None,
+                [b'?'] => SiteKind::UnseenWrites,
+                [code] => SiteKind::IndirectWrite(match code {
+                    b'=' => Operation::Store,
+                    b't' => Operation::StoreIfTrue,
+                    b'x' => Operation::Exchange,
+                    b'+' => Operation::Combine(Operator::Add),
+                    b'|' => Operation::Combine(Operator::Or),
+                    b'&' => Operation::Combine(Operator::And),
+                    b'^' => Operation::Combine(Operator::Xor),
+                    b'u' => Operation::Update,
+                    _ => return None,
+                }),
             },
             id_offset: self.int()? as usize,
             method: self.text()?,

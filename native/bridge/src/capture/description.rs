@@ -10,7 +10,7 @@ use calltape_format::value::{Reference, Scalar};
 
 use super::Capture;
 use super::types::{Plan, Reader};
-use crate::jvm::{Field, FieldValue, Instance, JavaString, Object, ObjectArray, PrimitiveArray};
+use crate::jvm::{Field, FieldValue, Instance, JavaString, Object, ObjectArray, Primitive, PrimitiveArray};
 
 const STRING: i64 = 1 << 56;
 const TAKES_IDENTITY: i64 = 1 << 57;
@@ -151,6 +151,16 @@ impl<'a> Capture<'a> {
 
     pub fn instance(&self, object: Object<'a>) -> Option<Instance<'a>> {
         self.instance_of(self.describe(Some(object))?)
+    }
+
+    /// A primitive, or the one in a box.
+    pub fn unboxed(&self, value: FieldValue<'a>) -> Option<(Primitive, i64)> {
+        if let FieldValue::Primitive(primitive, bits) = value {
+            return Some((primitive, bits));
+        }
+        let value = self.operand_of(value)?;
+        let Reader::Boxed(primitive) = self.plan_of(value)?.reader else { return None };
+        Some((primitive, self.instance_of(value)?.number("value")?))
     }
 
     pub(super) fn array_of(&self, value: Operand<'a>) -> Option<Array<'a>> {

@@ -13,6 +13,7 @@ mod links;
 mod parameters;
 mod plain_events;
 mod spans;
+mod writes;
 
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -68,9 +69,10 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
         let (control, bridge) = (env.probe_class("Control")?, env.probe_class("Bridge")?);
         env.bind(control, &control::natives())?;
         env.bind(control, &flight::control_natives())?;
-        let tables: [&[_]; 6] = [
+        let tables: [&[_]; 7] = [
             &agents::natives(),
             &events::natives(),
+            &writes::natives(),
             &plain_events::natives(),
             &spans::natives(),
             &links::natives(),

@@ -15,8 +15,9 @@ pub struct Known {
     heap: [StaticMethod; 2],
     /// Only the agent can read it at exit.
     has_overflowed: Option<Flag>,
-    /// Nothing on a JDK where the probe cannot load fields.
+    /// Nothing on JDK 8, and without the agent.
     field_offset: Option<StaticMethod>,
+    can_load_fields: bool,
     class: GlobalClass,
     throwable: GlobalClass,
     /// What `List.of` has for no second item, and what `EnumMap` and `IdentityHashMap` have for null.
@@ -58,7 +59,8 @@ impl Known {
             all_have_stopped: probe("Recordings", c"allHaveStopped", c"()V")?,
             heap: [probe("Control", c"heapUsed", c"()J")?, probe("Control", c"heapLimit", c"()J")?],
             has_overflowed: flag("Events", c"hasOverflowed"),
-            field_offset: can_load_fields.and_then(|()| loads(c"offset", c"(Ljava/lang/Class;Ljava/lang/String;)J")),
+            field_offset: loads(c"offset", c"(Ljava/lang/Class;Ljava/lang/String;)J"),
+            can_load_fields: can_load_fields.is_some(),
             class: env.jdk_class(c"java/lang/Class")?,
             throwable: env.jdk_class(c"java/lang/Throwable")?,
             no_item: env.jdk_constant(c"java/util/ImmutableCollections", c"EMPTY"),
@@ -117,6 +119,10 @@ impl Known {
     }
 
     pub fn can_copy(&self) -> bool {
+        self.can_load_fields
+    }
+
+    pub fn finds_offsets(&self) -> bool {
         self.field_offset.is_some()
     }
 

@@ -69,6 +69,8 @@ pub struct Field {
     pub has_namesake: bool,
     /// The permanent layout of an object that was found here before, which saves looking up the next one's.
     pub usual_target: OnceLock<&'static Layout>,
+    /// As `Unsafe` gives it. It is looked up when a handle's field is first searched for.
+    pub offset: OnceLock<i64>,
 }
 
 // SAFETY: a field id is an opaque token that is valid on every thread.
@@ -107,6 +109,7 @@ impl Field {
             modifiers,
             has_namesake: false,
             usual_target: OnceLock::new(),
+            offset: OnceLock::new(),
         })
     }
 
@@ -117,6 +120,25 @@ impl Field {
     /// Equal for the same field of classes that are laid out alike.
     pub fn address(&self) -> usize {
         self.id.addr().get()
+    }
+
+    /// That JDK finds an offset only by reflection, which loads classes. It is in the id, above two flags.
+    pub fn offset_on_jdk_8(&self) -> Option<i64> {
+        (self.modifiers & STATIC == 0).then(|| (self.address() >> 2) as i64)
+    }
+
+    /// Those that the class declares.
+    pub fn statics_of(env: Env<'_>, inspector: Inspector, class: Class<'_>) -> Vec<Self> {
+        Self::only(STATIC, Self::all_of(env, inspector, class))
+    }
+
+    /// Keeps the static fields, or with zero the others.
+    fn only(staticness: i32, mut fields: Vec<Self>) -> Vec<Self> {
+        let mut counts = HashMap::<_, u32>::new();
+        fields.iter().for_each(|field| *counts.entry((field.class.clone(), field.name.clone())).or_default() += 1);
+        fields.retain(|field| field.modifiers & STATIC == staticness);
+        fields.iter_mut().for_each(|field| field.has_namesake = counts[&(field.class.clone(), field.name.clone())] > 1);
+        fields
     }
 
     /// Finds a static field among those that an initialised class declares, and reads it.
@@ -162,16 +184,15 @@ pub struct Layout {
 
 impl Layout {
     pub fn of<'a>(env: Env<'a>, inspector: Inspector, class: Class<'a>) -> Self {
-        let mut fields = Vec::<Field>::new();
-        let hierarchy: Vec<_> = std::iter::successors(Some(class), |&class| env.superclass(class)).collect();
-        hierarchy.into_iter().rev().for_each(|declaring| fields.extend(Field::all_of(env, inspector, declaring)));
-        let mut counts = HashMap::<_, u32>::new();
-        fields.iter().for_each(|field| *counts.entry((field.class.clone(), field.name.clone())).or_default() += 1);
-        fields.retain(|field| field.modifiers & STATIC == 0);
-        fields.iter_mut().for_each(|field| field.has_namesake = counts[&(field.class.clone(), field.name.clone())] > 1);
+        let fields = Self::fields_of(env, inspector, class);
         let is_permanent =
             inspector.class_name(env, class).is_some_and(|name| name.starts_with("java.") && !name.contains("$$"));
         Layout { fields, class: is_permanent.then(|| env.keep_forever(class)).flatten() }
+    }
+
+    pub fn fields_of<'a>(env: Env<'a>, inspector: Inspector, class: Class<'a>) -> Vec<Field> {
+        let hierarchy: Vec<_> = std::iter::successors(Some(class), |&class| env.superclass(class)).collect();
+        Field::only(0, hierarchy.into_iter().rev().flat_map(|it| Field::all_of(env, inspector, it)).collect())
     }
 
     /// Whether its class is never unloaded.

@@ -99,13 +99,13 @@ pub fn transform<'a>(
         }
     }
 
-    if choice.0 != Choice::HOOKS_ALONE.0 {
+    // A mocked class has a random id of its run in it, so it is of no use to another.
+    let is_mocked = is_mocked(class_file);
+    if choice.0 != Choice::HOOKS_ALONE.0 && !is_mocked {
         ahead::collect(session, &name, choice.is_own(), class_file);
     }
     let key = session.cache.key(class_file, choice, hooks);
     let weave = || during(&IS_WEAVING, || loading.weave(env, class_file, choice.0, hooks));
-    // A mocked class has a random id of its run in it, so the cache would never be asked for it again.
-    let is_mocked = is_mocked(class_file);
     let store = |fresh: &Vec<u8>| {
         if !is_mocked {
             session.cache_writer.store(&session.cache, key, fresh);

@@ -57,7 +57,7 @@ impl Ids {
 }
 
 pub struct Sites {
-    /// A reflective site stands for one further id for each field that it writes.
+    /// A reflective or indirect site stands for one further id for each field that it writes.
     by_reflected_field: Mutex<HashMap<(SiteId, String, String), SiteId>>,
 }
 
@@ -128,8 +128,8 @@ impl Sites {
         });
     }
 
-    /// The id that stands for this reflective site writing this field.
-    pub fn reflective(&self, session: &Session, id: SiteId, field: &Field) -> Option<SiteId> {
+    /// The id that stands for this reflective or indirect site writing this field.
+    pub fn for_field(&self, session: &Session, id: SiteId, field: &Field) -> Option<SiteId> {
         let key = (id, field.class.clone(), field.name.clone());
         let mut known = self.by_reflected_field.lock();
         if let Some(&derived) = known.get(&key) {

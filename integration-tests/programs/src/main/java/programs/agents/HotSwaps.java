@@ -11,6 +11,7 @@ import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import net.bytebuddy.agent.ByteBuddyAgent;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import programs.ClassFiles;
@@ -51,6 +52,9 @@ public final class HotSwaps {
           break;
         case "retransform":
           instrumentation.retransformClasses(Label.class);
+          break;
+        case "attach-another":
+          instrumentation = ByteBuddyAgent.install();
           break;
         case "decorate":
           instrumentation.addTransformer(new Decorator(), true);

@@ -25,6 +25,7 @@ final class ProbeClasses {
     "Plan",
     "Copies",
     "Agents",
+    "Handles",
     "Standby",
     "Bridge",
     "Control",

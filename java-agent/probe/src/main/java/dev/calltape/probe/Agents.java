@@ -25,6 +25,18 @@ public final class Agents {
     }
   }
 
+  /** Mockito has injected a mock, or copied a field to a spy. */
+  public static void setField(Object field, @Nullable Object owner) {
+    try {
+      int site = Recordings.open == 0 ? 0 : Bridge.mockitosWriteSite();
+      if (site != 0) {
+        Events.wrote(owner, 0, field, site);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // As above.
+    }
+  }
+
   /** A hook that also sees throws has to pass a local. */
   public static void calledReal(@Nullable Object unused) {
     callsReal(null);

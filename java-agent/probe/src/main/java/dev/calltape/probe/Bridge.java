@@ -47,6 +47,8 @@ final class Bridge {
 
   static native void expectRealCall(long recording, @Nullable Object method);
 
+  static native int mockitosWriteSite();
+
   static native @Nullable String tapePath();
 
   static native boolean recordsTests();
@@ -126,6 +128,23 @@ final class Bridge {
 
   static native int caught(
       long recording, int token, int site, long bits, @Nullable Object exception);
+
+  static native void mayWriteUnseen(int site, long handleBits, @Nullable Object handle);
+
+  static native void wroteThrough(
+      long recording,
+      int site,
+      long handleBits,
+      Object handle,
+      long ownerBits,
+      @Nullable Object owner,
+      long offset,
+      long expectedBits,
+      @Nullable Object expected,
+      long valueBits,
+      @Nullable Object value,
+      long resultBits,
+      @Nullable Object result);
 
   static native void wrote(
       long recording,

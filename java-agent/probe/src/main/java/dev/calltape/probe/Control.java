@@ -35,6 +35,7 @@ public final class Control {
     Recordings.swap(0);
     Values.warmUp(loaded);
     Tasks.idle();
+    Handles.proposed(null);
     Requests.traceparent();
     isStarted = true;
     new Throwable().setStackTrace(new Throwable().getStackTrace());

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Performs the loads of a plan, which cost ten times less here than through JNI, and leaves what
  * they find on the handle's slate. What is recorded of it is for the native library to say: its
- * {@code capture/copies} has the layouts of plans and copies. Before JDK 12 this class does not
- * link, and no plan has loads.
+ * {@code capture/copies} has the layouts of plans and copies. Before JDK 12 its check fails, and no
+ * plan has loads.
  *
  * <p>The methods that write take the address to write at, and return the one after.
  */
@@ -41,7 +41,7 @@ final class Copies {
     UNSAFE.getReference("", offset(String.class, "value"));
   }
 
-  /** Called by the native library while it makes a plan. */
+  /** Called by the native library while it makes a plan, and to find a handle's field. */
   static long offset(Class<?> declaring, String name) {
     return UNSAFE.objectFieldOffset(declaring, name);
   }

@@ -139,6 +139,40 @@ public final class Probe {
     }
   }
 
+  /** A call of an updater, a handle or {@code Unsafe} has returned. The offset is the latter's. */
+  @ForceInline
+  public static void wroteThrough(
+      Object handle,
+      @Nullable Object owner,
+      long offset,
+      long b0,
+      @Nullable Object expected,
+      long b1,
+      @Nullable Object value,
+      long b2,
+      @Nullable Object result,
+      int site) {
+    if (isAnyRecording()) {
+      Handles.wrote(handle, owner, offset, b0, expected, b1, value, b2, result, site);
+    }
+  }
+
+  /** An updater's {@code getAndUpdate} or {@code getAndAccumulate} has returned. */
+  @ForceInline
+  public static void updated(Object updater, Object owner, int site) {
+    if (isAnyRecording()) {
+      Handles.updated(updater, owner, site);
+    }
+  }
+
+  /** From now on, the handle's field may be written where there is no probe. */
+  @ForceInline
+  public static void mayWriteUnseen(@Nullable Object handle, int site) {
+    if (Control.isStarted) {
+      Handles.mayWriteUnseen(handle, site);
+    }
+  }
+
   /**
    * The second test is of a constant. Apart from it, the JIT sees that the first never fails until
    * something is recorded.

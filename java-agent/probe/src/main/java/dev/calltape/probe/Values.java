@@ -98,6 +98,15 @@ final class Values extends ClassValue<Plan> {
     return ref instanceof String ? type | ((String) ref).length() : type;
   }
 
+  /** For an object that is read but not recorded. It takes no identity. */
+  static long describeType(Object ref) {
+    return plan(ref).description;
+  }
+
+  static boolean mayHaveRecordedFields(Object ref) {
+    return !ref.getClass().isArray() && (describeType(ref) & HAS_CONTENTS) != 0;
+  }
+
   @ForceInline
   static Plan plan(Object ref) {
     if (ref instanceof String) {

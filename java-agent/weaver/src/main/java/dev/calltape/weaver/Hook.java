@@ -60,6 +60,11 @@ final class Hook {
         parameters.append(OBJECT);
       } else if (operand.equals("replaced-map")) {
         result = "Ljava/util/Map;";
+      } else if (operand.equals("top-int") || operand.equals("top-long")) {
+        boolean isLong = operand.equals("top-long");
+        code.visitInsn(isLong ? Opcodes.DUP2 : Opcodes.DUP);
+        parameters.append(isLong ? 'J' : 'I');
+        continue;
       } else if (operand.equals("first-int")) {
         code.visitVarInsn(Opcodes.ILOAD, 0);
         parameters.append('I');

@@ -101,17 +101,22 @@ final class MethodFacts extends MethodVisitor {
   @Override
   public void visitInvokeDynamicInsn(
       String name, String descriptor, Handle bootstrap, Object... arguments) {
-    if (bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory")
-        && arguments.length > 1
-        && arguments[1] instanceof Handle) {
-      Handle body = (Handle) arguments[1];
+    Handle body = lambdaTarget(bootstrap, arguments);
+    if (body != null && body.getOwner().equals(method.className)) {
       int receivers = body.getTag() == Opcodes.H_INVOKESTATIC ? 0 : 1;
-      if (body.getOwner().equals(method.className)) {
-        capturedCounts.put(
-            body.getName() + body.getDesc(),
-            Math.max(0, Type.getArgumentCount(descriptor) - receivers));
-      }
+      capturedCounts.put(
+          body.getName() + body.getDesc(),
+          Math.max(0, Type.getArgumentCount(descriptor) - receivers));
     }
     super.visitInvokeDynamicInsn(name, descriptor, bootstrap, arguments);
+  }
+
+  /** The method that a lambda or a method reference calls, if the instruction makes one. */
+  static @Nullable Handle lambdaTarget(Handle bootstrap, Object[] arguments) {
+    boolean isLambda =
+        bootstrap.getOwner().equals("java/lang/invoke/LambdaMetafactory")
+            && arguments.length > 1
+            && arguments[1] instanceof Handle;
+    return isLambda ? (Handle) arguments[1] : null;
   }
 }

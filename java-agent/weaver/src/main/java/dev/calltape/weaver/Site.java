@@ -11,7 +11,18 @@ final class Site {
     METHOD('m'),
     CATCH('c'),
     WRITE('w'),
-    REFLECTIVE_WRITE('r');
+    REFLECTIVE_WRITE('r'),
+    UNSEEN_WRITES('?'),
+
+    // Those of an indirect write. The native library's weaving.rs says what each stores.
+    STORE('='),
+    STORE_IF_TRUE('t'),
+    EXCHANGE('x'),
+    ADD('+'),
+    OR('|'),
+    AND('&'),
+    XOR('^'),
+    UPDATE('u');
 
     private final char code;
 
@@ -27,14 +38,17 @@ final class Site {
   /** Where its constant lies in the woven class. */
   int idOffset;
 
-  /** Of the method, or of the field that is written. */
+  /** Of the method, of the field that is written, or of an indirect write's operands. */
   String descriptor = "";
 
   boolean isStatic;
   boolean isSuspend;
   int captured;
   List<String> parameterNames = Collections.emptyList();
+
+  /** Where the field is not known, this and the next name the method that is called. */
   String fieldClass = "";
+
   String fieldName = "";
 
   Site(Kind kind, String method, int line) {

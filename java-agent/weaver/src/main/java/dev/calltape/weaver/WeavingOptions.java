@@ -11,7 +11,7 @@ public final class WeavingOptions {
   public static final int LAMBDAS = 1 << 2;
   public static final int STATIC_BLOCKS = 1 << 3;
 
-  /** Probe the calls of {@code Field}'s setters. */
+  /** Probe the calls of {@code Field}'s setters, and each {@link IndirectWrite}. */
   public static final int REFLECTIVE_WRITES = 1 << 4;
 
   /** Probe every field write that this class makes. */

@@ -9,7 +9,7 @@ import net.bytebuddy.jar.asm.Type;
  *
  * <p>The method's own locals stay where they are, for debuggers and for the {@code <local1>} in the
  * message of a {@code NullPointerException}. The probes' locals lie above them: the token, then
- * three slots of scratch.
+ * scratch.
  */
 final class WovenMethod {
   final Weaving weaving;
@@ -76,6 +76,14 @@ final class WovenMethod {
 
   Site siteHere(Site.Kind kind) {
     return new Site(kind, name, line);
+  }
+
+  /** Else the verifier would load its class at the next join: see {@link JoinSeeds}. */
+  void forgetReference(MethodVisitor code, int slot) {
+    if (isInferred) {
+      code.visitInsn(Opcodes.ICONST_0);
+      code.visitVarInsn(Opcodes.ISTORE, slot);
+    }
   }
 
   void pushId(MethodVisitor code, Site site) {

@@ -19,7 +19,11 @@ final class WriteProbes extends MethodVisitor {
   private boolean hasProbed;
 
   WriteProbes(MethodVisitor next, WovenMethod method, ThisTracker tracker) {
-    super(Opcodes.ASM9, next);
+    super(
+        Opcodes.ASM9,
+        method.options.has(WeavingOptions.REFLECTIVE_WRITES)
+            ? new IndirectWriteProbes(next, method)
+            : next);
     this.method = method;
     this.tracker = tracker;
   }
@@ -56,7 +60,7 @@ final class WriteProbes extends MethodVisitor {
     if (Operands.isReference(type)) {
       mv.visitVarInsn(Opcodes.ALOAD, value);
       report(site, "wrote", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
-      forgetReference(value);
+      method.forgetReference(mv, value);
     } else {
       Operands.pushBits(mv, type, value);
       report(site, "wrote", "(Ljava/lang/Object;JI)V");
@@ -85,9 +89,9 @@ final class WriteProbes extends MethodVisitor {
         method.siteHere(Site.Kind.REFLECTIVE_WRITE),
         "wroteReflectively",
         "(Ljava/lang/Object;Ljava/lang/Object;I)V");
-    forgetReference(target);
+    method.forgetReference(mv, target);
     if (Operands.isReference(type)) {
-      forgetReference(value);
+      method.forgetReference(mv, value);
     }
   }
 
@@ -104,15 +108,7 @@ final class WriteProbes extends MethodVisitor {
     method.callProbe(mv, probeMethod, descriptor);
   }
 
-  /** Else the verifier would load its class at the next join: see {@link JoinSeeds}. */
-  private void forgetReference(int slot) {
-    if (method.isInferred) {
-      mv.visitInsn(Opcodes.ICONST_0);
-      mv.visitVarInsn(Opcodes.ISTORE, slot);
-    }
-  }
-
-  private static boolean isFieldSetter(String owner, String name, String descriptor) {
+  static boolean isFieldSetter(String owner, String name, String descriptor) {
     return owner.equals("java/lang/reflect/Field")
         && name.startsWith("set")
         && Type.getArgumentCount(descriptor) == 2;

@@ -1,9 +1,16 @@
 //! Field writes: those that woven code makes itself, and those that it makes through `java.lang.reflect.Field`.
 
+mod arithmetic;
+mod indirect;
+mod target;
+mod unseen;
+
 use calltape_format::definition;
 use calltape_format::event::Code;
 use calltape_format::value::Scalar;
 use calltape_format::{SiteId, TypeId};
+pub use indirect::IndirectWrite;
+pub use unseen::{UnseenWrites, note_handle};
 
 use crate::capture::{Capture, Operand, Slot};
 use crate::jvm::{Class, Field, FieldValue};
@@ -17,10 +24,7 @@ const NEAR_FRAMES: usize = 8;
 
 /// Records the write if the field's class is in `record-fields`.
 pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, value: Operand<'a>) {
-    thread.begin_if_remnant();
-    // An object whose class could not be looked up must not decide for its site.
-    let is_unknown = owner.object().is_some() && owner.description().reference().type_id == TypeId(0);
-    if thread.pen.recording.depth() == 0 || is_unknown {
+    if !is_within_call(thread, owner) {
         return;
     }
     let site = thread.capture.session.sites.get(id.0);
@@ -35,6 +39,13 @@ pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, v
             capture.record_at(draft, slot, value, *slate, 0);
         });
     }
+}
+
+fn is_within_call<'a>(thread: &mut Thread<'a, '_>, owner: Operand<'a>) -> bool {
+    thread.begin_if_remnant();
+    // An object whose class could not be looked up must not decide for its site.
+    let is_unknown = owner.object().is_some() && owner.description().reference().type_id == TypeId(0);
+    thread.pen.recording.depth() > 0 && !is_unknown
 }
 
 /// A site always writes the same field, so its first write decides for all.
@@ -83,7 +94,7 @@ fn record_reflective<'a>(
     owner: Operand<'a>,
     reflected: Operand<'a>,
 ) -> Option<()> {
-    let Thread { pen, capture, .. } = thread;
+    let capture = &thread.capture;
     let (env, session) = (capture.env, capture.session);
     let reflected = capture.instance_of(reflected)?;
     let is_static = reflected.number("modifiers")? & STATIC != 0;
@@ -93,23 +104,32 @@ fn record_reflective<'a>(
     let name = reflected.string("name")?.start(env, MAX_FIELD_NAME);
     let class = reflected.class("clazz")?;
     let class_name = session.inspector.class_name(env, class)?;
-    let mut write = |capture: &mut Capture<'a>, field: &Field, owner: Scalar, slot: Slot, value: FieldValue<'a>| {
-        let site = session.sites.reflective(session, id, field)?;
-        pen.at_site(Code::WRITE, site, |draft| {
-            draft.scalar(owner);
-            capture.record_field(draft, slot, value);
-        });
-        Some(())
-    };
     if is_static {
         session.classes.records_fields(&session.options, &class_name).then_some(())?;
         let (field, value) = Field::read_static(env, session.inspector, class, &name)?;
-        write(capture, &field, Scalar::Null, Slot::of_field(&session.options, &name, &field.descriptor), value)
+        record_field(thread, id, &field, Scalar::Null, Slot::of_field(&session.options, &name, &field.descriptor), value)
     } else {
         let plan = capture.plan_of(owner)?;
         let (field, recorded) =
             plan.recorded_fields().find(|(field, _)| field.name == name && field.class == class_name)?;
         let value = capture.instance_of(owner)?.read(recorded.index);
-        write(capture, field, owner.identity()?, recorded.slot, value)
+        record_field(thread, id, field, owner.identity()?, recorded.slot, value)
     }
+}
+
+/// For a site that may write any field.
+fn record_field<'a>(
+    Thread { pen, capture, .. }: &mut Thread<'a, '_>,
+    id: SiteId,
+    field: &Field,
+    owner: Scalar,
+    slot: Slot,
+    value: FieldValue<'a>,
+) -> Option<()> {
+    let site = capture.session.sites.for_field(capture.session, id, field)?;
+    pen.at_site(Code::WRITE, site, |draft| {
+        draft.scalar(owner);
+        capture.record_field(draft, slot, value);
+    });
+    Some(())
 }

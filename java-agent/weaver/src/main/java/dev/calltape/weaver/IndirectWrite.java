@@ -1,0 +1,103 @@
+package dev.calltape.weaver;
+
+import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call that may write a field through an atomic updater, a {@code VarHandle}, a {@code
+ * MethodHandle} or {@code Unsafe}. Only when it runs can the field be known.
+ */
+final class IndirectWrite {
+  final Site.Kind kind;
+  final Type[] arguments;
+
+  /** How many arguments say where it writes: none, the object, or that and an offset. */
+  final int coordinates;
+
+  private IndirectWrite(Site.Kind kind, Type[] arguments, int coordinates) {
+    this.kind = kind;
+    this.arguments = arguments;
+    this.coordinates = coordinates;
+  }
+
+  static @Nullable IndirectWrite of(String owner, String name, String descriptor) {
+    switch (owner) {
+      case "java/util/concurrent/atomic/AtomicIntegerFieldUpdater":
+      case "java/util/concurrent/atomic/AtomicLongFieldUpdater":
+      case "java/util/concurrent/atomic/AtomicReferenceFieldUpdater":
+        Site.Kind kind = kindOf(name);
+        return kind == null ? null : new IndirectWrite(kind, Type.getArgumentTypes(descriptor), 1);
+      case "java/lang/invoke/VarHandle":
+        return ofHandle(kindOf(name), descriptor);
+      case "java/lang/invoke/MethodHandle":
+        boolean isInvocation = name.equals("invoke") || name.equals("invokeExact");
+        return isInvocation && descriptor.endsWith(")V")
+            ? ofHandle(Site.Kind.STORE, descriptor)
+            : null;
+      case "sun/misc/Unsafe":
+      case "jdk/internal/misc/Unsafe":
+        return ofUnsafe(kindOf(name), descriptor);
+      default:
+        return null;
+    }
+  }
+
+  /** With more coordinates it is a handle of an array, a buffer or a memory segment. */
+  private static @Nullable IndirectWrite ofHandle(Site.@Nullable Kind kind, String descriptor) {
+    if (kind == null) {
+      return null;
+    }
+    Type[] arguments = Type.getArgumentTypes(descriptor);
+    int coordinates = arguments.length - valueCount(kind);
+    return coordinates == 0 || (coordinates == 1 && Operands.isReference(arguments[0]))
+        ? new IndirectWrite(kind, arguments, coordinates)
+        : null;
+  }
+
+  private static @Nullable IndirectWrite ofUnsafe(Site.@Nullable Kind kind, String descriptor) {
+    Type[] arguments = Type.getArgumentTypes(descriptor);
+    return kind != null
+            && descriptor.startsWith("(Ljava/lang/Object;J")
+            && arguments.length == 2 + valueCount(kind)
+        ? new IndirectWrite(kind, arguments, 2)
+        : null;
+  }
+
+  /** A name may go on with a type or a memory order. */
+  private static Site.@Nullable Kind kindOf(String name) {
+    if (startsWith(name, "set", "lazySet", "put", "getAndSet") || name.endsWith("AndGet")) {
+      return Site.Kind.STORE;
+    } else if (startsWith(name, "compareAndSet", "weakCompareAndSet", "compareAndSwap")) {
+      return Site.Kind.STORE_IF_TRUE;
+    } else if (name.startsWith("compareAndExchange")) {
+      return Site.Kind.EXCHANGE;
+    } else if (startsWith(name, "getAndAdd", "getAndIncrement", "getAndDecrement")) {
+      return Site.Kind.ADD;
+    } else if (name.startsWith("getAndBitwiseOr")) {
+      return Site.Kind.OR;
+    } else if (name.startsWith("getAndBitwiseAnd")) {
+      return Site.Kind.AND;
+    } else if (name.startsWith("getAndBitwiseXor")) {
+      return Site.Kind.XOR;
+    }
+    return startsWith(name, "getAndUpdate", "getAndAccumulate") ? Site.Kind.UPDATE : null;
+  }
+
+  private static boolean startsWith(String name, String... starts) {
+    for (String start : starts) {
+      if (name.startsWith(start)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static int valueCount(Site.Kind kind) {
+    return kind == Site.Kind.STORE_IF_TRUE || kind == Site.Kind.EXCHANGE ? 2 : 1;
+  }
+
+  /** Whether it takes the call's result to know what was stored, or that anything was. */
+  boolean needsResult() {
+    return kind != Site.Kind.STORE && kind != Site.Kind.UPDATE;
+  }
+}
