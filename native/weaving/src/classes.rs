@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use calltape_options::{Options, RecordFields};
 use parking_lot::Mutex;
 
-use super::frameworks;
+use super::{frameworks, mocks};
 
 /// Calltape itself, other agents, what the JDK generates for reflection, and Tomcat's copy of the JDK's pool, whose loop
 /// outlasts its tasks: by class or by class loader.
@@ -113,6 +113,7 @@ impl Classes {
         let is_own = (options.own_packages.matches(class) | self.looks_own(class, location))
             && !GENERATED.iter().any(|mark| class.contains(mark));
         let choice = Choice::of(options, class, is_own);
+        let is_woven = is_woven && (is_own || !mocks::is_internal(class));
         self.seen.lock().insert(class.to_owned(), Seen { is_own, is_woven });
         is_woven.then_some(choice)
     }

@@ -24,6 +24,8 @@ final class ProbeClasses {
     "Values",
     "Plan",
     "Copies",
+    "Agents",
+    "Handles",
     "Standby",
     "Bridge",
     "Control",
