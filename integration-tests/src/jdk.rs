@@ -41,6 +41,10 @@ impl Scenario {
         Scenario { is_core: true, ..Self::of(run) }
     }
 
+    pub fn named(self, name: String) -> Self {
+        Scenario { name, ..self }
+    }
+
     pub fn since(self, oldest_jdk: u32) -> Self {
         Scenario { oldest_jdk, ..self }
     }

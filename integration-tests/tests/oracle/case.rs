@@ -1,0 +1,161 @@
+//! Asks the command about one seed, and holds the rules for gaps that all questions share.
+
+use std::cell::RefCell;
+use std::fmt::Debug;
+use std::path::PathBuf;
+
+use calltape_integration_tests::{Finished, calltape, text};
+use fastrand::Rng;
+use serde_json::Value as Json;
+
+use crate::generator::{self, one_in};
+use crate::limits::Limits;
+use crate::log::{Call, Log, Serial};
+
+/// A program runs with a changed input, and then twice with its usual one. The questions are about the last run.
+pub const RUNS: [&str; 3] = ["changed", "same", "usual"];
+
+/// The kind of a gap.
+pub type Gap = &'static str;
+pub type Verdict<T = ()> = Result<T, String>;
+
+pub struct Case<'a> {
+    pub seed: u64,
+    pub limits: &'a Limits,
+    pub has_database: bool,
+    /// In the order of [`RUNS`].
+    pub logs: [Log; 3],
+    tape: PathBuf,
+    rng: RefCell<Rng>,
+    /// Those that the limits, or the program's values, give a reason for.
+    possible_gaps: Vec<Gap>,
+}
+
+pub struct Answer {
+    pub rows: Vec<Json>,
+    gaps: Vec<String>,
+    /// It has as many rows as `--limit` allows.
+    pub is_full: bool,
+    command: String,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(seed: u64, limits: &'a Limits, has_database: bool, tape: PathBuf, logs: [Log; 3]) -> Self {
+        let recorded: Vec<_> = logs.iter().flat_map(Log::values).map(|(name, it)| it.within(name, limits)).collect();
+        // H2 has long values of its own, and names such as `token`.
+        let gaps = [
+            ("loss", limits.loses),
+            ("unwoven", limits.excludes_code() || !limits.has_fields),
+            ("cut", has_database || recorded.iter().any(|it| it.is_cut())),
+            ("hidden", has_database || recorded.iter().any(|it| it.is_hidden())),
+        ];
+        let possible_gaps = gaps.into_iter().filter(|it| it.1).map(|it| it.0).collect();
+        Case { seed, limits, has_database, logs, tape, rng: generator::rng(seed, 3).into(), possible_gaps }
+    }
+
+    pub fn label(seed: u64, run: &str) -> String {
+        format!("seed-{seed}-{run}")
+    }
+
+    pub fn log(&self) -> &Log {
+        &self.logs[2]
+    }
+
+    pub fn pick<T>(&self, items: impl IntoIterator<Item = T>) -> Option<T> {
+        self.rng.borrow_mut().choice(items.into_iter().collect::<Vec<_>>())
+    }
+
+    /// Whether a class, or a method by its whole name, is the program's.
+    pub fn is_ours(&self, name: &Json) -> bool {
+        text(name).starts_with(&format!("s{}.", self.seed))
+    }
+
+    /// The gaps that would explain why the tape lacks this call.
+    pub fn reasons_to_lack(&self, call: &Call) -> Vec<Gap> {
+        self.limits.loses.then_some("loss").into_iter().chain(self.limits.excludes(call).then_some("unwoven")).collect()
+    }
+
+    /// The same for whatever depends on many calls.
+    pub fn reasons_to_lack_any(&self) -> Vec<Gap> {
+        self.log().calls.values().flat_map(|call| self.reasons_to_lack(call)).collect()
+    }
+
+    /// Takes a subcommand and its arguments. It may add `--limit`.
+    pub fn ask(&self, words: &[&str]) -> Verdict<Answer> {
+        let rng = &mut self.rng.borrow_mut();
+        self.ask_about("usual", words, (self.limits.limits_rows && one_in(rng, 3)).then(|| rng.usize(1..6)), true)
+    }
+
+    /// For a question with a name that the run may not have used.
+    pub fn ask_by_name(&self, words: &[&str], is_used: bool) -> Verdict<Answer> {
+        if is_used { self.ask(words) } else { self.ask_about("usual", words, None, false) }
+    }
+
+    pub fn ask_about(&self, run: &str, words: &[&str], limit: Option<usize>, is_known: bool) -> Verdict<Answer> {
+        let mut command = calltape();
+        command.arg(words[0]).arg(&self.tape).args(&words[1..]).args([
+            "--json",
+            "--test",
+            &Self::label(self.seed, run),
+        ]);
+        command.args(limit.map(|limit| format!("--limit={limit}")));
+        let Finished { status, stdout, stderr } = Finished::of(&mut command);
+        let lines = String::from_utf8(stdout).unwrap();
+        let mut rows: Vec<Json> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let gaps = rows.last_mut().and_then(|last| last.as_object_mut()?.remove("gaps")).unwrap_or_default();
+        rows.retain(|row| row.as_object().is_some_and(|row| !row.is_empty()));
+        let kinds = gaps.as_array().into_iter().flatten().map(|gap| text(&gap["kind"]).to_owned()).collect();
+        let answer = Answer { is_full: limit == Some(rows.len()), rows, gaps: kinds, command: format!("{command:?}") };
+        // Under `max-size` a whole run may be gone, which `diff` takes for an error.
+        let is_done = matches!(status.code(), Some(0 | 1)) || self.limits.trims && words[0] == "diff";
+        answer.demand(is_done, || format!("it ended with {status}: {stderr}"))?;
+        let is_possible = |gap: &str| match gap {
+            "rows" => answer.is_full,
+            "unknown_name" => !is_known || self.limits.loses || self.possible_gaps.contains(&"unwoven"),
+            gap => self.possible_gaps.contains(&gap),
+        };
+        answer.demand(answer.gaps.iter().all(|gap| is_possible(gap)), || format!("it names a needless gap: {gaps}"))?;
+        Ok(answer)
+    }
+}
+
+impl Answer {
+    pub fn demand(&self, holds: bool, fault: impl FnOnce() -> String) -> Verdict {
+        if holds { Ok(()) } else { Err(self.fault(fault())) }
+    }
+
+    pub fn fault(&self, fault: String) -> String {
+        format!("{fault}\n  command: {}", self.command.replace('"', ""))
+    }
+
+    /// For something that the answer lacks: it must name a gap of one of these kinds.
+    pub fn excuse(&self, reasons: &[Gap], what: impl FnOnce() -> String) -> Verdict {
+        let is_named = self.gaps.iter().any(|gap| gap == "rows" || reasons.contains(&gap.as_str()));
+        self.demand(is_named, || format!("it lacks {}, and names the gaps {:?}", what(), self.gaps))
+    }
+
+    /// What it shows must be true, and in the order of the truth. Each true row has the gaps that excuse its absence.
+    pub fn compare<S: Debug, T: Debug>(
+        &self,
+        shown: &[S],
+        truth: &[(T, Vec<Gap>)],
+        is_same: impl Fn(&S, &T) -> bool,
+    ) -> Verdict {
+        let mut rest = shown.iter().peekable();
+        let missing: Vec<_> = truth.iter().filter(|(it, _)| rest.next_if(|row| is_same(row, it)).is_none()).collect();
+        if let Some(row) = rest.next() {
+            let first = missing.first().map(|it| &it.0);
+            return Err(
+                self.fault(format!("it shows {row:?}, which is false or out of order; it first lacks {first:?}"))
+            );
+        }
+        missing.into_iter().try_for_each(|(row, reasons)| self.excuse(reasons, || format!("{row:?}")))
+    }
+}
+
+/// Of one of the program's calls, from its brief. Only the root has none among its arguments.
+pub fn serial(brief: &Json) -> Serial {
+    let first_value = text(&brief["text"]).split_once(['(', '[']).filter(|it| it.1.starts_with('n'));
+    let digits = first_value.and_then(|it| it.1.split_once(": ")?.1.split(|it: char| !it.is_ascii_digit()).next());
+    digits.map_or(0, |digits| digits.parse().unwrap())
+}

@@ -1,0 +1,93 @@
+//! Each throw: where it began, how far it went, and what became of it.
+
+use calltape_integration_tests::text;
+use serde_json::Value as Json;
+
+use crate::case::{Case, Verdict, serial};
+use crate::log::{Serial, Throw};
+use crate::value::Value;
+
+/// What H2 does within itself is not in the log, so its exceptions have only an end.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    name: String,
+    origin: Option<Serial>,
+    calls_left: Option<usize>,
+    fate: String,
+    /// A wrapped one ends in its wrapper.
+    ended_in: Option<Serial>,
+    wrapped_in: Option<String>,
+    causes: Vec<String>,
+}
+
+fn name(exception: &Value) -> String {
+    exception.reference().unwrap().to_string()
+}
+
+impl Entry {
+    fn of_row(case: &Case<'_>, row: &Json) -> Self {
+        let origin = case.is_ours(&row["origin"]["class"]).then(|| serial(&row["origin"]));
+        let causes = row["causes"].as_array().unwrap().iter().filter(|_| origin.is_some());
+        Entry {
+            name: text(&row["name"]).to_owned(),
+            origin: origin.filter(|_| !text(&row["type"]).starts_with("org.h2.")),
+            calls_left: None,
+            fate: text(&row["fate"]).to_owned(),
+            ended_in: (row["fate"] != "wrapped").then(|| serial(&row["ended_in"])),
+            wrapped_in: row["wrapped_in"].as_str().map(String::from),
+            causes: causes.map(|it| text(&it["name"]).to_owned()).collect(),
+        }
+        .having_left(row["calls_left"].as_u64().unwrap() as usize - usize::from(row["fate"] == "escaped"))
+    }
+
+    fn of_throw(throw: &Throw) -> Self {
+        let (fate, call) = *throw.course.last().unwrap();
+        let causes = std::iter::successors(Some(&throw.exception), |it| it.cause());
+        Entry {
+            name: name(&throw.exception),
+            origin: throw.origin,
+            calls_left: None,
+            fate: fate.to_owned(),
+            ended_in: (fate != "wrapped").then_some(call),
+            wrapped_in: throw.wrapped_in.as_ref().map(|it| it.to_string()),
+            causes: causes.skip(1).map(name).collect(),
+        }
+        .having_left(throw.calls_left.len())
+    }
+
+    fn having_left(self, calls: usize) -> Self {
+        match self.origin {
+            Some(_) => Entry { calls_left: Some(calls), ..self },
+            None => Entry { causes: Vec::new(), ..self },
+        }
+    }
+}
+
+pub fn check(case: &Case<'_>) -> Verdict {
+    let answer = case.ask(if case.has_database { &["exceptions", "--app"] } else { &["exceptions"] })?;
+    let mut missing: Vec<_> = case.log().throws.iter().map(Entry::of_throw).collect();
+    let reasons = case.reasons_to_lack_any();
+    for shown in answer.rows.iter().map(|row| Entry::of_row(case, row)) {
+        if let Some(index) = missing.iter().position(|it| *it == shown) {
+            missing.remove(index);
+            continue;
+        }
+        let is_true = !reasons.is_empty() && case.log().throws.iter().any(|it| is_part_of(case, &shown, it));
+        let truth: Vec<_> = missing.iter().filter(|it| it.name == shown.name).collect();
+        answer.demand(is_true, || format!("it shows {shown:?}, but there was {truth:?}"))?;
+    }
+    missing.iter().try_for_each(|entry| answer.excuse(&reasons, || format!("{entry:?}")))
+}
+
+/// Where calls are missing, a row may tell a part of a throw's course.
+fn is_part_of(case: &Case<'_>, shown: &Entry, throw: &Throw) -> bool {
+    let is_excluded = |call: &Serial| case.limits.excludes(&case.log().calls[call]);
+    let has_come_to =
+        |fate: &str| throw.course.iter().any(|it| it.0 == fate && shown.ended_in.is_none_or(|call| call == it.1));
+    shown.name == name(&throw.exception)
+        && match shown.fate.as_str() {
+            "unknown" => case.limits.loses,
+            "caught_unseen" => has_come_to("caught_unseen") || throw.course.iter().any(|it| is_excluded(&it.1)),
+            fate => has_come_to(fate),
+        }
+}

@@ -1,0 +1,72 @@
+//! The calls in which a text, a number or a name appears.
+
+use crate::case::{Case, Gap, Verdict, serial};
+use crate::generator::{self, METHODS, NUMBERS, WORDS};
+use crate::limits::Limits;
+use crate::log::Call;
+use crate::value::Value;
+
+const PARTS: [&str; 5] = ["this", "argument", "result", "exception", "write"];
+
+pub fn check(case: &Case<'_>) -> Verdict {
+    let [input, _] = generator::inputs(case.seed);
+    let end_of_text = input.text.rsplit("long ").next().unwrap().to_owned();
+    let inputs = [end_of_text, input.secret, input.number.to_string(), input.list.last().unwrap().clone()];
+    let constants = WORDS.map(String::from).into_iter().chain(NUMBERS.map(|it| it.to_string()));
+    check_value(case, &case.pick(inputs).unwrap(), &PARTS)?;
+    check_value(case, &case.pick(constants).unwrap(), case.pick(PARTS.chunks(1).chain([&PARTS[..]; 3])).unwrap())?;
+
+    let name = case.pick(METHODS).unwrap();
+    let calls = case.log().calls.values().filter(|call| call.method.contains(name));
+    compare(case, name, &["name"], calls.map(|call| (call, case.reasons_to_lack(call))).collect())
+}
+
+fn check_value(case: &Case<'_>, needle: &str, parts: &[&str]) -> Verdict {
+    let reasons = |call| {
+        let limits = case.limits;
+        let each_alone = [
+            ("cut", Limits { characters: limits.characters, items: limits.items, ..Limits::none() }),
+            ("hidden", Limits { secrets: limits.secrets.clone(), ..Limits::none() }),
+            ("unwoven", Limits { has_fields: limits.has_fields, ..Limits::none() }),
+        ];
+        let mut reasons = case.reasons_to_lack(call);
+        if !is_hit(case, call, needle, parts, limits) {
+            let takes_some =
+                |limits| hits(case, call, needle, parts, limits) < hits(case, call, needle, parts, &Limits::none());
+            reasons.extend(each_alone.iter().filter(|it| takes_some(&it.1)).map(|it| it.0));
+        }
+        reasons
+    };
+    let calls = case.log().calls.values().filter(|call| is_hit(case, call, needle, parts, &Limits::none()));
+    compare(case, needle, parts, calls.map(|call| (call, reasons(call))).collect())
+}
+
+fn compare(case: &Case<'_>, needle: &str, parts: &[&str], truth: Vec<(&Call, Vec<Gap>)>) -> Verdict {
+    let words = ["find", needle, "--in", &parts.join(","), "--method", &format!("s{}", case.seed)];
+    let answer = case.ask_by_name(&words, !truth.is_empty())?;
+    let mut shown: Vec<_> = answer.rows.iter().map(serial).collect();
+    shown.sort_unstable();
+    let truth: Vec<_> = truth.into_iter().map(|(call, reasons)| (call.serial, reasons)).collect();
+    answer.compare(&shown, &truth, PartialEq::eq)
+}
+
+fn is_hit(case: &Case<'_>, call: &Call, needle: &str, parts: &[&str], limits: &Limits) -> bool {
+    hits(case, call, needle, parts, limits) > 0
+}
+
+/// How many of the call's values have it.
+fn hits(case: &Case<'_>, call: &Call, needle: &str, parts: &[&str], limits: &Limits) -> usize {
+    let (log, needle) = (case.log(), needle.to_lowercase());
+    let is_it = |value: &Value| match value {
+        Value::Text(text, _) | Value::Exception(_, Some(text), _) => text.to_lowercase().contains(&needle),
+        Value::Int(number) => number.to_string() == needle,
+        _ => false,
+    };
+    let writes = log.writes.iter().filter(|it| it.call == call.serial && limits.has_fields);
+    let values = (call.this.iter().map(|it| ("this", "", it)))
+        .chain(call.arguments.iter().map(|(name, it)| ("argument", name.as_str(), it)))
+        .chain(call.outcome.iter().map(|it| (if call.has_thrown { "exception" } else { "result" }, "", it)))
+        .chain(log.catches.iter().filter(|it| it.call == call.serial).map(|it| ("exception", "", &it.exception)))
+        .chain(writes.map(|it| ("write", it.field.as_str(), &it.value)));
+    values.filter(|(part, name, value)| parts.contains(part) && value.within(name, limits).has(&is_it)).count()
+}

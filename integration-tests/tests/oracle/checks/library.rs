@@ -1,0 +1,40 @@
+//! The counts of `calls().to(…)`, which the driver takes in the recorded JVM.
+
+use crate::case::{Case, Verdict};
+use crate::generator::{self, pick};
+use crate::log::{LibraryCount, Log};
+
+const JDBC: &str = "java.sql.PreparedStatement.executeUpdate";
+
+/// Each names a method that its type declares or inherits.
+pub fn patterns(seed: u64, has_database: bool) -> Vec<String> {
+    let (program, rng) = (generator::program(seed, has_database), &mut generator::rng(seed, 4));
+    let of_type = |index: usize| {
+        let program = &program;
+        let names = program.methods_of(index).map(|it| program.signatures[it.rank].name);
+        names.map(move |name| format!("{}.{}.{name}", program.package, program.types[index].name))
+    };
+    let all: Vec<_> = (0..program.types.len()).flat_map(of_type).collect();
+    [pick(rng, &all)].into_iter().chain(has_database.then(|| JDBC.to_owned())).collect()
+}
+
+pub fn check(case: &Case<'_>) -> Verdict {
+    case.log().counts.iter().try_for_each(|count| check_count(case, count))
+}
+
+fn check_count(case: &Case<'_>, LibraryCount { pattern, is_of_tape, count, refusal }: &LibraryCount) -> Verdict {
+    if *is_of_tape && pattern == JDBC {
+        return Ok(());
+    }
+    let calls = |log: &Log| match pattern.as_str() {
+        JDBC => log.executions.iter().filter(|it| it.method == "executeUpdate").count(),
+        _ => log.calls_to(pattern).len(),
+    };
+    let truth = if *is_of_tape { case.logs.iter().map(calls).sum() } else { calls(case.log()) } as i64;
+    let may_refuse = case.limits.loses || case.limits.excludes_code();
+    let is_right = if refusal.is_empty() { *count == truth } else { may_refuse && *count <= truth };
+    let assertion = if refusal.is_empty() { "passed" } else { refusal };
+    is_right
+        .then_some(())
+        .ok_or_else(|| format!("calls().to(\"{pattern}\") counts {count} for {truth}; its assertion: {assertion}"))
+}

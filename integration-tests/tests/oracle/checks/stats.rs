@@ -1,0 +1,49 @@
+//! How often each method or class was called, and which calls `--method` means by a supertype.
+
+use std::collections::BTreeMap;
+
+use calltape_integration_tests::text;
+
+use crate::case::{Answer, Case, Verdict};
+use crate::log::Call;
+
+pub fn check(case: &Case<'_>) -> Verdict {
+    let log = case.log();
+    let by_method = |call: &Call| format!("{}.{}", call.class, call.method);
+    match case.pick(["method", "class"]) {
+        Some("class") => {
+            compare(case, &case.ask(&["stats", "--by", "class"])?, log.calls.values(), |it| it.class.clone())
+        }
+        _ => compare(case, &case.ask(&["stats"])?, log.calls.values(), by_method),
+    }?;
+    let is_plain = |call: &&Call| call.method.chars().all(char::is_alphabetic);
+    let call = case.pick(log.calls.values().filter(is_plain)).unwrap();
+    let class = call.this.as_ref().map_or(&call.class, |it| &it.reference().unwrap().class);
+    let supertypes = log.type_named(class).unwrap().supertypes.iter().filter(|it| log.type_named(it).is_some());
+    let pattern = format!("{}.{}", case.pick(supertypes).unwrap(), call.method);
+    compare(case, &case.ask(&["stats", "--method", &pattern])?, log.calls_to(&pattern).into_iter(), by_method)
+}
+
+fn compare<'a>(
+    case: &Case<'_>,
+    answer: &Answer,
+    calls: impl Iterator<Item = &'a Call>,
+    name: impl Fn(&Call) -> String,
+) -> Verdict {
+    let mut truth = BTreeMap::<_, Vec<_>>::new();
+    calls.for_each(|call| truth.entry(name(call)).or_default().push(call));
+    let rows = answer.rows.iter().filter(|row| case.is_ours(&row["name"]));
+    let shown: BTreeMap<_, _> = rows.map(|row| (text(&row["name"]), row["calls"].as_u64().unwrap() as usize)).collect();
+    for (name, &count) in &shown {
+        let calls = truth.get(*name).map_or(0, Vec::len);
+        let may_be_fewer = truth.get(*name).into_iter().flatten().any(|it| !case.reasons_to_lack(it).is_empty());
+        answer.demand(count == calls || count < calls && may_be_fewer, || {
+            format!("{name} has {count} calls for {calls}")
+        })?;
+    }
+    for (name, calls) in truth.iter().filter(|(name, calls)| shown.get(name.as_str()) != Some(&calls.len())) {
+        let reasons: Vec<_> = calls.iter().flat_map(|call| case.reasons_to_lack(call)).collect();
+        answer.excuse(&reasons, || format!("calls of {name}"))?;
+    }
+    Ok(())
+}
