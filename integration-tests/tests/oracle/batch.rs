@@ -14,7 +14,7 @@ use crate::{checks, generator, log_reader, source};
 pub const SEEDS_IN_BATCH: u64 = 20;
 /// The calls of a `Noise` statement under `max-size`.
 const NOISE: u32 = 4000;
-const MOST_FAULTS: usize = 12;
+const MOST_FAULTS: usize = 3;
 
 #[derive(Clone)]
 pub struct Batch {
@@ -82,7 +82,10 @@ impl Batch {
                 format!("seed {seed}: {fault}\n  program: {}\n  alone:   ./dev oracle {seed}-{seed}", source_file(seed))
             }));
         }
-        assert!(faults.is_empty(), "{} faults\n{}", faults.len(), faults[..faults.len().min(MOST_FAULTS)].join("\n"));
+        let report = directory.join("faults");
+        fs::write(&report, faults.join("\n")).unwrap();
+        let first = faults[..faults.len().min(MOST_FAULTS)].join("\n");
+        assert!(faults.is_empty(), "{} faults, which are all in {}\n{first}", faults.len(), report.display());
         fs::remove_dir_all(directory).unwrap();
     }
 

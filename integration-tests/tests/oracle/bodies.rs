@@ -52,7 +52,8 @@ impl<'a> Writer<'a> {
                 then: Reaction::Swallow,
             });
         }
-        statements.extend(self.block());
+        // What escapes from here leaves the library no recording to ask.
+        statements.extend(self.rng.bool().then(|| self.block()).into_iter().flatten());
         Body { statements, result: None }
     }
 

@@ -76,7 +76,6 @@ pub struct Throw {
 }
 
 pub struct Execution {
-    pub call: Serial,
     /// JDBC's.
     pub method: String,
     pub sql: String,
@@ -90,8 +89,6 @@ pub struct Execution {
 #[derive(Deserialize)]
 pub struct LibraryCount {
     pub pattern: String,
-    /// The block threw, so the whole tape was asked.
-    pub is_of_tape: bool,
     pub count: i64,
     /// Empty if the assertion of that count passed.
     pub refusal: String,

@@ -81,7 +81,6 @@ impl Reader {
                 self.land(("escaped", call));
             }
             ("execute", [method, sql, keys, note @ ..]) => self.log.executions.push(Execution {
-                call,
                 method: text(method).to_owned(),
                 sql: text(sql).to_owned(),
                 keys: from_value(keys.clone()).unwrap(),
@@ -176,7 +175,7 @@ impl Reader {
         if !ticket_of_cause.is_null() {
             let cause = self.throw_of(ticket_of_cause);
             let cause = &mut self.log.throws[cause];
-            cause.wrapped_in.get_or_insert(reference(exception));
+            cause.wrapped_in = Some(reference(exception));
             cause.course.push(("wrapped", call));
         }
         let exception = self.value(exception);

@@ -51,6 +51,7 @@ impl Value {
     /// As `docs/values.md` says that it is recorded, if it goes by this name.
     pub fn within(&self, name: &str, limits: &Limits) -> Value {
         match self {
+            Value::Null => Value::Null,
             _ if limits.secrets.contains(&name) => Value::Hidden,
             Value::Text(text, length) => Value::Text(text.chars().take(limits.characters).collect(), *length),
             Value::List(it, items, size) => Value::List(
@@ -116,6 +117,7 @@ impl fmt::Display for Value {
                 let rest = (items.len() < *size).then(|| format!("… {size} items"));
                 write!(f, "{it}[{}]", items.iter().map(Value::to_string).chain(rest).collect::<Vec<_>>().join(", "))
             }
+            Value::Object(it, fields) if fields.is_empty() => write!(f, "{it}"),
             Value::Object(it, fields) => {
                 let fields: Vec<_> = fields.iter().map(|(name, value)| format!("{name}={value}")).collect();
                 write!(f, "{it}{{{}}}", fields.join(", "))

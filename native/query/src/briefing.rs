@@ -103,6 +103,7 @@ impl Visitor for Surveyor<'_> {
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {
         self.follower.mark(track, at, caught);
+        self.ledger.mark(track, at, caught);
     }
 
     /// A frame's note counts the calls in its subtree that pass the filter.
@@ -139,6 +140,7 @@ impl Visitor for Surveyor<'_> {
                 self.first_threads.entry(frame.id).or_insert_with(|| Rc::clone(&track.thread));
             }
         }
+        self.ledger.remark(track, mark.clone());
         self.follower.remark(track, mark);
     }
 

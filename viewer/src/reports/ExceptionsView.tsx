@@ -14,6 +14,7 @@ const FATES: Record<ExceptionStory["fate"], { badge: string; tone: string; endin
   wrapped: { badge: "wrapped", tone: "", ending: "Last seen in" },
   unread: { badge: "never read", tone: "warning", ending: "Ended the task" },
   received: { badge: "received", tone: "", ending: "Received by" },
+  unknown: { badge: "unknown", tone: "warning", ending: "The tape lacks part of" },
 };
 
 export function ExceptionsView() {

@@ -185,7 +185,7 @@ export interface ExceptionStory extends Exception {
   origin: Brief;
   ended_in: Brief;
   calls_left: number;
-  fate: "escaped" | "caught" | "caught_unseen" | "wrapped" | "unread" | "received";
+  fate: "escaped" | "caught" | "caught_unseen" | "wrapped" | "unread" | "received" | "unknown";
   wrapped_in: string | null;
 }
 

@@ -41,8 +41,8 @@ public final class Driver {
       }
       Calls calls = run(words[1], (Calltape.Block) main.getConstructor().newInstance());
       List<Object> counts = new ArrayList<>();
-      for (String pattern : items(words[6])) {
-        counts.add(count(calls == null ? Recorder.tape().calls() : calls, pattern, calls == null));
+      if (calls != null) {
+        items(words[6]).forEach(pattern -> counts.add(count(calls, pattern)));
       }
       if (!words[7].isEmpty()) {
         Recorder.dump(Paths.get(words[7]));
@@ -73,7 +73,7 @@ public final class Driver {
   }
 
   /** The library's count, and its refusal if it does not stand by that in an assertion. */
-  private static Object count(Calls all, String pattern, boolean isOfTape) {
+  private static Object count(Calls all, String pattern) {
     long count = -1;
     String refusal = "";
     try {
@@ -83,7 +83,7 @@ public final class Driver {
     } catch (RuntimeException | AssertionError e) {
       refusal = e.toString();
     }
-    return Map.of("pattern", pattern, "is_of_tape", isOfTape, "count", count, "refusal", refusal);
+    return Map.of("pattern", pattern, "count", count, "refusal", refusal);
   }
 
   private static void clearStatics(Class<?>[] types) throws IllegalAccessException {

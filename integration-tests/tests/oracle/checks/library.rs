@@ -2,7 +2,7 @@
 
 use crate::case::{Case, Verdict};
 use crate::generator::{self, pick};
-use crate::log::{LibraryCount, Log};
+use crate::log::LibraryCount;
 
 const JDBC: &str = "java.sql.PreparedStatement.executeUpdate";
 
@@ -22,15 +22,11 @@ pub fn check(case: &Case<'_>) -> Verdict {
     case.log().counts.iter().try_for_each(|count| check_count(case, count))
 }
 
-fn check_count(case: &Case<'_>, LibraryCount { pattern, is_of_tape, count, refusal }: &LibraryCount) -> Verdict {
-    if *is_of_tape && pattern == JDBC {
-        return Ok(());
-    }
-    let calls = |log: &Log| match pattern.as_str() {
-        JDBC => log.executions.iter().filter(|it| it.method == "executeUpdate").count(),
-        _ => log.calls_to(pattern).len(),
-    };
-    let truth = if *is_of_tape { case.logs.iter().map(calls).sum() } else { calls(case.log()) } as i64;
+fn check_count(case: &Case<'_>, LibraryCount { pattern, count, refusal }: &LibraryCount) -> Verdict {
+    let truth = match pattern.as_str() {
+        JDBC => case.log().executions.iter().filter(|it| it.method == "executeUpdate").count(),
+        _ => case.log().calls_to(pattern).len(),
+    } as i64;
     let may_refuse = case.limits.loses || case.limits.excludes_code();
     let is_right = if refusal.is_empty() { *count == truth } else { may_refuse && *count <= truth };
     let assertion = if refusal.is_empty() { "passed" } else { refusal };

@@ -106,6 +106,7 @@ pub fn fate(row: &ExceptionRow) -> String {
         (Fate::CaughtUnseen, _) => {
             format!("was swallowed by code that is not recorded, such as the JDK's, under {} {catcher}", call.id)
         }
+        (Fate::Unknown, _) => format!("was not seen again, but the tape lacks part of {} {catcher}", call.id),
         _ => format!("was caught by {} {catcher}", call.id),
     };
     left + &ending

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 
 use calltape_format::definition::SpanOutcome;
 use calltape_format::event::Kind;
-use calltape_format::{RecordingId, SiteId};
+use calltape_format::{CallId, RecordingId, SiteId};
 use lru::LruCache;
 use rustc_hash::FxHashMap;
 
@@ -93,7 +93,8 @@ impl<'a> Follower<'a> {
         let mut story = Story::begin(self.reader, track, thrown, now);
         let open = self.open.entry(track.recording).or_default();
         let has_as_cause = |it: &Story| cause(&it.exception).is_some_and(|cause| exception_key(cause) == thrown.key);
-        story.is_unwrapped = open.iter().any(|it| it.end.call == story.origin && has_as_cause(it));
+        let wrapper = open.iter().rfind(|it| it.end.call == story.origin && has_as_cause(it));
+        story.unwrapped_from = wrapper.map(|it| Renderer(self.reader.definitions()).name(&it.exception));
 
         let Some(key) = cause(&thrown.exception).map(exception_key) else { return story };
         // Which of several throws of an object elsewhere is meant is left to the search for readers.
@@ -145,6 +146,16 @@ impl<'a> Follower<'a> {
         let story = self.follow(track, thrown, time_ns, end);
         story.calls_left += 1;
         story.is_selected |= is_selected;
+    }
+
+    /// The tape breaks off in these calls, so what was on its way to one of them may have arrived.
+    #[cold]
+    fn lose_sight(&mut self, recording: RecordingId, is_broken_off: impl Fn(CallId) -> bool) {
+        for Story { end, .. } in self.open.get_mut(&recording).into_iter().flatten() {
+            if end.fate == Fate::CaughtUnseen && is_broken_off(end.call) {
+                end.fate = Fate::Unknown;
+            }
+        }
     }
 
     fn close(&mut self, recording: RecordingId) {
@@ -229,6 +240,8 @@ impl Visitor for Follower<'_> {
             self.leave_by_throwing(track, exit, thrown);
         } else if self.open.is_empty() {
             return;
+        } else if exit.at.is_none() {
+            self.lose_sight(track.recording, |call| call == track.id());
         } else if let Some((taker, at)) = self.takers.get(track.top().method).zip(exit.at) {
             self.accept(track, taker, at);
         }
@@ -251,6 +264,9 @@ impl Visitor for Follower<'_> {
     }
 
     fn remark(&mut self, track: &mut Track, mark: Mark) {
+        if matches!(mark, Mark::Gap { .. } | Mark::Dropped { .. }) {
+            self.lose_sight(track.recording, |call| track.frames.iter().any(|frame| frame.id == call));
+        }
         // The calls that are missing may be of any method.
         if matches!(mark, Mark::LeftOut { .. } | Mark::Gap { .. } | Mark::Dropped { .. })
             && self.left_out.is_none()

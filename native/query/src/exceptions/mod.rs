@@ -72,6 +72,8 @@ pub enum Fate {
     Unread,
     /// It ended a task, and a recorded call later took or returned it as a value.
     Received,
+    /// It left a call and was not seen again, but the tape lacks some of what the caller did next.
+    Unknown,
 }
 
 impl Ordered for ExceptionRow {

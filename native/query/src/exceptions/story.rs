@@ -26,8 +26,8 @@ pub(super) struct Story {
     throwers: Vec<u32>,
     /// The object serves for several throws, or looks made to.
     pub is_reused: bool,
-    /// Its origin had caught an exception with this one as its cause.
-    pub is_unwrapped: bool,
+    /// An exception with this one as its cause, which its origin had caught.
+    pub unwrapped_from: Option<String>,
     /// Those that it has come to in the call that it ended in.
     catches: Vec<SiteId>,
     pub calls_left: u64,
@@ -67,7 +67,7 @@ impl Story {
             origin_start_ns: origin.start_ns,
             throwers: vec![origin.method],
             is_reused: is_made_for_reuse(&thrown.exception, method(reader.definitions(), origin.method)),
-            is_unwrapped: false,
+            unwrapped_from: None,
             catches: Vec::new(),
             calls_left: 0,
             is_own: false,
@@ -99,9 +99,9 @@ impl Story {
         };
         next.first.may_follow(self.last)
             && match self.end.fate {
-                Fate::CaughtUnseen => self.end.call == next.origin,
-                Fate::Wrapped => next.is_unwrapped,
-                Fate::Unread => next.is_unwrapped || is_awaited(),
+                Fate::CaughtUnseen | Fate::Unknown => self.end.call == next.origin,
+                Fate::Wrapped => next.unwrapped_from.is_some(),
+                Fate::Unread => next.unwrapped_from.is_some() || is_awaited(),
                 _ => false,
             }
     }
@@ -131,7 +131,7 @@ impl Story {
         self.calls_left += next.calls_left;
         self.is_own |= next.is_own;
         self.is_selected |= next.is_selected;
-        self.wrapped_in = next.wrapped_in.or(self.wrapped_in.take());
+        self.wrapped_in = next.wrapped_in.or(next.unwrapped_from).or(self.wrapped_in.take());
     }
 }
 

@@ -5,7 +5,7 @@
 
 mod role;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 
 use calltape_format::RecordingId;
@@ -60,7 +60,7 @@ pub(crate) struct Savepoint {
 
 #[derive(Clone, Default)]
 pub(crate) struct Execution {
-    /// Nothing if it was prepared outside the recordings.
+    /// Nothing if the tape lacks the call that prepared it.
     pub sql: Option<String>,
     /// Of a batch: those of its last entry.
     pub values: BTreeMap<i32, Value>,
@@ -69,7 +69,7 @@ pub(crate) struct Execution {
 
 impl Execution {
     pub fn text(&self) -> &str {
-        self.sql.as_deref().unwrap_or("(a statement prepared outside the recording)")
+        self.sql.as_deref().unwrap_or("(a statement whose text was not recorded)")
     }
 
     pub fn value_texts(&self, definitions: &Definitions, detail: Detail) -> Vec<String> {
@@ -81,12 +81,21 @@ impl Execution {
 struct Statement {
     next: Execution,
     batch: Execution,
+    /// The parameters that were bound since it was last executed or added to its batch.
+    freshly_bound: BTreeSet<i32>,
     connection: ObjectKey,
     /// It was seen to be made. A library's wrapper, such as Exposed's, is made by a method that is not JDBC's.
     is_known: bool,
 }
 
 impl Statement {
+    /// A call that the tape lacks may have bound any parameter that no other has bound for this use.
+    fn doubt_values(&mut self) {
+        let last = self.next.values.last_key_value().map_or(0, |(&index, _)| index.min(MAX_PARAMETERS as i32));
+        let stale = (1..=last).filter(|index| !self.freshly_bound.contains(index));
+        self.next.values.extend(stale.map(|index| (index, Value::Scalar(Scalar::Missing))));
+    }
+
     fn add_to_batch(&mut self, sql: Option<String>) {
         let batch = &mut self.batch;
         batch.batch += 1;
@@ -146,6 +155,11 @@ impl Jdbc {
         matches!(self.roles.get(method), Some(Role::Prepare | Role::Bind | Role::BindNull))
     }
 
+    /// Whether any open call is JDBC's.
+    pub fn is_under_way(&self, track: &Track) -> bool {
+        track.frames.iter().any(|frame| self.roles.get(frame.method).is_some())
+    }
+
     /// Whether the JDBC call that has just been entered is the one that counts.
     pub fn is_outermost(&self, track: &Track) -> bool {
         self.open.get(&track.recording).and_then(|open| open.last()).is_some_and(|call| call.is_outermost)
@@ -177,13 +191,18 @@ impl Jdbc {
             Role::Bind | Role::BindNull | Role::Clear => {}
             _ => return self.open_call(role, track, receiver, argument),
         }
-        let bound = &mut self.statements.get_or_insert_mut(receiver, Statement::default).next.values;
+        let Statement { next: Execution { values: bound, .. }, freshly_bound, .. } =
+            self.statements.get_or_insert_mut(receiver, Statement::default);
         match argument {
             Some(Value::Scalar(Scalar::Int(index))) if bound.len() < MAX_PARAMETERS || bound.contains_key(&index) => {
                 bound
                     .insert(index, values.next().filter(|_| role == Role::Bind).unwrap_or(Value::Scalar(Scalar::Null)));
+                freshly_bound.insert(index);
             }
-            _ if role == Role::Clear => bound.clear(),
+            _ if role == Role::Clear => {
+                bound.clear();
+                freshly_bound.clear();
+            }
             _ => {}
         }
     }
@@ -245,15 +264,27 @@ impl Jdbc {
             Role::SetSavepoint => Action::SetSavepoint(Savepoint { name: text, ..savepoint(result(exit).as_ref()) }),
             Role::ReleaseSavepoint => Action::ReleaseSavepoint(savepoint(call.argument.as_ref())),
             Role::RollbackToSavepoint => Action::RollbackToSavepoint(savepoint(call.argument.as_ref())),
-            _ => return self.leave_statement(&call, text, exit),
+            _ => return self.leave_statement(&call, text, track, exit),
         };
         Some((action, self.connection_of(&call)))
     }
 
-    fn leave_statement(&mut self, call: &Open, sql: Option<String>, exit: &Exit<'_>) -> Option<(Action, ObjectKey)> {
+    fn leave_statement(
+        &mut self,
+        call: &Open,
+        sql: Option<String>,
+        track: &Track,
+        exit: &Exit<'_>,
+    ) -> Option<(Action, ObjectKey)> {
         let is_known = |key: &ObjectKey| self.statements.peek(key).is_some_and(|it| it.is_known);
         let statement = [call.receiver, call.innermost].into_iter().find(is_known).unwrap_or(call.receiver);
         let statement = self.statements.get_or_insert_mut(statement, Statement::default);
+        if matches!(call.role, Role::AddBatch | Role::Execute) {
+            if track.has_lost_calls() {
+                statement.doubt_values();
+            }
+            statement.freshly_bound.clear();
+        }
         let execution = match call.role {
             Role::AddBatch if exit.thrown.is_none() => {
                 statement.add_to_batch(sql);
@@ -264,11 +295,17 @@ impl Jdbc {
                 return None;
             }
             Role::ExecuteBatch => {
-                let batch = std::mem::take(&mut statement.batch);
-                let is_empty =
-                    matches!(result(exit), Some(Value::Object(Object { shape: Shape::ITEMS, size: Size::NONE, .. })));
-                if is_empty && batch.batch == 0 {
-                    return None;
+                let mut batch = std::mem::take(&mut statement.batch);
+                if let Some(Value::Object(Object { shape: Shape::ITEMS, size: Size::Exactly(counts), .. })) =
+                    result(exit)
+                {
+                    // The driver gives a count for each entry, also for those that the tape lacks.
+                    if track.has_lost_calls() && counts != batch.batch {
+                        batch = Execution { batch: counts, ..Execution::default() };
+                    }
+                    if counts == 0 && batch.batch == 0 {
+                        return None;
+                    }
                 }
                 Execution { sql: batch.sql.or_else(|| statement.next.sql.clone()), ..batch }
             }

@@ -62,6 +62,7 @@ pub(crate) struct Track {
     last_ns: u64,
     is_branch: bool,
     is_before_cut: bool,
+    has_lost_calls: bool,
     is_all_under_top: bool,
     is_wanted: bool,
     suspended_since_ns: Option<u64>,
@@ -90,6 +91,7 @@ impl Track {
             last_ns: 0,
             is_branch,
             is_before_cut: false,
+            has_lost_calls: false,
             is_all_under_top: scope.tops.as_ref().is_none_or(|tops| is_branch && tops.contains(&task)),
             is_wanted: false,
             suspended_since_ns: None,
@@ -130,6 +132,16 @@ impl Track {
         self.reached.events
     }
 
+    /// Of the latest event that has been played.
+    pub fn time_ns(&self) -> u64 {
+        self.last_ns
+    }
+
+    /// Whether a limit, a cut or damage has taken any of its calls so far.
+    pub fn has_lost_calls(&self) -> bool {
+        self.has_lost_calls
+    }
+
     /// Whether the top frame only stands in for a call of another recording, or there is none.
     pub fn is_outside_calls(&self) -> bool {
         self.frames.len() == self.floor
@@ -140,9 +152,9 @@ impl Track {
         self.frames.len() == self.floor + 1
     }
 
-    /// Whether no caller waits for the top frame's call, though it hangs under one.
+    /// Whether no caller waits for the top frame's call, though it hangs under one, or did before a cut.
     pub fn is_in_task_root(&self) -> bool {
-        self.is_in_outermost_call() && self.is_detached()
+        self.is_in_outermost_call() && (self.is_detached() || self.is_branch && self.handover.is_none())
     }
 
     fn is_detached(&self) -> bool {
@@ -194,7 +206,7 @@ impl Track {
         if !is_cut {
             self.abandon(run.start.depth.min(1), scope, visitor);
         }
-        self.reached = run.start;
+        (self.reached, self.has_lost_calls) = (run.start, true);
         if let Some(top) = self.frames.last_mut() {
             if is_cut {
                 top.callee_ns = top.callee_ns.saturating_add(run.start_ns.saturating_sub(self.last_ns));
@@ -301,7 +313,11 @@ impl Track {
                     let caught = self.notice(at);
                     visitor.mark(self, at, Some(&caught));
                 }
-                Kind::Write | Kind::Loss => visitor.mark(self, at, None),
+                Kind::Write => visitor.mark(self, at, None),
+                Kind::Loss => {
+                    self.has_lost_calls = true;
+                    visitor.mark(self, at, None);
+                }
                 Kind::Begin | Kind::HandOff | Kind::Unknown => {}
             }
         }

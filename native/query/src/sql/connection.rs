@@ -14,6 +14,8 @@ const MAY_BE_ABORTED: &str = "a statement failed, for which the database may hav
 const MAY_BE_COMMITTED: &str = "it changed the schema, before which many databases commit";
 const SAVEPOINT_UNKNOWN: &str = "it rolled back to a savepoint that is not known";
 const STEERED_UNSEEN: &str = "it was steered by SQL or by calls that cannot be followed";
+const COMMIT_AFTER_LOSS: &str = "it was committed, but calls that the tape lacks may have rolled back part of it";
+const ROLLBACK_AFTER_LOSS: &str = "it was rolled back, but calls that the tape lacks may have committed part of it";
 const ROLLBACK_FAILED: &str = "the rollback did not succeed";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,6 +52,8 @@ struct Course {
     has_changed_schema: bool,
     has_unknown_savepoint: bool,
     is_steered_unseen: bool,
+    /// The tape lacks calls after one of its statements.
+    has_missed_calls: bool,
 }
 
 #[derive(Default)]
@@ -57,6 +61,8 @@ pub(super) struct Connection {
     pub transaction: Transaction,
     /// For the ledger to take.
     pub ended: Vec<Transaction>,
+    /// When its latest call ended.
+    pub used_ns: u64,
     is_postgresql: bool,
     auto_commit: Option<AutoCommit>,
     /// The tape has the call that made the present setting, so it should also have those that end transactions.
@@ -91,6 +97,12 @@ impl Connection {
             Action::ReleaseSavepoint(it) => self.course.savepoints.release(it),
             Action::RollbackToSavepoint(it) => self.roll_back_to(it),
         }
+    }
+
+    /// The tape lacks calls since its latest one.
+    pub fn miss_calls(&mut self) {
+        self.course.has_missed_calls |= !self.transaction.statements.is_empty();
+        self.auto_commit = None;
     }
 
     /// Calls between two recordings may have ended whatever was under way.
@@ -190,6 +202,7 @@ impl Connection {
             (None, Exit::Threw | Exit::ThrewAndMayAbort) => (Ending::Unknown, Some(SETTING_UNKNOWN)),
             (_, Exit::Threw | Exit::ThrewAndMayAbort) => (Ending::CommitFailed, None),
             _ if server == Some(ServerState::Failed) => (Ending::RolledBack, Some(ABORTED)),
+            _ if course.has_missed_calls => (Ending::Unknown, Some(COMMIT_AFTER_LOSS)),
             _ if course.may_be_aborted && server != Some(ServerState::Open) => (Ending::Unknown, Some(MAY_BE_ABORTED)),
             _ if course.has_unknown_savepoint => (Ending::Unknown, Some(SAVEPOINT_UNKNOWN)),
             // What ran stays, whether auto-commit was on or not.
@@ -202,6 +215,7 @@ impl Connection {
         let (ending, note) = match self.is_in_transaction(server, occasion) {
             _ if self.course.is_steered_unseen => (Ending::Unknown, Some(STEERED_UNSEEN)),
             Some(false) => (Ending::None, Some(UNDER_AUTO_COMMIT)),
+            _ if self.course.has_missed_calls => (Ending::Unknown, Some(ROLLBACK_AFTER_LOSS)),
             None => (Ending::Unknown, Some(SETTING_UNKNOWN)),
             Some(true) if occasion.exit != Exit::Returned => (Ending::Unknown, Some(ROLLBACK_FAILED)),
             Some(true) if self.course.has_changed_schema => (Ending::Unknown, Some(MAY_BE_COMMITTED)),

@@ -2,6 +2,7 @@
 
 mod connection;
 mod control;
+mod holes;
 mod savepoints;
 
 use std::collections::BTreeMap;
@@ -9,9 +10,11 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 
+use calltape_format::event::Kind;
 use calltape_format::value::Value;
 use calltape_format::{CallId, TypeId};
 use connection::{Connection, Occasion};
+use holes::Holes;
 use lru::LruCache;
 use serde::Serialize;
 
@@ -21,9 +24,9 @@ use crate::jdbc::{Action, Execution, Jdbc, ObjectKey, POSTGRESQL_PACKAGE};
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::render::{Detail, Renderer, method_name};
-use crate::scan::{At, Exit, Track, Visitor, scan};
+use crate::scan::{At, Exit, Thrown, Track, Visitor, scan};
 use crate::scope::Scope;
-use crate::{Filter, Reader, Rows, Thread, span};
+use crate::{Filter, Mark, Reader, Rows, Thread, span};
 
 const OPEN_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 /// A scan does not play recordings in the order of time, so this many steps are held back to be put in order.
@@ -139,6 +142,7 @@ pub(crate) struct Ledger<'a> {
     /// By when they ended, and then by when they were played.
     held: BTreeMap<(u64, u64), Step>,
     steps: u64,
+    holes: Holes,
     open: LruCache<ObjectKey, Connection>,
     ended: Least<u64, Transaction>,
     totals: Totals,
@@ -154,6 +158,7 @@ impl<'a> Ledger<'a> {
             only_own,
             held: BTreeMap::new(),
             steps: 0,
+            holes: Holes::default(),
             open: LruCache::new(OPEN_CONNECTIONS),
             ended: Least::new(limit),
             totals: Totals::default(),
@@ -212,6 +217,13 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    #[cold]
+    fn note_hole(&mut self, track: &Track) {
+        if let Ok(root) = self.reader.root_of(track.recording) {
+            self.holes.add(root, track.time_ns());
+        }
+    }
+
     /// On PostgreSQL any error of the server's spoils the transaction. Elsewhere a deadlock does.
     fn may_abort(&self, exception: &Value) -> bool {
         let class = Renderer(self.reader.definitions()).type_name(exception);
@@ -227,6 +239,10 @@ impl<'a> Ledger<'a> {
             Connection::new(class.is_some_and(|it| it.name.starts_with(POSTGRESQL_PACKAGE)))
         });
         let (id, root) = (self.reader.id(step.call), self.reader.root_of(step.call.recording).ok());
+        let since_ns = std::mem::replace(&mut connection.used_ns, step.start_ns.saturating_add(step.duration_ns));
+        if root.is_some_and(|root| self.holes.has_any(root, since_ns..=step.start_ns)) {
+            connection.miss_calls();
+        }
         connection.act(&step.action, &Occasion { id, root, exit: step.exit }, |transaction| {
             if let Action::Execute(execution) = &step.action
                 && step.is_selected
@@ -297,6 +313,19 @@ impl Visitor for Ledger<'_> {
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
         if let Some((action, connection)) = self.jdbc.exit(track, exit) {
             self.hold(action, connection, track, exit);
+        }
+    }
+
+    /// What a driver does within one of JDBC's calls is not followed in any case.
+    fn mark(&mut self, track: &mut Track, at: At<'_>, _: Option<&Thrown>) {
+        if at.event.code.kind() == Kind::Loss && !self.jdbc.is_under_way(track) {
+            self.note_hole(track);
+        }
+    }
+
+    fn remark(&mut self, track: &mut Track, mark: Mark) {
+        if matches!(mark, Mark::Gap { .. } | Mark::Dropped { .. }) {
+            self.note_hole(track);
         }
     }
 }
