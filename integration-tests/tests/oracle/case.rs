@@ -1,6 +1,7 @@
 //! Asks the command about one seed, and holds the rules for gaps that all questions share.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::path::PathBuf;
 
@@ -45,8 +46,8 @@ impl<'a> Case<'a> {
         // H2 has long values of its own, and names such as `token`.
         let gaps = [
             ("loss", limits.loses),
-            ("unwoven", limits.excludes_code() || !limits.has_fields),
-            ("cut", has_database || recorded.iter().any(|it| it.is_cut())),
+            ("unwoven", limits.excludes_code()),
+            ("cut", has_database || !limits.has_fields || recorded.iter().any(|it| it.is_cut())),
             ("hidden", has_database || recorded.iter().any(|it| it.is_hidden())),
         ];
         let possible_gaps = gaps.into_iter().filter(|it| it.1).map(|it| it.0).collect();
@@ -80,6 +81,18 @@ impl<'a> Case<'a> {
         self.log().calls.values().flat_map(|call| self.reasons_to_lack(call)).collect()
     }
 
+    /// Those under which the tape may have what a call wrote or caught: itself, and the callers of any that it may lack.
+    pub fn stand_ins(&self, serial: Serial) -> impl Iterator<Item = Serial> {
+        std::iter::successors(Some(serial), |serial| {
+            let call = &self.log().calls[serial];
+            call.parent.filter(|_| !self.reasons_to_lack(call).is_empty())
+        })
+    }
+
+    pub fn may_stand_in(&self, shown: Serial, serial: Serial) -> bool {
+        self.stand_ins(serial).any(|it| it == shown)
+    }
+
     /// Takes a subcommand and its arguments. It may add `--limit`.
     pub fn ask(&self, words: &[&str]) -> Verdict<Answer> {
         let rng = &mut self.rng.borrow_mut();
@@ -111,7 +124,7 @@ impl<'a> Case<'a> {
         answer.demand(is_done, || format!("it ended with {status}: {stderr}"))?;
         let is_possible = |gap: &str| match gap {
             "rows" => answer.is_full,
-            "unknown_name" => !is_known || self.limits.loses || self.possible_gaps.contains(&"unwoven"),
+            "unknown_name" => !is_known || self.limits.loses || self.limits.excludes_code() || !self.limits.has_fields,
             gap => self.possible_gaps.contains(&gap),
         };
         answer.demand(answer.gaps.iter().all(|gap| is_possible(gap)), || format!("it names a needless gap: {gaps}"))?;
@@ -128,10 +141,13 @@ impl Answer {
         format!("{fault}\n  command: {}", self.command.replace('"', ""))
     }
 
+    fn names_any(&self, reasons: &[Gap]) -> bool {
+        self.gaps.iter().any(|gap| gap == "rows" || reasons.contains(&gap.as_str()))
+    }
+
     /// For something that the answer lacks: it must name a gap of one of these kinds.
     pub fn excuse(&self, reasons: &[Gap], what: impl FnOnce() -> String) -> Verdict {
-        let is_named = self.gaps.iter().any(|gap| gap == "rows" || reasons.contains(&gap.as_str()));
-        self.demand(is_named, || format!("it lacks {}, and names the gaps {:?}", what(), self.gaps))
+        self.demand(self.names_any(reasons), || format!("it lacks {}, and names the gaps {:?}", what(), self.gaps))
     }
 
     /// What it shows must be true, and in the order of the truth. Each true row has the gaps that excuse its absence.
@@ -141,6 +157,14 @@ impl Answer {
         truth: &[(T, Vec<Gap>)],
         is_same: impl Fn(&S, &T) -> bool,
     ) -> Verdict {
+        // How many of its rows the truth so far can account for. A row may fit more than one of the truth's.
+        let counts = truth.iter().fold(BTreeSet::from([0]), |counts, (row, reasons)| {
+            let fitting = counts.iter().filter(|&&count| shown.get(count).is_some_and(|it| is_same(it, row)));
+            fitting.map(|count| count + 1).chain(counts.iter().copied().filter(|_| self.names_any(reasons))).collect()
+        });
+        if counts.contains(&shown.len()) {
+            return Ok(());
+        }
         let mut rest = shown.iter().peekable();
         let missing: Vec<_> = truth.iter().filter(|(it, _)| rest.next_if(|row| is_same(row, it)).is_none()).collect();
         if let Some(row) = rest.next() {

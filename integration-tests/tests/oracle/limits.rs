@@ -90,6 +90,15 @@ impl Limits {
         self.options.push(option);
     }
 
+    /// Those on values, one at a time, each with the gap that it causes.
+    pub fn each_on_values(&self) -> [(&'static str, Limits); 3] {
+        [
+            ("cut", Limits { characters: self.characters, items: self.items, ..Self::none() }),
+            ("cut", Limits { has_fields: self.has_fields, ..Self::none() }),
+            ("hidden", Limits { secrets: self.secrets.clone(), ..Self::none() }),
+        ]
+    }
+
     pub fn excludes_code(&self) -> bool {
         self.excluded_class.is_some() || self.excluded_method.is_some()
     }

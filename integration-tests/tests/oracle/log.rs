@@ -15,6 +15,8 @@ pub struct Log {
     pub writes: Vec<Write>,
     pub catches: Vec<Catch>,
     pub throws: Vec<Throw>,
+    /// The exceptions whose throws no tape can tell apart: see [`crate::hands`].
+    pub blurred: Vec<Reference>,
     pub executions: Vec<Execution>,
     /// The keys that the table held afterwards.
     pub stayed: Vec<i64>,
@@ -94,6 +96,12 @@ pub struct LibraryCount {
     pub refusal: String,
 }
 
+impl Throw {
+    pub fn of(exception: Value, origin: Option<Serial>) -> Self {
+        Throw { exception, origin, course: Vec::new(), calls_left: Vec::new(), wrapped_in: None }
+    }
+}
+
 impl Call {
     /// Its receiver, arguments and outcome, each with the name that it goes by.
     pub fn values(&self) -> impl Iterator<Item = (&str, &Value)> {
@@ -111,14 +119,21 @@ impl Log {
         self.type_named(class).is_some_and(|it| it.supertypes.iter().any(|it| it == of))
     }
 
-    /// Those that `--method` and the library mean by `package.Type.method`.
+    /// Those that `--method` and the library mean by `package.Type.method`. By the name of a class that overrides a
+    /// method, its call of `super` is not meant.
     pub fn calls_to(&self, pattern: &str) -> Vec<&Call> {
         let (class, method) = pattern.rsplit_once('.').unwrap();
-        let is_meant = |call: &&Call| {
-            let receiver = call.this.as_ref().and_then(Value::reference).map(|it| &it.class);
-            call.method == method && [&call.class].into_iter().chain(receiver).any(|it| self.is_subtype(it, class))
+        let namesakes = self.calls.values().filter(|call| call.method == method);
+        let is_overridden = |call: &Call| {
+            let is_between =
+                |it: &str| it != call.class && self.is_subtype(class, it) && self.is_subtype(it, &call.class);
+            namesakes.clone().any(|it| is_between(&it.class))
         };
-        self.calls.values().filter(is_meant).collect()
+        let is_meant = |call: &&Call| match call.this.as_ref().and_then(Value::reference) {
+            Some(receiver) => self.is_subtype(&receiver.class, class) && !is_overridden(call),
+            None => call.class == class,
+        };
+        namesakes.clone().filter(is_meant).collect()
     }
 
     /// The call and those around it, the nearest first.

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use calltape_integration_tests::text;
 use serde_json::{Value as Json, from_value};
 
+use crate::hands::{Grip, Hands, Held};
 use crate::log::{Call, Catch, Execution, Log, Serial, Throw, Write};
 use crate::value::{Reference, Value};
 
@@ -21,12 +22,13 @@ struct Reader {
     /// The index of the throw that is on its way up.
     flying: Option<usize>,
     /// Those that wait for a `finally` to end.
-    waiting: Vec<(Option<usize>, Option<usize>)>,
+    waiting: Vec<Option<usize>>,
     tickets: HashMap<usize, usize>,
-    /// For each throw: the `catch`es that it has come to in the call that it is in.
-    sites: HashMap<usize, Vec<String>>,
-    /// The throw that the flying one cannot be told from, until it has been seen.
-    look_alike: Option<usize>,
+    /// The flying one has just begun.
+    is_unseen: bool,
+    /// For a wrapper's throw: that of its cause.
+    causes: HashMap<usize, usize>,
+    hands: Hands,
 }
 
 pub fn read(line: &str) -> Log {
@@ -44,7 +46,6 @@ pub fn read(line: &str) -> Log {
         reader.entry(text(&entry[0]), entry[1].as_u64().unwrap(), &entry[2..]);
     }
     assert!(reader.stack.is_empty() && reader.flying.is_none(), "the log is not balanced");
-    reader.log.throws.retain(|it| !it.course.is_empty());
     reader.log
 }
 
@@ -62,18 +63,19 @@ impl Reader {
             }
             ("write", [object, class, field, value]) => self.write(call, object, text(class), text(field), value),
             ("throw", [exception, ticket]) => self.throw(call, exception, ticket),
-            ("rethrow", [_, ticket]) => self.flying = Some(self.throw_of(ticket)),
+            ("rethrow", [_, ticket]) => self.flying = Some(self.pass_on(call, self.throw_of(ticket))),
             ("catch", [_, site]) => self.catch(call, text(site)),
             ("finally", []) => {
                 self.unwind_to(Some(call));
-                self.waiting.push((self.flying.take(), self.look_alike.take()));
+                self.see(None);
+                self.flying.into_iter().for_each(|flying| self.hold(call, flying, Grip::Unseen));
+                self.waiting.push(self.flying.take());
             }
-            ("resume", []) => (self.flying, self.look_alike) = self.waiting.pop().unwrap(),
-            ("ended", [fate]) => {
-                let task = *self.stack.iter().skip_while(|it| **it != call).nth(1).unwrap_or(&call);
-                self.unwind_to(Some(call));
-                self.land(if fate == "unread" { ("unread", task) } else { ("caught_unseen", call) });
+            ("resume", []) => {
+                self.flying = self.waiting.pop().unwrap().map(|waiting| self.pass_on(call, waiting));
+                self.flying.into_iter().for_each(|flying| self.hands.end_waiting(call, flying));
             }
+            ("ended", [fate]) => self.end_task(call, text(fate)),
             ("escape", [exception]) => {
                 let flying = self.flying.and_then(|it| self.log.throws[it].exception.reference());
                 assert_eq!(flying, Some(&reference(exception)), "the program has failed: {exception}");
@@ -88,15 +90,8 @@ impl Reader {
                 has_failed: false,
             }),
             ("refused", [exception, is_execution]) => {
-                let (exception, course) =
-                    (Value::Exception(reference(exception), None, Value::Null.into()), vec![("caught", call)]);
-                self.log.throws.push(Throw {
-                    exception,
-                    origin: None,
-                    course,
-                    calls_left: Vec::new(),
-                    wrapped_in: None,
-                });
+                let exception = Value::Exception(reference(exception), None, Value::Null.into());
+                self.log.throws.push(Throw { course: vec![("caught", call)], ..Throw::of(exception, None) });
                 self.log.executions.last_mut().into_iter().for_each(|it| it.has_failed |= is_execution == true);
             }
             _ => panic!("the log has {what} with {rest:?}"),
@@ -161,9 +156,10 @@ impl Reader {
     fn write(&mut self, call: Serial, object: &Json, through: &str, field: &str, value: &Json) {
         let (class, field) = (self.log.type_named(through).unwrap().declarers[field].clone(), field.to_owned());
         let object = (!object.is_null()).then(|| reference(object));
-        // The recorder reads a value before the write, which shows if an object is stored in itself.
+        let stored = self.value(value);
+        self.fields.extend(object.clone().map(|it| ((it, class.clone(), field.clone()), stored)));
+        // The recorder reads a value after the write, which shows if an object is stored in itself.
         let value = self.value(value);
-        self.fields.extend(object.clone().map(|it| ((it, class.clone(), field.clone()), value.clone())));
         self.log.writes.push(Write { moment: self.moment, call, object, class, field, value });
     }
 
@@ -171,58 +167,80 @@ impl Reader {
         self.tickets[&(ticket.as_u64().unwrap() as usize)]
     }
 
-    fn throw(&mut self, call: Serial, exception: &Json, ticket_of_cause: &Json) {
-        if !ticket_of_cause.is_null() {
-            let cause = self.throw_of(ticket_of_cause);
-            let cause = &mut self.log.throws[cause];
-            cause.wrapped_in = Some(reference(exception));
-            cause.course.push(("wrapped", call));
-        }
-        let exception = self.value(exception);
-        let is_held = |it: &Throw| it.exception == exception && it.course.contains(&("caught", call));
-        self.look_alike = self
-            .log
-            .throws
-            .iter()
-            .rposition(is_held)
-            .filter(|&it| self.log.throws[it].course.last().is_some_and(|it| it.1 == call));
-        self.flying = Some(self.log.throws.len());
-        self.log.throws.push(Throw {
-            exception,
-            origin: Some(call),
-            course: Vec::new(),
-            calls_left: Vec::new(),
-            wrapped_in: None,
-        });
+    fn object_of(&self, throw: usize) -> Reference {
+        self.log.throws[throw].exception.reference().unwrap().clone()
     }
 
-    /// `docs/commands.md` says that a call which throws anew what it has caught looks as if it rethrew that, unless
-    /// the object comes to the same `catch` again.
-    fn sight(&mut self, site: Option<&str>) -> usize {
-        let is_new = |earlier: &usize| site.is_some_and(|site| self.sites[earlier].iter().any(|it| it == site));
-        self.flying = self.look_alike.take().filter(|it| !is_new(it)).or(self.flying);
-        self.flying.expect("an exception on its way")
+    fn hold(&mut self, call: Serial, throw: usize, grip: Grip) {
+        self.hands.take(call, Held { throw, object: self.object_of(throw), grip });
+    }
+
+    /// `Main.raise` throws what its caller has in hand.
+    fn pass_on(&mut self, call: Serial, throw: usize) -> usize {
+        let holder = self.log.lineage(call).find(|it| it.method != "raise").unwrap().serial;
+        if !self.hands.is_likeliest(holder, &self.object_of(throw), throw) {
+            self.log.blurred.push(self.object_of(throw));
+        }
+        throw
+    }
+
+    fn throw(&mut self, call: Serial, exception: &Json, ticket_of_cause: &Json) {
+        let index = self.log.throws.len();
+        if !ticket_of_cause.is_null() {
+            let cause = self.throw_of(ticket_of_cause);
+            self.pass_on(call, cause);
+            self.causes.insert(index, cause);
+            self.log.throws[cause].wrapped_in = Some(reference(exception));
+            self.log.throws[cause].course.push(("wrapped", call));
+        }
+        self.log.throws.push(Throw::of(self.value(exception), Some(call)));
+        (self.flying, self.is_unseen) = (Some(index), true);
+    }
+
+    /// The flying one leaves an event in the call that it is in.
+    fn see(&mut self, catch: Option<&str>) {
+        if std::mem::take(&mut self.is_unseen) {
+            let object = self.object_of(self.flying.unwrap());
+            if !self.hands.is_plainly_new(*self.stack.last().unwrap(), &object, catch) {
+                self.log.blurred.push(object);
+            }
+        }
     }
 
     fn unwind_to(&mut self, call: Option<Serial>) {
         while let Some(&top) = self.stack.last().filter(|&&top| Some(top) != call) {
-            let flying = self.sight(None);
-            self.sites.remove(&flying);
-            self.log.throws[flying].calls_left.push(top);
-            self.leave(Some(self.log.throws[flying].exception.clone()), true);
+            self.see(None);
+            let flying = &mut self.log.throws[self.flying.expect("an exception on its way")];
+            flying.calls_left.push(top);
+            let exception = flying.exception.clone();
+            self.leave(Some(exception), true);
         }
     }
 
     fn catch(&mut self, call: Serial, site: &str) {
         self.unwind_to(Some(call));
-        let flying = self.sight(Some(site));
-        self.sites.entry(flying).or_default().push(site.to_owned());
-        self.log.catches.push(Catch {
-            moment: self.moment,
-            call,
-            exception: self.log.throws[flying].exception.clone(),
-        });
+        self.see(Some(site));
+        let flying = self.flying.expect("an exception on its way");
+        self.hold(call, flying, Grip::Caught(site.to_owned()));
+        if let Some(&cause) = self.causes.get(&flying) {
+            self.hold(call, cause, Grip::Indirect);
+        }
+        let exception = self.log.throws[flying].exception.clone();
+        self.log.catches.push(Catch { moment: self.moment, call, exception });
         self.land(("caught", call));
+    }
+
+    fn end_task(&mut self, call: Serial, fate: &str) {
+        let task = *self.stack.iter().skip_while(|it| **it != call).nth(1).unwrap_or(&call);
+        self.unwind_to(Some(call));
+        let Some(flying) = self.flying else { return };
+        if fate == "unread" {
+            self.stack.clone().into_iter().for_each(|waiting| self.hold(waiting, flying, Grip::Indirect));
+            self.land(("unread", task));
+        } else {
+            self.hold(call, flying, Grip::Unseen);
+            self.land(("caught_unseen", call));
+        }
     }
 
     fn land(&mut self, end: (&'static str, Serial)) {

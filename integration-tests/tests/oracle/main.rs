@@ -7,6 +7,7 @@ mod bodies;
 mod case;
 mod checks;
 mod generator;
+mod hands;
 mod limits;
 mod log;
 mod log_reader;

@@ -135,6 +135,9 @@ pub struct Type {
     /// The methods that it declares have no rows.
     #[prost(bool, tag = "8")]
     pub is_unwoven: bool,
+    /// The static fields in it and its superclasses that hide another, each as its class, a dot and its name.
+    #[prost(string, repeated, tag = "9")]
+    pub hiding_statics: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Message)]

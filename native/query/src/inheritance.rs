@@ -24,7 +24,8 @@ impl<'a> Inheritance<'a> {
         let (sites, types) = (definitions.sites.values(), definitions.types.values());
         let written = sites.clone().map(|site| (&site.field_class, &site.field_name));
         let read = types.clone().flat_map(|it| it.field_classes.iter().zip(&it.field_names));
-        let declared = written.chain(read).map(|(class, name)| (class.as_str(), name.as_str())).collect();
+        let hiding = types.clone().flat_map(|it| &it.hiding_statics).filter_map(|field| field.rsplit_once('.'));
+        let declared = written.chain(read).map(|(class, name)| (class.as_str(), name.as_str())).chain(hiding).collect();
         let of_sites = sites.map(|site| site.heirs.iter().chain([&site.field_class]).map(String::as_str).collect());
         let mut descents = FxHashMap::<_, FxHashSet<_>>::default();
         for lineage in types.map(|it| lineage(it).collect::<Vec<_>>()).chain(of_sites) {

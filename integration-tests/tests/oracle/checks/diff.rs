@@ -46,12 +46,7 @@ fn check_pair(case: &Case<'_>, run: &str, other: &Log) -> Verdict {
         return Ok(());
     }
     if first_change(case.limits).is_none() {
-        let limits = case.limits;
-        let each_alone = [
-            ("cut", Limits { characters: limits.characters, items: limits.items, ..Limits::none() }),
-            ("hidden", Limits { secrets: limits.secrets.clone(), ..Limits::none() }),
-            ("unwoven", Limits { has_fields: limits.has_fields, ..Limits::none() }),
-        ];
+        let each_alone = case.limits.each_on_values();
         reasons.extend(each_alone.iter().filter(|it| first_change(&it.1) != Some(change.clone())).map(|it| it.0));
     }
     answer.excuse(&reasons, || format!("the change {change}"))

@@ -8,7 +8,7 @@ use crate::log::{Serial, Throw};
 use crate::value::Value;
 
 /// What H2 does within itself is not in the log, so its exceptions have only an end.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, PartialEq)]
 struct Entry {
     name: String,
     origin: Option<Serial>,
@@ -65,28 +65,45 @@ impl Entry {
 
 pub fn check(case: &Case<'_>) -> Verdict {
     let answer = case.ask(if case.has_database { &["exceptions", "--app"] } else { &["exceptions"] })?;
-    let mut missing: Vec<_> = case.log().throws.iter().map(Entry::of_throw).collect();
-    let reasons = case.reasons_to_lack_any();
-    for shown in answer.rows.iter().map(|row| Entry::of_row(case, row)) {
-        if let Some(index) = missing.iter().position(|it| *it == shown) {
+    let (log, reasons) = (case.log(), case.reasons_to_lack_any());
+    let is_blurred = |entry: &Entry| log.blurred.iter().any(|it| it.to_string() == entry.name);
+    let shown: Vec<_> = answer.rows.iter().map(|row| Entry::of_row(case, row)).collect();
+    let truth: Vec<_> = log.throws.iter().map(Entry::of_throw).collect();
+    let mut missing: Vec<_> = truth.iter().collect();
+    for row in &shown {
+        if let Some(index) = missing.iter().position(|it| *it == row) {
             missing.remove(index);
             continue;
         }
-        let is_true = !reasons.is_empty() && case.log().throws.iter().any(|it| is_part_of(case, &shown, it));
-        let truth: Vec<_> = missing.iter().filter(|it| it.name == shown.name).collect();
-        answer.demand(is_true, || format!("it shows {shown:?}, but there was {truth:?}"))?;
+        let may_be_part = !reasons.is_empty() || is_blurred(row);
+        let is_true = may_be_part && log.throws.iter().any(|it| is_part_of(case, row, it));
+        let namesakes: Vec<_> = missing.iter().filter(|it| it.name == row.name).collect();
+        answer.demand(is_true, || format!("it shows {row:?}, but there was {namesakes:?}"))?;
     }
-    missing.iter().try_for_each(|entry| answer.excuse(&reasons, || format!("{entry:?}")))
+    // However the throws of an object are told apart, they leave the same calls, and as many escape.
+    let totals = |entries: &[Entry], name: &str| {
+        let entries = entries.iter().filter(|it| it.name == name);
+        (
+            entries.clone().filter_map(|it| it.calls_left).sum::<usize>(),
+            entries.filter(|it| it.fate == "escaped").count(),
+        )
+    };
+    let is_made_up_for = |entry: &Entry| {
+        is_blurred(entry)
+            && shown.iter().any(|it| it.name == entry.name)
+            && totals(&shown, &entry.name) == totals(&truth, &entry.name)
+    };
+    missing.iter().filter(|it| !is_made_up_for(it)).try_for_each(|it| answer.excuse(&reasons, || format!("{it:?}")))
 }
 
-/// Where calls are missing, a row may tell a part of a throw's course.
+/// Whether the row's end is one that the throw has come to at some time.
 fn is_part_of(case: &Case<'_>, shown: &Entry, throw: &Throw) -> bool {
     let is_excluded = |call: &Serial| case.limits.excludes(&case.log().calls[call]);
-    let has_come_to =
-        |fate: &str| throw.course.iter().any(|it| it.0 == fate && shown.ended_in.is_none_or(|call| call == it.1));
+    let is_there = |call: Serial| shown.ended_in.is_none_or(|shown| case.may_stand_in(shown, call));
+    let has_come_to = |fate: &str| throw.course.iter().any(|it| it.0 == fate && is_there(it.1));
     shown.name == name(&throw.exception)
         && match shown.fate.as_str() {
-            "unknown" => case.limits.loses,
+            "unknown" => case.limits.trims,
             "caught_unseen" => has_come_to("caught_unseen") || throw.course.iter().any(|it| is_excluded(&it.1)),
             fate => has_come_to(fate),
         }

@@ -1,9 +1,11 @@
 //! The calls in which a text, a number or a name appears.
 
+use std::collections::BTreeMap;
+
 use crate::case::{Case, Gap, Verdict, serial};
 use crate::generator::{self, METHODS, NUMBERS, WORDS};
 use crate::limits::Limits;
-use crate::log::Call;
+use crate::log::{Call, Serial};
 use crate::value::Value;
 
 const PARTS: [&str; 5] = ["this", "argument", "result", "exception", "write"];
@@ -17,36 +19,38 @@ pub fn check(case: &Case<'_>) -> Verdict {
     check_value(case, &case.pick(constants).unwrap(), case.pick(PARTS.chunks(1).chain([&PARTS[..]; 3])).unwrap())?;
 
     let name = case.pick(METHODS).unwrap();
-    let calls = case.log().calls.values().filter(|call| call.method.contains(name));
-    compare(case, name, &["name"], calls.map(|call| (call, case.reasons_to_lack(call))).collect())
+    let is_named = |call: &Call| format!("{}.{}", call.class, call.method).to_lowercase().contains(name);
+    let calls = case.log().calls.values().filter(|call| is_named(call));
+    compare(case, name, &["name"], calls.map(|call| (call.serial, case.reasons_to_lack(call))).collect())
 }
 
 fn check_value(case: &Case<'_>, needle: &str, parts: &[&str]) -> Verdict {
     let reasons = |call| {
         let limits = case.limits;
-        let each_alone = [
-            ("cut", Limits { characters: limits.characters, items: limits.items, ..Limits::none() }),
-            ("hidden", Limits { secrets: limits.secrets.clone(), ..Limits::none() }),
-            ("unwoven", Limits { has_fields: limits.has_fields, ..Limits::none() }),
-        ];
         let mut reasons = case.reasons_to_lack(call);
         if !is_hit(case, call, needle, parts, limits) {
             let takes_some =
                 |limits| hits(case, call, needle, parts, limits) < hits(case, call, needle, parts, &Limits::none());
-            reasons.extend(each_alone.iter().filter(|it| takes_some(&it.1)).map(|it| it.0));
+            reasons.extend(limits.each_on_values().iter().filter(|it| takes_some(&it.1)).map(|it| it.0));
         }
         reasons
     };
     let calls = case.log().calls.values().filter(|call| is_hit(case, call, needle, parts, &Limits::none()));
-    compare(case, needle, parts, calls.map(|call| (call, reasons(call))).collect())
+    let mut truth: BTreeMap<_, _> = calls.map(|call| (call.serial, reasons(call))).collect();
+    let marks: Vec<_> = parts.iter().copied().filter(|part| ["exception", "write"].contains(part)).collect();
+    for call in case.log().calls.values().filter(|call| is_hit(case, call, needle, &marks, case.limits)) {
+        for stand_in in case.stand_ins(call.serial) {
+            truth.entry(stand_in).or_insert_with(|| case.reasons_to_lack(call));
+        }
+    }
+    compare(case, needle, parts, truth.into_iter().collect())
 }
 
-fn compare(case: &Case<'_>, needle: &str, parts: &[&str], truth: Vec<(&Call, Vec<Gap>)>) -> Verdict {
+fn compare(case: &Case<'_>, needle: &str, parts: &[&str], truth: Vec<(Serial, Vec<Gap>)>) -> Verdict {
     let words = ["find", needle, "--in", &parts.join(","), "--method", &format!("s{}", case.seed)];
     let answer = case.ask_by_name(&words, !truth.is_empty())?;
     let mut shown: Vec<_> = answer.rows.iter().map(serial).collect();
     shown.sort_unstable();
-    let truth: Vec<_> = truth.into_iter().map(|(call, reasons)| (call.serial, reasons)).collect();
     answer.compare(&shown, &truth, PartialEq::eq)
 }
 

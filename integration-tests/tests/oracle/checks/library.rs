@@ -6,12 +6,13 @@ use crate::log::LibraryCount;
 
 const JDBC: &str = "java.sql.PreparedStatement.executeUpdate";
 
-/// Each names a method that its type declares or inherits.
+/// Each names a method that its type declares, or an instance method that it inherits.
 pub fn patterns(seed: u64, has_database: bool) -> Vec<String> {
     let (program, rng) = (generator::program(seed, has_database), &mut generator::rng(seed, 4));
     let of_type = |index: usize| {
         let program = &program;
-        let names = program.methods_of(index).map(|it| program.signatures[it.rank].name);
+        let inherited = program.methods_of(index).filter(|it| !program.signatures[it.rank].is_static);
+        let names = inherited.chain(&program.types[index].methods).map(|it| program.signatures[it.rank].name);
         names.map(move |name| format!("{}.{}.{name}", program.package, program.types[index].name))
     };
     let all: Vec<_> = (0..program.types.len()).flat_map(of_type).collect();

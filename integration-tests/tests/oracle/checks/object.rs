@@ -51,7 +51,12 @@ fn check_object(case: &Case<'_>, object: &Reference) -> Verdict {
     let mut answer = case.ask(&["object", &object.to_string()])?;
     answer.rows.retain(|row| case.is_ours(&row["class"]));
     answer.compare(&answer.rows, &truth, |row, it| {
-        row["role"] == it.role && serial(row) == it.call && it.write.is_none_or(|it| writes::is_shown_as(case, it, row))
+        row["role"] == it.role
+            && match it.write {
+                Some(write) => writes::is_shown_as(case, write, row),
+                None if it.role == "caught" => case.may_stand_in(serial(row), it.call),
+                None => serial(row) == it.call,
+            }
     })
 }
 

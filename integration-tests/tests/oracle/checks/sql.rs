@@ -8,6 +8,8 @@ use serde_json::Value as Json;
 use crate::case::{Answer, Case, Verdict};
 use crate::log::Execution;
 
+const NOT_RECORDED: &str = "?";
+
 fn items(array: &Json) -> impl Iterator<Item = &Json> {
     array.as_array().unwrap().iter()
 }
@@ -41,7 +43,7 @@ pub fn check(case: &Case<'_>) -> Verdict {
 }
 
 fn check_execution(case: &Case<'_>, answer: &Answer, transaction: &Json, sql: &str, shown: &Json) -> Verdict {
-    let log = case.log();
+    let (log, loss) = (case.log(), case.limits.loses.then_some("loss"));
     let fault = |what: &str| format!("{what}: {sql} {shown}");
     let values: Vec<_> = items(&shown["values"]).map(text).collect();
     let is_it =
@@ -49,40 +51,25 @@ fn check_execution(case: &Case<'_>, answer: &Answer, transaction: &Json, sql: &s
     let candidates: Vec<_> = log.executions.iter().filter(is_it).collect();
     answer.demand(!candidates.is_empty(), || fault("no execution was like this"))?;
     let is_whole = |it: &&Execution| {
-        values.len() == 2 * usize::from(it.note.is_some())
+        !values.contains(&NOT_RECORDED)
+            && values.len() == 2 * usize::from(it.note.is_some())
             && shown["batch"] == if it.method == "executeBatch" { it.keys.len() } else { 0 }
     };
     if !candidates.iter().any(is_whole) {
-        answer.excuse(case.limits.loses.then_some("loss").as_slice(), || fault("values or entries of"))?;
+        answer.excuse(loss.as_slice(), || fault("values or entries of"))?;
     }
-    let is_said_to_stay = match text(&transaction["outcome"]) {
-        _ if shown["undone"] == true || !shown["thrown"].is_null() => false,
-        "rolled_back" => false,
-        "committed" => true,
+    let outcome = text(&transaction["outcome"]);
+    let is_said_to_stay =
+        matches!(outcome, "committed" | "none") && shown["undone"] == false && shown["thrown"].is_null();
+    let agrees = |it: &&Execution| it.keys.iter().all(|key| log.stayed.contains(key) == is_said_to_stay);
+    let fault = || fault(&format!("the table belies the outcome {outcome} of"));
+    match outcome {
+        "unknown" => answer.excuse(loss.as_slice(), fault),
+        _ if candidates.iter().any(agrees) => Ok(()),
         // These say only what the tape lacks, which is the truth unless it lacks calls.
-        "none" | "open" | "unknown" if case.limits.loses => {
-            return answer
-                .excuse(&["loss"], || fault("the end of"))
-                .or_else(|_| check_stay(case, answer, &candidates, transaction["outcome"] == "none", &fault));
-        }
-        "none" => true,
-        "open" => false,
-        outcome => return Err(answer.fault(fault(&format!("the tape tells more than {outcome}")))),
-    };
-    check_stay(case, answer, &candidates, is_said_to_stay, &fault)
-}
-
-fn check_stay(
-    case: &Case<'_>,
-    answer: &Answer,
-    candidates: &[&Execution],
-    is_said_to_stay: bool,
-    fault: &impl Fn(&str) -> String,
-) -> Verdict {
-    let agrees = |it: &&Execution| it.keys.iter().all(|key| case.log().stayed.contains(key) == is_said_to_stay);
-    answer.demand(candidates.iter().any(agrees), || {
-        fault(if is_said_to_stay { "its rows are gone" } else { "its rows stayed" })
-    })
+        "none" | "open" => answer.excuse(loss.as_slice(), fault),
+        _ => Err(answer.fault(fault())),
+    }
 }
 
 /// A batch has those of its last entry.
@@ -91,5 +78,5 @@ fn has_values(case: &Case<'_>, execution: &Execution, shown: &[&str]) -> bool {
         execution.keys.last().is_some_and(|key| key.to_string() == *shown)
             || execution.note.as_ref().is_some_and(|it| it.within("", case.limits).is_shown_as(shown))
     };
-    shown.iter().all(is_bound)
+    shown.iter().filter(|it| **it != NOT_RECORDED).all(is_bound)
 }

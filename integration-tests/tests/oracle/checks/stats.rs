@@ -18,9 +18,9 @@ pub fn check(case: &Case<'_>) -> Verdict {
     }?;
     let is_plain = |call: &&Call| call.method.chars().all(char::is_alphabetic);
     let call = case.pick(log.calls.values().filter(is_plain)).unwrap();
-    let class = call.this.as_ref().map_or(&call.class, |it| &it.reference().unwrap().class);
-    let supertypes = log.type_named(class).unwrap().supertypes.iter().filter(|it| log.type_named(it).is_some());
-    let pattern = format!("{}.{}", case.pick(supertypes).unwrap(), call.method);
+    let receiver = call.this.as_ref().and_then(|it| log.type_named(&it.reference()?.class));
+    let supertypes = receiver.into_iter().flat_map(|it| &it.supertypes).filter(|it| log.type_named(it).is_some());
+    let pattern = format!("{}.{}", case.pick(supertypes).unwrap_or(&call.class), call.method);
     compare(case, &case.ask(&["stats", "--method", &pattern])?, log.calls_to(&pattern).into_iter(), by_method)
 }
 

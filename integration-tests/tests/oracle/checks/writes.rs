@@ -27,13 +27,13 @@ pub fn check(case: &Case<'_>) -> Verdict {
 
 pub fn reasons_to_lack(case: &Case<'_>, write: &Write) -> Vec<Gap> {
     let mut reasons = case.reasons_to_lack(&case.log().calls[&write.call]);
-    reasons.extend((!case.limits.has_fields).then_some("unwoven"));
+    reasons.extend((!case.limits.has_fields).then_some("cut"));
     reasons
 }
 
 pub fn is_shown_as(case: &Case<'_>, write: &Write, row: &Json) -> bool {
     let shown = &row["write"];
-    serial(row) == write.call
+    case.may_stand_in(serial(row), write.call)
         && shown["class"] == *write.class
         && shown["field"] == *write.field
         && shown["object"].as_str() == write.object.as_ref().map(|it| it.to_string()).as_deref()

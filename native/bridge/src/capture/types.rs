@@ -139,7 +139,10 @@ impl Types {
             };
         let is_supertype = |it: &&&str| ![&name, "java.lang.Object"].contains(*it);
         let supertypes = names.iter().skip(1).filter(is_supertype).map(|it| it.to_string()).collect();
-        let definition = Type { name, supertypes, ..plan.definition() };
+        let records_fields = |class: &str| session.classes.records_fields(&session.options, class);
+        let is_recorded = |field: &&String| field.rsplit_once('.').is_some_and(|(class, _)| records_fields(class));
+        let hiding_statics = plan.layout.hiding_statics.iter().filter(is_recorded).cloned().collect();
+        let definition = Type { name, supertypes, hiding_statics, ..plan.definition() };
         let Some(id) = self.register(env, session, (class, definition, &descriptor), plan) else {
             return vec![Description::UNKNOWN.0];
         };

@@ -1,6 +1,6 @@
 //! The fields of a class, and reading them from its instances.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 
@@ -156,6 +156,8 @@ impl Field {
 #[derive(Default)]
 pub struct Layout {
     pub fields: Vec<Field>,
+    /// The static fields that hide a superclass's field, each as its class, a dot and its name.
+    pub hiding_statics: Vec<String>,
     /// Only for a class in `java.*`.
     class: Option<GlobalClass>,
 }
@@ -167,11 +169,14 @@ impl Layout {
         hierarchy.into_iter().rev().for_each(|declaring| fields.extend(Field::all_of(env, inspector, declaring)));
         let mut counts = HashMap::<_, u32>::new();
         fields.iter().for_each(|field| *counts.entry((field.class.clone(), field.name.clone())).or_default() += 1);
+        let mut names = HashSet::new();
+        let hiding = fields.iter().filter(|field| !names.insert(&field.name) && field.modifiers & STATIC != 0);
+        let hiding_statics = hiding.map(|field| format!("{}.{}", field.class, field.name)).collect();
         fields.retain(|field| field.modifiers & STATIC == 0);
         fields.iter_mut().for_each(|field| field.has_namesake = counts[&(field.class.clone(), field.name.clone())] > 1);
         let is_permanent =
             inspector.class_name(env, class).is_some_and(|name| name.starts_with("java.") && !name.contains("$$"));
-        Layout { fields, class: is_permanent.then(|| env.keep_forever(class)).flatten() }
+        Layout { fields, hiding_statics, class: is_permanent.then(|| env.keep_forever(class)).flatten() }
     }
 
     /// Whether its class is never unloaded.

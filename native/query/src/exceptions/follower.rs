@@ -30,6 +30,9 @@ const SHELVED_OBJECTS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 const SHELVED_STORIES: usize = 64;
 /// So many exceptions that ended tasks share one search for their readers.
 const SEARCHED_AT_ONCE: usize = 1 << 16;
+/// Their cause has ended a task.
+const TASK_WRAPPERS: [&str; 2] =
+    ["java.util.concurrent.ExecutionException", "java.util.concurrent.CompletionException"];
 
 pub(crate) struct Follower<'a> {
     reader: &'a Reader,
@@ -76,14 +79,14 @@ impl<'a> Follower<'a> {
     fn follow(&mut self, track: &mut Track, thrown: &Thrown, time_ns: u64, end: End) -> &mut Story {
         let now = Instant::of(track, time_ns);
         let open = self.open.entry(track.recording).or_default();
-        let known = open.iter().rposition(|it| it.key == thrown.key && it.leads_to(track.id(), end.caught_at));
-        let known = known.and_then(|index| open.remove(index));
+        let known = continued(open, thrown.key, track.id(), end.caught_at).and_then(|index| open.remove(index));
         if let Some(oldest) = (open.len() == OPEN_STORIES).then(|| open.pop_front()).flatten() {
             self.shelve(oldest);
         }
         let mut story = known.unwrap_or_else(|| self.begin(track, thrown, now));
         story.is_own |= self.own.get(track.top().method);
         story.go_on(now, end);
+        story.hand_offs = track.hand_offs();
         let open = self.open.entry(track.recording).or_default();
         open.push_back(story);
         open.back_mut().expect("it was just put there")
@@ -92,8 +95,7 @@ impl<'a> Follower<'a> {
     fn begin(&mut self, track: &mut Track, thrown: &Thrown, now: Instant) -> Story {
         let mut story = Story::begin(self.reader, track, thrown, now);
         let open = self.open.entry(track.recording).or_default();
-        let has_as_cause = |it: &Story| cause(&it.exception).is_some_and(|cause| exception_key(cause) == thrown.key);
-        let wrapper = open.iter().rfind(|it| it.end.call == story.origin && has_as_cause(it));
+        let wrapper = open.iter().rfind(|it| it.end.call == story.origin && it.has_as_cause(thrown.key));
         story.unwrapped_from = wrapper.map(|it| Renderer(self.reader.definitions()).name(&it.exception));
 
         let Some(key) = cause(&thrown.exception).map(exception_key) else { return story };
@@ -103,9 +105,10 @@ impl<'a> Follower<'a> {
             [_, .., last] if last.end.fate == Fate::Unread => None,
             stories => stories.last_mut(),
         });
-        if let Some(cause) = open.iter_mut().rfind(|it| it.key == key).or(elsewhere) {
+        let is_of_task = TASK_WRAPPERS.contains(&Renderer(self.reader.definitions()).type_name(&thrown.exception));
+        if let Some(cause) = wrapped(open, key, track, is_of_task).map(|index| &mut open[index]).or(elsewhere) {
             story.is_own = cause.is_own;
-            if cause.wrapped_in.is_none() {
+            if cause.end.fate != Fate::Wrapped {
                 cause.wrapped_in = Some(Renderer(self.reader.definitions()).name(&thrown.exception));
                 if cause.end.fate != Fate::Escaped {
                     (cause.end.fate, cause.end.expected) = (Fate::Wrapped, None);
@@ -231,6 +234,27 @@ impl<'a> Follower<'a> {
         self.end_all()?;
         self.ended.into_rows(|story| ExceptionRow::of(story, self.reader))
     }
+}
+
+/// The story that goes on when a call throws or catches an object. One that is in flight may have waited for a `finally`.
+fn continued(open: &VecDeque<Story>, key: u64, call: CallId, catch: Option<SiteId>) -> Option<usize> {
+    let is_it = |story: &Story| story.key == key && story.leads_to(call, catch);
+    open.iter().rposition(|it| is_it(it) && it.is_in_flight()).or_else(|| {
+        let latest = open.iter().rposition(is_it)?;
+        // The call has since caught a wrapper of another throw of the object.
+        let is_unwrapped = |it: &Story| it.end.call == call && it.has_as_cause(key);
+        (open[latest].end.fate == Fate::Wrapped || !open.range(latest..).any(is_unwrapped)).then_some(latest)
+    })
+}
+
+/// The story of a new exception's cause, if that lies in the same recording.
+fn wrapped(open: &VecDeque<Story>, key: u64, track: &Track, is_of_task: bool) -> Option<usize> {
+    let may_be_it = |story: &Story| {
+        story.key == key
+            && !(is_of_task && story.is_reused && (!story.is_in_flight() || story.hand_offs != track.hand_offs()))
+    };
+    let is_in_hand = |story: &Story| story.end.call == track.id();
+    open.iter().rposition(|it| may_be_it(it) && is_in_hand(it)).or_else(|| open.iter().rposition(may_be_it))
 }
 
 impl Visitor for Follower<'_> {

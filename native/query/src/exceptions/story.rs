@@ -9,7 +9,7 @@ use calltape_format::value::Value;
 use calltape_format::{CallId, RecordingId, SiteId};
 
 use super::readers::Instant;
-use super::{Expectation, Fate};
+use super::{Expectation, Fate, cause};
 use crate::Reader;
 use crate::call::method;
 use crate::links::Links;
@@ -22,6 +22,9 @@ pub(super) struct Story {
     pub last: Instant,
     pub origin: CallId,
     origin_start_ns: u64,
+    origin_caller: Option<CallId>,
+    /// How often its recording had handed work off when it was last seen.
+    pub hand_offs: u32,
     /// The origin's method, and then the own methods that threw it again.
     throwers: Vec<u32>,
     /// The object serves for several throws, or looks made to.
@@ -57,6 +60,7 @@ impl End {
 
 impl Story {
     pub fn begin(reader: &Reader, track: &mut Track, thrown: &Thrown, now: Instant) -> Self {
+        let (origin_caller, hand_offs) = (track.caller().map(|it| it.id), track.hand_offs());
         let origin = track.top();
         Story {
             exception: thrown.exception.clone(),
@@ -65,6 +69,8 @@ impl Story {
             last: now,
             origin: origin.id,
             origin_start_ns: origin.start_ns,
+            origin_caller,
+            hand_offs,
             throwers: vec![origin.method],
             is_reused: is_made_for_reuse(&thrown.exception, method(reader.definitions(), origin.method)),
             unwrapped_from: None,
@@ -80,6 +86,14 @@ impl Story {
     /// Whether this call has it in hand. Only a new throw comes to a `catch` a second time.
     pub fn leads_to(&self, call: CallId, catch: Option<SiteId>) -> bool {
         self.end.call == call && catch.is_none_or(|site| !self.catches.contains(&site))
+    }
+
+    pub fn is_in_flight(&self) -> bool {
+        matches!(self.end.fate, Fate::CaughtUnseen | Fate::Unknown)
+    }
+
+    pub fn has_as_cause(&self, key: u64) -> bool {
+        cause(&self.exception).is_some_and(|cause| exception_key(cause) == key)
     }
 
     pub fn go_on(&mut self, now: Instant, end: End) {
@@ -153,7 +167,8 @@ pub(super) fn join(mut parts: Vec<Story>, reader: &Reader, links: &Links) -> Vec
         let is_reused = stories.len() > 1 || stories.first().is_some_and(|first| first.is_reused);
         let earlier = stories.iter().rposition(|story| story.hands_over_to(&part, links)).or_else(|| {
             let nearest = stories.iter().rposition(|story| story.end.call.recording == part.origin.recording);
-            let candidate = nearest.or(stories.len().checked_sub(1))?;
+            let in_hand = stories.iter().rposition(|story| Some(story.end.call) == part.origin_caller);
+            let candidate = in_hand.filter(|_| is_reused).or(nearest).or(stories.len().checked_sub(1))?;
             stories[candidate].is_rethrown_by(&part, is_reused, reader).then_some(candidate)
         });
         match earlier {

@@ -174,6 +174,11 @@ impl Track {
         self.reached.events
     }
 
+    /// It grows with each hand-off that has a branch.
+    pub fn hand_offs(&self) -> u32 {
+        self.slots.start
+    }
+
     /// Of the latest event that has been played.
     pub fn time_ns(&self) -> u64 {
         self.last_ns
