@@ -1,6 +1,6 @@
 //! The fields of a class, and reading them from its instances.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ptr::NonNull;
 use std::sync::OnceLock;
 
@@ -98,6 +98,12 @@ impl Field {
         inspector.fields(env, class, &name).into_iter().filter_map(|declared| Field::new(&name, declared)).collect()
     }
 
+    /// With those of its superclasses first.
+    fn inherited<'a>(env: Env<'a>, inspector: Inspector, class: Class<'a>) -> Vec<Self> {
+        let hierarchy: Vec<_> = std::iter::successors(Some(class), |&class| env.superclass(class)).collect();
+        hierarchy.into_iter().rev().flat_map(|it| Field::all_of(env, inspector, it)).collect()
+    }
+
     fn new(class_name: &str, Declared { id, name, descriptor, modifiers }: Declared) -> Option<Self> {
         let (class, primitive) = (class_name.to_owned(), Primitive::of_descriptor(&descriptor));
         Some(Field {
@@ -178,21 +184,26 @@ impl Field {
 #[derive(Default)]
 pub struct Layout {
     pub fields: Vec<Field>,
+    /// The static fields that hide a superclass's field, each as its class, a dot and its name.
+    pub hiding_statics: Vec<String>,
     /// Only for a class in `java.*`.
     class: Option<GlobalClass>,
 }
 
 impl Layout {
     pub fn of<'a>(env: Env<'a>, inspector: Inspector, class: Class<'a>) -> Self {
-        let fields = Self::fields_of(env, inspector, class);
+        let all = Field::inherited(env, inspector, class);
+        let mut names = HashSet::new();
+        let hiding = all.iter().filter(|field| !names.insert(&field.name) && field.modifiers & STATIC != 0);
+        let hiding_statics = hiding.map(|field| format!("{}.{}", field.class, field.name)).collect();
+        let fields = Field::only(0, all);
         let is_permanent =
             inspector.class_name(env, class).is_some_and(|name| name.starts_with("java.") && !name.contains("$$"));
-        Layout { fields, class: is_permanent.then(|| env.keep_forever(class)).flatten() }
+        Layout { fields, hiding_statics, class: is_permanent.then(|| env.keep_forever(class)).flatten() }
     }
 
     pub fn fields_of<'a>(env: Env<'a>, inspector: Inspector, class: Class<'a>) -> Vec<Field> {
-        let hierarchy: Vec<_> = std::iter::successors(Some(class), |&class| env.superclass(class)).collect();
-        Field::only(0, hierarchy.into_iter().rev().flat_map(|it| Field::all_of(env, inspector, it)).collect())
+        Field::only(0, Field::inherited(env, inspector, class))
     }
 
     /// Whether its class is never unloaded.
