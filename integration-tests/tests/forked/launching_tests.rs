@@ -113,7 +113,9 @@ fn assert_kept(program: &Program, reason: &str) {
 
 fn a_run_that_is_cut_short_or_unheard_keeps_its_tape(jdk: &Jdk) {
     for release in ["junit-4.12", "testng-7", "platform"] {
-        assert_kept(&tests(jdk, release, "Passing Exit").flag("-Dbare=true"), "the JVM ended before its tests did");
+        let recorded = tests(jdk, release, "Passing Exit").flag("-Dbare=true").record_alone();
+        assert_like(&recorded.process.complaints().join("\n"), "*Cases$Exit failed: it ended the JVM. See: *");
+        assert_eq!(recorded.tape.info()["failed_tests"], 1);
     }
     let unheard = "no test framework has reported a pass";
     assert_kept(&tests(jdk, "platform", "Passing Unheard"), unheard);

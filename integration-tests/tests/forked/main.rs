@@ -8,6 +8,7 @@ mod endings;
 mod exports;
 mod faults;
 mod flight;
+mod frameworks;
 mod hand_offs;
 mod launching;
 mod loaders;
@@ -35,6 +36,7 @@ fn main() {
         bytecode::scenarios(),
         endings::scenarios(),
         faults::scenarios(),
+        frameworks::scenarios(),
         launching::scenarios(),
         loaders::scenarios(),
         native_library::scenarios(),

@@ -34,6 +34,7 @@ mod stack;
 mod start;
 mod state;
 mod tape_path;
+mod test_run;
 mod thread;
 mod triggers;
 mod unmatched;

@@ -20,9 +20,9 @@ use crate::launch::Launch;
 use crate::links::Links;
 use crate::per_session::Serial;
 use crate::say::say;
-use crate::spans::Tests;
 use crate::stack::Stacks;
 use crate::tape_path::with_home;
+use crate::test_run::Tests;
 use crate::triggers::Watch;
 use crate::weave::{Cache, CacheWriter, Classes, Sites, ahead};
 

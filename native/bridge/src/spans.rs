@@ -1,107 +1,15 @@
 //! Spans: calls that stand for a test or a labelled block. No method is behind one, so it is entered and left on request.
 
-use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::Relaxed};
-
 use calltape_format::MethodId;
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use calltape_format::event::Code;
 
 use crate::capture::{Operand, Slot};
-use crate::launch::Launch;
-use crate::say::say;
-use crate::session::Session;
+use crate::start::ThreadName;
 use crate::state::Enclosure;
+use crate::test_run::{blame_for_exit, conclude};
 use crate::thread::Thread;
 use crate::weave::Sites;
-
-#[derive(Default)]
-pub struct Tally {
-    begun: AtomicU64,
-    ended: AtomicU64,
-}
-
-impl Tally {
-    pub fn count(&self, begins: bool) {
-        if begins { &self.begun } else { &self.ended }.fetch_add(1, Relaxed);
-    }
-
-    fn any_began(&self) -> bool {
-        self.begun.load(Relaxed) > 0
-    }
-
-    fn all_ended(&self) -> bool {
-        self.ended.load(Relaxed) == self.begun.load(Relaxed)
-    }
-}
-
-/// How this JVM's tests have gone.
-#[derive(Default)]
-pub struct Tests {
-    spans: Tally,
-    /// The frameworks' runs, and their parts.
-    pub stages: Tally,
-    /// One is on the tape, and has been printed.
-    has_failure: AtomicBool,
-    is_result_in_doubt: AtomicBool,
-    exit_status: AtomicI32,
-    /// The `calltape` command, as it is printed for a failure.
-    command: String,
-}
-
-impl Tests {
-    /// Without the option `command`, it is the distribution's if the agent's jar lies in that.
-    pub fn new(option: Option<&str>, launch: &Launch) -> Self {
-        let beside_agent =
-            Path::new(&launch.agent_jar).ancestors().nth(2).map(|home| home.join("bin").join("calltape"));
-        let found = beside_agent.filter(|command| command.is_file()).map(|command| command.display().to_string());
-        let command = option.map(String::from).or(found).unwrap_or_else(|| "calltape".to_owned());
-        Tests { command, ..Tests::default() }
-    }
-
-    /// A class that fails before its first test counts.
-    pub fn any_began(&self) -> bool {
-        self.spans.any_began() || self.has_failure.load(Relaxed)
-    }
-
-    pub fn doubt_result(&self) {
-        self.is_result_in_doubt.store(true, Relaxed);
-    }
-
-    pub fn note_exit_status(&self, status: i32) {
-        self.exit_status.store(status, Relaxed);
-    }
-
-    /// Whether that is known. To have seen no failure is not enough.
-    pub fn all_passed(&self) -> bool {
-        !self.has_failure.load(Relaxed) && self.doubt().is_none()
-    }
-
-    /// Also without tests: the exit status is not 0, or the main thread has died of an exception.
-    pub fn has_ended_badly(&self) -> bool {
-        self.exit_status.load(Relaxed) != 0 || self.is_result_in_doubt.load(Relaxed)
-    }
-
-    fn doubt(&self) -> Option<&'static str> {
-        if !self.spans.all_ended() || !self.stages.all_ended() {
-            Some("the JVM ended before its tests did")
-        } else if self.exit_status.load(Relaxed) != 0 {
-            Some("the JVM's exit status is not 0")
-        } else if self.is_result_in_doubt.load(Relaxed) || !self.stages.any_began() {
-            Some("no test framework has reported a pass")
-        } else {
-            None
-        }
-    }
-}
-
-/// At exit, for a tape that `keep-tapes=failed` keeps although no failure has named it.
-pub fn why_kept(session: &Session) -> Option<String> {
-    let Session { options, tests, recorder, .. } = session;
-    let is_unnamed = options.tests && options.keeps_only_failed && !tests.has_failure.load(Relaxed);
-    let doubt = tests.doubt().filter(|_| is_unnamed && recorder.is_on_disk())?;
-    Some(format!("the tape is kept, since {doubt}. See: {}", command_line(session, "summary")))
-}
 
 pub fn method_for(kind: SpanKind) -> MethodId {
     if kind == SpanKind::Block { Sites::BLOCK } else { Sites::TEST }
@@ -142,10 +50,11 @@ impl<'a> Thread<'a, '_> {
     fn label(&mut self, mut span: Span) -> Option<[u64; 2]> {
         let (session, recording) = (self.capture.session, &self.pen.recording);
         (span.recording, span.call) = (recording.id().0, if recording.depth() == 1 { 1 } else { recording.calls() });
-        if span.kind() == SpanKind::Test {
-            session.tests.spans.count(true);
-        }
+        span.branch_of = if recording.trunk() == recording.id() { 0 } else { recording.trunk().0 };
         self.pen.label(span.clone());
+        if span.kind() != SpanKind::Block {
+            session.tests.begin(span.clone());
+        }
         let id = [span.recording, span.call];
         self.state.enclosures.push((self.pen.recording.depth(), Enclosure::Span(Box::new(span))));
         Some(id)
@@ -172,16 +81,12 @@ impl<'a> Thread<'a, '_> {
         let index = self.state.enclosures.iter().position(|(_, enclosure)| is_it(enclosure))?;
         let (depth, Enclosure::Span(mut span)) = self.state.enclosures.drain(index..).next()? else { return None };
 
-        let session = self.capture.session;
-        span.set_outcome(outcome);
-        if span.kind() == SpanKind::Test {
-            session.tests.spans.count(false);
+        if span.kind() == SpanKind::Block {
+            span.set_outcome(outcome);
+            self.pen.label(*span);
+        } else {
+            conclude(self.capture.session, span.call_id(), outcome);
         }
-        if outcome == SpanOutcome::Failed && span.kind() != SpanKind::Block {
-            session.recorder.keep(self.pen.recording.trunk());
-            report_failure(session, &span);
-        }
-        self.pen.label(*span);
         self.unwind_to(depth, None);
         let Thread { pen, capture, .. } = self;
         match thrown.object() {
@@ -190,23 +95,24 @@ impl<'a> Thread<'a, '_> {
         }
         Some(())
     }
-}
 
-fn report_failure(session: &Session, span: &Span) {
-    session.tests.has_failure.store(true, Relaxed);
+    /// A listener has brought the recording to this thread, and will bring it wherever else its framework goes on.
+    pub fn roam(&mut self, thread: ThreadName) {
+        let last = self.state.linked().roams_on.replace(thread.id);
+        if self.pen.recording.depth() == 0 {
+            self.state.await_on(thread);
+        } else if last.is_some_and(|last| last != thread.id) {
+            self.pen.mark(Code::SUSPEND, 0, |_| {});
+            self.pen.mark(Code::RESUME, 0, |draft| thread.draft(draft));
+        }
+    }
 
-    let tree = command_line(session, "tree");
-    let class =
-        span.class.rsplit('.').next().filter(|class| !span.name.contains(class)).map(|class| format!("{class} > "));
-    let name: String = span.name.chars().take(200).collect();
-    say(&format!("{}{name} failed. See: {tree} --call {} --app", class.unwrap_or_default(), span.call_id()));
-}
-
-fn command_line(session: &Session, subcommand: &str) -> String {
-    let tape = session.recorder.path().display().to_string();
-    format!("{} {subcommand} {}", for_shell(&session.tests.command), for_shell(&tape))
-}
-
-fn for_shell(path: &str) -> String {
-    shlex::try_quote(path).map_or_else(|_| path.to_owned(), String::from)
+    pub fn end_jvm(&mut self) {
+        if let Some(container) = self.state.waiting_container.take() {
+            self.enter_span(*container);
+        }
+        if self.begin_if_branch() {
+            blame_for_exit(self.capture.session, self.pen.recording.trunk());
+        }
+    }
 }

@@ -26,7 +26,7 @@ pub enum Enclosure {
     Assertion,
 }
 
-/// For a coroutine, a periodic task or a request.
+/// For a coroutine, a periodic task, a request, or a test that changes threads.
 #[derive(Default)]
 pub struct Linked {
     lineage: Lineage,
@@ -37,6 +37,8 @@ pub struct Linked {
     pub is_suspended: bool,
     /// It is the branch for what a thread still does after another has taken its coroutine over.
     pub is_remnant: bool,
+    /// The thread that a test's listener has last brought it to.
+    pub roams_on: Option<i64>,
 }
 
 impl State {
@@ -68,6 +70,12 @@ impl State {
         Some(&self.origin.as_ref()?.thread)
     }
 
+    pub fn await_on(&mut self, thread: ThreadName) {
+        if let Some(origin) = &mut self.origin {
+            origin.thread = thread;
+        }
+    }
+
     /// Makes a branch that has not begun a recording of its own, as each test must be.
     pub fn leave_trunk(&mut self, root: MethodId) {
         if let Some(origin) = self.origin.as_mut().filter(|origin| matches!(origin.source, Source::Branch(_))) {
@@ -83,8 +91,20 @@ impl State {
         }
     }
 
-    pub fn is_between_tests(&self, depth: u32) -> bool {
-        matches!(self.innermost(depth), Some(Enclosure::Span(span)) if span.kind() == SpanKind::Container)
+    /// Whether the framework itself calls what is entered now, as opposed to a test or its set-up.
+    pub fn is_at_test_root(&self, depth: u32) -> bool {
+        self.waiting_container.is_some() || depth == 1 && self.is_in_framework(depth)
+    }
+
+    /// Whether such a hand-off only moves a test framework's own work. Its threads may go on with other tests.
+    pub fn is_frameworks(&self, kind: HandOffKind, depth: u32) -> bool {
+        let Some(Enclosure::Span(span)) = self.innermost(depth) else { return false };
+        let roams = self.linked.as_ref().is_some_and(|linked| linked.roams_on.is_some());
+        match span.kind() {
+            SpanKind::Block => false,
+            SpanKind::Test => roams && !matches!(kind, HandOffKind::Inline | HandOffKind::Coroutine),
+            SpanKind::Container => kind != HandOffKind::Inline,
+        }
     }
 
     fn innermost(&self, depth: u32) -> Option<&Enclosure> {

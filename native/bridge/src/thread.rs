@@ -62,6 +62,9 @@ impl<'a> Thread<'a, '_> {
     #[inline(always)]
     pub fn enter(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
         let plan = self.capture.call_plan(method, operands[0]);
+        if plan.is_runtime && self.state.is_at_test_root(self.pen.recording.depth()) {
+            return Token(0);
+        }
         if plan.is_suspend && !std::mem::take(&mut self.state.linked().is_announced) {
             self.begin_if_branch();
             return Token::new(self.pen.recording.depth(), None);

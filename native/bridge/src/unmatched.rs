@@ -28,7 +28,7 @@ pub fn report(session: &Session) {
         lines.push(format!("nothing was recorded: {}", why_empty(session)));
     }
     lines.extend(exception_types_so_far(session));
-    lines.extend(crate::spans::why_kept(session));
+    lines.extend(crate::test_run::why_kept(session));
     lines.extend(undumped(session).filter(|_| !session.options.dump_on.exit));
     for line in lines {
         say(&line);

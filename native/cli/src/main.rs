@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{
-    completions, control, diff, events, exceptions, export, find, info, list, mcp, object, recover, run, show, sql,
+    completions, control, crashes, diff, events, exceptions, export, find, info, list, mcp, object, recover, run, show, sql,
     stats, summary, tail, tree, view, weave, writes,
 };
 use crate::output::Output;
@@ -62,6 +62,8 @@ enum Command {
     Recover(recover::Recover),
     Weave(weave::Weave),
     Completions(completions::Completions),
+    #[command(hide = true)]
+    Crashes(crashes::Crashes),
 }
 
 /// How a command that did not fail ended.
@@ -97,6 +99,7 @@ impl Command {
             Command::Recover(command) => command.run(out),
             Command::Weave(command) => command.run(out),
             Command::Completions(command) => command.run(out),
+            Command::Crashes(command) => command.run(),
         }
     }
 }

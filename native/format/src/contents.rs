@@ -5,11 +5,11 @@ use std::ops::{Range, RangeInclusive};
 
 use crate::chunk::frame::{ChunkHeader, ChunkKind, HEADER_LENGTH};
 use crate::chunk::{Directory, Run};
-use crate::definition::Definitions;
+use crate::definition::{Definitions, JvmEnd, Span};
 use crate::scan::{Found, Located, Scanner};
 use crate::source::Source;
 use crate::wire::Malformed;
-use crate::{ChunkIndex, FORMAT_VERSION, OpenError, Tape, TapeHeader, activity};
+use crate::{ChunkIndex, FORMAT_VERSION, OpenError, Tape, TapeHeader, activity, running_at_end};
 
 /// Past this many, damaged stretches are only counted.
 const MAX_LISTED_DAMAGE: usize = 100;
@@ -27,6 +27,9 @@ pub(crate) struct Contents {
     pub damaged_stretches: usize,
     pub has_rings: bool,
     pub has_branches: bool,
+    /// The JVM is gone, and was recording up to its end.
+    pub has_died: bool,
+    pub running_at_death: Vec<Span>,
 }
 
 impl Contents {
@@ -81,6 +84,13 @@ impl Contents {
         self.problems.extend(cut_short_at.map(|at| format!("the tape is cut short in the chunk at byte {at}")));
         if let Some(unlisted @ 1..) = self.damaged_stretches.checked_sub(MAX_LISTED_DAMAGE) {
             self.problems.push(format!("{unlisted} more stretches are damaged"));
+        }
+        let spans = &mut self.definitions.spans;
+        // Damage may have taken the outcome of a test that had long ended.
+        let is_whole = self.has_died && !self.complete && self.problems.is_empty();
+        if is_whole && spans.values().all(|span| span.jvm_end() == JvmEnd::None) {
+            self.running_at_death = running_at_end(spans.values());
+            spans.extend(self.running_at_death.iter().map(|span| (span.call_id(), span.clone())));
         }
     }
 

@@ -232,6 +232,22 @@ pub struct Span {
     /// The trunk of `recording`, or zero if that is no branch.
     #[prost(uint64, tag = "9")]
     pub branch_of: u64,
+    /// The names of the containers between its class and itself, outermost first.
+    #[prost(string, tag = "10")]
+    pub within: String,
+    #[prost(enumeration = "JvmEnd", tag = "11")]
+    pub jvm_end: i32,
+}
+
+/// What a failed test or container had to do with the JVM's end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
+#[repr(i32)]
+pub enum JvmEnd {
+    None = 0,
+    /// It called `System.exit` or `Runtime.halt`.
+    Called = 1,
+    /// It was running when the JVM crashed, was killed, or was ended from outside any test.
+    During = 2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]

@@ -1,6 +1,6 @@
 //! Follows a tape that is being written, reading only what it gains.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::contents::Contents;
 use crate::edition::Edition;
 use crate::scan::{Located, Scanner};
 use crate::source::Source;
-use crate::tape::{open_file, with_leftovers};
+use crate::tape::{has_writer, open_file, with_leftovers};
 use crate::{ActivityIndex, ChunkIndex, OpenError, Tape, TapeHeader, rescue_places};
 
 /// While the JVM lives its rings are left aside, since it empties them four times a second. Once it has died they
@@ -107,7 +107,7 @@ impl Follower {
     /// A JVM lets go of a file that has lost its name only once the tape is whole in its new place.
     fn follow_rescue(&mut self) {
         let is_this_tape = |path: &Path| Edition::at(path).is_some_and(|it| it.tape_id == self.edition.tape_id);
-        if !self.is_over && !self.has_writer() && !is_this_tape(&self.path) {
+        if !self.is_over && !has_writer(&self.file) && !is_this_tape(&self.path) {
             let rescued = rescue_places(&self.first_path, self.edition.tape_id).into_iter().find(|it| is_this_tape(it));
             rescued.into_iter().for_each(|rescued| self.path = rescued);
         }
@@ -118,7 +118,7 @@ impl Follower {
         if self.is_over {
             return Ok(false);
         }
-        let has_died = !self.has_writer() && Edition::at(&self.path).is_none_or(|now| now == self.edition);
+        let has_died = !has_writer(&self.file) && Edition::at(&self.path).is_none_or(|now| now == self.edition);
         let mut source = Source::of(&self.file)?;
         if source.length() <= self.reached && !has_died {
             return Ok(false);
@@ -127,7 +127,7 @@ impl Follower {
         if has_died {
             let mut rings = Contents::default();
             let recovered = with_leftovers(&self.path, &self.file, &mut rings)?;
-            contents.has_rings = rings.has_rings;
+            (contents.has_rings, contents.has_died) = (rings.has_rings, rings.has_died);
             contents.problems.extend(rings.problems);
             // If more than the committed part has been read, the rings would repeat it.
             if recovered.file_length() >= self.reached {
@@ -142,14 +142,6 @@ impl Follower {
         let before = std::mem::replace(&mut self.reached, cut_short_at.unwrap_or(source.length()));
         self.tape.source = source;
         Ok(self.is_over || self.reached > before)
-    }
-
-    /// A JVM holds its tape's lock. Where the file system has no locks, it is taken to be alive.
-    fn has_writer(&self) -> bool {
-        match self.file.try_lock_shared() {
-            Ok(()) => self.file.unlock().is_err(),
-            Err(TryLockError::WouldBlock | TryLockError::Error(_)) => true,
-        }
     }
 
     fn gain(&self, is_new: impl Fn(&Located) -> bool) -> Gain {

@@ -22,6 +22,7 @@ mod names;
 pub mod ring;
 mod scan;
 mod source;
+mod spans;
 mod tape;
 #[cfg(feature = "testing")]
 pub mod testing;
@@ -38,6 +39,7 @@ pub use follow::{Change, Follower, Gain};
 pub use header::{FORMAT_VERSION, TapeHeader};
 pub use ids::{CallId, MethodId, RecordingId, SiteId, StackId, TypeId};
 pub use names::{rescue_places, tagged};
+pub use spans::{NESTING, running_at_end};
 pub use tape::{ActivityIndex, ChunkIndex, OpenError, Tape};
 pub use transcriber::{Sieve, TickRate, Transcriber};
 pub use trim::{Bounds, Trimmed};

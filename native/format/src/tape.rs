@@ -1,6 +1,6 @@
 //! An opened tape: its definitions, where its events lie, and what is wrong with it.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -10,8 +10,9 @@ use crate::activity::{self, Activity};
 use crate::chunk::frame::HEADER_LENGTH;
 use crate::chunk::{Directory, Events, append_definitions};
 use crate::contents::{Contents, describe_damage};
-use crate::definition::{Batch, Definitions, Note, NoteKind};
+use crate::definition::{Batch, Definitions, Note, NoteKind, Span};
 use crate::edition::Edition;
+use crate::ring::file::path_beside;
 use crate::scan::{Found, Located, Scanner};
 use crate::source::Source;
 use crate::wire::Malformed;
@@ -67,6 +68,14 @@ impl Tape {
         Self::scan(source, contents, true)
     }
 
+    /// Like [`Self::open`], for a caller that holds the tape's lock, and so knows that its JVM is gone.
+    pub fn open_locked(path: &Path) -> Result<Self, OpenError> {
+        let mut contents = Contents::default();
+        let source = with_leftovers(path, &open_file(path)?, &mut contents)?;
+        contents.has_died = contents.has_rings;
+        Self::scan(source, contents, false)
+    }
+
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, OpenError> {
         Self::from_source(Source::in_memory(bytes), false)
     }
@@ -118,6 +127,11 @@ impl Tape {
     /// Whether a rings file belongs to it.
     pub fn has_rings(&self) -> bool {
         self.contents.has_rings
+    }
+
+    /// The tests that were running when the JVM crashed or was killed. They are failed among the definitions too.
+    pub fn running_at_death(&self) -> &[Span] {
+        &self.contents.running_at_death
     }
 
     pub fn has_branches(&self) -> bool {
@@ -202,6 +216,11 @@ impl Tape {
                 out.write_all(body)?;
             }
         }
+        if !self.running_at_death().is_empty() {
+            bytes.clear();
+            append_definitions(&mut bytes, &Batch { spans: self.running_at_death().to_vec(), ..Batch::default() });
+            out.write_all(&bytes)?;
+        }
         Ok(())
     }
 }
@@ -214,11 +233,21 @@ pub(crate) fn open_file(path: &Path) -> Result<Arc<File>, OpenError> {
     Ok(Arc::new(File::open(path)?))
 }
 
+/// A JVM holds its tape's lock. Where the file system has no locks, it is taken to be alive.
+pub(crate) fn has_writer(file: &File) -> bool {
+    match file.try_lock_shared() {
+        Ok(()) => file.unlock().is_err(),
+        Err(TryLockError::WouldBlock | TryLockError::Error(_)) => true,
+    }
+}
+
 /// The committed part of the file, continued by what its rings hold.
 pub(crate) fn with_leftovers(path: &Path, file: &Arc<File>, contents: &mut Contents) -> Result<Source, OpenError> {
     let start = Source::of(file)?;
     contents.read_header(&start)?;
     let edition = Edition::of(&start)?;
+    // Asked before the rings are read, or a JVM that ends well in between would seem to have died.
+    let has_died = path_beside(path).exists() && !has_writer(file);
     let leftovers = leftovers::read(path, edition).unwrap_or_else(|error| {
         contents.problems.push(format!("the rings file cannot be read ({error})"));
         None
@@ -230,6 +259,7 @@ pub(crate) fn with_leftovers(path: &Path, file: &Arc<File>, contents: &mut Conte
         // The tape was trimmed meanwhile, and the rings continue the new file.
         return Ok(Source::of(file)?);
     }
+    contents.has_died = has_died;
     let committed = leftovers.committed.wrapping_sub(edition.missing_bytes).max(TapeHeader::LENGTH as u64);
     Ok(Source::new(Arc::clone(file), file.metadata()?.len().min(committed), leftovers.chunks))
 }

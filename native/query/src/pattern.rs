@@ -130,7 +130,8 @@ impl NamePattern {
                 format!("{class}#{method}()"),
             ]
         };
-        *id == self.text || self.matches(name) || !class.is_empty() && spellings().iter().any(|it| self.matches(it))
+        let is_named = *id == self.text || self.matches(name) || self.matches(&span.title());
+        is_named || !class.is_empty() && spellings().iter().any(|it| self.matches(it))
     }
 }
 

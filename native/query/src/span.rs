@@ -1,7 +1,7 @@
 //! Calls that stand for a test, a group of tests or a labelled block.
 
-use calltape_format::CallId;
-use calltape_format::definition::{Span, SpanKind, SpanOutcome};
+use calltape_format::definition::{JvmEnd, Span, SpanKind, SpanOutcome};
+use calltape_format::{CallId, NESTING};
 use serde::Serialize;
 
 use crate::Reader;
@@ -14,13 +14,22 @@ pub struct SpanJson<'a> {
     name: &'a str,
     class: &'a str,
     method: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    within: &'a str,
     outcome: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    jvm_end: Option<&'static str>,
 }
 
 impl<'a> SpanJson<'a> {
     pub fn of(span: &'a Span) -> Self {
-        let Span { id, name, class, method, .. } = span;
-        SpanJson { kind: kind(span), id, name, class, method, outcome: outcome(span) }
+        let Span { id, name, class, method, within, .. } = span;
+        let jvm_end = match span.jvm_end() {
+            JvmEnd::None => None,
+            JvmEnd::Called => Some("called"),
+            JvmEnd::During => Some("during"),
+        };
+        SpanJson { kind: kind(span), id, name, class, method, within, outcome: outcome(span), jvm_end }
     }
 }
 
@@ -43,10 +52,11 @@ pub fn outcome(span: &Span) -> &'static str {
 
 /// Such as `CartTest.adds()`, or `CartTest.prices [2] tea` where the display name does not tell the method.
 pub fn label(span: &Span) -> String {
-    let (class, name, method) = (simple_name(&span.class), printable(&span.name), printable(&span.method));
+    let (class, path, method) = (simple_name(&span.class), path_within_method(span), printable(&span.method));
+    let name = printable(&path);
     if class.is_empty() {
         name.into_owned()
-    } else if span.name == span.class || class.ends_with(&*name) && method.is_empty() {
+    } else if span.is_class() && span.within.is_empty() {
         class
     } else if method.is_empty() {
         format!("{class} {name}")
@@ -55,6 +65,14 @@ pub fn label(span: &Span) -> String {
     } else {
         format!("{class}.{method} {name}")
     }
+}
+
+/// Its name after those of its containers, but for the one that stands for its method.
+fn path_within_method(span: &Span) -> String {
+    let is_method = |name: &&str| name.strip_prefix(&span.method).is_some_and(|rest| rest.starts_with('('));
+    let mut containers = span.within.split(NESTING).filter(|name| !name.is_empty()).peekable();
+    containers.next_if(is_method);
+    containers.chain([span.name.as_str()]).collect::<Vec<_>>().join(NESTING)
 }
 
 /// The span that a call's recording began with, or the one that it hangs under.

@@ -2,11 +2,13 @@
 
 use std::io;
 
-use calltape_format::definition::{NoteKind, SpanKind, SpanOutcome};
+use calltape_format::CallId;
+use calltape_format::definition::{NoteKind, Span, SpanKind, SpanOutcome};
 use serde::Serialize;
 
 use crate::Reader;
 use crate::landmark::event_roots;
+use crate::span;
 
 /// Its JSON form is what `calltape info --json` prints.
 #[derive(Serialize)]
@@ -33,10 +35,23 @@ pub struct Summary {
     pub started: String,
     pub options: Vec<String>,
     pub tests: u64,
+    /// With the containers that failed outside their tests.
     pub failed_tests: u64,
+    /// The tests that ended the JVM, or were running when it ended.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ended_jvm: Vec<LastTest>,
     /// Among several tapes: what its ids begin with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tape: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct LastTest {
+    pub id: String,
+    pub text: String,
+    /// Within its own tape.
+    #[serde(skip)]
+    pub call: CallId,
 }
 
 impl Summary {
@@ -49,7 +64,11 @@ impl Summary {
                 .filter(move |note| (note.kind() == NoteKind::Loss) == of_loss)
                 .map(|note| note.text.clone())
         };
-        let tests = definitions.spans.values().filter(|span| span.kind() == SpanKind::Test);
+        let tests = definitions.spans.values().filter(|span| span.kind() != SpanKind::Block);
+        let last_test = |span: &Span| {
+            let text = format!("{} {} failed: {}", span::kind(span), span::label(span), span.jvm_end().text()?);
+            Some(LastTest { id: reader.id(span.call_id()), text, call: span.call_id() })
+        };
         let mut summary = Summary {
             recordings: 0,
             unfinished_recordings: 0,
@@ -66,8 +85,9 @@ impl Summary {
             agent_version: process.agent_version.clone(),
             started: crate::render::timestamp(process.started_unix_ns).to_string(),
             options: process.options.clone(),
-            tests: tests.clone().count() as u64,
-            failed_tests: tests.filter(|test| test.outcome() == SpanOutcome::Failed).count() as u64,
+            tests: tests.clone().filter(|test| test.kind() == SpanKind::Test).count() as u64,
+            failed_tests: tests.clone().filter(|test| test.outcome() == SpanOutcome::Failed).count() as u64,
+            ended_jvm: tests.filter_map(last_test).collect(),
             tape: reader.name.clone(),
         };
         let event_roots = event_roots(definitions);

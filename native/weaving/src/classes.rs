@@ -1,13 +1,13 @@
 //! Which classes are woven and how, and which are the user's own.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use calltape_options::{Options, RecordFields};
 use parking_lot::Mutex;
 
-use super::frameworks;
+use super::{frameworks, simple_name};
 
 /// Calltape itself, other agents, what the JDK generates for reflection, and Tomcat's copy of the JDK's pool, whose loop
 /// outlasts its tasks: by class or by class loader.
@@ -41,6 +41,9 @@ const KOTLIN_PLUMBING: [&str; 7] = [
 /// Proxies come from where their targets do, but nobody wrote them.
 const GENERATED: [&str; 7] =
     ["CGLIB$$", "$$Enhancer", "$HibernateProxy", "$HibernateInstantiator", "$MockitoMock$", "$ByteBuddy$", "_$$_"];
+
+/// Each is searched for every class that has no code source.
+const MAX_DIRECTORIES: usize = 100;
 
 /// The flags of the weaver's `WeavingOptions`.
 #[derive(Clone, Copy)]
@@ -88,13 +91,26 @@ pub struct Classes {
     main_class: String,
     main_location: OnceLock<String>,
     own_jars: HashSet<PathBuf>,
+    /// The locations of the directories that classes have come from.
+    directories: Mutex<BTreeSet<String>>,
     seen: Mutex<HashMap<String, Seen>>,
 }
 
 impl Classes {
     pub fn new(main_class: &str, own_jars: &str) -> Self {
         let own_jars = std::env::split_paths(own_jars).filter_map(|jar| jar.canonicalize().ok()).collect();
-        Classes { own_jars, main_class: main_class.to_owned(), main_location: OnceLock::new(), seen: Mutex::default() }
+        let (main_class, main_location) = (main_class.to_owned(), OnceLock::new());
+        Classes { own_jars, main_class, main_location, directories: Mutex::default(), seen: Mutex::default() }
+    }
+
+    /// For a class with no code source, as a test's sandbox defines them: where its class file lies.
+    pub fn locate(&self, class: &str, on_class_path: impl FnOnce() -> Option<String>) -> Option<String> {
+        if is_never_woven(class, "") || is_generated(class) || simple_name(class).starts_with("$Proxy") {
+            return None;
+        }
+        let (file, directories) = (format!("{}.class", class.replace('.', "/")), self.directories.lock().clone());
+        let has_it = |directory: &String| path_of(directory).is_some_and(|path| path.join(&file).is_file());
+        directories.into_iter().find(has_it).or_else(on_class_path)
     }
 
     /// `location` is the code source's protocol and path, and `loader` the name of the loader's class.
@@ -104,14 +120,21 @@ impl Classes {
         if is_jdk || is_never_woven(class, loader) {
             return None;
         }
-        if options.tests && frameworks::is_machinery(class) || KOTLIN_PLUMBING.iter().any(|it| class.starts_with(it)) {
+        // Projects that began as a framework's sample keep its package.
+        let is_machinery = options.tests && frameworks::is_machinery(class) && !is_directory(location);
+        if is_machinery || KOTLIN_PLUMBING.iter().any(|it| class.starts_with(it)) {
             return None;
+        }
+        if is_directory(location) {
+            let mut directories = self.directories.lock();
+            if directories.len() < MAX_DIRECTORIES && !directories.contains(location) {
+                directories.insert(location.to_owned());
+            }
         }
         // Every matcher sees every class, so that each knows whether it ever matched.
         options.print_types.matches(class);
         let is_woven = self.is_wanted(options, class);
-        let is_own = (options.own_packages.matches(class) | self.looks_own(class, location))
-            && !GENERATED.iter().any(|mark| class.contains(mark));
+        let is_own = (options.own_packages.matches(class) | self.looks_own(class, location)) && !is_generated(class);
         let choice = Choice::of(options, class, is_own);
         self.seen.lock().insert(class.to_owned(), Seen { is_own, is_woven });
         is_woven.then_some(choice)
@@ -128,7 +151,7 @@ impl Classes {
         if class == self.main_class {
             self.main_location.get_or_init(|| location.to_owned());
         }
-        let is_unpacked = location.starts_with("file:") && (location.ends_with('/') || location.ends_with(".java"));
+        let is_unpacked = is_directory(location) || location.starts_with("file:") && location.ends_with(".java");
         let is_beside_main = self.main_location.get().is_some_and(|main| main == location);
         let (mut theirs, mains) = (package_start(class), package_start(&self.main_class));
         let is_in_main_package = if self.main_class.contains('.') {
@@ -140,8 +163,7 @@ impl Classes {
     }
 
     fn is_own_jar(&self, location: &str) -> bool {
-        let Some(path) = location.strip_prefix("file:").filter(|_| !self.own_jars.is_empty()) else { return false };
-        let path = PathBuf::from(&*percent_encoding::percent_decode_str(path).decode_utf8_lossy());
+        let Some(path) = (!self.own_jars.is_empty()).then(|| path_of(location)).flatten() else { return false };
         // The name is compared first, since most classes come from other jars and resolving links takes time.
         self.own_jars
             .iter()
@@ -194,6 +216,18 @@ pub fn is_never_woven(class: &str, loader: &str) -> bool {
     let is_lambda = class.contains("$$Lambda$") || class.ends_with("$$Lambda");
     let is_plumbing = is_lambda || class.contains(".AgentBuilder$Default$ExecutingTransformer");
     is_plumbing || is_listed(class) || is_listed(loader) && !loader.starts_with("jdk.internal.loader.")
+}
+
+fn is_generated(class: &str) -> bool {
+    GENERATED.iter().any(|mark| class.contains(mark))
+}
+
+fn is_directory(location: &str) -> bool {
+    location.starts_with("file:") && location.ends_with('/')
+}
+
+fn path_of(location: &str) -> Option<PathBuf> {
+    Some(PathBuf::from(&*percent_encoding::percent_decode_str(location.strip_prefix("file:")?).decode_utf8_lossy()))
 }
 
 /// The first two segments of a class's package.

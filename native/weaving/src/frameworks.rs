@@ -2,7 +2,7 @@
 
 use crate::simple_name;
 
-const MACHINERY: [&str; 17] = [
+const MACHINERY: [&str; 22] = [
     "org.gradle.",
     "worker.org.gradle.",
     "org.apache.maven.surefire.",
@@ -13,6 +13,11 @@ const MACHINERY: [&str; 17] = [
     "org.apiguardian.",
     "org.testng.",
     "com.beust.jcommander.",
+    "org.spockframework.",
+    "spock.",
+    "io.kotest.",
+    "io.cucumber.",
+    "com.tngtech.archunit.",
     "org.assertj.",
     "org.hamcrest.",
     "kotlin.test.",
@@ -23,7 +28,7 @@ const MACHINERY: [&str; 17] = [
 ];
 
 /// What tests call. Each is the start of a class's name.
-const ASSERTING: [&str; 14] = [
+const ASSERTING: [&str; 18] = [
     "org.junit.jupiter.api.Assertions",
     "org.junit.jupiter.api.Assumptions",
     "org.junit.Assert",
@@ -31,6 +36,10 @@ const ASSERTING: [&str; 14] = [
     "junit.framework.Assert",
     "org.testng.Assert",
     "org.testng.asserts.",
+    "org.spockframework.runtime.SpockRuntime",
+    "io.kotest.matchers.",
+    "io.kotest.assertions.",
+    "com.tngtech.archunit.lang.",
     "org.assertj.core.api.",
     "org.hamcrest.MatcherAssert",
     "kotlin.test.AssertionsKt",
@@ -39,6 +48,14 @@ const ASSERTING: [&str; 14] = [
     "org.mockito.BDDMockito",
     "org.mockito.ArgumentMatchers",
 ];
+
+const LANGUAGE_RUNTIMES: [&str; 6] =
+    ["kotlin.", "kotlinx.", "groovy.", "org.codehaus.groovy.", "org.apache.groovy.", "groovyjarjar"];
+
+/// Tests use these, and so does the machinery that is written in their language.
+pub fn is_language_runtime(class: &str) -> bool {
+    LANGUAGE_RUNTIMES.iter().any(|start| class.starts_with(start))
+}
 
 /// A call of such a class is one row: the calls that it makes of others like it are left out.
 pub fn asserts(class: &str) -> bool {

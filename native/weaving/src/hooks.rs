@@ -93,7 +93,7 @@ pub fn hooks(options: &Options, class: &str) -> &'static str {
     }
     match class {
         // These two tell whether the run ends well, and so whether the next may replace its tape.
-        "java.lang.Shutdown" => "halt(I) entry Harness.halting first-int",
+        "java.lang.Shutdown" => "exit(I) entry Harness.exiting\nhalt(I) entry Harness.halting first-int",
         "java.lang.ThreadGroup" => "uncaughtException( entry Harness.uncaught 1 2",
         "kotlin.coroutines.jvm.internal.BaseContinuationImpl" => {
             "resumeWith( entry Tasks.entered 0\n\

@@ -51,6 +51,8 @@ pub struct CallPlan {
     pub is_excluded: bool,
     /// A method of an assertion library, with the option `tests`.
     pub asserts: bool,
+    /// Of Kotlin's or Groovy's library, with the option `tests`. A framework's own calls of it are left out.
+    pub is_runtime: bool,
     pub is_suspend: bool,
 }
 
@@ -100,7 +102,9 @@ impl CallPlan {
             // An open suspend function has its body in that twin.
             is_excluded: is_excluded || asserts && name == "<clinit>" || name.ends_with("$suspendImpl"),
             is_suspend: method.is_suspend,
-            asserts,
+            // An assertion is one row, and that cannot stay open while its coroutine is suspended.
+            asserts: asserts && !method.is_suspend,
+            is_runtime: false,
         }
     }
 

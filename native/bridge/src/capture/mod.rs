@@ -37,7 +37,7 @@ use types::Reader;
 
 use crate::jvm::{Env, FieldValue};
 use crate::session::Session;
-use crate::weave::{asserts, is_proxy_of_machinery};
+use crate::weave::{asserts, is_language_runtime, is_proxy_of_machinery};
 
 /// Records the values of one event.
 pub struct Capture<'a> {
@@ -72,7 +72,9 @@ impl<'a> Capture<'a> {
             || session.options.tests && is_proxy_of_machinery(&site.class.name, name, types);
         session.recorder.define(site.method_definition(method));
         let asserts = session.options.tests && asserts(&site.class.name);
-        let number = CallPlan::new(&session.options, &site.facts, is_excluded, asserts).number();
+        let mut plan = CallPlan::new(&session.options, &site.facts, is_excluded, asserts);
+        plan.is_runtime = session.options.tests && !site.class.is_own && is_language_runtime(&site.class.name);
+        let number = plan.number();
         site.plan.set(session.serial, number);
         if session.recorder.is_running() {
             session.plain_plans.add(method, CallPlan::numbered(number));

@@ -95,6 +95,7 @@ extern "system" fn on_vm_death(_: Jvmti, env: Env<'_>) {
 /// Closing is left to another thread, so that a disk that hangs cannot keep the JVM from exiting.
 extern "C" fn on_exit() {
     let close = || {
+        in_session((), crate::test_run::blame_running);
         in_session((), crate::unmatched::report);
         contained((), || session().into_iter().for_each(|session| session.close(true)));
     };

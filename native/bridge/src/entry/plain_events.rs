@@ -56,7 +56,7 @@ fn drafted(handle: i64, work: impl FnOnce(CopyWriter, Pen<'_>, Option<&Slate>) -
 #[inline(always)]
 fn enter_in_place<const N: usize>(handle: i64, method: MethodId, bits: [i64; N]) -> Option<i32> {
     in_place(handle, move |session, mut pen| {
-        let plan = session.plain_plans.get(method).filter(|_| pen.recording.depth() > 0)?;
+        let plan = session.plain_plans.get(method).filter(|plan| pen.recording.depth() > plan.floor())?;
         pen.try_enter(method, plan.values(bits)?)?;
         Some(Token::with_result(pen.recording.depth(), plan.result()).0)
     })
@@ -65,7 +65,7 @@ fn enter_in_place<const N: usize>(handle: i64, method: MethodId, bits: [i64; N])
 #[inline(never)]
 fn enter_drafted(handle: i64, method: MethodId, bits: [i64; POSITIONS]) -> i32 {
     drafted(handle, |copies, mut pen, slate| {
-        let plan = CallPlan::known(copies.0, method).filter(|_| pen.recording.depth() > 0)?;
+        let plan = CallPlan::known(copies.0, method).filter(|it| pen.recording.depth() > u32::from(it.is_runtime))?;
         let loaded = |position: usize, slot| Loaded::on(slate, position, slot, bits[position]);
         plan.plain_slots()?;
         let has_secret_key = plan.takes_key() && copies.is_secret_key(loaded(1, Slot::Object))?;

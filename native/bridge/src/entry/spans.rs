@@ -1,6 +1,7 @@
 //! The native methods behind the probe's `Harness`.
 
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
+use calltape_format::{CallId, RecordingId};
 use jni_sys::JNINativeMethod;
 
 use super::events::operand;
@@ -12,17 +13,20 @@ use crate::handle::Handle;
 use crate::jvm::{Class, Env, Object};
 use crate::spans::method_for;
 use crate::start::{Origin, Source, ThreadName};
+use crate::test_run::conclude;
 
 /// Of an id or a name.
 const MAX_TEXT: usize = 2000;
 
-pub fn natives() -> [JNINativeMethod; 8] {
+pub fn natives() -> [JNINativeMethod; 10] {
     super::natives! {
         c"tapePath" c"()Ljava/lang/String;" => tape_path,
         c"recordsTests" c"()Z" => records_tests,
         c"openForSpan" c"(ILjava/lang/Thread;)J" => open_for_span,
-        c"beginSpan" c"(JILjava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)[J" => begin_span,
+        c"beginSpan" c"(JILjava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)[J" => begin_span,
         c"endSpan" c"(JJJIJLjava/lang/Object;)I" => end_span,
+        c"roam" c"(JLjava/lang/Thread;)V" => roam,
+        c"endsJvm" c"(J)V" => ends_jvm,
         c"countStage" c"(Z)V" => count_stage,
         c"doubtResult" c"()V" => doubt_result,
         c"noteExitStatus" c"(I)V" => note_exit_status,
@@ -61,16 +65,18 @@ extern "system" fn begin_span<'a>(
     name: StringParameter<'a>,
     class: StringParameter<'a>,
     method: StringParameter<'a>,
+    within: StringParameter<'a>,
 ) -> Option<Object<'a>> {
-    let [id, name, class, method] = [id, name, class, method].map(|text| text.start(env, MAX_TEXT));
+    let [id, name, class, method, within] = [id, name, class, method, within].map(|text| text.start(env, MAX_TEXT));
     let mut place = [0; 2];
     let outcome = event(env, handle, |thread| {
-        place = thread.begin_span(Span { kind, id, name, class, method, ..Span::default() });
+        place = thread.begin_span(Span { kind, id, name, class, method, within, ..Span::default() });
     });
     // The event may have ended by throwing a `ThreadDeath`.
     (outcome != ENDED && !env.is_throwing()).then(|| env.new_long_array(&place.map(|number| number as i64)))?
 }
 
+/// A test gets its outcome even if the handle is zero, or another recording's.
 extern "system" fn end_span<'a>(
     env: Env<'a>,
     _: Class<'a>,
@@ -81,10 +87,22 @@ extern "system" fn end_span<'a>(
     bits: i64,
     thrown: Option<Object<'a>>,
 ) -> i32 {
+    let outcome = SpanOutcome::try_from(outcome).unwrap_or_default();
+    let id = CallId { recording: RecordingId(recording as u64), number: call as u64 };
+    in_session((), |session| conclude(session, id, outcome));
     event(env, handle, |thread| {
-        let outcome = SpanOutcome::try_from(outcome).unwrap_or_default();
         thread.end_span([recording as u64, call as u64], outcome, operand(bits, thrown));
     })
+}
+
+extern "system" fn roam<'a>(env: Env<'a>, _: Class<'a>, handle: i64, thread: Object<'a>) {
+    event(env, handle, |it| it.roam(ThreadName::of(&it.capture, thread)));
+}
+
+extern "system" fn ends_jvm(env: Env<'_>, _: Class<'_>, handle: i64) {
+    if in_session(false, |session| session.tests.is_under_way()) {
+        event(env, handle, |thread| thread.end_jvm());
+    }
 }
 
 extern "system" fn count_stage(_: Env<'_>, _: Class<'_>, begins: bool) {

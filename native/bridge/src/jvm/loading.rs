@@ -15,6 +15,7 @@ pub struct Loading {
     string: GlobalClass,
     is_visible_to: StaticMethod,
     name_of: StaticMethod,
+    location_of: StaticMethod,
     weave: StaticMethod,
 }
 
@@ -36,6 +37,7 @@ impl Loading {
             string: env.jdk_class(c"java/lang/String")?,
             is_visible_to: StaticMethod::find(env, control, c"isVisibleTo", c"(Ljava/lang/ClassLoader;)Z")?,
             name_of: StaticMethod::find(env, weavers, c"nameOf", c"([B)Ljava/lang/String;")?,
+            location_of: StaticMethod::find(env, weavers, c"locationOf", c"(Ljava/lang/String;)Ljava/lang/String;")?,
             weave: StaticMethod::find(env, weavers, c"weave", c"([BILjava/lang/String;)Ljava/lang/Object;")?,
         })
     }
@@ -79,6 +81,13 @@ impl Loading {
         Some(
             unsafe { JavaString::new(env, self.name_of.object(env, &[Argument::object(bytes)])?) }.start(env, MAX_TEXT),
         )
+    }
+
+    /// What [`Self::location`] would be if the system class loader had loaded the class, or empty.
+    pub fn location_on_class_path(&self, env: Env<'_>, class: &str) -> Option<String> {
+        let name = Argument::object(env.new_string(class)?);
+        // SAFETY: the method takes a string and returns a string.
+        Some(unsafe { JavaString::new(env, self.location_of.object(env, &[name])?) }.start(env, MAX_TEXT))
     }
 
     /// The serialised weaving, or why the weaver refused.

@@ -136,7 +136,10 @@ impl<'a> Thread<'a, '_> {
             true => (label != 0, machine.and_then(|machine| machine.reference("completion")?)),
             false => (label < 0, Some(continuation)),
         };
-        let is_left_out = is_reentry || self.capture.call_plan(method, receiver).is_excluded;
+        let is_left_out = is_reentry || {
+            let plan = self.capture.call_plan(method, receiver);
+            plan.is_excluded || plan.is_runtime && self.state.is_at_test_root(self.pen.recording.depth())
+        };
         let Some(completion) = completion.filter(|_| !is_left_out) else { return Arrival::Unrecorded };
         let is_for_it =
             self.state.awaited_branch().map_or(self.state.awaits_root(), |kind| kind == HandOffKind::Coroutine);

@@ -82,8 +82,11 @@ impl<'a> Thread<'a, '_> {
 
     /// Notes a hand-off in the innermost call. What a test framework hands off between tests is none.
     pub fn link(&mut self, kind: HandOffKind) -> Option<Link> {
+        if let Some(container) = self.state.waiting_container.take_if(|_| kind == HandOffKind::Inline) {
+            self.enter_span(*container);
+        }
         self.begin_if_branch().then_some(())?;
-        (!self.state.is_between_tests(self.pen.recording.depth())).then_some(())?;
+        (!self.state.is_frameworks(kind, self.pen.recording.depth())).then_some(())?;
         let mut lineage = self.state.lineage();
         lineage.earlier_runs = if kind == HandOffKind::Repeat { lineage.earlier_runs + 1 } else { 0 };
         if lineage.earlier_runs == MAX_RUNS {

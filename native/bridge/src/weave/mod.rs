@@ -16,7 +16,7 @@ use std::thread::LocalKey;
 pub use cache::{Cache, Key};
 pub use cache_writer::CacheWriter;
 use calltape_format::definition::NoteKind;
-pub use calltape_weaving::{Choice, Classes, SiteFacts, SiteKind, asserts, is_proxy_of_machinery};
+pub use calltape_weaving::{Choice, Classes, SiteFacts, SiteKind, asserts, is_language_runtime, is_proxy_of_machinery};
 use calltape_weaving::{Weaving, hooks};
 pub use loaded::{flag_start_methods, unweave, weave_loaded_classes};
 pub use overflow::tell_of_overflow;
@@ -78,7 +78,9 @@ pub fn transform<'a>(
     let holder = loader.filter(|_| !loader_class.as_deref().is_some_and(is_lasting_loader)).map(Loader::object);
     let choose = |loader_class: &String| {
         session.hold(env, Resident::Name(name.as_str().into()), holder);
-        let location = domain.and_then(|domain| loading.location(env, domain)).unwrap_or_default();
+        let find = || during(&IS_WEAVING, || loading.location_on_class_path(env, &name));
+        let location = domain.and_then(|domain| loading.location(env, domain));
+        let location = location.or_else(|| session.classes.locate(&name, find)).unwrap_or_default();
         session.classes.choose(&session.options, &name, &location, loader_class)
     };
     let choice = loader_class.as_ref().and_then(choose).or((!hooks.is_empty()).then_some(Choice::HOOKS_ALONE))?;

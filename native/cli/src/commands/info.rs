@@ -7,7 +7,7 @@ use calltape_query::render::count;
 use calltape_query::{Reader, Summary};
 
 use crate::Finish;
-use crate::input::{TapeArguments, Tapes};
+use crate::input::{TapeArguments, Tapes, quoted};
 use crate::output::Output;
 
 /// Say what a tape holds and what it lacks
@@ -67,8 +67,12 @@ fn print(out: &mut Output, path: &Path, reader: &Reader) -> Result<()> {
             calltape_query::render::plural(summary.methods as u64, "method")
         ),
     )?;
-    if summary.tests > 0 {
+    if summary.tests + summary.failed_tests > 0 {
         out.field("Tests", format_args!("{}, {} failed", count(summary.tests), count(summary.failed_tests)))?;
+    }
+    for test in &summary.ended_jvm {
+        let (tape, call) = (quoted(path), test.call);
+        out.field("Last test", format_args!("{}. See: calltape tree {tape} --call {call} --app", test.text))?;
     }
     summary.problems.iter().try_for_each(|problem| out.field("Problem", problem))?;
     summary.notes.iter().try_for_each(|note| out.field("Note", note))?;

@@ -1,5 +1,6 @@
 pub mod completions;
 pub mod control;
+pub mod crashes;
 pub mod diff;
 pub mod events;
 pub mod exceptions;

@@ -36,8 +36,10 @@ impl Recover {
         let path = &self.tape.path;
         // The lock is held until the end, so that no JVM takes the tape meanwhile.
         let lock = path.is_file().then(|| File::open(path).ok()).flatten();
-        let is_live = lock.as_ref().is_some_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)));
-        let tape = Tape::open(path).map_err(|error| cannot_read(path, &error))?;
+        let locking = lock.as_ref().map(File::try_lock);
+        let is_live = matches!(locking, Some(Err(TryLockError::WouldBlock)));
+        let open = if matches!(locking, Some(Ok(()))) { Tape::open_locked } else { Tape::open };
+        let tape = open(path).map_err(|error| cannot_read(path, &error))?;
         match &self.out {
             Some(copy) if copy.symlink_metadata().is_ok() => {
                 bail!("{} exists already; choose another name", copy.display())

@@ -72,7 +72,7 @@ impl CallText {
             Outcome::Threw(exception) if exception.reference().is_some() => {
                 format!(": {}", Renderer(definitions).text(&exception, Detail::Brief))
             }
-            _ => String::new(),
+            _ => span.jvm_end().text().map(|text| format!(": {text}")).unwrap_or_default(),
         };
         CallText {
             target: format!("{} ", span::kind(span)),

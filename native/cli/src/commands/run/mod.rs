@@ -51,13 +51,15 @@ impl Run {
 
         let (program, arguments) = self.command.split_first().context("no command is given")?;
         let mut command = Command::new(program);
-        if Path::new(program).file_stem().is_some_and(|name| name == "java" || name == "javaw") {
+        let is_java = Path::new(program).file_stem().is_some_and(|name| name == "java" || name == "javaw");
+        // Somebody must outlive a JVM that dies in a test, to name that.
+        #[cfg(target_os = "linux")]
+        if (!is_java || options.tests) && !supervisor::take_up(&mut command)? {
+            supervisor::end_like(tape_list::around(options.quiet || is_java, supervisor::run_again)?);
+        }
+        if is_java {
             stack::pass_to_java(command.args(agent_flags), arguments)?;
         } else {
-            #[cfg(target_os = "linux")]
-            if !supervisor::take_up(&mut command)? {
-                supervisor::end_like(tape_list::around(options.quiet, supervisor::run_again)?);
-            }
             jvm_flags::append(&mut command, jvm_flags::TOOL_OPTIONS, &agent_flags);
             stack::pass_to_descendants(command.args(arguments));
         }

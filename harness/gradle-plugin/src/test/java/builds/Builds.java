@@ -91,7 +91,7 @@ final class Builds {
     String line =
         output
             .lines()
-            .filter(printed -> printed.contains("calltape: " + test + " failed. See: "))
+            .filter(printed -> printed.contains("calltape: " + test + " failed"))
             .findFirst()
             .orElseThrow(() -> new AssertionError(output));
     return run(root, "sh", "-c", line.substring(line.indexOf("See: ") + "See: ".length()));

@@ -113,11 +113,21 @@ class PluginTest {
   }
 
   @Test
-  void aKilledWorkerLeavesAReadableTape() throws IOException {
-    builds.gradle("frameworks", ":junit5:test -Ptag=crashing -Pcalltape").run();
+  void aKilledWorkerLeavesAReadableTapeAndItsTestIsNamed() throws Exception {
+    String output =
+        builds.gradle("frameworks", ":junit5:test -Ptag=crashing -Pcalltape").run().getOutput();
+    assertThat(output).containsOnlyOnce("crashes() failed: the JVM ended while it ran. See: ");
+    assertThat(builds.runPrinted(output, "EndingsTest > crashes()")).contains("\"last\"");
     Tape tape = onlyTape("frameworks/junit5/build/calltape/test");
     assertThat(Builds.outline(tape)).containsExactly("crashes() UNFINISHED: <init> crashes");
     assertThat(tape.calls().to("Cart.add").single().argument(0).asString()).isEqualTo("last");
+  }
+
+  @Test
+  void aTestThatExitsIsNamed() throws Exception {
+    String output = runInMood("exit", "");
+    assertThat(output).containsOnlyOnce("obeys failed: it ended the JVM. See: ");
+    assertThat(builds.runPrinted(output, "MoodTest > obeys")).contains("obeys()");
   }
 
   @Test

@@ -12,6 +12,9 @@ final class Cases {
     return Integer.parseInt(text);
   }
 
+  /** Shows which test a piece of code is recorded under. */
+  static void step(String name) {}
+
   static Class<?>[] nestedIn(Class<?> outer, String[] names) throws ClassNotFoundException {
     List<Class<?>> classes = new ArrayList<>();
     for (String name : names) {

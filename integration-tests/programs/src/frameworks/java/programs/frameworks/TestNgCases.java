@@ -1,6 +1,7 @@
 package programs.frameworks;
 
 import static programs.frameworks.Cases.parse;
+import static programs.frameworks.Cases.step;
 
 import java.util.Iterator;
 import java.util.stream.Stream;
@@ -11,6 +12,7 @@ import org.testng.TestNG;
 import org.testng.annotations.AfterMethod;
 import org.testng.annotations.AfterSuite;
 import org.testng.annotations.BeforeClass;
+import org.testng.annotations.BeforeMethod;
 import org.testng.annotations.DataProvider;
 import org.testng.annotations.Factory;
 import org.testng.annotations.Listeners;
@@ -114,6 +116,27 @@ public final class TestNgCases {
     @Test
     public void fine() {}
   }
+
+  public abstract static class Base {
+    @BeforeMethod
+    public void setUp() {
+      step("setUp");
+    }
+
+    @DataProvider
+    public Object[][] rows() {
+      return new Object[][] {{"1"}, {"row"}};
+    }
+
+    @Test(dataProvider = "rows")
+    public void takes(String row) {
+      parse(row);
+    }
+  }
+
+  public static class Heir extends Base {}
+
+  public static class OtherHeir extends Base {}
 
   public static class Exit {
     @AfterSuite

@@ -2,6 +2,7 @@ package dev.calltape.gradle;
 
 import org.gradle.api.Action;
 import org.gradle.api.Task;
+import org.gradle.api.logging.Logger;
 import org.gradle.api.tasks.JavaExec;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.api.tasks.testing.TestDescriptor;
@@ -36,7 +37,7 @@ final class RecordedRun {
         new TapeHistory(arguments).makeRoom(task.getLogger());
         StackSize.scale((JavaForkOptions) task);
         if (task instanceof Test) {
-          ((Test) task).addTestListener(new FailureListener());
+          ((Test) task).addTestListener(new FailureListener(task.getLogger()));
         }
       }
     }
@@ -58,12 +59,21 @@ final class RecordedRun {
   }
 
   private final class FailureListener implements TestListener {
+    private final Logger logger;
+
+    FailureListener(Logger logger) {
+      this.logger = logger;
+    }
+
     @Override
     public void beforeSuite(TestDescriptor suite) {}
 
     @Override
     public void afterSuite(TestDescriptor suite, TestResult result) {
       afterTest(suite, result);
+      if (suite.getParent() == null) {
+        Crashes.report(arguments, logger);
+      }
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.gradle.api.logging.Logger;
 
 /**
@@ -28,9 +29,7 @@ final class TapeHistory {
   void makeRoom(Logger logger) {
     try {
       List<File> tapes = tapesIn(latest);
-      // Only a JVM that has not closed its tape leaves rings.
-      boolean hasCrashed = tapes.stream().anyMatch(file -> file.getName().endsWith(".rings"));
-      if (!hasCrashed && Files.exists(passMark())) {
+      if (unclosedTapes().isEmpty() && Files.exists(passMark())) {
         remove(tapes);
       } else if (!tapes.isEmpty()) {
         remove(tapesIn(lastFailed));
@@ -58,6 +57,13 @@ final class TapeHistory {
     } catch (IOException failure) {
       logger.warn("calltape: cannot write {} ({})", passMark(), failure.toString());
     }
+  }
+
+  /** Of the latest run. Only a JVM that has not closed its tape leaves rings. */
+  List<File> unclosedTapes() {
+    return tapesIn(latest).stream()
+        .filter(tape -> new File(tape + ".rings").exists())
+        .collect(Collectors.toList());
   }
 
   private Path passMark() {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Frameworks report one failure several times, in several wrappers, and often name no class. */
 final class Failures {
   private static final int MOST_CAUSES = 20;
-  private static final int MOST_REMEMBERED = 100;
+  private static final int MOST_REMEMBERED = 1000;
 
   private static final Pattern FRAMEWORK =
       Pattern.compile("(org\\.junit|junit|org\\.testng|org\\.gradle|org\\.apache\\.maven)\\..*");

@@ -58,14 +58,9 @@ public final class JUnit4Listener extends RunListener {
   @Override
   public void testStarted(Description test) {
     String method = test.getMethodName() == null ? test.getDisplayName() : test.getMethodName();
-    running.put(
-        test,
-        new Running(
-            Tests.begin(
-                test.getDisplayName(),
-                method,
-                test.getClassName(),
-                method.replaceFirst("\\[.*", ""))));
+    String bare = method.replaceFirst("\\[.*", "");
+    Name name = new Name(test.getDisplayName(), method, test.getClassName(), bare, "");
+    running.put(test, new Running(Tests.begin(name)));
   }
 
   @Override

@@ -1,13 +1,12 @@
 package dev.calltape.junit;
 
 import dev.calltape.probe.Harness;
+import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.TestExecutionResult;
-import org.junit.platform.engine.TestSource;
-import org.junit.platform.engine.support.descriptor.ClassSource;
-import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
@@ -17,50 +16,46 @@ import org.junit.platform.launcher.TestPlan;
  * service loading.
  */
 public final class PlatformListener implements TestExecutionListener {
-  private final Map<String, long[]> running = new ConcurrentHashMap<>();
-  private final Map<String, TestIdentifier> containers = new ConcurrentHashMap<>();
+  /** Newest first: a test may launch a run of its own. */
+  static final Deque<PlatformListener> RUNNING = new ConcurrentLinkedDeque<>();
 
-  private final Map<Thread, String> openContainers = new ConcurrentHashMap<>();
-
-  /** By thread: the container whose start was the last thing to happen there. */
-  private final Map<Thread, String> settingUp = new ConcurrentHashMap<>();
+  private final Map<String, Node> started = new ConcurrentHashMap<>();
+  private final Map<Thread, Worker> workers = new ConcurrentHashMap<>();
 
   @Override
   public void testPlanExecutionStarted(TestPlan plan) {
     Tests.RUNNING_PLATFORMS.incrementAndGet();
     Tests.HEARD_PLATFORMS.incrementAndGet();
+    RUNNING.addFirst(this);
   }
 
   @Override
   public void testPlanExecutionFinished(TestPlan plan) {
+    RUNNING.remove(this);
     Tests.RUNNING_PLATFORMS.decrementAndGet();
+    workers.clear();
   }
 
   @Override
-  public void executionStarted(TestIdentifier node) {
-    if (!Tests.ARE_RECORDED || !node.getParentId().isPresent()) {
-      return;
-    }
-    String id = node.getUniqueId();
-    String container = settingUp.remove(Thread.currentThread());
-    // In a parallel run, a thread that has set one class up may go on with another.
-    if (container != null && !id.startsWith(container)) {
-      Tests.endContainer(Harness.PASSED, null);
-    }
-    if (!node.isTest()) {
-      containers.put(id, node);
-      settingUp.put(Thread.currentThread(), id);
-      beginContainer(node);
-      return;
-    }
-    TestSource source = sourceOf(node);
-    String method = source instanceof MethodSource ? ((MethodSource) source).getMethodName() : "";
-    running.put(id, Tests.begin(id, node.getDisplayName(), classOf(node), method));
-  }
-
-  @Override
-  public void executionFinished(TestIdentifier node, TestExecutionResult result) {
+  public void executionStarted(TestIdentifier identifier) {
     if (!Tests.ARE_RECORDED) {
+      return;
+    }
+    Node parent = identifier.getParentId().map(started::get).orElse(null);
+    Node node = new Node(identifier, parent);
+    started.put(node.name.id, node);
+    if (parent != null) {
+      parent.hasChildren = true;
+    }
+    if (identifier.getParentId().isPresent() && !node.isHeardElsewhere) {
+      worker().start(node);
+    }
+  }
+
+  @Override
+  public void executionFinished(TestIdentifier identifier, TestExecutionResult result) {
+    Node node = started.remove(identifier.getUniqueId());
+    if (node == null) {
       return;
     }
     TestExecutionResult.Status status = result.getStatus();
@@ -69,48 +64,31 @@ public final class PlatformListener implements TestExecutionListener {
             ? Harness.PASSED
             : status == TestExecutionResult.Status.FAILED ? Harness.FAILED : Harness.ABORTED;
     Throwable thrown = result.getThrowable().orElse(null);
-    if (!node.getParentId().isPresent()) {
-      // An engine has no container, unless it fails.
-      if (outcome == Harness.FAILED) {
-        beginContainer(node);
-        Tests.endContainer(outcome, thrown);
-      }
-      return;
+    if (!identifier.getParentId().isPresent()) {
+      worker().interrupt();
+      worker().turnTo(null);
+      failUnlessKnown(node.name, outcome, thrown);
+    } else if (!node.isHeardElsewhere) {
+      worker().finish(node, outcome, thrown);
+    } else if (node.engine.equals("kotest")) {
+      // It makes up a test for what a spec throws outside its tests.
+      Name name = node.name.className.isEmpty() ? node.name : Name.ofClass(node.name.className);
+      failUnlessKnown(name, outcome, thrown);
     }
-    settingUp.remove(Thread.currentThread());
-    if (node.isTest()) {
-      openContainers.remove(Thread.currentThread());
-      Tests.end(running.remove(node.getUniqueId()), outcome, thrown);
-    } else {
-      // While it waited for its tests, this thread may have run those of another class.
-      if (!node.getUniqueId().equals(openContainers.get(Thread.currentThread()))) {
-        Tests.endContainer(Harness.PASSED, null);
-        beginContainer(node);
-      }
-      containers.remove(node.getUniqueId());
-      openContainers.remove(Thread.currentThread());
+  }
+
+  private static void failUnlessKnown(Name container, int outcome, @Nullable Throwable thrown) {
+    if (outcome == Harness.FAILED && !Failures.isKnown(thrown)) {
+      Tests.beginContainer(container);
       Tests.endContainer(outcome, thrown);
     }
-    node.getParentId().map(containers::get).ifPresent(this::beginContainer);
   }
 
-  private void beginContainer(TestIdentifier container) {
-    openContainers.put(Thread.currentThread(), container.getUniqueId());
-    Tests.beginContainer(container.getUniqueId(), container.getDisplayName(), classOf(container));
+  @Nullable Node started(String id) {
+    return started.get(id);
   }
 
-  private String classOf(TestIdentifier node) {
-    TestSource source = sourceOf(node);
-    return source instanceof MethodSource
-        ? ((MethodSource) source).getClassName()
-        : source instanceof ClassSource ? ((ClassSource) source).getClassName() : "";
-  }
-
-  /** A dynamic test may have none of its own. */
-  private @Nullable TestSource sourceOf(TestIdentifier node) {
-    TestSource source = node.getSource().orElse(null);
-    return source != null
-        ? source
-        : node.getParentId().map(containers::get).map(this::sourceOf).orElse(null);
+  Worker worker() {
+    return workers.computeIfAbsent(Thread.currentThread(), thread -> new Worker());
   }
 }

@@ -40,7 +40,7 @@ public final class Stages {
     if (subject.isTestNg()) {
       // For the constructors and factories of all classes.
       stage.hasContainer = true;
-      Tests.beginContainer("TestNG", "TestNG", "");
+      Tests.beginContainer(new Name("TestNG", "TestNG", "", "", ""));
     } else if (testClass != null
         && (subject.isTestNgMethod() || Tests.RUNNING_PLATFORMS.get() == 0)) {
       if (subject.isParentRunner() && !stage.isInRunner) {

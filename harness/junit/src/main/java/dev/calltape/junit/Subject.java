@@ -47,7 +47,7 @@ final class Subject {
       Class<?> type = ((ParentRunner<?>) value).getTestClass().getJavaClass();
       return type == null ? null : type.getName();
     } else if (isTestNgMethod()) {
-      return ((ITestNGMethod) value).getRealClass().getName();
+      return TestNgListener.classOf((ITestNGMethod) value);
     } else if (isA("org.gradle.api.internal.tasks.testing.ClassTestDefinition")) {
       try {
         return (String) value.getClass().getMethod("getTestClassName").invoke(value);

@@ -10,11 +10,14 @@ import org.testng.IInvokedMethod;
 import org.testng.IInvokedMethodListener;
 import org.testng.ISuite;
 import org.testng.ISuiteListener;
+import org.testng.ITestClass;
 import org.testng.ITestContext;
 import org.testng.ITestListener;
 import org.testng.ITestNGMethod;
 import org.testng.ITestResult;
 import org.testng.SkipException;
+import org.testng.annotations.Test;
+import org.testng.internal.TestResult;
 
 /**
  * Records the tests of TestNG. It is found by service loading.
@@ -49,17 +52,17 @@ public final class TestNgListener
   @Override
   public void beforeInvocation(IInvokedMethod invoked, ITestResult result) {
     ITestNGMethod method = invoked.getTestMethod();
-    if (Tests.ARE_RECORDED
+    if (isListening()
         && invoked.isConfigurationMethod()
         && !method.isAfterMethodConfiguration()) {
       endTest();
-      Tests.beginContainer(method.getRealClass().getName());
+      Tests.beginContainer(classOf(method));
     }
   }
 
   @Override
   public void afterInvocation(IInvokedMethod invoked, ITestResult result) {
-    if (!Tests.ARE_RECORDED || !invoked.isConfigurationMethod()) {
+    if (!isListening() || !invoked.isConfigurationMethod()) {
       return;
     }
     ITestNGMethod method = invoked.getTestMethod();
@@ -72,7 +75,7 @@ public final class TestNgListener
       test.tearDownsLeft--;
       endIfTornDown(test);
     } else if (failed) {
-      Tests.failClass(method.getRealClass().getName(), result.getThrowable());
+      Tests.failClass(classOf(method), result.getThrowable());
     } else if (result.getThrowable() == null
         && !(method.isBeforeMethodConfiguration() || method.isBeforeClassConfiguration())) {
       Tests.endContainer(Harness.PASSED, null);
@@ -82,7 +85,7 @@ public final class TestNgListener
   /** A configuration method can fail without being invoked, or after its invocation has ended. */
   @Override
   public void onConfigurationFailure(ITestResult result) {
-    if (!Tests.ARE_RECORDED || Failures.isKnown(result.getThrowable())) {
+    if (!isListening() || Failures.isKnown(result.getThrowable())) {
       return;
     }
     Running test = running.get(Thread.currentThread());
@@ -90,7 +93,7 @@ public final class TestNgListener
       test.fail(result.getThrowable());
     } else {
       endTest();
-      Tests.failClass(result.getMethod().getRealClass().getName(), result.getThrowable());
+      Tests.failClass(classOf(result.getMethod()), result.getThrowable());
     }
   }
 
@@ -102,14 +105,15 @@ public final class TestNgListener
 
   @Override
   public void onTestStart(ITestResult result) {
-    if (Tests.ARE_RECORDED) {
+    if (isListening()) {
       endTest();
       ITestNGMethod method = result.getMethod();
-      String className = method.getRealClass().getName();
+      String className = classOf(method);
       // TestNG has no id for one invocation, and printing its parameters would run application
       // code.
       String id = className + "." + method.getMethodName() + "#" + tests.incrementAndGet();
-      long[] span = Tests.begin(id, result.getName(), className, method.getMethodName());
+      String name = result.getName() + rowOf(result);
+      long[] span = Tests.begin(new Name(id, name, className, method.getMethodName(), ""));
       running.put(
           Thread.currentThread(),
           new Running(span, method.getTestClass().getAfterTestMethods().length));
@@ -135,14 +139,14 @@ public final class TestNgListener
   @Override
   public void onTestSkipped(ITestResult result) {
     boolean lacksParameters =
-        Tests.ARE_RECORDED && !awaitsResult() && isDataProvidersFailure(result.getThrowable());
+        isListening() && !awaitsResult() && isDataProvidersFailure(result.getThrowable());
     note(result, lacksParameters ? Harness.FAILED : Harness.ABORTED);
   }
 
   /** The constructors and factories have run by now. */
   @Override
   public void onStart(ISuite suite) {
-    if (Tests.ARE_RECORDED) {
+    if (isListening()) {
       Tests.endContainer(Harness.PASSED, null);
     }
   }
@@ -156,6 +160,24 @@ public final class TestNgListener
   @Override
   public void onFinish(ITestContext context) {
     endTest();
+  }
+
+  /** Its engine for the JUnit Platform finds the tests by a dry run, which reports them as passed. */
+  private static boolean isListening() {
+    return Tests.ARE_RECORDED && !Boolean.getBoolean("testng.mode.dryrun");
+  }
+
+  /** The class that is being tested, which may have inherited the method. */
+  static String classOf(ITestNGMethod method) {
+    ITestClass tested = method.getTestClass();
+    return (tested == null ? method.getRealClass() : tested.getRealClass()).getName();
+  }
+
+  /** Of a data provider, counted from zero as the build tools do. */
+  private static String rowOf(ITestResult result) {
+    Test test = result.getMethod().getConstructorOrMethod().getMethod().getAnnotation(Test.class);
+    boolean hasRow = test != null && !test.dataProvider().isEmpty() && result.getParameters().length > 0;
+    return hasRow && result instanceof TestResult ? "[" + ((TestResult) result).getParameterIndex() + "]" : "";
   }
 
   /**

@@ -25,12 +25,12 @@ final class Tests {
 
   private Tests() {}
 
-  static void beginContainer(String id, String name, String className) {
-    Harness.begin(Harness.CONTAINER, id, name, className, "");
+  static void beginContainer(Name name) {
+    begin(Harness.CONTAINER, name);
   }
 
   static void beginContainer(String className) {
-    beginContainer(className, simpleName(className), className);
+    beginContainer(Name.ofClass(className));
   }
 
   static void endContainer(int outcome, @Nullable Throwable thrown) {
@@ -44,8 +44,12 @@ final class Tests {
     endContainer(Harness.FAILED, thrown);
   }
 
-  static long[] begin(String id, String name, String className, String method) {
-    return Harness.begin(Harness.TEST, id, name, className, method);
+  static long[] begin(Name name) {
+    return begin(Harness.TEST, name);
+  }
+
+  private static long[] begin(int kind, Name name) {
+    return Harness.begin(kind, name.id, name.displayName, name.className, name.method, name.within);
   }
 
   static void end(long @Nullable [] test, int outcome, @Nullable Throwable thrown) {
@@ -57,11 +61,7 @@ final class Tests {
 
   /** Keeps the tape. */
   static void doubtResult() {
-    try {
-      Harness.doubtResult();
-    } catch (NoSuchMethodError olderAgent) {
-      // It goes by the spans alone.
-    }
+    Harness.doubtResult();
   }
 
   /** A limit may have left the span out, and its failure counts all the same. */
@@ -72,14 +72,12 @@ final class Tests {
     }
   }
 
-  private static String simpleName(String className) {
-    return className.substring(className.lastIndexOf('.') + 1);
-  }
-
   private static boolean areRecorded() {
     try {
+      // The newest of the agent's methods that the listeners call.
+      Harness.class.getMethod("roam");
       return Harness.recordsTests();
-    } catch (LinkageError noAgent) {
+    } catch (LinkageError | NoSuchMethodException noAgentOrAnOlderOne) {
       return false;
     }
   }

@@ -28,6 +28,8 @@ final class ProbeClasses {
     "Bridge",
     "Control",
     "Harness",
+    "Engines",
+    "Aside",
     "Tasks",
     "Requests"
   };

@@ -70,6 +70,11 @@ final class Weavers implements Predicate<String>, Supplier<Object>, PrivilegedAc
     return Weaver.nameOf(classFile);
   }
 
+  /** For a class that is defined without a code source. */
+  static String locationOf(String className) {
+    return Control.unrecorded(new ClassPathSearch(className));
+  }
+
   /** Whether the fields of the class with this internal name are recorded. */
   @Override
   public boolean test(String className) {

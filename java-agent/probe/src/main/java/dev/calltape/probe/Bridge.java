@@ -50,7 +50,7 @@ final class Bridge {
   static native long openForSpan(int kind, Thread thread);
 
   static native long @Nullable [] beginSpan(
-      long recording, int kind, String id, String name, String className, String method);
+      long recording, int kind, String id, String name, String className, String method, String within);
 
   static native int endSpan(
       long recording,
@@ -63,6 +63,10 @@ final class Bridge {
   static native void countStage(boolean begins);
 
   static native void doubtResult();
+
+  static native void roam(long recording, Thread thread);
+
+  static native void endsJvm(long recording);
 
   static native void noteExitStatus(int status);
 

@@ -41,13 +41,19 @@ public final class Harness {
    * and a limit may leave a span out.
    */
   public static long[] begin(int kind, String id, String name, String className, String method) {
+    return begin(kind, id, name, className, method, "");
+  }
+
+  /** The last argument names the containers between its class and itself. */
+  public static long[] begin(
+      int kind, String id, String name, String className, String method, String within) {
     // The first handle may be that of a recording whose own ending overflowed the stack.
     for (int tries = 0; tries < 2; tries++) {
       long recording = Control.isStarted ? Recordings.currentOrForSpan(kind) : 0;
       long[] span =
           recording == 0
               ? new long[2]
-              : Bridge.beginSpan(recording, kind, id, name, className, method);
+              : Bridge.beginSpan(recording, kind, id, name, className, method, within);
       if (span != null) {
         return span;
       }
@@ -56,13 +62,25 @@ public final class Harness {
     return new long[2];
   }
 
-  /** Ends that span of this thread, and all within it. Zeros stand for its container. */
+  /**
+   * Ends that span of this thread, and all within it. Zeros stand for its container. A test of
+   * another thread only gets its outcome.
+   */
   public static void end(long[] span, int outcome, @Nullable Throwable thrown) {
-    long recording = Control.isStarted ? Recordings.current() : 0;
-    if (recording != 0
-        && Bridge.endSpan(recording, span[0], span[1], outcome, Values.describe(thrown), thrown)
+    if (Control.isStarted
+        && Bridge.endSpan(Recordings.current(), span[0], span[1], outcome, Values.describe(thrown), thrown)
             == Bridge.ENDED) {
       Recordings.end();
+    }
+  }
+
+  /**
+   * Says that this thread's recording has come here by way of an {@link Aside}, and will follow its
+   * test that way. What the framework hands to executors is then no work of the test's.
+   */
+  public static void roam() {
+    if (Control.isStarted) {
+      Bridge.roam(Recordings.current(), Thread.currentThread());
     }
   }
 
@@ -152,7 +170,14 @@ public final class Harness {
     }
   }
 
+  public static void exiting() {
+    if (Control.isStarted && Recordings.open != 0) {
+      Bridge.endsJvm(Recordings.current());
+    }
+  }
+
   public static void halting(int status) {
+    exiting();
     if (Control.isStarted) {
       Bridge.noteExitStatus(status);
     }
@@ -161,7 +186,7 @@ public final class Harness {
   private static void tellListeners(
       String event, @Nullable Object subject, @Nullable Throwable thrown) {
     try {
-      stagesFor(subject)
+      listenerFor("Stages", subject)
           .getMethod(event, Object.class, Throwable.class)
           .invoke(null, subject, thrown);
     } catch (ReflectiveOperationException
@@ -173,8 +198,8 @@ public final class Harness {
   }
 
   /** A build tool's own loader does not see the tests' class path. */
-  private static Class<?> stagesFor(@Nullable Object subject) throws ClassNotFoundException {
-    String name = "dev.calltape.junit.Stages";
+  static Class<?> listenerFor(String simpleName, @Nullable Object subject) throws ClassNotFoundException {
+    String name = "dev.calltape.junit.".concat(simpleName);
     ClassLoader loader = subject == null ? null : subject.getClass().getClassLoader();
     try {
       return Class.forName(name, true, loader);

@@ -13,6 +13,9 @@ public class MoodTest {
       new ProcessBuilder("sh", "-c", "kill -9 " + ProcessHandle.current().pid()).start();
       Thread.sleep(60_000);
     }
+    if (mood.equals("exit")) {
+      System.exit(0);
+    }
     if (!mood.equals("pass")) {
       throw new AssertionError(mood);
     }

@@ -1,0 +1,165 @@
+//! How this JVM's tests have gone, and the lines that tell of it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::Relaxed};
+
+use calltape_format::definition::{JvmEnd, Span, SpanKind, SpanOutcome};
+use calltape_format::{CallId, RecordingId, running_at_end};
+use parking_lot::Mutex;
+
+use crate::launch::Launch;
+use crate::say::say;
+use crate::session::Session;
+
+#[derive(Default)]
+pub struct Tally {
+    begun: AtomicU64,
+    ended: AtomicU64,
+}
+
+impl Tally {
+    pub fn count(&self, begins: bool) {
+        if begins { &self.begun } else { &self.ended }.fetch_add(1, Relaxed);
+    }
+
+    fn any_began(&self) -> bool {
+        self.begun.load(Relaxed) > 0
+    }
+
+    fn all_ended(&self) -> bool {
+        self.ended.load(Relaxed) == self.begun.load(Relaxed)
+    }
+}
+
+#[derive(Default)]
+pub struct Tests {
+    /// The tests and containers that have no outcome yet. Any thread may give them one.
+    open: Mutex<BTreeMap<CallId, Span>>,
+    /// The frameworks' runs, and their parts.
+    pub stages: Tally,
+    has_span: AtomicBool,
+    /// One is on the tape, and has been printed.
+    has_failure: AtomicBool,
+    /// A test was seen to end the JVM.
+    has_culprit: AtomicBool,
+    is_result_in_doubt: AtomicBool,
+    exit_status: AtomicI32,
+    /// The `calltape` command, as it is printed for a failure.
+    command: String,
+}
+
+impl Tests {
+    /// Without the option `command`, it is the distribution's if the agent's jar lies in that.
+    pub fn new(option: Option<&str>, launch: &Launch) -> Self {
+        let beside_agent =
+            Path::new(&launch.agent_jar).ancestors().nth(2).map(|home| home.join("bin").join("calltape"));
+        let found = beside_agent.filter(|command| command.is_file()).map(|command| command.display().to_string());
+        let command = option.map(String::from).or(found).unwrap_or_else(|| "calltape".to_owned());
+        Tests { command, ..Tests::default() }
+    }
+
+    /// It replaces the container whose recording it has taken over.
+    pub fn begin(&self, span: Span) {
+        self.has_span.store(true, Relaxed);
+        self.open.lock().insert(span.call_id(), span);
+    }
+
+    /// A class counts, whose set-up has failed or has had its tests skipped.
+    pub fn any_began(&self) -> bool {
+        self.has_span.load(Relaxed)
+    }
+
+    pub fn doubt_result(&self) {
+        self.is_result_in_doubt.store(true, Relaxed);
+    }
+
+    pub fn note_exit_status(&self, status: i32) {
+        self.exit_status.store(status, Relaxed);
+    }
+
+    /// Whether that is known. To have seen no failure is not enough.
+    pub fn all_passed(&self) -> bool {
+        !self.has_failure.load(Relaxed) && self.doubt().is_none()
+    }
+
+    /// Also without tests: the exit status is not 0, or the main thread has died of an exception.
+    pub fn has_ended_badly(&self) -> bool {
+        self.exit_status.load(Relaxed) != 0 || self.is_result_in_doubt.load(Relaxed)
+    }
+
+    /// After a run, a thread may be left in a container, and an engine may have abandoned a test.
+    pub fn is_under_way(&self) -> bool {
+        !self.stages.all_ended() || !self.stages.any_began() && self.has_open_test()
+    }
+
+    fn has_open_test(&self) -> bool {
+        self.open.lock().values().any(|span| span.kind() == SpanKind::Test)
+    }
+
+    fn doubt(&self) -> Option<&'static str> {
+        if self.has_open_test() || !self.stages.all_ended() {
+            Some("the JVM ended before its tests did")
+        } else if self.exit_status.load(Relaxed) != 0 {
+            Some("the JVM's exit status is not 0")
+        } else if self.is_result_in_doubt.load(Relaxed) || !self.stages.any_began() {
+            Some("no test framework has reported a pass")
+        } else {
+            None
+        }
+    }
+}
+
+/// Only a span's first outcome counts.
+pub fn conclude(session: &Session, id: CallId, outcome: SpanOutcome) {
+    let open = session.tests.open.lock().remove(&id);
+    if let Some(mut span) = open {
+        span.set_outcome(outcome);
+        publish(session, span);
+    }
+}
+
+/// Work of that trunk is calling `System.exit` or `Runtime.halt`. Other tests that are running stay unfinished.
+pub fn blame_for_exit(session: &Session, trunk: RecordingId) {
+    let mut open = session.tests.open.lock();
+    let innermost = open.values().rfind(|span| span.trunk() == trunk).map(Span::call_id);
+    let Some(span) = innermost.and_then(|id| open.remove(&id)) else { return };
+    drop(open);
+    session.tests.has_culprit.store(true, Relaxed);
+    publish(session, span.failed_by(JvmEnd::Called));
+}
+
+/// At exit, which may be for a signal, or the doing of a thread that no test is known to have started.
+pub fn blame_running(session: &Session) {
+    let tests = &session.tests;
+    if tests.is_under_way() && !tests.has_culprit.load(Relaxed) {
+        let open = std::mem::take(&mut *tests.open.lock());
+        running_at_end(open.values()).into_iter().for_each(|span| publish(session, span));
+    }
+}
+
+fn publish(session: &Session, span: Span) {
+    if span.outcome() == SpanOutcome::Failed {
+        session.recorder.keep(span.trunk());
+        session.tests.has_failure.store(true, Relaxed);
+        say(&span.failure_line(&command_line(session, "tree")));
+    }
+    session.recorder.define(span);
+}
+
+/// At exit, for a tape that `keep-tapes=failed` keeps although no failure has named it.
+pub fn why_kept(session: &Session) -> Option<String> {
+    let Session { options, tests, recorder, .. } = session;
+    let is_unnamed = options.tests && options.keeps_only_failed && !tests.has_failure.load(Relaxed);
+    let doubt = tests.doubt().filter(|_| is_unnamed && recorder.is_on_disk())?;
+    Some(format!("the tape is kept, since {doubt}. See: {}", command_line(session, "summary")))
+}
+
+fn command_line(session: &Session, subcommand: &str) -> String {
+    let tape = session.recorder.path().display().to_string();
+    format!("{} {subcommand} {}", for_shell(&session.tests.command), for_shell(&tape))
+}
+
+fn for_shell(path: &str) -> String {
+    shlex::try_quote(path).map_or_else(|_| path.to_owned(), String::from)
+}
