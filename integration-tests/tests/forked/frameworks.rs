@@ -113,7 +113,9 @@ fn spock_has_a_test_for_each_feature_or_row(jdk: &Jdk) {
         "SpockCases > lacks rows failed: rows",
         "SpockCases > is timed passed: setup 8",
     ];
-    assert_reported(&on_platform(jdk, "spock", "SpockCases"), &expected);
+    let tape = assert_reported(&on_platform(jdk, "spock", "SpockCases"), &expected);
+    let calls = tape.json("tree --test wrong --method $spock_feature_* --depth 1");
+    assert_eq!(calls[1..3].iter().map(|call| &call["method"]).collect::<Vec<_>>(), ["parse", "verifyCondition"]);
 }
 
 fn kotest_has_its_tests_wherever_they_go_on(jdk: &Jdk) {

@@ -5,6 +5,7 @@ use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use calltape_format::event::Code;
 
 use crate::capture::{Operand, Slot};
+use crate::stack::MAX_FRAMES;
 use crate::start::ThreadName;
 use crate::state::Enclosure;
 use crate::test_run::{blame_for_exit, conclude};
@@ -20,6 +21,7 @@ impl<'a> Thread<'a, '_> {
     pub fn begin_span(&mut self, span: Span) -> [u64; 2] {
         if span.kind() != SpanKind::Block {
             self.state.leave_trunk(method_for(span.kind()));
+            self.end_failed_constructor();
         }
         let depth = self.pen.recording.depth();
         // What has run in the open container becomes the set-up of a test or container within it.
@@ -60,6 +62,16 @@ impl<'a> Thread<'a, '_> {
         Some(id)
     }
 
+    /// The framework has caught what a superclass's constructor threw, unless a constructor is running the framework.
+    fn end_failed_constructor(&mut self) {
+        if self.state.enclosures.iter().any(|(_, enclosure)| matches!(enclosure, Enclosure::Constructor))
+            && let Some(frames) = self.capture.session.inspector.stack(self.capture.env, MAX_FRAMES, |_| false)
+            && frames.iter().all(|frame| frame.method != "<init>")
+        {
+            self.unwind_to(1, None);
+        }
+    }
+
     fn open_container(&self) -> Option<&Span> {
         match self.state.enclosures.first()? {
             (_, Enclosure::Span(span)) if span.kind() == SpanKind::Container => Some(span),
@@ -69,6 +81,9 @@ impl<'a> Thread<'a, '_> {
 
     /// Zeros stand for the container, which stays open while a test or block within it is.
     pub fn end_span(&mut self, id: [u64; 2], outcome: SpanOutcome, thrown: Operand<'a>) -> Option<()> {
+        if id == [0; 2] {
+            self.end_failed_constructor();
+        }
         if let Some(container) = self.state.waiting_container.take().filter(|_| outcome == SpanOutcome::Failed) {
             self.enter_span(*container);
         }

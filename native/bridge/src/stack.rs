@@ -11,7 +11,7 @@ use crate::jvm::Env;
 use crate::session::Session;
 
 /// Including the probe's own few.
-const MAX_FRAMES: usize = 256;
+pub const MAX_FRAMES: usize = 256;
 const MAX_REMEMBERED: usize = 1 << 14;
 
 #[derive(Default)]

@@ -16,7 +16,7 @@ pub struct State {
     pub further_arguments: Option<Box<(MethodId, Draft)>>,
     /// A container that will be the root, if a call is made before it ends.
     pub waiting_container: Option<Box<Span>>,
-    /// The open spans and assertions, each with its depth, outermost first.
+    /// Those that are open, each with its depth, outermost first.
     pub enclosures: Vec<(u32, Enclosure)>,
     linked: Option<Box<Linked>>,
 }
@@ -24,6 +24,8 @@ pub struct State {
 pub enum Enclosure {
     Span(Box<Span>),
     Assertion,
+    /// One that a test framework has called.
+    Constructor,
 }
 
 /// For a coroutine, a periodic task, a request, or a test that changes threads.
@@ -87,7 +89,7 @@ impl State {
     pub fn is_in_framework(&self, depth: u32) -> bool {
         match self.innermost(depth) {
             Some(Enclosure::Span(span)) => span.kind() != SpanKind::Block,
-            innermost => innermost.is_some(),
+            innermost => matches!(innermost, Some(Enclosure::Assertion)),
         }
     }
 

@@ -6,7 +6,7 @@ use calltape_format::value::Scalar;
 use calltape_format::{MethodId, SiteId};
 use calltape_recorder::Pen;
 
-use crate::capture::{CallPlan, Capture, Operand, POSITIONS, Slate, Slot};
+use crate::capture::{AtTestRoot, CallPlan, Capture, Operand, POSITIONS, Slate, Slot};
 use crate::start::Source;
 use crate::state::{Enclosure, State};
 use crate::weave::Sites;
@@ -17,8 +17,8 @@ use crate::weave::Sites;
 pub struct Token(pub i32);
 
 impl Token {
-    /// Set for a call whose exit ends an [`Enclosure::Assertion`]. It keeps that exit off the plain path.
-    const ASSERTS: i32 = 0x80;
+    /// Set for a call whose exit ends an [`Enclosure`]. It keeps that exit off the plain path.
+    const ENCLOSES: i32 = 0x80;
     #[inline(always)]
     pub fn new(depth: u32, result: Option<Slot>) -> Self {
         result.map_or(Token((depth << 8) as i32), |slot| Token::with_result(depth, slot as u32))
@@ -62,7 +62,7 @@ impl<'a> Thread<'a, '_> {
     #[inline(always)]
     pub fn enter(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
         let plan = self.capture.call_plan(method, operands[0]);
-        if plan.is_runtime && self.state.is_at_test_root(self.pen.recording.depth()) {
+        if self.leaves_out(plan) {
             return Token(0);
         }
         if plan.is_suspend && !std::mem::take(&mut self.state.linked().is_announced) {
@@ -87,11 +87,21 @@ impl<'a> Thread<'a, '_> {
                     append_further_arguments(draft, state, method, plan);
                 }
             });
+        let depth = pen.recording.depth();
+        let token = Token::new(depth, is_recorded.then_some(slots.result));
         if plan.asserts {
-            state.enclosures.push((pen.recording.depth(), Enclosure::Assertion));
+            state.enclosures.push((depth, Enclosure::Assertion));
+        } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
+            state.enclosures.push((depth, Enclosure::Constructor));
+        } else {
+            return token;
         }
-        let token = Token::new(pen.recording.depth(), is_recorded.then_some(slots.result));
-        Token(token.0 | if plan.asserts { Token::ASSERTS } else { 0 })
+        Token(token.0 | Token::ENCLOSES)
+    }
+
+    #[inline(always)]
+    pub fn leaves_out(&self, plan: &CallPlan) -> bool {
+        plan.at_test_root == AtTestRoot::LeftOut && self.state.is_at_test_root(self.pen.recording.depth())
     }
 
     /// Returns false if the start method never got as far as its entry, because the stack overflowed.
@@ -126,10 +136,10 @@ impl<'a> Thread<'a, '_> {
         if self.pen.recording.depth() > token.depth() {
             self.unwind_to(token.depth(), threw.then_some(value));
         }
-        if token.0 & Token::ASSERTS != 0 {
-            self.state.enclosures.pop_if(|(_, enclosure)| matches!(enclosure, Enclosure::Assertion));
+        if token.0 & Token::ENCLOSES != 0 {
+            self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));
         }
-        let token = Token(token.0 & !Token::ASSERTS);
+        let token = Token(token.0 & !Token::ENCLOSES);
         if let Some(result) = token.result().filter(|_| self.pen.recording.depth() == token.depth()) {
             self.watch_exit(threw.then_some(value));
             let (code, slot) = if threw { (Code::THROW, Slot::Object) } else { (Code::RETURN, result) };
@@ -146,7 +156,9 @@ impl<'a> Thread<'a, '_> {
         // The method that began a span catches within that span.
         let mut spans = self.state.enclosures.iter().filter(|(_, enclosure)| matches!(enclosure, Enclosure::Span(_)));
         self.unwind_to(token.depth().max(spans.next_back().map_or(0, |(depth, _)| *depth)), exception);
-        if let Some(exception) = exception.filter(|_| self.pen.recording.depth() > 0) {
+        let depth = self.pen.recording.depth();
+        let is_frameworks = token.0 == 0 && self.state.is_at_test_root(depth);
+        if let Some(exception) = exception.filter(|_| depth > 0 && !is_frameworks) {
             if self.capture.session.watch.is_on {
                 self.watch_exception(exception);
             }

@@ -49,8 +49,18 @@ const ASSERTING: [&str; 18] = [
     "org.mockito.ArgumentMatchers",
 ];
 
-const LANGUAGE_RUNTIMES: [&str; 6] =
-    ["kotlin.", "kotlinx.", "groovy.", "org.codehaus.groovy.", "org.apache.groovy.", "groovyjarjar"];
+/// How Groovy finds and calls a method. It would bury each line of a Spock test.
+const GROOVY_PLUMBING: [&str; 7] = [
+    "org.codehaus.groovy.",
+    "org.apache.groovy.",
+    "groovyjarjar",
+    "groovy.lang.Closure",
+    "groovy.lang.GroovySystem",
+    "groovy.lang.Meta",
+    "groovy.lang.Reference",
+];
+
+const LANGUAGE_RUNTIMES: [&str; 4] = ["kotlin.", "kotlinx.", "groovy.", "org.codehaus.groovy."];
 
 /// Tests use these, and so does the machinery that is written in their language.
 pub fn is_language_runtime(class: &str) -> bool {
@@ -71,5 +81,7 @@ pub fn is_proxy_of_machinery(class: &str, method: &str, supertypes: impl FnOnce(
 
 /// These are not woven.
 pub fn is_machinery(class: &str) -> bool {
-    MACHINERY.iter().any(|start| class.starts_with(start)) && !asserts(class)
+    let is_in = |starts: &[&str]| starts.iter().any(|start| class.starts_with(start));
+    // These hold what Groovy adds to the JDK's types, such as `each`.
+    is_in(&MACHINERY) && !asserts(class) || is_in(&GROOVY_PLUMBING) && !class.ends_with("GroovyMethods")
 }

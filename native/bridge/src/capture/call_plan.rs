@@ -51,9 +51,18 @@ pub struct CallPlan {
     pub is_excluded: bool,
     /// A method of an assertion library, with the option `tests`.
     pub asserts: bool,
-    /// Of Kotlin's or Groovy's library, with the option `tests`. A framework's own calls of it are left out.
-    pub is_runtime: bool,
+    pub at_test_root: AtTestRoot,
     pub is_suspend: bool,
+}
+
+/// With the option `tests`: what becomes of a call that a test framework itself makes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum AtTestRoot {
+    Recorded,
+    /// It is of Kotlin's or Groovy's library.
+    LeftOut,
+    /// If its superclass's constructor throws, no probe sees it end.
+    Constructor,
 }
 
 impl CallPlan {
@@ -104,8 +113,14 @@ impl CallPlan {
             is_suspend: method.is_suspend,
             // An assertion is one row, and that cannot stay open while its coroutine is suspended.
             asserts: asserts && !method.is_suspend,
-            is_runtime: false,
+            at_test_root: AtTestRoot::Recorded,
         }
+    }
+
+    /// An entry is plain only where more calls than this are open.
+    #[inline(always)]
+    pub fn floor(&self) -> u32 {
+        u32::from(self.at_test_root != AtTestRoot::Recorded)
     }
 
     pub fn number(self) -> u32 {

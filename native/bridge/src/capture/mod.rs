@@ -20,7 +20,7 @@ mod times;
 mod type_table;
 mod types;
 
-pub use call_plan::{CallPlan, POSITIONS};
+pub use call_plan::{AtTestRoot, CallPlan, POSITIONS};
 use calltape_format::MethodId;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
@@ -73,7 +73,11 @@ impl<'a> Capture<'a> {
         session.recorder.define(site.method_definition(method));
         let asserts = session.options.tests && asserts(&site.class.name);
         let mut plan = CallPlan::new(&session.options, &site.facts, is_excluded, asserts);
-        plan.is_runtime = session.options.tests && !site.class.is_own && is_language_runtime(&site.class.name);
+        if session.options.tests && !site.class.is_own && is_language_runtime(&site.class.name) {
+            plan.at_test_root = AtTestRoot::LeftOut;
+        } else if session.options.tests && name == "<init>" {
+            plan.at_test_root = AtTestRoot::Constructor;
+        }
         let number = plan.number();
         site.plan.set(session.serial, number);
         if session.recorder.is_running() {

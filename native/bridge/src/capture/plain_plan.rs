@@ -1,8 +1,8 @@
 //! The part of a method's plan that a plain entry needs, in one word of a flat table.
 //!
 //! ```text
-//!  29        28     27 25   24             23    20 19         0
-//! | runtime | set  | count | has receiver | result | five slots |
+//!  29      28     27 25   24             23    20 19         0
+//! | floor | set  | count | has receiver | result | five slots |
 //! ```
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -41,7 +41,7 @@ impl PlainPlans {
         END.fetch_max(method.0 as usize + 1, Relaxed);
         let positions = plan.positions();
         let all = slots.operands.iter().chain([&slots.result]).rfold(0, |word, slot| word << 4 | *slot as u32);
-        let flags = u32::from(plan.is_runtime) << 29 | 1 << 28;
+        let flags = plan.floor() << 29 | 1 << 28;
         entry.store(flags | (positions.len() as u32) << 25 | u32::from(positions.start == 0) << 24 | all, Release);
     }
 
@@ -59,7 +59,7 @@ impl PlainPlan {
         PlainValues::new(values, self.0 >> 24 & 1 != 0, (self.0 >> 25 & 7) as u8)
     }
 
-    /// The entry is plain only where more calls than this are open.
+    /// See [`CallPlan::floor`].
     #[inline(always)]
     pub fn floor(self) -> u32 {
         self.0 >> 29

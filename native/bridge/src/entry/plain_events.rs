@@ -65,7 +65,7 @@ fn enter_in_place<const N: usize>(handle: i64, method: MethodId, bits: [i64; N])
 #[inline(never)]
 fn enter_drafted(handle: i64, method: MethodId, bits: [i64; POSITIONS]) -> i32 {
     drafted(handle, |copies, mut pen, slate| {
-        let plan = CallPlan::known(copies.0, method).filter(|it| pen.recording.depth() > u32::from(it.is_runtime))?;
+        let plan = CallPlan::known(copies.0, method).filter(|plan| pen.recording.depth() > plan.floor())?;
         let loaded = |position: usize, slot| Loaded::on(slate, position, slot, bits[position]);
         plan.plain_slots()?;
         let has_secret_key = plan.takes_key() && copies.is_secret_key(loaded(1, Slot::Object))?;

@@ -138,7 +138,7 @@ impl<'a> Thread<'a, '_> {
         };
         let is_left_out = is_reentry || {
             let plan = self.capture.call_plan(method, receiver);
-            plan.is_excluded || plan.is_runtime && self.state.is_at_test_root(self.pen.recording.depth())
+            plan.is_excluded || self.leaves_out(plan)
         };
         let Some(completion) = completion.filter(|_| !is_left_out) else { return Arrival::Unrecorded };
         let is_for_it =

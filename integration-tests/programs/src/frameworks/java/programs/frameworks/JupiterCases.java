@@ -77,9 +77,11 @@ final class JupiterCases {
     }
   }
 
-  static class ParallelConstructor {
+  abstract static class Server {
     final int port = parse("port");
+  }
 
+  static class ParallelConstructor extends Server {
     @Test
     void a() {}
 

@@ -65,9 +65,11 @@ public final class TestNgCases {
     }
   }
 
-  public static class Constructor {
+  public abstract static class Server {
     final int port = parse("Constructor");
+  }
 
+  public static class Constructor extends Server {
     @Test
     public void unreached() {}
   }
