@@ -17,7 +17,8 @@ pub fn scenarios() -> Vec<Scenario> {
 #[track_caller]
 fn assert_printed_writes(program: Program) -> Vec<String> {
     let Recorded { process, tape } = program.flag("-Xcheck:jni").record();
-    let written = |row: &serde_json::Value| format!("{} = {}", text(&row["write"]["field"]), text(&row["write"]["value"]));
+    let written =
+        |row: &serde_json::Value| format!("{} = {}", text(&row["write"]["field"]), text(&row["write"]["value"]));
     let found: Vec<_> = tape.json("writes Cell").iter().map(written).collect();
     assert_eq!(found, process.text().lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>());
     assert_eq!(process.complaints(), [""; 0]);

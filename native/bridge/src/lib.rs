@@ -35,6 +35,7 @@ mod stack;
 mod start;
 mod state;
 mod tape_path;
+mod test_run;
 mod thread;
 mod triggers;
 mod unmatched;

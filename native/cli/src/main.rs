@@ -19,8 +19,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{
-    calls, completions, control, diff, events, exceptions, export, find, info, list, mcp, object, recover, run, show,
-    sql, stats, summary, tail, tree, view, weave, writes,
+    calls, completions, control, crashes, diff, events, exceptions, export, find, info, list, mcp, object, recover,
+    run, show, sql, stats, summary, tail, tree, view, weave, writes,
 };
 use crate::output::Output;
 
@@ -65,6 +65,8 @@ enum Command {
     Completions(completions::Completions),
     #[command(hide = true)]
     Calls(calls::Calls),
+    #[command(hide = true)]
+    Crashes(crashes::Crashes),
 }
 
 /// How a command that did not fail ended.
@@ -101,6 +103,7 @@ impl Command {
             Command::Weave(command) => command.run(out),
             Command::Completions(command) => command.run(out),
             Command::Calls(command) => command.run(out),
+            Command::Crashes(command) => command.run(),
         }
     }
 }

@@ -104,7 +104,7 @@ pub fn hooks(options: &Options, class: &str) -> &'static str {
     }
     match class {
         // These two tell whether the run ends well, and so whether the next may replace its tape.
-        "java.lang.Shutdown" => "halt(I) entry Harness.halting first-int",
+        "java.lang.Shutdown" => "exit(I) entry Harness.exiting\nhalt(I) entry Harness.halting first-int",
         "java.lang.ThreadGroup" => "uncaughtException( entry Harness.uncaught 1 2",
         "sun.instrument.InstrumentationImpl" => "<init>( return Agents.attached",
         "java.util.concurrent.atomic.AtomicIntegerFieldUpdater" => field_updater!("top-int"),

@@ -32,7 +32,8 @@ pub fn go_last(session: &Session) {
     if session.is_weaving.load(Relaxed) {
         match HOOK.get().and_then(|&hook| Jvmti::watch_loads_last(session.vm, hook)) {
             Some(last) => WEAVING.lock().push(last),
-            None => session.note_loss(Lack::Code, "some calls are not recorded: the JVM refuses a class file hook".to_owned()),
+            None => session
+                .note_loss(Lack::Code, "some calls are not recorded: the JVM refuses a class file hook".to_owned()),
         }
     }
 }

@@ -43,7 +43,8 @@ impl<'a> IndirectWrite<'a> {
         }
         let capture = &thread.capture;
         // An updater of the application's own makes its writes in woven code.
-        let handle = capture.instance_of(self.handle).filter(|it| is_unsafe(&site.facts) || it.layout.is_permanent())?;
+        let handle =
+            capture.instance_of(self.handle).filter(|it| is_unsafe(&site.facts) || it.layout.is_permanent())?;
         let target = match is_unsafe(&site.facts) {
             true => Target::of_unsafe(capture, self.owner, self.offset),
             false => Target::of_handle(capture, handle),

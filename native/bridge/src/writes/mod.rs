@@ -107,7 +107,14 @@ fn record_reflective<'a>(
     if is_static {
         session.classes.records_fields(&session.options, &class_name).then_some(())?;
         let (field, value) = Field::read_static(env, session.inspector, class, &name)?;
-        record_field(thread, id, &field, Scalar::Null, Slot::of_field(&session.options, &name, &field.descriptor), value)
+        record_field(
+            thread,
+            id,
+            &field,
+            Scalar::Null,
+            Slot::of_field(&session.options, &name, &field.descriptor),
+            value,
+        )
     } else {
         let plan = capture.plan_of(owner)?;
         let (field, recorded) =

@@ -21,9 +21,8 @@ enum Place {
 impl<'a> Target<'a> {
     /// Takes an updater, a `VarHandle`, a direct `MethodHandle` of a field, or a `Field`.
     pub fn of_handle(capture: &Capture<'a>, handle: Instance<'a>) -> Option<Self> {
-        let at = |class, is_static, offset| {
-            Some(Target { class, is_static, place: Place::Offset(handle.number(offset)?) })
-        };
+        let at =
+            |class, is_static, offset| Some(Target { class, is_static, place: Place::Offset(handle.number(offset)?) });
         let named = |member: Instance<'a>, is_static| {
             let place = Place::Name(member.string("name")?.start(capture.env, MAX_FIELD_NAME));
             Some(Target { class: member.class("clazz")?, is_static, place })

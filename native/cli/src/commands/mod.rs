@@ -1,6 +1,7 @@
 pub mod calls;
 pub mod completions;
 pub mod control;
+pub mod crashes;
 pub mod diff;
 pub mod events;
 pub mod exceptions;

@@ -30,6 +30,8 @@ final class ProbeClasses {
     "Bridge",
     "Control",
     "Harness",
+    "Engines",
+    "Aside",
     "Tasks",
     "Requests"
   };
