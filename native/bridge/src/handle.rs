@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use calltape_recorder::Recording;
 
 use crate::jvm::Weak;
-use crate::links::Tenancy;
+use crate::links::{Running, Tenancy};
 use crate::session::Session;
 use crate::start::Origin;
 use crate::state::State;
@@ -24,6 +24,7 @@ pub struct Handle {
     /// How many further runs of that are open within it.
     pub nested: u32,
     pub outer: i64,
+    pub running: Option<Box<Running>>,
 }
 
 /// One recording, and all that goes with it from thread to thread.
@@ -52,6 +53,7 @@ impl Handle {
             scope: None,
             nested: 0,
             outer: 0,
+            running: None,
         }
     }
 

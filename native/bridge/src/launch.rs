@@ -78,6 +78,7 @@ impl Launch {
             class_path: self.class_path(),
             is_woven_ahead: env.is_ahead_of_time(),
             is_native_image: self.property("java.vm.name") == "Substrate VM",
+            has_lineages: options.values,
             ..Process::default()
         };
         let recorder = start_in_time(options.disk.then(|| wanted.clone()), settings, process)?;

@@ -8,7 +8,7 @@
 //! - `handle` is what a recording thread holds, and `links` follows its work to other threads.
 //! - `commands` changes what the `gate` lets start, and `triggers` decides what is kept and dumped.
 //! - `census` has what is known of a class forgotten once it is unloaded.
-//! - `spans` has the calls that stand for tests and labelled blocks.
+//! - `spans` has the calls that stand for tests and labelled blocks, and `named_methods` what a name in an assertion means.
 
 mod capture;
 mod census;
@@ -25,6 +25,7 @@ mod jvm;
 mod launch;
 mod links;
 mod mocks;
+mod named_methods;
 mod per_session;
 #[allow(unsafe_code)]
 mod platform;

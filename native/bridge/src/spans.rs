@@ -19,7 +19,9 @@ pub fn method_for(kind: SpanKind) -> MethodId {
 impl<'a> Thread<'a, '_> {
     /// Returns the span's recording and call, or zeros if it has none yet.
     pub fn begin_span(&mut self, span: Span) -> [u64; 2] {
-        if span.kind() != SpanKind::Block {
+        if span.kind() == SpanKind::Block {
+            self.capture.session.links.running.keep_from_now();
+        } else {
             self.state.leave_trunk(method_for(span.kind()));
             self.end_failed_constructor();
         }

@@ -97,7 +97,7 @@ fn hint(session: &Session, option: &str, pattern: &Pattern) -> Option<String> {
             if pattern.text.ends_with(".finalize") {
                 return Some("; an empty finalize() is not woven, since the JVM never calls one".to_owned());
             }
-            session.sites.with_methods(|all| near_misses(pattern, all.map(|it| (&*it.class.name, &*it.facts.method))))
+            session.sites.near_misses(pattern)
         }
         _ => near_misses(pattern, session.classes.names().iter().map(|class| (class.as_str(), ""))),
     };

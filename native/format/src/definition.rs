@@ -67,6 +67,9 @@ pub struct Process {
     pub is_woven_ahead: bool,
     #[prost(bool, tag = "10")]
     pub is_native_image: bool,
+    /// Calls have their receivers, and types their supertypes.
+    #[prost(bool, tag = "11")]
+    pub has_lineages: bool,
 }
 
 #[derive(Clone, PartialEq, Message)]

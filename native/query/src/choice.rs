@@ -92,6 +92,7 @@ impl Choice {
                 }
             }
         }
+        tally.open_work.take_if(|_| self.top.is_none() || reader.tape.is_complete());
         Ok(tally)
     }
 

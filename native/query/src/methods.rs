@@ -18,6 +18,8 @@ pub(crate) trait MethodName {
     fn names_declared(&self, class: &str, method: &str) -> bool;
     /// Whether it spells this type. A package means only the code that lies in it.
     fn names_type(&self, class: &str) -> bool;
+    /// Whether it spells a type, and means this method of it.
+    fn names_member(&self, method: &str) -> bool;
     /// For a type of the receiver's.
     fn names_member_of(&self, class: &str, method: &str) -> bool;
 }
@@ -37,6 +39,10 @@ impl MethodName for Pattern {
 
     fn names_type(&self, class: &str) -> bool {
         self.names_a_type() && self.names(class)
+    }
+
+    fn names_member(&self, method: &str) -> bool {
+        self.names_a_type() && self.names_method(method)
     }
 
     fn names_member_of(&self, class: &str, method: &str) -> bool {

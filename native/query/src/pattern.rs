@@ -128,6 +128,10 @@ impl MethodName for MemberName {
         self.types.iter().any(|(it, _)| it.is_match(&class.replace('$', ".")))
     }
 
+    fn names_member(&self, member: &str) -> bool {
+        self.types.iter().any(|(_, name)| name.as_ref().is_some_and(|name| name.is_match(member)))
+    }
+
     fn names_member_of(&self, class: &str, member: &str) -> bool {
         let has_member = |name: &Option<Regex>| name.as_ref().is_none_or(|name| name.is_match(member));
         self.types.iter().any(|(it, name)| has_member(name) && it.is_match(&class.replace('$', ".")))

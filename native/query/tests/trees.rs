@@ -113,7 +113,7 @@ proptest! {
     fn a_profile_agrees_with_a_walk(steps in steps()) {
         let (reader, recording, expected) = build(&steps);
         let mut profile = Profile::default();
-        profile.add(&reader, &Filter { recordings: vec![2..=2], ..Filter::default() }).unwrap();
+        let _ = profile.add(&reader, &Filter { recordings: vec![2..=2], ..Filter::default() }).unwrap();
         let row = profile.rows(Order::Calls).remove(0);
         let duration_of = |model: &Expected| reader.call(&recording, model.number).unwrap().unwrap().duration_ns;
         let mut durations: Vec<_> = expected.iter().map(duration_of).collect();

@@ -40,6 +40,14 @@ fn branch<'a>(env: Env<'a>, session: &'static Session, link: Link, thread: Objec
     serving(env, session, link, thread, None)
 }
 
+/// The handle for a task that has been handed off.
+fn taken_up<'a>(env: Env<'a>, session: &'static Session, task: Object<'a>, thread: Object<'a>) -> Option<Handle> {
+    let (link, running) = session.take_link(env, task)?;
+    let mut handle = branch(env, session, link, thread);
+    handle.running = running;
+    Some(handle)
+}
+
 fn serving<'a>(
     env: Env<'a>,
     session: &'static Session,
@@ -94,11 +102,7 @@ extern "system" fn is_linked<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>) -
 }
 
 extern "system" fn follow<'a>(env: Env<'a>, _: Class<'a>, outer: i64, task: Object<'a>, thread: Object<'a>) -> i64 {
-    let follow = |session: &'static Session| {
-        let link = session.take_link(env, task)?;
-        scoped(env, branch(env, session, link, thread), task, outer)
-    };
-    in_session(None, follow).unwrap_or(0)
+    in_session(None, |session| scoped(env, taken_up(env, session, task, thread)?, task, outer)).unwrap_or(0)
 }
 
 /// Returns whether the handle was this task's, and must be released. Null stands for any task.
@@ -167,8 +171,8 @@ extern "system" fn resume<'a>(
     thread: Object<'a>,
 ) -> i64 {
     let resume = |session: &'static Session| {
-        if let Some(link) = session.take_link(env, continuation) {
-            return scoped(env, branch(env, session, link, thread), scope, outer);
+        if let Some(handle) = taken_up(env, session, continuation, thread) {
+            return scoped(env, handle, scope, outer);
         }
         let (calls, capture) = (&session.links.suspend_calls, Capture::new(env, session));
         let name = (!calls.is_empty()).then(|| ThreadName::of(&capture, thread))?;

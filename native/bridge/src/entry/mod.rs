@@ -9,6 +9,7 @@ mod control;
 mod events;
 mod flight;
 mod handles;
+mod inquiries;
 mod links;
 mod parameters;
 mod plain_events;
@@ -69,12 +70,13 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> i32
         let (control, bridge) = (env.probe_class("Control")?, env.probe_class("Bridge")?);
         env.bind(control, &control::natives())?;
         env.bind(control, &flight::control_natives())?;
-        let tables: [&[_]; 7] = [
+        let tables: [&[_]; 8] = [
             &agents::natives(),
             &events::natives(),
             &writes::natives(),
             &plain_events::natives(),
             &spans::natives(),
+            &inquiries::natives(),
             &links::natives(),
             &flight::bridge_natives(),
         ];

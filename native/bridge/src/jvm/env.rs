@@ -175,6 +175,12 @@ impl<'a> Env<'a> {
         unsafe { jni!(self, IsInstanceOf, object.raw(), class.get().raw()) }
     }
 
+    /// Or the same class.
+    pub fn is_subtype(self, class: Class<'_>, supertype: Class<'_>) -> bool {
+        // SAFETY: both are live references to classes.
+        unsafe { jni!(self, IsAssignableFrom, class.raw(), supertype.raw()) }
+    }
+
     pub fn is_same(self, a: Object<'_>, b: Object<'_>) -> bool {
         // SAFETY: both references are live.
         unsafe { jni!(self, IsSameObject, a.raw(), b.raw()) }

@@ -11,7 +11,7 @@ use super::env::jni;
 use super::{Class, Env, GlobalClass, Inspector, JavaString, Object, ObjectArray, PrimitiveArray};
 
 pub(super) const STATIC: i32 = 0x8;
-const SYNTHETIC: i32 = 0x1000;
+pub(super) const SYNTHETIC: i32 = 0x1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Primitive {

@@ -26,7 +26,7 @@ pub use calltape_weaving::{from_modified_utf8, is_jdk_class, parameter_descripto
 pub use env::{Class, Env, GlobalClass, Object};
 pub use inspector::Inspector;
 pub use jfr::Jfr;
-pub use jvmti::{ClassLoadHook, Jvmti};
+pub use jvmti::{ClassLoadHook, DeclaredMethod, Jvmti};
 pub use known::Known;
 pub use layout::{Field, FieldValue, Instance, Layout, Primitive};
 pub use loading::{Loader, Loading};

@@ -22,6 +22,11 @@ impl Weak {
         unsafe { jni!(env, IsSameObject, self.0, object.raw()) }
     }
 
+    pub fn get<'a>(&self, env: Env<'a>) -> Option<Object<'a>> {
+        // SAFETY: the reference is valid; one whose object is gone gives null.
+        env.local(unsafe { jni!(env, NewLocalRef, self.0) })
+    }
+
     pub fn is_gone(&self, env: Env<'_>) -> bool {
         // SAFETY: the reference is valid.
         unsafe { jni!(env, IsSameObject, self.0, std::ptr::null_mut()) }

@@ -20,7 +20,7 @@ pub struct Key<'a> {
 }
 
 /// Names one entry.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Ticket {
     hash: u32,
     serial: u32,
@@ -82,6 +82,23 @@ impl<T: Clone> WeakTable<T> {
     pub fn newest(&self, env: Env<'_>, key: Key<'_>) -> Option<(Ticket, T)> {
         let shard = self.shard(key.hash).lock();
         shard.by_hash.get(&key.hash)?.iter().rev().find_map(|entry| entry.found_by(env, key))
+    }
+
+    /// Those whose keys are not gone.
+    pub fn entries(&self, env: Env<'_>, is_wanted: impl Fn(&T) -> bool) -> Vec<(Ticket, T)> {
+        let mut found = Vec::new();
+        for shard in self.shards.iter().map(Mutex::lock) {
+            for (&hash, entries) in &shard.by_hash {
+                let wanted = entries.iter().filter(|entry| is_wanted(&entry.value) && !entry.key.is_gone(env));
+                found.extend(wanted.map(|entry| (Ticket { hash, serial: entry.serial }, entry.value.clone())));
+            }
+        }
+        found
+    }
+
+    pub fn key<'a>(&self, env: Env<'a>, Ticket { hash, serial }: Ticket) -> Option<Object<'a>> {
+        let shard = self.shard(hash).lock();
+        shard.by_hash.get(&hash)?.iter().find(|entry| entry.serial == serial)?.key.get(env)
     }
 
     /// Of several threads that try, one succeeds.

@@ -6,7 +6,7 @@ use calltape_format::value::Scalar;
 use calltape_recorder::HandOff;
 
 use super::table::Key;
-use super::{Ticket, Traceparent};
+use super::{Running, Ticket, Traceparent};
 use crate::jvm::{Env, Object};
 use crate::session::Session;
 use crate::thread::Thread;
@@ -44,16 +44,17 @@ impl Session {
     }
 
     /// The link that the oldest hand-off of this task has left.
-    pub fn take_link(&self, env: Env<'_>, task: Object<'_>) -> Option<Link> {
+    pub fn take_link(&'static self, env: Env<'_>, task: Object<'_>) -> Option<(Link, Option<Box<Running>>)> {
         let tasks = &self.links.tasks;
         let key = (!tasks.is_empty()).then(|| self.key(env, task))?;
         loop {
             let (ticket, link) = tasks.oldest(env, key)?;
+            let running = self.links.running.add(link.hand_off);
             if link.kind == HandOffKind::Stage {
-                return Some(Link { unclaimed: Some(ticket), ..link });
+                return Some((Link { unclaimed: Some(ticket), ..link }, running));
             }
             if tasks.remove(env, ticket).is_some() {
-                return Some(link);
+                return Some((link, running));
             }
         }
     }

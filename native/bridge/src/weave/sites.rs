@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 use calltape_format::definition::DefinitionId;
 use calltape_format::ring::MAX_SUBJECT;
 use calltape_format::{MethodId, SiteId};
+use calltape_options::{Pattern, near_misses};
 use calltape_weaving::WovenClass;
 use parking_lot::Mutex;
 
@@ -118,6 +119,10 @@ impl Sites {
         let is_woven =
             |site: &&Site| site.facts.kind == SiteKind::Method && !site.class.name.starts_with("dev.calltape.");
         work(&mut SITES.all(&guard).filter(is_woven))
+    }
+
+    pub fn near_misses(&self, pattern: &Pattern) -> Vec<String> {
+        self.with_methods(|all| near_misses(pattern, all.map(|it| (&*it.class.name, &*it.facts.method))))
     }
 
     pub fn announce_catch(&self, session: &Session, id: SiteId) {

@@ -120,7 +120,7 @@ impl Script {
 
     pub fn of_process(main_class: &str) -> Self {
         let mut script = Script::default();
-        script.builder.define(Process { main_class: main_class.to_owned(), ..Process::default() });
+        script.builder.define(Process { main_class: main_class.to_owned(), has_lineages: true, ..Process::default() });
         script
     }
 

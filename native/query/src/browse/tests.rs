@@ -141,7 +141,7 @@ proptest! {
     #[test]
     fn flames_count_every_call_and_fit_into_their_parents(steps in steps()) {
         let (reader, mut flames) = (read(steps), Flames::new(false));
-        flames.add(&reader, &Filter::default()).unwrap();
+        assert!(flames.add(&reader, &Filter::default()).unwrap().is_empty());
         let flames = flames.finish(Weight::Time);
         prop_assert_eq!(flames[0].calls, call(&reader, ROOT).unwrap().calls);
         for (index, parent) in flames.iter().enumerate() {

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use calltape_format::definition::Definitions;
+use calltape_format::definition::{Definitions, Method};
 use calltape_options::{Matcher, Syntax, near_misses, near_types, suggestion};
 
 use super::{Gap, Gaps, Kind};
 use crate::inheritance::Inheritance;
 use crate::methods::{MethodName, is_on_tape, lineage};
-use crate::render::{excerpt, printable, simple_name};
+use crate::render::{excerpt, method_name, printable, simple_name};
 use crate::{Filter, MemberPattern, Reader, Tops};
 
 impl Gaps {
@@ -50,6 +50,16 @@ impl Gaps {
                 let typed = name.text().to_owned();
                 let text = format!("{} may mean a method of {class}, which is not woven", excerpt(&typed));
                 self.insert(format!("unwoven {typed}"), Gap { kind: Kind::Unwoven, text, name: Some(typed) });
+            }
+            let may_be_meant = |it: &&Method| {
+                it.enters_with_receiver() && name.names_member(&it.name) && !name.names_declared(&it.class, &it.name)
+            };
+            let namesakes = definitions.methods.values().filter(|_| !definitions.process.has_lineages);
+            if let Some(method) = namesakes.filter(may_be_meant).map(method_name).min() {
+                let typed = name.text().to_owned();
+                let text =
+                    format!("{} may mean {method}: this tape does not say what inherits from what", excerpt(&typed));
+                self.insert(format!("lineage {typed}"), Gap { kind: Kind::Cut, text, name: Some(typed) });
             }
             let hint = || if unwoven.is_some() { String::new() } else { suggestion(&misses(name.text(), definitions)) };
             self.check_name("method", name.text(), (!is_on_tape(definitions, name)).then(hint));

@@ -18,12 +18,7 @@ impl Jvmti {
         hash
     }
 
-    /// Those for which `is_wanted` holds, given the name and that of the loader's class, unless it is the boot loader.
-    pub fn modifiable_classes<'a>(
-        self,
-        env: Env<'a>,
-        is_wanted: impl Fn(&str, Option<&str>) -> bool,
-    ) -> Vec<Class<'a>> {
+    pub fn loaded_classes<'a>(self, env: Env<'a>) -> Vec<Class<'a>> {
         let (mut count, mut classes) = (0, null_mut());
         env.expect_locals(usize::MAX);
         // SAFETY: on success the JVM has allocated `count` local references.
@@ -31,8 +26,17 @@ impl Jvmti {
             let called = jvmti!(self, 78, &mut count => &mut i32, &mut classes => &mut *mut jobject);
             called.map(|()| self.take_array(classes, count))
         };
-        let choose = |raw: jobject| {
-            let (class, mut is_modifiable, mut loader) = (Class(env.local(raw)?), false, null_mut());
+        classes.into_iter().flatten().filter_map(|raw| env.local(raw).map(Class)).collect()
+    }
+
+    /// Those for which `is_wanted` holds, given the name and that of the loader's class, unless it is the boot loader.
+    pub fn modifiable_classes<'a>(
+        self,
+        env: Env<'a>,
+        is_wanted: impl Fn(&str, Option<&str>) -> bool,
+    ) -> Vec<Class<'a>> {
+        let choose = |class: Class<'a>| {
+            let (raw, mut is_modifiable, mut loader) = (class.raw(), false, null_mut());
             // SAFETY: the class is live, and no reference is used once it is deleted. Under `-Xcheck:jni` the hook that
             // runs meanwhile would be blamed for those that are left.
             unsafe {
@@ -48,7 +52,7 @@ impl Jvmti {
                 is_chosen.then_some(class)
             }
         };
-        classes.into_iter().flatten().filter_map(choose).collect()
+        self.loaded_classes(env).into_iter().filter_map(choose).collect()
     }
 
     /// The name of the class of its loader, or nothing for the boot loader.

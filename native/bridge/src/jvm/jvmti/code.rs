@@ -1,4 +1,4 @@
-//! The code that a loaded class runs.
+//! The methods of a loaded class, and the code that they run.
 
 use std::ffi::{c_char, c_void};
 use std::ptr::null_mut;
@@ -8,18 +8,45 @@ use jni_sys::{jmethodID, jobject};
 
 use super::{Jvmti, jvmti};
 use crate::jvm::Class;
+use crate::jvm::layout::{STATIC, SYNTHETIC};
+
+const ABSTRACT: i32 = 0x400;
+
+pub struct DeclaredMethod {
+    pub name: String,
+    pub descriptor: String,
+    modifiers: i32,
+}
+
+impl DeclaredMethod {
+    /// A constructor's has not been made when it is entered.
+    pub fn has_receiver(&self) -> bool {
+        self.modifiers & STATIC == 0 && !self.name.starts_with('<')
+    }
+
+    pub fn is_abstract(&self) -> bool {
+        self.modifiers & ABSTRACT != 0
+    }
+
+    pub fn is_synthetic(&self) -> bool {
+        self.modifiers & SYNTHETIC != 0
+    }
+}
 
 impl Jvmti {
+    /// Those with a wanted name. A class that has not been linked has none.
+    pub fn methods(self, class: Class<'_>, is_wanted: impl Fn(&str) -> bool) -> Vec<DeclaredMethod> {
+        let ids = self.method_ids(class).unwrap_or_default();
+        // SAFETY: their class is live.
+        ids.into_iter().filter_map(|id| unsafe { self.method(id) }).filter(|it| is_wanted(&it.name)).collect()
+    }
+
     /// Nothing for a class that has not been linked.
     pub fn running_code(self, class: Class<'_>) -> Option<RunningCode> {
         let (mut constant_count, mut length, mut constants) = (0, 0, null_mut());
-        let (mut method_count, mut methods) = (0, null_mut());
         // SAFETY: the class is live, and so are its methods. On success the JVM has allocated as much as it says.
         unsafe {
-            jvmti!(self, 52, class.raw() => jobject, &mut method_count => &mut i32,
-                &mut methods => &mut *mut jmethodID)?;
-            let methods = self.take_array(methods, method_count).into_iter().filter_map(|it| self.method_code(it));
-            let methods = methods.collect();
+            let methods = self.method_ids(class)?.into_iter().filter_map(|it| self.method_code(it)).collect();
             jvmti!(self, 146, class.raw() => jobject, &mut constant_count => &mut i32, &mut length => &mut i32,
                 &mut constants => &mut *mut u8)?;
             let constants = self.take_array(constants, length);
@@ -27,19 +54,39 @@ impl Jvmti {
         }
     }
 
+    fn method_ids(self, class: Class<'_>) -> Option<Vec<jmethodID>> {
+        let (mut count, mut ids) = (0, null_mut());
+        // SAFETY: the class is live. On success the JVM has allocated `count` ids.
+        unsafe {
+            jvmti!(self, 52, class.raw() => jobject, &mut count => &mut i32, &mut ids => &mut *mut jmethodID)?;
+            Some(self.take_array(ids, count))
+        }
+    }
+
+    /// # Safety
+    /// The method's class is live.
+    unsafe fn method(self, id: jmethodID) -> Option<DeclaredMethod> {
+        let (mut name, mut descriptor, mut modifiers) = (null_mut(), null_mut(), 0);
+        // SAFETY: as the caller promises; the generic signature may be left out.
+        unsafe {
+            jvmti!(self, 66, id => jmethodID, &mut modifiers => &mut i32)?;
+            jvmti!(self, 64, id => jmethodID, &mut name => &mut *mut c_char, &mut descriptor => &mut *mut c_char,
+                null_mut() => *mut c_void)?;
+            Some(DeclaredMethod { name: self.take_string(name), descriptor: self.take_string(descriptor), modifiers })
+        }
+    }
+
     /// The name and descriptor, and the bytecode.
     ///
     /// # Safety
     /// The method's class is live.
-    unsafe fn method_code(self, method: jmethodID) -> Option<(String, Vec<u8>)> {
-        let (mut name, mut descriptor, mut length, mut code) = (null_mut(), null_mut(), 0, null_mut());
-        // SAFETY: as the caller promises; the generic signature may be left out.
+    unsafe fn method_code(self, id: jmethodID) -> Option<(String, Vec<u8>)> {
+        let (mut length, mut code) = (0, null_mut());
+        // SAFETY: as the caller promises. On success the JVM has allocated `length` bytes.
         unsafe {
-            jvmti!(self, 75, method => jmethodID, &mut length => &mut i32, &mut code => &mut *mut u8)?;
-            let code = self.take_array(code, length);
-            jvmti!(self, 64, method => jmethodID, &mut name => &mut *mut c_char, &mut descriptor => &mut *mut c_char,
-                null_mut() => *mut c_void)?;
-            Some((self.take_string(name) + &self.take_string(descriptor), code))
+            jvmti!(self, 75, id => jmethodID, &mut length => &mut i32, &mut code => &mut *mut u8)?;
+            let (code, method) = (self.take_array(code, length), self.method(id)?);
+            Some((method.name + &method.descriptor, code))
         }
     }
 }

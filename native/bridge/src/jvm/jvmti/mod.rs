@@ -7,6 +7,7 @@ mod stacks;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::null_mut;
 
+pub use code::DeclaredMethod;
 use jni_sys::jobject;
 
 use super::stops::Stop;

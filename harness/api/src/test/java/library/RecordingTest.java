@@ -34,7 +34,6 @@ class RecordingTest {
     Calls calls = checkout(1, -1, 2);
     calls.to("findById").assertCount(3);
     calls.to("library.*.*, -**.Shop.log").assertCount(4);
-    calls.to("Shop.Item.<init>").assertCount(0);
     calls.to("**.Shop.Item.<init>").assertCount(2);
     assertThat(calls.to("Shop#log(Object)").under("checkout").single().argument(0).asString())
         .isEqualTo("no item -1");

@@ -3,6 +3,7 @@ package library;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.calltape.Calls;
 import dev.calltape.Calltape;
 import dev.calltape.EventType;
 import dev.calltape.Recorder;
@@ -40,6 +41,17 @@ class WithoutAgentTest {
         .isEqualTo(1);
     assertThat(tape.getProblems())
         .containsExactly("max-depth=3 was reached; deeper calls are left out");
+  }
+
+  @Test
+  void anAssertionDoesNotPassOnWhatATapeLacks() {
+    Calls calls = Tape.open(Paths.get(System.getProperty("fixture"))).calls();
+    assertThatThrownBy(() -> calls.to("Sample.add").assertCount(1))
+        .hasMessageContaining("found 1 but there may be more")
+        .hasMessageContaining("max-depth");
+    assertThatThrownBy(calls.to("Sample.ad")::count).hasMessageEndingWith("Sample.add?");
+    assertThat(calls.to(Shop.class, "log").count()).isZero();
+    assertThatThrownBy(calls.to(Thread.class, "sleep")::count).hasMessageContaining("no recorded");
   }
 
   @Test

@@ -124,7 +124,7 @@ public final class Call {
 
   /** The calls directly under this one. */
   public Calls callees() {
-    return calls().downTo(1);
+    return calls().directly();
   }
 
   /** Such as {@code 1.7 Cart.add("tea") → 2}. */
@@ -141,10 +141,6 @@ public final class Call {
         + " "
         + (getLabel() == null ? type + "." + getMethodName() + arguments : getLabel())
         + ending.replace(" → void", "");
-  }
-
-  boolean isTest() {
-    return json.has("span") && json.getObject("span").getString("kind").equals("test");
   }
 
   private Value ending(String field, String verb) {

@@ -1,14 +1,11 @@
 package dev.calltape;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Deque;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,75 +13,90 @@ import org.jspecify.annotations.Nullable;
 /**
  * A choice of calls, in the order in which they were entered. It holds none: each method that
  * answers reads the tape anew. The methods that narrow it return a new choice.
+ *
+ * <p>Those that answer first wait for the work that the block or call has handed off. They refuse
+ * if it does not end, or if a name fits no method whose calls are recorded: an assertion with an
+ * {@link AssertionError}, the others with an {@link IllegalStateException}. An asserted count
+ * also fails if the tape lacks calls that it should have taken in.
  */
 public final class Calls {
   private static final int MOST_QUOTED = 5;
 
-  private final Tape tape;
-
-  /** The call that they lie under. Null stands for the whole tape. */
-  private final @Nullable String top;
-
-  private final int depth;
+  private final Question question;
   private final String description;
-
-  /** Makes a test that is given every call in turn, and so may remember some. */
-  private final Supplier<Predicate<Call>> tests;
+  private final @Nullable Predicate<Call> condition;
 
   Calls(Tape tape, @Nullable String top) {
-    this(tape, top, -1, "calls", () -> call -> true);
+    this(new Question(tape, top), "calls", null);
   }
 
-  private Calls(
-      Tape tape,
-      @Nullable String top,
-      int depth,
-      String description,
-      Supplier<Predicate<Call>> tests) {
-    this.tape = tape;
-    this.top = top;
-    this.depth = depth;
+  private Calls(Question question, String description, @Nullable Predicate<Call> condition) {
+    this.question = question;
     this.description = description;
-    this.tests = tests;
+    this.condition = condition;
   }
 
   /**
    * The calls of these methods: {@code findById}, {@code Cart.add} or {@code
-   * com.acme.**.*Service.get*}. The class is the one that declares the code that ran, not an
-   * interface. A misspelt name matches nothing, so {@link #assertNone} holds for it.
+   * com.acme.**.*Service.get*}. The class may be the one that declares the code, one that inherits
+   * it, or a supertype.
    */
   public Calls to(String methods) {
-    return where("to " + methods, new MethodPattern(methods));
+    return narrowed("to " + methods, question.withMethods("--to", methods));
+  }
+
+  /**
+   * The same for one method, or {@code <init>}. It also serves for a class that has not been used.
+   *
+   * @throws IllegalArgumentException if the type has no method of that name
+   */
+  public Calls to(Class<?> type, String method) {
+    return narrowed("to", type, method);
   }
 
   /** The calls at any depth under a call of these methods. */
   public Calls under(String methods) {
-    MethodPattern pattern = new MethodPattern(methods);
-    return narrowed("under " + methods, () -> new Under(pattern));
+    return narrowed("under " + methods, question.withMethods("--under", methods));
+  }
+
+  /** The same, for a method that is named as in {@link #to(Class, String)}. */
+  public Calls under(Class<?> type, String method) {
+    return narrowed("under", type, method);
   }
 
   public Calls thatThrew() {
-    return where("that threw", call -> call.getOutcome() == Call.Outcome.THREW);
+    return narrowed("that threw", question.with("--threw"));
   }
 
   /** The calls of the user's own classes. */
   public Calls own() {
-    return where("of own classes", Call::isOwn);
+    return narrowed("of own classes", question.with("--own"));
   }
 
-  public Calls where(Predicate<? super Call> condition) {
-    return where("that meet a condition", condition);
+  public Calls where(Predicate<? super Call> further) {
+    Predicate<Call> both = condition == null ? further::test : condition.and(further);
+    return new Calls(question, description + " that meet a condition", both);
+  }
+
+  /** Waits this long for work that was handed off, in place of ten seconds. */
+  public Calls waitingAtMost(Duration patience) {
+    return waiting(Objects.requireNonNull(patience, "patience"));
+  }
+
+  /** Does not wait, and answers although work that was handed off may yet add calls. */
+  public Calls soFar() {
+    return waiting(null);
+  }
+
+  /** What an answer about these calls cannot see. */
+  public List<Gap> getGaps() {
+    return new Trust(question).gaps();
   }
 
   /** The stream must be closed unless it is used up. */
   public Stream<Call> stream() {
-    List<String> arguments = new ArrayList<>(Arrays.asList("tree", "--json"));
-    Collections.addAll(arguments, top == null ? new String[0] : new String[] {"--call", top});
-    Collections.addAll(
-        arguments, depth < 0 ? new String[0] : new String[] {"--depth", String.valueOf(depth)});
-    Stream<Call> all =
-        Command.lines(tape, arguments).map(line -> new Call(tape, Command.parse(line)));
-    return all.filter(tests.get()).filter(call -> !call.getId().equals(top));
+    answerable();
+    return read();
   }
 
   public void forEach(Consumer<? super Call> action) {
@@ -94,36 +106,34 @@ public final class Calls {
   }
 
   public long count() {
-    try (Stream<Call> calls = stream()) {
-      return calls.count();
-    }
+    return count(answerable());
   }
 
   public List<Call> toList() {
+    answerable();
     return first(Integer.MAX_VALUE);
   }
 
   /**
-   * The one call.
+   * The one call that the tape has.
    *
    * @throws AssertionError if there is none, or there are more
    */
   public Call single() {
-    List<Call> found = first(2);
-    if (found.size() != 1) {
-      throw failure(1);
-    }
-    return found.get(0);
+    check(1);
+    return first(1).get(0);
   }
 
   /**
    * Checks how many there are.
    *
-   * @throws AssertionError with the part of the tree that shows them
+   * @throws AssertionError with the part of the tree that shows them, or with what the tape lacks
    */
   public void assertCount(long expected) {
-    if (count() != expected) {
-      throw failure(expected);
+    Optional<String> doubt = check(expected);
+    if (doubt.isPresent()) {
+      throw new AssertionError(
+          "Of the " + description + ", found " + expected + " but there may be more: " + doubt.get());
     }
   }
 
@@ -132,29 +142,82 @@ public final class Calls {
     assertCount(0);
   }
 
-  Calls downTo(int levels) {
-    return new Calls(tape, top, levels, description, tests);
+  /** Returns why there may have been more calls than the tape has. */
+  private Optional<String> check(long expected) {
+    Trust trust = new Trust(question);
+    Optional<String> refusal = trust.refusal();
+    if (refusal.isPresent()) {
+      throw new AssertionError(uncountable(refusal.get()));
+    }
+    long count = count(trust);
+    Optional<String> doubt = trust.doubtAbout(count);
+    if (count != expected) {
+      throw failure(expected, count, doubt.map(why -> " There may be more: " + why).orElse(""));
+    }
+    return doubt;
   }
 
-  Calls where(String what, Predicate<? super Call> condition) {
-    Supplier<Predicate<Call>> before = tests;
-    return new Calls(tape, top, depth, description + " " + what, () -> before.get().and(condition));
+  Calls directly() {
+    return new Calls(question.with("--depth=1"), description, condition);
   }
 
-  /** The new test sees every call, also those that the earlier ones refuse. */
-  private Calls narrowed(String what, Supplier<Predicate<Call>> test) {
-    Supplier<Predicate<Call>> before = tests;
-    return new Calls(
-        tape, top, depth, description + " " + what, () -> both(before.get(), test.get()));
+  Calls thatAreTests() {
+    return narrowed("that are tests", question.with("--depth=0").with("--tests"));
   }
 
-  @SuppressWarnings("ShortCircuitBoolean")
-  private static Predicate<Call> both(Predicate<Call> first, Predicate<Call> second) {
-    return call -> first.test(call) & second.test(call);
+  private Calls narrowed(String what, Question narrower) {
+    return new Calls(narrower, description + " " + what, condition);
+  }
+
+  private Calls narrowed(String relation, Class<?> type, String method) {
+    String name = type.getName() + "." + method;
+    Question narrower = question.withMethods("--" + relation, name);
+    if (Members.isRecordable(type, method)) {
+      narrower.vouched.add(name);
+    }
+    return narrowed(relation + " " + name, narrower);
+  }
+
+  private Calls waiting(@Nullable Duration patience) {
+    Question changed = question.copy();
+    changed.patience = patience;
+    return new Calls(changed, description, condition);
+  }
+
+  private Trust answerable() {
+    Trust trust = new Trust(question);
+    Optional<String> refusal = trust.refusal();
+    if (refusal.isPresent()) {
+      throw new IllegalStateException(uncountable(refusal.get()));
+    }
+    return trust;
+  }
+
+  private String uncountable(String why) {
+    return "The " + description + " cannot be counted: " + why;
+  }
+
+  private long count(Trust trust) {
+    if (condition == null) {
+      return trust.count();
+    }
+    try (Stream<Call> calls = read()) {
+      return calls.count();
+    }
+  }
+
+  /** The command's last line is its tally. */
+  private Stream<Call> read() {
+    Stream<Call> calls =
+        Command.lines(question.tape, question.arguments())
+            .map(Command::parse)
+            .filter(json -> json.has("id"))
+            .map(json -> new Call(question.tape, json));
+    return condition == null ? calls : calls.filter(condition);
   }
 
   private List<Call> first(int most) {
-    try (Stream<Call> calls = stream()) {
+    try (Stream<Call> calls = read()) {
       return calls.limit(most).collect(Collectors.toList());
     }
   }
@@ -162,42 +225,21 @@ public final class Calls {
   /**
    * It shows the way down to the first few calls or, if there are none, the tree that lacks them.
    */
-  private AssertionError failure(long expected) {
-    StringBuilder message =
-        new StringBuilder(
-            "Of the " + description + ", expected " + expected + " but found " + count() + ".\n");
+  private AssertionError failure(long expected, long count, String doubt) {
+    Tape tape = question.tape;
+    String top = question.top;
     List<Call> found = first(MOST_QUOTED);
-    message.append(
+    String excerpt =
         found.isEmpty()
             ? Command.text(
                 tape,
                 top == null
                     ? new String[] {"tree", "--rows", "30"}
                     : new String[] {"tree", "--rows", "30", "--call", top})
-            : Excerpt.of(tape, top, found));
+            : Excerpt.of(tape, top, found);
     return new AssertionError(
-        message + "See: " + Command.toType(tape) + (top == null ? "" : " --call " + top));
-  }
-
-  /** Remembers the ids on the way down from the outermost matching call that is open. */
-  private static final class Under implements Predicate<Call> {
-    private final MethodPattern pattern;
-    private final Deque<String> path = new ArrayDeque<>();
-
-    Under(MethodPattern pattern) {
-      this.pattern = pattern;
-    }
-
-    @Override
-    public boolean test(Call call) {
-      while (!path.isEmpty() && !path.getLast().equals(call.getParentId())) {
-        path.removeLast();
-      }
-      boolean isUnder = !path.isEmpty();
-      if (isUnder || pattern.test(call)) {
-        path.addLast(call.getId());
-      }
-      return isUnder;
-    }
+        ("Of the " + description + ", expected " + expected + " but found " + count + ".")
+            + (doubt + "\n" + excerpt)
+            + ("See: " + Command.toType(tape) + (top == null ? "" : " --call " + top)));
   }
 }

@@ -3,6 +3,8 @@ package dev.calltape;
 import com.grack.nanojson.JsonObject;
 import com.grack.nanojson.JsonParser;
 import com.grack.nanojson.JsonParserException;
+import dev.calltape.probe.Aside;
+import dev.calltape.probe.Harness;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,9 +39,23 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
     words.add(0, CommandFile.toRun());
     ProcessBuilder builder = new ProcessBuilder(words);
     builder.environment().put("NO_COLOR", "1");
-    process = builder.start();
+    process = start(builder);
     output = reader(process.getInputStream());
     namesACall = arguments.contains("--call");
+  }
+
+  /** The JDK hands off the wait for a process, which must not count as work of an open block. */
+  private static Process start(ProcessBuilder builder) throws IOException {
+    if (!Agent.isLoaded() || Harness.tape() == null) {
+      return builder.start();
+    }
+    Aside aside = new Aside();
+    aside.exchange();
+    try {
+      return builder.start();
+    } finally {
+      aside.exchange();
+    }
   }
 
   /** The first argument is the subcommand. */

@@ -46,7 +46,7 @@ public final class Recording implements AutoCloseable {
     return span[0] + "." + span[1];
   }
 
-  /** Every call that the block has made so far, at any depth. */
+  /** Every call of the block, at any depth, with those of the work that it has handed off. */
   public Calls calls() {
     return new Calls(tape, getId());
   }

@@ -1,6 +1,8 @@
 package dev.calltape;
 
+import dev.calltape.probe.Harness;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -40,7 +42,7 @@ public final class Tape {
    * {@linkplain Call#calls calls}.
    */
   public Calls tests() {
-    return calls().downTo(0).where("that are tests", Call::isTest);
+    return calls().thatAreTests();
   }
 
   /**
@@ -51,14 +53,16 @@ public final class Tape {
     return Follower.start(this, listener);
   }
 
-  /**
-   * Damage, and whatever the agent left out. An assertion that no call was made means little unless
-   * this is empty.
-   */
+  /** Damage, and whatever the agent left out. {@link Calls#getGaps} has what bears on one answer. */
   public List<String> getProblems() {
     return Command.parse(Command.text(this, "info", "--json")).getArray("problems").stream()
         .map(String::valueOf)
         .collect(Collectors.toList());
+  }
+
+  boolean isThisJvms() {
+    String own = Agent.isLoaded() ? Harness.tape() : null;
+    return own != null && Paths.get(own).normalize().equals(path.normalize());
   }
 
   @Override

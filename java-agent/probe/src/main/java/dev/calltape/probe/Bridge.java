@@ -53,6 +53,10 @@ final class Bridge {
 
   static native boolean recordsTests();
 
+  static native long @Nullable [] openWork(long recording, int most);
+
+  static native @Nullable String doubtsAbout(String methods);
+
   static native long openForSpan(int kind, Thread thread);
 
   static native long @Nullable [] beginSpan(

@@ -85,6 +85,22 @@ public final class Harness {
   }
 
   /**
+   * Where the work was handed off that has not ended and may lie under this recording: a recording,
+   * and how many events it then had, for each. Null if there is no agent to ask.
+   */
+  public static long @Nullable [] openWork(long recording, int most) {
+    return Control.isStarted ? Bridge.openWork(recording, most) : null;
+  }
+
+  /**
+   * For each of these patterns whose calls would not all be recorded: the kind of doubt, the
+   * pattern and a sentence, each ended by a NUL. Null if there is no agent to ask.
+   */
+  public static @Nullable String doubtsAbout(String methods) {
+    return Control.isStarted ? Bridge.doubtsAbout(methods) : null;
+  }
+
+  /**
    * Takes a request of the control channel and gives its answer, both as JSON, or null if there is
    * no agent to ask.
    */

@@ -1,0 +1,84 @@
+package dev.calltape;
+
+import com.grack.nanojson.JsonObject;
+import dev.calltape.probe.Harness;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** How many calls the command finds for a question, once the work under its top has ended. */
+final class Tally {
+  /** Their places are passed on a command line. */
+  private static final int MOST_OPEN_TASKS = 4000;
+
+  private static final long LONGEST_PAUSE_MS = 250;
+
+  final long count;
+  final List<Gap> gaps;
+
+  /** What had still not ended when the wait did. */
+  final @Nullable String openWork;
+
+  private Tally(long count, List<Gap> gaps, @Nullable String openWork) {
+    this.count = count;
+    this.gaps = gaps;
+    this.openWork = openWork;
+  }
+
+  static Tally of(Question question) {
+    long start = System.nanoTime();
+    for (long pauseMs = 2; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+      Tally tally = now(question);
+      Duration waited = Duration.ofNanos(System.nanoTime() - start);
+      if (tally.openWork == null
+          || question.patience == null
+          || waited.compareTo(question.patience) >= 0) {
+        return tally;
+      }
+      try {
+        Thread.sleep(pauseMs);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new UncheckedIOException(
+            new InterruptedIOException("interrupted while waiting, since " + tally.openWork));
+      }
+    }
+  }
+
+  /** The agent is asked first: what has ended by then is wholly on the tape. */
+  private static Tally now(Question question) {
+    long[] open = openWork(question);
+    StringJoiner places = new StringJoiner(",", "--open=", "");
+    for (int index = 0; index < open.length; index += 2) {
+      places.add(open[index] + "." + open[index + 1]);
+    }
+    List<String> arguments = question.arguments("--limit=0");
+    if (open.length > 0) {
+      arguments.add(places.toString());
+    }
+    JsonObject json = Command.parse(Command.text(question.tape, arguments.toArray(new String[0])));
+    if (json.has("refused")) {
+      throw new IllegalArgumentException(json.getString("refused"));
+    }
+    List<Gap> gaps = new ArrayList<>();
+    json.getArray("gaps").forEach(gap -> gaps.add(Gap.of((JsonObject) gap)));
+    String openWork =
+        open.length == 2 * MOST_OPEN_TASKS
+            ? "thousands of tasks have not ended"
+            : json.getString("open_work");
+    return new Tally(json.getLong("count"), gaps, openWork);
+  }
+
+  private static long[] openWork(Question question) {
+    long[] open = null;
+    if (question.top != null && question.tape.isThisJvms()) {
+      long recording = Long.parseLong(question.top.substring(0, question.top.indexOf('.')));
+      open = Harness.openWork(recording, MOST_OPEN_TASKS);
+    }
+    return open == null ? new long[0] : open;
+  }
+}

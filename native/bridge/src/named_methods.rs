@@ -1,0 +1,120 @@
+//! Whether a call of the methods that a pattern names would be on the tape. The tape itself knows only those that ran.
+
+use std::collections::{BTreeSet, HashSet};
+
+use calltape_options::{Pattern, near_misses, near_types, suggestion};
+
+use crate::jvm::{Class, DeclaredMethod, Env, Jvmti, is_jdk_class};
+use crate::session::Session;
+
+/// The Java library knows these by name.
+#[derive(Clone, Copy, Debug)]
+pub enum Doubt {
+    Unknown,
+    Unwoven,
+    PartlyUnwoven,
+}
+
+struct Search<'a> {
+    session: &'a Session,
+    pattern: &'a Pattern,
+    /// The classes and names of the woven methods whose own name fits.
+    sites: HashSet<(String, String)>,
+    has_woven: bool,
+    has_abstract: bool,
+    unwoven: BTreeSet<String>,
+}
+
+/// With a sentence that says why. Nothing if every loaded method that it means is recorded.
+pub fn doubt_about(env: Env<'_>, session: &Session, pattern: &Pattern) -> Option<(Doubt, String)> {
+    let sites = session.sites.with_methods(|all| {
+        let fitting = all.filter(|site| pattern.names_method(&site.facts.method));
+        fitting.map(|site| (site.class.name.clone(), site.facts.method.clone())).collect()
+    });
+    let mut search =
+        Search { session, pattern, sites, has_woven: false, has_abstract: false, unwoven: BTreeSet::new() };
+    let is_declared =
+        search.sites.iter().any(|(class, method)| pattern.names(class) && search.is_recorded(&[class], method));
+    // A bare name or a package means the code that is woven, not each namesake in the JDK.
+    if let Some(jvmti) = session.inspector.jvmti().filter(|_| pattern.names_a_type() || !is_declared) {
+        env.in_frame(|env| search.go_through_classes(env, jvmti));
+    }
+    let typed = &pattern.text;
+    match (is_declared || search.has_woven, search.unwoven.first()) {
+        (true, None) => None,
+        (true, Some(method)) => {
+            Some((Doubt::PartlyUnwoven, format!("{typed} also means {method}, whose calls are not recorded")))
+        }
+        (false, Some(method)) => {
+            Some((Doubt::Unwoven, format!("{typed} means {method}, whose calls are not recorded")))
+        }
+        (false, None) if search.has_abstract => None,
+        (false, None) => {
+            let misses = suggestion(&misses(session, pattern));
+            Some((Doubt::Unknown, format!("no method of a loaded class matches {typed}{misses}")))
+        }
+    }
+}
+
+impl Search<'_> {
+    /// `types` begins with the class that declares the method, and goes on with its supertypes.
+    fn is_recorded(&self, types: &[&String], method: &str) -> bool {
+        self.sites.contains(&(types[0].clone(), method.to_owned()))
+            && self.session.classes.is_woven(types[0])
+            && self.session.options.exclude_methods.judge_method(types, method) != Some(true)
+    }
+
+    fn go_through_classes(&mut self, env: Env<'_>, jvmti: Jvmti) {
+        let all = jvmti.loaded_classes(env);
+        let is_named = |class: &Class<'_>| jvmti.class_name(*class).is_some_and(|name| self.pattern.names(&name));
+        let named: Vec<_> = all.iter().copied().filter(is_named).collect();
+        if !self.pattern.names_a_type() {
+            return named.into_iter().for_each(|class| self.take_in(env, jvmti, class, false));
+        }
+        for &class in &all {
+            if named.iter().any(|&supertype| env.is_subtype(class, supertype)) {
+                self.take_in(env, jvmti, class, true);
+            }
+        }
+    }
+
+    /// Takes in what the class declares, and `with_inherited` all else that its objects run.
+    fn take_in(&mut self, env: Env<'_>, jvmti: Jvmti, class: Class<'_>, with_inherited: bool) {
+        env.in_frame(|env| {
+            let inspector = self.session.inspector;
+            let mut overridden = HashSet::new();
+            let lineage = inspector.supertypes(env, class);
+            for (name, declaring) in lineage.iter().take(if with_inherited { lineage.len() } else { 1 }) {
+                let is_named = self.pattern.names(name);
+                for method in jvmti.methods(*declaring, |name| self.pattern.names_method(name)) {
+                    let is_meant = is_named || method.has_receiver() && self.takes_inherited_from(name);
+                    if overridden.insert((method.name.clone(), method.descriptor.clone())) && is_meant {
+                        let types = inspector.supertypes(env, *declaring);
+                        self.count(&types.iter().map(|(name, _)| name).collect::<Vec<_>>(), &method);
+                    }
+                }
+            }
+        });
+    }
+
+    /// `Cart.*` is not meant to take in `Object.wait`.
+    fn takes_inherited_from(&self, class: &str) -> bool {
+        self.pattern.names_one_method() || !is_jdk_class(class)
+    }
+
+    fn count(&mut self, types: &[&String], method: &DeclaredMethod) {
+        if method.is_abstract() {
+            self.has_abstract = true;
+        } else if self.is_recorded(types, &method.name) {
+            self.has_woven = true;
+        } else if !method.is_synthetic() {
+            let class = types[0].split_once("$$Lambda").map(|(host, _)| format!("a lambda in {host}"));
+            self.unwoven.insert(class.unwrap_or_else(|| format!("{}.{}", types[0], method.name)));
+        }
+    }
+}
+
+fn misses(session: &Session, pattern: &Pattern) -> Vec<String> {
+    let of_types = near_types(pattern, session.classes.names().iter().map(String::as_str));
+    if of_types.is_empty() { session.sites.near_misses(pattern) } else { of_types }
+}
