@@ -35,6 +35,7 @@ export default async function recordAll() {
     await record("cake", [], "sample.Till", "cake");
     await record("scone", [], "sample.Till", "scone");
     await record("untimed", ["--record-timestamps=false"], "sample.Till", "cake");
+    await record("shallow", ["--max-depth", "1"], "sample.Till", "cake");
     await record("empty", ["--methods", "**.Till.mian"], "sample.Till", "cake");
     await record("siblings", [], "sample.Crowd");
     await record("million", ["--methods", "**.Crowd.tick"], "sample.Crowd");

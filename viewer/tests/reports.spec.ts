@@ -51,3 +51,25 @@ test("the timeline has a lane for each thread, zooms, and leads into the tree", 
   await timeline.getByRole("region", { name: "printer" }).getByRole("link").first().press("Enter");
   await expect(viewer.selected).toContainText("lambda$main");
 });
+
+test("each answer says what it could not see, and one that saw all says nothing", async ({ view, page }) => {
+  const gaps = page.getByRole("list", { name: "What this answer could not see" });
+  const viewer = await view("shallow.tape");
+  for (const [name, content] of [
+    ["SQL", "No SQL was recorded"],
+    ["Methods", "Till.main"],
+    ["Flame graph", "Till.main"],
+  ] as const) {
+    await viewer.open(name);
+    await expect(page.locator("main")).toContainText(content);
+    await expect(gaps).toContainText("max-depth");
+  }
+  await viewer.open("Summary");
+  await expect(page.getByRole("region", { name: "Not captured" })).toContainText("max-depth");
+  await viewer.search("no such text");
+  await expect(gaps).toContainText("max-depth");
+
+  await (await view("cake.tape")).open("SQL");
+  await expect(page.getByText("No SQL ran")).toBeVisible();
+  await expect(gaps).toHaveCount(0);
+});

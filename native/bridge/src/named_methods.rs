@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use calltape_options::{Pattern, near_misses, near_types, suggestion};
+use calltape_options::{Pattern, near_types, suggestion};
 
 use crate::jvm::{Class, DeclaredMethod, Env, Jvmti, is_jdk_class};
 use crate::session::Session;

@@ -39,7 +39,7 @@ export function FlameView({ call }: { call: string }) {
           Reset zoom
         </button>
       </div>
-      <Await answer={answer}>{(flames) => <Graph flames={flames} byTime={byTime} />}</Await>
+      <Await answer={answer}>{({ rows }) => <Graph flames={rows} byTime={byTime} />}</Await>
     </>
   );
 }

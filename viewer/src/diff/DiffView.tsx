@@ -20,8 +20,6 @@ import { DifferenceRow } from "./DifferenceRow";
 
 const ROW_PX = 50;
 
-const describePartial = (values: number) => `${plural(values, "value")} could not be compared in full (cut or hidden)`;
-
 export function DiffView() {
   const listed = useAnswer("recordings", { offset: 0 });
   const wholeTapes = tapes.value.flatMap(({ name, error }) =>
@@ -61,18 +59,14 @@ export function DiffView() {
           <span class="faint push">
             {plural(answer.data.total, "difference")} in {plural(answer.data.calls, "call")}
             {answer.data.total > answer.data.rows.length && `; the first ${count(answer.data.rows.length)} are listed`}
-            {answer.data.total > 0 &&
-              answer.data.partly_compared > 0 &&
-              `; ${describePartial(answer.data.partly_compared)}`}
           </span>
         )}
       </div>
       {a && b ? (
         <Await answer={answer}>
-          {({ rows, calls, partly_compared }) =>
+          {({ rows, calls, gaps }) =>
             rows.length === 0 ? (
-              <Empty title={`No difference in ${plural(calls, "call")}`}>
-                {partly_compared > 0 && `But ${describePartial(partly_compared)}. `}
+              <Empty title={`No difference in ${gaps.length > 0 ? "what was recorded of " : ""}${plural(calls, "call")}`}>
                 Identities and hash codes are ignored.
               </Empty>
             ) : (

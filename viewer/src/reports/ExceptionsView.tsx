@@ -17,6 +17,17 @@ const FATES: Record<ExceptionStory["fate"], { badge: string; tone: string; endin
   unknown: { badge: "unknown", tone: "warning", ending: "The tape lacks part of" },
 };
 
+const EXPECTATIONS = {
+  assertion: { badge: "expected", tone: "good", ending: "Expected by" },
+  test: { badge: "expected", tone: "good", ending: "Expected by" },
+  skip: { badge: "skipped", tone: "", ending: "Skipped the test" },
+};
+
+function describeNone(hasGaps: boolean) {
+  if (isMine()) return hasGaps ? "No recorded exception touched your code" : "No exception touched your code";
+  return hasGaps ? "No exception was recorded" : "Nothing was thrown";
+}
+
 export function ExceptionsView() {
   const answer = useAnswer("exceptions", { under: scopeOnShow(), own: isMine() });
   return (
@@ -29,7 +40,7 @@ export function ExceptionsView() {
       <Await answer={answer}>
         {(stories) =>
           stories.total === 0 ? (
-            <Empty title={isMine() ? "No exception touched your code" : "Nothing was thrown"} />
+            <Empty title={describeNone(stories.gaps.length > 0)} />
           ) : (
             <Report label="Exceptions">
               {stories.rows.map((story, index) => (
@@ -57,7 +68,7 @@ export const BriefLink = ({ call }: { call: Brief }) => (
 );
 
 export function ExceptionCard({ story }: { story: ExceptionStory }) {
-  const { badge, tone, ending } = FATES[story.fate];
+  const { badge, tone, ending } = story.expected ? EXPECTATIONS[story.expected] : FATES[story.fate];
   return (
     <article class="card">
       <header>

@@ -28,7 +28,7 @@ export function SqlView() {
       <Await answer={answer}>
         {(transactions) =>
           transactions.total === 0 ? (
-            <Empty title="No SQL ran">
+            <Empty title={transactions.gaps.length > 0 ? "No SQL was recorded" : "No SQL ran"}>
               Statements appear when JDBC calls lie under a start method and the driver is woven.
             </Empty>
           ) : (

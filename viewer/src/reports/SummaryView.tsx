@@ -38,12 +38,12 @@ export function SummaryView() {
 
 function TapeSummary({ briefing }: { briefing: Briefing }) {
   const { info, calls, tests, failed, exceptions, escaped_exceptions, library_exceptions, sql, threads } = briefing;
-  const gaps = [
-    info.complete ? [] : "The tape is not closed: its JVM is still running, or was killed.",
+  const notes = [
+    (briefing.gaps ?? []).map(({ text }) => text),
     info.unfinished_recordings > 0
       ? `The tape lacks the end of ${plural(info.unfinished_recordings, "recording")}.`
       : [],
-    info.problems,
+    info.problems.filter((problem) => !briefing.gaps?.some(({ text }) => text.endsWith(problem))),
     info.notes,
   ].flat();
   const thrown = exceptions.total + library_exceptions;
@@ -95,7 +95,7 @@ function TapeSummary({ briefing }: { briefing: Briefing }) {
           to={{ view: "timeline" }}
         />
       </div>
-      <Notes title="Not captured, and notes" notes={gaps} />
+      <Notes title="Not captured, and notes" notes={notes} />
       <Calls title="Failed" calls={failed.rows.map((call) => [call, call.duration_ns])} />
       {exceptions.rows
         .filter(({ fate }) => fate !== "wrapped")

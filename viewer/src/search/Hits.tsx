@@ -56,8 +56,7 @@ export function Hits({ text }: { text: string }) {
         {(hits) =>
           hits.total === 0 ? (
             <Empty title={`“${text}” was not found`}>
-              Names and all recorded values are searched. A number has to match as a whole, and long strings are on the
-              tape only in part.
+              Names and all recorded values are searched. A number has to match as a whole.
             </Empty>
           ) : (
             <HitList key={answer.request} first={hits} parameters={parameters} />

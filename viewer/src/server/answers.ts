@@ -115,6 +115,16 @@ export interface Rows<T> {
   total: number;
 }
 
+/** Something that an answer could not see. */
+export interface Gap {
+  kind: "unknown_name" | "unread" | "loss" | "unfinished" | "unwoven" | "cut" | "hidden" | "rows";
+  text: string;
+}
+
+export interface Found<T> extends Rows<T> {
+  gaps: Gap[];
+}
+
 export interface Value {
   type: string;
   text: string;
@@ -186,6 +196,7 @@ export interface ExceptionStory extends Exception {
   ended_in: Brief;
   calls_left: number;
   fate: "escaped" | "caught" | "caught_unseen" | "wrapped" | "unread" | "received" | "unknown";
+  expected: "assertion" | "test" | "skip" | null;
   wrapped_in: string | null;
 }
 
@@ -253,6 +264,7 @@ export interface Briefing {
   slowest: (Brief & { self_ns: number })[];
   sql: { executions: number; total_ns: number; most_repeated: { sql: string; count: number } | null };
   threads: Rows<{ name: string; recordings: number; calls: number }>;
+  gaps?: Gap[];
 }
 
 export interface Difference {
@@ -274,13 +286,13 @@ export interface Answers {
   trail: string | null;
   call: Detail;
   source: Source;
-  find: Rows<Hit>;
-  object: Rows<Episode>;
+  find: Found<Hit>;
+  object: Found<Episode>;
   summary: Briefing[];
-  exceptions: Rows<ExceptionStory>;
-  sql: Rows<Transaction>;
-  stats: Rows<Stats>;
-  flames: Flame[];
+  exceptions: Found<ExceptionStory>;
+  sql: Found<Transaction>;
+  stats: Found<Stats>;
+  flames: Found<Flame>;
   timeline: Timeline;
-  diff: Rows<Difference> & { calls: number; partly_compared: number };
+  diff: Found<Difference> & { calls: number };
 }

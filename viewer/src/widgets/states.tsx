@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
+import type { Gap } from "../server/answers";
 import { ask } from "../server/ask";
 import { tapes } from "../server/tapes";
 import type { Answer } from "../server/useAnswer";
@@ -48,5 +49,24 @@ export function Waiting({ request, label = "Reading the tape…" }: { request?: 
 
 export function Await<T>({ answer, children }: { answer: Answer<T>; children: (data: T) => ComponentChildren }) {
   if (answer.error !== undefined) return <Failure message={answer.error} />;
-  return answer.data === undefined ? <Waiting request={answer.request} /> : <>{children(answer.data)}</>;
+  if (answer.data === undefined) return <Waiting request={answer.request} />;
+  return (
+    <>
+      {children(answer.data)}
+      {hasGaps(answer.data) && <Gaps of={answer.data.gaps} />}
+    </>
+  );
+}
+
+const hasGaps = (data: unknown): data is { gaps: Gap[] } => typeof data === "object" && data !== null && "gaps" in data;
+
+function Gaps({ of: gaps }: { of: Gap[] }) {
+  if (gaps.length === 0) return null;
+  return (
+    <ul class="gaps" aria-label="What this answer could not see" tabIndex={0}>
+      {gaps.map(({ text }, index) => (
+        <li key={index}>{text}</li>
+      ))}
+    </ul>
+  );
 }

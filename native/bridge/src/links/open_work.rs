@@ -8,7 +8,7 @@ use calltape_recorder::HandOff;
 use parking_lot::Mutex;
 
 use crate::capture::Capture;
-use crate::jvm::{FieldValue, Instance, Object};
+use crate::jvm::{Env, FieldValue, Instance, Object};
 
 /// The tasks that threads have taken up. One that has made no recorded call yet has left no trace on the tape.
 #[derive(Default)]
@@ -54,7 +54,8 @@ pub fn open_hand_offs(capture: &Capture<'_>, recording: RecordingId) -> Vec<Hand
     let may_lie_under = |hand_off: &HandOff| (hand_off.trunk()..=hand_off.place().0).contains(&recording);
     let mut void = HashSet::new();
     for (ticket, _) in links.tasks.entries(env, |link| may_lie_under(&link.hand_off)) {
-        let is_void = |env| Some(will_not_run(&Capture::new(env, capture.session), links.tasks.key(env, ticket)?));
+        let is_void =
+            |env: Env<'_>| Some(will_not_run(&Capture::new(env, capture.session), links.tasks.key(env, ticket)?));
         void.extend((env.in_frame(is_void).flatten() == Some(true)).then_some(ticket));
     }
     // While this is held no task starts or ends, so none can slip between the two tables.

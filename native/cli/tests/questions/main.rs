@@ -3,6 +3,7 @@
 mod answers;
 mod comparisons;
 mod flight;
+mod gaps;
 mod hand_offs;
 mod inheritance;
 mod limits;

@@ -193,8 +193,12 @@ impl Script {
     }
 
     pub fn object(&mut self, class: &str, identity: u32) -> Value {
-        let id = self.id(class);
-        self.builder.define(Type { id, name: class.to_owned(), ..Type::default() });
+        self.instance(Type { name: class.to_owned(), ..Type::default() }, identity)
+    }
+
+    pub fn instance(&mut self, class: Type, identity: u32) -> Value {
+        let id = self.id(&class.name);
+        self.builder.define(Type { id, ..class });
         Value::Scalar(Scalar::Reference(Reference { type_id: TypeId(id), identity }))
     }
 
