@@ -181,7 +181,7 @@ impl Selection {
     /// Blames the filter, or the tape, if it is they that leave nothing to look at.
     pub fn nothing_found(&self, otherwise: &str) -> Result<Finish> {
         let (path, mut reason) = (&self.tapes, String::new());
-        let (mut has_recordings, mut has_spans, mut has_events, mut discarded) = (false, false, false, 0);
+        let (mut has_recordings, mut has_spans, mut has_events) = (false, false, false);
         for reader in self.tapes.open() {
             let reader = reader?;
             if Tops::new(&reader, &self.filter)?.next().is_some() {
@@ -193,16 +193,11 @@ impl Selection {
             let definitions = reader.definitions();
             has_recordings |= Tops::new(&reader, &Filter::default())?.next().is_some();
             has_events |= reader.recordings().next().is_some();
-            discarded += definitions.dropped.count();
             has_spans |= !definitions.spans.is_empty();
             let note = definitions.notes.iter().rfind(|note| note.kind() == NoteKind::Option);
             note.into_iter().for_each(|note| reason = format!(": {}", note.text));
         }
         Ok(Finish::NothingFound(match &self.filter {
-            _ if !has_recordings && discarded > 0 => {
-                let events = if has_events { "; calltape events lists the events that it has" } else { "" };
-                format!("{path} has no recordings: keep discarded {}{events}", count(discarded))
-            }
             _ if !has_recordings && has_events => {
                 format!("{path} has events but no calls; see calltape events {}", self.tapes.quoted())
             }

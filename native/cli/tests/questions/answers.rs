@@ -225,7 +225,7 @@ fn writes_says_why_it_found_none() {
         ("Cart.totl", "did you mean Cart.total?\n"),
         ("toatl", "did you mean Cart.total?\n"),
         ("Crat.total", "did you mean Cart.total?\n"),
-        ("Cart.weight", "no such field of that class\n"),
+        ("Cart.weight", "no recorded field matches Cart.weight\n"),
         ("HashMap.size", "unless record-fields names others\n"),
         ("total --to 2us", "no write to total was recorded\n"),
     ];

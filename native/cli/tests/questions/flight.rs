@@ -206,5 +206,5 @@ fn a_tape_without_calls_says_what_it_has() {
     let mut script = Script::default();
     script.builder.define(Verdicts::opening(RecordingId(1))).define(Verdicts::discarding(RecordingId(1)));
     let desk = script.begin("main").call("app.Shop.order", &[], &[]).saved();
-    assert_eq!(desk.run("tree a.tape").2, "calltape: a.tape has no recordings: keep discarded 1\n");
+    assert_eq!(desk.run("tree a.tape").2, "calltape: a.tape has no recordings\ncalltape: keep discarded 1 recording\n");
 }

@@ -18,13 +18,14 @@ const QUESTIONS: [&str; 9] = [
     "object a.tape Cart@1",
 ];
 
-/// The kinds of the gaps in the JSON. Each must also have its line on stderr.
+/// The kinds of the gaps in the JSON. A person must be told of each too.
 #[track_caller]
 fn gaps(desk: &Desk, words: &str) -> Vec<String> {
-    let (stdout, stderr) = (desk.run(&format!("{words} --json")).1, desk.run(words).2);
+    let (stdout, (_, text, warnings)) = (desk.run(&format!("{words} --json")).1, desk.run(words));
+    let told = text + &warnings;
     let last: serde_json::Value = serde_json::from_str(stdout.lines().last().unwrap_or("{}")).unwrap();
     let gaps = last["gaps"].as_array().cloned().unwrap_or_default();
-    assert!(gaps.iter().all(|gap| stderr.contains(gap["text"].as_str().unwrap())), "{words}: {stderr}");
+    assert!(gaps.iter().all(|gap| told.contains(gap["text"].as_str().unwrap())), "{words}: {told}");
     gaps.iter().map(|gap| gap["kind"].as_str().unwrap().to_owned()).collect()
 }
 

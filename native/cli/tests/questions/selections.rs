@@ -49,7 +49,7 @@ fn a_test_is_named_as_people_type_it() {
     ] {
         assert_eq!(desk.fields(&format!("list a.tape --test {pattern}"), "id"), ["2.1"], "{pattern}");
     }
-    assert_eq!(desk.run("stats a.tape --test x").2, "calltape: no test matches x; see calltape list a.tape\n");
+    assert!(desk.run("stats a.tape --test x").2.ends_with("no recorded test matches x; calltape list shows them\n"));
 }
 
 #[test]

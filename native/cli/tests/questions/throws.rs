@@ -39,6 +39,6 @@ fn no_exception_is_said_to_be_thrown_only_of_a_whole_tape() {
     };
     assert_eq!(ask(None), "calltape: no exception was thrown\n");
     for reason in [LossReason::MaxDepth, LossReason::MaxCalls, LossReason::Threshold, LossReason::Stall] {
-        assert!(ask(Some(reason)).contains("was recorded, but the tape is not whole: 3 calls"), "{reason:?}");
+        assert!(ask(Some(reason)).contains("no exception was recorded\ncalltape: 3 calls"), "{reason:?}");
     }
 }
