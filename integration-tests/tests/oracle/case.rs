@@ -117,10 +117,13 @@ impl<'a> Case<'a> {
         let mut rows: Vec<Json> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         let gaps = rows.last_mut().and_then(|last| last.as_object_mut()?.remove("gaps")).unwrap_or_default();
         rows.retain(|row| row.as_object().is_some_and(|row| !row.is_empty()));
-        let kinds = gaps.as_array().into_iter().flatten().map(|gap| text(&gap["kind"]).to_owned()).collect();
-        let answer = Answer { is_full: limit == Some(rows.len()), rows, gaps: kinds, command: format!("{command:?}") };
+        let mut kinds: Vec<_> =
+            gaps.as_array().into_iter().flatten().map(|gap| text(&gap["kind"]).to_owned()).collect();
         // Under `max-size` a whole run may be gone, which `diff` takes for an error.
-        let is_done = matches!(status.code(), Some(0 | 1)) || self.limits.trims && words[0] == "diff";
+        let lacks_run = words[0] == "diff" && stderr.contains("nothing to compare") && stderr.contains("max-size");
+        kinds.extend(lacks_run.then(|| "loss".to_owned()));
+        let answer = Answer { is_full: limit == Some(rows.len()), rows, gaps: kinds, command: format!("{command:?}") };
+        let is_done = matches!(status.code(), Some(0 | 1)) || lacks_run;
         answer.demand(is_done, || format!("it ended with {status}: {stderr}"))?;
         let is_possible = |gap: &str| match gap {
             "rows" => answer.is_full,

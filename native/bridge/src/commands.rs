@@ -101,12 +101,16 @@ fn start_recording(env: Env<'_>, session: &Session, start: &Start) -> Result<Vec
 
 fn stop_recording(env: Env<'_>, session: &Session, unweaves: bool) -> Vec<String> {
     session.gate.schedule(None);
+    let cuts_work = !session.links.tasks.is_empty() || session.known.open_recordings(env) != Some(0);
     // No recording may go on while the probes rest: neither an earlier one, nor a branch that begins meanwhile.
     session.gate.stops.fetch_add(1, Relaxed);
     session.known.tell_probe_of_stop(env);
     session.gate.stops.fetch_add(1, Relaxed);
     let remark = "recording was stopped on request; calls that were open then stay unfinished";
-    session.add_note(Note::new(NoteKind::Remark, remark).lacking(Lack::MarkedCalls));
+    if cuts_work {
+        let note = Note::new(NoteKind::Remark, remark);
+        session.recorder.define(note.lacking(Lack::Recordings).up_to(session.recorder.last_recording_id()));
+    }
     session.links.tasks.clear(env);
     session.links.suspend_calls.clear(env);
     match session.inspector.jvmti() {

@@ -113,7 +113,7 @@ fn main() -> ExitCode {
     let (command, is_json) = arguments::parse(std::env::args_os()).unwrap_or_else(|error| error.exit());
     let result = command.run(&mut out);
     progress::end();
-    let (gaps, written) = if result.is_ok() { gaps::conclude(&mut out, is_json) } else { (Vec::new(), Ok(())) };
+    let (gaps, written) = gaps::conclude(&mut out, is_json && result.is_ok());
     let flushed = written.and_then(|()| out.flush());
     let status = conclude(result.and_then(|finish| Ok(flushed.map(|()| finish)?)));
     gaps.iter().for_each(|gap| output::warn(gap));

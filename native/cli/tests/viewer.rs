@@ -10,7 +10,7 @@ fn assert_refused(words: &str, reason: &str) {
     let (output, expected) = (output.unwrap(), format!("calltape: {reason}\n"));
     let stderr = String::from_utf8_lossy(&output.stderr);
     assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{stderr}");
-    assert!(stderr.ends_with(&expected), "{stderr}");
+    assert!(stderr.contains(&expected), "{stderr}");
 }
 
 #[test]

@@ -209,6 +209,9 @@ pub struct Note {
     /// For [`Lack::Writes`]: the class that declares the field, a dot, and the field.
     #[prost(string, tag = "4")]
     pub field: String,
+    /// No recording with a higher id lacks anything for this. Zero if any may.
+    #[prost(uint64, tag = "5")]
+    pub last_recording: u64,
 }
 
 /// What a note says is missing, which decides the answers that it bears on.
@@ -225,6 +228,8 @@ pub enum Lack {
     Code = 3,
     Values = 4,
     Writes = 5,
+    /// The later runs of a periodic task, whose place an event always marks.
+    Runs = 6,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
@@ -249,6 +254,14 @@ impl Note {
 
     pub fn lacking(self, lack: Lack) -> Self {
         Note { lack: lack.into(), ..self }
+    }
+
+    pub fn up_to(self, last: RecordingId) -> Self {
+        Note { last_recording: last.0, ..self }
+    }
+
+    pub fn may_concern(&self, recording: RecordingId) -> bool {
+        self.last_recording == 0 || recording.0 <= self.last_recording
     }
 }
 
@@ -404,11 +417,19 @@ impl Definitions {
         self.types.extend(batch.types.into_iter().map(|it| (TypeId(it.id), it)));
         self.sites.extend(batch.sites.into_iter().map(|it| (SiteId(it.id), it)));
         self.stacks.extend(batch.stacks.into_iter().map(|it| (StackId(it.id), it)));
-        self.notes.extend(batch.notes);
+        batch.notes.into_iter().for_each(|note| self.add_note(note));
         self.requests.extend(batch.requests);
         self.spans.extend(batch.spans.into_iter().map(|it| (it.call_id(), it)));
         batch.verdicts.iter().for_each(|verdicts| self.dropped.apply(verdicts));
         Ok(())
+    }
+
+    /// What happens again, such as a trim, comes to concern more recordings.
+    pub(crate) fn add_note(&mut self, note: Note) {
+        match self.notes.iter_mut().filter(|_| note.last_recording > 0).find(|known| known.text == note.text) {
+            Some(known) => known.last_recording = known.last_recording.max(note.last_recording),
+            None => self.notes.push(note),
+        }
     }
 
     pub(crate) fn forget(&mut self, id: DefinitionId) {

@@ -266,6 +266,11 @@ impl Recorder {
         self.settings.threshold.is_some_and(|threshold| lasted < threshold)
     }
 
+    /// Of any trunk or branch so far.
+    pub fn last_recording_id(&self) -> RecordingId {
+        RecordingId(self.counters.recordings.load(Relaxed))
+    }
+
     pub(crate) fn draw_recording_id(&self) -> RecordingId {
         RecordingId(self.counters.recordings.fetch_add(1, Relaxed) + 1)
     }

@@ -60,7 +60,7 @@ pub(crate) fn bounds_of_trim(recorder: &Recorder, length: u64) -> Bounds {
         }
     };
     let bytes = (most / 3 - most / 200).saturating_sub(MARGIN_BYTES);
-    Bounds { bytes, note: Some(Note::of_loss(Lack::Recordings, text)), ..bounds }
+    Bounds { bytes, note: Some(Note::of_loss(Lack::Recordings, text).up_to(recorder.last_recording_id())), ..bounds }
 }
 
 pub(crate) fn bounds_of_dump(recorder: &Recorder) -> Bounds {

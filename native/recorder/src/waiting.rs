@@ -125,7 +125,7 @@ impl Recorder {
         if self.stall.is_on.swap(false, Relaxed) {
             let calls = self.stall.dropped_calls.swap(0, Relaxed);
             let line = format!("the disk did not answer for a time; at least {calls} calls were dropped meanwhile");
-            self.definitions.add_note(Note::of_loss(Lack::Recordings, &line));
+            self.definitions.add_note(Note::of_loss(Lack::Recordings, &line).up_to(self.last_recording_id()));
             self.wake_writer(&mut self.signals.lock());
             (self.settings.report)(&line);
             // For the calls that threads are stuck in. It may have to wait for the writer.

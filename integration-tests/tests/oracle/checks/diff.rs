@@ -77,7 +77,7 @@ fn steady(text: &str) -> String {
     static CHANCE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"(s\d+\.\w+)@[0-9a-f]+|pool-\d+-thread-\d+"#).unwrap());
     static IDENTITY: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#""identity":"[0-9a-f]+"|@[0-9a-f]+[\[{(,}]|"size":\d+"#).unwrap());
+        LazyLock::new(|| Regex::new(r#""identity":"[0-9a-f]+"|@[0-9a-f]+[\[\]{(,}"]|"size":\d+"#).unwrap());
     IDENTITY.replace_all(&CHANCE.replace_all(text, "$1"), "").into_owned()
 }
 

@@ -18,8 +18,7 @@ pub fn check(case: &Case<'_>) -> Verdict {
                 && it.object.as_ref().is_none_or(|object| log.is_subtype(&object.class, &class.name))
         };
         let truth: Vec<_> = log.writes.iter().filter(is_meant).map(|it| (it, reasons_to_lack(case, it))).collect();
-        // The field exists, so its name is known even if it is never written.
-        let answer = case.ask(&["writes", &format!("{}.{field}", class.name)])?;
+        let answer = case.ask_by_name(&["writes", &format!("{}.{field}", class.name)], !truth.is_empty())?;
         answer.compare(&answer.rows, &truth, |row, write| is_shown_as(case, write, row))?;
     }
     Ok(())

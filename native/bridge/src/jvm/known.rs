@@ -12,6 +12,7 @@ pub struct Known {
     thread_begins: StaticMethod,
     starts_have_changed: StaticMethod,
     all_have_stopped: StaticMethod,
+    open_recordings: StaticMethod,
     heap: [StaticMethod; 2],
     /// Only the agent can read it at exit.
     has_overflowed: Option<Flag>,
@@ -57,6 +58,7 @@ impl Known {
             thread_begins: probe("Tasks", c"threadBegins", c"()V")?,
             starts_have_changed: probe("Recordings", c"startsHaveChanged", c"()V")?,
             all_have_stopped: probe("Recordings", c"allHaveStopped", c"()V")?,
+            open_recordings: probe("Recordings", c"openCount", c"()J")?,
             heap: [probe("Control", c"heapUsed", c"()J")?, probe("Control", c"heapLimit", c"()J")?],
             has_overflowed: flag("Events", c"hasOverflowed"),
             field_offset: loads(c"offset", c"(Ljava/lang/Class;Ljava/lang/String;)J"),
@@ -104,6 +106,12 @@ impl Known {
     pub fn tell_probe_of_stop(&self, env: Env<'_>) {
         // SAFETY: the method takes no arguments.
         unsafe { self.all_have_stopped.void(env, &[]) };
+    }
+
+    /// How many handles the threads have.
+    pub fn open_recordings(&self, env: Env<'_>) -> Option<i64> {
+        // SAFETY: the method takes no arguments.
+        unsafe { self.open_recordings.long(env, &[]) }
     }
 
     /// The bytes in use, and the most that there may be.

@@ -92,7 +92,7 @@ impl<'a> Thread<'a, '_> {
         lineage.earlier_runs = if kind == HandOffKind::Repeat { lineage.earlier_runs + 1 } else { 0 };
         if lineage.earlier_runs == MAX_RUNS {
             let remark = format!("a periodic task is recorded for its first {MAX_RUNS} runs only");
-            self.capture.session.add_note(Note::new(NoteKind::Remark, remark).lacking(Lack::MarkedCalls));
+            self.capture.session.add_note(Note::new(NoteKind::Remark, remark).lacking(Lack::Runs));
             self.pen.mark(Code::LOSS, LossReason::Repeats as u32, |draft| draft.scalar(Scalar::Long(0)));
             return None;
         }

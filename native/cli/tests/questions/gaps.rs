@@ -1,7 +1,8 @@
 //! An answer names what it could not see, and nothing else.
 
+use calltape_format::RecordingId;
 use calltape_format::definition::{Lack, Note, SpanOutcome, Type};
-use calltape_format::event::{Code, LossReason};
+use calltape_format::event::{Code, HandOffKind, LossReason};
 use calltape_format::value::{Scalar, Value};
 
 use crate::script::{Desk, Script, int, long, text};
@@ -53,6 +54,19 @@ fn a_loss_bears_on_each_question_about_its_test_alone() {
     }
     assert!(desk.run("exceptions a.tape").2.starts_with("calltape: no exception was recorded\n"));
     assert_eq!(desk.run("exceptions a.tape --test whole").2, "calltape: no exception was thrown\n");
+}
+
+#[test]
+fn a_loss_of_recordings_spares_those_that_began_later() {
+    let mut script = Script::of_process("app.Main");
+    for _ in 0..2 {
+        script.begin("main").enter("app.Shop.order", &[]).hand_off(HandOffKind::Task);
+        script.leave(&[]);
+    }
+    script.builder.define(Note::of_loss(Lack::Recordings, "max-size=1m was reached").up_to(RecordingId(2)));
+    let desk = script.saved();
+    assert_eq!(gaps(&desk, "stats a.tape --call 1"), ["loss"]);
+    assert_eq!(gaps(&desk, "stats a.tape --call 3"), [""; 0]);
 }
 
 #[test]

@@ -241,7 +241,7 @@ impl<'a> Plan<'a> {
         self.left_of_retired = self.retired.prune(&mut definitions, staying.into_iter().chain(open.chunks()))?;
         let stubs = open.into_stubs(self.tape, self.bounds.bytes / 2)?;
         survivors.prune(&mut definitions, &stubs);
-        definitions.notes.extend(self.bounds.note.clone().filter(|_| has_cut));
+        self.bounds.note.iter().filter(|_| has_cut).for_each(|note| definitions.add_note(note.clone()));
 
         self.preamble.clear();
         self.dropped = definitions.dropped.clone();

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use calltape_format::CallId;
-use calltape_format::definition::{Lack, NoteKind};
+use calltape_format::definition::{Lack, Note, NoteKind};
 use calltape_format::event::Kind as EventKind;
+use calltape_format::{CallId, RecordingId};
 
 use super::{Gap, Gaps, Kind};
 use crate::render::{self, Detail, plural};
@@ -23,8 +23,8 @@ struct Findings {
     losses: BTreeMap<i32, (Mark, CallId)>,
     /// A limit marks its loss only when the call around it ends.
     has_unfinished_calls: bool,
-    /// A branch that is missing as a whole leaves no mark.
-    has_hand_offs: bool,
+    /// The earliest recording with such a call or with a hand-off: a branch that is missing as a whole leaves no mark.
+    first_with_open_end: Option<RecordingId>,
     /// Not every event was seen.
     is_partial: bool,
 }
@@ -66,8 +66,9 @@ impl Gaps {
             findings: Findings::default(),
         };
         witness.findings.is_partial = !filter.names_trees();
-        let has_places = notes(reader, Lack::MarkedCalls).chain(notes(reader, Lack::Recordings)).next().is_some()
-            || super::setup::threshold(reader).is_some();
+        let has_places =
+            [Lack::MarkedCalls, Lack::Runs, Lack::Recordings].into_iter().any(|it| notes(reader, it).count() > 0)
+                || super::setup::threshold(reader).is_some();
         if filter.names_trees() && (has_places || !reader.tape.is_complete()) {
             let mut calls = 0;
             for top in Tops::new(reader, &filter.trees_only())? {
@@ -78,8 +79,10 @@ impl Gaps {
                         replay(reader, call, witness.scope, &mut witness)?
                     }
                     Some(call) if !has_places => {
-                        witness.findings.has_hand_offs |= call.has_links();
                         witness.findings.has_unfinished_calls |= call.exit_kind().is_none();
+                        if call.has_links() || call.exit_kind().is_none() {
+                            witness.findings.add_open_end(call.id.recording);
+                        }
                     }
                     _ => witness.findings.is_partial = true,
                 }
@@ -101,10 +104,12 @@ impl Gaps {
 }
 
 pub(super) fn notes(reader: &Reader, lack: Lack) -> impl Iterator<Item = &String> {
+    whole_notes(reader, lack).map(|it| &it.text)
+}
+
+fn whole_notes(reader: &Reader, lack: Lack) -> impl Iterator<Item = &Note> {
     let notes = reader.definitions().notes.iter();
-    notes
-        .filter(move |it| it.lack() == lack && (lack != Lack::Unsaid || it.kind() == NoteKind::Loss))
-        .map(|it| &it.text)
+    notes.filter(move |it| it.lack() == lack && (lack != Lack::Unsaid || it.kind() == NoteKind::Loss))
 }
 
 impl Findings {
@@ -121,6 +126,10 @@ impl Findings {
             }
         };
         self.losses.entry(cause).and_modify(add).or_insert_with(|| (mark.clone(), place));
+    }
+
+    fn add_open_end(&mut self, recording: RecordingId) {
+        self.first_with_open_end = Some(self.first_with_open_end.map_or(recording, |first| first.min(recording)));
     }
 
     fn into_gaps(self, reader: &Reader, filter: &Filter) -> io::Result<Gaps> {
@@ -140,14 +149,16 @@ impl Findings {
             gaps.state_first(reader, Kind::Loss, notes(reader, Lack::MarkedCalls));
             super::setup::threshold(reader).into_iter().for_each(|text| gaps.state(reader, Kind::Loss, text));
         }
-        let may_lack_work = is_unsure || self.has_unfinished_calls || self.has_hand_offs;
-        if may_lack_work || !names_ids {
-            gaps.state_first(reader, Kind::Loss, notes(reader, Lack::Recordings));
+        if is_unsure {
+            gaps.state_first(reader, Kind::Loss, notes(reader, Lack::Runs));
         }
-        if is_unsure || !names_ids {
+        let may_lack_trees = is_unsure || !names_ids;
+        let bears = |note: &&Note| may_lack_trees || self.first_with_open_end.is_some_and(|it| note.may_concern(it));
+        gaps.state_first(reader, Kind::Loss, whole_notes(reader, Lack::Recordings).filter(bears).map(|it| &it.text));
+        if may_lack_trees {
             gaps.add_unkept_recordings(reader);
         }
-        if !reader.tape.is_complete() && (may_lack_work || !names_ids) {
+        if !reader.tape.is_complete() && (may_lack_trees || self.first_with_open_end.is_some()) {
             let text = "the tape is not closed: its JVM is still running, or was killed";
             gaps.state(reader, Kind::Unfinished, text.to_owned());
         }
@@ -168,8 +179,9 @@ impl<V: Visitor> Visitor for Witness<'_, V> {
 
     #[inline]
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
-        if exit.at.is_none() {
-            self.findings.has_unfinished_calls |= track.is_in_trees(self.scope);
+        if exit.at.is_none() && track.is_in_trees(self.scope) {
+            self.findings.has_unfinished_calls = true;
+            self.findings.add_open_end(track.recording);
         }
         self.visitor.exit(track, exit);
     }
@@ -190,7 +202,9 @@ impl<V: Visitor> Visitor for Witness<'_, V> {
     }
 
     fn hand_off(&mut self, track: &Track) {
-        self.findings.has_hand_offs |= track.is_in_trees(self.scope);
+        if track.is_in_trees(self.scope) {
+            self.findings.add_open_end(track.recording);
+        }
         self.visitor.hand_off(track);
     }
 

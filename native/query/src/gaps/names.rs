@@ -84,11 +84,15 @@ impl Gaps {
 
 fn field_hint(typed: &str, fields: &BTreeSet<(&String, &String)>, definitions: &Definitions) -> String {
     let typed = typed.to_lowercase().replace(['#', '$'], ".");
+    let spelling = |class: &str, name: &str| match typed.matches('.').count() {
+        0 | 1 => format!("{}.{name}", simple_name(class)),
+        _ => format!("{class}.{name}"),
+    };
     let miss = |(class, name): &(&String, &String)| {
         let whole = format!("{class}.{name}").to_lowercase().replace('$', ".");
         let start = whole.rmatch_indices('.').nth(typed.matches('.').count()).map_or(0, |(dot, _)| dot + 1);
         let slips = strsim::osa_distance(&typed, &whole[start..]);
-        (slips <= (name.len() / 3).clamp(1, 2)).then(|| (slips, format!("{}.{name}", simple_name(class))))
+        (slips <= (name.len() / 3).clamp(1, 2)).then(|| (slips, spelling(class, name)))
     };
     let class = typed.rsplit_once('.').and_then(|(class, _)| class.parse::<MemberPattern>().ok());
     let is_own = |class: &MemberPattern| definitions.methods.values().any(|it| it.own && class.matches(&it.class, ""));

@@ -106,7 +106,7 @@ class NoVainAssertionTest {
   @Test
   void aClassStandsForWhatWasNeverLoaded() {
     Calls calls = mailAndSave();
-    assertThatThrownBy(calls.to("Pager.page")::assertNone).hasMessageContaining("to(Cart.class");
+    assertThatThrownBy(calls.to("NeverLoaded.buzz")::assertNone).hasMessageContaining("to(Cart.class");
     calls.to(Pager.class, "page").assertNone();
     calls.to(PreparedStatement.class, "executeQuery").assertNone();
     assertThatThrownBy(() -> calls.to(Pager.class, "pgae")).hasMessageEndingWith("it has [page]");

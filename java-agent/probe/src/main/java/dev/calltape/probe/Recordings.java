@@ -132,6 +132,11 @@ final class Recordings {
     neverStarts = new boolean[0];
   }
 
+  /** Called by the native library. */
+  static synchronized long openCount() {
+    return open;
+  }
+
   /** Called by the native library. The handles that threads still have take no further event. */
   static synchronized void allHaveStopped() {
     Standby.setAsleep(true);
