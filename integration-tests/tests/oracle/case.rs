@@ -18,6 +18,8 @@ pub const RUNS: [&str; 3] = ["changed", "same", "usual"];
 
 /// The kind of a gap.
 pub type Gap = &'static str;
+/// As the reason to lack a row: an answer may have that row or not.
+pub const OPTIONAL: Gap = "";
 pub type Verdict<T = ()> = Result<T, String>;
 
 pub struct Case<'a> {
@@ -145,7 +147,7 @@ impl Answer {
     }
 
     fn names_any(&self, reasons: &[Gap]) -> bool {
-        self.gaps.iter().any(|gap| gap == "rows" || reasons.contains(&gap.as_str()))
+        reasons.contains(&OPTIONAL) || self.gaps.iter().any(|gap| gap == "rows" || reasons.contains(&gap.as_str()))
     }
 
     /// For something that the answer lacks: it must name a gap of one of these kinds.

@@ -21,8 +21,8 @@ struct Reader {
     fields: HashMap<(Reference, String, String), Value>,
     /// The index of the throw that is on its way up.
     flying: Option<usize>,
-    /// Those that wait for a `finally` to end.
-    waiting: Vec<Option<usize>>,
+    /// Those that wait for a `finally` to end, each with `is_unseen`.
+    waiting: Vec<(Option<usize>, bool)>,
     tickets: HashMap<usize, usize>,
     /// The flying one has just begun.
     is_unseen: bool,
@@ -67,13 +67,17 @@ impl Reader {
             ("catch", [_, site]) => self.catch(call, text(site)),
             ("finally", []) => {
                 self.unwind_to(Some(call));
-                self.see(None);
-                self.flying.into_iter().for_each(|flying| self.hold(call, flying, Grip::Unseen));
-                self.waiting.push(self.flying.take());
+                // One that the call itself has thrown leaves no event before the `finally` runs.
+                let is_unseen = std::mem::take(&mut self.is_unseen);
+                self.flying.filter(|_| !is_unseen).into_iter().for_each(|it| self.hold(call, it, Grip::Unseen));
+                self.waiting.push((self.flying.take(), is_unseen));
             }
             ("resume", []) => {
-                self.flying = self.waiting.pop().unwrap().map(|waiting| self.pass_on(call, waiting));
-                self.flying.into_iter().for_each(|flying| self.hands.end_waiting(call, flying));
+                (self.flying, self.is_unseen) = self.waiting.pop().unwrap();
+                if let Some(flying) = self.flying.filter(|_| !self.is_unseen) {
+                    self.pass_on(call, flying);
+                    self.hands.end_waiting(call, flying);
+                }
             }
             ("ended", [fate]) => self.end_task(call, text(fate)),
             ("escape", [exception]) => {
@@ -200,8 +204,12 @@ impl Reader {
     /// The flying one leaves an event in the call that it is in.
     fn see(&mut self, catch: Option<&str>) {
         if std::mem::take(&mut self.is_unseen) {
-            let object = self.object_of(self.flying.unwrap());
-            if !self.hands.is_plainly_new(*self.stack.last().unwrap(), &object, catch) {
+            let (flying, call) = (self.flying.unwrap(), *self.stack.last().unwrap());
+            if let Some(&cause) = self.causes.get(&flying) {
+                self.pass_on(call, cause);
+            }
+            let object = self.object_of(flying);
+            if !self.hands.is_plainly_new(call, &object, catch) {
                 self.log.blurred.push(object);
             }
         }

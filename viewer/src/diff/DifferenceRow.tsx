@@ -17,7 +17,7 @@ function headline({ kind, part }: Difference): string {
     case "only_in_b":
       return `${part} only in ${kind.slice(-1).toUpperCase()}`;
     case "order":
-      return ["call", "write"].includes(part) ? `${part} at another place` : `${part} in another order`;
+      return ["call", "write", "catch"].includes(part) ? `${part} at another place` : `${part} in another order`;
     case "volatile":
       return `${part} differs only in a UUID or a time`;
   }

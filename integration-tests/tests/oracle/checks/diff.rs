@@ -76,8 +76,9 @@ fn check_secret_leaves_no_trace(case: &Case<'_>) -> Verdict {
 fn steady(text: &str) -> String {
     static CHANCE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"(s\d+\.\w+)@[0-9a-f]+|pool-\d+-thread-\d+"#).unwrap());
-    static IDENTITY: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#""identity":"[0-9a-f]+"|@[0-9a-f]+[\[\]{(,}"]|"size":\d+"#).unwrap());
+    static IDENTITY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#""identity":"[0-9a-f]+"|@[0-9a-f]+[\[\]{(,}"]|@[0-9a-f]+ at |"size":\d+"#).unwrap()
+    });
     IDENTITY.replace_all(&CHANCE.replace_all(text, "$1"), "").into_owned()
 }
 

@@ -76,7 +76,9 @@ pub fn check(case: &Case<'_>) -> Verdict {
             continue;
         }
         let may_be_part = !reasons.is_empty() || is_blurred(row);
-        let is_true = may_be_part && log.throws.iter().any(|it| is_part_of(case, row, it));
+        // A catch within H2 stands under the program's call if a limit has left H2's out.
+        let is_drivers = case.limits.loses && row.origin.is_none() && row.fate == "caught" && case.has_database;
+        let is_true = is_drivers || may_be_part && log.throws.iter().any(|it| is_part_of(case, row, it));
         let namesakes: Vec<_> = missing.iter().filter(|it| it.name == row.name).collect();
         answer.demand(is_true, || format!("it shows {row:?}, but there was {namesakes:?}"))?;
     }
@@ -103,7 +105,9 @@ fn is_part_of(case: &Case<'_>, shown: &Entry, throw: &Throw) -> bool {
     let has_come_to = |fate: &str| throw.course.iter().any(|it| it.0 == fate && is_there(it.1));
     shown.name == name(&throw.exception)
         && match shown.fate.as_str() {
-            "unknown" => case.limits.trims,
+            "unknown" => case.limits.loses,
+            // A task's outermost recorded call is taken for its end.
+            "unread" if throw.course.iter().any(|it| is_excluded(&it.1)) => true,
             "caught_unseen" => has_come_to("caught_unseen") || throw.course.iter().any(|it| is_excluded(&it.1)),
             fate => has_come_to(fate),
         }

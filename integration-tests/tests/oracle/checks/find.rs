@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::case::{Case, Gap, Verdict, serial};
+use crate::case::{Case, Gap, OPTIONAL, Verdict, serial};
 use crate::generator::{self, METHODS, NUMBERS, WORDS};
 use crate::limits::Limits;
 use crate::log::{Call, Serial};
@@ -40,7 +40,7 @@ fn check_value(case: &Case<'_>, needle: &str, parts: &[&str]) -> Verdict {
     let marks: Vec<_> = parts.iter().copied().filter(|part| ["exception", "write"].contains(part)).collect();
     for call in case.log().calls.values().filter(|call| is_hit(case, call, needle, &marks, case.limits)) {
         for stand_in in case.stand_ins(call.serial) {
-            truth.entry(stand_in).or_insert_with(|| case.reasons_to_lack(call));
+            truth.entry(stand_in).or_insert_with(|| vec![OPTIONAL]);
         }
     }
     compare(case, needle, parts, truth.into_iter().collect())

@@ -9,6 +9,8 @@ use crate::case::{Answer, Case, Verdict};
 use crate::log::Execution;
 
 const NOT_RECORDED: &str = "?";
+/// Or more.
+const URL_LENGTH: usize = 16;
 
 fn items(array: &Json) -> impl Iterator<Item = &Json> {
     array.as_array().unwrap().iter()
@@ -64,6 +66,8 @@ fn check_execution(case: &Case<'_>, answer: &Answer, transaction: &Json, sql: &s
     let agrees = |it: &&Execution| it.keys.iter().all(|key| log.stayed.contains(key) == is_said_to_stay);
     let fault = || fault(&format!("the table belies the outcome {outcome} of"));
     match outcome {
+        // The connection's URL may set auto-commit.
+        "unknown" if case.limits.characters < URL_LENGTH && transaction["note"].is_string() => Ok(()),
         "unknown" => answer.excuse(loss.as_slice(), fault),
         _ if candidates.iter().any(agrees) => Ok(()),
         // These say only what the tape lacks, which is the truth unless it lacks calls.

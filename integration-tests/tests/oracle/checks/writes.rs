@@ -17,8 +17,12 @@ pub fn check(case: &Case<'_>) -> Verdict {
             (&it.class, &it.field) == (*declarer, *field)
                 && it.object.as_ref().is_none_or(|object| log.is_subtype(&object.class, &class.name))
         };
-        let truth: Vec<_> = log.writes.iter().filter(is_meant).map(|it| (it, reasons_to_lack(case, it))).collect();
-        let answer = case.ask_by_name(&["writes", &format!("{}.{field}", class.name)], !truth.is_empty())?;
+        // Without an object, the tape may not know which classes inherit a static field.
+        let is_known = |it: &Write| it.object.is_some() || it.class == class.name;
+        let reasons = |it| reasons_to_lack(case, it).into_iter().chain((!is_known(it)).then_some("unknown_name"));
+        let truth: Vec<_> = log.writes.iter().filter(is_meant).map(|it| (it, reasons(it).collect())).collect();
+        let is_used = truth.iter().any(|(it, _)| is_known(it));
+        let answer = case.ask_by_name(&["writes", &format!("{}.{field}", class.name)], is_used)?;
         answer.compare(&answer.rows, &truth, |row, write| is_shown_as(case, write, row))?;
     }
     Ok(())

@@ -183,7 +183,9 @@ fn print(out: &mut Output, rows: &[RowJson]) -> io::Result<()> {
             Kind::Outcome => "outcome differs".to_owned(),
             Kind::OnlyInA => format!("{part} only in A"),
             Kind::OnlyInB => format!("{part} only in B"),
-            Kind::Order if part == "call" || part == "write" => format!("same {part}, at another place in the order"),
+            Kind::Order if ["call", "write", "catch"].contains(&part.as_str()) => {
+                format!("same {part}, at another place in the order")
+            }
             Kind::Order => format!("{part} has the same items in another order"),
             Kind::Volatile => format!("{part} differs only in a UUID or a time"),
         };

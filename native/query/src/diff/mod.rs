@@ -41,7 +41,7 @@ pub enum Kind {
 #[derive(Serialize)]
 pub struct Difference {
     pub kind: Kind,
-    /// `call`, `this`, `argument NAME`, `result`, `exception` or `write`.
+    /// `call`, `this`, `argument NAME`, `result`, `exception`, `write` or `catch`.
     pub part: String,
     /// It lies in own code, or in a call that own code made.
     pub own: bool,
@@ -177,7 +177,7 @@ impl Level {
 impl Differ<'_> {
     fn report(&mut self, kind: Kind, part: &str, siblings: [Option<Sibling>; 2], values: [Option<Value>; 2]) {
         let is_own = siblings.iter().flatten().any(|sibling| sibling.is_own);
-        let part = if siblings.iter().flatten().any(|it| it.write.is_some()) { "write" } else { part };
+        let part = siblings.iter().flatten().find_map(Sibling::marked).map_or(part, |(part, _)| part);
         self.found.offer((kind == Kind::Volatile, !is_own), || Found { kind, part: part.to_owned(), siblings, values });
     }
 
@@ -209,10 +209,10 @@ impl Differ<'_> {
         if has_moved {
             self.report(Kind::Order, "call", pair.clone().map(Some), [None, None]);
         }
-        if let [Some(a), Some(b)] = pair.each_ref().map(Sibling::written) {
+        if let [Some((part, a)), Some((_, b))] = pair.each_ref().map(Sibling::marked) {
             self.count_if_partial([a, b], &pair[0])?;
             if let Some(kind) = self.likeness([a, b]) {
-                self.report(kind, "write", pair.map(Some), [None, None]);
+                self.report(kind, part, pair.map(Some), [None, None]);
             }
             return Ok(None);
         }
@@ -275,9 +275,9 @@ fn describe(Found { kind, part, siblings, values }: Found, sides: &[Side<'_>; 2]
     let [a, b] = [0, 1].map(|index| {
         let (side, definitions) = (&sides[index], sides[index].reader.definitions());
         let version = |sibling: &Sibling| {
-            let write = sibling.write.as_ref().map(|write| render::mark(write, definitions, Detail::Full));
+            let mark = sibling.mark.as_ref().map(|mark| render::mark(mark, definitions, Detail::Full));
             let value =
-                write.or_else(|| values[index].as_ref().map(|value| Renderer(definitions).text(value, Detail::Full)));
+                mark.or_else(|| values[index].as_ref().map(|value| Renderer(definitions).text(value, Detail::Full)));
             io::Result::Ok(Version { call: CallBrief::of(side.reader, &side.open(sibling)?)?, value })
         };
         siblings[index].as_ref().map(version).transpose()

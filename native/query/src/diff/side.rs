@@ -5,6 +5,7 @@ use std::io;
 use std::rc::Rc;
 
 use calltape_format::definition::{Span, SpanKind};
+use calltape_format::event::Kind;
 use calltape_format::value::Value;
 use rustc_hash::FxBuildHasher;
 
@@ -18,10 +19,12 @@ use crate::jdbc::Jdbc;
 use crate::landmark::{is_jdk_proxy, is_own, is_transaction_step};
 use crate::method_table::MethodTable;
 use crate::reader::Handle;
-use crate::{Call, Filter, Item, Mark, Reader, Tops, span};
+use crate::scan::exception_key;
+use crate::{Call, Filter, Item, Mark, Outcome, Reader, Tops, span};
 
 /// Two tests are compared by what they do, whatever their methods are called.
 const TEST_METHOD: u64 = 1;
+const CATCH: u64 = 2;
 
 #[derive(Clone, Copy)]
 struct Traits {
@@ -39,11 +42,11 @@ pub(super) struct Side<'a> {
     is_app: bool,
 }
 
-/// A call, or a write within one. It holds no chunk.
+/// A call, or a write or catch within one. It holds no chunk.
 #[derive(Clone)]
 pub(super) struct Sibling {
     pub handle: Handle,
-    pub write: Option<Rc<Mark>>,
+    pub mark: Option<Rc<Mark>>,
     pub signs: Signs,
     /// It is an own call, or one that own code made.
     pub is_own: bool,
@@ -61,6 +64,8 @@ pub(super) enum Source {
         shows_callees: bool,
         is_test: bool,
         cursors: Vec<Cursor>,
+        /// The exception that was last thrown or caught there. Its catch would only repeat it.
+        last_exception: Option<u64>,
     },
 }
 
@@ -91,11 +96,19 @@ impl<'a> Side<'a> {
         let span = call.span(self.reader.definitions());
         let (shows_callees, is_test) =
             (traits.is_own || span.is_some(), span.is_some_and(|it| it.kind() != SpanKind::Block));
-        Source::Under { parent: parent.clone(), shows_callees, is_test, cursors: vec![Cursor::under(call)] }
+        Source::Under {
+            parent: parent.clone(),
+            shows_callees,
+            is_test,
+            cursors: vec![Cursor::under(call)],
+            last_exception: None,
+        }
     }
 
     pub fn next(&mut self, source: &mut Source) -> io::Result<Option<Sibling>> {
-        let Source::Under { parent, shows_callees, is_test, cursors } = source else { return self.next_top() };
+        let Source::Under { parent, shows_callees, is_test, cursors, last_exception } = source else {
+            return self.next_top();
+        };
         while let Some(cursor) = cursors.last_mut() {
             let item = cursor.step(self.reader)?;
             let is_direct = *shows_callees && cursors.len() == 1;
@@ -105,15 +118,18 @@ impl<'a> Side<'a> {
                     let traits = self.traits.get(call.entry.event().subject);
                     let is_direct = is_direct && !(*is_test && traits.is_jdk_proxy);
                     if !self.is_app || is_direct || traits.is_own || traits.is_landmark {
+                        *last_exception = thrown_by(&call);
                         let is_linked = call.id.recording != parent.handle.recording.id;
                         return Ok(Some(Sibling { is_linked, ..self.sibling(&call, is_direct) }));
                     }
                     cursors.push(Cursor::under(&call));
                 }
-                Some(Item::Mark(write @ Mark::Write { .. })) if is_direct || !self.is_app => {
-                    let signs = self.signs_of_write(&write);
+                Some(Item::Mark(Mark::Catch { ref exception, .. }))
+                    if last_exception.replace(exception_key(exception)) == Some(exception_key(exception)) => {}
+                Some(Item::Mark(mark)) if is_direct || !self.is_app => {
+                    let Some(signs) = self.signs_of_mark(&mark) else { continue };
                     return Ok(Some(Sibling {
-                        write: Some(Rc::new(write)),
+                        mark: Some(Rc::new(mark)),
                         signs,
                         is_own: is_direct,
                         is_linked: false,
@@ -148,7 +164,7 @@ impl<'a> Side<'a> {
         let inputs: Vec<_> = values.map(|it| self.fingerprints.of(&it, Overlook::Identities)).collect();
         Sibling {
             handle: Handle::of(call),
-            write: None,
+            mark: None,
             signs: Signs { method, call: FxBuildHasher.hash_one((method, inputs)) },
             is_own: traits.is_own || is_called_by_own || span.is_some(),
             is_linked: false,
@@ -164,16 +180,41 @@ impl<'a> Side<'a> {
         })
     }
 
-    fn signs_of_write(&self, write: &Mark) -> Signs {
-        let Mark::Write { site: id, value, .. } = write else { return Signs { method: 0, call: 0 } };
-        let site = site(self.reader.definitions(), *id).0;
-        let method = FxBuildHasher.hash_one((steady_class(&site.field_class), &site.field_name));
-        Signs { method, call: FxBuildHasher.hash_one((method, self.fingerprints.of(value, Overlook::Identities))) }
+    /// Nothing for a mark that is not compared.
+    fn signs_of_mark(&self, mark: &Mark) -> Option<Signs> {
+        let (_, value) = compared_part(mark)?;
+        let method = match mark {
+            Mark::Write { site: id, .. } => {
+                let site = site(self.reader.definitions(), *id).0;
+                FxBuildHasher.hash_one((steady_class(&site.field_class), &site.field_name))
+            }
+            _ => CATCH,
+        };
+        Some(Signs {
+            method,
+            call: FxBuildHasher.hash_one((method, self.fingerprints.of(value, Overlook::Identities))),
+        })
+    }
+}
+
+fn thrown_by(call: &Call) -> Option<u64> {
+    match (call.exit_kind() == Some(Kind::Throw)).then(|| call.outcome())? {
+        Outcome::Threw(exception) => Some(exception_key(&exception)),
+        _ => None,
+    }
+}
+
+fn compared_part(mark: &Mark) -> Option<(&'static str, &Value)> {
+    match mark {
+        Mark::Write { value, .. } => Some(("write", value)),
+        Mark::Catch { exception, .. } => Some(("catch", exception)),
+        _ => None,
     }
 }
 
 impl Sibling {
-    pub fn written(&self) -> Option<&Value> {
-        if let Some(Mark::Write { value, .. }) = self.write.as_deref() { Some(value) } else { None }
+    /// If it is no call: what it is, and its value.
+    pub fn marked(&self) -> Option<(&'static str, &Value)> {
+        compared_part(self.mark.as_deref()?)
     }
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::num::NonZeroUsize;
 
 use calltape_format::definition::SpanOutcome;
-use calltape_format::event::Kind;
+use calltape_format::event::{Kind, LossReason};
 use calltape_format::{CallId, RecordingId, SiteId};
 use lru::LruCache;
 use rustc_hash::FxHashMap;
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::expecting::{Taker, by_test};
 use super::readers::{Instant, Read, Reading, first_reads};
 use super::story::{End, Story, join};
-use super::{ExceptionRow, Expectation, Fate, cause, rank};
+use super::{ExceptionRow, Expectation, Fate, cause, is_task_wrapper, rank};
 use crate::answer::Least;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
@@ -30,9 +30,6 @@ const SHELVED_OBJECTS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 const SHELVED_STORIES: usize = 64;
 /// So many exceptions that ended tasks share one search for their readers.
 const SEARCHED_AT_ONCE: usize = 1 << 16;
-/// Their cause has ended a task.
-const TASK_WRAPPERS: [&str; 2] =
-    ["java.util.concurrent.ExecutionException", "java.util.concurrent.CompletionException"];
 
 pub(crate) struct Follower<'a> {
     reader: &'a Reader,
@@ -102,7 +99,7 @@ impl<'a> Follower<'a> {
             [_, .., last] if last.end.fate == Fate::Unread => None,
             stories => stories.last_mut(),
         });
-        let is_of_task = TASK_WRAPPERS.contains(&Renderer(self.reader.definitions()).type_name(&thrown.exception));
+        let is_of_task = is_task_wrapper(&thrown.exception, self.reader);
         if let Some(cause) = wrapped(open, key, track, is_of_task).map(|index| &mut open[index]).or(elsewhere) {
             story.is_own = cause.is_own;
             if cause.end.fate != Fate::Wrapped {
@@ -285,7 +282,9 @@ impl Visitor for Follower<'_> {
     }
 
     fn remark(&mut self, track: &mut Track, mark: Mark) {
-        if matches!(mark, Mark::Gap { .. } | Mark::Dropped { .. }) {
+        // The other limits keep each catch.
+        let takes_catches = matches!(mark, Mark::LeftOut { reason: LossReason::MaxCalls | LossReason::Stall, .. });
+        if takes_catches || matches!(mark, Mark::Gap { .. } | Mark::Dropped { .. }) {
             self.lose_sight(track.recording, |call| track.frames.iter().any(|frame| frame.id == call));
         }
     }

@@ -126,6 +126,12 @@ fn cause(exception: &Value) -> Option<&Value> {
     Some(object.as_exception()?.cause).filter(|cause| cause.reference().is_some())
 }
 
+/// Its cause has ended a task.
+fn is_task_wrapper(exception: &Value, reader: &Reader) -> bool {
+    let class = Renderer(reader.definitions()).type_name(exception);
+    matches!(class.strip_prefix("java.util.concurrent."), Some("ExecutionException" | "CompletionException"))
+}
+
 /// Those that escaped or went unread come first, then those that touched own code; `only_own` leaves out the rest.
 pub fn exceptions(reader: &Reader, filter: &Filter, only_own: bool, limit: usize) -> io::Result<Answer<ExceptionRow>> {
     let scope = Scope::new(reader, filter)?;

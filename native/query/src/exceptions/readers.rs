@@ -8,8 +8,8 @@ use calltape_format::value::Value;
 use calltape_format::{CallId, RecordingId, SiteId};
 use rustc_hash::FxHashMap;
 
-use super::cause;
 use super::story::Story;
+use super::{cause, is_task_wrapper};
 use crate::scan::{At, Exit, Thrown, Track, Visitor, exception_key, scan};
 use crate::scope::Scope;
 use crate::{Filter, Reader};
@@ -46,12 +46,29 @@ pub(super) struct Read {
     time_ns: u64,
 }
 
+/// What has been seen of one story's object since its task ended: the first of each.
+#[derive(Default)]
+struct Sightings {
+    in_task_wrapper: Option<Read>,
+    other: Option<Read>,
+    /// From then on, a value that holds the object may stand for that later throw.
+    thrown_again_ns: Option<u64>,
+}
+
+impl Sightings {
+    fn into_first_read(self) -> Option<Read> {
+        let other = self.other.filter(|read| self.thrown_again_ns.is_none_or(|again| read.time_ns < again));
+        self.in_task_wrapper.into_iter().chain(other).min_by_key(|read| read.time_ns)
+    }
+}
+
 struct Listener<'a> {
+    reader: &'a Reader,
     stories: &'a [Story],
     /// The indices of each object's stories, by the end of their tasks.
     by_key: &'a FxHashMap<u64, Vec<usize>>,
-    reads: Vec<Option<Read>>,
-    /// By the keys of a wrapper and its cause: the one story that it was made of.
+    sightings: Vec<Sightings>,
+    /// By the keys of a task's wrapper and its cause: the one story that it was made of.
     wrapped: FxHashMap<(u64, u64), usize>,
 }
 
@@ -63,8 +80,8 @@ pub(super) fn first_reads(reader: &Reader, stories: &[Story]) -> io::Result<Vec<
     let mut by_key = FxHashMap::<_, Vec<_>>::default();
     stories.iter().enumerate().for_each(|(index, story)| by_key.entry(story.key).or_default().push(index));
     by_key.values_mut().for_each(|indices| indices.sort_by_key(|&index| stories[index].last.time_ns));
-    let reads = stories.iter().map(|_| None).collect();
-    let mut listener = Listener { stories, by_key: &by_key, reads, wrapped: FxHashMap::default() };
+    let sightings = stories.iter().map(|_| Sightings::default()).collect();
+    let mut listener = Listener { reader, stories, by_key: &by_key, sightings, wrapped: FxHashMap::default() };
     let holds_one = |value: &Value| {
         let mut is_found = false;
         each_key(value, None, &mut |key, _| is_found |= by_key.contains_key(&key));
@@ -76,7 +93,7 @@ pub(super) fn first_reads(reader: &Reader, stories: &[Story]) -> io::Result<Vec<
         Some(&|value| [holds_one(value), false, false]),
         &mut listener,
     )?;
-    Ok(listener.reads)
+    Ok(listener.sightings.into_iter().map(Sightings::into_first_read).collect())
 }
 
 /// Gives the key of each object in a value, with the exception that it is the cause of.
@@ -98,19 +115,24 @@ impl Listener<'_> {
         let now = Instant::of(track, at.event.time_ns);
         for value in at.values() {
             each_key(&value, None, &mut |key, wrapper| {
-                let Some(index) = self.story_of(key, wrapper, now) else { return };
-                // That is a throw with a story of its own.
-                let is_another_throw = self.stories[index].is_reused && is_in_flight && key == exception_key(&value);
-                if !is_another_throw && self.reads[index].as_ref().is_none_or(|read| now.time_ns < read.time_ns) {
+                let of_task = wrapper.filter(|it| is_task_wrapper(it, self.reader));
+                let Some(index) = self.story_of(key, of_task, now) else { return };
+                let seen = &mut self.sightings[index];
+                if self.stories[index].is_reused && is_in_flight && key == exception_key(&value) {
+                    seen.thrown_again_ns = Some(seen.thrown_again_ns.map_or(now.time_ns, |it| it.min(now.time_ns)));
+                    return;
+                }
+                let first = if of_task.is_some() { &mut seen.in_task_wrapper } else { &mut seen.other };
+                if first.as_ref().is_none_or(|read| now.time_ns < read.time_ns) {
                     let how = wrapper.cloned().map(Reading::CauseOf).or(catch.map(Reading::Caught));
-                    let read = Read { call: track.id(), how: how.unwrap_or(Reading::Received), time_ns: now.time_ns };
-                    self.reads[index] = Some(read);
+                    *first =
+                        Some(Read { call: track.id(), how: how.unwrap_or(Reading::Received), time_ns: now.time_ns });
                 }
             });
         }
     }
 
-    /// Of the tasks that an object has ended by now: the latest, or for a new wrapper the latest that has none.
+    /// Of the tasks that an object has ended by now: the latest, or for a new `wrapper` of a task the latest that has none.
     fn story_of(&mut self, key: u64, wrapper: Option<&Value>, now: Instant) -> Option<usize> {
         let (indices, is_over) = (self.by_key.get(&key)?, |index: &usize| now.may_follow(self.stories[*index].last));
         let ended = &indices[..indices.partition_point(|&index| self.stories[index].last.time_ns <= now.time_ns)];
@@ -120,7 +142,7 @@ impl Listener<'_> {
         if let Some(&index) = self.wrapped.get(&keys) {
             return Some(index).filter(is_over);
         }
-        let index = latest_first.find(|&index| self.reads[index].is_none())?;
+        let index = latest_first.find(|&index| self.sightings[index].in_task_wrapper.is_none())?;
         self.wrapped.insert(keys, index);
         Some(index)
     }

@@ -10,6 +10,7 @@ use super::{Jvmti, jvmti};
 use crate::jvm::Class;
 use crate::jvm::layout::{STATIC, SYNTHETIC};
 
+const BRIDGE: i32 = 0x40;
 const ABSTRACT: i32 = 0x400;
 
 pub struct DeclaredMethod {
@@ -28,8 +29,9 @@ impl DeclaredMethod {
         self.modifiers & ABSTRACT != 0
     }
 
+    /// A compiler has made it, to forward calls.
     pub fn is_synthetic(&self) -> bool {
-        self.modifiers & SYNTHETIC != 0
+        self.modifiers & (SYNTHETIC | BRIDGE) != 0
     }
 }
 

@@ -130,7 +130,7 @@ public final class Calls {
    * @throws AssertionError with the part of the tree that shows them, or with what the tape lacks
    */
   public void assertCount(long expected) {
-    Optional<String> doubt = check(expected);
+    Optional<String> doubt = check(expected).doubt();
     if (doubt.isPresent()) {
       throw new AssertionError(
           "Of the " + description + ", found " + expected + " but there may be more: " + doubt.get());
@@ -142,19 +142,17 @@ public final class Calls {
     assertCount(0);
   }
 
-  /** Returns why there may have been more calls than the tape has. */
-  private Optional<String> check(long expected) {
+  private Trust check(long expected) {
     Trust trust = new Trust(question);
     Optional<String> refusal = trust.refusal();
     if (refusal.isPresent()) {
       throw new AssertionError(uncountable(refusal.get()));
     }
     long count = count(trust);
-    Optional<String> doubt = trust.doubtAbout(count);
     if (count != expected) {
-      throw failure(expected, count, doubt.map(why -> " There may be more: " + why).orElse(""));
+      throw failure(expected, count, trust.doubt().map(why -> " There may be more: " + why).orElse(""));
     }
-    return doubt;
+    return trust;
   }
 
   Calls directly() {

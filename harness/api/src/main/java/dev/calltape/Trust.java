@@ -7,7 +7,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -71,14 +70,13 @@ final class Trust {
             + " ms. Use waitingAtMost to wait longer, or soFar to take the calls as they stand.");
   }
 
-  /** Why it cannot be asserted that there are just this many, if so. */
-  Optional<String> doubtAbout(long count) {
-    Optional<String> doubt = first(gap -> gap.getKind() == Gap.Kind.LOSS);
-    if (doubt.isPresent() || count > 0) {
-      return doubt;
-    }
+  /** Why there may have been more calls than were counted, if so. */
+  Optional<String> doubt() {
     askAgent();
-    return first(gap -> gap.getName() != null);
+    return gaps.stream()
+        .filter(gap -> gap.getKind() == Gap.Kind.LOSS || gap.getName() != null)
+        .findFirst()
+        .map(Trust::sentence);
   }
 
   /** A class that a tape does not have may have been left out by an option. */
@@ -118,10 +116,6 @@ final class Trust {
     if (isOffTape && !doubt.equals("PartlyUnwoven")) {
       vainNames.add(gap);
     }
-  }
-
-  private Optional<String> first(Predicate<Gap> bears) {
-    return gaps.stream().filter(bears).findFirst().map(Trust::sentence);
   }
 
   private static String sentence(Gap gap) {
