@@ -66,7 +66,9 @@ export function DiffView() {
         <Await answer={answer}>
           {({ rows, calls, gaps }) =>
             rows.length === 0 ? (
-              <Empty title={`No difference in ${gaps.length > 0 ? "what was recorded of " : ""}${plural(calls, "call")}`}>
+              <Empty
+                title={`No difference in ${gaps.length > 0 ? "what was recorded of " : ""}${plural(calls, "call")}`}
+              >
                 Identities and hash codes are ignored.
               </Empty>
             ) : (

@@ -50,7 +50,16 @@ public final class Driver {
       List<Integer> stayed = hasDatabase ? rowsThatStayed() : List.of();
       Object[] log = Shared.LOG.toArray();
       System.out.println(
-          Json.of(Map.of("types", types, "log", log, "stayed", stayed.toArray(), "counts", counts.toArray())));
+          Json.of(
+              Map.of(
+                  "types",
+                  types,
+                  "log",
+                  log,
+                  "stayed",
+                  stayed.toArray(),
+                  "counts",
+                  counts.toArray())));
     }
   }
 

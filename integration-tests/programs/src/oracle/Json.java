@@ -20,7 +20,9 @@ final class Json {
       String escaped = ((String) value).replace("\\", "\\\\").replace("\"", "\\\"");
       return '"' + escaped.replace("\n", "\\n") + '"';
     } else if (value instanceof Object[]) {
-      return Arrays.stream((Object[]) value).map(Json::of).collect(Collectors.joining(",", "[", "]"));
+      return Arrays.stream((Object[]) value)
+          .map(Json::of)
+          .collect(Collectors.joining(",", "[", "]"));
     } else if (value instanceof Map) {
       return ((Map<?, ?>) value)
           .entrySet().stream()
@@ -55,7 +57,8 @@ final class Json {
         if (Modifier.isPublic(field.getModifiers())) {
           declarers.putIfAbsent(field.getName(), owner.getName());
           if (!Modifier.isStatic(field.getModifiers())) {
-            declared.add(new Object[] {owner.getName(), field.getName(), field.getType() == int.class});
+            declared.add(
+                new Object[] {owner.getName(), field.getName(), field.getType() == int.class});
           }
         }
       }
@@ -63,7 +66,14 @@ final class Json {
     }
     Object[] supertypes = supertypes(type).toArray();
     return Map.of(
-        "name", type.getName(), "supertypes", supertypes, "declarers", declarers, "fields", fields.toArray());
+        "name",
+        type.getName(),
+        "supertypes",
+        supertypes,
+        "declarers",
+        declarers,
+        "fields",
+        fields.toArray());
   }
 
   /** With the type itself. */

@@ -106,7 +106,8 @@ class NoVainAssertionTest {
   @Test
   void aClassStandsForWhatWasNeverLoaded() {
     Calls calls = mailAndSave();
-    assertThatThrownBy(calls.to("NeverLoaded.buzz")::assertNone).hasMessageContaining("to(Cart.class");
+    assertThatThrownBy(calls.to("NeverLoaded.buzz")::assertNone)
+        .hasMessageContaining("to(Cart.class");
     calls.to(Pager.class, "page").assertNone();
     calls.to(PreparedStatement.class, "executeQuery").assertNone();
     assertThatThrownBy(() -> calls.to(Pager.class, "pgae")).hasMessageEndingWith("it has [page]");
@@ -126,7 +127,8 @@ class NoVainAssertionTest {
     Calltape.Block block =
         () -> {
           pool.schedule(log, 200, TimeUnit.MILLISECONDS);
-          pool.schedule(() -> pool.schedule(log, 200, TimeUnit.MILLISECONDS), 200, TimeUnit.MILLISECONDS);
+          pool.schedule(
+              () -> pool.schedule(log, 200, TimeUnit.MILLISECONDS), 200, TimeUnit.MILLISECONDS);
           CompletableFuture.supplyAsync(() -> 1, pool).thenApply(String::valueOf).thenRun(log);
           new Thread(() -> pool.schedule(log, 500, TimeUnit.MILLISECONDS)).start();
         };

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Those that answer first wait for the work that the block or call has handed off. They refuse
  * if it does not end, or if a name fits no method whose calls are recorded: an assertion with an
- * {@link AssertionError}, the others with an {@link IllegalStateException}. An asserted count
- * also fails if the tape lacks calls that it should have taken in.
+ * {@link AssertionError}, the others with an {@link IllegalStateException}. An asserted count also
+ * fails if the tape lacks calls that it should have taken in.
  */
 public final class Calls {
   private static final int MOST_QUOTED = 5;
@@ -133,7 +133,12 @@ public final class Calls {
     Optional<String> doubt = check(expected).doubt();
     if (doubt.isPresent()) {
       throw new AssertionError(
-          "Of the " + description + ", found " + expected + " but there may be more: " + doubt.get());
+          "Of the "
+              + description
+              + ", found "
+              + expected
+              + " but there may be more: "
+              + doubt.get());
     }
   }
 
@@ -150,7 +155,8 @@ public final class Calls {
     }
     long count = count(trust);
     if (count != expected) {
-      throw failure(expected, count, trust.doubt().map(why -> " There may be more: " + why).orElse(""));
+      throw failure(
+          expected, count, trust.doubt().map(why -> " There may be more: " + why).orElse(""));
     }
     return trust;
   }

@@ -53,7 +53,9 @@ public final class Tape {
     return Follower.start(this, listener);
   }
 
-  /** Damage, and whatever the agent left out. {@link Calls#getGaps} has what bears on one answer. */
+  /**
+   * Damage, and whatever the agent left out. {@link Calls#getGaps} has what bears on one answer.
+   */
   public List<String> getProblems() {
     return Command.parse(Command.text(this, "info", "--json")).getArray("problems").stream()
         .map(String::valueOf)

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Records the tests of Kotest. They are coroutines, which change threads and take turns on one, and
- * the JUnit Platform may hear of a test only after it has run. So the agent calls the public methods
- * from hooks in Kotest's engine.
+ * the JUnit Platform may hear of a test only after it has run. So the agent calls the public
+ * methods from hooks in Kotest's engine.
  */
 @SuppressWarnings("ReferenceEquality")
 public final class KotestListener {
@@ -96,7 +96,9 @@ public final class KotestListener {
 
   public static void threw(Object self, @Nullable Object thrown) {
     // A container that times out cancels its tests.
-    end(thrown instanceof CancellationException ? Harness.ABORTED : Harness.FAILED, (Throwable) thrown);
+    end(
+        thrown instanceof CancellationException ? Harness.ABORTED : Harness.FAILED,
+        (Throwable) thrown);
     pause(self, null);
   }
 

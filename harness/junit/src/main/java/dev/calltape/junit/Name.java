@@ -25,7 +25,9 @@ final class Name {
     return new Name(className, simpleName, className, "", "");
   }
 
-  /** What a child is within. Spock's and JUnit 4's parameterized tests repeat their parent's name. */
+  /**
+   * What a child is within. Spock's and JUnit 4's parameterized tests repeat their parent's name.
+   */
   String around(String child) {
     if (child.startsWith(displayName + " [")
         || (displayName.startsWith("[") && child.endsWith(displayName))) {

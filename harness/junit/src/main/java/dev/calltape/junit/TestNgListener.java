@@ -52,9 +52,7 @@ public final class TestNgListener
   @Override
   public void beforeInvocation(IInvokedMethod invoked, ITestResult result) {
     ITestNGMethod method = invoked.getTestMethod();
-    if (isListening()
-        && invoked.isConfigurationMethod()
-        && !method.isAfterMethodConfiguration()) {
+    if (isListening() && invoked.isConfigurationMethod() && !method.isAfterMethodConfiguration()) {
       endTest();
       Tests.beginContainer(classOf(method));
     }
@@ -162,7 +160,9 @@ public final class TestNgListener
     endTest();
   }
 
-  /** Its engine for the JUnit Platform finds the tests by a dry run, which reports them as passed. */
+  /**
+   * Its engine for the JUnit Platform finds the tests by a dry run, which reports them as passed.
+   */
   private static boolean isListening() {
     return Tests.ARE_RECORDED && !Boolean.getBoolean("testng.mode.dryrun");
   }
@@ -176,8 +176,11 @@ public final class TestNgListener
   /** Of a data provider, counted from zero as the build tools do. */
   private static String rowOf(ITestResult result) {
     Test test = result.getMethod().getConstructorOrMethod().getMethod().getAnnotation(Test.class);
-    boolean hasRow = test != null && !test.dataProvider().isEmpty() && result.getParameters().length > 0;
-    return hasRow && result instanceof TestResult ? "[" + ((TestResult) result).getParameterIndex() + "]" : "";
+    boolean hasRow =
+        test != null && !test.dataProvider().isEmpty() && result.getParameters().length > 0;
+    return hasRow && result instanceof TestResult
+        ? "[" + ((TestResult) result).getParameterIndex() + "]"
+        : "";
   }
 
   /**

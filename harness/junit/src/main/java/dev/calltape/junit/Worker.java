@@ -4,12 +4,16 @@ import dev.calltape.probe.Harness;
 import org.jspecify.annotations.Nullable;
 import org.junit.platform.engine.TestDescriptor;
 
-/** What one thread is recording for one run of the JUnit Platform: a test, a container or nothing. */
+/**
+ * What one thread is recording for one run of the JUnit Platform: a test, a container or nothing.
+ */
 final class Worker {
   private @Nullable RunningTest test;
   private @Nullable Node container;
 
-  /** Only what has children is known to be a container, so one that may be either begins as that. */
+  /**
+   * Only what has children is known to be a container, so one that may be either begins as that.
+   */
   void start(Node node) {
     RunningTest interrupted = interrupt();
     node.interrupted = interrupted;

@@ -60,7 +60,13 @@ final class Bridge {
   static native long openForSpan(int kind, Thread thread);
 
   static native long @Nullable [] beginSpan(
-      long recording, int kind, String id, String name, String className, String method, String within);
+      long recording,
+      int kind,
+      String id,
+      String name,
+      String className,
+      String method,
+      String within);
 
   static native int endSpan(
       long recording,

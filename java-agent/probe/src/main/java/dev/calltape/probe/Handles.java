@@ -12,8 +12,8 @@ public final class Handles {
   private static final Object NULL = new Object();
 
   /**
-   * What this thread's {@code getAndUpdate} last tried to store, which its caller cannot see: a box,
-   * {@link #NULL}, or a weak reference, since an unwoven caller leaves it here.
+   * What this thread's {@code getAndUpdate} last tried to store, which its caller cannot see: a
+   * box, {@link #NULL}, or a weak reference, since an unwoven caller leaves it here.
    */
   private static final ThreadLocal<@Nullable Object> PROPOSED = new ThreadLocal<>();
 

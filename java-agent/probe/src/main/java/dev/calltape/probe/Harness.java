@@ -68,7 +68,8 @@ public final class Harness {
    */
   public static void end(long[] span, int outcome, @Nullable Throwable thrown) {
     if (Control.isStarted
-        && Bridge.endSpan(Recordings.current(), span[0], span[1], outcome, Values.describe(thrown), thrown)
+        && Bridge.endSpan(
+                Recordings.current(), span[0], span[1], outcome, Values.describe(thrown), thrown)
             == Bridge.ENDED) {
       Recordings.end();
     }
@@ -214,7 +215,8 @@ public final class Harness {
   }
 
   /** A build tool's own loader does not see the tests' class path. */
-  static Class<?> listenerFor(String simpleName, @Nullable Object subject) throws ClassNotFoundException {
+  static Class<?> listenerFor(String simpleName, @Nullable Object subject)
+      throws ClassNotFoundException {
     String name = "dev.calltape.junit.".concat(simpleName);
     ClassLoader loader = subject == null ? null : subject.getClass().getClassLoader();
     try {

@@ -160,7 +160,8 @@ final class IndirectWriteProbes extends MethodVisitor {
 
   /** Takes the handle on the stack, or null if that is not known yet. */
   private void reportUnseen(String owner, String name) {
-    report(siteOf(Site.Kind.UNSEEN_WRITES, owner, name), "mayWriteUnseen", "(Ljava/lang/Object;I)V");
+    report(
+        siteOf(Site.Kind.UNSEEN_WRITES, owner, name), "mayWriteUnseen", "(Ljava/lang/Object;I)V");
     extraStack = Math.max(extraStack, 2);
   }
 
