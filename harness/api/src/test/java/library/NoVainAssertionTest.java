@@ -19,6 +19,8 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
+// Work that nobody waits for is the subject.
+@SuppressWarnings("FutureReturnValueIgnored")
 class NoVainAssertionTest {
   interface Mailer {
     void send(String to);
