@@ -11,6 +11,7 @@ mod flight;
 mod frameworks;
 mod hand_offs;
 mod launching;
+mod library;
 mod loaders;
 mod native_library;
 mod recipes;
@@ -38,6 +39,7 @@ fn main() {
         faults::scenarios(),
         frameworks::scenarios(),
         launching::scenarios(),
+        library::scenarios(),
         loaders::scenarios(),
         native_library::scenarios(),
         values::scenarios(),

@@ -101,7 +101,8 @@ fn start_recording(env: Env<'_>, session: &Session, start: &Start) -> Result<Vec
 
 fn stop_recording(env: Env<'_>, session: &Session, unweaves: bool) -> Vec<String> {
     session.gate.schedule(None);
-    let cuts_work = !session.links.tasks.is_empty() || session.known.open_recordings(env) != Some(0);
+    let has_waiting_work = !session.links.tasks.is_empty() || !session.links.suspend_calls.is_empty();
+    let cuts_work = has_waiting_work || session.known.open_recordings(env) != Some(0);
     // No recording may go on while the probes rest: neither an earlier one, nor a branch that begins meanwhile.
     session.gate.stops.fetch_add(1, Relaxed);
     session.known.tell_probe_of_stop(env);

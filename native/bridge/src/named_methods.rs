@@ -18,8 +18,8 @@ pub enum Doubt {
 struct Search<'a> {
     session: &'a Session,
     pattern: &'a Pattern,
-    /// The classes and names of the woven methods whose own name fits.
-    sites: HashSet<(String, String)>,
+    /// The class, name and descriptor of each woven method whose own name fits.
+    sites: HashSet<[String; 3]>,
     has_woven: bool,
     has_abstract: bool,
     unwoven: BTreeSet<String>,
@@ -29,14 +29,16 @@ struct Search<'a> {
 pub fn doubt_about(env: Env<'_>, session: &Session, pattern: &Pattern) -> Option<(Doubt, String)> {
     let sites = session.sites.with_methods(|all| {
         let fitting = all.filter(|site| pattern.names_method(&site.facts.method));
-        fitting.map(|site| (site.class.name.clone(), site.facts.method.clone())).collect()
+        fitting.map(|site| [&site.class.name, &site.facts.method, &site.facts.descriptor].map(String::clone)).collect()
     });
     let mut search =
         Search { session, pattern, sites, has_woven: false, has_abstract: false, unwoven: BTreeSet::new() };
-    let is_declared =
-        search.sites.iter().any(|(class, method)| pattern.names(class) && search.is_recorded(&[class], method));
-    // A bare name or a package means the code that is woven, not each namesake in the JDK.
-    if let Some(jvmti) = session.inspector.jvmti().filter(|_| pattern.names_a_type() || !is_declared) {
+    // A class that has not been linked shows no methods, and only a loaded one its supertypes.
+    let is_declared = search.sites.iter().any(|[class, method, _]| {
+        let excluded = &session.options.exclude_methods;
+        pattern.names(class) && session.classes.is_woven(class) && !excluded.may_match_method(method)
+    });
+    if let Some(jvmti) = session.inspector.jvmti() {
         env.in_frame(|env| search.go_through_classes(env, jvmti));
     }
     let typed = &pattern.text;
@@ -58,15 +60,18 @@ pub fn doubt_about(env: Env<'_>, session: &Session, pattern: &Pattern) -> Option
 
 impl Search<'_> {
     /// `types` begins with the class that declares the method, and goes on with its supertypes.
-    fn is_recorded(&self, types: &[&String], method: &str) -> bool {
-        self.sites.contains(&(types[0].clone(), method.to_owned()))
+    fn is_recorded(&self, types: &[&String], method: &DeclaredMethod) -> bool {
+        self.sites.contains(&[types[0], &method.name, &method.descriptor].map(String::clone))
             && self.session.classes.is_woven(types[0])
-            && self.session.options.exclude_methods.judge_method(types, method) != Some(true)
+            && self.session.options.exclude_methods.judge_method(types, &method.name) != Some(true)
     }
 
     fn go_through_classes(&mut self, env: Env<'_>, jvmti: Jvmti) {
         let all = jvmti.loaded_classes(env);
-        let is_named = |class: &Class<'_>| jvmti.class_name(*class).is_some_and(|name| self.pattern.names(&name));
+        // A bare name or a package means the code that is woven, not each namesake in the JDK.
+        let means_woven = !self.pattern.names_a_type() && self.sites.iter().any(|[it, ..]| self.pattern.names(it));
+        let is_meant = |name: String| self.pattern.names(&name) && (!means_woven || self.session.classes.is_woven(&name));
+        let is_named = |class: &Class<'_>| jvmti.class_name(*class).is_some_and(is_meant);
         let named: Vec<_> = all.iter().copied().filter(is_named).collect();
         if !self.pattern.names_a_type() {
             return named.into_iter().for_each(|class| self.take_in(env, jvmti, class, false));
@@ -105,7 +110,7 @@ impl Search<'_> {
     fn count(&mut self, types: &[&String], method: &DeclaredMethod) {
         if method.is_abstract() {
             self.has_abstract = true;
-        } else if self.is_recorded(types, &method.name) {
+        } else if self.is_recorded(types, method) {
             self.has_woven = true;
         } else if !method.is_synthetic() {
             let class = types[0].split_once("$$Lambda").map(|(host, _)| format!("a lambda in {host}"));

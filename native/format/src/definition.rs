@@ -101,6 +101,9 @@ pub struct Method {
     /// Kotlin's `suspend`. Its last parameter, the continuation, is not recorded.
     #[prost(bool, tag = "11")]
     pub is_suspend: bool,
+    /// If `exclude-methods` leaves its calls out: its class, and that one's supertypes.
+    #[prost(string, repeated, tag = "12")]
+    pub excluded_as: Vec<String>,
 }
 
 impl Method {

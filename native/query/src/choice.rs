@@ -9,6 +9,7 @@ use calltape_options::Matcher;
 use serde::Serialize;
 
 use crate::children::Cursor;
+use crate::gaps::unfollowed_work;
 use crate::methods::Methods;
 use crate::render::method_name;
 use crate::{Call, Filter, Gaps, Item, Reader, Tops};
@@ -34,6 +35,8 @@ pub struct Tally {
     pub count: u64,
     /// Work that was handed off under the top, and may yet add calls.
     pub open_work: Option<String>,
+    /// Why such work would not be seen.
+    pub unfollowed_work: Option<&'static str>,
     pub gaps: Gaps,
 }
 
@@ -58,8 +61,8 @@ impl Choice {
         let (definitions, filter) = (reader.definitions(), Filter { call: self.top, ..Filter::default() });
         let [to, under] = [&self.to, &self.under]
             .map(|lists| lists.iter().map(|it| Methods::new(definitions, it.patterns())).collect::<Vec<_>>());
-        let mut tally =
-            Tally { count: 0, open_work: self.open_hand_off(reader)?, gaps: Gaps::of_trees(reader, &filter)? };
+        let (open_work, gaps) = (self.open_hand_off(reader)?, Gaps::of_trees(reader, &filter)?);
+        let mut tally = Tally { count: 0, open_work, unfollowed_work: unfollowed_work(reader), gaps };
         self.to.iter().chain(&self.under).for_each(|list| tally.gaps.check_methods(reader, list.patterns()));
         for top in Tops::new(reader, &filter)? {
             let top = top?;

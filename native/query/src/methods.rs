@@ -99,10 +99,11 @@ pub(crate) fn lineage(class: &Type) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn is_on_tape(definitions: &Definitions, name: &impl MethodName) -> bool {
-    let mut is_found = definitions.methods.values().any(|it| name.names_declared(&it.class, &it.name));
+    let mut recorded = definitions.methods.values().filter(|it| it.excluded_as.is_empty());
+    let mut is_found = recorded.any(|it| name.names_declared(&it.class, &it.name));
     if !is_found {
         each_inherited(definitions, std::slice::from_ref(name), |_, method, types| {
-            is_found |= types.iter().any(|class| name.names_member_of(class, &method.name));
+            is_found |= method.excluded_as.is_empty() && types.iter().any(|it| name.names_member_of(it, &method.name));
         });
     }
     is_found

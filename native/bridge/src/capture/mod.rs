@@ -22,6 +22,7 @@ mod types;
 
 pub use call_plan::{AtTestRoot, CallPlan, POSITIONS};
 use calltape_format::MethodId;
+use calltape_format::definition::Method;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 pub use copies::{CopyWriter, Loaded, Slate};
@@ -68,9 +69,11 @@ impl<'a> Capture<'a> {
         let (session, site) = (self.session, self.session.sites.get(method.0));
         let (excluded, name) = (&session.options.exclude_methods, &site.facts.method);
         let types = || site.declaring_types(self.env, session, receiver.object());
-        let is_excluded = excluded.may_match_method(name) && excluded.judge_method(&types(), name) == Some(true)
-            || session.options.tests && is_proxy_of_machinery(&site.class.name, name, types);
-        session.recorder.define(site.method_definition(method));
+        let excluded_as = excluded.may_match_method(name).then(types);
+        let excluded_as = excluded_as.filter(|it| excluded.judge_method(it, name) == Some(true)).unwrap_or_default();
+        let is_excluded =
+            !excluded_as.is_empty() || session.options.tests && is_proxy_of_machinery(&site.class.name, name, types);
+        session.recorder.define(Method { excluded_as, ..site.method_definition(method) });
         let asserts = session.options.tests && asserts(&site.class.name);
         let mut plan = CallPlan::new(&session.options, &site.facts, is_excluded, asserts);
         if session.options.tests && !site.class.is_own && is_language_runtime(&site.class.name) {

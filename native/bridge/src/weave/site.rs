@@ -63,6 +63,7 @@ impl Site {
             is_suspend: self.facts.is_suspend,
             source_file: self.class.source_file.clone(),
             line: self.facts.line,
+            excluded_as: Vec::new(),
         }
     }
 

@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 
 pub(crate) use calls::survey;
 use serde::{Serialize, Serializer};
+pub(crate) use setup::unfollowed_work;
 pub(crate) use values::{Flaws, Partials};
 
 use crate::Reader;

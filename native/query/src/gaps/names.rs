@@ -51,6 +51,17 @@ impl Gaps {
                 let text = format!("{} may mean a method of {class}, which is not woven", excerpt(&typed));
                 self.insert(format!("unwoven {typed}"), Gap { kind: Kind::Unwoven, text, name: Some(typed) });
             }
+            let is_excluded = |it: &&Method| {
+                let is_meant = |class: &String| name.names_member_of(class, &it.name);
+                !it.excluded_as.is_empty()
+                    && (name.names_declared(&it.class, &it.name) || it.excluded_as.iter().any(is_meant))
+            };
+            let excluded = definitions.methods.values().filter(is_excluded).map(method_name).min();
+            if let Some(method) = &excluded {
+                let typed = name.text().to_owned();
+                let text = format!("{} means {method}, whose calls exclude-methods leaves out", excerpt(&typed));
+                self.insert(format!("excluded {typed}"), Gap { kind: Kind::Unwoven, text, name: Some(typed) });
+            }
             let may_be_meant = |it: &&Method| {
                 it.enters_with_receiver() && name.names_member(&it.name) && !name.names_declared(&it.class, &it.name)
             };
@@ -61,7 +72,8 @@ impl Gaps {
                     format!("{} may mean {method}: this tape does not say what inherits from what", excerpt(&typed));
                 self.insert(format!("lineage {typed}"), Gap { kind: Kind::Cut, text, name: Some(typed) });
             }
-            let hint = || if unwoven.is_some() { String::new() } else { suggestion(&misses(name.text(), definitions)) };
+            let is_explained = unwoven.is_some() || excluded.is_some();
+            let hint = || if is_explained { String::new() } else { suggestion(&misses(name.text(), definitions)) };
             self.check_name("method", name.text(), (!is_on_tape(definitions, name)).then(hint));
         }
     }

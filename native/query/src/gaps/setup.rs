@@ -26,6 +26,14 @@ pub(super) fn threshold(reader: &Reader) -> Option<String> {
     Some(format!("with {setting}, quicker calls are left out"))
 }
 
+/// Why the work that was handed to other threads is not on the tape, if so.
+pub(crate) fn unfollowed_work(reader: &Reader) -> Option<&'static str> {
+    if reader.definitions().process.is_woven_ahead {
+        return Some("classes that are woven ahead of time do not record the work that they hand off");
+    }
+    (!options(reader).follow_async).then_some("with follow-async=false, work that is handed off is not recorded")
+}
+
 impl Gaps {
     fn state_options(&mut self, reader: &Reader, kind: Kind, options: &[(&str, bool)], result: &str) {
         given(reader, options)

@@ -18,15 +18,19 @@ final class Tally {
   private static final long LONGEST_PAUSE_MS = 250;
 
   final long count;
-  final List<Gap> gaps;
+  final List<Gap> gaps = new ArrayList<>();
 
   /** What had still not ended when the wait did. */
   final @Nullable String openWork;
 
-  private Tally(long count, List<Gap> gaps, @Nullable String openWork) {
-    this.count = count;
-    this.gaps = gaps;
+  /** Why such work would not be on the tape at all. */
+  final @Nullable String unfollowedWork;
+
+  private Tally(JsonObject json, @Nullable String openWork) {
+    this.count = json.getLong("count");
+    json.getArray("gaps").forEach(gap -> gaps.add(Gap.of((JsonObject) gap)));
     this.openWork = openWork;
+    this.unfollowedWork = json.getString("unfollowed_work");
   }
 
   static Tally of(Question question) {
@@ -52,6 +56,8 @@ final class Tally {
   /** The agent is asked first: what has ended by then is wholly on the tape. */
   private static Tally now(Question question) {
     long[] open = openWork(question);
+    boolean isStalled =
+        question.tape.isThisJvms() && Recorder.status().getState() == Status.State.STALLED;
     StringJoiner places = new StringJoiner(",", "--open=", "");
     for (int index = 0; index < open.length; index += 2) {
       places.add(open[index] + "." + open[index + 1]);
@@ -64,13 +70,12 @@ final class Tally {
     if (json.has("refused")) {
       throw new IllegalArgumentException(json.getString("refused"));
     }
-    List<Gap> gaps = new ArrayList<>();
-    json.getArray("gaps").forEach(gap -> gaps.add(Gap.of((JsonObject) gap)));
-    String openWork =
-        open.length == 2 * MOST_OPEN_TASKS
-            ? "thousands of tasks have not ended"
-            : json.getString("open_work");
-    return new Tally(json.getLong("count"), gaps, openWork);
+    if (isStalled) {
+      return new Tally(json, "the tape's disk has not answered");
+    }
+    return open.length == 2 * MOST_OPEN_TASKS
+        ? new Tally(json, "thousands of tasks have not ended")
+        : new Tally(json, json.getString("open_work"));
   }
 
   private static long[] openWork(Question question) {

@@ -73,6 +73,9 @@ final class Trust {
   /** Why there may have been more calls than were counted, if so. */
   Optional<String> doubt() {
     askAgent();
+    if (tally.unfollowedWork != null && question.patience != null) {
+      return Optional.of(tally.unfollowedWork + ". Use soFar to take the calls as they stand.");
+    }
     return gaps.stream()
         .filter(gap -> gap.getKind() == Gap.Kind.LOSS || gap.getName() != null)
         .findFirst()

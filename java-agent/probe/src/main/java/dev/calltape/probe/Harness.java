@@ -188,8 +188,12 @@ public final class Harness {
   }
 
   public static void exiting() {
-    if (Control.isStarted && Recordings.open != 0) {
-      Bridge.endsJvm(Recordings.current());
+    try {
+      if (Control.isStarted && Recordings.open != 0) {
+        Bridge.endsJvm(Recordings.current());
+      }
+    } catch (VirtualMachineError noRoomForThreadState) {
+      // The JVM must end all the same. The running tests are then blamed together.
     }
   }
 
