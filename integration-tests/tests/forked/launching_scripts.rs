@@ -27,7 +27,7 @@ fn each_jvm_of_a_script_keeps_a_tape_and_the_run_lists_them(jdk: &Jdk) {
     let program = basics(jdk);
     let java = format!("'{}' -cp '{}' programs.limits.Depth", jdk.tool("java"), built("programs/classes"));
     let lines =
-        format!(r#"for n in 1 2 3 4; do {java} $n >&2; done; rm 'a b-4.tape'; stat -c '%a %n' "$CALLTAPE_RUN_LIST""#);
+        format!(r#"for n in 1 2 3 4; do {java} $n >&2; done; rm 'a b-4.tape'; stat -c '%a %n' "$CALLTAPE_RUN_LOG""#);
     let finished = Finished::of(&mut script(&program, &lines));
 
     let names = ["a b.tape", "a b-2.tape", "a b-3.tape"];

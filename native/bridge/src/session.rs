@@ -22,7 +22,7 @@ use crate::per_session::Serial;
 use crate::say::say;
 use crate::stack::Stacks;
 use crate::tape_path::with_home;
-use crate::test_run::Tests;
+use crate::test_run::{Tests, log_end};
 use crate::triggers::Watch;
 use crate::weave::{Cache, CacheWriter, Classes, Sites, ahead};
 use crate::writes::UnseenWrites;
@@ -179,6 +179,9 @@ impl Session {
             self.recorder.close_and_remove();
         } else {
             self.recorder.close();
+        }
+        if self.options.tests {
+            log_end(self);
         }
         self.cache_writer.finish();
     }

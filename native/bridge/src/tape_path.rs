@@ -1,17 +1,14 @@
 //! Which file becomes the tape.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
+use calltape_control::{RunEntry, RunLog};
 use calltape_format::tagged;
 use calltape_recorder::{ClaimError, SetAside, TapeFile, cannot_write};
 
 use crate::launch::Launch;
 use crate::say::say;
-
-/// Set by `calltape run` for a command that may start several JVMs. That file has their tapes' paths, each ended by NUL.
-const RUN_LIST_VARIABLE: &str = "CALLTAPE_RUN_LIST";
 
 /// The file that the option `file` names.
 pub fn resolve(option: Option<&str>, launch: &Launch) -> Result<PathBuf, String> {
@@ -25,17 +22,15 @@ pub fn resolve(option: Option<&str>, launch: &Launch) -> Result<PathBuf, String>
 
 /// No JVM of one `calltape run` takes another's tape: the second gets `-2` after the name, and so on.
 pub fn claim(path: &Path) -> Result<TapeFile, String> {
-    let list = std::env::var_os(RUN_LIST_VARIABLE).map(|list| File::options().read(true).append(true).open(list));
-    let Some(Ok(mut list)) = list else { return claim_or_fresh(path) };
-    let (mut listed, cannot_list) =
-        (Vec::new(), |error: io::Error| format!("cannot use {RUN_LIST_VARIABLE} ({error})"));
+    let Some(mut log) = RunLog::inherited() else { return claim_or_fresh(path) };
+    let cannot_log = |error: io::Error| format!("cannot use {} ({error})", RunLog::VARIABLE);
     // Where there are no locks, JVMs that start together still find each other's tapes in use.
-    let _ = list.lock();
-    list.read_to_end(&mut listed).map_err(cannot_list)?;
-    let is_free = |path: &PathBuf| listed.split(|&byte| byte == 0).all(|it| it != path.as_os_str().as_encoded_bytes());
+    let _ = log.lock();
+    let entries = log.entries().map_err(cannot_log)?;
+    let is_free = |path: &PathBuf| !entries.iter().any(|it| matches!(it, RunEntry::Tape(taken) if taken == path));
     let mut names = std::iter::once(path.to_owned()).chain((2..).map(|number| tagged(path, &format!("-{number}"))));
     let tape = claim_or_fresh(&names.find(is_free).expect("numbers without end"))?;
-    list.write_all(&[tape.path().as_os_str().as_encoded_bytes(), b"\0"].concat()).map_err(cannot_list)?;
+    log.append(&RunEntry::Tape(tape.path().into())).map_err(cannot_log)?;
     Ok(tape)
 }
 

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::Relaxed};
 
+use calltape_control::{RunEntry, RunLog};
 use calltape_format::definition::{JvmEnd, Span, SpanKind, SpanOutcome};
 use calltape_format::{CallId, RecordingId, running_at_end};
 use parking_lot::Mutex;
@@ -39,6 +41,7 @@ pub struct Tests {
     /// The frameworks' runs, and their parts.
     pub stages: Tally,
     has_span: AtomicBool,
+    count: AtomicU64,
     /// One is on the tape, and has been printed.
     has_failure: AtomicBool,
     /// A test was seen to end the JVM.
@@ -47,6 +50,8 @@ pub struct Tests {
     exit_status: AtomicI32,
     /// The `calltape` command, as it is printed for a failure.
     command: String,
+    /// `calltape test` prints the failures when the build has ended.
+    is_under_command: OnceLock<bool>,
 }
 
 impl Tests {
@@ -62,6 +67,7 @@ impl Tests {
     /// It replaces the container whose recording it has taken over.
     pub fn begin(&self, span: Span) {
         self.has_span.store(true, Relaxed);
+        self.count.fetch_add((span.kind() == SpanKind::Test).into(), Relaxed);
         self.open.lock().insert(span.call_id(), span);
     }
 
@@ -142,9 +148,22 @@ fn publish(session: &Session, span: Span) {
     if span.outcome() == SpanOutcome::Failed {
         session.recorder.keep(span.trunk());
         session.tests.has_failure.store(true, Relaxed);
-        say(&span.failure_line(&command_line(session, "tree")));
+        let is_under_command = session.tests.is_under_command.get_or_init(|| RunLog::test_options().is_some());
+        if !is_under_command || !session.recorder.is_on_disk() {
+            say(&span.failure_line(&command_line(session, "tree")));
+        }
     }
     session.recorder.define(span);
+}
+
+/// Once the tape is closed. One that was removed can no longer say what it had.
+pub fn log_end(session: &Session) {
+    let Session { tests, recorder, .. } = session;
+    let has_passed = tests.all_passed() && !recorder.has_failed();
+    let entry = RunEntry::Ended { tests: tests.count.load(Relaxed), bytes: recorder.tape_bytes(), has_passed };
+    if let Some(Err(error)) = RunLog::inherited().map(|mut log| log.append(&entry)) {
+        say(&format!("cannot use {} ({error})", RunLog::VARIABLE));
+    }
 }
 
 /// At exit, for a tape that `keep-tapes=failed` keeps although no failure has named it.

@@ -11,12 +11,12 @@ use calltape_format::{CallId, OpenError, Tape};
 use calltape_query::render::{excerpt, plural, printable};
 use calltape_query::{Call, Children, Reader};
 
-use crate::{groups, progress, unread};
+use crate::{groups, last_run, progress, unread};
 
 #[derive(clap::Args)]
 pub struct TapeArguments {
-    /// Tapes, or directories that are searched for *.tape. A rings file beside a tape is read with it
-    #[arg(value_name = "TAPE", required = true)]
+    /// Tapes, or directories that are searched for *.tape. A rings file beside a tape is read with it [default: those of the last `calltape test` here]
+    #[arg(value_name = "TAPE")]
     pub paths: Vec<PathBuf>,
 
     /// Print JSON, one object a line
@@ -38,8 +38,8 @@ pub struct OneTape {
 /// For a command whose last word is no tape. Clap takes a list before such a word only if no flag stands among them.
 #[derive(clap::Args)]
 pub struct FirstTape {
-    /// Tapes, or directories that are searched for *.tape. A rings file beside a tape is read with it
-    #[arg(value_name = "TAPE")]
+    /// Tapes, or directories that are searched for *.tape. A rings file beside a tape is read with it [default: those of the last `calltape test` here]
+    #[arg(value_name = "TAPE", required = true, allow_negative_numbers = true)]
     path: PathBuf,
 
     /// Print JSON, one object a line
@@ -48,17 +48,21 @@ pub struct FirstTape {
 }
 
 impl FirstTape {
-    /// Takes the words after it, and gives all the tapes and the last word.
+    /// Takes the words after it, and gives all the tapes and the last word. If there are none, it is that word itself.
     pub fn with<T: FromStr<Err: Display>>(&self, words: &[String]) -> Result<(TapeArguments, T)> {
-        let (last, tapes) = words.split_last().expect("clap demands one");
+        let parse = |word: &str| word.parse().map_err(|error| anyhow!("cannot use {}: {error}", excerpt(word)));
+        let Some((last, tapes)) = words.split_last() else {
+            let word = self.path.to_string_lossy();
+            if word.ends_with(".tape") || self.path.is_dir() && files_at(&self.path).is_ok() {
+                bail!("{} names tapes; after it, say what to look for in them", excerpt(&word));
+            }
+            return Ok((TapeArguments { paths: Vec::new(), json: self.json }, parse(&word)?));
+        };
         if let Some(stray) = tapes.iter().find(|word| !Path::new(word).exists() && !word.ends_with(".tape")) {
             bail!("{} is no tape, and only the last word is anything else; quote one that has spaces", excerpt(stray));
         }
         let paths = [self.path.clone()].into_iter().chain(tapes.iter().map(PathBuf::from)).collect();
-        Ok((
-            TapeArguments { paths, json: self.json },
-            last.parse().map_err(|error| anyhow!("cannot use {}: {error}", excerpt(last)))?,
-        ))
+        Ok((TapeArguments { paths, json: self.json }, parse(last)?))
     }
 }
 
@@ -134,6 +138,7 @@ impl Tapes {
     }
 
     pub fn of(paths: &[PathBuf]) -> Result<Self> {
+        let paths = &last_run::unless_named(paths)?;
         // Only a tape that was found in a directory may be skipped.
         if let Some(missing) = paths.iter().find(|path| paths.len() > 1 && !path.exists()) {
             let word = missing.to_string_lossy();

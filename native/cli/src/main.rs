@@ -5,6 +5,8 @@ mod commands;
 mod gaps;
 mod groups;
 mod input;
+mod last_run;
+mod launch;
 mod out_file;
 mod output;
 mod progress;
@@ -19,8 +21,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{
-    calls, completions, control, crashes, diff, events, exceptions, export, find, info, list, mcp, object, recover,
-    run, show, sql, stats, summary, tail, tree, view, weave, writes,
+    calls, completions, control, diff, events, exceptions, export, find, forks, info, list, mcp, object, recover,
+    run, show, sql, stats, summary, tail, test, tree, view, weave, writes,
 };
 use crate::output::Output;
 
@@ -32,6 +34,7 @@ use crate::output::Output;
     max_term_width = 110,
     after_help = "\
 Examples:
+  calltape test -- mvn verify
   calltape run --file run.tape -- java -jar app.jar
   calltape summary run.tape
   calltape tree run.tape --app
@@ -40,6 +43,7 @@ Examples:
 Exit status: 0 done, 1 nothing found or runs differ, 2 error."
 )]
 enum Command {
+    Test(test::Test),
     Run(run::Run),
     #[command(flatten)]
     Control(control::Control),
@@ -65,8 +69,8 @@ enum Command {
     Completions(completions::Completions),
     #[command(hide = true)]
     Calls(calls::Calls),
-    #[command(hide = true)]
-    Crashes(crashes::Crashes),
+    #[command(hide = true, subcommand)]
+    Forks(forks::Forks),
 }
 
 /// How a command that did not fail ended.
@@ -80,6 +84,7 @@ enum Finish {
 impl Command {
     fn run(self, out: &mut Output) -> anyhow::Result<Finish> {
         match self {
+            Command::Test(command) => command.run(),
             Command::Run(command) => command.run(),
             Command::Control(command) => command.run(out),
             Command::Summary(command) => command.run(out),
@@ -103,7 +108,7 @@ impl Command {
             Command::Weave(command) => command.run(out),
             Command::Completions(command) => command.run(out),
             Command::Calls(command) => command.run(out),
-            Command::Crashes(command) => command.run(),
+            Command::Forks(command) => command.run(out),
         }
     }
 }

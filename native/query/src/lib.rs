@@ -21,6 +21,7 @@ pub mod diff;
 pub mod events;
 pub mod exceptions;
 pub mod export;
+pub mod failures;
 mod filter;
 pub mod find;
 pub mod fold;

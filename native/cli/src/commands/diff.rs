@@ -29,8 +29,8 @@ Examples:
   calltape diff run.tape --test adds --against removes   two tests
   calltape diff before.tape after.tape --stats")]
 pub struct Diff {
-    /// A tape or a directory of tapes; with :ID after it, one call
-    a: PathBuf,
+    /// A tape or a directory of tapes; with :ID after it, one call [default: those of the last `calltape test` here]
+    a: Option<PathBuf>,
 
     /// The same for the other run [default: the tape of A]
     b: Option<PathBuf>,
@@ -67,18 +67,18 @@ struct RowJson {
 
 impl Diff {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let (a_path, a_call) = split(&self.a);
-        let (b_path, b_call) = match &self.b {
-            Some(b) => split(b),
+        let (a_path, a_call) = self.a.as_deref().map(split).unzip();
+        let (b_path, b_call) = match self.b.as_deref().map(split) {
+            Some((path, call)) => (Some(path), call),
             None if self.against.is_some() => (a_path.clone(), None),
             None => bail!("there is only one run to compare; name a second tape, or a second test with --against"),
         };
-        let select = |path, call: Option<Id>, test: &Option<NamePattern>| {
+        let select = |path: Option<PathBuf>, call: Option<Id>, test: &Option<NamePattern>| {
             let mut filter = self.filter.clone();
             (filter.call, filter.test) = (call.or(filter.call), test.clone().or(filter.test));
-            Selection::of(&TapeArguments { paths: vec![path], json: self.json }, &filter)
+            Selection::of(&TapeArguments { paths: Vec::from_iter(path), json: self.json }, &filter)
         };
-        let (a, b) = (select(a_path, a_call, &None)?, select(b_path, b_call, &self.against)?);
+        let (a, b) = (select(a_path, a_call.flatten(), &None)?, select(b_path, b_call, &self.against)?);
         let limit = self.limit.rows(self.json);
         if self.stats {
             return self.compare_profiles(out, [&a, &b], limit);

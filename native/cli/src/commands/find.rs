@@ -19,7 +19,7 @@ const NAMED_STEPS: usize = 3;
 /// It searches the names of classes, methods and written fields, and everything inside values. A number, null, true
 /// or false has to match as a whole.
 #[derive(clap::Args)]
-#[command(override_usage = "calltape find [OPTIONS] <TAPE>... <TEXT>")]
+#[command(override_usage = "calltape find [OPTIONS] [TAPE]... <TEXT>")]
 #[command(after_help = "\
 Examples:
   calltape find run.tape teapot
@@ -30,7 +30,7 @@ pub struct Find {
     tape: FirstTape,
 
     /// What to find
-    #[arg(value_name = "TEXT", required = true, allow_negative_numbers = true)]
+    #[arg(value_name = "TEXT", allow_negative_numbers = true)]
     text: Vec<String>,
 
     /// TEXT is a regular expression

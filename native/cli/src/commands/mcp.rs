@@ -52,15 +52,15 @@ Examples:
   calltape mcp run.tape
   calltape mcp build/calltape      whatever tapes the directory has when a question comes")]
 pub struct Mcp {
-    /// The tape, or a directory that is searched for *.tape
+    /// The tape, or a directory that is searched for *.tape [default: those of the last `calltape test` here]
     #[arg(value_name = "TAPE")]
-    path: PathBuf,
+    path: Option<PathBuf>,
 }
 
 impl Mcp {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        if !self.path.is_dir() {
-            Tapes::at(&self.path)?.open().try_for_each(|opened| opened.map(drop))?;
+        if let Some(path) = self.path.as_ref().filter(|path| !path.is_dir()) {
+            Tapes::at(path)?.open().try_for_each(|opened| opened.map(drop))?;
         }
         let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());
         while stdin.by_ref().take(MAX_REQUEST_BYTES).read_until(b'\n', &mut line)? > 0 {
@@ -137,13 +137,16 @@ impl Mcp {
 
     fn words(&self, tool: &clap::Command, arguments: &Map<String, Value>) -> Result<Vec<OsString>> {
         let mut words = vec!["calltape".into(), tool.get_name().into()];
-        let mut positional = vec![self.path.clone().into_os_string()];
+        let mut positional = Vec::from_iter(self.path.clone().map(PathBuf::into_os_string));
         if let Some(unknown) = arguments.keys().find(|name| parameters(tool).all(|it| it.get_id() != name.as_str())) {
             let names: Vec<_> = parameters(tool).map(|it| it.get_id().as_str()).collect();
             bail!("{} has no parameter {unknown}; it has {}", tool.get_name(), names.join(", "));
         }
         for parameter in parameters(tool) {
             let text = match arguments.get(parameter.get_id().as_str()) {
+                None | Some(Value::Null) if is_required(parameter) => {
+                    bail!("{} needs the parameter {}", tool.get_name(), parameter.get_id())
+                }
                 None | Some(Value::Null) => continue,
                 Some(Value::String(text)) => text.clone(),
                 Some(other) => other.to_string(),
@@ -171,6 +174,11 @@ fn parameters(tool: &clap::Command) -> impl Iterator<Item = &Arg> {
     tool.get_arguments().skip(1).filter(|argument| argument.get_id() != "json")
 }
 
+/// It is the word that follows the tapes.
+fn is_required(argument: &Arg) -> bool {
+    argument.is_positional() && matches!(argument.get_action(), ArgAction::Append)
+}
+
 fn is_switch(argument: &Arg) -> bool {
     matches!(argument.get_action(), ArgAction::SetTrue)
 }
@@ -192,7 +200,7 @@ fn describe(tool: &clap::Command) -> Value {
         }
         (argument.get_id().to_string(), json!({ "type": kind, "description": description }))
     };
-    let required: Vec<_> = parameters(tool).filter(|it| it.is_required_set()).map(|it| it.get_id().as_str()).collect();
+    let required: Vec<_> = parameters(tool).filter(|it| is_required(it)).map(|it| it.get_id().as_str()).collect();
     json!({
         "name": tool.get_name(),
         "description": tool.get_long_about().or(tool.get_about()).map(ToString::to_string),

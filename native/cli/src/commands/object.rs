@@ -12,7 +12,7 @@ use crate::selection::{FilterArguments, LimitArgument, Selection};
 ///
 /// Where there are more rows than --limit, uses are left out before writes.
 #[derive(clap::Args)]
-#[command(override_usage = "calltape object [OPTIONS] <TAPE>... <IDENTITY>")]
+#[command(override_usage = "calltape object [OPTIONS] [TAPE]... <IDENTITY>")]
 #[command(after_help = "\
 Examples:
   calltape object run.tape Cart@4b1c
@@ -22,7 +22,7 @@ pub struct Object {
     tape: FirstTape,
 
     /// The object as other commands print it, such as Cart@4b1c, or just 4b1c
-    #[arg(value_name = "IDENTITY", required = true)]
+    #[arg(value_name = "IDENTITY")]
     identity: Vec<String>,
 
     /// Leave out the uses within libraries

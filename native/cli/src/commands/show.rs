@@ -22,7 +22,7 @@ const MAX_MARKS: usize = 50;
 
 /// Show one call in full, with its ancestors and the stack that its recording started from
 #[derive(clap::Args)]
-#[command(override_usage = "calltape show [OPTIONS] <TAPE>... <ID>")]
+#[command(override_usage = "calltape show [OPTIONS] [TAPE]... <ID>")]
 #[command(after_help = "\
 Examples:
   calltape show run.tape 1.7
@@ -32,7 +32,7 @@ pub struct Show {
     tape: FirstTape,
 
     /// The call, such as 1.7; among several tapes, such as worker-2:1.7
-    #[arg(value_name = "ID", required = true)]
+    #[arg(value_name = "ID")]
     id: Vec<String>,
 }
 

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use crate::Finish;
 use crate::output::Output;
 use crate::viewer::{Library, Server, Sources, browser};
+use crate::{Finish, last_run};
 
 /// Open tapes in the browser
 ///
@@ -21,8 +21,8 @@ Examples:
   calltape view run.tape --source ../shop --classpath 'lib/*'
   calltape view run.tape --no-open --port 7070       for ssh -L 7070:127.0.0.1:7070")]
 pub struct View {
-    /// Tapes, or directories that are searched for *.tape
-    #[arg(value_name = "TAPE", required = true)]
+    /// Tapes, or directories that are searched for *.tape [default: those of the last `calltape test` here]
+    #[arg(value_name = "TAPE")]
     tapes: Vec<PathBuf>,
 
     /// Only print the URL
@@ -44,7 +44,8 @@ pub struct View {
 
 impl View {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let (library, sources) = (Library::open(self.tapes)?, Sources::new(self.source, &self.classpath)?);
+        let library = Library::open(last_run::unless_named(&self.tapes)?)?;
+        let sources = Sources::new(self.source, &self.classpath)?;
         let port = self.port.unwrap_or(0);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| match error.kind() {
             ErrorKind::AddrInUse => anyhow!("port {port} is in use; choose another, or leave --port out"),

@@ -9,7 +9,7 @@ use crate::selection::{FilterArguments, LimitArgument, Selection};
 
 /// List the writes to a field: who set it, to what, and in which test
 #[derive(clap::Args)]
-#[command(override_usage = "calltape writes [OPTIONS] <TAPE>... <FIELD>")]
+#[command(override_usage = "calltape writes [OPTIONS] [TAPE]... <FIELD>")]
 #[command(after_help = "\
 Examples:
   calltape writes run.tape Cart.total
@@ -19,7 +19,7 @@ pub struct Writes {
     tape: FirstTape,
 
     /// The field, such as Cart.total or total, or a class for all its fields; with * and ?
-    #[arg(value_name = "FIELD", required = true)]
+    #[arg(value_name = "FIELD")]
     field: Vec<String>,
 
     #[command(flatten)]

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use anyhow::{Result, bail};
 use calltape_control::{Jvm, Target, attach};
 use calltape_options::{OptionSpec, Start};
@@ -7,7 +5,8 @@ use calltape_options::{OptionSpec, Start};
 use super::report::{Detail, report};
 use super::targets::ask_all;
 use crate::Finish;
-use crate::commands::run::{AgentOptions, agent_jar};
+use crate::launch::AgentOptions;
+use crate::launch::distribution::agent_jar;
 use crate::output::Output;
 
 /// Load the agent into running JVMs
@@ -43,7 +42,7 @@ impl Attach {
         if options.off || !options.control {
             bail!("with --off or --control=false the agent could not be detached again");
         }
-        let argument: Vec<_> = self.options.settings().map(setting).collect::<Result<_>>()?;
+        let argument: Vec<_> = self.options.with_whole_paths()?.into_iter().map(setting).collect::<Result<_>>()?;
         let argument = argument.join(";");
         let jvms: Vec<_> = self.pids.iter().copied().map(Target::Pid).collect();
         let answers = ask_all(&jvms, |target| {
@@ -63,11 +62,9 @@ impl Attach {
     }
 }
 
-/// A relative path is meant from here, not from the JVM's working directory.
-fn setting((spec, value): (&OptionSpec, &str)) -> Result<String> {
-    let value = if spec.is_relative_path(value) { std::path::absolute(value)? } else { Path::new(value).to_owned() };
-    match value.to_str() {
-        Some(value) if !value.contains(';') => Ok(format!("{}={value}", spec.name)),
-        _ => bail!("a JVM cannot be given a --{} with `;` or bytes that are not UTF-8 in it", spec.name),
+fn setting((spec, value): (&OptionSpec, String)) -> Result<String> {
+    if value.contains(';') {
+        bail!("a JVM cannot be given a --{} with `;` in it", spec.name);
     }
+    Ok(format!("{}={value}", spec.name))
 }

@@ -3,6 +3,7 @@ package dev.calltape;
 import com.grack.nanojson.JsonObject;
 import com.grack.nanojson.JsonParser;
 import com.grack.nanojson.JsonParserException;
+import dev.calltape.command.CommandFile;
 import dev.calltape.probe.Aside;
 import dev.calltape.probe.Harness;
 import java.io.BufferedReader;

@@ -1,19 +1,14 @@
 package dev.calltape.gradle;
 
-import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
-import org.gradle.api.artifacts.component.ProjectComponentIdentifier;
-import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.Directory;
-import org.gradle.api.file.FileCollection;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.JavaExec;
-import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.SourceSetContainer;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.process.JavaForkOptions;
@@ -75,10 +70,8 @@ public final class CalltapePlugin implements Plugin<Project> {
                       Provider<Boolean> isEnabled =
                           test.getExtensions().getByType(CalltapeOptions.class).getEnabled();
                       Callable<Object> listeners =
-                          () ->
-                              isEnabled.get()
-                                  ? tools.map(directory -> directory.file(UnpackTools.LISTENERS))
-                                  : Collections.emptyList();
+                          ForkSettings.only(
+                              isEnabled, () -> tools.map(it -> it.file(UnpackTools.LISTENERS)));
                       test.setClasspath(project.files(test.getClasspath(), listeners));
                     }));
     project
@@ -106,7 +99,7 @@ public final class CalltapePlugin implements Plugin<Project> {
         .configureEach(
             weave -> {
               weave.getTools().set(tools);
-              weave.getOwnJars().from((Callable<Object>) () -> projectJars(project));
+              weave.getOwnJars().from((Callable<Object>) () -> ForkSettings.projectJars(project));
               weave.getProjectOptions().putAll(shared.getOptions());
               weave.getCommandLineOptions().putAll(commandLineOptions(project));
               weave
@@ -136,36 +129,14 @@ public final class CalltapePlugin implements Plugin<Project> {
                         }));
   }
 
-  private static <T extends Task & JavaForkOptions> AgentArguments attach(
+  private static <T extends Task & JavaForkOptions> ForkSettings attach(
       T task, CalltapeOptions shared, CalltapeOptions own, Provider<Directory> tools) {
-    Project project = task.getProject();
-    AgentArguments arguments = project.getObjects().newInstance(AgentArguments.class);
-    arguments.getEnabled().set(own.getEnabled());
-    arguments
-        .getTools()
-        .from((Callable<Object>) () -> own.getEnabled().get() ? tools : Collections.emptyList());
-    arguments
-        .getOwnJars()
-        .from(
-            (Callable<Object>)
-                () -> own.getEnabled().get() ? projectJars(project) : Collections.emptyList());
-    arguments
-        .getTapes()
-        .set(project.getLayout().getBuildDirectory().dir(NAME + "/" + task.getName()));
-    arguments
-        .getLastFailedTapes()
-        .set(project.getLayout().getBuildDirectory().dir(NAME + "-last-failed/" + task.getName()));
-    arguments.getOptions().putAll(shared.getOptions());
-    arguments.getOptions().putAll(own.getOptions());
-    arguments.getOptions().putAll(commandLineOptions(project));
-    task.getJvmArgumentProviders().add(arguments);
-
-    Provider<Boolean> isEnabled = arguments.getEnabled();
-    task.getOutputs().upToDateWhen(ignored -> !isEnabled.get());
-    task.getOutputs()
-        .doNotCacheIf("Calltape records it, and tapes hold secrets", ignored -> isEnabled.get());
-    RecordedRun.surround(task, arguments);
-    return arguments;
+    ForkSettings settings = ForkSettings.of(task.getProject(), own.getEnabled(), tools);
+    settings.getOptions().putAll(shared.getOptions());
+    settings.getOptions().putAll(own.getOptions());
+    settings.getOptions().putAll(commandLineOptions(task.getProject()));
+    RecordedRun.attach(task, settings);
+    return settings;
   }
 
   /** From properties such as {@code -Pcalltape.max-depth=50}. */
@@ -181,24 +152,5 @@ public final class CalltapePlugin implements Plugin<Project> {
     properties.forEach((name, value) -> options.put(name.substring(NAME.length() + 1), value));
     options.remove("keepTapes");
     return options;
-  }
-
-  private static FileCollection projectJars(Project project) {
-    ConfigurableFileCollection jars = project.files();
-    SourceSetContainer sourceSets = project.getExtensions().findByType(SourceSetContainer.class);
-    for (SourceSet sourceSet :
-        sourceSets == null ? Collections.<SourceSet>emptySet() : sourceSets) {
-      jars.from(
-          project
-              .getConfigurations()
-              .getByName(sourceSet.getRuntimeClasspathConfigurationName())
-              .getIncoming()
-              .artifactView(
-                  view ->
-                      view.lenient(true)
-                          .componentFilter(ProjectComponentIdentifier.class::isInstance))
-              .getFiles());
-    }
-    return jars;
   }
 }

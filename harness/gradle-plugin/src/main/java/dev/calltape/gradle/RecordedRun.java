@@ -1,9 +1,12 @@
 package dev.calltape.gradle;
 
+import dev.calltape.command.Forks;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.gradle.api.Action;
 import org.gradle.api.Task;
-import org.gradle.api.logging.Logger;
-import org.gradle.api.tasks.JavaExec;
+import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.api.tasks.testing.TestDescriptor;
 import org.gradle.api.tasks.testing.TestListener;
@@ -11,58 +14,78 @@ import org.gradle.api.tasks.testing.TestResult;
 import org.gradle.process.JavaForkOptions;
 
 /**
- * What a task that records does before and after its own action. These are classes rather than
- * lambdas, which Gradle cannot take a fingerprint of.
+ * What a task that records does before its own action. It is a class rather than a lambda, which
+ * Gradle cannot take a fingerprint of.
  */
-final class RecordedRun {
-  private final AgentArguments arguments;
+final class RecordedRun implements Action<Task> {
+  private final ForkSettings settings;
 
-  /** With {@code ignoreFailures}, the task passes all the same. */
-  private volatile boolean hasFailedTest;
-
-  private RecordedRun(AgentArguments arguments) {
-    this.arguments = arguments;
+  private RecordedRun(ForkSettings settings) {
+    this.settings = settings;
   }
 
-  static void surround(Task task, AgentArguments arguments) {
-    RecordedRun run = new RecordedRun(arguments);
-    task.doFirst(run.new Before());
-    task.doLast(run.new After());
+  /** A task that does not record gets no input from this, so that its caches work as before. */
+  static <T extends Task & JavaForkOptions> void attach(T task, ForkSettings settings) {
+    Provider<Boolean> isEnabled = settings.getEnabled();
+    task.dependsOn(settings.getTools());
+    task.getOutputs().upToDateWhen(ignored -> !isEnabled.get());
+    task.getOutputs()
+        .doNotCacheIf("Calltape records it, and tapes hold secrets", ignored -> isEnabled.get());
+    task.doFirst(new RecordedRun(settings));
   }
 
-  private final class Before implements Action<Task> {
-    @Override
-    public void execute(Task task) {
-      if (arguments.getEnabled().get()) {
-        new TapeHistory(arguments).makeRoom(task.getLogger());
-        StackSize.scale((JavaForkOptions) task);
-        if (task instanceof Test) {
-          ((Test) task).addTestListener(new FailureListener(task.getLogger()));
-        }
-      }
+  @Override
+  public void execute(Task task) {
+    if (!settings.getEnabled().get()) {
+      return;
+    }
+    JavaForkOptions fork = (JavaForkOptions) task;
+    String command = settings.tool(UnpackTools.COMMAND).getPath();
+    Forks forks =
+        new Forks(
+            command,
+            settings.getOutputFolder().get().getAsFile(),
+            task.getName(),
+            task.getLogger()::error);
+    try {
+      forks.prepare(
+          likeness(fork),
+          settings.tool(UnpackTools.AGENT),
+          task instanceof Test,
+          settings.agentOptions());
+    } catch (IOException failure) {
+      task.getLogger().error("calltape: {} is not recorded ({})", task.getPath(), failure.toString());
+      return;
+    }
+    // The last provider's flags come after all others.
+    fork.getJvmArgumentProviders().add(() -> forks.flags);
+    fork.environment(forks.variables);
+    if (task instanceof Test) {
+      ((Test) task).addTestListener(new AtEnd(() -> forks.conclude(command)));
     }
   }
 
-  private final class After implements Action<Task> {
-    @Override
-    public void execute(Task task) {
-      if (arguments.getEnabled().get() && !hasFailed(task)) {
-        new TapeHistory(arguments).markPassed(task.getLogger());
-      }
+  private static ProcessBuilder likeness(JavaForkOptions fork) {
+    List<String> flags = new ArrayList<>(fork.getAllJvmArgs());
+    // Those of the application plugin are a convention, which only this getter knows.
+    List<String> own = fork.getJvmArgs();
+    if (own != null) {
+      flags.addAll(own);
     }
-
-    private boolean hasFailed(Task task) {
-      return task instanceof JavaExec
-          ? ((JavaExec) task).getExecutionResult().get().getExitValue() != 0
-          : hasFailedTest;
-    }
+    ProcessBuilder likeness = new ProcessBuilder(flags);
+    likeness.directory(fork.getWorkingDir().isDirectory() ? fork.getWorkingDir() : null);
+    likeness.environment().clear();
+    fork.getEnvironment()
+        .forEach((name, value) -> likeness.environment().put(name, String.valueOf(value)));
+    return likeness;
   }
 
-  private final class FailureListener implements TestListener {
-    private final Logger logger;
+  /** A task's later actions do not run if it fails. */
+  private static final class AtEnd implements TestListener {
+    private final Runnable action;
 
-    FailureListener(Logger logger) {
-      this.logger = logger;
+    AtEnd(Runnable action) {
+      this.action = action;
     }
 
     @Override
@@ -70,9 +93,8 @@ final class RecordedRun {
 
     @Override
     public void afterSuite(TestDescriptor suite, TestResult result) {
-      afterTest(suite, result);
       if (suite.getParent() == null) {
-        Crashes.report(arguments, logger);
+        action.run();
       }
     }
 
@@ -80,10 +102,6 @@ final class RecordedRun {
     public void beforeTest(TestDescriptor test) {}
 
     @Override
-    public void afterTest(TestDescriptor test, TestResult result) {
-      if (result.getResultType() == TestResult.ResultType.FAILURE) {
-        hasFailedTest = true;
-      }
-    }
+    public void afterTest(TestDescriptor test, TestResult result) {}
   }
 }

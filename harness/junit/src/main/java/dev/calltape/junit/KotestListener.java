@@ -3,7 +3,6 @@ package dev.calltape.junit;
 import dev.calltape.probe.Aside;
 import dev.calltape.probe.Harness;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ public final class KotestListener {
   private static final ThreadLocal<@Nullable Step> INNERMOST = new ThreadLocal<>();
 
   /** By the continuation that waits for its end. */
-  private static final Map<Object, KotestScope> RUNNING = new IdentityHashMap<>();
+  private static final IdentityHashMap<Object, KotestScope> RUNNING = new IdentityHashMap<>();
 
   private static volatile boolean hasHeardSpec;
   private static volatile boolean hasHeardTest;

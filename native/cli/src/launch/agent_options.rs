@@ -1,6 +1,9 @@
 //! The agent's options as flags of a subcommand.
 
-use anyhow::{Result, bail};
+use std::ffi::OsString;
+use std::path::absolute;
+
+use anyhow::{Result, anyhow, bail};
 use calltape_options::{OptionSpec, Options, TABLE};
 use clap::{Arg, ArgAction, ArgMatches};
 
@@ -10,6 +13,23 @@ pub struct AgentOptions(Vec<(&'static OptionSpec, String)>);
 impl AgentOptions {
     pub fn settings(&self) -> impl Iterator<Item = (&'static OptionSpec, &str)> {
         self.0.iter().map(|(spec, value)| (*spec, value.as_str()))
+    }
+
+    /// For a JVM with another working directory than this one.
+    pub fn with_whole_paths(&self) -> Result<Vec<(&'static OptionSpec, String)>> {
+        let whole = |(spec, value): (&'static OptionSpec, &str)| {
+            let value: OsString = match spec.name {
+                "own-jars" => {
+                    let jars = std::env::split_paths(value).filter(|jar| !jar.as_os_str().is_empty());
+                    std::env::join_paths(jars.map(absolute).collect::<Result<Vec<_>, _>>()?)?
+                }
+                _ if spec.is_relative_path(value) => absolute(value)?.into(),
+                _ => value.into(),
+            };
+            let not_text = |_| anyhow!("a JVM cannot be given a --{} with bytes that are not UTF-8 in it", spec.name);
+            Ok((spec, value.into_string().map_err(not_text)?))
+        };
+        self.settings().map(whole).collect()
     }
 
     /// Refuses options that cannot work together.

@@ -1,19 +1,13 @@
-mod agent_options;
-mod jvm_flags;
-mod stack;
-#[cfg(target_os = "linux")]
-mod supervisor;
-#[cfg(target_os = "linux")]
-mod tape_list;
-
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-pub use self::agent_options::AgentOptions;
 use crate::Finish;
+use crate::launch::distribution::{agent_flag, agent_jar, own_name};
+use crate::launch::{AgentOptions, Logged, crashes, jvm_flags, replace_process, stack, supervise};
+use crate::output::warn;
 
 /// Record a command
 ///
@@ -42,53 +36,34 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<Finish> {
-        #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
         let options = self.options.checked()?;
-        let mut agent_flags = vec![OsString::from("-javaagent:")];
-        agent_flags[0].push(agent_jar()?);
+        let mut agent_flags = vec![agent_flag(&agent_jar()?)];
         agent_flags
             .extend(self.options.settings().map(|(spec, value)| format!("-Dcalltape.{}={value}", spec.name).into()));
 
         let (program, arguments) = self.command.split_first().context("no command is given")?;
         let mut command = Command::new(program);
         let is_java = Path::new(program).file_stem().is_some_and(|name| name == "java" || name == "javaw");
-        // Somebody must outlive a JVM that dies in a test, to name that.
-        #[cfg(target_os = "linux")]
-        if (!is_java || options.tests) && !supervisor::take_up(&mut command)? {
-            supervisor::end_like(tape_list::around(options.quiet || is_java, supervisor::run_again)?);
-        }
         if is_java {
             stack::pass_to_java(command.args(agent_flags), arguments)?;
         } else {
             jvm_flags::append(&mut command, jvm_flags::TOOL_OPTIONS, &agent_flags);
             stack::pass_to_descendants(command.args(arguments));
         }
-        Err(replace_process(&mut command)).with_context(|| format!("cannot run {}", program.display()))
+        // Somebody must outlive a JVM that dies in a test, to name that.
+        if is_java && !options.tests {
+            match replace_process(&mut command)? {}
+        }
+        match supervise(&mut command, None, |logged| list_tapes(logged, options.quiet || is_java))? {}
     }
 }
 
-pub fn agent_jar() -> Result<PathBuf> {
-    let command = std::env::current_exe()?.canonicalize()?;
-    let jar = command.ancestors().nth(2).unwrap_or(&command).join("lib").join("calltape-agent.jar");
-    if !jar.is_file() {
-        bail!(
-            "the agent is not at {}; keep bin and lib together, and put a link on the PATH rather than a copy",
-            jar.display()
-        );
-    }
-    Ok(jar)
-}
-
-/// Becomes the command, so that its status and signals need no passing on. It returns only if that fails.
-#[cfg(unix)]
-fn replace_process(command: &mut Command) -> std::io::Error {
-    std::os::unix::process::CommandExt::exec(command)
-}
-
-#[cfg(not(unix))]
-fn replace_process(command: &mut Command) -> std::io::Error {
-    match command.status() {
-        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
-        Err(error) => error,
+fn list_tapes(logged: &Logged, is_quiet: bool) {
+    let tapes = logged.tapes();
+    for (index, tape) in tapes.iter().enumerate() {
+        crashes::report(tape, &own_name());
+        if !is_quiet {
+            warn(&format!("tape {} of {}: {}", index + 1, tapes.len(), tape.display()));
+        }
     }
 }

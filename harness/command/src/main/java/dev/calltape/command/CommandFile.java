@@ -1,11 +1,9 @@
-package dev.calltape;
+package dev.calltape.command;
 
 import dev.calltape.unpacking.PrivateFiles;
 import dev.calltape.unpacking.TemporaryPlaces;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.JarURLConnection;
 import java.net.URISyntaxException;
 import java.net.URL;
@@ -19,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the {@code calltape} command: the one that the system property {@code calltape.command}
- * names, else the distribution's, else the one in this jar.
+ * names, else the distribution's, else the one in the Java library's jar.
  */
-final class CommandFile {
+public final class CommandFile {
   private static final String OS =
       System.getProperty("os.name", "")
           .toLowerCase(Locale.ROOT)
@@ -29,11 +27,13 @@ final class CommandFile {
           .replaceFirst("^mac.*", "macos");
   private static final String NAME = OS.equals("windows") ? "calltape.exe" : "calltape";
 
+  private static final String AGENT = "calltape-agent.jar";
+
   private static @Nullable Path unpacked;
 
   private CommandFile() {}
 
-  static synchronized String toRun() throws IOException {
+  public static synchronized String toRun() throws IOException {
     String installed = installed();
     if (installed != null) {
       return installed;
@@ -44,8 +44,18 @@ final class CommandFile {
     return unpacked.toString();
   }
 
+  /** The same, for a command that needs the agent's jar where a distribution has it. */
+  public static synchronized String withAgent() throws IOException {
+    String command = toRun();
+    Path agent = Paths.get(command).resolveSibling("../lib/" + AGENT).normalize();
+    if (installed() == null && !Files.exists(agent)) {
+      copy(packed(AGENT), agent);
+    }
+    return command;
+  }
+
   /** For a person. A command that was unpacked here is gone once the JVM is. */
-  static String toType() {
+  public static String toType() {
     String installed = installed();
     return installed == null ? "calltape" : installed;
   }
@@ -66,8 +76,7 @@ final class CommandFile {
     if (jar == null) {
       return null;
     }
-    boolean isInRepository =
-        jar.resolve("../..").normalize().endsWith("repo/dev/calltape/calltape-api");
+    boolean isInRepository = jar.resolve("../../..").normalize().endsWith("repo/dev/calltape");
     Path root = jar.resolve(isInRepository ? "../../../../../.." : "../..").normalize();
     Path command = root.resolve("bin").resolve(NAME);
     try {
@@ -86,7 +95,8 @@ final class CommandFile {
     return jarOf(CommandFile.class.getResource("CommandFile.class"));
   }
 
-  private static @Nullable Path jarOf(@Nullable URL resource) {
+  /** Null if the resource lies in none. */
+  public static @Nullable Path jarOf(@Nullable URL resource) {
     try {
       URLConnection connection = resource == null ? null : resource.openConnection();
       URL jar =
@@ -101,15 +111,20 @@ final class CommandFile {
     }
   }
 
-  private static Path unpack() throws IOException {
+  private static URL packed(String name) throws IOException {
     String platform = OS + "-" + System.getProperty("os.arch", "").replace("amd64", "x86_64");
-    URL packed = CommandFile.class.getResource("/META-INF/calltape/" + platform + "/" + NAME);
+    URL packed = CommandFile.class.getResource("/META-INF/calltape/" + platform + "/" + name);
     if (packed == null) {
       throw new IOException(
           "this jar has no calltape command for "
               + platform
               + "; set the system property calltape.command to one");
     }
+    return packed;
+  }
+
+  private static Path unpack() throws IOException {
+    URL packed = packed(NAME);
     PrivateFiles files = new PrivateFiles();
     Path jar = ownJar();
     List<Path> places =
@@ -130,24 +145,28 @@ final class CommandFile {
   }
 
   private static Path unpackTo(Path directory, URL packed) throws IOException {
-    File file = directory.resolve(NAME).toFile();
-    try (InputStream in = packed.openStream();
-        OutputStream out = Files.newOutputStream(file.toPath())) {
+    Path file = directory.resolve("bin").resolve(NAME);
+    directory.toFile().deleteOnExit();
+    try {
+      copy(packed, file);
       // No file counts as executable where the file system is mounted noexec.
-      if (!file.setExecutable(true) || !Files.isExecutable(file.toPath())) {
+      if (!file.toFile().setExecutable(true) || !Files.isExecutable(file)) {
         throw new IOException(file + " cannot be run");
       }
-      byte[] buffer = new byte[1 << 16];
-      for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
-        out.write(buffer, 0, length);
-      }
     } catch (IOException e) {
-      Files.deleteIfExists(file.toPath());
+      Files.deleteIfExists(file);
+      Files.deleteIfExists(file.getParent());
       Files.delete(directory);
       throw e;
     }
-    directory.toFile().deleteOnExit();
-    file.deleteOnExit();
-    return file.toPath();
+    return file;
+  }
+
+  private static void copy(URL packed, Path file) throws IOException {
+    Files.createDirectories(file.getParent()).toFile().deleteOnExit();
+    file.toFile().deleteOnExit();
+    try (InputStream in = packed.openStream()) {
+      Files.copy(in, file);
+    }
   }
 }

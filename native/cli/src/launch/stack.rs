@@ -10,8 +10,7 @@ use anyhow::{Context, Result};
 
 use super::jvm_flags::{self, LAUNCHER_OPTIONS, OVERRIDING_OPTIONS, TOOL_OPTIONS, Word};
 
-/// C2 folds several small plain methods into one frame of 16 bytes, and C1 inlines the probes into each woven one. The
-/// Gradle plugin and the Maven profile in `docs/testing.md` have the same number.
+/// C2 folds several small plain methods into one frame of 16 bytes, and C1 inlines the probes into each woven one.
 const FACTOR: u64 = 64;
 const DEFAULT_BYTES: u64 = if cfg!(target_arch = "x86_64") { 1 << 20 } else { 2 << 20 };
 /// HotSpot refuses more.
@@ -73,6 +72,14 @@ pub fn pass_to_descendants(command: &mut Command) {
     override_too(command, &flag);
 }
 
+/// For a JVM that somebody else starts with these flags. The size must come after them.
+pub fn pass_to_fork(fork: &mut Command, flags: &[String]) {
+    let mut sizes = Sizes::of_environment();
+    sizes.read_apart(flags.iter().map(String::as_str));
+    let flag = sizes.scaled_flag();
+    override_too(fork.arg(&flag), &flag);
+}
+
 fn override_too(command: &mut Command, flag: &str) {
     if jvm_flags::words_of_variable(OVERRIDING_OPTIONS).iter().any(|word| size_in(&word.text).is_some()) {
         jvm_flags::append(command, OVERRIDING_OPTIONS, &[flag.into()]);
@@ -96,15 +103,19 @@ enum Found {
 
 impl Sizes {
     fn of_environment() -> Self {
-        let mut largest = DEFAULT_BYTES;
-        for word in
-            [TOOL_OPTIONS, LAUNCHER_OPTIONS, OVERRIDING_OPTIONS].into_iter().flat_map(jvm_flags::words_of_variable)
-        {
+        let words = [TOOL_OPTIONS, LAUNCHER_OPTIONS, OVERRIDING_OPTIONS].map(jvm_flags::words_of_variable);
+        let mut sizes = Sizes { largest: DEFAULT_BYTES, ..Sizes::default() };
+        sizes.read_apart(words.iter().flatten().map(|word| word.text.as_str()));
+        sizes
+    }
+
+    /// None of these names the program.
+    fn read_apart<'a>(&mut self, flags: impl Iterator<Item = &'a str>) {
+        for flag in flags {
             let mut sizes = Sizes::default();
-            sizes.read_argument(&word.text);
-            largest = largest.max(sizes.largest);
+            sizes.read_argument(flag);
+            self.largest = self.largest.max(sizes.largest);
         }
-        Sizes { largest, ..Sizes::default() }
     }
 
     fn read_argument(&mut self, argument: &str) -> Option<Found> {

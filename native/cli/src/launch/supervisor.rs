@@ -1,6 +1,6 @@
 //! Outlives the command, and stands in for it towards whoever signals or waits for `calltape`.
 //!
-//! The child is `calltape run` once more. It arranges to die with its parent, puts the signal mask back and becomes the
+//! The child is the same `calltape` command once more. It arranges to die with its parent, puts the signal mask back and becomes the
 //! command. Between a fork and an exec, only unsafe code could do that.
 
 use std::os::unix::process::ExitStatusExt;

@@ -1,0 +1,127 @@
+mod maven;
+mod report;
+
+use std::ffi::{OsStr, OsString};
+use std::path::{MAIN_SEPARATOR, Path};
+use std::process::Command;
+
+use anyhow::{Result, bail};
+use calltape_control::RunEntry;
+use calltape_query::render::excerpt;
+
+use crate::Finish;
+use crate::launch::distribution::{agent_flag, agent_jar, library};
+use crate::launch::{AgentOptions, Logged, fork, stack, supervise};
+
+/// A plain `java` has no module, and so no folder for its output.
+const PLAIN_TAPES: &str = "calltape-tapes";
+
+/// Record a project's tests, with no change to the project
+///
+/// The command is Maven, Gradle, or a `java` that runs a JUnit or TestNG launcher. Only the JVMs that run tests are
+/// recorded, and the exit status is the command's. At the end each failed test is printed with the command that opens
+/// it. Reading commands that are given no tape then open this run's.
+#[derive(clap::Args)]
+#[command(
+    override_usage = "calltape test [--OPTION VALUE]... -- COMMAND...",
+    mut_arg("file", |it| it.value_name("DIR").help("Where the tapes go [default: each module's target/calltape or build/calltape]")),
+    mut_arg("keep-tapes", |it| it.help("With all, the JVMs whose tests have passed keep their tapes too [default: failed]")),
+    mut_arg("max-size", |it| it.help("Stay within this size by dropping the oldest passing tests [default: 1 GiB; none with --keep-tapes all]")),
+    mut_arg("quiet", |it| it.hide(true)),
+    mut_arg("tests", |it| it.hide(true)),
+    after_help = "\
+Examples:
+  calltape test -- mvn verify
+  calltape test --keep-tapes all --file tapes -- ./gradlew test --tests CartTest
+  calltape test -- java -jar junit-platform-console-standalone.jar execute -cp classes --scan-classpath"
+)]
+pub struct Test {
+    #[command(flatten)]
+    options: AgentOptions,
+
+    /// The build's command and its arguments
+    #[arg(id = "program", required = true, trailing_var_arg = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tool {
+    Maven,
+    Gradle,
+    Java,
+}
+
+impl Tool {
+    fn named(word: &OsStr) -> Option<Self> {
+        let name = Path::new(word).file_name()?.to_str()?.to_ascii_lowercase();
+        match [".cmd", ".bat", ".exe"].iter().find_map(|it| name.strip_suffix(it)).unwrap_or(&name) {
+            "mvn" | "mvnw" | "mvnd" => Some(Tool::Maven),
+            "gradle" | "gradlew" => Some(Tool::Gradle),
+            "java" => Some(Tool::Java),
+            _ => None,
+        }
+    }
+
+    /// With its place. Such as `sh`, `timeout 600` or `env JAVA_HOME=/opt/java` may come before it.
+    fn among(words: &[OsString]) -> Option<(usize, Self)> {
+        let is_assignment = |word: &OsStr| word.to_string_lossy().split('/').next().is_some_and(|it| it.contains('='));
+        let mut programs = words.iter().enumerate().filter(|(_, word)| !is_assignment(word));
+        programs.find_map(|(place, word)| Some((place, Tool::named(word)?)))
+    }
+}
+
+impl Test {
+    pub fn run(self) -> Result<Finish> {
+        let settings = self.settings()?;
+        let Some((place, tool)) = Tool::among(&self.command) else {
+            bail!(
+                "{} is not mvn, mvnw, gradle, gradlew or java; if a script runs one of those, put `calltape test --` there",
+                excerpt(&self.command[0].to_string_lossy())
+            );
+        };
+        let (launcher, arguments) = self.command.split_at(place + 1);
+        let mut command = Command::new(&launcher[0]);
+        command.args(&launcher[1..]);
+        match tool {
+            Tool::Maven => _ = command.args(maven::with_extension(arguments, &library("calltape-maven.jar")?)?),
+            Tool::Gradle => _ = command.arg("--init-script").arg(library("calltape.init.gradle")?).args(arguments),
+            Tool::Java => {
+                // As an agent that does nothing, the jar comes onto the class path even beside `-jar`.
+                command.args([library("calltape-junit.jar")?, agent_jar()?].map(|jar| agent_flag(&jar)));
+                command.args(fork::flags(&std::path::absolute(PLAIN_TAPES)?, true, settings.clone()));
+                stack::pass_to_java(&mut command, arguments)?;
+            }
+        }
+        let conclude = |logged: &Logged| {
+            report::print(logged);
+            if tool == Tool::Java {
+                // It goes only if it is empty.
+                let _ = std::fs::remove_dir(PLAIN_TAPES);
+            }
+        };
+        match supervise(&mut command, Some(RunEntry::Tests(settings)), conclude)? {}
+    }
+
+    fn settings(&self) -> Result<Vec<(String, String)>> {
+        self.options.checked()?;
+        let given = self.options.with_whole_paths()?.into_iter().filter(|(spec, it)| spec.is_switch() || !it.is_empty());
+        let given = given.map(|(spec, value)| match spec.name {
+            "file" if !value.ends_with(".tape") => (spec.name.to_owned(), format!("{value}{MAIN_SEPARATOR}")),
+            name => (name.to_owned(), value),
+        });
+        Ok([("quiet".to_owned(), "true".to_owned())].into_iter().chain(given).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tool_is_found_behind_what_starts_it() {
+        let place = |line: &str| Tool::among(&line.split(' ').map(OsString::from).collect::<Vec<_>>()).map(|it| it.0);
+        assert_eq!(place("./mvnw -f java verify"), Some(0));
+        assert_eq!(place("env JAVA_HOME=/opt/java timeout 60 sh /a=b/GRADLEW.bat test"), Some(5));
+        assert_eq!(place("make gradle.txt"), None);
+    }
+}
