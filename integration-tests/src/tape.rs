@@ -65,7 +65,7 @@ impl Tape {
         let has_coroutines = events.any(|event| event["event"] == "suspend");
         let times = |call: &Value| {
             let start = call["start_ns"].as_u64().unwrap();
-            (start, start + call["duration_ns"].as_u64().unwrap())
+            (start, start + call["duration_ns"].as_u64().unwrap() + call["set_up_ns"].as_u64().unwrap_or(0))
         };
         for call in &calls {
             if let Some(parent) = call["parent"].as_str().map(|id| by_id[id]) {

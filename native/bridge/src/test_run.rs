@@ -1,6 +1,6 @@
 //! How this JVM's tests have gone, and the lines that tell of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::Relaxed};
@@ -13,6 +13,8 @@ use parking_lot::Mutex;
 use crate::launch::Launch;
 use crate::say::say;
 use crate::session::Session;
+
+const REMEMBERED_CONTAINERS: usize = 256;
 
 #[derive(Default)]
 pub struct Tally {
@@ -38,6 +40,8 @@ impl Tally {
 pub struct Tests {
     /// The tests and containers that have no outcome yet. Any thread may give them one.
     open: Mutex<BTreeMap<CallId, Span>>,
+    /// The latest that have passed. A failed test keeps those that have set its class up.
+    containers: Mutex<VecDeque<Span>>,
     /// The frameworks' runs, and their parts.
     pub stages: Tally,
     has_span: AtomicBool,
@@ -147,11 +151,19 @@ pub fn blame_running(session: &Session) {
 fn publish(session: &Session, span: Span) {
     if span.outcome() == SpanOutcome::Failed {
         session.recorder.keep(span.trunk());
+        let containers = session.tests.containers.lock();
+        let set_ups: Vec<_> = containers.iter().filter(|it| it.may_set_up(&span)).map(Span::trunk).collect();
+        drop(containers);
+        set_ups.into_iter().for_each(|trunk| session.recorder.keep(trunk));
         session.tests.has_failure.store(true, Relaxed);
         let is_under_command = session.tests.is_under_command.get_or_init(|| RunLog::test_options().is_some());
         if !is_under_command || !session.recorder.is_on_disk() {
             say(&span.failure_line(&command_line(session, "tree")));
         }
+    } else if span.kind() == SpanKind::Container {
+        let mut containers = session.tests.containers.lock();
+        containers.truncate(REMEMBERED_CONTAINERS - 1);
+        containers.push_front(span.clone());
     }
     session.recorder.define(span);
 }

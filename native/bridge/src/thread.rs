@@ -1,5 +1,6 @@
 //! Turns the probe calls of one Java thread into events.
 
+use calltape_format::definition::SetUp;
 use calltape_format::event::Code;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
@@ -91,6 +92,10 @@ impl<'a> Thread<'a, '_> {
                     append_further_arguments(draft, state, method, plan);
                 }
             });
+        if plan.sets_up && is_recorded {
+            let recording = &pen.recording;
+            pen.recorder.define(SetUp { recording: recording.id().0, call: recording.calls(), trunk: recording.trunk().0 });
+        }
         let depth = pen.recording.depth();
         let token = Token::new(depth, is_recorded.then_some(slots.result));
         if plan.asserts {

@@ -6,7 +6,7 @@ use anstyle::Style;
 use calltape_format::{CallId, RecordingId};
 use calltape_query::fold::Sql;
 use calltape_query::render::{self, CallText, Detail, Ending};
-use calltape_query::{Call, Crossing, Mark, Reader};
+use calltape_query::{Call, Crossing, Mark, Reader, Weight};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::output::{BOLD, DIM, EVENT, OWN, Output, PLAIN, RESULT, THROWN, WARNING, WRITE};
@@ -23,8 +23,7 @@ pub struct RowText {
     id: String,
     spans: Vec<(Style, String)>,
     handed_off: Option<HandedOff>,
-    /// Duration and calls.
-    weight: Option<(u64, u64)>,
+    weight: Option<Weight>,
 }
 
 struct HandedOff {
@@ -65,7 +64,7 @@ impl RowText {
             }
             None => None,
         };
-        Ok(RowText { id: reader.id(call.id), spans, handed_off, weight: Some((call.duration_ns, call.calls)) })
+        Ok(RowText { id: reader.id(call.id), spans, handed_off, weight: Some(reader.weight(call)?) })
     }
 
     /// Shows the statement in place of the driver's method.
@@ -102,6 +101,12 @@ impl RowText {
     }
 }
 
+/// The set-up that a call is not charged, if there is any.
+pub fn set_up_of(weight: Weight) -> Option<String> {
+    let time = (weight.set_up_ns > 0).then(|| format!(" in {}", render::duration(weight.set_up_ns)));
+    (weight.set_up_calls > 0).then(|| render::plural(weight.set_up_calls, "call") + &time.unwrap_or_default())
+}
+
 /// How a call was handed off, if there is anything to say.
 pub fn describe(crossing: Option<Crossing>, call: &Call, reader: &Reader) -> io::Result<Option<String>> {
     let Some(crossing) = crossing else { return Ok(None) };
@@ -115,6 +120,8 @@ pub struct RowPrinter {
     calls_width: usize,
     /// Shares are of this many calls.
     total_calls: u64,
+    /// They are set-up. Otherwise set-up has no share in them.
+    is_set_up: bool,
     is_timed: bool,
     /// For each level above the row in hand, whether a later sibling needs the line to go on.
     open_branches: Vec<bool>,
@@ -123,15 +130,16 @@ pub struct RowPrinter {
 }
 
 impl RowPrinter {
-    /// For a tree of so many `calls` that begins with `top`, and may lead to any of the `readers`.
-    pub fn new(top: &Call, calls: u64, reader: &Reader, readers: &[Reader]) -> Self {
+    /// For a tree of this weight that begins with `top`, and may lead to any of the `readers`.
+    pub fn new(top: &Call, weight: Weight, reader: &Reader, readers: &[Reader]) -> Self {
         let served = readers.iter().filter(|_| top.has_links());
         let served = served.filter_map(|it| Some(it.id(CallId { recording: it.last_served()?, number: top.calls })));
         let ids = served.chain([reader.id(reader.greatest_id(top))]);
         RowPrinter {
             id_width: ids.map(|id| id.chars().count()).max().unwrap_or(0),
-            calls_width: render::count(calls).len(),
-            total_calls: calls,
+            calls_width: render::count(weight.calls.max(weight.set_up_calls)).len(),
+            total_calls: weight.calls,
+            is_set_up: weight.is_set_up,
             is_timed: !reader.definitions().process.untimed,
             ..RowPrinter::default()
         }
@@ -140,7 +148,7 @@ impl RowPrinter {
     pub fn print(&mut self, out: &mut Output, mut row: RowText, level: usize, is_last: bool) -> io::Result<()> {
         let (branches, crossing) = (self.branches(level, is_last), self.crossing(row.handed_off.take(), level));
         let lead = format!("{:<1$}  {branches}", row.id, self.id_width);
-        let weight = row.weight.map(|(duration_ns, calls)| self.weight(duration_ns, calls)).unwrap_or_default();
+        let weight = row.weight.map(|weight| self.weight(weight)).unwrap_or_default();
         let room = out.width.unwrap_or(PIPED_WIDTH).saturating_sub(lead.width() + crossing.width() + weight.width());
         if out.width.is_some() {
             row.cut_to(room.max(LEAST_CODE_WIDTH));
@@ -173,13 +181,14 @@ impl RowPrinter {
         format!("{lines}{}─ {number}", if is_last { '└' } else { '├' })
     }
 
-    fn weight(&self, duration_ns: u64, calls: u64) -> String {
+    fn weight(&self, Weight { duration_ns, calls, is_set_up, .. }: Weight) -> String {
         let duration = if self.is_timed { format!("  {:>6}", render::duration(duration_ns)) } else { String::new() };
         let share = match calls as f64 * 100.0 / self.total_calls as f64 {
-            ..1.0 => "<1".to_owned(),
-            share => format!("{share:.0}"),
+            _ if is_set_up != self.is_set_up => String::new(),
+            ..1.0 => "<1%".to_owned(),
+            share => format!("{share:.0}%"),
         };
         let noun = if calls == 1 { "call " } else { "calls" };
-        format!("{duration}  {:>1$} {noun} {share:>3}%", render::count(calls), self.calls_width)
+        format!("{duration}  {:>1$} {noun} {share:>4}", render::count(calls), self.calls_width)
     }
 }

@@ -62,6 +62,7 @@ impl Backup {
             let mut definitions = std::mem::take(tape.definitions_mut());
             definitions.spans.clear();
             definitions.requests.clear();
+            definitions.set_ups.clear();
             frame::append_batches(&mut self.recent, definitions.into_batches());
         } else {
             tape.write_trimmed(&Bounds { bytes: KEPT_RECENT_BYTES, ..Bounds::default() }, &mut self.recent)?;

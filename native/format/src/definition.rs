@@ -31,6 +31,8 @@ pub struct Batch {
     pub verdicts: Vec<Verdicts>,
     #[prost(message, repeated, tag = "9")]
     pub requests: Vec<Request>,
+    #[prost(message, repeated, tag = "10")]
+    pub set_ups: Vec<SetUp>,
 }
 
 impl Batch {
@@ -364,6 +366,23 @@ impl Request {
     }
 }
 
+/// Marks a call that a test may only be the first to cause: a static initialiser, or the start of a framework's context.
+#[derive(Clone, Copy, PartialEq, Message)]
+pub struct SetUp {
+    #[prost(uint64, tag = "1")]
+    pub recording: u64,
+    #[prost(uint64, tag = "2")]
+    pub call: u64,
+    #[prost(uint64, tag = "3")]
+    pub trunk: u64,
+}
+
+impl SetUp {
+    pub fn call_id(&self) -> CallId {
+        CallId { recording: RecordingId(self.recording), number: self.call }
+    }
+}
+
 macro_rules! batch_of_one {
     ($($definition:ident => $field:ident),*) => {$(
         impl From<$definition> for Batch {
@@ -374,7 +393,7 @@ macro_rules! batch_of_one {
     )*};
 }
 batch_of_one!(Method => methods, Type => types, Site => sites, Stack => stacks, Note => notes);
-batch_of_one!(Span => spans, Request => requests, Verdicts => verdicts);
+batch_of_one!(Span => spans, Request => requests, SetUp => set_ups, Verdicts => verdicts);
 
 impl From<Process> for Batch {
     fn from(process: Process) -> Self {
@@ -402,6 +421,7 @@ pub struct Definitions {
     pub notes: Vec<Note>,
     pub spans: BTreeMap<CallId, Span>,
     pub requests: Vec<Request>,
+    pub set_ups: BTreeMap<CallId, SetUp>,
     pub dropped: Dropped,
 }
 
@@ -423,6 +443,7 @@ impl Definitions {
         batch.notes.into_iter().for_each(|note| self.add_note(note));
         self.requests.extend(batch.requests);
         self.spans.extend(batch.spans.into_iter().map(|it| (it.call_id(), it)));
+        self.set_ups.extend(batch.set_ups.into_iter().map(|it| (it.call_id(), it)));
         batch.verdicts.iter().for_each(|verdicts| self.dropped.apply(verdicts));
         Ok(())
     }
@@ -464,14 +485,16 @@ impl Definitions {
             .chain(self.notes.into_iter().map(Batch::from))
             .chain(self.spans.into_values().map(Batch::from))
             .chain(self.requests.into_iter().map(Batch::from))
+            .chain(self.set_ups.into_values().map(Batch::from))
             .chain(self.dropped.into_changes().map(Batch::from))
     }
 
-    /// Forgets the spans and requests of discarded recordings.
+    /// Forgets the spans, requests and set-ups of discarded recordings.
     pub(crate) fn forget_dropped(&mut self) {
         if self.dropped.is_in_force() {
             self.spans.retain(|_, span| !self.dropped.contains(span.trunk()));
             self.requests.retain(|request| !self.dropped.contains(request.trunk()));
+            self.set_ups.retain(|_, set_up| !self.dropped.contains(RecordingId(set_up.trunk)));
         }
     }
 }

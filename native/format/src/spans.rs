@@ -13,6 +13,15 @@ impl Span {
         self.kind() == SpanKind::Container && outer.is_some_and(|it| it.is_empty() || it.ends_with(['.', '$']))
     }
 
+    /// Whether it began before that test, and stands for the test's class or one around that.
+    pub fn may_set_up(&self, test: &Span) -> bool {
+        let within = test.class.strip_prefix(&self.class).filter(|_| !self.class.is_empty());
+        self.kind() == SpanKind::Container
+            && self.method.is_empty()
+            && self.call_id() < test.call_id()
+            && within.is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
+    }
+
     /// Such as `CartTest > prices(String) > [2] tea`.
     pub fn title(&self) -> String {
         let class = self.class.rsplit('.').next().unwrap_or_default();

@@ -37,7 +37,7 @@ pub struct Sieve {
 }
 
 impl Sieve {
-    /// Folds a pass's verdicts into one, and takes out the spans and requests that they discard.
+    /// Folds a pass's verdicts into one, and takes out the spans, requests and set-ups that they discard.
     fn sift(&mut self, definitions: &mut Vec<u8>) -> Result<(), Malformed> {
         let mut batch = Batch::decode(&definitions[..]).map_err(|_| Malformed("definitions cannot be parsed"))?;
         if !batch.verdicts.is_empty() {
@@ -48,6 +48,7 @@ impl Sieve {
         }
         batch.spans.retain(|span| self.passes(span.trunk()));
         batch.requests.retain(|request| self.passes(request.trunk()));
+        batch.set_ups.retain(|set_up| self.passes(RecordingId(set_up.trunk)));
         *definitions = batch.encode_to_vec();
         Ok(())
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::landmark::SYNTHETIC_CLASS;
 use crate::render::{CallText, printable, simple_name, timestamp};
-use crate::{Call, Gaps, Reader, span};
+use crate::{Call, Gaps, Reader, span, Weight};
 
 /// The first rows of an answer, and how many it has in all.
 #[derive(Serialize)]
@@ -99,6 +99,7 @@ impl CallBrief {
 
     pub fn of(reader: &Reader, call: &Call) -> io::Result<Self> {
         let (definitions, method) = (reader.definitions(), call.method(reader.definitions()));
+        let Weight { duration_ns, calls, .. } = reader.weight(call)?;
         Ok(CallBrief {
             id: reader.id(call.id),
             class: method.class.clone(),
@@ -108,8 +109,8 @@ impl CallBrief {
             thread: reader.thread_of(call)?.to_string(),
             test: call.span(definitions).or(span::of_recording(reader, call.id)).map(span::label),
             start_ns: call.start_ns,
-            duration_ns: call.duration_ns,
-            calls: call.calls,
+            duration_ns,
+            calls,
             started: reader.started(call),
             unix_ns: call.recording.unix_ns(call.start_ns),
         })

@@ -118,7 +118,7 @@ impl Visitor for Surveyor<'_> {
         if is_selected {
             self.slowest.offer(Reverse(exit.self_ns), || (id, exit.self_ns));
             if self.own.get(frame.method) {
-                self.slowest_own.offer(Reverse(exit.duration_ns), || id);
+                self.slowest_own.offer(Reverse(exit.duration_ns.saturating_sub(exit.set_up_ns)), || id);
             }
         }
         if let Some(span) = self.reader.definitions().spans.get(&id).filter(|_| calls > 0) {
@@ -154,7 +154,7 @@ impl Visitor for Surveyor<'_> {
 impl Briefing {
     /// Each list has at most `limit` rows.
     pub fn of(reader: &Reader, filter: &Filter, limit: usize) -> io::Result<Self> {
-        let scope = Scope::new(reader, filter)?;
+        let scope = Scope::new(reader, filter)?.with_set_up_apart(reader)?;
         let mut surveyor = Surveyor {
             reader,
             own: MethodTable::new(reader.definitions(), is_own),

@@ -134,7 +134,7 @@ impl Chronicle<'_> {
 }
 
 impl Write {
-    fn of(mark: &Mark, reader: &Reader) -> Option<Self> {
+    pub(crate) fn of(mark: &Mark, reader: &Reader) -> Option<Self> {
         let Mark::Write { site: id, object, value } = mark else { return None };
         let (renderer, (site, place)) = (Renderer(reader.definitions()), site(reader.definitions(), *id));
         Some(Write {
@@ -239,20 +239,21 @@ pub fn object(
     biographer.chronicle.into_answer(gaps)
 }
 
-struct FieldWatcher<'a> {
-    chronicle: Chronicle<'a>,
+struct FieldWatcher<'a, F> {
+    reader: &'a Reader,
+    found: F,
     field: &'a MemberPattern,
     inheritance: Inheritance<'a>,
     /// Whether the pattern names what a site writes to objects of a type.
     verdicts: FxHashMap<(SiteId, Option<TypeId>), bool>,
 }
 
-impl Visitor for FieldWatcher<'_> {
+impl<F: FnMut(&mut Track, At<'_>)> Visitor for FieldWatcher<'_, F> {
     fn mark(&mut self, track: &mut Track, at: At<'_>, _: Option<&Thrown>) {
         if at.event.code.kind() != Kind::Write {
             return;
         }
-        let (definitions, id) = (self.chronicle.reader.definitions(), SiteId(at.event.subject));
+        let (definitions, id) = (self.reader.definitions(), SiteId(at.event.subject));
         let owner = at.values().next();
         let type_id = owner.as_ref().and_then(Value::reference).map(|it| it.type_id);
         let is_named = self.verdicts.entry((id, type_id)).or_insert_with(|| {
@@ -267,21 +268,33 @@ impl Visitor for FieldWatcher<'_> {
             self.field.matches_any_of(&classes, &site.field_name)
         });
         if *is_named {
-            self.chronicle.add_mark(Role::Written, track, at);
+            (self.found)(track, at);
         }
     }
 }
 
 /// A class that inherits a field stands for the writes to its own objects.
 pub fn writes(reader: &Reader, filter: &Filter, field: &MemberPattern, limit: usize) -> io::Result<Answer<Episode>> {
-    let (scope, inheritance) = (Scope::new(reader, filter)?, Inheritance::of(reader.definitions()));
-    let chronicle = Chronicle { reader, scope: &scope, sightings: Least::new(limit) };
-    let mut watcher = FieldWatcher { chronicle, field, inheritance, verdicts: FxHashMap::default() };
-    let mut gaps = survey(reader, &scope, None, &mut watcher)?;
+    let scope = Scope::new(reader, filter)?;
+    let mut chronicle = Chronicle { reader, scope: &scope, sightings: Least::new(limit) };
+    let gaps = watch_writes(reader, &scope, field, |track, at| chronicle.add_mark(Role::Written, track, at))?;
+    chronicle.into_answer(gaps)
+}
+
+/// `found` must see for itself whether a write lies in the scope.
+pub(crate) fn watch_writes(
+    reader: &Reader,
+    scope: &Scope,
+    field: &MemberPattern,
+    found: impl FnMut(&mut Track, At<'_>),
+) -> io::Result<Gaps> {
+    let inheritance = Inheritance::of(reader.definitions());
+    let mut watcher = FieldWatcher { reader, found, field, inheritance, verdicts: FxHashMap::default() };
+    let mut gaps = survey(reader, scope, None, &mut watcher)?;
     gaps.check_fields(reader, field.items(), &watcher.inheritance);
     gaps.add_missing_values(reader);
     gaps.add_missing_writes(reader, |class, name| {
         field.matches_any_of(&watcher.inheritance.classes_with(class, name), name)
     });
-    watcher.chronicle.into_answer(gaps)
+    Ok(gaps)
 }

@@ -14,7 +14,7 @@ use crate::call::site;
 use crate::inheritance::distinct_field_names;
 use crate::render::{Detail, Renderer};
 use crate::span::SpanJson;
-use crate::{Call, Children, Crossing, CustomEvent, Item, Mark, Outcome, Passage, Reader, Thread};
+use crate::{Call, Children, Crossing, CustomEvent, Item, Mark, Outcome, Passage, Reader, Thread, Weight};
 
 /// A call lists no more of its writes, catches and losses, so that one line has a bounded size.
 const MAX_EVENTS: usize = 10_000;
@@ -47,8 +47,8 @@ pub struct CallJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     started: Option<String>,
     start_ns: u64,
-    duration_ns: u64,
-    calls: u64,
+    #[serde(flatten)]
+    weight: Weight,
     /// Writes, catches, losses, suspensions and custom events directly within the call.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     events: Vec<MarkJson<'a>>,
@@ -120,8 +120,7 @@ impl<'a> CallJson<'a> {
             thrown,
             started: reader.started(call),
             start_ns: call.start_ns,
-            duration_ns: call.duration_ns,
-            calls: call.calls,
+            weight: reader.weight(call)?,
             events: Vec::new(),
             more_events: 0,
         })

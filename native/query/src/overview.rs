@@ -45,6 +45,8 @@ struct Rest<'a> {
     parent: CallId,
     children: Children<'a>,
     calls: u64,
+    /// Set-up is opened only where it is the top.
+    stays_closed: bool,
 }
 
 /// Returns `top` and what lies under it in at most `rows` lines, or one if that is less. `show` is given each item and
@@ -55,11 +57,14 @@ pub fn overview<T>(
     rows: usize,
     mut show: impl FnMut(&Item, Option<CallId>) -> io::Result<T>,
 ) -> io::Result<Overview<T>> {
-    let mut node = |item: Item, parent, level| {
+    let mut node = |item: Item, parent, level: usize| {
         let rest = match &item {
-            Item::Call(call) => {
-                Some(Rest { parent: call.id, children: Children::of(reader, call), calls: call.calls - 1 })
-            }
+            Item::Call(call) => Some(Rest {
+                parent: call.id,
+                children: Children::of(reader, call),
+                calls: reader.weight(call)?.calls.saturating_sub(1),
+                stays_closed: level > 0 && reader.is_set_up(call.id)?,
+            }),
             Item::Mark(_) => None,
         };
         let rest = rest.filter(|rest| !rest.children.is_used_up());
@@ -81,9 +86,11 @@ pub fn overview<T>(
         };
         for item in rest.children.by_ref().take(room) {
             let item = item?;
-            if let Item::Call(Call { calls, .. }) | Item::Mark(Mark::Request { calls, .. }) = &item {
-                rest.calls = rest.calls.saturating_sub(*calls);
-            }
+            rest.calls = rest.calls.saturating_sub(match &item {
+                Item::Call(call) if !reader.is_set_up(call.id)? => reader.weight(call)?.calls,
+                Item::Mark(Mark::Request { calls, .. }) => *calls,
+                _ => 0,
+            });
             nodes.push(node(item, Some(rest.parent), nodes[index].level + 1)?);
             let child = nodes.len() - 1;
             nodes[index].children.push(child);
@@ -102,7 +109,7 @@ pub fn overview<T>(
 /// Calls not yet opened come first, and the heavier before the lighter.
 fn priority<T>(nodes: &[Node<'_, T>], index: usize) -> Option<(bool, u64, Reverse<usize>)> {
     let node = &nodes[index];
-    node.rest.as_ref().map(|rest| (node.children.is_empty(), rest.calls, Reverse(index)))
+    node.rest.as_ref().filter(|rest| !rest.stays_closed).map(|rest| (node.children.is_empty(), rest.calls, Reverse(index)))
 }
 
 fn flatten<T>(nodes: Vec<Node<'_, T>>) -> Vec<Line<T>> {

@@ -21,6 +21,7 @@ use crate::chunk::Chunk;
 use crate::network::Tie;
 use crate::recording::Stretch;
 use crate::scan::At;
+use crate::set_up::SetUpIndex;
 use crate::{Call, LinkIndex, Recording};
 
 // A decoded chunk takes one or two megabytes.
@@ -38,6 +39,7 @@ pub struct Reader {
     chunks: Cache<ChunkIndex, Chunk>,
     pub(crate) catalog: Catalog,
     pub(crate) has_coroutines: OnceCell<bool>,
+    pub(crate) set_ups: SetUpIndex,
 }
 
 /// An event of a recording.
@@ -140,6 +142,7 @@ impl Reader {
             chunks: Cache::new(&CHUNKS),
             catalog: Catalog::default(),
             has_coroutines: OnceCell::new(),
+            set_ups: SetUpIndex::default(),
         }
     }
 

@@ -13,6 +13,7 @@ use crate::landmark::{event_roots, is_own};
 use crate::links::{Link, Links};
 use crate::method_table::MethodTable;
 use crate::methods::Methods;
+use crate::set_up::SetUps;
 use crate::{Call, Filter, MemberPattern, Moment, Outcome, Reader, Thread};
 
 pub(crate) struct Scope {
@@ -28,6 +29,10 @@ pub(crate) struct Scope {
     pub event_roots: Vec<u32>,
     /// A recording that begins on an unwanted thread may have calls on a wanted one in or under it.
     pub has_moving_work: bool,
+    /// For a question about costs: the calls whose time is not charged to those around them.
+    pub set_ups: Option<SetUps>,
+    /// They are no part of the trees that the filter names.
+    pub leaves_set_up_out: bool,
     /// The recordings that have a top in or under them.
     roots_of_tops: Option<BTreeSet<RecordingId>>,
     /// The recordings that have one of the filter's recordings under them.
@@ -66,6 +71,8 @@ impl Scope {
             own: (!links.is_empty()).then(|| MethodTable::new(definitions, is_own)),
             event_roots: event_roots(definitions),
             has_moving_work: !links.is_empty() || reader.has_coroutines(),
+            set_ups: None,
+            leaves_set_up_out: false,
             roots_of_recordings: BTreeSet::new(),
             links_in_recordings: FixedBitSet::new(),
             timely_links: FixedBitSet::new(),
@@ -80,6 +87,17 @@ impl Scope {
                 links.mark_upwards(|it| scope.has_times(it.start_ns, it.end_ns.saturating_sub(it.start_ns)));
         }
         Ok(scope)
+    }
+
+    pub fn with_set_up_apart(mut self, reader: &Reader) -> io::Result<Self> {
+        self.set_ups = SetUps::of(reader, |test| self.touches(test))?;
+        Ok(self)
+    }
+
+    /// A profile of named tests or calls has only what is charged to them. That of a whole tape has all.
+    pub fn of_profile(reader: &Reader, filter: &Filter) -> io::Result<Self> {
+        let scope = Scope::new(reader, filter)?.with_set_up_apart(reader)?;
+        Ok(Scope { leaves_set_up_out: scope.tops.is_some(), ..scope })
     }
 
     fn names(&self, recording: RecordingId) -> bool {

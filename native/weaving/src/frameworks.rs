@@ -67,6 +67,14 @@ pub fn is_language_runtime(class: &str) -> bool {
     LANGUAGE_RUNTIMES.iter().any(|start| class.starts_with(start))
 }
 
+/// Whether the method runs once for many tests, and the first that needs it only happens to cause that.
+pub fn sets_up(class: &str, method: &str) -> bool {
+    let loads_context = class.starts_with("org.springframework.test.context.")
+        && class.ends_with("CacheAwareContextLoaderDelegate")
+        && matches!(method, "loadContextInternal" | "loadContextInAotMode");
+    method == "<clinit>" || loads_context
+}
+
 /// A call of such a class is one row: the calls that it makes of others like it are left out.
 pub fn asserts(class: &str) -> bool {
     ASSERTING.iter().any(|start| class.starts_with(start)) && !class.ends_with("Error") && !class.ends_with("Exception")

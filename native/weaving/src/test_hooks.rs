@@ -47,7 +47,9 @@ pub fn of_tests(class: &str) -> Option<&'static str> {
         "org.junit.runner.notification.RunNotifier" => "<init>( return Harness.notifierCreated 0",
         "org.junit.runner.JUnitCore" => stages!("run(Lorg/junit/runner/Runner;)" about 0),
         "org.junit.runners.model.RunnerBuilder" => stages!("safeRunnerForClass(" about 1),
-        "org.junit.runners.ParentRunner" => stages!("run(" about 0),
+        "org.junit.runners.ParentRunner" => {
+            concat!(stages!("run(" about 0), "runChildren( entry Harness.setUpEnds 0")
+        }
         "org.junit.platform.launcher.core.DefaultLauncher" => stages!("discover(" about 1, "execute(" about 0),
         // An engine makes a test's instance before it tells of the test, and on any thread of a parallel run.
         "org.junit.platform.engine.support.hierarchical.NodeTestTask" => {

@@ -18,6 +18,8 @@ export interface CallRow {
   last_number: number;
   duration_ns: number;
   has_children: boolean;
+  /** It is a test's set-up, or lies under some. */
+  set_up?: true;
 }
 
 export type Row = { key: string; children?: Row[] } & (

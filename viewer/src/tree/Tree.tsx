@@ -83,7 +83,9 @@ export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props
   if (model.error.value !== undefined) return <Failure message={model.error.value} />;
   if (lines.length === 0) return <Waiting />;
   const whole = lines.map(callOf).find(Boolean);
-  const weigh = (call?: CallRow) => (byTime && isTimed ? call?.duration_ns : call?.calls) ?? 0;
+  // A test's set-up has no share in it.
+  const weigh = (call?: CallRow) =>
+    call && call.set_up === whole?.set_up ? (byTime && isTimed ? call.duration_ns : call.calls) : 0;
   return (
     <div class={isTimed ? "column grow" : "column grow untimed"}>
       <div class="tree-head">

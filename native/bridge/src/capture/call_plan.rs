@@ -51,6 +51,8 @@ pub struct CallPlan {
     pub is_excluded: bool,
     /// A method of an assertion library, with the option `tests`.
     pub asserts: bool,
+    /// With that option too: its calls are marked as set-up.
+    pub sets_up: bool,
     pub at_test_root: AtTestRoot,
     pub is_suspend: bool,
     pub is_mocked: bool,
@@ -115,6 +117,7 @@ impl CallPlan {
             is_mocked: method.is_mocked,
             // An assertion is one row, and that cannot stay open while its coroutine is suspended.
             asserts: asserts && !method.is_suspend,
+            sets_up: false,
             at_test_root: AtTestRoot::Recorded,
         }
     }
@@ -144,7 +147,7 @@ impl CallPlan {
     /// For an entry without a secret key. Nothing if the method's entries always take more.
     #[inline(always)]
     pub fn plain_slots(&self) -> Option<&Slots> {
-        let is_special = self.is_excluded || self.asserts || self.is_suspend || self.is_mocked;
+        let is_special = self.is_excluded || self.asserts || self.sets_up || self.is_suspend || self.is_mocked;
         (!is_special && self.further_slots.is_empty()).then_some(&self.slots)
     }
 

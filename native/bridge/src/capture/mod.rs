@@ -38,7 +38,7 @@ use types::Reader;
 
 use crate::jvm::{Env, FieldValue};
 use crate::session::Session;
-use crate::weave::{asserts, is_language_runtime, is_proxy_of_machinery};
+use crate::weave::{asserts, is_language_runtime, is_proxy_of_machinery, sets_up};
 
 /// Records the values of one event.
 pub struct Capture<'a> {
@@ -76,6 +76,7 @@ impl<'a> Capture<'a> {
         session.recorder.define(Method { excluded_as, ..site.method_definition(method) });
         let asserts = session.options.tests && asserts(&site.class.name);
         let mut plan = CallPlan::new(&session.options, &site.facts, is_excluded, asserts);
+        plan.sets_up = session.options.tests && sets_up(&site.class.name, name);
         if session.options.tests && !site.class.is_own && is_language_runtime(&site.class.name) {
             plan.at_test_root = AtTestRoot::LeftOut;
         } else if session.options.tests && name == "<init>" {

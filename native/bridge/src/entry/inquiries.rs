@@ -11,10 +11,12 @@ use crate::jvm::{Class, Env, Object};
 use crate::links::open_hand_offs;
 use crate::named_methods::doubt_about;
 
-pub fn natives() -> [JNINativeMethod; 2] {
+pub fn natives() -> [JNINativeMethod; 4] {
     super::natives! {
         c"openWork" c"(JI)[J" => open_work,
         c"doubtsAbout" c"(Ljava/lang/String;)Ljava/lang/String;" => doubts_about,
+        c"recordsWritesTo" c"(Ljava/lang/String;)Z" => records_writes_to,
+        c"fieldsWrittenBy" c"(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;" => fields_written_by,
     }
 }
 
@@ -36,5 +38,24 @@ extern "system" fn doubts_about<'a>(env: Env<'a>, _: Class<'a>, methods: StringP
             Some(format!("{doubt:?}\0{}\0{text}\0", pattern.text))
         });
         env.new_string(&lines.collect::<String>())
+    })
+}
+
+extern "system" fn records_writes_to<'a>(env: Env<'a>, _: Class<'a>, class: StringParameter<'a>) -> bool {
+    in_session(false, |session| {
+        let class = class.read(env);
+        session.classes.is_woven(&class) && session.classes.records_fields(&session.options, &class)
+    })
+}
+
+extern "system" fn fields_written_by<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    class: StringParameter<'a>,
+    method: StringParameter<'a>,
+) -> Option<Object<'a>> {
+    in_session(None, |session| {
+        let fields = session.sites.fields_written_by(&class.read(env), &method.read(env));
+        env.new_string(&fields.into_iter().map(|field| field.unwrap_or("*".to_owned()) + "\0").collect::<String>())
     })
 }

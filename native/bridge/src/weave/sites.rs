@@ -121,6 +121,18 @@ impl Sites {
         work(&mut SITES.all(&guard).filter(is_woven))
     }
 
+    /// Nothing stands for a field that is known only when it is written.
+    pub fn fields_written_by(&self, class: &str, method: &str) -> Vec<Option<String>> {
+        let guard = crossbeam_epoch::pin();
+        let sites = SITES.all(&guard).filter(|site| site.class.name == class && site.facts.method == method);
+        let written = sites.filter_map(|Site { facts, .. }| match facts.kind {
+            SiteKind::Method | SiteKind::Catch | SiteKind::UnseenWrites => None,
+            SiteKind::Write => Some(Some(format!("{}.{}", facts.field_class, facts.field_name))),
+            SiteKind::ReflectiveWrite | SiteKind::IndirectWrite(_) => Some(None),
+        });
+        written.collect()
+    }
+
     pub fn near_misses(&self, pattern: &Pattern) -> Vec<String> {
         self.with_methods(|all| near_misses(pattern, all.map(|it| (&*it.class.name, &*it.facts.method))))
     }

@@ -6,12 +6,13 @@ use calltape_query::gaps::Kind;
 use calltape_query::network::{MergedTops, Turn};
 use calltape_query::render::{self, CallText, Ending, printable};
 use calltape_query::span::SpanJson;
-use calltape_query::{Call, Gaps, Outcome, Reader, Top};
+use calltape_query::{Call, Gaps, Outcome, Reader, Top, Weight};
 use serde::Serialize;
 
 use crate::Finish;
 use crate::input::TapeArguments;
 use crate::output::{DIM, Output, PLAIN, THROWN, WARNING};
+use crate::rows::set_up_of;
 use crate::selection::{FilterArguments, Selection};
 
 const FIRST_SCREEN: u64 = 200;
@@ -60,6 +61,10 @@ pub struct RecordingJson<'a> {
     start_ns: u64,
     duration_ns: Option<u64>,
     calls: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    set_up_ns: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    set_up_calls: Option<u64>,
 }
 
 impl List {
@@ -122,12 +127,19 @@ fn id_of(reader: &Reader, top: &Top) -> String {
     reader.id(top.call.as_ref().map_or(CallId { recording: top.recording.id, number: 1 }, |call| call.id))
 }
 
+/// `calls` are all that it stands for, which for a branch may be more than its first call's.
+fn weight_of(reader: &Reader, top: &Top, calls: u64) -> io::Result<Weight> {
+    let weight = top.call.as_ref().map(|call| reader.weight(call)).transpose()?.unwrap_or_default();
+    Ok(Weight { calls: calls.saturating_sub(weight.set_up_calls), ..weight })
+}
+
 pub fn print_row(out: &mut Output, reader: &Reader, top: &Top, calls: u64, id_width: usize) -> io::Result<()> {
     let (id, unix_ns, thread) = (id_of(reader, top), top.unix_ns(), top.thread(reader)?.to_string());
     let timed = top.call.as_ref().filter(|_| !reader.definitions().process.untimed);
-    let duration = timed.map_or("-".to_owned(), |call| render::duration(call.duration_ns));
+    let weight = weight_of(reader, top, calls)?;
+    let duration = timed.map_or("-".to_owned(), |_| render::duration(weight.duration_ns));
     out.styled(DIM, format_args!("{id:<id_width$} {}", super::local_time(unix_ns, "%H:%M:%S%.3f")))?;
-    write!(out, "  {duration:>8}  {:>11}  {:<16}  ", render::count(calls), printable(&thread))?;
+    write!(out, "  {duration:>8}  {:>11}  {:<16}  ", render::count(weight.calls), printable(&thread))?;
     match top.call.as_ref().map(|call| CallText::of(call, reader.definitions())) {
         Some(text) => {
             let style = match text.ending {
@@ -139,6 +151,7 @@ pub fn print_row(out: &mut Output, reader: &Reader, top: &Top, calls: u64, id_wi
         }
         None => out.styled(WARNING, "(its start was lost to damage)")?,
     }
+    set_up_of(weight).into_iter().try_for_each(|set_up| out.styled(DIM, format_args!("  (and set-up: {set_up})")))?;
     writeln!(out)
 }
 
@@ -146,6 +159,7 @@ impl<'a> RecordingJson<'a> {
     pub fn of(reader: &'a Reader, top: &Top, calls: u64) -> io::Result<Self> {
         let (thread, call) = (top.thread(reader)?, top.call.as_ref());
         let method = call.map(|call| call.method(reader.definitions()));
+        let weight = weight_of(reader, top, calls)?;
         Ok(RecordingJson {
             id: id_of(reader, top),
             recording: reader.root_of(top.recording.id)?.0,
@@ -157,8 +171,10 @@ impl<'a> RecordingJson<'a> {
             span: call.and_then(|call| call.span(reader.definitions())).map(SpanJson::of),
             outcome: call.map(Call::outcome).as_ref().map(Outcome::name),
             start_ns: top.start_ns(),
-            duration_ns: call.map(|call| call.duration_ns),
-            calls,
+            duration_ns: call.map(|_| weight.duration_ns),
+            calls: weight.calls,
+            set_up_ns: Some(weight.set_up_ns).filter(|&ns| ns > 0),
+            set_up_calls: Some(weight.set_up_calls).filter(|&calls| calls > 0),
         })
     }
 }

@@ -144,15 +144,17 @@ fn print_call(out: &mut Output, step: &Step<'_>, stalls: &[Stall]) -> Result<()>
     if let Some((crossing, parent)) = step.hand_off()?.zip(step.parent_id()) {
         out.field("Handed off", format_args!("by {parent}: {crossing}"))?;
     }
+    let weight = reader.weight(call)?;
     if !reader.definitions().process.untimed {
         let start = call.recording.unix_ns(call.start_ns);
         out.field("Started", super::local_time(start, "%Y-%m-%d %H:%M:%S%.6f %Z"))?;
-        out.field("Duration", render::duration(call.duration_ns))?;
+        out.field("Duration", render::duration(weight.duration_ns))?;
     }
     for (index, stall) in stalls.iter().enumerate() {
         out.field(if index == 0 { "Held up" } else { "" }, stall)?;
     }
-    out.field("Calls", plural(call.calls - 1, "call") + " under it")?;
+    out.field("Calls", plural(weight.calls.saturating_sub(1), "call") + " under it")?;
+    crate::rows::set_up_of(weight).into_iter().try_for_each(|set_up| out.field("Set-up", set_up + " besides"))?;
     writeln!(out)?;
 
     let full = |value: &Value| format!("{}  ({})", renderer.text(value, Detail::Full), renderer.type_name(value));

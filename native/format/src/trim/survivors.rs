@@ -1,12 +1,12 @@
-//! Finds the spans, requests and verdicts that a cut leaves without anything to refer to.
+//! Finds the spans, set-ups, requests and verdicts that a cut leaves without anything to refer to.
 
 use std::collections::{HashMap, HashSet};
 
 use super::stubs::Stubs;
-use crate::RecordingId;
 use crate::chunk::Run;
 use crate::definition::Definitions;
 use crate::event::Progress;
+use crate::{CallId, RecordingId};
 
 /// It follows only the recordings that definitions name. One that has no run yet is still in the rings.
 pub(super) struct Survivors {
@@ -24,9 +24,9 @@ struct Fate {
 
 impl Survivors {
     pub fn of(definitions: &Definitions) -> Self {
-        let spans = definitions.spans.values().map(|span| span.recording);
+        let calls = definitions.spans.keys().chain(definitions.set_ups.keys()).map(|call| call.recording.0);
         let requests = definitions.requests.iter().map(|request| request.recording);
-        let named = spans.chain(requests).chain(definitions.dropped.spared.iter().copied());
+        let named = calls.chain(requests).chain(definitions.dropped.spared.iter().copied());
         Survivors { fates: named.map(|id| (RecordingId(id), Fate::default())).collect() }
     }
 
@@ -48,10 +48,12 @@ impl Survivors {
     }
 
     pub fn prune(&self, definitions: &mut Definitions, stubs: &Stubs) {
-        definitions.spans.retain(|call, _| {
+        let stays = |call: &CallId| {
             let at_cut = self.fates[&call.recording].at_cut;
             at_cut.is_none_or(|cut| call.number > cut.calls) || stubs.has_call(call.recording, call.number)
-        });
+        };
+        definitions.spans.retain(|call, _| stays(call));
+        definitions.set_ups.retain(|call, _| stays(call));
         definitions.requests.retain(|request| {
             let recording = RecordingId(request.recording);
             let Fate { at_cut, has_ended_by_cut, goes_on, .. } = self.fates[&recording];

@@ -83,7 +83,9 @@ impl Flames {
             });
             (*index, !self.only_own || is_own(method))
         });
-        survey(reader, &Scope::new(reader, filter)?, None, &mut Collector { flames: self, names })
+        // A frame must be as wide as those that stand on it, so set-up is either left out or charged.
+        let scope = if filter.test.is_some() || filter.failed || filter.call.is_some() { Scope::of_profile } else { Scope::new };
+        survey(reader, &scope(reader, filter)?, None, &mut Collector { flames: self, names })
     }
 
     /// Parents first.
@@ -150,10 +152,11 @@ impl Visitor for Collector<'_> {
             let stack = &mut self.flames.stacks[frame.note as u32 as usize];
             stack.calls += 1;
             if frame.note & IS_TOP != 0 {
+                let duration_ns = exit.duration_ns.saturating_sub(exit.set_up_ns);
                 stack.entries += 1;
-                stack.total_ns = stack.total_ns.saturating_add(exit.duration_ns);
-                if stack.longest.is_none_or(|(longest_ns, ..)| exit.duration_ns > longest_ns) {
-                    stack.longest = Some((exit.duration_ns, tape, id));
+                stack.total_ns = stack.total_ns.saturating_add(duration_ns);
+                if stack.longest.is_none_or(|(longest_ns, ..)| duration_ns > longest_ns) {
+                    stack.longest = Some((duration_ns, tape, id));
                 }
             }
         }

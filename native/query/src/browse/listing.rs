@@ -135,11 +135,12 @@ impl Listing {
             (Some(name), _) => name.matches(&recording.origin(reader)?.thread.to_string()),
         };
         let whole_ns = recording.last().end_ns.saturating_sub(recording.start_ns());
+        let weight = call.as_ref().map(|call| reader.weight(call)).transpose()?;
         Ok((is_of_kind && is_named).then(|| match self.order {
             Order::Oldest => self.total,
             Order::Newest => !self.total,
-            Order::Duration => !call.as_ref().map_or(whole_ns, |call| call.duration_ns),
-            Order::Calls => !call.as_ref().map_or(recording.calls(), |call| call.calls),
+            Order::Duration => !weight.map_or(whole_ns, |it| it.duration_ns),
+            Order::Calls => !weight.map_or(recording.calls(), |it| it.calls),
             Order::Outcome => fate(),
         }))
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::landmark::is_own;
 use crate::render::{self, CallText, Ending};
 use crate::scan::exception_key;
-use crate::{Call, Children, Crossing, Item, Mark, Reader, span};
+use crate::{Call, Children, Crossing, Item, Mark, Reader, Weight, span};
 
 #[derive(Serialize)]
 pub struct Row {
@@ -72,9 +72,9 @@ pub struct CallRow {
     pub sql: Option<String>,
     /// How it came to run under a call of another recording.
     pub crossing: Option<Arrival>,
-    pub calls: u64,
+    #[serde(flatten)]
+    pub weight: Weight,
     pub last_number: u64,
-    pub duration_ns: u64,
     pub has_children: bool,
 }
 
@@ -135,9 +135,8 @@ impl CallRow {
             span: call.span(definitions).map(span::kind),
             sql: None,
             crossing: reader.crossing(call, shown_under)?.map(arrive).transpose()?,
-            calls: call.calls,
+            weight: reader.weight(call)?,
             last_number: call.last_number,
-            duration_ns: call.duration_ns,
             has_children: call.calls > 1 || !Children::of(reader, call).is_used_up(),
         })
     }

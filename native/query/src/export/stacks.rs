@@ -110,7 +110,7 @@ impl<W: Write> Exporter for Stacks<W> {
             })
         });
         let mut collector = Collector { stacks: self, names, calls: 0 };
-        scan(reader, &Scope::new(reader, filter)?, None, &mut collector)?;
+        scan(reader, &Scope::of_profile(reader, filter)?, None, &mut collector)?;
         Ok(collector.calls)
     }
 

@@ -1,7 +1,7 @@
 //! A tree with the noise folded into counted rows: what did my code do?
 //!
 //! It keeps own calls, their direct callees, SQL, the steps of transactions and the origins of exceptions. What is kept
-//! under a folded call moves up to the nearest call that is kept.
+//! under a folded call moves up to the nearest call that is kept. A test's set-up has one row at most.
 
 mod siblings;
 
@@ -103,6 +103,8 @@ pub struct Folder<'a> {
     entered: u64,
     /// An exception was first seen in a catch that has no row, so the next one stands for its origin.
     is_origin_owed: bool,
+    /// How many calls are open within a test's set-up, that itself included.
+    set_up_depth: u32,
 }
 
 /// Bits of a frame's note.
@@ -133,6 +135,7 @@ impl<'a> Folder<'a> {
             levels: Vec::new(),
             entered: 0,
             is_origin_owed: false,
+            set_up_depth: 0,
         }
     }
 
@@ -181,6 +184,10 @@ impl<'a> Folder<'a> {
 impl Visitor for Folder<'_> {
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
         self.jdbc.enter(track, at);
+        if self.set_up_depth > 0 {
+            self.set_up_depth += 1;
+            return;
+        }
         let (traits, around) = (self.traits.get(at.event.subject), track.caller().map(|caller| caller.note));
         let (is_top, around) = (around.is_none(), around.unwrap_or(0));
         let span = self.reader.definitions().spans.get(&track.id());
@@ -189,8 +196,14 @@ impl Visitor for Folder<'_> {
         let is_landmark = traits.is_landmark && around & LANDMARK == 0 || is_jdbc && around & IN_JDBC == 0;
         let shows_callees = traits.is_own || span.is_some() || !self.is_app;
         let is_callee = around & SHOWS_CALLEES != 0 && !(traits.is_jdk_proxy && around & TEST != 0);
-        let is_wanted = (is_top || shows_callees || is_landmark || is_callee) && !is_hidden;
+        let is_set_up = !is_top && self.reader.is_set_up(track.id()).unwrap_or(false);
+        let is_context = is_set_up && method(self.reader.definitions(), at.event.subject).name != "<clinit>";
+        let is_wanted = (is_top || shows_callees || is_landmark || is_callee || is_context) && !is_hidden;
         let is_kept = is_wanted && self.levels.len() <= MAX_LEVELS;
+        self.set_up_depth = is_set_up.into();
+        if is_set_up && !is_kept {
+            return;
+        }
         self.entered += 1;
         if let Some(level) = self.levels.last_mut() {
             level.notice(self.entered, track.id());
@@ -211,6 +224,9 @@ impl Visitor for Folder<'_> {
     }
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {
+        if self.set_up_depth > 0 {
+            return;
+        }
         let is_origin = caught.is_some_and(|caught| std::mem::take(&mut self.is_origin_owed) || caught.is_origin);
         if caught.is_some() && track.top().note & KEPT != 0 && self.only_closes(track).unwrap_or(false) {
             self.is_origin_owed = is_origin;
@@ -226,7 +242,7 @@ impl Visitor for Folder<'_> {
 
     /// Folded calls pass it up to the nearest row, since it explains the time or the thread of what follows there.
     fn remark(&mut self, track: &mut Track, mark: Mark) {
-        if track.top().note & HIDDEN == 0 {
+        if track.top().note & HIDDEN == 0 && self.set_up_depth == 0 {
             self.push(Node::mark(mark, u32::MAX, self.entered + 1, false));
         }
     }
@@ -239,6 +255,11 @@ impl Visitor for Folder<'_> {
             }),
             _ => None,
         };
+        let is_set_up = self.set_up_depth > 0;
+        self.set_up_depth -= u32::from(is_set_up);
+        if self.set_up_depth > 0 {
+            return;
+        }
         let is_origin = exit.thrown.as_ref().is_some_and(|thrown| thrown.is_origin);
         let is_top = track.caller().is_none();
         let frame = track.top();
@@ -247,7 +268,8 @@ impl Visitor for Folder<'_> {
         let is_in_time = exit.is_in_time || children.iter().flatten().any(Node::is_call);
         if is_top || is_in_time && (children.is_some() || is_origin) {
             let (places, call) = (frame.note >> FLAG_BITS..=self.entered, (frame.id, frame.method));
-            let node = Node::call(places, call, sql, children.unwrap_or_default(), exit.thrown.is_some(), is_origin);
+            let mut node = Node::call(places, call, sql, children.unwrap_or_default(), exit.thrown.is_some(), is_origin);
+            node.is_cut = is_set_up;
             self.push(node);
         }
     }

@@ -59,6 +59,7 @@ impl CallText {
             }
             Outcome::Unfinished => (" (unfinished)".to_owned(), Ending::Unfinished),
         };
+        let target = if definitions.set_ups.contains_key(&call.id) { format!("set-up {target}") } else { target };
         CallText { target, method: name, arguments, outcome, ending, is_own: method.own }
     }
 

@@ -82,9 +82,11 @@ pub(crate) struct Exit<'a> {
     /// Nothing for an unfinished call.
     pub at: Option<At<'a>>,
     pub duration_ns: u64,
-    /// Without the time that it was suspended.
+    /// The part of it that a test's set-up took, if the scope sets that apart.
+    pub set_up_ns: u64,
+    /// Without that, and the time that it was suspended.
     pub running_ns: u64,
-    /// Without that and its callees.
+    /// Without those and its callees.
     pub self_ns: u64,
     /// It passes the filter's times.
     pub is_in_time: bool,

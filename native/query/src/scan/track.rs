@@ -26,6 +26,9 @@ pub(crate) struct Frame {
     /// Spent on its thread in the callees that have ended.
     callee_ns: u64,
     suspended_ns: u64,
+    /// Spent in the set-up under it that has ended, if the scope sets that apart.
+    set_up_ns: u64,
+    is_set_up: bool,
     /// The visitor's to use.
     pub note: u64,
     is_under_top: bool,
@@ -77,6 +80,8 @@ impl Handover {
             start_ns,
             callee_ns,
             suspended_ns,
+            set_up_ns: 0,
+            is_set_up: false,
             note,
             is_under_top: flags & 4 != 0,
             is_under_named: flags & 2 != 0,
@@ -389,6 +394,8 @@ impl Track {
     fn enter(&mut self, at: At<'_>, scope: &Scope, visitor: &mut impl Visitor) {
         let (caller, method) = (self.frames.last(), at.event.subject);
         let id = CallId { recording: self.recording, number: self.reached.calls };
+        let is_set_up = scope.set_ups.as_ref().is_some_and(|it| it.has(method, id));
+        let caller = caller.filter(|_| !(is_set_up && scope.leaves_set_up_out));
         let is_under_top = self.is_all_under_top
             || caller.is_some_and(|it| it.is_under_top)
             || scope.tops.as_ref().is_some_and(|tops| tops.contains(&id));
@@ -401,6 +408,8 @@ impl Track {
             start_ns: at.event.time_ns,
             callee_ns: 0,
             suspended_ns: 0,
+            set_up_ns: 0,
+            is_set_up,
             note: 0,
             is_under_top,
             is_under_named,
@@ -412,14 +421,16 @@ impl Track {
 
     #[inline(always)]
     fn leave(&mut self, at: Option<At<'_>>, thrown: Option<Thrown>, scope: &Scope, visitor: &mut impl Visitor) {
-        let Frame { start_ns, callee_ns, suspended_ns, .. } = *self.top();
+        let Frame { start_ns, callee_ns, suspended_ns, set_up_ns, is_set_up, .. } = *self.top();
         let duration_ns = self.last_ns.saturating_sub(start_ns);
-        let running_ns = duration_ns.saturating_sub(suspended_ns);
+        let running_ns = duration_ns.saturating_sub(suspended_ns).saturating_sub(set_up_ns);
         let (self_ns, is_in_time) = (running_ns.saturating_sub(callee_ns), scope.has_times(start_ns, duration_ns));
-        visitor.exit(self, &Exit { at, duration_ns, running_ns, self_ns, is_in_time, thrown });
+        visitor.exit(self, &Exit { at, duration_ns, set_up_ns, running_ns, self_ns, is_in_time, thrown });
         self.frames.pop();
         if let Some(caller) = self.frames.last_mut() {
-            caller.callee_ns = caller.callee_ns.saturating_add(running_ns);
+            let (charged_ns, set_up_ns) = if is_set_up { (0, running_ns) } else { (running_ns, set_up_ns) };
+            caller.callee_ns = caller.callee_ns.saturating_add(charged_ns);
+            caller.set_up_ns = caller.set_up_ns.saturating_add(set_up_ns);
             caller.suspended_ns = caller.suspended_ns.saturating_add(suspended_ns);
         }
     }

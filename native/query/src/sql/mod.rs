@@ -27,7 +27,7 @@ use crate::method_table::MethodTable;
 use crate::render::{Detail, Renderer, method_name};
 use crate::scan::{At, Exit, Thrown, Track, Visitor};
 use crate::scope::Scope;
-use crate::{Answer, Filter, Mark, Reader, Rows, Thread, span};
+use crate::{Answer, Filter, Gaps, Mark, Reader, Rows, Thread, span};
 
 const OPEN_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 /// A scan does not play recordings in the order of time, so this many steps are held back to be put in order.
@@ -135,7 +135,12 @@ struct Step {
     is_selected: bool,
 }
 
+/// Takes the JDBC call, what it did, its text, and the nearest own method around it.
+pub(crate) type OnExecution<'a> = dyn FnMut(CallId, Executed, Option<&str>, Option<String>) -> io::Result<()> + 'a;
+
 pub(crate) struct Ledger<'a> {
+    /// Is told of each execution that counts, until it fails.
+    listener: io::Result<Option<&'a mut OnExecution<'a>>>,
     reader: &'a Reader,
     jdbc: Jdbc,
     own: MethodTable<bool>,
@@ -153,6 +158,7 @@ impl<'a> Ledger<'a> {
     pub fn new(reader: &'a Reader, only_own: bool, limit: usize) -> Self {
         let (jdbc, own) = (Jdbc::new(reader.definitions()), MethodTable::new(reader.definitions(), is_own));
         Ledger {
+            listener: Ok(None),
             reader,
             jdbc,
             own,
@@ -166,11 +172,20 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    fn go_through(mut self, filter: &Filter) -> io::Result<Answer<Transaction>> {
+        let reader = self.reader;
+        let mut gaps = survey(reader, &Scope::new(reader, filter)?, None, &mut self)?;
+        gaps.add_missing_values(reader);
+        gaps.add_missing_identities(reader);
+        Ok(self.finish()?.0.with(gaps))
+    }
+
     pub fn finish(mut self) -> io::Result<(Rows<Transaction>, Totals)> {
         std::mem::take(&mut self.held).into_values().for_each(|step| self.act(&step));
         while let Some((_, connection)) = self.open.pop_lru() {
             self.end(connection.transaction);
         }
+        self.listener?;
         Ok((self.ended.into_rows(Ok)?, self.totals))
     }
 
@@ -269,6 +284,21 @@ impl<'a> Ledger<'a> {
             transaction.test = span::of_recording(self.reader, step.call).map(span::label);
         }
         let (sql, caller) = (execution.text(), step.caller.map(|(_, id)| method_name(method(definitions, id))));
+        let reader = self.reader;
+        let executed = || Executed {
+            id: reader.id(step.call),
+            caller_id: step.caller.map(|(call, _)| reader.id(call)),
+            values: execution.value_texts(definitions, Detail::Full),
+            batch: execution.batch,
+            duration_ns: step.duration_ns,
+            thrown: step.thrown.clone(),
+            undone: false,
+        };
+        if let Ok(Some(listener)) = &mut self.listener
+            && let Err(error) = listener(step.call, executed(), execution.sql.as_deref(), caller.clone())
+        {
+            self.listener = Err(error);
+        }
         let statements = &mut transaction.statements;
         let index = statements.iter().position(|it| it.sql == sql && it.caller == caller).unwrap_or(statements.len());
         if index == MAX_STATEMENTS {
@@ -291,15 +321,7 @@ impl<'a> Ledger<'a> {
         statement.failures += u64::from(has_failed);
         statement.total_ns += step.duration_ns;
         if statement.executions.len() < MAX_EXECUTIONS || has_failed && statement.failures == 1 {
-            statement.executions.push(Executed {
-                id: self.reader.id(step.call),
-                caller_id: step.caller.map(|(call, _)| self.reader.id(call)),
-                values: execution.value_texts(definitions, Detail::Full),
-                batch: execution.batch,
-                duration_ns: step.duration_ns,
-                thrown: step.thrown.clone(),
-                undone: false,
-            });
+            statement.executions.push(executed());
         }
     }
 }
@@ -334,9 +356,13 @@ impl Visitor for Ledger<'_> {
 /// The transactions that executed anything, in the order of their first statements. `only_own` leaves out the
 /// statements that have no own call around them.
 pub fn transactions(reader: &Reader, filter: &Filter, only_own: bool, limit: usize) -> io::Result<Answer<Transaction>> {
-    let mut ledger = Ledger::new(reader, only_own, limit);
-    let mut gaps = survey(reader, &Scope::new(reader, filter)?, None, &mut ledger)?;
-    gaps.add_missing_values(reader);
-    gaps.add_missing_identities(reader);
-    Ok(ledger.finish()?.0.with(gaps))
+    Ledger::new(reader, only_own, limit).go_through(filter)
+}
+
+pub(crate) fn each_execution<'a>(
+    reader: &'a Reader,
+    filter: &Filter,
+    listener: &'a mut OnExecution<'a>,
+) -> io::Result<Gaps> {
+    Ok(Ledger { listener: Ok(Some(listener)), ..Ledger::new(reader, false, 0) }.go_through(filter)?.gaps)
 }

@@ -120,7 +120,7 @@ impl Profile {
         let groups = MethodTable::new(reader.definitions(), |method| self.group_of(method));
         let focus = self.focus.as_ref().map(|focus| Methods::new(reader.definitions(), focus.items()));
         let mut gaps =
-            survey(reader, &Scope::new(reader, filter)?, None, &mut Counter { profile: self, groups, focus })?;
+            survey(reader, &Scope::of_profile(reader, filter)?, None, &mut Counter { profile: self, groups, focus })?;
         self.focus.iter().for_each(|focus| gaps.check_methods(reader, focus.items()));
         if !filter.has_times() {
             gaps.add_missing_times(reader);

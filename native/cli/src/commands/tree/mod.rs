@@ -3,6 +3,7 @@ mod painter;
 use std::io::Write;
 
 use anyhow::Result;
+use calltape_format::definition::SpanOutcome;
 use calltape_query::fold::Folding;
 use calltape_query::network::{MergedTops, Turn, tie};
 use calltape_query::render::{plural, printable};
@@ -12,12 +13,14 @@ use painter::{Painter, Style};
 use crate::Finish;
 use crate::input::TapeArguments;
 use crate::output::Output;
+use crate::rows::set_up_of;
 use crate::selection::{FilterArguments, Selection};
 
 const FIRST_SCREEN_ROWS: usize = 80;
 /// Each tree on the first screen gets at least this many rows, if it has them.
 const LEAST_ROWS: usize = 8;
 const LEAST_FOLDED_ROWS: usize = 20;
+const MOST_CLASS_SET_UPS: usize = 5;
 /// Among several tapes, a tree within both of these is drawn before its turn.
 const DRAFT_CALLS: u64 = 500;
 const DRAFT_BYTES: usize = 1 << 18;
@@ -165,11 +168,19 @@ impl Tree {
         let time = super::local_time(top.unix_ns(), "%H:%M:%S%.3f");
         let tape = reader.name.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
         let thread = top.thread(reader)?.to_string();
-        Ok(out.hint(format_args!(
-            "Recording {}{tape} on thread {} at {time}",
-            reader.root_of(top.recording.id)?.0,
-            printable(&thread)
-        ))?)
+        let recording = reader.root_of(top.recording.id)?.0;
+        out.hint(format_args!("Recording {recording}{tape} on thread {} at {time}", printable(&thread)))?;
+        let Some(call) = &top.call else { return Ok(()) };
+        if let Some(set_up) = set_up_of(reader.weight(call)?) {
+            out.hint(format_args!("Set-up within it is not counted: {set_up}"))?;
+        }
+        let failed = call.span(reader.definitions()).filter(|span| span.outcome() == SpanOutcome::Failed);
+        let earlier = failed.into_iter().flat_map(|test| reader.class_set_ups(test)).take(MOST_CLASS_SET_UPS);
+        let earlier: Vec<_> = earlier.map(|id| format!("--call {}", printable(&reader.id(id)))).collect();
+        if !earlier.is_empty() {
+            out.hint(format_args!("Its class was set up earlier: {}", earlier.join(", ")))?;
+        }
+        Ok(())
     }
 }
 

@@ -7,7 +7,7 @@ use calltape_query::json::CallJson;
 use calltape_query::network::Tie;
 use calltape_query::render::plural;
 use calltape_query::{
-    Call, Children, Content, Crossing, Filter, Item, Mark, Reader, Standing, Top, Tops, Walk, overview,
+    Call, Children, Content, Crossing, Filter, Item, Mark, Reader, Standing, Top, Tops, Walk, Weight, overview,
 };
 use serde::Serialize;
 
@@ -106,8 +106,9 @@ impl<'a> Painter<'a> {
         let reader = &self.readers[tape];
         let first = top.first_call(reader)?;
         // Where the root is lost, the tree is all that is left of the recording.
-        let calls = top.call.as_ref().map_or(top.calls(), |call| call.calls);
-        self.printer = first.map(|call| RowPrinter::new(&call, calls, reader, self.readers)).unwrap_or_default();
+        let whole = Weight { calls: top.calls(), ..Weight::default() };
+        let weight = top.call.as_ref().map_or(Ok(whole), |call| reader.weight(call))?;
+        self.printer = first.map(|call| RowPrinter::new(&call, weight, reader, self.readers)).unwrap_or_default();
         let tie = reader.tie_of(top.recording.id).filter(|_| top.standing != Standing::Part);
         let sender = tie.map(|tie| tie.sender_id(self.readers).map(|id| (id, tie.crossing))).transpose()?;
         self.paint_part(out, top, &Mount { tape, level: 0, is_last: true, sender }, rows)

@@ -122,6 +122,16 @@ public final class Call {
     return new Calls(tape, getId());
   }
 
+  /** The SQL that was executed under this call. */
+  public Statements sql() {
+    return new Statements(tape, getId());
+  }
+
+  /** The writes in and under this call. See {@link Recording#writes(String)}. */
+  public Writes writes(String field) {
+    return Writes.to(field, tape, getId());
+  }
+
   /** The calls directly under this one. */
   public Calls callees() {
     return calls().directly();

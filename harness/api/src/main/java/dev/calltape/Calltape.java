@@ -3,13 +3,12 @@ package dev.calltape;
 import dev.calltape.probe.Harness;
 
 /**
- * Records blocks of code. The JVM needs the agent: {@code -javaagent:calltape-agent.jar=start=api},
- * or the Gradle plugin.
+ * Records blocks of code. If the JVM lacks the agent, the first block has it attached.
  *
  * <pre>{@code
  * Recording checkout = Calltape.record("checkout", () -> shop.checkout(cart));
  * checkout.calls().to("findById").assertCount(1);
- * checkout.calls().thatThrew().assertNone();
+ * checkout.sql().assertAtMost(3);
  * }</pre>
  */
 public final class Calltape {
@@ -21,7 +20,7 @@ public final class Calltape {
 
   private Calltape() {}
 
-  /** Whether the agent is in this JVM and able to record. */
+  /** Whether the agent is in this JVM already, and able to record. */
   public static boolean isAvailable() {
     return Agent.isLoaded() && Harness.tape() != null;
   }
@@ -30,22 +29,21 @@ public final class Calltape {
    * Records this thread's calls until the result is closed. Within another recording, such as a
    * test's, the block becomes one of its calls.
    *
-   * @throws IllegalStateException if the agent is not {@linkplain #isAvailable available}
+   * @throws IllegalStateException if the agent cannot be attached, or has stopped
    */
   public static Recording record(String label) {
-    if (!isAvailable()) {
-      throw Agent.missing();
-    }
-    return Recording.begin(label);
+    requireAgent();
+    return Recording.begin(label, Attacher.unwovenCaller());
   }
 
   /**
    * Records a block. Whatever it throws, checked or not, is recorded and passed on as it is.
    *
-   * @throws IllegalStateException if the agent is not {@linkplain #isAvailable available}
+   * @throws IllegalStateException if the agent cannot be attached, or has stopped
    */
   public static Recording record(String label, Block block) {
-    Recording recording = record(label);
+    requireAgent();
+    Recording recording = Recording.begin(label, null);
     try {
       block.run();
     } catch (Throwable thrown) {
@@ -54,6 +52,13 @@ public final class Calltape {
     }
     recording.close();
     return recording;
+  }
+
+  private static void requireAgent() {
+    Attacher.attachIfAbsent();
+    if (!isAvailable()) {
+      throw Agent.missing();
+    }
   }
 
   @SuppressWarnings("unchecked")

@@ -84,9 +84,10 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
     }
   }
 
-  /** What shows a tape's tree in a shell. */
-  static String toType(Tape tape) {
-    return quoted(CommandFile.toType()) + " tree " + quoted(tape.toString());
+  /** What shows in a shell where the question has looked. */
+  static String toType(Question question) {
+    String subcommand = question.subject == Question.Subject.STATEMENTS ? " sql " : " tree ";
+    return quoted(CommandFile.toType()) + subcommand + quoted(question.tape.toString());
   }
 
   private static String quoted(String path) {

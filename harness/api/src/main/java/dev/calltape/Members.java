@@ -9,7 +9,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What reflection says of a method's name. It links the class, but does not initialise it. */
+/** What reflection says of a member's name. It links the class, but does not initialise it. */
 final class Members {
   private Members() {}
 
@@ -40,6 +40,22 @@ final class Members {
             + name
             + "; it has "
             + all.stream().map(Method::getName).collect(Collectors.toCollection(TreeSet::new)));
+  }
+
+  /**
+   * The class whose field the name means.
+   *
+   * @throws IllegalArgumentException if the type has no such field
+   */
+  static Class<?> declarerOfField(Class<?> type, String name) {
+    TreeSet<String> names = new TreeSet<>();
+    for (Class<?> base = type; base != null; base = base.getSuperclass()) {
+      Arrays.stream(base.getDeclaredFields()).forEach(field -> names.add(field.getName()));
+      if (names.contains(name)) {
+        return base;
+      }
+    }
+    throw new IllegalArgumentException(type.getName() + " has no field " + name + "; it has " + names);
   }
 
   /** A static method goes only by the class that declares it. */

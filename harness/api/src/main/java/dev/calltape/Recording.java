@@ -14,18 +14,24 @@ public final class Recording implements AutoCloseable {
   /** Null once it is closed. */
   private @Nullable Thread thread = Thread.currentThread();
 
-  private Recording(Tape tape, String label, long[] span) {
+  /** The method whose own statements are the block, if it was running before the agent came. */
+  private final @Nullable StackTraceElement unwovenCaller;
+
+  private Recording(
+      Tape tape, String label, long[] span, @Nullable StackTraceElement unwovenCaller) {
+    this.unwovenCaller = unwovenCaller;
     this.tape = tape;
     this.label = label;
     this.span = span;
   }
 
-  static Recording begin(String label) {
+  static Recording begin(String label, @Nullable StackTraceElement unwovenCaller) {
     Tape tape = new Tape(Paths.get(Objects.requireNonNull(Harness.tape())));
     return new Recording(
         tape,
         Objects.requireNonNull(label, "label"),
-        Harness.begin(Harness.BLOCK, "", label, "", ""));
+        Harness.begin(Harness.BLOCK, "", label, "", ""),
+        unwovenCaller);
   }
 
   public String getLabel() {
@@ -49,6 +55,30 @@ public final class Recording implements AutoCloseable {
   /** Every call of the block, at any depth, with those of the work that it has handed off. */
   public Calls calls() {
     return new Calls(tape, getId());
+  }
+
+  /** The SQL that the block executed. */
+  public Statements sql() {
+    return new Statements(tape, getId());
+  }
+
+  /** The block's writes to a field of an own class: {@code Cart.total}, or {@code Cart.*}. */
+  public Writes writes(String field) {
+    return ofBlock(Writes.to(field, tape, getId()));
+  }
+
+  /**
+   * The same. It also serves for a field that no recorded code has touched.
+   *
+   * @throws IllegalArgumentException if the type has no field of that name
+   */
+  public Writes writes(Class<?> type, String field) {
+    return ofBlock(Writes.to(type, field, tape, getId()));
+  }
+
+  private Writes ofBlock(Writes writes) {
+    writes.question.unwovenCaller = unwovenCaller;
+    return writes;
   }
 
   /**

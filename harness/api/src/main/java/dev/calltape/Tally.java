@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** How many calls the command finds for a question, once the work under its top has ended. */
+/** How many the command finds for a question, once the work under its top has ended. */
 final class Tally {
   /** Their places are passed on a command line. */
   private static final int MOST_OPEN_TASKS = 4000;
@@ -26,10 +26,13 @@ final class Tally {
   /** Why such work would not be on the tape at all. */
   final @Nullable String unfollowedWork;
 
+  final boolean isTimed;
+
   private Tally(JsonObject json, @Nullable String openWork) {
     this.count = json.getLong("count");
     json.getArray("gaps").forEach(gap -> gaps.add(Gap.of((JsonObject) gap)));
     this.openWork = openWork;
+    this.isTimed = json.getBoolean("is_timed");
     this.unfollowedWork = json.getString("unfollowed_work");
   }
 

@@ -37,6 +37,16 @@ public final class Tape {
     return new Calls(this, null);
   }
 
+  /** The SQL of every recording. */
+  public Statements sql() {
+    return new Statements(this, null);
+  }
+
+  /** The writes of every recording. See {@link Recording#writes(String)}. */
+  public Writes writes(String field) {
+    return Writes.to(field, this, null);
+  }
+
   /**
    * The calls that stand for tests. Each has a {@linkplain Call#getLabel label}, and its
    * {@linkplain Call#calls calls}.

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -17,7 +18,17 @@ final class Trust {
   private static final String BY_CLASS =
       " A method that never ran can be named by its class: to(Cart.class, \"add\").";
 
+  private static final String FIELD_BY_CLASS =
+      " A field that nothing recorded has touched can be named by its class:"
+          + " writes(Cart.class, \"total\").";
+
+  /** The tape has a statement only if the code that implements these is woven. */
+  private static final String EXECUTIONS =
+      "java.sql.Statement.execute, java.sql.Statement.executeQuery,"
+          + " java.sql.Statement.executeUpdate, java.sql.Statement.executeBatch";
+
   private final Question question;
+  private final List<String> vouched;
   private final Tally tally;
   private final Set<String> namesOffTape;
   private final List<Gap> gaps;
@@ -29,11 +40,14 @@ final class Trust {
 
   Trust(Question question) {
     this.question = question;
+    this.vouched = question.all(narrowing -> narrowing.vouched);
     this.tally = Tally.of(question);
     this.gaps = new ArrayList<>(tally.gaps);
     this.namesOffTape =
         gaps.stream().filter(Trust::isUnknown).map(Gap::getName).collect(Collectors.toSet());
-    if (!question.tape.isThisJvms()) {
+    if (question.subject == Question.Subject.WRITES) {
+      judgeFields();
+    } else if (!question.tape.isThisJvms()) {
       judgeNamesByTape();
     } else if (!namesOffTape.isEmpty()) {
       askAgent();
@@ -58,7 +72,8 @@ final class Trust {
     if (!vainNames.isEmpty()) {
       Gap gap = vainNames.get(0);
       boolean mayBeRight = isUnknown(gap) && !gap.getText().endsWith("?");
-      return Optional.of(mayBeRight ? gap + "." + BY_CLASS : sentence(gap));
+      String wayOn = question.subject == Question.Subject.WRITES ? FIELD_BY_CLASS : BY_CLASS;
+      return Optional.of(mayBeRight ? gap + "." + wayOn : sentence(gap));
     }
     if (tally.openWork == null || question.patience == null) {
       return Optional.empty();
@@ -70,22 +85,65 @@ final class Trust {
             + " ms. Use waitingAtMost to wait longer, or soFar to take the calls as they stand.");
   }
 
-  /** Why there may have been more calls than were counted, if so. */
+  void requireTimes() {
+    if (!tally.isTimed) {
+      throw new AssertionError("With record-timestamps=false, the tape cannot tell an order.");
+    }
+  }
+
+  /** Why there may have been more than were counted, if so. */
   Optional<String> doubt() {
     askAgent();
     if (tally.unfollowedWork != null && question.patience != null) {
       return Optional.of(tally.unfollowedWork + ". Use soFar to take the calls as they stand.");
     }
-    return gaps.stream()
-        .filter(gap -> gap.getKind() == Gap.Kind.LOSS || gap.getName() != null)
-        .findFirst()
-        .map(Trust::sentence);
+    return gaps.stream().filter(this::mayHideOne).findFirst().map(Trust::sentence);
+  }
+
+  /**
+   * Code that an option leaves unwoven hides only what lies in it. For calls the names tell, and
+   * for this JVM's statements the agent.
+   */
+  private boolean mayHideOne(Gap gap) {
+    if (gap.getKind() == Gap.Kind.LOSS || gap.getName() != null) {
+      return true;
+    } else if (question.subject == Question.Subject.CALLS) {
+      return false;
+    }
+    boolean isSettled =
+        question.subject == Question.Subject.STATEMENTS && question.tape.isThisJvms();
+    return gap.getKind() == Gap.Kind.CUT || (gap.getKind() == Gap.Kind.UNWOVEN && !isSettled);
+  }
+
+  private void judgeFields() {
+    hasAskedAgent = true;
+    gaps.removeIf(gap -> isUnknown(gap) && vouched.contains(gap.getName()));
+    gaps.stream().filter(Trust::isUnknown).forEach(vainNames::add);
+    StackTraceElement caller = question.unwovenCaller;
+    String written =
+        caller == null ? null : Harness.fieldsWrittenBy(caller.getClassName(), caller.getMethodName());
+    if (written != null && Arrays.stream(written.split("\0", 0)).anyMatch(this::mayBeAskedFor)) {
+      String text =
+          (caller + " was running before the agent came, so its own writes are not recorded;")
+              + " give Calltape.record a lambda";
+      gaps.add(new Gap(Gap.Kind.LOSS, text, null));
+    }
+  }
+
+  /** It errs towards yes. */
+  private boolean mayBeAskedFor(String field) {
+    String asked = String.join(",", question.all(it -> it.wanted)).toLowerCase(Locale.ROOT);
+    return !field.isEmpty()
+        && (field.equals("*")
+            || !asked.matches("[\\w$.]*\\.\\w+")
+            || Arrays.stream(field.toLowerCase(Locale.ROOT).split("[.$]", 0))
+                .anyMatch(part -> asked.endsWith("." + part)));
   }
 
   /** A class that a tape does not have may have been left out by an option. */
   private void judgeNamesByTape() {
     boolean isAllWoven = gaps.stream().noneMatch(gap -> gap.getKind() == Gap.Kind.UNWOVEN);
-    gaps.removeIf(gap -> isAllWoven && isUnknown(gap) && question.vouched.contains(gap.getName()));
+    gaps.removeIf(gap -> isAllWoven && isUnknown(gap) && vouched.contains(gap.getName()));
     gaps.stream().filter(Trust::isUnknown).forEach(vainNames::add);
   }
 
@@ -95,7 +153,8 @@ final class Trust {
     }
     hasAskedAgent = true;
     gaps.removeIf(gap -> gap.getName() != null && gap.getKind() != Gap.Kind.CUT);
-    for (String methods : question.methods) {
+    boolean isOfSql = question.subject == Question.Subject.STATEMENTS;
+    for (String methods : isOfSql ? Arrays.asList(EXECUTIONS) : question.all(it -> it.methods)) {
       String doubts = Harness.doubtsAbout(methods);
       if (doubts == null) {
         throw Agent.missing();
@@ -111,7 +170,7 @@ final class Trust {
     boolean isUnknown = doubt.equals("Unknown");
     boolean isOffTape = namesOffTape.contains(name);
     // Its class may have been unloaded, or woven ahead of time.
-    if (isUnknown && (!isOffTape || question.vouched.contains(name))) {
+    if (isUnknown && (!isOffTape || vouched.contains(name))) {
       return;
     }
     Gap gap = new Gap(isUnknown ? Gap.Kind.UNKNOWN_NAME : Gap.Kind.UNWOVEN, text, name);

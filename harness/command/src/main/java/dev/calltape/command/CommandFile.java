@@ -60,6 +60,13 @@ public final class CommandFile {
     return installed == null ? "calltape" : installed;
   }
 
+  /** Likewise. */
+  public static String agentToType() {
+    String installed = installed();
+    Path agent = Paths.get(installed == null ? NAME : installed).resolveSibling("../lib/" + AGENT);
+    return installed != null && Files.exists(agent) ? agent.normalize().toString() : AGENT;
+  }
+
   private static @Nullable String installed() {
     String given = System.getProperty("calltape.command");
     if (given != null) {

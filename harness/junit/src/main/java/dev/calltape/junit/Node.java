@@ -24,7 +24,7 @@ final class Node {
   final boolean isHeardElsewhere;
 
   /** The containers above it are no part of its tests' names. */
-  private final boolean isClass;
+  final boolean isClass;
 
   volatile boolean hasChildren;
   volatile @Nullable RunningTest test;

@@ -40,7 +40,7 @@ public final class PlatformTasks {
       // A part of a test, such as a row of Spock's that is not reported, stays in that test.
       if (container != null && container.test == null) {
         INNERMOST.set(new Task(task, listener, descriptor.getUniqueId().toString()));
-        listener.worker().turnTo(container);
+        listener.worker().turnToChildOf(container);
         return;
       }
     }

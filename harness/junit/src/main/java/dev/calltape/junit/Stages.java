@@ -76,6 +76,11 @@ public final class Stages {
     reopenContainer();
   }
 
+  /** JUnit 4 has run a class's rules and set-up, and turns to its tests. */
+  public static void endSetUp(@Nullable Object runner, @Nullable Throwable none) {
+    Tests.endSetUp();
+  }
+
   /** The main thread ends with that exception. */
   public static void die(Object thread, @Nullable Throwable thrown) {
     if (thrown != null && !Failures.isKnown(thrown)) {

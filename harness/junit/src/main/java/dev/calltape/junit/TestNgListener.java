@@ -74,8 +74,7 @@ public final class TestNgListener
       endIfTornDown(test);
     } else if (failed) {
       Tests.failClass(classOf(method), result.getThrowable());
-    } else if (result.getThrowable() == null
-        && !(method.isBeforeMethodConfiguration() || method.isBeforeClassConfiguration())) {
+    } else if (result.getThrowable() == null && !method.isBeforeMethodConfiguration()) {
       Tests.endContainer(Harness.PASSED, null);
     }
   }

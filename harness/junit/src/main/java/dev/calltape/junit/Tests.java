@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What the listeners tell the agent, on the thread that runs the test.
  *
  * <p>Between tests a thread is in a container. What runs there, such as a test class's constructor,
- * becomes the set-up of the test that begins next. If none does, it is recorded under the
- * container's name.
+ * becomes the set-up of the test that begins next. If none does, or if it is the set-up of a
+ * whole class, it is recorded under the container's name.
  */
 final class Tests {
   /** Without the agent, or without its option {@code tests}, the listeners do nothing. */
@@ -23,9 +23,13 @@ final class Tests {
 
   private static final long[] CONTAINER = new long[2];
 
+  /** The one that a thread has begun last, until it begins or ends anything else. */
+  private static final ThreadLocal<@Nullable Name> LATEST = new ThreadLocal<>();
+
   private Tests() {}
 
   static void beginContainer(Name name) {
+    LATEST.set(name);
     begin(Harness.CONTAINER, name);
   }
 
@@ -33,7 +37,17 @@ final class Tests {
     beginContainer(Name.ofClass(className));
   }
 
+  /** What has run in the container so far is for all its tests, and so belongs to none. */
+  static void endSetUp() {
+    Name container = LATEST.get();
+    if (container != null) {
+      endContainer(Harness.PASSED, null);
+      beginContainer(container);
+    }
+  }
+
   static void endContainer(int outcome, @Nullable Throwable thrown) {
+    LATEST.remove();
     note(outcome, thrown);
     Harness.end(CONTAINER, outcome, thrown);
   }
@@ -45,6 +59,7 @@ final class Tests {
   }
 
   static long[] begin(Name name) {
+    LATEST.remove();
     return begin(Harness.TEST, name);
   }
 

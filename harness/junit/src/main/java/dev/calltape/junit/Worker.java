@@ -90,6 +90,14 @@ final class Worker {
     }
   }
 
+  /** The same, for the sake of one of its children. What a class has run so far is not that one's. */
+  void turnToChildOf(Node parent) {
+    if (test == null && container != null && container.isClass) {
+      leaveContainer();
+    }
+    turnTo(parent);
+  }
+
   private void leaveContainer() {
     if (container != null) {
       container = null;

@@ -57,6 +57,10 @@ final class Bridge {
 
   static native @Nullable String doubtsAbout(String methods);
 
+  static native boolean recordsWritesTo(String className);
+
+  static native @Nullable String fieldsWrittenBy(String className, String method);
+
   static native long openForSpan(int kind, Thread thread);
 
   static native long @Nullable [] beginSpan(

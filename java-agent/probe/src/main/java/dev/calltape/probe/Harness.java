@@ -101,6 +101,19 @@ public final class Harness {
     return Control.isStarted ? Bridge.doubtsAbout(methods) : null;
   }
 
+  /** Whether the writes to the fields that this class declares are recorded. */
+  public static boolean recordsWritesTo(String className) {
+    return Control.isStarted && Bridge.recordsWritesTo(className);
+  }
+
+  /**
+   * The fields that a woven method's own code writes, each as its class, a dot and its name, or as
+   * a star if that is not known. Each is ended by a NUL. Null if there is no agent to ask.
+   */
+  public static @Nullable String fieldsWrittenBy(String className, String method) {
+    return Control.isStarted ? Bridge.fieldsWrittenBy(className, method) : null;
+  }
+
   /**
    * Takes a request of the control channel and gives its answer, both as JSON, or null if there is
    * no agent to ask.
@@ -174,6 +187,12 @@ public final class Harness {
       Bridge.doubtResult();
       tellListeners("end", subject, (Throwable) thrown);
       Bridge.countStage(false);
+    }
+  }
+
+  public static void setUpEnds(@Nullable Object runner) {
+    if (Control.isStarted) {
+      tellListeners("endSetUp", runner, null);
     }
   }
 

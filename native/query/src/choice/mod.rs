@@ -1,4 +1,8 @@
-//! A choice of calls, as the Java library makes it: by method, by what is around them, and by outcome.
+//! A choice of calls, as the Java library makes it: by method, by what is around them, and by outcome. `statements`
+//! and `writes` choose what those calls did.
+
+mod statements;
+mod writes;
 
 use std::io;
 
@@ -7,6 +11,8 @@ use calltape_format::event::Kind;
 use calltape_format::{CallId, RecordingId};
 use calltape_options::Matcher;
 use serde::Serialize;
+pub use statements::{ChosenStatement, SqlText, statements};
+pub use writes::{ChosenWrite, writes};
 
 use crate::children::Cursor;
 use crate::gaps::unfollowed_work;
@@ -37,7 +43,22 @@ pub struct Tally {
     pub open_work: Option<String>,
     /// Why such work would not be seen.
     pub unfollowed_work: Option<&'static str>,
+    pub is_timed: bool,
     pub gaps: Gaps,
+}
+
+/// When something happened. Within one recording, the count of events before it decides where the clock cannot.
+#[derive(Clone, Copy, Serialize)]
+pub struct Moment {
+    ns: u64,
+    recording: u64,
+    events: u64,
+}
+
+impl Moment {
+    pub fn of_entry(call: &Call) -> Self {
+        Moment { ns: call.start_ns, recording: call.id.recording.0, events: call.entry.number(&call.recording) }
+    }
 }
 
 /// A call whose callees are being looked at.
@@ -62,7 +83,8 @@ impl Choice {
         let [to, under] = [&self.to, &self.under]
             .map(|lists| lists.iter().map(|it| Methods::new(definitions, it.patterns())).collect::<Vec<_>>());
         let (open_work, gaps) = (self.open_hand_off(reader)?, Gaps::of_trees(reader, &filter)?);
-        let mut tally = Tally { count: 0, open_work, unfollowed_work: unfollowed_work(reader), gaps };
+        let is_timed = !definitions.process.untimed;
+        let mut tally = Tally { count: 0, open_work, unfollowed_work: unfollowed_work(reader), is_timed, gaps };
         self.to.iter().chain(&self.under).for_each(|list| tally.gaps.check_methods(reader, list.patterns()));
         for top in Tops::new(reader, &filter)? {
             let top = top?;
