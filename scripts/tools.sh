@@ -1,4 +1,4 @@
-# Finds Rust, JDKs, Gradle, Node.js, Chromium and PostgreSQL for ./dev, and installs what it can from conda-forge.
+# Finds Rust, JDKs, Gradle, Node.js, Chromium and PostgreSQL for ./dev, and installs what it can, mostly from conda-forge.
 
 tools=${CALLTAPE_DEV_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/calltape-dev}
 gradle_version=$(sed -n 's/.*gradle-\(.*\)-bin.zip/\1/p' gradle/wrapper/gradle-wrapper.properties)
@@ -133,10 +133,45 @@ need_node() {
   has_node || fail "the viewer's page needs Node.js 20.19, or 22.12 or later, with npm: install it, or put micromamba on the PATH"
 }
 
-# Exports CALLTAPE_CHROMIUM for the viewer's tests, if it is set or found.
+# Unpacks Debian's Chromium, with the libraries and the font that this system lacks. That takes no root.
+unpack_chromium() {
+  local prefix=$1 package libraries
+  command -v apt-get >/dev/null || return 1
+  echo "dev: installing chromium from Debian's packages into $prefix" >&2
+  local apt=(apt-get -qq -o Dir::State::Lists="$prefix/apt/lists" -o Dir::Cache="$prefix/apt" -o Debug::NoLocking=true
+    -o APT::Sandbox::User="$(id -un)")
+  mkdir -p "$prefix/apt/lists/partial" "$prefix/apt/archives/partial"
+  "${apt[@]}" update >&2 && "${apt[@]}" install --download-only --no-install-recommends chromium fonts-dejavu-core >&2 || return 1
+  for package in "$prefix"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$prefix" || return 1; done
+  rm -rf "$prefix/apt"
+  # Ubuntu's package only points to a snap.
+  [ -x "$prefix/usr/lib/chromium/chromium" ] || return 1
+  libraries=$(find "$prefix" -name 'lib*.so*' -not -path '*/gio/*' -not -path '*/gtk-*' -printf '%h\n' | sort -u | paste -sd:)
+  echo "<fontconfig><dir>$prefix/usr/share/fonts</dir><dir>/usr/share/fonts</dir><cachedir>$prefix/font-cache</cachedir>
+    <include ignore_missing='yes'>$prefix/etc/fonts/conf.d</include><include ignore_missing='yes'>/etc/fonts/conf.d</include>
+    </fontconfig>" >"$prefix/fonts.conf"
+  printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q FONTCONFIG_FILE=%q exec %q "$@"\n' \
+    "$libraries" "$prefix/fonts.conf" "$prefix/usr/lib/chromium/chromium" >"$prefix/run"
+  chmod +x "$prefix/run"
+}
+
+# Prints the path of the Chromium that Playwright's makers build, which it fetches if need be.
+playwrights_chromium() {
+  need_node
+  run_gradle pagePackages >&2
+  (cd viewer && export PLAYWRIGHT_BROWSERS_PATH=$tools/playwright && npx playwright install --no-shell chromium >&2 &&
+    node -p "require('@playwright/test').chromium.executablePath()")
+}
+
+find_chromium() {
+  local prefix=$tools/chromium
+  command -v chromium || command -v chromium-browser || command -v google-chrome ||
+    { { [ -x "$prefix/run" ] || unpack_chromium "$prefix"; } && echo "$prefix/run"; } || playwrights_chromium
+}
+
+# Exports CALLTAPE_CHROMIUM for the viewer's tests, if it is set, found or installable.
 provide_chromium() {
-  if [ -n "${CALLTAPE_CHROMIUM:-}" ] ||
-    CALLTAPE_CHROMIUM=$(command -v chromium || command -v chromium-browser || command -v google-chrome); then
+  if [ -n "${CALLTAPE_CHROMIUM:-}" ] || CALLTAPE_CHROMIUM=$(find_chromium); then
     export CALLTAPE_CHROMIUM
   else
     echo "dev: Chromium is missing, and the viewer's tests need it: install it, or set CALLTAPE_CHROMIUM" >&2

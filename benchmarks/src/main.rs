@@ -1,24 +1,31 @@
 //! `./dev bench [NAME…]` prints the table of `docs/performance.md`. Each figure is the median of runs that alternate
-//! with those of its baseline.
+//! with those of its baseline. The suites take long, and run only if they are named.
 
 mod measures;
 mod run;
+mod suites;
 mod table;
 mod viewer;
 
 use anyhow::{Result, bail};
 
 fn main() -> Result<()> {
-    let wanted: Vec<_> = std::env::args().skip(1).map(|name| name.to_lowercase()).collect();
-    let all: Vec<_> = measures::ALL.into_iter().chain([("viewer", viewer::measure as _)]).collect();
+    let usual: Vec<_> = measures::ALL.into_iter().chain([("viewer", viewer::measure as _)]).collect();
+    let mut wanted: Vec<_> = std::env::args().skip(1).map(|name| name.to_lowercase()).collect();
+    if wanted.is_empty() {
+        wanted.extend(usual.iter().map(|(name, _)| (*name).to_owned()));
+    } else if wanted.extract_if(.., |name| name == "suites").count() > 0 {
+        wanted.extend(suites::ALL.map(|(name, _)| name.to_owned()));
+    }
+    let all: Vec<_> = usual.into_iter().chain(suites::ALL).collect();
     let names: Vec<_> = all.iter().map(|(name, _)| *name).collect();
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-        bail!("there is no measure {unknown}; choose from {}", names.join(", "));
+        bail!("there is no measure {unknown}; choose from suites, {}", names.join(", "));
     }
     let bench = run::Bench::new()?;
     table::print_heading();
     for (name, measure) in all {
-        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+        if wanted.iter().any(|wanted| wanted == name) {
             measure(&bench)?;
         }
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::run::{Bench, Sample, Workload, median};
 use crate::table::{Target, print_row};
 
-type Measure = fn(&Bench) -> Result<()>;
+pub type Measure = fn(&Bench) -> Result<()>;
 
 pub const ALL: [(&str, Measure); 10] = [
     ("fib", fib),

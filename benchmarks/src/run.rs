@@ -5,12 +5,16 @@ use std::fs::{self, File};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
 use wait4::Wait4;
+
+const REPEATS: &str = "CALLTAPE_BENCH_RUNS";
 
 pub struct Bench {
     /// The working directory of every run, which has its tape and its cache.
@@ -33,6 +37,8 @@ pub struct Workload {
 #[derive(Default)]
 pub struct Sample {
     pub seconds: f64,
+    /// With that of the processes which it has waited for.
+    pub processor_seconds: f64,
     pub peak_mb: f64,
     pub output: String,
     pub bytes_per_call: f64,
@@ -69,8 +75,13 @@ impl Sample {
 impl Bench {
     pub fn new() -> Result<Self> {
         let build = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("build");
-        let repeats = env::var("CALLTAPE_BENCH_RUNS").map_or(Ok(5), |runs| runs.parse())?;
+        let repeats = env::var(REPEATS).map_or(Ok(5), |runs| runs.parse())?;
         Ok(Bench { directory: TempDir::new_in(&build)?, build, repeats })
+    }
+
+    /// For a measure that takes too long for the usual number.
+    pub fn repeats_or(&self, fewer: usize) -> usize {
+        if env::var_os(REPEATS).is_some() { self.repeats } else { fewer }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -141,13 +152,30 @@ impl Bench {
     }
 
     fn measure(&self, command: &mut Command) -> Result<Sample> {
+        self.measure_within(command, None)?.context("it had no limit")
+    }
+
+    /// Nothing if it was killed at the limit.
+    pub fn measure_within(&self, command: &mut Command, limit: Option<Duration>) -> Result<Option<Sample>> {
         let log = File::create(self.path("output"))?;
         command.stdout(log.try_clone()?).stderr(log);
         let started = Instant::now();
-        let usage = command.spawn()?.wait4()?;
-        let (seconds, output) = (started.elapsed().as_secs_f64(), fs::read_to_string(self.path("output"))?);
+        let (mut child, (ended, waiting)) = (command.spawn()?, channel::<()>());
+        let pid = Pid::from_child(&child);
+        let watch = std::thread::spawn(move || {
+            let is_late = limit.is_some_and(|limit| waiting.recv_timeout(limit) == Err(RecvTimeoutError::Timeout));
+            is_late && kill_process(pid, Signal::KILL).is_ok()
+        });
+        let (usage, seconds) = (child.wait4()?, started.elapsed().as_secs_f64());
+        drop(ended);
+        if watch.join().expect("it does not panic") {
+            return Ok(None);
+        }
+        let output = String::from_utf8_lossy(&fs::read(self.path("output"))?).into_owned();
         ensure!(usage.status.success(), "{command:?} failed:\n{output}");
-        Ok(Sample { seconds, peak_mb: usage.rusage.maxrss as f64 / 1e6, output, ..Sample::default() })
+        let (processor_seconds, peak_mb) =
+            ((usage.rusage.utime + usage.rusage.stime).as_secs_f64(), usage.rusage.maxrss as f64 / 1e6);
+        Ok(Some(Sample { seconds, processor_seconds, peak_mb, output, ..Sample::default() }))
     }
 }
 

@@ -32,6 +32,10 @@ pub fn print_row(measure: &str, figure: f64, unit: &str, baseline: Option<(&str,
     println!("| {measure} | {} {unit} | {baseline} | {ratio} | {target} | {verdict} |", rounded(figure));
 }
 
+pub fn print_remark(text: &str) {
+    println!("| {text} |  |  |  |  |  |");
+}
+
 fn rounded(figure: f64) -> String {
     format!(
         "{figure:.*}",

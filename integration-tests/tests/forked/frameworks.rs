@@ -2,6 +2,8 @@
 
 #[path = "frameworks_endings.rs"]
 mod endings;
+#[path = "frameworks_set_up.rs"]
+mod set_up;
 
 use std::collections::HashMap;
 use std::process::Command;
@@ -21,7 +23,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(testng_names_the_heir_and_counts_once_under_the_platform).since(11),
         Scenario::of(an_own_class_stays_own_in_a_sandbox),
     ];
-    own.into_iter().chain(endings::scenarios()).collect()
+    own.into_iter().chain(endings::scenarios()).chain(set_up::scenarios()).collect()
 }
 
 /// Takes folders of `build/frameworks`.

@@ -1,9 +1,15 @@
 //! The Java library, in JVMs that are set up in ways of their own.
 
-use calltape_integration_tests::{Jdk, Program, Scenario, assert_like, built, project};
+use std::fs;
+use std::process::Command;
+
+use calltape_integration_tests::{Finished, Jdk, Program, Scenario, assert_like, built, project};
 
 pub fn scenarios() -> Vec<Scenario> {
-    vec![Scenario::of(no_option_lets_an_assertion_pass_in_vain).since(11)]
+    vec![
+        Scenario::of(no_option_lets_an_assertion_pass_in_vain).since(11),
+        Scenario::core(the_lone_jar_has_the_agent_attached_and_leaves_no_file),
+    ]
 }
 
 fn from_source(jdk: &Jdk, class: &str) -> Program {
@@ -24,4 +30,20 @@ fn no_option_lets_an_assertion_pass_in_vain(jdk: &Jdk) {
         assert!(!output.contains(" passed"), "{output}");
         output.lines().step_by(2).for_each(|of_own_tape| assert_like(of_own_tape, reason));
     }
+}
+
+fn the_lone_jar_has_the_agent_attached_and_leaves_no_file(jdk: &Jdk) {
+    let (project_folder, home) = (tempfile::tempdir().unwrap(), Program::launched_by(jdk, &[]));
+    fs::copy(built("install/calltape/lib/calltape-api.jar"), home.path("api.jar")).unwrap();
+    let class_path = format!("{}:{}", home.path("api.jar").display(), home.path("").display());
+    let source = project("integration-tests/programs/src/library/HasNoFlag.java");
+    Finished::of(Command::new(jdk.tool("javac")).args(["-cp", &class_path, "-d"]).arg(home.path("")).arg(source)).text();
+
+    let mut java = Command::new(jdk.tool("java"));
+    java.args(["-cp", &class_path, "HasNoFlag"]).current_dir(&project_folder).env("XDG_CACHE_HOME", home.path("cache"));
+    let finished = Finished::of(&mut java);
+    assert_like(&finished.text(), "5\n5\nOf the writes to HasNoFlag.visits, * was running before the agent came, *\n");
+    assert_eq!(finished.complaints(), [""; 0]);
+    assert_eq!(fs::read_dir(&project_folder).unwrap().count(), 0);
+    assert_eq!(fs::read_dir(home.path("cache/calltape/blocks")).unwrap().count(), 1);
 }

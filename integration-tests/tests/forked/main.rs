@@ -16,6 +16,7 @@ mod loaders;
 mod native_library;
 mod recipes;
 mod services;
+mod test_command;
 mod threads;
 mod values;
 mod workloads;
@@ -42,6 +43,7 @@ fn main() {
         library::scenarios(),
         loaders::scenarios(),
         native_library::scenarios(),
+        test_command::scenarios(),
         values::scenarios(),
         snapshot::scenarios(),
     ];

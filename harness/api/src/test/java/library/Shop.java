@@ -37,5 +37,7 @@ final class Shop {
     return new Item(id);
   }
 
+  static void findByName(String name) {}
+
   static void log(Object anything) {}
 }

@@ -14,10 +14,11 @@ import org.junit.jupiter.api.Test;
 
 class WithoutAgentTest {
   @Test
-  void recordingSaysHowToAddTheAgent() {
+  void aJvmThatRefusesTheAgentIsToldTheFlagToAdd() {
     assertThat(Calltape.isAvailable()).isFalse();
     assertThatThrownBy(() -> Calltape.record("block"))
         .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("-XX:+EnableDynamicAgentLoading")
         .hasMessageContaining("-javaagent:");
   }
 

@@ -1,24 +1,32 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>shop</groupId>
-  <artifactId>shop</artifactId>
+  <artifactId>all</artifactId>
   <version>1</version>
+  <packaging>pom</packaging>
+  <modules>
+    <module>shop</module>
+    <module>old</module>
+    <module>forked</module>
+    <module>modular</module>
+    <module>junit4</module>
+    <module>testng</module>
+    <module>unforked</module>
+  </modules>
   <properties>
-    <maven.compiler.source>17</maven.compiler.source>
-    <maven.compiler.target>17</maven.compiler.target>
+    <maven.compiler.release>17</maven.compiler.release>
+    <surefire.version>3.7.0</surefire.version>
   </properties>
-  <dependencies>
-    <dependency>
-      <groupId>junit</groupId>
-      <artifactId>junit</artifactId>
-      <version>4.13.2</version>
-    </dependency>
-  </dependencies>
   <build>
-    <sourceDirectory>../frameworks/shop/src/main/java</sourceDirectory>
-    <testSourceDirectory>../frameworks/junit4/src/test/java</testSourceDirectory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.13.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>${surefire.version}</version>
+      </plugin>
+    </plugins>
   </build>
-  <profiles>
-    <!-- The test puts the recipe of docs/testing.md here. -->
-  </profiles>
 </project>

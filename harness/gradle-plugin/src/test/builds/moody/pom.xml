@@ -14,7 +14,16 @@
       <version>4.12</version>
     </dependency>
   </dependencies>
-  <profiles>
-    <!-- The test puts the recipe of docs/testing.md here. -->
-  </profiles>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.13.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.2.5</version>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -23,16 +24,22 @@ import org.gradle.testkit.runner.GradleRunner;
 final class Builds {
   static final Path DISTRIBUTION = Path.of(System.getProperty("distribution"));
 
+  static final List<String> TWO_TESTS =
+      List.of("a RETURNED: <init> fill a empty", "b THREW: <init> fill b empty");
+
   final Path root;
 
   Builds(Path root) throws IOException {
     this.root = root;
-    Path sources = Path.of("src/test/builds");
-    try (Stream<Path> files = Files.walk(sources)) {
+    copy(Path.of("src/test/builds"), root);
+  }
+
+  static void copy(Path from, Path to) throws IOException {
+    try (Stream<Path> files = Files.walk(from)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        Path copy = root.resolve(sources.relativize(file));
+        Path copy = to.resolve(from.relativize(file));
         Files.createDirectories(copy.getParent());
-        Files.copy(file, copy);
+        Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING);
       }
     }
   }
@@ -46,8 +53,7 @@ final class Builds {
     return path;
   }
 
-  /** Runs on the Gradle that runs this test, or on the one in {@code CALLTAPE_TEST_GRADLE}. */
-  GradleRunner gradle(String build, String arguments) {
+  static List<String> gradleArguments(String arguments) {
     List<String> all = new ArrayList<>(List.of(arguments.split(" ")));
     all.addAll(
         List.of(
@@ -56,10 +62,15 @@ final class Builds {
             "--configuration-cache",
             "--warning-mode=fail"));
     all.add("-Dorg.gradle.jvmargs=-Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    return all;
+  }
+
+  /** Runs on the Gradle that runs this test, or on the one in {@code CALLTAPE_TEST_GRADLE}. */
+  GradleRunner gradle(String build, String arguments) {
     GradleRunner runner =
         GradleRunner.create()
             .withProjectDir(root.resolve(build).toFile())
-            .withArguments(all)
+            .withArguments(gradleArguments(arguments))
             .withTestKitDir(DISTRIBUTION.resolve("../../test-kit").normalize().toFile());
     String other = System.getenv("CALLTAPE_TEST_GRADLE");
     return other == null ? runner : runner.withGradleInstallation(new File(other));
@@ -71,6 +82,11 @@ final class Builds {
     return files == null
         ? List.of()
         : Stream.of(files).map(file -> Tape.open(file.toPath())).toList();
+  }
+
+  Tape onlyTape(String directory) throws IOException {
+    assertThat(tapes(directory)).as(directory).hasSize(1);
+    return tapes(directory).get(0);
   }
 
   /** Each test's name and outcome, and what it ran directly. */
@@ -86,24 +102,35 @@ final class Builds {
         .collect(Collectors.joining(" "));
   }
 
-  /** Runs the command that a failed test has printed, as if it were pasted into a shell. */
+  /** Runs the command that is printed for a failed test, as if it were pasted into a shell. */
   String runPrinted(String output, String test) throws IOException, InterruptedException {
-    String line =
-        output
-            .lines()
-            .filter(printed -> printed.contains("calltape: " + test + " failed"))
-            .findFirst()
-            .orElseThrow(() -> new AssertionError(output));
-    return run(root, "sh", "-c", line.substring(line.indexOf("See: ") + "See: ".length()));
+    return runPrinted("", output, test);
   }
 
-  static String run(Path directory, String... command) throws IOException, InterruptedException {
-    ProcessBuilder builder =
-        new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
-    builder.environment().put("CALLTAPE_HOME", DISTRIBUTION.toString());
-    Process process = builder.start();
+  String runPrinted(String build, String output, String test)
+      throws IOException, InterruptedException {
+    assertThat(output).contains("calltape: " + test + " failed");
+    String rest = output.substring(output.indexOf("calltape: " + test + " failed"));
+    String command = rest.substring(rest.indexOf("See: ") + "See: ".length()).split("\n", -1)[0];
+    return run(build, 0, List.of("sh", "-c", command));
+  }
+
+  /** Runs {@code calltape} with these words, and then the others. */
+  String calltape(String build, int status, String words, List<String> others)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(List.of(words.split(" ")));
+    command.add(0, DISTRIBUTION.resolve("bin/calltape").toString());
+    command.addAll(others);
+    return run(build, status, command);
+  }
+
+  String run(String build, int status, List<String> command)
+      throws IOException, InterruptedException {
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+    Process process = builder.directory(root.resolve(build).toFile()).start();
     String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
+    assertThat(process.waitFor()).as(output).isEqualTo(status);
     return output;
   }
 }

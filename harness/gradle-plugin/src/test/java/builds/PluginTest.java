@@ -19,9 +19,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PluginTest {
-  private static final List<String> TWO_TESTS =
-      List.of("a RETURNED: <init> fill a empty", "b THREW: <init> fill b empty");
-
   @TempDir Path directory;
   private Builds builds;
 
@@ -30,18 +27,13 @@ class PluginTest {
     builds = new Builds(directory.resolve("a folder's name"));
   }
 
-  private Tape onlyTape(String tapes) throws IOException {
-    assertThat(builds.tapes(tapes)).hasSize(1);
-    return builds.tapes(tapes).get(0);
-  }
-
   @Test
   void everyFrameworksFailedTestPrintsACommandThatShowsTheWrongValue() throws Exception {
     String output = builds.gradle("frameworks", "test -Pcalltape").build().getOutput();
     assertThat(builds.runPrinted(output, "CartTest > adds a pot"))
         .contains("Cart.price(item: \"pot\") → -1", "assertEquals(expected: 6, actual: 2) threw");
     for (String jupiter : List.of("junit5", "junit6")) {
-      Tape tape = onlyTape("frameworks/" + jupiter + "/build/calltape/test");
+      Tape tape = builds.onlyTape("frameworks/" + jupiter + "/build/calltape/test");
       assertThat(Builds.outline(tape))
           .containsExactly(
               "a() RETURNED: <init> fill a empty",
@@ -58,9 +50,9 @@ class PluginTest {
           .as("a jar of the build is own")
           .isEqualTo(3);
     }
-    assertThat(Builds.outline(onlyTape("frameworks/junit4/build/calltape/test")))
-        .isEqualTo(TWO_TESTS);
-    assertThat(Builds.outline(onlyTape("frameworks/testng/build/calltape/test")))
+    assertThat(Builds.outline(builds.onlyTape("frameworks/junit4/build/calltape/test")))
+        .isEqualTo(Builds.TWO_TESTS);
+    assertThat(Builds.outline(builds.onlyTape("frameworks/testng/build/calltape/test")))
         .containsExactly("a RETURNED: fill a empty", "b THREW: fill b empty");
     assertThat(builds.root.resolve("frameworks/junit5/build/jacoco/test.exec"))
         .content(StandardCharsets.ISO_8859_1)
@@ -92,7 +84,7 @@ class PluginTest {
           builds.gradle("moved", passing + " -Pcalltape -Pcalltape.keepTapes=all").build();
       assertThat(result.getOutput().contains("Reusing configuration cache")).isEqualTo(isSecondRun);
       assertThat(result.task(":junit5:test").getOutcome()).isEqualTo(TaskOutcome.SUCCESS);
-      assertThat(Builds.outline(onlyTape("moved/junit5/build/calltape/test")))
+      assertThat(Builds.outline(builds.onlyTape("moved/junit5/build/calltape/test")))
           .containsExactly("passes() RETURNED: <init> passes");
     }
   }
@@ -118,7 +110,7 @@ class PluginTest {
         builds.gradle("frameworks", ":junit5:test -Ptag=crashing -Pcalltape").run().getOutput();
     assertThat(output).containsOnlyOnce("crashes() failed: the JVM ended while it ran. See: ");
     assertThat(builds.runPrinted(output, "EndingsTest > crashes()")).contains("\"last\"");
-    Tape tape = onlyTape("frameworks/junit5/build/calltape/test");
+    Tape tape = builds.onlyTape("frameworks/junit5/build/calltape/test");
     assertThat(Builds.outline(tape)).containsExactly("crashes() UNFINISHED: <init> crashes");
     assertThat(tape.calls().to("Cart.add").single().argument(0).asString()).isEqualTo("last");
   }
@@ -140,15 +132,15 @@ class PluginTest {
           .contains("Reusing configuration cache")
           .contains("calltape: the last failed run is kept in " + builds.root.resolve(aside));
       assertThat(builds.tapes(latest)).isEmpty();
-      assertThat(Builds.outline(onlyTape(aside))).containsExactly("obeys THREW: <init> obeys");
+      assertThat(Builds.outline(builds.onlyTape(aside))).containsExactly("obeys THREW: <init> obeys");
     }
 
     String all = " -Pcalltape.keepTapes=all";
     runInMood("crash", all);
     for (int pass = 0; pass < 2; pass++) {
       runInMood("pass", all);
-      assertThat(Builds.outline(onlyTape(latest))).containsExactly("obeys RETURNED: <init> obeys");
-      assertThat(Builds.outline(onlyTape(aside))).containsExactly("obeys UNFINISHED: <init> obeys");
+      assertThat(Builds.outline(builds.onlyTape(latest))).containsExactly("obeys RETURNED: <init> obeys");
+      assertThat(Builds.outline(builds.onlyTape(aside))).containsExactly("obeys UNFINISHED: <init> obeys");
       assertThat(builds.root.resolve(aside)).isDirectoryContaining("glob:**.tape.rings");
     }
   }
@@ -187,7 +179,7 @@ class PluginTest {
   @Test
   void aJavaExecTaskIsRecordedWhenItIsNamed() throws IOException {
     builds.gradle("frameworks", ":shop:run -Pcalltape").build();
-    assertThat(onlyTape("frameworks/shop/build/calltape/run").calls().toList())
+    assertThat(builds.onlyTape("frameworks/shop/build/calltape/run").calls().toList())
         .extracting(Call::getMethodName)
         .containsExactly("main", "add", "price");
   }
@@ -197,7 +189,7 @@ class PluginTest {
     for (TaskOutcome weaving : List.of(TaskOutcome.SUCCESS, TaskOutcome.UP_TO_DATE)) {
       BuildResult result = builds.gradle("frameworks", ":woven:runWoven").build();
       assertThat(result.task(":woven:weaveCalltape").getOutcome()).isEqualTo(weaving);
-      Tape tape = onlyTape("frameworks/woven/build");
+      Tape tape = builds.onlyTape("frameworks/woven/build");
       assertThat(tape.calls().toList())
           .extracting(Call::getMethodName)
           .containsExactly("main", "add", "price");
@@ -220,11 +212,14 @@ class PluginTest {
   @Test
   void inTheKotlinDslATasksOptionsWinOverItsProjects() throws IOException {
     builds.gradle("kotlin-dsl", "test").buildAndFail();
-    Tape tape = onlyTape("kotlin-dsl/build/calltape/test");
+    Tape tape = builds.onlyTape("kotlin-dsl/build/calltape/test");
     assertThat(tape.getProblems())
         .containsExactly("max-depth=3 was reached; deeper calls are left out");
-    tape.calls().to("Cart.clear").assertNone();
-    tape.calls().to("Cart.add").assertCount(4);
+    assertThat(tape.calls().toList())
+        .extracting(Call::getMethodName)
+        .doesNotContain("clear")
+        .filteredOn("add"::equals)
+        .hasSize(4);
   }
 
   @Test
@@ -233,49 +228,8 @@ class PluginTest {
         .gradle("frameworks", ":junit4:test :junit5:test -Pcalltape")
         .withGradleInstallation(new File(Builds.tool("CALLTAPE_GRADLE_8")))
         .build();
-    assertThat(Builds.outline(onlyTape("frameworks/junit4/build/calltape/test")))
-        .isEqualTo(TWO_TESTS);
-    assertThat(Builds.outline(onlyTape("frameworks/junit5/build/calltape/test"))).hasSize(6);
-  }
-
-  /** Runs the tests of that POM with the recipe of the docs. */
-  private static String recordWithMaven(Path pom, String tests) throws Exception {
-    String docs = Files.readString(Builds.DISTRIBUTION.resolve("docs/testing.md"));
-    String recipe =
-        docs.substring(
-            docs.indexOf("<profile>"), docs.indexOf("</profile>") + "</profile>".length());
-    Files.writeString(pom, Files.readString(pom).replace("</profiles>", recipe + "</profiles>"));
-    return Builds.run(
-        pom.getParent(),
-        Builds.tool("CALLTAPE_MAVEN"),
-        "-B",
-        "-q",
-        "test",
-        "-Pcalltape",
-        "-Dtest=" + tests,
-        "-Dmaven.test.failure.ignore");
-  }
-
-  @Test
-  void underMavenTheStackIsScaledAndWhatSurefireCatchesIsOnTheTape() throws Exception {
-    String output =
-        recordWithMaven(builds.root.resolve("moody/pom.xml"), "DepthTest,BrokenRunnerTest");
-    assertThat(output).containsOnlyOnce(" failed. See: ").doesNotContain("StackOverflowError");
-    assertThat(builds.runPrinted(output, "BrokenRunnerTest")).contains("BrokenRunner", "threw");
-    assertThat(Builds.outline(onlyTape("moody/target/calltape")))
-        .singleElement()
-        .asString()
-        .startsWith("fitsThePlainStack RETURNED");
-  }
-
-  @Test
-  void theMavenRecipeOfTheDocsWorks() throws Exception {
-    Path pom = builds.root.resolve("maven/pom.xml");
-    String output = recordWithMaven(pom, "*Test");
-    assertThat(builds.runPrinted(output, "CartTest > b"))
-        .contains("Cart.price(item: \"pot\") → -1");
-    assertThat(Builds.outline(onlyTape("maven/target/calltape"))).isEqualTo(TWO_TESTS);
-    assertThat(pom.resolveSibling("target/surefire-reports"))
-        .isDirectoryNotContaining("glob:**.dump*");
+    assertThat(Builds.outline(builds.onlyTape("frameworks/junit4/build/calltape/test")))
+        .isEqualTo(Builds.TWO_TESTS);
+    assertThat(Builds.outline(builds.onlyTape("frameworks/junit5/build/calltape/test"))).hasSize(6);
   }
 }

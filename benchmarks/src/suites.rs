@@ -1,0 +1,141 @@
+//! What it costs to record a whole suite of tests, beside a plain run and one with JaCoCo's agent.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
+
+use crate::measures::Measure;
+use crate::run::{Bench, Sample, median};
+use crate::table::{Target, print_remark, print_row};
+
+pub const ALL: [(&str, Measure); 3] = [
+    ("lang", |bench| Suite::of_library(bench, "Commons Lang", "lang", "lang3")?.measure(bench)),
+    ("collections", |bench| Suite::of_library(bench, "Commons Collections", "collections", "collections4")?.measure(bench)),
+    ("spring", |bench| Suite::of_spring(bench).measure(bench)),
+];
+
+/// A run is given up at this many times the plain one.
+const PATIENCE: f64 = 10.0;
+/// The tests of Commons Lang reflect on these packages of the JDK.
+const OPENED: [&str; 5] = ["lang", "lang.reflect", "util", "time", "time.chrono"];
+
+struct Suite {
+    name: &'static str,
+    package: String,
+    class_path: String,
+    own_jars: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Way {
+    Plain,
+    Jacoco,
+    EmptyCache,
+    WarmCache,
+}
+
+impl Way {
+    /// The run with an empty cache fills it for the next.
+    const ALL: [Way; 4] = [Way::Plain, Way::Jacoco, Way::EmptyCache, Way::WarmCache];
+
+    fn name(self) -> &'static str {
+        match self {
+            Way::Plain => "plain",
+            Way::Jacoco => "JaCoCo",
+            Way::EmptyCache => "recorded, empty cache",
+            Way::WarmCache => "recorded, warm cache",
+        }
+    }
+}
+
+impl Suite {
+    fn of_library(bench: &Bench, name: &'static str, folder: &str, library: &str) -> Result<Self> {
+        let folder = bench.build.join("soak").join(folder);
+        let jars = fs::read_dir(&folder)?.map(|jar| Ok(jar?.path().display().to_string()));
+        let mut own_jars = jars.collect::<Result<Vec<_>>>()?;
+        own_jars.retain(|jar| jar.contains(&format!("/commons-{library}-")));
+        let (package, class_path) = (format!("org.apache.commons.{library}"), format!("{}/*", folder.display()));
+        Ok(Suite { name, package, class_path, own_jars })
+    }
+
+    fn of_spring(bench: &Bench) -> Self {
+        let class_path = format!("{0}/suite/classes:{0}/suite/lib/*", bench.build.display());
+        Suite { name: "Spring Boot", package: "workloads.lending".to_owned(), class_path, own_jars: Vec::new() }
+    }
+
+    fn measure(&self, bench: &Bench) -> Result<()> {
+        let (mut samples, mut differing) = (Way::ALL.map(|_| Vec::new()), BTreeSet::new());
+        let mut passing = BTreeSet::new();
+        for _ in 0..bench.repeats_or(1) {
+            let _ = fs::remove_dir_all(bench.path("suite-cache"));
+            let mut limit = None;
+            for (way, samples) in Way::ALL.into_iter().zip(&mut samples) {
+                let _ = (fs::remove_file(bench.path("outcomes")), fs::remove_dir_all(bench.path("tapes")));
+                let Some(sample) = bench.measure_within(&mut self.command(bench, way)?, limit)? else {
+                    print_remark(&format!("{}, {}: given up at {PATIENCE} times the plain run", self.name, way.name()));
+                    continue;
+                };
+                let outcomes = fs::read_to_string(bench.path("outcomes"))?;
+                let passed = outcomes.lines().filter_map(|it| it.strip_prefix("SUCCESSFUL ")).map(String::from).collect();
+                if way == Way::Plain {
+                    (passing, limit) = (passed, Some(Duration::from_secs_f64(PATIENCE * sample.seconds)));
+                } else {
+                    differing.extend(passing.symmetric_difference(&passed).map(|it| format!("{}: {it}", way.name())));
+                }
+                samples.push(sample);
+            }
+        }
+        self.print(&samples)?;
+        ensure!(!passing.is_empty(), "no test of {} passes", self.name);
+        ensure!(differing.is_empty(), "these tests of {} end otherwise than in the plain run: {differing:#?}", self.name);
+        print_remark(&format!("{}: the same {} tests pass in each run that ended", self.name, passing.len()));
+        Ok(())
+    }
+
+    fn command(&self, bench: &Bench, way: Way) -> Result<Command> {
+        let mut command = bench.java(17)?;
+        if way == Way::Jacoco {
+            let agent = bench.build.join("peers/org.jacoco.agent.jar");
+            command.arg(format!("-javaagent:{}=append=false", agent.display()));
+        } else if way != Way::Plain {
+            let java = std::mem::replace(&mut command, bench.calltape());
+            command.args(["test", "--file", "tapes", "--cache", "suite-cache", "--own-jars", &self.own_jars.join(":")]);
+            command.arg("--").arg(java.get_program());
+        }
+        command.args(OPENED.map(|package| format!("--add-opens=java.base/java.{package}=ALL-UNNAMED")));
+        let class_path = format!("{}/soak/classes:{}", bench.build.display(), self.class_path);
+        command.args(["-cp", &class_path, "soak.RunSuite", &self.package]);
+        Ok(command)
+    }
+
+    fn print(&self, samples: &[Vec<Sample>; 4]) -> Result<()> {
+        type Figure = fn(&Sample) -> f64;
+        let figures: [(&str, &str, Figure); 3] = [
+            ("wall time", "s", |it| it.seconds),
+            ("processor time", "s", |it| it.processor_seconds),
+            ("peak memory", "MB", |it| it.peak_mb),
+        ];
+        for (what, unit, figure) in figures {
+            let plain = Some(("plain", median(&samples[0], figure)));
+            for (way, samples) in Way::ALL.into_iter().zip(samples).skip(1).filter(|(_, it)| !it.is_empty()) {
+                let measure = format!("{}, {}, {what}", self.name, way.name());
+                print_row(&measure, median(samples, figure), unit, plain, Target::None);
+            }
+        }
+        if let Some(recorded) = samples[2..].iter().flatten().next_back() {
+            print_row(&format!("{}, tape", self.name), tape_bytes(recorded)? as f64 / 1e6, "MB", None, Target::None);
+        }
+        Ok(())
+    }
+}
+
+/// A tape that has passed is gone, but the run's last line says its size.
+fn tape_bytes(recorded: &Sample) -> Result<u64> {
+    let line = recorded.output.lines().rfind(|line| line.starts_with("calltape: recorded "));
+    let size = line.and_then(|line| line.split(['(', ')']).nth(1)?.parse::<ByteSize>().ok());
+    Ok(size.context("calltape test did not say what it recorded")?.as_u64())
+}

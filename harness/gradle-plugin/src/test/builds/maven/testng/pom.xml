@@ -1,0 +1,24 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>shop</groupId>
+    <artifactId>all</artifactId>
+    <version>1</version>
+  </parent>
+  <artifactId>testng</artifactId>
+  <dependencies>
+    <dependency>
+      <groupId>shop</groupId>
+      <artifactId>shop</artifactId>
+      <version>1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.testng</groupId>
+      <artifactId>testng</artifactId>
+      <version>7.11.0</version>
+    </dependency>
+  </dependencies>
+  <build>
+    <testSourceDirectory>../../frameworks/testng/src/test/java</testSourceDirectory>
+  </build>
+</project>

@@ -1,0 +1,41 @@
+package builds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.calltape.Call;
+import dev.calltape.Tape;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class InitScriptTest {
+  @Test
+  void eachProjectIsRecordedOnceWithThePluginOrWithout(@TempDir Path directory) throws Exception {
+    Builds builds = new Builds(directory.resolve("a folder's name"));
+    String home = System.getenv().getOrDefault("CALLTAPE_TEST_GRADLE", System.getProperty("gradle"));
+    List<String> gradle =
+        Builds.gradleArguments("test --continue -Dorg.gradle.daemon.idletimeout=20000");
+    gradle.add(0, home + "/bin/gradle");
+
+    String output = builds.calltape("untouched", 1, "test --", gradle);
+    assertThat(output)
+        .containsPattern("recorded 4 tests in 2 JVMs \\(.*\\); 2 failed; kept 2 tapes")
+        .doesNotContain("twice");
+    assertThat(builds.runPrinted("untouched", output, "CartTest > b"))
+        .contains("Cart.price(item: \"pot\") → -1");
+    Tape plain = builds.onlyTape("untouched/plain/build/calltape/test");
+    assertThat(Builds.outline(plain)).isEqualTo(Builds.TWO_TESTS);
+    assertThat(plain.calls().to("Cart.add").toList()).allMatch(Call::isOwn);
+    assertThat(Builds.outline(builds.onlyTape("untouched/applied/build/calltape/test")))
+        .as("the build's own options hold")
+        .containsExactly("a RETURNED: fill a empty", "b THREW: fill b empty");
+
+    assertThat(builds.calltape("untouched", 1, "test --file kept --max-depth 2 --", gradle))
+        .contains("Reusing configuration cache")
+        .contains("2 failed; kept 2 tapes in kept");
+    assertThat(builds.tapes("untouched/kept"))
+        .hasSize(2)
+        .allSatisfy(tape -> assertThat(tape.getProblems().toString()).contains("max-depth=2"));
+  }
+}
