@@ -54,7 +54,7 @@ pub fn print(logged: &Logged) {
 }
 
 fn print_failures(path: &Path, command: &str, totals: &mut Totals) -> Result<()> {
-    let reader = Reader::new(Tape::open(path).map_err(|error| cannot_read(path, &error))?);
+    let reader = Reader::new(Tape::open_trusting(path).map_err(|error| cannot_read(path, &error))?);
     // Its JVM has died before it could log these.
     if !reader.tape.is_complete() {
         totals.tests += reader.definitions().spans.values().filter(|span| span.kind() == SpanKind::Test).count() as u64;
