@@ -14,7 +14,9 @@ use crate::table::{Target, print_remark, print_row};
 
 pub const ALL: [(&str, Measure); 3] = [
     ("lang", |bench| Suite::of_library(bench, "Commons Lang", "lang", "lang3")?.measure(bench)),
-    ("collections", |bench| Suite::of_library(bench, "Commons Collections", "collections", "collections4")?.measure(bench)),
+    ("collections", |bench| {
+        Suite::of_library(bench, "Commons Collections", "collections", "collections4")?.measure(bench)
+    }),
     ("spring", |bench| Suite::of_spring(bench).measure(bench)),
 ];
 
@@ -80,7 +82,8 @@ impl Suite {
                     continue;
                 };
                 let outcomes = fs::read_to_string(bench.path("outcomes"))?;
-                let passed = outcomes.lines().filter_map(|it| it.strip_prefix("SUCCESSFUL ")).map(String::from).collect();
+                let passed =
+                    outcomes.lines().filter_map(|it| it.strip_prefix("SUCCESSFUL ")).map(String::from).collect();
                 if way == Way::Plain {
                     (passing, limit) = (passed, Some(Duration::from_secs_f64(PATIENCE * sample.seconds)));
                 } else {
@@ -91,7 +94,11 @@ impl Suite {
         }
         self.print(&samples)?;
         ensure!(!passing.is_empty(), "no test of {} passes", self.name);
-        ensure!(differing.is_empty(), "these tests of {} end otherwise than in the plain run: {differing:#?}", self.name);
+        ensure!(
+            differing.is_empty(),
+            "these tests of {} end otherwise than in the plain run: {differing:#?}",
+            self.name
+        );
         print_remark(&format!("{}: the same {} tests pass in each run that ended", self.name, passing.len()));
         Ok(())
     }

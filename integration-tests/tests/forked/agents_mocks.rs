@@ -35,8 +35,9 @@ fn assert_printed_calls(program: Program) -> Tape {
 fn each_call_of_a_mock_has_one_row_when_mockito_attaches_itself(jdk: &Jdk) {
     let program = with_libraries(jdk, if jdk.version == 8 { "mockito-4/*" } else { "lib/*" }, "Mocks");
     let writes = assert_printed_calls(program.option("exclude-packages=net.bytebuddy.**")).json("writes Bank.fee");
-    let is_reflective: Vec<_> = writes.iter().map(|row| row["write"]["reflective"] == true).collect();
-    assert_eq!(is_reflective, [true, false], "the spy's copy, and the one constructor that really ran");
+    // Mockito copies a spy's fields with code that it adds to the constructor, and that has no line.
+    let lines: Vec<_> = writes.iter().map(|row| &row["write"]["line"]).collect();
+    assert_eq!(lines, [0, 11], "the spy's copy, and the one constructor that really ran");
 }
 
 fn each_call_of_a_mock_has_one_row_when_mockito_is_given_as_an_agent(jdk: &Jdk) {

@@ -130,8 +130,9 @@ fn the_official_mcp_client_gets_bounded_answers(jdk: &Jdk) {
     let answers = found["answers"].as_array().unwrap();
     assert_eq!(answers.iter().map(|it| it["error"] == true).collect::<Vec<_>>(), [false, false, false, true, true]);
     let [hits, tree, nothing, bad_id, bad_name] = [0, 1, 2, 3, 4].map(|index| text(&answers[index]["text"]));
-    assert_eq!(hits, tape.run("find Quill --in result --limit 3").text());
+    let same = tape.run("find Quill --in result --limit 3");
+    assert_eq!(hits, format!("{}\nGap: {}", same.text(), same.complaints().join("\nGap: ")));
     assert!(tree.len() < 25_000 && tree.contains("… cut at"), "{}", tree.len());
-    assert_eq!(nothing, "--no-such-text was not found");
+    assert!(nothing.starts_with("--no-such-text was not found"), "{nothing}");
     assert!(bad_id.contains("RECORDING.CALL") && bad_name.contains("no parameter colour"));
 }

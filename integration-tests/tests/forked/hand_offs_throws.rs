@@ -44,10 +44,10 @@ fn each_throw_of_hotspots_own_exception_counts(jdk: &Jdk) {
 fn a_throw_in_a_periodic_tasks_later_run_is_not_denied(jdk: &Jdk) {
     let recorded = Program::of(jdk, "throwing.Periodic").option("methods=Periodic.schedule").record();
     assert_eq!(recorded.process.text(), "run 12 threw\n");
-    let loss = "but the tape is not whole: later runs of this periodic task are not recorded";
+    let loss = "later runs of this periodic task are not recorded";
     for words in ["exceptions", "exceptions --app"] {
         let answer = recorded.tape.run(words).stderr;
-        assert!(answer.contains(loss), "{answer}");
+        assert!(answer.contains(loss) && !answer.contains("was thrown"), "{answer}");
     }
     assert!(recorded.tape.run("summary").text().contains(loss));
 }

@@ -37,7 +37,8 @@ fn the_lone_jar_has_the_agent_attached_and_leaves_no_file(jdk: &Jdk) {
     fs::copy(built("install/calltape/lib/calltape-api.jar"), home.path("api.jar")).unwrap();
     let class_path = format!("{}:{}", home.path("api.jar").display(), home.path("").display());
     let source = project("integration-tests/programs/src/library/HasNoFlag.java");
-    Finished::of(Command::new(jdk.tool("javac")).args(["-cp", &class_path, "-d"]).arg(home.path("")).arg(source)).text();
+    Finished::of(Command::new(jdk.tool("javac")).args(["-cp", &class_path, "-d"]).arg(home.path("")).arg(source))
+        .text();
 
     let mut java = Command::new(jdk.tool("java"));
     java.args(["-cp", &class_path, "HasNoFlag"]).current_dir(&project_folder).env("XDG_CACHE_HOME", home.path("cache"));

@@ -70,7 +70,8 @@ impl Search<'_> {
         let all = jvmti.loaded_classes(env);
         // A bare name or a package means the code that is woven, not each namesake in the JDK.
         let means_woven = !self.pattern.names_a_type() && self.sites.iter().any(|[it, ..]| self.pattern.names(it));
-        let is_meant = |name: String| self.pattern.names(&name) && (!means_woven || self.session.classes.is_woven(&name));
+        let is_meant =
+            |name: String| self.pattern.names(&name) && (!means_woven || self.session.classes.is_woven(&name));
         let is_named = |class: &Class<'_>| jvmti.class_name(*class).is_some_and(is_meant);
         let named: Vec<_> = all.iter().copied().filter(is_named).collect();
         if !self.pattern.names_a_type() {

@@ -68,7 +68,7 @@ impl<'a> Thread<'a, '_> {
     fn end_failed_constructor(&mut self) {
         if self.state.enclosures.iter().any(|(_, enclosure)| matches!(enclosure, Enclosure::Constructor))
             && let Some(frames) = self.capture.session.inspector.stack(self.capture.env, MAX_FRAMES, |_| false)
-            && frames.iter().all(|frame| frame.method != "<init>")
+            && frames.iter().all(|frame| frame.method != "<init>" || frame.class.starts_with("dev.calltape."))
         {
             self.unwind_to(1, None);
         }

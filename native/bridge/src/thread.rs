@@ -94,7 +94,11 @@ impl<'a> Thread<'a, '_> {
             });
         if plan.sets_up && is_recorded {
             let recording = &pen.recording;
-            pen.recorder.define(SetUp { recording: recording.id().0, call: recording.calls(), trunk: recording.trunk().0 });
+            pen.recorder.define(SetUp {
+                recording: recording.id().0,
+                call: recording.calls(),
+                trunk: recording.trunk().0,
+            });
         }
         let depth = pen.recording.depth();
         let token = Token::new(depth, is_recorded.then_some(slots.result));

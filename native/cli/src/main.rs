@@ -21,8 +21,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{
-    calls, completions, control, diff, events, exceptions, export, find, forks, info, list, mcp, object, recover,
-    run, show, sql, stats, summary, tail, test, tree, view, weave, writes,
+    calls, completions, control, diff, events, exceptions, export, find, forks, info, list, mcp, object, recover, run,
+    show, sql, stats, summary, tail, test, tree, view, weave, writes,
 };
 use crate::output::Output;
 

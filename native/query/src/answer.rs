@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::landmark::SYNTHETIC_CLASS;
 use crate::render::{CallText, printable, simple_name, timestamp};
-use crate::{Call, Gaps, Reader, span, Weight};
+use crate::{Call, Gaps, Reader, Weight, span};
 
 /// The first rows of an answer, and how many it has in all.
 #[derive(Serialize)]

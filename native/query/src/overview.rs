@@ -109,7 +109,10 @@ pub fn overview<T>(
 /// Calls not yet opened come first, and the heavier before the lighter.
 fn priority<T>(nodes: &[Node<'_, T>], index: usize) -> Option<(bool, u64, Reverse<usize>)> {
     let node = &nodes[index];
-    node.rest.as_ref().filter(|rest| !rest.stays_closed).map(|rest| (node.children.is_empty(), rest.calls, Reverse(index)))
+    node.rest
+        .as_ref()
+        .filter(|rest| !rest.stays_closed)
+        .map(|rest| (node.children.is_empty(), rest.calls, Reverse(index)))
 }
 
 fn flatten<T>(nodes: Vec<Node<'_, T>>) -> Vec<Line<T>> {

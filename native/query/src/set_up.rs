@@ -130,7 +130,9 @@ impl Reader {
         }
         let mut all = Vec::new();
         for &id in self.marked_by_test()?.get(&test).into_iter().flatten() {
-            let Some(recording) = self.recording(id.recording)?.filter(|_| !is_within(&all, id, links)) else { continue };
+            let Some(recording) = self.recording(id.recording)?.filter(|_| !is_within(&all, id, links)) else {
+                continue;
+            };
             let call = self.call(&recording, id.number)?.filter(|call| call.exit_kind() == Some(Kind::Return));
             all.extend(call.map(|Call { last_number, slots, calls, duration_ns, entry, .. }| Outermost {
                 id,

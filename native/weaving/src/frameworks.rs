@@ -50,7 +50,7 @@ const ASSERTING: [&str; 18] = [
 ];
 
 /// How Groovy finds and calls a method. It would bury each line of a Spock test.
-const GROOVY_PLUMBING: [&str; 7] = [
+const GROOVY_PLUMBING: [&str; 8] = [
     "org.codehaus.groovy.",
     "org.apache.groovy.",
     "groovyjarjar",
@@ -58,6 +58,7 @@ const GROOVY_PLUMBING: [&str; 7] = [
     "groovy.lang.GroovySystem",
     "groovy.lang.Meta",
     "groovy.lang.Reference",
+    "groovy.lang.Tuple",
 ];
 
 const LANGUAGE_RUNTIMES: [&str; 4] = ["kotlin.", "kotlinx.", "groovy.", "org.codehaus.groovy."];

@@ -17,7 +17,9 @@ use std::thread::LocalKey;
 pub use cache::{Cache, Key};
 pub use cache_writer::CacheWriter;
 use calltape_format::definition::{Lack, NoteKind};
-pub use calltape_weaving::{Choice, Classes, SiteFacts, SiteKind, asserts, is_language_runtime, is_proxy_of_machinery, sets_up};
+pub use calltape_weaving::{
+    Choice, Classes, SiteFacts, SiteKind, asserts, is_language_runtime, is_proxy_of_machinery, sets_up,
+};
 use calltape_weaving::{Weaving, hooks, is_mocked};
 pub use loaded::{flag_start_methods, unweave, weave_loaded_classes};
 pub use order::{go_last, hand_on, take_over, weave_in};

@@ -99,7 +99,11 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn offer<T: Serialize>(&mut self, name: impl FnOnce() -> String, row: impl FnOnce() -> io::Result<T>) -> io::Result<()> {
+    fn offer<T: Serialize>(
+        &mut self,
+        name: impl FnOnce() -> String,
+        row: impl FnOnce() -> io::Result<T>,
+    ) -> io::Result<()> {
         let Some(wanted) = &self.wanted else {
             let Some(left) = self.room.checked_sub(1) else { return Ok(()) };
             self.room = left;

@@ -14,7 +14,10 @@ pub fn library(name: &str) -> Result<PathBuf> {
     let command = std::env::current_exe()?.canonicalize()?;
     let file = command.ancestors().nth(2).unwrap_or(&command).join("lib").join(name);
     if !file.is_file() {
-        bail!("there is no {}; keep bin and lib together, and put a link on the PATH rather than a copy", file.display());
+        bail!(
+            "there is no {}; keep bin and lib together, and put a link on the PATH rather than a copy",
+            file.display()
+        );
     }
     Ok(file)
 }

@@ -54,7 +54,9 @@ pub fn supervise(command: &mut Command, first: Option<RunEntry>, conclude: impl 
     }
     let file = match new_log(first.as_ref()) {
         Err(error) if first.is_some() => return Err(error).context("cannot list this run's tapes"),
-        made => made.inspect_err(|it| warn(&format!("cannot list this run's tapes ({it}); one may replace another"))).ok(),
+        made => {
+            made.inspect_err(|it| warn(&format!("cannot list this run's tapes ({it}); one may replace another"))).ok()
+        }
     };
     let variable = file.as_ref().map(|file| (RunLog::VARIABLE, file.path()));
     #[cfg(target_os = "linux")]

@@ -84,7 +84,11 @@ impl Flames {
             (*index, !self.only_own || is_own(method))
         });
         // A frame must be as wide as those that stand on it, so set-up is either left out or charged.
-        let scope = if filter.test.is_some() || filter.failed || filter.call.is_some() { Scope::of_profile } else { Scope::new };
+        let scope = if filter.test.is_some() || filter.failed || filter.call.is_some() {
+            Scope::of_profile
+        } else {
+            Scope::new
+        };
         survey(reader, &scope(reader, filter)?, None, &mut Collector { flames: self, names })
     }
 

@@ -268,7 +268,8 @@ impl Visitor for Folder<'_> {
         let is_in_time = exit.is_in_time || children.iter().flatten().any(Node::is_call);
         if is_top || is_in_time && (children.is_some() || is_origin) {
             let (places, call) = (frame.note >> FLAG_BITS..=self.entered, (frame.id, frame.method));
-            let mut node = Node::call(places, call, sql, children.unwrap_or_default(), exit.thrown.is_some(), is_origin);
+            let mut node =
+                Node::call(places, call, sql, children.unwrap_or_default(), exit.thrown.is_some(), is_origin);
             node.is_cut = is_set_up;
             self.push(node);
         }

@@ -104,7 +104,8 @@ impl Test {
 
     fn settings(&self) -> Result<Vec<(String, String)>> {
         self.options.checked()?;
-        let given = self.options.with_whole_paths()?.into_iter().filter(|(spec, it)| spec.is_switch() || !it.is_empty());
+        let given =
+            self.options.with_whole_paths()?.into_iter().filter(|(spec, it)| spec.is_switch() || !it.is_empty());
         let given = given.map(|(spec, value)| match spec.name {
             "file" if !value.ends_with(".tape") => (spec.name.to_owned(), format!("{value}{MAIN_SEPARATOR}")),
             name => (name.to_owned(), value),

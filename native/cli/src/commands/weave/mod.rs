@@ -24,9 +24,9 @@ use self::inputs::{Input, declared_main_class};
 use self::instructions::{Instructions, Part};
 use self::program::Program;
 use self::weaver::Weaver;
+use crate::Finish;
 use crate::launch::AgentOptions;
 use crate::launch::distribution::agent_jar;
-use crate::Finish;
 use crate::output::{Output, warn};
 
 /// These mean nothing without the agent.
