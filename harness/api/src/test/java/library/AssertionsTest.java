@@ -91,7 +91,8 @@ class AssertionsTest {
     assertThatThrownBy(() -> sql.containing("insert into items").assertCount(1))
         .hasMessageFindingMatch("^.*found 0.\nNear miss.*insert into item values");
     assertThatThrownBy(() -> sql.assertAtMost(2))
-        .hasMessageStartingWith("Of the SQL statements, expected at most 2 but found 4.\n  3 × " + QUERY);
+        .hasMessageStartingWith(
+            "Of the SQL statements, expected at most 2 but found 4.\n  3 × " + QUERY);
   }
 
   @Test
@@ -99,7 +100,8 @@ class AssertionsTest {
     try (PreparedStatement early = connection.prepareStatement("delete from item")) {
       Statements sql = Calltape.record("late", early::execute).sql();
       sql.assertCount(1);
-      assertThatThrownBy(sql.containing("delete")::assertNone).hasMessageContaining("lacks the text");
+      assertThatThrownBy(sql.containing("delete")::assertNone)
+          .hasMessageContaining("lacks the text");
     }
   }
 
@@ -114,7 +116,8 @@ class AssertionsTest {
     assertThatThrownBy(pay.writes("Account.balanse")::assertNone).hasMessageContaining("balance?");
     assertThatThrownBy(pay.writes(Thread.class, "name")::assertNone)
         .hasMessageContaining("only the fields of own classes");
-    assertThatThrownBy(pay.writes("Account.balance").where(it -> it.getValue().asInt() == 6)::single)
+    assertThatThrownBy(
+            pay.writes("Account.balance").where(it -> it.getValue().asInt() == 6)::single)
         .hasMessageFindingMatch("^.*found 0.\nNear miss.*balance = 5");
   }
 

@@ -13,7 +13,8 @@ class InitScriptTest {
   @Test
   void eachProjectIsRecordedOnceWithThePluginOrWithout(@TempDir Path directory) throws Exception {
     Builds builds = new Builds(directory.resolve("a folder's name"));
-    String home = System.getenv().getOrDefault("CALLTAPE_TEST_GRADLE", System.getProperty("gradle"));
+    String home =
+        System.getenv().getOrDefault("CALLTAPE_TEST_GRADLE", System.getProperty("gradle"));
     List<String> gradle =
         Builds.gradleArguments("test --continue -Dorg.gradle.daemon.idletimeout=20000");
     gradle.add(0, home + "/bin/gradle");

@@ -60,13 +60,16 @@ class MavenTest {
         .as("a module's jar is own")
         .allMatch(Call::isOwn);
     for (String task : List.of("test", "integration-test")) {
-      Call ring = builds.onlyTape("maven/modular/target/calltape/" + task).calls().to("ring").single();
+      Call ring =
+          builds.onlyTape("maven/modular/target/calltape/" + task).calls().to("ring").single();
       assertThat(ring.writes("Till.cents").single().getValue().asInt()).isEqualTo(-5);
     }
 
     Path old = builds.root.resolve("maven/old/target");
     assertThat(old.resolve("own-flag.log")).exists();
-    assertThat(old.resolve("jacoco.exec")).content(StandardCharsets.ISO_8859_1).contains("shop/Cart");
+    assertThat(old.resolve("jacoco.exec"))
+        .content(StandardCharsets.ISO_8859_1)
+        .contains("shop/Cart");
     assertThat(old.resolve("surefire-reports")).isDirectoryNotContaining("glob:**.dump*");
   }
 
@@ -81,7 +84,8 @@ class MavenTest {
     Files.writeString(builds.root.resolve("moody/mood"), "crash");
 
     String output =
-        builds.run("moody", 1, maven("test -Dtest=Depth*,Broken*,Mood* -Dsurefire.runOrder=alphabetical"));
+        builds.run(
+            "moody", 1, maven("test -Dtest=Depth*,Broken*,Mood* -Dsurefire.runOrder=alphabetical"));
     assertThat(output)
         .containsOnlyOnce("BrokenRunnerTest failed. See: calltape tree ")
         .containsOnlyOnce("obeys failed: the JVM ended while it ran. See: calltape tree ")

@@ -132,15 +132,18 @@ class PluginTest {
           .contains("Reusing configuration cache")
           .contains("calltape: the last failed run is kept in " + builds.root.resolve(aside));
       assertThat(builds.tapes(latest)).isEmpty();
-      assertThat(Builds.outline(builds.onlyTape(aside))).containsExactly("obeys THREW: <init> obeys");
+      assertThat(Builds.outline(builds.onlyTape(aside)))
+          .containsExactly("obeys THREW: <init> obeys");
     }
 
     String all = " -Pcalltape.keepTapes=all";
     runInMood("crash", all);
     for (int pass = 0; pass < 2; pass++) {
       runInMood("pass", all);
-      assertThat(Builds.outline(builds.onlyTape(latest))).containsExactly("obeys RETURNED: <init> obeys");
-      assertThat(Builds.outline(builds.onlyTape(aside))).containsExactly("obeys UNFINISHED: <init> obeys");
+      assertThat(Builds.outline(builds.onlyTape(latest)))
+          .containsExactly("obeys RETURNED: <init> obeys");
+      assertThat(Builds.outline(builds.onlyTape(aside)))
+          .containsExactly("obeys UNFINISHED: <init> obeys");
       assertThat(builds.root.resolve(aside)).isDirectoryContaining("glob:**.tape.rings");
     }
   }

@@ -36,7 +36,9 @@ class CatalogueTest {
   private ResultActions add(String isbn, String title, int copies) throws Exception {
     String json = "{\"isbn\": \"%s\", \"title\": \"%s\", \"author\": \"Unknown\", \"copies\": %d}";
     return mvc.perform(
-        post("/books").contentType(MediaType.APPLICATION_JSON).content(json.formatted(isbn, title, copies)));
+        post("/books")
+            .contentType(MediaType.APPLICATION_JSON)
+            .content(json.formatted(isbn, title, copies)));
   }
 
   @ParameterizedTest

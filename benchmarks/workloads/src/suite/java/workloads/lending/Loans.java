@@ -10,6 +10,7 @@ interface Loans extends JpaRepository<Loan, Long> {
 
   long countByCardAndReturnedFalse(String card);
 
-  @Query("select l from Loan l join fetch l.book where l.due < :day and not l.returned order by l.due")
+  @Query(
+      "select l from Loan l join fetch l.book where l.due < :day and not l.returned order by l.due")
   List<Loan> overdueOn(LocalDate day);
 }

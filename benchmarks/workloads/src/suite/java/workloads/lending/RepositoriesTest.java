@@ -28,7 +28,8 @@ class RepositoriesTest {
     tides = entities.persist(new Book("1", "Tides", "The Society", 9));
     entities.persist(new Book("2", "Spring Tides", "The Society", 1));
     for (int day = 0; day < 6; day++) {
-      entities.persist(new Loan(tides, day < 4 ? "A" : "B", FIRST.plusDays(day))).returned = day == 0;
+      entities.persist(new Loan(tides, day < 4 ? "A" : "B", FIRST.plusDays(day))).returned =
+          day == 0;
     }
     entities.flush();
     entities.clear();

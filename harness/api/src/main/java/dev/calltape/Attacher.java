@@ -78,7 +78,8 @@ final class Attacher {
     Process process = new ProcessBuilder(words).redirectErrorStream(true).start();
     String said;
     try (BufferedReader output =
-        new BufferedReader(new InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8))) {
+        new BufferedReader(
+            new InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8))) {
       said = output.lines().collect(Collectors.joining(" "));
     }
     unwovenMethods =

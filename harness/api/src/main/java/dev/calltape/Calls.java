@@ -88,7 +88,8 @@ public final class Calls extends Choice<Call> {
       calls.check("at least 1", 1, Long.MAX_VALUE).requireTimes();
       JsonObject before = reached;
       Optional<JsonObject> next =
-          calls.least(Moments.ORDER, row -> before == null || Moments.ORDER.compare(before, row) < 0);
+          calls.least(
+              Moments.ORDER, row -> before == null || Moments.ORDER.compare(before, row) < 0);
       if (before != null && !next.isPresent()) {
         JsonObject last = calls.least(Moments.ORDER.reversed(), row -> true).get();
         throw failure(

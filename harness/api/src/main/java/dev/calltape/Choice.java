@@ -120,7 +120,8 @@ public abstract class Choice<T> {
   }
 
   Question meeting(Predicate<? super T> condition) {
-    return question.with(Narrowing.where("that meet a condition", row -> condition.test(item(row))));
+    return question.with(
+        Narrowing.where("that meet a condition", row -> condition.test(item(row))));
   }
 
   Trust check(String expected, long least, long most) {

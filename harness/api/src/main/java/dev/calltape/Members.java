@@ -55,7 +55,8 @@ final class Members {
         return base;
       }
     }
-    throw new IllegalArgumentException(type.getName() + " has no field " + name + "; it has " + names);
+    throw new IllegalArgumentException(
+        type.getName() + " has no field " + name + "; it has " + names);
   }
 
   /** A static method goes only by the class that declares it. */

@@ -31,7 +31,11 @@ final class NearMiss {
           narrowing.wanted == null ? wider.rows() : wider.rows("--nearest=" + narrowing.wanted)) {
         Optional<JsonObject> miss = rows.filter(row -> !moments.contains(moment(row))).findFirst();
         if (miss.isPresent()) {
-          return "Near miss, but for \"" + narrowing.phrase + "\": " + describe.apply(miss.get()) + "\n";
+          return "Near miss, but for \""
+              + narrowing.phrase
+              + "\": "
+              + describe.apply(miss.get())
+              + "\n";
         }
       }
     }

@@ -67,7 +67,8 @@ public final class Statement {
   }
 
   private String text() {
-    String sql = json.getString("sql", "(text not recorded)").trim().replaceAll("[\\s\\p{Cc}]+", " ");
+    String sql =
+        json.getString("sql", "(text not recorded)").trim().replaceAll("[\\s\\p{Cc}]+", " ");
     return sql.length() > LONGEST_DESCRIPTION ? sql.substring(0, LONGEST_DESCRIPTION) + "…" : sql;
   }
 

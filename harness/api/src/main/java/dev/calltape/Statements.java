@@ -58,7 +58,8 @@ public final class Statements extends Choice<Statement> {
   /** Each text once, the most repeated first. If none was found, all that were executed. */
   @Override
   String evidence(long found) {
-    Question shown = found > 0 ? question : new Question(question.subject, question.tape, question.top);
+    Question shown =
+        found > 0 ? question : new Question(question.subject, question.tape, question.top);
     Map<String, Long> counts;
     try (Stream<JsonObject> rows = shown.rows()) {
       counts =
@@ -71,6 +72,8 @@ public final class Statements extends Choice<Statement> {
             .limit(MOST_QUOTED)
             .map(text -> "  " + text.getValue() + " × " + text.getKey() + "\n")
             .collect(Collectors.joining())
-        + (counts.size() > MOST_QUOTED ? "  … and " + (counts.size() - MOST_QUOTED) + " more\n" : "");
+        + (counts.size() > MOST_QUOTED
+            ? "  … and " + (counts.size() - MOST_QUOTED) + " more\n"
+            : "");
   }
 }

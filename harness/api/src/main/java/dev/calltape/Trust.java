@@ -121,7 +121,9 @@ final class Trust {
     gaps.stream().filter(Trust::isUnknown).forEach(vainNames::add);
     StackTraceElement caller = question.unwovenCaller;
     String written =
-        caller == null ? null : Harness.fieldsWrittenBy(caller.getClassName(), caller.getMethodName());
+        caller == null
+            ? null
+            : Harness.fieldsWrittenBy(caller.getClassName(), caller.getMethodName());
     if (written != null && Arrays.stream(written.split("\0", 0)).anyMatch(this::mayBeAskedFor)) {
       String text =
           (caller + " was running before the agent came, so its own writes are not recorded;")

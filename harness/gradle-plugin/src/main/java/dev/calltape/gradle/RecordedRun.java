@@ -54,7 +54,8 @@ final class RecordedRun implements Action<Task> {
           task instanceof Test,
           settings.agentOptions());
     } catch (IOException failure) {
-      task.getLogger().error("calltape: {} is not recorded ({})", task.getPath(), failure.toString());
+      task.getLogger()
+          .error("calltape: {} is not recorded ({})", task.getPath(), failure.toString());
       return;
     }
     // The last provider's flags come after all others.

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What the listeners tell the agent, on the thread that runs the test.
  *
  * <p>Between tests a thread is in a container. What runs there, such as a test class's constructor,
- * becomes the set-up of the test that begins next. If none does, or if it is the set-up of a
- * whole class, it is recorded under the container's name.
+ * becomes the set-up of the test that begins next. If none does, or if it is the set-up of a whole
+ * class, it is recorded under the container's name.
  */
 final class Tests {
   /** Without the agent, or without its option {@code tests}, the listeners do nothing. */

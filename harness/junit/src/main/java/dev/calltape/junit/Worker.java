@@ -90,7 +90,9 @@ final class Worker {
     }
   }
 
-  /** The same, for the sake of one of its children. What a class has run so far is not that one's. */
+  /**
+   * The same, for the sake of one of its children. What a class has run so far is not that one's.
+   */
   void turnToChildOf(Node parent) {
     if (test == null && container != null && container.isClass) {
       leaveContainer();
