@@ -79,9 +79,10 @@ provide_build_tools() {
     CALLTAPE_GRADLE_8=$(dirname "$(dirname "$(realpath "$gradle")")")
     export CALLTAPE_GRADLE_8
   fi
-  if [ -n "${CALLTAPE_MAVEN:-}" ] || CALLTAPE_MAVEN=$(command -v mvn); then
+  # The newest Surefire needs Maven 3.9.
+  if [ -n "${CALLTAPE_MAVEN:-}" ] || { [[ $(mvn --version 2>/dev/null) =~ Maven\ (3\.9|3\.1[0-9]|4) ]] && CALLTAPE_MAVEN=$(command -v mvn); }; then
     export CALLTAPE_MAVEN
-  elif [ -x "$maven" ] || conda_install "$tools/maven" --no-deps maven; then
+  elif [ -x "$maven" ] || conda_install "$tools/maven" --no-deps 'maven>=3.9'; then
     export CALLTAPE_MAVEN=$maven
   fi
 }

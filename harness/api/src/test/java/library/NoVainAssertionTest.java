@@ -7,7 +7,10 @@ import dev.calltape.Calls;
 import dev.calltape.Calltape;
 import dev.calltape.Gap;
 import dev.calltape.Recording;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -121,6 +124,18 @@ class NoVainAssertionTest {
     Calls rings = Calltape.record("ring", alarm::ring).calls().to("Alarm.ring");
     assertThatThrownBy(rings::assertNone).hasMessageContaining("a lambda in library.");
     assertThat(rings.getGaps()).extracting(Gap::getKind).contains(Gap.Kind.UNWOVEN);
+  }
+
+  @Test
+  void codeThatIsNotWovenMayHaveRunSqlOrWrittenAField() throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:")) {
+      Calltape.Block block = () -> connection.createStatement().execute("select " + new Shop.Item(1).id);
+      Recording query = Calltape.record("query", block);
+      assertThatThrownBy(query.sql()::assertNone).hasMessageContaining("org.h2.jdbc.");
+      assertThatThrownBy(() -> query.writes("Item.id").assertCount(1))
+          .hasMessageContaining("packages=library");
+      query.writes("Item.id").soFar().assertCount(1);
+    }
   }
 
   @Test

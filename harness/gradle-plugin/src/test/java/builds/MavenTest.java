@@ -48,7 +48,9 @@ class MavenTest {
         .containsOnlyOnce("EndingsTest > crashes() failed: the JVM ended while it ran")
         .contains("unforked:test is not recorded: with forkCount=0")
         .containsPattern("recorded 15 tests in 7 JVMs \\(.*\\); 7 failed; kept 7 tapes in 6 dir");
-    assertThat(builds.calltape("maven", 0, "list --failed --json", List.of()).lines()).hasSize(7);
+    assertThat(builds.calltape("maven", 0, "list --failed", List.of()).lines())
+        .filteredOn(row -> row.contains(" failed: "))
+        .hasSize(7);
 
     for (String module : List.of("old", "junit4")) {
       assertThat(Builds.outline(builds.onlyTape("maven/" + module + "/target/calltape/test")))

@@ -67,7 +67,7 @@ public final class Calls extends Choice<Call> {
     return new Calls(question.waiting(Objects.requireNonNull(patience, "patience")));
   }
 
-  /** Does not wait, and answers although work that was handed off may yet add calls. */
+  /** Does not wait, and answers although work that was handed off may have made more calls. */
   public Calls soFar() {
     return new Calls(question.waiting(null));
   }

@@ -94,10 +94,19 @@ final class Trust {
   /** Why there may have been more than were counted, if so. */
   Optional<String> doubt() {
     askAgent();
-    if (tally.unfollowedWork != null && question.patience != null) {
-      return Optional.of(tally.unfollowedWork + ". Use soFar to take the calls as they stand.");
+    Optional<String> loss = gaps.stream().filter(this::isLoss).findFirst().map(Trust::sentence);
+    if (loss.isPresent() || question.patience == null) {
+      return loss;
     }
-    return gaps.stream().filter(this::mayHideOne).findFirst().map(Trust::sentence);
+    Optional<String> unwoven = gaps.stream().filter(this::mayHideOne).findFirst().map(Gap::getText);
+    return (tally.unfollowedWork == null ? unwoven : Optional.of(tally.unfollowedWork))
+        .map(why -> why + ". Use soFar to take the tape as it stands.");
+  }
+
+  private boolean isLoss(Gap gap) {
+    return gap.getKind() == Gap.Kind.LOSS
+        || gap.getName() != null
+        || (gap.getKind() == Gap.Kind.CUT && question.subject != Question.Subject.CALLS);
   }
 
   /**
@@ -105,14 +114,10 @@ final class Trust {
    * for this JVM's statements the agent.
    */
   private boolean mayHideOne(Gap gap) {
-    if (gap.getKind() == Gap.Kind.LOSS || gap.getName() != null) {
-      return true;
-    } else if (question.subject == Question.Subject.CALLS) {
-      return false;
-    }
     boolean isSettled =
-        question.subject == Question.Subject.STATEMENTS && question.tape.isThisJvms();
-    return gap.getKind() == Gap.Kind.CUT || (gap.getKind() == Gap.Kind.UNWOVEN && !isSettled);
+        question.subject == Question.Subject.CALLS
+            || (question.subject == Question.Subject.STATEMENTS && question.tape.isThisJvms());
+    return gap.getKind() == Gap.Kind.UNWOVEN && !isSettled;
   }
 
   private void judgeFields() {

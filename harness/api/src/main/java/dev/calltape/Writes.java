@@ -42,7 +42,7 @@ public final class Writes extends Choice<Write> {
     return new Writes(question.waiting(Objects.requireNonNull(patience, "patience")));
   }
 
-  /** Like {@link Calls#soFar}. */
+  /** Like {@link Calls#soFar}. It also answers although an option has left code unwoven. */
   public Writes soFar() {
     return new Writes(question.waiting(null));
   }

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 import javax.inject.Named;
 import javax.inject.Singleton;
 import org.apache.maven.artifact.Artifact;
+import org.apache.maven.eventspy.AbstractEventSpy;
+import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.execution.MojoExecutionListener;
@@ -26,7 +28,7 @@ import org.apache.maven.project.MavenProject;
 /** The core extension. It records the JVMs that Surefire and Failsafe fork. */
 @Named("calltape")
 @Singleton
-public final class CalltapeExtension implements MojoExecutionListener {
+public final class CalltapeExtension extends AbstractEventSpy implements MojoExecutionListener {
   private static final String NAME = "calltape";
 
   /** A build may have the extension twice. A project's context tells which execution has it. */
@@ -60,15 +62,28 @@ public final class CalltapeExtension implements MojoExecutionListener {
 
   @Override
   public void afterMojoExecutionSuccess(MojoExecutionEvent event) {
-    Forks forks = running.remove(event.getExecution());
-    if (forks != null) {
-      forks.conclude(CommandFile.toType());
-    }
+    conclude(event.getExecution());
   }
 
   @Override
   public void afterExecutionFailure(MojoExecutionEvent event) {
-    afterMojoExecutionSuccess(event);
+    conclude(event.getExecution());
+  }
+
+  /** Maven tells only its spies of an execution that fails in the usual way. */
+  @Override
+  public void onEvent(Object event) {
+    if (event instanceof ExecutionEvent
+        && ((ExecutionEvent) event).getType() == ExecutionEvent.Type.MojoFailed) {
+      conclude(((ExecutionEvent) event).getMojoExecution());
+    }
+  }
+
+  private void conclude(MojoExecution execution) {
+    Forks forks = running.remove(execution);
+    if (forks != null) {
+      forks.conclude(CommandFile.toType());
+    }
   }
 
   private void record(MojoExecutionEvent event, Surefire surefire, Properties properties)
