@@ -32,7 +32,7 @@ fn a_class_is_set_up_in_a_recording_of_its_own(jdk: &Jdk) {
             &recorded,
             &[&format!("SetUpCases${class} passed: once"), &format!("SetUpCases${class} > {test}")],
         );
-        let once = text(&recorded.tape.json("find once --in argument")[0]["id"]).split('.').next().unwrap().to_owned();
+        let once = text(&recorded.tape.json("find once --method Cases.step")[0]["id"]).split('.').next().unwrap().to_owned();
         let tree = recorded.tape.run("tree --failed --app").text();
         assert!(tree.lines().any(|it| it.contains("set up earlier") && it.contains(&format!(" {once}.1"))), "{tree}");
     }
@@ -42,7 +42,7 @@ fn static_initialisers_are_not_charged_to_the_first_test(jdk: &Jdk) {
     let tape = on_platform(jdk, "platform", "SetUpCases$Statics").record_alone().tape;
     // The test, its constructor and method, the lambda, and `fill(2)`. Each initialiser has itself and its `fill(N)`.
     let (own, set_up) = (7, 1002 + 102 + 12);
-    let tests = tape.json("list --test first,second");
+    let tests = ["first", "second"].map(|name| tape.json(&format!("list --test Statics.{name}")).remove(0));
     let weights: Vec<_> = tests.iter().map(|it| (it["calls"].as_u64(), it["set_up_calls"].as_u64())).collect();
     assert_eq!(weights, [(Some(own), Some(set_up)), (Some(own), None)]);
 

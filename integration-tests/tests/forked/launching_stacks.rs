@@ -9,6 +9,7 @@ pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::core(run_scales_the_default_stack),
         Scenario::core(run_scales_a_stack_size_that_is_given),
+        Scenario::of(a_factor_of_one_leaves_the_stack_as_it_is),
         Scenario::core(run_scales_the_stack_of_a_scripts_jvm).since(9),
         Scenario::core(run_scales_a_stack_size_in_an_argument_file).since(9),
     ]
@@ -88,4 +89,14 @@ fn run_scales_a_stack_size_in_an_argument_file(jdk: &Jdk) {
     fs::write(recursion.program.path("whole"), whole).unwrap();
     recursion.check(&["@flags"]);
     recursion.check_launched_by(&["@whole"]);
+}
+
+fn a_factor_of_one_leaves_the_stack_as_it_is(jdk: &Jdk) {
+    let program = Program::of(jdk, "limits.Depth");
+    for (factor, kilobytes) in [("1", "640"), ("3", "3072")] {
+        let java = ["--", &jdk.tool("java"), "-Xss640k", "-XX:+PrintFlagsFinal", "-version"];
+        let flags = Finished::of(super::run(&program).args(["--stack-factor", factor]).args(java)).text();
+        let line = flags.lines().find(|line| line.contains(" ThreadStackSize ")).unwrap();
+        assert_eq!(line.split_whitespace().nth(3), Some(kilobytes), "{line}");
+    }
 }

@@ -49,7 +49,7 @@ fn a_failure_is_printed_at_the_end_and_read_with_no_tape_named(jdk: &Jdk) {
     let run = project.test("", "SetUpCases$JUnit4");
     assert_eq!(run.status.code(), Some(1));
     let lines = [
-        r#"calltape: SetUpCases$JUnit4 > fails failed: NumberFormatException*("For input string: *test*")"#,
+        r#"calltape: SetUpCases$JUnit4 > fails failed: NumberFormatException: For input string: "test""#,
         "  See: * tree calltape-tapes/*.tape --call *.1 --app",
         "calltape: recorded 1 test in 1 JVM (*); 1 failed; kept 1 tape in calltape-tapes\n",
     ];

@@ -97,6 +97,8 @@ pub struct Options {
     pub keeps_only_failed: bool,
     pub command: Option<String>,
     pub own_jars: Option<String>,
+    /// For whatever starts the JVM.
+    pub stack_factor: u64,
     /// Each option that was set and understood, as `NAME=VALUE`. The token is left out.
     pub given: Vec<String>,
 }
@@ -158,6 +160,8 @@ impl Default for Options {
             keeps_only_failed: false,
             command: None,
             own_jars: None,
+            // C2 folds several small plain methods into one frame of 16 bytes, and C1 inlines the probes into each woven one.
+            stack_factor: 64,
             given: Vec::new(),
         }
     }

@@ -10,6 +10,7 @@ const MAX_ITEMS: u64 = 10_000;
 const MAX_STRING_LENGTH: u64 = 100_000;
 const MAX_FIELD_DEPTH: u64 = 8;
 const MAX_DUMPS: u64 = 10_000;
+const MAX_STACK_FACTOR: u64 = 1024;
 
 pub struct OptionSpec {
     pub name: &'static str,
@@ -186,6 +187,8 @@ table! {
         "With `failed` and `tests`, a JVM whose tests are known to have passed removes its tape.";
     "command", "PATH", "the distribution's", command = path,
         "The `calltape` command that a failed test prints, and that the Java library reads tapes with.";
+    "stack-factor", "N", "64", stack_factor = |text| count(text, 1..=MAX_STACK_FACTOR),
+        "Where Calltape starts the JVM, threads get this many times their stack, since woven methods need more.";
 }
 
 /// The table as `docs/options.md` has it.

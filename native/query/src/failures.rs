@@ -4,12 +4,13 @@ use std::io;
 
 use calltape_format::CallId;
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
-use calltape_format::value::{Scalar, Value};
+use calltape_format::value::{ExceptionParts, Scalar, Value};
 
-use crate::render::{Detail, Renderer, shortened};
+use crate::render::{Renderer, shortened, simple_name};
 use crate::{Outcome, Reader};
 
 const LONGEST_TITLE: usize = 400;
+const LONGEST_MESSAGE: usize = 300;
 const MOST_CAUSES: usize = 100;
 
 pub struct Failure {
@@ -40,12 +41,27 @@ fn reason(reader: &Reader, span: &Span) -> io::Result<Option<String>> {
         Some(Outcome::Threw(thrown)) if thrown.reference().is_some() => thrown,
         _ => return Ok(span.jvm_end().text().map(String::from)),
     };
-    let text = |exception| Renderer(reader.definitions()).text(exception, Detail::Brief);
+    let text = |exception| describe(exception, Renderer(reader.definitions()));
     let root = std::iter::successors(cause_of(&thrown), |it| cause_of(it)).take(MOST_CAUSES).last();
     Ok(Some(text(&thrown) + &root.map(|root| format!(", caused by {}", text(root))).unwrap_or_default()))
 }
 
+/// As the first line of a stack trace, but for the package.
+fn describe(exception: &Value, renderer: Renderer<'_>) -> String {
+    let class = simple_name(renderer.type_name(exception));
+    match parts_of(exception).map(|parts| parts.message) {
+        Some(Value::Text(message)) if !message.units.is_empty() => {
+            let message = message.to_string_lossy().split_whitespace().collect::<Vec<_>>().join(" ");
+            format!("{class}: {}", shortened(&message, LONGEST_MESSAGE))
+        }
+        _ => class,
+    }
+}
+
+fn parts_of(exception: &Value) -> Option<ExceptionParts<'_>> {
+    if let Value::Object(object) = exception { object.as_exception() } else { None }
+}
+
 fn cause_of(exception: &Value) -> Option<&Value> {
-    let Value::Object(object) = exception else { return None };
-    Some(object.as_exception()?.cause).filter(|cause| **cause != Value::Scalar(Scalar::Null))
+    Some(parts_of(exception)?.cause).filter(|cause| **cause != Value::Scalar(Scalar::Null))
 }

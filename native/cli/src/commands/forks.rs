@@ -11,7 +11,8 @@ use calltape_control::{RunEntry, RunLog};
 use crate::Finish;
 use crate::input::quoted;
 use crate::launch::distribution::agent_flag;
-use crate::launch::{crashes, fork, history, stack};
+use crate::launch::fork::ForkOptions;
+use crate::launch::{crashes, history, stack};
 use crate::output::{Output, warn};
 
 /// For build tools
@@ -63,8 +64,9 @@ impl Forks {
                 let of_build = set.iter().filter_map(|it| it.split_once('=')).map(|it| (it.0.into(), it.1.into()));
                 let settings = of_build.chain(of_run.filter(|_| tests).unwrap_or_default());
                 let mut java = Command::new("java");
-                java.arg(agent_flag(&agent)).args(fork::flags(&tapes, tests, settings));
-                stack::pass_to_fork(&mut java, &flags);
+                let options = ForkOptions::new(&tapes, tests, settings);
+                java.arg(agent_flag(&agent)).args(options.flags());
+                stack::pass_to_fork(&mut java, &flags, options.parsed().stack_factor);
                 print(out, &java)?;
             }
             (Forks::Conclude { tapes, command }, None) => {

@@ -45,10 +45,10 @@ impl Run {
         let mut command = Command::new(program);
         let is_java = Path::new(program).file_stem().is_some_and(|name| name == "java" || name == "javaw");
         if is_java {
-            stack::pass_to_java(command.args(agent_flags), arguments)?;
+            stack::pass_to_java(command.args(agent_flags), arguments, options.stack_factor)?;
         } else {
             jvm_flags::append(&mut command, jvm_flags::TOOL_OPTIONS, &agent_flags);
-            stack::pass_to_descendants(command.args(arguments));
+            stack::pass_to_descendants(command.args(arguments), options.stack_factor);
         }
         // Somebody must outlive a JVM that dies in a test, to name that.
         if is_java && !options.tests {

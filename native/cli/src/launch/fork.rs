@@ -1,7 +1,6 @@
 //! The options of a JVM that a build or `calltape test` starts.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use calltape_options::{OptionSpec, Options};
@@ -10,27 +9,42 @@ use calltape_options::{OptionSpec, Options};
 const SIZE_BOUND: &str = "1g";
 const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
-/// Of two settings of one option the later wins, but own jars add up. A misspelt name is left for the agent to report.
-pub fn flags(tapes: &Path, runs_tests: bool, settings: impl IntoIterator<Item = (String, String)>) -> Vec<OsString> {
-    let mut all = BTreeMap::<_, String>::new();
-    for (name, value) in settings {
-        let name = OptionSpec::named(&name).map_or(name, |spec| spec.name.to_owned());
-        let earlier = all.get(&name).filter(|_| name == "own-jars").map(|jars| format!("{jars}{PATH_SEPARATOR}"));
-        all.insert(name, earlier.unwrap_or_default() + &value);
-    }
-    all.entry("file".to_owned()).or_insert_with(|| as_file_option(tapes));
-    if runs_tests {
-        let kept = all.entry("keep-tapes".to_owned()).or_insert("failed".to_owned());
-        let keeps_all = !Options::gather(&[("calltape.keep-tapes".to_owned(), kept.clone())], "").0.keeps_only_failed;
-        let defaults = if keeps_all { &[][..] } else { &[("quiet", "true"), ("max-size", SIZE_BOUND)] };
-        for (name, value) in defaults.iter().chain([&("tests", "true")]) {
-            all.entry((*name).to_owned()).or_insert((*value).to_owned());
-        }
-    }
-    all.into_iter().map(|(name, value)| format!("-Dcalltape.{name}={value}").into()).collect()
-}
+/// By name.
+pub struct ForkOptions(BTreeMap<String, String>);
 
-/// The option gives `%` a meaning.
-fn as_file_option(directory: &Path) -> String {
-    format!("{}{MAIN_SEPARATOR}", directory.to_string_lossy().replace('%', "%%"))
+impl ForkOptions {
+    /// Of two settings of one option the later wins, but own jars add up. A misspelt name is left for the agent to report.
+    pub fn new(tapes: &Path, runs_tests: bool, settings: impl IntoIterator<Item = (String, String)>) -> Self {
+        let mut options = ForkOptions(BTreeMap::new());
+        for (name, value) in settings {
+            let name = OptionSpec::named(&name).map_or(name, |spec| spec.name.to_owned());
+            let earlier = options.0.get(&name).filter(|_| name == "own-jars");
+            let value = earlier.map_or_else(|| value.clone(), |jars| format!("{jars}{PATH_SEPARATOR}{value}"));
+            options.0.insert(name, value);
+        }
+        // The option gives `%` a meaning.
+        options.default_to("file", &format!("{}{MAIN_SEPARATOR}", tapes.to_string_lossy().replace('%', "%%")));
+        if runs_tests {
+            options.default_to("tests", "true");
+            options.default_to("keep-tapes", "failed");
+        }
+        if runs_tests && options.parsed().keeps_only_failed {
+            options.default_to("quiet", "true");
+            options.default_to("max-size", SIZE_BOUND);
+        }
+        options
+    }
+
+    pub fn flags(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|(name, value)| format!("-Dcalltape.{name}={value}"))
+    }
+
+    pub fn parsed(&self) -> Options {
+        let properties: Vec<_> = self.0.iter().map(|(name, it)| (format!("calltape.{name}"), it.clone())).collect();
+        Options::gather(&properties, "").0
+    }
+
+    fn default_to(&mut self, name: &str, value: &str) {
+        self.0.entry(name.to_owned()).or_insert_with(|| value.to_owned());
+    }
 }

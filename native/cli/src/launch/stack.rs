@@ -10,8 +10,6 @@ use anyhow::{Context, Result};
 
 use super::jvm_flags::{self, LAUNCHER_OPTIONS, OVERRIDING_OPTIONS, TOOL_OPTIONS, Word};
 
-/// C2 folds several small plain methods into one frame of 16 bytes, and C1 inlines the probes into each woven one.
-const FACTOR: u64 = 64;
 const DEFAULT_BYTES: u64 = if cfg!(target_arch = "x86_64") { 1 << 20 } else { 2 << 20 };
 /// HotSpot refuses more.
 const MOST_BYTES: u64 = 1 << 30;
@@ -37,7 +35,7 @@ const TAKING_A_VALUE: [&str; 16] = [
 ];
 
 /// Adds the arguments, with an `-Xss` after the last size among them.
-pub fn pass_to_java(java: &mut Command, arguments: &[OsString]) -> Result<()> {
+pub fn pass_to_java(java: &mut Command, arguments: &[OsString], factor: u64) -> Result<()> {
     let mut sizes = Sizes::of_environment();
     let (mut place, mut last_file) = (0, None);
     for (index, argument) in arguments.iter().enumerate() {
@@ -50,7 +48,7 @@ pub fn pass_to_java(java: &mut Command, arguments: &[OsString]) -> Result<()> {
             break;
         }
     }
-    let (flag, mut arguments) = (sizes.scaled_flag(), arguments.to_vec());
+    let (flag, mut arguments) = (sizes.scaled_flag(factor), arguments.to_vec());
     match last_file {
         // What follows that file goes to the program.
         Some((index, mut content, end)) => {
@@ -64,8 +62,8 @@ pub fn pass_to_java(java: &mut Command, arguments: &[OsString]) -> Result<()> {
 }
 
 /// A size on a JVM's own command line wins over this one.
-pub fn pass_to_descendants(command: &mut Command) {
-    let flag = Sizes::of_environment().scaled_flag();
+pub fn pass_to_descendants(command: &mut Command, factor: u64) {
+    let flag = Sizes::of_environment().scaled_flag(factor);
     for variable in [TOOL_OPTIONS, LAUNCHER_OPTIONS] {
         jvm_flags::append(command, variable, &[flag.clone().into()]);
     }
@@ -73,10 +71,10 @@ pub fn pass_to_descendants(command: &mut Command) {
 }
 
 /// For a JVM that somebody else starts with these flags. The size must come after them.
-pub fn pass_to_fork(fork: &mut Command, flags: &[String]) {
+pub fn pass_to_fork(fork: &mut Command, flags: &[String], factor: u64) {
     let mut sizes = Sizes::of_environment();
     sizes.read_apart(flags.iter().map(String::as_str));
-    let flag = sizes.scaled_flag();
+    let flag = sizes.scaled_flag(factor);
     override_too(fork.arg(&flag), &flag);
 }
 
@@ -104,7 +102,7 @@ enum Found {
 impl Sizes {
     fn of_environment() -> Self {
         let words = [TOOL_OPTIONS, LAUNCHER_OPTIONS, OVERRIDING_OPTIONS].map(jvm_flags::words_of_variable);
-        let mut sizes = Sizes { largest: DEFAULT_BYTES, ..Sizes::default() };
+        let mut sizes = Sizes::default();
         sizes.read_apart(words.iter().flatten().map(|word| word.text.as_str()));
         sizes
     }
@@ -142,9 +140,11 @@ impl Sizes {
         size_in(word).inspect(|&size| self.largest = self.largest.max(size)).is_some()
     }
 
-    fn scaled_flag(&self) -> String {
+    /// A size below the default stays only if it is not scaled.
+    fn scaled_flag(&self, factor: u64) -> String {
+        let largest = if self.largest == 0 || factor > 1 { self.largest.max(DEFAULT_BYTES) } else { self.largest };
         // JDK 8 takes more than the later ones.
-        let bytes = self.largest.saturating_mul(FACTOR).min(MOST_BYTES).max(self.largest);
+        let bytes = largest.saturating_mul(factor).min(MOST_BYTES).max(largest);
         format!("-Xss{}k", bytes >> 10)
     }
 }

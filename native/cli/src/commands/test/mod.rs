@@ -11,7 +11,8 @@ use calltape_query::render::excerpt;
 
 use crate::Finish;
 use crate::launch::distribution::{agent_flag, agent_jar, library};
-use crate::launch::{AgentOptions, Logged, fork, stack, supervise};
+use crate::launch::fork::ForkOptions;
+use crate::launch::{AgentOptions, Logged, stack, supervise};
 
 /// A plain `java` has no module, and so no folder for its output.
 const PLAIN_TAPES: &str = "calltape-tapes";
@@ -72,7 +73,7 @@ impl Tool {
 
 impl Test {
     pub fn run(self) -> Result<Finish> {
-        let settings = self.settings()?;
+        let (options, settings) = (self.options.checked()?, self.settings()?);
         let Some((place, tool)) = Tool::among(&self.command) else {
             bail!(
                 "{} is not mvn, mvnw, gradle, gradlew or java; if a script runs one of those, put `calltape test --` there",
@@ -88,8 +89,8 @@ impl Test {
             Tool::Java => {
                 // As an agent that does nothing, the jar comes onto the class path even beside `-jar`.
                 command.args([library("calltape-junit.jar")?, agent_jar()?].map(|jar| agent_flag(&jar)));
-                command.args(fork::flags(&std::path::absolute(PLAIN_TAPES)?, true, settings.clone()));
-                stack::pass_to_java(&mut command, arguments)?;
+                command.args(ForkOptions::new(&std::path::absolute(PLAIN_TAPES)?, true, settings.clone()).flags());
+                stack::pass_to_java(&mut command, arguments, options.stack_factor)?;
             }
         }
         let conclude = |logged: &Logged| {
@@ -103,7 +104,6 @@ impl Test {
     }
 
     fn settings(&self) -> Result<Vec<(String, String)>> {
-        self.options.checked()?;
         let given =
             self.options.with_whole_paths()?.into_iter().filter(|(spec, it)| spec.is_switch() || !it.is_empty());
         let given = given.map(|(spec, value)| match spec.name {
