@@ -11,6 +11,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(max_file_size_holds_over_a_hundred_million_calls),
         Scenario::core(trees_stay_right_through_stack_overflows),
         Scenario::core(trees_stay_right_through_a_full_heap),
+        Scenario::of(a_full_heap_does_not_keep_a_thread_from_ending_the_jvm),
         Scenario::core(a_stopped_thread_stops),
     ]
 }
@@ -79,4 +80,10 @@ fn trees_stay_right_through_a_full_heap(jdk: &Jdk) {
     let outline: Vec<_> = rows.iter().map(|call| (text(&call["method"]), text(&call["outcome"]))).collect();
     assert_eq!(outline, [("main", "returned"), ("fill", "threw"), ("after", "returned")]);
     assert_eq!(rows[1]["thrown"]["type"], "java.lang.OutOfMemoryError");
+}
+
+fn a_full_heap_does_not_keep_a_thread_from_ending_the_jvm(jdk: &Jdk) {
+    let program = Program::of(jdk, "limits.Watchdog").flag("-Xmx32m").flag("-XX:+UseSerialGC");
+    let program = program.option("methods=Watchdog.fill").option("exclude-methods=Watchdog.run");
+    assert_eq!(program.record_alone().process.status.code(), Some(3));
 }

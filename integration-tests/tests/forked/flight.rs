@@ -16,7 +16,7 @@ mod running;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use calltape_benchmarks::{Client, load};
-use calltape_integration_tests::{Finished, Jdk, Scenario, built, calltape, text};
+use calltape_integration_tests::{Finished, Jdk, Scenario, agent_jar, built, calltape, text};
 
 use self::running::{Running, roots};
 
@@ -25,6 +25,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(a_service_under_load_keeps_only_its_slow_and_its_failed_request).since(17),
         Scenario::core(a_jvm_is_attached_controlled_detached_and_attached_again),
         Scenario::of(a_thread_that_was_stopped_within_a_call_records_its_next_root_whole),
+        Scenario::of(a_stop_that_cuts_a_suspended_coroutine_is_a_gap),
         Scenario::of(an_address_takes_commands_only_with_its_token),
     ];
     [own.into(), bounds::scenarios(), disks::scenarios(), memory::scenarios(), refusals::scenarios(), jfr::scenarios()]
@@ -134,4 +135,13 @@ fn an_address_takes_commands_only_with_its_token(jdk: &Jdk) {
     let dump = desk.dump("dump.tape");
     assert_eq!(roots(&dump), ["order(1)"]);
     assert!(!format!("{status}{}{}", dump.info(), desk.finish().1.stderr).contains("canary"));
+}
+
+fn a_stop_that_cuts_a_suspended_coroutine_is_a_gap(jdk: &Jdk) {
+    let agent = format!("-javaagent:{}=file=run.tape;methods=Parked.park", agent_jar());
+    let class_path = format!("{}:{}", built("programs/classes"), built("programs/lib/*"));
+    let parked = Running::start(jdk, &[&agent, "-cp", &class_path, "programs.async.Parked"]);
+    parked.control("detach");
+    let gaps = parked.program.tape("run.tape").run("exceptions").stderr;
+    assert!(gaps.contains("recording was stopped on request"), "{gaps}");
 }

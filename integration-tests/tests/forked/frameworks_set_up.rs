@@ -32,7 +32,8 @@ fn a_class_is_set_up_in_a_recording_of_its_own(jdk: &Jdk) {
             &recorded,
             &[&format!("SetUpCases${class} passed: once"), &format!("SetUpCases${class} > {test}")],
         );
-        let once = text(&recorded.tape.json("find once --method Cases.step")[0]["id"]).split('.').next().unwrap().to_owned();
+        let once =
+            text(&recorded.tape.json("find once --method Cases.step")[0]["id"]).split('.').next().unwrap().to_owned();
         let tree = recorded.tape.run("tree --failed --app").text();
         assert!(tree.lines().any(|it| it.contains("set up earlier") && it.contains(&format!(" {once}.1"))), "{tree}");
     }
