@@ -9,6 +9,7 @@
 //!   `top-long`, a `replaced-map` on top of it, or a static method's `first-int` parameter.
 
 use calltape_options::Options;
+use memchr::memmem;
 
 use crate::mocks;
 use crate::test_hooks::of_tests;
@@ -21,7 +22,10 @@ drainQueue( return Tasks.drained top
 runWorker( entry Tasks.next 1:firstTask:java/lang/Runnable
 getTask( entry Tasks.idle
 getTask( return Tasks.next top
-processWorkerExit( entry Tasks.idle";
+processWorkerExit( entry Tasks.idle
+beforeExecute( entry Tasks.beginning 2";
+
+const POOL_HEIR: &str = "beforeExecute(Ljava/lang/Thread;Ljava/lang/Runnable;)V entry Tasks.beginning 2";
 
 const STAGE: &str = "\
 tryFire( entry Tasks.run 0
@@ -95,6 +99,12 @@ fn of_library(class: &str) -> Option<&'static str> {
         }
         _ => return None,
     })
+}
+
+/// For a woven class that has no hooks by its name. A pool may override `beforeExecute`, and need not call its parent's.
+pub fn hooks_by_content(options: &Options, class_file: &[u8]) -> &'static str {
+    let has = |text: &str| memmem::find(class_file, text.as_bytes()).is_some();
+    if options.follow_async && has("beforeExecute") { POOL_HEIR } else { "" }
 }
 
 /// A line for each hook of the class.

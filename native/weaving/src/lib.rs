@@ -15,7 +15,7 @@ mod weaving;
 pub use class_file::{ClassFile, RunningCode};
 pub use classes::{Choice, Classes, is_never_woven};
 pub use frameworks::{asserts, is_language_runtime, is_proxy_of_machinery, sets_up};
-pub use hooks::hooks;
+pub use hooks::{hooks, hooks_by_content};
 pub use mocks::is_mocked;
 pub use names::{from_modified_utf8, is_jdk_class, parameter_descriptors, simple_name, source_name};
 pub use weaving::{Operation, Operator, SiteFacts, SiteKind, Weaving, WovenClass};

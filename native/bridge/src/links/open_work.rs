@@ -67,11 +67,13 @@ pub fn open_hand_offs(capture: &Capture<'_>, recording: RecordingId) -> Vec<Hand
 
 /// A task that was cancelled, or a stage that has fired or whose future has its result.
 fn will_not_run<'a>(capture: &Capture<'a>, task: Object<'a>) -> bool {
+    /// A `FutureTask` in a lower state waits, or has run where no hook saw it.
+    const CANCELLED: i64 = 4;
     let Some(task) = capture.instance(task) else { return false };
     match [("FutureTask", "state"), ("CompletableFuture$UniCompletion", "dep"), ("ForkJoinTask", "status")]
         .map(|(class, name)| jdk_field(task, class, name))
     {
-        [Some(FieldValue::Primitive(_, state)), ..] => state != 0,
+        [Some(FieldValue::Primitive(_, state)), ..] => state >= CANCELLED,
         [_, Some(FieldValue::Reference(future)), _] => future
             .is_none_or(|future| capture.instance(future).and_then(|future| future.reference("result")?).is_some()),
         [.., Some(FieldValue::Primitive(_, status))] => status < 0,

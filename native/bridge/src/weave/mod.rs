@@ -20,7 +20,7 @@ use calltape_format::definition::{Lack, NoteKind};
 pub use calltape_weaving::{
     Choice, Classes, SiteFacts, SiteKind, asserts, is_language_runtime, is_proxy_of_machinery, sets_up,
 };
-use calltape_weaving::{Weaving, hooks, is_mocked};
+use calltape_weaving::{Weaving, hooks, hooks_by_content, is_mocked};
 pub use loaded::{flag_start_methods, unweave, weave_loaded_classes};
 pub use order::{go_last, hand_on, take_over, weave_in};
 pub use overflow::tell_of_overflow;
@@ -88,6 +88,7 @@ pub fn transform<'a>(
         session.classes.choose(&session.options, &name, &location, loader_class)
     };
     let choice = loader_class.as_ref().and_then(choose).or((!hooks.is_empty()).then_some(Choice::HOOKS_ALONE))?;
+    let hooks = if hooks.is_empty() { hooks_by_content(&session.options, class_file) } else { hooks };
 
     if let Some((loader, loader_class)) = loader.zip(loader_class).filter(|(it, _)| !loading.is_system_loader(env, *it))
     {

@@ -140,6 +140,19 @@ public final class Tasks {
     }
   }
 
+  /**
+   * A pool's thread that was waiting when the agent came gets its next task in code without hooks.
+   */
+  public static void beginning(@Nullable Object task) {
+    try {
+      if (anyLinked && task != null && Bridge.isLinked(task) && !nest(task, 0)) {
+        follow(task);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
+  }
+
   public static void left(Object task) {
     try {
       if (Recordings.open != 0) {

@@ -43,15 +43,16 @@ final class ClassHooks extends ClassVisitor {
   public MethodVisitor visitMethod(
       int access, String name, String descriptor, String signature, String[] thrown) {
     MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, thrown);
-    List<Hook> own = new ArrayList<>();
-    for (Hook hook : hooks) {
-      if ((name + descriptor).startsWith(hook.method) && (access & Opcodes.ACC_BRIDGE) == 0) {
-        own.add(hook);
-      }
-    }
     List<Type> locals = new ArrayList<>(Arrays.asList(Type.getArgumentTypes(descriptor)));
     if ((access & Opcodes.ACC_STATIC) == 0) {
       locals.add(0, Type.getObjectType(className));
+    }
+    List<Hook> own = new ArrayList<>();
+    for (Hook hook : hooks) {
+      boolean isNamed = (name + descriptor).startsWith(hook.method);
+      if (isNamed && (access & Opcodes.ACC_BRIDGE) == 0 && hook.fits(locals)) {
+        own.add(hook);
+      }
     }
     return own.isEmpty() ? writer : new MethodHooks(writer, own, locals, hasFrames);
   }

@@ -41,6 +41,11 @@ final class Hook {
     return hooks;
   }
 
+  /** A static namesake of the method lacks the last of its locals. */
+  boolean fits(List<Type> locals) {
+    return operands.stream().noneMatch(String.valueOf(locals.size())::equals);
+  }
+
   int lastSlot() {
     return Integer.parseInt(operands.get(operands.size() - 1));
   }
