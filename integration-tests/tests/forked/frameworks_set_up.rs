@@ -55,6 +55,8 @@ fn static_initialisers_are_not_charged_to_the_first_test(jdk: &Jdk) {
 
     let fills = |words: &str| tape.json(&format!("stats --method fill {words}"))[0]["calls"].as_u64();
     assert_eq!((fills("--test first"), fills("")), (Some(3), Some(2 * 3 + set_up - 3)));
+    let says_set_up = |words: &str| tape.run(words).complaints().iter().any(|it| it.contains("in set-up are left out"));
+    assert!(says_set_up("stats --method fill --test first") && !says_set_up("stats --method fill --test second"));
     for words in ["tree --test first", "tree --test first --app"] {
         let tree = tape.run(words).text();
         assert!(tree.contains("set-up SetUpCases.Table.<clinit>()") && !tree.contains("1000"), "{tree}");

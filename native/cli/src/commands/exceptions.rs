@@ -41,7 +41,7 @@ impl Exceptions {
         let finish = selection.answer_even_without_calls(out, (&self.limit, "exception", ""), ask, print)?;
         let Finish::NothingFound(_) = finish else { return Ok(finish) };
         selection.nothing_found(match (self.app, out.gaps.is_empty()) {
-            (false, true) => "no exception was thrown",
+            (false, true) => "no recorded call threw or caught an exception",
             (false, false) => "no exception was recorded",
             (true, true) => "no exception touched own code",
             (true, false) => "no recorded exception touched own code",

@@ -88,13 +88,23 @@ impl Find {
             PartName::Event => Part::Event,
         }));
         search.only_own = self.app;
-        let hint = if text.contains('@') { "; calltape object follows an identity" } else { "" };
+        let hint = hint_for(&text);
         Selection::of(&tapes, &self.filter)?.answer(
             out,
             (&self.limit, "call", &format!("{text} was not found{hint}")),
             |readers, reader, filter, limit| find_among(readers, reader, filter, &search, limit),
             |out, hits| print(out, hits, &search),
         )
+    }
+}
+
+/// What to add when the text is not found.
+fn hint_for(text: &str) -> &'static str {
+    let class = text.rsplit('.').nth(1).unwrap_or_default();
+    match text.contains('@') {
+        true => "; calltape object follows an identity",
+        false if class.starts_with(char::is_uppercase) => "; calls of the JDK's own methods are not recorded",
+        false => "",
     }
 }
 

@@ -112,7 +112,8 @@ impl Stats {
         rows.retain(|row| row.own || !self.app);
         if rows.is_empty() {
             out.gaps.merge(gaps);
-            return selection.nothing_found("no own method was recorded");
+            let nothing = if self.app { "no own method was recorded" } else { "no call is charged to these trees" };
+            return selection.nothing_found(nothing);
         }
         let rows = rows.into_iter().map(|row| RowJson { row, cost_per_call_ns: () });
         print_answer(out, is_json, Answer::of(rows.collect(), limit, gaps), "row", print)?;

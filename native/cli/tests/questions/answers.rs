@@ -18,6 +18,7 @@ fn find_looks_inside_values_and_takes_numbers_whole() {
     assert_eq!(desk.fields("find a.tape --regex 4.0", "id"), ["1.2"]);
     assert!(desk.run("find a.tape 42 --limit 1").1.contains("1 of 2 calls shown"));
     assert_eq!(desk.run("find a.tape coffee"), (1, String::new(), "calltape: coffee was not found\n".into()));
+    assert!(desk.run("find a.tape Thread.sleep").2.contains("the JDK's own methods are not recorded"));
 }
 
 #[test]

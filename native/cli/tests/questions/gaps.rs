@@ -53,7 +53,10 @@ fn a_loss_bears_on_each_question_about_its_test_alone() {
         assert_eq!(gaps(&desk, &format!("{question} --test whole")), [""; 0], "{question}");
     }
     assert!(desk.run("exceptions a.tape").2.starts_with("calltape: no exception was recorded\n"));
-    assert_eq!(desk.run("exceptions a.tape --test whole").2, "calltape: no exception was thrown\n");
+    assert_eq!(
+        desk.run("exceptions a.tape --test whole").2,
+        "calltape: no recorded call threw or caught an exception\n"
+    );
 }
 
 #[test]

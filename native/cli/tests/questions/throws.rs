@@ -37,7 +37,7 @@ fn no_exception_is_said_to_be_thrown_only_of_a_whole_tape() {
         loss.into_iter().for_each(|reason| _ = script.event(Code::LOSS, reason as u32, &[long(3)]));
         script.leave(&[]).saved().run("exceptions a.tape").2
     };
-    assert_eq!(ask(None), "calltape: no exception was thrown\n");
+    assert_eq!(ask(None), "calltape: no recorded call threw or caught an exception\n");
     for reason in [LossReason::MaxDepth, LossReason::MaxCalls, LossReason::Threshold, LossReason::Stall] {
         assert!(ask(Some(reason)).contains("no exception was recorded\ncalltape: 3 calls"), "{reason:?}");
     }

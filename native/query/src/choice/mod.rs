@@ -44,6 +44,7 @@ pub struct Tally {
     /// Why such work would not be seen.
     pub unfollowed_work: Option<&'static str>,
     pub is_timed: bool,
+    pub is_top_ended: bool,
     pub gaps: Gaps,
 }
 
@@ -84,11 +85,14 @@ impl Choice {
             .map(|lists| lists.iter().map(|it| Methods::new(definitions, it.patterns())).collect::<Vec<_>>());
         let (open_work, gaps) = (self.open_hand_off(reader)?, Gaps::of_trees(reader, &filter)?);
         let is_timed = !definitions.process.untimed;
-        let mut tally = Tally { count: 0, open_work, unfollowed_work: unfollowed_work(reader), is_timed, gaps };
+        let unfollowed_work = unfollowed_work(reader);
+        let mut tally = Tally { count: 0, open_work, unfollowed_work, is_timed, is_top_ended: false, gaps };
         self.to.iter().chain(&self.under).for_each(|list| tally.gaps.check_methods(reader, list.patterns()));
         for top in Tops::new(reader, &filter)? {
             let top = top?;
             let parent = top.call.as_ref().map(|call| reader.parent(call)).transpose()?.flatten().map(|it| it.id);
+            tally.is_top_ended =
+                top.call.as_ref().is_some_and(|it| Some(it.id) == self.top && it.exit_kind().is_some());
             let mut levels = Vec::new();
             levels.extend(top.call.is_none().then(|| Level {
                 parent,

@@ -11,7 +11,7 @@ use histogram::Histogram;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::gaps::survey;
+use crate::gaps::{Kind, survey};
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::methods::Methods;
@@ -109,6 +109,8 @@ struct Counter<'a> {
     profile: &'a mut Profile,
     groups: MethodTable<u32>,
     focus: Option<Methods>,
+    /// The filter's methods, until one of them is found in set-up that is left out.
+    sought_in_set_up: Option<&'a Methods>,
 }
 
 impl Profile {
@@ -119,8 +121,14 @@ impl Profile {
     pub fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<Gaps> {
         let groups = MethodTable::new(reader.definitions(), |method| self.group_of(method));
         let focus = self.focus.as_ref().map(|focus| Methods::new(reader.definitions(), focus.items()));
-        let mut gaps =
-            survey(reader, &Scope::of_profile(reader, filter)?, None, &mut Counter { profile: self, groups, focus })?;
+        let scope = Scope::of_profile(reader, filter)?;
+        let has_left_out = scope.leaves_set_up_out && scope.set_ups.is_some();
+        let sought = (has_left_out && filter.method.is_some()).then_some(&scope.named);
+        let mut counter = Counter { profile: self, groups, focus, sought_in_set_up: sought };
+        let mut gaps = survey(reader, &scope, None, &mut counter)?;
+        if sought.is_some() && counter.sought_in_set_up.is_none() {
+            gaps.merge(Gaps::of(Kind::Rows, "calls in set-up are left out; calltape find shows them".to_owned()));
+        }
         self.focus.iter().for_each(|focus| gaps.check_methods(reader, focus.items()));
         if !filter.has_times() {
             gaps.add_missing_times(reader);
@@ -230,6 +238,7 @@ impl Visitor for Counter<'_> {
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
         self.profile.tallies[self.groups.get(at.event.subject) as usize].open += u32::from(track.top().is_named);
         track.top().note = self.focus.as_ref().is_some_and(|focus| focus.has(at)).into();
+        self.sought_in_set_up.take_if(|named| !track.top().is_named && named.has(at));
     }
 
     #[inline]

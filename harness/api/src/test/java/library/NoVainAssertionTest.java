@@ -129,7 +129,8 @@ class NoVainAssertionTest {
   @Test
   void codeThatIsNotWovenMayHaveRunSqlOrWrittenAField() throws SQLException {
     try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:")) {
-      Calltape.Block block = () -> connection.createStatement().execute("select " + new Shop.Item(1).id);
+      Calltape.Block block =
+          () -> connection.createStatement().execute("select " + new Shop.Item(1).id);
       Recording query = Calltape.record("query", block);
       assertThatThrownBy(query.sql()::assertNone).hasMessageContaining("org.h2.jdbc.");
       assertThatThrownBy(() -> query.writes("Item.id").assertCount(1))
@@ -149,7 +150,9 @@ class NoVainAssertionTest {
           CompletableFuture.supplyAsync(() -> 1, pool).thenApply(String::valueOf).thenRun(log);
           new Thread(() -> pool.schedule(log, 500, TimeUnit.MILLISECONDS)).start();
         };
-    assertThat(Calltape.record("late", block).calls().to("Shop.log").count()).isEqualTo(4);
+    Calls logs = Calltape.record("late", block).calls().to("Shop.log");
+    assertThat(logs.count()).isEqualTo(4);
+    assertThat(logs.getGaps()).extracting(Gap::getKind).doesNotContain(Gap.Kind.UNFINISHED);
   }
 
   @Test

@@ -27,12 +27,14 @@ final class Tally {
   final @Nullable String unfollowedWork;
 
   final boolean isTimed;
+  final boolean isTopEnded;
 
   private Tally(JsonObject json, @Nullable String openWork) {
     this.count = json.getLong("count");
     json.getArray("gaps").forEach(gap -> gaps.add(Gap.of((JsonObject) gap)));
     this.openWork = openWork;
     this.isTimed = json.getBoolean("is_timed");
+    this.isTopEnded = json.getBoolean("is_top_ended");
     this.unfollowedWork = json.getString("unfollowed_work");
   }
 

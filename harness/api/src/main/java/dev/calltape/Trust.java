@@ -61,6 +61,10 @@ final class Trust {
   List<Gap> gaps() {
     askAgent();
     List<Gap> all = new ArrayList<>(gaps);
+    if (question.tape.isThisJvms() && tally.isTopEnded) {
+      // The agent has told what work is open.
+      all.removeIf(gap -> gap.getKind() == Gap.Kind.UNFINISHED);
+    }
     if (tally.openWork != null) {
       all.add(new Gap(Gap.Kind.UNFINISHED, tally.openWork, null));
     }
