@@ -21,7 +21,7 @@ class InitScriptTest {
 
     String output = builds.calltape("untouched", 1, "test --", gradle);
     assertThat(output)
-        .containsPattern("recorded 4 tests in 2 JVMs \\(.*\\); 2 failed; kept 2 tapes")
+        .containsPattern("recorded 6 tests in 3 JVMs \\(.*\\); 3 failed; kept 3 tapes")
         .doesNotContain("twice");
     assertThat(builds.runPrinted("untouched", output, "CartTest > b"))
         .contains("Cart.price(item: \"pot\") → -1");
@@ -34,9 +34,9 @@ class InitScriptTest {
 
     assertThat(builds.calltape("untouched", 1, "test --file kept --max-depth 2 --", gradle))
         .contains("Reusing configuration cache")
-        .contains("2 failed; kept 2 tapes in kept");
+        .contains("3 failed; kept 3 tapes in kept");
     assertThat(builds.tapes("untouched/kept"))
-        .hasSize(2)
+        .hasSize(3)
         .allSatisfy(tape -> assertThat(tape.getProblems().toString()).contains("max-depth=2"));
   }
 }

@@ -45,6 +45,7 @@ class MavenTest {
     assertThat(output)
         .contains("adds a pot failed: AssertionFailedError")
         .contains("expected: <6> but was: <2>")
+        .doesNotContain("unknown option")
         .containsOnlyOnce("EndingsTest > crashes() failed: the JVM ended while it ran")
         .contains("unforked:test is not recorded: with forkCount=0")
         .containsPattern("recorded 15 tests in 7 JVMs \\(.*\\); 7 failed; kept 7 tapes in 6 dir");
@@ -95,12 +96,15 @@ class MavenTest {
     assertThat(Builds.outline(builds.onlyTape("moody/target/calltape/test")).get(0))
         .startsWith("fitsThePlainStack RETURNED");
 
+    String twice = "surefire:test surefire:test -Dtest=Broken* -Dmaven.test.failure.ignore";
+    assertThat(builds.calltape("moody", 0, "test --", maven(twice))).contains("kept 2 tapes");
+
     Files.writeString(builds.root.resolve("moody/mood"), "pass");
     assertThat(builds.calltape("moody", 0, "test --", maven("test -Dtest=Mood*")))
         .containsPattern("recorded 1 test in 1 JVM \\(.*\\); none failed; kept no tape\n$")
         .doesNotContain("twice");
     assertThat(builds.tapes("moody/target/calltape/test")).isEmpty();
-    assertThat(builds.tapes("moody/target/calltape-last-failed/test")).hasSize(1);
+    assertThat(builds.tapes("moody/target/calltape-last-failed/test")).hasSize(2);
     assertThat(builds.calltape("moody", 2, "list", List.of())).contains("kept no tape");
   }
 }

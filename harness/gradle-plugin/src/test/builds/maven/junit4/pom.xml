@@ -6,6 +6,10 @@
     <version>1</version>
   </parent>
   <artifactId>junit4</artifactId>
+  <properties>
+    <surefire.version>2.12.4</surefire.version>
+    <calltape.version>1</calltape.version>
+  </properties>
   <dependencies>
     <dependency>
       <groupId>shop</groupId>

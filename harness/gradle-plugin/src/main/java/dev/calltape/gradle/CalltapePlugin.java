@@ -151,6 +151,7 @@ public final class CalltapePlugin implements Plugin<Project> {
     Map<String, String> options = new TreeMap<>();
     properties.forEach((name, value) -> options.put(name.substring(NAME.length() + 1), value));
     options.remove("keepTapes");
+    options.remove("version");
     return options;
   }
 }

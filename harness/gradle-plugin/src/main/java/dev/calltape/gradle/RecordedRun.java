@@ -1,6 +1,7 @@
 package dev.calltape.gradle;
 
 import dev.calltape.command.Forks;
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,6 +63,11 @@ final class RecordedRun implements Action<Task> {
     fork.getJvmArgumentProviders().add(() -> forks.flags);
     fork.environment(forks.variables);
     if (task instanceof Test) {
+      // The build may have replaced the class path since. An agent's jar comes onto it anyway.
+      File listeners = settings.tool(UnpackTools.LISTENERS);
+      if (!((Test) task).getClasspath().contains(listeners)) {
+        forks.flags.add("-javaagent:" + listeners);
+      }
       ((Test) task).addTestListener(new AtEnd(() -> forks.conclude(command)));
     }
   }

@@ -101,7 +101,8 @@ public final class CalltapeExtension extends AbstractEventSpy implements MojoExe
     List<String> settings = new ArrayList<>();
     settings.add("own-jars=" + ownJars(event.getSession(), project));
     for (String name : new TreeSet<>(properties.stringPropertyNames())) {
-      if (name.startsWith(NAME + ".")) {
+      // A POM that uses the library often keeps its version under this name.
+      if (name.startsWith(NAME + ".") && !name.equals(NAME + ".version")) {
         settings.add(name.substring(NAME.length() + 1) + "=" + properties.getProperty(name));
       }
     }

@@ -59,11 +59,7 @@ final class Surefire {
 
   void add(List<String> flags, Map<String, String> variables, File jar)
       throws ReflectiveOperationException {
-    List<String> classPath = new ArrayList<>();
-    String[] given = (String[]) value("additionalClasspathElements");
-    classPath.addAll(Arrays.asList(given == null ? new String[0] : given));
-    classPath.add(jar.getPath());
-    set("additionalClasspathElements", classPath.toArray(new String[0]));
+    append("additionalClasspathElements", jar.getPath());
 
     Map<String, @Nullable String> all = variables();
     all.putAll(variables);
@@ -71,6 +67,18 @@ final class Surefire {
 
     Stream<String> quoted = flags.stream().map(Surefire::quoted);
     set("argLine", text("argLine") + " " + quoted.collect(Collectors.joining(" ")));
+  }
+
+  /** Surefire 2.12, the default of Maven 3.8, has a list where later ones have an array. */
+  private void append(String name, String element) throws ReflectiveOperationException {
+    List<Object> all = new ArrayList<>();
+    Object given = value(name);
+    if (given != null) {
+      all.addAll(given instanceof List ? (List<?>) given : Arrays.asList((Object[]) given));
+    }
+    all.add(element);
+    Field field = field(name);
+    set(name, field != null && field.getType().isArray() ? all.toArray(new String[0]) : all);
   }
 
   /** The line has quotes of either kind, and no escapes. */
