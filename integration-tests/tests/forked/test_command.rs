@@ -31,15 +31,20 @@ impl<'a> Project<'a> {
         self.run(calltape().args(words.split_whitespace()))
     }
 
-    /// With `-jar`, which lets no flag add to the class path.
     fn test(&self, options: &str, class: &str) -> Finished {
+        self.test_within(options, &[], class)
+    }
+
+    /// With `-jar`, which lets no flag add to the class path.
+    fn test_within(&self, options: &str, wrapper: &[&str], class: &str) -> Finished {
         let jars = fs::read_dir(built("frameworks/junit-4.13")).unwrap().map(|jar| jar.unwrap().path());
         let entries: String = jars.map(|jar| format!("\n  {}", jar.display())).collect();
         let class_path = format!("Class-Path: {}/{entries}\n", built("frameworks/classes"));
         fs::write(self.0.path("manifest"), format!("Main-Class: org.junit.runner.JUnitCore\n{class_path}")).unwrap();
         self.run(Command::new(self.1.tool("jar")).args(["cfm", "../tests.jar", "../manifest"])).text();
         let mut command = calltape();
-        command.arg("test").args(options.split_whitespace()).args(["--", &self.1.tool("java"), "-jar", "../tests.jar"]);
+        command.arg("test").args(options.split_whitespace()).arg("--").args(wrapper);
+        command.args([&self.1.tool("java"), "-jar", "../tests.jar"]);
         self.run(command.arg(format!("programs.frameworks.{class}")))
     }
 }
@@ -79,6 +84,9 @@ fn a_pass_is_one_line_and_leaves_no_file(jdk: &Jdk) {
     let run = project.test("--keep-tapes ALL --file kept", "JUnit4Cases$Passing");
     assert_like(&run.stderr, "calltape: recorded 1 test in 1 JVM (*); none failed; kept 1 tape in kept\n");
     assert!(project.calltape("list").text().contains("Passing.fine passed"));
+
+    let run = project.test_within("", &["sh", "-c", r#""$0" "$@"; exit 3"#], "JUnit4Cases$Passing");
+    assert_like(&run.stderr, "calltape: recorded 1 test in 1 JVM (*); none of those failed, but the command did; *\n");
 }
 
 fn what_is_no_build_is_refused(jdk: &Jdk) {

@@ -22,7 +22,7 @@ use crate::per_session::Serial;
 use crate::say::say;
 use crate::stack::Stacks;
 use crate::tape_path::with_home;
-use crate::test_run::{Tests, log_end};
+use crate::test_run::{Tests, log_end, log_start};
 use crate::triggers::Watch;
 use crate::weave::{Cache, CacheWriter, Classes, Sites, ahead};
 use crate::writes::UnseenWrites;
@@ -106,6 +106,9 @@ impl Session {
             .map(|path| path.as_deref().map(|path| with_home(path, &launch)).transpose());
         let (collect_directory, token_file) = (collect_directory?, token_file?);
         let (recorder, tape) = launch.start_recorder(env, &options, &sabotage)?;
+        if options.tests {
+            log_start();
+        }
         if !options.quiet {
             say(&format!("recording to {}", recorder.path().display()));
         }

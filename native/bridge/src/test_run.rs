@@ -172,8 +172,15 @@ fn publish(session: &Session, span: Span) {
 pub fn log_end(session: &Session) {
     let Session { tests, recorder, .. } = session;
     let has_passed = tests.all_passed() && !recorder.has_failed();
-    let entry = RunEntry::Ended { tests: tests.count.load(Relaxed), bytes: recorder.tape_bytes(), has_passed };
-    if let Some(Err(error)) = RunLog::inherited().map(|mut log| log.append(&entry)) {
+    log(&RunEntry::Ended { tests: tests.count.load(Relaxed), bytes: recorder.tape_bytes(), has_passed });
+}
+
+pub fn log_start() {
+    log(&RunEntry::Testing);
+}
+
+fn log(entry: &RunEntry) {
+    if let Some(Err(error)) = RunLog::inherited().map(|mut log| log.append(entry)) {
         say(&format!("cannot use {} ({error})", RunLog::VARIABLE));
     }
 }

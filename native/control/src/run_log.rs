@@ -13,7 +13,9 @@ pub enum RunEntry {
     Tests(Vec<(String, String)>),
     /// A JVM has taken this file for its tape.
     Tape(OsString),
-    /// A JVM has closed or removed its tape.
+    /// A JVM has begun to record tests.
+    Testing,
+    /// Such a JVM has closed or removed its tape.
     Ended { tests: u64, bytes: u64, has_passed: bool },
     /// Why some tests run without the agent.
     Unrecorded(String),

@@ -61,8 +61,15 @@ pub fn of_tests(class: &str) -> Option<&'static str> {
             stages!("invokeTestMethods(Lorg/testng/ITestNGMethod;" about 1)
         }
 
+        // A fork that finds all classes taken by the others runs none, and has passed.
+        "org.apache.maven.surefire.junitplatform.JUnitPlatformProvider"
+        | "org.apache.maven.surefire.junitcore.JUnitCoreProvider"
+        | "org.apache.maven.surefire.testng.TestNGProvider" => stages!("invoke(Ljava/lang/Object;)" about 0),
+
         // Build tools catch what a JUnit 4 runner throws, and report it past the listeners.
-        "org.apache.maven.surefire.junit4.JUnit4Provider" => stages!("execute(Ljava/lang/Class;" about 0),
+        "org.apache.maven.surefire.junit4.JUnit4Provider" => {
+            stages!("execute(Ljava/lang/Class;" about 0, "invoke(Ljava/lang/Object;)" about 0)
+        }
         "org.gradle.api.internal.tasks.testing.junit.JUnitTestClassExecutor" => stages!("runTestClass(" about 1),
         "org.gradle.api.internal.tasks.testing.junit.JUnitTestExecutor" => {
             stages!("accept(Lorg/gradle/" about 1, "shouldRunTestClass(" about 1, "runRequest(" about 1)

@@ -54,7 +54,7 @@ impl Run {
         if is_java && !options.tests {
             match replace_process(&mut command)? {}
         }
-        match supervise(&mut command, None, |logged| list_tapes(logged, options.quiet || is_java))? {}
+        match supervise(&mut command, None, |logged, _| list_tapes(logged, options.quiet || is_java))? {}
     }
 }
 

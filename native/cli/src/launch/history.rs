@@ -6,12 +6,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use calltape_control::RunLog;
 use calltape_format::Ending;
 use calltape_format::ring::file::path_beside;
 
+use super::Logged;
 use crate::output::warn;
 
+/// A task may run twice under one command, and then keeps the tapes of both times.
 pub fn make_room(latest: &Path, last_failed: &Path) {
+    let logged = Logged(RunLog::inherited().and_then(|mut log| log.entries().ok()).unwrap_or_default());
+    if logged.tapes().iter().any(|tape| tape.parent() == Some(latest)) {
+        return;
+    }
     if let Err(error) = clear(latest, last_failed) {
         warn(&format!("cannot clear the old tapes from {} ({error})", latest.display()));
     }

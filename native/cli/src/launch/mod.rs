@@ -47,7 +47,11 @@ pub fn replace_process(command: &mut Command) -> Result<Infallible> {
 }
 
 /// Runs the command with a log that begins with `first`, hands that to `conclude`, and ends as the command did.
-pub fn supervise(command: &mut Command, first: Option<RunEntry>, conclude: impl FnOnce(&Logged)) -> Result<Infallible> {
+pub fn supervise(
+    command: &mut Command,
+    first: Option<RunEntry>,
+    conclude: impl FnOnce(&Logged, ExitStatus),
+) -> Result<Infallible> {
     #[cfg(target_os = "linux")]
     if supervisor::take_up(command)? {
         return replace_process(command);
@@ -63,7 +67,8 @@ pub fn supervise(command: &mut Command, first: Option<RunEntry>, conclude: impl 
     let status = supervisor::run_again(variable)?;
     #[cfg(not(target_os = "linux"))]
     let status = command.envs(variable).status()?;
-    conclude(&Logged(file.and_then(|file| RunLog::open(file.path()).ok()?.entries().ok()).unwrap_or_default()));
+    let entries = file.and_then(|file| RunLog::open(file.path()).ok()?.entries().ok());
+    conclude(&Logged(entries.unwrap_or_default()), status);
     end_like(status)
 }
 

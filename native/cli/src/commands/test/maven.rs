@@ -36,17 +36,27 @@ fn configured(arguments: &[String]) -> Option<String> {
     let of_file = |name: &str| {
         let content = folder.as_ref().and_then(|folder| std::fs::read(folder.join(name)).ok()).unwrap_or_default();
         let lines = content.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii_start().starts_with(b"#"));
-        lines.flat_map(|line| jvm_flags::words(line, false)).collect()
+        lines.flat_map(words_of_line).collect()
     };
+    let of_variable = |name| jvm_flags::words_of_variable(name).into_iter().map(|word| word.text).collect();
     let sources: [Vec<_>; 6] = [
-        jvm_flags::words_of_variable(TOOL_OPTIONS),
+        of_variable(TOOL_OPTIONS),
         of_file("jvm.config"),
-        jvm_flags::words_of_variable("MAVEN_OPTS"),
-        jvm_flags::words_of_variable(OVERRIDING_OPTIONS),
+        of_variable("MAVEN_OPTS"),
+        of_variable(OVERRIDING_OPTIONS),
         of_file("maven.config"),
-        jvm_flags::words_of_variable("MAVEN_ARGS"),
+        of_variable("MAVEN_ARGS"),
     ];
-    sources.into_iter().flatten().map(|word| word.text).rfind(|word| class_path_in(word).is_some())
+    sources.into_iter().flatten().rfind(|word| class_path_in(word).is_some())
+}
+
+/// Maven 3.9 takes a line as one word, spaces and all. Earlier ones split it.
+fn words_of_line(line: &[u8]) -> Vec<String> {
+    let whole = String::from_utf8_lossy(line.trim_ascii());
+    match class_path_in(&whole) {
+        Some(paths) if !paths.contains(" -") && !paths.contains('"') => vec![whole.into_owned()],
+        _ => jvm_flags::words(line, false).into_iter().map(|word| word.text).collect(),
+    }
 }
 
 /// The nearest `.mvn` at or above the POM.
@@ -79,8 +89,8 @@ mod tests {
         let line = format!("-f {} test", module.display());
         std::fs::write(folder.join("jvm.config"), "-Xmx1g -Dmaven.ext.class.path=jvm.jar").unwrap();
         assert_eq!(extended(&line), format!("-Dmaven.ext.class.path=jvm.jar:ours.jar {line}"));
-        let config = "-B\r\n-Dmaven.ext.class.path=own.jar\r\n# -Dmaven.ext.class.path=old.jar\r\n";
+        let config = "-B\r\n-Dmaven.ext.class.path=my own.jar\r\n# -Dmaven.ext.class.path=old.jar\r\n";
         std::fs::write(folder.join("maven.config"), config).unwrap();
-        assert_eq!(extended(&line), format!("-Dmaven.ext.class.path=own.jar:ours.jar {line}"));
+        assert_eq!(extended(&line), format!("-Dmaven.ext.class.path=my own.jar:ours.jar {line}"));
     }
 }

@@ -93,8 +93,8 @@ impl Test {
                 stack::pass_to_java(&mut command, arguments, options.stack_factor)?;
             }
         }
-        let conclude = |logged: &Logged| {
-            report::print(logged);
+        let conclude = |logged: &Logged, status| {
+            report::print(logged, status);
             if tool == Tool::Java {
                 // It goes only if it is empty.
                 let _ = std::fs::remove_dir(PLAIN_TAPES);

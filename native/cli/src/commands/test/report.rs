@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 
 use anyhow::Result;
 use bytesize::ByteSize;
@@ -30,12 +31,12 @@ struct Totals {
     bytes: u64,
 }
 
-pub fn print(logged: &Logged) {
+pub fn print(logged: &Logged, status: ExitStatus) {
     let (mut totals, tapes, command) = (Totals::default(), logged.tapes(), own_name());
     for entry in &logged.0 {
         match entry {
-            RunEntry::Tests(_) => {}
-            RunEntry::Tape(_) => totals.jvms += 1,
+            RunEntry::Tests(_) | RunEntry::Tape(_) => {}
+            RunEntry::Testing => totals.jvms += 1,
             RunEntry::Ended { tests, bytes, has_passed } => {
                 (totals.tests, totals.bytes) = (totals.tests + tests, totals.bytes + bytes);
                 totals.passed_jvms += u64::from(*has_passed);
@@ -49,7 +50,7 @@ pub fn print(logged: &Logged) {
     for tape in &tapes {
         print_failures(tape, &command, &mut totals).unwrap_or_else(|error| warn(&format!("{error:#}")));
     }
-    warn(&summary(&totals, &tapes));
+    warn(&summary(&totals, &tapes, status));
     last_run::remember(&tapes).unwrap_or_else(|it| warn(&format!("cannot remember this run ({it}); name its tapes")));
 }
 
@@ -69,11 +70,14 @@ fn print_failures(path: &Path, command: &str, totals: &mut Totals) -> Result<()>
     Ok(())
 }
 
-fn summary(totals: &Totals, tapes: &[PathBuf]) -> String {
+fn summary(totals: &Totals, tapes: &[PathBuf], status: ExitStatus) -> String {
     let (tests, jvms, size) = (plural(totals.tests, "test"), plural(totals.jvms, "JVM"), ByteSize(totals.bytes));
     let verdict = match totals.failures {
-        0 if totals.passed_jvms == totals.jvms => "none failed".to_owned(),
-        0 => "no failure is on a tape, but the run is not known to have passed".to_owned(),
+        0 if totals.passed_jvms < totals.jvms => {
+            "no failure is on a tape, but the run is not known to have passed".to_owned()
+        }
+        0 if status.success() => "none failed".to_owned(),
+        0 => "none of those failed, but the command did".to_owned(),
         failures => format!("{} failed", count(failures)),
     };
     let directories: BTreeSet<_> = tapes.iter().filter_map(|tape| tape.parent()).map(from_here).collect();

@@ -106,7 +106,9 @@ final class Attacher {
     long limit = System.currentTimeMillis() - KEPT_MS;
     File[] old = directory.toFile().listFiles(file -> file.lastModified() < limit);
     for (File file : old == null ? new File[0] : old) {
-      Files.deleteIfExists(file.toPath());
+      if (file.isFile() && file.getName().matches("calltape-.*\\.tape(\\.rings)?")) {
+        Files.deleteIfExists(file.toPath());
+      }
     }
     return directory;
   }
