@@ -81,7 +81,8 @@ fn hint(session: &Session, option: &str, pattern: &Pattern) -> Option<String> {
     let misses = match option {
         "threads" => {
             let refused = session.gate.refused_threads.lock();
-            if refused.is_empty() && session.recorder.recordings() == 0 {
+            // A test is recorded on any thread.
+            if refused.is_empty() && (session.recorder.recordings() == 0 || session.options.tests) {
                 return None;
             }
             near_misses(pattern, refused.iter().map(|name| (name.as_str(), "")))

@@ -96,8 +96,9 @@ class MavenTest {
     assertThat(Builds.outline(builds.onlyTape("moody/target/calltape/test")).get(0))
         .startsWith("fitsThePlainStack RETURNED");
 
-    String twice = "surefire:test surefire:test -Dtest=Broken* -Dmaven.test.failure.ignore";
-    assertThat(builds.calltape("moody", 0, "test --", maven(twice))).contains("kept 2 tapes");
+    List<String> twice = maven("surefire:test -Dtest=Broken*");
+    twice.addAll(0, List.of("sh", "-c", "\"$0\" \"$@\"; \"$0\" \"$@\""));
+    assertThat(builds.calltape("moody", 1, "test --", twice)).contains("kept 2 tapes");
 
     Files.writeString(builds.root.resolve("moody/mood"), "pass");
     assertThat(builds.calltape("moody", 0, "test --", maven("test -Dtest=Mood*")))
