@@ -41,8 +41,9 @@ fn a_class_is_set_up_in_a_recording_of_its_own(jdk: &Jdk) {
 
 fn static_initialisers_are_not_charged_to_the_first_test(jdk: &Jdk) {
     let tape = on_platform(jdk, "platform", "SetUpCases$Statics").record_alone().tape;
-    // The test, its constructor and method, the lambda, and `fill(2)`. Each initialiser has itself and its `fill(N)`.
-    let (own, set_up) = (7, 1002 + 102 + 12);
+    // The test, its constructor and method, the lambda, `fill(2)` with its two, and the launcher's listener. Each
+    // initialiser has itself and its `fill(N)`.
+    let (own, set_up) = (8, 1002 + 102 + 12);
     let tests = ["first", "second"].map(|name| tape.json(&format!("list --test Statics.{name}")).remove(0));
     let weights: Vec<_> = tests.iter().map(|it| (it["calls"].as_u64(), it["set_up_calls"].as_u64())).collect();
     assert_eq!(weights, [(Some(own), Some(set_up)), (Some(own), None)]);
