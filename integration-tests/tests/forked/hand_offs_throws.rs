@@ -7,7 +7,7 @@ pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::of(each_throw_of_one_object_has_its_own_fate),
         Scenario::of(each_throw_of_hotspots_own_exception_counts),
-        Scenario::of(a_throw_in_a_periodic_tasks_later_run_is_not_denied),
+        Scenario::core(what_ends_a_future_is_found_though_no_recorded_call_threw_it),
         Scenario::of(a_throw_that_a_test_expects_is_not_flagged).since(11),
     ]
 }
@@ -41,14 +41,16 @@ fn each_throw_of_hotspots_own_exception_counts(jdk: &Jdk) {
     assert_eq!(printed.trim(), format!("{counts}, reused: true"));
 }
 
-fn a_throw_in_a_periodic_tasks_later_run_is_not_denied(jdk: &Jdk) {
+fn what_ends_a_future_is_found_though_no_recorded_call_threw_it(jdk: &Jdk) {
     let recorded = Program::of(jdk, "throwing.Periodic").option("methods=Periodic.schedule").record();
     assert_eq!(recorded.process.text(), "run 12 threw\n");
     let loss = "later runs of this periodic task are not recorded";
-    for words in ["exceptions", "exceptions --app"] {
-        let answer = recorded.tape.run(words).stderr;
-        assert!(answer.contains(loss) && !answer.contains("was thrown"), "{answer}");
-    }
+    let answer = recorded.tape.run("exceptions");
+    assert!(answer.stderr.contains(loss), "{}", answer.stderr);
+    let rows = recorded.tape.json("exceptions");
+    let types = sorted(rows.iter().map(|row| text(&row["type"])));
+    assert_eq!(types, ["java.lang.IllegalStateException", "java.util.NoSuchElementException"]);
+    assert!(answer.text().contains("at Periodic.poll("));
     assert!(recorded.tape.run("summary").text().contains(loss));
 }
 

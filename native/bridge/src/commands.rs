@@ -113,6 +113,7 @@ fn stop_recording(env: Env<'_>, session: &Session, unweaves: bool) -> Vec<String
         session.recorder.define(note.lacking(Lack::Recordings).up_to(session.recorder.last_recording_id()));
     }
     session.links.tasks.clear(env);
+    session.links.spent_tasks.clear(env);
     session.links.suspend_calls.clear(env);
     match session.inspector.jvmti() {
         None if unweaves => return vec!["classes that were woven ahead of time stay woven".to_owned()],

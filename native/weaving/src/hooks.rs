@@ -64,6 +64,7 @@ fn of_jdk(class: &str) -> Option<&'static str> {
         "java.util.concurrent.ScheduledThreadPoolExecutor" => {
             "delayedExecute( entry Tasks.submitted 1\nreExecutePeriodic( entry Tasks.repeated 1"
         }
+        "java.util.concurrent.FutureTask" => "setException( entry Tasks.failed 0 1",
         "java.util.concurrent.ForkJoinPool" => {
             "externalPush( entry Tasks.submitted 1\nscheduleDelayedTask( entry Tasks.pushed 1 0"
         }

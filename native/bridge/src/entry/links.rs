@@ -17,10 +17,11 @@ use crate::links::{self, Arrival, Link, Tenancy, Traceparent, completions};
 use crate::session::Session;
 use crate::start::{Origin, Source, ThreadName};
 
-pub fn natives() -> [JNINativeMethod; 10] {
+pub fn natives() -> [JNINativeMethod; 11] {
     super::natives! {
         c"handOff" c"(JLjava/lang/Object;I)V" => hand_off,
         c"withdraw" c"(Ljava/lang/Object;Z)V" => withdraw,
+        c"fail" c"(JLjava/lang/Object;Ljava/lang/Object;Ljava/lang/Thread;)V" => fail,
         c"nest" c"(JLjava/lang/Object;I)Z" => nest,
         c"isLinked" c"(Ljava/lang/Object;)Z" => is_linked,
         c"follow" c"(JLjava/lang/Object;Ljava/lang/Thread;)J" => follow,
@@ -85,6 +86,31 @@ extern "system" fn withdraw<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>, is
         let (tasks, key) = (&session.links.tasks, session.key(env, task));
         let (ticket, _) = if is_newest { tasks.newest(env, key) } else { tasks.oldest(env, key) }?;
         tasks.remove(env, ticket)
+    });
+}
+
+extern "system" fn fail<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: i64,
+    task: Object<'a>,
+    thrown: Object<'a>,
+    thread: Object<'a>,
+) {
+    in_session(None, |session| {
+        let describe = || Capture::new(env, session).describe(Some(thrown));
+        if is_scope(env, handle, task) {
+            let thrown = describe()?;
+            return Some(event(env, handle, |thread| _ = thread.fail_unseen(thrown)));
+        }
+        let (link, thrown) = (session.take_spent_link(env, task)?, describe()?);
+        let last_run = handles::publish(branch(env, session, link, thread));
+        event(env, last_run, |thread| {
+            thread.fail_unseen(thrown);
+            thread.end_branch();
+        });
+        handles::free(env, last_run);
+        None
     });
 }
 

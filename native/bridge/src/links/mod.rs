@@ -26,6 +26,8 @@ pub use tasks::{Lineage, Link};
 pub struct Links {
     /// By the object that will be run.
     pub tasks: WeakTable<Link>,
+    /// Periodic tasks whose runs are no longer recorded, each with the link for the run that throws.
+    pub spent_tasks: WeakTable<Link>,
     pub running: open_work::RunningTasks,
     /// The open calls of suspend functions, each by the continuation that gets its result.
     pub suspend_calls: WeakTable<Arc<Coroutine>>,

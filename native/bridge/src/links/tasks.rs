@@ -7,6 +7,7 @@ use calltape_recorder::HandOff;
 
 use super::table::Key;
 use super::{Running, Ticket, Traceparent};
+use crate::capture::{Operand, POSITIONS};
 use crate::jvm::{Env, Object};
 use crate::session::Session;
 use crate::thread::Thread;
@@ -59,6 +60,12 @@ impl Session {
         }
     }
 
+    pub fn take_spent_link(&self, env: Env<'_>, task: Object<'_>) -> Option<Link> {
+        let tasks = &self.links.spent_tasks;
+        let (ticket, _) = tasks.oldest(env, (!tasks.is_empty()).then(|| self.key(env, task))?)?;
+        tasks.remove(env, ticket)
+    }
+
     pub fn note_full_table(&self) {
         let text = "more than a million tasks or suspended calls were waiting, so some are not followed";
         self.note(NoteKind::Loss, text.to_owned());
@@ -74,9 +81,10 @@ impl Link {
 impl<'a> Thread<'a, '_> {
     pub fn hand_off(&mut self, task: Object<'a>, kind: HandOffKind) {
         let (env, session) = (self.capture.env, self.capture.session);
-        if let Some(link) = self.link(kind)
-            && session.links.tasks.insert(env, session.key(env, task), link).is_none()
-        {
+        let Some(link) = self.link(kind) else { return };
+        let table =
+            if link.lineage.earlier_runs == MAX_RUNS { &session.links.spent_tasks } else { &session.links.tasks };
+        if table.insert(env, session.key(env, task), link).is_none() {
             session.note_full_table();
         }
     }
@@ -94,7 +102,6 @@ impl<'a> Thread<'a, '_> {
             let remark = format!("a periodic task is recorded for its first {MAX_RUNS} runs only");
             self.capture.session.add_note(Note::new(NoteKind::Remark, remark).lacking(Lack::Runs));
             self.pen.mark(Code::LOSS, LossReason::Repeats as u32, |draft| draft.scalar(Scalar::Long(0)));
-            return None;
         }
         Some(Link { hand_off: self.pen.hand_off(kind)?, kind, lineage, unclaimed: None })
     }
@@ -102,6 +109,13 @@ impl<'a> Thread<'a, '_> {
     /// Returns whether a call is open afterwards.
     pub fn begin_if_branch(&mut self) -> bool {
         self.pen.recording.depth() > 0 || self.state.awaited_branch().is_some() && self.begin(Sites::TASK)
+    }
+
+    /// The task has thrown. If it has made no recorded call, the JDK's call of it gets a row.
+    pub fn fail_unseen(&mut self, thrown: Operand<'a>) -> Option<()> {
+        let method = Sites::callable().filter(|_| self.state.awaited_branch().is_some())?;
+        let token = self.enter(method, &[Operand::NULL; POSITIONS]);
+        token.is_recorded().then(|| self.exit(token, true, thrown))
     }
 
     /// The task is over, so any call that is still open must have thrown.

@@ -33,15 +33,8 @@ struct Ids {
 
 impl Ids {
     fn with_built_in() -> Self {
-        let class = WovenClass { name: "dev.calltape.Calltape".to_owned(), source_file: String::new(), is_own: false };
-        let method = |name: &str| SiteFacts {
-            method: name.to_owned(),
-            descriptor: "()V".to_owned(),
-            is_static: true,
-            ..SiteFacts::default()
-        };
         let mut ids = Ids::default();
-        ids.add(class, ["test", "record", "task", "event"].map(method).into());
+        ids.add(unwoven_class("dev.calltape.Calltape"), ["test", "record", "task", "event"].map(bare_method).into());
         ids
     }
 
@@ -55,6 +48,14 @@ impl Ids {
         ids.clone().zip(sites).for_each(|(id, facts)| SITES.insert(id, Site::new(Arc::clone(&class), facts)));
         Some(ids)
     }
+}
+
+fn unwoven_class(name: &str) -> WovenClass {
+    WovenClass { name: name.to_owned(), source_file: String::new(), is_own: false }
+}
+
+fn bare_method(name: &str) -> SiteFacts {
+    SiteFacts { method: name.to_owned(), descriptor: "()V".to_owned(), is_static: true, ..SiteFacts::default() }
 }
 
 pub struct Sites {
@@ -87,6 +88,13 @@ impl Sites {
     /// For sites that the agent has not woven, and that stay for good. It returns the first id.
     pub fn add(class: WovenClass, sites: Vec<SiteFacts>) -> Option<u32> {
         Some(IDS.lock().add(class, sites)?.start)
+    }
+
+    /// What a `FutureTask` calls. It is never woven.
+    pub fn callable() -> Option<MethodId> {
+        static ID: LazyLock<Option<u32>> =
+            LazyLock::new(|| Sites::add(unwoven_class("java.util.concurrent.Callable"), vec![bare_method("call")]));
+        ID.map(MethodId)
     }
 
     /// For the census: no class has these weavings any more.

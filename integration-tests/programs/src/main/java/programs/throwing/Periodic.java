@@ -1,12 +1,13 @@
 package programs.throwing;
 
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/** A periodic task that dies in a run that is no longer recorded. */
+/** A periodic task that dies in a run that is no longer recorded, and a task of the JDK's. */
 public final class Periodic {
   private static int runs;
 
@@ -17,6 +18,7 @@ public final class Periodic {
   }
 
   static Future<?> schedule(ScheduledExecutorService timer) {
+    timer.submit(Optional.empty()::get);
     return timer.scheduleAtFixedRate(Periodic::poll, 0, 1, TimeUnit.MILLISECONDS);
   }
 

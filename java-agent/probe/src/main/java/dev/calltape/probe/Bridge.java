@@ -102,6 +102,8 @@ final class Bridge {
 
   static native void withdraw(Object task, boolean isNewest);
 
+  static native void fail(long recording, Object task, Object thrown, Thread thread);
+
   static native boolean nest(long recording, Object task, int change);
 
   static native boolean isLinked(Object task);

@@ -153,6 +153,18 @@ public final class Tasks {
     }
   }
 
+  /** A future gets this exception, which may have passed no recorded call. */
+  public static void failed(Object task, @Nullable Object thrown) {
+    try {
+      if (anyLinked && thrown != null) {
+        long recording = Recordings.open == 0 ? 0 : Recordings.current();
+        Bridge.fail(recording, task, thrown, Thread.currentThread());
+      }
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
+  }
+
   public static void left(Object task) {
     try {
       if (Recordings.open != 0) {
