@@ -84,7 +84,7 @@ table! {
     "methods", "METHODS", "`main`", methods = methods,
         "Start methods: each call of one is recorded with every call under it.";
     "threads", "NAMES", "all", threads = threads,
-        "The threads that may start a recording.";
+        "The threads on which a start method begins a recording. A test is recorded on any.";
     "start", "WHEN", "`default`", start = start,
         "When recordings may start: `default` at once, `delay:N` after N seconds, `api` not until told.";
     "follow-async", SWITCH, "true", follow_async = switch,
