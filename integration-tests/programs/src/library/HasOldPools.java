@@ -1,6 +1,7 @@
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.calltape.Calltape;
+import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -34,15 +35,20 @@ public final class HasOldPools {
     for (ThreadPoolExecutor pool : pools) {
       pool.prestartCoreThread();
     }
-    for (ThreadPoolExecutor pool : pools) {
-      CountDownLatch done = new CountDownLatch(1);
-      Calltape.Block block =
-          () -> {
-            pool.execute(() -> work(done));
-            done.await();
-          };
-      System.out.println(Calltape.record("block", block).calls().to("HasOldPools.work").count());
-      pool.shutdown();
+    try {
+      Arrays.stream(pools).forEach(pool -> System.out.println(recordedRuns(pool)));
+    } finally {
+      Arrays.stream(pools).forEach(ThreadPoolExecutor::shutdown);
     }
+  }
+
+  private static long recordedRuns(ThreadPoolExecutor pool) {
+    CountDownLatch done = new CountDownLatch(1);
+    Calltape.Block block =
+        () -> {
+          pool.execute(() -> work(done));
+          done.await();
+        };
+    return Calltape.record("block", block).calls().to("HasOldPools.work").count();
   }
 }
