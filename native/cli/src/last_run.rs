@@ -36,7 +36,7 @@ pub fn unless_named(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 pub fn remember(tapes: &[PathBuf]) -> io::Result<()> {
     let here = std::env::current_dir()?;
-    let (file, folder) = (file_for(&here)?, cache("runs")?);
+    let (file, folder) = (file_for(&here)?, runs_folder()?);
     fs::create_dir_all(&folder)?;
     let is_orphan = |file: &PathBuf| read(file).is_some_and(|run| !Path::new(&run.directory).exists());
     fs::read_dir(&folder)?.flatten().map(|it| it.path()).filter(is_orphan).for_each(|file| _ = fs::remove_file(file));
@@ -45,14 +45,13 @@ pub fn remember(tapes: &[PathBuf]) -> io::Result<()> {
     draft.persist(file).map(drop).map_err(Into::into)
 }
 
-/// A folder of Calltape's within the user's cache.
-pub fn cache(name: &str) -> io::Result<PathBuf> {
+fn runs_folder() -> io::Result<PathBuf> {
     let caches = dirs::cache_dir().ok_or_else(|| io::Error::other("there is no home directory"))?;
-    Ok(caches.join("calltape").join(name))
+    Ok(caches.join("calltape").join("runs"))
 }
 
 fn file_for(directory: &Path) -> io::Result<PathBuf> {
-    Ok(cache("runs")?.join(format!("{:08x}.json", crc32fast::hash(directory.as_os_str().as_encoded_bytes()))))
+    Ok(runs_folder()?.join(format!("{:08x}.json", crc32fast::hash(directory.as_os_str().as_encoded_bytes()))))
 }
 
 fn read(file: &Path) -> Option<Run> {

@@ -171,6 +171,12 @@ impl Options {
     pub const DEFAULT_MAX_ITEMS: usize = 10;
     const DEFAULT_BOUND_BYTES: u64 = 64 << 20;
 
+    /// Like [`Self::gather`], for options by their bare names.
+    pub fn of_settings<'a>(settings: impl IntoIterator<Item = (&'a str, &'a str)>) -> (Options, Vec<String>) {
+        let property = |(name, value): (&str, &str)| (format!("calltape.{name}"), value.to_owned());
+        Options::gather(&settings.into_iter().map(property).collect::<Vec<_>>(), "")
+    }
+
     /// Reads system properties and the agent's argument, and returns a line for each mistake in them.
     ///
     /// The argument wins over `calltape.NAME`, which wins over `ulyp.NAME`. A mistaken option keeps its default.

@@ -104,8 +104,7 @@ fn of_library(class: &str) -> Option<&'static str> {
 
 /// For a woven class that has no hooks by its name. A pool may override `beforeExecute`, and need not call its parent's.
 pub fn hooks_by_content(options: &Options, class_file: &[u8]) -> &'static str {
-    let has = |text: &str| memmem::find(class_file, text.as_bytes()).is_some();
-    if options.follow_async && has("beforeExecute") { POOL_HEIR } else { "" }
+    if options.follow_async && memmem::find(class_file, b"beforeExecute").is_some() { POOL_HEIR } else { "" }
 }
 
 /// A line for each hook of the class.

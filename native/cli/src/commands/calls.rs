@@ -8,7 +8,7 @@ use calltape_options::{Matcher, Syntax};
 use calltape_query::MemberPattern;
 use calltape_query::choice::{Choice, Moment, SqlText, statements, writes};
 use calltape_query::json::CallJson;
-use calltape_query::render::excerpt;
+use calltape_query::render::{excerpt, last_parts};
 use serde::Serialize;
 use serde_json::json;
 
@@ -123,8 +123,7 @@ impl Printer<'_> {
 /// A name is compared in as many of its last dotted parts as were typed.
 fn likeness(typed: &str, name: &str) -> f64 {
     let [typed, name] = [typed, name].map(|text| text.to_lowercase().replace(['$', '#'], "."));
-    let start = name.rmatch_indices('.').nth(typed.matches('.').count()).map_or(0, |(dot, _)| dot + 1);
-    strsim::sorensen_dice(&typed, &name).max(strsim::sorensen_dice(&typed, &name[start..]))
+    strsim::sorensen_dice(&typed, &name).max(strsim::sorensen_dice(&typed, last_parts(&name, &typed)))
 }
 
 impl Calls {

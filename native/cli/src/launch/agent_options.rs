@@ -34,9 +34,7 @@ impl AgentOptions {
 
     /// Refuses options that cannot work together.
     pub fn checked(&self) -> Result<Options> {
-        let properties: Vec<_> =
-            self.0.iter().map(|(it, value)| (format!("calltape.{}", it.name), value.clone())).collect();
-        let (options, mistakes) = Options::gather(&properties, "");
+        let (options, mistakes) = Options::of_settings(self.0.iter().map(|(it, value)| (it.name, value.as_str())));
         match mistakes.first() {
             Some(mistake) => {
                 bail!("--{}", mistake.trim_start_matches("calltape.").replacen("is ignored", "is refused", 1))

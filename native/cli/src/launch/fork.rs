@@ -40,8 +40,7 @@ impl ForkOptions {
     }
 
     pub fn parsed(&self) -> Options {
-        let properties: Vec<_> = self.0.iter().map(|(name, it)| (format!("calltape.{name}"), it.clone())).collect();
-        Options::gather(&properties, "").0
+        Options::of_settings(self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))).0
     }
 
     fn default_to(&mut self, name: &str, value: &str) {

@@ -9,7 +9,7 @@ use calltape_options::{Matcher, Syntax, near_misses, near_types, suggestion};
 use super::{Gap, Gaps, Kind};
 use crate::inheritance::Inheritance;
 use crate::methods::{MethodName, is_on_tape, lineage};
-use crate::render::{excerpt, method_name, printable, simple_name};
+use crate::render::{excerpt, last_parts, method_name, printable, simple_name};
 use crate::{Filter, MemberPattern, Reader, Tops};
 
 impl Gaps {
@@ -102,8 +102,7 @@ fn field_hint(typed: &str, fields: &BTreeSet<(&String, &String)>, definitions: &
     };
     let miss = |(class, name): &(&String, &String)| {
         let whole = format!("{class}.{name}").to_lowercase().replace('$', ".");
-        let start = whole.rmatch_indices('.').nth(typed.matches('.').count()).map_or(0, |(dot, _)| dot + 1);
-        let slips = strsim::osa_distance(&typed, &whole[start..]);
+        let slips = strsim::osa_distance(&typed, last_parts(&whole, &typed));
         (slips <= (name.len() / 3).clamp(1, 2)).then(|| (slips, spelling(class, name)))
     };
     let class = typed.rsplit_once('.').and_then(|(class, _)| class.parse::<MemberPattern>().ok());

@@ -10,8 +10,7 @@ use crate::render::{excerpt, plural};
 
 fn options(reader: &Reader) -> Options {
     let settings = reader.definitions().process.options.iter().filter_map(|setting| setting.split_once('='));
-    let properties: Vec<_> = settings.map(|(name, value)| (format!("calltape.{name}"), value.to_owned())).collect();
-    Options::gather(&properties, "").0
+    Options::of_settings(settings).0
 }
 
 /// Those of the options that hold, as they were given.

@@ -9,7 +9,7 @@ pub use call::{CallText, Ending, crossing, mark, method_name};
 pub(crate) use call::{event, limit_name};
 pub(crate) use numbers::floating;
 pub use numbers::{count, duration, plural, timestamp};
-pub use text::{excerpt, printable, shortened};
+pub use text::{excerpt, last_parts, printable, shortened};
 pub use value::{Detail, Renderer};
 
 /// `java.util.Map$Entry` is `Map.Entry`. Anonymous and generated classes keep their `$`.

@@ -73,3 +73,8 @@ pub(super) fn as_text(bytes: &[u8], is_cut: bool) -> Option<Vec<u16>> {
     let is_printable = |character: char| !character.is_control() || "\n\r\t".contains(character);
     (!text.is_empty() && text.chars().all(is_printable)).then(|| text.encode_utf16().collect())
 }
+
+/// As many of a name's last dotted parts as were typed.
+pub fn last_parts<'a>(name: &'a str, typed: &str) -> &'a str {
+    name.rmatch_indices('.').nth(typed.matches('.').count()).map_or(name, |(dot, _)| &name[dot + 1..])
+}

@@ -15,9 +15,7 @@ final class Narrowing {
   final List<String> flags;
 
   /** What the command cannot check. */
-  Predicate<JsonObject> condition = row -> true;
-
-  boolean hasCondition;
+  @Nullable Predicate<JsonObject> condition;
 
   /** The method, text or field that it asks for, as it was typed. */
   @Nullable String wanted;
@@ -36,7 +34,6 @@ final class Narrowing {
   static Narrowing where(String phrase, Predicate<JsonObject> condition) {
     Narrowing narrowing = new Narrowing(phrase);
     narrowing.condition = condition;
-    narrowing.hasCondition = true;
     return narrowing;
   }
 

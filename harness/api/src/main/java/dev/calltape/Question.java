@@ -79,7 +79,7 @@ final class Question {
   }
 
   boolean hasCondition() {
-    return narrowings.stream().anyMatch(narrowing -> narrowing.hasCondition);
+    return narrowings.stream().anyMatch(narrowing -> narrowing.condition != null);
   }
 
   List<String> arguments(String... more) {
@@ -106,7 +106,10 @@ final class Question {
         Command.lines(tape, arguments(more))
             .map(Command::parse)
             .filter(row -> row.has("id"))
-            .filter(row -> narrowings.stream().allMatch(it -> it.condition.test(row)));
+            .filter(
+                row ->
+                    narrowings.stream()
+                        .allMatch(it -> it.condition == null || it.condition.test(row)));
     return subject == Subject.CALLS ? rows : rows.sorted(Moments.ORDER);
   }
 

@@ -146,7 +146,7 @@ public final class Tasks {
   public static void beginning(@Nullable Object task) {
     try {
       if (anyLinked && task != null && Bridge.isLinked(task) && !nest(task, 0)) {
-        follow(task);
+        takeUp(task);
       }
     } catch (VirtualMachineError noRoom) {
       // See the class comment.
@@ -235,8 +235,13 @@ public final class Tasks {
   @DontInline
   private static void follow(Object task) {
     if (Bridge.isLinked(task)) {
-      Recordings.adopt(Bridge.follow(Recordings.current(), task, Thread.currentThread()));
+      takeUp(task);
     }
+  }
+
+  @DontInline
+  private static void takeUp(Object task) {
+    Recordings.adopt(Bridge.follow(Recordings.current(), task, Thread.currentThread()));
   }
 
   @DontInline
