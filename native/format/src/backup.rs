@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::io;
 
-use crate::chunk::frame;
+use crate::chunk;
 use crate::definition::{Batch, DefinitionId};
 use crate::{Bounds, Tape, TapeHeader};
 
@@ -29,7 +29,7 @@ pub struct Backup {
 impl Backup {
     pub fn beginning_with(first: &Batch) -> Self {
         let mut recent = empty_tape();
-        frame::append_definitions(&mut recent, first);
+        chunk::append_definitions(&mut recent, first);
         Backup { recent, names: empty_tape(), trimmed_bytes: 0, pruned_bytes: 0, retired: HashSet::new() }
     }
 
@@ -57,13 +57,13 @@ impl Backup {
 
     fn trim(&mut self) -> io::Result<()> {
         let mut tape = Tape::from_own_bytes(std::mem::replace(&mut self.recent, empty_tape()))?;
-        frame::append_batches(&mut self.names, tape.definitions_mut().take_names());
+        chunk::append_batches(&mut self.names, tape.definitions_mut().take_names());
         if is_crowded(&tape)? {
             let mut definitions = std::mem::take(tape.definitions_mut());
             definitions.spans.clear();
             definitions.requests.clear();
             definitions.set_ups.clear();
-            frame::append_batches(&mut self.recent, definitions.into_batches());
+            chunk::append_batches(&mut self.recent, definitions.into_batches());
         } else {
             tape.write_trimmed(&Bounds { bytes: KEPT_RECENT_BYTES, ..Bounds::default() }, &mut self.recent)?;
         }
@@ -77,7 +77,7 @@ impl Backup {
         let mut tape = Tape::from_own_bytes(std::mem::replace(&mut self.names, empty_tape()))?;
         let definitions = tape.definitions_mut();
         std::mem::take(&mut self.retired).into_iter().for_each(|id| definitions.forget(id));
-        frame::append_batches(&mut self.names, definitions.take_names());
+        chunk::append_batches(&mut self.names, definitions.take_names());
         self.pruned_bytes = self.names.len();
         Ok(())
     }

@@ -2,6 +2,16 @@
 //!
 //! An event is drafted as a ring record ([`ring::Draft`]), turned into chunks ([`Transcriber`]) and read back through
 //! [`Tape`]. `docs/format.md` describes the bytes. This crate knows no JNI, HTTP or terminal.
+//!
+//! The layers, each of which uses only those before it:
+//!
+//! 1. `wire`, `ids`, `ticks`, `event`, `run`, `value`: the vocabulary
+//! 2. `definition` and `ring`: what events refer to, and events as threads write them
+//! 3. `chunk`, then `activity`: the same as they lie on a tape
+//! 4. `transcribe`: from rings to chunks; `file`: from chunks to a file
+//! 5. `read`: [`Tape`] and [`Follower`]
+//! 6. `trim`, then `backup`: copies of a tape
+//! 7. `testing`
 
 #[cfg(target_endian = "big")]
 compile_error!("ring records are read as little-endian words");
@@ -9,39 +19,28 @@ compile_error!("ring records are read as little-endian words");
 pub mod activity;
 mod backup;
 pub mod chunk;
-mod contents;
 pub mod definition;
-mod edition;
-mod ending;
 pub mod event;
-mod follow;
-mod header;
+mod file;
 mod ids;
-mod leftovers;
-mod names;
+mod read;
 pub mod ring;
-mod scan;
-mod source;
-mod spans;
-mod tape;
+mod run;
 #[cfg(feature = "testing")]
 pub mod testing;
-mod transcriber;
+mod ticks;
+mod transcribe;
 mod trim;
 pub mod value;
-mod verdicts;
 mod wire;
 
 pub use backup::Backup;
-pub use edition::Edition;
-pub use ending::Ending;
-pub use follow::{Change, Follower, Gain};
-pub use header::{FORMAT_VERSION, TapeHeader};
+pub use definition::span::{NESTING, running_at_end};
+pub use definition::verdicts::{Dropped, Verdicts};
+pub use file::{Edition, Ending, FORMAT_VERSION, OpenError, TapeHeader, rescue_places, tagged};
 pub use ids::{CallId, MethodId, RecordingId, SiteId, StackId, TypeId};
-pub use names::{rescue_places, tagged};
-pub use spans::{NESTING, running_at_end};
-pub use tape::{ActivityIndex, ChunkIndex, OpenError, Tape};
-pub use transcriber::{Sieve, TickRate, Transcriber};
+pub use read::{ActivityIndex, Change, ChunkIndex, Follower, Gain, Tape};
+pub use ticks::TickRate;
+pub use transcribe::{Sieve, Transcriber};
 pub use trim::{Bounds, Trimmed};
-pub use verdicts::{Dropped, Verdicts};
 pub use wire::Malformed;

@@ -3,40 +3,20 @@
 //! The copy has the definitions, then [`stubs`] for the recordings that are open at the cut, then the chunks that stay.
 //! A chunk of which only some runs stay is encoded again, so nothing of the others is left.
 
+mod bounds;
 mod heads;
 mod plan;
 mod retired;
 mod stubs;
 mod survivors;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::io::{self, Write};
 
+pub use self::bounds::Bounds;
 use self::plan::Plan;
-use crate::definition::{DefinitionId, Note};
+use crate::definition::DefinitionId;
 use crate::{Dropped, Tape};
-
-pub struct Bounds {
-    /// Definitions, the calls open at the cut and `wanted` recordings stay even if they take more.
-    pub bytes: u64,
-    /// Chunks that end before this go.
-    pub since_unix_ns: i64,
-    /// Trunks that stay whole, with their branches.
-    pub wanted: BTreeSet<u64>,
-    /// No later event will use these, so they go with the last one that does.
-    pub retired: HashSet<DefinitionId>,
-    /// A discarded trunk stays while a branch of it is open, since that may revive it.
-    pub awaits_branches: bool,
-    /// Added, once, if the bounds take anything.
-    pub note: Option<Note>,
-}
-
-impl Default for Bounds {
-    fn default() -> Self {
-        let (wanted, retired) = Default::default();
-        Bounds { bytes: u64::MAX, since_unix_ns: i64::MIN, wanted, retired, awaits_branches: false, note: None }
-    }
-}
 
 /// What a trimmed copy is like.
 pub struct Trimmed {

@@ -6,14 +6,14 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
-use super::Bounds;
+use super::bounds::Bounds;
 use super::heads::Heads;
 use super::retired::Retired;
 use super::stubs::OpenRecordings;
 use super::survivors::Survivors;
-use crate::chunk::{EventEncoder, Run, frame, records_of};
+use crate::chunk::{EventEncoder, Run, append_batches, records_of};
 use crate::definition::DefinitionId;
-use crate::scan::Located;
+use crate::file::scan::Located;
 use crate::{ChunkIndex, Dropped, RecordingId, Tape, TickRate};
 
 /// If definitions and `wanted` recordings leave no room for calls, the newest get this part of the bytes on top.
@@ -245,7 +245,7 @@ impl<'a> Plan<'a> {
 
         self.preamble.clear();
         self.dropped = definitions.dropped.clone();
-        frame::append_batches(&mut self.preamble, definitions.into_batches());
+        append_batches(&mut self.preamble, definitions.into_batches());
         let names = self.preamble.len() as u64;
         self.encoder.set_wall_offset(wall_offset_ns);
         stubs.append(&mut self.encoder, &mut self.preamble).map_err(io::Error::other).map(|()| names)

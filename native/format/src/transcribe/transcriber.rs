@@ -1,62 +1,14 @@
-//! Turns what the rings hold into chunks. The writer thread and recovery both go through here.
+//! Splits the rings' records into definitions and runs, and has them encoded in order.
 
 use std::ops::Range;
 
-use prost::Message;
-
-use crate::chunk::EventEncoder;
-use crate::chunk::frame;
-use crate::definition::Batch;
+use super::sieve::Sieve;
+use crate::TickRate;
+use crate::chunk::{EventEncoder, append_encoded_batch};
 use crate::ring::RunStamp;
 use crate::ring::file::Checkpoint;
 use crate::ring::record::{DEFINITIONS, Head, RUN_STAMP};
 use crate::wire::Malformed;
-use crate::{Dropped, RecordingId, Verdicts};
-
-/// Nanoseconds for one tick of the recorder's clock, times 2^32.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TickRate(pub u64);
-
-impl TickRate {
-    pub const NANOSECONDS: TickRate = TickRate(1 << 32);
-
-    #[inline(always)]
-    pub fn to_ns(self, ticks: u64) -> u64 {
-        ((u128::from(ticks) * u128::from(self.0)) >> 32) as u64
-    }
-}
-
-/// Follows the verdicts from the tape's start.
-#[derive(Default)]
-pub struct Sieve {
-    pub dropped: Dropped,
-    /// A recording was discarded after part of it had been let through.
-    pub has_let_waste_through: bool,
-    /// What has been discarded is let through too, since it may be [revived](Verdicts::revived).
-    pub is_open: bool,
-}
-
-impl Sieve {
-    /// Folds a pass's verdicts into one, and takes out the spans, requests and set-ups that they discard.
-    fn sift(&mut self, definitions: &mut Vec<u8>) -> Result<(), Malformed> {
-        let mut batch = Batch::decode(&definitions[..]).map_err(|_| Malformed("definitions cannot be parsed"))?;
-        if !batch.verdicts.is_empty() {
-            let folded = Verdicts::fold(&batch.verdicts);
-            self.dropped.apply(&folded);
-            self.has_let_waste_through |= !folded.discarded.is_empty() || self.is_open && folded.count > 0;
-            batch.verdicts = vec![folded];
-        }
-        batch.spans.retain(|span| self.passes(span.trunk()));
-        batch.requests.retain(|request| self.passes(request.trunk()));
-        batch.set_ups.retain(|set_up| self.passes(RecordingId(set_up.trunk)));
-        *definitions = batch.encode_to_vec();
-        Ok(())
-    }
-
-    fn passes(&self, trunk: RecordingId) -> bool {
-        self.is_open || !self.dropped.contains(trunk)
-    }
-}
 
 /// Works in passes: [`Self::take`] from each ring, then [`Self::finish_pass`].
 pub struct Transcriber {
@@ -99,7 +51,7 @@ impl Transcriber {
         outcome
     }
 
-    /// Takes an encoded [`Batch`] that has come another way than through a ring.
+    /// Takes an encoded [`crate::definition::Batch`] that has come another way than through a ring.
     pub fn define(&mut self, batch: &[u8]) {
         self.definitions.extend_from_slice(batch);
     }
@@ -110,7 +62,7 @@ impl Transcriber {
             sieve.sift(&mut self.definitions)?;
             self.runs.retain(|(stamp, _)| sieve.passes(stamp.branch_of.unwrap_or(stamp.recording)));
         }
-        let mut outcome = frame::append_encoded_batch(out, &std::mem::take(&mut self.definitions));
+        let mut outcome = append_encoded_batch(out, &std::mem::take(&mut self.definitions));
         self.encoder.set_wall_offset(wall_offset_ns);
         self.runs.sort_unstable_by_key(|(stamp, _)| (stamp.recording, stamp.progress.events));
         for (stamp, span) in self.runs.drain(..) {

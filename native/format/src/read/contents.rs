@@ -6,13 +6,22 @@ use std::ops::{Range, RangeInclusive};
 use crate::chunk::frame::{ChunkHeader, ChunkKind, HEADER_LENGTH};
 use crate::chunk::{Directory, Run};
 use crate::definition::{Definitions, JvmEnd, Span};
-use crate::scan::{Found, Located, Scanner};
-use crate::source::Source;
+use crate::file::scan::{Found, Located, Scanner};
+use crate::file::source::Source;
 use crate::wire::Malformed;
-use crate::{ChunkIndex, FORMAT_VERSION, OpenError, Tape, TapeHeader, activity, running_at_end};
+use crate::{FORMAT_VERSION, OpenError, TapeHeader, activity, running_at_end};
 
 /// Past this many, damaged stretches are only counted.
 const MAX_LISTED_DAMAGE: usize = 100;
+pub(super) const SHELF_SIZE: u64 = 1 << 14;
+
+/// One of a tape's events chunks, counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChunkIndex(pub u32);
+
+/// One of a tape's activity chunks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ActivityIndex(pub(crate) u32);
 
 #[derive(Clone, Default)]
 pub(crate) struct Contents {
@@ -102,7 +111,7 @@ impl Contents {
                 let directory = Directory::parse(&body[..chunk.header.directory_length()])?;
                 self.event_chunks.push(chunk);
                 self.has_branches |= directory.runs.iter().any(|run| run.branch_of.is_some());
-                let shelf_of = |run: &Run| run.recording.0 / Tape::SHELF_SIZE;
+                let shelf_of = |run: &Run| run.recording.0 / SHELF_SIZE;
                 for runs in directory.runs.chunk_by(|a, b| shelf_of(a) == shelf_of(b)) {
                     self.shelves.entry(shelf_of(&runs[0])).or_default().push(index);
                 }
@@ -125,6 +134,6 @@ impl Contents {
     }
 }
 
-pub(crate) fn describe_damage(bytes: Range<u64>, reason: Malformed) -> String {
+pub(super) fn describe_damage(bytes: Range<u64>, reason: Malformed) -> String {
     format!("bytes {} to {} are damaged: {reason}", bytes.start, bytes.end)
 }

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::contents::Contents;
-use crate::edition::Edition;
-use crate::scan::{Located, Scanner};
-use crate::source::Source;
-use crate::tape::{has_writer, open_file, with_leftovers};
-use crate::{ActivityIndex, ChunkIndex, OpenError, Tape, TapeHeader, rescue_places};
+use super::contents::{ActivityIndex, ChunkIndex, Contents};
+use super::leftovers::with_leftovers;
+use super::tape::Tape;
+use crate::file::open::{has_writer, open_file};
+use crate::file::scan::{Located, Scanner};
+use crate::file::source::Source;
+use crate::{Edition, OpenError, TapeHeader, rescue_places};
 
 /// While the JVM lives its rings are left aside, since it empties them four times a second. Once it has died they
 /// come as a last gain.

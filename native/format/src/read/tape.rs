@@ -1,46 +1,22 @@
 //! An opened tape: its definitions, where its events lie, and what is wrong with it.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::contents::{self, ActivityIndex, ChunkIndex, Contents, describe_damage};
+use super::leftovers::with_leftovers;
 use crate::activity::{self, Activity};
 use crate::chunk::frame::HEADER_LENGTH;
 use crate::chunk::{Directory, Events, append_definitions};
-use crate::contents::{Contents, describe_damage};
 use crate::definition::{Batch, Definitions, Note, NoteKind, Span};
-use crate::edition::Edition;
-use crate::ring::file::path_beside;
-use crate::scan::{Found, Located, Scanner};
-use crate::source::Source;
+use crate::file::open::open_file;
+use crate::file::scan::{Found, Located, Scanner};
+use crate::file::source::Source;
 use crate::wire::Malformed;
-use crate::{FORMAT_VERSION, RecordingId, TapeHeader, leftovers};
-
-#[derive(Debug, thiserror::Error)]
-pub enum OpenError {
-    #[error("{0}")]
-    Io(#[from] io::Error),
-    #[error("it is empty")]
-    Empty,
-    #[error("it is not a tape")]
-    NotATape,
-    #[error("it is a rings file; name the tape beside it")]
-    RingsFile,
-    #[error("it has format version {0}, and this calltape reads up to {FORMAT_VERSION}; use a newer calltape")]
-    NewerVersion(u32),
-    #[error("it has a kind of chunk that this calltape does not know and cannot do without; use a newer calltape")]
-    NewerChunk,
-}
-
-/// One of a tape's events chunks, counted from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ChunkIndex(pub u32);
-
-/// One of a tape's activity chunks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ActivityIndex(pub(crate) u32);
+use crate::{OpenError, RecordingId, TapeHeader};
 
 /// Opening reads and verifies every chunk once, but decompresses no events and no activity. What stays in memory is
 /// the definitions and some 50 bytes for each chunk. Clones share that.
@@ -52,7 +28,7 @@ pub struct Tape {
 
 impl Tape {
     /// Recordings are indexed in shelves of this many consecutive ids, so that a reader holds only one shelf's runs.
-    pub const SHELF_SIZE: u64 = 1 << 14;
+    pub const SHELF_SIZE: u64 = contents::SHELF_SIZE;
 
     /// Opens a tape together with whatever its JVM left in the rings.
     pub fn open(path: &Path) -> Result<Self, OpenError> {
@@ -223,45 +199,6 @@ impl Tape {
         }
         Ok(())
     }
-}
-
-pub(crate) fn open_file(path: &Path) -> Result<Arc<File>, OpenError> {
-    // Opening a named pipe would block.
-    if !path.metadata()?.is_file() {
-        return Err(OpenError::NotATape);
-    }
-    Ok(Arc::new(File::open(path)?))
-}
-
-/// A JVM holds its tape's lock. Where the file system has no locks, it is taken to be alive.
-pub(crate) fn has_writer(file: &File) -> bool {
-    match file.try_lock_shared() {
-        Ok(()) => file.unlock().is_err(),
-        Err(TryLockError::WouldBlock | TryLockError::Error(_)) => true,
-    }
-}
-
-/// The committed part of the file, continued by what its rings hold.
-pub(crate) fn with_leftovers(path: &Path, file: &Arc<File>, contents: &mut Contents) -> Result<Source, OpenError> {
-    let start = Source::of(file)?;
-    contents.read_header(&start)?;
-    let edition = Edition::of(&start)?;
-    // Asked before the rings are read, or a JVM that ends well in between would seem to have died.
-    let has_died = path_beside(path).exists() && !has_writer(file);
-    let leftovers = leftovers::read(path, edition).unwrap_or_else(|error| {
-        contents.problems.push(format!("the rings file cannot be read ({error})"));
-        None
-    });
-    let Some(leftovers) = leftovers else { return Ok(Source::of(file)?) };
-    contents.has_rings = true;
-    contents.problems.extend(leftovers.problems);
-    if Edition::at(path).is_some_and(|now| now != edition) {
-        // The tape was trimmed meanwhile, and the rings continue the new file.
-        return Ok(Source::of(file)?);
-    }
-    contents.has_died = has_died;
-    let committed = leftovers.committed.wrapping_sub(edition.missing_bytes).max(TapeHeader::LENGTH as u64);
-    Ok(Source::new(Arc::clone(file), file.metadata()?.len().min(committed), leftovers.chunks))
 }
 
 fn damaged(chunk: &Located, reason: Malformed) -> io::Error {

@@ -6,10 +6,10 @@
 use std::io;
 use std::path::Path;
 
-use crate::TapeHeader;
+use super::header::TapeHeader;
+use super::open::open_file;
+use super::source::Source;
 use crate::chunk::frame::{self, ChunkHeader, ChunkKind, HEADER_LENGTH};
-use crate::source::Source;
-use crate::tape::open_file;
 use crate::wire::Cursor;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,25 +3,50 @@
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
-use crate::edition::Edition;
+use super::contents::Contents;
+use crate::file::open::has_writer;
+use crate::file::source::{Source, read_exact_at};
 use crate::ring::file::{self as layout, Checkpoint, HEADER_WORDS};
-use crate::source::read_exact_at;
-use crate::{TickRate, Transcriber};
+use crate::{Edition, OpenError, TapeHeader, TickRate, Transcriber};
 
 /// More than all the rings of one JVM hold. A file that claims more is not followed.
 const MAX_PENDING_WORDS: u64 = 16 << 20;
 
-pub(crate) struct Leftovers {
+struct Leftovers {
     /// The length of the tape that `chunks` continue.
-    pub committed: u64,
-    pub chunks: Vec<u8>,
+    committed: u64,
+    chunks: Vec<u8>,
     /// Why the JVM stopped recording, and what is wrong with the rings.
-    pub problems: Vec<String>,
+    problems: Vec<String>,
+}
+
+/// The committed part of the file, continued by what its rings hold.
+pub(super) fn with_leftovers(path: &Path, file: &Arc<File>, contents: &mut Contents) -> Result<Source, OpenError> {
+    let start = Source::of(file)?;
+    contents.read_header(&start)?;
+    let edition = Edition::of(&start)?;
+    // Asked before the rings are read, or a JVM that ends well in between would seem to have died.
+    let has_died = layout::path_beside(path).exists() && !has_writer(file);
+    let leftovers = read(path, edition).unwrap_or_else(|error| {
+        contents.problems.push(format!("the rings file cannot be read ({error})"));
+        None
+    });
+    let Some(leftovers) = leftovers else { return Ok(Source::of(file)?) };
+    contents.has_rings = true;
+    contents.problems.extend(leftovers.problems);
+    if Edition::at(path).is_some_and(|now| now != edition) {
+        // The tape was trimmed meanwhile, and the rings continue the new file.
+        return Ok(Source::of(file)?);
+    }
+    contents.has_died = has_died;
+    let committed = leftovers.committed.wrapping_sub(edition.missing_bytes).max(TapeHeader::LENGTH as u64);
+    Ok(Source::new(Arc::clone(file), file.metadata()?.len().min(committed), leftovers.chunks))
 }
 
 /// Returns nothing if the tape has no rings file, or one that is left from another tape.
-pub(crate) fn read(tape: &Path, edition: Edition) -> io::Result<Option<Leftovers>> {
+fn read(tape: &Path, edition: Edition) -> io::Result<Option<Leftovers>> {
     let file = match File::open(layout::path_beside(tape)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         opened => opened?,

@@ -3,9 +3,9 @@
 use std::io;
 use std::ops::Range;
 
-use crate::TapeHeader;
+use super::header::TapeHeader;
+use super::source::Source;
 use crate::chunk::frame::{ChunkHeader, ChunkKind, HEADER_LENGTH, SYNC};
-use crate::source::Source;
 use crate::wire::Malformed;
 
 const SEARCH_WINDOW: usize = 1 << 16;

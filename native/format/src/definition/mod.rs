@@ -1,0 +1,20 @@
+//! What events refer to by number, and notes on what was not recorded.
+//!
+//! These are Protocol Buffers messages: new fields need no new format version, and concatenated messages merge.
+
+mod batch;
+mod code;
+mod note;
+mod process;
+mod request;
+pub(crate) mod span;
+mod table;
+pub(crate) mod verdicts;
+
+pub use batch::Batch;
+pub use code::{Frame, Method, Site, Stack, Type};
+pub use note::{Lack, Note, NoteKind};
+pub use process::Process;
+pub use request::Request;
+pub use span::{JvmEnd, SetUp, Span, SpanKind, SpanOutcome};
+pub use table::{DefinitionId, Definitions};
