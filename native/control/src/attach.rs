@@ -8,7 +8,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::client::{LONG_PATIENCE, of_connection, send_locally};
-use crate::{Error, Jvm, Reply, Request, hotspot};
+use crate::jvm::hotspot;
+use crate::{Error, Jvm, Reply, Request};
 
 pub const REPORT_SETTING: &str = "attach-report=";
 const MAX_REPORT_BYTES: u64 = 1 << 16;

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use calltape_options::Token;
 
-use crate::messages::Outcome;
-use crate::wire::{self, Envelope, Stream};
+use crate::protocol::messages::Outcome;
+use crate::protocol::wire::{self, Envelope, Stream};
 use crate::{Error, Jvm, Reply, Request};
 
 const PATIENCE: Duration = Duration::from_secs(15);

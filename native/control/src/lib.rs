@@ -2,25 +2,30 @@
 //!
 //! The agent runs a [`Server`]. A command finds a [`Jvm`], may [`attach`] to it, and [`send`]s it a [`Request`]: over a
 //! Unix socket that only the JVM's own user can use, or over TCP with a token. This crate knows no JNI and no tape.
+//!
+//! The layers, each of which uses only those before it:
+//!
+//! 1. `error`, `protocol`, `files`
+//! 2. `platform`: processes and local sockets
+//! 3. `jvm`: what makes a process a JVM
+//! 4. `client`, `server` and `in_process`: the ends of the channel, which do not use each other
+//! 5. `attach`
 
 mod attach;
 mod client;
 mod error;
-mod hotspot;
-mod messages;
+mod files;
+mod in_process;
+mod jvm;
 mod platform;
-mod run_log;
+mod protocol;
 mod server;
-mod token_file;
-mod whole_file;
-mod wire;
 
 pub use attach::{REPORT_SETTING, attach};
 pub use client::{Target, send};
 pub use error::Error;
-pub use messages::{Handler, Reply, Request, Start, State, Status, answer_in_process};
-pub use platform::{Jvm, jvms};
-pub use run_log::{RunEntry, RunLog};
+pub use files::{RunEntry, RunLog, WholeFile, read_token, remove_abandoned, write_whole};
+pub use in_process::answer_in_process;
+pub use jvm::{Jvm, jvms};
+pub use protocol::messages::{Handler, Reply, Request, Start, State, Status};
 pub use server::Server;
-pub use token_file::read_token;
-pub use whole_file::{WholeFile, remove_abandoned, write_whole};

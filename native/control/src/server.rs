@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use calltape_options::Token;
 
 use crate::error::plain;
-use crate::messages::{Outcome, parse_request};
 use crate::platform::{self, LocalListener};
-use crate::wire::{self, DataFrames, Envelope, Stream, Until};
+use crate::protocol::messages::{Outcome, parse_request};
+use crate::protocol::wire::{self, DataFrames, Envelope, Stream, Until};
 use crate::{Handler, Reply};
 
 /// On each listener, so that strangers on the network cannot shut the local user out.

@@ -10,18 +10,19 @@ use std::time::Duration;
 
 use rustix::process::{Pid, PidfdFlags, Signal};
 
+use super::credentials::{own_user, peer_of};
 use crate::Error;
 
 pub(crate) struct Process {
-    pub(super) pid: u32,
+    pub pid: u32,
     /// In its own namespace.
-    pub(super) inner_pid: u32,
+    pub inner_pid: u32,
     /// Keeps a signal from reaching a later process with the same id. Kernels before 5.3 have none.
     handle: Option<OwnedFd>,
 }
 
 impl Process {
-    pub(super) fn open(pid: u32) -> Result<Self, Error> {
+    pub fn open(pid: u32) -> Result<Self, Error> {
         let id = i32::try_from(pid).ok().and_then(Pid::from_raw).ok_or(Error::NoProcess)?;
         let handle = rustix::process::pidfd_open(id, PidfdFlags::empty()).ok();
         let mut process = Process { pid, inner_pid: pid, handle };
@@ -40,21 +41,21 @@ impl Process {
         Ok(process)
     }
 
-    pub(super) fn file(&self, name: &str) -> PathBuf {
+    pub fn file(&self, name: &str) -> PathBuf {
         format!("/proc/{}/{name}", self.pid).into()
     }
 
-    pub(super) fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         String::from_utf8_lossy(&fs::read(self.file(name)).unwrap_or_default()).into_owned()
     }
 
     /// Where the caller finds what the process knows by an absolute path.
-    pub(super) fn path_to(&self, path: &Path) -> PathBuf {
+    pub fn path_to(&self, path: &Path) -> PathBuf {
         self.file("root").join(path.strip_prefix("/").unwrap_or(path))
     }
 
     /// The same for a directory, by a path that outlives the process if there is one.
-    pub(super) fn lasting_path_to(&self, directory: &Path) -> PathBuf {
+    pub fn lasting_path_to(&self, directory: &Path) -> PathBuf {
         let (path, identity) =
             (self.path_to(directory), |path: &Path| path.metadata().map(|it| (it.dev(), it.ino())).ok());
         if identity(&path) == identity(directory) { directory.to_owned() } else { path }
@@ -64,27 +65,27 @@ impl Process {
         field(&self.read("status"), name).map(String::from)
     }
 
-    pub(super) fn is_alive(&self) -> bool {
+    pub fn is_alive(&self) -> bool {
         self.status("State").is_some_and(|state| !state.starts_with(['Z', 'X']))
     }
 
-    pub(super) fn is_suspended(&self) -> bool {
+    pub fn is_suspended(&self) -> bool {
         self.status("State").is_some_and(|state| state.starts_with('T'))
     }
 
     /// Takes a line of the status, such as `SigCgt`.
-    pub(super) fn signals(&self, name: &str) -> Signals {
+    pub fn signals(&self, name: &str) -> Signals {
         Signals::among(&self.read("status"), name).unwrap_or(Signals(0))
     }
 
-    pub(super) fn blocked_by_threads(&self) -> Vec<Signals> {
+    pub fn blocked_by_threads(&self) -> Vec<Signals> {
         let threads = fs::read_dir(self.file("task")).into_iter().flatten().flatten();
         // A name that was cut short need not be UTF-8.
         let statuses = threads.filter_map(|thread| fs::read(thread.path().join("status")).ok());
         statuses.filter_map(|status| Signals::among(&String::from_utf8_lossy(&status), "SigBlk")).collect()
     }
 
-    pub(super) fn send_quit(&self) -> io::Result<()> {
+    pub fn send_quit(&self) -> io::Result<()> {
         Ok(match &self.handle {
             Some(handle) => rustix::process::pidfd_send_signal(handle, Signal::QUIT),
             None => rustix::process::kill_process(Pid::from_raw(self.pid as i32).expect("it was opened"), Signal::QUIT),
@@ -92,9 +93,9 @@ impl Process {
     }
 
     /// Returns nothing unless it is this process that listens there.
-    pub(super) fn connect(&self, path: &Path) -> Option<UnixStream> {
+    pub fn connect(&self, path: &Path) -> Option<UnixStream> {
         let stream = UnixStream::connect(self.path_to(path)).ok()?;
-        (super::socket::peer_of(&stream)?.pid as u32 == self.pid).then_some(stream)
+        (peer_of(&stream)?.pid as u32 == self.pid).then_some(stream)
     }
 
     /// Turns a lost connection into the process's death, if that is the reason.
@@ -110,24 +111,20 @@ impl Process {
     }
 }
 
-pub(super) struct Signals(u64);
+pub(crate) struct Signals(u64);
 
 impl Signals {
     fn among(status: &str, name: &str) -> Option<Self> {
         u64::from_str_radix(field(status, name)?, 16).ok().map(Signals)
     }
 
-    pub(super) fn has(&self, signal: Signal) -> bool {
+    pub fn has(&self, signal: Signal) -> bool {
         self.0 >> (signal.as_raw() - 1) & 1 != 0
     }
 }
 
 fn field<'a>(status: &'a str, name: &str) -> Option<&'a str> {
     status.lines().find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim()))
-}
-
-pub(super) fn own_user() -> u32 {
-    rustix::process::geteuid().as_raw()
 }
 
 fn user_name(user: u32) -> String {

@@ -5,28 +5,28 @@
 
 use std::fs::{self, DirBuilder};
 use std::io;
-use std::os::fd::{AsFd, AsRawFd};
+use std::os::fd::AsFd;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::process::own_user;
+use super::credentials::{own_user, peer_of};
 use crate::Error;
-use crate::wire::Stream;
+use crate::protocol::wire::Stream;
 
-pub(super) fn directory() -> PathBuf {
+pub(crate) fn directory() -> PathBuf {
     format!("/tmp/.calltape-{}", own_user()).into()
 }
 
 /// `process` is a directory of `/proc`.
-pub(super) fn path_of(process: &Path, inner_pid: u32) -> PathBuf {
+pub(crate) fn path_of(process: &Path, inner_pid: u32) -> PathBuf {
     let namespace = process.join("ns/pid").metadata().map_or(0, |namespace| namespace.ino());
     directory().join(format!("{namespace}-{inner_pid}"))
 }
 
 /// Makes the directory, or checks that no other user has made it or can enter it.
-pub(super) fn claim_directory(path: &Path) -> Result<(), Error> {
+pub(crate) fn claim_directory(path: &Path) -> Result<(), Error> {
     let claim = || {
         let made = DirBuilder::new().mode(0o700).create(path);
         let found = path.symlink_metadata().map_err(|missing| made.err().unwrap_or(missing))?;
@@ -34,17 +34,6 @@ pub(super) fn claim_directory(path: &Path) -> Result<(), Error> {
         is_private.then_some(()).ok_or_else(|| io::Error::other("it is not a directory of this user's alone"))
     };
     claim().map_err(Error::cannot(format!("use {}", directory().display())))
-}
-
-/// Not through rustix, whose type for it cannot hold the process id zero that a peer outside our namespace has.
-#[allow(unsafe_code)]
-pub(super) fn peer_of(stream: &UnixStream) -> Option<libc::ucred> {
-    let (mut peer, mut length) = (libc::ucred { pid: 0, uid: 0, gid: 0 }, size_of::<libc::ucred>() as libc::socklen_t);
-    // SAFETY: the socket is open, and the kernel writes at most `length` bytes, which is the size of `peer`.
-    let status = unsafe {
-        libc::getsockopt(stream.as_raw_fd(), libc::SOL_SOCKET, libc::SO_PEERCRED, (&raw mut peer).cast(), &mut length)
-    };
-    (status == 0).then_some(peer)
 }
 
 impl Stream for UnixStream {

@@ -1,12 +1,9 @@
 //! What a command asks and an agent answers. They travel as JSON, and the two ends may be of different releases, so a
 //! field is only ever added.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::Write;
 
 use serde::{Deserialize, Serialize};
-
-use crate::write_whole;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "snake_case")]
@@ -116,15 +113,4 @@ impl From<Result<Reply, String>> for Outcome {
 
 pub(crate) fn parse_request(request: serde_json::Value) -> Result<Request, String> {
     serde_json::from_value(request).map_err(|error| format!("the agent does not understand the request ({error})"))
-}
-
-/// For the Java library: takes a [`Request`] as JSON, and gives `{"reply":…}` or `{"error":"…"}`. A dump goes to the
-/// new file `dump_file`.
-pub fn answer_in_process(handler: &dyn Handler, request: &str, dump_file: &Path) -> String {
-    let reply = parse_request(serde_json::from_str(request).unwrap_or_default()).and_then(|request| match request {
-        Request::Dump => write_whole(dump_file, |out| handler.handle(&request, out).map_err(io::Error::other))
-            .map_err(|error| format!("cannot write {} ({error})", dump_file.display())),
-        _ => handler.handle(&request, &mut io::sink()),
-    });
-    serde_json::to_string(&Outcome::from(reply)).expect("a reply has only strings for keys")
 }

@@ -1,0 +1,6 @@
+//! JVMs as `/proc` shows them.
+
+mod attach_listener;
+mod find;
+
+pub use find::jvms;
