@@ -3,43 +3,31 @@
 //! An OS thread has a [`Lane`], which borrows a ring from a bounded pool. A Java thread has a [`Recording`] of a few
 //! words, which may move between lanes. A [`Pen`] joins the two for the length of one event. One writer thread drains
 //! all rings.
+//!
+//! The layers, each of which uses only those before it:
+//!
+//! 1. `ring`, `clock`, `panics`, `sabotage`, `settings`
+//! 2. `mapping`: memory that survives the loss of its file
+//! 3. `file`: the tape's file and the rings'
+//! 4. `shared`: what producers and the writer both see
+//! 5. `produce` and `write`: the two sides, which do not use each other
+//! 6. `facade`: [`Recorder`], which joins the sides, and [`Pen`], which records through it
 
-mod bus_errors;
-mod claim;
 mod clock;
-mod definitions;
-mod dump;
-mod judging;
-mod lane;
+mod facade;
+mod file;
 mod mapping;
-mod platform;
-mod pool;
-mod pulse;
-mod recorder;
-mod recording;
-mod reserve;
-mod retention;
+mod panics;
+mod produce;
 pub mod ring;
-mod ring_ends;
-mod rings;
-mod rings_file;
+mod sabotage;
 mod settings;
-mod tape_file;
-mod threshold;
-mod upkeep;
-mod waiting;
-mod writer;
+mod shared;
+mod write;
 
-pub use claim::{ClaimError, SetAside, private_file};
-pub use lane::Lane;
-pub use recorder::Recorder;
-pub use recording::{HandOff, MAX_DEPTH, Pen, Recording};
-pub use reserve::check_room;
-pub use settings::{Sabotage, Settings};
-pub use tape_file::{TapeFile, cannot_write};
-
-/// The reason to give [`Recorder::fail`] for a caught panic.
-pub fn describe_panic(payload: &(dyn std::any::Any + Send)) -> String {
-    let text = payload.downcast_ref::<&str>().copied().or_else(|| payload.downcast_ref::<String>().map(String::as_str));
-    format!("internal error ({})", text.unwrap_or("unknown"))
-}
+pub use facade::{HandOff, Pen, Recorder, Recording};
+pub use file::{ClaimError, SetAside, TapeFile, cannot_write, check_room, private_file};
+pub use panics::describe_panic;
+pub use produce::Lane;
+pub use sabotage::Sabotage;
+pub use settings::{MAX_DEPTH, Settings};

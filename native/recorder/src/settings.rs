@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use crate::recording::MAX_DEPTH;
+use crate::sabotage::Sabotage;
+
+/// No tree is deeper, so that a depth and a byte fit a Java `int`.
+pub const MAX_DEPTH: u32 = i32::MAX as u32 >> 8;
 
 pub struct Settings {
     pub timestamps: bool,
@@ -59,12 +62,4 @@ impl Default for Settings {
             sabotage: None,
         }
     }
-}
-
-/// A fault that a test asks for.
-#[derive(Clone, Copy)]
-pub enum Sabotage {
-    WriterPanics,
-    WriterIsSlow,
-    DiskStallsWhile(fn() -> bool),
 }

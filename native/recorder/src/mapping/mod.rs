@@ -2,14 +2,17 @@
 //! short, but touching them is always safe.
 #![allow(unsafe_code)]
 
+mod bus_errors;
+mod pages;
+
 use std::fs::File;
 use std::io;
 use std::ops::Deref;
 
 use memmap2::{MmapOptions, MmapRaw};
 
-use crate::bus_errors::Guard;
-use crate::platform::Pages;
+use self::bus_errors::Guard;
+use self::pages::Pages;
 use crate::ring::AtomicU64;
 
 pub(crate) struct Mapping {

@@ -9,11 +9,10 @@ use std::sync::Arc;
 use calltape_format::definition::Batch;
 use calltape_format::{Bounds, Edition, Tape, TapeHeader, Trimmed, chunk, rescue_places, tagged};
 
-use crate::claim::{self, ClaimError, SetAside, partial_beside, private_file};
-use crate::dump::Snapshot;
-use crate::platform;
-use crate::pulse::Pulse;
-use crate::reserve::{Reserve, check_room};
+use super::claim::{self, ClaimError, SetAside, partial_beside};
+use super::heartbeat::Heartbeat;
+use super::platform::{self, private_file};
+use super::reserve::{Reserve, check_room};
 
 /// Holds the file's lock, which tells other JVMs that it is being written.
 pub struct TapeFile {
@@ -26,13 +25,20 @@ pub struct TapeFile {
     length: u64,
     edition: Edition,
     reserve: Reserve,
-    pub(crate) pulse: Arc<Pulse>,
+    pub(crate) heartbeat: Arc<Heartbeat>,
     pub set_aside: Option<SetAside>,
+}
+
+/// The whole chunks of a tape. They stay readable, since a tape is only appended to or replaced by another file.
+#[derive(Clone)]
+pub(crate) struct Snapshot {
+    pub file: Arc<File>,
+    pub length: u64,
 }
 
 /// What someone else has done to the file.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mishap {
+pub(crate) enum TapeMishap {
     Moved,
     Deleted,
     Emptied,
@@ -54,8 +60,8 @@ impl TapeFile {
     }
 
     fn over(file: Arc<File>, path: Option<PathBuf>) -> Self {
-        let (first_path, (edition, reserve, pulse)) = (path.clone().unwrap_or_default(), Default::default());
-        TapeFile { file, path, first_path, was_moved: false, length: 0, edition, reserve, pulse, set_aside: None }
+        let (first_path, (edition, reserve, heartbeat)) = (path.clone().unwrap_or_default(), Default::default());
+        TapeFile { file, path, first_path, was_moved: false, length: 0, edition, reserve, heartbeat, set_aside: None }
     }
 
     /// For a tape in memory, only what to call it in messages.
@@ -99,11 +105,11 @@ impl TapeFile {
 
     /// Appends all of `bytes` or, if the disk is full, none.
     pub(crate) fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.pulse.beat();
+        self.heartbeat.beat();
         if self.file.metadata()?.len() != self.length {
             return Err(io::Error::other("somebody else has changed it"));
         }
-        self.pulse.watch(&self.file).write_all(bytes).inspect_err(|_| drop(self.file.set_len(self.length)))?;
+        self.heartbeat.watch(&self.file).write_all(bytes).inspect_err(|_| drop(self.file.set_len(self.length)))?;
         self.length += bytes.len() as u64;
         Ok(())
     }
@@ -119,35 +125,35 @@ impl TapeFile {
     }
 
     /// A tape that was only moved goes on by its new name. Any other mishap calls for [`Self::restore`].
-    pub(crate) fn inspect(&mut self) -> io::Result<Option<Mishap>> {
+    pub(crate) fn inspect(&mut self) -> io::Result<Option<TapeMishap>> {
         let (mut file, mut start) = (&*self.file, Vec::new());
         file.rewind().and_then(|()| file.take(TapeHeader::LENGTH as u64).read_to_end(&mut start))?;
         Ok(if start != TapeHeader::new(self.id()).to_bytes() {
             let is_anothers = start.len() == TapeHeader::LENGTH && !chunk::may_follow_a_cut(&start);
-            Some(if is_anothers { Mishap::Changed } else { Mishap::Emptied })
+            Some(if is_anothers { TapeMishap::Changed } else { TapeMishap::Emptied })
         } else if file.metadata()?.len() != self.length {
-            Some(Mishap::Changed)
+            Some(TapeMishap::Changed)
         } else if self.has_its_name()? {
             None
         } else if let moved @ Some(_) = platform::name_of(file) {
             (self.path, self.was_moved) = (moved, true);
-            Some(Mishap::Moved)
+            Some(TapeMishap::Moved)
         } else {
-            Some(Mishap::Deleted)
+            Some(TapeMishap::Deleted)
         })
     }
 
     /// Writes the tape to a new file, from the `backup` chunks if its own content is lost. That takes a fresh name unless
     /// the old one is an empty file of ours: a newer run may want it.
-    pub(crate) fn restore(&mut self, mishap: Mishap, backup: Vec<u8>) -> io::Result<()> {
+    pub(crate) fn restore(&mut self, mishap: TapeMishap, backup: Vec<u8>) -> io::Result<()> {
         let (left, more) = match mishap {
-            Mishap::Moved => return Ok(()),
-            Mishap::Deleted => (self.length, Vec::new()),
-            Mishap::Emptied | Mishap::Changed => (0, [TapeHeader::new(self.id()).to_bytes(), backup].concat()),
+            TapeMishap::Moved => return Ok(()),
+            TapeMishap::Deleted => (self.length, Vec::new()),
+            TapeMishap::Emptied | TapeMishap::Changed => (0, [TapeHeader::new(self.id()).to_bytes(), backup].concat()),
         };
         let tape = Tape::from_own_file(Arc::clone(&self.file), left, more).map_err(io::Error::other)?;
         let made_at = self.untrimmed_length() + 1;
-        if mishap == Mishap::Emptied && self.has_its_name()? {
+        if mishap == TapeMishap::Emptied && self.has_its_name()? {
             return self.replace(&tape, &Bounds::default(), made_at).map(drop);
         }
         // Making its directory again would defeat whoever is removing a tree.
@@ -159,7 +165,7 @@ impl TapeFile {
         check_room(fresh.parent().unwrap_or(&fresh), tape.length())?;
         let file = create_locked(&fresh)?;
         let edition = Edition { made_at, continues: [self.untrimmed_length(), 0], ..self.edition };
-        let written = write_copy(&tape, &Bounds::default(), edition, &file, &self.pulse);
+        let written = write_copy(&tape, &Bounds::default(), edition, &file, &self.heartbeat);
         let (edition, _) = written.inspect_err(|_| drop(fs::remove_file(&fresh)))?;
         let _ = self.file.unlock();
         (self.reserve, self.path) = (Reserve::beside(&file), Some(fresh));
@@ -177,7 +183,7 @@ impl TapeFile {
         let partial = self.path.as_deref().map(partial_beside);
         let copy = partial.as_deref().map_or_else(platform::memory_file, create_locked)?;
         let edition = Edition { made_at, continues: [self.untrimmed_length(), 0], ..self.edition };
-        let written = write_copy(tape, bounds, edition, &copy, &self.pulse);
+        let written = write_copy(tape, bounds, edition, &copy, &self.heartbeat);
         if let Some(partial) = partial {
             let renamed = match written.is_ok() && self.has_its_name()? {
                 true => self.path().canonicalize().and_then(|path| fs::rename(&partial, path)),
@@ -219,10 +225,10 @@ fn write_copy(
     bounds: &Bounds,
     mut edition: Edition,
     copy: &File,
-    pulse: &Pulse,
+    heartbeat: &Heartbeat,
 ) -> io::Result<(Edition, Trimmed)> {
-    pulse.computes();
-    let mut out = BufWriter::with_capacity(1 << 16, pulse.watch(copy));
+    heartbeat.pause();
+    let mut out = BufWriter::with_capacity(1 << 16, heartbeat.watch(copy));
     let start = edition.to_bytes();
     out.write_all(&start)?;
     let trimmed = tape.write_trimmed(bounds, &mut out)?;

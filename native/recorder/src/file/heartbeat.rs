@@ -9,20 +9,20 @@ use parking_lot::Mutex;
 /// So that a slow disk shows progress.
 const MAX_WRITE_BYTES: usize = 1 << 20;
 
-/// When the writer last got on, or nothing while it computes.
+/// When the writer last got on, or nothing while it pause.
 #[derive(Default)]
-pub(crate) struct Pulse(Mutex<Option<Instant>>);
+pub(crate) struct Heartbeat(Mutex<Option<Instant>>);
 
 /// A file, each write to which is a beat.
-pub(crate) struct Watched<'a>(&'a File, &'a Pulse);
+pub(crate) struct Watched<'a>(&'a File, &'a Heartbeat);
 
-impl Pulse {
+impl Heartbeat {
     pub fn beat(&self) {
         *self.0.lock() = Some(Instant::now());
     }
 
-    /// Until the next beat.
-    pub fn computes(&self) {
+    /// The writer computes until the next beat, and is not silent meanwhile.
+    pub fn pause(&self) {
         *self.0.lock() = None;
     }
 

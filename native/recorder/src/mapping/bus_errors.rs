@@ -10,14 +10,14 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use crate::platform::Pages;
+use super::pages::Pages;
 
 /// Each is zero, or the [`Pages`] of a mapping. The handler only reads them, which takes no lock.
 static GUARDED: boxcar::Vec<AtomicU64> = boxcar::Vec::new();
 static EARLIER: OnceLock<libc::sigaction> = OnceLock::new();
 
 /// It must be dropped before its pages are unmapped.
-pub(crate) struct Guard(&'static AtomicU64);
+pub(super) struct Guard(&'static AtomicU64);
 
 impl Guard {
     pub fn over(pages: Pages) -> Self {

@@ -1,6 +1,6 @@
 //! Takes a name for a new tape, without costing the evidence of the run that had it before.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,8 +8,8 @@ use std::sync::Arc;
 use calltape_format::ring::file::path_beside;
 use calltape_format::{Ending, TapeHeader, tagged};
 
-use crate::platform;
-use crate::rings_file::{is_rings_file, remove_stale};
+use super::platform::{self, private_file};
+use super::rings::{is_rings_file, remove_stale};
 
 #[derive(Debug)]
 pub enum ClaimError {
@@ -36,7 +36,7 @@ pub struct SetAside {
 }
 
 /// Returns an empty file, locked. It creates the directory, and empties the tape of a run that passed.
-pub(crate) fn claim(path: &Path) -> Result<(Arc<File>, Option<SetAside>), ClaimError> {
+pub(super) fn claim(path: &Path) -> Result<(Arc<File>, Option<SetAside>), ClaimError> {
     let mut file = open_locked(path)?;
     let (ending, mut set_aside) = (Ending::of(&file)?, None);
     if file.metadata()?.len() > 0 && ending != Some(Ending::Passed) {
@@ -95,15 +95,8 @@ fn move_aside(path: &Path, aside: &Path) -> Result<(), ClaimError> {
 }
 
 /// Where a tape is trimmed to. One that a killed JVM has left goes when the tape is next claimed.
-pub(crate) fn partial_beside(tape: &Path) -> PathBuf {
+pub(super) fn partial_beside(tape: &Path) -> PathBuf {
     let mut name = tape.canonicalize().unwrap_or_else(|_| tape.to_owned()).into_os_string();
     name.push(".calltape-trimming");
     name.into()
-}
-
-/// Options for a file that only its owner can read: recordings hold secrets.
-pub fn private_file() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options
 }

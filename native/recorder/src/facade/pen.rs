@@ -1,6 +1,5 @@
-//! One call tree in the making: its numbering, its limits, and the exits that were never seen.
+//! Writes the events of a recording, with its numbering, its limits and the exits that were never seen.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use calltape_format::definition::{Batch, Request, Span};
@@ -8,91 +7,11 @@ use calltape_format::event::{Code, HandOffKind, LossReason};
 use calltape_format::ring::{Draft, PlainValues, RunStamp};
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, RecordingId, SiteId, StackId};
-use parking_lot::Mutex;
 
-use crate::lane::{Heading, NO_TICKET};
-use crate::threshold::Held;
-use crate::{Lane, Recorder};
-
-/// No tree is deeper, so that a depth and a byte fit a Java `int`.
-pub const MAX_DEPTH: u32 = i32::MAX as u32 >> 8;
-
-/// All that a Java thread keeps while it records.
-pub struct Recording {
-    run: RunStamp,
-    /// Calls that a limit has left out since the last loss event.
-    left_out: u64,
-    /// Of its recorder.
-    serial: u64,
-    begun_ticks: u64,
-    /// With `threshold`, and during a stall. Events then go through this, and `run` has no ticket.
-    held: Option<Arc<Mutex<Held>>>,
-}
-
-impl Default for Recording {
-    fn default() -> Self {
-        let run = RunStamp { ticket: NO_TICKET, ..RunStamp::default() };
-        Recording { run, left_out: 0, serial: 0, begun_ticks: 0, held: None }
-    }
-}
-
-/// Work that a recording has handed off, until its branch begins.
-#[derive(Clone, Copy)]
-pub struct HandOff {
-    branch: RecordingId,
-    trunk: RecordingId,
-    from: RecordingId,
-    events_before: u64,
-    serial: u64,
-}
-
-impl HandOff {
-    pub fn trunk(&self) -> RecordingId {
-        self.trunk
-    }
-
-    /// The recording that it was made in, and how many events that had with it.
-    pub fn place(&self) -> (RecordingId, u64) {
-        (self.from, self.events_before + 1)
-    }
-
-    /// False once the agent has been detached and attached again.
-    pub fn belongs_to(&self, recorder: &Recorder) -> bool {
-        self.serial == recorder.serial
-    }
-}
-
-impl Recording {
-    pub fn id(&self) -> RecordingId {
-        self.run.recording
-    }
-
-    /// Itself, unless it is a branch.
-    pub fn trunk(&self) -> RecordingId {
-        self.run.branch_of.unwrap_or(self.id())
-    }
-
-    /// False before it has begun, and once the agent has been detached and attached again.
-    pub fn belongs_to(&self, recorder: &Recorder) -> bool {
-        self.serial == recorder.serial
-    }
-
-    /// This and [`Self::calls`] can go back unless [`Pen::pin`] came first.
-    pub fn events(&self) -> u64 {
-        self.run.progress.events
-    }
-
-    /// How many have been entered, which is the number of the latest.
-    pub fn calls(&self) -> u64 {
-        self.run.progress.calls
-    }
-
-    /// How many recorded calls are open. Zero before the root is entered and after it is left.
-    #[inline(always)]
-    pub fn depth(&self) -> u32 {
-        self.run.progress.depth
-    }
-}
+use super::recorder::Recorder;
+use super::recording::{HandOff, Recording};
+use crate::produce::{EventHeader, Judge, Lane, NO_TICKET, holds_calls};
+use crate::settings::MAX_DEPTH;
 
 /// Writes the events of one recording through one lane. Each method takes a closure that drafts the event's values.
 pub struct Pen<'a> {
@@ -104,7 +23,7 @@ pub struct Pen<'a> {
 impl Pen<'_> {
     /// Starts a tree. Its root must be entered next.
     pub fn begin(&mut self, stack: StackId, thread: impl FnOnce(&mut Draft)) {
-        self.reset(self.recorder.open_trunk(), None, self.recorder.serial);
+        self.reset(Judge::open_trunk(&self.recorder.intake), None, self.recorder.shared().serial);
         self.instant(Code::BEGIN, stack.0, thread);
     }
 
@@ -120,13 +39,14 @@ impl Pen<'_> {
     fn reset(&mut self, recording: RecordingId, branch_of: Option<RecordingId>, serial: u64) {
         let (recorder, fresh) = (self.recorder, Recording::default());
         let run = RunStamp { recording, branch_of, ..fresh.run };
-        let held = (recorder.holds_calls() && serial == recorder.serial).then(|| recorder.undecided.enrol(run));
-        *self.recording = Recording { run, serial, begun_ticks: recorder.clock.ticks(), held, ..fresh };
+        let held =
+            (holds_calls(recorder.shared()) && serial == recorder.shared().serial).then(|| recorder.holders.add(run));
+        *self.recording = Recording { run, serial, begun_ticks: recorder.shared().clock.ticks(), held, ..fresh };
     }
 
     /// Since the recording began.
     pub fn elapsed(&self) -> Duration {
-        let clock = &self.recorder.clock;
+        let clock = &self.recorder.shared().clock;
         Duration::from_nanos(clock.rate.to_ns(clock.ticks().saturating_sub(self.recording.begun_ticks)))
     }
 
@@ -134,7 +54,7 @@ impl Pen<'_> {
     /// no reader takes the recording for one that was kept.
     pub fn discard(&mut self) {
         if self.recording.run.branch_of.is_none() && self.recording.belongs_to(self.recorder) {
-            self.recorder.discard(self.recording.id());
+            self.recorder.judge.discard(&self.recorder.intake, self.recording.id());
         }
     }
 
@@ -142,7 +62,7 @@ impl Pen<'_> {
     pub fn spare(&mut self) {
         if self.recording.belongs_to(self.recorder) {
             self.pin();
-            self.recorder.spare(self.recording.trunk());
+            self.recorder.judge.spare(&self.recorder.intake, self.recording.trunk());
         }
     }
 
@@ -150,7 +70,7 @@ impl Pen<'_> {
     pub fn pin(&mut self) {
         if let Some(held) = self.recording.held.as_ref().filter(|_| self.recording.belongs_to(self.recorder)) {
             let mut held = held.lock();
-            held.pin(self.recorder, self.lane);
+            held.pin(&self.recorder.intake, self.lane);
             self.recording.run.progress = held.progress;
         }
     }
@@ -185,12 +105,12 @@ impl Pen<'_> {
             self.leave_out(reason);
             return None;
         }
-        if self.recorder.is_stalled() {
+        if self.recorder.shared().stall.is_on() {
             self.instant(Code::LOSS, LossReason::Stall as u32, |draft| draft.scalar(Scalar::Long(0)));
             return None;
         }
         self.pin();
-        let (branch, recording) = (self.recorder.draw_recording_id(), &self.recording);
+        let (branch, recording) = (self.recorder.shared().counters.draw_recording_id(), &self.recording);
         let (trunk, from, events_before) = (recording.trunk(), recording.id(), recording.events());
         let hand_off = HandOff { branch, trunk, from, events_before, serial: recording.serial };
         self.instant(Code::HAND_OFF, kind as u32, |draft| draft.scalar(Scalar::Long(branch.0 as i64)));
@@ -215,9 +135,9 @@ impl Pen<'_> {
         if self.recording.left_out != 0 {
             self.report_left_out();
         }
-        let ticks = self.recorder.clock.ticks();
+        let ticks = self.recorder.shared().clock.ticks();
         self.draft(value);
-        self.push(Heading { code, subject: 0, ticks });
+        self.push(EventHeader { code, subject: 0, ticks });
     }
 
     /// Like [`Self::enter`], if that takes no waiting, no lock and no look at a limit. If it does, nothing happens.
@@ -236,15 +156,19 @@ impl Pen<'_> {
     #[inline(always)]
     pub fn try_enter_drafted(&mut self, method: MethodId, values: impl FnOnce(&mut Draft) -> Option<()>) -> Option<()> {
         self.limit_reached().is_none().then(|| self.draft(values))??;
-        self.try_push_draft(Heading { code: Code::ENTER, subject: method.0, ticks: self.recorder.clock.ticks() })
+        self.try_push_draft(EventHeader {
+            code: Code::ENTER,
+            subject: method.0,
+            ticks: self.recorder.shared().clock.ticks(),
+        })
     }
 
     /// The same for a return.
     #[inline(always)]
     pub fn try_return_drafted(&mut self, value: impl FnOnce(&mut Draft) -> Option<()>) -> Option<()> {
-        let ticks = (self.recording.left_out == 0).then(|| self.recorder.clock.ticks())?;
+        let ticks = (self.recording.left_out == 0).then(|| self.recorder.shared().clock.ticks())?;
         self.draft(value)?;
-        self.try_push_draft(Heading { code: Code::RETURN, subject: 0, ticks })
+        self.try_push_draft(EventHeader { code: Code::RETURN, subject: 0, ticks })
     }
 
     #[inline(always)]
@@ -255,18 +179,18 @@ impl Pen<'_> {
     }
 
     #[inline(always)]
-    fn try_push_draft(&mut self, heading: Heading) -> Option<()> {
-        match self.lane.try_push_draft(&self.recording.run, heading) {
-            Some(()) => self.recording.run.progress.advance(heading.code),
-            None => self.try_hold(heading)?,
+    fn try_push_draft(&mut self, header: EventHeader) -> Option<()> {
+        match self.lane.try_push_draft(&self.recording.run, header) {
+            Some(()) => self.recording.run.progress.advance(header.code),
+            None => self.try_hold(header)?,
         }
         Some(())
     }
 
     #[inline(never)]
-    fn try_hold(&mut self, heading: Heading) -> Option<()> {
+    fn try_hold(&mut self, header: EventHeader) -> Option<()> {
         let mut held = self.recording.held.as_ref()?.try_lock()?;
-        held.try_add(self.recorder, &self.lane.draft, heading)?;
+        held.try_add(self.recorder.shared(), &self.lane.draft, header)?;
         self.recording.run.progress = held.progress;
         Some(())
     }
@@ -292,7 +216,7 @@ impl Pen<'_> {
 
     #[inline(always)]
     fn limit_reached(&self) -> Option<LossReason> {
-        let (progress, settings) = (&self.recording.run.progress, &self.recorder.settings);
+        let (progress, settings) = (&self.recording.run.progress, &self.recorder.shared().settings);
         if progress.calls >= settings.max_calls {
             Some(LossReason::MaxCalls)
         } else {
@@ -324,7 +248,7 @@ impl Pen<'_> {
     #[inline(always)]
     fn instant(&mut self, code: Code, subject: u32, values: impl FnOnce(&mut Draft)) {
         self.draft(values);
-        self.push(Heading { code, subject, ticks: self.recorder.clock.ticks() });
+        self.push(EventHeader { code, subject, ticks: self.recorder.shared().clock.ticks() });
     }
 
     #[inline(always)]
@@ -334,37 +258,37 @@ impl Pen<'_> {
     }
 
     #[inline(always)]
-    fn push(&mut self, heading: Heading) {
-        match self.lane.try_push_draft(&self.recording.run, heading) {
-            Some(()) => self.recording.run.progress.advance(heading.code),
-            None => self.push_slowly(heading),
+    fn push(&mut self, header: EventHeader) {
+        match self.lane.try_push_draft(&self.recording.run, header) {
+            Some(()) => self.recording.run.progress.advance(header.code),
+            None => self.push_slowly(header),
         }
     }
 
     /// The events of an earlier recorder's recording are only counted.
     #[inline(never)]
-    fn push_slowly(&mut self, heading: Heading) {
+    fn push_slowly(&mut self, header: EventHeader) {
         let (recorder, belongs) = (self.recorder, self.recording.belongs_to(self.recorder));
         let Recording { run, held, .. } = self.recording;
         match held {
-            Some(shared) if belongs => {
-                let mut holding = shared.lock();
-                holding.add(recorder, self.lane, heading);
+            Some(events) if belongs => {
+                let mut holding = events.lock();
+                holding.add(&recorder.intake, self.lane, header);
                 run.progress = holding.progress;
-                if !recorder.holds_calls() {
-                    *run = holding.finish(recorder, self.lane);
+                if !holds_calls(recorder.shared()) {
+                    *run = holding.finish(&recorder.intake, self.lane);
                     drop(holding);
                     *held = None;
                 }
             }
             None if belongs => {
-                self.lane.push_draft(recorder, run, heading);
-                run.progress.advance(heading.code);
-                if recorder.is_stalled() && run.progress.depth > 0 {
-                    (*held, run.ticket) = (Some(recorder.undecided.enrol(*run)), NO_TICKET);
+                self.lane.push_draft(&recorder.intake, run, header);
+                run.progress.advance(header.code);
+                if recorder.shared().stall.is_on() && run.progress.depth > 0 {
+                    (*held, run.ticket) = (Some(recorder.holders.add(*run)), NO_TICKET);
                 }
             }
-            _ => run.progress.advance(heading.code),
+            _ => run.progress.advance(header.code),
         }
     }
 }

@@ -6,7 +6,8 @@ use bytesize::ByteSize;
 use calltape_format::definition::{Lack, Note};
 use calltape_format::{Bounds, Trimmed};
 
-use crate::Recorder;
+use crate::clock::unix_ns;
+use crate::shared::Shared;
 
 /// What `keep` has discarded may take this much, or as much as all that stays, before the tape is rid of it.
 const TOLERATED_WASTE_BYTES: u64 = 8 << 20;
@@ -16,7 +17,7 @@ const LEAST_AGE_SLACK: Duration = Duration::from_secs(1);
 const MARGIN_BYTES: u64 = 256;
 
 #[derive(Default)]
-pub(crate) struct Retention {
+pub(super) struct Retention {
     /// The tape's length after the last trim, or zero.
     trimmed_length: u64,
     oldest_unix_ns: Option<i64>,
@@ -25,8 +26,8 @@ pub(crate) struct Retention {
 impl Retention {
     /// The tape and its copy lie side by side for a moment. So it is trimmed at two thirds of `max-size`, to one third.
     /// If what must stay is more than that, the tape may double first.
-    pub fn is_due(&self, recorder: &Recorder, length: u64, has_waste: bool) -> bool {
-        let settings = &recorder.settings;
+    pub fn is_due(&self, shared: &Shared, length: u64, has_waste: bool) -> bool {
+        let settings = &shared.settings;
         let is_past = |most: u64| length > most.max(self.trimmed_length.saturating_mul(2));
         let is_old = |age: Duration| {
             let horizon = unix_ns_ago(age.saturating_add((age / 2).max(LEAST_AGE_SLACK)));
@@ -47,34 +48,38 @@ impl Retention {
 }
 
 /// For a copy that stays beside the tape for a moment.
-pub(crate) fn bounds_of_trim(recorder: &Recorder, length: u64) -> Bounds {
-    let most = recorder.settings.max_bytes;
-    let bounds = Bounds { awaits_branches: recorder.settings.revives, ..bounds_of_dump(recorder) };
+pub(super) fn bounds_of_trim(shared: &Shared, length: u64) -> Bounds {
+    let most = shared.settings.max_bytes;
+    let bounds = Bounds { awaits_branches: shared.settings.revives, ..bounds_of_dump(shared) };
     if length <= most / 3 {
         return bounds;
     }
-    let text = match recorder.settings.max_age {
+    let text = match shared.settings.max_age {
         None => format!("max-size={} was reached; the oldest calls are dropped", ByteSize(most)),
         Some(age) => {
             format!("max-size={} or max-age={age:?} was reached; the oldest calls are dropped", ByteSize(most))
         }
     };
     let bytes = (most / 3 - most / 200).saturating_sub(MARGIN_BYTES);
-    Bounds { bytes, note: Some(Note::of_loss(Lack::Recordings, text).up_to(recorder.last_recording_id())), ..bounds }
+    Bounds {
+        bytes,
+        note: Some(Note::of_loss(Lack::Recordings, text).up_to(shared.counters.last_recording_id())),
+        ..bounds
+    }
 }
 
-pub(crate) fn bounds_of_dump(recorder: &Recorder) -> Bounds {
-    let age = recorder.settings.max_age;
+pub(crate) fn bounds_of_dump(shared: &Shared) -> Bounds {
+    let age = shared.settings.max_age;
     let note =
         age.map(|age| Note::of_loss(Lack::Recordings, format!("max-age={age:?} was reached; older calls are dropped")));
     Bounds {
         since_unix_ns: age.map_or(i64::MIN, unix_ns_ago),
-        wanted: recorder.judging.kept.lock().clone(),
+        wanted: shared.kept_trunks.lock().clone(),
         note,
         ..Bounds::default()
     }
 }
 
 fn unix_ns_ago(age: Duration) -> i64 {
-    crate::clock::unix_ns().saturating_sub(age.as_nanos().try_into().unwrap_or(i64::MAX))
+    unix_ns().saturating_sub(age.as_nanos().try_into().unwrap_or(i64::MAX))
 }

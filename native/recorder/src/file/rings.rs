@@ -9,36 +9,36 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 use calltape_format::TickRate;
 use calltape_format::ring::file::{self as layout, HEADER_WORDS};
 
+use super::heartbeat::Heartbeat;
+use super::platform::{self, private_file};
 use crate::mapping::Mapping;
-use crate::pulse::Pulse;
-use crate::{platform, private_file};
 
 pub(crate) struct RingsFile {
     /// Nothing for rings in plain memory.
     on_disk: Option<(File, PathBuf)>,
     words: u64,
     tape_id: u64,
-    pub header: Header,
+    pub header: RingsHeader,
 }
 
 #[derive(Clone)]
-pub(crate) struct Header(Arc<Mapping>);
+pub(crate) struct RingsHeader(Arc<Mapping>);
 
 impl RingsFile {
     /// The caller holds the lock of the tape, and so owns the name beside it.
-    pub fn create(tape: Option<&Path>, tape_id: u64, rate: TickRate, pulse: &Pulse) -> io::Result<Self> {
+    pub fn create(tape: Option<&Path>, tape_id: u64, rate: TickRate, heartbeat: &Heartbeat) -> io::Result<Self> {
         let create = |path: PathBuf| {
             remove_stale(&path)?;
             private_file().read(true).write(true).create_new(true).open(&path).map(|file| (file, path))
         };
         let on_disk = tape.map(layout::path_beside).map(create).transpose()?;
-        let header = Header(Arc::new(Mapping::in_memory(HEADER_WORDS)?));
+        let header = RingsHeader(Arc::new(Mapping::in_memory(HEADER_WORDS)?));
         let mut rings = RingsFile { on_disk, words: 0, tape_id, header };
-        let header = rings.grow(HEADER_WORDS, pulse).inspect_err(|_| rings.remove())?;
+        let header = rings.grow(HEADER_WORDS, heartbeat).inspect_err(|_| rings.remove())?;
         header[layout::TAPE_ID_AT].store(tape_id, Release);
         header[layout::TICK_RATE_AT].store(rate.0, Release);
         header[layout::MAGIC_AT].store(layout::MAGIC, Release);
-        Ok(RingsFile { header: Header(Arc::new(header)), ..rings })
+        Ok(RingsFile { header: RingsHeader(Arc::new(header)), ..rings })
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -46,10 +46,10 @@ impl RingsFile {
     }
 
     /// Appends zeroed words and maps them.
-    pub fn grow(&mut self, words: usize, pulse: &Pulse) -> io::Result<Mapping> {
+    pub fn grow(&mut self, words: usize, heartbeat: &Heartbeat) -> io::Result<Mapping> {
         let Some((file, _)) = &self.on_disk else { return Mapping::in_memory(words) };
         // Writing the zeros claims the space now. In a sparse file, a full disk would take the ring away later.
-        let (start, mut out) = (self.words, pulse.watch(file));
+        let (start, mut out) = (self.words, heartbeat.watch(file));
         out.seek(SeekFrom::Start(start * 8))?;
         let mut zeros = io::BufReader::with_capacity(1 << 18, io::repeat(0).take(words as u64 * 8));
         io::copy(&mut zeros, &mut out).inspect_err(|_| drop(file.set_len(start * 8)))?;
@@ -74,7 +74,7 @@ impl RingsFile {
     }
 }
 
-impl Header {
+impl RingsHeader {
     pub fn commit(&self, tape_length: u64, wall_offset_ns: i64) {
         self.0[layout::WALL_OFFSET_AT].store(wall_offset_ns as u64, Release);
         self.0[layout::COMMITTED_AT].store(tape_length, Release);
@@ -92,7 +92,7 @@ impl Header {
 }
 
 /// Removes the rings of an earlier JVM, but nothing else that has their name.
-pub(crate) fn remove_stale(path: &Path) -> io::Result<()> {
+pub(super) fn remove_stale(path: &Path) -> io::Result<()> {
     match path.symlink_metadata() {
         Err(_) => Ok(()),
         Ok(_) if is_rings_file(path)? => fs::remove_file(path),
@@ -101,7 +101,7 @@ pub(crate) fn remove_stale(path: &Path) -> io::Result<()> {
 }
 
 /// One that is empty or begins with zeros counts too.
-pub(crate) fn is_rings_file(path: &Path) -> io::Result<bool> {
+pub(super) fn is_rings_file(path: &Path) -> io::Result<bool> {
     if !path.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
         return Ok(false);
     }

@@ -11,7 +11,7 @@ const MOST_BYTES: u64 = 1 << 30;
 const LEAST_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Reserve {
+pub(super) struct Reserve {
     bytes: u64,
 }
 

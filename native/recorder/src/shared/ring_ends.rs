@@ -19,8 +19,8 @@ struct Memory {
     is_retired: AtomicBool,
 }
 
-/// The producing end, with what its next owner has to know.
-pub(crate) struct Feed {
+/// It holds what its next owner has to know.
+pub(crate) struct ProducerEnd {
     pub producer: Producer,
     /// Of the run that the ring's last event belongs to.
     pub ticket: u64,
@@ -34,8 +34,8 @@ pub(crate) struct Feed {
     memory: Arc<Memory>,
 }
 
-/// The writer's end.
-pub(crate) struct Drain {
+/// The writer has it.
+pub(crate) struct ConsumerEnd {
     pub consumer: Consumer,
     pub checkpoint: Checkpoint,
     older_checkpoint: usize,
@@ -44,7 +44,7 @@ pub(crate) struct Drain {
 
 /// Takes zeroed words: a ring's header, then its slots.
 #[allow(unsafe_code)]
-pub(crate) fn over(words: Mapping) -> (Feed, Drain) {
+pub(crate) fn ring_over(words: Mapping) -> (ProducerEnd, ConsumerEnd) {
     let memory = Arc::new(Memory { words, is_retired: AtomicBool::new(false) });
     // SAFETY: the references are kept only in the two ends, each of which holds the mapping.
     let words: &'static [AtomicU64] = unsafe { &*std::ptr::from_ref(&memory.words[..]) };
@@ -53,8 +53,8 @@ pub(crate) fn over(words: Mapping) -> (Feed, Drain) {
     let (producer, consumer) = ring::over(&header[layout::HEAD_AT], &header[TAIL_AT], slots);
     let (wake_at, quick_until) = (slots.len() as u64 / 4, &header[QUICK_UNTIL_AT]);
     (
-        Feed { producer, ticket: 0, wake_at, quick_until, counter: None, memory: Arc::clone(&memory) },
-        Drain { consumer, checkpoint: Checkpoint::default(), older_checkpoint: 0, memory },
+        ProducerEnd { producer, ticket: 0, wake_at, quick_until, counter: None, memory: Arc::clone(&memory) },
+        ConsumerEnd { consumer, checkpoint: Checkpoint::default(), older_checkpoint: 0, memory },
     )
 }
 
@@ -64,14 +64,14 @@ impl Memory {
     }
 }
 
-impl Feed {
+impl ProducerEnd {
     /// False once what is written here would not outlive the JVM.
     pub fn is_current(&self) -> bool {
         !self.memory.is_retired.load(Relaxed) && !self.memory.is_blank()
     }
 }
 
-impl Drain {
+impl ConsumerEnd {
     pub fn store_checkpoint(&mut self) {
         let slots = &self.memory.words[layout::CHECKPOINTS_AT[self.older_checkpoint]..];
         slots.iter().zip(self.checkpoint.to_words()).for_each(|(slot, word)| slot.store(word, Release));

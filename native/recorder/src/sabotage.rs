@@ -1,0 +1,26 @@
+//! Faults that a test asks for.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+#[derive(Clone, Copy)]
+pub enum Sabotage {
+    WriterPanics,
+    WriterIsSlow,
+    DiskStallsWhile(fn() -> bool),
+}
+
+impl Sabotage {
+    /// The writer calls it when it is about to write.
+    pub(crate) fn strike(self) {
+        match self {
+            Sabotage::WriterPanics => panic!("sabotaged writer"),
+            Sabotage::WriterIsSlow => sleep(Duration::from_millis(20)),
+            Sabotage::DiskStallsWhile(is_stalled) => {
+                while is_stalled() {
+                    sleep(Duration::from_millis(5));
+                }
+            }
+        }
+    }
+}
