@@ -5,7 +5,7 @@ use std::sync::mpsc::{SendError, sync_channel};
 
 use calltape_format::definition::Process;
 use calltape_options::Options;
-use calltape_recorder::{MAX_DEPTH, Recorder, Sabotage, Settings, TapeFile, cannot_write};
+use calltape_recorder::{MAX_DEPTH, Recorder, Settings, TapeFile, cannot_write};
 
 use crate::jvm::{Env, Jvmti};
 use crate::say::say;
@@ -45,7 +45,7 @@ impl Launch {
         &self,
         env: Env<'_>,
         options: &Options,
-        sabotage: &str,
+        #[cfg(feature = "fault-injection")] sabotage: &str,
     ) -> Result<(&'static Recorder, PathBuf), String> {
         let wanted = tape_path::resolve(options.file.as_deref(), self)?;
         let judges = options.keep.is_set() || options.start_on.is_set();
@@ -62,9 +62,10 @@ impl Launch {
             // That JVM would print a warning about the handler that guards a mapped file, to the application's stdout.
             rings_on_disk: !env.checks_jni(),
             report: say,
+            #[cfg(feature = "fault-injection")]
             sabotage: match sabotage {
-                "writer" => Some(Sabotage::WriterPanics),
-                "slow-writer" => Some(Sabotage::WriterIsSlow),
+                "writer" => Some(calltape_recorder::Sabotage::WriterPanics),
+                "slow-writer" => Some(calltape_recorder::Sabotage::WriterIsSlow),
                 _ => None,
             },
             ..Settings::default()

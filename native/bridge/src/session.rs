@@ -30,6 +30,7 @@ use crate::writes::UnseenWrites;
 /// Notes past this many are dropped, with one that says so.
 const MAX_NOTES: usize = 1000;
 /// Set by the tests of fault handling, to `entry`, `writer` or `slow-writer`.
+#[cfg(feature = "fault-injection")]
 const SABOTAGE_VARIABLE: &str = "CALLTAPE_TEST_SABOTAGE";
 
 pub struct Session {
@@ -66,6 +67,7 @@ pub struct Session {
     pub was_dumped: AtomicBool,
     /// Events that had a recording of their own, which users do not think of as one.
     pub lone_events: AtomicU64,
+    #[cfg(feature = "fault-injection")]
     pub sabotages_entries: bool,
     notes: Mutex<Notes>,
 }
@@ -101,11 +103,17 @@ impl Session {
         let mut mirror =
             || Some(Inspector::Mirror(Box::leak(Box::new(Mirror::find(env, ahead::take_fields(&mut tables))?))));
         let (inspector, known) = jvmti.map(Inspector::Jvmti).or_else(&mut mirror).zip(Known::find(env)).ok_or(LACKS)?;
+        #[cfg(feature = "fault-injection")]
         let sabotage = std::env::var(SABOTAGE_VARIABLE).unwrap_or_default();
         let [collect_directory, token_file] = [&options.collect, &options.control_token_file]
             .map(|path| path.as_deref().map(|path| with_home(path, &launch)).transpose());
         let (collect_directory, token_file) = (collect_directory?, token_file?);
-        let (recorder, tape) = launch.start_recorder(env, &options, &sabotage)?;
+        let (recorder, tape) = launch.start_recorder(
+            env,
+            &options,
+            #[cfg(feature = "fault-injection")]
+            &sabotage,
+        )?;
         if options.tests {
             log_start();
         }
@@ -141,6 +149,7 @@ impl Session {
             is_detached: AtomicBool::new(false),
             was_dumped: AtomicBool::new(false),
             lone_events: AtomicU64::new(0),
+            #[cfg(feature = "fault-injection")]
             sabotages_entries: sabotage == "entry",
             notes: Mutex::default(),
             main_class: launch.main_class,

@@ -124,6 +124,7 @@ impl<'a> Thread<'a, '_> {
             return self.enter_span(*container).is_some();
         }
         let Some(origin) = self.state.take_origin() else { return false };
+        #[cfg(feature = "fault-injection")]
         assert!(!self.capture.session.sabotages_entries || self.pen.recorder.recordings() == 0, "sabotaged entry");
         let lineage = match origin.source {
             Source::Root(root, _) if root != method => return false,

@@ -20,6 +20,7 @@ mod mapping;
 mod panics;
 mod produce;
 pub mod ring;
+#[cfg(feature = "fault-injection")]
 mod sabotage;
 mod settings;
 mod shared;
@@ -29,5 +30,6 @@ pub use facade::{HandOff, Pen, Recorder, Recording};
 pub use file::{ClaimError, SetAside, TapeFile, cannot_write, check_room, private_file};
 pub use panics::describe_panic;
 pub use produce::Lane;
+#[cfg(feature = "fault-injection")]
 pub use sabotage::Sabotage;
 pub use settings::{MAX_DEPTH, Settings};

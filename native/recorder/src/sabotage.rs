@@ -1,4 +1,4 @@
-//! Faults that a test asks for.
+//! Faults that a test asks for. Only the feature `fault-injection` has them.
 
 use std::thread::sleep;
 use std::time::Duration;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+#[cfg(feature = "fault-injection")]
 use crate::sabotage::Sabotage;
 
 /// No tree is deeper, so that a depth and a byte fit a Java `int`.
@@ -30,6 +31,7 @@ pub struct Settings {
     pub clock: Option<fn() -> u64>,
     /// Gets a line for each thing that goes wrong.
     pub report: fn(&str),
+    #[cfg(feature = "fault-injection")]
     pub sabotage: Option<Sabotage>,
 }
 
@@ -59,6 +61,7 @@ impl Default for Settings {
             patience: Duration::from_secs(5),
             clock: None,
             report: |_| {},
+            #[cfg(feature = "fault-injection")]
             sabotage: None,
         }
     }

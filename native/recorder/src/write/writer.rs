@@ -151,6 +151,7 @@ impl Writer {
         if self.chunks.is_empty() && !self.files.rings.has_moved() && !is_due {
             return Ok(Pass::Written);
         }
+        #[cfg(feature = "fault-injection")]
         if let Some(sabotage) = self.shared.settings.sabotage {
             sabotage.strike();
         }
