@@ -13,6 +13,9 @@
 //! 5. `produce` and `write`: the two sides, which do not use each other
 //! 6. `facade`: [`Recorder`], which joins the sides, and [`Pen`], which records through it
 
+// The model checker's test includes the ring's file itself, so that its build needs nothing else.
+#![cfg(not(loom))]
+
 mod clock;
 mod facade;
 mod file;

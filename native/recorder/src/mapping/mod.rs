@@ -8,12 +8,12 @@ mod pages;
 use std::fs::File;
 use std::io;
 use std::ops::Deref;
+use std::sync::atomic::AtomicU64;
 
 use memmap2::{MmapOptions, MmapRaw};
 
 use self::bus_errors::Guard;
 use self::pages::Pages;
-use crate::ring::AtomicU64;
 
 pub(crate) struct Mapping {
     /// Comes first, so that it is dropped first.

@@ -1,14 +1,14 @@
 //! The two ends of a ring in a mapping, which lasts until both are dropped.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use calltape_format::ring::file::{self as layout, Checkpoint, HEADER_WORDS};
 
 use crate::clock::Counter;
 use crate::mapping::Mapping;
-use crate::ring::{self, AtomicU64, Consumer, Producer};
+use crate::ring::{self, Consumer, Producer};
 
 /// Words of a ring's header that recovery ignores.
 const QUICK_UNTIL_AT: usize = layout::HEAD_AT + 1;
