@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use calltape_format::event::{Code, Kind};
-use calltape_format::testing::{TapeBuilder, read_events};
+use calltape_format::testing::{TapeBuilder, read_events, unframed};
 use calltape_format::value::{Object, Reference, Scalar, Shape, Size, Text, Value};
 use calltape_format::{Tape, TypeId, chunk};
 use proptest::collection::vec;
@@ -87,7 +87,9 @@ fn a_long_run_is_split_over_chunks() {
     let mut builder = TapeBuilder::default();
     let count = 2 * chunk::MAX_EVENTS + 1;
     (0..count).for_each(|index| _ = builder.event(1, Code::ENTER, index as u32, index as u64, &[]));
-    let events = read_events(&Tape::from_bytes(builder.close()).unwrap()).unwrap().remove(&1).unwrap();
+    let tape = Tape::from_bytes(builder.close()).unwrap();
+    assert_eq!(tape.event_chunks().count(), 3);
+    let events = read_events(&tape).unwrap().remove(&1).unwrap();
     assert!(events.iter().map(|event| event.1 as usize).eq(0..count));
 }
 
@@ -102,6 +104,10 @@ fn contents_that_have_not_changed_cost_next_to_nothing() {
     let mut builder = TapeBuilder::default();
     (0..10_000u32)
         .for_each(|call| _ = builder.event(1, Code::ENTER, 1, 0, &[object(call.wrapping_mul(0x9e37_79b9) >> 28)]));
-    let bytes = builder.close().len();
+    let tape = builder.close();
+    // LZ4 alone would shrink such repeats, but a reader would have to unpack and test each.
+    let unpacked: usize = unframed(&tape).iter().map(|(_, _, block)| block.len()).sum();
+    assert!(unpacked < 8 * 10_000, "{unpacked} bytes before compression");
+    let bytes = tape.len();
     assert!(bytes < 3 * 10_000, "{bytes} bytes for 10,000 objects of 130 bytes each");
 }

@@ -2,6 +2,7 @@
 #![cfg(not(loom))]
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use calltape_format::definition::Process;
 use calltape_format::event::Code;
@@ -51,18 +52,45 @@ fn recordings_that_move_between_rings_keep_their_order_while_the_writer_lags() {
 }
 
 #[test]
-fn a_reader_always_finds_a_whole_start_of_what_is_being_written() {
+fn lanes_beyond_the_pool_lose_nothing() {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("run.tape");
     let recorder = start(&path, Settings::default());
-    let writing = std::thread::spawn(move || record(recorder, &mut [Lane::new()], 300_000));
-    while !writing.is_finished() {
-        for numbers in numbers(&path) {
-            assert!(numbers.iter().copied().eq(0..numbers.len() as i64));
+    record(recorder, &mut Vec::from_iter(std::iter::repeat_with(Lane::new).take(120)), 2000);
+    recorder.close();
+    assert!(numbers(&path) == [Vec::from_iter(0..2000)]);
+}
+
+#[test]
+fn a_reader_always_finds_a_whole_start_of_what_is_being_written() {
+    const CALLS: usize = 300_000;
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("run.tape");
+    let (recorder, started) = (start(&path, Settings::default()), Instant::now());
+    let (mut recordings, mut has_seen_a_part) = (0, false);
+    // The reader may get no turn while a recording is written.
+    while !has_seen_a_part {
+        assert!(started.elapsed() < Duration::from_secs(240), "no read overlapped the writing");
+        let writing = std::thread::spawn(move || record(recorder, &mut [Lane::new()], CALLS as i64));
+        while !writing.is_finished() {
+            for numbers in numbers(&path) {
+                assert!(numbers.iter().copied().eq(0..numbers.len() as i64));
+                has_seen_a_part |= (1..CALLS).contains(&numbers.len());
+            }
         }
+        recordings += 1;
     }
-    // The tape is not closed, so its last events may be in the rings alone.
-    std::thread::sleep(std::time::Duration::from_millis(300));
+    // A reader that a pass overtakes leaves the rings aside, so the writer must be idle.
+    recorder.dump(&mut std::io::sink()).unwrap();
+    assert_eq!(numbers(&path).iter().map(Vec::len).collect::<Vec<_>>(), vec![CALLS; recordings]);
+}
+
+#[test]
+fn a_reader_finds_the_events_that_are_in_the_rings_alone() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("run.tape");
+    let recorder = start(&path, Settings { sabotage: Some(Sabotage::DiskStallsWhile(|| true)), ..Settings::default() });
     record(recorder, &mut [Lane::new()], 3);
-    assert_eq!(numbers(&path).iter().map(Vec::len).collect::<Vec<_>>(), [300_000, 3]);
+    assert_eq!(Tape::from_bytes(std::fs::read(&path).unwrap()).unwrap().event_chunks().count(), 0);
+    assert_eq!(numbers(&path), [[0, 1, 2]]);
 }

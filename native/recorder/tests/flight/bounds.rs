@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use calltape_format::definition::{Span, SpanKind};
+use calltape_format::ring::file::path_beside;
 use calltape_format::{Bounds, Tape, TapeHeader};
 use calltape_recorder::Settings;
 
@@ -130,7 +131,7 @@ fn in_memory_nothing_reaches_the_disk_until_a_dump() {
     let last = (0..300).map(|_| rig.record(10)).last();
     let tape = rig.dump();
     assert!(tape.length() <= MAX_BYTES && runs(&tape).into_keys().last() == last);
-    assert!(!rig.recorder.is_on_disk() && !rig.path().exists());
+    assert!(!rig.recorder.is_on_disk() && !rig.path().exists() && !path_beside(&rig.path()).exists());
     rig.recorder.close();
     assert_eq!(rig.recorder.dump(&mut Vec::new()).unwrap_err().to_string(), "the tape has been closed");
 }
@@ -212,7 +213,14 @@ fn cut_random_trees(steps: u32, has_test: bool) {
             tape.write_trimmed(&Bounds { bytes, ..Bounds::default() }, &mut copy).unwrap();
             last = Tape::from_bytes(copy).unwrap();
             assert!(last.length() <= bytes + TapeHeader::LENGTH as u64);
-            for id in runs(&last).into_keys() {
+            let left = runs(&last);
+            // With less room the open calls alone overfill it, and recordings are given up.
+            if bytes >= 18_000 {
+                assert!(recordings.iter().all(|it| it.depth() == 0 || left.contains_key(&it.id().0)), "{bytes} bytes");
+                assert!(left.values().flatten().any(|run| run.precedes_cut));
+            }
+            assert!(!has_test || left.contains_key(&1));
+            for id in left.into_keys() {
                 let [kept, all] = [&last, &whole].map(|tape| stacks(&outline(tape, id)));
                 // Up to a cut the outline has only entries, so only its newest stack says anything.
                 assert_eq!(kept[0], all[0]);

@@ -1,12 +1,14 @@
 //! Reading a tape while it is written, and activity.
 
+use std::collections::BTreeSet;
+
 use calltape_format::activity::{Activity, Field, FieldValue};
 use calltape_format::chunk::Run;
 use calltape_format::definition::Process;
-use calltape_format::{Change, Follower, Tape};
+use calltape_format::{Change, Follower};
 use calltape_recorder::{Recorder, Settings, TapeFile};
 
-use crate::rig::{Rig, outline, runs};
+use crate::rig::{Rig, disturb_work, outline, runs};
 
 /// Polls until nothing changes. It returns the recordings that ended, and how many trims it saw.
 fn catch_up(follower: &mut Follower) -> (Vec<u64>, usize) {
@@ -60,25 +62,26 @@ fn a_follower_takes_in_the_rings_of_a_writer_that_has_died() {
 /// Any moment that a reader can see is one at which `kill -9` could strike.
 #[test]
 fn a_reader_never_finds_a_gap_or_the_end_of_a_discarded_recording_while_the_tape_is_trimmed() {
-    let mut rig = Rig::new(Settings { max_bytes: 1 << 18, judges: true, ..Settings::default() });
-    let path = rig.path();
-    let writing = std::thread::spawn(move || {
-        let mut endless = rig.begin();
-        for _ in 0..3000 {
-            rig.fill(&mut endless, 5);
-            let mut discarded = rig.begin();
-            rig.fill(&mut discarded, 1);
-            rig.discard(discarded);
-        }
-        rig
-    });
-    let mut is_last = false;
-    while !std::mem::replace(&mut is_last, writing.is_finished()) {
-        let tape = Tape::open(&path).unwrap();
+    let first = Rig::new(Settings { max_bytes: 1 << 18, judges: true, ..Settings::default() });
+    let mut rig = Rig::beside(first.recorder);
+    let mut endless = rig.begin();
+    let work = move || {
+        rig.fill(&mut endless, 5);
+        let mut discarded = rig.begin();
+        rig.fill(&mut discarded, 1);
+        rig.discard(discarded);
+    };
+    let mut cuts_seen = BTreeSet::new();
+    disturb_work(3000, work, || {
+        let tape = first.open();
+        let runs = runs(&tape);
         let is_hidden = |run: &Run| !run.ends_recording() || tape.definitions().is_dropped(run);
-        assert!(runs(&tape).values().flatten().all(is_hidden) && tape.problems().is_empty(), "{:?}", tape.problems());
-    }
-    assert!(runs(&writing.join().unwrap().close()).into_keys().eq([1]));
+        assert!(runs.values().flatten().all(is_hidden));
+        let after_cut = runs.get(&1).and_then(|runs| runs.iter().skip_while(|run| !run.precedes_cut).nth(1));
+        cuts_seen.extend(after_cut.map(|run| run.start.events));
+        cuts_seen.len() >= 5
+    });
+    assert!(runs(&first.close()).into_keys().eq([1]));
 }
 
 #[test]

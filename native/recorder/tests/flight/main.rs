@@ -6,6 +6,7 @@ mod defining;
 mod following;
 mod keeping;
 mod mishaps;
+mod quick_path;
 mod reattaching;
 mod rig;
 mod stalls;

@@ -2,13 +2,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
 
 use calltape_format::definition::{Method, Process};
 use calltape_format::ring::file::path_beside;
 use calltape_format::{Change, Follower, MethodId, Tape};
 use calltape_recorder::{Recorder, Settings, TapeFile};
 
-use crate::rig::{Rig, notes, outline, shown};
+use crate::rig::{Rig, disturb_work, notes, outline, shown};
 
 fn cut(path: &Path, length: u64) {
     fs::File::options().write(true).open(path).unwrap().set_len(length).unwrap();
@@ -44,23 +46,31 @@ fn after_the_rings_are_cut_the_next_call_is_in_a_file_again() {
 fn busy_threads_outlive_any_number_of_cuts_and_lose_no_definition() {
     let first = Rig::new(Settings::default());
     let (recorder, rings) = (first.recorder, path_beside(&first.path()));
-    std::thread::scope(|scope| {
-        let threads = [0, 1, 2].map(|thread| {
-            scope.spawn(move || {
-                let mut rig = Rig::beside(recorder);
-                for id in (0..300).map(|round| 3 * round + thread) {
-                    recorder.define(Method { id, ..Method::default() });
-                    rig.record(20);
-                }
-            })
+    let mut rounds = 0;
+    let work = move || {
+        std::thread::scope(|scope| {
+            for thread in 0..3 {
+                scope.spawn(move || {
+                    let mut rig = Rig::beside(recorder);
+                    for id in (0..300).map(|step| 900 * rounds + 3 * step + thread) {
+                        recorder.define(Method { id, ..Method::default() });
+                        rig.record(20);
+                    }
+                });
+            }
         });
-        let mut random = fastrand::Rng::with_seed(5);
-        while !threads.iter().all(|thread| thread.is_finished()) {
-            let _ = fs::File::options().write(true).open(&rings).and_then(|file| file.set_len(random.u64(..600_000)));
-            std::thread::sleep(std::time::Duration::from_millis(random.u64(..10)));
-        }
+        rounds += 1;
+    };
+    let (mut random, mut cuts) = (fastrand::Rng::with_seed(5), 0);
+    disturb_work(1, work, || {
+        let cut = fs::File::options().write(true).open(&rings).and_then(|file| file.set_len(random.u64(..600_000)));
+        cuts += usize::from(cut.is_ok() && recorder.recordings() > 0);
+        std::thread::sleep(Duration::from_millis(random.u64(..10)));
+        cuts >= 10
     });
-    assert_eq!(first.close().definitions().methods.len(), 900);
+    let tape = first.close();
+    assert_eq!(tape.definitions().methods.len() as u64, recorder.recordings());
+    assert!(notes(&tape).contains("run.tape.rings was truncated"));
 }
 
 #[test]
@@ -212,13 +222,13 @@ fn the_last_unclosed_and_the_last_failed_tape_outlast_runs_that_pass() {
 
 #[test]
 fn a_tape_that_is_cut_or_deleted_while_it_is_trimmed_goes_on() {
-    let first = Rig::new(Settings { max_bytes: 2 << 20, ..Settings::default() });
+    static REPORTED: Mutex<String> = Mutex::new(String::new());
+    let report = |line: &str| REPORTED.lock().unwrap().push_str(line);
+    let first = Rig::new(Settings { max_bytes: 2 << 20, report, ..Settings::default() });
     let (recorder, mut random) = (first.recorder, fastrand::Rng::with_seed(6));
-    let recording = std::thread::spawn(move || {
-        let mut rig = Rig::beside(recorder);
-        (0..1000).for_each(|_| _ = rig.record(100));
-    });
-    while !recording.is_finished() {
+    let mut rig = Rig::beside(recorder);
+    let work = move || _ = rig.record(100);
+    disturb_work(1000, work, || {
         let (path, length) = (recorder.path(), random.u64(..1 << 20));
         let cut = |file: fs::File| file.set_len(length.min(file.metadata()?.len()));
         let _ = if length < 1 << 17 {
@@ -226,8 +236,9 @@ fn a_tape_that_is_cut_or_deleted_while_it_is_trimmed_goes_on() {
         } else {
             fs::File::options().write(true).open(path).and_then(cut)
         };
-        std::thread::sleep(std::time::Duration::from_millis(random.u64(..40)));
-    }
+        std::thread::sleep(Duration::from_millis(random.u64(..40)));
+        ["was deleted", "was truncated"].iter().all(|what| REPORTED.lock().unwrap().contains(what))
+    });
     let last = Rig::beside(recorder).record(1);
     assert_eq!(outline(&first.close(), last), "Begin 1(9())");
 }

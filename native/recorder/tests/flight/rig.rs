@@ -3,6 +3,10 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use calltape_format::chunk::Run;
 use calltape_format::definition::Process;
@@ -142,8 +146,29 @@ impl Rig {
     pub fn close(&self) -> Tape {
         self.recorder.close();
         assert_eq!(self.recorder.fault(), None);
-        self.open()
+        let tape = self.open();
+        assert!(tape.is_complete());
+        tape
     }
+}
+
+/// Has another thread do `work` for at least so many rounds, and until `disturb` says that it has had its effect.
+/// Otherwise the work might be over before the first disturbance.
+pub fn disturb_work(rounds: usize, mut work: impl FnMut() + Send + 'static, mut disturb: impl FnMut() -> bool) {
+    let (started, is_disturbed) = (Instant::now(), Arc::new(AtomicBool::new(false)));
+    // So that the work ends if the test fails.
+    let goes_on = Arc::downgrade(&is_disturbed);
+    let working = std::thread::spawn(move || {
+        (0..rounds).for_each(|_| work());
+        while goes_on.upgrade().is_some_and(|is_disturbed| !is_disturbed.load(Relaxed)) {
+            work();
+        }
+    });
+    while !working.is_finished() {
+        assert!(started.elapsed() < Duration::from_secs(240), "the disturbance had no effect");
+        is_disturbed.fetch_or(disturb(), Relaxed);
+    }
+    working.join().unwrap();
 }
 
 /// All that is physically there, by recording. A gap must follow a run that says so, and keep the depth.

@@ -75,6 +75,8 @@ fn every_call_is_either_kept_or_counted() {
     }
     let outline = recorded(&(script.clone() + &")".repeat(depth as usize + 1)));
     let counted = outline.split('-').skip(1).map(|rest| rest.split(' ').next().unwrap().parse::<usize>().unwrap());
-    assert_eq!(outline.matches('(').count() + counted.sum::<usize>(), script.matches('(').count());
+    let (kept, counted) = (outline.matches('(').count(), counted.sum::<usize>());
+    assert!(kept > 1000 && counted > 1000, "{kept} kept, {counted} counted");
+    assert_eq!(kept + counted, script.matches('(').count());
     assert_eq!(outline.matches("HandOff").count(), script.matches('h').count());
 }
