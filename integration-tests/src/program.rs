@@ -96,6 +96,11 @@ impl Program {
         Program { agent_flag: format!("-javaagent:{agent}"), ..self }
     }
 
+    /// With the library that has the feature `fault-injection`, which is told to have this fault.
+    pub fn with_fault(self, fault: &str) -> Self {
+        self.agent(&built("faulty-agent.jar")).env("CALLTAPE_TEST_SABOTAGE", fault)
+    }
+
     /// For a whole test suite.
     pub fn patient(self) -> Self {
         Program { is_suite: true, ..self }

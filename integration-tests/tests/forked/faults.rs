@@ -8,11 +8,13 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(the_tape_leaves_the_application_part_of_a_small_disk).mounting(),
         Scenario::of(an_unwritable_path_is_named).mounting(),
         Scenario::of(a_panic_in_an_entry_point_or_the_writer_stops_recording),
+        Scenario::of(the_shipped_library_has_no_faults_to_ask_for),
         Scenario::of(max_file_size_holds_over_a_hundred_million_calls),
         Scenario::core(trees_stay_right_through_stack_overflows),
         Scenario::core(trees_stay_right_through_a_full_heap),
         Scenario::of(a_full_heap_does_not_keep_a_thread_from_ending_the_jvm),
-        Scenario::core(a_stopped_thread_stops),
+        // JDK 20 removed `Thread.stop`.
+        Scenario::core(a_stopped_thread_stops).until(19),
     ]
 }
 
@@ -52,9 +54,13 @@ fn an_unwritable_path_is_named(jdk: &Jdk) {
 
 fn a_panic_in_an_entry_point_or_the_writer_stops_recording(jdk: &Jdk) {
     for part in ["entry", "writer"] {
-        let recorded = busy(jdk, "3000").env("CALLTAPE_TEST_SABOTAGE", part).record();
+        let recorded = busy(jdk, "3000").with_fault(part).record();
         assert_stopped(&recorded, &format!("internal error (sabotaged {part})"));
     }
+}
+
+fn the_shipped_library_has_no_faults_to_ask_for(jdk: &Jdk) {
+    assert_eq!(busy(jdk, "30").env("CALLTAPE_TEST_SABOTAGE", "entry").record().clean().counts().0, 30);
 }
 
 fn max_file_size_holds_over_a_hundred_million_calls(jdk: &Jdk) {
@@ -72,7 +78,9 @@ fn trees_stay_right_through_stack_overflows(jdk: &Jdk) {
 }
 
 fn a_stopped_thread_stops(jdk: &Jdk) {
-    Program::of(jdk, "limits.Stopped").option("methods=Stopped.pass").option("max-file-size=50m").record();
+    let recorded = Program::of(jdk, "limits.Stopped").option("methods=Stopped.pass").option("max-size=20m").record();
+    assert_eq!(recorded.process.text(), "alive: false\n".repeat(10));
+    assert!(recorded.tape.counts().1 >= 1000);
 }
 
 fn trees_stay_right_through_a_full_heap(jdk: &Jdk) {

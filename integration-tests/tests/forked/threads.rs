@@ -58,7 +58,7 @@ fn virtual_threads_move_between_carriers(jdk: &Jdk) {
 fn one_carrier_waits_for_a_slow_writer(jdk: &Jdk) {
     let flags = ["-Djdk.virtualThreadScheduler.parallelism=1", "-Djdk.virtualThreadScheduler.maxPoolSize=1"];
     let program = flags.into_iter().fold(working(jdk, "threads.VirtualThreads"), Program::flag);
-    let recorded = program.env("CALLTAPE_TEST_SABOTAGE", "slow-writer").argument("20000").record();
+    let recorded = program.with_fault("slow-writer").argument("20000").record();
     assert_eq!(recorded.process.text(), "20000 are still interrupted\n");
     assert_each_tree_is_one_threads(&recorded.clean(), 20_000);
 }

@@ -9,6 +9,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use calltape_format::Tape;
 use calltape_integration_tests::{Jdk, Program, Scenario, text};
+use serde_json::Value;
 
 pub fn scenarios() -> Vec<Scenario> {
     let own = [
@@ -21,29 +22,42 @@ pub fn scenarios() -> Vec<Scenario> {
 }
 
 fn a_copied_value_is_recorded_as_a_live_one_is(jdk: &Jdk) {
-    let program = || Program::of(jdk, "values.Copied").option("methods=**.Copied.putLive");
+    // Identities differ from run to run.
+    let usual = Program::of(jdk, "values.Copied").option("methods=**.Copied.put*").option("record-identity=false");
     let other_limits = ["record-fields.depth=3", "recorder.max-string-length=9", "record-arrays.max-items=2"];
-    let mut limited = other_limits.into_iter().fold(program(), Program::option).option("record-identity=false");
+    let mut limited = other_limits.into_iter().fold(usual.clone(), Program::option);
     if jdk.version >= 25 {
         limited = limited.flag("-XX:+UseCompactObjectHeaders");
     }
-    for program in [program(), limited] {
+    // For each call: the key, the value and the result.
+    let values = |program: Program| -> Vec<_> {
         let calls = program.record_alone().clean().calls();
-        assert_eq!(calls.len(), 2 * 600);
-        for [live, copied] in calls.as_chunks().0 {
-            assert_eq!(copied["args"], live["args"]);
-            assert_eq!(copied["result"]["text"], live["args"][1]["text"]);
-        }
-        let hidden = calls.iter().filter(|call| text(&call["args"][1]["text"]) == "<redacted>").count();
+        calls.iter().map(|call| [&call["args"][0], &call["args"][1], &call["result"]].map(Value::clone)).collect()
+    };
+    for program in [usual.clone(), limited] {
+        let live = values(program.clone().with_fault("no-copies"));
+        let (shipped, copied) = (values(program.clone()), values(program.with_fault("no-jni-reads")));
+        assert_eq!([live.len(), shipped.len(), copied.len()], [2 * 600; 3]);
+        live.iter().zip(&shipped).for_each(|(live, shipped)| assert_eq!(shipped, live));
+        live.iter().zip(&copied).step_by(2).for_each(|(live, common)| assert_eq!(common, live));
+        assert!(live.iter().zip(&copied).filter(|(live, copied)| copied != live).count() > 20, "JNI still reads");
+        let hidden = live.iter().filter(|[_, value, _]| text(&value["text"]) == "<redacted>").count();
         assert!((100..600).contains(&hidden), "{hidden}");
     }
+    let unread = values(usual.with_fault("no-copies,no-jni-reads"));
+    assert!(unread.iter().all(|[key, ..]| !text(&key["text"]).contains("colour")), "the probe still copies");
 }
 
 fn code_that_was_compiled_on_standby_is_recorded(jdk: &Jdk) {
-    let program = Program::of(jdk, "calls.CompiledFirst").flag("-Xbatch").option("methods=**.CompiledFirst.start");
-    let tape = program.record_alone().clean();
-    assert!(tape.calls().iter().map(|call| text(&call["method"])).eq(["start", "dispatch", "add"]));
-    assert!(tape.run("tree").text().contains("total"), "the field write is missing");
+    let mut program = Program::of(jdk, "calls.CompiledFirst").flag("-Xbatch").option("methods=**.CompiledFirst.start");
+    if jdk.version > 8 {
+        program = program.flag("--add-opens=java.base/java.lang=ALL-UNNAMED");
+    }
+    let recorded = program.record_alone();
+    assert_eq!(recorded.process.text(), "asleep: true\nasleep: false\n".repeat(2) + "200002\n");
+    let tape = recorded.clean();
+    assert!(tape.calls().iter().map(|call| text(&call["method"])).eq(["start", "dispatch", "add"].repeat(2)));
+    assert_eq!(tape.run("tree").text().matches("total = ").count(), 2, "a field write is missing");
 }
 
 fn no_secret_is_anywhere_in_a_private_tape(jdk: &Jdk) {

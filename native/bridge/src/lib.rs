@@ -1,44 +1,31 @@
-//! The JNI library that the Java probe calls.
+//! The JNI library that the Java probe calls. Each module uses only those before it.
 //!
-//! - `entry` has the native methods. They catch every panic.
-//! - `jvm` wraps JNI and JVMTI.
+//! - `platform`, `say`, `faults` and `notes` serve all others.
+//! - `java` calls the probe, the agent and the JDK.
+//! - `catalog` has what is known of classes, methods and sites, and the plans for reading their values.
+//! - `read` fills a snapshot through JNI where the probe has not.
+//! - `policy` decides what may start and what is kept.
+//! - `threads` has what a recording thread holds, and the links to its work on other threads.
+//! - `events` turns what the probe reports into events.
 //! - `weave` chooses the classes to weave, caches the results and gives their sites ids.
-//! - `capture` has the value recorders.
-//! - `thread` turns one thread's probe calls into events, and `start` decides when a recording begins.
-//! - `handle` is what a recording thread holds, and `links` follows its work to other threads.
-//! - `commands` changes what the `gate` lets start, and `triggers` decides what is kept and dumped.
-//! - `census` has what is known of a class forgotten once it is unloaded.
-//! - `spans` has the calls that stand for tests and labelled blocks, and `named_methods` what a name in an assertion means.
+//! - `session` puts these together for one tape.
+//! - `entry` has the native methods. They catch every panic.
 
-mod capture;
-mod census;
-mod commands;
-mod custom_events;
+mod catalog;
 #[allow(unsafe_code)]
 mod entry;
-mod gate;
-mod handle;
+mod events;
+mod faults;
 #[allow(unsafe_code)]
-mod id_table;
-#[allow(unsafe_code)]
-mod jvm;
-mod launch;
-mod links;
-mod mocks;
-mod named_methods;
-mod per_session;
+mod java;
+#[cfg(test)]
+mod java_sources;
+mod notes;
 #[allow(unsafe_code)]
 mod platform;
+mod policy;
+mod read;
 mod say;
 mod session;
-mod spans;
-mod stack;
-mod start;
-mod state;
-mod tape_path;
-mod test_run;
-mod thread;
-mod triggers;
-mod unmatched;
+mod threads;
 mod weave;
-mod writes;

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::from_modified_utf8;
 use crate::input::Input;
+use calltape_names::from_modified_utf8;
 
 const UTF8: u8 = 1;
 const STRING: u8 = 8;

@@ -4,10 +4,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use calltape_names::simple_name;
 use calltape_options::{Options, RecordFields};
 use parking_lot::Mutex;
 
-use super::{frameworks, mocks, simple_name};
+use super::{frameworks, mocks};
 
 /// Calltape itself, other agents, what the JDK generates for reflection, and Tomcat's copy of the JDK's pool, whose loop
 /// outlasts its tasks: by class or by class loader.
@@ -101,6 +102,10 @@ impl Classes {
         let own_jars = std::env::split_paths(own_jars).filter_map(|jar| jar.canonicalize().ok()).collect();
         let (main_class, main_location) = (main_class.to_owned(), OnceLock::new());
         Classes { own_jars, main_class, main_location, directories: Mutex::default(), seen: Mutex::default() }
+    }
+
+    pub fn main_class(&self) -> &str {
+        &self.main_class
     }
 
     /// For a class with no code source, as a test's sandbox defines them: where its class file lies.

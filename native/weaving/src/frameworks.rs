@@ -1,6 +1,8 @@
 //! With the option `tests`: which classes are the machinery of build tools and test frameworks, and which assert.
 
-use crate::{mocks, simple_name};
+use calltape_names::simple_name;
+
+use crate::mocks;
 
 const MACHINERY: [&str; 22] = [
     "org.gradle.",

@@ -1,6 +1,6 @@
 //! Reads bytes as Java writes them: in a class file, or with a `DataOutputStream`.
 
-use crate::from_modified_utf8;
+use calltape_names::from_modified_utf8;
 
 pub struct Input<'a>(pub &'a [u8]);
 

@@ -4,13 +4,16 @@
 //! and where the stack has no room for that call, the JVM prints failed assertions and tells the agent nothing.
 
 use std::ffi::{CStr, c_char};
-use std::sync::OnceLock;
 
-use super::{contained, in_session};
-use crate::jvm::{Class, Env, Jvmti, Loader, Loading, Object, from_modified_utf8};
+use calltape_jvm::{Class, Env, Jvmti, Loader, Object};
+use calltape_names::from_modified_utf8;
+use once_cell::sync::OnceCell;
+
+use super::sessions::{contained, in_session};
+use crate::java::Loading;
 use crate::weave::{self, Arrival, LoadedClass};
 
-pub static LOADING: OnceLock<Loading> = OnceLock::new();
+pub static LOADING: OnceCell<Loading> = OnceCell::new();
 
 /// The hook of the library's first environment, or with `WEAVES` that of the later ones.
 pub unsafe extern "system" fn on_class_load<'a, const WEAVES: bool>(
@@ -36,7 +39,7 @@ pub unsafe extern "system" fn on_class_load<'a, const WEAVES: bool>(
         let changed = if WEAVES {
             let transform = || {
                 let mut woven = None;
-                in_session((), |session| woven = weave::transform(env, session, loading, class));
+                in_session((), |session| woven = weave::transform(env, &session.weaver, loading, class));
                 woven
             };
             weave::take_over(jvmti).and_then(|arrival| arrival.transform((env, jvmti), redefined, &class, transform))

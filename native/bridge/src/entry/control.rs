@@ -2,27 +2,27 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use calltape_jvm::{Bytes, Class, Env, Jvmti, Object, StringParameter};
 use calltape_options::Start;
-use jni_sys::JNINativeMethod;
+use jni::sys::JNINativeMethod;
 
 use super::class_loads::{LOADING, on_load_or_swap};
-use super::parameters::{Bytes, StringParameter};
-use super::{TOOLS, contained, in_session, install, on_exit, session};
-use crate::commands::{CHANGING, Commands};
-use crate::gate::Schedule;
-use crate::jvm::{Class, Env, Jfr, Jvmti, Loading, Object};
-use crate::launch::Launch;
+use super::exit::on_exit;
+use super::natives::natives;
+use super::sessions::{TOOLS, contained, in_session, install, session};
+use crate::java::{Jfr, Loading};
+use crate::policy::Schedule;
 use crate::say::{ATTACH_REPORT, say, tell_attacher};
-use crate::session::Session;
-use crate::{platform, unmatched, weave};
+use crate::session::{CHANGING, Commands, Launch, Session, unmatched};
+use crate::{platform, weave};
 
-pub fn natives() -> [JNINativeMethod; 5] {
-    super::natives! {
-        c"start" c"(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[B)Z" => start,
-        c"weaveFromNowOn" c"(Ljava/lang/Class;Ljava/lang/ClassLoader;Ljava/lang/ClassLoader;Z)Z" => weave_from_now_on,
-        c"begin" c"(Ljava/lang/Class;)V" => begin,
-        c"reportTo" c"(Ljava/lang/String;)V" => report_to,
-        c"recordsFieldsOf" c"(Ljava/lang/String;)Z" => records_fields_of,
+pub fn natives() -> Vec<JNINativeMethod> {
+    natives! {
+        c"start" (JString, JString, JString, JString, JString, JString, JString, [byte]) -> boolean => start,
+        c"weaveFromNowOn" (JClass, JClassLoader, JClassLoader, boolean) -> boolean => weave_from_now_on,
+        c"begin" (JClass) -> void => begin,
+        c"reportTo" (JString) -> void => report_to,
+        c"recordsFieldsOf" (JString) -> boolean => records_fields_of,
     }
 }
 
@@ -56,7 +56,7 @@ extern "system" fn start<'a>(
             build_id: build_id.read(env),
             cache_directory: cache_directory.read(env).into(),
         };
-        let (&(vm, jvmti), tables) = (TOOLS.get()?, tables.array(env).and_then(|tables| tables.bytes(0..tables.len())));
+        let (&(vm, jvmti), tables) = (TOOLS.get()?, tables.read(env));
         install(Session::start(env, vm, jvmti, launch, tables.as_deref())?);
         if jvmti.is_none() {
             platform::at_exit(on_exit);
@@ -76,15 +76,16 @@ extern "system" fn weave_from_now_on<'a>(
     is_late: bool,
 ) -> bool {
     let install = |session: &Session| {
-        let jvmti = session.inspector.jvmti()?;
-        if LOADING.get().is_none() {
-            LOADING.set(Loading::find(env, session.inspector, weavers, [system_loader, platform_loader])?).ok()?;
-            if jvmti.undoes_swaps() {
-                Jvmti::watch_loads_and_swaps(session.vm, on_load_or_swap)?;
-            }
-        }
+        let jvmti = session.catalog.inspector.jvmti()?;
+        let prepare = || {
+            let loading = Loading::find(env, session.catalog.inspector, weavers, [system_loader, platform_loader])?;
+            let watches_swaps =
+                !jvmti.undoes_swaps() || Jvmti::watch_loads_and_swaps(session.vm, on_load_or_swap).is_some();
+            watches_swaps.then_some(loading)
+        };
+        LOADING.get_or_try_init(|| prepare().ok_or(())).ok()?;
         jvmti.watch_loads_and_threads(true)?;
-        weave::weave_loaded_classes(env, session);
+        weave::weave_loaded_classes(env, &session.weaver);
         if is_late {
             unmatched::start_methods_so_far(session).iter().for_each(|line| drop(tell_attacher(line)));
         }
@@ -95,17 +96,17 @@ extern "system" fn weave_from_now_on<'a>(
 
 extern "system" fn begin<'a>(env: Env<'a>, _: Class<'a>, jvm_activity: Option<Class<'a>>) {
     in_session((), |session| {
-        match jvm_activity.filter(|_| session.options.jfr) {
-            Some(class) => drop(Jfr::start(env, class).map(|jfr| session.jfr.set(jfr))),
-            None if session.options.jfr => say("jfr=true is ignored: it needs the agent"),
+        match jvm_activity.filter(|_| session.catalog.options.jfr) {
+            Some(class) => drop(Jfr::start(env, class).map(|jfr| session.dumps.jfr.set(jfr))),
+            None if session.catalog.options.jfr => say("jfr=true is ignored: it needs the agent"),
             None => {}
         }
-        match session.options.start {
+        match session.catalog.options.start {
             Start::AtOnce => session.open_gate(env, Schedule::default()),
             Start::After(delay) => session.open_gate(env, Schedule { delay, ..Schedule::default() }),
             Start::Api => {}
         }
-        session.watch_for_triggers();
+        session.dumps.watch_for_triggers();
         Commands::listen(session);
     });
 }
@@ -116,5 +117,5 @@ extern "system" fn report_to<'a>(env: Env<'a>, _: Class<'a>, file: StringParamet
 
 /// By `record-fields` patterns alone, so that weaving does not depend on the order in which classes load.
 extern "system" fn records_fields_of<'a>(env: Env<'a>, _: Class<'a>, class: StringParameter<'a>) -> bool {
-    in_session(false, |session| session.options.records_fields_of(&class.read(env), false))
+    in_session(false, |session| session.catalog.options.records_fields_of(&class.read(env), false))
 }

@@ -6,39 +6,48 @@ use std::sync::atomic::Ordering::Relaxed;
 use calltape_format::StackId;
 use calltape_format::activity::{Activity, Field, FieldValue};
 use calltape_format::definition::{Frame, Lack, NoteKind};
-use jni_sys::JNINativeMethod;
+use calltape_jvm::{Bytes, Class, Env, Ints, Longs, Object, ObjectsParameter, StringParameter, StringsParameter};
+use jni::sys::JNINativeMethod;
 
-use super::events::{Ref, method_id};
-use super::handles::{self, event};
-use super::parameters::{Bytes, Ints, Longs, ObjectsParameter, StringParameter, StringsParameter};
-use super::{contained, in_session, session};
-use crate::capture::Capture;
-use crate::commands::Commands;
-use crate::custom_events::{MAX_FIELDS, register_type};
-use crate::gate::Phase;
-use crate::handle::Handle;
-use crate::jvm::{Class, Env, Object};
+use super::handles::{Lent, Owned};
+use super::natives::{Ref, method_id, natives};
+use super::sessions::{contained, in_session, session};
+use crate::catalog::Sites;
+use crate::events::Handle;
+use crate::events::custom::{MAX_FIELDS, register_type};
+use crate::policy::Phase;
+use crate::read::ThreadName;
 use crate::say::say;
-use crate::start::{Origin, Source, ThreadName};
-use crate::weave::Sites;
+use crate::session::{Commands, Session};
 
 const MAX_NAME: usize = 200;
 const MAX_TEXT: usize = 2000;
 const MAX_FRAMES: usize = 256;
 
-pub fn bridge_natives() -> [JNINativeMethod; 4] {
-    super::natives! {
-        c"control" c"(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;" => control,
-        c"eventType" c"(Ljava/lang/String;[Ljava/lang/String;)I" => event_type,
-        c"openForEvent" c"(Ljava/lang/Thread;)J" => open_for_event,
-        c"event" c"(JIJ[Ljava/lang/Object;)I" => custom_event,
+/// What a field of an activity holds. Zero is nothing.
+pub mod field_kinds {
+    pub const TEXT: u8 = 1;
+    pub const INTEGER: u8 = 2;
+    /// The bits of a `double`.
+    pub const REAL: u8 = 3;
+    pub const FLAG: u8 = 4;
+    pub const NANOSECONDS: u8 = 5;
+    pub const BYTES: u8 = 6;
+}
+
+pub fn bridge_natives() -> Vec<JNINativeMethod> {
+    natives! {
+        c"control" (JString, JString) -> JString => control,
+        c"eventType" (JString, [JString]) -> int => event_type,
+        c"openForEvent" (JThread) -> long => open_for_event,
+        c"event" (long, int, long, [JObject]) -> int => custom_event,
     }
 }
 
-pub fn control_natives() -> [JNINativeMethod; 2] {
-    super::natives! {
-        c"problem" c"(Ljava/lang/String;)V" => problem,
-        c"activity" c"(Ljava/lang/String;JJJLjava/lang/String;[Ljava/lang/String;[B[J[Ljava/lang/String;[Ljava/lang/String;[I)V" => activity,
+pub fn control_natives() -> Vec<JNINativeMethod> {
+    natives! {
+        c"problem" (JString) -> void => problem,
+        c"activity" (JString, long, long, long, JString, [JString], [byte], [long], [JString], [JString], [int]) -> void => activity,
     }
 }
 
@@ -64,40 +73,41 @@ extern "system" fn event_type<'a>(
     let number = contained(None, || register_type(name.start(env, MAX_NAME), fields.read(env, MAX_FIELDS, MAX_NAME)));
     if number.is_none() {
         in_session((), |session| {
-            session.note_loss(Lack::Unsaid, "events of further types are not recorded: there are too many".to_owned())
+            session
+                .catalog
+                .notes
+                .loss(Lack::Unsaid, "events of further types are not recorded: there are too many".to_owned())
         });
     }
     number.map_or(-1, |method| method.0 as i32)
 }
 
-/// Returns zero between `stop` and the next `start`.
-extern "system" fn open_for_event<'a>(env: Env<'a>, _: Class<'a>, thread: Object<'a>) -> i64 {
-    in_session(0, |session| {
-        if session.gate.stops.load(Relaxed) > 0 && session.gate.window().phase() == Phase::Closed {
-            return 0;
+/// Returns no handle between `stop` and the next `start`.
+extern "system" fn open_for_event<'a>(env: Env<'a>, _: Class<'a>, thread: Object<'a>) -> Owned {
+    in_session(Owned::default(), |&Session { context, .. }| {
+        if context.gate.stops.load(Relaxed) > 0 && context.gate.window().phase() == Phase::Closed {
+            return Owned::default();
         }
-        let (thread, source) =
-            (ThreadName::of(&Capture::new(env, session), thread), Source::Root(Sites::EVENT, StackId(0)));
-        handles::publish(Handle::new(session, Some(Origin { thread, source, serves: None })))
+        Owned::new(Handle::of_root(context, ThreadName::of(context.reader(env), thread), Sites::EVENT, StackId(0)))
     })
 }
 
 extern "system" fn custom_event<'a>(
     env: Env<'a>,
     _: Class<'a>,
-    handle: i64,
+    handle: Lent<'_>,
     type_number: i32,
     duration_ns: i64,
     values: ObjectsParameter<'a>,
 ) -> i32 {
-    event(env, handle, |thread| _ = thread.custom_event(method_id(type_number), duration_ns, values.array(env)))
+    handle.event(env, |thread| _ = thread.custom_event(method_id(type_number), duration_ns, values.array(env)))
 }
 
 extern "system" fn problem<'a>(env: Env<'a>, _: Class<'a>, line: StringParameter<'a>) {
     in_session((), |session| {
         let line = line.start(env, MAX_TEXT);
         say(&line);
-        session.note(NoteKind::Loss, line);
+        session.catalog.notes.note(NoteKind::Loss, line);
     });
 }
 
@@ -118,23 +128,28 @@ extern "system" fn activity<'a>(
     lines: Ints<'a>,
 ) {
     in_session((), |session| {
-        let values = kinds.read(env).into_iter().zip(numbers.read(env)).zip(texts.read(env, MAX_FIELDS, MAX_TEXT));
+        let values = kinds
+            .read(env)
+            .into_iter()
+            .flatten()
+            .zip(numbers.read(env).unwrap_or_default())
+            .zip(texts.read(env, MAX_FIELDS, MAX_TEXT));
         let field = |(name, ((kind, number), text)): (String, _)| {
-            let is_secret = session.options.secrets.matches(&name);
+            let is_secret = session.catalog.options.secrets.matches(&name);
             let value = if is_secret {
                 Some(FieldValue::Text("<redacted>".to_owned()))
             } else {
                 field_value(kind, number, text)
             };
-            Field { value: value.filter(|_| session.options.values || kind != 1), name }
+            Field { value: value.filter(|_| session.catalog.options.values || kind != field_kinds::TEXT), name }
         };
-        let frame = |([class, method], line): (&[String; 2], i64)| Frame {
+        let frame = |([class, method], line): (&[String; 2], i32)| Frame {
             class: class.clone(),
             method: method.clone(),
             source_file: String::new(),
             line: line.max(0) as u32,
         };
-        session.recorder.write_activity(&Activity {
+        session.catalog.recorder.write_activity(&Activity {
             name: name.start(env, MAX_NAME),
             start_unix_ns,
             duration_ns: duration_ns.max(0) as u64,
@@ -146,21 +161,21 @@ extern "system" fn activity<'a>(
                 .as_chunks()
                 .0
                 .iter()
-                .zip(lines.read(env))
+                .zip(lines.read(env).unwrap_or_default())
                 .map(frame)
                 .collect(),
         });
     });
 }
 
-fn field_value(kind: i64, number: i64, text: String) -> Option<FieldValue> {
+fn field_value(kind: u8, number: i64, text: String) -> Option<FieldValue> {
     Some(match kind {
-        1 => FieldValue::Text(text),
-        2 => FieldValue::Integer(number),
-        3 => FieldValue::Real(f64::from_bits(number as u64)),
-        4 => FieldValue::Flag(number != 0),
-        5 => FieldValue::Nanoseconds(number),
-        6 => FieldValue::Bytes(number),
+        field_kinds::TEXT => FieldValue::Text(text),
+        field_kinds::INTEGER => FieldValue::Integer(number),
+        field_kinds::REAL => FieldValue::Real(f64::from_bits(number as u64)),
+        field_kinds::FLAG => FieldValue::Flag(number != 0),
+        field_kinds::NANOSECONDS => FieldValue::Nanoseconds(number),
+        field_kinds::BYTES => FieldValue::Bytes(number),
         _ => return None,
     })
 }

@@ -4,77 +4,62 @@
 use std::sync::Arc;
 
 use calltape_format::event::HandOffKind;
-use jni_sys::JNINativeMethod;
+use calltape_jvm::{Class, Env, Object, StringParameter, Weak};
+use jni::sys::JNINativeMethod;
 
-use super::events::{Ref, method_id, operand};
-use super::handles::{self, ENDED, event, with_handle};
-use super::in_session;
-use super::parameters::StringParameter;
-use crate::capture::Capture;
-use crate::handle::{Handle, Strand};
-use crate::jvm::{Class, Env, Object, Weak};
-use crate::links::{self, Arrival, Link, Tenancy, Traceparent, completions};
-use crate::session::Session;
-use crate::start::{Origin, Source, ThreadName};
+use super::handles::{ENDED, Lent, Owned};
+use super::natives::{Ref, method_id, natives, operand};
+use super::sessions::in_session;
+use crate::events::{Arrival, Context, Handle, Thread, completions};
+use crate::read::ThreadName;
+use crate::threads::{Link, RecordingState, Traceparent, Turn, is_work};
 
-pub fn natives() -> [JNINativeMethod; 11] {
-    super::natives! {
-        c"handOff" c"(JLjava/lang/Object;I)V" => hand_off,
-        c"withdraw" c"(Ljava/lang/Object;Z)V" => withdraw,
-        c"fail" c"(JLjava/lang/Object;Ljava/lang/Object;Ljava/lang/Thread;)V" => fail,
-        c"nest" c"(JLjava/lang/Object;I)Z" => nest,
-        c"isLinked" c"(Ljava/lang/Object;)Z" => is_linked,
-        c"follow" c"(JLjava/lang/Object;Ljava/lang/Thread;)J" => follow,
-        c"leave" c"(JLjava/lang/Object;Z)Z" => leave,
-        c"suspendable" c"(JIJLjava/lang/Object;Ljava/lang/Object;Ljava/lang/Thread;)J" => suspendable,
-        c"resume" c"(JLjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Thread;)J" => resume,
-        c"send" c"(JLjava/lang/String;)Ljava/lang/String;" => send,
-        c"serve" c"(JLjava/lang/Object;Ljava/lang/String;Ljava/lang/Thread;)J" => serve,
+pub fn natives() -> Vec<JNINativeMethod> {
+    natives! {
+        c"handOff" (long, JObject, int) -> void => hand_off,
+        c"withdraw" (JObject, boolean) -> void => withdraw,
+        c"fail" (long, JObject, JObject, JThread) -> void => fail,
+        c"nest" (long, JObject, int) -> boolean => nest,
+        c"isLinked" (JObject) -> boolean => is_linked,
+        c"follow" (long, JObject, JThread) -> long => follow,
+        c"leave" (long, JObject, boolean) -> boolean => leave,
+        c"suspendable" (long, int, long, JObject, JObject, JThread) -> long => suspendable,
+        c"resume" (long, JObject, JObject, JObject, JThread) -> long => resume,
+        c"send" (long, JString) -> JString => send,
+        c"serve" (long, JObject, JString, JThread) -> long => serve,
     }
 }
 
-fn is_scope(env: Env<'_>, handle: i64, task: Object<'_>) -> bool {
-    with_handle(handle, |handle| handle.scope.as_ref().is_some_and(|scope| scope.is(env, task))) == Some(true)
+fn is_scope(env: Env<'_>, handle: Lent<'_>, task: Object<'_>) -> bool {
+    handle.with(|handle| handle.scope.as_ref().is_some_and(|scope| scope.is(env, task))) == Some(true)
 }
 
-fn branch<'a>(env: Env<'a>, session: &'static Session, link: Link, thread: Object<'a>) -> Handle {
-    serving(env, session, link, thread, None)
+/// For the native methods that return a handle.
+fn giving_handle(work: impl FnOnce(&'static Context) -> Option<Owned>) -> Owned {
+    in_session(None, |session| work(session.context)).unwrap_or_default()
 }
 
 /// The handle for a task that has been handed off.
-fn taken_up<'a>(env: Env<'a>, session: &'static Session, task: Object<'a>, thread: Object<'a>) -> Option<Handle> {
-    let (link, running) = session.take_link(env, task)?;
-    let mut handle = branch(env, session, link, thread);
-    handle.running = running;
-    Some(handle)
+fn taken_up<'a>(env: Env<'a>, context: &'static Context, task: Object<'a>, thread: Object<'a>) -> Option<Handle> {
+    let (link, running) = context.links.take_link(env, task)?;
+    Some(Handle { _running: running, ..Handle::of_branch(env, context, thread, link) })
 }
 
-fn serving<'a>(
-    env: Env<'a>,
-    session: &'static Session,
-    link: Link,
-    thread: Object<'a>,
-    serves: Option<Traceparent>,
-) -> Handle {
-    let thread = ThreadName::of(&Capture::new(env, session), thread);
-    Handle::new(session, Some(Origin { thread, source: Source::Branch(link), serves }))
+fn scoped(env: Env<'_>, handle: Handle, scope: Object<'_>, outer: Lent<'_>) -> Option<Owned> {
+    Some(Owned::new(Handle { outer: outer.number(), scope: Some(Weak::to(env, scope)?), ..handle }))
 }
 
-fn scoped(env: Env<'_>, handle: Handle, scope: Object<'_>, outer: i64) -> Option<i64> {
-    Some(handles::publish(handle.within(outer, Some(Weak::to(env, scope)?))))
-}
-
-fn inline_link(env: Env<'_>, handle: i64) -> Option<Link> {
+fn inline_link(env: Env<'_>, handle: Lent<'_>) -> Option<Link> {
     let mut link = None;
-    event(env, handle, |thread| link = thread.link(HandOffKind::Inline));
+    handle.event(env, |thread| link = thread.link(HandOffKind::Inline));
     link.filter(|_| !env.is_throwing())
 }
 
-extern "system" fn hand_off<'a>(env: Env<'a>, _: Class<'a>, handle: i64, task: Object<'a>, kind: i32) {
+extern "system" fn hand_off<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task: Object<'a>, kind: i32) {
     let kind = HandOffKind::try_from(kind).unwrap_or_default();
     if kind != HandOffKind::Repeat || is_scope(env, handle, task) {
-        event(env, handle, |thread| {
-            if kind != HandOffKind::Thread || links::is_work(env, thread.capture.session) {
+        handle.event(env, |thread| {
+            if kind != HandOffKind::Thread || is_work(env, &thread.context.catalog) {
                 thread.hand_off(task, kind);
             }
         });
@@ -83,7 +68,7 @@ extern "system" fn hand_off<'a>(env: Env<'a>, _: Class<'a>, handle: i64, task: O
 
 extern "system" fn withdraw<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>, is_newest: bool) {
     in_session(None, |session| {
-        let (tasks, key) = (&session.links.tasks, session.key(env, task));
+        let (tasks, key) = (&session.context.links.tasks, session.context.links.key(env, task));
         let (ticket, _) = if is_newest { tasks.newest(env, key) } else { tasks.oldest(env, key) }?;
         tasks.remove(env, ticket)
     });
@@ -92,97 +77,104 @@ extern "system" fn withdraw<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>, is
 extern "system" fn fail<'a>(
     env: Env<'a>,
     _: Class<'a>,
-    handle: i64,
+    handle: Lent<'_>,
     task: Object<'a>,
     thrown: Object<'a>,
     thread: Object<'a>,
 ) {
     in_session(None, |session| {
-        let describe = || Capture::new(env, session).describe(Some(thrown));
+        let describe = || session.context.reader(env).describe(Some(thrown));
         if is_scope(env, handle, task) {
             let thrown = describe()?;
-            return Some(event(env, handle, |thread| _ = thread.fail_unseen(thrown)));
+            return Some(handle.event(env, |thread| _ = thread.fail_unseen(thrown)));
         }
-        let (link, thrown) = (session.take_spent_link(env, task)?, describe()?);
-        let last_run = handles::publish(branch(env, session, link, thread));
-        event(env, last_run, |thread| {
+        let (link, thrown) = (session.context.links.take_spent_link(env, task)?, describe()?);
+        let last_run = Owned::new(Handle::of_branch(env, session.context, thread, link));
+        last_run.lend().event(env, |thread| {
             thread.fail_unseen(thrown);
             thread.end_branch();
         });
-        handles::free(env, last_run);
+        last_run.free(env);
         None
     });
 }
 
 /// Returns whether the handle is this task's.
-extern "system" fn nest<'a>(env: Env<'a>, _: Class<'a>, handle: i64, task: Object<'a>, change: i32) -> bool {
-    is_scope(env, handle, task)
-        && with_handle(handle, |it| it.nested = it.nested.saturating_add_signed(change)).is_some()
+extern "system" fn nest<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task: Object<'a>, change: i32) -> bool {
+    is_scope(env, handle, task) && handle.with(|it| it.nested = it.nested.saturating_add_signed(change)).is_some()
 }
 
 /// Asked first, so that a thread that runs no linked task is given no thread-local.
 extern "system" fn is_linked<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>) -> bool {
     in_session(false, |session| {
-        !session.links.tasks.is_empty() && session.links.tasks.oldest(env, session.key(env, task)).is_some()
+        !session.context.links.tasks.is_empty()
+            && session.context.links.tasks.oldest(env, session.context.links.key(env, task)).is_some()
     })
 }
 
-extern "system" fn follow<'a>(env: Env<'a>, _: Class<'a>, outer: i64, task: Object<'a>, thread: Object<'a>) -> i64 {
-    in_session(None, |session| scoped(env, taken_up(env, session, task, thread)?, task, outer)).unwrap_or(0)
+extern "system" fn follow<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    outer: Lent<'_>,
+    task: Object<'a>,
+    thread: Object<'a>,
+) -> Owned {
+    giving_handle(|context| scoped(env, taken_up(env, context, task, thread)?, task, outer))
 }
 
 /// Returns whether the handle was this task's, and must be released. Null stands for any task.
-extern "system" fn leave<'a>(env: Env<'a>, _: Class<'a>, handle: i64, task: Ref<'a>, suspends: bool) -> bool {
+extern "system" fn leave<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task: Ref<'a>, suspends: bool) -> bool {
     let is_it = |it: &Handle| {
         it.scope.as_ref().is_some_and(|scope| task.is_none_or(|task| it.nested == 0 && scope.is(env, task)))
     };
-    let found = with_handle(handle, |it| is_it(it).then_some(it.tenancy.is_some()));
+    let found = handle.with(|it| is_it(it).then_some(it.turn.is_some()));
     let Some(is_coroutine) = found.flatten() else { return false };
-    event(env, handle, |thread| if is_coroutine { thread.leave_coroutine(suspends) } else { thread.end_branch() });
+    handle.event(env, |thread| if is_coroutine { thread.leave_coroutine(suspends) } else { thread.end_branch() });
     true
 }
 
 extern "system" fn suspendable<'a>(
     env: Env<'a>,
     _: Class<'a>,
-    handle: i64,
+    handle: Lent<'_>,
     method: i32,
     receiver_bits: i64,
     receiver: Ref<'a>,
     continuation: Object<'a>,
     thread: Object<'a>,
-) -> i64 {
+) -> Owned {
     let mut arrival = Arrival::Unrecorded;
-    event(env, handle, |it| arrival = it.arrive(method_id(method), operand(receiver_bits, receiver), continuation));
-    let arrive = |session: &'static Session| match arrival {
+    handle.event(env, |it| arrival = it.arrive(method_id(method), operand!(receiver_bits, receiver), continuation));
+    let arrive = |context: &'static Context| match arrival {
         _ if env.is_throwing() => None,
         Arrival::Unrecorded => None,
         Arrival::SameCoroutine(completion) => announce(env, handle, completion).and(None),
         Arrival::FirstCall(completion) => become_coroutine(env, handle, completion).and(None),
         Arrival::FromPlainCode(completion) => {
-            let inner = handles::publish(branch(env, session, inline_link(env, handle)?, thread).within(handle, None));
-            become_coroutine(env, inner, completion);
+            let inner = Handle::of_branch(env, context, thread, inline_link(env, handle)?);
+            let inner = Owned::new(Handle { outer: handle.number(), ..inner });
+            become_coroutine(env, inner.lend(), completion);
             Some(inner)
         }
     };
-    in_session(None, arrive).unwrap_or(0)
+    giving_handle(arrive)
 }
 
 /// For a handle whose recording has not begun.
-fn become_coroutine<'a>(env: Env<'a>, handle: i64, completion: Object<'a>) -> Option<()> {
-    with_handle(handle, |it| {
-        let thread = it.strand.state.awaited_thread()?.clone();
-        it.tenancy = Some(Box::new(Tenancy::first(std::mem::take(&mut it.strand), &thread)));
+fn become_coroutine<'a>(env: Env<'a>, handle: Lent<'_>, completion: Object<'a>) -> Option<()> {
+    handle.with(|it| {
+        let thread = it.own.state.awaited_thread()?.clone();
+        it.turn = Some(Box::new(Turn::first(std::mem::take(&mut it.own), &thread)));
         Some(())
     })??;
     let depth = announce(env, handle, completion);
-    with_handle(handle, |it| it.tenancy.iter_mut().for_each(|tenancy| tenancy.first_depth = depth))
+    handle.with(|it| it.turn.iter_mut().for_each(|turn| turn.first_depth = depth))
 }
 
-fn announce<'a>(env: Env<'a>, handle: i64, completion: Object<'a>) -> Option<u32> {
-    let coroutine = with_handle(handle, |it| it.tenancy.as_ref().map(|tenancy| Arc::clone(&tenancy.coroutine)))??;
+fn announce<'a>(env: Env<'a>, handle: Lent<'_>, completion: Object<'a>) -> Option<u32> {
+    let coroutine = handle.with(|it| it.turn.as_ref().map(|turn| Arc::clone(&turn.coroutine)))??;
     let mut depth = None;
-    event(env, handle, |thread| depth = Some(thread.announce_suspend_call(completion, &coroutine)));
+    handle.event(env, |thread| depth = Some(thread.announce_suspend_call(completion, &coroutine)));
     depth
 }
 
@@ -190,48 +182,47 @@ fn announce<'a>(env: Env<'a>, handle: i64, completion: Object<'a>) -> Option<u32
 extern "system" fn resume<'a>(
     env: Env<'a>,
     _: Class<'a>,
-    outer: i64,
+    outer: Lent<'_>,
     scope: Object<'a>,
     continuation: Object<'a>,
     result: Ref<'a>,
     thread: Object<'a>,
-) -> i64 {
-    let resume = |session: &'static Session| {
-        if let Some(handle) = taken_up(env, session, continuation, thread) {
+) -> Owned {
+    let resume = |context: &'static Context| {
+        if let Some(handle) = taken_up(env, context, continuation, thread) {
             return scoped(env, handle, scope, outer);
         }
-        let (calls, capture) = (&session.links.suspend_calls, Capture::new(env, session));
-        let name = (!calls.is_empty()).then(|| ThreadName::of(&capture, thread))?;
-        let hand_off = |strand: &mut Strand| {
-            handles::in_lane(Capture::new(env, session), strand, None, |thread| thread.link(HandOffKind::Inline))?
-        };
-        let tenant = |coroutine| Handle::tenant(session, Tenancy::next(coroutine, &name, hand_off));
-        while let Some((ticket, coroutine)) = calls.newest(env, session.key(env, continuation)) {
-            let (result, handle) = (capture.describe(result)?, handles::publish(tenant(coroutine)));
-            event(env, handle, |thread| {
+        let (links, calls, reader) = (&context.links, &context.links.suspend_calls, context.reader(env));
+        let name = (!calls.is_empty()).then(|| ThreadName::of(reader, thread))?;
+        let hand_off =
+            |last: &mut RecordingState| Thread::run((env, context), last, None, |it| it.link(HandOffKind::Inline))?;
+        let take_turn = |coroutine| Handle::of_turn(context, Turn::next(coroutine, &name, hand_off));
+        while let Some((ticket, coroutine)) = calls.newest(env, links.key(env, continuation)) {
+            let (result, handle) = (reader.describe(result)?, Owned::new(take_turn(coroutine)));
+            handle.lend().event(env, |thread| {
                 thread.resume(ticket, Some(result), &name);
                 thread.leave_coroutine(false);
             });
             calls.remove(env, ticket);
-            handles::free(env, handle);
+            handle.free(env);
             (!env.is_throwing()).then_some(())?;
         }
         let (ticket, coroutine) =
-            completions(&capture, continuation).skip(1).find_map(|it| calls.newest(env, session.key(env, it)))?;
-        let handle = scoped(env, tenant(coroutine), scope, outer)?;
-        if event(env, handle, |thread| thread.resume(ticket, None, &name)) == ENDED {
-            handles::free(env, handle);
+            completions(reader, continuation).skip(1).find_map(|it| calls.newest(env, links.key(env, it)))?;
+        let handle = scoped(env, take_turn(coroutine), scope, outer)?;
+        if handle.lend().event(env, |thread| thread.resume(ticket, None, &name)) == ENDED {
+            handle.free(env);
             return None;
         }
         Some(handle)
     };
-    in_session(None, resume).unwrap_or(0)
+    giving_handle(resume)
 }
 
 /// Returns the header to add, or null.
-extern "system" fn send<'a>(env: Env<'a>, _: Class<'a>, handle: i64, header: StringParameter<'a>) -> Ref<'a> {
+extern "system" fn send<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, header: StringParameter<'a>) -> Ref<'a> {
     let mut added = None;
-    event(env, handle, |thread| added = thread.send(header.if_any(env, 2 * Traceparent::LENGTH).as_deref()));
+    handle.event(env, |thread| added = thread.send(header.if_any(env, Traceparent::MOST_READ).as_deref()));
     env.new_string(&added.filter(|_| !env.is_throwing())?)
 }
 
@@ -239,14 +230,16 @@ extern "system" fn send<'a>(env: Env<'a>, _: Class<'a>, handle: i64, header: Str
 extern "system" fn serve<'a>(
     env: Env<'a>,
     _: Class<'a>,
-    outer: i64,
+    outer: Lent<'_>,
     request: Object<'a>,
     header: StringParameter<'a>,
     thread: Object<'a>,
-) -> i64 {
-    let serve = |session: &'static Session| {
-        let serves = Some(header.traceparent(env)?);
-        scoped(env, serving(env, session, inline_link(env, outer)?, thread, serves), request, outer)
+) -> Owned {
+    let serve = |context: &'static Context| {
+        let traceparent = Traceparent::parse(&header.start(env, Traceparent::MOST_READ))?;
+        let mut handle = Handle::of_branch(env, context, thread, inline_link(env, outer)?);
+        handle.own.state.serve(Some(traceparent));
+        scoped(env, handle, request, outer)
     };
-    in_session(None, serve).unwrap_or(0)
+    giving_handle(serve)
 }

@@ -2,56 +2,55 @@
 
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use calltape_format::{CallId, RecordingId};
-use jni_sys::JNINativeMethod;
+use calltape_jvm::{Class, Env, Object, StringParameter};
+use jni::sys::JNINativeMethod;
 
-use super::events::operand;
-use super::handles::{self, ENDED, event};
-use super::in_session;
-use super::parameters::StringParameter;
-use crate::capture::Capture;
-use crate::handle::Handle;
-use crate::jvm::{Class, Env, Object};
-use crate::spans::method_for;
-use crate::start::{Origin, Source, ThreadName};
-use crate::test_run::conclude;
+use super::handles::{ENDED, Lent, Owned};
+use super::natives::{natives, operand};
+use super::sessions::{in_session, session};
+use crate::events::{Handle, method_for};
+use crate::read::ThreadName;
+use crate::session::Session;
 
 /// Of an id or a name.
 const MAX_TEXT: usize = 2000;
 
-pub fn natives() -> [JNINativeMethod; 10] {
-    super::natives! {
-        c"tapePath" c"()Ljava/lang/String;" => tape_path,
-        c"recordsTests" c"()Z" => records_tests,
-        c"openForSpan" c"(ILjava/lang/Thread;)J" => open_for_span,
-        c"beginSpan" c"(JILjava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)[J" => begin_span,
-        c"endSpan" c"(JJJIJLjava/lang/Object;)I" => end_span,
-        c"roam" c"(JLjava/lang/Thread;)V" => roam,
-        c"endsJvm" c"(J)V" => ends_jvm,
-        c"countStage" c"(Z)V" => count_stage,
-        c"doubtResult" c"()V" => doubt_result,
-        c"noteExitStatus" c"(I)V" => note_exit_status,
+pub fn natives() -> Vec<JNINativeMethod> {
+    natives! {
+        c"tapePath" () -> JString => tape_path,
+        c"recordsTests" () -> boolean => records_tests,
+        c"openForSpan" (int, JThread) -> long => open_for_span,
+        c"beginSpan" (long, int, JString, JString, JString, JString, JString) -> [long] => begin_span,
+        c"endSpan" (long, long, long, int, long, JObject) -> int => end_span,
+        c"roam" (long, JThread) -> void => roam,
+        c"endsJvm" (long) -> void => ends_jvm,
+        c"countStage" (boolean) -> void => count_stage,
+        c"doubtResult" () -> void => doubt_result,
+        c"noteExitStatus" (int) -> void => note_exit_status,
     }
 }
 
 extern "system" fn tape_path<'a>(env: Env<'a>, _: Class<'a>) -> Option<Object<'a>> {
     in_session(None, |session| {
-        session.recorder.is_on_disk().then(|| env.new_string(&session.recorder.path().to_string_lossy()))?
+        session
+            .catalog
+            .recorder
+            .is_on_disk()
+            .then(|| env.new_string(&session.catalog.recorder.path().to_string_lossy()))?
     })
 }
 
 extern "system" fn records_tests(_: Env<'_>, _: Class<'_>) -> bool {
-    super::session().is_some_and(|session| session.options.tests)
+    session().is_some_and(|session| session.catalog.options.tests)
 }
 
 /// Returns the handle of a new recording, whatever the options say about start methods, or zero.
-extern "system" fn open_for_span<'a>(env: Env<'a>, _: Class<'a>, kind: i32, thread: Object<'a>) -> i64 {
-    in_session(0, |session| {
+extern "system" fn open_for_span<'a>(env: Env<'a>, _: Class<'a>, kind: i32, thread: Object<'a>) -> Owned {
+    in_session(Owned::default(), |&Session { context, catalog, .. }| {
         let kind = SpanKind::try_from(kind).unwrap_or_default();
         // A test's callers are the framework's.
-        let stack = if kind == SpanKind::Block { session.stacks.current(env, session) } else { Default::default() };
-        let (thread, source) =
-            (ThreadName::of(&Capture::new(env, session), thread), Source::Root(method_for(kind), stack));
-        handles::publish(Handle::new(session, Some(Origin { thread, source, serves: None })))
+        let stack = if kind == SpanKind::Block { catalog.stacks.current(env) } else { Default::default() };
+        Owned::new(Handle::of_root(context, ThreadName::of(context.reader(env), thread), method_for(kind), stack))
     })
 }
 
@@ -59,7 +58,7 @@ extern "system" fn open_for_span<'a>(env: Env<'a>, _: Class<'a>, kind: i32, thre
 extern "system" fn begin_span<'a>(
     env: Env<'a>,
     _: Class<'a>,
-    handle: i64,
+    handle: Lent<'_>,
     kind: i32,
     id: StringParameter<'a>,
     name: StringParameter<'a>,
@@ -69,7 +68,7 @@ extern "system" fn begin_span<'a>(
 ) -> Option<Object<'a>> {
     let [id, name, class, method, within] = [id, name, class, method, within].map(|text| text.start(env, MAX_TEXT));
     let mut place = [0; 2];
-    let outcome = event(env, handle, |thread| {
+    let outcome = handle.event(env, |thread| {
         place = thread.begin_span(Span { kind, id, name, class, method, within, ..Span::default() });
     });
     // The event may have ended by throwing a `ThreadDeath`.
@@ -80,7 +79,7 @@ extern "system" fn begin_span<'a>(
 extern "system" fn end_span<'a>(
     env: Env<'a>,
     _: Class<'a>,
-    handle: i64,
+    handle: Lent<'_>,
     recording: i64,
     call: i64,
     outcome: i32,
@@ -89,30 +88,30 @@ extern "system" fn end_span<'a>(
 ) -> i32 {
     let outcome = SpanOutcome::try_from(outcome).unwrap_or_default();
     let id = CallId { recording: RecordingId(recording as u64), number: call as u64 };
-    in_session((), |session| conclude(session, id, outcome));
-    event(env, handle, |thread| {
-        thread.end_span([recording as u64, call as u64], outcome, operand(bits, thrown));
+    in_session((), |session| session.context.tests.conclude(id, outcome));
+    handle.event(env, |thread| {
+        thread.end_span([recording as u64, call as u64], outcome, operand!(bits, thrown));
     })
 }
 
-extern "system" fn roam<'a>(env: Env<'a>, _: Class<'a>, handle: i64, thread: Object<'a>) {
-    event(env, handle, |it| it.roam(ThreadName::of(&it.capture, thread)));
+extern "system" fn roam<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, thread: Object<'a>) {
+    handle.event(env, |it| it.roam(ThreadName::of(it.values.reader, thread)));
 }
 
-extern "system" fn ends_jvm(env: Env<'_>, _: Class<'_>, handle: i64) {
-    if in_session(false, |session| session.tests.is_under_way()) {
-        event(env, handle, |thread| thread.end_jvm());
+extern "system" fn ends_jvm(env: Env<'_>, _: Class<'_>, handle: Lent<'_>) {
+    if in_session(false, |session| session.context.tests.is_under_way()) {
+        handle.event(env, |thread| thread.end_jvm());
     }
 }
 
 extern "system" fn count_stage(_: Env<'_>, _: Class<'_>, begins: bool) {
-    super::session().into_iter().for_each(|session| session.tests.stages.count(begins));
+    session().into_iter().for_each(|session| session.context.tests.stages.count(begins));
 }
 
 extern "system" fn doubt_result(_: Env<'_>, _: Class<'_>) {
-    super::session().into_iter().for_each(|session| session.tests.doubt_result());
+    session().into_iter().for_each(|session| session.context.tests.doubt_result());
 }
 
 extern "system" fn note_exit_status(_: Env<'_>, _: Class<'_>, status: i32) {
-    super::session().into_iter().for_each(|session| session.tests.note_exit_status(status));
+    session().into_iter().for_each(|session| session.context.tests.note_exit_status(status));
 }

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 
 use calltape_options::Options;
 use calltape_recorder::{check_room, private_file};
+use calltape_weaving::Choice;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128_with_seed};
 
-use super::Choice;
-use crate::launch::Launch;
+use crate::catalog::WeavingKey as Key;
 use crate::platform::{create_private_directory, is_private};
 use crate::say::say;
 
@@ -21,10 +21,6 @@ const SHARD_BYTES: u64 = 8 << 20;
 /// A shard is trimmed about once for each such share of its size that is written to it.
 const TRIMS_PER_FILL: u64 = 16;
 
-/// A hash of all that decides a weaving: the class, the agent's build and the options.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key(u128);
-
 #[derive(Clone)]
 pub struct Cache {
     directory: Option<PathBuf>,
@@ -33,14 +29,10 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn open(options: &Options, launch: &Launch) -> Self {
-        let root = options.cache.as_ref().and_then(|given| match given {
-            Some(given) => crate::tape_path::with_home(given, launch).inspect_err(|reason| say(reason)).ok(),
-            None => Some(launch.cache_directory.clone()).filter(|default| default.is_absolute()),
-        });
+    pub fn open(root: Option<PathBuf>, options: &Options, build_id: &str) -> Self {
         // A choice says whether `record-fields` has patterns, but not which.
         let patterns = options.given.iter().find(|option| option.starts_with("record-fields="));
-        let seed = xxh3_64(format!("{} {patterns:?}", launch.build_id).as_bytes());
+        let seed = xxh3_64(format!("{build_id} {patterns:?}").as_bytes());
         Cache { directory: root.and_then(|root| private_directory(&root)), seed, shard_bytes: SHARD_BYTES }
     }
 

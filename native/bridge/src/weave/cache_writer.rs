@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::Duration;
 
-use super::cache::{Cache, Key};
+use super::Cache;
+use crate::catalog::WeavingKey as Key;
 
 /// With more waiting the disk is slow or stuck, and a class is only woven again by the next run.
 const MAX_WAITING: usize = 2048;

@@ -6,14 +6,13 @@
 
 use std::cell::RefCell;
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::definition::Lack;
+use calltape_jvm::{ClassLoadHook, Jvmti};
 use parking_lot::Mutex;
 
+use super::Weaver;
 use super::swaps::Arrival;
-use crate::jvm::{ClassLoadHook, Jvmti};
-use crate::session::Session;
 
 static HOOK: OnceLock<ClassLoadHook> = OnceLock::new();
 /// Oldest first. The older ones keep their hooks, for the classes that are on their way to them.
@@ -28,12 +27,14 @@ pub fn weave_in(hook: ClassLoadHook) {
     HOOK.get_or_init(|| hook);
 }
 
-pub fn go_last(session: &Session) {
-    if session.is_weaving.load(Relaxed) {
-        match HOOK.get().and_then(|&hook| Jvmti::watch_loads_last(session.vm, hook)) {
+pub fn go_last(weaver: &Weaver) {
+    if weaver.is_on() {
+        match HOOK.get().and_then(|&hook| Jvmti::watch_loads_last(weaver.vm, hook)) {
             Some(last) => WEAVING.lock().push(last),
-            None => session
-                .note_loss(Lack::Code, "some calls are not recorded: the JVM refuses a class file hook".to_owned()),
+            None => weaver
+                .catalog
+                .notes
+                .loss(Lack::Code, "some calls are not recorded: the JVM refuses a class file hook".to_owned()),
         }
     }
 }

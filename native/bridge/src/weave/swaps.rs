@@ -8,12 +8,14 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
-use calltape_weaving::ClassFile;
+use calltape_jvm::{Class, ClassCode, Env, Jvmti, Loader, Weak};
+use calltape_weaving::{ClassFile, RunningCode};
 use parking_lot::Mutex;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{LoadedClass, during};
-use crate::jvm::{Class, Env, Jvmti, Loader, Loading, Weak};
+use super::LoadedClass;
+use super::arriving::during;
+use crate::java::Loading;
 use crate::say::say;
 
 const FIRST_SWEEP: usize = 1024;
@@ -108,6 +110,11 @@ impl Arrival {
         transform: impl FnOnce() -> Option<Vec<u8>>,
     ) -> Option<Vec<u8>> {
         let running = redefined.filter(|_| self.may_be_stale).and_then(|class| jvmti.running_code(class));
+        let running = running.map(|ClassCode { constant_count, constants, methods }| RunningCode {
+            constant_count,
+            constants,
+            methods,
+        });
         if running.and_then(|code| ClassFile::parse(class.class_file)?.has(&code)) == Some(false) {
             HAS_REFUSED.set(true);
             return Some(unacceptable(class.class_file));

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use calltape_names::{is_jdk_class, simple_name};
 use calltape_options::{Options, near_misses};
-use calltape_weaving::{Choice, Classes, is_jdk_class, simple_name};
+use calltape_weaving::{Choice, Classes};
 
 use super::inputs::{Input, Kind};
 

@@ -5,14 +5,12 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 
 /**
- * {@code Thread.stop} must stop a thread, wherever in the recorder it strikes. JDK 20 removed it.
+ * {@code Thread.stop} must stop a thread, wherever in the recorder it strikes.
  */
 public final class Stopped {
   public static void main(String[] args) throws Exception {
     List<Integer> items = Collections.nCopies(10, 1);
-    for (int round = 0;
-        round < 10 && Double.parseDouble(System.getProperty("java.specification.version")) < 20;
-        round++) {
+    for (int round = 0; round < 10; round++) {
       CountDownLatch running = new CountDownLatch(100);
       Thread runaway =
           new Thread(

@@ -1,5 +1,6 @@
 package dev.calltape.command;
 
+import dev.calltape.unpacking.Platform;
 import dev.calltape.unpacking.PrivateFiles;
 import dev.calltape.unpacking.TemporaryPlaces;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +20,7 @@ import org.jspecify.annotations.Nullable;
  * names, else the distribution's, else the one in the Java library's jar.
  */
 public final class CommandFile {
-  private static final String OS =
-      System.getProperty("os.name", "")
-          .toLowerCase(Locale.ROOT)
-          .replaceFirst("^windows.*", "windows")
-          .replaceFirst("^mac.*", "macos");
-  private static final String NAME = OS.equals("windows") ? "calltape.exe" : "calltape";
+  private static final String NAME = Platform.isWindows() ? "calltape.exe" : "calltape";
 
   private static final String AGENT = "calltape-agent.jar";
 
@@ -119,7 +114,7 @@ public final class CommandFile {
   }
 
   private static URL packed(String name) throws IOException {
-    String platform = OS + "-" + System.getProperty("os.arch", "").replace("amd64", "x86_64");
+    String platform = Platform.name();
     URL packed = CommandFile.class.getResource("/META-INF/calltape/" + platform + "/" + name);
     if (packed == null) {
       throw new IOException(

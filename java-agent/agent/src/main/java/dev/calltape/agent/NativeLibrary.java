@@ -1,6 +1,7 @@
 package dev.calltape.agent;
 
 import dev.calltape.probe.Control;
+import dev.calltape.unpacking.Platform;
 import dev.calltape.unpacking.PrivateFiles;
 import dev.calltape.unpacking.TemporaryPlaces;
 import dev.calltape.unpacking.UserDirectories;

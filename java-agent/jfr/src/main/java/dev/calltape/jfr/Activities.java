@@ -111,14 +111,14 @@ final class Activities {
       Object value = event.getValue(field.getName());
       if (value instanceof Float || value instanceof Double) {
         // Through its text, so that 0.1f stays 0.1.
-        setNumber(index, Sink.REAL, Double.doubleToLongBits(Double.parseDouble(value.toString())));
+        setNumber(index, Shared.REAL, Double.doubleToLongBits(Double.parseDouble(value.toString())));
       } else if (value instanceof Number) {
         // The least long is how JFR says that it has no value.
         if (((Number) value).longValue() != Long.MIN_VALUE) {
           readWhole(index, event, field);
         }
       } else if (value instanceof Boolean) {
-        setNumber(index, Sink.FLAG, (Boolean) value ? 1 : 0);
+        setNumber(index, Shared.FLAG, (Boolean) value ? 1 : 0);
       } else if (value instanceof RecordedClass) {
         setText(index, ((RecordedClass) value).getName());
       } else if (value instanceof RecordedThread) {
@@ -134,12 +134,12 @@ final class Activities {
       if (field.getAnnotation(Timespan.class) != null) {
         Duration time = event.getDuration(name);
         boolean fits = time.abs().compareTo(Duration.ofNanos(Long.MAX_VALUE)) < 0;
-        setNumber(index, Sink.NANOSECONDS, fits ? time.toNanos() : Long.MAX_VALUE);
+        setNumber(index, Shared.NANOSECONDS, fits ? time.toNanos() : Long.MAX_VALUE);
       } else if (field.getAnnotation(Timestamp.class) != null) {
         setText(index, event.getInstant(name).toString());
       } else {
         boolean isBytes = amount != null && amount.value().equals(DataAmount.BYTES);
-        setNumber(index, isBytes ? Sink.BYTES : Sink.INTEGER, event.getLong(name));
+        setNumber(index, isBytes ? Shared.BYTES : Shared.INTEGER, event.getLong(name));
       }
     }
 
@@ -149,7 +149,7 @@ final class Activities {
     }
 
     private void setText(int index, String text) {
-      kinds[index] = Sink.TEXT;
+      kinds[index] = Shared.TEXT;
       texts[index] = text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT) + "…" : text;
     }
   }

@@ -7,19 +7,8 @@ import org.jspecify.annotations.Nullable;
  * calltape-jfr}.
  */
 public interface Sink {
-  byte NULL = 0;
-  byte TEXT = 1;
-  byte INTEGER = 2;
-
-  /** The number has the bits of a {@code double}. */
-  byte REAL = 3;
-
-  byte FLAG = 4;
-  byte NANOSECONDS = 5;
-  byte BYTES = 6;
-
   /**
-   * One event. Each field has a name and a kind, and its value in {@code texts} or {@code numbers}.
+   * One event. Each field has a name and a kind from {@link Shared}, and its value in {@code texts} or {@code numbers}.
    * {@code frames} has a class and a method for each of {@code lines}, innermost first.
    */
   void activity(

@@ -1,5 +1,6 @@
 package jdk.internal.misc;
 
+import java.lang.reflect.Field;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in at compile time for the few methods that the probe uses. It is never packaged. */
@@ -10,11 +11,11 @@ public final class Unsafe {
 
   public native long objectFieldOffset(Class<?> declaring, String name);
 
+  public native long objectFieldOffset(Field field);
+
   public native @Nullable Object getReference(Object object, long offset);
 
   public native byte getByte(Object object, long offset);
-
-  public native short getShort(Object object, long offset);
 
   public native int getInt(Object object, long offset);
 

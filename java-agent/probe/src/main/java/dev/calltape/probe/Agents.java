@@ -16,7 +16,7 @@ public final class Agents {
   /** A mock is about to run the real code of this {@code Method}. */
   public static void callsReal(@Nullable Object method) {
     try {
-      long recording = Recordings.open == 0 ? 0 : Recordings.current();
+      long recording = !RecordingCount.isAny ? 0 : Recordings.current();
       if (recording != 0) {
         Bridge.expectRealCall(recording, method);
       }
@@ -28,9 +28,9 @@ public final class Agents {
   /** Mockito has injected a mock, or copied a field to a spy. */
   public static void setField(Object field, @Nullable Object owner) {
     try {
-      int site = Recordings.open == 0 ? 0 : Bridge.mockitosWriteSite();
+      int site = !RecordingCount.isAny ? 0 : Bridge.mockitosWriteSite();
       if (site != 0) {
-        Events.wrote(owner, 0, field, site);
+        Handles.wroteReflectively(field, owner, site);
       }
     } catch (VirtualMachineError noRoom) {
       // As above.

@@ -7,29 +7,11 @@ import org.jspecify.annotations.Nullable;
  * module.
  */
 final class Bridge {
-  /** From {@link #open}: this method will never start a recording. */
-  static final long NEVER = 1;
-
-  /** From an event: the recording is over, and its handle must be released. */
-  static final int ENDED = -1;
-
-  /** From a plain event: nothing was recorded, and it must be sent in full. */
-  static final int NOT_NOW = -2;
-
   private Bridge() {}
 
-  static native int enterPlain(
-      long recording, int method, long self, long b0, long b1, long b2, long b3);
+  static native long open(int method, @Nullable Object self, Thread thread);
 
-  /** For a method with one argument or none. */
-  static native int enterBrief(long recording, int method, long self, long b0);
-
-  static native int exitPlain(long recording, int token, long bits);
-
-  static native long addressOf(int function);
-
-  static native long open(
-      int method, @Nullable Object self, Thread thread, @Nullable String traceparent);
+  static native void serves(long recording, String traceparent);
 
   static native long outerOf(long recording);
 
@@ -38,6 +20,12 @@ final class Bridge {
   static native void release(long recording);
 
   static native long[] plan(Class<?> type);
+
+  static native long copy(long recording, long at, long bits, Object object, int level);
+
+  static native long copyOrigin(long recording, long at, long bits, Object exception);
+
+  static native void noteActivity(boolean isAnyRecording);
 
   static native void heapWasFull();
 
@@ -127,6 +115,12 @@ final class Bridge {
 
   static native long serve(long recording, Object request, String traceparent, Thread thread);
 
+  static native int enter(long recording, int method, long selfBits, @Nullable Object self);
+
+  static native int enter(long recording, int method, long selfBits, @Nullable Object self, long b0, @Nullable Object r0);
+
+  static native int enter(long recording, int method, long selfBits, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1);
+
   static native int enter(
       long recording,
       int method,
@@ -144,7 +138,9 @@ final class Bridge {
   static native void stageArgument(
       long recording, int method, int index, long bits, @Nullable Object ref);
 
-  static native int exit(long recording, int token, boolean threw, long bits, @Nullable Object ref);
+  static native int exit(long recording, int token, long bits, @Nullable Object ref);
+
+  static native int threw(long recording, int token, long bits, Object exception);
 
   static native int caught(
       long recording, int token, int site, long bits, @Nullable Object exception);
@@ -165,6 +161,10 @@ final class Bridge {
       @Nullable Object value,
       long resultBits,
       @Nullable Object result);
+
+  static native void wroteShownField(long recording, int site, long ownerBits, Object owner, int index, long bits, @Nullable Object ref);
+
+  static native void wroteReflectively(long recording, int site, long ownerBits, @Nullable Object owner, long fieldBits, Object field);
 
   static native void wrote(
       long recording,

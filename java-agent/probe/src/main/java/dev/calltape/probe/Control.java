@@ -31,12 +31,12 @@ public final class Control {
   public static void warmUp(Class<?>[] loaded) {
     Events.exit(0, 0, null);
     Standby.isAsleep();
-    PlainEvents.warmUp();
+    RecordingCount.openCount();
     Recordings.swap(0);
     Values.warmUp(loaded);
     Tasks.idle();
     Handles.proposed(null);
-    Requests.traceparent();
+    Requests.noteIfServing(0);
     isStarted = true;
     new Throwable().setStackTrace(new Throwable().getStackTrace());
   }

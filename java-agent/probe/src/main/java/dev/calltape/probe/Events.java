@@ -1,7 +1,8 @@
 package dev.calltape.probe;
 
+import static dev.calltape.probe.Shared.ENDED;
+
 import jdk.internal.vm.annotation.DontInline;
-import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,127 +21,47 @@ final class Events {
 
   private Events() {}
 
-  // The JIT makes a copy of enterAny for each of these, without the arguments that it lacks.
+  // One for each number of arguments, since JNI takes time for each that it passes.
 
   @DontInline
   static int enter(int method, @Nullable Object self) {
-    return enterAny(true, method, self, 0, null, 0, null, 0, null, 0, null);
+    long recording = Recordings.currentOrStartedBy(method, self);
+    int token = recording == 0 ? 0 : Bridge.enter(recording, method, Values.take(recording, 0, self), self);
+    return token != ENDED ? token : enterAgain(method, self, 0, null, 0, null, 0, null, 0, null);
   }
 
   @DontInline
   static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0) {
-    return enterAny(true, method, self, b0, r0, 0, null, 0, null, 0, null);
-  }
-
-  @DontInline
-  static int enter(
-      int method,
-      @Nullable Object self,
-      long b0,
-      @Nullable Object r0,
-      long b1,
-      @Nullable Object r1) {
-    return enterAny(false, method, self, b0, r0, b1, r1, 0, null, 0, null);
-  }
-
-  @DontInline
-  static int enter(
-      int method,
-      @Nullable Object self,
-      long b0,
-      @Nullable Object r0,
-      long b1,
-      @Nullable Object r1,
-      long b2,
-      @Nullable Object r2,
-      long b3,
-      @Nullable Object r3) {
-    return enterAny(false, method, self, b0, r0, b1, r1, b2, r2, b3, r3);
-  }
-
-  @ForceInline
-  private static int enterAny(
-      boolean isBrief,
-      int method,
-      @Nullable Object self,
-      long b0,
-      @Nullable Object r0,
-      long b1,
-      @Nullable Object r1,
-      long b2,
-      @Nullable Object r2,
-      long b3,
-      @Nullable Object r3) {
     long recording = Recordings.currentOrStartedBy(method, self);
-    if (recording == 0) {
-      return 0;
-    }
-    PlainEvents.count();
-    long receiver = Values.take(recording, 0, self);
-    long d0 = Values.take(recording, 1, r0);
-    long d1 = Values.take(recording, 2, r1);
-    long d2 = Values.take(recording, 3, r2);
-    long d3 = Values.take(recording, 4, r3);
-    if (Values.isPlain(receiver | d0 | d1 | d2 | d3)) {
-      int token =
-          isBrief
-              ? PlainEvents.enter(recording, method, receiver, b0 | d0)
-              : PlainEvents.enter(recording, method, receiver, b0 | d0, b1 | d1, b2 | d2, b3 | d3);
-      if (token != Bridge.NOT_NOW) {
-        return token;
-      }
-    }
-    return enterInFull(
-        recording, method, receiver, self, b0 | d0, r0, b1 | d1, r1, b2 | d2, r2, b3 | d3, r3);
+    int token = recording == 0 ? 0 : Bridge.enter(recording, method, Values.take(recording, 0, self), self, b0 | Values.take(recording, 1, r0), r0);
+    return token != ENDED ? token : enterAgain(method, self, b0, r0, 0, null, 0, null, 0, null);
   }
 
   @DontInline
-  private static int enterInFull(
-      long recording,
-      int method,
-      long receiver,
-      @Nullable Object self,
-      long b0,
-      @Nullable Object r0,
-      long b1,
-      @Nullable Object r1,
-      long b2,
-      @Nullable Object r2,
-      long b3,
-      @Nullable Object r3) {
-    int token = Bridge.enter(recording, method, receiver, self, b0, r0, b1, r1, b2, r2, b3, r3);
-    if (token == Bridge.ENDED) {
-      Recordings.end();
-      // That recording may be one whose own ending overflowed the stack. This call can start the
-      // next.
-      long next = Recordings.currentOrStartedBy(method, self);
-      token =
-          next == 0
-              ? 0
-              : Bridge.enter(
-                  next,
-                  method,
-                  Values.describe(self),
-                  self,
-                  uncopied(b0, r0),
-                  r0,
-                  uncopied(b1, r1),
-                  r1,
-                  uncopied(b2, r2),
-                  r2,
-                  uncopied(b3, r3),
-                  r3);
-    }
-    if (token == Bridge.ENDED) {
+  static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1) {
+    long recording = Recordings.currentOrStartedBy(method, self);
+    int token = recording == 0 ? 0 : Bridge.enter(recording, method, Values.take(recording, 0, self), self, b0 | Values.take(recording, 1, r0), r0, b1 | Values.take(recording, 2, r1), r1);
+    return token != ENDED ? token : enterAgain(method, self, b0, r0, b1, r1, 0, null, 0, null);
+  }
+
+  @DontInline
+  static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1, long b2, @Nullable Object r2, long b3, @Nullable Object r3) {
+    long recording = Recordings.currentOrStartedBy(method, self);
+    int token = recording == 0 ? 0 : Bridge.enter(recording, method, Values.take(recording, 0, self), self, b0 | Values.take(recording, 1, r0), r0, b1 | Values.take(recording, 2, r1), r1, b2 | Values.take(recording, 3, r2), r2, b3 | Values.take(recording, 4, r3), r3);
+    return token != ENDED ? token : enterAgain(method, self, b0, r0, b1, r1, b2, r2, b3, r3);
+  }
+
+  /** The recording may be one whose own ending overflowed the stack. This call can start the next. */
+  @DontInline
+  private static int enterAgain(int method, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1, long b2, @Nullable Object r2, long b3, @Nullable Object r3) {
+    Recordings.end();
+    long recording = Recordings.currentOrStartedBy(method, self);
+    int token = recording == 0 ? 0 : Bridge.enter(recording, method, Values.describe(self), self, b0 | Values.describe(r0), r0, b1 | Values.describe(r1), r1, b2 | Values.describe(r2), r2, b3 | Values.describe(r3), r3);
+    if (token == ENDED) {
       Recordings.end();
       return 0;
     }
     return token;
-  }
-
-  /** A copy stays behind with its handle. */
-  private static long uncopied(long bits, @Nullable Object ref) {
-    return ref == null ? bits : Values.describe(ref);
   }
 
   @DontInline
@@ -171,13 +92,8 @@ final class Events {
   static void exit(int token, long bits, @Nullable Object ref) {
     try {
       long recording = Recordings.current();
-      if (recording == 0) {
-        return;
-      }
-      long description = Values.take(recording, 0, ref);
-      if (!Values.isPlain(description)
-          || PlainEvents.exit(recording, token, bits | description) == Bridge.NOT_NOW) {
-        exitInFull(recording, token, false, bits | description, ref);
+      if (recording != 0 && Bridge.exit(recording, token, bits | Values.take(recording, 0, ref), ref) == ENDED) {
+        Recordings.end();
       }
     } catch (VirtualMachineError overflow) {
       // See the class comment.
@@ -190,9 +106,9 @@ final class Events {
       if (exception instanceof StackOverflowError) {
         overflowed();
       }
-      long recording = token == 0 ? 0 : Recordings.current();
-      if (recording != 0) {
-        exitInFull(recording, token, true, Values.describe(exception), exception);
+      long recording = token > 0 ? Recordings.current() : 0;
+      if (recording != 0 && Bridge.threw(recording, token, Values.take(recording, 0, exception), exception) == ENDED) {
+        Recordings.end();
       }
     } catch (VirtualMachineError overflow) {
       // See the class comment.
@@ -214,20 +130,12 @@ final class Events {
   }
 
   @DontInline
-  private static void exitInFull(
-      long recording, int token, boolean threw, long bits, @Nullable Object ref) {
-    if (Bridge.exit(recording, token, threw, bits, ref) == Bridge.ENDED) {
-      Recordings.end();
-    }
-  }
-
-  @DontInline
   static void caught(@Nullable Object exception, int token, int site) {
     try {
       long recording = Recordings.current();
       if (recording != 0
-          && Bridge.caught(recording, token, site, Values.describe(exception), exception)
-              == Bridge.ENDED) {
+          && Bridge.caught(recording, token, site, Values.take(recording, 0, exception), exception)
+              == ENDED) {
         Recordings.end();
       }
     } catch (VirtualMachineError overflow) {

@@ -1,11 +1,12 @@
 package dev.calltape.probe;
 
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
 import jdk.internal.vm.annotation.DontInline;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes on the writes that go through a field updater, a handle or {@code Unsafe}. An error is
+ * Passes on the writes that go through a {@code Field}, a field updater, a handle or {@code Unsafe}. An error is
  * swallowed, as in {@link Events}.
  */
 public final class Handles {
@@ -33,7 +34,7 @@ public final class Handles {
 
   private static void propose(boolean isNumber, long bits, @Nullable Object ref) {
     try {
-      if (Recordings.open == 0 || Recordings.current() == 0) {
+      if (!RecordingCount.isAny || Recordings.current() == 0) {
         return;
       }
       // An earlier one must not stay if the heap has no room for this one.
@@ -46,6 +47,43 @@ public final class Handles {
     } catch (VirtualMachineError noRoom) {
       // See the class comment.
     }
+  }
+
+  @DontInline
+  static void wroteReflectively(Object field, @Nullable Object owner, int site) {
+    try {
+      long recording = Recordings.current();
+      if (recording != 0 && (owner == null || !wroteInstanceField(recording, (Field) field, owner, site))) {
+        Bridge.wroteReflectively(recording, site, Values.describe(owner), owner, Values.describeType(field), field);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
+  }
+
+  /** Returns false if it takes JNI to tell which field it is, or to read it. */
+  private static boolean wroteInstanceField(long recording, Field field, Object owner, int site) {
+    if (!Values.canCopy() || !Loads.isInstanceField(field)) {
+      return false;
+    }
+    Plan plan = Values.plan(owner);
+    if (plan.way != Shared.WAY_FIELDS) {
+      return !Values.mayHaveRecordedFields(owner);
+    }
+    long offset = Loads.offsetOfInstanceField(field);
+    for (int index = 0, at = Shared.PLACE_PARTS + 1; at < plan.words.length; index++) {
+      long load = plan.words[at];
+      if (load >>> Shared.OFFSET_SHIFT == offset) {
+        boolean isPrimitive = (byte) load == Shared.LOAD_PRIMITIVE;
+        Object ref = isPrimitive ? null : Loads.reference(owner, load);
+        long bits = isPrimitive ? Loads.number(owner, load) : Values.take(recording, 0, ref);
+        Bridge.wroteShownField(recording, site, Values.describe(owner, plan), owner, index, bits, ref);
+        return true;
+      }
+      // It steps over the words of slots.
+      at += (index + 1) % Shared.SLOTS_IN_WORD == 0 ? 2 : 1;
+    }
+    return false;
   }
 
   /** Its result says whether the value is known. */

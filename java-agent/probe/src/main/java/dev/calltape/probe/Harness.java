@@ -4,25 +4,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Spans: calls that stand for a test or a block, begun and ended by the libraries in {@code
- * harness/}. Kinds and outcomes are the numbers of the tape format's {@code SpanKind} and {@code
- * SpanOutcome}.
+ * harness/}.
  *
  * <p>Those libraries may be of another release than the agent, so the public members here never
  * change.
  */
 public final class Harness {
-  public static final int BLOCK = 0;
-  public static final int TEST = 1;
+  public static final int BLOCK = Shared.SPAN_BLOCK;
+  public static final int TEST = Shared.SPAN_TEST;
 
   /**
    * What runs outside any test. It leaves nothing unless a call is made, and a test or container
    * that begins takes it over.
    */
-  public static final int CONTAINER = 2;
+  public static final int CONTAINER = Shared.SPAN_CONTAINER;
 
-  public static final int PASSED = 1;
-  public static final int FAILED = 2;
-  public static final int ABORTED = 3;
+  public static final int PASSED = Shared.OUTCOME_PASSED;
+  public static final int FAILED = Shared.OUTCOME_FAILED;
+  public static final int ABORTED = Shared.OUTCOME_ABORTED;
 
   private Harness() {}
 
@@ -70,7 +69,7 @@ public final class Harness {
     if (Control.isStarted
         && Bridge.endSpan(
                 Recordings.current(), span[0], span[1], outcome, Values.describe(thrown), thrown)
-            == Bridge.ENDED) {
+            == Shared.ENDED) {
       Recordings.end();
     }
   }
@@ -136,7 +135,7 @@ public final class Harness {
       long current = Recordings.live();
       long recording =
           current != 0 ? current : Recordings.adopt(Bridge.openForEvent(Thread.currentThread()));
-      if (recording != 0 && Bridge.event(recording, type, durationNs, values) == Bridge.ENDED) {
+      if (recording != 0 && Bridge.event(recording, type, durationNs, values) == Shared.ENDED) {
         Recordings.end();
       }
     }
@@ -208,7 +207,7 @@ public final class Harness {
 
   public static void exiting() {
     try {
-      if (Control.isStarted && Recordings.open != 0) {
+      if (Control.isStarted && RecordingCount.isAny) {
         Bridge.endsJvm(Recordings.current());
       }
     } catch (VirtualMachineError noRoomForThreadState) {

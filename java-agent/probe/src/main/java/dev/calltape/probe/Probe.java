@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A value is passed as {@code (long bits, Object ref)}, of which one half is a constant. A
  * method's id is negative if it may be a start method. An entry returns a token that the method
- * keeps for its other probes; zero means that it was entered outside any recording.
+ * keeps for its other probes. The native library's {@code token.rs} says what that holds.
  */
 public final class Probe {
   private Probe() {}
@@ -82,7 +82,7 @@ public final class Probe {
 
   @ForceInline
   public static void exit(int token, long bits, @Nullable Object ref) {
-    if (token != 0) {
+    if (token > 0) {
       Events.exit(token, bits, ref);
     }
   }
@@ -135,7 +135,7 @@ public final class Probe {
   @ForceInline
   public static void wroteReflectively(Object field, @Nullable Object owner, int site) {
     if (isAnyRecording()) {
-      Events.wrote(owner, 0, field, site);
+      Handles.wroteReflectively(field, owner, site);
     }
   }
 
@@ -179,11 +179,11 @@ public final class Probe {
    */
   @ForceInline
   private static boolean isIdle(int method) {
-    return (Standby.isAsleep() || Recordings.open == 0) && method >= 0;
+    return (Standby.isAsleep() || !RecordingCount.isAny) && method >= 0;
   }
 
   @ForceInline
   private static boolean isAnyRecording() {
-    return !Standby.isAsleep() && Recordings.open != 0;
+    return !Standby.isAsleep() && RecordingCount.isAny;
   }
 }

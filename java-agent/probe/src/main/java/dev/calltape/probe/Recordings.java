@@ -8,13 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Which threads are recording. A recording is a handle to a few words of native memory. */
 final class Recordings {
-  /**
-   * How many threads have a recording. Not volatile, so that the JIT can merge the reads of inlined
-   * methods: a thread only needs to see its own recording, and every write after its own counts
-   * that one.
-   */
-  static int open;
-
   /** Holds one element: the handle, or zero. An array keeps no class loader alive. */
   private static final ThreadLocal<long[]> HANDLE = new ThreadLocal<>();
 
@@ -24,24 +17,16 @@ final class Recordings {
    */
   private static boolean[] neverStarts = new boolean[0];
 
-  /**
-   * Spares one recording thread the look-up in {@link #HANDLE}. Only that thread can find itself
-   * here, and it has then written both fields itself.
-   */
-  private static @Nullable Thread first;
-
-  private static long firstHandle;
-
-  /** On {@link Standby}, no event tells a thread that its recording has been stopped. */
-  private static boolean haveRested;
-
   private Recordings() {}
 
   @ForceInline
   static long current() {
-    if (first == Thread.currentThread()) {
-      return firstHandle;
-    }
+    Seat seat = Seat.own();
+    return seat != null ? seat.handle : unseated();
+  }
+
+  @DontInline
+  private static long unseated() {
     long[] handle = HANDLE.get();
     return handle == null ? 0 : handle[0];
   }
@@ -58,7 +43,7 @@ final class Recordings {
   @ForceInline
   static long currentOrStartedBy(int method, @Nullable Object self) {
     try {
-      long recording = open == 0 ? 0 : method < 0 && haveRested ? live() : current();
+      long recording = !RecordingCount.isAny ? 0 : method < 0 && RecordingCount.haveStopped ? live() : current();
       return recording != 0 || method >= 0 || neverStarts(method) ? recording : start(method, self);
     } catch (OutOfMemoryError noRoomForThreadState) {
       return 0;
@@ -72,7 +57,7 @@ final class Recordings {
   @DontInline
   static void end() {
     long recording = swap(Bridge.outerOf(current()));
-    count(-1);
+    RecordingCount.closed();
     Bridge.release(recording);
   }
 
@@ -83,12 +68,20 @@ final class Recordings {
       handle = new long[1];
       HANDLE.set(handle);
     }
-    long old = handle[0];
+    Seat seat = Seat.own();
+    long old = seat != null ? seat.handle : handle[0];
     handle[0] = recording;
-    if (first == Thread.currentThread()) {
-      // Pools and leak cleaners erase a thread's locals.
-      old = firstHandle;
-      firstHandle = recording;
+    if (seat != null) {
+      seat.handle = recording;
+    }
+    try {
+      if (seat != null && recording == 0) {
+        seat.vacate();
+      } else if (seat == null && recording != 0) {
+        Seat.takeIfFree(recording);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // The handle is found all the same.
     }
     return old;
   }
@@ -107,14 +100,13 @@ final class Recordings {
     }
     boolean isDormant = Control.IS_AHEAD_OF_TIME && !FirstCall.start();
     boolean[] known = neverStarts;
-    long recording =
-        isDormant
-            ? Bridge.NEVER
-            : Bridge.open(method, self, Thread.currentThread(), Requests.traceparent());
-    if (recording != Bridge.NEVER) {
-      return adopt(recording);
+    long recording = isDormant ? Shared.NEVER : Bridge.open(method, self, Thread.currentThread());
+    if (recording == Shared.NEVER) {
+      rememberNever(known, method & Integer.MAX_VALUE);
+    } else if (adopt(recording) != 0) {
+      Requests.noteIfServing(recording);
+      return recording;
     }
-    rememberNever(known, method & Integer.MAX_VALUE);
     return 0;
   }
 
@@ -132,17 +124,6 @@ final class Recordings {
     neverStarts = new boolean[0];
   }
 
-  /** Called by the native library. */
-  static synchronized long openCount() {
-    return open;
-  }
-
-  /** Called by the native library. The handles that threads still have take no further event. */
-  static synchronized void allHaveStopped() {
-    Standby.setAsleep(true);
-    haveRested = Standby.isAsleep();
-  }
-
   static long currentOrForSpan(int kind) {
     long recording = live();
     return recording != 0 ? recording : adopt(Bridge.openForSpan(kind, Thread.currentThread()));
@@ -151,21 +132,9 @@ final class Recordings {
   /** Makes a new handle this thread's. Zero changes nothing. */
   static long adopt(long recording) {
     if (recording != 0) {
-      count(1);
+      RecordingCount.opened();
       swap(recording);
     }
     return recording;
-  }
-
-  private static synchronized void count(int change) {
-    Thread thread = Thread.currentThread();
-    if (change > 0) {
-      Standby.setAsleep(false);
-    }
-    open += change;
-    if (first == (change > 0 ? null : thread)) {
-      firstHandle = 0;
-      first = change > 0 ? thread : null;
-    }
   }
 }

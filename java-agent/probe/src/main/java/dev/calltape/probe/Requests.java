@@ -26,13 +26,16 @@ public final class Requests {
   /** Filters and servlets call each other. Only the outermost stands for the request. */
   private int depth;
 
+  /** Until its header is read, which takes reflection, and so waits for a recording. */
+  private @Nullable Object request;
+
   private @Nullable String traceparent;
 
   private Requests() {}
 
   public static void header(@Nullable Object name, @Nullable Object value) {
     try {
-      if (Recordings.open != 0
+      if (RecordingCount.isAny
           && name instanceof String
           && value instanceof String
           && HEADER.equalsIgnoreCase((String) name)) {
@@ -49,7 +52,7 @@ public final class Requests {
    */
   public static Map<String, List<String>> sending(Map<String, List<String>> headers) {
     try {
-      return Recordings.open == 0 ? headers : withTraceparent(headers);
+      return !RecordingCount.isAny ? headers : withTraceparent(headers);
     } catch (VirtualMachineError noRoom) {
       return headers;
     }
@@ -81,12 +84,12 @@ public final class Requests {
     }
   }
 
-  private void begin(Object request) {
-    String header = traceparentOf(request);
-    traceparent = header;
-    long recording = Recordings.current();
-    if (recording != 0 && header != null) {
-      Recordings.adopt(Bridge.serve(recording, request, header, Thread.currentThread()));
+  private void begin(Object served) {
+    request = served;
+    long recording = RecordingCount.isAny ? Recordings.current() : 0;
+    String header = recording == 0 ? null : traceparent();
+    if (header != null) {
+      Recordings.adopt(Bridge.serve(recording, served, header, Thread.currentThread()));
     }
   }
 
@@ -94,6 +97,7 @@ public final class Requests {
     try {
       Requests serving = SERVING.get();
       if (serving != null && serving.depth > 0 && --serving.depth == 0 && request != null) {
+        serving.request = null;
         serving.traceparent = null;
         Tasks.left(request);
       }
@@ -102,10 +106,22 @@ public final class Requests {
     }
   }
 
-  /** Of the request that this thread serves. */
-  static @Nullable String traceparent() {
+  /** For a recording that is about to begin. */
+  static void noteIfServing(long recording) {
     Requests serving = SERVING.get();
-    return serving == null ? null : serving.traceparent;
+    String header = serving == null ? null : serving.traceparent();
+    if (header != null) {
+      Bridge.serves(recording, header);
+    }
+  }
+
+  private @Nullable String traceparent() {
+    Object unread = request;
+    if (unread != null) {
+      request = null;
+      traceparent = traceparentOf(unread);
+    }
+    return traceparent;
   }
 
   private static @Nullable String send(@Nullable String traceparent) {
@@ -134,7 +150,7 @@ public final class Requests {
         }
       }
       return null;
-    } catch (ReflectiveOperationException | RuntimeException unreadable) {
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
       return null;
     } finally {
       Recordings.swap(recording);

@@ -15,13 +15,6 @@ import org.jspecify.annotations.Nullable;
  * own calls beside it would.
  */
 public final class Tasks {
-  // The tape format's HandOffKind.
-  private static final int TASK = 0;
-  private static final int THREAD = 1;
-  private static final int STAGE = 2;
-  private static final int REPEAT = 3;
-  private static final int COROUTINE = 4;
-
   /** Until something is linked, running a task costs one read. */
   static volatile boolean anyLinked;
 
@@ -32,7 +25,7 @@ public final class Tasks {
 
   public static void submitted(@Nullable Object task) {
     try {
-      handOff(task, TASK);
+      handOff(task, Shared.HAND_OFF_TASK);
     } catch (VirtualMachineError noRoom) {
       // See the class comment.
     }
@@ -41,8 +34,8 @@ public final class Tasks {
   /** Waking a virtual thread pushes a task too, but hands nothing off. */
   public static void pushed(@Nullable Object task, @Nullable Object pool) {
     try {
-      if (Recordings.open != 0 && !schedulesVirtualThreads(pool)) {
-        handOff(task, TASK);
+      if (RecordingCount.isAny && !schedulesVirtualThreads(pool)) {
+        handOff(task, Shared.HAND_OFF_TASK);
       }
     } catch (VirtualMachineError noRoom) {
       // See the class comment.
@@ -51,7 +44,7 @@ public final class Tasks {
 
   public static void started(Object thread) {
     try {
-      handOff(thread, THREAD);
+      handOff(thread, Shared.HAND_OFF_THREAD);
     } catch (VirtualMachineError noRoom) {
       // See the class comment.
     }
@@ -59,7 +52,7 @@ public final class Tasks {
 
   public static void staged(Object completion) {
     try {
-      handOff(completion, STAGE);
+      handOff(completion, Shared.HAND_OFF_STAGE);
     } catch (VirtualMachineError noRoom) {
       // See the class comment.
     }
@@ -67,7 +60,7 @@ public final class Tasks {
 
   public static void repeated(Object task) {
     try {
-      handOff(task, REPEAT);
+      handOff(task, Shared.HAND_OFF_REPEAT);
     } catch (VirtualMachineError noRoom) {
       // See the class comment.
     }
@@ -75,7 +68,7 @@ public final class Tasks {
 
   public static void launched(Object continuation) {
     try {
-      handOff(continuation, COROUTINE);
+      handOff(continuation, Shared.HAND_OFF_COROUTINE);
     } catch (VirtualMachineError noRoom) {
       // See the class comment.
     }
@@ -83,7 +76,7 @@ public final class Tasks {
 
   public static void rejected(@Nullable Object task) {
     try {
-      if (Recordings.open != 0 && task != null && Recordings.current() != 0) {
+      if (RecordingCount.isAny && task != null && Recordings.current() != 0) {
         Bridge.withdraw(task, true);
       }
     } catch (VirtualMachineError noRoom) {
@@ -157,7 +150,7 @@ public final class Tasks {
   public static void failed(Object task, @Nullable Object thrown) {
     try {
       if (anyLinked && thrown != null) {
-        long recording = Recordings.open == 0 ? 0 : Recordings.current();
+        long recording = !RecordingCount.isAny ? 0 : Recordings.current();
         Bridge.fail(recording, task, thrown, Thread.currentThread());
       }
     } catch (VirtualMachineError noRoom) {
@@ -167,7 +160,7 @@ public final class Tasks {
 
   public static void left(Object task) {
     try {
-      if (Recordings.open != 0) {
+      if (RecordingCount.isAny) {
         leave(task, true);
         nest(task, -1);
       }
@@ -179,7 +172,7 @@ public final class Tasks {
   /** The thread is done with all tasks. */
   public static void idle() {
     try {
-      boolean mayHaveTask = Recordings.open != 0;
+      boolean mayHaveTask = RecordingCount.isAny;
       while (mayHaveTask) {
         mayHaveTask = leave(null, true);
       }
@@ -214,11 +207,11 @@ public final class Tasks {
    * counts.
    */
   private static boolean isNested(Object task) {
-    return Recordings.open != 0 && nest(task, 1);
+    return RecordingCount.isAny && nest(task, 1);
   }
 
   private static void handOff(@Nullable Object task, int kind) {
-    if (Recordings.open != 0 && task != null) {
+    if (RecordingCount.isAny && task != null) {
       link(task, kind);
     }
   }

@@ -1,30 +1,23 @@
 package dev.calltape.probe;
 
+import static dev.calltape.probe.Shared.HAS_CONTENTS;
+import static dev.calltape.probe.Shared.STRING;
+import static dev.calltape.probe.Shared.TAKES_IDENTITY;
+import static dev.calltape.probe.Shared.WAY_NONE;
+
 import java.util.Arrays;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Describes an object in one long, so that most objects cost the native library no JNI call.
- *
- * <pre>
- * 63     56 55      32 31                              0
- * | flags  | type id  | identity, or a string's length |
- * </pre>
- *
- * <p>The native library's {@code description.rs} has the flags. It makes each class's {@link Plan}.
+ * Describes an object in one long, so that most objects cost the native library no JNI call. Its
+ * {@code description.rs} has the layout. It makes each class's {@link Plan}.
  */
 final class Values extends ClassValue<Plan> {
-  static final long UNCOPIED = 1L << 59;
-  static final long COPIED = 1L << 60;
-  private static final long STRING = 1L << 56;
-  private static final long TAKES_IDENTITY = 1L << 57;
-  private static final long HAS_CONTENTS = 1L << 58;
-
   private static final Values PLANS = new Values();
-  private static final Plan UNKNOWN_TYPE = new Plan(null, HAS_CONTENTS | UNCOPIED);
-  private static Plan stringPlan = new Plan(null, STRING | UNCOPIED);
+  private static final Plan UNKNOWN_TYPE = new Plan(null, HAS_CONTENTS);
+  static Plan stringPlan = new Plan(null, STRING | HAS_CONTENTS);
 
   /**
    * By a class's identity hash, first come first served. It takes half as many loads as {@link
@@ -59,16 +52,21 @@ final class Values extends ClassValue<Plan> {
 
   @Override
   protected Plan computeValue(Class<?> type) {
-    return new Plan(type, Bridge.plan(type));
+    // Planning may load classes, and so run another agent's woven code, in the midst of a snapshot.
+    long recording = Recordings.swap(0);
+    try {
+      return new Plan(type, Bridge.plan(type));
+    } finally {
+      Recordings.swap(recording);
+    }
   }
 
-  /** Whether JNI has nothing to read in the objects of these descriptions, or-ed together. */
-  @ForceInline
-  static boolean isPlain(long descriptions) {
-    return (descriptions & UNCOPIED) == 0;
+  /** Whether {@link Loads} can be used. */
+  static boolean canCopy() {
+    return stringPlan.way != WAY_NONE;
   }
 
-  /** Describes the event's value at {@code position}, and copies as much of it as it can. */
+  /** Describes the event's value at {@code position}, and copies it if it can. */
   @ForceInline
   static long take(long recording, int position, @Nullable Object ref) {
     if (ref == null) {
@@ -76,9 +74,7 @@ final class Values extends ClassValue<Plan> {
     }
     Plan plan = plan(ref);
     long description = describe(ref, plan);
-    return plan.loads == null
-        ? description
-        : Copies.make(recording, position, description, ref, plan.loads);
+    return plan.way == WAY_NONE ? description : Snapshot.take(recording, position, description, ref, plan);
   }
 
   /**
@@ -92,10 +88,7 @@ final class Values extends ClassValue<Plan> {
   @ForceInline
   static long describe(Object ref, Plan plan) {
     long type = plan.description;
-    if ((type & TAKES_IDENTITY) != 0) {
-      return type | Integer.toUnsignedLong(System.identityHashCode(ref));
-    }
-    return ref instanceof String ? type | ((String) ref).length() : type;
+    return (type & TAKES_IDENTITY) == 0 ? type : type | Integer.toUnsignedLong(System.identityHashCode(ref));
   }
 
   /** For an object that is read but not recorded. It takes no identity. */

@@ -1,0 +1,84 @@
+//! A woven method, catch block or field write. Most never run during a recording, so each is planned, and defined on the
+//! tape, when it first does.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use calltape_format::definition::{self, DefinitionId, Frame};
+use calltape_format::{MethodId, SiteId};
+use calltape_jvm::{Env, Object};
+use calltape_weaving::{SiteFacts, SiteKind, WovenClass};
+
+use super::per_session::PerSession;
+use crate::java::Inspector;
+
+pub struct Site {
+    pub class: Arc<WovenClass>,
+    pub facts: SiteFacts,
+    /// Whether the id in the woven code says that it may be a start method.
+    pub is_flagged: AtomicBool,
+    /// Set once the tape has its definition: the number of a method's call plan, or of a write's slot.
+    pub plan: PerSession,
+    /// A call plan for the arguments after the fourth. They come before the entry, which `plan` has to wait for.
+    pub staging_plan: PerSession,
+    /// Whether it is a start method in the lowest bit, and above that for which start methods this was found.
+    pub start_verdict: PerSession,
+}
+
+impl Site {
+    pub(super) fn new(class: Arc<WovenClass>, facts: SiteFacts) -> Self {
+        let (is_flagged, plan, staging_plan, start_verdict) = Default::default();
+        Site { class, facts, is_flagged, plan, staging_plan, start_verdict }
+    }
+
+    pub(super) fn definition_id(&self, id: u32) -> DefinitionId {
+        if self.facts.kind == SiteKind::Method {
+            DefinitionId::Method(MethodId(id))
+        } else {
+            DefinitionId::Site(SiteId(id))
+        }
+    }
+
+    /// The names of the method's class and, if it has a receiver to find them by, of that class's supertypes.
+    pub fn declaring_types<'a>(&self, env: Env<'a>, inspector: Inspector, receiver: Option<Object<'a>>) -> Vec<String> {
+        let of_receiver = receiver.into_iter().flat_map(|receiver| inspector.supertypes(env, env.class_of(receiver)));
+        match of_receiver.into_iter().find(|(name, _)| *name == self.class.name) {
+            Some((_, class)) => inspector.supertypes(env, class).into_iter().map(|(name, _)| name).collect(),
+            None => vec![self.class.name.clone()],
+        }
+    }
+
+    pub fn method_definition(&self, id: MethodId) -> definition::Method {
+        definition::Method {
+            id: id.0,
+            class: self.class.name.clone(),
+            name: if self.facts.is_suspend_lambda() { "invoke".to_owned() } else { self.facts.method.clone() },
+            descriptor: self.facts.descriptor.clone(),
+            is_static: self.facts.is_static,
+            own: self.class.is_own,
+            parameter_names: self.facts.parameter_names.clone(),
+            captured: self.facts.captured.into(),
+            is_suspend: self.facts.is_suspend,
+            source_file: self.class.source_file.clone(),
+            line: self.facts.line,
+            excluded_as: Vec::new(),
+        }
+    }
+
+    pub fn definition(&self, id: SiteId, field_class: &str, field_name: &str) -> definition::Site {
+        let place = Frame {
+            class: self.class.name.clone(),
+            method: self.facts.method.clone(),
+            source_file: self.class.source_file.clone(),
+            line: self.facts.line,
+        };
+        definition::Site {
+            id: id.0,
+            place: Some(place),
+            field_class: field_class.to_owned(),
+            field_name: field_name.to_owned(),
+            reflective: self.facts.kind == SiteKind::ReflectiveWrite,
+            heirs: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Entries, exits and catches.
+
+use calltape_format::definition::SetUp;
+use calltape_format::event::Code;
+use calltape_format::ring::Draft;
+use calltape_format::value::Scalar;
+use calltape_format::{MethodId, SiteId};
+use calltape_values::Slot;
+
+use super::Thread;
+use crate::catalog::{AtTestRoot, CallPlan, POSITIONS, Sites};
+use crate::faults;
+use crate::read::Operand;
+use crate::threads::{Enclosure, Source, State, Token};
+
+impl<'a> Thread<'a, '_> {
+    pub fn enter(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
+        let plan = self.call_plan(method, operands[0]);
+        if plan.is_mocked && self.is_real_call(method) {
+            self.state.real_call = None;
+            return Token::new(self.pen.recording.depth(), None);
+        }
+        if self.leaves_out(plan) {
+            return Token(0);
+        }
+        if plan.is_suspend && !std::mem::take(&mut self.state.linked().is_announced) {
+            self.begin_if_branch();
+            return Token::new(self.pen.recording.depth(), None);
+        }
+        let is_unwanted = self.state.waiting_container.is_some() && (plan.is_excluded || plan.asserts);
+        if self.pen.recording.depth() == 0 && (is_unwanted || !self.begin(method)) {
+            return Token(0);
+        }
+        let Thread { pen, state, values, .. } = self;
+        if plan.asserts && state.is_in_framework(pen.recording.depth()) {
+            return Token::new(pen.recording.depth(), None);
+        }
+        let slots = plan.slots(|| values.is_secret_key(operands[1], 1));
+        let is_recorded = !plan.is_excluded
+            && pen.enter(method, |draft| {
+                for position in plan.positions() {
+                    values.record_at(draft, slots.operands[position], operands[position], position);
+                }
+                if !plan.further_slots.is_empty() {
+                    append_further_arguments(draft, state, method, plan);
+                }
+            });
+        if plan.sets_up && is_recorded {
+            let recording = &pen.recording;
+            pen.recorder.define(SetUp {
+                recording: recording.id().0,
+                call: recording.calls(),
+                trunk: recording.trunk().0,
+            });
+        }
+        let depth = pen.recording.depth();
+        let token = Token::new(depth, is_recorded.then_some(slots.result));
+        if plan.asserts {
+            state.enclosures.push((depth, Enclosure::Assertion));
+        } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
+            state.enclosures.push((depth, Enclosure::Constructor));
+        } else {
+            return token;
+        }
+        Token(token.0 | Token::ENCLOSES)
+    }
+
+    #[inline(always)]
+    pub fn leaves_out(&self, plan: &CallPlan) -> bool {
+        plan.at_test_root == AtTestRoot::LeftOut && self.state.is_at_test_root(self.pen.recording.depth())
+    }
+
+    /// Returns false if the start method never got as far as its entry, because the stack overflowed.
+    #[cold]
+    pub fn begin(&mut self, method: MethodId) -> bool {
+        if let Some(container) = self.state.waiting_container.take() {
+            return self.enter_span(*container).is_some();
+        }
+        let Some(origin) = self.state.take_origin() else { return false };
+        assert!(!faults::is_injected("entry") || self.pen.recorder.recordings() == 0, "sabotaged entry");
+        let lineage = match origin.source {
+            Source::Root(root, _) if root != method => return false,
+            Source::Root(_, stack) => {
+                self.pen.begin(stack, |draft| origin.thread.draft(draft));
+                None
+            }
+            Source::Branch(link) => {
+                let Some(link) = self.context.links.claim(self.env(), link) else { return false };
+                self.pen.begin_branch(link.hand_off, |draft| origin.thread.draft(draft));
+                self.define(Sites::TASK);
+                self.pen.enter(Sites::TASK, |_| {});
+                Some(link.lineage)
+            }
+        };
+        self.state.inherit(lineage.unwrap_or_default().serving(origin.serves.as_ref()));
+        origin.serves.into_iter().for_each(|traceparent| self.serve(traceparent));
+        true
+    }
+
+    pub fn exit(&mut self, token: Token, threw: bool, value: Operand<'a>) {
+        if self.pen.recording.depth() > token.depth() {
+            self.unwind_to(token.depth(), threw.then_some(value));
+        }
+        if token.0 & Token::ENCLOSES != 0 {
+            self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));
+        }
+        let token = Token(token.0 & !Token::ENCLOSES);
+        if let Some(result) = token.result().filter(|_| self.pen.recording.depth() == token.depth()) {
+            self.watch_exit(threw.then_some(value));
+            let (code, slot) = if threw { (Code::THROW, Slot::Object) } else { (Code::RETURN, result) };
+            let Thread { pen, values, .. } = self;
+            pen.exit(code, |draft| values.record(draft, slot, value));
+        }
+    }
+
+    pub fn caught(&mut self, token: Token, site: SiteId, exception: Operand<'a>) {
+        let exception = exception.object().map(|_| exception);
+        if exception.is_some() {
+            self.begin_if_remnant();
+        }
+        // The method that began a span catches within that span.
+        let mut spans = self.state.enclosures.iter().filter(|(_, enclosure)| matches!(enclosure, Enclosure::Span(_)));
+        self.unwind_to(token.depth().max(spans.next_back().map_or(0, |(depth, _)| *depth)), exception);
+        let depth = self.pen.recording.depth();
+        let is_frameworks = token.0 == 0 && self.state.is_at_test_root(depth);
+        if let Some(exception) = exception.filter(|_| depth > 0 && !is_frameworks) {
+            if self.context.watch.is_on {
+                self.watch_exception(exception);
+            }
+            let Thread { pen, values, .. } = self;
+            values.reader.catalog.sites.announce_catch(site);
+            pen.at_site(Code::CATCH, site, |draft| values.record(draft, Slot::Object, exception));
+        }
+    }
+
+    #[inline(never)]
+    pub fn unwind_to(&mut self, depth: u32, exception: Option<Operand<'a>>) {
+        if depth == 0 && self.pen.recording.depth() > 0 && self.context.watch.is_on {
+            self.judge(exception);
+        }
+        let Thread { pen, values, state, .. } = self;
+        state.enclosures.retain(|(enclosed, _)| *enclosed <= depth);
+        pen.unwind_to(depth, |draft| match exception {
+            Some(exception) => values.record(draft, Slot::Object, exception),
+            None => draft.scalar(Scalar::Missing),
+        });
+    }
+
+    pub fn stage_argument(&mut self, method: MethodId, index: usize, value: Operand<'a>) {
+        let index = index - (POSITIONS - 1);
+        let slot = self.context.catalog.further_slots(method)[index];
+        let (staged_method, draft) = &mut **self.state.further_arguments.get_or_insert_default();
+        if index == 0 {
+            *staged_method = method;
+            draft.clear();
+        }
+        if *staged_method == method && draft.value_count() == index {
+            self.values.record(draft, slot, value);
+        }
+    }
+}
+
+#[inline(never)]
+fn append_further_arguments(draft: &mut Draft, state: &mut State, method: MethodId, plan: &CallPlan) {
+    match state.further_arguments.as_deref_mut() {
+        Some((staged_method, staged))
+            if *staged_method == method && staged.value_count() == plan.further_slots.len() =>
+        {
+            draft.append(staged);
+            staged.clear();
+        }
+        // The recording began between the staging and the entry.
+        _ => plan.further_slots.iter().for_each(|_| draft.scalar(Scalar::Missing)),
+    }
+}

@@ -1,0 +1,53 @@
+//! What all recordings of one tape share.
+
+use std::sync::atomic::AtomicU64;
+
+use calltape_format::definition::NoteKind;
+use calltape_jvm::Env;
+use calltape_values::Encoder;
+
+use super::unseen_writes::UnseenWrites;
+use crate::catalog::Catalog;
+use crate::policy::{Gate, Tests, Watch};
+use crate::read::Reader;
+use crate::threads::Links;
+
+pub struct Context {
+    pub catalog: Catalog,
+    pub encoder: Encoder<'static>,
+    pub gate: Gate,
+    pub watch: Watch,
+    pub tests: Tests,
+    pub links: Links,
+    pub unseen_writes: UnseenWrites,
+    /// Random, for the trace ids of `propagate`.
+    pub trace_seed: u128,
+    /// Events that had a recording of their own, which users do not think of as one.
+    pub lone_events: AtomicU64,
+}
+
+impl Context {
+    pub fn new(catalog: Catalog, gate: Gate, tests: Tests) -> Self {
+        Context {
+            encoder: Encoder::new(catalog.options),
+            gate,
+            watch: Watch::new(catalog.options, catalog.recorder, catalog.notes),
+            tests,
+            links: Links::new(catalog.inspector),
+            unseen_writes: UnseenWrites::new(catalog.notes),
+            trace_seed: fastrand::u128(..),
+            lone_events: AtomicU64::new(0),
+            catalog,
+        }
+    }
+
+    #[inline(always)]
+    pub fn reader<'a>(&'static self, env: Env<'a>) -> Reader<'a> {
+        Reader { env, catalog: &self.catalog }
+    }
+
+    pub fn note_full_table(&self) {
+        let text = "more than a million tasks or suspended calls were waiting, so some are not followed";
+        self.catalog.notes.note(NoteKind::Loss, text.to_owned());
+    }
+}

@@ -1,0 +1,88 @@
+//! What the probe holds for a Java thread while that records. Handles stack up: a task that runs within a recording has
+//! its own, and the thread goes back to the outer one afterwards.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use calltape_format::{MethodId, StackId};
+use calltape_jvm::{Env, Object, Weak};
+use parking_lot::MappedMutexGuard;
+
+use super::{Context, Thread};
+use crate::read::{Memory, ThreadName};
+use crate::threads::{Link, Origin, RecordingState, Running, Source, State, Token, Turn};
+
+pub struct Handle {
+    pub context: &'static Context,
+    /// [`crate::policy::Gate::stops`] when it was made.
+    pub stops: u32,
+    /// Unused, and at depth zero, during a turn that no other thread has taken over.
+    pub own: RecordingState,
+    pub memory: Option<Memory>,
+    pub turn: Option<Box<Turn>>,
+    /// The task, request or continuation whose hook ends this handle.
+    pub scope: Option<Weak>,
+    /// How many further runs of that are open within it.
+    pub nested: u32,
+    /// As the probe has it.
+    pub outer: i64,
+    /// The task counts as running until this is dropped.
+    pub _running: Option<Box<Running>>,
+}
+
+impl Handle {
+    fn new(context: &'static Context, origin: Option<Origin>) -> Self {
+        Handle {
+            context,
+            stops: context.gate.stops.load(Relaxed),
+            own: RecordingState { state: State::before(origin), ..RecordingState::default() },
+            memory: Memory::borrow(),
+            turn: None,
+            scope: None,
+            nested: 0,
+            outer: 0,
+            _running: None,
+        }
+    }
+
+    pub fn of_root(context: &'static Context, thread: ThreadName, root: MethodId, stack: StackId) -> Self {
+        Handle::new(context, Some(Origin { thread, source: Source::Root(root, stack), serves: None }))
+    }
+
+    pub fn of_branch<'a>(env: Env<'a>, context: &'static Context, thread: Object<'a>, link: Link) -> Self {
+        let thread = ThreadName::of(context.reader(env), thread);
+        Handle::new(context, Some(Origin { thread, source: Source::Branch(link), serves: None }))
+    }
+
+    pub fn of_turn(context: &'static Context, turn: Turn) -> Self {
+        Handle { turn: Some(Box::new(turn)), ..Handle::new(context, None) }
+    }
+
+    /// Whether the innermost call is a coroutine's, and if so whether its exit ends the thread's turn.
+    pub fn ends_turn(&self, token: Token) -> Option<bool> {
+        self.turn.as_ref().filter(|_| self.own.recording.depth() <= 1).map(|turn| turn.ends_with(token))
+    }
+
+    /// False after a fault, a `stop` or a detach.
+    #[inline(always)]
+    pub fn may_record(&self) -> bool {
+        self.context.catalog.recorder.is_running() && self.context.gate.stops.load(Relaxed) == self.stops
+    }
+
+    /// Runs one event, unless the thread is within another. It gives nothing once the recording is over.
+    #[inline(always)]
+    pub fn event<'a>(&mut self, env: Env<'a>, work: impl FnOnce(&mut Thread<'a, '_>) -> i32) -> Option<i32> {
+        let Handle { context, own, turn, memory, .. } = self.may_record().then_some(self)?;
+        let mut shared: Option<MappedMutexGuard<'_, RecordingState>> = None;
+        let current: &mut RecordingState = match turn.as_ref().map(|turn| turn.recording(own)) {
+            Some(Some(guard)) => shared.insert(guard),
+            Some(None) if own.is_over() => return Some(0),
+            _ => own,
+        };
+        let Some(result) = Thread::run((env, context), current, memory.as_ref(), work) else { return Some(0) };
+        env.resume_stop();
+        if memory.is_none() {
+            *memory = Memory::borrow();
+        }
+        (!current.is_over()).then_some(result)
+    }
+}

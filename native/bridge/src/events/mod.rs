@@ -1,0 +1,27 @@
+//! Turns what the probe reports into events of a recording.
+//!
+//! - `context` is what all recordings of a tape share, `handle` what the probe holds for one, and `thread` the two
+//!   together for the length of one event.
+//! - `quick` has the entries and returns that take no more than a write to the ring, and `calls` all others.
+//! - Each further module has one kind of event.
+
+mod calls;
+mod context;
+mod coroutines;
+pub mod custom;
+mod hand_offs;
+mod handle;
+pub mod mocks;
+pub mod quick;
+mod requests;
+mod spans;
+mod thread;
+mod unseen_writes;
+mod verdicts;
+pub mod writes;
+
+pub use context::Context;
+pub use coroutines::{Arrival, completions};
+pub use handle::Handle;
+pub use spans::method_for;
+pub use thread::Thread;

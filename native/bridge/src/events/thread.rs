@@ -1,0 +1,66 @@
+//! A Java thread on its carrier, for the length of one event.
+
+use std::cell::RefCell;
+
+use calltape_format::MethodId;
+use calltape_jvm::Env;
+use calltape_recorder::{Lane, Pen, Recording};
+
+use super::Context;
+use crate::catalog::CallPlan;
+use crate::read::{Memory, Operand, Values};
+use crate::threads::{RecordingState, State};
+
+thread_local! {
+    /// It belongs to the OS thread, whichever virtual thread that carries.
+    static LANE: RefCell<Lane> = const { RefCell::new(Lane::new()) };
+}
+
+/// Does nothing if this thread is within an event already.
+#[inline(always)]
+pub(super) fn with_pen<T>(
+    context: &Context,
+    recording: &mut Recording,
+    work: impl FnOnce(Pen<'_>) -> Option<T>,
+) -> Option<T> {
+    let run = move |lane: &RefCell<Lane>| {
+        work(Pen { recorder: context.catalog.recorder, lane: &mut *lane.try_borrow_mut().ok()?, recording })
+    };
+    LANE.try_with(run).ok()?
+}
+
+pub struct Thread<'a, 'b> {
+    pub pen: Pen<'b>,
+    pub state: &'b mut State,
+    pub values: Values<'a, 'b>,
+    pub context: &'static Context,
+}
+
+impl<'a> Thread<'a, '_> {
+    /// Does nothing if this thread is within an event already.
+    #[inline(always)]
+    pub fn run<T>(
+        (env, context): (Env<'a>, &'static Context),
+        RecordingState { recording, state }: &mut RecordingState,
+        memory: Option<&Memory>,
+        work: impl FnOnce(&mut Thread<'a, '_>) -> T,
+    ) -> Option<T> {
+        let values = Values { reader: context.reader(env), encoder: &context.encoder, memory };
+        with_pen(context, recording, |pen| Some(work(&mut Thread { pen, state, values, context })))
+    }
+
+    #[inline(always)]
+    pub fn env(&self) -> Env<'a> {
+        self.values.reader.env
+    }
+
+    #[inline(always)]
+    pub fn call_plan(&self, method: MethodId, receiver: Operand<'a>) -> &'static CallPlan {
+        self.context.catalog.call_plan(self.env(), method, receiver.object())
+    }
+
+    /// Puts a method that has no receiver on the tape, unless it is there.
+    pub fn define(&self, method: MethodId) {
+        self.call_plan(method, Operand::NULL);
+    }
+}

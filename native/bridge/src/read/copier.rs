@@ -1,0 +1,279 @@
+//! Fills a snapshot with one value, by the plans of the classes that it meets.
+//!
+//! Where an object is not laid out as its plan expects, it gets no copy, and is recorded by identity.
+
+use calltape_format::value::Size;
+use calltape_jvm::{Declarations, FieldValue, Instance, JavaString, Object, ObjectArray, PrimitiveArray};
+use calltape_names::Primitive;
+use calltape_values::{Description, EVENT_BYTES, Form, Header, Level, Limits, Slot, Snapshot, Window};
+
+use super::collections::{iterate, walk, walk_inner};
+use super::origins::origin;
+use super::reader::Array;
+use super::steps::Steps;
+use super::{Operand, Reader};
+use crate::catalog::{Kind, Part, TypePlan, Walk};
+use crate::platform::read_foreign_memory;
+
+/// The encoder keeps nothing of what lies past this.
+const MAX_BYTES: usize = 4 * EVENT_BYTES;
+
+pub struct Copier<'a, 's> {
+    reader: Reader<'a>,
+    limits: &'static Limits,
+    steps: Steps<'a>,
+    snapshot: &'s mut Snapshot,
+    expects_locals: bool,
+    /// Only during an event is it known that the value is recorded.
+    pub may_run_code: bool,
+    /// It has left out an object that takes the application's code to read.
+    pub lacks_code: bool,
+}
+
+impl<'a, 's> Copier<'a, 's> {
+    pub fn new(reader: Reader<'a>, snapshot: &'s mut Snapshot) -> Self {
+        let (limits, steps) = (&reader.catalog.limits, Steps::new(reader));
+        Copier { reader, limits, steps, snapshot, expects_locals: false, may_run_code: true, lacks_code: false }
+    }
+
+    /// Adds exactly one value.
+    pub fn value(&mut self, slot: Slot, value: Operand<'a>, level: Level) {
+        if !slot.is_object() {
+            return self.snapshot.push(value.bits());
+        }
+        self.snapshot.push(value.bits() & !Description::COPIED);
+        let (plan, is_secret) = (self.reader.plan_of(value), slot == Slot::SecretObject);
+        if let Some(string) = (!is_secret).then(|| self.reader.string_of(value)).flatten() {
+            self.text(Form::Text, string, self.limits.copied_text_in(slot));
+        } else if let Some(plan) = plan.filter(|plan| !is_secret || matches!(plan.kind, Kind::Enum | Kind::Class)) {
+            self.object(value, plan, level);
+        }
+    }
+
+    /// The same for one that was found inside another.
+    fn found(&mut self, slot: Slot, value: FieldValue<'a>, level: Level) {
+        match self.reader.operand_of(value) {
+            Some(value) => self.value(slot, value, level),
+            None => self.snapshot.push(Description::OF_STRINGS.0),
+        }
+    }
+
+    fn item(&mut self, item: Option<Object<'a>>, level: Level) {
+        self.found(Slot::Object, FieldValue::Reference(item), level);
+    }
+
+    /// Takes a step, unless the snapshot is full.
+    fn make_room(&mut self) -> Option<()> {
+        (size_of_val(self.snapshot.words()) < MAX_BYTES).then(|| self.steps.step())?
+    }
+
+    /// Call it before making more than a handful of local references.
+    fn expect_locals(&mut self) {
+        if !std::mem::replace(&mut self.expects_locals, true) {
+            self.reader.env.expect_locals(self.steps.left as usize * 4);
+        }
+    }
+
+    fn runs_code(&mut self) -> Option<()> {
+        self.lacks_code |= !self.may_run_code;
+        self.may_run_code.then_some(())
+    }
+
+    fn object(&mut self, value: Operand<'a>, plan: &TypePlan, level: Level) -> Option<()> {
+        let (Reader { env, catalog }, object) = (self.reader, self.reader.instance_of(value)?);
+        (level.may_open() && !matches!(plan.kind, Kind::Opaque)).then(|| self.make_room())??;
+        match &plan.kind {
+            Kind::Opaque => {}
+            Kind::Enum => self.text(Form::Enum, object.string("name")?, Limits::MAX_NAME),
+            Kind::Class => {
+                let name = catalog.inspector.class_name(env, catalog.jdk.as_class(env, object.object())?)?;
+                self.snapshot.text(Form::Class, &name);
+            }
+            Kind::Array(_) => match self.reader.array_of(value)? {
+                Array::Objects(array) => {
+                    self.elements(array, level.window(self.limits, self.limits.array_items), level)
+                }
+                Array::Primitives(array) => {
+                    let window = level.window(self.limits, self.limits.most_of(array.element));
+                    self.primitives(array, window.count(array.length()));
+                }
+            },
+            Kind::ByteBuffer => self.byte_buffer(object, level)?,
+            Kind::Parts(parts) => {
+                let level = if parts.holds_any_object() { level.to_read_holder()? } else { level.in_part() };
+                self.parts(object, parts.header(), &parts.parts, Some(parts.most_items(self.limits.text)), level);
+            }
+            Kind::Collection(walk) => self.collection(object, Some(*walk), level)?,
+            Kind::Iterated => self.collection(object, None, level)?,
+            &Kind::Exception { has_stack_trace, own_cause } => {
+                self.exception(value, plan, (has_stack_trace, own_cause), level)?
+            }
+            Kind::Fields => self.fields(object, plan, level)?,
+            Kind::Printed => {
+                self.runs_code()?;
+                self.expect_locals();
+                self.text(Form::Printed, catalog.jdk.to_string.string(env, object.object())?, self.limits.text);
+            }
+        }
+        Some(())
+    }
+
+    fn text(&mut self, form: Form, string: JavaString<'a>, most: usize) {
+        let (env, room) = (self.reader.env, MAX_BYTES.saturating_sub(size_of_val(self.snapshot.words())) / 2);
+        self.snapshot
+            .units(form, string.length(), string.length().min(most).min(room), |units| string.copy_start(env, units));
+    }
+
+    fn primitives(&mut self, array: PrimitiveArray<'a>, kept: usize) {
+        self.snapshot.primitives(array.element, array.length(), kept, |words| array.copy_to(0..kept, words));
+    }
+
+    fn elements(&mut self, array: ObjectArray<'a>, window: Window, level: Level) {
+        let copy = self.snapshot.open();
+        for index in window.within(array.length()) {
+            if self.make_room().is_none() {
+                break;
+            }
+            self.expect_locals();
+            self.item(array.get(index), level.in_container());
+        }
+        self.snapshot.close(copy, Header::new(Form::Array, 0).sized(Size::Exactly(array.length() as u64)));
+    }
+
+    fn fields(&mut self, object: Instance<'a>, plan: &TypePlan, level: Level) -> Option<()> {
+        self.parts(object, Header::new(Form::Fields, 0), plan.shown_fields(), None, level.in_field(self.limits)?);
+        Some(())
+    }
+
+    /// With `most_items`, an array among them is copied that far, whatever its plan says.
+    fn parts(&mut self, object: Instance<'a>, header: Header, parts: &[Part], most_items: Option<usize>, level: Level) {
+        let mut copy = self.snapshot.open();
+        for part in parts {
+            // Half of a JDK value would read as another value.
+            if most_items.is_none() && self.make_room().is_none() {
+                break;
+            }
+            let field = &object.layout().fields()[part.index];
+            if field.primitive.is_none() {
+                self.expect_locals();
+            }
+            self.snapshot.part(&mut copy, part.slot);
+            match most_items.filter(|_| field.descriptor.starts_with('[')) {
+                Some(most) => self.inner_array(object, &field.name, most),
+                None => self.found(part.slot, object.read(part.index), level),
+            }
+        }
+        self.snapshot.close(copy, header);
+    }
+
+    fn inner_array(&mut self, object: Instance<'a>, field: &str, most: usize) {
+        self.snapshot.push(Description::UNKNOWN.0);
+        if let Some(array) = object.primitives(field) {
+            self.primitives(array, array.length().min(most));
+        } else if let Some(array) = object.objects(field) {
+            self.elements(array, Window::of(0, most), Level::TOP);
+        }
+    }
+
+    /// What remains between position and limit. A direct buffer may have been freed, so it is read through the OS.
+    fn byte_buffer(&mut self, buffer: Instance<'a>, level: Level) -> Option<()> {
+        self.expect_locals();
+        let position = buffer.count("position")?;
+        let remaining = buffer.count("limit")?.checked_sub(position)?;
+        let kept = level.window(self.limits, self.limits.array_text).count(remaining);
+        if let Some(array) = buffer.primitives("hb") {
+            let start = buffer.count("offset")? + position;
+            let kept = kept.min(array.length().saturating_sub(start));
+            self.snapshot
+                .primitives(Primitive::Byte, remaining, kept, |words| array.copy_to(start..start + kept, words));
+        } else {
+            let mut bytes = vec![0; kept];
+            let address = (buffer.number("address")? as u64).checked_add(position as u64)?;
+            let bytes = read_foreign_memory(address, &mut bytes).map_or(&[][..], |()| &bytes);
+            let fill = |words: &mut [u64]| bytemuck::cast_slice_mut(words)[..bytes.len()].copy_from_slice(bytes);
+            self.snapshot.primitives(Primitive::Byte, remaining, bytes.len(), fill);
+        }
+        Some(())
+    }
+
+    /// Without a walk, or if the walk fails, it iterates where `record-collections=ALL` allows that.
+    fn collection(&mut self, collection: Instance<'a>, way: Option<Walk>, level: Level) -> Option<()> {
+        let window = level.window(self.limits, self.limits.collection_items);
+        self.expect_locals();
+        // A sparse table must not use up the steps that copying its items takes.
+        let kept_steps = self.steps.left / 2;
+        self.steps.left -= kept_steps;
+        let mut found = way.and_then(|way| walk(&mut self.steps, collection, way, window));
+        if found.is_none() && self.reader.catalog.options.collections.others && self.runs_code().is_some() {
+            found = iterate(&mut self.steps, collection.object(), window);
+        }
+        self.steps.left += kept_steps;
+        let (found, copy) = (found?, self.snapshot.open());
+        for item in found.items {
+            if self.make_room().is_none() {
+                break;
+            }
+            self.item(item.key, level.in_container());
+            if found.is_map {
+                self.item(item.value, level.in_container());
+            }
+        }
+        self.snapshot
+            .close(copy, Header::new(if found.is_map { Form::Entries } else { Form::Items }, 0).sized(found.size));
+        Some(())
+    }
+
+    /// From `Throwable`'s own fields: `getMessage` and `getCause` can be overridden.
+    fn exception(
+        &mut self,
+        value: Operand<'a>,
+        plan: &TypePlan,
+        (has_stack_trace, own_cause): (bool, Option<usize>),
+        level: Level,
+    ) -> Option<()> {
+        let (exception, related) = (self.reader.instance_of(value)?, level.in_cause()?);
+        self.expect_locals();
+        let copy = self.snapshot.open();
+
+        let message = exception.string("detailMessage").or_else(|| self.computed_message(exception));
+        self.snapshot.push(message.map_or(0, |_| Description::OF_STRINGS.0));
+        message.into_iter().for_each(|message| self.text(Form::Text, message, self.limits.long_text));
+        self.origin(has_stack_trace.then_some(exception));
+        self.snapshot.push(if plan.has_recorded_fields() { value.bits() & !Description::COPIED } else { 0 });
+        plan.has_recorded_fields().then(|| self.fields(exception, plan, level.in_part()));
+
+        // An exception that has no cause has itself there.
+        let cause = match own_cause.map(|index| exception.read(index)) {
+            Some(FieldValue::Reference(Some(cause))) => Some(cause),
+            _ => exception.reference("cause").flatten().filter(|&it| !exception.env.is_same(it, exception.object())),
+        };
+        self.item(cause, related);
+
+        let suppressed = exception.reference("suppressedExceptions").flatten();
+        let suppressed =
+            suppressed.and_then(|list| walk_inner(&mut self.steps, list, Window::of(0, Limits::MAX_SUPPRESSED)));
+        suppressed.iter().flat_map(|found| &found.items).for_each(|item| self.item(item.key, related));
+        self.snapshot
+            .close(copy, Header::new(Form::Exception, 0).sized(suppressed.map_or(Size::NONE, |found| found.size)));
+        Some(())
+    }
+
+    /// Adds two values: the frames that tell where the exception was thrown.
+    pub fn origin(&mut self, exception: Option<Instance<'a>>) {
+        self.expect_locals();
+        let origin = exception.and_then(|exception| origin(&mut self.steps, exception));
+        for frame in origin.as_deref().unwrap_or(&[None, None]) {
+            self.snapshot.push(frame.as_ref().map_or(0, |_| Description::OF_STRINGS.0));
+            frame.iter().for_each(|frame| self.snapshot.text(Form::Text, frame));
+        }
+    }
+
+    /// What `NullPointerException.getMessage` would give, without taking its lock.
+    fn computed_message(&self, exception: Instance<'a>) -> Option<JavaString<'a>> {
+        const COMPUTED: i64 = 2;
+        match exception.number("extendedMessageState") {
+            Some(COMPUTED) => exception.string("extendedMessage"),
+            _ => self.reader.catalog.jdk.null_pointer_message?.string(self.reader.env, exception.object()),
+        }
+    }
+}

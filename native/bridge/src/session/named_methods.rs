@@ -1,0 +1,127 @@
+//! Whether a call of the methods that a pattern names would be on the tape. The tape itself knows only those that ran.
+
+use std::collections::{BTreeSet, HashSet};
+
+use calltape_jvm::{Class, DeclaredMethod, Env, Jvmti};
+use calltape_names::is_jdk_class;
+use calltape_options::{Pattern, near_types, suggestion};
+
+use crate::catalog::Catalog;
+
+/// The Java library knows these by name.
+#[derive(Clone, Copy, Debug)]
+pub enum Doubt {
+    Unknown,
+    Unwoven,
+    PartlyUnwoven,
+}
+
+struct Search<'a> {
+    catalog: &'a Catalog,
+    pattern: &'a Pattern,
+    /// The class, name and descriptor of each woven method whose own name fits.
+    sites: HashSet<[String; 3]>,
+    has_woven: bool,
+    has_abstract: bool,
+    unwoven: BTreeSet<String>,
+}
+
+/// With a sentence that says why. Nothing if every loaded method that it means is recorded.
+pub fn doubt_about(env: Env<'_>, catalog: &Catalog, pattern: &Pattern) -> Option<(Doubt, String)> {
+    let sites = catalog.sites.with_methods(|all| {
+        let fitting = all.filter(|site| pattern.names_method(&site.facts.method));
+        fitting.map(|site| [&site.class.name, &site.facts.method, &site.facts.descriptor].map(String::clone)).collect()
+    });
+    let mut search =
+        Search { catalog, pattern, sites, has_woven: false, has_abstract: false, unwoven: BTreeSet::new() };
+    // A class that has not been linked shows no methods, and only a loaded one its supertypes.
+    let is_declared = search.sites.iter().any(|[class, method, _]| {
+        let excluded = &catalog.options.exclude_methods;
+        pattern.names(class) && catalog.classes.is_woven(class) && !excluded.may_match_method(method)
+    });
+    if let Some(jvmti) = catalog.inspector.jvmti() {
+        env.in_frame(|env| search.go_through_classes(env, jvmti));
+    }
+    let typed = &pattern.text;
+    match (is_declared || search.has_woven, search.unwoven.first()) {
+        (true, None) => None,
+        (true, Some(method)) => {
+            Some((Doubt::PartlyUnwoven, format!("{typed} also means {method}, whose calls are not recorded")))
+        }
+        (false, Some(method)) => {
+            Some((Doubt::Unwoven, format!("{typed} means {method}, whose calls are not recorded")))
+        }
+        (false, None) if search.has_abstract => None,
+        (false, None) => {
+            let misses = suggestion(&misses(catalog, pattern));
+            Some((Doubt::Unknown, format!("no method of a loaded class matches {typed}{misses}")))
+        }
+    }
+}
+
+impl Search<'_> {
+    /// `types` begins with the class that declares the method, and goes on with its supertypes.
+    fn is_recorded(&self, types: &[&String], method: &DeclaredMethod) -> bool {
+        self.sites.contains(&[types[0], &method.name, &method.descriptor].map(String::clone))
+            && self.catalog.classes.is_woven(types[0])
+            && self.catalog.options.exclude_methods.judge_method(types, &method.name) != Some(true)
+    }
+
+    fn go_through_classes(&mut self, env: Env<'_>, jvmti: Jvmti) {
+        let all = jvmti.loaded_classes(env);
+        // A bare name or a package means the code that is woven, not each namesake in the JDK.
+        let means_woven = !self.pattern.names_a_type() && self.sites.iter().any(|[it, ..]| self.pattern.names(it));
+        let is_meant =
+            |name: String| self.pattern.names(&name) && (!means_woven || self.catalog.classes.is_woven(&name));
+        let is_named = |class: &Class<'_>| jvmti.class_name(*class).is_some_and(is_meant);
+        let named: Vec<_> = all.iter().copied().filter(is_named).collect();
+        if !self.pattern.names_a_type() {
+            return named.into_iter().for_each(|class| self.take_in(env, jvmti, class, false));
+        }
+        for &class in &all {
+            if named.iter().any(|&supertype| env.is_subtype(class, supertype)) {
+                self.take_in(env, jvmti, class, true);
+            }
+        }
+    }
+
+    /// Takes in what the class declares, and `with_inherited` all else that its objects run.
+    fn take_in<'a>(&mut self, env: Env<'a>, jvmti: Jvmti, class: Class<'a>, with_inherited: bool) {
+        env.in_frame_with(&[class], |env, classes| {
+            let inspector = self.catalog.inspector;
+            let mut overridden = HashSet::new();
+            let lineage = inspector.supertypes(env, classes[0]);
+            for (name, declaring) in lineage.iter().take(if with_inherited { lineage.len() } else { 1 }) {
+                let is_named = self.pattern.names(name);
+                for method in jvmti.methods(*declaring, |name| self.pattern.names_method(name)) {
+                    let is_meant = is_named || method.has_receiver() && self.takes_inherited_from(name);
+                    if overridden.insert((method.name.clone(), method.descriptor.clone())) && is_meant {
+                        let types = inspector.supertypes(env, *declaring);
+                        self.count(&types.iter().map(|(name, _)| name).collect::<Vec<_>>(), &method);
+                    }
+                }
+            }
+        });
+    }
+
+    /// `Cart.*` is not meant to take in `Object.wait`.
+    fn takes_inherited_from(&self, class: &str) -> bool {
+        self.pattern.names_one_method() || !is_jdk_class(class)
+    }
+
+    fn count(&mut self, types: &[&String], method: &DeclaredMethod) {
+        if method.is_abstract() {
+            self.has_abstract = true;
+        } else if self.is_recorded(types, method) {
+            self.has_woven = true;
+        } else if !method.is_synthetic() {
+            let class = types[0].split_once("$$Lambda").map(|(host, _)| format!("a lambda in {host}"));
+            self.unwoven.insert(class.unwrap_or_else(|| format!("{}.{}", types[0], method.name)));
+        }
+    }
+}
+
+fn misses(catalog: &Catalog, pattern: &Pattern) -> Vec<String> {
+    let of_types = near_types(pattern, catalog.classes.names().iter().map(String::as_str));
+    if of_types.is_empty() { catalog.sites.near_misses(pattern) } else { of_types }
+}

@@ -1,0 +1,92 @@
+//! The tables of work that has been handed off.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use calltape_format::RecordingId;
+use calltape_format::event::HandOffKind;
+use calltape_jvm::{Env, Object};
+use calltape_recorder::HandOff;
+
+use super::open_work::{RunningTasks, will_not_run};
+use super::weak_table::{Key, WeakTable};
+use super::{Coroutine, Link, Running};
+use crate::java::Inspector;
+use crate::read::Reader;
+
+pub struct Links {
+    inspector: Inspector,
+    /// By the object that will be run.
+    pub tasks: WeakTable<Link>,
+    /// Periodic tasks whose runs are no longer recorded, each with the link for the run that throws.
+    pub spent_tasks: WeakTable<Link>,
+    pub running: RunningTasks,
+    /// The open calls of suspend functions, each by the continuation that gets its result.
+    pub suspend_calls: WeakTable<Arc<Coroutine>>,
+}
+
+impl Links {
+    pub fn new(inspector: Inspector) -> Self {
+        let (tasks, spent_tasks, running, suspend_calls) = Default::default();
+        Links { inspector, tasks, spent_tasks, running, suspend_calls }
+    }
+
+    pub fn key<'a>(&self, env: Env<'_>, object: Object<'a>) -> Key<'a> {
+        Key { object, hash: self.inspector.identity_hash(env, object) }
+    }
+
+    /// The link that the oldest hand-off of this task has left.
+    pub fn take_link(&'static self, env: Env<'_>, task: Object<'_>) -> Option<(Link, Option<Box<Running>>)> {
+        let tasks = &self.tasks;
+        let key = (!tasks.is_empty()).then(|| self.key(env, task))?;
+        loop {
+            let (ticket, link) = tasks.oldest(env, key)?;
+            let running = self.running.add(link.hand_off);
+            if link.kind == HandOffKind::Stage {
+                return Some((Link { unclaimed: Some(ticket), ..link }, running));
+            }
+            if tasks.remove(env, ticket).is_some() {
+                return Some((link, running));
+            }
+        }
+    }
+
+    pub fn take_spent_link(&self, env: Env<'_>, task: Object<'_>) -> Option<Link> {
+        let tasks = &self.spent_tasks;
+        let (ticket, _) = tasks.oldest(env, (!tasks.is_empty()).then(|| self.key(env, task))?)?;
+        tasks.remove(env, ticket)
+    }
+
+    /// Nothing if another thread has begun the branch.
+    pub fn claim(&self, env: Env<'_>, link: Link) -> Option<Link> {
+        link.unclaimed.map_or(Some(link), |ticket| self.tasks.remove(env, ticket))
+    }
+
+    /// The hand-offs whose work has not ended, and may lie in this recording or under it.
+    pub fn open_hand_offs(&self, Reader { env, catalog }: Reader<'_>, recording: RecordingId) -> Vec<HandOff> {
+        // A branch's id is higher than that of the recording which handed it off.
+        let may_lie_under = |hand_off: &HandOff| (hand_off.trunk()..=hand_off.place().0).contains(&recording);
+        let mut void = HashSet::new();
+        for (ticket, _) in self.tasks.entries(env, |link| may_lie_under(&link.hand_off)) {
+            let is_void = |env: Env<'_>| Some(will_not_run(Reader { env, catalog }, self.tasks.key(env, ticket)?));
+            void.extend((env.in_frame(is_void).flatten() == Some(true)).then_some(ticket));
+        }
+        // No task starts or ends meanwhile, so none can slip between the two tables.
+        self.running.with_all(|running| {
+            let waiting = self.tasks.entries(env, |link| may_lie_under(&link.hand_off));
+            let waiting =
+                waiting.into_iter().filter(|(ticket, _)| !void.contains(ticket)).map(|(_, link)| link.hand_off);
+            waiting.chain(running.filter(may_lie_under)).collect()
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tasks.is_empty() && self.suspend_calls.is_empty()
+    }
+
+    pub fn clear(&self, env: Env<'_>) {
+        self.tasks.clear(env);
+        self.spent_tasks.clear(env);
+        self.suspend_calls.clear(env);
+    }
+}

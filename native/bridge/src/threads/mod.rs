@@ -1,0 +1,30 @@
+//! What a recording thread holds, and how its work goes on in other threads. Such work is recorded as a branch, which
+//! begins at its first recorded call.
+//!
+//! - `token` is what a woven method keeps, and `state` what goes with a recording.
+//! - `link` leads from a hand-off to its branch, and `origin` is what a recording's first event says.
+//! - `weak_table` finds what is known of a task or a continuation, without keeping that alive.
+//! - `turn` moves one coroutine's recording from thread to thread.
+//! - `links` has the tables, `open_work` tells what has not ended, and `starter` which new threads are work.
+
+mod link;
+mod links;
+mod open_work;
+mod origin;
+mod starter;
+mod state;
+mod token;
+mod traceparent;
+mod turn;
+mod weak_table;
+
+pub use link::{Lineage, Link};
+pub use links::Links;
+pub use open_work::Running;
+pub use origin::{Origin, Source};
+pub use starter::is_work;
+pub use state::{Enclosure, RealCall, RecordingState, State, SuspendCall};
+pub use token::Token;
+pub use traceparent::Traceparent;
+pub use turn::{Coroutine, Turn};
+pub use weak_table::Ticket;

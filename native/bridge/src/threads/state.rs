@@ -1,0 +1,172 @@
+//! What goes with a recording besides its numbers. A million threads may each have one, so the rare parts are boxed.
+
+use calltape_format::definition::{Span, SpanKind};
+use calltape_format::event::HandOffKind;
+use calltape_format::ring::Draft;
+use calltape_format::{MethodId, StackId};
+use calltape_recorder::Recording;
+
+use super::{Lineage, Origin, Source, Ticket, Traceparent};
+use crate::read::ThreadName;
+
+/// One recording, and all that goes with it from thread to thread.
+#[derive(Default)]
+pub struct RecordingState {
+    pub recording: Recording,
+    pub state: State,
+}
+
+impl RecordingState {
+    /// Whether it has no open call, and waits for none.
+    #[inline(always)]
+    pub fn is_over(&self) -> bool {
+        self.recording.depth() == 0 && !self.state.awaits_calls()
+    }
+}
+
+#[derive(Default)]
+pub struct State {
+    /// Until the root is entered.
+    origin: Option<Box<Origin>>,
+    /// The arguments after the fourth, of the method that is about to be entered.
+    pub further_arguments: Option<Box<(MethodId, Draft)>>,
+    /// A container that will be the root, if a call is made before it ends.
+    pub waiting_container: Option<Box<Span>>,
+    /// Those that are open, each with its depth, outermost first.
+    pub enclosures: Vec<(u32, Enclosure)>,
+    pub real_call: Option<Box<RealCall>>,
+    linked: Option<Box<Linked>>,
+}
+
+pub enum Enclosure {
+    Span(Box<Span>),
+    Assertion,
+    /// One that a test framework has called.
+    Constructor,
+}
+
+/// A spy's method that is about to be entered again. It may be one that is not woven, so the next entry need not be its.
+pub struct RealCall {
+    pub class: String,
+    pub method: String,
+}
+
+pub struct SuspendCall {
+    pub depth: u32,
+    pub ticket: Option<Ticket>,
+}
+
+/// For a coroutine, a periodic task, a request, or a test that changes threads.
+#[derive(Default)]
+pub struct Linked {
+    lineage: Lineage,
+    /// Outermost first.
+    pub suspend_calls: Vec<SuspendCall>,
+    /// The last of those is about to be entered. Any other entry of a suspend function leaves no event.
+    pub is_announced: bool,
+    pub is_suspended: bool,
+    /// It is the branch for what a thread still does after another has taken its coroutine over.
+    pub is_remnant: bool,
+    /// The thread that a test's listener has last brought it to.
+    pub roams_on: Option<i64>,
+}
+
+impl State {
+    pub fn before(origin: Option<Origin>) -> Self {
+        State { origin: origin.map(Box::new), ..State::default() }
+    }
+
+    pub fn take_origin(&mut self) -> Option<Box<Origin>> {
+        self.origin.take()
+    }
+
+    /// Whether it goes on although no call is open.
+    pub fn awaits_calls(&self) -> bool {
+        self.waiting_container.is_some() || self.awaited_branch().is_some()
+    }
+
+    pub fn awaits_root(&self) -> bool {
+        self.origin.is_some() && !self.awaits_calls()
+    }
+
+    pub fn awaited_branch(&self) -> Option<HandOffKind> {
+        match &self.origin.as_ref()?.source {
+            Source::Branch(link) => Some(link.kind),
+            Source::Root(..) => None,
+        }
+    }
+
+    pub fn awaited_thread(&self) -> Option<&ThreadName> {
+        Some(&self.origin.as_ref()?.thread)
+    }
+
+    /// The recording, which has not begun, serves this request.
+    pub fn serve(&mut self, traceparent: Option<Traceparent>) {
+        if let Some(origin) = &mut self.origin {
+            origin.serves = traceparent;
+        }
+    }
+
+    pub fn await_on(&mut self, thread: ThreadName) {
+        if let Some(origin) = &mut self.origin {
+            origin.thread = thread;
+        }
+    }
+
+    /// Makes a branch that has not begun a recording of its own, as each test must be.
+    pub fn leave_trunk(&mut self, root: MethodId) {
+        if let Some(origin) = self.origin.as_mut().filter(|origin| matches!(origin.source, Source::Branch(_))) {
+            origin.source = Source::Root(root, StackId(0));
+        }
+    }
+
+    /// Whether the innermost call is an assertion, or a test whose own code has not been entered.
+    pub fn is_in_framework(&self, depth: u32) -> bool {
+        match self.innermost(depth) {
+            Some(Enclosure::Span(span)) => span.kind() != SpanKind::Block,
+            innermost => matches!(innermost, Some(Enclosure::Assertion)),
+        }
+    }
+
+    /// Whether the framework itself calls what is entered now, as opposed to a test or its set-up.
+    pub fn is_at_test_root(&self, depth: u32) -> bool {
+        self.waiting_container.is_some() || depth == 1 && self.is_in_framework(depth)
+    }
+
+    /// Whether such a hand-off only moves a test framework's own work. Its threads may go on with other tests.
+    pub fn is_frameworks(&self, kind: HandOffKind, depth: u32) -> bool {
+        let Some(Enclosure::Span(span)) = self.innermost(depth) else { return false };
+        let roams = self.linked.as_ref().is_some_and(|linked| linked.roams_on.is_some());
+        match span.kind() {
+            SpanKind::Block => false,
+            SpanKind::Test => roams && !matches!(kind, HandOffKind::Inline | HandOffKind::Coroutine),
+            SpanKind::Container => kind != HandOffKind::Inline,
+        }
+    }
+
+    fn innermost(&self, depth: u32) -> Option<&Enclosure> {
+        self.enclosures.last().filter(|(enclosed, _)| *enclosed == depth).map(|(_, enclosure)| enclosure)
+    }
+
+    pub fn linked(&mut self) -> &mut Linked {
+        self.linked.get_or_insert_default()
+    }
+
+    pub fn is_remnant(&self) -> bool {
+        self.linked.as_ref().is_some_and(|linked| linked.is_remnant)
+    }
+
+    pub fn lineage(&self) -> Lineage {
+        self.linked.as_ref().map(|linked| linked.lineage).unwrap_or_default()
+    }
+
+    pub fn inherit(&mut self, lineage: Lineage) {
+        if lineage != Lineage::default() {
+            self.linked().lineage = lineage;
+        }
+    }
+
+    pub fn suspend_calls(&self) -> &[SuspendCall] {
+        self.linked.as_ref().map_or(&[], |linked| &linked.suspend_calls)
+    }
+}

@@ -1,0 +1,44 @@
+//! The W3C `traceparent` header, by which readers match the two sides of an HTTP request.
+
+/// Such as `00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01`: version, trace, span and flags.
+#[derive(Clone)]
+pub struct Traceparent(String);
+
+impl Traceparent {
+    /// A later version may append fields.
+    const LENGTH: usize = 55;
+    /// What is worth reading of a header.
+    pub const MOST_READ: usize = 2 * Self::LENGTH;
+
+    /// With a new span.
+    pub fn in_trace(trace_id: u128) -> Self {
+        Traceparent(format!("00-{trace_id:032x}-{:016x}-01", fastrand::u64(1..)))
+    }
+
+    pub fn into_text(self) -> String {
+        self.0
+    }
+
+    pub fn parse(header: &str) -> Option<Self> {
+        let text = header.trim().get(..Self::LENGTH)?.to_ascii_lowercase();
+        let is_hex = |field: &str| field.bytes().all(|byte| byte.is_ascii_hexdigit());
+        (text.split('-').map(str::len).eq([2, 32, 16, 2]) && text.split('-').all(is_hex)).then_some(Traceparent(text))
+    }
+
+    pub fn trace_id(&self) -> [u8; 16] {
+        u128::from_str_radix(&self.0[3..35], 16).unwrap_or_default().to_be_bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_well_formed_header_reaches_the_tape() {
+        let header = " 00-0AF7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
+        assert_eq!(Traceparent::parse(header).unwrap().trace_id()[..2], [0x0a, 0xf7]);
+        let mistakes = [&header[..50], &header.replace('b', "x"), &header.replace("c-b", "cb-"), &"é".repeat(40)];
+        assert!(mistakes.into_iter().all(|header| Traceparent::parse(header).is_none()));
+    }
+}

@@ -1,0 +1,9 @@
+//! The JVM's notations for classes and types. It knows no running JVM.
+
+mod descriptors;
+mod primitive;
+
+pub use descriptors::{
+    from_modified_utf8, is_jdk_class, parameter_descriptors, simple_name, source_name, source_name_of_binary,
+};
+pub use primitive::Primitive;

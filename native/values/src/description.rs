@@ -1,0 +1,52 @@
+//! An object in one word. The probe makes it from what the object's class has been given.
+//!
+//! ```text
+//! 63   60  59       58             57               56       55      32 31        0
+//! | 0    | copied | has contents | takes identity | string | type id  | identity |
+//! ```
+
+use calltape_format::TypeId;
+use calltape_format::value::Reference;
+
+/// Null is zero.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Description(pub i64);
+
+impl Description {
+    pub const STRING: i64 = 1 << 56;
+    pub const TAKES_IDENTITY: i64 = 1 << 57;
+    /// There is more to it than its type and identity.
+    pub const HAS_CONTENTS: i64 = 1 << 58;
+    /// A copy of its contents goes with it.
+    pub const COPIED: i64 = 1 << 59;
+
+    /// Of an object whose class could not be looked up, and of the arrays within JDK values.
+    pub const UNKNOWN: Description = Description(Self::HAS_CONTENTS);
+    /// A string without a copy is recorded as missing, so this also stands for what could not be described.
+    pub const OF_STRINGS: Description = Description(Self::STRING | Self::HAS_CONTENTS);
+
+    pub fn of_class(id: TypeId, takes_identity: bool, has_contents: bool) -> Self {
+        let flags = (i64::from(takes_identity) * Self::TAKES_IDENTITY) | (i64::from(has_contents) * Self::HAS_CONTENTS);
+        Description(i64::from(id.0) << 32 | flags)
+    }
+
+    #[inline(always)]
+    pub fn reference(self) -> Reference {
+        Reference { type_id: TypeId((self.0 >> 32) as u32 & TypeId::MAX.0), identity: self.0 as u32 }
+    }
+
+    #[inline(always)]
+    pub fn is_string(self) -> bool {
+        self.0 & Self::STRING != 0
+    }
+
+    #[inline(always)]
+    pub fn has_contents(self) -> bool {
+        self.0 & Self::HAS_CONTENTS != 0
+    }
+
+    #[inline(always)]
+    pub fn is_copied(self) -> bool {
+        self.0 & Self::COPIED != 0
+    }
+}

@@ -1,0 +1,21 @@
+//! How a value gets from a snapshot to its bytes on the tape. It knows no JVM.
+//!
+//! The probe or a JNI reader fills a snapshot. The [`Encoder`] alone decides what is recorded of it.
+//!
+//! Each module uses only those before it: `description`, `slot`, `limits`, `snapshot`, `filling`, `literals`, `encoder`.
+
+mod description;
+mod encoder;
+mod filling;
+mod limits;
+mod literals;
+mod slot;
+mod snapshot;
+
+pub use description::Description;
+pub use encoder::Encoder;
+pub use filling::{OpenCopy, Snapshot};
+pub use limits::{EVENT_BYTES, Level, Limits, Window};
+pub use literals::Literal;
+pub use slot::Slot;
+pub use snapshot::{Form, Header, Value};
