@@ -3,5 +3,6 @@
 /// `CALLTAPE_TEST_SABOTAGE` lists them: `entry`, `writer`, `slow-writer`, `no-copies` or `no-jni-reads`.
 #[inline(always)]
 pub fn is_injected(fault: &str) -> bool {
-    cfg!(feature = "fault-injection") && std::env::var("CALLTAPE_TEST_SABOTAGE").is_ok_and(|wanted| wanted.split(',').any(|it| it == fault))
+    cfg!(feature = "fault-injection")
+        && std::env::var("CALLTAPE_TEST_SABOTAGE").is_ok_and(|wanted| wanted.split(',').any(|it| it == fault))
 }

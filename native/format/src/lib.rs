@@ -18,6 +18,7 @@ compile_error!("ring records are read as little-endian words");
 
 pub mod activity;
 mod backup;
+mod buffer;
 pub mod chunk;
 pub mod definition;
 pub mod event;

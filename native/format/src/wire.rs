@@ -22,6 +22,16 @@ pub(crate) fn short_varint(number: u64) -> (u16, usize) {
     ((number + (number & !0x7f) + (u64::from(is_long) << 7)) as u16, 1 + usize::from(is_long))
 }
 
+/// The same for a number below 2^56, such as an object's type and identity.
+#[inline(always)]
+pub(crate) fn word_varint(number: u64) -> (u64, usize) {
+    let halves = number & 0x0fff_ffff | (number & 0x00ff_ffff_f000_0000) << 4;
+    let quarters = halves + 3 * (halves & 0x0fff_c000_0fff_c000);
+    let bytes = quarters + (quarters & 0x3f80_3f80_3f80_3f80);
+    let last = (bytes | 1).ilog2() / 8;
+    (bytes | 0x8080_8080_8080_8080 & ((1 << (8 * last)) - 1), 1 + last as usize)
+}
+
 #[inline(always)]
 pub(crate) fn zigzag(number: i64) -> u64 {
     ((number << 1) ^ (number >> 63)) as u64
@@ -72,5 +82,25 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn varint_as<T: TryFrom<u64>>(&mut self) -> Result<T, Malformed> {
         T::try_from(self.varint()?).map_err(|_| Malformed("a number is out of range"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_varints_without_a_loop_are_those_of_the_loop() {
+        let mut random = fastrand::Rng::with_seed(19);
+        let edges = (0..56).flat_map(|shift| [1 << shift, (2 << shift) - 1, (1 << shift) - 1]);
+        for number in edges.chain((0..2000).map(|_| random.u64(..) >> random.u32(8..64))) {
+            let mut expected = Vec::new();
+            put_varint(&mut expected, number);
+            let (word, length) = word_varint(number);
+            assert_eq!(word.to_le_bytes()[..length], expected, "{number:#x}");
+            if number < 1 << 14 {
+                assert_eq!(short_varint(number), (word as u16, length));
+            }
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! How a parameter, result or field is recorded, decided once from its declaration.
 
-use calltape_format::ring::Recipe;
-use calltape_format::value::Scalar;
+use calltape_format::value::{Recipe, Scalar};
 use calltape_names::Primitive;
 use calltape_options::Options;
 

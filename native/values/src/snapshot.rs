@@ -99,99 +99,138 @@ impl Header {
 #[derive(Clone, Copy)]
 pub struct Value<'s> {
     pub(crate) bits: i64,
-    /// Its copy and what follows that. Empty if it has none.
-    words: &'s [u64],
+    pub(crate) contents: Option<Contents<'s>>,
 }
 
 impl<'s> Value<'s> {
     /// `words` begin where its copy would.
     #[inline(always)]
     pub fn new(slot: Slot, bits: i64, words: &'s [u64]) -> Self {
-        Value { bits, words: if slot.is_object() && Description(bits).is_copied() { words } else { &[] } }
-    }
-
-    #[inline(always)]
-    pub(crate) fn contents(self) -> Option<Contents<'s>> {
-        let (&header, rest) = self.words.split_first()?;
-        Some(Contents { header: Header(header), body: rest.get(..Header(header).bytes().div_ceil(8))? })
+        let copy = || words.get(..1 + Header(*words.first()?).bytes().div_ceil(8)).map(Contents);
+        Value { bits, contents: if slot.is_object() && Description(bits).is_copied() { copy() } else { None } }
     }
 }
 
-/// The copy of one object.
+/// The copy of one object: its header and its body. As one slice, it is passed in registers.
 #[derive(Clone, Copy)]
-pub(crate) struct Contents<'s> {
-    header: Header,
-    body: &'s [u64],
-}
-
-pub(crate) enum Units<'s> {
-    Latin1(&'s [u8]),
-    Utf16(&'s [u16]),
-}
+pub(crate) struct Contents<'s>(&'s [u64]);
 
 impl<'s> Contents<'s> {
     #[inline(always)]
+    fn header(self) -> u64 {
+        self.0.first().copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn body(self) -> &'s [u64] {
+        self.0.get(1..).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn is(self, form: Form) -> bool {
+        self.header() % (1 << Header::DETAIL_SHIFT) == form as u64
+    }
+
+    #[inline(always)]
     pub fn form(self) -> Form {
-        Form::ALL.get(self.header.0 as usize % (1 << Header::DETAIL_SHIFT)).copied().unwrap_or(Form::Nothing)
+        Form::ALL.get(self.header() as usize % (1 << Header::DETAIL_SHIFT)).copied().unwrap_or(Form::Nothing)
     }
 
     #[inline(always)]
     pub fn element(self) -> Primitive {
-        Primitive::ALL[usize::from(self.header.0 as u8 >> Header::DETAIL_SHIFT)]
+        Primitive::ALL[usize::from(self.header() as u8 >> Header::DETAIL_SHIFT)]
+    }
+
+    #[inline(always)]
+    pub fn is_utf_16(self) -> bool {
+        self.header() as u8 >> Header::DETAIL_SHIFT != 0
     }
 
     #[inline(always)]
     pub fn count(self) -> usize {
-        ((self.header.0 & !Header::AT_LEAST) >> Header::SIZE_SHIFT) as usize
+        ((self.header() & !Header::AT_LEAST) >> Header::SIZE_SHIFT) as usize
     }
 
     #[inline(always)]
     pub fn size(self) -> Size {
         let count = self.count() as u64;
-        if self.header.0 & Header::AT_LEAST == 0 { Size::Exactly(count) } else { Size::AtLeast(count) }
+        if self.header() & Header::AT_LEAST == 0 { Size::Exactly(count) } else { Size::AtLeast(count) }
     }
 
     /// No more than `most` items.
     #[inline(always)]
     pub fn memory<T: bytemuck::Pod>(self, most: usize) -> &'s [T] {
-        let items: &[T] = bytemuck::cast_slice(self.body);
-        &items[..(self.header.bytes() / size_of::<T>()).min(most).min(items.len())]
+        &bytemuck::cast_slice(self.body())[..(Header(self.header()).bytes() / size_of::<T>()).min(most)]
     }
 
     #[inline(always)]
-    pub fn units(self, most: usize) -> Units<'s> {
-        match self.header.0 as u8 >> Header::DETAIL_SHIFT {
-            0 => Units::Latin1(self.memory(most)),
-            _ => Units::Utf16(self.memory(most)),
-        }
-    }
-
-    /// For a body of values.
-    #[inline(always)]
-    pub fn next(&mut self) -> Option<Value<'s>> {
-        self.next_in(Slot::Object)
+    pub fn units(self) -> Units<'s> {
+        if self.is_utf_16() { Units::Utf16(self.memory(usize::MAX)) } else { Units::Latin1(self.memory(usize::MAX)) }
     }
 
     #[inline(always)]
-    fn next_in(&mut self, slot: Slot) -> Option<Value<'s>> {
-        let value = Value::new(slot, *self.body.split_off_first()? as i64, self.body);
-        if let Some(&header) = value.words.first() {
-            self.body = self.body.get(1 + Header(header).bytes().div_ceil(8)..)?;
-        }
-        Some(value)
+    pub fn values(self) -> Values<'s> {
+        Values(self.body())
     }
 
     #[inline(always)]
     pub fn parts(self) -> Parts<'s> {
-        Parts { contents: self, slots: 0, taken: 0 }
+        Parts { values: self.values(), slots: 0, left_in_word: 0 }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Values<'s>(&'s [u64]);
+
+impl<'s> Values<'s> {
+    /// Takes the copy that follows these bits, if there is one.
+    #[inline(always)]
+    fn finish(&mut self, slot: Slot, bits: i64) -> Value<'s> {
+        let value = Value::new(slot, bits, self.0);
+        match value.contents {
+            Some(copy) => self.0 = &self.0[copy.0.len()..],
+            // What follows a copy that is cut short cannot be told from it.
+            None if slot.is_object() && Description(bits).is_copied() => self.0 = &[],
+            None => {}
+        }
+        value
+    }
+}
+
+impl<'s> Iterator for Values<'s> {
+    type Item = Value<'s>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Value<'s>> {
+        let bits = *self.0.split_off_first()?;
+        Some(self.finish(Slot::Object, bits as i64))
     }
 }
 
 #[derive(Clone)]
 pub(crate) struct Parts<'s> {
-    contents: Contents<'s>,
+    values: Values<'s>,
     slots: u64,
-    taken: usize,
+    left_in_word: usize,
+}
+
+impl<'s> Parts<'s> {
+    /// The next part's slot in the low bits of a number, and its bits. If it may have a copy, [`Self::finish`] must follow.
+    #[inline(always)]
+    pub fn begin(&mut self) -> Option<(u32, i64)> {
+        if self.left_in_word == 0 {
+            (self.slots, self.left_in_word) = (*self.values.0.split_off_first()?, Header::SLOTS_IN_WORD);
+        }
+        let number = self.slots as u32;
+        (self.slots, self.left_in_word) = (self.slots >> Slot::BITS, self.left_in_word - 1);
+        Some((number, *self.values.0.split_off_first()? as i64))
+    }
+
+    #[inline(always)]
+    pub fn finish(&mut self, number: u32, bits: i64) -> (Slot, Value<'s>) {
+        let slot = Slot::numbered(number);
+        (slot, self.values.finish(slot, bits))
+    }
 }
 
 impl<'s> Iterator for Parts<'s> {
@@ -199,13 +238,14 @@ impl<'s> Iterator for Parts<'s> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.taken.is_multiple_of(Header::SLOTS_IN_WORD) {
-            self.slots = *self.contents.body.split_off_first()?;
-        }
-        let slot = Slot::numbered(self.slots as u32);
-        (self.slots, self.taken) = (self.slots >> Slot::BITS, self.taken + 1);
-        Some((slot, self.contents.next_in(slot)?))
+        let (number, bits) = self.begin()?;
+        Some(self.finish(number, bits))
     }
+}
+
+pub(crate) enum Units<'s> {
+    Latin1(&'s [u8]),
+    Utf16(&'s [u16]),
 }
 
 impl Units<'_> {

@@ -56,7 +56,7 @@ impl QuickPlan {
     /// Takes the receiver's bits and the arguments', with zero for those that the method lacks.
     #[inline(always)]
     pub fn values<const N: usize>(self, bits: [i64; N]) -> Option<PlainValues<N>> {
-        let values = std::array::from_fn(|position| (Slot::recipe(self.0 >> (Slot::BITS * position)), bits[position]));
+        let values = std::array::from_fn(|position| (Slot::recipe(self.slot(position)), bits[position]));
         PlainValues::new(values, self.0 >> 24 & 1 != 0, (self.0 >> 25 & 7) as u8)
     }
 
@@ -78,9 +78,10 @@ impl QuickPlan {
         first..first + (self.0 >> 25 & 7) as usize
     }
 
+    /// Its number is in the low bits.
     #[inline(always)]
-    pub fn slot(self, position: usize) -> Slot {
-        Slot::numbered(self.0 >> (Slot::BITS * position))
+    pub fn slot(self, position: usize) -> u32 {
+        self.0 >> (Slot::BITS * position)
     }
 
     /// The number of the result's slot.

@@ -19,9 +19,13 @@ pub fn enter<const N: usize>(handle: &mut Handle, method: MethodId, bits: [i64; 
         let in_place = plan.values(bits).and_then(|values| pen.try_enter(method, values));
         in_place.or_else(|| {
             pen.try_enter_drafted(method, |draft| {
-                plan.positions().try_for_each(|position| {
-                    let is_key = position == 1 && plan.takes_key();
-                    record(context, draft, plan.slot(position), (*bits.get(position)?, memory, position), is_key)
+                if plan.takes_key() {
+                    is_plain_key(context, *bits.get(1)?, copy_at(memory, 1)).then_some(())?;
+                }
+                let mut values =
+                    bits.into_iter().enumerate().filter(|(position, _)| plan.positions().contains(position));
+                values.try_for_each(|(position, bits)| {
+                    record(context, draft, plan.slot(position), bits, memory, position)
                 })
             })
         })?;
@@ -36,22 +40,34 @@ pub fn exit(handle: &mut Handle, token: Token, bits: i64) -> Option<()> {
     with_pen(context, &mut own.recording, |mut pen| {
         let in_place = PlainValues::new([(Slot::recipe(slot as u32), bits)], true, u8::from(slot != Slot::Void));
         let in_place = in_place.and_then(|value| pen.try_return(value));
-        in_place.or_else(|| pen.try_return_drafted(|draft| record(context, draft, slot, (bits, memory, 0), false)))
+        in_place.or_else(|| {
+            pen.try_return_drafted(|draft| context.encoder.try_record(draft, slot, bits, copy_at(memory, 0)))
+        })
     })
 }
 
-/// Nothing if the value takes JNI to read, or if it is a key that hides the others.
+/// Takes the slot by its number. Nothing if the value takes JNI to read.
 #[inline(always)]
 fn record(
     context: &Context,
     draft: &mut Draft,
-    slot: Slot,
-    (bits, memory, position): (i64, &Option<Memory>, usize),
-    is_key: bool,
+    slot: u32,
+    bits: i64,
+    memory: &Option<Memory>,
+    position: usize,
 ) -> Option<()> {
-    let (encoder, words) = (&context.encoder, memory.as_ref().map_or(&[][..], |memory| memory.of_value(position)));
-    let (value, key) = (Value::new(slot, bits, words), || Value::new(Slot::Object, bits, words));
-    let is_quick = encoder.is_whole(slot, value)
-        && !(is_key && (!encoder.is_whole(Slot::Object, key()) || encoder.is_secret_key(key())));
-    is_quick.then(|| encoder.record(draft, slot, value))
+    let plain = draft.try_plain(Slot::recipe(slot), bits);
+    plain.or_else(|| context.encoder.try_record(draft, Slot::numbered(slot), bits, copy_at(memory, position)))
+}
+
+#[inline(always)]
+fn copy_at(memory: &Option<Memory>, position: usize) -> &[u64] {
+    memory.as_ref().map_or(&[], |memory| memory.of_value(position))
+}
+
+/// Whether it is known not to hide the other arguments.
+#[inline(never)]
+fn is_plain_key(context: &Context, bits: i64, words: &[u64]) -> bool {
+    let key = Value::new(Slot::Object, bits, words);
+    context.encoder.is_whole(Slot::Object, key) && !context.encoder.is_secret_key(key)
 }

@@ -10,11 +10,11 @@
 
 use std::ops::Range;
 
-use super::column::Column;
 use super::frame::{self, ChunkKind};
 use super::recall::Recall;
 use super::{Directory, Events, MAX_EVENTS, Run};
 use crate::TickRate;
+use crate::buffer::Buffer;
 use crate::ring::record::{Head, WIDE};
 use crate::ring::{Draft, RunStamp};
 use crate::value::tag;
@@ -83,7 +83,7 @@ impl EventEncoder {
         if *events == 0 {
             return;
         }
-        let columns = [heads.bytes(), values.bytes(), &self.recall.objects, times.bytes()];
+        let columns = [heads.bytes(), values.bytes(), self.recall.objects.bytes(), times.bytes()];
         self.block.clear();
         columns.iter().for_each(|column| put_varint(&mut self.block, column.len() as u64));
         columns.iter().for_each(|column| self.block.extend_from_slice(column));
@@ -97,7 +97,7 @@ impl EventEncoder {
         self.directory.runs.clear();
         let Columns { events, heads, values, times, .. } = &mut self.columns;
         *events = 0;
-        [heads, values, times].into_iter().for_each(Column::clear);
+        [heads, values, times].into_iter().for_each(|column| column.set_len(0));
         self.recall.clear();
     }
 
@@ -135,11 +135,11 @@ impl EventEncoder {
             here.end_ns += elapsed_ns;
             columns.times.varint(elapsed_ns);
             match (head.code().0, head.subject()) {
-                (code @ ..0x80, 0) => columns.heads.array([code as u8, 0, head.values()]),
+                (code @ ..0x80, 0) => columns.heads.put(&[code as u8, 0, head.values()]),
                 (code, subject) => {
                     columns.heads.varint(code.into());
                     columns.heads.varint(subject.into());
-                    columns.heads.byte(head.values());
+                    columns.heads.put(&[head.values()]);
                 }
             }
             if encode_values(&mut columns.values, &mut self.recall, values, head.values()).is_none() {
@@ -157,7 +157,7 @@ pub(crate) fn records_of(chunk: &Events, events: Range<usize>, records: &mut Vec
     let mut draft = Draft::new();
     for event in &chunk.events[events] {
         draft.clear();
-        chunk.encoded_values(event).for_each(|value| draft.value(|out| out.0.extend_from_slice(value)));
+        chunk.encoded_values(event).for_each(|value| draft.value(|out| out.0.put(value)));
         records.extend(draft.event(event.code, event.subject, event.time_ns));
     }
 }
@@ -168,22 +168,14 @@ struct Columns {
     events: usize,
     full_events: usize,
     full_bytes: usize,
-    heads: Column,
-    values: Column,
-    times: Column,
+    heads: Buffer,
+    values: Buffer,
+    times: Buffer,
 }
 
 impl Columns {
     fn new() -> Self {
-        const LONGEST_VARINT: usize = 10;
-        Columns {
-            events: 0,
-            full_events: MAX_EVENTS,
-            full_bytes: FULL_BYTES,
-            heads: Column::with_room(MAX_EVENTS * LONGEST_VARINT),
-            values: Column::with_room(FULL_BYTES + usize::from(u8::MAX) * (1 + LONGEST_VARINT)),
-            times: Column::with_room(MAX_EVENTS * LONGEST_VARINT),
-        }
+        Columns { full_events: MAX_EVENTS, full_bytes: FULL_BYTES, ..Columns::default() }
     }
 
     #[inline(always)]
@@ -194,7 +186,7 @@ impl Columns {
 
 /// Returns nothing if the words end before the values do.
 #[inline(always)]
-fn encode_values(column: &mut Column, recall: &mut Recall, mut words: &[u64], count: u8) -> Option<()> {
+fn encode_values(column: &mut Buffer, recall: &mut Recall, mut words: &[u64], count: u8) -> Option<()> {
     for _ in 0..count {
         let (word, rest) = words.split_first()?;
         let (mut tag, mut number) = (*word as u8, word >> 8);
@@ -210,7 +202,7 @@ fn encode_values(column: &mut Column, recall: &mut Recall, mut words: &[u64], co
         } else {
             words = rest;
         }
-        column.byte(tag);
+        column.put(&[tag]);
         if tag & tag::FOLLOWS == tag::VARINT {
             column.varint(number);
         }

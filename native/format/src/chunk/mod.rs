@@ -1,6 +1,5 @@
 //! Chunks: the checksummed, compressed units that a tape is made of.
 
-mod column;
 mod decode;
 mod definitions;
 mod directory;

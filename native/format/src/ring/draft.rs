@@ -1,8 +1,9 @@
 //! Assembles one ring record.
 
 use super::record::{DEFINITIONS, Head, WIDE};
+use crate::buffer::Buffer;
 use crate::event::Code;
-use crate::value::{Scalar, ValueWriter, tag};
+use crate::value::{Recipe, Scalar, ValueWriter, tag};
 use crate::wire::Cursor;
 
 const WORD: usize = 8;
@@ -12,7 +13,7 @@ const WORD: usize = 8;
 #[derive(Default)]
 pub struct Draft {
     /// Always whole words.
-    bytes: Vec<u8>,
+    out: ValueWriter,
     values: u8,
 }
 
@@ -42,12 +43,12 @@ fn value_words(tag: u8, number: u64, mut push: impl FnMut(u64)) {
 
 impl Draft {
     pub const fn new() -> Self {
-        Draft { bytes: Vec::new(), values: 0 }
+        Draft { out: ValueWriter(Buffer::new()), values: 0 }
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.bytes.clear();
+        self.out.0.set_len(0);
         self.values = 0;
     }
 
@@ -57,40 +58,38 @@ impl Draft {
         self.tagged(tag, number);
     }
 
-    /// Adds the one value that `write` writes.
-    #[inline]
-    pub fn value(&mut self, write: impl FnOnce(&mut ValueWriter<'_>)) {
-        self.try_value(|out| {
-            write(out);
-            Some(())
-        });
+    /// Adds the scalar that the recipe makes of `bits`, if it makes one.
+    #[inline(always)]
+    pub fn try_plain(&mut self, recipe: &Recipe, bits: i64) -> Option<()> {
+        self.push(recipe.word(bits)?);
+        self.values += 1;
+        Some(())
     }
 
-    /// The same, unless `write` writes and returns nothing.
+    /// Adds the one value that `write` writes.
     #[inline(always)]
-    pub fn try_value(&mut self, write: impl FnOnce(&mut ValueWriter<'_>) -> Option<()>) -> Option<()> {
-        let start = self.bytes.len();
-        write(&mut ValueWriter(&mut self.bytes))?;
-        let tag = self.bytes[start];
-        if tag & tag::FOLLOWS == tag::BODY {
+    pub fn value(&mut self, write: impl FnOnce(&mut ValueWriter)) {
+        let start = self.out.0.len();
+        write(&mut self.out);
+        if self.out.0.bytes()[start] & tag::FOLLOWS == tag::BODY {
             self.pad();
             self.values += 1;
         } else {
             self.redo_scalar(start);
         }
-        Some(())
     }
 
     #[inline(never)]
     fn redo_scalar(&mut self, start: usize) {
-        let (tag, number) = (self.bytes[start], Cursor(&self.bytes[start + 1..]).varint().unwrap_or(0));
-        self.bytes.truncate(start);
+        let mut written = Cursor(&self.out.0.bytes()[start..]);
+        let (tag, number) = (written.byte().unwrap_or(tag::MISSING), written.varint().unwrap_or(0));
+        self.out.0.set_len(start);
         self.tagged(tag, number);
     }
 
     /// Adds all the values of another draft.
     pub fn append(&mut self, other: &Draft) {
-        self.bytes.extend_from_slice(&other.bytes);
+        self.out.0.put(other.out.0.bytes());
         self.values += other.values;
     }
 
@@ -101,7 +100,7 @@ impl Draft {
     /// The length of the record so far.
     #[inline(always)]
     pub fn words(&self) -> usize {
-        2 + self.bytes.len() / WORD
+        2 + self.out.0.len() / WORD
     }
 
     /// The record, as [`Self::words`] words.
@@ -113,20 +112,20 @@ impl Draft {
     /// The same as its first two words, and the others in little-endian order.
     #[inline(always)]
     pub fn event_parts(&self, code: Code, subject: u32, ticks: u64) -> ([u64; 2], &[[u8; WORD]]) {
-        ([Head::new(code, self.values, self.words(), subject).0, ticks], self.bytes.as_chunks().0)
+        ([Head::new(code, self.values, self.words(), subject).0, ticks], self.out.0.bytes().as_chunks().0)
     }
 
     /// A record that holds an encoded [`crate::definition::Batch`].
     pub fn definitions(batch: &[u8]) -> Vec<u64> {
-        let mut draft = Draft { bytes: batch.to_vec(), values: 0 };
-        let length = draft.bytes.len() as u32;
+        let mut draft = Draft::new();
+        draft.out.0.put(batch);
         draft.pad();
-        [Head::new(DEFINITIONS, 0, draft.words() - 1, length).0].into_iter().chain(draft.body()).collect()
+        [Head::new(DEFINITIONS, 0, draft.words() - 1, batch.len() as u32).0].into_iter().chain(draft.body()).collect()
     }
 
     #[inline(always)]
     fn body(&self) -> impl Iterator<Item = u64> {
-        self.bytes.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word))
+        self.out.0.bytes().as_chunks().0.iter().map(|word| u64::from_le_bytes(*word))
     }
 
     #[inline(always)]
@@ -137,13 +136,11 @@ impl Draft {
 
     #[inline(always)]
     fn push(&mut self, word: u64) {
-        self.bytes.extend_from_slice(&word.to_le_bytes());
+        self.out.0.put(&word.to_le_bytes());
     }
 
     #[inline(always)]
     fn pad(&mut self) {
-        let padded = self.bytes.len().next_multiple_of(WORD);
-        self.push(0);
-        self.bytes.truncate(padded);
+        self.out.0.put_first([0; WORD], self.out.0.len().wrapping_neg() % WORD);
     }
 }

@@ -6,5 +6,5 @@ mod plain;
 pub(crate) mod record;
 
 pub use draft::{Draft, first_event, push_event};
-pub use plain::{PLAIN_EVENT_WORDS, PlainValues, Recipe};
+pub use plain::{PLAIN_EVENT_WORDS, PlainValues};
 pub use record::{MAX_RECORD_WORDS, MAX_SUBJECT, RunStamp};

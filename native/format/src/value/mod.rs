@@ -1,10 +1,12 @@
 //! Recorded values, as readers see them. [`ValueWriter`] writes them without building one.
 
 mod read;
+mod recipe;
 pub(crate) mod tag;
 mod write;
 
 pub(crate) use read::{read_reference, read_value, skip_value};
+pub use recipe::Recipe;
 pub use write::{Open, ValueWriter};
 
 use crate::TypeId;

@@ -5,115 +5,129 @@
 //! object body  | shape | identity u32 | type u24 | size u40 | parts |
 //! ```
 
-use super::{Reference, Scalar, Shape, Size, Value, tag};
-use crate::wire::{put_varint, short_varint};
+use super::{Recipe, Reference, Scalar, Shape, Size, Value, tag};
+use crate::buffer::Buffer;
+use crate::wire::word_varint;
 
 pub(super) const SIZE_BYTES: usize = 5;
+/// A tag and a length.
+const BODY_OFFSET: usize = 1 + tag::BODY_LENGTH_BYTES;
 /// Where the size lies in an encoded object: after tag, length, shape, identity and type.
-const SIZE_OFFSET: usize = 1 + tag::BODY_LENGTH_BYTES + 1 + 7;
+const SIZE_OFFSET: usize = BODY_OFFSET + 1 + 7;
 
 /// Appends encoded values to a buffer.
-pub struct ValueWriter<'a>(pub &'a mut Vec<u8>);
+#[derive(Default)]
+pub struct ValueWriter(pub(crate) Buffer);
 
-/// An object whose parts are being written.
-#[must_use = "an open object must be closed"]
-pub struct Open(usize);
+/// A value whose body is being written.
+#[must_use = "an open value must be closed"]
+pub struct Open {
+    start: usize,
+    tag: u8,
+}
 
-impl ValueWriter<'_> {
+impl ValueWriter {
+    /// How many bytes it has.
+    #[inline(always)]
+    pub fn written(&self) -> usize {
+        self.0.len()
+    }
+
     #[inline(always)]
     pub fn scalar(&mut self, scalar: Scalar) {
-        match scalar.to_tagged() {
-            (tag, _) if tag & tag::FOLLOWS != tag::VARINT => self.0.push(tag),
-            (tag, number) => self.prefixed_varint(tag.into(), 1, number),
+        let (tag, number) = scalar.to_tagged();
+        self.0.put(&[tag]);
+        if tag & tag::FOLLOWS == tag::VARINT {
+            self.0.long_varint(number);
         }
     }
 
-    /// Writes `length` bytes of `prefix`, at most four, and then a varint. The usual one takes a single store.
+    /// Writes the scalar that the recipe makes of `bits`, if it makes one. It takes no branch on the type.
     #[inline(always)]
-    fn prefixed_varint(&mut self, prefix: u32, length: usize, number: u64) {
-        let end = self.0.len() + length;
-        if number < 1 << 14 {
-            let (bytes, count) = short_varint(number);
-            self.0.extend_from_slice(&(u64::from(bytes) << (8 * length) | u64::from(prefix)).to_le_bytes());
-            self.0.truncate(end + count);
-        } else {
-            self.0.extend_from_slice(&prefix.to_le_bytes());
-            self.0.truncate(end);
-            put_varint(self.0, number);
-        }
-    }
-
-    #[inline(always)]
-    fn open_text(&mut self, length: u64) -> usize {
-        let start = self.0.len();
-        self.prefixed_varint(tag::TEXT.into(), 1 + tag::BODY_LENGTH_BYTES, length);
-        start
+    pub fn try_plain(&mut self, recipe: &Recipe, bits: i64) -> Option<()> {
+        let word = recipe.word(bits)?;
+        let ((number, count), tag) = (word_varint(word >> 8), word as u8);
+        let spare = self.0.spare(9);
+        spare[0] = tag;
+        spare[1..].copy_from_slice(&number.to_le_bytes());
+        self.0.set_len(self.0.len() + 1 + count * usize::from(tag & tag::VARINT));
+        Some(())
     }
 
     /// Writes the first `units` of a string that has `length` of them.
-    #[inline]
     pub fn text(&mut self, units: &[u16], length: u64) {
-        let start = self.open_text(length);
+        let open = self.open_text(length);
         if units.iter().fold(0, |all_bits, unit| all_bits | unit) < 0x80 {
-            self.0.extend(units.iter().map(|&unit| unit as u8));
+            self.0.spare(units.len()).iter_mut().zip(units).for_each(|(byte, &unit)| *byte = unit as u8);
+            self.0.set_len(self.0.len() + units.len());
         } else {
-            units.iter().for_each(|&unit| put_varint(self.0, unit.into()));
+            units.iter().for_each(|&unit| self.0.varint(unit.into()));
         }
-        self.close_body(start);
+        self.close(open);
     }
 
-    /// The same for a string with a byte for each unit.
+    /// The same for a string with a byte for each unit, of which `words` hold at least the first `kept`.
     #[inline(always)]
-    pub fn latin_1(&mut self, units: &[u8], length: u64) {
-        let start = self.open_text(length);
-        if units.is_ascii() {
-            self.0.extend_from_slice(units);
-        } else {
-            units.iter().for_each(|&unit| put_varint(self.0, unit.into()));
+    pub fn latin_1(&mut self, words: &[u64], kept: usize, length: u64) {
+        let (open, words) = (self.open_text(length), &words[..kept.div_ceil(8)]);
+        let mut all_bits = 0;
+        for (bytes, word) in self.0.spare(size_of_val(words)).as_chunks_mut().0.iter_mut().zip(words) {
+            *bytes = word.to_ne_bytes();
+            all_bits |= word;
         }
-        self.close_body(start);
+        if all_bits & 0x8080_8080_8080_8080 == 0 {
+            self.0.set_len(self.0.len() + kept);
+        } else {
+            self.units_beyond_ascii(&bytemuck::cast_slice(words)[..kept]);
+        }
+        self.close(open);
+    }
+
+    #[inline(never)]
+    fn units_beyond_ascii(&mut self, units: &[u8]) {
+        units.iter().for_each(|&unit| self.0.varint(unit.into()));
     }
 
     /// Writes at most `limit` UTF-16 units of `text`.
     pub fn str(&mut self, text: &str, limit: usize) {
         let length = if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
-        let start = self.open_text(length as u64);
-        text.encode_utf16().take(limit).for_each(|unit| put_varint(self.0, unit.into()));
-        self.close_body(start);
+        let open = self.open_text(length as u64);
+        match text.as_bytes() {
+            ascii if ascii.len() == length => self.0.put(&ascii[..length.min(limit)]),
+            _ => text.encode_utf16().take(limit).for_each(|unit| self.0.varint(unit.into())),
+        }
+        self.close(open);
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) {
-        let start = self.open_body(tag::BYTES);
-        self.0.extend_from_slice(bytes);
-        self.close_body(start);
+        let open = self.open_body(tag::BYTES);
+        self.0.put(bytes);
+        self.close(open);
     }
 
     /// Starts an object. The values written until [`Self::close`] are its parts.
     #[inline(always)]
-    pub fn open(&mut self, reference: Reference, shape: Shape) -> Open {
-        let start = self.0.len();
-        let head = u128::from(reference.to_bits()) << 40 | u128::from(shape.0) << 32 | u128::from(tag::OBJECT);
-        let mut bytes = [0; SIZE_OFFSET + SIZE_BYTES];
-        bytes[..size_of::<u128>()].copy_from_slice(&head.to_le_bytes());
-        self.0.extend_from_slice(&bytes);
-        Open(start)
-    }
-
-    #[inline(always)]
-    pub fn close(&mut self, Open(start): Open, size: Size) {
+    pub fn open(&mut self, reference: Reference, shape: Shape, size: Size) -> Open {
         let size = match size {
             Size::Exactly(count) => count << 1,
             Size::AtLeast(count) => count << 1 | 1,
         };
-        if size != 0 {
-            self.0[start + SIZE_OFFSET..][..SIZE_BYTES].copy_from_slice(&size.to_le_bytes()[..SIZE_BYTES]);
-        }
-        self.close_body(start);
+        let (start, spare) = (self.0.len(), self.0.spare(SIZE_OFFSET + 8));
+        spare[BODY_OFFSET..SIZE_OFFSET].copy_from_slice(&(reference.to_bits() << 8 | u64::from(shape.0)).to_le_bytes());
+        spare[SIZE_OFFSET..].copy_from_slice(&size.to_le_bytes());
+        self.0.set_len(start + SIZE_OFFSET + SIZE_BYTES);
+        Open { start, tag: tag::OBJECT }
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self, Open { start, tag }: Open) {
+        let length = (self.0.len() - start - BODY_OFFSET) as u32;
+        self.0.replace(start, &(length << 8 | u32::from(tag)).to_le_bytes());
     }
 
     /// Takes back an object and its parts.
-    pub fn abandon(&mut self, Open(start): Open) {
-        self.0.truncate(start);
+    pub fn abandon(&mut self, open: Open) {
+        self.0.set_len(open.start);
     }
 
     pub fn value(&mut self, value: &Value) {
@@ -122,24 +136,26 @@ impl ValueWriter<'_> {
             Value::Text(text) => self.text(&text.units, text.length),
             Value::Bytes(bytes) => self.bytes(bytes),
             Value::Object(object) => {
-                let open = self.open(object.reference, object.shape);
+                let open = self.open(object.reference, object.shape, object.size);
                 object.parts.iter().for_each(|part| self.value(part));
-                self.close(open, object.size);
+                self.close(open);
             }
             Value::Unknown => self.scalar(Scalar::Missing),
         }
     }
 
-    #[inline]
-    fn open_body(&mut self, tag: u8) -> usize {
-        let start = self.0.len();
-        self.0.extend_from_slice(&[tag, 0, 0, 0]);
-        start
+    #[inline(always)]
+    fn open_text(&mut self, length: u64) -> Open {
+        let open = self.open_body(tag::TEXT);
+        self.0.varint(length);
+        open
     }
 
     #[inline(always)]
-    fn close_body(&mut self, start: usize) {
-        let length = (self.0.len() - start - 1 - tag::BODY_LENGTH_BYTES) as u32;
-        self.0[start + 1..][..tag::BODY_LENGTH_BYTES].copy_from_slice(&length.to_le_bytes()[..tag::BODY_LENGTH_BYTES]);
+    fn open_body(&mut self, tag: u8) -> Open {
+        let start = self.0.len();
+        self.0.set_len(start + BODY_OFFSET);
+        self.0.spare(0);
+        Open { start, tag }
     }
 }

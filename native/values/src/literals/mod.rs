@@ -70,7 +70,7 @@ pub(crate) fn literal_text(literal: Contents<'_>) -> Option<String> {
             numbers::with_scale(&if compact == i64::MIN { parts.text()? } else { compact.to_string() }, scale)
         }
         Literal::BigInteger => {
-            let ([signum], magnitude) = (parts.numbers()?, parts.value()?.contents()?);
+            let ([signum], magnitude) = (parts.numbers()?, parts.value()?.contents?);
             numbers::big_integer(signum, magnitude.memory(usize::MAX), magnitude.count())?
         }
         Literal::Constructor => member(class_of(parts.value()?)?, "<init>".to_owned(), parts.value())?,
@@ -87,7 +87,7 @@ pub(crate) fn literal_text(literal: Contents<'_>) -> Option<String> {
         Literal::MonthDay => parts.numbers().map(|[month, day]| format!("--{month:02}-{day:02}"))?,
         Literal::Period => times::period(parts.numbers()?),
         Literal::Thread => format!("{} #{}", parts.text()?, parts.value()?.bits),
-        Literal::UnixPath => String::from_utf8_lossy(parts.value()?.contents()?.memory(usize::MAX)).into_owned(),
+        Literal::UnixPath => String::from_utf8_lossy(parts.value()?.contents?.memory(usize::MAX)).into_owned(),
         Literal::Uri => without_password(parts.text().or_else(|| composed_uri(parts))?),
         Literal::Uuid => {
             let hex = parts.numbers().map(|[high, low]| format!("{high:016x}{low:016x}"))?;
@@ -124,24 +124,25 @@ impl<'s> Reading<'s> {
 }
 
 fn text_of(value: Value<'_>) -> Option<String> {
-    let copy = value.contents()?;
+    let copy = value.contents?;
     match copy.form() {
-        Form::Text | Form::Printed => Some(copy.units(usize::MAX).text()),
+        Form::Text | Form::Printed => Some(copy.units().text()),
         Form::Literal => literal_text(copy),
         _ => None,
     }
 }
 
 fn class_of(value: Value<'_>) -> Option<String> {
-    let name = value.contents().filter(|copy| copy.form() == Form::Class)?.units(usize::MAX).text();
+    let name = value.contents.filter(|copy| copy.form() == Form::Class)?.units().text();
     Some(simple_name(&source_name_of_binary(&name)).to_owned())
 }
 
 /// Such as `Cart.add(String, int)`.
 fn member(class: String, name: String, parameters: Option<Value<'_>>) -> Option<String> {
     let Some(parameters) = parameters else { return Some(format!("{class}.{name}")) };
-    let mut parameters = parameters.contents()?;
-    let names: Option<Vec<_>> = (0..parameters.count()).map(|_| class_of(parameters.next()?)).collect();
+    let parameters = parameters.contents?;
+    let mut values = parameters.values();
+    let names: Option<Vec<_>> = (0..parameters.count()).map(|_| class_of(values.next()?)).collect();
     Some(format!("{class}.{name}({})", names?.join(", ")))
 }
 
@@ -149,7 +150,7 @@ fn member(class: String, name: String, parameters: Option<Value<'_>>) -> Option<
 fn legacy_date(mut date: Reading<'_>) -> Option<String> {
     let ([millis], calendar) = (date.numbers()?, date.value()?);
     // After a deprecated setter, the milliseconds are stale until the calendar's fields are normalised.
-    if calendar.bits != 0 && calendar.contents()?.parts().next()?.1.bits == 0 {
+    if calendar.bits != 0 && calendar.contents?.parts().next()?.1.bits == 0 {
         return None;
     }
     let nano = millis.rem_euclid(1000) * 1_000_000 + date.value().map_or(0, |nanos| nanos.bits);

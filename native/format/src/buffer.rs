@@ -1,0 +1,93 @@
+//! Bytes that are written a word at a time, of which only some count.
+
+use crate::wire::{short_varint, word_varint};
+
+/// Unlike a `Vec`, it may be written past its length. So a value of any length takes one check and one store.
+#[derive(Default)]
+pub(crate) struct Buffer {
+    room: Vec<u8>,
+    length: u32,
+}
+
+impl Buffer {
+    pub const fn new() -> Self {
+        Buffer { room: Vec::new(), length: 0 }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.length as usize
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        &self.room[..self.len()]
+    }
+
+    /// `length` may also count bytes that were written to [`Self::spare`].
+    #[inline(always)]
+    pub fn set_len(&mut self, length: usize) {
+        self.length = length as u32;
+    }
+
+    /// The next bytes.
+    #[inline(always)]
+    pub fn spare(&mut self, bytes: usize) -> &mut [u8] {
+        let wanted = self.len()..self.len() + bytes;
+        if wanted.end > self.room.len() {
+            self.room = grown(std::mem::take(&mut self.room), wanted.end);
+        }
+        &mut self.room[wanted]
+    }
+
+    /// Adds the first `kept` of the bytes.
+    #[inline(always)]
+    pub fn put_first<const N: usize>(&mut self, bytes: [u8; N], kept: usize) {
+        self.spare(N).copy_from_slice(&bytes);
+        self.length += kept as u32;
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, bytes: &[u8]) {
+        self.spare(bytes.len()).copy_from_slice(bytes);
+        self.length += bytes.len() as u32;
+    }
+
+    /// Writes over bytes that were added earlier.
+    #[inline(always)]
+    pub fn replace(&mut self, start: usize, bytes: &[u8]) {
+        self.room[start..start + bytes.len()].copy_from_slice(bytes);
+    }
+
+    /// For a number that is mostly below 2^14.
+    #[inline(always)]
+    pub fn varint(&mut self, number: u64) {
+        if number < 1 << 14 {
+            let (bytes, count) = short_varint(number);
+            self.put_first(bytes.to_le_bytes(), count);
+        } else {
+            self.long_varint(number);
+        }
+    }
+
+    #[inline(always)]
+    pub fn long_varint(&mut self, number: u64) {
+        let (low, count) = word_varint(number % (1 << 56));
+        match number >> 56 {
+            0 => self.put_first(low.to_le_bytes(), count),
+            high => {
+                let (high, count) = short_varint(high);
+                self.put_first(
+                    (u128::from(high) << 64 | u128::from(low | 0x8080_8080_8080_8080)).to_le_bytes(),
+                    8 + count,
+                );
+            }
+        }
+    }
+}
+
+#[cold]
+fn grown(mut room: Vec<u8>, least: usize) -> Vec<u8> {
+    room.resize(least.next_power_of_two().max(256), 0);
+    room
+}
