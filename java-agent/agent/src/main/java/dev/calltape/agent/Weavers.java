@@ -9,18 +9,15 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
- * What the native library calls for a class that its cache lacks. Only then is Byte Buddy loaded.
+ * What the native library calls for a class that its cache lacks. Only then is the weaver loaded.
  * No lock is held and no application class is loaded.
  */
 final class Weavers implements Predicate<String>, Supplier<Object>, PrivilegedAction<Object> {
   /**
-   * With these frames' room to spare, none of Byte Buddy's initialisers overflows the stack and
+   * With these frames' room to spare, none of the weaver's initialisers overflows the stack and
    * breaks it for good.
    */
   private static final int SPARE_FRAMES = 400;
-
-  /** Nothing in the weaver needs a permission but Byte Buddy's initialisers. */
-  static volatile boolean hasStartedByteBuddy;
 
   private final byte[] original;
   private final int choice;
@@ -48,12 +45,6 @@ final class Weavers implements Predicate<String>, Supplier<Object>, PrivilegedAc
   @Override
   public Object run() {
     try {
-      // An initialiser that is refused would stay broken after the manager has gone.
-      if (!hasStartedByteBuddy
-          && (choice & WeavingOptions.PROBES) != 0
-          && Permissions.areChecked()) {
-        Permissions.require(new RuntimePermission("createClassLoader"));
-      }
       String probe = Probe.class.getName().replace('.', '/');
       return Weaver.weave(original, new WeavingOptions(probe, choice, hooks, this)).toBytes();
     } catch (RuntimeException | LinkageError e) {

@@ -1,114 +1,129 @@
 package dev.calltape.weaver;
 
-import net.bytebuddy.ClassFileVersion;
-import net.bytebuddy.asm.Advice;
-import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.dynamic.ClassFileLocator;
-import net.bytebuddy.dynamic.scaffold.TypeInitializer;
-import net.bytebuddy.implementation.Implementation;
-import net.bytebuddy.implementation.auxiliary.AuxiliaryType;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.MethodVisitor;
+import dev.calltape.weaver.classfile.Assembler;
+import dev.calltape.weaver.classfile.StackDepth;
+import java.util.ArrayList;
+import java.util.List;
 import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.pool.TypePool;
 
 /**
- * Applies the advice for entering and returning.
+ * Probes a method's entry and its returns, by replaying the advice for its shape.
  *
- * <p>Stack map frames go around the advice to {@link ExitHandlers}. Byte Buddy would refuse those
- * in which a parameter has changed its type, as Kotlin's and generated proxies' do, unless it may
- * move the method's locals.
+ * <p>Returns share one exit where a frame can describe it, which keeps the method short. No handler
+ * covers an exit: a call has ended by then, and may have released its monitor.
  */
-final class CallProbes extends MethodVisitor {
-  /** An entry carries this many arguments. Any further ones are staged first. */
-  private static final int CARRIED_ARGUMENTS = 4;
+final class CallProbes {
+  private final WovenMethod method;
+  private final Assembler out;
+  private final Frames frames;
+  private final ThisTracker tracker;
+  private final AdviceSteps steps;
+  private final ThrowProbes throwing;
+  private final List<Integer> jumpsToExit = new ArrayList<>();
 
-  private static final Advice[] BY_ARITY = describeAdvice();
-  private static final Implementation.Context CONTEXT =
-      Implementation.Context.Disabled.Factory.INSTANCE.make(
-          AdvisedMethod.ANY_CLASS,
-          new AuxiliaryType.NamingStrategy.Suffixing("unused"),
-          TypeInitializer.None.INSTANCE,
-          ClassFileVersion.JAVA_V8,
-          ClassFileVersion.JAVA_V8,
-          Implementation.Context.FrameGeneration.DISABLED);
+  /** Its position, or zero while there is none. */
+  private int sharedExit;
 
-  private final AdviceOutput afterAdvice;
-  private final ExitHandlers exits;
-  private final AdvisedMethod advised;
-
-  /** {@code next} must lead to {@code exits}. */
-  CallProbes(MethodVisitor next, ExitHandlers exits, WovenMethod method) {
-    super(Opcodes.ASM9);
-    afterAdvice = new AdviceOutput(next, method);
-    this.exits = exits;
-    advised = new AdvisedMethod(method, method.weaving.add(method.site));
-    // Told that frames will be computed, Advice neither reads nor writes any.
-    mv =
-        BY_ARITY[Math.min(method.parameters.length, CARRIED_ARGUMENTS)].wrap(
-            AdvisedMethod.ANY_CLASS,
-            advised,
-            afterAdvice,
-            CONTEXT,
-            TypePool.Empty.INSTANCE,
-            ClassWriter.COMPUTE_FRAMES,
-            ClassReader.EXPAND_FRAMES);
+  CallProbes(WovenMethod method, Frames frames, ThisTracker tracker) {
+    this.method = method;
+    this.frames = frames;
+    this.tracker = tracker;
+    out = method.out;
+    steps = new AdviceSteps(method);
+    throwing = new ThrowProbes(method, frames);
+    method.site.parameterNames = ParameterNames.of(method);
   }
 
-  @Override
-  public void visitCode() {
-    super.visitCode();
-    WovenMethod method = advised.woven;
+  void enter() {
     int arguments = method.parameters.length;
     if (method.site.isSuspend) {
       arguments--;
-      afterAdvice.visitLdcInsn(advised.id);
-      Operands.pushReceiver(afterAdvice, method);
-      afterAdvice.visitVarInsn(
-          Opcodes.ALOAD, method.isSuspendLambda ? 0 : method.slotOf(arguments));
-      method.callProbe(afterAdvice, "suspendable", "(ILjava/lang/Object;Ljava/lang/Object;)V");
+      steps.pushId();
+      steps.pushReceiver();
+      out.local(Opcodes.ALOAD, method.isSuspendLambda ? 0 : method.slotOf(arguments));
+      steps.callProbe("suspendable", "(ILjava/lang/Object;Ljava/lang/Object;)V", 3);
     }
-    for (int index = CARRIED_ARGUMENTS; index < arguments; index++) {
-      afterAdvice.visitLdcInsn(advised.id);
-      Operands.pushReceiver(afterAdvice, method);
-      afterAdvice.visitIntInsn(Opcodes.SIPUSH, index);
-      Operands.pushBits(afterAdvice, method.parameters[index], method.slotOf(index));
-      Operands.pushReference(afterAdvice, method.parameters[index], method.slotOf(index));
-      method.callProbe(afterAdvice, "stage", "(ILjava/lang/Object;IJLjava/lang/Object;)V");
+    for (int index = ExpandedAdvice.CARRIED_ARGUMENTS; index < arguments; index++) {
+      steps.pushId();
+      steps.pushReceiver();
+      out.pushShort(index);
+      steps.pushArgumentBits(index);
+      steps.pushArgumentReference(index);
+      steps.callProbe("stage", "(ILjava/lang/Object;IJLjava/lang/Object;)V", 6);
+    }
+    ExpandedAdvice.enter(
+        steps, Math.min(method.parameters.length, ExpandedAdvice.CARRIED_ARGUMENTS));
+    throwing.beginRange();
+    JoinSeeds.add(method, 0);
+  }
+
+  /** The verifier lets no handler cover it. */
+  void copySuperCall(int pc) {
+    throwing.endRange(true);
+    method.editor.copy(pc);
+    throwing.beginRange();
+    JoinSeeds.add(method, pc);
+  }
+
+  /** Here code that follows a constructor's super call borders on code that precedes it. */
+  void changeSideOfSuperCall(boolean wasUninitialised) {
+    throwing.endRange(wasUninitialised);
+    throwing.beginRange();
+  }
+
+  void replaceReturn(int pc) {
+    boolean isLast = pc == method.code.length - 1;
+    if ((isLast && jumpsToExit.isEmpty()) || !mayShareExit(pc)) {
+      exitInPlace(method.code.maxStack - method.result.getSize());
+    } else if (isLast && frames.latest().place != pc) {
+      sharedExit = out.position();
+      exitInPlace(0);
+    } else {
+      jumpsToExit.add(out.jump(Opcodes.GOTO));
     }
   }
 
-  @Override
-  public void visitFrame(
-      int type, int localCount, Object[] locals, int stackCount, Object[] stack) {
-    super.visitFrame(type, localCount, locals, stackCount, stack);
-    afterAdvice.visitFrame(type, localCount, locals, stackCount, stack);
-  }
-
-  @Override
-  public void visitMaxs(int maxStack, int maxLocals) {
-    exits.endBody();
-    afterAdvice.requireStack(maxStack);
-    super.visitMaxs(maxStack, maxLocals);
+  void endBody() {
+    frames.moveWithToken();
+    throwing.endRange(tracker.isUninitialised());
+    if (!jumpsToExit.isEmpty()) {
+      joinReturns();
+    }
+    throwing.addHandlers();
   }
 
   /**
-   * Reads the advice from its class files. Reflection would make proxy classes for its annotations,
-   * and so change the numbers in the names of the application's own.
+   * A return may leave more on the stack than its result. And where paths join, the inferring
+   * verifier would load the classes of their results: see {@link JoinSeeds}.
    */
-  private static Advice[] describeAdvice() {
-    ClassFileLocator files = ClassFileLocator.ForClassLoader.of(CallAdvice.class.getClassLoader());
-    TypePool pool =
-        new TypePool.Default.WithLazyResolution(
-            new TypePool.CacheProvider.Simple(), files, TypePool.Default.ReaderMode.FAST);
-    TypeDescription exit = pool.describe(CallAdvice.Exit.class.getName()).resolve();
-    Advice[] advice = new Advice[CARRIED_ARGUMENTS + 1];
-    for (int arity = 0; arity < advice.length; arity++) {
-      TypeDescription enter =
-          pool.describe(CallAdvice.class.getName() + "$Enter" + arity).resolve();
-      advice[arity] = AdviceMappings.all().to(enter, exit);
+  private boolean mayShareExit(int pc) {
+    return !method.owner.isInferred
+        && StackDepth.at(method.code, pc, frames.latest()) == method.result.getSize();
+  }
+
+  private void joinReturns() {
+    if (sharedExit == 0) {
+      sharedExit = out.position();
+      exit(0);
     }
-    return advice;
+    for (int jump : jumpsToExit) {
+      out.aim(jump, sharedExit);
+    }
+    frames.add(sharedExit, method.result, false);
+  }
+
+  private void exitInPlace(int stackBelow) {
+    int start = out.position();
+    throwing.endRange(tracker.isUninitialised());
+    exit(stackBelow);
+    throwing.beginRange();
+    if (method.code.handlers.length > 0) {
+      method.editor.handlers.leaveGap(start, out.position());
+    }
+  }
+
+  private void exit(int stackBelow) {
+    steps.stackBelow = stackBelow;
+    ExpandedAdvice.exit(steps, method.result.getOpcode(Opcodes.IRETURN));
   }
 }

@@ -1,152 +1,107 @@
 package dev.calltape.weaver;
 
-import java.util.HashMap;
+import dev.calltape.weaver.classfile.Code;
+import dev.calltape.weaver.classfile.Frame;
+import dev.calltape.weaver.classfile.Method;
+import java.util.List;
 import java.util.Map;
-import net.bytebuddy.jar.asm.ClassVisitor;
-import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which probes each method of a class gets, and chains the visitors that add them. */
-final class ClassProbes extends ClassVisitor {
+/** Decides which probes each method of a class gets. */
+final class ClassProbes {
+  /** HotSpot compiles no method that is longer. */
+  private static final int HUGE_METHOD_BYTES = 8000;
+
+  private final WovenClass owner;
   private final Weaving weaving;
-  private final ClassOutline outline;
-  private final @Nullable Inference inference;
   private final WeavingOptions options;
+
+  /** The reasons, by name and descriptor. */
   private final Map<String, String> leftOut;
+
   private final int maxSites;
-
-  /**
-   * Both by name and descriptor. A lambda's body may come before or after the code that creates it.
-   */
-  private final Map<String, Site> lambdaBodies = new HashMap<>();
-
-  private final Map<String, Integer> capturedCounts = new HashMap<>();
-
-  private String className = "";
-  private String parent = "";
-  private String currentMethod = "";
+  private @Nullable Method current;
   private int methodsWithoutRoom;
 
-  ClassProbes(
-      ClassVisitor writer,
-      Weaving weaving,
-      ClassOutline outline,
-      @Nullable Inference inference,
-      WeavingOptions options,
-      Map<String, String> leftOut,
-      int maxSites) {
-    super(Opcodes.ASM9, writer);
-    this.weaving = weaving;
-    this.outline = outline;
-    this.inference = inference;
-    this.options = options;
+  ClassProbes(WovenClass owner, Map<String, String> leftOut, int maxSites) {
+    this.owner = owner;
     this.leftOut = leftOut;
     this.maxSites = maxSites;
+    weaving = owner.weaving;
+    options = owner.options;
   }
 
-  /** The name and descriptor of the method that was visited last. */
-  String currentMethod() {
-    return currentMethod;
-  }
-
-  @Override
-  public void visit(
-      int version,
-      int access,
-      String name,
-      String signature,
-      @Nullable String parent,
-      String[] interfaces) {
-    className = name;
-    this.parent = parent == null ? "" : parent;
-    super.visit(version, access, name, signature, parent, interfaces);
-  }
-
-  @Override
-  public void visitSource(@Nullable String source, @Nullable String debug) {
-    weaving.sourceFile = source == null ? "" : source;
-    super.visitSource(source, debug);
-  }
-
-  @Override
-  public MethodVisitor visitMethod(
-      int access, String name, String descriptor, String signature, String[] thrown) {
-    MethodVisitor writer = super.visitMethod(access, name, descriptor, signature, thrown);
-    currentMethod = name + descriptor;
-    if (!outline.methods().containsKey(currentMethod) || name.startsWith("$jacoco")) {
-      return writer;
+  /** Returns the class with its probes. */
+  byte[] add() {
+    weaving.sourceFile = owner.file.sourceFile;
+    for (Method method : owner.file.methods) {
+      current = method;
+      if (method.code != null && isProbed(method, method.code)) {
+        probe(method, method.code);
+      }
     }
-    if (KotlinCoroutines.isPlumbing(className, parent, access, name, descriptor)) {
-      return writer;
-    }
-    // HotSpot finalizes no object whose finalize() is a lone return.
-    if (currentMethod.equals("finalize()V") && outline.code(currentMethod).length == 1) {
-      weaving.remark(currentMethod, "it is empty and has no row, since probes would make it run");
-      return writer;
-    }
-    String reason = leftOut.get(currentMethod);
-    if (reason != null) {
-      weaving.lose(currentMethod, reason);
-      return writer;
-    }
-    if (weaving.siteCount() >= maxSites) {
-      methodsWithoutRoom++;
-      return writer;
-    }
-
-    int maxLocals = outline.code(currentMethod).maxLocals;
-    WovenMethod method =
-        new WovenMethod(weaving, options, className, access, name, descriptor, maxLocals);
-    method.isSuspendLambda = KotlinCoroutines.isSuspendLambda(parent, name);
-    method.site.isSuspend =
-        method.isSuspendLambda || KotlinCoroutines.isSuspendFunction(descriptor);
-    method.isInferred = inference != null;
-    ThisTracker tracker = new ThisTracker(writer, method);
-    if (!isRecorded(access, name)) {
-      return new MethodFacts(new WriteProbes(tracker, method, tracker), method, capturedCounts);
-    }
-    if (isLambdaBody(access, name)) {
-      lambdaBodies.put(currentMethod, method.site);
-    }
-    ExitHandlers exits = new ExitHandlers(tracker, method);
-    MethodVisitor probes = new CatchProbes(new WriteProbes(exits, method, tracker), method);
-    probes = new CallProbes(probes, exits, method);
-    if (inference != null) {
-      probes = new JoinSeeds(probes, method, tracker, inference.flowOf(currentMethod));
-    }
-    return new MethodFacts(probes, method, capturedCounts);
-  }
-
-  @Override
-  public void visitEnd() {
-    for (Map.Entry<String, Site> body : lambdaBodies.entrySet()) {
-      body.getValue().captured = capturedCounts.getOrDefault(body.getKey(), 0);
-    }
+    current = null;
+    owner.lambdas.completeSites();
     if (methodsWithoutRoom > 0) {
       weaving.lose(
           "*", "the constant pool has no room for its last " + methodsWithoutRoom + " methods");
     }
-    super.visitEnd();
+    return owner.editor.finish();
+  }
+
+  /** The name and descriptor of the method that is being probed, if any. */
+  String currentMethod() {
+    return current == null ? "" : current.key();
+  }
+
+  private boolean isProbed(Method method, Code code) {
+    if (method.name.startsWith("$jacoco") || KotlinCoroutines.isPlumbing(owner.file, method)) {
+      return false;
+    }
+    // HotSpot finalizes no object whose finalize() is a lone return.
+    if (code.length == 1 && method.name.equals("finalize") && method.descriptor.equals("()V")) {
+      weaving.remark(method.key(), "it is empty and has no row, since probes would make it run");
+      return false;
+    }
+    String reason = leftOut.isEmpty() ? null : leftOut.get(method.key());
+    if (reason != null) {
+      weaving.lose(method.key(), reason);
+      return false;
+    }
+    if (weaving.siteCount() >= maxSites) {
+      methodsWithoutRoom++;
+      return false;
+    }
+    return true;
+  }
+
+  private void probe(Method method, Code code) {
+    boolean isLambdaBody = Lambdas.isBody(method);
+    boolean isRecorded = isLambdaBody ? options.has(WeavingOptions.LAMBDAS) : isRecorded(method);
+    WovenMethod woven = new WovenMethod(owner, method, code);
+    if (isLambdaBody && isRecorded) {
+      owner.lambdas.addBody(method, woven.site);
+    }
+    int sitesBefore = weaving.siteCount();
+    List<Frame> frames = new MethodProbes(woven, isRecorded).add();
+    if (weaving.siteCount() == sitesBefore) {
+      return;
+    }
+    owner.editor.replace(method, woven.editor, frames);
+    if (woven.out.position() > HUGE_METHOD_BYTES && code.length <= HUGE_METHOD_BYTES) {
+      weaving.remark(
+          method.key(), "probes take it past 8,000 bytes, so the JIT will not compile it");
+    }
   }
 
   /** A method that is not recorded still has its field writes probed. */
-  private boolean isRecorded(int access, String name) {
-    if (isLambdaBody(access, name)) {
-      return options.has(WeavingOptions.LAMBDAS);
-    }
-    if (name.equals("<clinit>")) {
+  private boolean isRecorded(Method method) {
+    if (method.name.equals("<clinit>")) {
       return options.has(WeavingOptions.STATIC_BLOCKS);
     }
-    return !isPlumbing(access, name)
-        && (!name.equals("<init>") || options.has(WeavingOptions.CONSTRUCTORS));
-  }
-
-  /** As the compilers of Java, Kotlin and Scala name them. */
-  private static boolean isLambdaBody(int access, String name) {
-    boolean isNamedSo =
-        name.startsWith("lambda$") || name.contains("$lambda") || name.startsWith("$anonfun$");
-    return isNamedSo && (access & Opcodes.ACC_BRIDGE) == 0;
+    return !isPlumbing(method.access, method.name)
+        && (!method.name.equals("<init>") || options.has(WeavingOptions.CONSTRUCTORS));
   }
 
   /**

@@ -43,7 +43,7 @@ final class Hook {
 
   /** A static namesake of the method lacks the last of its locals. */
   boolean fits(List<Type> locals) {
-    return operands.stream().noneMatch(String.valueOf(locals.size())::equals);
+    return !operands.contains(String.valueOf(locals.size()));
   }
 
   int lastSlot() {

@@ -1,5 +1,6 @@
 package dev.calltape.weaver;
 
+import dev.calltape.weaver.classfile.ClassFile;
 import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,30 @@ import org.jspecify.annotations.Nullable;
  * MethodHandle} or {@code Unsafe}. Only when it runs can the field be known.
  */
 final class IndirectWrite {
+  static final String FIELD = "java/lang/reflect/Field";
+  static final String LOOKUP = "java/lang/invoke/MethodHandles$Lookup";
+  static final String VAR_HANDLE = "java/lang/invoke/VarHandle";
+  private static final String METHOD_HANDLE = "java/lang/invoke/MethodHandle";
+  private static final String INT_UPDATER = "java/util/concurrent/atomic/AtomicIntegerFieldUpdater";
+  private static final String LONG_UPDATER = "java/util/concurrent/atomic/AtomicLongFieldUpdater";
+  private static final String REFERENCE_UPDATER =
+      "java/util/concurrent/atomic/AtomicReferenceFieldUpdater";
+  private static final String UNSAFE = "sun/misc/Unsafe";
+  private static final String INTERNAL_UNSAFE = "jdk/internal/misc/Unsafe";
+
+  /** The classes of which any call is probed for a write. */
+  private static final String[] OWNERS = {
+    FIELD,
+    LOOKUP,
+    VAR_HANDLE,
+    METHOD_HANDLE,
+    INT_UPDATER,
+    LONG_UPDATER,
+    REFERENCE_UPDATER,
+    UNSAFE,
+    INTERNAL_UNSAFE
+  };
+
   final Site.Kind kind;
   final Type[] arguments;
 
@@ -20,22 +45,31 @@ final class IndirectWrite {
     this.coordinates = coordinates;
   }
 
+  static boolean isPossibleIn(ClassFile file) {
+    for (String owner : OWNERS) {
+      if (file.refersTo(owner)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   static @Nullable IndirectWrite of(String owner, String name, String descriptor) {
     switch (owner) {
-      case "java/util/concurrent/atomic/AtomicIntegerFieldUpdater":
-      case "java/util/concurrent/atomic/AtomicLongFieldUpdater":
-      case "java/util/concurrent/atomic/AtomicReferenceFieldUpdater":
+      case INT_UPDATER:
+      case LONG_UPDATER:
+      case REFERENCE_UPDATER:
         Site.Kind kind = kindOf(name);
         return kind == null ? null : new IndirectWrite(kind, Type.getArgumentTypes(descriptor), 1);
-      case "java/lang/invoke/VarHandle":
+      case VAR_HANDLE:
         return ofHandle(kindOf(name), descriptor);
-      case "java/lang/invoke/MethodHandle":
+      case METHOD_HANDLE:
         boolean isInvocation = name.equals("invoke") || name.equals("invokeExact");
         return isInvocation && descriptor.endsWith(")V")
             ? ofHandle(Site.Kind.STORE, descriptor)
             : null;
-      case "sun/misc/Unsafe":
-      case "jdk/internal/misc/Unsafe":
+      case UNSAFE:
+      case INTERNAL_UNSAFE:
         return ofUnsafe(kindOf(name), descriptor);
       default:
         return null;

@@ -1,7 +1,7 @@
 package dev.calltape.weaver;
 
+import dev.calltape.weaver.classfile.Assembler;
 import net.bytebuddy.jar.asm.Handle;
-import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 
@@ -11,7 +11,7 @@ import net.bytebuddy.jar.asm.Type;
  *
  * <p>As in {@link WriteProbes}, the call's receiver and its result stay on the stack.
  */
-final class IndirectWriteProbes extends MethodVisitor {
+final class IndirectWriteProbes {
   private static final Type OBJECT = Type.getObjectType("java/lang/Object");
 
   /** The handle, the owner, an offset, then the expected value, the new one and the result. */
@@ -22,60 +22,53 @@ final class IndirectWriteProbes extends MethodVisitor {
   private static final int WROTE_THROUGH_STACK = 15;
 
   private final WovenMethod method;
-  private int extraStack;
-  private int usedLocals;
+  private final Assembler out;
+  private final int pc;
 
-  IndirectWriteProbes(MethodVisitor next, WovenMethod method) {
-    super(Opcodes.ASM9, next);
+  /** For the instruction at this pc. */
+  IndirectWriteProbes(WovenMethod method, int pc) {
     this.method = method;
+    this.pc = pc;
+    out = method.out;
   }
 
-  @Override
-  public void visitMethodInsn(
-      int opcode, String owner, String name, String descriptor, boolean isInterface) {
-    IndirectWrite write =
-        opcode == Opcodes.INVOKEVIRTUAL ? IndirectWrite.of(owner, name, descriptor) : null;
+  /** Takes an invokevirtual. Returns false, and writes nothing, if it needs no probe. */
+  boolean probeCall() {
+    String owner = method.code.ownerAt(pc);
+    String name = method.code.nameAt(pc);
+    String descriptor = method.code.descriptorAt(pc);
+    IndirectWrite write = IndirectWrite.of(owner, name, descriptor);
     if (write != null) {
       probe(write, owner, name, Type.getReturnType(descriptor));
-      return;
-    }
-    if (isConversion(owner, name)) {
-      mv.visitInsn(Opcodes.DUP2);
-      mv.visitInsn(Opcodes.POP);
+    } else if (isConversion(owner, name)) {
+      out.instruction(Opcodes.DUP2);
+      out.instruction(Opcodes.POP);
       reportUnseen(owner, name);
-    }
-    super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
-    if (makesSetter(owner, name)) {
-      mv.visitInsn(Opcodes.DUP);
+      method.editor.copy(pc);
+    } else if (makesSetter(owner, name)) {
+      method.editor.copy(pc);
+      out.instruction(Opcodes.DUP);
       reportUnseen(owner, name);
+    } else {
+      return false;
     }
+    return true;
   }
 
   /** A method reference makes its call in a hidden class. */
-  @Override
-  public void visitInvokeDynamicInsn(
-      String name, String descriptor, Handle bootstrap, Object... arguments) {
-    Handle target = MethodFacts.lambdaTarget(bootstrap, arguments);
-    if (target != null) {
-      String owner = target.getOwner();
-      String callee = target.getName();
-      boolean isOnHandle =
-          IndirectWrite.of(owner, callee, target.getDesc()) != null
-              || WriteProbes.isFieldSetter(owner, callee, target.getDesc())
-              || isConversion(owner, callee);
-      if (isOnHandle || makesSetter(owner, callee)) {
-        boolean isBound =
-            isOnHandle && Type.getArgumentCount(descriptor) == 1 && !owner.endsWith("/Unsafe");
-        mv.visitInsn(isBound ? Opcodes.DUP : Opcodes.ACONST_NULL);
-        reportUnseen(owner, callee);
-      }
+  void beforeMethodReference(Handle target) {
+    String owner = target.getOwner();
+    String callee = target.getName();
+    boolean isOnHandle =
+        IndirectWrite.of(owner, callee, target.getDesc()) != null
+            || WriteProbes.isFieldSetter(owner, callee, target.getDesc())
+            || isConversion(owner, callee);
+    if (isOnHandle || makesSetter(owner, callee)) {
+      int captured = Type.getArgumentCount(method.code.descriptorAt(pc));
+      boolean isBound = isOnHandle && captured == 1 && !owner.endsWith("/Unsafe");
+      out.instruction(isBound ? Opcodes.DUP : Opcodes.ACONST_NULL);
+      reportUnseen(owner, callee);
     }
-    super.visitInvokeDynamicInsn(name, descriptor, bootstrap, arguments);
-  }
-
-  @Override
-  public void visitMaxs(int maxStack, int maxLocals) {
-    super.visitMaxs(maxStack + extraStack, Math.max(maxLocals, usedLocals));
   }
 
   private void probe(IndirectWrite write, String owner, String name, Type declaredResult) {
@@ -95,44 +88,46 @@ final class IndirectWriteProbes extends MethodVisitor {
     int resultSlot = slots[arguments.length];
 
     for (int index = arguments.length - 1; index >= 0; index--) {
-      mv.visitVarInsn(arguments[index].getOpcode(Opcodes.ISTORE), slots[index]);
+      out.local(arguments[index].getOpcode(Opcodes.ISTORE), slots[index]);
     }
-    mv.visitInsn(Opcodes.DUP);
+    out.instruction(Opcodes.DUP);
     for (int index = 0; index < arguments.length; index++) {
-      mv.visitVarInsn(arguments[index].getOpcode(Opcodes.ILOAD), slots[index]);
+      out.local(arguments[index].getOpcode(Opcodes.ILOAD), slots[index]);
     }
-    mv.visitMethodInsn(
-        Opcodes.INVOKEVIRTUAL, owner, name, Type.getMethodDescriptor(result, arguments), false);
+    if (addsResult) {
+      out.call(Opcodes.INVOKEVIRTUAL, owner, name, Type.getMethodDescriptor(result, arguments));
+    } else {
+      method.editor.copy(pc);
+    }
     if (declaredResult.getSize() > 0) {
-      mv.visitInsn(result.getSize() == 1 ? Opcodes.DUP_X1 : Opcodes.DUP2_X1);
+      out.instruction(result.getSize() == 1 ? Opcodes.DUP_X1 : Opcodes.DUP2_X1);
     }
     if (result.getSize() > 0) {
-      mv.visitVarInsn(result.getOpcode(Opcodes.ISTORE), resultSlot);
+      out.local(result.getOpcode(Opcodes.ISTORE), resultSlot);
     }
 
     Site site = siteOf(write.kind, owner, name);
     site.isStatic = write.coordinates == 0;
-    Operands.pushReference(mv, site.isStatic ? Type.VOID_TYPE : OBJECT, slots[0]);
+    Operands.pushReference(out, site.isStatic ? Type.VOID_TYPE : OBJECT, slots[0]);
     if (write.kind == Site.Kind.UPDATE) {
       site.descriptor = Type.getMethodDescriptor(Type.BOOLEAN_TYPE, Type.VOID_TYPE, OBJECT);
-      report(site, "updated", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
+      method.report(site, "updated", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
     } else {
       site.descriptor = pushOperands(write, name, result, slots);
-      report(site, "wroteThrough", WROTE_THROUGH);
+      method.report(site, "wroteThrough", WROTE_THROUGH);
     }
     for (int index = 0; index <= arguments.length; index++) {
       if (Operands.isReference(index < arguments.length ? arguments[index] : result)) {
-        method.forgetReference(mv, slots[index]);
+        method.forgetReference(slots[index]);
       }
     }
-    extraStack = WROTE_THROUGH_STACK;
-    usedLocals = Math.max(usedLocals, resultSlot + result.getSize());
+    method.requireExtraStack(WROTE_THROUGH_STACK);
   }
 
   /** Returns the types of the expected value, the new one and the result, as a descriptor. */
   private String pushOperands(IndirectWrite write, String name, Type result, int[] slots) {
     int last = write.arguments.length - 1;
-    Operands.pushBits(mv, write.coordinates == 2 ? Type.LONG_TYPE : Type.VOID_TYPE, slots[1]);
+    Operands.pushBits(out, write.coordinates == 2 ? Type.LONG_TYPE : Type.VOID_TYPE, slots[1]);
     Type expected =
         write.kind == Site.Kind.EXCHANGE ? write.arguments[write.coordinates] : Type.VOID_TYPE;
     push(expected, slots[write.coordinates]);
@@ -142,9 +137,9 @@ final class IndirectWriteProbes extends MethodVisitor {
       push(value, slots[last + 1]);
     } else if (last < write.coordinates) {
       value = Type.INT_TYPE;
-      mv.visitInsn(name.equals("getAndIncrement") ? Opcodes.ICONST_1 : Opcodes.ICONST_M1);
-      mv.visitInsn(Opcodes.I2L);
-      mv.visitInsn(Opcodes.ACONST_NULL);
+      out.instruction(name.equals("getAndIncrement") ? Opcodes.ICONST_1 : Opcodes.ICONST_M1);
+      out.instruction(Opcodes.I2L);
+      out.instruction(Opcodes.ACONST_NULL);
     } else {
       value = write.arguments[last];
       push(value, slots[last]);
@@ -154,34 +149,29 @@ final class IndirectWriteProbes extends MethodVisitor {
   }
 
   private void push(Type type, int slot) {
-    Operands.pushBits(mv, type, slot);
-    Operands.pushReference(mv, type, slot);
+    Operands.pushBits(out, type, slot);
+    Operands.pushReference(out, type, slot);
   }
 
   /** Takes the handle on the stack, or null if that is not known yet. */
   private void reportUnseen(String owner, String name) {
-    report(
+    method.report(
         siteOf(Site.Kind.UNSEEN_WRITES, owner, name), "mayWriteUnseen", "(Ljava/lang/Object;I)V");
-    extraStack = Math.max(extraStack, 2);
+    method.requireExtraStack(2);
   }
 
   private Site siteOf(Site.Kind kind, String owner, String name) {
-    Site site = method.siteHere(kind);
+    Site site = method.siteAt(pc, kind);
     site.fieldClass = owner;
     site.fieldName = name;
     return site;
   }
 
-  private void report(Site site, String probeMethod, String descriptor) {
-    method.pushId(mv, site);
-    method.callProbe(mv, probeMethod, descriptor);
-  }
-
   private static boolean isConversion(String owner, String name) {
-    return owner.equals("java/lang/invoke/VarHandle") && name.equals("toMethodHandle");
+    return owner.equals(IndirectWrite.VAR_HANDLE) && name.equals("toMethodHandle");
   }
 
   private static boolean makesSetter(String owner, String name) {
-    return owner.equals("java/lang/invoke/MethodHandles$Lookup") && name.endsWith("Setter");
+    return owner.equals(IndirectWrite.LOOKUP) && name.endsWith("Setter");
   }
 }

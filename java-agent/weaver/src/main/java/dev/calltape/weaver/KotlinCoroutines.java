@@ -1,5 +1,7 @@
 package dev.calltape.weaver;
 
+import dev.calltape.weaver.classfile.ClassFile;
+import dev.calltape.weaver.classfile.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -28,16 +30,17 @@ final class KotlinCoroutines {
    * Of the library, only what a program calls by name is left: the builders and the public suspend
    * functions.
    */
-  static boolean isPlumbing(
-      String className, String parent, int access, String method, String descriptor) {
+  static boolean isPlumbing(ClassFile file, Method method) {
+    String className = file.name;
     if (!className.startsWith("kotlinx/coroutines/")) {
-      return parent.startsWith(RUNTIME) && !isSuspendLambda(parent, method);
+      return file.parent.startsWith(RUNTIME) && !isSuspendLambda(file.parent, method.name);
     }
     boolean isInner =
         className.contains("__") || className.contains("$") || className.contains("/int");
     boolean isCalledByName =
-        (access & Opcodes.ACC_PUBLIC) != 0 && !method.contains("$") && !isInner;
-    return !isCalledByName || !(isSuspendFunction(descriptor) || BUILDERS.contains(method));
+        (method.access & Opcodes.ACC_PUBLIC) != 0 && !method.name.contains("$") && !isInner;
+    return !isCalledByName
+        || !(isSuspendFunction(method.descriptor) || BUILDERS.contains(method.name));
   }
 
   /** Where a state machine keeps its place and its locals. */

@@ -1,6 +1,6 @@
 package dev.calltape.weaver;
 
-import net.bytebuddy.jar.asm.MethodVisitor;
+import dev.calltape.weaver.classfile.Assembler;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 
@@ -15,40 +15,32 @@ final class Operands {
     return type.getSort() >= Type.ARRAY;
   }
 
-  static void pushBits(MethodVisitor code, Type type, int slot) {
+  static void pushBits(Assembler out, Type type, int slot) {
     if (isReference(type) || type.getSort() == Type.VOID) {
-      code.visitInsn(Opcodes.LCONST_0);
+      out.instruction(Opcodes.LCONST_0);
     } else {
-      code.visitVarInsn(type.getOpcode(Opcodes.ILOAD), slot);
-      convertToBits(code, type);
+      out.local(type.getOpcode(Opcodes.ILOAD), slot);
+      convertToBits(out, type);
     }
   }
 
-  static void pushReference(MethodVisitor code, Type type, int slot) {
+  static void pushReference(Assembler out, Type type, int slot) {
     if (isReference(type)) {
-      code.visitVarInsn(Opcodes.ALOAD, slot);
+      out.local(Opcodes.ALOAD, slot);
     } else {
-      code.visitInsn(Opcodes.ACONST_NULL);
+      out.instruction(Opcodes.ACONST_NULL);
     }
-  }
-
-  /** A constructor's {@code this} may not be passed anywhere on entry. */
-  static void pushReceiver(MethodVisitor code, WovenMethod method) {
-    boolean hasReceiver = !method.isStatic && !method.isConstructor();
-    pushReference(code, hasReceiver ? Type.getObjectType(method.className) : Type.VOID_TYPE, 0);
   }
 
   /** Turns the primitive on top of the stack into a long. */
-  static void convertToBits(MethodVisitor code, Type type) {
+  static void convertToBits(Assembler out, Type type) {
     if (type.getSort() == Type.DOUBLE) {
-      code.visitMethodInsn(
-          Opcodes.INVOKESTATIC, "java/lang/Double", "doubleToRawLongBits", "(D)J", false);
+      out.call(Opcodes.INVOKESTATIC, "java/lang/Double", "doubleToRawLongBits", "(D)J");
     } else if (type.getSort() == Type.FLOAT) {
-      code.visitMethodInsn(
-          Opcodes.INVOKESTATIC, "java/lang/Float", "floatToRawIntBits", "(F)I", false);
+      out.call(Opcodes.INVOKESTATIC, "java/lang/Float", "floatToRawIntBits", "(F)I");
     }
     if (type.getSize() == 1) {
-      code.visitInsn(Opcodes.I2L);
+      out.instruction(Opcodes.I2L);
     }
   }
 }

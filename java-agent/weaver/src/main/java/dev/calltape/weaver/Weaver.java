@@ -1,22 +1,28 @@
 package dev.calltape.weaver;
 
-import java.util.LinkedHashMap;
+import dev.calltape.weaver.classfile.ClassFile;
+import dev.calltape.weaver.classfile.Code;
+import dev.calltape.weaver.classfile.Method;
+import java.util.HashMap;
 import java.util.Map;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassTooLargeException;
-import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.MethodTooLargeException;
+import net.bytebuddy.jar.asm.Opcodes;
 
 /**
  * Puts probes into a class. A pure function: the same bytes and options always give the same
  * result, no class is loaded, and nothing but method bodies changes.
+ *
+ * <p>No lambdas: the weaver runs inside class loading, where linking one may need the very class
+ * being loaded.
  */
 public final class Weaver {
   /** Each method that cannot be woven costs a pass over its class. */
   private static final int MAX_PASSES = 100;
 
-  /** HotSpot compiles no method that is longer. */
-  private static final int HUGE_METHOD_BYTES = 8000;
+  /** More integers than a class can have sites. */
+  private static final int PLACEHOLDERS = 1 << 20;
 
   private Weaver() {}
 
@@ -30,26 +36,22 @@ public final class Weaver {
    * @throws IllegalArgumentException if the class cannot be read, or none of it can be woven
    */
   public static Weaving weave(byte[] original, WeavingOptions options) {
-    ClassReader reader = new ClassReader(original);
-    ClassOutline outline = new ClassOutline(reader);
-    Weaving unprobed = new Weaving(reader.getClassName(), outline.unusedIntegers());
-    if (outline.calls(options.probe)) {
-      return unprobed;
+    ClassFile file = new ClassFile(original);
+    if (calls(file, options.probe)) {
+      return new Weaving(file.name, 0);
     }
     if (!options.has(WeavingOptions.PROBES)) {
-      return finish(unprobed, original, outline, options);
+      return finish(new Weaving(file.name, 0), original, options);
     }
-    Inference inference = Inference.of(reader);
-    Map<String, String> leftOut = new LinkedHashMap<>();
+    int firstPlaceholder = unusedIntegers(file);
+    Map<String, String> leftOut = new HashMap<>();
     int maxSites = Integer.MAX_VALUE;
     for (int pass = 0; pass < MAX_PASSES; pass++) {
-      Weaving weaving = new Weaving(reader.getClassName(), outline.unusedIntegers());
-      ClassWriter writer = new ClassWriter(reader, 0);
+      Weaving weaving = new Weaving(file.name, firstPlaceholder);
       ClassProbes probes =
-          new ClassProbes(writer, weaving, outline, inference, options, leftOut, maxSites);
+          new ClassProbes(new WovenClass(file, weaving, options), leftOut, maxSites);
       try {
-        reader.accept(probes, ClassReader.EXPAND_FRAMES);
-        return finish(weaving, writer.toByteArray(), outline, options);
+        return finish(weaving, probes.add(), options);
       } catch (MethodTooLargeException e) {
         leftOut.put(e.getMethodName() + e.getDescriptor(), "probes would take it past 64 KB");
       } catch (ClassTooLargeException e) {
@@ -64,19 +66,36 @@ public final class Weaver {
     throw new IllegalArgumentException("too many of its methods cannot be woven");
   }
 
-  private static Weaving finish(
-      Weaving weaving, byte[] probed, ClassOutline before, WeavingOptions options) {
+  private static Weaving finish(Weaving weaving, byte[] probed, WeavingOptions options) {
     weaving.hasHook = !options.hooks.isEmpty();
-    byte[] woven = weaving.hasHook ? ClassHooks.addTo(probed, options) : probed;
-    ClassOutline after = new ClassOutline(new ClassReader(woven));
-    for (Map.Entry<String, ClassOutline.Code> method : after.methods().entrySet()) {
-      if (method.getValue().length > HUGE_METHOD_BYTES
-          && before.code(method.getKey()).length <= HUGE_METHOD_BYTES) {
-        weaving.remark(
-            method.getKey(), "probes take it past 8,000 bytes, so the JIT will not compile it");
+    weaving.complete(weaving.hasHook ? ClassHooks.addTo(probed, options) : probed);
+    return weaving;
+  }
+
+  /** A constant alone says nothing: a redefined class keeps those of its earlier versions. */
+  private static boolean calls(ClassFile file, String className) {
+    if (!file.refersTo(className)) {
+      return false;
+    }
+    for (Method method : file.methods) {
+      Code code = method.code;
+      for (int pc = 0; code != null && pc < code.length; pc = code.after(pc)) {
+        if (code.opcodeAt(pc) == Opcodes.INVOKESTATIC && code.ownerAt(pc).equals(className)) {
+          return true;
+        }
       }
     }
-    weaving.complete(woven, after);
-    return weaving;
+    return false;
+  }
+
+  /** The start of a range that is not among the constants, since ASM finds those by their value. */
+  private static int unusedIntegers(ClassFile file) {
+    int start = 0x4354_0000;
+    for (int used : file.sortedIntegers()) {
+      if (used >= start && used - start < PLACEHOLDERS) {
+        start = Math.addExact(used, 1);
+      }
+    }
+    return start;
   }
 }

@@ -1,12 +1,11 @@
 package dev.calltape.weaver;
 
-import java.io.ByteArrayOutputStream;
+import dev.calltape.weaver.classfile.Bytes;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * A woven class and the table of its sites. Each site has one integer constant in the class, which
@@ -39,7 +38,7 @@ public final class Weaving {
 
   /** Serialises all of it, as the native library's {@code weaving.rs} reads it. */
   public byte[] toBytes() {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(woven.length + 128 * sites.size());
+    Bytes bytes = new Bytes(woven.length + 128 * sites.size());
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       out.writeUTF(className.replace('/', '.'));
       out.writeUTF(sourceFile);
@@ -74,13 +73,7 @@ public final class Weaving {
     remarks.add(describe(method) + ": " + remark);
   }
 
-  void complete(byte[] classFile, ClassOutline outline) {
-    for (Map.Entry<Integer, Integer> constant : outline.integerOffsets().entrySet()) {
-      long index = (long) constant.getKey() - firstPlaceholder;
-      if (index >= 0 && index < sites.size()) {
-        sites.get((int) index).idOffset = constant.getValue();
-      }
-    }
+  void complete(byte[] classFile) {
     woven = sites.isEmpty() && !hasHook ? woven : classFile;
   }
 

@@ -1,69 +1,68 @@
 package dev.calltape.weaver;
 
-import net.bytebuddy.jar.asm.MethodVisitor;
+import dev.calltape.weaver.classfile.Assembler;
+import dev.calltape.weaver.classfile.Code;
+import dev.calltape.weaver.classfile.CodeEditor;
+import dev.calltape.weaver.classfile.Constants;
+import dev.calltape.weaver.classfile.Lines;
+import dev.calltape.weaver.classfile.Method;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 
 /**
- * What the visitors of one method share.
+ * What the probes of one method share.
  *
  * <p>The method's own locals stay where they are, for debuggers and for the {@code <local1>} in the
  * message of a {@code NullPointerException}. The probes' locals lie above them: the token, then
  * scratch.
  */
 final class WovenMethod {
-  final Weaving weaving;
+  final WovenClass owner;
   final WeavingOptions options;
-  final String className;
-  final String name;
+  final Method declared;
+  final Code code;
+  final Lines lines;
+  final CodeEditor editor;
+  final Assembler out;
   final Type[] parameters;
   final Type result;
   final boolean isStatic;
+  final boolean isConstructor;
+
+  /** Its receiver is its continuation. A suspend function's is its last parameter. */
+  final boolean isSuspendLambda;
+
   final int tokenSlot;
 
   /** The method itself. It is in the weaving only if its calls are recorded. */
   final Site site;
 
-  /** The source line of the code being visited. */
-  int line;
-
-  /** Its receiver is its continuation. A suspend function's is its last parameter. */
-  boolean isSuspendLambda;
-
-  /** Whether the JVM verifies it by {@link Inference}, and not by frames. */
-  boolean isInferred;
-
   private final int[] parameterSlots;
 
-  WovenMethod(
-      Weaving weaving,
-      WeavingOptions options,
-      String className,
-      int access,
-      String name,
-      String descriptor,
-      int maxLocals) {
-    this.weaving = weaving;
-    this.options = options;
-    this.className = className;
-    this.name = name;
-    parameters = Type.getArgumentTypes(descriptor);
-    result = Type.getReturnType(descriptor);
-    isStatic = (access & Opcodes.ACC_STATIC) != 0 || name.equals("<clinit>");
-    tokenSlot = maxLocals;
-    site = new Site(Site.Kind.METHOD, name, 0);
-    site.descriptor = descriptor;
+  WovenMethod(WovenClass owner, Method declared, Code code) {
+    this.owner = owner;
+    this.declared = declared;
+    this.code = code;
+    options = owner.options;
+    lines = new Lines(code);
+    editor = new CodeEditor(code, owner.editor.constants);
+    out = editor.out;
+    parameters = Type.getArgumentTypes(declared.descriptor);
+    result = Type.getReturnType(declared.descriptor);
+    isStatic = (declared.access & Opcodes.ACC_STATIC) != 0 || declared.name.equals("<clinit>");
+    isConstructor = declared.name.equals("<init>");
+    isSuspendLambda = KotlinCoroutines.isSuspendLambda(owner.file.parent, declared.name);
+    tokenSlot = code.maxLocals;
+    site = new Site(Site.Kind.METHOD, declared.name, lines.first());
+    site.descriptor = declared.descriptor;
     site.isStatic = isStatic;
+    site.isSuspend = isSuspendLambda || KotlinCoroutines.isSuspendFunction(declared.descriptor);
     parameterSlots = new int[parameters.length];
     int slot = isStatic ? 0 : 1;
     for (int index = 0; index < parameters.length; index++) {
       parameterSlots[index] = slot;
       slot += parameters[index].getSize();
     }
-  }
-
-  boolean isConstructor() {
-    return name.equals("<init>");
   }
 
   int slotOf(int parameter) {
@@ -74,23 +73,37 @@ final class WovenMethod {
     return tokenSlot + 1;
   }
 
-  Site siteHere(Site.Kind kind) {
-    return new Site(kind, name, line);
+  Site siteAt(int pc, Site.Kind kind) {
+    return new Site(kind, declared.name, lines.at(pc));
+  }
+
+  /** Makes room for so many slots above whatever the method's own code has on the stack. */
+  void requireExtraStack(int slots) {
+    out.requireStack(code.maxStack + slots);
   }
 
   /** Else the verifier would load its class at the next join: see {@link JoinSeeds}. */
-  void forgetReference(MethodVisitor code, int slot) {
-    if (isInferred) {
-      code.visitInsn(Opcodes.ICONST_0);
-      code.visitVarInsn(Opcodes.ISTORE, slot);
+  void forgetReference(int slot) {
+    if (owner.isInferred) {
+      out.instruction(Opcodes.ICONST_0);
+      out.local(Opcodes.ISTORE, slot);
     }
   }
 
-  void pushId(MethodVisitor code, Site site) {
-    code.visitLdcInsn(weaving.add(site));
+  /** Adds the site to the weaving, and returns the index of the constant for its id. */
+  int addId(Site site) {
+    Constants constants = owner.editor.constants;
+    site.idOffset = constants.nextValueOffset();
+    return constants.addInteger(owner.weaving.add(site));
   }
 
-  void callProbe(MethodVisitor code, String probeMethod, String descriptor) {
-    code.visitMethodInsn(Opcodes.INVOKESTATIC, options.probe, probeMethod, descriptor, false);
+  /** Calls a probe whose last argument is the id of this new site. */
+  void report(Site site, String probeMethod, String descriptor) {
+    out.pushConstant(addId(site));
+    callProbe(probeMethod, descriptor);
+  }
+
+  void callProbe(String probeMethod, String descriptor) {
+    out.call(Opcodes.INVOKESTATIC, options.probe, probeMethod, descriptor);
   }
 }

@@ -1,6 +1,7 @@
 package dev.calltape.weaver;
 
-import net.bytebuddy.jar.asm.MethodVisitor;
+import dev.calltape.weaver.classfile.Assembler;
+import dev.calltape.weaver.classfile.Code;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 
@@ -11,105 +12,100 @@ import net.bytebuddy.jar.asm.Type;
  * <p>The object written to, or the {@code Field}, stays on the stack and never passes through a
  * local: the message of a {@code NullPointerException} says where a null came from.
  */
-final class WriteProbes extends MethodVisitor {
+final class WriteProbes {
   private static final int EXTRA_STACK = 4;
 
   private final WovenMethod method;
+  private final Code code;
+  private final Assembler out;
   private final ThisTracker tracker;
-  private boolean hasProbed;
 
-  WriteProbes(MethodVisitor next, WovenMethod method, ThisTracker tracker) {
-    super(
-        Opcodes.ASM9,
-        method.options.has(WeavingOptions.REFLECTIVE_WRITES)
-            ? new IndirectWriteProbes(next, method)
-            : next);
+  WriteProbes(WovenMethod method, ThisTracker tracker) {
     this.method = method;
     this.tracker = tracker;
+    code = method.code;
+    out = method.out;
   }
 
-  @Override
-  public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
-    boolean isWrite = opcode == Opcodes.PUTFIELD || opcode == Opcodes.PUTSTATIC;
+  /** Takes a putfield or a putstatic. Returns false, and writes nothing, if it needs no probe. */
+  boolean probeField(int pc) {
+    if (!method.options.has(WeavingOptions.ALL_WRITES | WeavingOptions.LISTED_WRITES)) {
+      return false;
+    }
+    String owner = code.ownerAt(pc);
+    String name = code.nameAt(pc);
     boolean isState =
         method.site.isSuspend && KotlinCoroutines.isStateField(name) && owner.contains("$");
-    if (!isWrite || isState || isCompilerMade(name) || !method.options.probesWritesTo(owner)) {
-      super.visitFieldInsn(opcode, owner, name, descriptor);
-      return;
+    if (isState || isCompilerMade(name) || !method.options.probesWritesTo(owner)) {
+      return false;
     }
+    int opcode = code.opcodeAt(pc);
+    String descriptor = code.descriptorAt(pc);
     Type type = Type.getType(descriptor);
     int value = method.scratchSlot();
     boolean passesOwner =
         opcode == Opcodes.PUTFIELD
-            && !(tracker.isUninitialised() && owner.equals(method.className));
-    mv.visitVarInsn(type.getOpcode(Opcodes.ISTORE), value);
+            && !(tracker.isUninitialised() && owner.equals(method.owner.file.name));
+    out.local(type.getOpcode(Opcodes.ISTORE), value);
     if (passesOwner) {
-      mv.visitInsn(Opcodes.DUP);
+      out.instruction(Opcodes.DUP);
     }
-    mv.visitVarInsn(type.getOpcode(Opcodes.ILOAD), value);
-    mv.visitFieldInsn(opcode, owner, name, descriptor);
+    out.local(type.getOpcode(Opcodes.ILOAD), value);
+    method.editor.copy(pc);
     if (!passesOwner) {
-      mv.visitInsn(Opcodes.ACONST_NULL);
+      out.instruction(Opcodes.ACONST_NULL);
     }
 
-    Site site = method.siteHere(Site.Kind.WRITE);
+    Site site = method.siteAt(pc, Site.Kind.WRITE);
     site.fieldClass = owner;
     site.fieldName = name;
     site.descriptor = descriptor;
     site.isStatic = opcode == Opcodes.PUTSTATIC;
     if (Operands.isReference(type)) {
-      mv.visitVarInsn(Opcodes.ALOAD, value);
+      out.local(Opcodes.ALOAD, value);
       report(site, "wrote", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
-      method.forgetReference(mv, value);
+      method.forgetReference(value);
     } else {
-      Operands.pushBits(mv, type, value);
+      Operands.pushBits(out, type, value);
       report(site, "wrote", "(Ljava/lang/Object;JI)V");
     }
+    return true;
   }
 
-  @Override
-  public void visitMethodInsn(
-      int opcode, String owner, String name, String descriptor, boolean isInterface) {
-    if (!isFieldSetter(owner, name, descriptor)
-        || !method.options.has(WeavingOptions.REFLECTIVE_WRITES)) {
-      super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
-      return;
+  /** The same for an invokevirtual. */
+  boolean probeFieldSetter(int pc) {
+    String descriptor = code.descriptorAt(pc);
+    if (!isFieldSetter(code.ownerAt(pc), code.nameAt(pc), descriptor)) {
+      return false;
     }
     Type type = Type.getArgumentTypes(descriptor)[1];
     int target = method.scratchSlot();
     int value = target + 1;
-    mv.visitVarInsn(type.getOpcode(Opcodes.ISTORE), value);
-    mv.visitVarInsn(Opcodes.ASTORE, target);
-    mv.visitInsn(Opcodes.DUP);
-    mv.visitVarInsn(Opcodes.ALOAD, target);
-    mv.visitVarInsn(type.getOpcode(Opcodes.ILOAD), value);
-    mv.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
-    mv.visitVarInsn(Opcodes.ALOAD, target);
+    out.local(type.getOpcode(Opcodes.ISTORE), value);
+    out.local(Opcodes.ASTORE, target);
+    out.instruction(Opcodes.DUP);
+    out.local(Opcodes.ALOAD, target);
+    out.local(type.getOpcode(Opcodes.ILOAD), value);
+    method.editor.copy(pc);
+    out.local(Opcodes.ALOAD, target);
     report(
-        method.siteHere(Site.Kind.REFLECTIVE_WRITE),
+        method.siteAt(pc, Site.Kind.REFLECTIVE_WRITE),
         "wroteReflectively",
         "(Ljava/lang/Object;Ljava/lang/Object;I)V");
-    method.forgetReference(mv, target);
+    method.forgetReference(target);
     if (Operands.isReference(type)) {
-      method.forgetReference(mv, value);
+      method.forgetReference(value);
     }
-  }
-
-  @Override
-  public void visitMaxs(int maxStack, int maxLocals) {
-    super.visitMaxs(
-        hasProbed ? maxStack + EXTRA_STACK : maxStack,
-        hasProbed ? Math.max(maxLocals, method.scratchSlot() + 3) : maxLocals);
+    return true;
   }
 
   private void report(Site site, String probeMethod, String descriptor) {
-    hasProbed = true;
-    method.pushId(mv, site);
-    method.callProbe(mv, probeMethod, descriptor);
+    method.requireExtraStack(EXTRA_STACK);
+    method.report(site, probeMethod, descriptor);
   }
 
   static boolean isFieldSetter(String owner, String name, String descriptor) {
-    return owner.equals("java/lang/reflect/Field")
+    return owner.equals(IndirectWrite.FIELD)
         && name.startsWith("set")
         && Type.getArgumentCount(descriptor) == 2;
   }

@@ -1,4 +1,4 @@
-package dev.calltape.weaver;
+package dev.calltape.weaver.advice;
 
 import net.bytebuddy.description.annotation.AnnotationList;
 import net.bytebuddy.description.annotation.AnnotationValue;
@@ -8,50 +8,19 @@ import net.bytebuddy.description.method.ParameterList;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.description.type.TypeList;
 import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The least that Byte Buddy has to know of a method, so that no type is ever looked up: what sort
- * of value it returns, and where free local slots begin. {@link AdviceMappings} loads the
- * arguments.
+ * Stands for all methods that return one sort of value. It has no locals, so the slots that the
+ * advice takes are counted from the first free one.
  */
 final class AdvisedMethod extends MethodDescription.InDefinedShape.AbstractBase {
   static final TypeDescription ANY_CLASS = TypeDescription.ForLoadedType.of(Object.class);
 
-  /** By {@link Type#getSort}. */
-  private static final Class<?>[] RESULTS = {
-    void.class,
-    int.class,
-    int.class,
-    int.class,
-    int.class,
-    int.class,
-    float.class,
-    long.class,
-    double.class,
-    Object.class,
-    Object.class
-  };
-
-  final WovenMethod woven;
-  final int id;
   private final TypeDescription.Generic result;
 
-  AdvisedMethod(WovenMethod woven, int id) {
-    this.woven = woven;
-    this.id = id;
-    result =
-        TypeDescription.Generic.OfNonGenericType.ForLoadedType.of(RESULTS[woven.result.getSort()]);
-  }
-
-  /**
-   * Advice puts its locals after this many slots. Counting all of the method's own keeps them from
-   * being moved.
-   */
-  @Override
-  public int getStackSize() {
-    return woven.tokenSlot;
+  AdvisedMethod(Class<?> result) {
+    this.result = TypeDescription.Generic.OfNonGenericType.ForLoadedType.of(result);
   }
 
   @Override

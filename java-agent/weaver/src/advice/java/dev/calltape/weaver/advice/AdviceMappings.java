@@ -1,4 +1,4 @@
-package dev.calltape.weaver;
+package dev.calltape.weaver.advice;
 
 import java.lang.annotation.Annotation;
 import net.bytebuddy.asm.Advice;
@@ -10,14 +10,8 @@ import net.bytebuddy.implementation.Implementation;
 import net.bytebuddy.implementation.bytecode.StackManipulation;
 import net.bytebuddy.implementation.bytecode.assign.Assigner;
 import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Type;
 
-/**
- * Tells Byte Buddy what the annotations of {@link CallAdvice} stand for.
- *
- * <p>No lambdas: the weaver runs inside class loading, where linking one may need the very class
- * being loaded.
- */
+/** Tells Byte Buddy what the annotations of {@link CallAdvice} stand for: a step of the weaver. */
 final class AdviceMappings {
   private AdviceMappings() {}
 
@@ -72,32 +66,24 @@ final class AdviceMappings {
           new StackManipulation.AbstractBase() {
             @Override
             public Size apply(MethodVisitor code, Implementation.Context context) {
-              push(code, (AdvisedMethod) method, slots);
+              push(code, slots);
               return new Size(2, 2);
             }
           });
     }
 
-    private void push(MethodVisitor code, AdvisedMethod advised, Advice.ArgumentHandler slots) {
-      WovenMethod method = advised.woven;
+    private void push(MethodVisitor code, Advice.ArgumentHandler slots) {
+      boolean isBits = annotation == CallAdvice.Bits.class;
+      Class<?> half = isBits ? long.class : Object.class;
+      String halfName = isBits ? "Bits" : "Reference";
       if (annotation == CallAdvice.Id.class) {
-        code.visitLdcInsn(advised.id);
+        Transcript.push(code, int.class, "pushId()");
       } else if (annotation == CallAdvice.Self.class) {
-        Operands.pushReceiver(code, method);
-      } else if (index != CallAdvice.RESULT) {
-        pushHalf(code, method.parameters[index], method.slotOf(index));
-      } else if (method.isConstructor()) {
-        pushHalf(code, Type.getObjectType(method.className), 0);
+        Transcript.push(code, Object.class, "pushReceiver()");
+      } else if (index == CallAdvice.RESULT) {
+        Transcript.push(code, half, "pushResult" + halfName + "(" + slots.returned() + ")");
       } else {
-        pushHalf(code, method.result, slots.returned());
-      }
-    }
-
-    private void pushHalf(MethodVisitor code, Type type, int slot) {
-      if (annotation == CallAdvice.Bits.class) {
-        Operands.pushBits(code, type, slot);
-      } else {
-        Operands.pushReference(code, type, slot);
+        Transcript.push(code, half, "pushArgument" + halfName + "(" + index + ")");
       }
     }
   }

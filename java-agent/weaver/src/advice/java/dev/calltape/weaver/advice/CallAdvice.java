@@ -1,4 +1,4 @@
-package dev.calltape.weaver;
+package dev.calltape.weaver.advice;
 
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -9,11 +9,14 @@ import net.bytebuddy.asm.Advice;
  * entry carries.
  *
  * <p>These are declarations only. Each has a twin in the probe, which cannot depend on Byte Buddy
- * and whose name varies; {@link AdviceOutput} points the delegating calls there.
+ * and whose name varies; the weaver points the delegating calls there.
  */
 public final class CallAdvice {
   /** In place of an argument's index: the method's result, or a constructor's object. */
   static final int RESULT = -1;
+
+  /** An entry carries this many arguments. Any further ones are staged first. */
+  static final int CARRIED_ARGUMENTS = 4;
 
   private CallAdvice() {}
 
