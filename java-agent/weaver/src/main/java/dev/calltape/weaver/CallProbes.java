@@ -53,31 +53,31 @@ final class CallProbes {
     }
     ExpandedAdvice.enter(
         steps, Math.min(method.parameters.length, ExpandedAdvice.CARRIED_ARGUMENTS));
-    throwing.beginRange();
+    throwing.beginRange(0);
     JoinSeeds.add(method, 0);
   }
 
   /** The verifier lets no handler cover it. */
   void copySuperCall(int pc) {
-    throwing.endRange(true);
+    throwing.endRange(pc, true);
     method.editor.copy(pc);
-    throwing.beginRange();
+    throwing.beginRange(method.code.after(pc));
     JoinSeeds.add(method, pc);
   }
 
   /** Here code that follows a constructor's super call borders on code that precedes it. */
-  void changeSideOfSuperCall(boolean wasUninitialised) {
-    throwing.endRange(wasUninitialised);
-    throwing.beginRange();
+  void changeSideOfSuperCall(int pc, boolean wasUninitialised) {
+    throwing.endRange(pc, wasUninitialised);
+    throwing.beginRange(pc);
   }
 
   void replaceReturn(int pc) {
     boolean isLast = pc == method.code.length - 1;
     if ((isLast && jumpsToExit.isEmpty()) || !mayShareExit(pc)) {
-      exitInPlace(method.code.maxStack - method.result.getSize());
+      exitInPlace(pc, method.code.maxStack - method.result.getSize());
     } else if (isLast && frames.latest().place != pc) {
       sharedExit = out.position();
-      exitInPlace(0);
+      exitInPlace(pc, 0);
     } else {
       jumpsToExit.add(out.jump(Opcodes.GOTO));
     }
@@ -85,7 +85,7 @@ final class CallProbes {
 
   void endBody() {
     frames.moveWithToken();
-    throwing.endRange(tracker.isUninitialised());
+    throwing.endRange(method.code.length, tracker.isUninitialised());
     if (!jumpsToExit.isEmpty()) {
       joinReturns();
     }
@@ -112,11 +112,11 @@ final class CallProbes {
     frames.add(sharedExit, method.result, false);
   }
 
-  private void exitInPlace(int stackBelow) {
+  private void exitInPlace(int pc, int stackBelow) {
     int start = out.position();
-    throwing.endRange(tracker.isUninitialised());
+    throwing.endRange(pc, tracker.isUninitialised());
     exit(stackBelow);
-    throwing.beginRange();
+    throwing.beginRange(pc + 1);
     if (method.code.handlers.length > 0) {
       method.editor.handlers.leaveGap(start, out.position());
     }

@@ -42,7 +42,7 @@ final class MethodProbes {
     for (int pc = 0; pc < code.length; pc = code.after(pc)) {
       editor.arriveAt(pc);
       if (frames.arriveAt(pc) && method.isConstructor) {
-        passConstructorFrame();
+        passConstructorFrame(pc);
       }
       if (catches != null) {
         catches.before(pc);
@@ -91,11 +91,11 @@ final class MethodProbes {
     }
   }
 
-  private void passConstructorFrame() {
+  private void passConstructorFrame(int pc) {
     boolean wasUninitialised = tracker.isUninitialised();
     tracker.passFrame(frames.latest());
     if (calls != null && tracker.isUninitialised() != wasUninitialised) {
-      calls.changeSideOfSuperCall(wasUninitialised);
+      calls.changeSideOfSuperCall(pc, wasUninitialised);
     }
   }
 

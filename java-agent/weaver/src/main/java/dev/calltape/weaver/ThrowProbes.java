@@ -1,6 +1,7 @@
 package dev.calltape.weaver;
 
 import dev.calltape.weaver.classfile.Assembler;
+import dev.calltape.weaver.classfile.Instructions;
 import java.util.ArrayList;
 import java.util.List;
 import net.bytebuddy.jar.asm.Opcodes;
@@ -25,6 +26,7 @@ final class ThrowProbes {
 
   private final List<Integer> ordinary = new ArrayList<>();
   private int rangeStart;
+  private int firstPc;
 
   ThrowProbes(WovenMethod method, Frames frames) {
     this.method = method;
@@ -32,12 +34,15 @@ final class ThrowProbes {
     out = method.out;
   }
 
-  void beginRange() {
+  /** Takes the first instruction that the range will hold. */
+  void beginRange(int pc) {
     rangeStart = out.position();
+    firstPc = pc;
   }
 
-  void endRange(boolean isThisUninitialised) {
-    if (out.position() > rangeStart) {
+  /** Takes the first instruction that it does not hold. */
+  void endRange(int pc, boolean isThisUninitialised) {
+    if (mayThrowBefore(pc)) {
       List<Integer> ranges = isThisUninitialised ? beforeSuperCall : ordinary;
       ranges.add(rangeStart);
       ranges.add(out.position());
@@ -48,6 +53,16 @@ final class ThrowProbes {
   void addHandlers() {
     addHandler(beforeSuperCall, true);
     addHandler(ordinary, false);
+  }
+
+  /** Most constructors only push arguments before their super call, and need no handler there. */
+  private boolean mayThrowBefore(int end) {
+    for (int pc = firstPc; pc < end; pc = method.code.after(pc)) {
+      if (!Instructions.isPlainPush(method.code.opcodeAt(pc))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void addHandler(List<Integer> ranges, boolean isThisUninitialised) {

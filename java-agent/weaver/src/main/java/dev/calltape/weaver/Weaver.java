@@ -57,7 +57,8 @@ public final class Weaver {
       } catch (ClassTooLargeException e) {
         maxSites =
             Math.max(0, weaving.siteCount() - (e.getConstantPoolCount() - 0xffff) - pass * 64);
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | AssertionError e) {
+        // The latter is how ASM refuses some malformed descriptors.
         if (leftOut.put(probes.currentMethod(), String.valueOf(e.getMessage())) != null) {
           throw new IllegalArgumentException(e.toString(), e);
         }

@@ -39,34 +39,24 @@ final class WriteProbes {
     if (isState || isCompilerMade(name) || !method.options.probesWritesTo(owner)) {
       return false;
     }
-    int opcode = code.opcodeAt(pc);
-    String descriptor = code.descriptorAt(pc);
-    Type type = Type.getType(descriptor);
-    int value = method.scratchSlot();
-    boolean passesOwner =
-        opcode == Opcodes.PUTFIELD
-            && !(tracker.isUninitialised() && owner.equals(method.owner.file.name));
-    out.local(type.getOpcode(Opcodes.ISTORE), value);
-    if (passesOwner) {
-      out.instruction(Opcodes.DUP);
-    }
-    out.local(type.getOpcode(Opcodes.ILOAD), value);
-    method.editor.copy(pc);
-    if (!passesOwner) {
-      out.instruction(Opcodes.ACONST_NULL);
-    }
-
     Site site = method.siteAt(pc, Site.Kind.WRITE);
     site.fieldClass = owner;
     site.fieldName = name;
-    site.descriptor = descriptor;
-    site.isStatic = opcode == Opcodes.PUTSTATIC;
-    if (Operands.isReference(type)) {
-      out.local(Opcodes.ALOAD, value);
-      report(site, "wrote", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
-      method.forgetReference(value);
+    site.descriptor = code.descriptorAt(pc);
+    site.isStatic = code.opcodeAt(pc) == Opcodes.PUTSTATIC;
+    Type type = Type.getType(site.descriptor);
+    boolean passesOwner =
+        !site.isStatic && !(tracker.isUninitialised() && owner.equals(method.owner.file.name));
+    if (passesOwner && type.getSize() == 1) {
+      out.instruction(Opcodes.DUP2);
+      method.editor.copy(pc);
     } else {
-      Operands.pushBits(out, type, value);
+      copyThroughScratch(pc, type, passesOwner);
+    }
+    if (Operands.isReference(type)) {
+      report(site, "wrote", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
+    } else {
+      Operands.convertToBits(out, type);
       report(site, "wrote", "(Ljava/lang/Object;JI)V");
     }
     return true;
@@ -97,6 +87,24 @@ final class WriteProbes {
       method.forgetReference(value);
     }
     return true;
+  }
+
+  /** Leaves the owner, or null, and the value on the stack. */
+  private void copyThroughScratch(int pc, Type type, boolean passesOwner) {
+    int value = method.scratchSlot();
+    out.local(type.getOpcode(Opcodes.ISTORE), value);
+    if (passesOwner) {
+      out.instruction(Opcodes.DUP);
+    }
+    out.local(type.getOpcode(Opcodes.ILOAD), value);
+    method.editor.copy(pc);
+    if (!passesOwner) {
+      out.instruction(Opcodes.ACONST_NULL);
+    }
+    out.local(type.getOpcode(Opcodes.ILOAD), value);
+    if (Operands.isReference(type)) {
+      method.forgetReference(value);
+    }
   }
 
   private void report(Site site, String probeMethod, String descriptor) {

@@ -2,13 +2,16 @@ package dev.calltape.weaver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.util.Random;
 import java.util.function.Consumer;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** The weaver as a function. What woven code does when it runs is for the integration tests. */
 class WeaverTest {
@@ -78,6 +81,33 @@ class WeaverTest {
               code.visitMaxs(1, 1);
             });
     assertThat(Weaver.weave(original, OPTIONS).losses()).isEmpty();
+  }
+
+  @Test
+  void anAccessorThatAnAttributeCallsSyntheticIsNotRecorded() {
+    byte[] original =
+        classWith(
+            Opcodes.V1_4,
+            writer -> {
+              int access = Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
+              MethodVisitor code = writer.visitMethod(access, "access$000", "()V", null, null);
+              code.visitInsn(Opcodes.RETURN);
+              code.visitMaxs(0, 0);
+            });
+    assertThat(Weaver.weave(original, OPTIONS).siteCount()).isZero();
+  }
+
+  @Test
+  @Timeout(60)
+  void aDamagedClassFileCausesNoErrorAndNoEndlessLoop() {
+    byte[] original = ClassFileLocator.ForClassLoader.read(MethodProbes.class);
+    Random random = new Random(1);
+    for (int round = 0; round < 5000; round++) {
+      byte[] damaged = original.clone();
+      damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
+      Throwable failure = catchThrowable(() -> Weaver.weave(damaged, OPTIONS).toBytes());
+      assertThat(failure instanceof Error).as("round %d: %s", round, failure).isFalse();
+    }
   }
 
   private static byte[] classWith(int version, Consumer<ClassWriter> members) {

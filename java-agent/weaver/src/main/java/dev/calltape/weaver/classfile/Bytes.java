@@ -25,8 +25,9 @@ public final class Bytes extends OutputStream {
     size += length;
   }
 
+  /** Nothing may be set after this, since a full array is not copied. */
   public byte[] toByteArray() {
-    return Arrays.copyOf(data, size);
+    return size == data.length ? data : Arrays.copyOf(data, size);
   }
 
   int size() {

@@ -50,6 +50,11 @@ public final class Instructions {
     return opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN;
   }
 
+  /** It pushes a local, or a constant that needs no resolving, and so cannot throw. */
+  public static boolean isPlainPush(int opcode) {
+    return opcode <= Opcodes.SIPUSH || (opcode >= Opcodes.ILOAD && opcode < Opcodes.IALOAD);
+  }
+
   static boolean isSwitch(int opcode) {
     return opcode == Opcodes.TABLESWITCH || opcode == Opcodes.LOOKUPSWITCH;
   }
