@@ -14,7 +14,7 @@ pub fn scenarios() -> Vec<Scenario> {
     let scenarios = [
         Scenario::core(the_line_names_the_grant_that_lets_the_agent_record),
         Scenario::core(a_later_manager_leaves_a_weaver_that_has_started_alone),
-        Scenario::core(a_later_manager_that_keeps_the_weaver_from_starting_costs_a_line),
+        Scenario::core(the_weaver_starts_under_a_later_manager),
         Scenario::core(the_flight_recorder_throws_nothing_under_a_later_manager),
         Scenario::core(woven_classes_name_the_grant_that_lets_them_record),
     ];
@@ -85,19 +85,10 @@ fn with_late_weaver(jdk: &Jdk, manager: &str) -> Program {
     program.option("exclude-types=")
 }
 
-fn a_later_manager_that_keeps_the_weaver_from_starting_costs_a_line(jdk: &Jdk) {
-    let grant = grant_for(&agent_jar());
-    for (manager, lost) in [("standard", 3), ("strict", 3), ("strict-for-a-while", 1)] {
-        let recorded = run(&with_late_weaver(jdk, manager));
-        let reason =
-            format!("the security manager denies Calltape (*\"createClassLoader\"); its policy needs `{grant}`");
-        assert_like(&recorded.process.complaints().join("\n"), &format!("*$Greeter is not recorded: {reason}; *"));
-        assert_eq!(recorded.tape.problems().len(), lost, "{manager}: {:?}", recorded.tape.problems());
-        assert_eq!(recorded.tape.methods().contains(&"seeOff".to_owned()), lost == 1);
+fn the_weaver_starts_under_a_later_manager(jdk: &Jdk) {
+    for manager in ["standard", "strict", "strict-for-a-while"] {
+        assert_all_is_recorded(run(&with_late_weaver(jdk, manager)));
     }
-    let program = with_late_weaver(jdk, "standard").flag("-Djava.security.policy=policy");
-    fs::write(program.path("policy"), grant).unwrap();
-    assert_all_is_recorded(run(&program));
 }
 
 fn the_flight_recorder_throws_nothing_under_a_later_manager(jdk: &Jdk) {

@@ -4,7 +4,6 @@ import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Method;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import net.bytebuddy.jar.asm.Opcodes;
 
 /** Tells suspend functions from the state machines and the library that run them. */
@@ -12,7 +11,6 @@ final class KotlinCoroutines {
   private static final String RUNTIME = "kotlin/coroutines/jvm/internal/";
   private static final String LAMBDA_BODY = "invokeSuspend";
   private static final List<String> BUILDERS = Arrays.asList("launch", "async", "runBlocking");
-  private static final Pattern STATE_FIELD = Pattern.compile("label|[A-Z]\\$\\d+");
 
   private KotlinCoroutines() {}
 
@@ -43,8 +41,17 @@ final class KotlinCoroutines {
         || !(isSuspendFunction(method.descriptor) || BUILDERS.contains(method.name));
   }
 
-  /** Where a state machine keeps its place and its locals. */
+  /** Where a state machine keeps its place and its locals, such as {@code L$0}. */
   static boolean isStateField(String name) {
-    return STATE_FIELD.matcher(name).matches();
+    boolean isLocal =
+        name.length() > 2 && isWithin(name.charAt(0), 'A', 'Z') && name.charAt(1) == '$';
+    for (int index = 2; isLocal && index < name.length(); index++) {
+      isLocal = isWithin(name.charAt(index), '0', '9');
+    }
+    return isLocal || name.equals("label");
+  }
+
+  private static boolean isWithin(char letter, char first, char last) {
+    return letter >= first && letter <= last;
   }
 }

@@ -15,7 +15,8 @@ import net.bytebuddy.jar.asm.Opcodes;
  * result, no class is loaded, and nothing but method bodies changes.
  *
  * <p>No lambdas: the weaver runs inside class loading, where linking one may need the very class
- * being loaded.
+ * being loaded. And nothing of the JDK whose initialiser reads a property, as that of sorting does:
+ * a security manager that refuses would break it for the application too.
  */
 public final class Weaver {
   /** Each method that cannot be woven costs a pass over its class. */
@@ -92,7 +93,7 @@ public final class Weaver {
   /** The start of a range that is not among the constants, since ASM finds those by their value. */
   private static int unusedIntegers(ClassFile file) {
     int start = 0x4354_0000;
-    for (int used : file.sortedIntegers()) {
+    for (int used : file.integers()) {
       if (used >= start && used - start < PLACEHOLDERS) {
         start = Math.addExact(used, 1);
       }

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.Handle;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,7 @@ public final class ClassFile {
   /** A pool may name a class twice. By the index of either, this is the first one's. */
   private final int[] firstClassIndexes;
 
-  private final List<Integer> integers = new ArrayList<>();
+  private final SortedSet<Integer> integers = new TreeSet<>();
   private final int[] bootstrapOffsets;
 
   public ClassFile(byte[] bytes) {
@@ -56,7 +58,7 @@ public final class ClassFile {
     return classIndexes.containsKey(className);
   }
 
-  public List<Integer> sortedIntegers() {
+  public SortedSet<Integer> integers() {
     return integers;
   }
 
@@ -155,7 +157,6 @@ public final class ClassFile {
         integers.add(intAt(offset));
       }
     }
-    integers.sort(null);
   }
 
   private int skipFields(int table) {
