@@ -30,6 +30,12 @@ final class CatchProbes {
     method.requireExtraStack(EXTRA_STACK);
   }
 
+  boolean needs(int pc) {
+    return handlers.get(pc)
+        || resumptions.get(pc)
+        || method.code.opcodeAt(pc) == Opcodes.MONITORENTER;
+  }
+
   void before(int pc) {
     if (handlers.get(pc) && beginHandler(pc)) {
       out.instruction(Opcodes.DUP);

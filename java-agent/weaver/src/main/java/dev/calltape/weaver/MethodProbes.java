@@ -5,6 +5,7 @@ import dev.calltape.weaver.classfile.CodeEditor;
 import dev.calltape.weaver.classfile.Frame;
 import dev.calltape.weaver.classfile.Instructions;
 import java.util.List;
+import java.util.Objects;
 import net.bytebuddy.jar.asm.Handle;
 import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
@@ -39,16 +40,13 @@ final class MethodProbes {
     if (calls != null) {
       calls.enter();
     }
-    for (int pc = 0; pc < code.length; pc = code.after(pc)) {
+    for (int pc = copyPlain(0); pc < code.length; pc = copyPlain(code.after(pc))) {
       editor.arriveAt(pc);
-      if (frames.arriveAt(pc) && method.isConstructor) {
-        passConstructorFrame(pc);
-      }
       if (catches != null) {
         catches.before(pc);
       }
-      if (!probe(pc)) {
-        editor.copy(pc);
+      if (!mayProbe(code.opcodeAt(pc)) || !probe(pc)) {
+        copy(pc);
       }
     }
     editor.endOriginal();
@@ -60,34 +58,70 @@ final class MethodProbes {
     return frames.woven();
   }
 
-  /** Returns whether the instruction has been written, or something in its place. */
-  private boolean probe(int pc) {
-    int opcode = code.opcodeAt(pc);
+  /**
+   * Copies instructions up to one that may need a probe, and returns its pc. This loop is kept
+   * apart from the probes, which the JIT would otherwise compile into it again and again.
+   */
+  private int copyPlain(int from) {
+    int pc = from;
+    for (; pc < code.length; pc = code.after(pc)) {
+      if (frames.arriveAt(pc) && method.isConstructor) {
+        passConstructorFrame(pc);
+      }
+      if (mayProbe(code.opcodeAt(pc)) || (catches != null && catches.needs(pc))) {
+        break;
+      }
+      editor.arriveAt(pc);
+      copy(pc);
+    }
+    return pc;
+  }
+
+  private boolean mayProbe(int opcode) {
     switch (opcode) {
+      case Opcodes.PUTFIELD:
+      case Opcodes.PUTSTATIC:
+        return method.options.has(WeavingOptions.ALL_WRITES | WeavingOptions.LISTED_WRITES);
+      case Opcodes.INVOKEVIRTUAL:
+        return method.owner.probesIndirectWrites;
+      case Opcodes.INVOKESPECIAL:
+      case Opcodes.NEW:
+        return method.isConstructor;
+      default:
+        return opcode == Opcodes.INVOKEDYNAMIC || (calls != null && Instructions.isReturn(opcode));
+    }
+  }
+
+  private void copy(int pc) {
+    editor.copy(pc);
+    int store = code.storeAt(pc);
+    if (store != 0) {
+      frames.passStore(store, code.slotStoredAt(pc));
+    }
+  }
+
+  /**
+   * Takes an instruction that {@link #mayProbe} accepts. Returns whether that has been written, or
+   * something in its place.
+   */
+  private boolean probe(int pc) {
+    switch (code.opcodeAt(pc)) {
       case Opcodes.PUTFIELD:
       case Opcodes.PUTSTATIC:
         return writes.probeField(pc);
       case Opcodes.INVOKEVIRTUAL:
-        return method.owner.probesIndirectWrites
-            && (writes.probeFieldSetter(pc) || new IndirectWriteProbes(method, pc).probeCall());
-      case Opcodes.INVOKEDYNAMIC:
-        passCallSite(pc);
-        return false;
+        return writes.probeFieldSetter(pc) || new IndirectWriteProbes(method, pc).probeCall();
       case Opcodes.INVOKESPECIAL:
-        return method.isConstructor && probeSuperCall(pc);
+        return probeSuperCall(pc);
       case Opcodes.NEW:
         tracker.passNew();
         return false;
-      default:
-        if (calls != null && Instructions.isReturn(opcode)) {
-          calls.replaceReturn(pc);
-          return true;
-        }
-        int store = code.storeAt(pc);
-        if (store != 0) {
-          frames.passStore(store, code.slotStoredAt(pc));
-        }
+      case Opcodes.INVOKEDYNAMIC:
+        passCallSite(pc);
         return false;
+      default:
+        Objects.requireNonNull(calls).replaceReturn(pc);
+        return true;
     }
   }
 

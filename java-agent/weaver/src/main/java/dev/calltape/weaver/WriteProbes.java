@@ -29,9 +29,6 @@ final class WriteProbes {
 
   /** Takes a putfield or a putstatic. Returns false, and writes nothing, if it needs no probe. */
   boolean probeField(int pc) {
-    if (!method.options.has(WeavingOptions.ALL_WRITES | WeavingOptions.LISTED_WRITES)) {
-      return false;
-    }
     String owner = code.ownerAt(pc);
     String name = code.nameAt(pc);
     boolean isState =
