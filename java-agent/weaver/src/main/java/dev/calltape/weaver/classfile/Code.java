@@ -120,7 +120,7 @@ public final class Code {
     int table = Instructions.switchTableOf(pc);
     switch (opcodeAt(pc)) {
       case Instructions.WIDE:
-        return pc + (byteAt(pc + 1) == Opcodes.IINC ? 6 : 4);
+        return pc + (byteAt(pc + 1) == Opcodes.IINC ? 6L : 4L);
       case Opcodes.TABLESWITCH:
         return table + 12 + 4 * (1L + intAt(table + 8) - intAt(table + 4));
       case Opcodes.LOOKUPSWITCH:
