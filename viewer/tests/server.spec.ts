@@ -57,7 +57,9 @@ test("a bad question gets an error that names its cause", async ({ serve }) => {
     "page?call=1.1&from=x": '400 from "x": a position is',
     "recordings?order=size": "400 order: unknown variant `size`",
     "find?text=": "400 the text to find is empty",
-    "timeline?in=1&from=9&to=1": "200 ",
+    "timeline?in=1&from=1m30s&to=1ns": "200 ",
+    "timeline?in=1&from=9&to=1": '400 from "9": expected a time with a unit',
+    "recordings?offset=1.000": '400 offset "1.000": a dot is a decimal point',
     "recordings?offset=18446744073709551615": '200 {"listed":1,"rows":[]',
   };
   for (const [question, expected] of Object.entries(errors)) {

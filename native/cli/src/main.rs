@@ -10,6 +10,7 @@ mod launch;
 mod out_file;
 mod output;
 mod progress;
+mod quantities;
 mod rows;
 mod selection;
 mod unread;

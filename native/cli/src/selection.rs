@@ -5,15 +5,16 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use calltape_format::definition::NoteKind;
+use calltape_options::{MemberPattern, NamePattern};
 use calltape_query::gaps::Kind;
 use calltape_query::network::{follow_requests, tie};
 use calltape_query::render::{count, plural};
-use calltape_query::{Answer, Filter, Gaps, MemberPattern, Moment, NamePattern, Ordered, Reader, Tops, parse_duration};
+use calltape_query::{Answer, Filter, Gaps, Moment, Ordered, Reader, Tops};
 use serde::Serialize;
 
-use crate::Finish;
 use crate::input::{Group, Id, TapeArguments, Tapes};
 use crate::output::Output;
+use crate::{Finish, quantities};
 
 const TEXT_LIMIT: usize = 40;
 const JSON_LIMIT: usize = 10_000;
@@ -54,7 +55,7 @@ pub struct FilterArguments {
     to: Option<Moment>,
 
     /// Only calls that took at least this long, such as 250us or 10ms
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    #[arg(long, value_name = "DURATION", value_parser = quantities::nanoseconds)]
     min_duration: Option<u64>,
 }
 
@@ -88,7 +89,7 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 #[derive(clap::Args)]
 pub struct LimitArgument {
     /// Print at most this many rows [default: 40; 10,000 with --json]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = quantities::small_count)]
     limit: Option<usize>,
 }
 

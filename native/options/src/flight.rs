@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::values::{bytes, count, is_none, list, time_with_unit, unquoted};
+use crate::quantities::{bytes, count, duration_with_unit};
+use crate::words::{is_none, list, unquoted};
 use crate::{Matcher, Pattern, Syntax};
 
 const SHORTEST_TOKEN: usize = 16;
@@ -103,7 +104,8 @@ fn conditions(text: &str, forms: &[&'static str]) -> Result<Triggers, String> {
         let was_in_types = std::mem::take(&mut is_in_types);
         match word.trim().to_ascii_lowercase().as_str() {
             "slow" => {
-                let time = time_with_unit(argument).map_err(|_| "expected a time with a unit, such as slow:200ms")?;
+                let time =
+                    duration_with_unit(argument).map_err(|_| "expected a time with a unit, such as slow:200ms")?;
                 triggers.slow = Some(triggers.slow.map_or(time, |other| other.min(time)));
             }
             "threw" | "throws" | "throw" | "thrown" | "exception" | "exceptions" => {

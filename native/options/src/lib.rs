@@ -1,18 +1,31 @@
-//! The agent's options and matchers, shared by the JNI library and the `calltape` command. It does no I/O.
+//! What people type: the agent's options, and the counts, sizes, durations and patterns that the `calltape` command
+//! takes too. It does no I/O.
+//!
+//! Each layer uses only those before it:
+//!
+//! 1. `words`: lists, switches and quotes.
+//! 2. `quantities` and `patterns`: the grammars.
+//! 3. `flight` and `secrets`: the values that have a syntax of their own.
+//! 4. `options`: all the values of one JVM.
+//! 5. `table`: each option's name, help and parser.
+//! 6. `gather`: reads them from properties and the agent's argument.
 
 mod flight;
-mod glob;
-mod matcher;
-mod near_miss;
+mod gather;
 mod options;
+mod patterns;
+mod quantities;
 mod secrets;
 mod table;
-mod values;
+mod words;
 
 pub use flight::{Exceptions, HeapLimit, Keep, Token, Triggers};
-pub use matcher::{Matcher, Pattern, Syntax};
-pub use near_miss::{near_misses, near_types, suggestion};
 pub use options::{Collections, Options, RecordFields, Start};
+pub use patterns::{
+    Matcher, MemberName, MemberPattern, NamePattern, Pattern, Syntax, ensure_is_short, near_misses, near_types,
+    suggestion,
+};
+pub use quantities::{count, duration, duration_with_unit};
 pub use secrets::SecretNames;
 pub use table::{OptionSpec, TABLE, markdown_table};
-pub use values::{duration, excerpt};
+pub use words::excerpt;

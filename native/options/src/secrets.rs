@@ -1,6 +1,6 @@
 //! Which names look like those of secrets.
 
-use crate::values::{excerpt, list};
+use crate::words::{excerpt, list};
 
 const BUILT_IN: [&str; 12] = [
     "password",

@@ -1,9 +1,8 @@
 //! The one table of options. It drives parsing, `calltape run --help` and `docs/options.md`.
 
 use crate::flight::{address, sample};
-use crate::values::{
-    choice, count, did_you_mean, duration, is_none, limit, list, optional, size, switch, time_with_unit,
-};
+use crate::quantities::{count, duration, duration_with_unit, limit, optional, size};
+use crate::words::{choice, did_you_mean, is_none, list, switch, unquoted};
 use crate::{Collections, Keep, Matcher, Options, RecordFields, SecretNames, Start, Syntax, Token, Triggers};
 
 const MAX_ITEMS: u64 = 10_000;
@@ -58,7 +57,7 @@ impl OptionSpec {
 
     /// The error says what was expected. Any option but a switch takes an empty value for its default.
     pub fn apply(&self, options: &mut Options, value: &str) -> Result<(), String> {
-        let value = crate::values::unquoted(value);
+        let value = unquoted(value);
         if value.is_empty() && !self.is_switch() { Ok(()) } else { (self.parse)(options, value) }
     }
 }
@@ -157,7 +156,7 @@ table! {
         "With `false` the tape is kept in memory, and only a dump writes a file.";
     "keep", "CONDITIONS", "`all`", keep = Keep::parse,
         "Keep only recordings that meet one of these: `slow:200ms`, `threw`, `threw:TYPE`.";
-    "threshold", "TIME", "none", threshold = |text| optional(text, time_with_unit),
+    "threshold", "TIME", "none", threshold = |text| optional(text, duration_with_unit),
         "Leave out calls that return sooner than this, such as `1ms`, and keep their count.";
     "sample", "N", "1", sample = sample,
         "Record one in this many calls of start methods.";

@@ -6,6 +6,7 @@ use std::io;
 use calltape_format::CallId;
 use calltape_format::activity::{Activity, FieldValue};
 use calltape_format::value::Value;
+use calltape_options::NamePattern;
 use serde::Serialize;
 
 use crate::activity::{Sieve, describe, on_tape, thread_of};
@@ -16,7 +17,7 @@ use crate::landmark::EVENT_CLASS;
 use crate::render::{self, Detail, Renderer, printable, timestamp};
 use crate::scan::{At, Track, Visitor};
 use crate::scope::Scope;
-use crate::{Answer, CustomEvent, Filter, Mark, NamePattern, Reader, Thread};
+use crate::{Answer, CustomEvent, Filter, Mark, Reader, Thread};
 
 #[derive(Serialize)]
 pub struct EventRow {

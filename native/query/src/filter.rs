@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use calltape_format::{CallId, RecordingId};
+use calltape_options::{MemberPattern, NamePattern, duration_with_unit};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, civil};
 
 use crate::render::timestamp;
-use crate::{MemberPattern, NamePattern};
 
 /// All that is set has to hold.
 #[derive(Clone, Default)]
@@ -71,7 +71,7 @@ impl FromStr for Moment {
                 })
                 .ok()
         } else {
-            parse_duration(text).ok().map(Moment::SinceStart)
+            duration_with_unit(text).ok().map(|time| Moment::SinceStart(time.as_nanos() as u64))
         };
         moment.ok_or("expected a time since the JVM started, such as 1.5s, or a time of day, such as 14:03:07.250")
     }
@@ -91,37 +91,5 @@ impl Moment {
             }
         };
         (instant.as_nanosecond() - i128::from(wall_offset_ns)).clamp(0, u64::MAX.into()) as u64
-    }
-}
-
-/// Takes such as `250us`, `1.5 ms` or `2S`, and returns nanoseconds.
-pub fn parse_duration(text: &str) -> Result<u64, &'static str> {
-    let text = text.trim().to_lowercase();
-    let (digits, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let factor = match unit {
-        "ns" => Some(1.0),
-        "us" | "µs" | "μs" => Some(1e3),
-        "ms" | "millis" => Some(1e6),
-        "s" | "sec" | "second" | "seconds" => Some(1e9),
-        "m" | "min" | "minute" | "minutes" => Some(60e9),
-        "h" | "hour" | "hours" => Some(3600e9),
-        _ => (text == "0").then_some(0.0),
-    };
-    let amount = digits.trim().replace('_', "").parse::<f64>().ok().filter(|amount| *amount >= 0.0);
-    let ns = amount.zip(factor).map(|(amount, factor)| (amount * factor).round() as u64);
-    ns.ok_or("expected a number and a unit, such as 250us, 10ms or 1.5s")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn durations_are_read_as_people_type_them() {
-        assert_eq!(
-            ["250us", " 1.5 MS", "2 µs", "1min", "0"].map(parse_duration),
-            [250_000, 1_500_000, 2000, 60_000_000_000, 0].map(Ok)
-        );
-        assert!(["5", "-1s", "fast", "1,5s", ""].map(parse_duration).iter().all(Result::is_err));
     }
 }

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use calltape_format::event::Kind;
 use calltape_format::value::{Reference, Scalar, Value};
 use calltape_format::{CallId, SiteId, TypeId};
+use calltape_options::{MemberPattern, ensure_is_short};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -16,11 +17,10 @@ use crate::inheritance::Inheritance;
 use crate::landmark::is_own;
 use crate::method_table::MethodTable;
 use crate::methods::lineage;
-use crate::pattern::ensure_is_short;
 use crate::render::{self, Detail, Renderer, simple_name};
 use crate::scan::{At, Exit, Thrown, Track, Visitor};
 use crate::scope::Scope;
-use crate::{Answer, CallBrief, Filter, Gaps, Mark, MemberPattern, Reader};
+use crate::{Answer, CallBrief, Filter, Gaps, Mark, Reader};
 
 /// `Cart@4b1c`, `@4b1c` or `4b1c`.
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use calltape_format::TypeId;
 use calltape_format::definition::{Definitions, Method, Type};
-use calltape_options::Pattern;
+use calltape_options::{MemberName, Pattern};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::method_table::MethodTable;
@@ -47,6 +47,32 @@ impl MethodName for Pattern {
 
     fn names_member_of(&self, class: &str, method: &str) -> bool {
         self.names_a_type() && self.names_declared(class, method)
+    }
+}
+
+impl MethodName for MemberName {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn excludes(&self) -> bool {
+        self.excludes
+    }
+
+    fn names_declared(&self, class: &str, method: &str) -> bool {
+        self.matches(class, method)
+    }
+
+    fn names_type(&self, class: &str) -> bool {
+        self.spells_type(class)
+    }
+
+    fn names_member(&self, method: &str) -> bool {
+        self.spells_member(method)
+    }
+
+    fn names_member_of(&self, class: &str, method: &str) -> bool {
+        self.spells_member_of(class, method)
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use calltape_format::definition::{Span, SpanOutcome};
 use calltape_format::{CallId, RecordingId};
+use calltape_options::MemberPattern;
 use fixedbitset::FixedBitSet;
 
 use crate::landmark::{event_roots, is_own};
@@ -14,7 +15,7 @@ use crate::links::{Link, Links};
 use crate::method_table::MethodTable;
 use crate::methods::Methods;
 use crate::set_up::SetUps;
-use crate::{Call, Filter, MemberPattern, Moment, Outcome, Reader, Thread};
+use crate::{Call, Filter, Moment, Outcome, Reader, Thread, span};
 
 pub(crate) struct Scope {
     pub filter: Filter,
@@ -165,7 +166,7 @@ fn labelled_tops(reader: &Reader, filter: &Filter) -> io::Result<Option<BTreeSet
     }
     if filter.test.is_some() || !spans.is_empty() {
         let is_wanted = |span: &&Span| {
-            filter.test.as_ref().is_none_or(|pattern| pattern.matches_span(span))
+            filter.test.as_ref().is_none_or(|pattern| span::is_named_by(span, pattern))
                 && (!filter.failed || span.outcome() == SpanOutcome::Failed)
         };
         return Ok(Some(spans.values().filter(is_wanted).map(Span::call_id).collect()));

@@ -2,6 +2,7 @@
 
 use calltape_format::definition::{JvmEnd, Span, SpanKind, SpanOutcome};
 use calltape_format::{CallId, NESTING};
+use calltape_options::NamePattern;
 use serde::Serialize;
 
 use crate::Reader;
@@ -65,6 +66,17 @@ pub fn label(span: &Span) -> String {
     } else {
         format!("{class}.{method} {name}")
     }
+}
+
+/// A unique id has to be whole: that of a class begins those of its tests.
+pub(crate) fn is_named_by(span: &Span, pattern: &NamePattern) -> bool {
+    let Span { id, name, class, method, .. } = span;
+    let spellings = || {
+        let dotted = class.replace('$', ".");
+        [label(span), format!("{dotted}.{method}()"), format!("{class}.{method}()"), format!("{class}#{method}()")]
+    };
+    let is_named = *id == pattern.text || pattern.matches(name) || pattern.matches(&span.title());
+    is_named || !class.is_empty() && spellings().iter().any(|it| pattern.matches(it))
 }
 
 /// Its name after those of its containers, but for the one that stands for its method.

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use calltape_format::chunk::Run;
 use calltape_format::event::Kind;
 use calltape_format::{ChunkIndex, Gain, RecordingId, Tape};
+use calltape_options::NamePattern;
 use lru::LruCache;
 
 use crate::activity::Sieve;
@@ -16,7 +17,7 @@ use crate::events::{EventRow, is_wanted, is_wanted_activity};
 use crate::links::Links;
 use crate::reader::Place;
 use crate::recording::{Stretch, shown_calls};
-use crate::{Filter, Mark, NamePattern, Reader, Recording, Standing, Top, Tops};
+use crate::{Filter, Mark, Reader, Recording, Standing, Top, Tops};
 
 /// What these many chunks hold is told at once, in the order of time.
 const CHUNKS_AT_ONCE: usize = 16;

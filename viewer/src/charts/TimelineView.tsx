@@ -20,7 +20,8 @@ const zoomOut = () => go({ from: undefined, to: undefined });
 export function TimelineView({ call }: { call: string }) {
   const [{ from, to }, tape] = [place.value, tapeOf(call)];
   const first = `${tape?.name ? `${tape.name}:` : ""}1`;
-  const answer = useAnswer("timeline", tape?.untimed ? undefined : { in: first, from, to, own: isMine() });
+  const times = { from: from && `${from}ns`, to: to && `${to}ns` };
+  const answer = useAnswer("timeline", tape?.untimed ? undefined : { in: first, ...times, own: isMine() });
   if (tape?.untimed) return <Empty title="This tape has no times">It was recorded with record-timestamps=false.</Empty>;
   return (
     <>

@@ -4,17 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use calltape_format::{CallId, RecordingId};
-use calltape_options::{Matcher, Syntax};
-use calltape_query::MemberPattern;
+use calltape_options::{Matcher, MemberPattern, Syntax};
 use calltape_query::choice::{Choice, Moment, SqlText, statements, writes};
 use calltape_query::json::CallJson;
 use calltape_query::render::{excerpt, last_parts};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::Finish;
 use crate::input::Tapes;
 use crate::output::Output;
+use crate::{Finish, quantities};
 
 /// How alike two texts must be for one to be a near miss of the other, from 0 to 1.
 const LEAST_LIKENESS: f64 = 0.4;
@@ -30,7 +29,7 @@ pub struct Calls {
     call: Option<CallId>,
 
     /// Only down to this many levels
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = quantities::small_count)]
     depth: Option<usize>,
 
     /// Only the calls of these methods, written as for the option methods
@@ -74,7 +73,7 @@ pub struct Calls {
     nearest: Option<String>,
 
     /// Print this many, and only count the others
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = quantities::count)]
     limit: Option<u64>,
 
     /// Work that has not ended was handed off after so many events of a recording

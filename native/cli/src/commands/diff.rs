@@ -2,10 +2,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use calltape_options::NamePattern;
 use calltape_query::diff::{Comparison, Difference, Kind, Version, diff};
 use calltape_query::render::{count, duration, plural, shortened};
 use calltape_query::stats::{Change, Grouping, Profile};
-use calltape_query::{Answer, Gaps, NamePattern, Reader, Tops};
+use calltape_query::{Answer, Gaps, Reader, Tops};
 use serde::Serialize;
 use serde_json::json;
 

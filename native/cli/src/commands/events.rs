@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use calltape_query::NamePattern;
+use calltape_options::NamePattern;
 use calltape_query::events::{EventRow, events};
 use calltape_query::render::{duration, printable};
 

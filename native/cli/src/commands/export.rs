@@ -2,10 +2,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
+use calltape_options::{MemberPattern, count};
+use calltape_query::Gaps;
 use calltape_query::export::{Format, exporter};
 use calltape_query::fold::Folding;
 use calltape_query::render::plural;
-use calltape_query::{Gaps, MemberPattern};
 
 use crate::Finish;
 use crate::input::TapeArguments;
@@ -14,8 +15,9 @@ use crate::output::{Output, PLAIN};
 use crate::selection::{FilterArguments, Selection};
 use crate::viewer::snapshot;
 
-const DIAGRAM_ROWS: u16 = 100;
-const PAGE_ROWS: u16 = 2000;
+const DIAGRAM_ROWS: u64 = 100;
+const PAGE_ROWS: u64 = 2000;
+const MAX_ROWS: u64 = 65_535;
 const NO_CALL: &str = "there is no call to export";
 
 /// Write a tape in another tool's format
@@ -49,8 +51,8 @@ pub struct Export {
     hide: Vec<MemberPattern>,
 
     /// For mermaid and html: show at most this many rows of the tree [default: 100 and 2,000]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
-    rows: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = |text: &str| count(text, 1..=MAX_ROWS))]
+    rows: Option<u64>,
 
     #[command(flatten)]
     filter: FilterArguments,
@@ -148,12 +150,13 @@ impl Export {
             FormatName::Parquet => Format::Parquet,
             FormatName::Otlp => Format::Otlp,
             FormatName::Html => {
-                let rows = self.rows.unwrap_or(PAGE_ROWS).into();
+                let rows = self.rows.unwrap_or(PAGE_ROWS) as usize;
                 let write = |reader: Result<_>| snapshot::write(&reader?, &selection.filter, &folding, rows, &mut out);
                 return selection.tapes.open().map(write).find(|calls| !matches!(calls, Ok(0))).unwrap_or(Ok(0));
             }
         };
-        let (mut exporter, mut calls) = (exporter(format, out, folding, self.rows.unwrap_or(DIAGRAM_ROWS).into())?, 0);
+        let (mut exporter, mut calls) =
+            (exporter(format, out, folding, self.rows.unwrap_or(DIAGRAM_ROWS) as usize)?, 0);
         for reader in selection.tapes.open() {
             calls += exporter.add(&reader?, &selection.filter)?;
         }

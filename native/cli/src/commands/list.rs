@@ -9,11 +9,11 @@ use calltape_query::span::SpanJson;
 use calltape_query::{Call, Gaps, Outcome, Reader, Top, Weight};
 use serde::Serialize;
 
-use crate::Finish;
 use crate::input::TapeArguments;
 use crate::output::{DIM, Output, PLAIN, THROWN, WARNING};
 use crate::rows::set_up_of;
 use crate::selection::{FilterArguments, Selection};
+use crate::{Finish, quantities};
 
 const FIRST_SCREEN: u64 = 200;
 /// Among several tapes, a row of up to this size is drawn before its turn.
@@ -34,7 +34,7 @@ pub struct List {
     tape: TapeArguments,
 
     /// List this many recordings [default: 200; all with --json]
-    #[arg(long, value_name = "N", conflicts_with = "all")]
+    #[arg(long, value_name = "N", conflicts_with = "all", value_parser = quantities::count)]
     limit: Option<u64>,
 
     /// List every recording

@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 
 use crate::input::Tapes;
 use crate::output::Output;
-use crate::{Command, Finish, gaps, unread};
+use crate::{Command, Finish, gaps, quantities, unread};
 
 const TOOLS: [&str; 13] = [
     "summary",
@@ -151,7 +151,7 @@ impl Mcp {
                 Some(Value::String(text)) => text.clone(),
                 Some(other) => other.to_string(),
             };
-            if parameter.get_id() == "limit" && text.parse().is_ok_and(|limit: u64| limit > MAX_LIMIT) {
+            if parameter.get_id() == "limit" && quantities::count(&text).is_ok_and(|limit| limit > MAX_LIMIT) {
                 bail!("limit may be {MAX_LIMIT} at most");
             }
             match parameter.get_long() {

@@ -1,10 +1,11 @@
 use std::io;
 
 use anyhow::{Result, bail};
+use calltape_options::MemberPattern;
 use calltape_query::activity::{SampleRow, Samples};
 use calltape_query::render::{count, duration};
 use calltape_query::stats::{Grouping, Order, Profile, Relative, StatsRow};
-use calltape_query::{Answer, Gaps, MemberPattern};
+use calltape_query::{Answer, Gaps};
 use serde::Serialize;
 
 use crate::Finish;

@@ -7,10 +7,10 @@ use calltape_query::exceptions::Fate;
 use calltape_query::render::{count, duration, plural, shortened};
 
 use super::exceptions::{fate, headline};
-use crate::Finish;
 use crate::input::{TapeArguments, quoted};
 use crate::output::{BOLD, DIM, Output, PLAIN, THROWN, WARNING};
 use crate::selection::{FilterArguments, Selection};
+use crate::{Finish, quantities};
 
 const LONGEST_ROW: usize = 160;
 
@@ -25,7 +25,7 @@ pub struct Summary {
     tape: TapeArguments,
 
     /// Rows in each list
-    #[arg(long, value_name = "N", default_value_t = 5)]
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = quantities::small_count)]
     limit: usize,
 
     #[command(flatten)]

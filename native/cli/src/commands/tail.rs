@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use calltape_format::{Change, Follower, Gain, OpenError, Tape};
+use calltape_options::NamePattern;
+use calltape_query::Reader;
 use calltape_query::tail::{self, News, latest_ns};
-use calltape_query::{NamePattern, Reader};
 use serde::Serialize;
 
 use super::list::{ID_WIDTH, RecordingJson};

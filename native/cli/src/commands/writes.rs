@@ -1,5 +1,5 @@
 use anyhow::Result;
-use calltape_query::MemberPattern;
+use calltape_options::MemberPattern;
 use calltape_query::history::writes;
 
 use crate::Finish;

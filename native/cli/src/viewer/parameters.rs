@@ -35,9 +35,12 @@ impl Parameters {
     }
 
     pub fn optional<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
-        let parse =
-            |text: &String| text.parse().map_err(|error| bad_request(format!("{name} {:?}: {error}", excerpt(text))));
-        self.0.get(name).map(parse).transpose()
+        self.parsed(name, str::parse)
+    }
+
+    pub fn parsed<T, E: Display>(&self, name: &str, parse: fn(&str) -> Result<T, E>) -> Result<Option<T>> {
+        let refuse = |text, error| bad_request(format!("{name} {:?}: {error}", excerpt(text)));
+        self.0.get(name).map(|text| parse(text).map_err(|error| refuse(text, error))).transpose()
     }
 
     pub fn required<T: FromStr<Err: Display>>(&self, name: &str) -> Result<T> {

@@ -14,6 +14,7 @@ use serde::Serialize;
 use super::parameters::{Parameters, bad_request, not_found};
 use super::routes::json;
 use super::workers::Desk;
+use crate::quantities;
 
 const HITS: usize = 200;
 const ROWS: usize = 500;
@@ -106,7 +107,8 @@ pub fn flames(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
 /// Of the tape that has the call `in`.
 pub fn timeline(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     let reader = desk.reader(parameters.place(desk, "in")?.0)?;
-    let window = parameters.optional("from")?.zip(parameters.optional("to")?).map(|(from, to)| from..=to);
+    let time_ns = |name| parameters.parsed(name, quantities::nanoseconds);
+    let window = time_ns("from")?.zip(time_ns("to")?).map(|(from, to)| from..=to);
     json(&calltape_query::browse::timeline::timeline(&reader, window, parameters.has("own"))?)
 }
 

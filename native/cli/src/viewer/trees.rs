@@ -15,6 +15,7 @@ use super::parameters::{Parameters, bad_request};
 use super::routes::json;
 use super::workers::Desk;
 use crate::input::Id;
+use crate::quantities;
 
 const LIST_ROWS: usize = 40;
 const FOLDED_ROWS: usize = 1000;
@@ -23,7 +24,8 @@ const FOLDED_ROWS: usize = 1000;
 pub type LastListing = Mutex<Option<((u64, Order, Only, Option<String>), Arc<Listing>)>>;
 
 pub fn recordings(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
-    let (listing, offset) = (listing(desk, parameters)?, parameters.optional::<usize>("offset")?.unwrap_or(0));
+    let (listing, offset) =
+        (listing(desk, parameters)?, parameters.parsed("offset", quantities::small_count)?.unwrap_or(0));
     let mut entries: Vec<_> = listing.entries(offset..offset.saturating_add(LIST_ROWS)).iter().enumerate().collect();
     entries.sort_by_key(|(_, entry)| (entry.tape, entry.id));
     let mut rows: Vec<_> = entries.iter().map(|_| None).collect();

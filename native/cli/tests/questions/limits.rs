@@ -122,6 +122,14 @@ fn the_viewers_flames_end_in_one_for_the_deeper_calls() {
 }
 
 #[test]
+fn the_rows_of_a_tool_are_bounded_however_their_count_is_written() {
+    let desk = one_call().saved();
+    let [most, more] = ["1k", "1,001"].map(|limit| ask_mcp(&desk, "list", json!({ "limit": limit })));
+    assert!(!most.0 && most.1.contains("Cart.add(7)"), "{most:?}");
+    assert_eq!(more, (true, "limit may be 1000 at most".to_owned()));
+}
+
+#[test]
 fn a_huge_pattern_is_refused_in_little_memory_and_few_words() {
     let desk = one_call().saved();
     let parameters = [

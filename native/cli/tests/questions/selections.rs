@@ -73,10 +73,30 @@ fn a_scan_and_a_walk_agree_on_every_filter() {
 }
 
 #[test]
+fn flags_take_counts_times_and_frames_as_options_do() {
+    let desk = suite().saved();
+    let cases = [
+        ("list a.tape --limit 1k --to 1m30s", "1.1 2.1 3.1"),
+        ("find a.tape add --limit 0.001k", "1.2"),
+        ("tree a.tape --call 1 --depth 1,000 --min-duration 0h0m1us", "1.1 1.2"),
+        ("list a.tape --method at\tapp//app.Cart.add(Cart.java:7)", "1.2 3.2"),
+        ("list a.tape --test at\tapp//app.CartTest.removes(CartTest.java:7)", "2.1"),
+    ];
+    for (words, ids) in cases {
+        assert_eq!(desk.fields(words, "id").join(" "), ids, "{words}");
+    }
+    for words in ["tree a.tape --rows 1k", "summary a.tape --limit 1k", "export a.tape --format mermaid --rows 1k"] {
+        assert_eq!(desk.run(words).0, 0, "{words}");
+    }
+}
+
+#[test]
 fn bad_input_is_named() {
     let desk = suite().saved();
     let cases = [
-        ("stats a.tape --min-duration 5", "a number and a unit"),
+        ("stats a.tape --min-duration 5", "a time with a unit"),
+        ("stats a.tape --limit 1.000", "a dot is a decimal point"),
+        ("export a.tape --format mermaid --rows 1m", "from 1 to 65535"),
         ("stats a.tape --from noon", "a time of day"),
         ("stats a.tape --recording 3-1", "such as 3 or 1,5-8"),
         ("find a.tape --regex (", "unclosed group"),

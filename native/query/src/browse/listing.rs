@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use calltape_format::CallId;
 use calltape_format::definition::{SpanKind, SpanOutcome};
+use calltape_options::NamePattern;
 use serde::{Deserialize, Serialize};
 
 use super::CallRow;
 use crate::method_table::MethodTable;
 use crate::scope::calls_of;
-use crate::{Call, NamePattern, Outcome, Reader, Recording};
+use crate::{Call, Outcome, Reader, Recording, span};
 
 /// A listing keeps the first this many in its order, at 32 bytes each.
 const MAX_ENTRIES: usize = 1_500_000;
@@ -130,7 +131,7 @@ impl Listing {
         };
         let is_named = match (&self.name, span) {
             (None, _) => true,
-            (Some(name), Some(span)) if name.matches_span(span) => true,
+            (Some(name), Some(span)) if span::is_named_by(span, name) => true,
             (Some(_), None) if call.as_ref().is_some_and(|call| named.get(call.entry.event().subject)) => true,
             (Some(name), _) => name.matches(&recording.origin(reader)?.thread.to_string()),
         };

@@ -6,12 +6,13 @@
 use std::io;
 
 use calltape_format::CallId;
+use calltape_options::MemberPattern;
 
 use super::siblings::Siblings;
 use super::{Content, Position, Row, chunks_of};
 use crate::methods::Methods;
 use crate::render::plural;
-use crate::{Call, Item, MemberPattern, Reader};
+use crate::{Call, Item, Reader};
 
 pub(super) const PAGE_ROWS: usize = 200;
 /// Large siblings each end in a chunk of their own. This many keep a page to some 30 ms.

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use calltape_options::MemberPattern;
 use serde::Serialize;
 
 use super::{Choice, Moment, Tally};
@@ -9,7 +10,7 @@ use crate::history::{Write, watch_writes};
 use crate::json::ValueJson;
 use crate::render::Renderer;
 use crate::scope::Scope;
-use crate::{Filter, Mark, MemberPattern, Reader};
+use crate::{Filter, Mark, Reader};
 
 #[derive(Serialize)]
 pub struct ChosenWrite<'a> {

@@ -10,6 +10,7 @@ use std::io;
 use calltape_format::CallId;
 use calltape_format::definition::SpanKind;
 use calltape_format::event::Kind;
+use calltape_options::MemberPattern;
 use serde::Serialize;
 use siblings::{Node, Siblings, What};
 
@@ -21,7 +22,7 @@ use crate::methods::Methods;
 use crate::render::{self, Detail, method_name, plural, printable};
 use crate::rethrow::only_closes;
 use crate::scan::{At, Exit, Thrown, Track, Visitor, replay};
-use crate::{Call, Mark, MemberPattern, Reader, Tops};
+use crate::{Call, Mark, Reader, Tops};
 
 /// Deeper calls are folded whatever they are, which bounds memory and recursion.
 const MAX_LEVELS: usize = 200;

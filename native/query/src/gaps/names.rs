@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 use std::io;
 
 use calltape_format::definition::{Definitions, Method};
-use calltape_options::{Matcher, Syntax, near_misses, near_types, suggestion};
+use calltape_options::{Matcher, MemberPattern, Syntax, near_misses, near_types, suggestion};
 
 use super::{Gap, Gaps, Kind};
 use crate::inheritance::Inheritance;
 use crate::methods::{MethodName, is_on_tape, lineage};
 use crate::render::{excerpt, last_parts, method_name, printable, simple_name};
-use crate::{Filter, MemberPattern, Reader, Tops};
+use crate::{Filter, Reader, Tops, span};
 
 impl Gaps {
     pub(super) fn of_names(reader: &Reader, filter: &Filter) -> io::Result<Self> {
         let mut gaps = Gaps::default();
         filter.method.iter().for_each(|pattern| gaps.check_methods(reader, pattern.items()));
         if let Some(test) = &filter.test {
-            let is_known = reader.definitions().spans.values().any(|span| test.matches_span(span));
+            let is_known = reader.definitions().spans.values().any(|span| span::is_named_by(span, test));
             gaps.check_name("test", &test.text, (!is_known).then(|| "; calltape list shows them".to_owned()));
         }
         if let Some(thread) = &filter.thread {

@@ -7,6 +7,7 @@ use std::io;
 
 use calltape_format::CallId;
 use calltape_format::definition::Method;
+use calltape_options::MemberPattern;
 use histogram::Histogram;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -17,7 +18,7 @@ use crate::method_table::MethodTable;
 use crate::methods::Methods;
 use crate::scan::{At, Exit, Track, Visitor};
 use crate::scope::Scope;
-use crate::{Filter, Gaps, MemberPattern, Reader};
+use crate::{Filter, Gaps, Reader};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Grouping {

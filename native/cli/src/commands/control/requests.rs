@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use calltape_control::Request;
-use calltape_options::{Matcher, Syntax, TABLE};
+use calltape_options::{Matcher, Syntax, TABLE, count};
 
 use super::report::Detail;
 use super::targets::Targets;
@@ -35,7 +35,7 @@ pub struct Start {
     duration: Option<u64>,
 
     /// Stop once this many recordings have started
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = |text: &str| count(text, 1..=u64::MAX))]
     count: Option<u64>,
 }
 

@@ -4,17 +4,18 @@ use std::io::Write;
 
 use anyhow::Result;
 use calltape_format::definition::SpanOutcome;
+use calltape_options::MemberPattern;
 use calltape_query::fold::Folding;
 use calltape_query::network::{MergedTops, Turn, tie};
 use calltape_query::render::{plural, printable};
-use calltape_query::{Gaps, MemberPattern, Reader, Top};
+use calltape_query::{Gaps, Reader, Top};
 use painter::{Painter, Style};
 
-use crate::Finish;
 use crate::input::TapeArguments;
 use crate::output::Output;
 use crate::rows::set_up_of;
 use crate::selection::{FilterArguments, Selection};
+use crate::{Finish, quantities};
 
 const FIRST_SCREEN_ROWS: usize = 80;
 /// Each tree on the first screen gets at least this many rows, if it has them.
@@ -52,7 +53,7 @@ pub struct Tree {
     hide: Vec<MemberPattern>,
 
     /// Print every row down to this many levels under the top one
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = quantities::small_count)]
     depth: Option<usize>,
 
     /// Print every row
@@ -60,7 +61,8 @@ pub struct Tree {
     all: bool,
 
     /// Rows on the first screen
-    #[arg(long, value_name = "N", default_value_t = FIRST_SCREEN_ROWS, conflicts_with_all = ["depth", "all", "json"])]
+    #[arg(long, value_name = "N", value_parser = quantities::small_count, default_value_t = FIRST_SCREEN_ROWS)]
+    #[arg(conflicts_with_all = ["depth", "all", "json"])]
     rows: usize,
 
     #[command(flatten)]

@@ -1,9 +1,10 @@
-//! Lists of patterns for methods, types, packages and threads.
+//! The patterns of the agent's options: lists of whole names of methods, types, packages and threads.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::glob::Glob;
-use crate::values::list;
+use super::glob::{Extent, Glob};
+use super::spelling::{Spelt, names};
+use crate::words::list;
 
 const MAX_PATTERN_LENGTH: usize = 500;
 /// Each pattern is tried on each class that is loaded.
@@ -28,26 +29,31 @@ pub struct Pattern {
     pub text: String,
     /// The pattern began with `-`.
     pub excludes: bool,
-    pub(crate) syntax: Syntax,
-    pub(crate) type_text: String,
-    pub(crate) method_text: String,
+    pub(super) syntax: Syntax,
+    pub(super) type_text: String,
+    pub(super) method_text: String,
     subject: Glob,
     method: Glob,
     has_matched: AtomicBool,
 }
 
 impl Pattern {
-    fn parse(text: &str, syntax: Syntax) -> Result<Self, String> {
+    fn of(spelt: Spelt, syntax: Syntax) -> Result<Self, String> {
+        let Spelt { text, excludes, name, is_frame } = spelt;
         if text.len() > MAX_PATTERN_LENGTH {
             return Err(format!("a pattern may have {MAX_PATTERN_LENGTH} characters at most"));
         }
-        let (excludes, body) = text.strip_prefix('-').map_or((false, text), |body| (true, body.trim_start()));
+        if syntax != Syntax::Threads && !is_frame {
+            ensure_is_no_expression(&name)?;
+        }
         let (type_text, method_text) = match syntax {
             // Ulyp takes a regular expression here, and `.*` is nearly all that people use of one.
-            Syntax::Threads => (body.replace(".*", "*"), String::new()),
-            Syntax::Methods => split_method(&java_name(body)?),
-            Syntax::Types => (in_any_package(&java_name(body)?), String::new()),
-            Syntax::Packages => (without_wildcard_end(&java_name(body)?).to_owned(), String::new()),
+            Syntax::Threads => (name.replace(".*", "*"), String::new()),
+            Syntax::Methods => split_method(&name),
+            Syntax::Types if is_frame => (split_method(&name).0, String::new()),
+            Syntax::Types => (in_any_package(&name), String::new()),
+            Syntax::Packages if is_frame => (name.rsplitn(3, '.').nth(2).unwrap_or_default().to_owned(), String::new()),
+            Syntax::Packages => (without_wildcard_end(&name).to_owned(), String::new()),
         };
         if type_text.is_empty() || syntax == Syntax::Methods && (method_text.is_empty() || type_text.ends_with('.')) {
             return Err(format!("{text} lacks a name"));
@@ -59,17 +65,17 @@ impl Pattern {
         };
         let method = Glob::of_name(&method_text);
         let has_matched = AtomicBool::new(false);
-        Ok(Pattern { text: text.to_owned(), excludes, syntax, type_text, method_text, subject, method, has_matched })
+        Ok(Pattern { text, excludes, syntax, type_text, method_text, subject, method, has_matched })
     }
 
     /// Tests a class's name or, in a list of threads, a thread's.
     pub fn names(&self, subject: &str) -> bool {
-        self.subject.matches(subject)
+        self.subject.matches(subject, Extent::Whole)
     }
 
     /// A wildcard does not match `<init>` or `<clinit>`: those have to be named.
     pub fn names_method(&self, method: &str) -> bool {
-        method.starts_with('<') == self.method_text.starts_with('<') && self.method.matches(method)
+        method.starts_with('<') == self.method_text.starts_with('<') && self.method.matches(method, Extent::Whole)
     }
 
     /// Whether it spells some of a class's own name, and so means more than a package or a method.
@@ -98,9 +104,11 @@ impl Matcher {
         if text.len() > MAX_LIST_LENGTH {
             return Err(format!("a list of patterns may have {MAX_LIST_LENGTH} characters at most"));
         }
-        let text = if syntax == Syntax::Methods { without_parameters(text) } else { text.to_owned() };
-        let patterns = list(&text).map(|item| Pattern::parse(item, syntax)).collect::<Result<_, _>>()?;
-        Ok(Matcher { patterns })
+        let patterns: Result<_, _> = match syntax {
+            Syntax::Threads => list(text).map(|item| Pattern::of(thread_name(item), syntax)).collect(),
+            _ => names(text, syntax == Syntax::Methods).map(|name| Pattern::of(name, syntax)).collect(),
+        };
+        Ok(Matcher { patterns: patterns? })
     }
 
     pub fn patterns(&self) -> &[Pattern] {
@@ -151,26 +159,19 @@ impl Matcher {
     }
 }
 
-/// Accepts the ways in which IDEs, Javadoc and class files write a name.
-fn java_name(text: &str) -> Result<String, String> {
-    let name = text.replace("::", ".").replace(['#', '/'], ".");
+/// A regular expression would match nothing, and that would cost a whole run.
+fn ensure_is_no_expression(name: &str) -> Result<(), String> {
     let is_foreign = |character: char| character.is_whitespace() || "\\[]{}()|^+;=".contains(character);
     match name.chars().find(|&character| is_foreign(character)) {
         Some(character) => Err(format!("{character:?} cannot stand in a pattern; use *, ** and ?, and commas between")),
-        None => Ok(name),
+        None => Ok(()),
     }
 }
 
-/// Drops each `(…)`, since overloads are not told apart.
-fn without_parameters(text: &str) -> String {
-    let (mut kept, mut rest) = (String::new(), text);
-    while let Some((before, after)) =
-        rest.split_once('(').and_then(|(before, open)| Some((before, open.split_once(')')?.1)))
-    {
-        kept.push_str(before);
-        rest = after;
-    }
-    kept + rest
+/// Any character may stand in one.
+fn thread_name(item: &str) -> Spelt {
+    let name = item.strip_prefix('-').map_or(item, str::trim_start).to_owned();
+    Spelt { text: item.to_owned(), excludes: item.starts_with('-'), name, is_frame: false }
 }
 
 fn split_method(name: &str) -> (String, String) {

@@ -4,18 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use strsim::osa_distance;
 
-use crate::{Pattern, Syntax};
+use super::{Pattern, Syntax};
 
 const MOST_SUGGESTIONS: usize = 3;
-
-/// The choice nearest to what was typed.
-pub(crate) fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed: String = typed.to_lowercase().chars().take(100).collect();
-    // A shortened name, such as `max-string-length`, counts as one slip.
-    let distance =
-        |choice: &str| osa_distance(&typed, choice).min(if choice.contains(&typed) { 1 } else { usize::MAX });
-    choices.into_iter().min_by_key(|choice| (distance(&choice.to_lowercase()), choice.len()))
-}
 
 /// Up to three names like a pattern that matched nothing, the likeliest first.
 ///
