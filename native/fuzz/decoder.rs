@@ -4,9 +4,11 @@
 
 use calltape_format::testing::{append_chunk, unframed};
 use calltape_format::{Tape, TapeHeader};
-use calltape_query::json::CallJson;
+use calltape_query::questions::info::TapeInfo;
+use calltape_query::questions::overview::overview;
+use calltape_query::render::json::CallJson;
 use calltape_query::render::{self, CallText, Detail};
-use calltape_query::{Item, Reader, Summary, Walk, overview};
+use calltape_query::{Item, Reader, Walk};
 
 const SAMPLE: &[u8] = include_bytes!("../format/tests/fixtures/version-1.tape");
 
@@ -36,10 +38,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
 fn read(reader: &Reader) -> std::io::Result<()> {
     reader.tape.activity_during(i64::MIN..=i64::MAX).for_each(drop);
-    Summary::of(reader)?;
+    TapeInfo::of(reader)?;
     for recording in reader.recordings() {
         let recording = recording?;
-        recording.origin(reader)?;
+        reader.origin(&recording)?;
         for row in Walk::of(reader, &recording, usize::MAX) {
             match row?.item {
                 Item::Mark(mark) => drop(render::mark(&mark, reader.definitions(), Detail::Full)),

@@ -177,7 +177,7 @@ fn mistakes_are_named_and_change_nothing(jdk: &Jdk) {
         assert_like(&refusal.complaints().join(" "), complaint);
         assert_eq!(refusal.status.code(), Some(status), "{words}");
     }
-    let no_java = Finished::of(shop.weaving("classes --out woven", &[]).env("JAVA_HOME", "nowhere"));
+    let no_java = Finished::of(shop.weaving("classes --out woven", &[]).env("JAVA_HOME", "nowhere").env("PATH", ""));
     assert_like(&no_java.complaints().concat(), "weaving needs Java 8 or later*nowhere/bin/java: No such file*");
     assert!(files(&shop, "") == before);
 }

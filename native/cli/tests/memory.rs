@@ -12,7 +12,7 @@ use calltape_format::definition::Method;
 use calltape_format::event::{Code, HandOffKind};
 use calltape_format::testing::TapeBuilder;
 use calltape_format::value::{Scalar, Value};
-use calltape_query::render::count;
+use calltape_query::text::count;
 use wait4::Wait4;
 
 const JVMS: u64 = 20;

@@ -5,10 +5,12 @@ use std::rc::Rc;
 use calltape_format::event::Code;
 use calltape_format::testing::TapeBuilder;
 use calltape_format::{RecordingId, Tape};
-use calltape_query::find::{Search, find};
-use calltape_query::fold::{Folded, Folder, Folding};
-use calltape_query::stats::{Order, Profile};
-use calltape_query::{Content, Filter, Item, Outcome, Reader, Recording, Tops, Walk, diff, overview};
+use calltape_query::questions::diff;
+use calltape_query::questions::find::{Search, find};
+use calltape_query::questions::fold::{Folded, Folder, Folding};
+use calltape_query::questions::overview::{Content, overview};
+use calltape_query::questions::stats::{Order, Profile};
+use calltape_query::{Filter, Item, Outcome, Reader, Recording, TopCalls, Walk};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -98,7 +100,7 @@ proptest! {
     #[test]
     fn a_folded_tree_fits_its_rows_and_keeps_calls_under_their_parents(steps in steps(), rows in 1..120usize) {
         let (reader, recording, expected) = build(&steps);
-        let (top, tops) = (reader.call(&recording, 1).unwrap().unwrap(), Tops::new(&reader, &Filter::default()).unwrap());
+        let (top, tops) = (reader.call(&recording, 1).unwrap().unwrap(), TopCalls::new(&reader, &Filter::default()).unwrap());
         let tree = Folder::new(&reader, &Folding::default()).fold(&tops, &top, rows).unwrap();
         prop_assert!(tree.rows.len() <= rows);
         prop_assert_eq!(tree.is_whole, rows >= expected.len());
@@ -139,7 +141,7 @@ fn a_chain_of_100_000_nested_calls_reads_fine() {
     assert_eq!(reader.ancestors(&deepest).unwrap().len(), 99_999);
     let filter = Filter::default();
     assert_eq!(diff::diff([(&reader, &filter); 2], false, 1).unwrap().calls, 100_000);
-    let (top, tops) = (reader.call(&recording, 1).unwrap().unwrap(), Tops::new(&reader, &filter).unwrap());
+    let (top, tops) = (reader.call(&recording, 1).unwrap().unwrap(), TopCalls::new(&reader, &filter).unwrap());
     let folded = Folder::new(&reader, &Folding::default()).fold(&tops, &top, 50).unwrap();
     assert_eq!((folded.rows.len(), folded.is_whole), (50, false));
 }

@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use calltape_format::{CallId, RecordingId};
 use calltape_options::{Matcher, MemberPattern, Syntax};
-use calltape_query::choice::{Choice, Moment, SqlText, statements, writes};
-use calltape_query::json::CallJson;
-use calltape_query::render::{excerpt, last_parts};
+use calltape_query::questions::choice::{Choice, Moment, SqlText, statements, writes};
+use calltape_query::render::json::CallJson;
+use calltape_query::text::{excerpt, last_parts};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::input::Tapes;
-use crate::output::Output;
-use crate::{Finish, quantities};
+use crate::input::tapes::find_call;
+use crate::input::{quantities, tapes};
+use crate::terminal::Finish;
+use crate::terminal::output::Output;
 
 /// How alike two texts must be for one to be a near miss of the other, from 0 to 1.
 const LEAST_LIKENESS: f64 = 0.4;
@@ -141,11 +142,11 @@ impl Calls {
         let Calls { call: top, depth, threw, own, tests, .. } = self;
         let open_hand_offs: Vec<(RecordingId, u64)> = self.open.iter().map(|it| (it.recording, it.number)).collect();
         let choice = Choice { top, depth, to, under, threw, own, tests, open_hand_offs };
-        let tapes = Tapes::at(&self.path)?;
-        let (false, Some(reader)) = (tapes.are_several, tapes.open().next().transpose()?) else {
+        let tapes = tapes::at(&self.path)?;
+        let (false, Some(reader)) = (tapes.files().len() > 1, tapes.open().next().transpose()?) else {
             bail!("{tapes} has several tapes; name one");
         };
-        if let Some(Err(missing)) = top.map(|id| tapes.find_call(&reader, id)).transpose()? {
+        if let Some(Err(missing)) = top.map(|id| find_call(&tapes, &reader, id)).transpose()? {
             bail!(missing);
         }
         let (room, wanted) = (self.limit.unwrap_or(u64::MAX), self.nearest);

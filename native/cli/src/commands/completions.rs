@@ -1,11 +1,10 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::output::Output;
-use crate::{Command, Finish};
+use crate::terminal::Finish;
+use crate::terminal::output::Output;
 
 /// Print a script that completes calltape's commands and flags in a shell
 #[derive(clap::Args)]
@@ -19,10 +18,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, out: &mut Output) -> Result<Finish> {
+    pub fn run(self, mut calltape: clap::Command, out: &mut Output) -> Result<Finish> {
         // The generator panics if it cannot write, as into a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Command::command(), "calltape", &mut script);
+        clap_complete::generate(self.shell, &mut calltape, "calltape", &mut script);
         out.write_all(&script)?;
         Ok(Finish::Done)
     }

@@ -3,17 +3,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use calltape_options::NamePattern;
-use calltape_query::diff::{Comparison, Difference, Kind, Version, diff};
-use calltape_query::render::{count, duration, plural, shortened};
-use calltape_query::stats::{Change, Grouping, Profile};
-use calltape_query::{Answer, Gaps, Reader, Tops};
+use calltape_query::questions::diff::{Comparison, Difference, Kind, Version, diff};
+use calltape_query::questions::stats::{Change, Grouping, Profile};
+use calltape_query::tapes::TapeCallId;
+use calltape_query::text::{count, duration, plural, shortened};
+use calltape_query::{Answer, Gaps, Reader, TopCalls};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::Finish;
-use crate::input::{Id, TapeArguments};
-use crate::output::{BOLD, Output, PLAIN, RESULT, THROWN};
-use crate::selection::{FilterArguments, LimitArgument, Selection, print_answer};
+use crate::input::TapeArguments;
+use crate::input::selection::{FilterArguments, LimitArgument, Selection, print_answer};
+use crate::terminal::Finish;
+use crate::terminal::columns::id_width;
+use crate::terminal::output::{BOLD, Output, PLAIN, RESULT, THROWN};
 
 /// A value is quoted from this many characters before the place where the two part.
 const CONTEXT: usize = 60;
@@ -74,7 +76,7 @@ impl Diff {
             None if self.against.is_some() => (a_path.clone(), None),
             None => bail!("there is only one run to compare; name a second tape, or a second test with --against"),
         };
-        let select = |path: Option<PathBuf>, call: Option<Id>, test: &Option<NamePattern>| {
+        let select = |path: Option<PathBuf>, call: Option<TapeCallId>, test: &Option<NamePattern>| {
             let mut filter = self.filter.clone();
             (filter.call, filter.test) = (call.or(filter.call), test.clone().or(filter.test));
             Selection::of(&TapeArguments { paths: Vec::from_iter(path), json: self.json }, &filter)
@@ -139,7 +141,7 @@ impl Diff {
 }
 
 /// `run.tape:1.7`, or `directory:worker-2:1.7`.
-fn split(run: &Path) -> (PathBuf, Option<Id>) {
+fn split(run: &Path) -> (PathBuf, Option<TapeCallId>) {
     let text = run.to_string_lossy();
     let with_id = |(at, _)| Some((PathBuf::from(&text[..at]), Some(text[at + 1..].parse().ok()?)));
     let mut readings = text.match_indices(':').filter(|_| !run.exists()).filter_map(with_id);
@@ -150,8 +152,8 @@ fn only_tape(out: &mut Output, run: &Selection) -> Result<Reader> {
     let (mut found, mut gaps) = (None::<Reader>, Gaps::default());
     for reader in run.tapes.open() {
         let reader = reader?;
-        if Tops::new(&reader, &run.filter)?.next().is_none() {
-            gaps.merge(Gaps::of_tops(&reader, &run.filter)?);
+        if TopCalls::new(&reader, &run.filter)?.next().is_none() {
+            gaps.merge(Gaps::of_top_calls(&reader, &run.filter)?);
             continue;
         }
         if let Some(first) = &found {
@@ -177,7 +179,7 @@ fn nothing_to_compare(run: &Selection) -> anyhow::Error {
 
 fn print(out: &mut Output, rows: &[RowJson]) -> io::Result<()> {
     let differences = rows.iter().map(|row| &row.difference);
-    let width = super::id_width(differences.clone().flat_map(|it| [&it.a, &it.b]).flatten().map(|it| &it.call.id));
+    let width = id_width(differences.clone().flat_map(|it| [&it.a, &it.b]).flatten().map(|it| &it.call.id));
     for Difference { kind, part, a, b, .. } in differences {
         let what = match kind {
             Kind::Value => format!("{part} differs"),

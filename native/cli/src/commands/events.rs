@@ -2,13 +2,14 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use calltape_options::NamePattern;
-use calltape_query::events::{EventRow, events};
-use calltape_query::render::{duration, printable};
+use calltape_query::questions::events::{EventRow, events};
+use calltape_query::text::{duration, printable};
 
-use crate::Finish;
 use crate::input::TapeArguments;
-use crate::output::{DIM, EVENT, Output};
-use crate::selection::{FilterArguments, LimitArgument, Selection};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection};
+use crate::terminal::Finish;
+use crate::terminal::columns::local_time;
+use crate::terminal::output::{DIM, EVENT, Output};
 
 /// List the application's events: those of Calltape's library, and with jfr=true those of the JDK's flight recorder
 #[derive(clap::Args)]
@@ -57,7 +58,7 @@ fn place(row: &EventRow) -> &str {
 
 /// In the columns of `list`.
 pub fn print(out: &mut Output, row: &EventRow, id_width: usize) -> io::Result<()> {
-    out.styled(DIM, format_args!("{:<id_width$} {}", place(row), super::local_time(row.unix_ns, "%H:%M:%S%.3f")))?;
+    out.styled(DIM, format_args!("{:<id_width$} {}", place(row), local_time(row.unix_ns, "%H:%M:%S%.3f")))?;
     write!(
         out,
         "  {:>8}  {:>11}  {:<16}  ",

@@ -1,13 +1,14 @@
 use std::io;
 
 use anyhow::Result;
-use calltape_query::exceptions::{Exception, ExceptionRow, Expectation, Fate, exceptions};
-use calltape_query::render::{plural, shortened, simple_name};
+use calltape_query::questions::exceptions::{Exception, ExceptionRow, Expectation, Fate, exceptions};
+use calltape_query::text::{plural, shortened, simple_name};
 
-use crate::Finish;
 use crate::input::TapeArguments;
-use crate::output::{Output, PLAIN, THROWN, WARNING};
-use crate::selection::{FilterArguments, LimitArgument, Selection};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection};
+use crate::terminal::Finish;
+use crate::terminal::columns::id_width;
+use crate::terminal::output::{Output, PLAIN, THROWN, WARNING};
 
 const LONGEST_MESSAGE: usize = 200;
 
@@ -50,7 +51,7 @@ impl Exceptions {
 }
 
 fn print(out: &mut Output, rows: &[ExceptionRow]) -> io::Result<()> {
-    let width = super::id_width(rows.iter().map(|row| &row.origin.id)) + 2;
+    let width = id_width(rows.iter().map(|row| &row.origin.id)) + 2;
     let label = |word: &str| format!("{:width$}  {word:<10}", "");
     for row in rows {
         out.row(format_args!("{:<width$}", row.origin.id), THROWN, headline(&row.exception))?;

@@ -1,18 +1,18 @@
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use calltape_options::{MemberPattern, count};
 use calltape_query::Gaps;
 use calltape_query::export::{Format, exporter};
-use calltape_query::fold::Folding;
-use calltape_query::render::plural;
+use calltape_query::questions::fold::Folding;
+use calltape_query::text::plural;
 
-use crate::Finish;
 use crate::input::TapeArguments;
+use crate::input::selection::{FilterArguments, Selection};
 use crate::out_file::{OutFile, ensure_is_no_evidence};
-use crate::output::{Output, PLAIN};
-use crate::selection::{FilterArguments, Selection};
+use crate::terminal::Finish;
+use crate::terminal::output::{Output, PLAIN};
 use crate::viewer::snapshot;
 
 const DIAGRAM_ROWS: u64 = 100;
@@ -97,7 +97,7 @@ impl Export {
             bail!("cannot write {}: otlp is protobuf, not JSON; use a name such as spans.otlp", path.display());
         }
         let cannot_write = || format!("cannot write {}", path.display());
-        let inputs: Vec<_> = selection.tapes.files().map(|(path, _)| path).collect();
+        let inputs: Vec<_> = selection.tapes.files().iter().map(|file| &*file.path).collect();
         let calls = match OutFile::open(path, &inputs).with_context(cannot_write)? {
             OutFile::Stdout => return self.print(&selection, format, out),
             OutFile::Stream(mut stream) => {
@@ -151,7 +151,8 @@ impl Export {
             FormatName::Otlp => Format::Otlp,
             FormatName::Html => {
                 let rows = self.rows.unwrap_or(PAGE_ROWS) as usize;
-                let write = |reader: Result<_>| snapshot::write(&reader?, &selection.filter, &folding, rows, &mut out);
+                let write =
+                    |reader: io::Result<_>| snapshot::write(&reader?, &selection.filter, &folding, rows, &mut out);
                 return selection.tapes.open().map(write).find(|calls| !matches!(calls, Ok(0))).unwrap_or(Ok(0));
             }
         };

@@ -1,13 +1,14 @@
 use std::io;
 
 use anyhow::{Result, anyhow};
-use calltape_query::find::{Hit, Part, Search, find_among};
-use calltape_query::render::shortened;
+use calltape_query::questions::find::{Hit, Part, Search, find_among};
+use calltape_query::text::shortened;
 
-use crate::Finish;
 use crate::input::FirstTape;
-use crate::output::{DIM, Output, PLAIN, RESULT};
-use crate::selection::{FilterArguments, LimitArgument, Selection};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection};
+use crate::terminal::Finish;
+use crate::terminal::columns::id_width;
+use crate::terminal::output::{DIM, Output, PLAIN, RESULT};
 
 /// A match that the call's row does not show is quoted with this many characters before it.
 const CONTEXT: usize = 50;
@@ -109,7 +110,7 @@ fn hint_for(text: &str) -> &'static str {
 }
 
 fn print(out: &mut Output, hits: &[Hit], search: &Search) -> io::Result<()> {
-    let width = super::id_width(hits.iter().map(|hit| &hit.call.id)) + 2;
+    let width = id_width(hits.iter().map(|hit| &hit.call.id)) + 2;
     let indent = " ".repeat(width + 2);
     for hit in hits {
         out.row(format_args!("{:<width$}", hit.call.id), PLAIN, &hit.call.text)?;

@@ -8,12 +8,11 @@ use std::process::Command;
 use anyhow::Result;
 use calltape_control::{RunEntry, RunLog};
 
-use crate::Finish;
-use crate::input::quoted;
-use crate::launch::distribution::agent_flag;
+use crate::installation::agent_flag;
 use crate::launch::fork::ForkOptions;
 use crate::launch::{crashes, history, stack};
-use crate::output::{Output, warn};
+use crate::terminal::output::{Output, warn};
+use crate::terminal::{Finish, quoted};
 
 /// For build tools
 #[derive(clap::Subcommand)]

@@ -3,17 +3,19 @@ use std::io::{self, Write};
 use anyhow::Result;
 use calltape_format::CallId;
 use calltape_query::gaps::Kind;
-use calltape_query::network::{MergedTops, Turn};
-use calltape_query::render::{self, CallText, Ending, printable};
-use calltape_query::span::SpanJson;
-use calltape_query::{Call, Gaps, Outcome, Reader, Top, Weight};
+use calltape_query::render::json::SpanJson;
+use calltape_query::render::{CallText, Ending};
+use calltape_query::tapes::{MergedTopCalls, Turn};
+use calltape_query::text::{self, plural, printable, timestamp};
+use calltape_query::{Call, Gaps, Outcome, Reader, TopCall, Weight};
 use serde::Serialize;
 
-use crate::input::TapeArguments;
-use crate::output::{DIM, Output, PLAIN, THROWN, WARNING};
-use crate::rows::set_up_of;
-use crate::selection::{FilterArguments, Selection};
-use crate::{Finish, quantities};
+use crate::input::selection::{FilterArguments, Selection};
+use crate::input::{TapeArguments, quantities};
+use crate::terminal::Finish;
+use crate::terminal::columns::local_time;
+use crate::terminal::output::{DIM, Output, PLAIN, THROWN, WARNING};
+use crate::terminal::rows::set_up_of;
 
 const FIRST_SCREEN: u64 = 200;
 /// Among several tapes, a row of up to this size is drawn before its turn.
@@ -72,14 +74,13 @@ impl List {
         let selection = Selection::of(&self.tape, &self.filter)?;
         let limit = self.limit.unwrap_or(if self.all || self.tape.json { u64::MAX } else { FIRST_SCREEN });
         let mut seen = 0;
-        let names =
-            selection.tapes.files().filter(|_| selection.tapes.are_several).map(|(_, name)| name.chars().count());
+        let names = selection.tapes.files().iter().flat_map(|file| &file.id_prefix).map(|name| name.chars().count());
         let id_width = ID_WIDTH + names.max().unwrap_or(0);
         for group in selection.tapes.open_groups() {
             let group = group?;
-            selection.note_gaps(out, &group, Gaps::of_tops)?;
-            let mut tops = MergedTops::new(&group.readers, &selection.filters(&group))?.without_sequels();
-            let print = |out: &mut Output, tape: usize, top: &Top| match self.tape.json {
+            selection.note_gaps(out, &group, Gaps::of_top_calls)?;
+            let mut tops = MergedTopCalls::new(&group.readers, &selection.filters(&group))?.without_sequels();
+            let print = |out: &mut Output, tape: usize, top: &TopCall| match self.tape.json {
                 true => out.json(&RecordingJson::of(&group.readers[tape], top, top.calls())?),
                 false => print_row(out, &group.readers[tape], top, top.calls(), id_width),
             };
@@ -100,7 +101,7 @@ impl List {
             if self.tape.json && seen > limit {
                 out.gaps.merge(Gaps::of(
                     Kind::Rows,
-                    format!("there are more than {}; raise --limit", render::plural(limit, "row")),
+                    format!("there are more than {}; raise --limit", plural(limit, "row")),
                 ));
                 return Ok(Finish::Done);
             }
@@ -110,7 +111,7 @@ impl List {
             return selection.nothing_found("there is nothing to list");
         }
         if seen > limit {
-            out.hint(format_args!("… {} more; --all lists them", render::count(seen - limit)))?;
+            out.hint(format_args!("… {} more; --all lists them", text::count(seen - limit)))?;
         }
         Ok(Finish::Done)
     }
@@ -123,23 +124,23 @@ pub fn print_heading(out: &mut Output, id_width: usize, [id, calls, what]: [&str
     ))
 }
 
-fn id_of(reader: &Reader, top: &Top) -> String {
+fn id_of(reader: &Reader, top: &TopCall) -> String {
     reader.id(top.call.as_ref().map_or(CallId { recording: top.recording.id, number: 1 }, |call| call.id))
 }
 
 /// `calls` are all that it stands for, which for a branch may be more than its first call's.
-fn weight_of(reader: &Reader, top: &Top, calls: u64) -> io::Result<Weight> {
+fn weight_of(reader: &Reader, top: &TopCall, calls: u64) -> io::Result<Weight> {
     let weight = top.call.as_ref().map(|call| reader.weight(call)).transpose()?.unwrap_or_default();
     Ok(Weight { calls: calls.saturating_sub(weight.set_up_calls), ..weight })
 }
 
-pub fn print_row(out: &mut Output, reader: &Reader, top: &Top, calls: u64, id_width: usize) -> io::Result<()> {
+pub fn print_row(out: &mut Output, reader: &Reader, top: &TopCall, calls: u64, id_width: usize) -> io::Result<()> {
     let (id, unix_ns, thread) = (id_of(reader, top), top.unix_ns(), top.thread(reader)?.to_string());
     let timed = top.call.as_ref().filter(|_| !reader.definitions().process.untimed);
     let weight = weight_of(reader, top, calls)?;
-    let duration = timed.map_or("-".to_owned(), |_| render::duration(weight.duration_ns));
-    out.styled(DIM, format_args!("{id:<id_width$} {}", super::local_time(unix_ns, "%H:%M:%S%.3f")))?;
-    write!(out, "  {duration:>8}  {:>11}  {:<16}  ", render::count(weight.calls), printable(&thread))?;
+    let duration = timed.map_or("-".to_owned(), |_| text::duration(weight.duration_ns));
+    out.styled(DIM, format_args!("{id:<id_width$} {}", local_time(unix_ns, "%H:%M:%S%.3f")))?;
+    write!(out, "  {duration:>8}  {:>11}  {:<16}  ", text::count(weight.calls), printable(&thread))?;
     match top.call.as_ref().map(|call| CallText::of(call, reader.definitions())) {
         Some(text) => {
             let style = match text.ending {
@@ -156,7 +157,7 @@ pub fn print_row(out: &mut Output, reader: &Reader, top: &Top, calls: u64, id_wi
 }
 
 impl<'a> RecordingJson<'a> {
-    pub fn of(reader: &'a Reader, top: &Top, calls: u64) -> io::Result<Self> {
+    pub fn of(reader: &'a Reader, top: &TopCall, calls: u64) -> io::Result<Self> {
         let (thread, call) = (top.thread(reader)?, top.call.as_ref());
         let method = call.map(|call| call.method(reader.definitions()));
         let weight = weight_of(reader, top, calls)?;
@@ -165,7 +166,7 @@ impl<'a> RecordingJson<'a> {
             recording: reader.root_of(top.recording.id)?.0,
             thread: thread.to_string(),
             thread_id: thread.id,
-            started: render::timestamp(top.unix_ns()).to_string(),
+            started: timestamp(top.unix_ns()).to_string(),
             class: method.map(|method| method.class.as_str()),
             method: method.map(|method| method.name.as_str()),
             span: call.and_then(|call| call.span(reader.definitions())).map(SpanJson::of),

@@ -6,29 +6,15 @@ use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use calltape_query::render::printable;
+use calltape_query::text::printable;
 use clap::{Arg, ArgAction, CommandFactory};
 use serde_json::{Map, Value, json};
 
-use crate::input::Tapes;
-use crate::output::Output;
-use crate::{Command, Finish, gaps, quantities, unread};
+use super::question::Question;
+use crate::input::{command_line, quantities, tapes};
+use crate::terminal::output::Output;
+use crate::terminal::{Finish, gaps, unread};
 
-const TOOLS: [&str; 13] = [
-    "summary",
-    "info",
-    "list",
-    "tree",
-    "show",
-    "find",
-    "exceptions",
-    "object",
-    "writes",
-    "sql",
-    "events",
-    "stats",
-    "diff",
-];
 /// The newest first. They agree on all that this server uses.
 const PROTOCOL_VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const MAX_ANSWER_BYTES: usize = 24_000;
@@ -60,7 +46,7 @@ pub struct Mcp {
 impl Mcp {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         if let Some(path) = self.path.as_ref().filter(|path| !path.is_dir()) {
-            Tapes::at(path)?.open().try_for_each(|opened| opened.map(drop))?;
+            tapes::at(path)?.open().try_for_each(|opened| opened.map(drop))?;
         }
         let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());
         while stdin.by_ref().take(MAX_REQUEST_BYTES).read_until(b'\n', &mut line)? > 0 {
@@ -115,9 +101,9 @@ impl Mcp {
     }
 
     fn call(&self, tool: &clap::Command, arguments: &Map<String, Value>) -> Result<String> {
-        let (command, _) = crate::arguments::parse(self.words(tool, arguments)?)?;
+        let (question, _) = command_line::parse::<Question>(self.words(tool, arguments)?)?;
         let mut out = Output::in_memory(MAX_ANSWER_BYTES);
-        let (result, wholeness) = (command.run(&mut out), unread::ensure_none());
+        let (result, wholeness) = (question.run(&mut out), unread::ensure_none());
         let ending = match result {
             Ok(Finish::NothingFound(what)) => what,
             Ok(_) => String::new(),
@@ -166,7 +152,7 @@ impl Mcp {
 }
 
 fn tools() -> Vec<clap::Command> {
-    Command::command().get_subcommands().filter(|command| TOOLS.contains(&command.get_name())).cloned().collect()
+    Question::command().get_subcommands().cloned().collect()
 }
 
 /// The first argument is the tape, which the server supplies. Answers are text, which is several times shorter.

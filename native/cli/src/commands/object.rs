@@ -1,12 +1,14 @@
 use std::io;
 
 use anyhow::Result;
-use calltape_query::history::{Episode, Identity, Role, object};
+use calltape_query::questions::episodes::{Episode, Role};
+use calltape_query::questions::object::{Identity, object};
 
-use crate::Finish;
 use crate::input::FirstTape;
-use crate::output::{BOLD, Output, PLAIN, WRITE};
-use crate::selection::{FilterArguments, LimitArgument, Selection};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection};
+use crate::terminal::Finish;
+use crate::terminal::columns::id_width;
+use crate::terminal::output::{BOLD, Output, PLAIN, WRITE};
 
 /// Follow one object across recordings: its construction, the writes to its fields, and its uses
 ///
@@ -50,7 +52,7 @@ impl Object {
 
 /// Under a heading for each test or thread.
 pub fn print(out: &mut Output, episodes: &[Episode]) -> io::Result<()> {
-    let width = super::id_width(episodes.iter().map(|episode| &episode.call.id));
+    let width = id_width(episodes.iter().map(|episode| &episode.call.id));
     for stretch in episodes.chunk_by(|a, b| (&a.call.test, &a.call.thread) == (&b.call.test, &b.call.thread)) {
         let first = &stretch[0].call;
         out.row(

@@ -6,12 +6,14 @@ use anyhow::{Context, Result, bail};
 use calltape_control::WholeFile;
 use calltape_format::Tape;
 use calltape_format::ring::file::path_beside;
-use calltape_query::render::{plural, printable};
-use calltape_query::{Reader, Summary};
+use calltape_query::Reader;
+use calltape_query::questions::info::TapeInfo;
+use calltape_query::tapes::cannot_read;
+use calltape_query::text::{plural, printable};
 
-use crate::Finish;
-use crate::input::{OneTape, cannot_read};
-use crate::output::Output;
+use crate::input::OneTape;
+use crate::terminal::Finish;
+use crate::terminal::output::Output;
 
 /// Turn a tape and the rings that its JVM left behind into one file
 ///
@@ -58,11 +60,11 @@ impl Recover {
             fs::remove_file(path_beside(path)).context("cannot remove the rings file")?;
         }
 
-        let summary = Summary::of(&Reader::new(Tape::open(target).map_err(|error| cannot_read(target, &error))?))?;
+        let info = TapeInfo::of(&Reader::new(Tape::open(target).map_err(|error| cannot_read(target, &error))?))?;
         if self.tape.json {
-            out.json(&summary)?;
+            out.json(&info)?;
         } else {
-            let (recordings, calls) = (plural(summary.recordings, "recording"), plural(summary.calls, "call"));
+            let (recordings, calls) = (plural(info.recordings, "recording"), plural(info.calls, "call"));
             writeln!(
                 out,
                 "{} has {recordings} with {calls}, and needs no other file.",

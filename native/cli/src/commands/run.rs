@@ -4,10 +4,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::Finish;
-use crate::launch::distribution::{agent_flag, agent_jar, own_name};
+use crate::installation::{agent_flag, agent_jar, own_name};
 use crate::launch::{AgentOptions, Logged, crashes, jvm_flags, replace_process, stack, supervise};
-use crate::output::warn;
+use crate::terminal::Finish;
+use crate::terminal::output::warn;
 
 /// Record a command
 ///

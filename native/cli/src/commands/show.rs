@@ -4,17 +4,20 @@ use anyhow::Result;
 use calltape_format::CallId;
 use calltape_format::definition::Frame;
 use calltape_format::value::Value;
-use calltape_query::activity::{Stall, stalls};
-use calltape_query::json::CallJson;
-use calltape_query::network::{Ancestor, ancestors, tie};
-use calltape_query::render::{self, CallText, Detail, Renderer, plural};
+use calltape_query::questions::activity::{Stall, stalls};
+use calltape_query::render::json::CallJson;
+use calltape_query::render::{self, CallText, Detail, Renderer};
+use calltape_query::tapes::{Ancestor, TapeCallId, ancestors, link_by_requests};
+use calltape_query::text::{duration, plural, printable};
 use calltape_query::{Call, Children, Crossing, Filter, Gaps, Item, Origin, Outcome, Reader, span};
 use serde::Serialize;
 
-use crate::Finish;
-use crate::input::{FirstTape, Id, Tapes};
-use crate::output::{BOLD, DIM, EVENT, Output};
-use crate::rows::describe;
+use crate::input::tapes::find_call;
+use crate::input::{FirstTape, tapes};
+use crate::terminal::Finish;
+use crate::terminal::columns::local_time;
+use crate::terminal::output::{BOLD, DIM, EVENT, Output};
+use crate::terminal::rows::{describe, set_up_of};
 
 /// Of a longer list of ancestors, the first and last half of this many are printed.
 const MAX_ANCESTORS: usize = 200;
@@ -50,20 +53,20 @@ struct ShowJson<'a> {
 
 impl Show {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let (arguments, id) = self.tape.with::<Id>(&self.id)?;
-        let mut tapes = Tapes::of(&arguments.paths)?;
+        let (arguments, id) = self.tape.with::<TapeCallId>(&self.id)?;
+        let mut tapes = tapes::named(&arguments.paths)?;
         tapes.narrow_to(&id)?;
         let mut group = tapes.open_groups().next().expect("the chosen tape has a group")?;
-        tie(&mut group.readers)?;
+        link_by_requests(&mut group.readers)?;
         let reader = &group.readers[group.chosen.expect("it opens or fails")];
-        out.gaps.merge(Gaps::of_tops(reader, &Filter { call: Some(id.call), ..Filter::default() })?);
-        let call = match tapes.find_call(reader, id.call)? {
+        out.gaps.merge(Gaps::of_top_calls(reader, &Filter { call: Some(id.call), ..Filter::default() })?);
+        let call = match find_call(&tapes, reader, id.call)? {
             Ok(found) => found,
             Err(missing) => return Ok(Finish::NothingFound(missing)),
         };
         let (mut path, stalls) = (ancestors(&group.readers, reader, &call, usize::MAX)?, stalls(reader, &call)?);
         path.push(Ancestor { reader, call });
-        let origin = path[0].call.recording.origin(path[0].reader)?;
+        let origin = path[0].reader.origin(&path[0].call.recording)?;
         let steps: Vec<_> =
             (0..path.len()).map(|index| Step { own: &path[index], parent: path[..index].last() }).collect();
         let (last, above) = steps.split_last().expect("the call is on its path");
@@ -94,8 +97,10 @@ impl<'a> Step<'a> {
     /// If the parent is on another tape.
     fn request(&self) -> Result<Option<Crossing>> {
         let Ancestor { reader, call } = self.own;
-        let tie = reader.tie_of(reader.root_of(call.id.recording)?);
-        Ok(tie.filter(|_| self.parent.is_none_or(|it| !std::ptr::eq(it.reader, *reader))).map(|tie| tie.crossing))
+        let request = reader.request_served_by(reader.root_of(call.id.recording)?);
+        Ok(request
+            .filter(|_| self.parent.is_none_or(|it| !std::ptr::eq(it.reader, *reader)))
+            .map(|request| request.crossing))
     }
 
     fn parent_id(&self) -> Option<String> {
@@ -147,14 +152,14 @@ fn print_call(out: &mut Output, step: &Step<'_>, stalls: &[Stall]) -> Result<()>
     let weight = reader.weight(call)?;
     if !reader.definitions().process.untimed {
         let start = call.recording.unix_ns(call.start_ns);
-        out.field("Started", super::local_time(start, "%Y-%m-%d %H:%M:%S%.6f %Z"))?;
-        out.field("Duration", render::duration(weight.duration_ns))?;
+        out.field("Started", local_time(start, "%Y-%m-%d %H:%M:%S%.6f %Z"))?;
+        out.field("Duration", duration(weight.duration_ns))?;
     }
     for (index, stall) in stalls.iter().enumerate() {
         out.field(if index == 0 { "Held up" } else { "" }, stall)?;
     }
     out.field("Calls", plural(weight.calls.saturating_sub(1), "call") + " under it")?;
-    crate::rows::set_up_of(weight).into_iter().try_for_each(|set_up| out.field("Set-up", set_up + " besides"))?;
+    set_up_of(weight).into_iter().try_for_each(|set_up| out.field("Set-up", set_up + " besides"))?;
     writeln!(out)?;
 
     let full = |value: &Value| format!("{}  ({})", renderer.text(value, Detail::Full), renderer.type_name(value));
@@ -220,7 +225,7 @@ fn print_ancestors(out: &mut Output, ancestors: &[Step<'_>]) -> Result<()> {
 fn print_stack(out: &mut Output, origin: &Origin<'_>) -> Result<()> {
     let Some(stack) = origin.stack.filter(|stack| !stack.frames.is_empty()) else { return Ok(()) };
     out.styled(BOLD, "\nThe recording started from\n")?;
-    stack.frames.iter().try_for_each(|frame| writeln!(out, "  at {}", render::printable(&frame.to_string())))?;
+    stack.frames.iter().try_for_each(|frame| writeln!(out, "  at {}", printable(&frame.to_string())))?;
     if stack.truncated {
         writeln!(out, "  …")?;
     }

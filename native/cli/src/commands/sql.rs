@@ -1,13 +1,14 @@
 use std::io;
 
 use anyhow::Result;
-use calltape_query::render::{count, duration, plural, shortened};
-use calltape_query::sql::{Ending, Statement, Transaction, transactions};
+use calltape_query::questions::sql::{Ending, Statement, Transaction, transactions};
+use calltape_query::text::{count, duration, plural, shortened};
 
-use crate::Finish;
 use crate::input::TapeArguments;
-use crate::output::{BOLD, DIM, Output, PLAIN, RESULT, THROWN, WARNING};
-use crate::selection::{FilterArguments, LimitArgument, Selection};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection};
+use crate::terminal::Finish;
+use crate::terminal::columns::id_width;
+use crate::terminal::output::{BOLD, DIM, Output, PLAIN, RESULT, THROWN, WARNING};
 
 const SHOWN_EXECUTIONS: usize = 3;
 const LONGEST_SQL: usize = 1000;
@@ -71,7 +72,7 @@ fn print(out: &mut Output, transaction: &Transaction) -> io::Result<()> {
         let lead = transaction.end.as_ref().map(|end| format!("at {end}: ")).unwrap_or_default();
         out.row(format_args!("  {lead}"), WARNING, note)?;
     }
-    let width = super::id_width(transaction.statements.iter().flat_map(|it| &it.executions).map(|it| &it.id));
+    let width = id_width(transaction.statements.iter().flat_map(|it| &it.executions).map(|it| &it.id));
     transaction.statements.iter().try_for_each(|statement| print_statement(out, statement, width))?;
     if transaction.more_executions > 0 {
         out.hint(format_args!("  … {} of other statements", plural(transaction.more_executions, "execution")))?;

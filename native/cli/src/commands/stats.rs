@@ -2,16 +2,17 @@ use std::io;
 
 use anyhow::{Result, bail};
 use calltape_options::MemberPattern;
-use calltape_query::activity::{SampleRow, Samples};
-use calltape_query::render::{count, duration};
-use calltape_query::stats::{Grouping, Order, Profile, Relative, StatsRow};
+use calltape_query::questions::activity::{SampleRow, Samples};
+use calltape_query::questions::stats::{Grouping, Order, Profile, Relative, StatsRow};
+use calltape_query::text::{count, duration};
 use calltape_query::{Answer, Gaps};
 use serde::Serialize;
 
-use crate::Finish;
 use crate::input::TapeArguments;
-use crate::output::{OWN, Output, PLAIN};
-use crate::selection::{FilterArguments, LimitArgument, Selection, print_answer};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection, print_answer};
+use crate::terminal::Finish;
+use crate::terminal::columns::id_width;
+use crate::terminal::output::{OWN, Output, PLAIN};
 
 /// Profile by method, class or package
 ///
@@ -170,7 +171,7 @@ pub fn profile(selection: &Selection, mut profile: Profile) -> Result<(Profile, 
 }
 
 fn print(out: &mut Output, rows: &[RowJson]) -> io::Result<()> {
-    let width = super::id_width(rows.iter().map(|it| &it.row.slowest)).max("SLOWEST".len());
+    let width = id_width(rows.iter().map(|it| &it.row.slowest)).max("SLOWEST".len());
     let columns = |[calls, total, own, median, p99, slowest]: [&str; 6]| {
         format!("{calls:>11}  {total:>7}  {own:>7}  {median:>7}  {p99:>7}  {slowest:<width$}  ")
     };

@@ -2,15 +2,17 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use calltape_query::CallBrief;
-use calltape_query::briefing::Briefing;
-use calltape_query::exceptions::Fate;
-use calltape_query::render::{count, duration, plural, shortened};
+use calltape_query::questions::exceptions::Fate;
+use calltape_query::questions::summary::TapeSummary;
+use calltape_query::text::{count, duration, plural, shortened};
 
 use super::exceptions::{fate, headline};
-use crate::input::{TapeArguments, quoted};
-use crate::output::{BOLD, DIM, Output, PLAIN, THROWN, WARNING};
-use crate::selection::{FilterArguments, Selection};
-use crate::{Finish, quantities};
+use crate::input::selection::{FilterArguments, Selection};
+use crate::input::tapes::quoted_paths;
+use crate::input::{TapeArguments, quantities};
+use crate::terminal::columns::id_width;
+use crate::terminal::output::{BOLD, DIM, Output, PLAIN, THROWN, WARNING};
+use crate::terminal::{Finish, quoted};
 
 const LONGEST_ROW: usize = 160;
 
@@ -37,34 +39,34 @@ impl Summary {
         let (selection, mut printed) = (Selection::of(&self.tape, &self.filter)?, 0);
         for opened in selection.tapes.open_with_paths() {
             let (path, reader) = opened?;
-            let mut briefing = Briefing::of(&reader, &selection.filter, self.limit)?;
-            if briefing.calls == 0 || self.tape.json {
-                out.gaps.merge(std::mem::take(&mut briefing.gaps));
+            let mut summary = TapeSummary::of(&reader, &selection.filter, self.limit)?;
+            if summary.calls == 0 || self.tape.json {
+                out.gaps.merge(std::mem::take(&mut summary.gaps));
             } else {
-                out.gaps.merge(briefing.gaps.take_names());
+                out.gaps.merge(summary.gaps.take_names());
             }
-            if briefing.calls == 0 {
+            if summary.calls == 0 {
                 continue;
             }
             printed += 1;
             if self.tape.json {
-                out.json(&briefing)?;
+                out.json(&summary)?;
                 continue;
             }
-            let (info, tape) = (&briefing.info, selection.tapes.quoted());
+            let (info, tape) = (&summary.info, quoted_paths(&selection.tapes));
             let calls =
-                if briefing.calls == info.calls { String::new() } else { format!("{} of ", count(briefing.calls)) };
+                if summary.calls == info.calls { String::new() } else { format!("{} of ", count(summary.calls)) };
             let contents = format!("{calls}{} in {}", plural(info.calls, "call"), plural(info.recordings, "recording"));
             out.row(
                 if printed > 1 { "\n" } else { "" },
                 BOLD,
                 format_args!("{}: {}, {contents}", path.display(), info.main_class),
             )?;
-            print_failures(out, &briefing, &tape)?;
+            print_failures(out, &summary, &tape)?;
             if !reader.definitions().process.untimed {
-                print_slowest(out, &briefing, &tape)?;
+                print_slowest(out, &summary, &tape)?;
             }
-            print_surroundings(out, &briefing, &tape)?;
+            print_surroundings(out, &summary, &tape)?;
         }
         if printed == 0 { selection.nothing_found("no call passes the filters") } else { Ok(Finish::Done) }
     }
@@ -79,9 +81,9 @@ fn next(out: &mut Output, command: impl std::fmt::Display) -> io::Result<()> {
     out.row("  next: ", DIM, format_args!("calltape {command}"))
 }
 
-fn print_failures(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Result<()> {
-    let Briefing { tests, failed, exceptions, escaped_exceptions, unread_exceptions, library_exceptions, .. } =
-        briefing;
+fn print_failures(out: &mut Output, summary: &TapeSummary, tape: &str) -> io::Result<()> {
+    let TapeSummary { tests, failed, exceptions, escaped_exceptions, unread_exceptions, library_exceptions, .. } =
+        summary;
     if *tests > 0 || failed.total > 0 {
         heading(out, format_args!("Tests: {}, {} failed", count(*tests), count(failed.total)))?;
         failed.rows.iter().try_for_each(|call| out.row(format_args!("  {}  ", call.id), THROWN, &call.text))?;
@@ -98,7 +100,7 @@ fn print_failures(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Resu
         String::new()
     };
     if exceptions.total + library_exceptions == 0 {
-        return heading(out, if briefing.gaps.is_empty() { "Exceptions: none" } else { "Exceptions: none recorded" });
+        return heading(out, if summary.gaps.is_empty() { "Exceptions: none" } else { "Exceptions: none recorded" });
     }
     heading(
         out,
@@ -114,14 +116,14 @@ fn print_failures(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Resu
     next(out, format_args!("exceptions {tape}"))
 }
 
-fn print_slowest(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Result<()> {
-    let own = briefing.slowest_own.iter().map(|call| (call, call.duration_ns)).collect();
-    let any = briefing.slowest.iter().map(|slow| (&slow.call, slow.self_ns)).collect();
+fn print_slowest(out: &mut Output, summary: &TapeSummary, tape: &str) -> io::Result<()> {
+    let own = summary.slowest_own.iter().map(|call| (call, call.duration_ns)).collect();
+    let any = summary.slowest.iter().map(|slow| (&slow.call, slow.self_ns)).collect();
     let lists: [(_, Vec<(&CallBrief, u64)>); 2] =
         [("Slowest own calls", own), ("Slowest calls, without their callees", any)];
     for (title, calls) in lists.iter().filter(|(_, calls)| !calls.is_empty()) {
         heading(out, title)?;
-        let width = super::id_width(calls.iter().map(|(call, _)| &call.id));
+        let width = id_width(calls.iter().map(|(call, _)| &call.id));
         for (call, ns) in calls {
             out.row(
                 format_args!("  {:<width$}  {:>6}  ", call.id, duration(*ns)),
@@ -135,7 +137,7 @@ fn print_slowest(out: &mut Output, briefing: &Briefing, tape: &str) -> io::Resul
 
 fn print_surroundings(
     out: &mut Output,
-    Briefing { sql, threads, info, gaps, .. }: &Briefing,
+    TapeSummary { sql, threads, info, gaps, .. }: &TapeSummary,
     tape: &str,
 ) -> io::Result<()> {
     if sql.executions > 0 {

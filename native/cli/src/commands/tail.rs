@@ -6,15 +6,16 @@ use std::time::Duration;
 use anyhow::Result;
 use calltape_format::{Change, Follower, Gain, OpenError, Tape};
 use calltape_options::NamePattern;
-use calltape_query::Reader;
-use calltape_query::tail::{self, News, latest_ns};
+use calltape_query::questions::tail::{self, News};
+use calltape_query::tapes::cannot_read;
+use calltape_query::{Reader, latest_ns};
 use serde::Serialize;
 
 use super::list::{ID_WIDTH, RecordingJson};
-use crate::Finish;
-use crate::input::{OneTape, cannot_read};
-use crate::output::{Output, warn};
-use crate::selection::FilterArguments;
+use crate::input::OneTape;
+use crate::input::selection::FilterArguments;
+use crate::terminal::Finish;
+use crate::terminal::output::{Output, warn};
 
 const PAUSE: Duration = Duration::from_millis(100);
 const LOOK_BACK_NS: u64 = 10_000_000_000;
@@ -114,7 +115,7 @@ fn wait_for_header(path: &Path) -> Result<Follower> {
         match Follower::open(path) {
             Err(OpenError::Empty) if attempt == 10 => warn(&format!("{} is empty; waiting for a JVM", path.display())),
             Err(OpenError::Empty) => sleep(PAUSE),
-            opened => return opened.map_err(|error| cannot_read(path, &error)),
+            opened => return Ok(opened.map_err(|error| cannot_read(path, &error))?),
         }
     }
     unreachable!("the attempts do not run out")

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use crate::output::Output;
-use crate::viewer::{Library, Server, Sources, browser};
-use crate::{Finish, last_run};
+use crate::input::last_run;
+use crate::terminal::Finish;
+use crate::terminal::output::Output;
+use crate::viewer::{Server, Sources, WatchedTapes, browser};
 
 /// Open tapes in the browser
 ///
@@ -44,7 +45,7 @@ pub struct View {
 
 impl View {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let library = Library::open(last_run::unless_named(&self.tapes)?)?;
+        let tapes = WatchedTapes::open(last_run::unless_named(&self.tapes)?)?;
         let sources = Sources::new(self.source, &self.classpath)?;
         let port = self.port.unwrap_or(0);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| match error.kind() {
@@ -52,7 +53,7 @@ impl View {
             _ => anyhow!("cannot listen on port {port}: {error}"),
         })?;
         let (arrived, arrivals) = std::sync::mpsc::sync_channel(1);
-        let server = Server::new(listener, library, sources, arrived)?;
+        let server = Server::new(listener, tapes, sources, arrived)?;
         let url = server.url()?;
         writeln!(out, "{url}")?;
         out.flush()?;

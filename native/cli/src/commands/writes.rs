@@ -1,11 +1,11 @@
 use anyhow::Result;
 use calltape_options::MemberPattern;
-use calltape_query::history::writes;
+use calltape_query::questions::writes::writes;
 
-use crate::Finish;
 use crate::input::FirstTape;
-use crate::output::Output;
-use crate::selection::{FilterArguments, LimitArgument, Selection};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection};
+use crate::terminal::Finish;
+use crate::terminal::output::Output;
 
 /// List the writes to a field: who set it, to what, and in which test
 #[derive(clap::Args)]

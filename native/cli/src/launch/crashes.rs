@@ -5,8 +5,8 @@ use std::path::Path;
 use calltape_format::Tape;
 use calltape_format::ring::file::path_beside;
 
-use crate::input::quoted;
-use crate::output::warn;
+use crate::terminal::output::warn;
+use crate::terminal::quoted;
 
 /// `command` is how a shell runs `calltape`.
 pub fn report(path: &Path, command: &str) {

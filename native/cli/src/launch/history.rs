@@ -11,7 +11,7 @@ use calltape_format::Ending;
 use calltape_format::ring::file::path_beside;
 
 use super::Logged;
-use crate::output::warn;
+use crate::terminal::output::warn;
 
 /// A task may run twice under one command, and then keeps the tapes of both times.
 pub fn make_room(latest: &Path, last_failed: &Path) {

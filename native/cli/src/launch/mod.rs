@@ -2,7 +2,6 @@
 
 mod agent_options;
 pub mod crashes;
-pub mod distribution;
 pub mod fork;
 pub mod history;
 pub mod jvm_flags;
@@ -20,7 +19,7 @@ use anyhow::{Context, Result};
 use calltape_control::{RunEntry, RunLog};
 use tempfile::NamedTempFile;
 
-use crate::output::warn;
+use crate::terminal::output::warn;
 
 /// What a command's processes have logged.
 pub struct Logged(pub Vec<RunEntry>);

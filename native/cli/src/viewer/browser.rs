@@ -8,7 +8,7 @@ use std::time::Duration;
 use calltape_control::remove_abandoned;
 use tempfile::NamedTempFile;
 
-use crate::output::warn;
+use crate::terminal::output::warn;
 
 const PREFIX: &str = "calltape-view-redirect-";
 /// For a browser to start.

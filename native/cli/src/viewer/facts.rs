@@ -1,18 +1,16 @@
 //! What the page is told of a tape without asking.
 
-use std::path::{Path, PathBuf};
-
 use calltape_format::Tape;
 use calltape_format::definition::NoteKind;
-use calltape_query::render::{printable, timestamp};
+use calltape_query::tapes::TapeFile;
+use calltape_query::text::timestamp;
 use serde::Serialize;
 
 #[derive(Clone, Default, Serialize)]
-pub struct Facts {
+pub struct TapeFacts {
     /// What its ids begin with. A tape that was alone has none.
     pub name: Option<String>,
-    #[serde(serialize_with = "as_text")]
-    pub path: PathBuf,
+    path: String,
     /// Why it cannot be read.
     pub error: Option<String>,
     pub bytes: u64,
@@ -27,9 +25,9 @@ pub struct Facts {
     pub has_requests: bool,
 }
 
-impl Facts {
-    pub fn new(name: &str, path: &Path) -> Self {
-        Facts { name: Some(printable(name).into_owned()), path: path.to_owned(), ..Facts::default() }
+impl TapeFacts {
+    pub fn new(file: &TapeFile) -> Self {
+        TapeFacts { name: file.id_prefix.clone(), path: file.path.display().to_string(), ..TapeFacts::default() }
     }
 
     pub fn take_from(&mut self, tape: &Tape) {
@@ -42,8 +40,4 @@ impl Facts {
         self.has_requests = !definitions.requests.is_empty();
         self.notes = notes(NoteKind::Option).collect();
     }
-}
-
-fn as_text<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(&path.display())
 }

@@ -1,19 +1,21 @@
 //! The viewer's server. It hands the questions of the page in `viewer/` to `calltape_query`, and analyses nothing.
 
 pub mod browser;
+mod context;
 mod facts;
-mod library;
+mod linked_tapes;
 mod page;
 mod parameters;
+mod refusals;
 mod reports;
 mod routes;
 mod server;
 pub mod snapshot;
 mod source;
-mod ties;
 mod trees;
+mod watched_tapes;
 mod workers;
 
-pub use library::Library;
 pub use server::Server;
 pub use source::Sources;
+pub use watched_tapes::WatchedTapes;

@@ -2,28 +2,20 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::io::{Error, ErrorKind};
 use std::rc::Rc;
 use std::str::FromStr;
 
 use anyhow::Result;
 use calltape_format::CallId;
-use calltape_query::render::excerpt;
+use calltape_query::tapes::TapeCallId;
+use calltape_query::text::excerpt;
 use calltape_query::{Call, Filter, Reader, browse};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
-use super::workers::Desk;
-use crate::input::Id;
+use super::context::Context;
+use super::refusals::{bad_request, not_found};
 
 pub struct Parameters(HashMap<String, String>);
-
-pub fn bad_request(reason: impl Into<String>) -> anyhow::Error {
-    Error::new(ErrorKind::InvalidInput, reason.into()).into()
-}
-
-pub fn not_found(reason: impl Into<String>) -> anyhow::Error {
-    Error::new(ErrorKind::NotFound, reason.into()).into()
-}
 
 impl Parameters {
     pub fn parse(query: &str) -> Result<Self> {
@@ -55,25 +47,25 @@ impl Parameters {
     }
 
     /// The tape and the call that an id names.
-    pub fn place(&self, desk: &Desk, name: &str) -> Result<(usize, CallId)> {
-        let Id { tape, call } = self.required(name)?;
-        let index = desk.shared.library.index_of(tape.as_deref());
+    pub fn place(&self, context: &Context, name: &str) -> Result<(usize, CallId)> {
+        let TapeCallId { tape, call } = self.required(name)?;
+        let index = context.shared.tapes.index_of(tape.as_deref());
         Ok((index.ok_or_else(|| not_found(format!("there is no tape {}", tape.unwrap_or_default())))?, call))
     }
 
-    pub fn call(&self, desk: &Desk, name: &str) -> Result<(Rc<Reader>, Call)> {
-        let (tape, id) = self.place(desk, name)?;
-        let reader = desk.reader(tape)?;
+    pub fn call(&self, context: &Context, name: &str) -> Result<(Rc<Reader>, Call)> {
+        let (tape, id) = self.place(context, name)?;
+        let reader = context.reader(tape)?;
         let call = browse::call(&reader, id)?;
         Ok((reader, call))
     }
 
     /// All tapes; or with `under`, one call and what is under it.
-    pub fn scope(&self, desk: &Desk) -> Result<(Vec<usize>, Filter)> {
+    pub fn scope(&self, context: &Context) -> Result<(Vec<usize>, Filter)> {
         if !self.has("under") {
-            return Ok((desk.shared.library.readable(), Filter::default()));
+            return Ok((context.shared.tapes.readable(), Filter::default()));
         }
-        let (tape, call) = self.place(desk, "under")?;
+        let (tape, call) = self.place(context, "under")?;
         Ok((vec![tape], Filter { call: Some(call), ..Filter::default() }))
     }
 }

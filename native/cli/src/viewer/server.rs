@@ -14,8 +14,9 @@ use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode, header};
 use hyper_util::rt::TokioIo;
 
+use super::refusals::status_of;
 use super::workers::Workers;
-use super::{Library, Sources, page, routes};
+use super::{Sources, WatchedTapes, page, routes};
 
 const TEXT: &str = "text/plain; charset=utf-8";
 
@@ -34,9 +35,9 @@ type Answer = (StatusCode, &'static str, Bytes);
 
 impl Server {
     /// `arrived` is told when a browser comes from another page, rather than from its address bar.
-    pub fn new(listener: TcpListener, library: Library, sources: Sources, arrived: SyncSender<()>) -> Result<Self> {
+    pub fn new(listener: TcpListener, tapes: WatchedTapes, sources: Sources, arrived: SyncSender<()>) -> Result<Self> {
         page::ensure_is_built()?;
-        let site = Site { token: page::random_token()?, workers: Workers::start(library, sources)?, arrived };
+        let site = Site { token: page::random_token()?, workers: Workers::start(tapes, sources)?, arrived };
         Ok(Server { listener, site: Arc::new(site) })
     }
 
@@ -94,7 +95,7 @@ impl Site {
             ("viewer.css", _) => (StatusCode::OK, "text/css; charset=utf-8", page::STYLE.into()),
             (_, Some(route)) => match routes::ask(&self.workers, route, request.uri().query().unwrap_or("")).await {
                 Ok(json) => (StatusCode::OK, "application/json", json.into()),
-                Err(error) => (routes::status_of(&error), TEXT, format!("{error:#}").into()),
+                Err(error) => (status_of(&error), TEXT, format!("{error:#}").into()),
             },
             _ => refuse(StatusCode::NOT_FOUND, "The viewer has no such page."),
         }

@@ -4,24 +4,24 @@ use std::io::Write;
 
 use anyhow::Result;
 use calltape_query::browse::{self, Content, Detail, Row};
-use calltape_query::fold::Folding;
-use calltape_query::{Filter, Reader, Tops};
+use calltape_query::questions::fold::Folding;
+use calltape_query::tapes::TapeCallId;
+use calltape_query::{Filter, Reader, TopCalls};
 use serde_json::{Map, json};
 
 use super::page;
-use crate::input::Id;
 
 /// Writes the first tree that passes the filter, and returns how many calls it shows: none if there is no such tree.
 pub fn write(reader: &Reader, filter: &Filter, folding: &Folding, rows: usize, mut out: impl Write) -> Result<u64> {
     page::ensure_is_built()?;
-    let top = Tops::new(reader, filter)?.next().transpose()?;
+    let top = TopCalls::new(reader, filter)?.next().transpose()?;
     let Some(top) = top.map(|top| top.first_call(reader)).transpose()?.flatten() else { return Ok(0) };
     let (tree, mut details) = (browse::folded(reader, &top, filter, folding, rows)?, Map::new());
     let mut waiting: Vec<&Row> = vec![&tree];
     while let Some(row) = waiting.pop() {
         waiting.extend(row.children.iter().flatten());
         if let Content::Call(call) = &row.content {
-            let id = call.id.parse::<Id>().map_err(anyhow::Error::msg)?.call;
+            let id = call.id.parse::<TapeCallId>().map_err(anyhow::Error::msg)?.call;
             details.insert(call.id.clone(), json!(Detail::bare(reader, &reader.seen(id)?)?));
         }
     }

@@ -5,77 +5,74 @@ use std::sync::Arc;
 use anyhow::Result;
 use calltape_format::CallId;
 use calltape_query::Filter;
-use calltape_query::browse::listing::{ListRow, Listing, Only, Order};
+use calltape_query::browse::listing::{ListRow, Listing};
 use calltape_query::browse::{self, Anchor, Detail, Goal, PageRequest, Path, Row};
-use calltape_query::fold::Folding;
-use parking_lot::Mutex;
+use calltape_query::questions::fold::Folding;
+use calltape_query::tapes::TapeCallId;
 use serde_json::json;
 
-use super::parameters::{Parameters, bad_request};
-use super::routes::json;
-use super::workers::Desk;
-use crate::input::Id;
-use crate::quantities;
+use super::context::{Context, json};
+use super::parameters::Parameters;
+use super::refusals::bad_request;
+use crate::input::quantities;
 
 const LIST_ROWS: usize = 40;
 const FOLDED_ROWS: usize = 1000;
 
-/// With the library's version, the order and the filter that it was made for.
-pub type LastListing = Mutex<Option<((u64, Order, Only, Option<String>), Arc<Listing>)>>;
-
-pub fn recordings(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
+pub fn recordings(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
     let (listing, offset) =
-        (listing(desk, parameters)?, parameters.parsed("offset", quantities::small_count)?.unwrap_or(0));
+        (listing(context, parameters)?, parameters.parsed("offset", quantities::small_count)?.unwrap_or(0));
     let mut entries: Vec<_> = listing.entries(offset..offset.saturating_add(LIST_ROWS)).iter().enumerate().collect();
     entries.sort_by_key(|(_, entry)| (entry.tape, entry.id));
     let mut rows: Vec<_> = entries.iter().map(|_| None).collect();
     for (place, entry) in entries {
-        rows[place] = Some(ListRow::of(&*desk.reader(entry.tape)?, entry.id)?);
+        rows[place] = Some(ListRow::of(&*context.reader(entry.tape)?, entry.id)?);
     }
     json(&json!({ "rows": rows, "listed": listing.listed(), "total": listing.total }))
 }
 
 /// Where a tree stands in the list, if it is in it.
-pub fn listed_at(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
-    let (tape, id) = parameters.place(desk, "call")?;
-    json(&listing(desk, parameters)?.position_of(tape, id))
+pub fn listed_at(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (tape, id) = parameters.place(context, "call")?;
+    json(&listing(context, parameters)?.position_of(tape, id))
 }
 
-fn listing(desk: &Desk, parameters: &Parameters) -> Result<Arc<Listing>> {
-    let (library, order, only) = (&desk.shared.library, parameters.choice("order")?, parameters.choice("only")?);
-    let key = (library.version(), order, only, parameters.optional("name")?);
-    let mut last = desk.shared.listing.lock();
+fn listing(context: &Context, parameters: &Parameters) -> Result<Arc<Listing>> {
+    let (tapes, order, only) = (&context.shared.tapes, parameters.choice("order")?, parameters.choice("only")?);
+    let key = (tapes.version(), order, only, parameters.optional("name")?);
+    let mut last = context.shared.listing.lock();
     *last = last.take().filter(|(known, _)| *known == key);
     if let Some((_, listing)) = &*last {
         return Ok(Arc::clone(listing));
     }
     let mut listing = Listing::new(order, only, parameters.optional("name")?);
-    for tape in library.readable() {
-        listing.add(tape, &*desk.reader(tape)?)?;
+    for tape in tapes.readable() {
+        listing.add(tape, &*context.reader(tape)?)?;
     }
     Ok(Arc::clone(&last.insert((key, Arc::new(listing))).1))
 }
 
-pub fn path(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
-    let (reader, call) = parameters.call(desk, "call")?;
+pub fn path(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (reader, call) = parameters.call(context, "call")?;
     let mut path = Path::of(&reader, &call)?;
-    path.sent_by = desk.shared.library.sender_of(parameters.place(desk, "call")?.0, reader.root_of(call.id.recording)?);
+    path.sent_by =
+        context.shared.tapes.sender_of(parameters.place(context, "call")?.0, reader.root_of(call.id.recording)?);
     json(&path)
 }
 
-pub fn row(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
-    let (reader, call) = parameters.call(desk, "call")?;
+pub fn row(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (reader, call) = parameters.call(context, "call")?;
     json(&Row::of(&reader, &call, None)?)
 }
 
 /// With `top`, of the top level of the tree that has the call.
-pub fn page(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
-    let (tape, id) = parameters.place(desk, "call")?;
-    let reader = desk.reader(tape)?;
+pub fn page(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (tape, id) = parameters.place(context, "call")?;
+    let reader = context.reader(tape)?;
     let parent =
         if parameters.has("top") { CallId { recording: reader.root_of(id.recording)?, number: 0 } } else { id };
     let (from, until) = (parameters.optional("from")?.unwrap_or_default(), parameters.optional("until")?);
-    let anchor = match (parameters.optional::<Id>("toward")?, parameters.optional::<Id>("around")?) {
+    let anchor = match (parameters.optional::<TapeCallId>("toward")?, parameters.optional::<TapeCallId>("around")?) {
         (Some(id), _) => Anchor::Toward(id.call),
         (_, Some(id)) => Anchor::Around(id.call),
         _ if parameters.has("last") => Anchor::End(from, until),
@@ -84,14 +81,14 @@ pub fn page(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     json(&browse::page(&reader, parent, &PageRequest { anchor, hidden: parameters.optional("hide")? })?)
 }
 
-pub fn folded(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
-    let (reader, call) = parameters.call(desk, "call")?;
+pub fn folded(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (reader, call) = parameters.call(context, "call")?;
     let folding = Folding { is_app: parameters.has("own"), hidden: parameters.optional("hide")? };
     json(&browse::folded(&reader, &call, &Filter::default(), &folding, FOLDED_ROWS)?)
 }
 
-pub fn trail(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
-    let (reader, call) = parameters.call(desk, "call")?;
+pub fn trail(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (reader, call) = parameters.call(context, "call")?;
     let goal = match parameters.required::<String>("to")?.as_str() {
         "heaviest" => Goal::Heaviest(parameters.choice("weight")?),
         "origin" => Goal::Origin(parameters.optional("exception")?),
@@ -101,13 +98,13 @@ pub fn trail(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
     json(&browse::trail(&reader, call, goal)?.map(|found| reader.id(found)))
 }
 
-pub fn call(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
-    let (reader, call) = parameters.call(desk, "call")?;
+pub fn call(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (reader, call) = parameters.call(context, "call")?;
     json(&Detail::of(&reader, &call)?)
 }
 
 /// It takes a call and no path, so only the source of a recorded class can be asked for.
-pub fn source(desk: &Desk, parameters: &Parameters) -> Result<Vec<u8>> {
-    let (reader, call) = parameters.call(desk, "call")?;
-    json(&desk.shared.sources.of(call.method(reader.definitions()), &reader.definitions().process)?)
+pub fn source(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (reader, call) = parameters.call(context, "call")?;
+    json(&context.shared.sources.of(call.method(reader.definitions()), &reader.definitions().process)?)
 }

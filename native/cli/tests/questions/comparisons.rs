@@ -2,47 +2,47 @@
 
 use calltape_format::definition::SpanOutcome;
 
-use crate::script::{Desk, Script, int, text};
+use crate::script::{Script, TapeFolder, int, text};
 
 /// `run` writes the body of a root, for side 0 into `a.tape` and for side 1 into `b.tape`.
-fn two_runs(run: impl Fn(&mut Script, usize)) -> Desk {
-    let desk = Desk(tempfile::tempdir().unwrap());
+fn two_runs(run: impl Fn(&mut Script, usize)) -> TapeFolder {
+    let tapes = TapeFolder(tempfile::tempdir().unwrap());
     for (side, name) in ["a.tape", "b.tape"].into_iter().enumerate() {
         let mut script = Script::default();
         run(script.begin("main").enter("app.Shop.run", &[]), side);
-        script.leave(&[]).save(&desk.0.path().join(name));
+        script.leave(&[]).save(&tapes.0.path().join(name));
     }
-    desk
+    tapes
 }
 
 #[test]
 fn identities_and_hash_codes_are_no_difference() {
-    let desk = two_runs(|script, side| {
+    let tapes = two_runs(|script, side| {
         let cart = [script.object("app.Cart", 0xabcde0 + side as u32)];
         script.call("app.Cart.toString()V", &cart, &[text(&format!("Cart@abcde{side}"))]);
         script.call("lib.Key.hashCode()I", &cart, &[int(side as i32)]);
     });
-    assert_eq!(desk.run("diff a.tape b.tape"), (0, "No difference in 3 calls.\n".into(), String::new()));
-    assert_eq!(desk.run("diff a.tape b.tape --stats").0, 0);
+    assert_eq!(tapes.run("diff a.tape b.tape"), (0, "No difference in 3 calls.\n".into(), String::new()));
+    assert_eq!(tapes.run("diff a.tape b.tape --stats").0, 0);
 }
 
 #[test]
 fn own_code_ranks_first_and_uuids_last() {
-    let desk = two_runs(|script, side| {
+    let tapes = two_runs(|script, side| {
         script.call("app.Ids.next", &[], &[text(&format!("order 123e4567-e89b-12d3-a456-42661417400{side}"))]);
         script.enter("lib.Outer.run", &[]).call("lib.Inner.run", &[int(side as i32)], &[]).leave(&[]);
         let list = script.list([&[1, 2], &[2, 1]][side]);
         script.call("app.Cart.fill", &[list], &[]).call("app.Cart.total", &[], &[int(10 + side as i32)]);
     });
     let found = ["order argument 1 fill", "value result total", "value argument 1 run", "volatile result next"];
-    assert_eq!(desk.fields("diff a.tape b.tape", "kind part a/method"), found);
-    assert_eq!(desk.fields("diff a.tape b.tape --app", "a/method"), ["fill", "total", "next"]);
-    assert_eq!(desk.run("diff a.tape b.tape").0, 1);
+    assert_eq!(tapes.fields("diff a.tape b.tape", "kind part a/method"), found);
+    assert_eq!(tapes.fields("diff a.tape b.tape --app", "a/method"), ["fill", "total", "next"]);
+    assert_eq!(tapes.run("diff a.tape b.tape").0, 1);
 }
 
 #[test]
 fn one_more_call_or_a_swap_among_thousands_is_one_difference() {
-    let desk = two_runs(|script, side| {
+    let tapes = two_runs(|script, side| {
         for number in 0..3000 {
             if (side, number) == (1, 700) {
                 script.call("app.Log.warn", &[], &[]);
@@ -51,8 +51,8 @@ fn one_more_call_or_a_swap_among_thousands_is_one_difference() {
             script.call("app.Cart.add", &[int(swapped)], &[]);
         }
     });
-    assert_eq!(desk.fields("diff a.tape b.tape", "kind b/method"), ["only_in_b warn", "order add"]);
-    assert_eq!(desk.fields("diff a.tape b.tape --stats --limit 1", "name calls"), ["app.Log.warn [0,1]"]);
+    assert_eq!(tapes.fields("diff a.tape b.tape", "kind b/method"), ["only_in_b warn", "order add"]);
+    assert_eq!(tapes.fields("diff a.tape b.tape --stats --limit 1", "name calls"), ["app.Log.warn [0,1]"]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use calltape_format::definition::Frame;
 use calltape_format::event::HandOffKind;
 use calltape_format::{Gain, RecordingId, Tape, Verdicts};
 use calltape_query::Filter;
-use calltape_query::tail::{News, Tail};
+use calltape_query::questions::tail::{News, Tail};
 
 use crate::script::{NULL, Script, int, long, text};
 
@@ -42,17 +42,17 @@ fn shop() -> Script {
 
 #[test]
 fn events_are_rows_of_the_tree_and_of_their_own_list() {
-    let desk = shop().saved();
+    let tapes = shop().saved();
     let rows = [
         "1.1 Shop.order()",
         "├─ event placed(id: 7)",
         "2.2 └─ [task on pool after 1.0 µs] Job.run()",
         "└─ event shop.paid(id: \"a\\u001bb\") took 2.0 µs",
     ];
-    assert_eq!([desk.rows("tree a.tape"), desk.rows("tree a.tape --app")], [rows; 2]);
-    assert_eq!(desk.fields("tree a.tape", "events/0/name events/0/fields/id/text")[0], "placed 7");
+    assert_eq!([tapes.rows("tree a.tape"), tapes.rows("tree a.tape --app")], [rows; 2]);
+    assert_eq!(tapes.fields("tree a.tape", "events/0/name events/0/fields/id/text")[0], "placed 7");
     assert_eq!(
-        desk.fields("events a.tape", "name source call thread duration_ns"),
+        tapes.fields("events a.tape", "name source call thread duration_ns"),
         [
             "placed calltape 1.1 main null",
             "shop.paid calltape 2.2 pool 2000",
@@ -60,17 +60,17 @@ fn events_are_rows_of_the_tree_and_of_their_own_list() {
             "app.Login jfr null main null"
         ]
     );
-    let names = |filter: &str| desk.fields(&format!("events a.tape {filter}"), "name").join(" ");
+    let names = |filter: &str| tapes.fields(&format!("events a.tape {filter}"), "name").join(" ");
     let filters = ["--name paid", "--name jdk.GC*", "--name *", "--call 1", "--thread timer", "--min-duration 1us"];
     assert_eq!(
         filters.map(names),
         ["shop.paid", "jdk.GCPhasePause", "placed shop.paid tick app.Login", "placed shop.paid", "tick", "shop.paid"]
     );
-    assert_eq!(desk.run("events a.tape --name pai").0, 1);
-    assert!(desk.run("events a.tape").1.contains("app.Login(user: \"ann\")"));
-    assert_eq!(desk.fields("find a.tape 7 --in event", "id"), ["1.1"]);
+    assert_eq!(tapes.run("events a.tape --name pai").0, 1);
+    assert!(tapes.run("events a.tape").1.contains("app.Login(user: \"ann\")"));
+    assert_eq!(tapes.fields("find a.tape 7 --in event", "id"), ["1.1"]);
     assert_eq!(
-        [desk.fields("list a.tape", "id calls"), desk.fields("summary a.tape", "info/recordings calls")],
+        [tapes.fields("list a.tape", "id calls"), tapes.fields("summary a.tape", "info/recordings calls")],
         [["1.1 2"], ["1 2"]]
     );
 }
@@ -118,22 +118,22 @@ fn samples_make_a_profile() {
         sample(30, &["app.Shop.order"]),
         sample(90, &["java.lang.String.hashCode"]),
     ]);
-    let (desk, fields) = (script.saved(), "name own self_samples total_samples of_samples");
+    let (tapes, fields) = (script.saved(), "name own self_samples total_samples of_samples");
     assert_eq!(
-        desk.fields("stats a.tape --samples", fields),
+        tapes.fields("stats a.tape --samples", fields),
         ["java.util.Arrays.sort false 2 2 4", "app.Shop.order true 1 3 4", "java.lang.String.hashCode false 1 1 4"]
     );
     assert_eq!(
-        desk.fields("stats a.tape --samples --call 1 --by package --sort total", fields),
+        tapes.fields("stats a.tape --samples --call 1 --by package --sort total", fields),
         ["app true 1 3 3", "java.util false 2 2 3"]
     );
 }
 
 #[test]
 fn tail_tells_all_of_a_closed_tape_and_ends() {
-    let desk = shop().saved();
+    let tapes = shop().saved();
     assert_eq!(
-        desk.fields("tail a.tape", "kind id calls name call"),
+        tapes.fields("tail a.tape", "kind id calls name call"),
         [
             "event - - placed 1.1",
             "event - - shop.paid 2.2",
@@ -142,10 +142,10 @@ fn tail_tells_all_of_a_closed_tape_and_ends() {
             "event - - app.Login null"
         ]
     );
-    assert_eq!(desk.fields("tail a.tape --method Job.run", "id name"), ["- shop.paid", "2.2 -"]);
-    assert_eq!(desk.fields("tail a.tape --name tick", "name"), ["tick"]);
-    assert_eq!(desk.run("tail a.tape --new --json"), (0, String::new(), String::new()));
-    assert!(desk.run("tail b.tape").2.contains("there is no such file"));
+    assert_eq!(tapes.fields("tail a.tape --method Job.run", "id name"), ["- shop.paid", "2.2 -"]);
+    assert_eq!(tapes.fields("tail a.tape --name tick", "name"), ["tick"]);
+    assert_eq!(tapes.run("tail a.tape --new --json"), (0, String::new(), String::new()));
+    assert!(tapes.run("tail b.tape").2.contains("there is no such file"));
 }
 
 #[test]
@@ -154,8 +154,8 @@ fn tail_follows_a_tape_as_it_grows() {
     script.begin("old").call("app.Shop.stale", &[], &[]).begin("main").enter("app.Shop.slow", &[]).builder.flush();
     let first = script.wait(20_000_000).begin("other").call("app.Shop.quick", &[], &[]).builder.flush();
     let second = script.back_to(2).custom("halfway", NULL, int(1)).builder.flush();
-    let (bytes, desk) = (script.leave(&[]).builder.close(), Script::default().saved());
-    let path = desk.0.path().join("live.tape");
+    let (bytes, tapes) = (script.leave(&[]).builder.close(), Script::default().saved());
+    let path = tapes.0.path().join("live.tape");
     let mut file = File::create(&path).unwrap();
     file.lock().unwrap();
     file.write_all(&bytes[..first]).unwrap();
@@ -199,12 +199,15 @@ fn a_tape_without_calls_says_what_it_has() {
     let mut script = Script::default();
     script.begin("timer").enter("dev.calltape.Calltape.event", &[]).custom("tick", NULL, int(1)).leave(&[]);
     script.builder.activity(&[activity("jdk.CPULoad", 1, 0, ("", ""))]);
-    let desk = script.saved();
-    assert_eq!(desk.run("summary a.tape").2, "calltape: a.tape has events but no calls; see calltape events a.tape\n");
-    assert!(desk.run("stats a.tape --samples").2.ends_with("it ran too briefly\n"));
+    let tapes = script.saved();
+    assert_eq!(tapes.run("summary a.tape").2, "calltape: a.tape has events but no calls; see calltape events a.tape\n");
+    assert!(tapes.run("stats a.tape --samples").2.ends_with("it ran too briefly\n"));
 
     let mut script = Script::default();
     script.builder.define(Verdicts::opening(RecordingId(1))).define(Verdicts::discarding(RecordingId(1)));
-    let desk = script.begin("main").call("app.Shop.order", &[], &[]).saved();
-    assert_eq!(desk.run("tree a.tape").2, "calltape: a.tape has no recordings\ncalltape: keep discarded 1 recording\n");
+    let tapes = script.begin("main").call("app.Shop.order", &[], &[]).saved();
+    assert_eq!(
+        tapes.run("tree a.tape").2,
+        "calltape: a.tape has no recordings\ncalltape: keep discarded 1 recording\n"
+    );
 }

@@ -220,16 +220,16 @@ impl Script {
     }
 
     /// As `a.tape`, in a directory of its own.
-    pub fn saved(&mut self) -> Desk {
-        let desk = Desk(tempfile::tempdir().unwrap());
-        self.save(&desk.0.path().join("a.tape"));
-        desk
+    pub fn saved(&mut self) -> TapeFolder {
+        let tapes = TapeFolder(tempfile::tempdir().unwrap());
+        self.save(&tapes.0.path().join("a.tape"));
+        tapes
     }
 }
 
-pub struct Desk(pub TempDir);
+pub struct TapeFolder(pub TempDir);
 
-impl Desk {
+impl TapeFolder {
     /// Exit status, stdout and stderr.
     pub fn run(&self, words: &str) -> (i32, String, String) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_calltape"));

@@ -6,7 +6,7 @@ use calltape_format::definition::SpanOutcome;
 use calltape_format::event::HandOffKind;
 use calltape_format::{Bounds, Tape, TapeHeader};
 
-use crate::script::{Desk, Script, int};
+use crate::script::{Script, TapeFolder, int};
 
 fn work(script: &mut Script) {
     for chunk in 0..50 {
@@ -16,32 +16,32 @@ fn work(script: &mut Script) {
 }
 
 /// Keeps the newest quarter.
-fn trimmed(script: &mut Script) -> Desk {
-    let desk = script.saved();
-    let (path, mut bytes) = (desk.0.path().join("a.tape"), TapeHeader::new(1).to_bytes());
+fn trimmed(script: &mut Script) -> TapeFolder {
+    let tapes = script.saved();
+    let (path, mut bytes) = (tapes.0.path().join("a.tape"), TapeHeader::new(1).to_bytes());
     let whole = Tape::open(&path).unwrap();
     whole.write_trimmed(&Bounds { bytes: whole.length() / 4, ..Bounds::default() }, &mut bytes).unwrap();
     fs::write(path, bytes).unwrap();
-    desk
+    tapes
 }
 
 /// The tree is a root, `fill` and those of the 1,000 calls of `add` that are left.
-fn assert_counts_agree(desk: &Desk) {
-    let left = desk.fields("tree a.tape", "method").iter().filter(|method| *method == "add").count();
+fn assert_counts_agree(tapes: &TapeFolder) {
+    let left = tapes.fields("tree a.tape", "method").iter().filter(|method| *method == "add").count();
     assert!((100..500).contains(&left), "{left}");
-    assert_eq!(desk.fields("tree a.tape", "calls")[..2], [left + 2, left + 1].map(|calls| calls.to_string()));
+    assert_eq!(tapes.fields("tree a.tape", "calls")[..2], [left + 2, left + 1].map(|calls| calls.to_string()));
     for question in ["list a.tape", "info a.tape", "summary a.tape"] {
-        assert_eq!(desk.fields(question, "calls"), [(left + 2).to_string()], "{question}");
+        assert_eq!(tapes.fields(question, "calls"), [(left + 2).to_string()], "{question}");
     }
-    assert_eq!(desk.fields("list a.tape --method fill", "calls"), [(left + 1).to_string()]);
+    assert_eq!(tapes.fields("list a.tape --method fill", "calls"), [(left + 1).to_string()]);
 
-    let screen = desk.run("tree a.tape --rows 20").1;
+    let screen = tapes.run("tree a.tape --rows 20").1;
     let share = |line: &str| line.strip_suffix('%')?.rsplit([' ', '<']).next()?.parse::<u32>().ok();
     assert_eq!(screen.lines().filter_map(share).max(), Some(100), "{screen}");
     let shown = screen.matches("Shop.add(").count();
     assert!(screen.contains(&format!("… {} more calls", left - shown)), "{screen}");
     assert!(
-        desk.run("tree a.tape --all").1.contains(&format!("{} older calls dropped", 1000 - left)),
+        tapes.run("tree a.tape --all").1.contains(&format!("{} older calls dropped", 1000 - left)),
         "the dropped have a row"
     );
 }

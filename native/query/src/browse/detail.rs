@@ -6,9 +6,9 @@ use calltape_format::definition::Frame;
 use serde::Serialize;
 
 use super::{CallRow, chunks_of, first_call};
-use crate::activity::stalls;
-use crate::json::CallJson;
-use crate::render::timestamp;
+use crate::questions::activity::stalls;
+use crate::render::json::CallJson;
+use crate::text::timestamp;
 use crate::{Call, Reader};
 
 /// Finding a call's writes and catches steps over all its callees.
@@ -49,7 +49,7 @@ impl<'a> Detail<'a> {
         detail.further_ancestors = ancestors.len().saturating_sub(MAX_ANCESTORS);
         let nearest = ancestors[detail.further_ancestors..].iter();
         detail.ancestors = nearest.map(|ancestor| CallRow::of(reader, ancestor, None)).collect::<io::Result<_>>()?;
-        let stack = ancestors.first().unwrap_or(call).recording.origin(reader)?.stack;
+        let stack = reader.origin(&ancestors.first().unwrap_or(call).recording)?.stack;
         detail.started_from = stack.iter().flat_map(|stack| &stack.frames).map(Frame::to_string).collect();
         detail.held_up = stalls(reader, call)?.iter().map(ToString::to_string).collect();
         if chunks_of(call) <= MAX_CHUNKS_FOR_EVENTS && call.slots.len() <= MAX_LINKS_FOR_EVENTS {

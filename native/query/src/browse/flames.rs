@@ -8,11 +8,12 @@ use serde::Serialize;
 
 use super::Weight;
 use crate::gaps::survey;
-use crate::landmark::is_own;
-use crate::method_table::MethodTable;
 use crate::render::method_name;
-use crate::scan::{At, Exit, Track, Visitor};
-use crate::scope::Scope;
+use crate::tree::definitions::MethodTable;
+use crate::tree::definitions::landmark::is_own;
+use crate::tree::events::At;
+use crate::tree::scan::{Exit, Track, Visitor};
+use crate::tree::selection::Scope;
 use crate::{Filter, Gaps, Reader};
 
 /// Past either bound, calls are merged into one last flame.

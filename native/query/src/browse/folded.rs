@@ -3,12 +3,12 @@
 use std::io;
 
 use super::{Content, Row};
-use crate::fold::{Folded, FoldedRow, Folder, Folding};
-use crate::{Call, Filter, Item, Reader, Tops};
+use crate::questions::fold::{Folded, FoldedRow, Folder, Folding};
+use crate::{Call, Filter, Item, Reader, TopCalls};
 
 /// The row of `top`, with at most `rows` rows in all. The filter's times apply to the calls under it.
 pub fn folded(reader: &Reader, top: &Call, filter: &Filter, folding: &Folding, rows: usize) -> io::Result<Row> {
-    let tops = Tops::new(reader, &Filter { call: Some(top.id), method: None, ..filter.clone() })?;
+    let tops = TopCalls::new(reader, &Filter { call: Some(top.id), method: None, ..filter.clone() })?;
     // The rows that are still taking children, the top first.
     let mut open = Vec::new();
     for FoldedRow { content, level, parent, .. } in Folder::new(reader, folding).fold(&tops, top, rows)?.rows {

@@ -10,8 +10,8 @@ use calltape_options::NamePattern;
 use serde::{Deserialize, Serialize};
 
 use super::CallRow;
-use crate::method_table::MethodTable;
-use crate::scope::calls_of;
+use crate::tree::definitions::MethodTable;
+use crate::tree::selection::calls_of;
 use crate::{Call, Outcome, Reader, Recording, span};
 
 /// A listing keeps the first this many in its order, at 32 bytes each.
@@ -133,7 +133,7 @@ impl Listing {
             (None, _) => true,
             (Some(name), Some(span)) if span::is_named_by(span, name) => true,
             (Some(_), None) if call.as_ref().is_some_and(|call| named.get(call.entry.event().subject)) => true,
-            (Some(name), _) => name.matches(&recording.origin(reader)?.thread.to_string()),
+            (Some(name), _) => name.matches(&reader.origin(recording)?.thread.to_string()),
         };
         let whole_ns = recording.last().end_ns.saturating_sub(recording.start_ns());
         let weight = call.as_ref().map(|call| reader.weight(call)).transpose()?;

@@ -26,7 +26,7 @@ pub use position::Position;
 pub use row::{CallRow, Content, Row};
 pub use trail::{Goal, Weight, trail};
 
-use crate::render::plural;
+use crate::text::plural;
 use crate::{Call, Children, Reader, Recording};
 
 /// Call 1 is a recording's first, also if its root is lost. An error of kind `NotFound` says what the tape does have.

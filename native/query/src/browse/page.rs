@@ -10,8 +10,8 @@ use calltape_options::MemberPattern;
 
 use super::siblings::Siblings;
 use super::{Content, Position, Row, chunks_of};
-use crate::methods::Methods;
-use crate::render::plural;
+use crate::text::plural;
+use crate::tree::selection::Methods;
 use crate::{Call, Item, Reader};
 
 pub(super) const PAGE_ROWS: usize = 200;

@@ -5,9 +5,9 @@ use std::io;
 use calltape_format::CallId;
 use serde::Serialize;
 
-use crate::landmark::is_own;
 use crate::render::{self, CallText, Ending};
-use crate::scan::exception_key;
+use crate::tree::definitions::landmark::is_own;
+use crate::tree::events::exception_key;
 use crate::{Call, Children, Crossing, Item, Mark, Reader, Weight, span};
 
 #[derive(Serialize)]
@@ -109,7 +109,7 @@ impl Content {
             Mark::LeftOut { .. } | Mark::Gap { .. } | Mark::Dropped { .. } => Content::Loss { text },
             Mark::Suspended(_) => Content::Suspension { text },
             Mark::Custom(_) => Content::Event { text },
-            Mark::Request { tie, .. } => Content::Request { text, served_by: tie.id.clone() },
+            Mark::Request { request, .. } => Content::Request { text, served_by: request.id.clone() },
         })
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::rc::Rc;
 
 use super::{Position, first_call};
-use crate::children::Cursor;
+use crate::tree::calls::Cursor;
 use crate::{Call, Reader, Recording};
 
 /// So many linked recordings without a call are stepped over.

@@ -11,9 +11,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::first_call;
-use crate::activity::on_tape;
-use crate::landmark::is_own;
-use crate::render::{method_name, printable};
+use crate::questions::activity::on_tape;
+use crate::render::method_name;
+use crate::text::printable;
+use crate::tree::definitions::landmark::is_own;
 use crate::{Call, Outcome, Reader, Recording, span};
 
 /// Further threads share a lane.
@@ -130,7 +131,7 @@ impl Painter<'_> {
 
     /// Coroutines that began on one thread overlap in time, so a thread may need several lanes.
     fn lane_for(&mut self, recording: &Recording) -> io::Result<usize> {
-        let thread = recording.origin(self.reader)?.thread;
+        let thread = self.reader.origin(recording)?.thread;
         let is_free = |lane: &Lane| lane.thread == Some(thread.id) && lane.busy_until_ns <= recording.start_ns();
         let place = self.lanes.iter().position(is_free).unwrap_or(self.lanes.len().min(MAX_LANES));
         if place == self.lanes.len() {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::chunks_of;
 use super::siblings::Siblings;
-use crate::scan::exception_key;
+use crate::tree::events::exception_key;
 use crate::{Call, Children, Item, Mark, Outcome, Reader, Walk};
 
 /// A subtree of more chunks is not searched whole for where its exception began, if a late callee threw it.

@@ -4,9 +4,10 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::Exporter;
-use crate::fold::{Folded, Folder, Folding};
-use crate::render::{self, CallText, Detail, Ending, shortened, simple_name};
-use crate::{Filter, Reader, Tops};
+use crate::questions::fold::{Folded, Folder, Folding};
+use crate::render::{self, CallText, Detail, Ending};
+use crate::text::{printable, shortened, simple_name};
+use crate::{Filter, Reader, TopCalls};
 
 const LONGEST_LABEL: usize = 80;
 
@@ -39,7 +40,7 @@ impl<W: Write> Diagram<W> {
 
 impl<W: Write> Exporter for Diagram<W> {
     fn add(&mut self, reader: &Reader, filter: &Filter) -> io::Result<u64> {
-        let (definitions, mut tops) = (reader.definitions(), Tops::new(reader, filter)?);
+        let (definitions, mut tops) = (reader.definitions(), TopCalls::new(reader, filter)?);
         let Some(top) = tops.next().transpose()?.filter(|_| self.participants.is_empty()) else { return Ok(0) };
         let Some(call) = top.first_call(reader)? else { return Ok(0) };
         self.participant(top.thread(reader)?.to_string());
@@ -96,5 +97,5 @@ fn label(text: &str) -> String {
         let is_plain = character.is_alphanumeric() || " .,()=@?!'-_/…".contains(character);
         if is_plain { character.to_string() } else { format!("#{};", u32::from(character)) }
     };
-    shortened(&render::printable(text), LONGEST_LABEL).chars().map(escape).collect()
+    shortened(&printable(text), LONGEST_LABEL).chars().map(escape).collect()
 }

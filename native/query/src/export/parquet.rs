@@ -9,7 +9,8 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
-use super::{Exporter, each_row};
+use super::Exporter;
+use super::exporter::each_row;
 use crate::render::{Detail, Renderer};
 use crate::{Filter, Item, Outcome, Reader, span};
 
@@ -102,7 +103,7 @@ impl<W: Write + Send> Exporter for Table<W> {
                 Some(reader.id(call.id)),
                 row.parent.map(|parent| reader.id(parent)),
                 Some(reader.thread_of(call)?.to_string()),
-                span::of_recording(reader, call.id).map(span::label),
+                reader.span_around(call.id).map(span::label),
                 Some(method.class.clone()),
                 Some(method.name.clone()),
                 Some(method.descriptor.clone()),

@@ -7,7 +7,8 @@ use calltape_format::CallId;
 use prost::Message;
 use rustc_hash::FxHashSet;
 
-use super::{Exporter, each_row};
+use super::Exporter;
+use super::exporter::each_row;
 use crate::render::{self, CallText, Detail, method_name};
 use crate::{Call, CustomEvent, Filter, Item, Mark, Reader, Row, Suspension, Thread, span};
 

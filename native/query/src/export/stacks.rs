@@ -3,14 +3,16 @@
 
 use std::io::{self, Write};
 
-use inferno::flamegraph::{self, Options, Palette, color::MultiPalette};
+use inferno::flamegraph::color::MultiPalette;
+use inferno::flamegraph::{self, Options, Palette};
 use rustc_hash::FxHashMap;
 
 use super::Exporter;
-use crate::method_table::MethodTable;
-use crate::render::printable;
-use crate::scan::{At, Exit, Track, Visitor, scan};
-use crate::scope::Scope;
+use crate::text::printable;
+use crate::tree::definitions::MethodTable;
+use crate::tree::events::At;
+use crate::tree::scan::{Exit, Track, Visitor, scan};
+use crate::tree::selection::Scope;
 use crate::{Filter, Reader};
 
 /// Past either bound a call's weight goes to a last frame that names the bound.

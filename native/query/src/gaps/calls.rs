@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use calltape_format::definition::{Lack, Note, NoteKind};
+use calltape_format::definition::{Lack, Note};
 use calltape_format::event::Kind as EventKind;
 use calltape_format::{CallId, RecordingId};
 
+use super::notes::{notes, whole_notes};
+use super::settings::threshold;
 use super::{Gap, Gaps, Kind};
-use crate::render::{self, Detail, plural};
-use crate::scan::{At, Exit, Thrown, Track, ValueTest, Visitor, replay, scan};
-use crate::scope::Scope;
-use crate::{Filter, Mark, Reader, Tops};
+use crate::render::{self, Detail};
+use crate::tree::events::At;
+use crate::tree::scan::{Exit, Thrown, Track, ValueTest, Visitor, replay, scan};
+use crate::tree::selection::Scope;
+use crate::{Filter, Mark, Reader, TopCalls};
 
 /// A question that does not read every event is not slowed by more than this many calls to tell where a loss lies.
 const MAX_REPLAYED_CALLS: u64 = 5_000_000;
@@ -30,7 +33,7 @@ struct Findings {
 }
 
 /// Passes all on to the question's own visitor.
-struct Witness<'a, V> {
+struct GapFinder<'a, V> {
     visitor: &'a mut V,
     scope: &'a Scope,
     findings: Findings,
@@ -43,9 +46,9 @@ pub(crate) fn survey(
     test: Option<ValueTest<'_>>,
     visitor: &mut impl Visitor,
 ) -> io::Result<Gaps> {
-    let mut witness = Witness { visitor, scope, findings: Findings::default() };
-    scan(reader, scope, test, &mut witness)?;
-    let mut gaps = witness.findings.into_gaps(reader, &scope.filter)?;
+    let mut finder = GapFinder { visitor, scope, findings: Findings::default() };
+    scan(reader, scope, test, &mut finder)?;
+    let mut gaps = finder.findings.into_gaps(reader, &scope.filter)?;
     gaps.add_unwoven_code(reader);
     Ok(gaps)
 }
@@ -53,63 +56,43 @@ pub(crate) fn survey(
 impl Gaps {
     /// For a question about all that lies in a filter's trees, which it walks by itself.
     pub fn of_trees(reader: &Reader, filter: &Filter) -> io::Result<Self> {
-        let mut gaps = Self::of_tops(reader, filter)?;
+        let mut gaps = Self::of_top_calls(reader, filter)?;
         gaps.add_unwoven_code(reader);
         Ok(gaps)
     }
 
     /// For a question about the calls that the trees begin at, on which unwoven code bears only by name.
-    pub fn of_tops(reader: &Reader, filter: &Filter) -> io::Result<Self> {
-        let mut witness = Witness {
+    pub fn of_top_calls(reader: &Reader, filter: &Filter) -> io::Result<Self> {
+        let mut finder = GapFinder {
             visitor: &mut (),
             scope: &Scope::new(reader, &Filter::default())?,
             findings: Findings::default(),
         };
-        witness.findings.is_partial = !filter.names_trees();
+        finder.findings.is_partial = !filter.names_trees();
         let has_places =
             [Lack::MarkedCalls, Lack::Runs, Lack::Recordings].into_iter().any(|it| notes(reader, it).count() > 0)
-                || super::setup::threshold(reader).is_some();
+                || threshold(reader).is_some();
         if filter.names_trees() && (has_places || !reader.tape.is_complete()) {
             let mut calls = 0;
-            for top in Tops::new(reader, &filter.trees_only())? {
+            for top in TopCalls::new(reader, &filter.trees_only())? {
                 let top = top?;
                 calls += top.calls();
                 match &top.call {
                     Some(call) if has_places && calls <= MAX_REPLAYED_CALLS => {
-                        replay(reader, call, witness.scope, &mut witness)?
+                        replay(reader, call, finder.scope, &mut finder)?
                     }
                     Some(call) if !has_places => {
-                        witness.findings.has_unfinished_calls |= call.exit_kind().is_none();
+                        finder.findings.has_unfinished_calls |= call.exit_kind().is_none();
                         if call.has_links() || call.exit_kind().is_none() {
-                            witness.findings.add_open_end(call.id.recording);
+                            finder.findings.add_open_end(call.id.recording);
                         }
                     }
-                    _ => witness.findings.is_partial = true,
+                    _ => finder.findings.is_partial = true,
                 }
             }
         }
-        witness.findings.into_gaps(reader, filter)
+        finder.findings.into_gaps(reader, filter)
     }
-
-    /// The first stands for all.
-    pub(super) fn state_first<'a>(&mut self, reader: &Reader, kind: Kind, mut texts: impl Iterator<Item = &'a String>) {
-        match (texts.next(), texts.count() as u64) {
-            (None, _) => {}
-            (Some(only), 0) => self.state(reader, kind, only.clone()),
-            (Some(first), more) => {
-                self.state(reader, kind, format!("{first} (and {}; see calltape info)", plural(more, "more problem")))
-            }
-        }
-    }
-}
-
-pub(super) fn notes(reader: &Reader, lack: Lack) -> impl Iterator<Item = &String> {
-    whole_notes(reader, lack).map(|it| &it.text)
-}
-
-fn whole_notes(reader: &Reader, lack: Lack) -> impl Iterator<Item = &Note> {
-    let notes = reader.definitions().notes.iter();
-    notes.filter(move |it| it.lack() == lack && (lack != Lack::Unsaid || it.kind() == NoteKind::Loss))
 }
 
 impl Findings {
@@ -142,12 +125,12 @@ impl Findings {
             gaps.insert(format!("loss {cause}"), Gap { kind: Kind::Loss, text, name: None });
         }
         let names_ids = filter.call.is_some() || !filter.recordings.is_empty();
-        let lacks_top = || io::Result::Ok(Tops::new(reader, &filter.trees_only())?.next().is_none());
+        let lacks_top = || io::Result::Ok(TopCalls::new(reader, &filter.trees_only())?.next().is_none());
         // The call that the filter names may itself be what was lost, and so may a hand-off to one of its threads.
         let is_unsure = self.is_partial || filter.thread.is_some() || names_ids && lacks_top()?;
         if is_unsure || self.has_unfinished_calls {
             gaps.state_first(reader, Kind::Loss, notes(reader, Lack::MarkedCalls));
-            super::setup::threshold(reader).into_iter().for_each(|text| gaps.state(reader, Kind::Loss, text));
+            threshold(reader).into_iter().for_each(|text| gaps.state(reader, Kind::Loss, text));
         }
         if is_unsure {
             gaps.state_first(reader, Kind::Loss, notes(reader, Lack::Runs));
@@ -171,7 +154,7 @@ impl Findings {
 
 impl Visitor for () {}
 
-impl<V: Visitor> Visitor for Witness<'_, V> {
+impl<V: Visitor> Visitor for GapFinder<'_, V> {
     #[inline]
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
         self.visitor.enter(track, at);

@@ -1,23 +1,25 @@
 //! What an answer could not see. Each question gives its [`Gaps`] with its rows, and only those that bear on it.
 //!
-//! - `calls` finds the calls that the trees in scope lack, and `setup` what the options kept off the tape.
+//! - `calls` finds the calls that the trees in scope lack, and `settings` what the options kept off the tape.
+//! - `notes` has what the agent itself said of that.
 //! - `names` tells a name that is on no tape from one that had no hit.
 //! - `values` knows a value that was cut or hidden.
 
 mod calls;
 mod names;
-mod setup;
+mod notes;
+mod settings;
 mod values;
 
 use std::collections::BTreeSet;
 
 pub(crate) use calls::survey;
 use serde::{Serialize, Serializer};
-pub(crate) use setup::unfollowed_work;
+pub(crate) use settings::unfollowed_work;
 pub(crate) use values::{Flaws, Partials};
 
 use crate::Reader;
-use crate::render::plural;
+use crate::text::plural;
 
 /// Of other causes than names. Past this, only the first of each kind is listed.
 const MAX_LISTED: usize = 100;

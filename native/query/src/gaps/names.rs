@@ -7,10 +7,11 @@ use calltape_format::definition::{Definitions, Method};
 use calltape_options::{Matcher, MemberPattern, Syntax, near_misses, near_types, suggestion};
 
 use super::{Gap, Gaps, Kind};
-use crate::inheritance::Inheritance;
-use crate::methods::{MethodName, is_on_tape, lineage};
-use crate::render::{excerpt, last_parts, method_name, printable, simple_name};
-use crate::{Filter, Reader, Tops, span};
+use crate::render::method_name;
+use crate::text::{excerpt, last_parts, printable, simple_name};
+use crate::tree::definitions::Inheritance;
+use crate::tree::selection::{MethodName, is_on_tape, lineage};
+use crate::{Filter, Reader, TopCalls, span};
 
 impl Gaps {
     pub(super) fn of_names(reader: &Reader, filter: &Filter) -> io::Result<Self> {
@@ -22,7 +23,7 @@ impl Gaps {
         }
         if let Some(thread) = &filter.thread {
             let on_thread = Filter { thread: Some(thread.clone()), ..Filter::default() };
-            let is_known = Tops::new(reader, &on_thread)?.next().is_some();
+            let is_known = TopCalls::new(reader, &on_thread)?.next().is_some();
             gaps.check_name("thread", &thread.text, (!is_known).then(|| "; calltape summary shows them".to_owned()));
         }
         Ok(gaps)

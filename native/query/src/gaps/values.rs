@@ -6,7 +6,7 @@ use calltape_format::value::{Object, Scalar, Shape, Size, Value};
 
 use super::{Gap, Gaps, Kind};
 use crate::Reader;
-use crate::render::plural;
+use crate::text::plural;
 
 /// What stands in a URI for its password.
 const HIDDEN: &str = "<redacted>";

@@ -4,8 +4,9 @@ use calltape_format::definition::{Definitions, Frame, Method, Span, SpanOutcome}
 use calltape_format::event::LossReason;
 use calltape_format::value::{Scalar, Value};
 
-use super::{Detail, Renderer, duration, plural, printable, simple_name};
-use crate::call::site;
+use super::{Detail, Renderer};
+use crate::text::{duration, plural, printable, simple_name};
+use crate::tree::definitions::site;
 use crate::{Argument, Call, Crossing, CustomEvent, Mark, Outcome, Passage, Thread, span};
 
 /// A call in parts, so that each can be styled: `Cart@4b1c.` `add` `(sku: "tea")` ` → 2`.
@@ -137,7 +138,7 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
             let time = custom.duration_ns.map(|ns| format!(" took {}", duration(ns))).unwrap_or_default();
             format!("event {}{time}", event(custom, definitions, detail))
         }
-        Mark::Request { tie, .. } => format!("sent a request that {} served", tie.id),
+        Mark::Request { request, .. } => format!("sent a request that {} served", request.id),
     }
 }
 

@@ -5,9 +5,7 @@ use std::fmt::Write;
 use calltape_format::definition::{Definitions, Type};
 use calltape_format::value::{ExceptionParts, Object, Reference, Scalar, Shape, Size, Text, Value};
 
-use super::numbers::floating;
-use super::text::{as_text, push_units, without_cut_pair};
-use super::{count, plural, printable, simple_name};
+use crate::text::{as_text, count, floating, plural, printable, push_units, simple_name, without_cut_pair};
 
 /// About how many characters a brief value has.
 const BRIEF: usize = 72;

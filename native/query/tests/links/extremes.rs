@@ -5,11 +5,13 @@ use calltape_format::event::Code;
 use calltape_format::testing::TapeBuilder;
 use calltape_format::value::Value;
 use calltape_format::{CallId, RecordingId, Tape};
-use calltape_query::briefing::Briefing;
 use calltape_query::export::{Format, exporter};
-use calltape_query::fold::{Folder, Folding};
-use calltape_query::network::{MergedTops, ancestors, tie};
-use calltape_query::{Filter, Item, Reader, Summary, Tops, Walk, diff};
+use calltape_query::questions::diff;
+use calltape_query::questions::fold::{Folder, Folding};
+use calltape_query::questions::info::TapeInfo;
+use calltape_query::questions::summary::TapeSummary;
+use calltape_query::tapes::{MergedTopCalls, ancestors, link_by_requests};
+use calltape_query::{Filter, Item, Reader, TopCalls, Walk};
 use proptest::prelude::*;
 
 use crate::model::long;
@@ -41,9 +43,9 @@ fn read_whole(reader: &Reader) -> usize {
     let (filter, last) = (Filter::default(), CallId { recording: RecordingId(MANY + 1), number: 2 });
     let calls = walk(reader, &filter);
     assert_eq!((calls.len() as u64, calls[0].calls, calls[MANY as usize].id), (MANY + 1, MANY + 1, last));
-    assert_eq!(Briefing::of(reader, &filter, 1).unwrap().calls, MANY + 1);
+    assert_eq!(TapeSummary::of(reader, &filter, 1).unwrap().calls, MANY + 1);
     assert_eq!(diff::diff([(reader, &filter); 2], false, 1).unwrap().calls, MANY + 1);
-    let (top, tops) = (reader.seen(calls[0].id).unwrap(), Tops::new(reader, &filter).unwrap());
+    let (top, tops) = (reader.seen(calls[0].id).unwrap(), TopCalls::new(reader, &filter).unwrap());
     assert!(!Folder::new(reader, &Folding::default()).fold(&tops, &top, 50).unwrap().is_whole);
     reader.ancestors(&reader.seen(last).unwrap()).unwrap().len()
 }
@@ -137,14 +139,14 @@ proptest! {
         for reader in &readers {
             let mut ids: Vec<_> = walk(reader, &filter).iter().map(|call| call.id).collect();
             ids.sort_unstable();
-            prop_assert!(ids.is_sorted_by(|a, b| a < b) && ids.len() as u64 <= Summary::of(reader).unwrap().calls);
-            Briefing::of(reader, &filter, 5).unwrap();
+            prop_assert!(ids.is_sorted_by(|a, b| a < b) && ids.len() as u64 <= TapeInfo::of(reader).unwrap().calls);
+            TapeSummary::of(reader, &filter, 5).unwrap();
             for format in [Format::Perfetto, Format::Otlp, Format::Mermaid] {
                 exporter(format, std::io::sink(), Folding::default(), 50).unwrap().add(reader, &filter).unwrap();
             }
         }
-        tie(&mut readers).unwrap();
-        for top in MergedTops::new(&readers, &[Some(filter.clone()), Some(filter)]).unwrap() {
+        link_by_requests(&mut readers).unwrap();
+        for top in MergedTopCalls::new(&readers, &[Some(filter.clone()), Some(filter)]).unwrap() {
             let (tape, top) = top.unwrap();
             for row in Walk::from(&readers[tape], &top, usize::MAX).unwrap() {
                 if let Item::Call(call) = row.unwrap().item {

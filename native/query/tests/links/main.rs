@@ -4,16 +4,19 @@ mod extremes;
 mod model;
 
 use calltape_format::{Bounds, CallId, Tape, TapeHeader};
-use calltape_query::find::{Search, find};
-use calltape_query::fold::{Folded, Folder, Folding};
-use calltape_query::{Call, Children, Content, Filter, Item, Mark, Reader, Summary, Tops, Walk, diff, overview};
+use calltape_query::questions::diff;
+use calltape_query::questions::find::{Search, find};
+use calltape_query::questions::fold::{Folded, Folder, Folding};
+use calltape_query::questions::info::TapeInfo;
+use calltape_query::questions::overview::{Content, overview};
+use calltape_query::{Call, Children, Filter, Item, Mark, Reader, TopCalls, Walk};
 use model::{Expected, Model, schedule, steps};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn walk(reader: &Reader, filter: &Filter) -> Vec<Expected> {
     let rows =
-        Tops::new(reader, filter).unwrap().flat_map(|top| Walk::from(reader, &top.unwrap(), usize::MAX).unwrap());
+        TopCalls::new(reader, filter).unwrap().flat_map(|top| Walk::from(reader, &top.unwrap(), usize::MAX).unwrap());
     let calls = rows.map(Result::unwrap).filter_map(|row| {
         let Item::Call(call) = row.item else { return None };
         let thread = reader.thread_of(&call).unwrap().to_string();
@@ -50,7 +53,7 @@ proptest! {
         let model = Model::of(&steps);
         let reader = model.written(&schedule);
         prop_assert_eq!(&walk(&reader, &Filter::default()), &model.calls);
-        let summary = Summary::of(&reader).unwrap();
+        let summary = TapeInfo::of(&reader).unwrap();
         prop_assert_eq!((summary.recordings, summary.calls), (1, model.calls.len() as u64));
         for expected in model.calls.iter().rev() {
             let call = reader.seen(expected.id).unwrap();
@@ -89,7 +92,7 @@ proptest! {
     fn folded_trees_and_overviews_have_the_same_rows(steps in steps(), schedule in schedule()) {
         let model = Model::of(&steps);
         let reader = model.written(&schedule);
-        let (top, tops) = (reader.seen(model.calls[0].id).unwrap(), Tops::new(&reader, &Filter::default()).unwrap());
+        let (top, tops) = (reader.seen(model.calls[0].id).unwrap(), TopCalls::new(&reader, &Filter::default()).unwrap());
         let expected: Vec<_> = model.calls.iter().map(|call| (call.id, call.parent)).collect();
         let tree = Folder::new(&reader, &Folding::default()).fold(&tops, &top, 1000).unwrap();
         let folded = tree.rows.iter().filter_map(|row| match row.content {

@@ -4,10 +4,10 @@ use calltape_options::{OptionSpec, Start};
 
 use super::report::{Detail, report};
 use super::targets::ask_all;
-use crate::Finish;
+use crate::installation::agent_jar;
 use crate::launch::AgentOptions;
-use crate::launch::distribution::agent_jar;
-use crate::output::Output;
+use crate::terminal::Finish;
+use crate::terminal::output::Output;
 
 /// Load the agent into running JVMs
 ///

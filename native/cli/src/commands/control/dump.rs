@@ -5,8 +5,8 @@ use calltape_control::{Error, Request, Target, send, write_whole};
 
 use super::report::{Answer, Detail, report};
 use super::targets::{Channel, ask_all};
-use crate::Finish;
-use crate::output::Output;
+use crate::terminal::Finish;
+use crate::terminal::output::Output;
 
 /// Copy what running JVMs have recorded to ordinary tapes
 ///

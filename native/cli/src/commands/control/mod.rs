@@ -9,8 +9,8 @@ mod targets;
 
 use anyhow::Result;
 
-use crate::Finish;
-use crate::output::Output;
+use crate::terminal::Finish;
+use crate::terminal::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Control {

@@ -2,8 +2,8 @@ use anyhow::Result;
 use calltape_control::{Jvm, jvms};
 use serde_json::json;
 
-use crate::Finish;
-use crate::output::{Output, PLAIN};
+use crate::terminal::Finish;
+use crate::terminal::output::{Output, PLAIN};
 
 /// List your running JVMs
 ///

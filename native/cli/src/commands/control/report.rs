@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use bytesize::ByteSize;
 use calltape_control::{Reply, State, Status, Target};
-use calltape_query::render::plural;
+use calltape_query::text::plural;
 use jiff::SignedDuration;
 use serde::Serialize;
 
-use crate::Finish;
-use crate::output::{Output, PLAIN, warn};
+use crate::terminal::Finish;
+use crate::terminal::output::{Output, PLAIN, warn};
 
 #[derive(Serialize)]
 pub struct Answer {

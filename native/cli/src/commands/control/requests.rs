@@ -6,8 +6,8 @@ use calltape_options::{Matcher, Syntax, TABLE, count};
 
 use super::report::Detail;
 use super::targets::Targets;
-use crate::Finish;
-use crate::output::Output;
+use crate::terminal::Finish;
+use crate::terminal::output::Output;
 
 /// Let recordings start in JVMs that have the agent
 ///

@@ -8,8 +8,8 @@ use calltape_control::{Request, Target, read_token, send};
 use calltape_options::Token;
 
 use super::report::{Answer, Detail, report};
-use crate::Finish;
-use crate::output::Output;
+use crate::terminal::Finish;
+use crate::terminal::output::Output;
 
 const TOKEN_VARIABLE: &str = "CALLTAPE_TOKEN";
 

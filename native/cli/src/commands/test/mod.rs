@@ -7,12 +7,12 @@ use std::process::Command;
 
 use anyhow::{Result, bail};
 use calltape_control::RunEntry;
-use calltape_query::render::excerpt;
+use calltape_query::text::excerpt;
 
-use crate::Finish;
-use crate::launch::distribution::{agent_flag, agent_jar, library};
+use crate::installation::{agent_flag, agent_jar, library};
 use crate::launch::fork::ForkOptions;
 use crate::launch::{AgentOptions, Logged, stack, supervise};
+use crate::terminal::Finish;
 
 /// A plain `java` has no module, and so no folder for its output.
 const PLAIN_TAPES: &str = "calltape-tapes";

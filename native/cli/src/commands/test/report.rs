@@ -11,14 +11,15 @@ use calltape_control::RunEntry;
 use calltape_format::Tape;
 use calltape_format::definition::SpanKind;
 use calltape_query::Reader;
-use calltape_query::failures::failures;
-use calltape_query::render::{count, plural};
+use calltape_query::questions::failures::failures;
+use calltape_query::tapes::cannot_read;
+use calltape_query::text::{count, plural};
 
-use crate::input::{cannot_read, quoted};
-use crate::last_run;
+use crate::input::last_run;
+use crate::installation::own_name;
 use crate::launch::Logged;
-use crate::launch::distribution::own_name;
-use crate::output::warn;
+use crate::terminal::output::warn;
+use crate::terminal::quoted;
 
 const MOST_DIRECTORIES: usize = 3;
 

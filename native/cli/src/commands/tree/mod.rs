@@ -5,17 +5,19 @@ use std::io::Write;
 use anyhow::Result;
 use calltape_format::definition::SpanOutcome;
 use calltape_options::MemberPattern;
-use calltape_query::fold::Folding;
-use calltape_query::network::{MergedTops, Turn, tie};
-use calltape_query::render::{plural, printable};
-use calltape_query::{Gaps, Reader, Top};
+use calltape_query::questions::fold::Folding;
+use calltape_query::tapes::{MergedTopCalls, Turn, link_by_requests};
+use calltape_query::text::{plural, printable};
+use calltape_query::{Gaps, Reader, TopCall};
 use painter::{Painter, Style};
 
-use crate::input::TapeArguments;
-use crate::output::Output;
-use crate::rows::set_up_of;
-use crate::selection::{FilterArguments, Selection};
-use crate::{Finish, quantities};
+use crate::input::selection::{FilterArguments, Selection};
+use crate::input::tapes::quoted_paths;
+use crate::input::{TapeArguments, quantities};
+use crate::terminal::Finish;
+use crate::terminal::columns::local_time;
+use crate::terminal::output::Output;
+use crate::terminal::rows::set_up_of;
 
 const FIRST_SCREEN_ROWS: usize = 80;
 /// Each tree on the first screen gets at least this many rows, if it has them.
@@ -88,10 +90,10 @@ impl Tree {
         for group in selection.tapes.open_groups() {
             let mut group = group?;
             selection.note_gaps(out, &group, Gaps::of_trees)?;
-            tie(&mut group.readers)?;
+            link_by_requests(&mut group.readers)?;
             let readers = &group.readers;
             let (tops, mut painter) =
-                (MergedTops::new(readers, &selection.filters(&group))?, Painter::new(readers, &style, filter)?);
+                (MergedTopCalls::new(readers, &selection.filters(&group))?, Painter::new(readers, &style, filter)?);
             if self.all || self.tape.json || self.depth.is_some() {
                 self.print_all(out, (readers, &mut painter), tops, &mut screen)?;
             } else {
@@ -104,7 +106,7 @@ impl Tree {
             return selection.nothing_found("there is no tree to show");
         }
         if !self.tape.json {
-            print_hints(out, &screen, &selection.tapes.quoted(), self.app)?;
+            print_hints(out, &screen, &quoted_paths(&selection.tapes), self.app)?;
         }
         Ok(Finish::Done)
     }
@@ -113,10 +115,10 @@ impl Tree {
         &self,
         out: &mut Output,
         (readers, painter): (&[Reader], &mut Painter<'_>),
-        mut tops: MergedTops<'_>,
+        mut tops: MergedTopCalls<'_>,
         screen: &mut Screen,
     ) -> Result<()> {
-        let mut print = |out: &mut Output, tape: usize, top: &Top| {
+        let mut print = |out: &mut Output, tape: usize, top: &TopCall| {
             self.print_heading(out, &readers[tape], top)?;
             painter.paint(out, tape, top, None).map(drop)
         };
@@ -137,7 +139,7 @@ impl Tree {
         &self,
         out: &mut Output,
         (readers, painter): (&[Reader], &mut Painter<'_>),
-        mut tops: MergedTops<'_>,
+        mut tops: MergedTopCalls<'_>,
         least_rows: usize,
         screen: &mut Screen,
     ) -> Result<()> {
@@ -163,11 +165,11 @@ impl Tree {
         Ok(if screen.trees == 1 || self.tape.json { Ok(()) } else { writeln!(out) }?)
     }
 
-    fn print_heading(&self, out: &mut Output, reader: &Reader, top: &Top) -> Result<()> {
+    fn print_heading(&self, out: &mut Output, reader: &Reader, top: &TopCall) -> Result<()> {
         if self.tape.json {
             return Ok(());
         }
-        let time = super::local_time(top.unix_ns(), "%H:%M:%S%.3f");
+        let time = local_time(top.unix_ns(), "%H:%M:%S%.3f");
         let tape = reader.name.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
         let thread = top.thread(reader)?.to_string();
         let recording = reader.root_of(top.recording.id)?.0;

@@ -2,17 +2,17 @@
 
 use anyhow::Result;
 use calltape_format::CallId;
-use calltape_query::fold::{Folded, FoldedRow, Folder, Folding, Run, Sql};
-use calltape_query::json::CallJson;
-use calltape_query::network::Tie;
-use calltape_query::render::plural;
+use calltape_query::questions::fold::{Folded, FoldedRow, Folder, Folding, Run, Sql};
+use calltape_query::questions::overview::{Content, overview};
+use calltape_query::render::json::CallJson;
+use calltape_query::text::plural;
 use calltape_query::{
-    Call, Children, Content, Crossing, Filter, Item, Mark, Reader, Standing, Top, Tops, Walk, Weight, overview,
+    Call, Children, Crossing, Filter, Item, Mark, Reader, RemoteRequest, Standing, TopCall, TopCalls, Walk, Weight,
 };
 use serde::Serialize;
 
-use crate::output::{DIM, Output};
-use crate::rows::{RowPrinter, RowText};
+use crate::terminal::output::{DIM, Output};
+use crate::terminal::rows::{RowPrinter, RowText};
 
 /// A folded tree is put together in memory, so even --all has a bound.
 const MAX_FOLDED_ROWS: usize = 50_000;
@@ -61,7 +61,7 @@ pub struct Painter<'a> {
     readers: &'a [Reader],
     style: &'a Style,
     /// For each tape: they hold only the filter's times.
-    times: Vec<Tops<'a>>,
+    times: Vec<TopCalls<'a>>,
     folders: Vec<Option<Folder<'a>>>,
     printer: RowPrinter,
     /// No row has been left out for lack of room.
@@ -96,25 +96,26 @@ impl<'a> Painter<'a> {
     pub fn new(readers: &'a [Reader], style: &'a Style, filter: &Filter) -> Result<Self> {
         let times =
             Filter { from: filter.from, to: filter.to, min_duration_ns: filter.min_duration_ns, ..Filter::default() };
-        let times = readers.iter().map(|reader| Tops::new(reader, &times)).collect::<Result<_, _>>()?;
+        let times = readers.iter().map(|reader| TopCalls::new(reader, &times)).collect::<Result<_, _>>()?;
         let folders = readers.iter().map(|reader| style.folding.as_ref().map(|it| Folder::new(reader, it))).collect();
         Ok(Painter { readers, style, times, folders, printer: RowPrinter::default(), is_whole: true })
     }
 
     /// Returns how many rows it printed. Without `rows` it prints all.
-    pub fn paint(&mut self, out: &mut Output, tape: usize, top: &Top, rows: Option<usize>) -> Result<usize> {
+    pub fn paint(&mut self, out: &mut Output, tape: usize, top: &TopCall, rows: Option<usize>) -> Result<usize> {
         let reader = &self.readers[tape];
         let first = top.first_call(reader)?;
         // Where the root is lost, the tree is all that is left of the recording.
         let whole = Weight { calls: top.calls(), ..Weight::default() };
         let weight = top.call.as_ref().map_or(Ok(whole), |call| reader.weight(call))?;
         self.printer = first.map(|call| RowPrinter::new(&call, weight, reader, self.readers)).unwrap_or_default();
-        let tie = reader.tie_of(top.recording.id).filter(|_| top.standing != Standing::Part);
-        let sender = tie.map(|tie| tie.sender_id(self.readers).map(|id| (id, tie.crossing))).transpose()?;
+        let request = reader.request_served_by(top.recording.id).filter(|_| top.standing != Standing::Part);
+        let sender =
+            request.map(|request| request.sender_id(self.readers).map(|id| (id, request.crossing))).transpose()?;
         self.paint_part(out, top, &Mount { tape, level: 0, is_last: true, sender }, rows)
     }
 
-    fn paint_part(&mut self, out: &mut Output, top: &Top, mount: &Mount, rows: Option<usize>) -> Result<usize> {
+    fn paint_part(&mut self, out: &mut Output, top: &TopCall, mount: &Mount, rows: Option<usize>) -> Result<usize> {
         if self.style.folding.is_none() && rows.is_none() {
             return self.paint_walk(out, top, mount).map(|()| 0);
         }
@@ -126,7 +127,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn paint_walk(&mut self, out: &mut Output, top: &Top, mount: &Mount) -> Result<()> {
+    fn paint_walk(&mut self, out: &mut Output, top: &TopCall, mount: &Mount) -> Result<()> {
         for row in Walk::from(&self.readers[mount.tape], top, self.style.depth - mount.level)? {
             let row = row?;
             let position = Position { parent: row.parent, level: row.level, is_last: row.is_last };
@@ -226,11 +227,15 @@ impl<'a> Painter<'a> {
     ) -> Result<usize> {
         let reader = &self.readers[mount.tape];
         match mark {
-            Mark::Request { tie, calls: 1.. } => {
-                let sender = Some((position.parent.map(|parent| reader.id(parent)), tie.crossing));
-                let mount =
-                    Mount { tape: tie.tape, level: mount.level + position.level, is_last: position.is_last, sender };
-                let used = self.paint_served(out, tie, mount, budget.as_ref().and_then(|budget| budget.share()))?;
+            Mark::Request { request, calls: 1.. } => {
+                let sender = Some((position.parent.map(|parent| reader.id(parent)), request.crossing));
+                let mount = Mount {
+                    tape: request.tape,
+                    level: mount.level + position.level,
+                    is_last: position.is_last,
+                    sender,
+                };
+                let used = self.paint_served(out, request, mount, budget.as_ref().and_then(|budget| budget.share()))?;
                 Ok(budget.map_or(0, |budget| budget.spend(used)))
             }
             _ if self.style.is_json => Ok(0),
@@ -238,9 +243,15 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn paint_served(&mut self, out: &mut Output, tie: &Tie, mount: Mount, rows: Option<usize>) -> Result<usize> {
-        let reader = &self.readers[tie.tape];
-        let Some(recording) = reader.recording(tie.recording)? else { return Ok(0) };
+    fn paint_served(
+        &mut self,
+        out: &mut Output,
+        request: &RemoteRequest,
+        mount: Mount,
+        rows: Option<usize>,
+    ) -> Result<usize> {
+        let reader = &self.readers[request.tape];
+        let Some(recording) = reader.recording(request.recording)? else { return Ok(0) };
         let (mut calls, mut used) = (Children::top_level(reader, &recording), 0);
         let mut next = calls.next_call()?;
         while let Some(call) = next {
@@ -249,7 +260,7 @@ impl<'a> Painter<'a> {
                 self.is_whole = false;
             }
             let mount = Mount { is_last: mount.is_last && next.is_none(), ..mount.clone() };
-            let top = Top { recording: recording.clone(), call: Some(call), standing: Standing::Part };
+            let top = TopCall { recording: recording.clone(), call: Some(call), standing: Standing::Part };
             let left = rows.map(|rows| rows.saturating_sub(used).div_ceil(1 + usize::from(next.is_some())));
             used += self.paint_part(out, &top, &mount, left)?;
         }

@@ -8,7 +8,7 @@ use calltape_weaving::tables::{COLLECTED, RESOURCE};
 
 use super::container::Container;
 use super::entries::{MANIFEST, attribute, class_at, is_nested_class, is_nested_library};
-use crate::output::warn;
+use crate::terminal::output::warn;
 
 pub enum Kind {
     Jar {

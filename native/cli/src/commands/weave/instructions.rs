@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use calltape_query::render::printable;
+use calltape_query::text::printable;
 
 use super::inputs::{Input, Kind};
 use super::program::Outcome;
-use crate::output::Output;
+use crate::terminal::output::Output;
 
 const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 

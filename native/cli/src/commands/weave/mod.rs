@@ -15,7 +15,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use calltape_options::{OptionSpec, Options};
-use calltape_query::render::printable;
+use calltape_query::text::printable;
 use calltape_weaving::tables::Tables;
 
 use self::choices::Choices;
@@ -24,10 +24,10 @@ use self::inputs::{Input, declared_main_class};
 use self::instructions::{Instructions, Part};
 use self::program::Program;
 use self::weaver::Weaver;
-use crate::Finish;
+use crate::installation::{agent_jar, library};
 use crate::launch::AgentOptions;
-use crate::launch::distribution::agent_jar;
-use crate::output::{Output, warn};
+use crate::terminal::Finish;
+use crate::terminal::output::{Output, warn};
 
 /// These mean nothing without the agent.
 const AGENT_ONLY: [&str; 2] = ["cache", "collect"];
@@ -83,8 +83,7 @@ impl Weave {
 
         let cannot_write = || format!("cannot write to {}", self.out.display());
         let destination = Destination::prepare(&self.out, &inputs).with_context(cannot_write)?;
-        let agent = agent_jar()?;
-        let runtime = agent.with_file_name(RUNTIME_JAR);
+        let (agent, runtime) = (agent_jar()?, library(RUNTIME_JAR)?);
         std::fs::copy(&runtime, destination.staged(RUNTIME_JAR))
             .with_context(|| format!("cannot copy {} to {}", runtime.display(), self.out.display()))?;
         let mut program =

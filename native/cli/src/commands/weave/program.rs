@@ -14,7 +14,7 @@ use super::container::{Changes, Container};
 use super::entries::{class_at, is_nested_library, is_signature};
 use super::inputs::{Input, Kind};
 use super::weaver::{Answer, Weaver};
-use crate::output::warn;
+use crate::terminal::output::warn;
 
 /// What became of one input.
 #[derive(Default)]

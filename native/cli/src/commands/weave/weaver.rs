@@ -12,24 +12,18 @@
 //! ```
 
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::path::Path;
+use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use anyhow::{Context, Result, anyhow};
 use calltape_weaving::Choice;
 use calltape_weaving::tables::{FieldTable, PROBE};
 
+use crate::installation;
+
 const GREETING: &[u8] = b"calltape weaver\n";
-/// With these in its environment the child could be given an agent, or a second collector.
-const JVM_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 /// The JVM's own messages would otherwise go to stdout, into the pipe.
-const JVM_FLAGS: [&str; 5] = [
-    "-XX:+IgnoreUnrecognizedVMOptions",
-    "-XX:+DisplayVMOutputToStderr",
-    "-XX:-UsePerfData",
-    "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
-];
+const JVM_FLAGS: [&str; 2] = ["-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData"];
 
 pub struct Declarations {
     pub name: String,
@@ -56,14 +50,10 @@ pub struct Weaver {
 
 impl Weaver {
     pub fn start(agent_jar: &Path, swaps_collected: bool) -> Result<Self> {
-        let home = std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
-        let java = home.map_or(PathBuf::from("java"), |home| Path::new(&home).join("bin").join("java"));
-        let mut command = Command::new(&java);
+        let mut command = installation::java();
+        let java = command.get_program().to_owned();
         command.args(JVM_FLAGS).arg("-cp").arg(agent_jar).args(["dev.calltape.agent.WeaverPipe", PROBE]);
         command.arg(swaps_collected.to_string());
-        for variable in JVM_VARIABLES {
-            command.env_remove(variable);
-        }
         let cannot_run = || format!("weaving needs Java 8 or later, in JAVA_HOME or on the PATH: {}", java.display());
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().with_context(cannot_run)?;
         let (stdin, stdout) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");

@@ -3,10 +3,8 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::{Wanted, jar, read_bounded};
-
-/// A file's name, without a folder, and its bytes.
-pub type ClassFile = (String, Vec<u8>);
+use super::jar;
+use super::wanted::{ClassFile, Wanted, belongs_to, read_bounded};
 
 pub struct ClassPath(Vec<PathBuf>);
 
@@ -29,11 +27,6 @@ impl ClassPath {
             Some((entry.clone(), classes?))
         })
     }
-}
-
-pub fn belongs_to(file: &str, class: &str) -> bool {
-    let rest = file.strip_suffix(".class").and_then(|name| name.strip_prefix(class));
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('$') && !rest.contains(['/', '\\', ':']))
 }
 
 fn in_folder(root: &Path, wanted: &Wanted<'_>) -> Option<Vec<ClassFile>> {

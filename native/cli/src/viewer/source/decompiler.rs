@@ -1,42 +1,34 @@
 //! Runs Vineflower, which the distribution has in `lib`, on whichever Java is at hand.
 
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::fs;
+use std::process::Stdio;
 use std::time::Duration;
-use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use calltape_format::definition::Method;
 use wait_timeout::ChildExt;
 
-use super::Wanted;
-use super::classes::ClassFile;
+use super::wanted::{ClassFile, Wanted};
+use crate::installation;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Lines end in a comment with the lines of the original that they stand for.
 pub fn decompile(classes: &[ClassFile], wanted: &Wanted<'_>) -> Result<String> {
-    let jar = env::current_exe()?.canonicalize()?.with_file_name("../lib/vineflower.jar");
-    ensure!(jar.is_file(), "{} is missing", jar.display());
+    let jar = installation::library("vineflower.jar")?;
     let folder = tempfile::tempdir()?;
     let (input, output) = (folder.path().join("classes"), folder.path().join("sources"));
     let package = input.join(wanted.path_of(""));
     fs::create_dir_all(&package)?;
     classes.iter().try_for_each(|(name, bytes)| fs::write(package.join(name), bytes))?;
 
-    let home = env::var_os("JAVA_HOME")
-        .map(|home| PathBuf::from(home).join("bin"))
-        .filter(|bin| bin.is_absolute() && bin.is_dir());
-    let mut child = Command::new(home.unwrap_or_default().join("java"))
-        .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar"])
+    let mut child = installation::java()
+        .arg("-jar")
         .arg(&jar)
         .args(["--bytecode-source-mapping=1", "--__dump_original_lines__=1", "--kt-enable=0", "--indent-string=  "])
         // It takes whatever follows these for a file.
         .args(["--silent", "--folder"])
         .args([&input, &output])
-        // They may attach an agent, this one included.
-        .env_remove("JAVA_TOOL_OPTIONS")
-        .env_remove("JDK_JAVA_OPTIONS")
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null())

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{EXTENSIONS, Wanted, read_bounded};
+use super::wanted::{EXTENSIONS, Wanted, read_bounded};
 
 /// The working directory may be a home directory.
 const MAX_VISITED: usize = 500_000;

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-use super::classes::{ClassFile, belongs_to};
-use super::{Wanted, read_bounded};
+use super::wanted::{ClassFile, Wanted, belongs_to, read_bounded};
 
 /// Where Spring Boot's jars and wars have the application's classes and libraries.
 const PREFIXES: [&str; 3] = ["", "BOOT-INF/classes/", "WEB-INF/classes/"];

@@ -4,6 +4,7 @@ mod classes;
 mod decompiler;
 mod folders;
 mod jar;
+mod wanted;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -16,11 +17,10 @@ use folders::Folders;
 use lru::LruCache;
 use parking_lot::Mutex;
 use serde::Serialize;
+use wanted::Wanted;
 
-use super::parameters::not_found;
+use super::refusals::not_found;
 
-const MAX_FILE_BYTES: u64 = 4 << 20;
-const EXTENSIONS: [&str; 5] = ["java", "kt", "kts", "scala", "groovy"];
 const DECOMPILED_CLASSES: NonZeroUsize = NonZeroUsize::new(32).unwrap();
 
 pub struct Sources {
@@ -40,14 +40,6 @@ pub struct Source {
     /// Zero where unknown.
     line: u32,
     decompiled: bool,
-}
-
-/// Where a class's source lies under a source root. It is made of plain names alone, whatever a tape says.
-struct Wanted<'a> {
-    package: Vec<&'a str>,
-    /// The top-level class.
-    class: &'a str,
-    file: String,
 }
 
 impl Sources {
@@ -91,38 +83,4 @@ impl Sources {
         let (file, line) = (format!("{}.java", wanted.class), decompiler::line_of(method, &text));
         Ok(Source { file, line, decompiled: true, ..written((entry, text.to_string())) })
     }
-}
-
-impl<'a> Wanted<'a> {
-    fn of(method: &'a Method) -> Option<Self> {
-        let is_name =
-            |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "_$-".contains(it));
-        let mut package: Vec<_> = method.class.split('.').collect();
-        let class =
-            package.pop().filter(|name| !name.contains("$$") || name.contains("$$inlined"))?.split('$').next()?;
-        let is_source = |file: &&String| {
-            file.rsplit_once('.').is_some_and(|(name, end)| name.split('.').all(is_name) && EXTENSIONS.contains(&end))
-        };
-        let file = Some(&method.source_file).filter(is_source).cloned().unwrap_or_else(|| format!("{class}.java"));
-        (is_name(class) && package.iter().all(|name| is_name(name))).then_some(Wanted { package, class, file })
-    }
-
-    /// With slashes, as in a jar.
-    fn path_of(&self, name: &str) -> String {
-        [self.package.as_slice(), &[name]].concat().join("/")
-    }
-
-    /// Kotlin and Scala files need not lie in their package's folder.
-    fn is_declared_in(&self, text: &str) -> bool {
-        let declared =
-            text.lines().find_map(|line| line.trim_start_matches('\u{feff}').trim().strip_prefix("package "));
-        declared.unwrap_or("").split([';', '/']).next().unwrap_or("").trim().replace('`', "") == self.package.join(".")
-    }
-}
-
-/// At most [`MAX_FILE_BYTES`] of it, or nothing.
-fn read_bounded(from: impl std::io::Read) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::io::Read::read_to_end(&mut from.take(MAX_FILE_BYTES + 1), &mut bytes).ok()?;
-    (bytes.len() as u64 <= MAX_FILE_BYTES).then_some(bytes)
 }

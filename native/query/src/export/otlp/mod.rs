@@ -15,14 +15,15 @@ use rustc_hash::FxHashMap;
 use traces::{Sent, Traces};
 
 use super::Exporter;
-use crate::call::method;
-use crate::exceptions::Exception;
-use crate::jdbc::{Action, Jdbc};
-use crate::landmark::{is_own, is_transaction_step};
-use crate::method_table::MethodTable;
-use crate::render::{Detail, Renderer, method_name, simple_name};
-use crate::scan::{At, Exit, Track, Visitor, scan};
-use crate::scope::Scope;
+use crate::questions::exceptions::Exception;
+use crate::questions::jdbc::{Action, Jdbc};
+use crate::render::{Detail, Renderer, method_name};
+use crate::text::simple_name;
+use crate::tree::definitions::landmark::{is_own, is_transaction_step};
+use crate::tree::definitions::{MethodTable, method};
+use crate::tree::events::At;
+use crate::tree::scan::{Exit, Track, Visitor, scan};
+use crate::tree::selection::Scope;
 use crate::{Filter, Mark, Reader, span};
 
 const SPANS_IN_BATCH: usize = 512;

@@ -8,7 +8,7 @@ use calltape_format::{CallId, RecordingId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Reader;
-use crate::network::pairing::sides;
+use crate::tree::links::sides;
 
 /// What a W3C `traceparent` says.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,7 +49,7 @@ impl Traces {
         let (served, sent, known) = Default::default();
         let mut traces =
             Traces { seed: hash((process.pid, process.started_unix_ns, &reader.name)), served, sent, known };
-        let mut sides = sides(reader, 0)?;
+        let mut sides = sides(&reader.tape, &reader.on_chunk, 0)?;
         sides.sort_by_key(|side| side.time_ns);
         let sides: Vec<_> =
             sides.iter().filter_map(|it| Some((it, Context::parse(&it.request.traceparent)?))).collect();

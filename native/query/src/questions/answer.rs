@@ -1,0 +1,150 @@
+//! What the answers to all questions are made of.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use calltape_format::CallId;
+use serde::Serialize;
+
+use crate::render::CallText;
+use crate::text::{printable, simple_name};
+use crate::tree::definitions::landmark::SYNTHETIC_CLASS;
+use crate::{Call, Gaps, Reader, Weight, span};
+
+/// The first rows of an answer, and how many it has in all.
+#[derive(Serialize)]
+pub struct Rows<T> {
+    pub rows: Vec<T>,
+    pub total: u64,
+}
+
+/// What a question gives: its first rows, how many there are, and what it could not see.
+#[derive(Serialize)]
+pub struct Answer<T> {
+    pub rows: Vec<T>,
+    pub total: u64,
+    pub gaps: Gaps,
+}
+
+impl<T> Rows<T> {
+    pub fn with(self, gaps: Gaps) -> Answer<T> {
+        Answer { rows: self.rows, total: self.total, gaps }
+    }
+}
+
+impl<T> Default for Answer<T> {
+    fn default() -> Self {
+        Answer { rows: Vec::new(), total: 0, gaps: Gaps::default() }
+    }
+}
+
+impl<T> Answer<T> {
+    /// The first `limit` of all rows.
+    pub fn of(mut rows: Vec<T>, limit: usize, gaps: Gaps) -> Self {
+        let total = rows.len() as u64;
+        rows.truncate(limit);
+        Answer { rows, total, gaps }
+    }
+
+    /// Takes in that of another tape.
+    pub fn append(&mut self, Answer { rows, total, gaps }: Self) {
+        self.rows.extend(rows);
+        self.total += total;
+        self.gaps.merge(gaps);
+    }
+}
+
+/// A row that can be merged with those of other tapes.
+pub trait Ordered {
+    /// Its rank, and then its time in nanoseconds since 1970.
+    fn order(&self) -> (u8, i64);
+}
+
+/// A call, as a row of an answer names it.
+#[derive(Clone, Serialize)]
+pub struct CallBrief {
+    pub id: String,
+    pub class: String,
+    pub method: String,
+    pub own: bool,
+    /// As a row of a tree has it.
+    pub text: String,
+    pub thread: String,
+    /// The label of the test or block that its recording stands for.
+    pub test: Option<String>,
+    pub start_ns: u64,
+    pub duration_ns: u64,
+    pub calls: u64,
+    /// Among several tapes: RFC 3339, in UTC.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started: Option<String>,
+    #[serde(skip)]
+    pub unix_ns: i64,
+}
+
+impl CallBrief {
+    /// Such as `Cart.add`; for the call that stands for a test, its label.
+    pub fn name(&self) -> String {
+        match &self.test {
+            Some(test) if self.class == SYNTHETIC_CLASS => test.clone(),
+            _ => format!("{}.{}", simple_name(&self.class), printable(&self.method)),
+        }
+    }
+
+    pub fn of(reader: &Reader, call: &Call) -> io::Result<Self> {
+        let (definitions, method) = (reader.definitions(), call.method(reader.definitions()));
+        let Weight { duration_ns, calls, .. } = reader.weight(call)?;
+        Ok(CallBrief {
+            id: reader.id(call.id),
+            class: method.class.clone(),
+            method: method.name.clone(),
+            own: method.own,
+            text: CallText::of(call, definitions).to_string(),
+            thread: reader.thread_of(call)?.to_string(),
+            test: call.span(definitions).or(reader.span_around(call.id)).map(span::label),
+            start_ns: call.start_ns,
+            duration_ns,
+            calls,
+            started: reader.started(call),
+            unix_ns: call.recording.unix_ns(call.start_ns),
+        })
+    }
+
+    pub(crate) fn seen(reader: &Reader, id: CallId) -> io::Result<Self> {
+        Self::of(reader, &reader.seen(id)?)
+    }
+}
+
+/// Keeps the items with the least keys, and counts all. Among equal keys the earlier offer wins.
+pub(crate) struct Least<K, T> {
+    kept: BTreeMap<(K, u64), T>,
+    limit: usize,
+    total: u64,
+}
+
+impl<K: Ord, T> Least<K, T> {
+    pub fn new(limit: usize) -> Self {
+        Least { kept: BTreeMap::new(), limit, total: 0 }
+    }
+
+    /// Makes the item only if it is kept, at least for now.
+    pub fn offer(&mut self, key: K, item: impl FnOnce() -> T) {
+        self.total += 1;
+        if self.kept.len() >= self.limit {
+            if self.kept.last_key_value().is_none_or(|((last, _), _)| *last <= key) {
+                return;
+            }
+            self.kept.pop_last();
+        }
+        self.kept.insert((key, self.total), item());
+    }
+
+    pub fn has(&self, key: K) -> bool {
+        let least = (key, 0);
+        self.kept.range(&least..).next().is_some_and(|((kept, _), _)| *kept == least.0)
+    }
+
+    pub fn into_rows<U>(self, finish: impl FnMut(T) -> io::Result<U>) -> io::Result<Rows<U>> {
+        Ok(Rows { rows: self.kept.into_values().map(finish).collect::<io::Result<_>>()?, total: self.total })
+    }
+}

@@ -1,0 +1,162 @@
+//! A choice of calls, as the Java library makes it: by method, by what is around them, and by outcome. `statements`
+//! and `writes` choose what those calls did.
+
+mod statements;
+mod writes;
+
+use std::io;
+
+use calltape_format::definition::SpanKind;
+use calltape_format::event::Kind;
+use calltape_format::{CallId, RecordingId};
+use calltape_options::Matcher;
+use serde::Serialize;
+pub use statements::{ChosenStatement, SqlText, statements};
+pub use writes::{ChosenWrite, writes};
+
+use crate::gaps::unfollowed_work;
+use crate::render::method_name;
+use crate::tree::calls::Cursor;
+use crate::tree::selection::Methods;
+use crate::{Call, Filter, Gaps, Item, Reader, TopCalls, span};
+
+/// All that is set has to hold.
+#[derive(Default)]
+pub struct Choice {
+    /// The call that they lie under, which is not chosen itself.
+    pub top: Option<CallId>,
+    /// How many levels under the top or the roots they may lie.
+    pub depth: Option<usize>,
+    pub to: Vec<Matcher>,
+    pub under: Vec<Matcher>,
+    pub threw: bool,
+    pub own: bool,
+    pub tests: bool,
+    /// Where work was handed off that has not ended: after so many events of a recording.
+    pub open_hand_offs: Vec<(RecordingId, u64)>,
+}
+
+#[derive(Serialize)]
+pub struct Tally {
+    pub count: u64,
+    /// Work that was handed off under the top, and may yet add calls.
+    pub open_work: Option<String>,
+    /// Why such work would not be seen.
+    pub unfollowed_work: Option<&'static str>,
+    pub is_timed: bool,
+    pub is_top_ended: bool,
+    pub gaps: Gaps,
+}
+
+/// When something happened. Within one recording, the count of events before it decides where the clock cannot.
+#[derive(Clone, Copy, Serialize)]
+pub struct Moment {
+    ns: u64,
+    recording: u64,
+    events: u64,
+}
+
+impl Moment {
+    pub fn of_entry(call: &Call) -> Self {
+        Moment { ns: call.start_ns, recording: call.id.recording.0, events: call.entry.number(&call.recording) }
+    }
+}
+
+/// A call whose callees are being looked at.
+struct Level {
+    parent: Option<CallId>,
+    cursor: Cursor,
+    /// It or a call around it is one of each list in `under`: a bit for each.
+    within: u64,
+}
+
+impl Choice {
+    /// How many lists `under` may have.
+    pub const MAX_UNDER: usize = u64::BITS as usize;
+
+    /// Visits each call with its parent, in the order entered.
+    pub fn each(
+        &self,
+        reader: &Reader,
+        mut visit: impl FnMut(&Call, Option<CallId>) -> io::Result<()>,
+    ) -> io::Result<Tally> {
+        let (definitions, filter) = (reader.definitions(), Filter { call: self.top, ..Filter::default() });
+        let [to, under] = [&self.to, &self.under]
+            .map(|lists| lists.iter().map(|it| Methods::new(definitions, it.patterns())).collect::<Vec<_>>());
+        let (open_work, gaps) = (self.open_hand_off(reader)?, Gaps::of_trees(reader, &filter)?);
+        let is_timed = !definitions.process.untimed;
+        let unfollowed_work = unfollowed_work(reader);
+        let mut tally = Tally { count: 0, open_work, unfollowed_work, is_timed, is_top_ended: false, gaps };
+        self.to.iter().chain(&self.under).for_each(|list| tally.gaps.check_methods(reader, list.patterns()));
+        for top in TopCalls::new(reader, &filter)? {
+            let top = top?;
+            let parent = top.call.as_ref().map(|call| reader.parent(call)).transpose()?.flatten().map(|it| it.id);
+            tally.is_top_ended =
+                top.call.as_ref().is_some_and(|it| Some(it.id) == self.top && it.exit_kind().is_some());
+            let mut levels = Vec::new();
+            levels.extend(top.call.is_none().then(|| Level {
+                parent,
+                cursor: Cursor::top_level(&top.recording),
+                within: 0,
+            }));
+            let mut next = top.call;
+            while let Some(call) = next.take().map_or_else(|| next_call(reader, &mut levels), |call| Ok(Some(call)))? {
+                let (parent, within) = levels.last().map_or((parent, 0), |level| (level.parent, level.within));
+                let entry = call.entry.at();
+                if within.count_ones() as usize == under.len()
+                    && to.iter().all(|it| it.has(entry))
+                    && self.admits(reader, &call)
+                {
+                    tally.count += 1;
+                    visit(&call, parent)?;
+                }
+                if call.exit_kind().is_none() && call.id.recording != top.recording.id {
+                    let name = || format!("{} {}", reader.id(call.id), method_name(call.method(definitions)));
+                    tally.open_work.get_or_insert_with(|| format!("{} has not ended", name()));
+                }
+                if call.calls > 1 && self.depth.is_none_or(|depth| levels.len() < depth) {
+                    let within =
+                        (0..).zip(&under).fold(within, |bits, (bit, it)| bits | u64::from(it.has(entry)) << bit);
+                    levels.push(Level { parent: Some(call.id), cursor: Cursor::under(&call), within });
+                }
+            }
+        }
+        tally.open_work.take_if(|_| self.top.is_none() || reader.tape.is_complete());
+        Ok(tally)
+    }
+
+    fn admits(&self, reader: &Reader, call: &Call) -> bool {
+        let definitions = reader.definitions();
+        Some(call.id) != self.top
+            && (!self.threw || call.exit_kind() == Some(Kind::Throw))
+            && (!self.own || call.method(definitions).own)
+            && (!self.tests || call.span(definitions).is_some_and(|span| span.kind() == SpanKind::Test))
+    }
+
+    fn open_hand_off(&self, reader: &Reader) -> io::Result<Option<String>> {
+        for &(recording, events) in &self.open_hand_offs {
+            let around = match reader.recording(recording)? {
+                Some(_) => reader.calls_open_at((recording, events), usize::MAX)?,
+                None => continue,
+            };
+            if let Some(call) = around.last().filter(|_| around.iter().any(|call| Some(call.id) == self.top)) {
+                let name = call
+                    .span(reader.definitions())
+                    .map_or_else(|| method_name(call.method(reader.definitions())), span::label);
+                return Ok(Some(format!("work that {} {name} handed off has not ended", reader.id(call.id))));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn next_call(reader: &Reader, levels: &mut Vec<Level>) -> io::Result<Option<Call>> {
+    while let Some(level) = levels.last_mut() {
+        match level.cursor.step(reader)? {
+            Some(Item::Call(call)) => return Ok(Some(call)),
+            Some(Item::Mark(_)) => {}
+            None => drop(levels.pop()),
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,125 @@
+//! The rows of `object` and `writes`: what a call did with an object or a field.
+
+use std::io;
+
+use calltape_format::CallId;
+use calltape_format::value::{Scalar, Value};
+use serde::Serialize;
+
+use super::Least;
+use crate::render::{self, Detail, Renderer};
+use crate::tree::definitions::site;
+use crate::tree::events::At;
+use crate::tree::scan::Track;
+use crate::tree::selection::Scope;
+use crate::{Answer, CallBrief, Gaps, Mark, Ordered, Reader};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Constructed,
+    /// One of its fields was set.
+    Written,
+    /// It was put in a field.
+    Stored,
+    Receiver,
+    Argument,
+    Returned,
+    Thrown,
+    Caught,
+}
+
+#[derive(Serialize)]
+pub struct Episode {
+    pub role: Role,
+    pub time_ns: u64,
+    #[serde(flatten)]
+    pub call: CallBrief,
+    pub write: Option<Write>,
+}
+
+impl Ordered for Episode {
+    fn order(&self) -> (u8, i64) {
+        (0, self.call.unix_ns.saturating_add_unsigned(self.time_ns.saturating_sub(self.call.start_ns)))
+    }
+}
+
+#[derive(Serialize)]
+pub struct Write {
+    /// Nothing for a static field.
+    pub object: Option<String>,
+    pub class: String,
+    pub field: String,
+    pub value: String,
+    pub reflective: bool,
+    pub file: String,
+    pub line: u32,
+    /// As a row of a tree has it.
+    pub text: String,
+}
+
+struct Sighting {
+    role: Role,
+    time_ns: u64,
+    call: CallId,
+    mark: Option<Mark>,
+}
+
+/// Where an answer is cut, uses go before constructions and writes do.
+pub(super) struct Episodes<'a> {
+    pub reader: &'a Reader,
+    pub scope: &'a Scope,
+    sightings: Least<(bool, u64), Sighting>,
+}
+
+impl<'a> Episodes<'a> {
+    pub fn new(reader: &'a Reader, scope: &'a Scope, limit: usize) -> Self {
+        Episodes { reader, scope, sightings: Least::new(limit) }
+    }
+
+    pub fn add(&mut self, role: Role, time_ns: u64, call: CallId, at: Option<At<'_>>) {
+        self.sightings.offer((role > Role::Stored, time_ns), || Sighting {
+            role,
+            time_ns,
+            call,
+            mark: at.and_then(Mark::at),
+        });
+    }
+
+    pub fn add_mark(&mut self, role: Role, track: &mut Track, at: At<'_>) {
+        let least_ns = self.scope.filter.min_duration_ns;
+        if track.is_in_scope(self.scope)
+            && self.scope.times.contains(&at.event.time_ns)
+            && (least_ns == 0 || self.reader.seen(track.id()).is_ok_and(|call| call.duration_ns >= least_ns))
+        {
+            self.add(role, at.event.time_ns, track.id(), Some(at));
+        }
+    }
+
+    pub fn into_answer(self, gaps: Gaps) -> io::Result<Answer<Episode>> {
+        let reader = self.reader;
+        let mut rows = self.sightings.into_rows(|Sighting { role, time_ns, call, mark }| {
+            let write = mark.and_then(|mark| Write::of(&mark, reader));
+            Ok(Episode { role, time_ns, call: CallBrief::seen(reader, call)?, write })
+        })?;
+        rows.rows.sort_by_key(|episode| episode.time_ns);
+        Ok(rows.with(gaps))
+    }
+}
+
+impl Write {
+    pub(crate) fn of(mark: &Mark, reader: &Reader) -> Option<Self> {
+        let Mark::Write { site: id, object, value } = mark else { return None };
+        let (renderer, (site, place)) = (Renderer(reader.definitions()), site(reader.definitions(), *id));
+        Some(Write {
+            object: (*object != Value::Scalar(Scalar::Null)).then(|| renderer.name(object)),
+            class: site.field_class.clone(),
+            field: site.field_name.clone(),
+            value: renderer.text(value, Detail::Full),
+            reflective: site.reflective,
+            file: place.source_file.clone(),
+            line: place.line,
+            text: render::mark(mark, reader.definitions(), Detail::Brief),
+        })
+    }
+}

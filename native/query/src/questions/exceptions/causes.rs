@@ -1,0 +1,17 @@
+//! One exception within another.
+
+use calltape_format::value::Value;
+
+use crate::Reader;
+use crate::render::Renderer;
+
+pub(super) fn cause(exception: &Value) -> Option<&Value> {
+    let Value::Object(object) = exception else { return None };
+    Some(object.as_exception()?.cause).filter(|cause| cause.reference().is_some())
+}
+
+/// Its cause has ended a task.
+pub(super) fn is_task_wrapper(exception: &Value, reader: &Reader) -> bool {
+    let class = Renderer(reader.definitions()).type_name(exception);
+    matches!(class.strip_prefix("java.util.concurrent."), Some("ExecutionException" | "CompletionException"))
+}

@@ -1,0 +1,87 @@
+//! A throw, as the answer has it.
+
+use std::io;
+
+use calltape_format::value::Value;
+use serde::Serialize;
+
+use super::causes::cause;
+use super::fate::{End, rank};
+use super::story::Story;
+use super::{Expectation, Fate};
+use crate::render::{Detail, Renderer};
+use crate::tree::definitions::site;
+use crate::{CallBrief, Ordered, Reader};
+
+#[derive(Serialize)]
+pub struct ExceptionRow {
+    #[serde(flatten)]
+    pub exception: Exception,
+    /// The nearest first.
+    pub causes: Vec<Exception>,
+    /// The deepest call that it was seen in.
+    pub origin: CallBrief,
+    pub calls_left: u64,
+    /// Own code threw it, let it pass or caught it.
+    pub own: bool,
+    pub fate: Fate,
+    /// How a test asked for it. Its fate is then to be caught.
+    pub expected: Option<Expectation>,
+    /// The call that caught or received it, or the last that it left.
+    pub ended_in: CallBrief,
+    /// Of the last `catch`.
+    pub caught_at: Option<String>,
+    /// The exception that has it as its cause.
+    pub wrapped_in: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Exception {
+    pub r#type: String,
+    /// Type and identity, as `calltape object` takes them.
+    pub name: String,
+    pub message: Option<String>,
+    pub thrown_at: Option<String>,
+    pub called_from: Option<String>,
+}
+
+impl Ordered for ExceptionRow {
+    fn order(&self) -> (u8, i64) {
+        (rank(self.fate, self.own, self.expected), self.origin.unix_ns)
+    }
+}
+
+impl ExceptionRow {
+    pub(super) fn of(story: Story, reader: &Reader) -> io::Result<Self> {
+        let (renderer, End { fate, call, caught_at, expected }) = (Renderer(reader.definitions()), story.end);
+        let causes = std::iter::successors(cause(&story.exception), |exception| cause(exception));
+        Ok(ExceptionRow {
+            exception: Exception::of(&story.exception, renderer),
+            causes: causes.map(|cause| Exception::of(cause, renderer)).collect(),
+            origin: CallBrief::seen(reader, story.origin)?,
+            calls_left: story.calls_left,
+            own: story.is_own,
+            fate,
+            expected,
+            ended_in: CallBrief::seen(reader, call)?,
+            caught_at: caught_at.map(|id| site(reader.definitions(), id).1.to_string()),
+            wrapped_in: story.wrapped_in,
+        })
+    }
+}
+
+impl Exception {
+    pub(crate) fn of(value: &Value, renderer: Renderer<'_>) -> Self {
+        let parts = if let Value::Object(object) = value { object.as_exception() } else { None };
+        let text =
+            |part: Option<&Value>| if let Some(Value::Text(text)) = part { Some(text.to_string_lossy()) } else { None };
+        let bare = value.reference().map(|it| Value::Scalar(calltape_format::value::Scalar::Reference(it)));
+        Exception {
+            r#type: renderer.type_name(value).to_owned(),
+            name: renderer.text(bare.as_ref().unwrap_or(value), Detail::Brief),
+            message: text(parts.as_ref().map(|parts| parts.message)),
+            thrown_at: text(parts.as_ref().map(|parts| parts.thrown_at)),
+            called_from: text(parts.as_ref().map(|parts| parts.called_from)),
+        }
+    }
+}

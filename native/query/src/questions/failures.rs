@@ -1,0 +1,68 @@
+//! The tests and classes that have failed, each in a line.
+
+use std::io;
+
+use calltape_format::CallId;
+use calltape_format::definition::{Span, SpanKind, SpanOutcome};
+use calltape_format::value::{ExceptionParts, Scalar, Value};
+
+use crate::render::Renderer;
+use crate::text::{shortened, simple_name};
+use crate::{Outcome, Reader};
+
+const LONGEST_TITLE: usize = 400;
+const LONGEST_MESSAGE: usize = 300;
+const MOST_CAUSES: usize = 100;
+
+pub struct Failure {
+    pub call: CallId,
+    /// Its name and what it threw.
+    pub text: String,
+}
+
+/// In the order in which they began.
+pub fn failures(reader: &Reader) -> impl Iterator<Item = io::Result<Failure>> {
+    let spans = &reader.definitions().spans;
+    let failed = spans.values().filter(|span| span.kind() != SpanKind::Block && span.outcome() == SpanOutcome::Failed);
+    failed.map(move |span| {
+        let is_retry = |it: &Span| (it.kind, &it.id, &it.name) == (span.kind, &span.id, &span.name);
+        let mut later = spans.range(span.call_id()..).map(|(_, it)| it).filter(|it| it.kind() == SpanKind::Test);
+        let is_flaky = later.any(|it| is_retry(it) && it.outcome() == SpanOutcome::Passed);
+        let verdict = if is_flaky { "failed, and passed when it ran again" } else { "failed" };
+        let reason = reason(reader, span)?.map(|reason| format!(": {reason}")).unwrap_or_default();
+        let text = format!("{} {verdict}{reason}", shortened(&span.title(), LONGEST_TITLE));
+        Ok(Failure { call: span.call_id(), text })
+    })
+}
+
+fn reason(reader: &Reader, span: &Span) -> io::Result<Option<String>> {
+    let id = span.call_id();
+    let call = reader.recording(id.recording)?.map(|recording| reader.call(&recording, id.number)).transpose()?;
+    let thrown = match call.flatten().map(|call| call.outcome()) {
+        Some(Outcome::Threw(thrown)) if thrown.reference().is_some() => thrown,
+        _ => return Ok(span.jvm_end().text().map(String::from)),
+    };
+    let text = |exception| describe(exception, Renderer(reader.definitions()));
+    let root = std::iter::successors(cause_of(&thrown), |it| cause_of(it)).take(MOST_CAUSES).last();
+    Ok(Some(text(&thrown) + &root.map(|root| format!(", caused by {}", text(root))).unwrap_or_default()))
+}
+
+/// As the first line of a stack trace, but for the package.
+fn describe(exception: &Value, renderer: Renderer<'_>) -> String {
+    let class = simple_name(renderer.type_name(exception));
+    match parts_of(exception).map(|parts| parts.message) {
+        Some(Value::Text(message)) if !message.units.is_empty() => {
+            let message = message.to_string_lossy().split_whitespace().collect::<Vec<_>>().join(" ");
+            format!("{class}: {}", shortened(&message, LONGEST_MESSAGE))
+        }
+        _ => class,
+    }
+}
+
+fn parts_of(exception: &Value) -> Option<ExceptionParts<'_>> {
+    if let Value::Object(object) = exception { object.as_exception() } else { None }
+}
+
+fn cause_of(exception: &Value) -> Option<&Value> {
+    Some(parts_of(exception)?.cause).filter(|cause| **cause != Value::Scalar(Scalar::Null))
+}

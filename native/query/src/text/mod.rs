@@ -1,0 +1,11 @@
+//! Numbers, names and recorded strings as text for people. It knows nothing of tapes.
+
+mod names;
+mod numbers;
+mod strings;
+
+pub use names::{last_parts, simple_name};
+pub use numbers::{count, duration, plural, timestamp};
+pub(crate) use numbers::{floating, is_zero};
+pub(crate) use strings::{as_text, push_units, without_cut_pair};
+pub use strings::{excerpt, printable, shortened};

@@ -1,0 +1,33 @@
+//! Recordings and calls. The files up to `reader` hold what it is made of, and those after it add to what it can find.
+//!
+//! In their order: `recording`, `place`, `call`, `mark`, `recording_group`, `catalog`, `set_up_index`, `reader`,
+//! `ancestry`, `threads`, `hand_off`, `set_up`, `rethrow`, `children`.
+
+mod ancestry;
+mod call;
+mod catalog;
+mod children;
+mod hand_off;
+mod mark;
+mod place;
+mod reader;
+mod recording;
+mod recording_group;
+mod rethrow;
+mod set_up;
+mod set_up_index;
+mod threads;
+
+pub(crate) use call::Handle;
+pub use call::{Argument, Call, Outcome};
+pub(crate) use catalog::changed;
+pub(crate) use children::Cursor;
+pub use children::{Children, Item};
+pub use mark::{CustomEvent, Mark, Suspension};
+pub(crate) use place::{End, Place};
+pub use reader::Reader;
+pub use recording::Recording;
+pub(crate) use rethrow::only_closes;
+pub(crate) use set_up::SetUps;
+pub use set_up::Weight;
+pub use threads::Origin;

@@ -1,0 +1,11 @@
+//! What a tape's definitions say of methods, fields and tests, before any event is read.
+
+mod inheritance;
+pub(crate) mod landmark;
+mod lookup;
+mod method_table;
+pub mod span;
+
+pub(crate) use inheritance::{Inheritance, distinct_field_names};
+pub(crate) use lookup::{method, site};
+pub(crate) use method_table::MethodTable;

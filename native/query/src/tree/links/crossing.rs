@@ -1,0 +1,40 @@
+//! How a call came to run under a parent in another recording.
+
+use calltape_format::event::HandOffKind;
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Passage {
+    Task,
+    Thread,
+    Stage,
+    Repeat,
+    Coroutine,
+    /// At once and on the same thread, like any callee.
+    Inline,
+    /// Over HTTP.
+    Request,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Crossing {
+    #[serde(rename = "hand_off")]
+    pub kind: Passage,
+    /// From the hand-off until the work began.
+    pub waited_ns: u64,
+}
+
+impl Passage {
+    /// A kind that a later version added is a task.
+    pub(crate) fn of_subject(subject: u32) -> Self {
+        match HandOffKind::try_from(subject as i32).unwrap_or_default() {
+            HandOffKind::Task => Passage::Task,
+            HandOffKind::Thread => Passage::Thread,
+            HandOffKind::Stage => Passage::Stage,
+            HandOffKind::Repeat => Passage::Repeat,
+            HandOffKind::Coroutine => Passage::Coroutine,
+            HandOffKind::Inline => Passage::Inline,
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Which calls a list of names means. A method goes by the class that declares it, and by the other types of its receiver.
+
+use calltape_format::TypeId;
+use calltape_format::definition::{Definitions, Method, Type};
+use calltape_options::{MemberName, Pattern};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::tree::definitions::MethodTable;
+use crate::tree::events::At;
+
+const OBJECT: &str = "java.lang.Object";
+
+/// One item of a list.
+pub(crate) trait MethodName {
+    /// As typed.
+    fn text(&self) -> &str;
+    fn excludes(&self) -> bool;
+    fn names_declared(&self, class: &str, method: &str) -> bool;
+    /// Whether it spells this type. A package means only the code that lies in it.
+    fn names_type(&self, class: &str) -> bool;
+    /// Whether it spells a type, and means this method of it.
+    fn names_member(&self, method: &str) -> bool;
+    /// For a type of the receiver's.
+    fn names_member_of(&self, class: &str, method: &str) -> bool;
+}
+
+impl MethodName for Pattern {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn excludes(&self) -> bool {
+        self.excludes
+    }
+
+    fn names_declared(&self, class: &str, method: &str) -> bool {
+        self.names_method(method) && self.names(class)
+    }
+
+    fn names_type(&self, class: &str) -> bool {
+        self.names_a_type() && self.names(class)
+    }
+
+    fn names_member(&self, method: &str) -> bool {
+        self.names_a_type() && self.names_method(method)
+    }
+
+    fn names_member_of(&self, class: &str, method: &str) -> bool {
+        self.names_a_type() && self.names_declared(class, method)
+    }
+}
+
+impl MethodName for MemberName {
+    fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn excludes(&self) -> bool {
+        self.excludes
+    }
+
+    fn names_declared(&self, class: &str, method: &str) -> bool {
+        self.matches(class, method)
+    }
+
+    fn names_type(&self, class: &str) -> bool {
+        self.spells_type(class)
+    }
+
+    fn names_member(&self, method: &str) -> bool {
+        self.spells_member(method)
+    }
+
+    fn names_member_of(&self, class: &str, method: &str) -> bool {
+        self.spells_member_of(class, method)
+    }
+}
+
+/// A list of names, worked out for one tape.
+pub(crate) struct Methods {
+    /// Whether it is meant by its own class, and whether that is otherwise for some receivers.
+    verdicts: MethodTable<(bool, bool)>,
+    exceptions: FxHashSet<(u32, TypeId)>,
+}
+
+impl Methods {
+    /// An empty list means all.
+    pub fn new<N: MethodName>(definitions: &Definitions, names: &[N]) -> Self {
+        let is_meant = |method: &Method, types: &[&str]| {
+            let fits = |name: &N| {
+                name.names_declared(&method.class, &method.name)
+                    || types.iter().any(|class| name.names_member_of(class, &method.name))
+            };
+            let (mut included, mut excluded) =
+                (names.iter().filter(|it| !it.excludes()).peekable(), names.iter().filter(|it| it.excludes()));
+            (included.peek().is_none() || included.any(fits)) && !excluded.any(fits)
+        };
+        let mut exceptions = FxHashSet::default();
+        each_inherited(definitions, names, |receiver, method, types| {
+            exceptions.extend((is_meant(method, types) != is_meant(method, &[])).then_some((method.id, receiver)));
+        });
+        let varying: FxHashSet<_> = exceptions.iter().map(|(method, _)| *method).collect();
+        Methods {
+            verdicts: MethodTable::new(definitions, |it| (is_meant(it, &[]), varying.contains(&it.id))),
+            exceptions,
+        }
+    }
+
+    /// Takes a call's entry.
+    #[inline]
+    pub fn has(&self, At { events, event, .. }: At<'_>) -> bool {
+        let (is_meant, varies) = self.verdicts.get(event.subject);
+        let is_exception = || {
+            events
+                .first_reference(event)
+                .is_some_and(|receiver| self.exceptions.contains(&(event.subject, receiver.type_id)))
+        };
+        is_meant != (varies && is_exception())
+    }
+}
+
+/// The type itself, its superclasses, and then its interfaces.
+pub(crate) fn lineage(class: &Type) -> impl Iterator<Item = &str> {
+    std::iter::once(&class.name).chain(&class.supertypes).map(String::as_str)
+}
+
+pub(crate) fn is_on_tape(definitions: &Definitions, name: &impl MethodName) -> bool {
+    let mut recorded = definitions.methods.values().filter(|it| it.excluded_as.is_empty());
+    let mut is_found = recorded.any(|it| name.names_declared(&it.class, &it.name));
+    if !is_found {
+        each_inherited(definitions, std::slice::from_ref(name), |_, method, types| {
+            is_found |= method.excluded_as.is_empty() && types.iter().any(|it| name.names_member_of(it, &method.name));
+        });
+    }
+    is_found
+}
+
+/// Visits each method that a receiver of a named type may run, with the named types that it then goes by.
+fn each_inherited(
+    definitions: &Definitions,
+    names: &[impl MethodName],
+    mut visit: impl FnMut(TypeId, &Method, &[&str]),
+) {
+    if names.is_empty() {
+        return;
+    }
+    let mut declared = FxHashMap::<&str, Vec<&Method>>::default();
+    for method in definitions.methods.values().filter(|it| it.enters_with_receiver()) {
+        declared.entry(&method.class).or_default().push(method);
+    }
+    let methods_of = |class: &str| declared.get(class).map_or(&[][..], Vec::as_slice);
+    // `Object*.read` is not meant to take in every class.
+    let names_object = names.iter().any(|name| name.names_type(OBJECT) && !name.text().contains(['*', '?']));
+    let mut verdicts = FxHashMap::default();
+    for (id, receiver) in &definitions.types {
+        let types: Vec<_> = lineage(receiver).chain(names_object.then_some(OBJECT)).collect();
+        let mut is_named =
+            |class| *verdicts.entry(class).or_insert_with(|| names.iter().any(|it| it.names_type(class)));
+        let named: Vec<_> = (0..types.len()).filter(|&index| is_named(types[index])).collect();
+        for (index, class) in types.iter().enumerate().filter(|_| !named.is_empty()) {
+            for method in methods_of(class) {
+                // By the name of a class that overrides it, the override is meant, and not its call of `super`.
+                let is_override = |it: &&Method| (&it.name, &it.descriptor) == (&method.name, &method.descriptor);
+                let overrider = types[..index].iter().rposition(|class| methods_of(class).iter().any(is_override));
+                let heirs: Vec<_> = named.iter().filter(|&&it| Some(it) > overrider).map(|&it| types[it]).collect();
+                visit(*id, method, &heirs);
+            }
+        }
+    }
+}

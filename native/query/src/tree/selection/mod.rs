@@ -1,0 +1,13 @@
+//! Which calls a filter selects, and a walk through the trees that begin at them.
+
+mod filter;
+mod methods;
+mod scope;
+mod top_calls;
+mod walk;
+
+pub use filter::{Filter, Moment};
+pub(crate) use methods::{MethodName, Methods, is_on_tape, lineage};
+pub(crate) use scope::{Scope, calls_of};
+pub use top_calls::{ParkedTopCall, Standing, TopCall, TopCalls};
+pub use walk::{Row, Walk};
