@@ -1,15 +1,18 @@
 //! OpenTelemetry spans, as protobuf: one for each root, own call, test, SQL statement, step of a transaction and request.
 
-mod messages;
+mod attributes;
 mod traces;
 
 use std::io::{self, Write};
 
 use calltape_format::CallId;
 use calltape_format::value::Value;
-use messages::{
-    Attribute, Event, Export, InstrumentationScope, Link, Resource, ResourceSpans, ScopeSpans, Span, Status,
-};
+use opentelemetry_proto::tonic::collector::trace::v1::ExportTraceServiceRequest;
+use opentelemetry_proto::tonic::common::v1::InstrumentationScope;
+use opentelemetry_proto::tonic::resource::v1::Resource;
+use opentelemetry_proto::tonic::trace::v1::span::{Event, Link, SpanKind};
+use opentelemetry_proto::tonic::trace::v1::status::StatusCode;
+use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status};
 use prost::Message;
 use rustc_hash::FxHashMap;
 use traces::{Sent, Traces};
@@ -80,14 +83,20 @@ impl<W: Write> Writer<'_, W> {
         }
         let name = Some(simple_name(&process.main_class)).filter(|name| !name.is_empty());
         let attributes = vec![
-            Attribute::text("service.name", name.unwrap_or_else(|| "unknown_service:java".to_owned())),
-            Attribute::number("process.pid", process.pid.into()),
-            Attribute::text("process.runtime.version", &process.java_version),
+            attributes::text("service.name", name.unwrap_or_else(|| "unknown_service:java".to_owned())),
+            attributes::number("process.pid", process.pid.into()),
+            attributes::text("process.runtime.version", &process.java_version),
         ];
-        let scope = InstrumentationScope { name: "calltape".to_owned(), version: process.agent_version.clone() };
-        let resource_spans =
-            ResourceSpans { resource: Resource { attributes }, scope_spans: ScopeSpans { scope, spans } };
-        self.error = self.out.write_all(&Export { resource_spans }.encode_to_vec()).err();
+        let scope = InstrumentationScope {
+            name: "calltape".to_owned(),
+            version: process.agent_version.clone(),
+            ..Default::default()
+        };
+        let resource = Some(Resource { attributes, ..Resource::default() });
+        let scope_spans = vec![ScopeSpans { scope: Some(scope), spans, ..ScopeSpans::default() }];
+        let resource_spans = vec![ResourceSpans { resource, scope_spans, ..ResourceSpans::default() }];
+        // Several requests in a row read as one.
+        self.error = self.out.write_all(&ExportTraceServiceRequest { resource_spans }.encode_to_vec()).err();
     }
 
     fn unix_ns(&self, time_ns: u64) -> u64 {
@@ -112,17 +121,17 @@ impl<W: Write> Writer<'_, W> {
                 .trace_of(call.recording, self.scope.links.root_of(call.recording))
                 .to_be_bytes()
                 .into(),
-            id: id.to_be_bytes().into(),
-            parent_id: if parent == 0 { Vec::new() } else { parent.to_be_bytes().into() },
+            span_id: id.to_be_bytes().into(),
+            parent_span_id: if parent == 0 { Vec::new() } else { parent.to_be_bytes().into() },
             name: definitions.spans.get(&call).map_or_else(|| method_name(method), span::label),
-            kind: if served.is_some() { messages::SERVER } else { messages::INTERNAL },
-            start_unix_ns: self.unix_ns(at.event.time_ns),
+            kind: if served.is_some() { SpanKind::Server } else { SpanKind::Internal }.into(),
+            start_time_unix_nano: self.unix_ns(at.event.time_ns),
             attributes: vec![
-                Attribute::text("calltape.id", self.reader.id(call)),
-                Attribute::text("code.function.name", format!("{}.{}", method.class, method.name)),
-                Attribute::text("thread.name", track.thread.to_string()),
-                Attribute::number("thread.id", track.thread.id),
-                Attribute::text("calltape.arguments", arguments.join(", ")),
+                attributes::text("calltape.id", self.reader.id(call)),
+                attributes::text("code.function.name", format!("{}.{}", method.class, method.name)),
+                attributes::text("thread.name", track.thread.to_string()),
+                attributes::number("thread.id", track.thread.id),
+                attributes::text("calltape.arguments", arguments.join(", ")),
             ],
             ..Span::default()
         };
@@ -132,28 +141,33 @@ impl<W: Write> Writer<'_, W> {
     #[cold]
     fn end(&mut self, mut span: Span, call: CallId, exit: &Exit<'_>, action: Option<Action>) {
         let definitions = self.reader.definitions();
-        span.end_unix_ns = span.start_unix_ns.saturating_add(exit.duration_ns);
+        span.end_time_unix_nano = span.start_time_unix_nano.saturating_add(exit.duration_ns);
         if let Some(Action::Execute(execution)) = action {
             let verb = execution.sql.as_ref().and_then(|sql| sql.split_whitespace().next());
-            (span.name, span.kind) = (verb.map_or("SQL".to_owned(), str::to_uppercase), messages::CLIENT);
-            span.attributes.push(Attribute::text("db.query.text", execution.text()));
+            (span.name, span.kind) = (verb.map_or("SQL".to_owned(), str::to_uppercase), SpanKind::Client.into());
+            span.attributes.push(attributes::text("db.query.text", execution.text()));
             let values = execution.value_texts(definitions, Detail::Brief).into_iter().enumerate();
             span.attributes
-                .extend(values.map(|(index, it)| Attribute::text(&format!("db.query.parameter.{index}"), it)));
+                .extend(values.map(|(index, it)| attributes::text(&format!("db.query.parameter.{index}"), it)));
         }
         match (&exit.thrown, exit.at) {
             (Some(thrown), _) => {
                 let Exception { r#type, message, .. } = Exception::of(&thrown.exception, Renderer(definitions));
                 let message = message.unwrap_or_default();
                 let attributes =
-                    vec![Attribute::text("exception.type", r#type), Attribute::text("exception.message", &message)];
-                span.events.push(Event { unix_ns: span.end_unix_ns, name: "exception".to_owned(), attributes });
-                span.status = Some(Status { message, code: messages::ERROR });
+                    vec![attributes::text("exception.type", r#type), attributes::text("exception.message", &message)];
+                span.events.push(Event {
+                    time_unix_nano: span.end_time_unix_nano,
+                    name: "exception".to_owned(),
+                    attributes,
+                    ..Event::default()
+                });
+                span.status = Some(Status { message, code: StatusCode::Error.into() });
             }
             (None, Some(at)) => {
-                span.attributes.extend(at.values().map(|it| Attribute::text("calltape.result", self.text(&it))))
+                span.attributes.extend(at.values().map(|it| attributes::text("calltape.result", self.text(&it))))
             }
-            (None, None) => span.attributes.push(Attribute::text("calltape.outcome", "unfinished")),
+            (None, None) => span.attributes.push(attributes::text("calltape.outcome", "unfinished")),
         }
         for sent in self.traces.sent.remove(&call).into_iter().flatten() {
             let request = self.request(&sent, &span);
@@ -170,17 +184,21 @@ impl<W: Write> Writer<'_, W> {
     fn request(&self, Sent { context, time_ns }: &Sent, sender: &Span) -> Span {
         let mut span = Span {
             trace_id: context.trace.to_be_bytes().into(),
-            id: context.span.to_be_bytes().into(),
+            span_id: context.span.to_be_bytes().into(),
             name: "HTTP".to_owned(),
-            kind: messages::CLIENT,
-            start_unix_ns: self.unix_ns(time_ns.start),
-            end_unix_ns: self.unix_ns(time_ns.end),
+            kind: SpanKind::Client.into(),
+            start_time_unix_nano: self.unix_ns(time_ns.start),
+            end_time_unix_nano: self.unix_ns(time_ns.end),
             ..Span::default()
         };
         if span.trace_id == sender.trace_id {
-            span.parent_id = sender.id.clone();
+            span.parent_span_id = sender.span_id.clone();
         } else {
-            span.links.push(Link { trace_id: sender.trace_id.clone(), span_id: sender.id.clone() });
+            span.links.push(Link {
+                trace_id: sender.trace_id.clone(),
+                span_id: sender.span_id.clone(),
+                ..Link::default()
+            });
         }
         span
     }
@@ -220,11 +238,16 @@ impl<W: Write> Visitor for Writer<'_, W> {
         let (Some(frame), Some(Mark::Custom(event))) = (track.frames.last(), Mark::at(at)) else { return };
         let definitions = self.reader.definitions();
         let attributes =
-            event.named_fields(definitions).map(|(name, it)| Attribute::text(&name, self.text(it))).collect();
-        let event = Event { unix_ns: self.unix_ns(event.end_ns), name: event.name(definitions).to_owned(), attributes };
+            event.named_fields(definitions).map(|(name, it)| attributes::text(&name, self.text(it))).collect();
+        let event = Event {
+            time_unix_nano: self.unix_ns(event.end_ns),
+            name: event.name(definitions).to_owned(),
+            attributes,
+            ..Event::default()
+        };
         match self.open.get_mut(&frame.note) {
             Some(span) if span.events.len() < MAX_EVENTS => span.events.push(event),
-            Some(span) => span.dropped_events = span.dropped_events.saturating_add(1),
+            Some(span) => span.dropped_events_count = span.dropped_events_count.saturating_add(1),
             None => {}
         }
     }
