@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 
 import { clock, count, duration, nameOf, packageOf, plural, simpleName } from "../format";
-import type { CallEvent, Detail } from "../server/answers";
+import type { Detail, Mark } from "../server/answers";
 import { ValueNode } from "./ValueNode";
 
 const MAX_EVENTS = 200;
@@ -75,7 +75,7 @@ export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
   );
 }
 
-function EventNode({ event, follow }: { event: CallEvent; follow: Props["follow"] }) {
+function EventNode({ event, follow }: { event: Mark; follow: Props["follow"] }) {
   const line = "line" in event && event.line > 0 && <span class="faint">line {event.line} </span>;
   switch (event.event) {
     case "write": {

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { count, duration, nameOf, plural, shortCount } from "../format";
 
 import { adjust, go, type Place, place } from "../place";
-import type { Listed } from "../server/answers";
+import type { ListRow } from "../server/answers";
 import { tapeOf } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 import { focusView } from "../shell/shortcuts";
@@ -56,7 +56,7 @@ export function Recordings() {
 }
 
 /** Shows the tree, unless the view is a report on the selected one. */
-function opening({ call, is_inner }: Listed): Place {
+function opening({ call, is_inner }: ListRow): Place {
   const { view, scope } = place.peek();
   const stays = scope !== undefined && view !== "diff" && view !== "timeline";
   return { call: call.id, root: is_inner ? call.id : undefined, zoom: undefined, view: stays ? view : undefined };
@@ -115,7 +115,7 @@ function List() {
         }}
         onActivate={focusView}
         onRange={(top) => setPage(Math.floor((start + top) / PAGE_ROWS))}
-        row={(index) => <ListRow row={rowAt(start + index)} />}
+        row={(index) => <RecordingRow row={rowAt(start + index)} />}
       />
       <footer class="toolbar faint">
         {listed > SHEET_ROWS ? `${count(start + 1)}–${count(end)} of ${count(total)}` : plural(total, "recording")}
@@ -130,7 +130,7 @@ function List() {
   );
 }
 
-function ListRow({ row }: { row: Listed | undefined }) {
+function RecordingRow({ row }: { row: ListRow | undefined }) {
   if (!row) return null;
   const [{ call, thread }, { id }] = [row, row.call];
   const label = nameOf(call);

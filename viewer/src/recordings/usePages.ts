@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 
-import type { Listed } from "../server/answers";
+import type { ListRow } from "../server/answers";
 import type { Parameters } from "../server/ask";
 import { useAnswer } from "../server/useAnswer";
 
@@ -10,7 +10,7 @@ const KEPT_NEIGHBOURS = 5;
 
 /** Asks for a page of the list and the next, which together fill any window. Returns the first's answer, and the rows. */
 export function usePages(listing: Parameters, page: number) {
-  const [pages] = useState(() => new Map<number, Listed[]>());
+  const [pages] = useState(() => new Map<number, ListRow[]>());
   const first = useAnswer("recordings", { ...listing, offset: page * PAGE_ROWS });
   const hasMore = (first.data?.listed ?? 0) > (page + 1) * PAGE_ROWS;
   const second = useAnswer("recordings", hasMore ? { ...listing, offset: (page + 1) * PAGE_ROWS } : undefined);

@@ -1,5 +1,5 @@
 import { plural, simpleName } from "../format";
-import type { Brief, Exception, ExceptionStory } from "../server/answers";
+import type { CallBrief, Exception, ExceptionRow } from "../server/answers";
 import { useAnswer } from "../server/useAnswer";
 import { isMine, LensSwitch, scopeOnShow, ScopeSwitch } from "../shell/switches";
 import { Code } from "../widgets/Code";
@@ -7,7 +7,7 @@ import { CallLink } from "../widgets/controls";
 import { Await, Empty } from "../widgets/states";
 import { Remainder, Report } from "./Report";
 
-const FATES: Record<ExceptionStory["fate"], { badge: string; tone: string; ending: string }> = {
+const FATES: Record<ExceptionRow["fate"], { badge: string; tone: string; ending: string }> = {
   escaped: { badge: "escaped", tone: "bad", ending: "Escaped from" },
   caught: { badge: "caught", tone: "", ending: "Caught in" },
   caught_unseen: { badge: "swallowed", tone: "warning", ending: "Never reached" },
@@ -61,13 +61,13 @@ const Headline = ({ of: { type, message } }: { of: Exception }) => (
   </span>
 );
 
-export const BriefLink = ({ call }: { call: Brief }) => (
+export const BriefLink = ({ call }: { call: CallBrief }) => (
   <CallLink id={call.id} class="code clipped">
     <Code text={call.text} />
   </CallLink>
 );
 
-export function ExceptionCard({ story }: { story: ExceptionStory }) {
+export function ExceptionCard({ story }: { story: ExceptionRow }) {
   const { badge, tone, ending } = story.expected ? EXPECTATIONS[story.expected] : FATES[story.fate];
   return (
     <article class="card">

@@ -2,7 +2,7 @@ import { useMemo, useState } from "preact/hooks";
 
 import { count, duration, plural } from "../format";
 import { adjust, go, inTree, place } from "../place";
-import type { Stats } from "../server/answers";
+import type { StatsRow } from "../server/answers";
 import { tapeOf } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 import { isMine, LensSwitch, scopeOnShow, ScopeSwitch } from "../shell/switches";
@@ -52,7 +52,7 @@ export function StatsView({ call }: { call: string }) {
   );
 }
 
-function Table({ all, isTimed }: { all: Stats[]; isTimed: boolean }) {
+function Table({ all, isTimed }: { all: StatsRow[]; isTimed: boolean }) {
   const { filter = "", sort, by } = place.value;
   const columns = isTimed ? (Object.keys(COLUMNS) as Column[]) : (["calls"] as const);
   const order = columns.find((column) => column === sort) ?? (isTimed ? "self_ns" : "calls");

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 
 import { bytes, count, duration, plural } from "../format";
 import { hrefOf, type Place } from "../place";
-import type { Brief, Briefing } from "../server/answers";
+import type { CallBrief, TapeSummary } from "../server/answers";
 import { tapes } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 import { scopeOnShow, ScopeSwitch } from "../shell/switches";
@@ -23,11 +23,11 @@ export function SummaryView() {
         <ScopeSwitch />
       </div>
       <Await answer={answer}>
-        {(briefings) => (
+        {(summaries) => (
           <Report label="Summary">
             <Notes title="Tapes that cannot be read" notes={tapes.value.flatMap(({ error }) => error ?? [])} />
-            {briefings.map((briefing) => (
-              <TapeSummary key={briefing.info.tape} briefing={briefing} />
+            {summaries.map((summary) => (
+              <SummaryOfTape key={summary.info.tape} summary={summary} />
             ))}
           </Report>
         )}
@@ -36,14 +36,14 @@ export function SummaryView() {
   );
 }
 
-function TapeSummary({ briefing }: { briefing: Briefing }) {
-  const { info, calls, tests, failed, exceptions, escaped_exceptions, library_exceptions, sql, threads } = briefing;
+function SummaryOfTape({ summary }: { summary: TapeSummary }) {
+  const { info, calls, tests, failed, exceptions, escaped_exceptions, library_exceptions, sql, threads } = summary;
   const notes = [
-    (briefing.gaps ?? []).map(({ text }) => text),
+    (summary.gaps ?? []).map(({ text }) => text),
     info.unfinished_recordings > 0
       ? `The tape lacks the end of ${plural(info.unfinished_recordings, "recording")}.`
       : [],
-    info.problems.filter((problem) => !briefing.gaps?.some(({ text }) => text.endsWith(problem))),
+    info.problems.filter((problem) => !summary.gaps?.some(({ text }) => text.endsWith(problem))),
     info.notes,
   ].flat();
   const thrown = exceptions.total + library_exceptions;
@@ -103,10 +103,10 @@ function TapeSummary({ briefing }: { briefing: Briefing }) {
         .map((story, index) => (
           <ExceptionCard key={index} story={story} />
         ))}
-      <Calls title="Slowest own calls" calls={timed(briefing.slowest_own.map((call) => [call, call.duration_ns]))} />
+      <Calls title="Slowest own calls" calls={timed(summary.slowest_own.map((call) => [call, call.duration_ns]))} />
       <Calls
         title="Slowest calls, without their callees"
-        calls={timed(briefing.slowest.map((call) => [call, call.self_ns]))}
+        calls={timed(summary.slowest.map((call) => [call, call.self_ns]))}
       />
       {sql.most_repeated && (
         <Card title="Most repeated within a transaction">
@@ -120,7 +120,7 @@ function TapeSummary({ briefing }: { briefing: Briefing }) {
   );
 }
 
-const timed = (calls: [Brief, number][]) => calls.filter(([, ns]) => ns > 0);
+const timed = (calls: [CallBrief, number][]) => calls.filter(([, ns]) => ns > 0);
 
 function Tile(props: { name: string; figure: number; note: string; isBad?: boolean; to: Place }) {
   return (
@@ -154,7 +154,7 @@ function Notes({ title, notes }: { title: string; notes: string[] }) {
   );
 }
 
-function Calls({ title, calls }: { title: string; calls: [Brief, number][] }) {
+function Calls({ title, calls }: { title: string; calls: [CallBrief, number][] }) {
   if (calls.length === 0) return null;
   const longest = Math.max(...calls.map(([, ns]) => ns));
   return (

@@ -1,300 +1,514 @@
-// What the server sends. The first half mirrors native/query/src/browse; the rest is the commands' JSON.
+// What the server sends. Generated from its types by `CALLTAPE_BLESS=1 cargo test -p calltape-cli answer_types`.
+
+/**
+ * What a question gives: its first rows, how many there are, and what it could not see.
+ */
+export type Answer<T> = { rows: Array<T>, total: number, gaps: Gaps, };
+
+/**
+ * By route.
+ */
+export type Answers = { progress: number | null, tapes: TapeList, path: Path, row: Row, page: Array<Row>, call: Detail, recordings: ListPage, "listed-at": number | null, folded: Row, trail: string | null, source: Source, find: Answer<Hit>, object: Answer<Episode>, summary: Array<TapeSummary>, exceptions: Answer<ExceptionRow>, sql: Answer<Transaction>, stats: Answer<StatsRow>, flames: Answer<Flame>, timeline: Timeline, diff: Comparison, };
+
+export type Argument = { name: string | null, captured?: boolean, type: string, text: string, identity?: string,
+/**
+ * Of a string, array, collection or map, however much of it was kept.
+ */
+size?: number, truncated?: boolean, items?: Array<Value>, entries?: Array<Entry>, fields?: { [key in string]: Value }, } & Partial<ExceptionParts>;
+
+export type Arrival = { thread: string, hand_off: Passage,
+/**
+ * From the hand-off until the work began.
+ */
+waited_ns: number, };
+
+export type Bar = {
+/**
+ * Nothing for the JVM's activity.
+ */
+id: string | null, name: string, level: number, start_ns: number, end_ns: number, own: boolean, threw: boolean,
+/**
+ * How many it stands for.
+ */
+count: number, };
+
+export type Call = { id: string, parent: string | null, thread: string, hand_off?: Passage, waited_ns?: number, class: string, method: string, descriptor: string, own: boolean, span?: Span, outcome: string, inferred?: boolean, this: Value | null, args: Array<Argument>, result?: Value, thrown?: Value, started?: string, start_ns: number,
+/**
+ * Writes, catches, losses, suspensions and custom events directly within the call.
+ */
+events?: Array<Mark>,
+/**
+ * How many more of them there are than one call lists.
+ */
+more_events?: number, duration_ns: number, calls: number,
+/**
+ * What lies under it besides.
+ */
+set_up_ns?: number, set_up_calls?: number,
+/**
+ * It is set-up itself, or lies under some.
+ */
+set_up?: boolean, };
+
+/**
+ * A call, as a row of an answer names it.
+ */
+export type CallBrief = { id: string, class: string, method: string, own: boolean,
+/**
+ * As a row of a tree has it.
+ */
+text: string, thread: string,
+/**
+ * The label of the test or block that its recording stands for.
+ */
+test: string | null, start_ns: number, duration_ns: number, calls: number,
+/**
+ * Among several tapes: RFC 3339, in UTC.
+ */
+started?: string, };
+
+export type CallRow = { id: string, class: string, target: string, method: string, arguments: string, outcome: string, ending: Ending, own: boolean, span: string | null, sql: string | null,
+/**
+ * How it came to run under a call of another recording.
+ */
+crossing: Arrival | null, last_number: number, has_children: boolean, duration_ns: number, calls: number,
+/**
+ * What lies under it besides.
+ */
+set_up_ns?: number, set_up_calls?: number,
+/**
+ * It is set-up itself, or lies under some.
+ */
+set_up?: boolean, };
+
+export type Comparison = {
+/**
+ * The pairs of calls that were compared.
+ */
+calls: number,
+/**
+ * The pairs of values that agree as far as the tapes have them, but were cut or hidden on either.
+ */
+partly_compared: number, rows: Array<Difference>, total: number, gaps: Gaps, };
+
+export type CustomEvent = { name: string, start_ns: number, duration_ns: number | null, fields: { [key in string]: Value }, };
+
+export type Detail = { row: CallRow, call: Call,
+/**
+ * False if its writes and catches are left to the tree.
+ */
+has_all_events: boolean, source_file: string, line: number, started: string,
+/**
+ * The nearest few, the outermost first.
+ */
+ancestors: Array<CallRow>, further_ancestors: number, started_from: Array<string>,
+/**
+ * By the JVM: GC pauses, locks, I/O.
+ */
+held_up: Array<string>, };
+
+export type Difference = { kind: DifferenceKind,
+/**
+ * `call`, `this`, `argument NAME`, `result`, `exception`, `write` or `catch`.
+ */
+part: string,
+/**
+ * It lies in own code, or in a call that own code made.
+ */
+own: boolean, a: Version | null, b: Version | null, };
+
+export type DifferenceKind = "value" | "outcome" | "only_in_a" | "only_in_b" | "order" | "volatile";
 
 export type Ending = "returned" | "threw" | "unfinished";
 
-export interface CallRow {
-  id: string;
-  class: string;
-  target: string;
-  method: string;
-  arguments: string;
-  outcome: string;
-  ending: Ending;
-  own: boolean;
-  span: string | null;
-  sql: string | null;
-  crossing: { hand_off: string; waited_ns: number; thread: string } | null;
-  calls: number;
-  last_number: number;
-  duration_ns: number;
-  has_children: boolean;
-  /** It is a test's set-up, or lies under some. */
-  set_up?: true;
-}
+export type Entry = { key: Value, value: Value, };
 
-export type Row = { key: string; children?: Row[] } & (
-  | ({ kind: "call" } & CallRow)
-  | { kind: "write" | "loss" | "suspension" | "event"; text: string }
-  | { kind: "catch"; text: string; exception: string }
-  | { kind: "request"; text: string; served_by: string }
-  | { kind: "folded"; text: string; first: string | null }
-  | { kind: "unread"; until: string | null }
-);
+export type Episode = { role: Role, time_ns: number, write: Write | null, id: string, class: string, method: string, own: boolean,
+/**
+ * As a row of a tree has it.
+ */
+text: string, thread: string,
+/**
+ * The label of the test or block that its recording stands for.
+ */
+test: string | null, start_ns: number, duration_ns: number, calls: number,
+/**
+ * Among several tapes: RFC 3339, in UTC.
+ */
+started?: string, };
 
-export interface Detail {
-  row: CallRow;
-  call: Call;
-  has_all_events: boolean;
+export type Exception = { type: string,
+/**
+ * Type and identity, as `calltape object` takes them.
+ */
+name: string, message: string | null, thrown_at: string | null, called_from: string | null, };
 
-  source_file: string;
-  line: number;
-  started: string;
-  ancestors: CallRow[];
-  further_ancestors: number;
-  started_from: string[];
-  held_up: string[];
-}
+export type ExceptionParts = { message: string | null, thrown_at: string | null, called_from: string | null, cause: Value | null, suppressed: Array<Value>, };
 
-export interface Path {
-  top: string;
-  ids: string[];
-  sent_by?: string | null;
-}
+export type ExceptionRow = {
+/**
+ * The nearest first.
+ */
+causes: Array<Exception>,
+/**
+ * The deepest call that it was seen in.
+ */
+origin: CallBrief, calls_left: number,
+/**
+ * Own code threw it, let it pass or caught it.
+ */
+own: boolean, fate: Fate,
+/**
+ * How a test asked for it. Its fate is then to be caught.
+ */
+expected: Expectation | null,
+/**
+ * The call that caught or received it, or the last that it left.
+ */
+ended_in: CallBrief,
+/**
+ * Of the last `catch`.
+ */
+caught_at: string | null,
+/**
+ * The exception that has it as its cause.
+ */
+wrapped_in: string | null, type: string,
+/**
+ * Type and identity, as `calltape object` takes them.
+ */
+name: string, message: string | null, thrown_at: string | null, called_from: string | null, };
 
-export interface Snapshot {
-  tree: Row & CallRow;
-  details: Record<string, Detail>;
-  untimed: boolean;
-  main_class: string;
-}
+export type Executed = { id: string, caller_id: string | null, values: Array<string>,
+/**
+ * Its entries, if it is a batch.
+ */
+batch: number, duration_ns: number, thrown: string | null, undone: boolean, };
 
-export interface Tape {
-  name: string | null;
-  path: string;
-  error: string | null;
-  bytes: number;
-  chunks: number;
-  complete: boolean;
-  untimed: boolean;
-  started: string;
-  problems: string[];
-  notes: string[];
-}
+export type Expectation = "assertion" | "test" | "skip";
 
-export interface Listed {
-  call: CallRow;
-  thread: string;
-  is_inner: boolean;
-}
+export type Fate = "escaped" | "caught" | "caught_unseen" | "wrapped" | "unread" | "received" | "unknown";
 
-export interface Flame {
-  parent: number;
-  name: string;
-  own: boolean;
-  entries: number;
-  calls: number;
-  total_ns: number;
-  longest: string | null;
-}
+export type Flame = {
+/**
+ * Its place in the list. The first flame stands for everything, and is its own parent.
+ */
+parent: number, name: string, own: boolean, entries: number, calls: number, total_ns: number, longest: string | null, };
 
-export interface Bar {
-  id: string | null;
-  name: string;
-  level: number;
-  start_ns: number;
-  end_ns: number;
-  own: boolean;
-  threw: boolean;
-  count: number;
-}
+/**
+ * In the order in which gaps are listed.
+ */
+export type GapKind = "unknown_name" | "unread" | "loss" | "unfinished" | "unwoven" | "cut" | "hidden" | "rows";
 
-export interface Timeline {
-  whole_ns: [number, number];
+/**
+ * Its JSON form is a list of [`Gap`]s.
+ */
+export type Gaps = Array<{ kind: GapKind, text: string,
+/**
+ * As it was typed, if the gap is about a name in the question.
+ */
+name?: string, }>;
 
-  lanes: { name: string; bars: Bar[] }[];
-}
+export type Hit = { matches: Array<Match>,
+/**
+ * The calls around it, the root first.
+ */
+path: Array<Step>, id: string, class: string, method: string, own: boolean,
+/**
+ * As a row of a tree has it.
+ */
+text: string, thread: string,
+/**
+ * The label of the test or block that its recording stands for.
+ */
+test: string | null, start_ns: number, duration_ns: number, calls: number,
+/**
+ * Among several tapes: RFC 3339, in UTC.
+ */
+started?: string, };
 
-export interface Source {
-  file: string;
-  origin: string;
-  text: string;
-  line: number;
-  decompiled: boolean;
-}
+export type Lane = { name: string, bars: Array<Bar>, };
 
-export interface Rows<T> {
-  rows: T[];
-  total: number;
-}
+export type LastTest = { id: string, text: string, };
 
-/** Something that an answer could not see. */
-export interface Gap {
-  kind: "unknown_name" | "unread" | "loss" | "unfinished" | "unwoven" | "cut" | "hidden" | "rows";
-  text: string;
-}
+export type ListPage = {
+/**
+ * Those that can be paged to.
+ */
+listed: number, rows: Array<ListRow>, total: number, };
 
-export interface Found<T> extends Rows<T> {
-  gaps: Gap[];
-}
+export type ListRow = { call: CallRow, thread: string,
+/**
+ * It is a test or block that began within a recording.
+ */
+is_inner: boolean, };
 
-export interface Value {
-  type: string;
-  text: string;
-  identity?: string;
-  size?: number;
-  truncated?: boolean;
-  items?: Value[];
-  entries?: { key: Value; value: Value }[];
-  fields?: Record<string, Value>;
-  thrown_at?: string | null;
-  called_from?: string | null;
-  message?: string | null;
-  cause?: Value | null;
-  suppressed?: Value[];
-}
+export type Mark = {
+/**
+ * The callee that came last before it, if any did.
+ */
+after: string | null, } & ({ "event": "catch", exception: Value, line: number, } | { "event": "write", object: Value | null, class: string, field: string, value: Value, reflective: boolean, file: string, line: number, } | { "event": "loss", reason: string, calls: number, } | { "event": "suspend", start_ns: number, duration_ns: number | null, resumed_on: string | null, } | { "event": "custom" } & CustomEvent | { "event": "request", served_by: string, });
 
-export type CallEvent =
-  | { event: "write"; object: Value | null; class: string; field: string; value: Value; line: number }
-  | { event: "catch"; exception: Value; line: number }
-  | { event: "loss"; reason: string; calls: number }
-  | { event: "custom"; name: string; fields: Record<string, Value> }
-  | { event: "suspend" | "request" };
+export type Match = { part: Part, text: string, };
 
-export interface Call {
-  thread: string;
-  class: string;
-  method: string;
-  inferred?: boolean;
-  this: Value | null;
-  args: (Value & { name: string | null; captured?: boolean })[];
-  result?: Value;
-  thrown?: Value;
-  events?: CallEvent[];
-  more_events?: number;
-}
+/**
+ * The part of a call that is searched.
+ */
+export type Part = "name" | "this" | "argument" | "result" | "exception" | "write" | "event";
 
-export interface Brief {
-  id: string;
-  class: string;
-  method: string;
-  own: boolean;
-  text: string;
-  thread: string;
-  test: string | null;
-  duration_ns: number;
-  calls: number;
-}
+export type Passage = "task" | "thread" | "stage" | "repeat" | "coroutine" | "inline" | "request";
 
-export interface Hit extends Brief {
-  matches: { part: string; text: string }[];
-  path: { name: string }[];
-}
+export type Path = {
+/**
+ * The first call of the tree that it lies in: the root, unless that is lost.
+ */
+top: string,
+/**
+ * Its ancestors, the outermost first, and itself.
+ */
+ids: Array<string>,
+/**
+ * The call on another tape whose request that tree served. One reader cannot tell.
+ */
+sent_by: string | null, };
 
-export interface Episode extends Brief {
-  role: string;
-  write: { text: string } | null;
-}
+/**
+ * A statement that one transaction ran several times.
+ */
+export type Repeated = { sql: string, count: number, };
 
-export interface Exception {
-  type: string;
-  name: string;
-  message: string | null;
-  thrown_at: string | null;
-}
+export type Role = "constructed" | "written" | "stored" | "receiver" | "argument" | "returned" | "thrown" | "caught";
 
-export interface ExceptionStory extends Exception {
-  causes: Exception[];
-  origin: Brief;
-  ended_in: Brief;
-  calls_left: number;
-  fate: "escaped" | "caught" | "caught_unseen" | "wrapped" | "unread" | "received" | "unknown";
-  expected: "assertion" | "test" | "skip" | null;
-  wrapped_in: string | null;
-}
+export type Row = {
+/**
+ * Tells it from its siblings, also after the tape has grown. On a page it is the row's [`super::Position`].
+ */
+key: string,
+/**
+ * Nothing unless they came with it.
+ */
+children?: Array<Row>, } & ({ "kind": "call" } & CallRow | { "kind": "write", text: string, } | { "kind": "catch", text: string,
+/**
+ * For [`super::Goal::Origin`].
+ */
+exception: string, } | { "kind": "loss", text: string, } | { "kind": "suspension", text: string, } | { "kind": "event", text: string, } | { "kind": "request", text: string, served_by: string, } | { "kind": "folded", text: string, first: string | null, } | { "kind": "unread", until: string | null, });
 
-export interface Statement {
-  sql: string;
-  caller: string | null;
-  count: number;
-  failures: number;
-  total_ns: number;
-  undone: number;
-  executions: {
-    id: string;
-    values: string[];
-    batch: number;
-    duration_ns: number;
-    thrown: string | null;
-    undone: boolean;
-  }[];
-}
+/**
+ * The first rows of an answer, and how many it has in all.
+ */
+export type Rows<T> = { rows: Array<T>, total: number, };
 
-export interface Transaction {
-  outcome: "committed" | "rolled_back" | "commit_failed" | "open" | "unknown" | "none";
-  note: string | null;
-  begin: string | null;
-  end: string | null;
-  thread: string;
-  test: string | null;
-  statements: Statement[];
-  more_executions: number;
-}
+export type Slow = { self_ns: number, id: string, class: string, method: string, own: boolean,
+/**
+ * As a row of a tree has it.
+ */
+text: string, thread: string,
+/**
+ * The label of the test or block that its recording stands for.
+ */
+test: string | null, start_ns: number, duration_ns: number, calls: number,
+/**
+ * Among several tapes: RFC 3339, in UTC.
+ */
+started?: string, };
 
-export interface Stats {
-  name: string;
-  own: boolean;
-  calls: number;
-  total_ns: number;
-  self_ns: number;
-  median_ns: number;
-  p99_ns: number;
-  max_ns: number;
-  slowest: string;
-}
+export type Snapshot = { tree: Row & CallRow,
+/**
+ * By id.
+ */
+details: { [key in string]: Detail }, untimed: boolean, main_class: string, };
 
-export interface Briefing {
-  info: {
-    tape?: string;
-    main_class: string;
-    java_version: string;
-    pid: number;
-    started: string;
-    bytes: number;
-    complete: boolean;
-    recordings: number;
-    unfinished_recordings: number;
-    problems: string[];
-    notes: string[];
-  };
-  calls: number;
-  tests: number;
-  failed: Rows<Brief>;
-  exceptions: Rows<ExceptionStory>;
-  escaped_exceptions: number;
-  library_exceptions: number;
-  slowest_own: Brief[];
-  slowest: (Brief & { self_ns: number })[];
-  sql: { executions: number; total_ns: number; most_repeated: { sql: string; count: number } | null };
-  threads: Rows<{ name: string; recordings: number; calls: number }>;
-  gaps?: Gap[];
-}
+export type Source = { file: string,
+/**
+ * The directory or jar that it came from.
+ */
+origin: string, text: string,
+/**
+ * Zero where unknown.
+ */
+line: number, decompiled: boolean, };
 
-export interface Difference {
-  kind: "value" | "outcome" | "only_in_a" | "only_in_b" | "order" | "volatile";
-  part: string;
-  a: (Brief & { value: string | null }) | null;
-  b: (Brief & { value: string | null }) | null;
-}
+export type Span = { kind: string, id: string, name: string, class: string, method: string, within?: string, outcome: string, jvm_end?: string, };
 
-export interface Answers {
-  tapes: { version: number; tapes: Tape[] };
-  progress: number | null;
-  recordings: Rows<Listed> & { listed: number };
-  "listed-at": number | null;
-  path: Path;
-  row: Row;
-  page: Row[];
-  folded: Row;
-  trail: string | null;
-  call: Detail;
-  source: Source;
-  find: Found<Hit>;
-  object: Found<Episode>;
-  summary: Briefing[];
-  exceptions: Found<ExceptionStory>;
-  sql: Found<Transaction>;
-  stats: Found<Stats>;
-  flames: Found<Flame>;
-  timeline: Timeline;
-  diff: Found<Difference> & { calls: number };
-}
+/**
+ * One text, as one own method executed it.
+ */
+export type Statement = { sql: string,
+/**
+ * The nearest own method around it.
+ */
+caller: string | null, count: number, failures: number,
+/**
+ * Executions that a rollback to a savepoint took back.
+ */
+undone: number, total_ns: number,
+/**
+ * The first few, and the first that failed.
+ */
+executions: Array<Executed>, };
+
+export type StatsRow = { name: string, own: boolean, calls: number,
+/**
+ * With callees. Time in which it is on the stack more than once counts once.
+ */
+total_ns: number, self_ns: number, median_ns: number, p99_ns: number, max_ns: number,
+/**
+ * Its longest call.
+ */
+slowest: string, };
+
+export type Step = { id: string, name: string, own: boolean, };
+
+export type TapeFacts = {
+/**
+ * What its ids begin with. A tape that was alone has none.
+ */
+name: string | null, path: string,
+/**
+ * Why it cannot be read.
+ */
+error: string | null, bytes: number, chunks: number, complete: boolean, untimed: boolean,
+/**
+ * A later run that took the same file differs in this.
+ */
+started: string, problems: Array<string>, notes: Array<string>, };
+
+/**
+ * Its JSON form is what `calltape info --json` prints.
+ */
+export type TapeInfo = { recordings: number, unfinished_recordings: number,
+/**
+ * Those that `keep` discarded. They are not among `recordings`.
+ */
+discarded_recordings?: number, calls: number,
+/**
+ * The JVM closed the tape.
+ */
+complete: boolean,
+/**
+ * Damage, and whatever was not recorded: skipped classes, limits, faults.
+ */
+problems: Array<string>,
+/**
+ * Mistaken options, patterns that matched nothing, and remarks.
+ */
+notes: Array<string>, bytes: number, methods: number, main_class: string, pid: number, java_version: string, agent_version: string,
+/**
+ * RFC 3339, in UTC.
+ */
+started: string, options: Array<string>, tests: number,
+/**
+ * With the containers that failed outside their tests.
+ */
+failed_tests: number,
+/**
+ * The tests that ended the JVM, or were running when it ended.
+ */
+ended_jvm?: Array<LastTest>,
+/**
+ * Among several tapes: what its ids begin with.
+ */
+tape?: string, };
+
+export type TapeList = {
+/**
+ * Rises whenever an answer may have changed.
+ */
+version: number, tapes: Array<TapeFacts>, };
+
+export type TapeSummary = {
+/**
+ * Of the whole tape, whatever the filter.
+ */
+info: TapeInfo,
+/**
+ * Those that pass the filter.
+ */
+calls: number, tests: number, failed: Rows<CallBrief>,
+/**
+ * Those that escaped, went unread or touched own code.
+ */
+exceptions: Rows<ExceptionRow>, escaped_exceptions: number,
+/**
+ * They ended a task, and no recorded call was seen to read them.
+ */
+unread_exceptions: number,
+/**
+ * Thrown and caught without touching own code.
+ */
+library_exceptions: number,
+/**
+ * By duration.
+ */
+slowest_own: Array<CallBrief>,
+/**
+ * By the time spent outside recorded callees.
+ */
+slowest: Array<Slow>, sql: Totals, threads: Rows<ThreadRow>, gaps?: Gaps, };
+
+export type ThreadRow = { name: string, recordings: number, calls: number, };
+
+export type Timeline = {
+/**
+ * From the first event of the tape to the last.
+ */
+whole_ns: [number, number],
+/**
+ * The threads, and then each kind of the JVM's activity.
+ */
+lanes: Array<Lane>, };
+
+export type Totals = { executions: number, failures: number, total_ns: number, commits: number, rollbacks: number, most_repeated: Repeated | null, };
+
+export type Transaction = { outcome: TransactionOutcome,
+/**
+ * Why, if the outcome is not what the call that ended it suggests.
+ */
+note: string | null,
+/**
+ * The calls that began and ended it.
+ */
+begin: string | null, end: string | null, thread: string, test: string | null, statements: Array<Statement>,
+/**
+ * Executions of further statements than one transaction lists.
+ */
+more_executions: number, };
+
+export type TransactionOutcome = "committed" | "rolled_back" | "commit_failed" | "open" | "unknown" | "none";
+
+/**
+ * `text` is the whole rendering. The other fields are its structure, each present where it applies.
+ */
+export type Value = { type: string, text: string, identity?: string,
+/**
+ * Of a string, array, collection or map, however much of it was kept.
+ */
+size?: number, truncated?: boolean, items?: Array<Value>, entries?: Array<Entry>, fields?: { [key in string]: Value }, } & Partial<ExceptionParts>;
+
+export type Version = {
+/**
+ * The part that differs, in full.
+ */
+value: string | null, id: string, class: string, method: string, own: boolean,
+/**
+ * As a row of a tree has it.
+ */
+text: string, thread: string,
+/**
+ * The label of the test or block that its recording stands for.
+ */
+test: string | null, start_ns: number, duration_ns: number, calls: number,
+/**
+ * Among several tapes: RFC 3339, in UTC.
+ */
+started?: string, };
+
+export type Write = {
+/**
+ * Nothing for a static field.
+ */
+object: string | null, class: string, field: string, value: string, reflective: boolean, file: string, line: number,
+/**
+ * As a row of a tree has it.
+ */
+text: string, };

@@ -3,13 +3,13 @@
 import { batch, signal } from "@preact/signals";
 
 import { tapeNameOf } from "../ids";
-import type { Tape } from "./answers";
+import type { TapeFacts } from "./answers";
 import { ask, messageOf, sleep } from "./ask";
 
 const POLL_MS = 700;
 const STILL_GROWING_MS = 5000;
 
-export const tapes = signal<Tape[]>([]);
+export const tapes = signal<TapeFacts[]>([]);
 /** Rises whenever an answer may have changed. */
 export const version = signal(0);
 export const isGrowing = signal(false);

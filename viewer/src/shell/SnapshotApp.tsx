@@ -27,7 +27,8 @@ export function SnapshotApp({ snapshot: { tree, details, untimed, main_class } }
   useEffect(() => void (document.title = `${nameOf(tree)} · Calltape`), []);
   useEffect(focusView, [node === undefined]);
   useEffect(() => {
-    if (nearestCall(node)?.id !== call) void model.reveal({ top: tree.id, ids: pathTo(call, tree) ?? [tree.id] });
+    if (nearestCall(node)?.id !== call)
+      void model.reveal({ top: tree.id, ids: pathTo(call, tree) ?? [tree.id], sent_by: null });
   }, [call]);
   useShortcuts(node ? { c: () => attempt(copyRow(node)), C: () => attempt(copySubtree(model, node)) } : {});
 

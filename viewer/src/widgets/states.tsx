@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
-import type { Gap } from "../server/answers";
+import type { Gaps } from "../server/answers";
 import { ask } from "../server/ask";
 import { tapes } from "../server/tapes";
 import type { Answer } from "../server/useAnswer";
@@ -53,14 +53,14 @@ export function Await<T>({ answer, children }: { answer: Answer<T>; children: (d
   return (
     <>
       {children(answer.data)}
-      {hasGaps(answer.data) && <Gaps of={answer.data.gaps} />}
+      {hasGaps(answer.data) && <GapList of={answer.data.gaps} />}
     </>
   );
 }
 
-const hasGaps = (data: unknown): data is { gaps: Gap[] } => typeof data === "object" && data !== null && "gaps" in data;
+const hasGaps = (data: unknown): data is { gaps: Gaps } => typeof data === "object" && data !== null && "gaps" in data;
 
-function Gaps({ of: gaps }: { of: Gap[] }) {
+function GapList({ of: gaps }: { of: Gaps }) {
   if (gaps.length === 0) return null;
   return (
     <ul class="gaps" aria-label="What this answer could not see" tabIndex={0}>

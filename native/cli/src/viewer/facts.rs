@@ -5,8 +5,9 @@ use calltape_format::definition::NoteKind;
 use calltape_query::tapes::TapeFile;
 use calltape_query::text::timestamp;
 use serde::Serialize;
+use ts_rs::TS;
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, TS)]
 pub struct TapeFacts {
     /// What its ids begin with. A tape that was alone has none.
     pub name: Option<String>,

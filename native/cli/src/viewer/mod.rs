@@ -1,5 +1,7 @@
 //! The viewer's server. It hands the questions of the page in `viewer/` to `calltape_query`, and analyses nothing.
 
+#[cfg(test)]
+mod answer_types;
 pub mod browser;
 mod context;
 mod facts;

@@ -1,4 +1,5 @@
 //! The questions under `api/`. They are private to the page, which always comes from the same binary.
+//! `answer_types` says what each one sends.
 
 use anyhow::Result;
 

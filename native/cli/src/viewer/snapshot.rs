@@ -1,5 +1,6 @@
 //! One tree as a page that needs no server.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::Result;
@@ -7,30 +8,40 @@ use calltape_query::browse::{self, Content, Detail, Row};
 use calltape_query::questions::fold::Folding;
 use calltape_query::tapes::TapeCallId;
 use calltape_query::{Filter, Reader, TopCalls};
-use serde_json::{Map, json};
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::page;
+
+#[derive(Serialize, TS)]
+pub struct Snapshot<'a> {
+    #[ts(type = "Row & CallRow")]
+    tree: Row,
+    /// By id.
+    details: BTreeMap<String, Detail<'a>>,
+    untimed: bool,
+    main_class: &'a str,
+}
 
 /// Writes the first tree that passes the filter, and returns how many calls it shows: none if there is no such tree.
 pub fn write(reader: &Reader, filter: &Filter, folding: &Folding, rows: usize, mut out: impl Write) -> Result<u64> {
     page::ensure_is_built()?;
     let top = TopCalls::new(reader, filter)?.next().transpose()?;
     let Some(top) = top.map(|top| top.first_call(reader)).transpose()?.flatten() else { return Ok(0) };
-    let (tree, mut details) = (browse::folded(reader, &top, filter, folding, rows)?, Map::new());
+    let (tree, mut details) = (browse::folded(reader, &top, filter, folding, rows)?, BTreeMap::new());
     let mut waiting: Vec<&Row> = vec![&tree];
     while let Some(row) = waiting.pop() {
         waiting.extend(row.children.iter().flatten());
         if let Content::Call(call) = &row.content {
             let id = call.id.parse::<TapeCallId>().map_err(anyhow::Error::msg)?.call;
-            details.insert(call.id.clone(), json!(Detail::bare(reader, &reader.seen(id)?)?));
+            details.insert(call.id.clone(), Detail::bare(reader, &reader.seen(id)?)?);
         }
     }
     let (calls, process) = (details.len() as u64, &reader.definitions().process);
-    let data =
-        json!({ "tree": tree, "details": details, "untimed": process.untimed, "main_class": process.main_class });
+    let data = Snapshot { tree, details, untimed: process.untimed, main_class: &process.main_class };
 
     // Within a script element only these can end it or change how it is read.
-    let data = data.to_string().replace('<', "\\u003c");
+    let data = serde_json::to_string(&data)?.replace('<', "\\u003c");
     let script = page::SCRIPT.replace("</script", "<\\/script").replace("<!--", "\\x3c!--");
     let (nonce, policy) = (page::random_token()?, page::POLICY);
     let head = format!(

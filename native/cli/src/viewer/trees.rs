@@ -9,7 +9,8 @@ use calltape_query::browse::listing::{ListRow, Listing};
 use calltape_query::browse::{self, Anchor, Detail, Goal, PageRequest, Path, Row};
 use calltape_query::questions::fold::Folding;
 use calltape_query::tapes::TapeCallId;
-use serde_json::json;
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::context::{Context, json};
 use super::parameters::Parameters;
@@ -18,6 +19,14 @@ use crate::input::quantities;
 
 const LIST_ROWS: usize = 40;
 const FOLDED_ROWS: usize = 1000;
+
+#[derive(Serialize, TS)]
+pub struct ListPage {
+    /// Those that can be paged to.
+    listed: usize,
+    rows: Vec<ListRow>,
+    total: u64,
+}
 
 pub fn recordings(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
     let (listing, offset) =
@@ -28,7 +37,7 @@ pub fn recordings(context: &Context, parameters: &Parameters) -> Result<Vec<u8>>
     for (place, entry) in entries {
         rows[place] = Some(ListRow::of(&*context.reader(entry.tape)?, entry.id)?);
     }
-    json(&json!({ "rows": rows, "listed": listing.listed(), "total": listing.total }))
+    json(&ListPage { listed: listing.listed(), rows: rows.into_iter().flatten().collect(), total: listing.total })
 }
 
 /// Where a tree stands in the list, if it is in it.

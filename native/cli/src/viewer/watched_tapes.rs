@@ -12,6 +12,7 @@ use calltape_query::{LinkIndex, Reader, TapeSet};
 use lru::LruCache;
 use parking_lot::Mutex;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::facts::TapeFacts;
 use super::linked_tapes::LinkedTapes;
@@ -57,7 +58,7 @@ enum Check {
     FoundDamage,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct TapeList {
     /// Rises whenever an answer may have changed.
     version: u64,

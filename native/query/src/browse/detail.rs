@@ -4,6 +4,7 @@ use std::io;
 
 use calltape_format::definition::Frame;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::{CallRow, chunks_of, first_call};
 use crate::questions::activity::stalls;
@@ -16,7 +17,7 @@ const MAX_CHUNKS_FOR_EVENTS: usize = 24;
 const MAX_LINKS_FOR_EVENTS: usize = 10_000;
 const MAX_ANCESTORS: usize = 200;
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Detail<'a> {
     row: CallRow,
     call: CallJson<'a>,
@@ -33,7 +34,7 @@ pub struct Detail<'a> {
     held_up: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Path {
     /// The first call of the tree that it lies in: the root, unless that is lost.
     top: String,

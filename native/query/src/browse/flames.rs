@@ -5,6 +5,7 @@ use std::io;
 use calltape_format::CallId;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::Weight;
 use crate::gaps::survey;
@@ -39,7 +40,7 @@ struct Stack {
     longest: Option<(u64, usize, CallId)>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Flame {
     /// Its place in the list. The first flame stands for everything, and is its own parent.
     pub parent: usize,

@@ -8,6 +8,7 @@ use calltape_format::CallId;
 use calltape_format::definition::{SpanKind, SpanOutcome};
 use calltape_options::NamePattern;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::CallRow;
 use crate::tree::definitions::MethodTable;
@@ -56,7 +57,7 @@ pub struct Listing {
     pub total: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct ListRow {
     call: CallRow,
     thread: String,

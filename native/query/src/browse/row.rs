@@ -4,13 +4,14 @@ use std::io;
 
 use calltape_format::CallId;
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::render::{self, CallText, Ending};
 use crate::tree::definitions::landmark::is_own;
 use crate::tree::events::exception_key;
 use crate::{Call, Children, Crossing, Item, Mark, Reader, Weight, span};
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Row {
     /// Tells it from its siblings, also after the tape has grown. On a page it is the row's [`super::Position`].
     pub key: String,
@@ -18,11 +19,13 @@ pub struct Row {
     pub content: Content,
     /// Nothing unless they came with it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub children: Option<Vec<Row>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[ts(rename = "RowContent")]
 pub enum Content {
     Call(Box<CallRow>),
     Write {
@@ -58,7 +61,7 @@ pub enum Content {
     },
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct CallRow {
     pub id: String,
     pub class: String,
@@ -66,7 +69,7 @@ pub struct CallRow {
     pub method: String,
     pub arguments: String,
     pub outcome: String,
-    pub ending: &'static str,
+    pub ending: Ending,
     pub own: bool,
     pub span: Option<&'static str>,
     pub sql: Option<String>,
@@ -78,7 +81,7 @@ pub struct CallRow {
     pub has_children: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Arrival {
     #[serde(flatten)]
     crossing: Crossing,
@@ -126,11 +129,7 @@ impl CallRow {
             method,
             arguments,
             outcome,
-            ending: match ending {
-                Ending::Returned => "returned",
-                Ending::Threw => "threw",
-                Ending::Unfinished => "unfinished",
-            },
+            ending,
             own: is_own(call.method(definitions)),
             span: call.span(definitions).map(span::kind),
             sql: None,

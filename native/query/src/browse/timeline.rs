@@ -9,6 +9,7 @@ use calltape_format::CallId;
 use calltape_format::event::Kind;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::first_call;
 use crate::questions::activity::on_tape;
@@ -25,7 +26,7 @@ const MAX_LEVELS: usize = 12;
 /// Past this many samples, recordings are drawn without their callees.
 const MAX_SAMPLES: u64 = 12 * STEPS;
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Timeline {
     /// From the first event of the tape to the last.
     pub whole_ns: [u64; 2],
@@ -33,7 +34,7 @@ pub struct Timeline {
     pub lanes: Vec<Lane>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, TS)]
 pub struct Lane {
     pub name: String,
     pub bars: Vec<Bar>,
@@ -46,7 +47,7 @@ pub struct Lane {
     short: FxHashMap<u64, usize>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, TS)]
 pub struct Bar {
     /// Nothing for the JVM's activity.
     pub id: Option<String>,

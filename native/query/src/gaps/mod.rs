@@ -16,6 +16,7 @@ use std::collections::BTreeSet;
 pub(crate) use calls::survey;
 use serde::{Serialize, Serializer};
 pub(crate) use settings::unfollowed_work;
+use ts_rs::TS;
 pub(crate) use values::{Flaws, Partials};
 
 use crate::Reader;
@@ -25,8 +26,9 @@ use crate::text::plural;
 const MAX_LISTED: usize = 100;
 
 /// In the order in which gaps are listed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[ts(rename = "GapKind")]
 pub enum Kind {
     /// Nothing on any of the tapes has a name that the question used.
     UnknownName,
@@ -44,12 +46,13 @@ pub enum Kind {
     Rows,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Gap {
     pub kind: Kind,
     pub text: String,
     /// As it was typed, if the gap is about a name in the question.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub name: Option<String>,
 }
 
@@ -63,7 +66,8 @@ struct Entry {
 
 /// Its JSON form is a list of [`Gap`]s.
 #[must_use = "an answer is false without its gaps"]
-#[derive(Clone, Default)]
+#[derive(Clone, Default, TS)]
+#[ts(as = "Vec<Gap>")]
 pub struct Gaps {
     entries: Vec<Entry>,
     /// The causes of unknown names that some tape does know.

@@ -5,6 +5,7 @@ use std::io;
 
 use calltape_format::CallId;
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::render::CallText;
 use crate::text::{printable, simple_name};
@@ -12,14 +13,14 @@ use crate::tree::definitions::landmark::SYNTHETIC_CLASS;
 use crate::{Call, Gaps, Reader, Weight, span};
 
 /// The first rows of an answer, and how many it has in all.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Rows<T> {
     pub rows: Vec<T>,
     pub total: u64,
 }
 
 /// What a question gives: its first rows, how many there are, and what it could not see.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Answer<T> {
     pub rows: Vec<T>,
     pub total: u64,
@@ -61,7 +62,7 @@ pub trait Ordered {
 }
 
 /// A call, as a row of an answer names it.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TS)]
 pub struct CallBrief {
     pub id: String,
     pub class: String,
@@ -77,6 +78,7 @@ pub struct CallBrief {
     pub calls: u64,
     /// Among several tapes: RFC 3339, in UTC.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub started: Option<String>,
     #[serde(skip)]
     pub unix_ns: i64,

@@ -5,6 +5,7 @@ use std::io;
 use calltape_format::CallId;
 use calltape_format::value::{Scalar, Value};
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::Least;
 use crate::render::{self, Detail, Renderer};
@@ -14,7 +15,7 @@ use crate::tree::scan::Track;
 use crate::tree::selection::Scope;
 use crate::{Answer, CallBrief, Gaps, Mark, Ordered, Reader};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Constructed,
@@ -29,7 +30,7 @@ pub enum Role {
     Caught,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Episode {
     pub role: Role,
     pub time_ns: u64,
@@ -44,7 +45,7 @@ impl Ordered for Episode {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Write {
     /// Nothing for a static field.
     pub object: Option<String>,

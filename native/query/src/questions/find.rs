@@ -10,6 +10,7 @@ use calltape_options::ensure_is_short;
 use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::Least;
 use crate::gaps::{Flaws, Partials, survey};
@@ -28,7 +29,7 @@ const MAX_PATH: usize = 200;
 const MAX_MATCHES: usize = 10;
 
 /// The part of a call that is searched.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Part {
     /// Of its class and method.
@@ -58,7 +59,7 @@ pub struct Search {
     pub only_own: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Hit {
     #[serde(flatten)]
     pub call: CallBrief,
@@ -73,13 +74,13 @@ impl Ordered for Hit {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Match {
     pub part: Part,
     pub text: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Step {
     pub id: String,
     pub name: String,

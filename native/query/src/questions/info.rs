@@ -5,18 +5,20 @@ use std::io;
 use calltape_format::CallId;
 use calltape_format::definition::{NoteKind, Span, SpanKind, SpanOutcome};
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::text::timestamp;
 use crate::tree::definitions::landmark::event_roots;
 use crate::{Reader, span};
 
 /// Its JSON form is what `calltape info --json` prints.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct TapeInfo {
     pub recordings: u64,
     pub unfinished_recordings: u64,
     /// Those that `keep` discarded. They are not among `recordings`.
     #[serde(skip_serializing_if = "crate::text::is_zero")]
+    #[ts(as = "Option<_>", optional)]
     pub discarded_recordings: u64,
     pub calls: u64,
     /// The JVM closed the tape.
@@ -39,13 +41,15 @@ pub struct TapeInfo {
     pub failed_tests: u64,
     /// The tests that ended the JVM, or were running when it ended.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
     pub ended_jvm: Vec<LastTest>,
     /// Among several tapes: what its ids begin with.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     pub tape: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct LastTest {
     pub id: String,
     pub text: String,

@@ -9,6 +9,7 @@ use calltape_format::CallId;
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::Least;
 use crate::gaps::survey;
@@ -25,7 +26,7 @@ use crate::{CallBrief, Filter, Gaps, Mark, Reader, Rows, Thread};
 /// Further threads are counted under one name.
 const MAX_THREADS: usize = 1000;
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct TapeSummary {
     /// Of the whole tape, whatever the filter.
     pub info: TapeInfo,
@@ -47,17 +48,18 @@ pub struct TapeSummary {
     pub sql: Totals,
     pub threads: Rows<ThreadRow>,
     #[serde(skip_serializing_if = "Gaps::is_empty")]
+    #[ts(as = "Option<_>", optional)]
     pub gaps: Gaps,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Slow {
     #[serde(flatten)]
     pub call: CallBrief,
     pub self_ns: u64,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, TS)]
 pub struct ThreadRow {
     pub name: String,
     pub recordings: u64,

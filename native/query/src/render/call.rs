@@ -3,6 +3,8 @@
 use calltape_format::definition::{Definitions, Frame, Method, Span, SpanOutcome};
 use calltape_format::event::LossReason;
 use calltape_format::value::{Scalar, Value};
+use serde::Serialize;
+use ts_rs::TS;
 
 use super::{Detail, Renderer};
 use crate::text::{duration, plural, printable, simple_name};
@@ -19,7 +21,8 @@ pub struct CallText {
     pub is_own: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
 pub enum Ending {
     Returned,
     Threw,

@@ -9,6 +9,7 @@ use calltape_format::CallId;
 use calltape_format::definition::{Definitions, JvmEnd, Span};
 use calltape_format::value::{Object, Scalar, Shape, Size, Value};
 use serde::{Serialize, Serializer};
+use ts_rs::{Config, TS, TypeVisitor};
 
 use super::{Detail, Renderer, limit_name};
 use crate::text::is_zero;
@@ -18,48 +19,61 @@ use crate::{Call, Children, Crossing, CustomEvent, Item, Mark, Outcome, Passage,
 /// A call lists no more of its writes, catches and losses, so that one line has a bounded size.
 const MAX_EVENTS: usize = 10_000;
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "Call")]
 pub struct CallJson<'a> {
     id: String,
     parent: Option<String>,
     #[serde(serialize_with = "thread_name")]
+    #[ts(as = "String")]
     thread: Rc<Thread>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     hand_off: Option<Passage>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     waited_ns: Option<u64>,
     class: &'a str,
     method: &'a str,
     descriptor: &'a str,
     own: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     span: Option<SpanJson<'a>>,
     outcome: &'static str,
     #[serde(skip_serializing_if = "is_false")]
+    #[ts(as = "Option<_>", optional)]
     inferred: bool,
     this: Option<ValueJson<'a>>,
     args: Vec<ArgumentJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     result: Option<ValueJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     thrown: Option<ValueJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     started: Option<String>,
     start_ns: u64,
     #[serde(flatten)]
     weight: Weight,
     /// Writes, catches, losses, suspensions and custom events directly within the call.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
     events: Vec<MarkJson<'a>>,
     /// How many more of them there are than one call lists.
     #[serde(skip_serializing_if = "is_zero")]
+    #[ts(as = "Option<_>", optional)]
     more_events: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "Argument")]
 struct ArgumentJson<'a> {
     name: Option<&'a str>,
     #[serde(skip_serializing_if = "is_false")]
+    #[ts(as = "Option<_>", optional)]
     captured: bool,
     #[serde(flatten)]
     value: ValueJson<'a>,
@@ -126,7 +140,8 @@ impl<'a> CallJson<'a> {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "Span")]
 pub struct SpanJson<'a> {
     kind: &'static str,
     id: &'a str,
@@ -134,9 +149,11 @@ pub struct SpanJson<'a> {
     class: &'a str,
     method: &'a str,
     #[serde(skip_serializing_if = "str::is_empty")]
+    #[ts(as = "Option<_>", optional)]
     within: &'a str,
     outcome: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     jvm_end: Option<&'static str>,
 }
 
@@ -152,7 +169,8 @@ impl<'a> SpanJson<'a> {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "Mark")]
 struct MarkJson<'a> {
     /// The callee that came last before it, if any did.
     after: Option<String>,
@@ -160,7 +178,7 @@ struct MarkJson<'a> {
     kind: MarkKind<'a>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 #[serde(tag = "event", rename_all = "lowercase")]
 enum MarkKind<'a> {
     Catch {
@@ -191,7 +209,8 @@ enum MarkKind<'a> {
     },
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "CustomEvent")]
 struct CustomJson<'a> {
     name: &'a str,
     start_ns: u64,
@@ -247,40 +266,75 @@ impl<'a> MarkJson<'a> {
 }
 
 /// `text` is the whole rendering. The other fields are its structure, each present where it applies.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, TS)]
+#[ts(rename = "Value")]
 pub(crate) struct ValueJson<'a> {
     r#type: Cow<'a, str>,
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     identity: Option<String>,
     /// Of a string, array, collection or map, however much of it was kept.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     size: Option<u64>,
     #[serde(skip_serializing_if = "is_false")]
+    #[ts(as = "Option<_>", optional)]
     truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     items: Option<Vec<ValueJson<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     entries: Option<Vec<EntryJson<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
     fields: Option<BTreeMap<Cow<'a, str>, ValueJson<'a>>>,
     #[serde(flatten)]
-    exception: Option<Box<ExceptionJson<'a>>>,
+    exception: IfException<'a>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TS)]
+#[ts(rename = "Entry")]
 struct EntryJson<'a> {
     key: ValueJson<'a>,
     value: ValueJson<'a>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, TS)]
+#[ts(rename = "ExceptionParts")]
 struct ExceptionJson<'a> {
     message: Option<String>,
     thrown_at: Option<String>,
     called_from: Option<String>,
     cause: Option<ValueJson<'a>>,
     suppressed: Vec<ValueJson<'a>>,
+}
+
+#[derive(Clone, Default, Serialize)]
+#[serde(transparent)]
+struct IfException<'a>(Option<Box<ExceptionJson<'a>>>);
+
+/// `ts-rs` cannot flatten an `Option`.
+impl TS for IfException<'_> {
+    type WithoutGenerics = Self;
+    type OptionInnerType = Self;
+
+    fn name(config: &Config) -> String {
+        format!("Partial<{}>", ExceptionJson::name(config))
+    }
+
+    fn inline(config: &Config) -> String {
+        Self::name(config)
+    }
+
+    fn inline_flattened(config: &Config) -> String {
+        Self::name(config)
+    }
+
+    fn visit_dependencies(visitor: &mut impl TypeVisitor) {
+        visitor.visit::<ExceptionJson<'static>>();
+    }
 }
 
 impl<'a> ValueJson<'a> {
@@ -332,7 +386,7 @@ impl<'a> ValueJson<'a> {
                 suppressed: all(parts.suppressed),
             };
             let fields = if let Value::Object(own) = parts.fields { fields(own) } else { None };
-            return ValueJson { exception: Some(Box::new(exception)), fields, ..self };
+            return ValueJson { exception: IfException(Some(Box::new(exception))), fields, ..self };
         }
         match (object.shape, object.parts.as_slice()) {
             (Shape::ITEMS, [Value::Bytes(bytes)]) => sized(bytes.len()),

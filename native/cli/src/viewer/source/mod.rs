@@ -17,6 +17,7 @@ use folders::Folders;
 use lru::LruCache;
 use parking_lot::Mutex;
 use serde::Serialize;
+use ts_rs::TS;
 use wanted::Wanted;
 
 use super::refusals::not_found;
@@ -31,7 +32,7 @@ pub struct Sources {
     decompiled: Mutex<LruCache<(PathBuf, String), Arc<String>>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Source {
     file: String,
     /// The directory or jar that it came from.

@@ -15,6 +15,7 @@ use likeness::{Overlook, is_hash};
 use names::ChanceNames;
 use serde::Serialize;
 use side::{Sibling, Side, Source};
+use ts_rs::TS;
 
 use crate::gaps::{Flaws, Partials};
 use crate::questions::Least;
@@ -24,8 +25,9 @@ use crate::{Answer, Argument, Call, CallBrief, Filter, Gaps, Outcome, Reader};
 /// Siblings further apart than this are not recognised as the same call.
 const WINDOW: usize = 1024;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[ts(rename = "DifferenceKind")]
 pub enum Kind {
     Value,
     /// One call threw or is unfinished, and the other is not.
@@ -38,7 +40,7 @@ pub enum Kind {
     Volatile,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Difference {
     pub kind: Kind,
     /// `call`, `this`, `argument NAME`, `result`, `exception`, `write` or `catch`.
@@ -49,7 +51,7 @@ pub struct Difference {
     pub b: Option<Version>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Version {
     #[serde(flatten)]
     pub call: CallBrief,
@@ -57,7 +59,7 @@ pub struct Version {
     pub value: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Comparison {
     /// Own code comes before libraries, and volatile values last. Within those, the earlier comes first.
     #[serde(flatten)]

@@ -2,8 +2,9 @@
 
 use calltape_format::{CallId, SiteId};
 use serde::Serialize;
+use ts_rs::TS;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Fate {
     /// It left the root of a recording.
@@ -20,7 +21,7 @@ pub enum Fate {
     Unknown,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Expectation {
     /// Such as an `assertThrows` that passed.

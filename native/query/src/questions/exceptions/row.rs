@@ -4,6 +4,7 @@ use std::io;
 
 use calltape_format::value::Value;
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::causes::cause;
 use super::fate::{End, rank};
@@ -13,7 +14,7 @@ use crate::render::{Detail, Renderer};
 use crate::tree::definitions::site;
 use crate::{CallBrief, Ordered, Reader};
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct ExceptionRow {
     #[serde(flatten)]
     pub exception: Exception,
@@ -35,7 +36,7 @@ pub struct ExceptionRow {
     pub wrapped_in: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Exception {
     pub r#type: String,
     /// Type and identity, as `calltape object` takes them.

@@ -1,11 +1,13 @@
 //! A transaction and its statements, as the answer has them.
 
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::Ordered;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
+#[ts(rename = "TransactionOutcome")]
 pub enum Ending {
     Committed,
     RolledBack,
@@ -20,7 +22,7 @@ pub enum Ending {
     None,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, TS)]
 pub struct Transaction {
     pub outcome: Ending,
     /// Why, if the outcome is not what the call that ended it suggests.
@@ -46,7 +48,7 @@ impl Ordered for Transaction {
 }
 
 /// One text, as one own method executed it.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Statement {
     pub sql: String,
     /// The nearest own method around it.
@@ -60,7 +62,7 @@ pub struct Statement {
     pub executions: Vec<Executed>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Executed {
     pub id: String,
     pub caller_id: Option<String>,
@@ -72,7 +74,7 @@ pub struct Executed {
     pub undone: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, TS)]
 pub struct Totals {
     pub executions: u64,
     pub failures: u64,
@@ -83,7 +85,7 @@ pub struct Totals {
 }
 
 /// A statement that one transaction ran several times.
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
 pub struct Repeated {
     pub sql: String,
     pub count: u64,

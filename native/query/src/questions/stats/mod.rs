@@ -11,6 +11,7 @@ use calltape_options::MemberPattern;
 use histogram::Histogram;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::gaps::{Kind, survey};
 use crate::tree::definitions::MethodTable;
@@ -49,7 +50,7 @@ pub enum Order {
     P99,
 }
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, TS)]
 pub struct StatsRow {
     pub name: String,
     pub own: bool,

@@ -9,6 +9,7 @@ use calltape_format::event::Kind;
 use calltape_format::{CallId, RecordingId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use ts_rs::TS;
 
 use super::set_up_index::{Outermost, is_within, places_above};
 use crate::text::is_zero;
@@ -16,17 +17,20 @@ use crate::tree::definitions::MethodTable;
 use crate::{Call, Reader};
 
 /// What a call is charged.
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, TS)]
 pub struct Weight {
     pub duration_ns: u64,
     pub calls: u64,
     /// What lies under it besides.
     #[serde(skip_serializing_if = "is_zero")]
+    #[ts(as = "Option<_>", optional)]
     pub set_up_ns: u64,
     #[serde(skip_serializing_if = "is_zero")]
+    #[ts(as = "Option<_>", optional)]
     pub set_up_calls: u64,
     /// It is set-up itself, or lies under some.
     #[serde(rename = "set_up", skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<_>", optional)]
     pub is_set_up: bool,
 }
 

@@ -2,8 +2,9 @@
 
 use calltape_format::event::HandOffKind;
 use serde::Serialize;
+use ts_rs::TS;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Passage {
     Task,
@@ -17,7 +18,7 @@ pub enum Passage {
     Request,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Crossing {
     #[serde(rename = "hand_off")]
     pub kind: Passage,
