@@ -17,6 +17,8 @@ test("a tape that is being written grows on the screen", async ({ start, view, p
   await firstLine(echo);
   const viewer = await view(tape);
   await expect(viewer.row("Echo.main(")).toContainText("(unfinished)");
+  const isOpen = page.getByText(/^(Live|Not closed)$/);
+  await expect(isOpen).toBeVisible();
   await viewer.select('hear(line: "ready")');
 
   echo.stdin?.write("one\n");
@@ -27,7 +29,7 @@ test("a tape that is being written grows on the screen", async ({ start, view, p
   await expect(viewer.row("hear(")).toContainText(['"ready"', '"one"', '"two"']);
   await expect(viewer.row("(unfinished)")).toHaveCount(0);
   await expect(viewer.selected).toContainText('"ready"');
-  await expect(page.getByText(/^(Live|Not closed)$/)).toHaveCount(0);
+  await expect(isOpen).toHaveCount(0);
 });
 
 test("a later run replaces the tree, and a new tape joins its directory", async ({ view }, { outputDir }) => {
@@ -62,6 +64,7 @@ test("a tape without recordings or times says why, and so does a wrong id", asyn
   await expect(page.getByRole("main")).toContainText(/Nothing was recorded.*mian matched nothing/);
 
   const viewer = await view("untimed.tape");
+  await expect(viewer.selected.locator(".time")).toBeAttached();
   await expect(viewer.selected.locator(".time")).toBeHidden();
   await viewer.open("Timeline");
   await expect(page.getByText("This tape has no times")).toBeVisible();

@@ -70,6 +70,7 @@ test("a hidden package folds, and still lets a search in", async ({ view, page }
   await viewer.select(/readValue.*valueType: SimpleType/);
   await page.keyboard.press("ArrowRight");
   await viewer.select("JsonFactory@");
+  await expect(viewer.row(".createParser(")).not.toHaveCount(0);
   await page.keyboard.press("x");
   await expect(viewer.row(/… [\d,]+ calls hidden/)).toHaveCount(1);
   await expect(viewer.row(".createParser(")).toHaveCount(0);
@@ -97,6 +98,7 @@ test("any of a million siblings is reached, and few are loaded", async ({ view, 
   await viewer.search("777777");
   await expect(viewer.selected).toContainText("tick(number: 777777) threw");
   // Scrolling loads rows on both sides, with none lost or doubled at the seams.
+  const broken: number[][] = [];
   for (const [number, pixels] of [
     [777_500, -400],
     [778_100, 400],
@@ -106,10 +108,12 @@ test("any of a million siblings is reached, and few are loaded", async ({ view, 
       const numbers = (await viewer.row("tick(").allInnerTexts()).map((text) =>
         Number(/number: (\d+)/.exec(text)?.[1]),
       );
+      // A failure in here would only be tried again.
+      if (numbers.some((shown, index) => shown - index !== numbers[0])) broken.push(numbers);
       expect(numbers.some((shown) => (shown - number) * pixels > 0)).toBe(true);
-      expect(numbers).toEqual(numbers.map((_, index) => (numbers[0] ?? 0) + index));
     }).toPass({ intervals: [10] });
   }
+  expect(broken).toEqual([]);
   expect(await viewer.tree.getByRole("treeitem").count()).toBeLessThan(100);
 
   await page.getByRole("slider").fill("250001");

@@ -152,7 +152,7 @@ fn the_index_of_branches_need_not_fit_in_memory() {
     let (directory, tasks) = (tempfile::tempdir().unwrap(), scaled(1_000_000, 1_000_000));
     let (directory, calls) = (directory.path(), count(tasks + 1));
     write_tasks(directory, tasks);
-    assert_are_small(directory, 100, &[("info .", &calls), ("tree .", &calls)]);
+    assert_are_small(directory, 100, &[("tree .", &calls)]);
     let scans = [
         (&*format!("find . {tasks}"), &*format!("{}.2", tasks + 1)),
         ("stats .", &count(tasks)),
@@ -160,5 +160,7 @@ fn the_index_of_branches_need_not_fit_in_memory() {
     ];
     assert_are_small(directory, 100 + for_further_cores_mb(), &scans);
     // With no place for a temporary file it takes more memory, and still answers.
-    peak_mb(calltape(directory, "info .").env("TMPDIR", directory.join("missing")), &calls);
+    let [with_file, without] =
+        [".", "missing"].map(|it| peak_mb(calltape(directory, "info .").env("TMPDIR", directory.join(it)), &calls));
+    assert!(with_file < 100 && with_file + 3 < without, "{with_file} MB with a temporary file, {without} MB without");
 }

@@ -1,13 +1,16 @@
 //! What `calltape view` says before it serves anything. The tests of the page and its server are in `viewer/tests`.
 
-use std::process::Command;
+use std::process::{Command, Output};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../format/tests/fixtures");
 
+fn run(words: &str) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_calltape")).args(words.split(' ')).current_dir(FIXTURES).output().unwrap()
+}
+
 #[track_caller]
 fn assert_refused(words: &str, reason: &str) {
-    let output = Command::new(env!("CARGO_BIN_EXE_calltape")).args(words.split(' ')).current_dir(FIXTURES).output();
-    let (output, expected) = (output.unwrap(), format!("calltape: {reason}\n"));
+    let (output, expected) = (run(words), format!("calltape: {reason}\n"));
     let stderr = String::from_utf8_lossy(&output.stderr);
     assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{stderr}");
     assert!(stderr.contains(&expected), "{stderr}");
@@ -22,12 +25,14 @@ fn what_cannot_be_read_is_named() {
 }
 
 #[test]
-fn a_command_without_the_page_says_how_to_get_it() {
-    if option_env!("CALLTAPE_PAGE").is_none() {
-        let reason = "this calltape was built without the viewer's page; build it with ./dev build";
-        assert_refused("view version-1.tape", reason);
-        assert_refused("export version-1.tape --format html", reason);
-    } else {
-        eprintln!("not checked: this build has the page");
+fn the_command_has_the_page_only_if_it_was_built_with_it() {
+    let export = "export version-1.tape --format html";
+    match option_env!("CALLTAPE_PAGE") {
+        Some(_) => assert!(run(export).stdout.starts_with(b"<!doctype html>")),
+        None => {
+            let reason = "this calltape was built without the viewer's page; build it with ./dev build";
+            assert_refused(export, reason);
+            assert_refused("view version-1.tape", reason);
+        }
     }
 }

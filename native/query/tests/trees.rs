@@ -104,11 +104,14 @@ proptest! {
         let tree = Folder::new(&reader, &Folding::default()).fold(&tops, &top, rows).unwrap();
         prop_assert!(tree.rows.len() <= rows);
         prop_assert_eq!(tree.is_whole, rows >= expected.len());
+        let mut shown = 0;
         for row in tree.rows {
             if let Folded::Call { id, .. } = row.content {
+                shown += 1;
                 prop_assert_eq!(row.parent.map(|parent| parent.number), expected[id.number as usize - 1].parent);
             }
         }
+        prop_assert_eq!(shown == expected.len(), tree.is_whole);
     }
 
     #[test]

@@ -2,9 +2,6 @@
 
 use anyhow::{Result, anyhow, ensure};
 
-pub const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.js"));
-pub const STYLE: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.css"));
-
 /// What no form of the page may do. Trusted types leave no way to make markup of a string.
 pub const POLICY: &str =
     "default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'";
@@ -13,9 +10,26 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
 stroke='%234f6ef7' stroke-width='1.8'%3E%3Ccircle cx='4' cy='8' r='3'/%3E%3Ccircle cx='12' cy='8' r='3'/%3E\
 %3Cpath d='M4 11h8'/%3E%3C/svg%3E";
 
-pub fn ensure_is_built() -> Result<()> {
-    ensure!(!SCRIPT.trim().is_empty(), "this calltape was built without the viewer's page; build it with ./dev build");
-    Ok(())
+pub struct Page {
+    pub script: &'static str,
+    pub style: &'static str,
+}
+
+impl Page {
+    pub fn embedded() -> Result<Self> {
+        Self::of(
+            include_str!(concat!(env!("OUT_DIR"), "/viewer.js")),
+            include_str!(concat!(env!("OUT_DIR"), "/viewer.css")),
+        )
+    }
+
+    fn of(script: &'static str, style: &'static str) -> Result<Self> {
+        ensure!(
+            !script.trim().is_empty(),
+            "this calltape was built without the viewer's page; build it with ./dev build"
+        );
+        Ok(Page { script, style })
+    }
 }
 
 pub fn document(head: &str, body: &str) -> String {
@@ -31,4 +45,16 @@ pub fn random_token() -> Result<String> {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).map_err(|error| anyhow!("the system gives no random numbers: {error}"))?;
     Ok(format!("{:032x}", u128::from_ne_bytes(bytes)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Page;
+
+    #[test]
+    fn a_command_without_the_page_says_how_to_get_it() {
+        let refusal = Page::of("", "").err().expect("an empty script is no page");
+        assert!(refusal.to_string().ends_with("build it with ./dev build"), "{refusal}");
+        assert!(Page::of("start()", "").is_ok());
+    }
 }

@@ -14,9 +14,10 @@ use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode, header};
 use hyper_util::rt::TokioIo;
 
+use super::page::{self, Page};
 use super::refusals::status_of;
 use super::workers::Workers;
-use super::{Sources, WatchedTapes, page, routes};
+use super::{Sources, WatchedTapes, routes};
 
 const TEXT: &str = "text/plain; charset=utf-8";
 
@@ -26,6 +27,7 @@ pub struct Server {
 }
 
 struct Site {
+    page: Page,
     token: String,
     workers: Workers,
     arrived: SyncSender<()>,
@@ -36,8 +38,8 @@ type Answer = (StatusCode, &'static str, Bytes);
 impl Server {
     /// `arrived` is told when a browser comes from another page, rather than from its address bar.
     pub fn new(listener: TcpListener, tapes: WatchedTapes, sources: Sources, arrived: SyncSender<()>) -> Result<Self> {
-        page::ensure_is_built()?;
-        let site = Site { token: page::random_token()?, workers: Workers::start(tapes, sources)?, arrived };
+        let page = Page::embedded()?;
+        let site = Site { page, token: page::random_token()?, workers: Workers::start(tapes, sources)?, arrived };
         Ok(Server { listener, site: Arc::new(site) })
     }
 
@@ -91,8 +93,8 @@ impl Site {
                 let head = r#"<link rel="stylesheet" href="viewer.css"><script defer src="viewer.js"></script>"#;
                 (StatusCode::OK, "text/html; charset=utf-8", page::document(head, "").into())
             }
-            ("viewer.js", _) => (StatusCode::OK, "text/javascript; charset=utf-8", page::SCRIPT.into()),
-            ("viewer.css", _) => (StatusCode::OK, "text/css; charset=utf-8", page::STYLE.into()),
+            ("viewer.js", _) => (StatusCode::OK, "text/javascript; charset=utf-8", self.page.script.into()),
+            ("viewer.css", _) => (StatusCode::OK, "text/css; charset=utf-8", self.page.style.into()),
             (_, Some(route)) => match routes::ask(&self.workers, route, request.uri().query().unwrap_or("")).await {
                 Ok(json) => (StatusCode::OK, "application/json", json.into()),
                 Err(error) => (status_of(&error), TEXT, format!("{error:#}").into()),

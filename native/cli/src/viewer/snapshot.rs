@@ -11,7 +11,7 @@ use calltape_query::{Filter, Reader, TopCalls};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::page;
+use super::page::{self, Page};
 
 #[derive(Serialize, TS)]
 pub struct Snapshot<'a> {
@@ -25,7 +25,7 @@ pub struct Snapshot<'a> {
 
 /// Writes the first tree that passes the filter, and returns how many calls it shows: none if there is no such tree.
 pub fn write(reader: &Reader, filter: &Filter, folding: &Folding, rows: usize, mut out: impl Write) -> Result<u64> {
-    page::ensure_is_built()?;
+    let Page { script, style } = Page::embedded()?;
     let top = TopCalls::new(reader, filter)?.next().transpose()?;
     let Some(top) = top.map(|top| top.first_call(reader)).transpose()?.flatten() else { return Ok(0) };
     let (tree, mut details) = (browse::folded(reader, &top, filter, folding, rows)?, BTreeMap::new());
@@ -42,12 +42,11 @@ pub fn write(reader: &Reader, filter: &Filter, folding: &Folding, rows: usize, m
 
     // Within a script element only these can end it or change how it is read.
     let data = serde_json::to_string(&data)?.replace('<', "\\u003c");
-    let script = page::SCRIPT.replace("</script", "<\\/script").replace("<!--", "\\x3c!--");
+    let script = script.replace("</script", "<\\/script").replace("<!--", "\\x3c!--");
     let (nonce, policy) = (page::random_token()?, page::POLICY);
     let head = format!(
         "<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}; script-src 'nonce-{nonce}'; \
-         style-src 'nonce-{nonce}'\"><style nonce=\"{nonce}\">{}</style>",
-        page::STYLE
+         style-src 'nonce-{nonce}'\"><style nonce=\"{nonce}\">{style}</style>"
     );
     let body = format!(
         "<script type=\"application/json\" id=\"snapshot\">{data}</script><script nonce=\"{nonce}\">{script}</script>"

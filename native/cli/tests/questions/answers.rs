@@ -159,7 +159,7 @@ fn a_loop_folds_but_not_the_origin_of_an_exception_in_it() {
     assert!(tree.lines().count() < 20 && tree.contains("add(500) threw") && tree.contains("add(999)"), "{tree}");
     let calls = tapes.fields("tree a.tape --app", "calls");
     assert_eq!(calls[1..].iter().map(|calls| calls.parse::<u64>().unwrap()).sum::<u64>(), 2000);
-    assert!(!tapes.run("tree a.tape --app --hide log").1.contains("debug"));
+    assert!(!tapes.text("tree a.tape --app --hide log").contains("debug"));
     assert!(tapes.run("tree a.tape --app --hide Cart").1.contains("add(500) threw"));
 }
 

@@ -22,7 +22,8 @@ const QUESTIONS: [&str; 9] = [
 /// The kinds of the gaps in the JSON. A person must be told of each too.
 #[track_caller]
 fn gaps(tapes: &TapeFolder, words: &str) -> Vec<String> {
-    let (stdout, (_, text, warnings)) = (tapes.run(&format!("{words} --json")).1, tapes.run(words));
+    let ((status, stdout, stderr), (_, text, warnings)) = (tapes.run(&format!("{words} --json")), tapes.run(words));
+    assert!(status < 2, "{words}: {stderr}");
     let told = text + &warnings;
     let last: serde_json::Value = serde_json::from_str(stdout.lines().last().unwrap_or("{}")).unwrap();
     let gaps = last["gaps"].as_array().cloned().unwrap_or_default();

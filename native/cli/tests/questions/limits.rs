@@ -98,7 +98,7 @@ fn a_folded_tree_says_where_its_levels_end() {
         assert!(tree.contains("… 250 calls deeper than 200 levels; go on with --call 1.200"), "{how}");
     }
     assert_eq!(tapes.fields("tree a.tape --app --call 1.200", "folded calls first").last().unwrap(), "depth 51 1.400");
-    assert!(!recursion(200).run("tree a.tape --all --app").1.contains('…'));
+    assert!(!recursion(200).text("tree a.tape --all --app").contains('…'));
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn stacks_that_are_cut_end_in_a_frame_that_says_so() {
     let last = format!("{}[deeper_than_1000_calls] 999000", "app/Sum.down;".repeat(1000));
     assert!(tapes.run("export a.tape --format folded").1.lines().last() == Some(&last));
     assert!(tapes.run("export a.tape --format flamegraph").1.contains("[deeper_than_1000_calls]"));
-    assert!(!recursion(1000).run("export a.tape --format folded").1.contains('['));
+    assert!(!recursion(1000).text("export a.tape --format folded").contains('['));
 }
 
 #[test]

@@ -244,7 +244,16 @@ impl TapeFolder {
         (output.status.code().unwrap(), stdout, stderr)
     }
 
+    /// The stdout of a command that must succeed and print something.
+    #[track_caller]
+    pub fn text(&self, words: &str) -> String {
+        let (status, stdout, stderr) = self.run(words);
+        assert!(status == 0 && !stdout.is_empty(), "{words}: {stderr}");
+        stdout
+    }
+
     /// The rows of a tree without their weights.
+    #[track_caller]
     pub fn rows(&self, words: &str) -> Vec<String> {
         let row = |line: &str| {
             let code = line.rsplit_once(" call").filter(|_| line.ends_with('%')).map_or(line, |(start, _)| start);
@@ -252,7 +261,7 @@ impl TapeFolder {
                 if code == line { line } else { code.rsplit_once("s  ").unwrap().0.rsplit_once("  ").unwrap().0 };
             code.split_whitespace().collect::<Vec<_>>().join(" ")
         };
-        self.run(words).1.lines().skip(1).map(row).collect()
+        self.text(words).lines().skip(1).map(row).collect()
     }
 
     /// These fields of each line of JSON, with a space between them. A field is a JSON pointer without its first slash.

@@ -108,13 +108,15 @@ proptest! {
     }
 
     #[test]
-    fn calls_keep_their_parents_and_exits_across_a_cut(steps in steps(), schedule in schedule(), percent in 5..95u64) {
+    fn calls_keep_their_parents_and_exits_across_a_cut(steps in steps(), schedule in schedule(), percent in 5..105u64) {
         let model = Model::of(&steps);
         let (whole, mut bytes) = (model.written(&schedule), TapeHeader::new(1).to_bytes());
         let bounds = Bounds { bytes: whole.tape.length() * percent / 100, ..Bounds::default() };
         whole.tape.write_trimmed(&bounds, &mut bytes).unwrap();
         let reader = Reader::new(Tape::from_bytes(bytes).unwrap());
         let calls = walk(&reader, &Filter::default());
+        prop_assert_eq!(calls.len() as u64, TapeInfo::of(&reader).unwrap().calls);
+        prop_assert!(percent < 100 || calls == model.calls);
         prop_assert_eq!(scan(&reader, &Filter::default()), sorted(&calls));
         for Expected { id, parent, .. } in calls {
             let (call, expected) = (reader.seen(id).unwrap(), model.calls.iter().find(|it| it.id == id).unwrap());
