@@ -1,5 +1,6 @@
 //! A thread, as the events name it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::rc::Rc;
 
@@ -20,6 +21,10 @@ impl Thread {
         UNKNOWN.with(Rc::clone)
     }
 
+    pub(crate) fn label(&self) -> Cow<'_, str> {
+        if self.name.is_empty() { format!("#{}", self.id).into() } else { self.name.as_str().into() }
+    }
+
     /// Takes the event with which a recording begins or is resumed.
     pub(crate) fn named_by(at: At<'_>) -> Self {
         let mut values = at.values();
@@ -34,6 +39,6 @@ impl Thread {
 
 impl fmt::Display for Thread {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.name.is_empty() { f.pad(&format!("#{}", self.id)) } else { f.pad(&self.name) }
+        f.pad(&self.label())
     }
 }

@@ -136,7 +136,7 @@ impl Scope {
     }
 
     pub fn has_thread(&self, thread: &Thread) -> bool {
-        self.filter.thread.as_ref().is_none_or(|pattern| pattern.matches(&thread.to_string()))
+        self.filter.thread.as_ref().is_none_or(|pattern| pattern.matches(&thread.label()))
     }
 
     /// If a call passes, so do its ancestors in its recording.
