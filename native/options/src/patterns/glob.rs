@@ -67,6 +67,13 @@ impl Glob {
 
     /// Takes time in proportion to pattern times text, whatever the pattern.
     pub fn matches(&self, text: &str, extent: Extent) -> bool {
+        // A thread's name is tried for each recording, so plain text is found without allocating.
+        if extent == Extent::Anywhere && self.tokens.iter().all(|token| matches!(token, Token::Literal(_))) {
+            return offsets_from(text, 0).any(|start| {
+                let literals = text[start..].chars().map(|it| Token::Literal(self.plain(it)));
+                literals.take(self.tokens.len()).eq(self.tokens.iter().copied())
+            });
+        }
         // Nearly every name fails at once on a literal at either end.
         let may_be = |token: Option<&Token>, character: Option<char>| match token {
             Some(&Token::Literal(literal)) => character.map(|it| self.plain(it)) == Some(literal),
