@@ -9,6 +9,7 @@ use std::path::Path;
 use calltape_format::definition::{SpanKind, SpanOutcome};
 use calltape_format::event::HandOffKind;
 use calltape_values::{Description, Form, Header, Level, Limits};
+use calltape_weaving::{Choice, JavaField, Report, SiteFacts, SiteKind};
 
 use crate::catalog::View;
 use crate::catalog::loads::{HIGH_SHIFT, LOW_SHIFT, Load, MIDDLE_SHIFT, OFFSET_SHIFT, Place, Way};
@@ -57,12 +58,53 @@ impl Members {
         self.constant("String[][]", name, format!("{{{}}}", rows.join(", ")))
     }
 
-    fn in_class(self, package: &str) -> String {
-        format!(
-            "// {NOTICE}\npackage dev.calltape.{package};\n\nfinal class Shared {{\n{}\n  private Shared() {{}}\n}}\n",
-            self.0
-        )
+    fn in_class(self, package: &str) -> GeneratedFile {
+        java_file(package, "Shared", &format!("final class Shared {{\n{}\n  private Shared() {{}}\n}}\n", self.0))
     }
+}
+
+/// Its path and its text.
+type GeneratedFile = (String, String);
+
+fn java_file(package: &str, class: &str, declaration: &str) -> GeneratedFile {
+    (
+        format!("java-agent/{package}/src/generated/java/dev/calltape/{package}/{class}.java"),
+        format!("// {NOTICE}\npackage dev.calltape.{package};\n\n{declaration}"),
+    )
+}
+
+/// The class that writes a record of the weaver's answer.
+fn weaver_record((class, fields): (&str, Vec<JavaField>)) -> GeneratedFile {
+    let (mut declarations, mut parameters, mut assignments, mut writes) = <(String, Vec<_>, String, String)>::default();
+    for JavaField { name, java_type, initial, write } in fields {
+        let name = camel_case(name);
+        if let Some(initial) = initial {
+            let _ = writeln!(declarations, "  {java_type} {name} = {initial};");
+        } else {
+            let _ = writeln!(declarations, "  final {java_type} {name};");
+            let _ = writeln!(assignments, "    this.{name} = {name};");
+            parameters.push(format!("{java_type} {name}"));
+        }
+        writes.extend(write.replace('$', &name).lines().map(|line| format!("    {line}\n")));
+    }
+    let imports = ["io.DataOutputStream", "io.IOException", "util.ArrayList", "util.List"];
+    let imports = imports.map(|import| format!("import java.{import};\n")).concat();
+    let constructor = format!("  {class}({}) {{\n{assignments}  }}\n", parameters.join(", "));
+    let writer = format!("  void writeTo(DataOutputStream out) throws IOException {{\n{writes}  }}\n");
+    java_file("weaver", class, &format!("{imports}\nfinal class {class} {{\n{declarations}\n{constructor}\n{writer}}}\n"))
+}
+
+fn site_kinds() -> GeneratedFile {
+    let constants = SiteKind::ALL.map(|(_, name, code)| format!("  {name}({:?})", char::from(code))).join(",\n");
+    let members = "  final char code;\n\n  SiteKind(char code) {\n    this.code = code;\n  }\n";
+    java_file("weaver", "SiteKind", &format!("enum SiteKind {{\n{constants};\n\n{members}}}\n"))
+}
+
+/// `id_offset` becomes `idOffset`.
+fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
 }
 
 /// `InArray` becomes `IN_ARRAY`.
@@ -138,16 +180,14 @@ fn platforms_for_gradle() -> String {
 
 #[test]
 fn the_generated_files_are_up_to_date() {
-    let class = |package: &str, members: Members| {
-        (
-            format!("java-agent/{package}/src/generated/java/dev/calltape/{package}/Shared.java"),
-            members.in_class(package),
-        )
-    };
     let files = [
-        class("probe", probe()),
-        class("jfr", jfr()),
-        class("unpacking", Members::default().pairs("SYSTEMS", &SYSTEMS).pairs("PROCESSORS", &PROCESSORS)),
+        probe().in_class("probe"),
+        jfr().in_class("jfr"),
+        Members::default().pairs("SYSTEMS", &SYSTEMS).pairs("PROCESSORS", &PROCESSORS).in_class("unpacking"),
+        Members::default().ints(Choice::FLAGS.map(|(name, flag)| (name, flag.into()))).in_class("weaver"),
+        site_kinds(),
+        weaver_record(SiteFacts::java_class()),
+        weaver_record(Report::java_class()),
         ("gradle/platforms.properties".to_owned(), platforms_for_gradle()),
     ];
     for (name, text) in files {

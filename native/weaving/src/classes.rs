@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use calltape_names::simple_name;
-use calltape_options::{Options, RecordFields};
+use calltape_options::Options;
 use parking_lot::Mutex;
 
-use super::{frameworks, mocks};
+use super::{Choice, frameworks, mocks};
 
 /// Calltape itself, other agents, what the JDK generates for reflection, and Tomcat's copy of the JDK's pool, whose loop
 /// outlasts its tasks: by class or by class loader.
@@ -45,41 +45,6 @@ const GENERATED: [&str; 7] =
 
 /// Each is searched for every class that has no code source.
 const MAX_DIRECTORIES: usize = 100;
-
-/// The flags of the weaver's `WeavingOptions`.
-#[derive(Clone, Copy)]
-pub struct Choice(pub i32);
-
-impl Choice {
-    const WOVEN: i32 = 1;
-    const CONSTRUCTORS: i32 = 1 << 1;
-    const LAMBDAS: i32 = 1 << 2;
-    const STATIC_BLOCKS: i32 = 1 << 3;
-    const REFLECTIVE_WRITES: i32 = 1 << 4;
-    const ALL_WRITES: i32 = 1 << 5;
-    const LISTED_WRITES: i32 = 1 << 6;
-    const OWN: i32 = 1 << 7;
-    pub const HOOKS_ALONE: Choice = Choice(0);
-
-    pub fn is_own(self) -> bool {
-        self.0 & Self::OWN != 0
-    }
-
-    fn of(options: &Options, class: &str, is_own: bool) -> Self {
-        let records_fields = options.values && !matches!(options.fields, RecordFields::None);
-        let flags = [
-            (Self::WOVEN, true),
-            (Self::CONSTRUCTORS, options.constructors),
-            (Self::LAMBDAS, options.lambdas),
-            (Self::STATIC_BLOCKS, options.static_blocks),
-            (Self::REFLECTIVE_WRITES, records_fields),
-            (Self::ALL_WRITES, options.records_fields_of(class, is_own) || records_fields && is_own),
-            (Self::LISTED_WRITES, records_fields && matches!(options.fields, RecordFields::Listed { .. })),
-            (Self::OWN, is_own),
-        ];
-        Choice(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum())
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Seen {

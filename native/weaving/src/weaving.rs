@@ -1,6 +1,7 @@
-//! Reads what the weaver's `Weaving.toBytes` wrote with a `DataOutputStream`.
+//! What the weaver says of a class: a [`Report`], and then the woven class file.
 
 use crate::input::Input;
+use crate::wire::{JavaField, Wire, record};
 
 pub struct Weaving {
     pub class: WovenClass,
@@ -53,25 +54,71 @@ pub enum Operator {
     Xor,
 }
 
-#[derive(Clone, Default)]
-pub struct SiteFacts {
-    pub kind: SiteKind,
-    /// Where the placeholder lies in the class file.
-    pub id_offset: usize,
-    pub method: String,
-    pub line: u32,
-    /// Of the method, or of the field that is written; `is_static` likewise.
-    pub descriptor: String,
-    pub is_static: bool,
-    /// Its last parameter is not recorded.
-    pub is_suspend: bool,
-    /// A mocking library has rewritten its class. The weaver does not say this.
-    pub is_mocked: bool,
-    pub captured: u8,
-    pub parameter_names: Vec<String>,
-    /// Where the field is not known, this and the next name the method that is called.
-    pub field_class: String,
-    pub field_name: String,
+impl SiteKind {
+    /// With their names in Java, and the bytes that stand for them.
+    pub const ALL: [(SiteKind, &str, u8); 13] = {
+        use {Operation::*, Operator::*, SiteKind::*};
+        [
+            (Method, "METHOD", b'm'),
+            (Catch, "CATCH", b'c'),
+            (Write, "WRITE", b'w'),
+            (ReflectiveWrite, "REFLECTIVE_WRITE", b'r'),
+            (UnseenWrites, "UNSEEN_WRITES", b'?'),
+            (IndirectWrite(Store), "STORE", b'='),
+            (IndirectWrite(StoreIfTrue), "STORE_IF_TRUE", b't'),
+            (IndirectWrite(Exchange), "EXCHANGE", b'x'),
+            (IndirectWrite(Combine(Add)), "ADD", b'+'),
+            (IndirectWrite(Combine(Or)), "OR", b'|'),
+            (IndirectWrite(Combine(And)), "AND", b'&'),
+            (IndirectWrite(Combine(Xor)), "XOR", b'^'),
+            (IndirectWrite(Update), "UPDATE", b'u'),
+        ]
+    };
+}
+
+impl Wire for SiteKind {
+    fn read(input: &mut Input<'_>) -> Option<Self> {
+        let code = u8::read(input)?;
+        SiteKind::ALL.iter().find(|kind| kind.2 == code).map(|kind| kind.0)
+    }
+
+    fn in_java(name: &'static str) -> JavaField {
+        JavaField { name, java_type: "SiteKind".into(), initial: None, write: "out.writeByte($.code);".into() }
+    }
+}
+
+record! {
+    /// A place whose probe passes an id.
+    #[derive(Clone, Default)]
+    pub struct SiteFacts as "Site" {
+        pub kind: SiteKind,
+        /// Where the placeholder lies in the class file.
+        pub id_offset: usize,
+        pub method: String,
+        pub line: u32,
+        /// Of the method, or of the field that is written; `is_static` likewise.
+        pub descriptor: String,
+        pub is_static: bool,
+        /// Its last parameter is not recorded.
+        pub is_suspend: bool,
+        pub captured: u8,
+        pub parameter_names: Vec<String>,
+        /// Where the field is not known, this and the next name the method that is called.
+        pub field_class: String,
+        pub field_name: String;
+        /// A mocking library has rewritten its class.
+        pub is_mocked: bool
+    }
+}
+
+record! {
+    pub struct Report as "Report" {
+        pub class_name: String,
+        pub source_file: String,
+        pub losses: Vec<String>,
+        pub remarks: Vec<String>,
+        pub sites: Vec<SiteFacts>
+    }
 }
 
 impl SiteFacts {
@@ -90,48 +137,7 @@ impl Weaving {
     /// The class file at the end may have been cut off.
     pub fn parse_facts(bytes: &[u8], is_own: bool) -> Option<Self> {
         let mut input = Input(bytes);
-        Some(Weaving {
-            class: WovenClass { name: input.text()?, source_file: input.text()?, is_own },
-            losses: input.list(Input::text)?,
-            remarks: input.list(Input::text)?,
-            sites: input.list(Input::site)?,
-            class_file: input.0.to_vec(),
-        })
-    }
-}
-
-impl Input<'_> {
-    fn site(&mut self) -> Option<SiteFacts> {
-        Some(SiteFacts {
-            kind: match self.array()? {
-                [b'm'] => SiteKind::Method,
-                [b'c'] => SiteKind::Catch,
-                [b'w'] => SiteKind::Write,
-                [b'r'] => SiteKind::ReflectiveWrite,
-                [b'?'] => SiteKind::UnseenWrites,
-                [code] => SiteKind::IndirectWrite(match code {
-                    b'=' => Operation::Store,
-                    b't' => Operation::StoreIfTrue,
-                    b'x' => Operation::Exchange,
-                    b'+' => Operation::Combine(Operator::Add),
-                    b'|' => Operation::Combine(Operator::Or),
-                    b'&' => Operation::Combine(Operator::And),
-                    b'^' => Operation::Combine(Operator::Xor),
-                    b'u' => Operation::Update,
-                    _ => return None,
-                }),
-            },
-            id_offset: self.int()? as usize,
-            method: self.text()?,
-            line: self.int()?,
-            descriptor: self.text()?,
-            is_static: self.array()? == [1],
-            is_suspend: self.array()? == [1],
-            is_mocked: false,
-            captured: u8::from_be_bytes(self.array()?),
-            parameter_names: self.list(Self::text)?,
-            field_class: self.text()?,
-            field_name: self.text()?,
-        })
+        let Report { class_name: name, source_file, losses, remarks, sites } = Report::read(&mut input)?;
+        Some(Weaving { class: WovenClass { name, source_file, is_own }, losses, remarks, sites, class_file: input.0.to_vec() })
     }
 }

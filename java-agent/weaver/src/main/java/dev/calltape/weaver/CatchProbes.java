@@ -40,7 +40,7 @@ final class CatchProbes {
     if (handlers.get(pc) && beginHandler(pc)) {
       out.instruction(Opcodes.DUP);
       out.local(Opcodes.ILOAD, method.tokenSlot);
-      method.report(method.siteAt(pc, Site.Kind.CATCH), "caught", "(Ljava/lang/Object;II)V");
+      method.report(method.siteAt(pc, SiteKind.CATCH), "caught", "(Ljava/lang/Object;II)V");
     } else if (resumptions.get(pc)) {
       out.local(Opcodes.ILOAD, method.tokenSlot);
       method.callProbe("resumed", "(I)V");

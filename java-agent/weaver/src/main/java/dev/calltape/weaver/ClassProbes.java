@@ -34,7 +34,7 @@ final class ClassProbes {
 
   /** Returns the class with its probes. */
   byte[] add() {
-    weaving.sourceFile = owner.file.sourceFile;
+    weaving.report.sourceFile = owner.file.sourceFile;
     for (Method method : owner.file.methods) {
       current = method;
       if (method.code != null && isProbed(method, method.code)) {
@@ -78,7 +78,7 @@ final class ClassProbes {
 
   private void probe(Method method, Code code) {
     boolean isLambdaBody = Lambdas.isBody(method);
-    boolean isRecorded = isLambdaBody ? options.has(WeavingOptions.LAMBDAS) : isRecorded(method);
+    boolean isRecorded = isLambdaBody ? options.has(Shared.LAMBDAS) : isRecorded(method);
     WovenMethod woven = new WovenMethod(owner, method, code);
     if (isLambdaBody && isRecorded) {
       owner.lambdas.addBody(method, woven.site);
@@ -98,10 +98,10 @@ final class ClassProbes {
   /** A method that is not recorded still has its field writes probed. */
   private boolean isRecorded(Method method) {
     if (method.name.equals("<clinit>")) {
-      return options.has(WeavingOptions.STATIC_BLOCKS);
+      return options.has(Shared.STATIC_BLOCKS);
     }
     return !isPlumbing(method.access, method.name)
-        && (!method.name.equals("<init>") || options.has(WeavingOptions.CONSTRUCTORS));
+        && (!method.name.equals("<init>") || options.has(Shared.CONSTRUCTORS));
   }
 
   /**

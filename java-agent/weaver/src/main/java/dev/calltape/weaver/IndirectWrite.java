@@ -33,13 +33,13 @@ final class IndirectWrite {
     INTERNAL_UNSAFE
   };
 
-  final Site.Kind kind;
+  final SiteKind kind;
   final Type[] arguments;
 
   /** How many arguments say where it writes: none, the object, or that and an offset. */
   final int coordinates;
 
-  private IndirectWrite(Site.Kind kind, Type[] arguments, int coordinates) {
+  private IndirectWrite(SiteKind kind, Type[] arguments, int coordinates) {
     this.kind = kind;
     this.arguments = arguments;
     this.coordinates = coordinates;
@@ -59,14 +59,14 @@ final class IndirectWrite {
       case INT_UPDATER:
       case LONG_UPDATER:
       case REFERENCE_UPDATER:
-        Site.Kind kind = kindOf(name);
+        SiteKind kind = kindOf(name);
         return kind == null ? null : new IndirectWrite(kind, Type.getArgumentTypes(descriptor), 1);
       case VAR_HANDLE:
         return ofHandle(kindOf(name), descriptor);
       case METHOD_HANDLE:
         boolean isInvocation = name.equals("invoke") || name.equals("invokeExact");
         return isInvocation && descriptor.endsWith(")V")
-            ? ofHandle(Site.Kind.STORE, descriptor)
+            ? ofHandle(SiteKind.STORE, descriptor)
             : null;
       case UNSAFE:
       case INTERNAL_UNSAFE:
@@ -77,7 +77,7 @@ final class IndirectWrite {
   }
 
   /** With more coordinates it is a handle of an array, a buffer or a memory segment. */
-  private static @Nullable IndirectWrite ofHandle(Site.@Nullable Kind kind, String descriptor) {
+  private static @Nullable IndirectWrite ofHandle(@Nullable SiteKind kind, String descriptor) {
     if (kind == null) {
       return null;
     }
@@ -88,7 +88,7 @@ final class IndirectWrite {
         : null;
   }
 
-  private static @Nullable IndirectWrite ofUnsafe(Site.@Nullable Kind kind, String descriptor) {
+  private static @Nullable IndirectWrite ofUnsafe(@Nullable SiteKind kind, String descriptor) {
     Type[] arguments = Type.getArgumentTypes(descriptor);
     return kind != null
             && descriptor.startsWith("(Ljava/lang/Object;J")
@@ -98,23 +98,23 @@ final class IndirectWrite {
   }
 
   /** A name may go on with a type or a memory order. */
-  private static Site.@Nullable Kind kindOf(String name) {
+  private static @Nullable SiteKind kindOf(String name) {
     if (startsWith(name, "set", "lazySet", "put", "getAndSet") || name.endsWith("AndGet")) {
-      return Site.Kind.STORE;
+      return SiteKind.STORE;
     } else if (startsWith(name, "compareAndSet", "weakCompareAndSet", "compareAndSwap")) {
-      return Site.Kind.STORE_IF_TRUE;
+      return SiteKind.STORE_IF_TRUE;
     } else if (name.startsWith("compareAndExchange")) {
-      return Site.Kind.EXCHANGE;
+      return SiteKind.EXCHANGE;
     } else if (startsWith(name, "getAndAdd", "getAndIncrement", "getAndDecrement")) {
-      return Site.Kind.ADD;
+      return SiteKind.ADD;
     } else if (name.startsWith("getAndBitwiseOr")) {
-      return Site.Kind.OR;
+      return SiteKind.OR;
     } else if (name.startsWith("getAndBitwiseAnd")) {
-      return Site.Kind.AND;
+      return SiteKind.AND;
     } else if (name.startsWith("getAndBitwiseXor")) {
-      return Site.Kind.XOR;
+      return SiteKind.XOR;
     }
-    return startsWith(name, "getAndUpdate", "getAndAccumulate") ? Site.Kind.UPDATE : null;
+    return startsWith(name, "getAndUpdate", "getAndAccumulate") ? SiteKind.UPDATE : null;
   }
 
   private static boolean startsWith(String name, String... starts) {
@@ -126,12 +126,12 @@ final class IndirectWrite {
     return false;
   }
 
-  private static int valueCount(Site.Kind kind) {
-    return kind == Site.Kind.STORE_IF_TRUE || kind == Site.Kind.EXCHANGE ? 2 : 1;
+  private static int valueCount(SiteKind kind) {
+    return kind == SiteKind.STORE_IF_TRUE || kind == SiteKind.EXCHANGE ? 2 : 1;
   }
 
   /** Whether it takes the call's result to know what was stored, or that anything was. */
   boolean needsResult() {
-    return kind != Site.Kind.STORE && kind != Site.Kind.UPDATE;
+    return kind != SiteKind.STORE && kind != SiteKind.UPDATE;
   }
 }

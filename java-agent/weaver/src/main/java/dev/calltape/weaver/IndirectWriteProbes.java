@@ -83,7 +83,7 @@ final class IndirectWriteProbes {
     boolean addsResult =
         write.needsResult()
             && declaredResult.getSize() == 0
-            && method.options.has(WeavingOptions.ALL_WRITES);
+            && method.options.has(Shared.ALL_WRITES);
     Type result = addsResult ? OBJECT : declaredResult;
     int resultSlot = slots[arguments.length];
 
@@ -109,7 +109,7 @@ final class IndirectWriteProbes {
     Site site = siteOf(write.kind, owner, name);
     site.isStatic = write.coordinates == 0;
     Operands.pushReference(out, site.isStatic ? Type.VOID_TYPE : OBJECT, slots[0]);
-    if (write.kind == Site.Kind.UPDATE) {
+    if (write.kind == SiteKind.UPDATE) {
       site.descriptor = Type.getMethodDescriptor(Type.BOOLEAN_TYPE, Type.VOID_TYPE, OBJECT);
       method.report(site, "updated", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
     } else {
@@ -129,7 +129,7 @@ final class IndirectWriteProbes {
     int last = write.arguments.length - 1;
     Operands.pushBits(out, write.coordinates == 2 ? Type.LONG_TYPE : Type.VOID_TYPE, slots[1]);
     Type expected =
-        write.kind == Site.Kind.EXCHANGE ? write.arguments[write.coordinates] : Type.VOID_TYPE;
+        write.kind == SiteKind.EXCHANGE ? write.arguments[write.coordinates] : Type.VOID_TYPE;
     push(expected, slots[write.coordinates]);
     Type value;
     if (name.endsWith("AndGet")) {
@@ -156,13 +156,13 @@ final class IndirectWriteProbes {
   /** Takes the handle on the stack, or null if that is not known yet. */
   private void reportUnseen(String owner, String name) {
     method.report(
-        siteOf(Site.Kind.UNSEEN_WRITES, owner, name), "mayWriteUnseen", "(Ljava/lang/Object;I)V");
+        siteOf(SiteKind.UNSEEN_WRITES, owner, name), "mayWriteUnseen", "(Ljava/lang/Object;I)V");
     method.requireExtraStack(2);
   }
 
-  private Site siteOf(Site.Kind kind, String owner, String name) {
+  private Site siteOf(SiteKind kind, String owner, String name) {
     Site site = method.siteAt(pc, kind);
-    site.fieldClass = owner;
+    site.fieldClass = owner.replace('/', '.');
     site.fieldName = name;
     return site;
   }

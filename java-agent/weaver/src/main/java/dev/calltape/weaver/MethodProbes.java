@@ -81,7 +81,7 @@ final class MethodProbes {
     switch (opcode) {
       case Opcodes.PUTFIELD:
       case Opcodes.PUTSTATIC:
-        return method.options.has(WeavingOptions.ALL_WRITES | WeavingOptions.LISTED_WRITES);
+        return method.options.has(Shared.ALL_WRITES | Shared.LISTED_WRITES);
       case Opcodes.INVOKEVIRTUAL:
         return method.owner.probesIndirectWrites;
       case Opcodes.INVOKESPECIAL:

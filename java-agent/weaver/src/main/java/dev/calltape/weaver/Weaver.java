@@ -41,7 +41,7 @@ public final class Weaver {
     if (calls(file, options.probe)) {
       return new Weaving(file.name, 0);
     }
-    if (!options.has(WeavingOptions.PROBES)) {
+    if (!options.has(Shared.PROBES)) {
       return finish(new Weaving(file.name, 0), original, options);
     }
     int firstPlaceholder = unusedIntegers(file);

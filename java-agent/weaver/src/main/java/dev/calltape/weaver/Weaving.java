@@ -4,7 +4,6 @@ import dev.calltape.weaver.classfile.Bytes;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -12,17 +11,13 @@ import java.util.List;
  * is replaced by its id when the class is loaded.
  */
 public final class Weaving {
-  private final String className;
+  final Report report = new Report();
   private final int firstPlaceholder;
-  private final List<Site> sites = new ArrayList<>();
-  private final List<String> losses = new ArrayList<>();
-  private final List<String> remarks = new ArrayList<>();
   private byte[] woven = new byte[0];
-  String sourceFile = "";
   boolean hasHook;
 
   Weaving(String className, int firstPlaceholder) {
-    this.className = className;
+    report.className = className.replace('/', '.');
     this.firstPlaceholder = firstPlaceholder;
   }
 
@@ -33,21 +28,14 @@ public final class Weaving {
 
   /** A line for each method that was left out. */
   public List<String> losses() {
-    return losses;
+    return report.losses;
   }
 
   /** Serialises all of it, as the native library's {@code weaving.rs} reads it. */
   public byte[] toBytes() {
-    Bytes bytes = new Bytes(woven.length + 128 * sites.size());
+    Bytes bytes = new Bytes(woven.length + 128 * report.sites.size());
     try (DataOutputStream out = new DataOutputStream(bytes)) {
-      out.writeUTF(className.replace('/', '.'));
-      out.writeUTF(sourceFile);
-      writeAll(out, losses);
-      writeAll(out, remarks);
-      out.writeInt(sites.size());
-      for (Site site : sites) {
-        site.writeTo(out);
-      }
+      report.writeTo(out);
       out.write(woven);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -57,36 +45,29 @@ public final class Weaving {
 
   /** Returns the constant that stands for the site's id. */
   int add(Site site) {
-    sites.add(site);
-    return firstPlaceholder + sites.size() - 1;
+    report.sites.add(site);
+    return firstPlaceholder + report.sites.size() - 1;
   }
 
   int siteCount() {
-    return sites.size();
+    return report.sites.size();
   }
 
   void lose(String what, String reason) {
-    losses.add(describe(what) + " is not recorded: " + reason);
+    report.losses.add(describe(what) + " is not recorded: " + reason);
   }
 
   void remark(String method, String remark) {
-    remarks.add(describe(method) + ": " + remark);
+    report.remarks.add(describe(method) + ": " + remark);
   }
 
   void complete(byte[] classFile) {
-    woven = sites.isEmpty() && !hasHook ? woven : classFile;
-  }
-
-  static void writeAll(DataOutputStream out, List<String> texts) throws IOException {
-    out.writeInt(texts.size());
-    for (String text : texts) {
-      out.writeUTF(text);
-    }
+    woven = report.sites.isEmpty() && !hasHook ? woven : classFile;
   }
 
   private String describe(String method) {
     int parameters = method.indexOf('(');
-    return className.replace('/', '.')
+    return report.className
         + '.'
         + (parameters < 0 ? method : method.substring(0, parameters));
   }

@@ -25,6 +25,6 @@ final class WovenClass {
     lambdas = new Lambdas(file.name);
     isInferred = Inference.isUsedFor(file);
     probesIndirectWrites =
-        options.has(WeavingOptions.REFLECTIVE_WRITES) && IndirectWrite.isPossibleIn(file);
+        options.has(Shared.REFLECTIVE_WRITES) && IndirectWrite.isPossibleIn(file);
   }
 }

@@ -53,7 +53,7 @@ final class WovenMethod {
     isConstructor = declared.name.equals("<init>");
     isSuspendLambda = KotlinCoroutines.isSuspendLambda(owner.file.parent, declared.name);
     tokenSlot = code.maxLocals;
-    site = new Site(Site.Kind.METHOD, declared.name, lines.first());
+    site = siteOnLine(lines.first(), SiteKind.METHOD);
     site.descriptor = declared.descriptor;
     site.isStatic = isStatic;
     site.isSuspend = isSuspendLambda || KotlinCoroutines.isSuspendFunction(declared.descriptor);
@@ -73,8 +73,15 @@ final class WovenMethod {
     return tokenSlot + 1;
   }
 
-  Site siteAt(int pc, Site.Kind kind) {
-    return new Site(kind, declared.name, lines.at(pc));
+  Site siteAt(int pc, SiteKind kind) {
+    return siteOnLine(lines.at(pc), kind);
+  }
+
+  private Site siteOnLine(int line, SiteKind kind) {
+    Site made = new Site(kind);
+    made.method = declared.name;
+    made.line = line;
+    return made;
   }
 
   /** Makes room for so many slots above whatever the method's own code has on the stack. */

@@ -36,8 +36,8 @@ final class WriteProbes {
     if (isState || isCompilerMade(name) || !method.options.probesWritesTo(owner)) {
       return false;
     }
-    Site site = method.siteAt(pc, Site.Kind.WRITE);
-    site.fieldClass = owner;
+    Site site = method.siteAt(pc, SiteKind.WRITE);
+    site.fieldClass = owner.replace('/', '.');
     site.fieldName = name;
     site.descriptor = code.descriptorAt(pc);
     site.isStatic = code.opcodeAt(pc) == Opcodes.PUTSTATIC;
@@ -76,7 +76,7 @@ final class WriteProbes {
     method.editor.copy(pc);
     out.local(Opcodes.ALOAD, target);
     report(
-        method.siteAt(pc, Site.Kind.REFLECTIVE_WRITE),
+        method.siteAt(pc, SiteKind.REFLECTIVE_WRITE),
         "wroteReflectively",
         "(Ljava/lang/Object;Ljava/lang/Object;I)V");
     method.forgetReference(target);
