@@ -91,7 +91,11 @@ fn weaver_record((class, fields): (&str, Vec<JavaField>)) -> GeneratedFile {
     let imports = imports.map(|import| format!("import java.{import};\n")).concat();
     let constructor = format!("  {class}({}) {{\n{assignments}  }}\n", parameters.join(", "));
     let writer = format!("  void writeTo(DataOutputStream out) throws IOException {{\n{writes}  }}\n");
-    java_file("weaver", class, &format!("{imports}\nfinal class {class} {{\n{declarations}\n{constructor}\n{writer}}}\n"))
+    java_file(
+        "weaver",
+        class,
+        &format!("{imports}\nfinal class {class} {{\n{declarations}\n{constructor}\n{writer}}}\n"),
+    )
 }
 
 fn site_kinds() -> GeneratedFile {

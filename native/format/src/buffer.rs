@@ -34,23 +34,26 @@ impl Buffer {
     #[inline(always)]
     pub fn spare(&mut self, bytes: usize) -> &mut [u8] {
         let wanted = self.len()..self.len() + bytes;
-        if wanted.end > self.room.len() {
-            self.room = grown(std::mem::take(&mut self.room), wanted.end);
+        if wanted.end <= self.room.len() {
+            &mut self.room[wanted]
+        } else {
+            &mut grown(&mut self.room, wanted.end)[wanted]
         }
-        &mut self.room[wanted]
     }
 
     /// Adds the first `kept` of the bytes.
     #[inline(always)]
     pub fn put_first<const N: usize>(&mut self, bytes: [u8; N], kept: usize) {
+        let end = self.len() + kept;
         self.spare(N).copy_from_slice(&bytes);
-        self.length += kept as u32;
+        self.set_len(end);
     }
 
     #[inline(always)]
     pub fn put(&mut self, bytes: &[u8]) {
+        let end = self.len() + bytes.len();
         self.spare(bytes.len()).copy_from_slice(bytes);
-        self.length += bytes.len() as u32;
+        self.set_len(end);
     }
 
     /// Writes over bytes that were added earlier.
@@ -70,8 +73,23 @@ impl Buffer {
         }
     }
 
+    /// A scalar's tag, and its number if the tag has one. It takes no branch on the tag.
     #[inline(always)]
-    pub fn long_varint(&mut self, number: u64) {
+    pub fn tagged(&mut self, tag: u8, number: u64) {
+        let has_number = usize::from(tag & 1);
+        if number < 1 << 14 {
+            let (bytes, count) = short_varint(number);
+            self.put_first((u32::from(bytes) << 8 | u32::from(tag)).to_le_bytes(), 1 + count * has_number);
+        } else {
+            self.put(&[tag]);
+            if has_number != 0 {
+                self.long_varint(number);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn long_varint(&mut self, number: u64) {
         let (low, count) = word_varint(number % (1 << 56));
         match number >> 56 {
             0 => self.put_first(low.to_le_bytes(), count),
@@ -87,7 +105,7 @@ impl Buffer {
 }
 
 #[cold]
-fn grown(mut room: Vec<u8>, least: usize) -> Vec<u8> {
+fn grown(room: &mut Vec<u8>, least: usize) -> &mut [u8] {
     room.resize(least.next_power_of_two().max(256), 0);
     room
 }

@@ -138,6 +138,12 @@ impl Weaving {
     pub fn parse_facts(bytes: &[u8], is_own: bool) -> Option<Self> {
         let mut input = Input(bytes);
         let Report { class_name: name, source_file, losses, remarks, sites } = Report::read(&mut input)?;
-        Some(Weaving { class: WovenClass { name, source_file, is_own }, losses, remarks, sites, class_file: input.0.to_vec() })
+        Some(Weaving {
+            class: WovenClass { name, source_file, is_own },
+            losses,
+            remarks,
+            sites,
+            class_file: input.0.to_vec(),
+        })
     }
 }

@@ -135,13 +135,26 @@ extern "system" fn stack_overflowed(_: Env<'_>, _: Class<'_>) {
     contained((), crate::weave::tell_of_overflow);
 }
 
+#[inline(always)]
+fn quickly<T>(handle: Lent<'_>, event: impl FnOnce(&mut Handle) -> Option<T>) -> Option<T> {
+    contained(None, || handle.with(event)?)
+}
+
 /// Defines the entry for one number of values, of which the receiver is the first. It returns the call's token.
 macro_rules! entry {
     ($name:ident: $($bits:ident $object:ident),*) => {
-        extern "system" fn $name<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, method: i32, $($bits: i64, $object: Ref<'a>),*) -> i32 {
-            match contained(None, || handle.with(|handle| quick::enter(handle, method_id(method), [$($bits),*]))?) {
+        extern "system" fn $name<'a>(env: Env<'a>, class: Class<'a>, handle: Lent<'_>, method: i32, $($bits: i64, $object: Ref<'a>),*) -> i32 {
+            // Out of line, so that the quickest way saves few registers.
+            #[inline(never)]
+            extern "system" fn drafted<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, method: i32, $($bits: i64, $object: Ref<'a>),*) -> i32 {
+                match quickly(handle, |handle| quick::enter_drafted(handle, method_id(method), [$($bits),*])) {
+                    Some(token) => token.0,
+                    None => enter(env, handle, method_id(method), &[$(operand!($bits, $object)),*]),
+                }
+            }
+            match quickly(handle, |handle| quick::enter_in_place(handle, method_id(method), [$($bits),*])) {
                 Some(token) => token.0,
-                None => enter(env, handle, method_id(method), &[$(operand!($bits, $object)),*]),
+                None => drafted(env, class, handle, method, $($bits, $object),*),
             }
         }
     };
@@ -179,9 +192,16 @@ extern "system" fn exit<'a>(
     bits: i64,
     object: Ref<'a>,
 ) -> i32 {
-    match contained(None, || handle.with(|handle| quick::exit(handle, Token(token), bits))?) {
+    #[inline(never)]
+    fn drafted<'a>(env: Env<'a>, handle: Lent<'_>, token: Token, bits: i64, object: Ref<'a>) -> i32 {
+        match quickly(handle, |handle| quick::exit_drafted(handle, token, bits)) {
+            Some(()) => 0,
+            None => leave(env, handle, token, false, operand!(bits, object)),
+        }
+    }
+    match quickly(handle, |handle| quick::exit_in_place(handle, Token(token), bits)) {
         Some(()) => 0,
-        None => leave(env, handle, Token(token), false, operand!(bits, object)),
+        None => drafted(env, handle, Token(token), bits, object),
     }
 }
 

@@ -7,43 +7,63 @@ use calltape_values::{Slot, Value};
 
 use super::thread::with_pen;
 use super::{Context, Handle};
+use crate::catalog::QuickPlan;
 use crate::read::Memory;
 use crate::threads::Token;
 
-/// Takes the receiver's bits and the arguments', with zero for those that the method lacks.
+/// For values without contents, which go straight into the ring. It takes the receiver's bits and the arguments', with
+/// zero for those that the method lacks.
 #[inline(always)]
-pub fn enter<const N: usize>(handle: &mut Handle, method: MethodId, bits: [i64; N]) -> Option<Token> {
-    let Handle { context, own, memory, .. } = handle.may_record().then_some(handle)?;
-    let plan = context.catalog.quick_plans.get(method).filter(|plan| own.recording.depth() > plan.floor())?;
+pub fn enter_in_place<const N: usize>(handle: &mut Handle, method: MethodId, bits: [i64; N]) -> Option<Token> {
+    let plan = plan_of(handle, method)?;
+    let values = plan.values(bits)?;
+    with_pen(handle.context, &mut handle.own.recording, |mut pen| {
+        pen.try_enter(method, values)?;
+        Some(Token::with_result(pen.recording.depth(), plan.result()))
+    })
+}
+
+/// For any that the probe has copied whole.
+#[inline(always)]
+pub fn enter_drafted<const N: usize>(handle: &mut Handle, method: MethodId, bits: [i64; N]) -> Option<Token> {
+    let plan = plan_of(handle, method)?;
+    let Handle { context, own, memory, .. } = handle;
+    if plan.takes_key() {
+        is_plain_key(context, *bits.get(1)?, copy_at(memory, 1)).then_some(())?;
+    }
     with_pen(context, &mut own.recording, |mut pen| {
-        let in_place = plan.values(bits).and_then(|values| pen.try_enter(method, values));
-        in_place.or_else(|| {
-            pen.try_enter_drafted(method, |draft| {
-                if plan.takes_key() {
-                    is_plain_key(context, *bits.get(1)?, copy_at(memory, 1)).then_some(())?;
-                }
-                let mut values =
-                    bits.into_iter().enumerate().filter(|(position, _)| plan.positions().contains(position));
-                values.try_for_each(|(position, bits)| {
-                    record(context, draft, plan.slot(position), bits, memory, position)
-                })
-            })
+        pen.try_enter_drafted(method, |draft| {
+            plan.positions().try_for_each(|at| record(context, draft, plan.slot(at), *bits.get(at)?, memory, at))
         })?;
         Some(Token::with_result(pen.recording.depth(), plan.result()))
     })
 }
 
 #[inline(always)]
-pub fn exit(handle: &mut Handle, token: Token, bits: i64) -> Option<()> {
-    let Handle { context, own, memory, .. } = handle.may_record().then_some(handle)?;
-    let slot = token.result().filter(|_| own.recording.depth() == token.depth() && token.depth() > 1)?;
+pub fn exit_in_place(handle: &mut Handle, token: Token, bits: i64) -> Option<()> {
+    let slot = result_of(handle, token)?;
+    let value = PlainValues::new([(Slot::recipe(slot as u32), bits)], true, u8::from(slot != Slot::Void))?;
+    with_pen(handle.context, &mut handle.own.recording, |mut pen| pen.try_return(value))
+}
+
+#[inline(always)]
+pub fn exit_drafted(handle: &mut Handle, token: Token, bits: i64) -> Option<()> {
+    let slot = result_of(handle, token)?;
+    let Handle { context, own, memory, .. } = handle;
     with_pen(context, &mut own.recording, |mut pen| {
-        let in_place = PlainValues::new([(Slot::recipe(slot as u32), bits)], true, u8::from(slot != Slot::Void));
-        let in_place = in_place.and_then(|value| pen.try_return(value));
-        in_place.or_else(|| {
-            pen.try_return_drafted(|draft| context.encoder.try_record(draft, slot, bits, copy_at(memory, 0)))
-        })
+        pen.try_return_drafted(|draft| context.encoder.try_record(draft, slot, bits, copy_at(memory, 0)))
     })
+}
+
+#[inline(always)]
+fn plan_of(handle: &Handle, method: MethodId) -> Option<QuickPlan> {
+    let plan = handle.context.catalog.quick_plans.get(method)?;
+    (handle.may_record() && handle.own.recording.depth() > plan.floor()).then_some(plan)
+}
+
+#[inline(always)]
+fn result_of(handle: &Handle, token: Token) -> Option<Slot> {
+    token.result().filter(|_| handle.may_record() && handle.own.recording.depth() == token.depth() && token.depth() > 1)
 }
 
 /// Takes the slot by its number. Nothing if the value takes JNI to read.

@@ -1,5 +1,6 @@
 //! Chunks: the checksummed, compressed units that a tape is made of.
 
+mod columns;
 mod decode;
 mod definitions;
 mod directory;

@@ -51,12 +51,11 @@ impl Recall {
 
     #[inline(never)]
     fn add_reference(&mut self, bits: u64) {
-        self.objects.put(&[tag::REFERENCE]);
-        self.objects.long_varint(bits);
+        self.objects.tagged(tag::REFERENCE, bits);
     }
 
     /// The same for an encoded value with a body.
-    #[inline(never)]
+    #[inline(always)]
     pub fn encoded(&mut self, value: &[u8]) -> u32 {
         // References have 56 bits, so the top bit keeps the two kinds of key apart.
         let key = xxhash_rust::xxh3::xxh3_64(value) | 1 << 63;

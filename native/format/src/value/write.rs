@@ -7,7 +7,6 @@
 
 use super::{Recipe, Reference, Scalar, Shape, Size, Value, tag};
 use crate::buffer::Buffer;
-use crate::wire::word_varint;
 
 pub(super) const SIZE_BYTES: usize = 5;
 /// A tag and a length.
@@ -36,21 +35,14 @@ impl ValueWriter {
     #[inline(always)]
     pub fn scalar(&mut self, scalar: Scalar) {
         let (tag, number) = scalar.to_tagged();
-        self.0.put(&[tag]);
-        if tag & tag::FOLLOWS == tag::VARINT {
-            self.0.long_varint(number);
-        }
+        self.0.tagged(tag, number);
     }
 
     /// Writes the scalar that the recipe makes of `bits`, if it makes one. It takes no branch on the type.
     #[inline(always)]
     pub fn try_plain(&mut self, recipe: &Recipe, bits: i64) -> Option<()> {
         let word = recipe.word(bits)?;
-        let ((number, count), tag) = (word_varint(word >> 8), word as u8);
-        let spare = self.0.spare(9);
-        spare[0] = tag;
-        spare[1..].copy_from_slice(&number.to_le_bytes());
-        self.0.set_len(self.0.len() + 1 + count * usize::from(tag & tag::VARINT));
+        self.0.tagged(word as u8, word >> 8);
         Some(())
     }
 

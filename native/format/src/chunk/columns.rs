@@ -1,0 +1,163 @@
+//! The block of an events chunk. Like goes with like, so that LZ4 finds the repeats.
+//!
+//! ```text
+//! block    | four lengths | heads | values | objects | times |
+//! heads    for each event: code, subject, number of values
+//! values   scalars in place; for any object a RECALL
+//! objects  the objects that RECALL 0 stands for, in order
+//! times    for each event: nanoseconds since the one before it in its run
+//! ```
+//!
+//! Events come in batches, and each column has a loop of its own. One loop for all has more to keep than there are registers.
+
+use super::recall::Recall;
+use super::{MAX_EVENTS, Run};
+use crate::TickRate;
+use crate::buffer::Buffer;
+use crate::ring::record::{Head, WIDE};
+use crate::value::tag;
+use crate::wire::{put_varint, short_varint};
+
+pub(super) const BATCH_EVENTS: usize = 128;
+/// A chunk is closed once its values and objects take this much.
+const FULL_BYTES: usize = 1 << 20;
+
+/// A record's head and its ticks.
+pub(super) type Stamped = [u64; 2];
+
+pub(super) struct Columns {
+    events: usize,
+    full_events: usize,
+    full_bytes: usize,
+    heads: Buffer,
+    values: Buffer,
+    /// It has the objects.
+    recall: Recall,
+    times: Buffer,
+}
+
+impl Columns {
+    pub fn new() -> Self {
+        let (heads, values, times) = Default::default();
+        Columns {
+            events: 0,
+            full_events: MAX_EVENTS,
+            full_bytes: FULL_BYTES,
+            heads,
+            values,
+            recall: Recall::new(),
+            times,
+        }
+    }
+
+    pub fn limit_to(&mut self, bytes: usize) {
+        const TYPICAL_EVENT_BYTES: usize = 8;
+        self.full_bytes = bytes.clamp(1, FULL_BYTES);
+        self.full_events = (bytes / TYPICAL_EVENT_BYTES).clamp(1, MAX_EVENTS);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.events == 0
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.events >= self.full_events || self.lacks_room()
+    }
+
+    #[inline(always)]
+    fn lacks_room(&self) -> bool {
+        self.values.len() + self.recall.objects.len() >= self.full_bytes
+    }
+
+    pub fn clear(&mut self) {
+        self.events = 0;
+        [&mut self.heads, &mut self.values, &mut self.times].into_iter().for_each(|column| column.set_len(0));
+        self.recall.clear();
+    }
+
+    pub fn write_block(&self, block: &mut Vec<u8>) {
+        let columns = [&self.heads, &self.values, &self.recall.objects, &self.times].map(Buffer::bytes);
+        block.clear();
+        columns.iter().for_each(|column| put_varint(block, column.len() as u64));
+        columns.iter().for_each(|column| block.extend_from_slice(column));
+    }
+
+    /// Takes records until they end or the batch or the chunk is full, and returns how many. Nothing if one is malformed.
+    #[inline(never)]
+    pub fn add_values(&mut self, records: &mut &[u64], batch: &mut [Stamped; BATCH_EVENTS]) -> Option<usize> {
+        let (mut rest, mut count, most) = (*records, 0, BATCH_EVENTS.min(self.full_events - self.events));
+        while let Some(head) = rest.first().copied().map(Head).filter(|_| count < most && !self.lacks_room()) {
+            let (stamped, mut words) = rest.split_off(..head.words())?.split_first_chunk()?;
+            batch[count] = *stamped;
+            count += 1;
+            for _ in 0..head.values() {
+                words = self.add_value(words)?;
+            }
+        }
+        (*records, self.events) = (rest, self.events + count);
+        Some(count)
+    }
+
+    /// Returns the words after it.
+    #[inline(always)]
+    fn add_value<'w>(&mut self, words: &'w [u64]) -> Option<&'w [u64]> {
+        let (&word, rest) = words.split_first()?;
+        let (tag, number) = (word as u8, word >> 8);
+        if tag == tag::REFERENCE {
+            self.values.tagged(tag::RECALL, self.recall.reference(number).into());
+        } else if tag & (WIDE | tag::BODY) == 0 {
+            self.values.tagged(tag, number);
+        } else {
+            return self.add_longer_value(words);
+        }
+        Some(rest)
+    }
+
+    #[inline(never)]
+    fn add_longer_value<'w>(&mut self, mut words: &'w [u64]) -> Option<&'w [u64]> {
+        let (tag, number) = (*words.first()? as u8, words.first()? >> 8);
+        if tag & tag::FOLLOWS == tag::BODY {
+            let length = 1 + tag::BODY_LENGTH_BYTES + (number & 0xff_ffff) as usize;
+            let padded = words.split_off(..length.div_ceil(8))?;
+            self.values.tagged(tag::RECALL, self.recall.encoded(&bytemuck::cast_slice(padded)[..length]).into());
+        } else {
+            let wide = *words.split_off(..2)?.last()?;
+            (tag & tag::BODY == 0).then(|| self.values.tagged(tag & !WIDE, wide))?;
+        }
+        Some(words)
+    }
+
+    #[inline(never)]
+    pub fn add_heads(&mut self, batch: &[Stamped], run: &mut Run) {
+        let (mut end, mut least_depth) = (run.end, run.least_depth);
+        for head in batch.iter().map(|stamped| Head(stamped[0])) {
+            end.advance(head.code());
+            least_depth = least_depth.min(end.depth);
+            let (code, subject) = (head.code().0, head.subject());
+            if code < 0x80 && subject < 1 << 14 {
+                let (subject, length) = short_varint(subject.into());
+                let bytes = u32::from(code) | u32::from(subject) << 8 | u32::from(head.values()) << (8 + 8 * length);
+                self.heads.put_first(bytes.to_le_bytes(), 2 + length);
+            } else {
+                self.add_long_head(head);
+            }
+        }
+        (run.end, run.least_depth) = (end, least_depth);
+    }
+
+    #[inline(never)]
+    fn add_long_head(&mut self, head: Head) {
+        self.heads.varint(head.code().0.into());
+        self.heads.varint(head.subject().into());
+        self.heads.put(&[head.values()]);
+    }
+
+    #[inline(never)]
+    pub fn add_times(&mut self, batch: &[Stamped], run: &mut Run, rate: TickRate) {
+        for &[_, ticks] in batch {
+            // A thread that moves to another core may read an earlier counter.
+            let now_ns = rate.to_ns(ticks).max(run.end_ns);
+            self.times.varint(now_ns - std::mem::replace(&mut run.end_ns, now_ns));
+        }
+    }
+}
