@@ -1,5 +1,5 @@
 //! `./dev bench [NAME…]` prints the table of `docs/performance.md`. Each figure is the median of runs that alternate
-//! with those of its baseline. The suites take long, and run only if they are named.
+//! with those of its baseline. The suites, and the comparison with an earlier build, run only if they are named.
 
 mod measures;
 mod run;
@@ -17,7 +17,8 @@ fn main() -> Result<()> {
     } else if wanted.extract_if(.., |name| name == "suites").count() > 0 {
         wanted.extend(suites::ALL.map(|(name, _)| name.to_owned()));
     }
-    let all: Vec<_> = usual.into_iter().chain(suites::ALL).collect();
+    let all: Vec<_> =
+        usual.into_iter().chain(suites::ALL).chain([("earlier", measures::earlier::measure as _)]).collect();
     let names: Vec<_> = all.iter().map(|(name, _)| *name).collect();
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         bail!("there is no measure {unknown}; choose from suites, {}", names.join(", "));

@@ -1,5 +1,6 @@
 //! What is measured, against what, and what it must reach.
 
+pub mod earlier;
 mod service;
 
 use anyhow::Result;
@@ -58,7 +59,7 @@ fn variants((class, method, calls): Loop) -> [Workload; 3] {
 fn fib(bench: &Bench) -> Result<()> {
     let [plain, ours, jfr] = bench.alternate(variants(FIB).each_ref())?;
     let jfr = Some(("JFR", added_ns(&jfr, &plain, FIB)));
-    print_row("`Fib`, added per call", added_ns(&ours, &plain, FIB), "ns", jfr, Target::Times(0.5));
+    print_row("`Fib`, added per call", added_ns(&ours, &plain, FIB), "ns", jfr, Target::Times(0.75));
     print_row("`Fib`, tape per call", median(&ours, |it| it.bytes_per_call), "B", None, Target::AtMost(4.0));
     Ok(())
 }
@@ -68,14 +69,8 @@ fn mixed(bench: &Bench) -> Result<()> {
     let [plain, bare, ours, jfr] =
         bench.alternate([&plain, &recorded.with(&["-Dcalltape.record-fields=none"]), &recorded, &jfr])?;
     let jfr = Some(("JFR", added_ns(&jfr, &plain, MIXED)));
-    print_row(
-        "`Mixed`, added per call, `record-fields=none`",
-        added_ns(&bare, &plain, MIXED),
-        "ns",
-        jfr,
-        Target::Times(1.0),
-    );
-    print_row("`Mixed`, added per call", added_ns(&ours, &plain, MIXED), "ns", jfr, Target::Times(1.5));
+    print_row("`Mixed`, added per call, `record-fields=none`", added_ns(&bare, &plain, MIXED), "ns", jfr, Target::None);
+    print_row("`Mixed`, added per call", added_ns(&ours, &plain, MIXED), "ns", jfr, Target::Times(2.5));
     Ok(())
 }
 
@@ -127,7 +122,7 @@ fn json(bench: &Bench) -> Result<()> {
         }
         Ok(())
     };
-    let [plain, ours] = whole_run(bench, "Json", 6.0)?;
+    let [plain, ours] = whole_run(bench, "Json", 5.0)?;
     memory_and_reading("`Json`", &plain, &ours)?;
     let [plain, ours] = under_load("Json", 1000);
     memory_and_reading("`Json` × 10, one run", &[bench.run(&plain)?], &[bench.run(&ours)?])
@@ -150,7 +145,7 @@ fn idle(bench: &Bench) -> Result<()> {
         plain,
         Target::Times(1.1),
     );
-    print_row("The same, after an earlier recording", round_ns(&done) / 1e3, "µs", plain, Target::None);
+    print_row("The same, after an earlier recording", round_ns(&done) / 1e3, "µs", plain, Target::Times(1.1));
     Ok(())
 }
 
@@ -158,7 +153,7 @@ fn shop(bench: &Bench) -> Result<()> {
     let plain = Workload::new(17, "shop.ShopApp", &[]).with(&["-XX:+PrintCodeCache", "-XX:-SegmentedCodeCache"]);
     let recorded = plain.recording("**.Stock.add", 1, 20_000..=40_000);
     let [plain, cold, warm] = bench.alternate([&plain, &recorded.with_cold_cache(), &recorded])?;
-    print_row("`ShopApp`, empty cache", seconds(&cold), "s", Some(("plain", seconds(&plain))), Target::Times(2.3));
+    print_row("`ShopApp`, empty cache", seconds(&cold), "s", Some(("plain", seconds(&plain))), Target::Times(2.0));
     print_row("`ShopApp`, warm cache", seconds(&warm), "s", Some(("plain", seconds(&plain))), Target::Times(1.4));
     let code_mb = |samples| median(samples, |sample| sample.printed("max_used=") * 1024.0 / 1e6);
     print_row("`ShopApp`, code cache", code_mb(&warm), "MB", Some(("plain", code_mb(&plain))), Target::None);

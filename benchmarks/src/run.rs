@@ -32,6 +32,8 @@ pub struct Workload {
     /// What its tape must have, if it is recorded: recordings and calls.
     expected: Option<(u64, RangeInclusive<u64>)>,
     has_cold_cache: bool,
+    /// The installation whose agent records it, if that is not this build.
+    installation: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -47,7 +49,7 @@ pub struct Sample {
 impl Workload {
     pub fn new(jdk: u32, class: &'static str, arguments: &[u64]) -> Self {
         let arguments = arguments.iter().map(u64::to_string).collect();
-        Workload { jdk, class, arguments, flags: Vec::new(), expected: None, has_cold_cache: false }
+        Workload { jdk, class, arguments, flags: Vec::new(), expected: None, has_cold_cache: false, installation: None }
     }
 
     pub fn with(&self, flags: &[&str]) -> Self {
@@ -57,6 +59,10 @@ impl Workload {
 
     pub fn recording(&self, start_method: &str, recordings: u64, calls: RangeInclusive<u64>) -> Self {
         Workload { expected: Some((recordings, calls)), ..self.with(&[&format!("-Dcalltape.methods={start_method}")]) }
+    }
+
+    pub fn recorded_by(&self, installation: &Path) -> Self {
+        Workload { installation: Some(installation.to_owned()), ..self.clone() }
     }
 
     pub fn with_cold_cache(&self) -> Self {
@@ -122,7 +128,11 @@ impl Bench {
         if workload.expected.is_some() {
             let cache = if workload.has_cold_cache { "cold-cache" } else { "cache" };
             let _ = (fs::remove_dir_all(self.path("cold-cache")), fs::remove_file(self.path("run.tape")));
-            let agent = self.build.join("install/calltape/lib/calltape-agent.jar");
+            let agent = workload
+                .installation
+                .clone()
+                .unwrap_or_else(|| self.build.join("install/calltape"))
+                .join("lib/calltape-agent.jar");
             java.arg(format!("-javaagent:{}=file=run.tape;cache={cache}", agent.display()));
         }
         let class_path = format!("{0}/workloads/classes:{0}/workloads/lib/*", self.build.display());

@@ -91,9 +91,8 @@ mod tests {
 
     #[test]
     fn the_varints_without_a_loop_are_those_of_the_loop() {
-        let mut random = fastrand::Rng::with_seed(19);
         let edges = (0..56).flat_map(|shift| [1 << shift, (2 << shift) - 1, (1 << shift) - 1]);
-        for number in edges.chain((0..2000).map(|_| random.u64(..) >> random.u32(8..64))) {
+        for number in edges.chain((0..2000_u64).map(|it| it.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (8 + it % 56))) {
             let mut expected = Vec::new();
             put_varint(&mut expected, number);
             let (word, length) = word_varint(number);

@@ -19,9 +19,9 @@ pub struct Settings {
     pub max_age: Option<Duration>,
     /// Calls under a root that return sooner are only counted.
     pub threshold: Option<Duration>,
-    /// Trunks may be discarded: see [`crate::Pen::discard`].
+    /// Trunks may be discarded: see [`crate::Emitter::discard`].
     pub judges: bool,
-    /// A branch may [spare](crate::Pen::spare) a trunk that has been discarded.
+    /// A branch may [spare](crate::Emitter::spare) a trunk that has been discarded.
     pub revives: bool,
     /// Without it the rings are plain memory, and no signal handler is installed.
     pub rings_on_disk: bool,

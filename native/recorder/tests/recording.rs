@@ -1,4 +1,4 @@
-//! Threads record through lanes, without a JVM.
+//! Threads record through their rings, without a JVM.
 #![cfg(not(loom))]
 
 use std::path::Path;
@@ -9,23 +9,24 @@ use calltape_format::event::Code;
 use calltape_format::testing::read_events;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{MethodId, StackId, Tape};
-use calltape_recorder::{Lane, Pen, Recorder, Recording, Sabotage, Settings, TapeFile};
+use calltape_recorder::{Emitter, Recorder, Recording, Sabotage, Settings, TapeFile, ThreadRing};
 
 fn start(path: &Path, settings: Settings) -> &'static Recorder {
     Recorder::start(TapeFile::claim(path).unwrap(), settings, Process::default()).unwrap()
 }
 
-/// Makes a root with `calls` numbered callees, and moves to the next of `lanes` every few events.
-fn record(recorder: &'static Recorder, lanes: &mut [Lane], calls: i64) -> Recording {
+/// Makes a root with `calls` numbered callees, and moves to the next of `thread_rings` every few events.
+fn record(recorder: &'static Recorder, thread_rings: &mut [ThreadRing], calls: i64) -> Recording {
     let mut open = Recording::default();
     let recording = &mut open;
-    let mut root = Pen { recorder, lane: &mut lanes[0], recording };
+    let mut root = Emitter { recorder, thread_ring: &mut thread_rings[0], recording };
     root.begin(StackId(0), |_| {});
     root.enter(MethodId(1), |_| {});
     for number in 0..calls {
-        let mut pen = Pen { recorder, lane: &mut lanes[number as usize / 7 % lanes.len()], recording };
-        pen.enter(MethodId(2), |draft| draft.scalar(Scalar::Long(number)));
-        pen.exit(Code::RETURN, |_| {});
+        let mut emitter =
+            Emitter { recorder, thread_ring: &mut thread_rings[number as usize / 7 % thread_rings.len()], recording };
+        emitter.enter(MethodId(2), |draft| draft.scalar(Scalar::Long(number)));
+        emitter.exit(Code::RETURN, |_| {});
     }
     open
 }
@@ -44,7 +45,9 @@ fn recordings_that_move_between_rings_keep_their_order_while_the_writer_lags() {
     let path = directory.path().join("run.tape");
     let recorder = start(&path, Settings { sabotage: Some(Sabotage::WriterIsSlow), ..Settings::default() });
     std::thread::scope(|scope| {
-        (0..4).for_each(|_| _ = scope.spawn(|| record(recorder, &mut [Lane::new(), Lane::new(), Lane::new()], 50_000)));
+        (0..4).for_each(|_| {
+            _ = scope.spawn(|| record(recorder, &mut [ThreadRing::new(), ThreadRing::new(), ThreadRing::new()], 50_000))
+        });
     });
     recorder.close();
     assert!(numbers(&path) == vec![(0..50_000).collect::<Vec<_>>(); 4]);
@@ -52,11 +55,11 @@ fn recordings_that_move_between_rings_keep_their_order_while_the_writer_lags() {
 }
 
 #[test]
-fn lanes_beyond_the_pool_lose_nothing() {
+fn threads_beyond_the_pool_lose_nothing() {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("run.tape");
     let recorder = start(&path, Settings::default());
-    record(recorder, &mut Vec::from_iter(std::iter::repeat_with(Lane::new).take(120)), 2000);
+    record(recorder, &mut Vec::from_iter(std::iter::repeat_with(ThreadRing::new).take(120)), 2000);
     recorder.close();
     assert!(numbers(&path) == [Vec::from_iter(0..2000)]);
 }
@@ -71,7 +74,7 @@ fn a_reader_always_finds_a_whole_start_of_what_is_being_written() {
     // The reader may get no turn while a recording is written.
     while !has_seen_a_part {
         assert!(started.elapsed() < Duration::from_secs(240), "no read overlapped the writing");
-        let writing = std::thread::spawn(move || record(recorder, &mut [Lane::new()], CALLS as i64));
+        let writing = std::thread::spawn(move || record(recorder, &mut [ThreadRing::new()], CALLS as i64));
         while !writing.is_finished() {
             for numbers in numbers(&path) {
                 assert!(numbers.iter().copied().eq(0..numbers.len() as i64));
@@ -90,7 +93,7 @@ fn a_reader_finds_the_events_that_are_in_the_rings_alone() {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("run.tape");
     let recorder = start(&path, Settings { sabotage: Some(Sabotage::DiskStallsWhile(|| true)), ..Settings::default() });
-    record(recorder, &mut [Lane::new()], 3);
+    record(recorder, &mut [ThreadRing::new()], 3);
     assert_eq!(Tape::from_bytes(std::fs::read(&path).unwrap()).unwrap().event_chunks().count(), 0);
     assert_eq!(numbers(&path), [[0, 1, 2]]);
 }

@@ -18,26 +18,26 @@ impl<'a> Thread<'a, '_> {
         let plan = self.call_plan(method, operands[0]);
         if plan.is_mocked && self.is_real_call(method) {
             self.state.real_call = None;
-            return Token::new(self.pen.recording.depth(), None);
+            return Token::new(self.emitter.recording.depth(), None);
         }
         if self.leaves_out(plan) {
             return Token(0);
         }
         if plan.is_suspend && !std::mem::take(&mut self.state.linked().is_announced) {
             self.begin_if_branch();
-            return Token::new(self.pen.recording.depth(), None);
+            return Token::new(self.emitter.recording.depth(), None);
         }
         let is_unwanted = self.state.waiting_container.is_some() && (plan.is_excluded || plan.asserts);
-        if self.pen.recording.depth() == 0 && (is_unwanted || !self.begin(method)) {
+        if self.emitter.recording.depth() == 0 && (is_unwanted || !self.begin(method)) {
             return Token(0);
         }
-        let Thread { pen, state, values, .. } = self;
-        if plan.asserts && state.is_in_framework(pen.recording.depth()) {
-            return Token::new(pen.recording.depth(), None);
+        let Thread { emitter, state, values, .. } = self;
+        if plan.asserts && state.is_in_framework(emitter.recording.depth()) {
+            return Token::new(emitter.recording.depth(), None);
         }
         let slots = plan.slots(|| values.is_secret_key(operands[1], 1));
         let is_recorded = !plan.is_excluded
-            && pen.enter(method, |draft| {
+            && emitter.enter(method, |draft| {
                 for position in plan.positions() {
                     values.record_at(draft, slots.operands[position], operands[position], position);
                 }
@@ -46,14 +46,14 @@ impl<'a> Thread<'a, '_> {
                 }
             });
         if plan.sets_up && is_recorded {
-            let recording = &pen.recording;
-            pen.recorder.define(SetUp {
+            let recording = &emitter.recording;
+            emitter.recorder.define(SetUp {
                 recording: recording.id().0,
                 call: recording.calls(),
                 trunk: recording.trunk().0,
             });
         }
-        let depth = pen.recording.depth();
+        let depth = emitter.recording.depth();
         let token = Token::new(depth, is_recorded.then_some(slots.result));
         if plan.asserts {
             state.enclosures.push((depth, Enclosure::Assertion));
@@ -67,7 +67,7 @@ impl<'a> Thread<'a, '_> {
 
     #[inline(always)]
     pub fn leaves_out(&self, plan: &CallPlan) -> bool {
-        plan.at_test_root == AtTestRoot::LeftOut && self.state.is_at_test_root(self.pen.recording.depth())
+        plan.at_test_root == AtTestRoot::LeftOut && self.state.is_at_test_root(self.emitter.recording.depth())
     }
 
     /// Returns false if the start method never got as far as its entry, because the stack overflowed.
@@ -77,18 +77,18 @@ impl<'a> Thread<'a, '_> {
             return self.enter_span(*container).is_some();
         }
         let Some(origin) = self.state.take_origin() else { return false };
-        assert!(!faults::is_injected("entry") || self.pen.recorder.recordings() == 0, "sabotaged entry");
+        assert!(!faults::is_injected("entry") || self.emitter.recorder.recordings() == 0, "sabotaged entry");
         let lineage = match origin.source {
             Source::Root(root, _) if root != method => return false,
             Source::Root(_, stack) => {
-                self.pen.begin(stack, |draft| origin.thread.draft(draft));
+                self.emitter.begin(stack, |draft| origin.thread.draft(draft));
                 None
             }
             Source::Branch(link) => {
                 let Some(link) = self.context.links.claim(self.env(), link) else { return false };
-                self.pen.begin_branch(link.hand_off, |draft| origin.thread.draft(draft));
+                self.emitter.begin_branch(link.hand_off, |draft| origin.thread.draft(draft));
                 self.define(Sites::TASK);
-                self.pen.enter(Sites::TASK, |_| {});
+                self.emitter.enter(Sites::TASK, |_| {});
                 Some(link.lineage)
             }
         };
@@ -98,18 +98,18 @@ impl<'a> Thread<'a, '_> {
     }
 
     pub fn exit(&mut self, token: Token, threw: bool, value: Operand<'a>) {
-        if self.pen.recording.depth() > token.depth() {
+        if self.emitter.recording.depth() > token.depth() {
             self.unwind_to(token.depth(), threw.then_some(value));
         }
         if token.0 & Token::ENCLOSES != 0 {
             self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));
         }
         let token = Token(token.0 & !Token::ENCLOSES);
-        if let Some(result) = token.result().filter(|_| self.pen.recording.depth() == token.depth()) {
+        if let Some(result) = token.result().filter(|_| self.emitter.recording.depth() == token.depth()) {
             self.watch_exit(threw.then_some(value));
             let (code, slot) = if threw { (Code::THROW, Slot::Object) } else { (Code::RETURN, result) };
-            let Thread { pen, values, .. } = self;
-            pen.exit(code, |draft| values.record(draft, slot, value));
+            let Thread { emitter, values, .. } = self;
+            emitter.exit(code, |draft| values.record(draft, slot, value));
         }
     }
 
@@ -121,26 +121,26 @@ impl<'a> Thread<'a, '_> {
         // The method that began a span catches within that span.
         let mut spans = self.state.enclosures.iter().filter(|(_, enclosure)| matches!(enclosure, Enclosure::Span(_)));
         self.unwind_to(token.depth().max(spans.next_back().map_or(0, |(depth, _)| *depth)), exception);
-        let depth = self.pen.recording.depth();
+        let depth = self.emitter.recording.depth();
         let is_frameworks = token.0 == 0 && self.state.is_at_test_root(depth);
         if let Some(exception) = exception.filter(|_| depth > 0 && !is_frameworks) {
             if self.context.watch.is_on {
                 self.watch_exception(exception);
             }
-            let Thread { pen, values, .. } = self;
+            let Thread { emitter, values, .. } = self;
             values.reader.catalog.sites.announce_catch(site);
-            pen.at_site(Code::CATCH, site, |draft| values.record(draft, Slot::Object, exception));
+            emitter.at_site(Code::CATCH, site, |draft| values.record(draft, Slot::Object, exception));
         }
     }
 
     #[inline(never)]
     pub fn unwind_to(&mut self, depth: u32, exception: Option<Operand<'a>>) {
-        if depth == 0 && self.pen.recording.depth() > 0 && self.context.watch.is_on {
+        if depth == 0 && self.emitter.recording.depth() > 0 && self.context.watch.is_on {
             self.judge(exception);
         }
-        let Thread { pen, values, state, .. } = self;
+        let Thread { emitter, values, state, .. } = self;
         state.enclosures.retain(|(enclosed, _)| *enclosed <= depth);
-        pen.unwind_to(depth, |draft| match exception {
+        emitter.unwind_to(depth, |draft| match exception {
             Some(exception) => values.record(draft, Slot::Object, exception),
             None => draft.scalar(Scalar::Missing),
         });

@@ -64,7 +64,7 @@ impl<'a> Thread<'a, '_> {
 
     fn is_called_by_innermost(&self, completion: Object<'a>) -> bool {
         let (env, context) = (self.env(), self.context);
-        let innermost = self.state.suspend_calls().last().filter(|call| call.depth == self.pen.recording.depth());
+        let innermost = self.state.suspend_calls().last().filter(|call| call.depth == self.emitter.recording.depth());
         innermost.is_some_and(|call| {
             let find = |continuation| context.links.suspend_calls.newest(env, context.links.key(env, continuation));
             completions(self.values.reader, completion)
@@ -81,7 +81,7 @@ impl<'a> Thread<'a, '_> {
         if ticket.is_none() {
             context.note_full_table();
         }
-        let (depth, linked) = (self.pen.recording.depth() + 1, self.state.linked());
+        let (depth, linked) = (self.emitter.recording.depth() + 1, self.state.linked());
         linked.suspend_calls.push(SuspendCall { depth, ticket });
         linked.is_announced = true;
         depth
@@ -106,14 +106,14 @@ impl<'a> Thread<'a, '_> {
     /// Goes on within the call that has this ticket, or after it if there is a result for it.
     pub fn resume(&mut self, ticket: Ticket, result: Option<Operand<'a>>, thread: &ThreadName) {
         if std::mem::take(&mut self.state.linked().is_suspended) {
-            self.pen.mark(Code::RESUME, 0, |draft| thread.draft(draft));
+            self.emitter.mark(Code::RESUME, 0, |draft| thread.draft(draft));
         }
         let Some(call) = self.state.suspend_calls().iter().find(|call| call.ticket == Some(ticket)) else { return };
         let depth = call.depth;
-        while self.pen.recording.depth() > depth {
-            self.pen.exit(Code::RETURN.with(Code::INFERRED), |draft| draft.scalar(Scalar::Missing));
+        while self.emitter.recording.depth() > depth {
+            self.emitter.exit(Code::RETURN.with(Code::INFERRED), |draft| draft.scalar(Scalar::Missing));
         }
-        if let Some(result) = result.filter(|_| self.pen.recording.depth() == depth) {
+        if let Some(result) = result.filter(|_| self.emitter.recording.depth() == depth) {
             self.exit_with(result);
         }
         self.forget_ended_calls();
@@ -121,12 +121,12 @@ impl<'a> Thread<'a, '_> {
 
     fn exit_with(&mut self, result: Operand<'a>) {
         self.watch_exit(self.values.reader.failure_in(result));
-        let Thread { pen, values, .. } = self;
+        let Thread { emitter, values, .. } = self;
         let slot = Slot::of(values.reader.catalog.options, "Ljava/lang/Object;");
         match (values.reader.coroutine_role(result), values.reader.failure_in(result)) {
-            (_, Some(thrown)) => pen.exit(Code::THROW, |draft| values.record(draft, Slot::Object, thrown)),
-            (Some(CoroutineRole::Unit), _) => pen.exit(Code::RETURN, |_| {}),
-            _ => pen.exit(Code::RETURN, |draft| values.record(draft, slot, result)),
+            (_, Some(thrown)) => emitter.exit(Code::THROW, |draft| values.record(draft, Slot::Object, thrown)),
+            (Some(CoroutineRole::Unit), _) => emitter.exit(Code::RETURN, |_| {}),
+            _ => emitter.exit(Code::RETURN, |draft| values.record(draft, slot, result)),
         }
     }
 
@@ -136,7 +136,7 @@ impl<'a> Thread<'a, '_> {
         if self.state.suspend_calls().is_empty() {
             self.end_branch();
         } else if suspends && !std::mem::replace(&mut self.state.linked().is_suspended, true) {
-            self.pen.mark(Code::SUSPEND, 0, |_| {});
+            self.emitter.mark(Code::SUSPEND, 0, |_| {});
         }
     }
 
@@ -148,7 +148,7 @@ impl<'a> Thread<'a, '_> {
     }
 
     fn forget_ended_calls(&mut self) {
-        let (env, context, depth) = (self.env(), self.context, self.pen.recording.depth());
+        let (env, context, depth) = (self.env(), self.context, self.emitter.recording.depth());
         while let Some(call) = self.state.linked().suspend_calls.pop_if(|call| call.depth > depth) {
             call.ticket.map(|ticket| context.links.suspend_calls.remove(env, ticket));
         }

@@ -44,14 +44,14 @@ impl<'a> Thread<'a, '_> {
         if is_alone {
             self.begin(Sites::EVENT).then_some(())?;
         }
-        if is_alone && self.pen.recording.depth() == 0 {
+        if is_alone && self.emitter.recording.depth() == 0 {
             self.context.lone_events.fetch_add(1, Relaxed);
             self.define(Sites::EVENT);
-            self.pen.enter(Sites::EVENT, |_| {});
+            self.emitter.enter(Sites::EVENT, |_| {});
         }
-        let Thread { pen, values, .. } = self;
+        let Thread { emitter, values, .. } = self;
         values.reader.env.expect_locals(MAX_FIELDS);
-        pen.mark(Code::CUSTOM, method.0, |draft| {
+        emitter.mark(Code::CUSTOM, method.0, |draft| {
             draft.scalar(if duration_ns < 0 { Scalar::Null } else { Scalar::Long(duration_ns) });
             for (index, name) in catalog.sites.get(method.0).facts.parameter_names.iter().enumerate() {
                 let slot = Slot::of_field(catalog.options, name, "Ljava/lang/Object;");
@@ -59,7 +59,7 @@ impl<'a> Thread<'a, '_> {
             }
         });
         if is_alone && self.state.enclosures.is_empty() {
-            self.pen.exit(Code::RETURN, |_| {});
+            self.emitter.exit(Code::RETURN, |_| {});
         }
         Some(())
     }

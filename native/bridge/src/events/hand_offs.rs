@@ -30,20 +30,20 @@ impl<'a> Thread<'a, '_> {
             self.enter_span(*container);
         }
         self.begin_if_branch().then_some(())?;
-        (!self.state.is_frameworks(kind, self.pen.recording.depth())).then_some(())?;
+        (!self.state.is_frameworks(kind, self.emitter.recording.depth())).then_some(())?;
         let mut lineage = self.state.lineage();
         lineage.earlier_runs = if kind == HandOffKind::Repeat { lineage.earlier_runs + 1 } else { 0 };
         if lineage.earlier_runs == MAX_RUNS {
             let remark = format!("a periodic task is recorded for its first {MAX_RUNS} runs only");
             self.context.catalog.notes.add(Note::new(NoteKind::Remark, remark).lacking(Lack::Runs));
-            self.pen.mark(Code::LOSS, LossReason::Repeats as u32, |draft| draft.scalar(Scalar::Long(0)));
+            self.emitter.mark(Code::LOSS, LossReason::Repeats as u32, |draft| draft.scalar(Scalar::Long(0)));
         }
-        Some(Link { hand_off: self.pen.hand_off(kind)?, kind, lineage, unclaimed: None })
+        Some(Link { hand_off: self.emitter.hand_off(kind)?, kind, lineage, unclaimed: None })
     }
 
     /// Returns whether a call is open afterwards.
     pub fn begin_if_branch(&mut self) -> bool {
-        self.pen.recording.depth() > 0 || self.state.awaited_branch().is_some() && self.begin(Sites::TASK)
+        self.emitter.recording.depth() > 0 || self.state.awaited_branch().is_some() && self.begin(Sites::TASK)
     }
 
     /// The task has thrown. If it has made no recorded call, the JDK's call of it gets a row.
@@ -56,9 +56,9 @@ impl<'a> Thread<'a, '_> {
     /// The task is over, so any call that is still open must have thrown.
     pub fn end_branch(&mut self) {
         self.state.take_origin();
-        if self.pen.recording.depth() > 0 {
+        if self.emitter.recording.depth() > 0 {
             self.unwind_to(1, None);
-            self.pen.exit(Code::RETURN, |_| {});
+            self.emitter.exit(Code::RETURN, |_| {});
         }
     }
 }

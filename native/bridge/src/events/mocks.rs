@@ -22,7 +22,7 @@ impl<'a> Thread<'a, '_> {
             let class = inspector.class_name(env, method.class("clazz")?)?;
             Some(Box::new(RealCall { class, method: method.string("name")?.start(env, MAX_NAME) }))
         };
-        self.state.real_call = method.filter(|_| self.pen.recording.depth() > 0).and_then(named);
+        self.state.real_call = method.filter(|_| self.emitter.recording.depth() > 0).and_then(named);
     }
 
     pub fn is_real_call(&self, method: MethodId) -> bool {

@@ -5,7 +5,7 @@ use calltape_format::MethodId;
 use calltape_format::ring::{Draft, PlainValues};
 use calltape_values::{Slot, Value};
 
-use super::thread::with_pen;
+use super::thread::with_emitter;
 use super::{Context, Handle};
 use crate::catalog::QuickPlan;
 use crate::read::Memory;
@@ -17,9 +17,9 @@ use crate::threads::Token;
 pub fn enter_in_place<const N: usize>(handle: &mut Handle, method: MethodId, bits: [i64; N]) -> Option<Token> {
     let plan = plan_of(handle, method)?;
     let values = plan.values(bits)?;
-    with_pen(handle.context, &mut handle.own.recording, |mut pen| {
-        pen.try_enter(method, values)?;
-        Some(Token::with_result(pen.recording.depth(), plan.result()))
+    with_emitter(handle.context, &mut handle.own.recording, |mut emitter| {
+        emitter.try_enter(method, values)?;
+        Some(Token::with_result(emitter.recording.depth(), plan.result()))
     })
 }
 
@@ -31,11 +31,11 @@ pub fn enter_drafted<const N: usize>(handle: &mut Handle, method: MethodId, bits
     if plan.takes_key() {
         is_plain_key(context, *bits.get(1)?, copy_at(memory, 1)).then_some(())?;
     }
-    with_pen(context, &mut own.recording, |mut pen| {
-        pen.try_enter_drafted(method, |draft| {
+    with_emitter(context, &mut own.recording, |mut emitter| {
+        emitter.try_enter_drafted(method, |draft| {
             plan.positions().try_for_each(|at| record(context, draft, plan.slot(at), *bits.get(at)?, memory, at))
         })?;
-        Some(Token::with_result(pen.recording.depth(), plan.result()))
+        Some(Token::with_result(emitter.recording.depth(), plan.result()))
     })
 }
 
@@ -43,15 +43,15 @@ pub fn enter_drafted<const N: usize>(handle: &mut Handle, method: MethodId, bits
 pub fn exit_in_place(handle: &mut Handle, token: Token, bits: i64) -> Option<()> {
     let slot = result_of(handle, token)?;
     let value = PlainValues::new([(Slot::recipe(slot as u32), bits)], true, u8::from(slot != Slot::Void))?;
-    with_pen(handle.context, &mut handle.own.recording, |mut pen| pen.try_return(value))
+    with_emitter(handle.context, &mut handle.own.recording, |mut emitter| emitter.try_return(value))
 }
 
 #[inline(always)]
 pub fn exit_drafted(handle: &mut Handle, token: Token, bits: i64) -> Option<()> {
     let slot = result_of(handle, token)?;
     let Handle { context, own, memory, .. } = handle;
-    with_pen(context, &mut own.recording, |mut pen| {
-        pen.try_return_drafted(|draft| context.encoder.try_record(draft, slot, bits, copy_at(memory, 0)))
+    with_emitter(context, &mut own.recording, |mut emitter| {
+        emitter.try_return_drafted(|draft| context.encoder.try_record(draft, slot, bits, copy_at(memory, 0)))
     })
 }
 

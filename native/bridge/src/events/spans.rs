@@ -23,7 +23,7 @@ impl<'a> Thread<'a, '_> {
             self.state.leave_trunk(method_for(span.kind()));
             self.end_failed_constructor();
         }
-        let depth = self.pen.recording.depth();
+        let depth = self.emitter.recording.depth();
         // What has run in the open container becomes the set-up of a test or container within it.
         let has_set_up = span.kind() != SpanKind::Block && depth == 1 && self.open_container().is_some();
         if span.kind() == SpanKind::Container && !has_set_up {
@@ -43,22 +43,22 @@ impl<'a> Thread<'a, '_> {
     pub fn enter_span(&mut self, span: Span) -> Option<[u64; 2]> {
         let method = method_for(span.kind());
         self.state.waiting_container.take_if(|_| span.kind() == SpanKind::Test);
-        (self.pen.recording.depth() > 0 || self.begin(method)).then_some(())?;
+        (self.emitter.recording.depth() > 0 || self.begin(method)).then_some(())?;
         self.define(method);
-        self.pen.enter(method, |_| {}).then(|| self.label(span))?
+        self.emitter.enter(method, |_| {}).then(|| self.label(span))?
     }
 
     /// Labels the innermost open call. That is the root, or has only just been entered.
     fn label(&mut self, mut span: Span) -> Option<[u64; 2]> {
-        let recording = &self.pen.recording;
+        let recording = &self.emitter.recording;
         (span.recording, span.call) = (recording.id().0, if recording.depth() == 1 { 1 } else { recording.calls() });
         span.branch_of = if recording.trunk() == recording.id() { 0 } else { recording.trunk().0 };
-        self.pen.label(span.clone());
+        self.emitter.label(span.clone());
         if span.kind() != SpanKind::Block {
             self.context.tests.begin(span.clone());
         }
         let id = [span.recording, span.call];
-        self.state.enclosures.push((self.pen.recording.depth(), Enclosure::Span(Box::new(span))));
+        self.state.enclosures.push((self.emitter.recording.depth(), Enclosure::Span(Box::new(span))));
         Some(id)
     }
 
@@ -88,7 +88,9 @@ impl<'a> Thread<'a, '_> {
             self.enter_span(*container);
         }
         let id = match self.open_container() {
-            Some(container) if id == [0; 2] && self.pen.recording.depth() == 1 => [container.recording, container.call],
+            Some(container) if id == [0; 2] && self.emitter.recording.depth() == 1 => {
+                [container.recording, container.call]
+            }
             _ => id,
         };
         let is_it =
@@ -98,15 +100,15 @@ impl<'a> Thread<'a, '_> {
 
         if span.kind() == SpanKind::Block {
             span.set_outcome(outcome);
-            self.pen.label(*span);
+            self.emitter.label(*span);
         } else {
             self.context.tests.conclude(span.call_id(), outcome);
         }
         self.unwind_to(depth, None);
-        let Thread { pen, values, .. } = self;
+        let Thread { emitter, values, .. } = self;
         match thrown.object() {
-            Some(_) => pen.exit(Code::THROW, |draft| values.record(draft, Slot::Object, thrown)),
-            None => pen.exit(Code::RETURN, |_| {}),
+            Some(_) => emitter.exit(Code::THROW, |draft| values.record(draft, Slot::Object, thrown)),
+            None => emitter.exit(Code::RETURN, |_| {}),
         }
         Some(())
     }
@@ -114,11 +116,11 @@ impl<'a> Thread<'a, '_> {
     /// A listener has brought the recording to this thread, and will bring it wherever else its framework goes on.
     pub fn roam(&mut self, thread: ThreadName) {
         let last = self.state.linked().roams_on.replace(thread.id);
-        if self.pen.recording.depth() == 0 {
+        if self.emitter.recording.depth() == 0 {
             self.state.await_on(thread);
         } else if last.is_some_and(|last| last != thread.id) {
-            self.pen.mark(Code::SUSPEND, 0, |_| {});
-            self.pen.mark(Code::RESUME, 0, |draft| thread.draft(draft));
+            self.emitter.mark(Code::SUSPEND, 0, |_| {});
+            self.emitter.mark(Code::RESUME, 0, |draft| thread.draft(draft));
         }
     }
 
@@ -127,7 +129,7 @@ impl<'a> Thread<'a, '_> {
             self.enter_span(*container);
         }
         if self.begin_if_branch() {
-            self.context.tests.blame_for_exit(self.pen.recording.trunk());
+            self.context.tests.blame_for_exit(self.emitter.recording.trunk());
         }
     }
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use calltape_format::MethodId;
 use calltape_jvm::Env;
-use calltape_recorder::{Lane, Pen, Recording};
+use calltape_recorder::{Emitter, Recording, ThreadRing};
 
 use super::Context;
 use crate::catalog::CallPlan;
@@ -13,24 +13,28 @@ use crate::threads::{RecordingState, State};
 
 thread_local! {
     /// It belongs to the OS thread, whichever virtual thread that carries.
-    static LANE: RefCell<Lane> = const { RefCell::new(Lane::new()) };
+    static RING: RefCell<ThreadRing> = const { RefCell::new(ThreadRing::new()) };
 }
 
 /// Does nothing if this thread is within an event already.
 #[inline(always)]
-pub(super) fn with_pen<T>(
+pub(super) fn with_emitter<T>(
     context: &Context,
     recording: &mut Recording,
-    work: impl FnOnce(Pen<'_>) -> Option<T>,
+    work: impl FnOnce(Emitter<'_>) -> Option<T>,
 ) -> Option<T> {
-    let run = move |lane: &RefCell<Lane>| {
-        work(Pen { recorder: context.catalog.recorder, lane: &mut *lane.try_borrow_mut().ok()?, recording })
+    let run = move |thread_ring: &RefCell<ThreadRing>| {
+        work(Emitter {
+            recorder: context.catalog.recorder,
+            thread_ring: &mut *thread_ring.try_borrow_mut().ok()?,
+            recording,
+        })
     };
-    LANE.try_with(run).ok()?
+    RING.try_with(run).ok()?
 }
 
 pub struct Thread<'a, 'b> {
-    pub pen: Pen<'b>,
+    pub emitter: Emitter<'b>,
     pub state: &'b mut State,
     pub values: Values<'a, 'b>,
     pub context: &'static Context,
@@ -46,7 +50,7 @@ impl<'a> Thread<'a, '_> {
         work: impl FnOnce(&mut Thread<'a, '_>) -> T,
     ) -> Option<T> {
         let values = Values { reader: context.reader(env), encoder: &context.encoder, memory };
-        with_pen(context, recording, |pen| Some(work(&mut Thread { pen, state, values, context })))
+        with_emitter(context, recording, |emitter| Some(work(&mut Thread { emitter, state, values, context })))
     }
 
     #[inline(always)]

@@ -8,13 +8,13 @@ impl<'a> Thread<'a, '_> {
     /// Comes before the innermost call's exit.
     #[inline(always)]
     pub fn watch_exit(&mut self, thrown: Option<Operand<'a>>) {
-        let recording = &self.pen.recording;
+        let recording = &self.emitter.recording;
         if thrown.is_some() && recording.depth() == 1 && recording.trunk() == recording.id() {
-            self.pen.recorder.note_failure();
+            self.emitter.recorder.note_failure();
         }
         if self.context.watch.is_on {
             thrown.into_iter().for_each(|thrown| self.watch_exception(thrown));
-            if self.pen.recording.depth() == 1 {
+            if self.emitter.recording.depth() == 1 {
                 self.judge(thrown);
             }
         }
@@ -24,21 +24,21 @@ impl<'a> Thread<'a, '_> {
     #[cold]
     pub fn watch_exception(&mut self, exception: Operand<'a>) {
         if self.context.watch.see_exception(self.values.reader.exception_types(exception)) {
-            self.pen.spare();
+            self.emitter.spare();
         }
     }
 
     /// Called before the root's exit. Tests and labelled blocks were asked for, so they always stay.
     #[cold]
     pub fn judge(&mut self, thrown: Option<Operand<'a>>) {
-        let recording = &self.pen.recording;
+        let recording = &self.emitter.recording;
         if recording.trunk() != recording.id() || matches!(self.state.enclosures.first(), Some((1, Enclosure::Span(_))))
         {
             return;
         }
         let types = thrown.map_or(&[][..], |thrown| self.values.reader.exception_types(thrown));
-        if !self.context.watch.keeps(self.pen.elapsed(), types) {
-            self.pen.discard();
+        if !self.context.watch.keeps(self.emitter.elapsed(), types) {
+            self.emitter.discard();
         }
     }
 }

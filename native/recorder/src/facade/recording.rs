@@ -69,7 +69,7 @@ impl Recording {
         self.serial == recorder.shared().serial
     }
 
-    /// This and [`Self::calls`] can go back unless [`crate::Pen::pin`] came first.
+    /// This and [`Self::calls`] can go back unless [`crate::Emitter::pin`] came first.
     pub fn events(&self) -> u64 {
         self.run.progress.events
     }

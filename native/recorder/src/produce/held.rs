@@ -11,7 +11,7 @@ use calltape_format::ring::{Draft, RunStamp, first_event, push_event};
 use calltape_format::value::Scalar;
 
 use super::intake::Intake;
-use super::lane::{EventHeader, Lane};
+use super::thread_ring::{EventHeader, ThreadRing};
 use crate::shared::Shared;
 
 /// Past this, the open calls are written however short they turn out.
@@ -68,11 +68,11 @@ impl HeldEvents {
         HeldEvents { written: run, progress: run.progress, words, open, quick, calls_seen: 0 }
     }
 
-    /// Takes the event that the lane has drafted.
-    pub fn add(&mut self, intake: &'static Intake, lane: &mut Lane, header: EventHeader) {
-        if self.try_add(&intake.shared, &lane.draft, header).is_none() {
-            self.hold(&lane.draft, header);
-            self.pin(intake, lane);
+    /// Takes the event that the thread has drafted.
+    pub fn add(&mut self, intake: &'static Intake, thread_ring: &mut ThreadRing, header: EventHeader) {
+        if self.try_add(&intake.shared, &thread_ring.draft, header).is_none() {
+            self.hold(&thread_ring.draft, header);
+            self.pin(intake, thread_ring);
         }
     }
 
@@ -113,25 +113,30 @@ impl HeldEvents {
     }
 
     /// Writes all that is held, so that the open calls stay and the numbers so far are final.
-    pub fn pin(&mut self, intake: &'static Intake, lane: &mut Lane) {
+    pub fn pin(&mut self, intake: &'static Intake, thread_ring: &mut ThreadRing) {
         self.hold_count();
-        self.write_calls(self.open.len(), intake, lane);
+        self.write_calls(self.open.len(), intake, thread_ring);
     }
 
     /// The same, for a recording that goes on without holding. It returns where that is.
-    pub fn finish(&mut self, intake: &'static Intake, lane: &mut Lane) -> RunStamp {
-        self.pin(intake, lane);
+    pub fn finish(&mut self, intake: &'static Intake, thread_ring: &mut ThreadRing) -> RunStamp {
+        self.pin(intake, thread_ring);
         self.written
     }
 
     /// Writes the calls that have lasted long enough. With `is_thorough` it also writes counts that might yet grow.
-    pub(super) fn write_slow_calls(&mut self, intake: &'static Intake, lane: &mut Lane, is_thorough: bool) {
+    pub(super) fn write_slow_calls(
+        &mut self,
+        intake: &'static Intake,
+        thread_ring: &mut ThreadRing,
+        is_thorough: bool,
+    ) {
         let now = intake.shared.clock.ticks();
         let slow = self.open.partition_point(|call| !is_quick(&intake.shared, call.ticks, now));
         if is_thorough && slow == self.open.len() {
-            self.pin(intake, lane);
+            self.pin(intake, thread_ring);
         } else {
-            self.write_calls(slow, intake, lane);
+            self.write_calls(slow, intake, thread_ring);
         }
     }
 
@@ -152,12 +157,12 @@ impl HeldEvents {
     }
 
     /// Writes up to the entry of the call after the outermost `count`.
-    fn write_calls(&mut self, count: usize, intake: &'static Intake, lane: &mut Lane) {
+    fn write_calls(&mut self, count: usize, intake: &'static Intake, thread_ring: &mut ThreadRing) {
         self.open.drain(..count);
         let length = self.open.first().map_or(self.words.len(), |call| call.words);
         let mut rest = &self.words[..length];
         while let Some((code, record)) = first_event(&mut rest) {
-            lane.push_record(intake, &mut self.written, record.len(), record.iter().copied());
+            thread_ring.push_record(intake, &mut self.written, record.len(), record.iter().copied());
             self.written.progress.advance(code);
         }
         self.words.drain(..length);

@@ -3,16 +3,16 @@
 mod held;
 mod intake;
 mod judging;
-mod lane;
 mod rings;
 mod sweeping;
+mod thread_ring;
 mod waiting;
 
 pub(crate) use held::{HeldEvents, holds_calls};
 pub(crate) use intake::Intake;
 pub(crate) use judging::Judge;
-pub(crate) use lane::EventHeader;
-pub use lane::Lane;
 pub(crate) use rings::NO_TICKET;
 pub(crate) use sweeping::Holders;
+pub(crate) use thread_ring::EventHeader;
+pub use thread_ring::ThreadRing;
 pub(crate) use waiting::{await_pass, await_writer, await_writers_end};

@@ -7,13 +7,13 @@ use parking_lot::Mutex;
 
 use super::held::HeldEvents;
 use super::intake::Intake;
-use super::lane::Lane;
+use super::thread_ring::ThreadRing;
 
 /// The recordings that may hold events back.
 #[derive(Default)]
 pub(crate) struct Holders {
     recordings: Mutex<Vec<Weak<Mutex<HeldEvents>>>>,
-    lane: Mutex<Lane>,
+    thread_ring: Mutex<ThreadRing>,
 }
 
 impl Holders {
@@ -44,7 +44,7 @@ impl Holders {
     fn write_slow_calls(&self, intake: &'static Intake, is_thorough: bool) {
         let mut live = Vec::new();
         self.recordings.lock().retain(|held| held.upgrade().map(|held| live.push(held)).is_some());
-        let lane = &mut self.lane.lock();
-        live.into_iter().for_each(|held| held.lock().write_slow_calls(intake, lane, is_thorough));
+        let thread_ring = &mut self.thread_ring.lock();
+        live.into_iter().for_each(|held| held.lock().write_slow_calls(intake, thread_ring, is_thorough));
     }
 }

@@ -46,8 +46,8 @@ fn the_oldest_recordings_go_with_their_spans_and_requests_but_a_failed_test_stay
     let mut rig = Rig::new(bounded());
     for number in 1..=300 {
         let mut recording = rig.begin();
-        rig.pen(&mut recording).label(Span { call: 1, ..Span::default() });
-        rig.pen(&mut recording).request("a".to_owned(), number % 2 == 0);
+        rig.emitter(&mut recording).label(Span { call: 1, ..Span::default() });
+        rig.emitter(&mut recording).request("a".to_owned(), number % 2 == 0);
         rig.fill(&mut recording, 10);
         if number == 3 {
             let hand_off = rig.hand_off(&mut recording);
@@ -71,7 +71,7 @@ fn the_oldest_recordings_go_with_their_spans_and_requests_but_a_failed_test_stay
 fn a_running_test_keeps_its_first_calls_and_its_first_branches() {
     let mut rig = Rig::new(bounded());
     let mut test = rig.begin();
-    rig.pen(&mut test).label(Span { call: 1, kind: SpanKind::Test.into(), ..Span::default() });
+    rig.emitter(&mut test).label(Span { call: 1, kind: SpanKind::Test.into(), ..Span::default() });
     let hand_off = rig.hand_off(&mut test);
     let mut branch = rig.begin_branch(hand_off);
     rig.fill(&mut branch, 2);
@@ -177,7 +177,7 @@ fn cut_random_trees(steps: u32, has_test: bool) {
     let (mut rig, mut random) = (Rig::new(Settings::default()), fastrand::Rng::with_seed(7));
     let mut recordings = [rig.begin(), rig.begin(), rig.begin()];
     if has_test {
-        rig.pen(&mut recordings[0]).label(Span { call: 1, kind: SpanKind::Test.into(), ..Span::default() });
+        rig.emitter(&mut recordings[0]).label(Span { call: 1, kind: SpanKind::Test.into(), ..Span::default() });
         (0..30).for_each(|_| rig.enter(&mut recordings[0], 2));
     }
     for step in 0..6000 {

@@ -34,7 +34,7 @@ fn retired_definitions_go_with_the_last_event_that_uses_them() {
         rig.recorder.define(Type { id, ..Type::default() });
         rig.enter(&mut recording, id);
         let result = Scalar::Reference(Reference { type_id: TypeId(id), identity: 1 });
-        rig.pen(&mut recording).exit(Code::RETURN, |draft| draft.scalar(result));
+        rig.emitter(&mut recording).exit(Code::RETURN, |draft| draft.scalar(result));
         rig.recorder.retire([DefinitionId::Method(MethodId(id)), DefinitionId::Type(TypeId(id))]);
     }
     let tape = rig.close();

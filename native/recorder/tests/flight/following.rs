@@ -52,7 +52,7 @@ fn a_follower_takes_in_the_rings_of_a_writer_that_has_died() {
     let mut follower = Follower::open(&rig.path()).unwrap();
     let mut recording = calltape_recorder::Recording::default();
     // One event, since the writer may die at any moment after the first.
-    rig.pen(&mut recording).begin(calltape_format::StackId(0), |_| {});
+    rig.emitter(&mut recording).begin(calltape_format::StackId(0), |_| {});
     rig.recorder.close();
     catch_up(&mut follower);
     assert!(follower.is_over() && follower.tape().problems()[0].contains("sabotaged writer"));

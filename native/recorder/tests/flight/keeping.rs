@@ -16,8 +16,8 @@ fn a_verdict_covers_branches_before_and_after_it() {
         let mut trunk = rig.begin();
         let [early, late] = [rig.hand_off(&mut trunk), rig.hand_off(&mut trunk)];
         let mut early = rig.begin_branch(early);
-        rig.pen(&mut early).label(Span { call: 1, ..Span::default() });
-        rig.pen(&mut early).request("a".to_owned(), true);
+        rig.emitter(&mut early).label(Span { call: 1, ..Span::default() });
+        rig.emitter(&mut early).request("a".to_owned(), true);
         rig.discard(early);
         // So that part of it is on the tape before its verdict.
         rig.dump();
@@ -98,7 +98,7 @@ fn a_branch_revives_a_trunk_that_was_discarded_before() {
         rig.discard(other);
         rig.dump();
     }
-    rig.pen(&mut branch).spare();
+    rig.emitter(&mut branch).spare();
     rig.exit(&mut branch);
     let tape = rig.close();
     assert!(runs(&tape).into_keys().eq([1, 2]) && tape.definitions().dropped.count() == 30);

@@ -1,7 +1,8 @@
 //! Events that go straight into the ring. A clock that is moved by hand rules that out, so these tests have no times.
 
 use calltape_format::MethodId;
-use calltape_format::ring::{PlainValues, Recipe};
+use calltape_format::ring::PlainValues;
+use calltape_format::value::Recipe;
 use calltape_recorder::Settings;
 
 use crate::rig::{Rig, outline};
@@ -15,11 +16,11 @@ fn count_quick_events(settings: Settings) -> [usize; 2] {
     let (mut recording, mut quick) = (rig.begin(), [0; 2]);
     for _ in 0..CALLS {
         let number = PlainValues::new([(&Recipe::LONG, recording.calls() as i64 + 1)], true, 1).unwrap();
-        match rig.pen(&mut recording).try_enter(MethodId(2), number) {
+        match rig.emitter(&mut recording).try_enter(MethodId(2), number) {
             Some(()) => quick[0] += 1,
             None => rig.enter(&mut recording, 2),
         }
-        match rig.pen(&mut recording).try_return(PlainValues::new([(&Recipe::MISSING, 0)], true, 0).unwrap()) {
+        match rig.emitter(&mut recording).try_return(PlainValues::new([(&Recipe::MISSING, 0)], true, 0).unwrap()) {
             Some(()) => quick[1] += 1,
             None => rig.exit(&mut recording),
         }

@@ -5,14 +5,14 @@ use calltape_recorder::Settings;
 use crate::rig::{Rig, outline, shown};
 
 #[test]
-fn a_lane_moves_on_to_the_next_recorder_and_an_earlier_recording_does_not() {
+fn a_thread_moves_on_to_the_next_recorder_and_an_earlier_recording_does_not() {
     let mut earlier = Rig::new(Settings::default());
     let mut recording = earlier.begin();
     let hand_off = earlier.hand_off(&mut recording);
     for _ in 0..3 {
         earlier.close();
         let mut rig = Rig::new(Settings::default());
-        rig.lane = std::mem::take(&mut earlier.lane);
+        rig.thread_ring = std::mem::take(&mut earlier.thread_ring);
         rig.record(1);
         assert!(!recording.belongs_to(rig.recorder) && !hand_off.belongs_to(rig.recorder));
         rig.fill(&mut recording, 1);

@@ -11,10 +11,11 @@ use std::time::{Duration, Instant};
 use calltape_format::chunk::Run;
 use calltape_format::definition::Process;
 use calltape_format::event::{Code, HandOffKind, Kind};
-use calltape_format::ring::{Draft, PlainValues, Recipe};
+use calltape_format::ring::{Draft, PlainValues};
+use calltape_format::value::Recipe;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{MethodId, StackId, Tape};
-use calltape_recorder::{HandOff, Lane, Pen, Recorder, Recording, Settings, TapeFile};
+use calltape_recorder::{Emitter, HandOff, Recorder, Recording, Settings, TapeFile, ThreadRing};
 use tempfile::TempDir;
 
 thread_local! {
@@ -28,7 +29,7 @@ pub fn pass_ns(ns: u64) {
 
 pub struct Rig {
     pub recorder: &'static Recorder,
-    pub lane: Lane,
+    pub thread_ring: ThreadRing,
     pub directory: TempDir,
     noise: fastrand::Rng,
 }
@@ -50,32 +51,37 @@ impl Rig {
 
     /// Another thread's way to a recorder.
     pub fn beside(recorder: &'static Recorder) -> Self {
-        Rig { recorder, lane: Lane::new(), directory: tempfile::tempdir().unwrap(), noise: fastrand::Rng::with_seed(1) }
+        Rig {
+            recorder,
+            thread_ring: ThreadRing::new(),
+            directory: tempfile::tempdir().unwrap(),
+            noise: fastrand::Rng::with_seed(1),
+        }
     }
 
     pub fn path(&self) -> PathBuf {
         self.recorder.path()
     }
 
-    pub fn pen<'a>(&'a mut self, recording: &'a mut Recording) -> Pen<'a> {
-        Pen { recorder: self.recorder, lane: &mut self.lane, recording }
+    pub fn emitter<'a>(&'a mut self, recording: &'a mut Recording) -> Emitter<'a> {
+        Emitter { recorder: self.recorder, thread_ring: &mut self.thread_ring, recording }
     }
 
     /// With its root entered.
     pub fn begin(&mut self) -> Recording {
         let mut recording = Recording::default();
-        self.pen(&mut recording).begin(StackId(0), |_| {});
+        self.emitter(&mut recording).begin(StackId(0), |_| {});
         self.enter(&mut recording, 1);
         recording
     }
 
     pub fn hand_off(&mut self, recording: &mut Recording) -> HandOff {
-        self.pen(recording).hand_off(HandOffKind::Task).unwrap()
+        self.emitter(recording).hand_off(HandOffKind::Task).unwrap()
     }
 
     pub fn begin_branch(&mut self, hand_off: HandOff) -> Recording {
         let mut recording = Recording::default();
-        self.pen(&mut recording).begin_branch(hand_off, |_| {});
+        self.emitter(&mut recording).begin_branch(hand_off, |_| {});
         self.enter(&mut recording, 1);
         recording
     }
@@ -83,25 +89,26 @@ impl Rig {
     /// The argument is the number that the call gets.
     pub fn enter(&mut self, recording: &mut Recording, method: u32) {
         let (method, number) = (MethodId(method), recording.calls() as i64 + 1);
-        let (mut pen, draft) = (self.pen(recording), |draft: &mut Draft| draft.scalar(Scalar::Long(number)));
+        let (mut emitter, draft) = (self.emitter(recording), |draft: &mut Draft| draft.scalar(Scalar::Long(number)));
         let plain = PlainValues::new([(&Recipe::LONG, number)], true, 1).unwrap();
-        let entered = pen.try_enter(method, plain).or_else(|| {
-            pen.try_enter_drafted(method, |it| {
+        let entered = emitter.try_enter(method, plain).or_else(|| {
+            emitter.try_enter_drafted(method, |it| {
                 draft(it);
                 Some(())
             })
         });
         if entered.is_none() {
-            pen.enter(method, draft);
+            emitter.enter(method, draft);
         }
     }
 
     pub fn exit(&mut self, recording: &mut Recording) {
-        let mut pen = self.pen(recording);
+        let mut emitter = self.emitter(recording);
         let nothing = PlainValues::new([(&Recipe::MISSING, 0)], true, 0).unwrap();
-        pen.try_return(nothing)
-            .or_else(|| pen.try_return_drafted(|_| Some(())))
-            .unwrap_or_else(|| pen.exit(Code::RETURN, |_| {}));
+        emitter
+            .try_return(nothing)
+            .or_else(|| emitter.try_return_drafted(|_| Some(())))
+            .unwrap_or_else(|| emitter.exit(Code::RETURN, |_| {}));
     }
 
     /// Makes calls that return this many KiB in all, which no compression shrinks.
@@ -110,7 +117,7 @@ impl Rig {
             let mut bytes = [0; 1024];
             self.noise.fill(&mut bytes);
             self.enter(recording, 9);
-            self.pen(recording).exit(Code::RETURN, |draft| draft.value(|out| out.bytes(&bytes)));
+            self.emitter(recording).exit(Code::RETURN, |draft| draft.value(|out| out.bytes(&bytes)));
         }
     }
 
@@ -123,7 +130,7 @@ impl Rig {
     }
 
     pub fn discard(&mut self, mut recording: Recording) {
-        self.pen(&mut recording).discard();
+        self.emitter(&mut recording).discard();
         self.exit(&mut recording);
     }
 

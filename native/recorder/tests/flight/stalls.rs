@@ -81,7 +81,7 @@ fn closing_gives_up_on_a_disk_that_never_answers() {
     let mut rig = stalling_while(|| true);
     rig.record(6000);
     let mut test = rig.begin();
-    rig.pen(&mut test).label(Span { call: 1, ..Span::default() });
+    rig.emitter(&mut test).label(Span { call: 1, ..Span::default() });
     rig.fill(&mut test, 3);
     rig.exit(&mut test);
     rig.recorder.close();

@@ -17,9 +17,9 @@ fn play(script: &str) -> (Rig, Recording) {
         match step {
             '(' => rig.enter(&mut recording, 2),
             ')' => rig.exit(&mut recording),
-            '!' => rig.pen(&mut recording).exit(Code::THROW, |_| {}),
+            '!' => rig.emitter(&mut recording).exit(Code::THROW, |_| {}),
             '.' => pass_ns(50),
-            'w' => rig.pen(&mut recording).at_site(Code::WRITE, SiteId(1), |_| {}),
+            'w' => rig.emitter(&mut recording).at_site(Code::WRITE, SiteId(1), |_| {}),
             _ => _ = rig.hand_off(&mut recording),
         }
     }

@@ -18,12 +18,12 @@ pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, v
     if !is_within_call(thread, owner) {
         return;
     }
-    let Thread { pen, values, context, .. } = thread;
+    let Thread { emitter, values, context, .. } = thread;
     let site = context.catalog.sites.get(id.0);
     let plan = || plan_direct(values.reader, id, site, owner).map_or(u32::MAX, |slot| slot as u32);
     if let Some(&slot) = Slot::ALL.get(site.plan.get_or(context.catalog.serial, plan) as usize) {
         let no_owner = if site.facts.is_static { Scalar::Null } else { Scalar::Missing };
-        pen.at_site(Code::WRITE, id, |draft| {
+        emitter.at_site(Code::WRITE, id, |draft| {
             draft.scalar(owner.identity().unwrap_or(no_owner));
             values.record(draft, slot, value);
         });
@@ -34,7 +34,7 @@ pub(super) fn is_within_call<'a>(thread: &mut Thread<'a, '_>, owner: Operand<'a>
     thread.begin_if_remnant();
     // An object whose class could not be looked up must not decide for its site.
     let is_unknown = owner.object().is_some() && owner.description().reference().type_id == TypeId(0);
-    thread.pen.recording.depth() > 0 && !is_unknown
+    thread.emitter.recording.depth() > 0 && !is_unknown
 }
 
 /// A site always writes the same field, so its first write decides for all.

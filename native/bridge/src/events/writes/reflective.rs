@@ -60,14 +60,14 @@ pub(super) fn record_field<'a>(
 }
 
 fn record_operand<'a>(
-    Thread { pen, values, context, .. }: &mut Thread<'a, '_>,
+    Thread { emitter, values, context, .. }: &mut Thread<'a, '_>,
     id: SiteId,
     field: &Field,
     owner: Scalar,
     slot: Slot,
     value: Option<Operand<'a>>,
 ) -> Option<()> {
-    pen.at_site(Code::WRITE, context.catalog.sites.for_field(id, field)?, |draft| {
+    emitter.at_site(Code::WRITE, context.catalog.sites.for_field(id, field)?, |draft| {
         draft.scalar(owner);
         match value {
             Some(value) => values.record(draft, slot, value),

@@ -41,7 +41,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
-/** Passes many values of the kinds that the probe copies by itself, and many of any kind and size. */
+/**
+ * Passes many values of the kinds that the probe copies by itself, and many of any kind and size.
+ */
 public final class Copied {
   static final class Box {
     boolean flag = true;
@@ -94,7 +96,9 @@ public final class Copied {
   }
 
   private static Object value(int depth) throws Exception {
-    return depth == 0 || RANDOM.nextInt(3) == 0 ? leaf() : container(pick(0, 1, 2, 2, 2, 11), depth - 1);
+    return depth == 0 || RANDOM.nextInt(3) == 0
+        ? leaf()
+        : container(pick(0, 1, 2, 2, 2, 11), depth - 1);
   }
 
   private static Object container(int size, int depth) throws Exception {
@@ -103,12 +107,14 @@ public final class Copied {
       box.password = leaf();
       box.sql = text();
       box.content = RANDOM.nextInt(10) == 0 ? box : value(depth);
-      return pick(box, box, box, Optional.of(box), new AtomicReference<>(box), Map.entry(key(), box));
+      return pick(
+          box, box, box, Optional.of(box), new AtomicReference<>(box), Map.entry(key(), box));
     }
     Object[] items = new Object[size];
     Map<String, Object> map = new LinkedHashMap<>();
     for (int index = 0; index < size; index++) {
-      Object item = !isCommon && size <= 2 && RANDOM.nextInt(30) == 0 ? items : value(size > 2 ? 0 : depth);
+      Object item =
+          !isCommon && size <= 2 && RANDOM.nextInt(30) == 0 ? items : value(size > 2 ? 0 : depth);
       items[index] = item == null ? "" : item;
       map.put(pick("key", "name", "token") + RANDOM.nextInt(99), items[index]);
     }
@@ -132,7 +138,9 @@ public final class Copied {
         List.of(items),
         Collections.unmodifiableList(list),
         items.length == 0 ? Collections.emptyList() : Collections.singletonList(items[0]),
-        isCommon ? list : pick(new ConcurrentLinkedQueue<>(list), list.subList(0, items.length / 2)));
+        isCommon
+            ? list
+            : pick(new ConcurrentLinkedQueue<>(list), list.subList(0, items.length / 2)));
   }
 
   private static Object map(Map<String, Object> entries) {
@@ -146,7 +154,15 @@ public final class Copied {
             Collections.synchronizedMap(entries));
     Set<String> keys = entries.keySet();
     return pick(
-        map, map, map, map.keySet(), map.values(), Map.copyOf(entries), Set.copyOf(keys), new HashSet<>(keys), new TreeSet<>(keys));
+        map,
+        map,
+        map,
+        map.keySet(),
+        map.values(),
+        Map.copyOf(entries),
+        Set.copyOf(keys),
+        new HashSet<>(keys),
+        new TreeSet<>(keys));
   }
 
   private static Object leaf() throws Exception {
@@ -156,7 +172,19 @@ public final class Copied {
       case 0:
         return pick(null, text(), text(), new Object(), pick(TimeUnit.values()));
       case 1:
-        return pick(true, (byte) -1, (short) -2, '\uffff', -4, RANDOM.nextLong(), -0.5f, Double.NaN, int.class, Box[].class, Not$$Lambda$1.class, lambda.getClass());
+        return pick(
+            true,
+            (byte) -1,
+            (short) -2,
+            '\uffff',
+            -4,
+            RANDOM.nextLong(),
+            -0.5f,
+            Double.NaN,
+            int.class,
+            Box[].class,
+            Not$$Lambda$1.class,
+            lambda.getClass());
       case 2:
         return pick(
             text().toCharArray(),
@@ -167,10 +195,17 @@ public final class Copied {
             Arrays.copyOf(new float[] {-1, 2.5f}, length),
             Arrays.copyOf(new long[] {-1, Long.MAX_VALUE}, length),
             Arrays.copyOf(new double[] {-1, 0.1}, length),
-            ByteBuffer.wrap("0123456789".repeat(30).getBytes("UTF-8"), 3, length).slice().position(length / 3));
+            ByteBuffer.wrap("0123456789".repeat(30).getBytes("UTF-8"), 3, length)
+                .slice()
+                .position(length / 3));
       case 3:
         Instant moment = Instant.ofEpochMilli(RANDOM.nextLong() >> 22);
-        return pick(moment, Date.from(moment), moment.atZone(ZoneId.of("Asia/Tokyo")), LocalDate.of(2020, 2, 29), Duration.ofMillis(-1500));
+        return pick(
+            moment,
+            Date.from(moment),
+            moment.atZone(ZoneId.of("Asia/Tokyo")),
+            LocalDate.of(2020, 2, 29),
+            Duration.ofMillis(-1500));
       case 4:
         return pick(
             new BigDecimal(new BigInteger(pick(5, 100, 3000), RANDOM), 2),
@@ -181,7 +216,9 @@ public final class Copied {
             new StringBuilder(text()),
             new AtomicBoolean(true),
             pick(Optional.empty(), OptionalInt.empty(), OptionalInt.of(0)),
-            pick(String.class.getMethod("indexOf", String.class, int.class), Box.class.getDeclaredField("flag")));
+            pick(
+                String.class.getMethod("indexOf", String.class, int.class),
+                Box.class.getDeclaredField("flag")));
       case 5:
         Exception cause = new IllegalStateException(text());
         return pick(cause, new Refused("no", cause), new InvocationTargetException(cause));

@@ -3,8 +3,8 @@ package programs.calls;
 import java.lang.reflect.Method;
 
 /**
- * Has its methods compiled while the probes are on standby, and then calls them from a start method.
- * It does so again once they have gone back there.
+ * Has its methods compiled while the probes are on standby, and then calls them from a start
+ * method. It does so again once they have gone back there.
  */
 public final class CompiledFirst {
   static int total;

@@ -4,9 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 
-/**
- * {@code Thread.stop} must stop a thread, wherever in the recorder it strikes.
- */
+/** {@code Thread.stop} must stop a thread, wherever in the recorder it strikes. */
 public final class Stopped {
   public static void main(String[] args) throws Exception {
     List<Integer> items = Collections.nCopies(10, 1);

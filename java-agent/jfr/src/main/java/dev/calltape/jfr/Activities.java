@@ -111,7 +111,8 @@ final class Activities {
       Object value = event.getValue(field.getName());
       if (value instanceof Float || value instanceof Double) {
         // Through its text, so that 0.1f stays 0.1.
-        setNumber(index, Shared.REAL, Double.doubleToLongBits(Double.parseDouble(value.toString())));
+        setNumber(
+            index, Shared.REAL, Double.doubleToLongBits(Double.parseDouble(value.toString())));
       } else if (value instanceof Number) {
         // The least long is how JFR says that it has no value.
         if (((Number) value).longValue() != Long.MIN_VALUE) {

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Sink {
   /**
-   * One event. Each field has a name and a kind from {@link Shared}, and its value in {@code texts} or {@code numbers}.
-   * {@code frames} has a class and a method for each of {@code lines}, innermost first.
+   * One event. Each field has a name and a kind from {@link Shared}, and its value in {@code texts}
+   * or {@code numbers}. {@code frames} has a class and a method for each of {@code lines},
+   * innermost first.
    */
   void activity(
       String name,

@@ -117,9 +117,23 @@ final class Bridge {
 
   static native int enter(long recording, int method, long selfBits, @Nullable Object self);
 
-  static native int enter(long recording, int method, long selfBits, @Nullable Object self, long b0, @Nullable Object r0);
+  static native int enter(
+      long recording,
+      int method,
+      long selfBits,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0);
 
-  static native int enter(long recording, int method, long selfBits, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1);
+  static native int enter(
+      long recording,
+      int method,
+      long selfBits,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1);
 
   static native int enter(
       long recording,
@@ -162,9 +176,22 @@ final class Bridge {
       long resultBits,
       @Nullable Object result);
 
-  static native void wroteShownField(long recording, int site, long ownerBits, Object owner, int index, long bits, @Nullable Object ref);
+  static native void wroteShownField(
+      long recording,
+      int site,
+      long ownerBits,
+      Object owner,
+      int index,
+      long bits,
+      @Nullable Object ref);
 
-  static native void wroteReflectively(long recording, int site, long ownerBits, @Nullable Object owner, long fieldBits, Object field);
+  static native void wroteReflectively(
+      long recording,
+      int site,
+      long ownerBits,
+      @Nullable Object owner,
+      long fieldBits,
+      Object field);
 
   static native void wrote(
       long recording,

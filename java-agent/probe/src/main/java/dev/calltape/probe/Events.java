@@ -26,37 +26,116 @@ final class Events {
   @DontInline
   static int enter(int method, @Nullable Object self) {
     long recording = Recordings.currentOrStartedBy(method, self);
-    int token = recording == 0 ? 0 : Bridge.enter(recording, method, Values.take(recording, 0, self), self);
+    int token =
+        recording == 0 ? 0 : Bridge.enter(recording, method, Values.take(recording, 0, self), self);
     return token != ENDED ? token : enterAgain(method, self, 0, null, 0, null, 0, null, 0, null);
   }
 
   @DontInline
   static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0) {
     long recording = Recordings.currentOrStartedBy(method, self);
-    int token = recording == 0 ? 0 : Bridge.enter(recording, method, Values.take(recording, 0, self), self, b0 | Values.take(recording, 1, r0), r0);
+    int token =
+        recording == 0
+            ? 0
+            : Bridge.enter(
+                recording,
+                method,
+                Values.take(recording, 0, self),
+                self,
+                b0 | Values.take(recording, 1, r0),
+                r0);
     return token != ENDED ? token : enterAgain(method, self, b0, r0, 0, null, 0, null, 0, null);
   }
 
   @DontInline
-  static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1) {
+  static int enter(
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1) {
     long recording = Recordings.currentOrStartedBy(method, self);
-    int token = recording == 0 ? 0 : Bridge.enter(recording, method, Values.take(recording, 0, self), self, b0 | Values.take(recording, 1, r0), r0, b1 | Values.take(recording, 2, r1), r1);
+    int token =
+        recording == 0
+            ? 0
+            : Bridge.enter(
+                recording,
+                method,
+                Values.take(recording, 0, self),
+                self,
+                b0 | Values.take(recording, 1, r0),
+                r0,
+                b1 | Values.take(recording, 2, r1),
+                r1);
     return token != ENDED ? token : enterAgain(method, self, b0, r0, b1, r1, 0, null, 0, null);
   }
 
   @DontInline
-  static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1, long b2, @Nullable Object r2, long b3, @Nullable Object r3) {
+  static int enter(
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1,
+      long b2,
+      @Nullable Object r2,
+      long b3,
+      @Nullable Object r3) {
     long recording = Recordings.currentOrStartedBy(method, self);
-    int token = recording == 0 ? 0 : Bridge.enter(recording, method, Values.take(recording, 0, self), self, b0 | Values.take(recording, 1, r0), r0, b1 | Values.take(recording, 2, r1), r1, b2 | Values.take(recording, 3, r2), r2, b3 | Values.take(recording, 4, r3), r3);
+    int token =
+        recording == 0
+            ? 0
+            : Bridge.enter(
+                recording,
+                method,
+                Values.take(recording, 0, self),
+                self,
+                b0 | Values.take(recording, 1, r0),
+                r0,
+                b1 | Values.take(recording, 2, r1),
+                r1,
+                b2 | Values.take(recording, 3, r2),
+                r2,
+                b3 | Values.take(recording, 4, r3),
+                r3);
     return token != ENDED ? token : enterAgain(method, self, b0, r0, b1, r1, b2, r2, b3, r3);
   }
 
-  /** The recording may be one whose own ending overflowed the stack. This call can start the next. */
+  /**
+   * The recording may be one whose own ending overflowed the stack. This call can start the next.
+   */
   @DontInline
-  private static int enterAgain(int method, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1, long b2, @Nullable Object r2, long b3, @Nullable Object r3) {
+  private static int enterAgain(
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1,
+      long b2,
+      @Nullable Object r2,
+      long b3,
+      @Nullable Object r3) {
     Recordings.end();
     long recording = Recordings.currentOrStartedBy(method, self);
-    int token = recording == 0 ? 0 : Bridge.enter(recording, method, Values.describe(self), self, b0 | Values.describe(r0), r0, b1 | Values.describe(r1), r1, b2 | Values.describe(r2), r2, b3 | Values.describe(r3), r3);
+    int token =
+        recording == 0
+            ? 0
+            : Bridge.enter(
+                recording,
+                method,
+                Values.describe(self),
+                self,
+                b0 | Values.describe(r0),
+                r0,
+                b1 | Values.describe(r1),
+                r1,
+                b2 | Values.describe(r2),
+                r2,
+                b3 | Values.describe(r3),
+                r3);
     if (token == ENDED) {
       Recordings.end();
       return 0;
@@ -92,7 +171,8 @@ final class Events {
   static void exit(int token, long bits, @Nullable Object ref) {
     try {
       long recording = Recordings.current();
-      if (recording != 0 && Bridge.exit(recording, token, bits | Values.take(recording, 0, ref), ref) == ENDED) {
+      if (recording != 0
+          && Bridge.exit(recording, token, bits | Values.take(recording, 0, ref), ref) == ENDED) {
         Recordings.end();
       }
     } catch (VirtualMachineError overflow) {
@@ -107,7 +187,9 @@ final class Events {
         overflowed();
       }
       long recording = token > 0 ? Recordings.current() : 0;
-      if (recording != 0 && Bridge.threw(recording, token, Values.take(recording, 0, exception), exception) == ENDED) {
+      if (recording != 0
+          && Bridge.threw(recording, token, Values.take(recording, 0, exception), exception)
+              == ENDED) {
         Recordings.end();
       }
     } catch (VirtualMachineError overflow) {

@@ -6,8 +6,8 @@ import jdk.internal.vm.annotation.DontInline;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes on the writes that go through a {@code Field}, a field updater, a handle or {@code Unsafe}. An error is
- * swallowed, as in {@link Events}.
+ * Passes on the writes that go through a {@code Field}, a field updater, a handle or {@code
+ * Unsafe}. An error is swallowed, as in {@link Events}.
  */
 public final class Handles {
   private static final Object NULL = new Object();
@@ -53,8 +53,10 @@ public final class Handles {
   static void wroteReflectively(Object field, @Nullable Object owner, int site) {
     try {
       long recording = Recordings.current();
-      if (recording != 0 && (owner == null || !wroteInstanceField(recording, (Field) field, owner, site))) {
-        Bridge.wroteReflectively(recording, site, Values.describe(owner), owner, Values.describeType(field), field);
+      if (recording != 0
+          && (owner == null || !wroteInstanceField(recording, (Field) field, owner, site))) {
+        Bridge.wroteReflectively(
+            recording, site, Values.describe(owner), owner, Values.describeType(field), field);
       }
     } catch (VirtualMachineError noRoom) {
       // See the class comment.
@@ -77,7 +79,8 @@ public final class Handles {
         boolean isPrimitive = (byte) load == Shared.LOAD_PRIMITIVE;
         Object ref = isPrimitive ? null : Loads.reference(owner, load);
         long bits = isPrimitive ? Loads.number(owner, load) : Values.take(recording, 0, ref);
-        Bridge.wroteShownField(recording, site, Values.describe(owner, plan), owner, index, bits, ref);
+        Bridge.wroteShownField(
+            recording, site, Values.describe(owner, plan), owner, index, bits, ref);
         return true;
       }
       // It steps over the words of slots.

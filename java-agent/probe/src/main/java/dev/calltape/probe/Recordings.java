@@ -43,7 +43,8 @@ final class Recordings {
   @ForceInline
   static long currentOrStartedBy(int method, @Nullable Object self) {
     try {
-      long recording = !RecordingCount.isAny ? 0 : method < 0 && RecordingCount.haveStopped ? live() : current();
+      long recording =
+          !RecordingCount.isAny ? 0 : method < 0 && RecordingCount.haveStopped ? live() : current();
       return recording != 0 || method >= 0 || neverStarts(method) ? recording : start(method, self);
     } catch (OutOfMemoryError noRoomForThreadState) {
       return 0;

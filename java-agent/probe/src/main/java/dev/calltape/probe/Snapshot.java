@@ -91,12 +91,15 @@ final class Snapshot {
   @ForceInline
   static int kept(Plan plan, int size, int level) {
     boolean isTooLarge = size > plan.most && count(level, FIELD_STEP) == plan.fieldDepth;
-    return isTooLarge || count(level, CONTAINER_STEP) >= MAX_CONTAINERS ? 0 : Math.min(size, plan.most);
+    return isTooLarge || count(level, CONTAINER_STEP) >= MAX_CONTAINERS
+        ? 0
+        : Math.min(size, plan.most);
   }
 
   /** Takes items from {@code first} on, round the array's end if need be. */
   @DontInline
-  static long items(long at, long header, Object[] array, int first, int kept, int size, int level) {
+  static long items(
+      long at, long header, Object[] array, int first, int kept, int size, int level) {
     long end = at + WORD;
     for (int index = first, left = kept; left > 0; left--) {
       end = value(end, array[index], level + CONTAINER_STEP, false);
@@ -121,7 +124,12 @@ final class Snapshot {
     Plan plan = Values.plan(ref);
     long end = at + WORD;
     if (plan.way == WAY_TEXT) {
-      end = text(end, plan.header, (String) ref, isLongText ? (int) plan.words[PLACE_MOST_OF_LONG_TEXT] : plan.most);
+      end =
+          text(
+              end,
+              plan.header,
+              (String) ref,
+              isLongText ? (int) plan.words[PLACE_MOST_OF_LONG_TEXT] : plan.most);
     } else if (plan.way != WAY_NONE) {
       end = nested(end, ref, plan, level);
     }
@@ -149,7 +157,9 @@ final class Snapshot {
       case WAY_ARRAY:
         Object[] array = (Object[]) object;
         int kept = kept(plan, array.length, level);
-        return kept == 0 ? Loads.close(at, at + WORD, plan.header, array.length) : items(at, plan.header, array, 0, kept, array.length, level);
+        return kept == 0
+            ? Loads.close(at, at + WORD, plan.header, array.length)
+            : items(at, plan.header, array, 0, kept, array.length, level);
       default:
         return other(at, object, plan, level);
     }
@@ -165,7 +175,9 @@ final class Snapshot {
       case WAY_CLASS:
         return text(at, plan.header, ((Class<?>) object).getName(), plan.most);
       case WAY_HOLDER:
-        return count(level, CONTAINER_STEP) > MAX_CONTAINERS ? at : parts(at, object, plan, level + CONTAINER_STEP);
+        return count(level, CONTAINER_STEP) > MAX_CONTAINERS
+            ? at
+            : parts(at, object, plan, level + CONTAINER_STEP);
       case WAY_BUFFER:
         end = buffer(at, object, plan, level);
         break;
@@ -175,7 +187,9 @@ final class Snapshot {
       default:
         end = Walks.copy(at, object, plan, level);
     }
-    return end == ASK ? Bridge.copy(Recordings.current(), at, Values.describe(object, plan), object, level) : end;
+    return end == ASK
+        ? Bridge.copy(Recordings.current(), at, Values.describe(object, plan), object, level)
+        : end;
   }
 
   @DontInline
@@ -233,7 +247,8 @@ final class Snapshot {
     if (array == null || first < 0 || remaining < 0 || first + remaining > array.length) {
       return ASK;
     }
-    return Loads.primitives(at, array, plan.start, (int) first, kept(plan, (int) remaining, level), (int) remaining);
+    return Loads.primitives(
+        at, array, plan.start, (int) first, kept(plan, (int) remaining, level), (int) remaining);
   }
 
   /** One that has suppressed others is left to JNI. */
@@ -246,16 +261,19 @@ final class Snapshot {
       return ASK;
     }
     long end = value(at + WORD, Loads.reference(thrown, words[PLACE_MESSAGE]), level, true);
-    long fields = end < 0 ? end : Bridge.copyOrigin(Recordings.current(), end, plan.description, thrown);
+    long fields =
+        end < 0 ? end : Bridge.copyOrigin(Recordings.current(), end, plan.description, thrown);
     if (!Loads.fits(fields, 2 * WORD)) {
       return Loads.FULL;
     }
     end = words.length == PLACE_PARTS ? fields + WORD : fields(fields + WORD, thrown, plan, level);
     Loads.put(fields, end == fields + WORD ? 0 : Values.describe(thrown, plan) | COPIED);
 
-    Object cause = words[PLACE_OWN_CAUSE] == 0 ? null : Loads.reference(thrown, words[PLACE_OWN_CAUSE]);
+    Object cause =
+        words[PLACE_OWN_CAUSE] == 0 ? null : Loads.reference(thrown, words[PLACE_OWN_CAUSE]);
     cause = cause != null ? cause : Loads.reference(thrown, words[PLACE_CAUSE]);
     // An exception that has no cause has itself there.
-    return Loads.close(at, item(end, cause == thrown ? null : cause, level + CAUSE_STEP), HEADER_EXCEPTION, 0);
+    return Loads.close(
+        at, item(end, cause == thrown ? null : cause, level + CAUSE_STEP), HEADER_EXCEPTION, 0);
   }
 }

@@ -74,7 +74,9 @@ final class Values extends ClassValue<Plan> {
     }
     Plan plan = plan(ref);
     long description = describe(ref, plan);
-    return plan.way == WAY_NONE ? description : Snapshot.take(recording, position, description, ref, plan);
+    return plan.way == WAY_NONE
+        ? description
+        : Snapshot.take(recording, position, description, ref, plan);
   }
 
   /**
@@ -88,7 +90,9 @@ final class Values extends ClassValue<Plan> {
   @ForceInline
   static long describe(Object ref, Plan plan) {
     long type = plan.description;
-    return (type & TAKES_IDENTITY) == 0 ? type : type | Integer.toUnsignedLong(System.identityHashCode(ref));
+    return (type & TAKES_IDENTITY) == 0
+        ? type
+        : type | Integer.toUnsignedLong(System.identityHashCode(ref));
   }
 
   /** For an object that is read but not recorded. It takes no identity. */

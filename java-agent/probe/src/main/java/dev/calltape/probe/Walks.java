@@ -50,7 +50,9 @@ final class Walks {
     int view = VIEW_WHOLE;
     for (int wrappers = 0; plan.way == WAY_THROUGH; wrappers++) {
       Object inner = Loads.reference(collection, plan.start);
-      if (inner == null || wrappers == MAX_WRAPPERS || numberOr(0, collection, plan, PLACE_REVERSED) != 0) {
+      if (inner == null
+          || wrappers == MAX_WRAPPERS
+          || numberOr(0, collection, plan, PLACE_REVERSED) != 0) {
         return Snapshot.ASK;
       }
       view = view == VIEW_WHOLE ? (int) plan.words[PLACE_CHOICE] : view;
@@ -89,11 +91,14 @@ final class Walks {
 
   @ForceInline
   private static long close(long at, long end, int view, int size) {
-    return end == Snapshot.ASK ? end : Loads.close(at, end, view == VIEW_WHOLE ? HEADER_ENTRIES : HEADER_ITEMS, size);
+    return end == Snapshot.ASK
+        ? end
+        : Loads.close(at, end, view == VIEW_WHOLE ? HEADER_ENTRIES : HEADER_ITEMS, size);
   }
 
   @ForceInline
-  private static long entry(long at, @Nullable Object key, @Nullable Object value, int view, int level) {
+  private static long entry(
+      long at, @Nullable Object key, @Nullable Object value, int view, int level) {
     long end = view == VIEW_VALUES ? at : Snapshot.item(at, key, level + CONTAINER_STEP);
     return view == VIEW_KEYS ? end : Snapshot.item(end, value, level + CONTAINER_STEP);
   }
@@ -101,7 +106,12 @@ final class Walks {
   /** Of a node, or of a collection that has its one entry in its own fields. */
   @DontInline
   private static long entryOf(long at, Object node, Plan plan, int view, int level) {
-    return entry(at, referenceIfAny(node, plan, PLACE_KEY), referenceIfAny(node, plan, PLACE_VALUE), view, level);
+    return entry(
+        at,
+        referenceIfAny(node, plan, PLACE_KEY),
+        referenceIfAny(node, plan, PLACE_VALUE),
+        view,
+        level);
   }
 
   private static long inArray(long at, Object list, Plan plan, int level) {
@@ -118,20 +128,25 @@ final class Walks {
     if (size < 0 || size > array.length || first < 0 || (size > 0 && first >= array.length)) {
       return Snapshot.ASK;
     }
-    return Snapshot.items(at, HEADER_ITEMS, array, first, Snapshot.kept(plan, size, level), size, level);
+    return Snapshot.items(
+        at, HEADER_ITEMS, array, first, Snapshot.kept(plan, size, level), size, level);
   }
 
   private static long inline(long at, Object collection, Plan plan, int view, int level) {
-    Object second = plan.way == WAY_ONE_OR_TWO ? referenceIfAny(collection, plan, PLACE_VALUE) : null;
+    Object second =
+        plan.way == WAY_ONE_OR_TWO ? referenceIfAny(collection, plan, PLACE_VALUE) : null;
     int size = plan.words[PLACE_KEY] == 0 ? 0 : second == null || second == Loads.noItem ? 1 : 2;
     int kept = Snapshot.kept(plan, size, level);
     long end = kept > 0 ? entryOf(at + WORD, collection, plan, view, level) : at + WORD;
-    return close(at, kept > 1 ? Snapshot.item(end, second, level + CONTAINER_STEP) : end, view, size);
+    return close(
+        at, kept > 1 ? Snapshot.item(end, second, level + CONTAINER_STEP) : end, view, size);
   }
 
   private static long counted(long at, Object collection, Plan plan, int view, int level) {
     long size = Loads.number(collection, plan.words[PLACE_SIZE]);
-    if (size < 0 || size > Integer.MAX_VALUE || referenceIfAny(collection, plan, PLACE_CELLS) != null) {
+    if (size < 0
+        || size > Integer.MAX_VALUE
+        || referenceIfAny(collection, plan, PLACE_CELLS) != null) {
       return Snapshot.ASK;
     }
     Object start = Loads.reference(collection, plan.start);

@@ -15,7 +15,9 @@ public final class Platform {
 
   /** Such as {@code linux-x86_64}: the folder in a jar that has the code for this process. */
   public static String name() {
-    return SYSTEM + (SYSTEM.equals("linux") && usesMusl() ? "-musl-" : "-") + named(Shared.PROCESSORS, "os.arch");
+    return SYSTEM
+        + (SYSTEM.equals("linux") && usesMusl() ? "-musl-" : "-")
+        + named(Shared.PROCESSORS, "os.arch");
   }
 
   public static boolean isWindows() {

@@ -67,8 +67,6 @@ public final class Weaving {
 
   private String describe(String method) {
     int parameters = method.indexOf('(');
-    return report.className
-        + '.'
-        + (parameters < 0 ? method : method.substring(0, parameters));
+    return report.className + '.' + (parameters < 0 ? method : method.substring(0, parameters));
   }
 }

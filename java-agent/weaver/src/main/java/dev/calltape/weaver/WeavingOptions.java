@@ -9,7 +9,10 @@ public final class WeavingOptions {
   private final int flags;
   private final Predicate<String> hasRecordedFields;
 
-  /** Class names are internal ones, such as {@code java/lang/CalltapeProbe}. The native library's {@code choice.rs} explains the flags. */
+  /**
+   * Class names are internal ones, such as {@code java/lang/CalltapeProbe}. The native library's
+   * {@code choice.rs} explains the flags.
+   */
   public WeavingOptions(
       String probe, int flags, String hooks, Predicate<String> hasRecordedFields) {
     this.hooks = hooks;

@@ -14,7 +14,7 @@ use crate::shared::{ProducerEnd, RingKind, SMALL_WORDS, Shared};
 
 /// Holds a ring from the thread's first event until it is dropped.
 #[derive(Default)]
-pub struct Lane {
+pub struct ThreadRing {
     pub(crate) draft: Draft,
     lease: Option<Lease>,
 }
@@ -44,9 +44,9 @@ pub(crate) struct EventHeader {
     pub ticks: u64,
 }
 
-impl Lane {
+impl ThreadRing {
     pub const fn new() -> Self {
-        Lane { draft: Draft::new(), lease: None }
+        ThreadRing { draft: Draft::new(), lease: None }
     }
 
     /// Puts the drafted event into the ring as the next of `run`, if that takes no waiting, no lock and no new run.

@@ -10,17 +10,17 @@ use calltape_format::{MethodId, RecordingId, SiteId, StackId};
 
 use super::recorder::Recorder;
 use super::recording::{HandOff, Recording};
-use crate::produce::{EventHeader, Judge, Lane, NO_TICKET, holds_calls};
+use crate::produce::{EventHeader, Judge, NO_TICKET, ThreadRing, holds_calls};
 use crate::settings::MAX_DEPTH;
 
-/// Writes the events of one recording through one lane. Each method takes a closure that drafts the event's values.
-pub struct Pen<'a> {
+/// Writes the events of one recording through its thread's ring. Each method takes a closure that drafts the event's values.
+pub struct Emitter<'a> {
     pub recorder: &'static Recorder,
-    pub lane: &'a mut Lane,
+    pub thread_ring: &'a mut ThreadRing,
     pub recording: &'a mut Recording,
 }
 
-impl Pen<'_> {
+impl Emitter<'_> {
     /// Starts a tree. Its root must be entered next.
     pub fn begin(&mut self, stack: StackId, thread: impl FnOnce(&mut Draft)) {
         self.reset(Judge::open_trunk(&self.recorder.intake), None, self.recorder.shared().serial);
@@ -70,7 +70,7 @@ impl Pen<'_> {
     pub fn pin(&mut self) {
         if let Some(held) = self.recording.held.as_ref().filter(|_| self.recording.belongs_to(self.recorder)) {
             let mut held = held.lock();
-            held.pin(&self.recorder.intake, self.lane);
+            held.pin(&self.recorder.intake, self.thread_ring);
             self.recording.run.progress = held.progress;
         }
     }
@@ -173,14 +173,14 @@ impl Pen<'_> {
 
     #[inline(always)]
     fn try_push<const N: usize>(&mut self, code: Code, subject: u32, values: PlainValues<N>) -> Option<()> {
-        self.lane.try_push(&self.recording.run, code, subject, values)?;
+        self.thread_ring.try_push(&self.recording.run, code, subject, values)?;
         self.recording.run.progress.advance(code);
         Some(())
     }
 
     #[inline(always)]
     fn try_push_draft(&mut self, header: EventHeader) -> Option<()> {
-        match self.lane.try_push_draft(&self.recording.run, header) {
+        match self.thread_ring.try_push_draft(&self.recording.run, header) {
             Some(()) => self.recording.run.progress.advance(header.code),
             None => self.try_hold(header)?,
         }
@@ -190,7 +190,7 @@ impl Pen<'_> {
     #[inline(never)]
     fn try_hold(&mut self, header: EventHeader) -> Option<()> {
         let mut held = self.recording.held.as_ref()?.try_lock()?;
-        held.try_add(self.recorder.shared(), &self.lane.draft, header)?;
+        held.try_add(self.recorder.shared(), &self.thread_ring.draft, header)?;
         self.recording.run.progress = held.progress;
         Some(())
     }
@@ -253,13 +253,13 @@ impl Pen<'_> {
 
     #[inline(always)]
     fn draft<T>(&mut self, values: impl FnOnce(&mut Draft) -> T) -> T {
-        self.lane.draft.clear();
-        values(&mut self.lane.draft)
+        self.thread_ring.draft.clear();
+        values(&mut self.thread_ring.draft)
     }
 
     #[inline(always)]
     fn push(&mut self, header: EventHeader) {
-        match self.lane.try_push_draft(&self.recording.run, header) {
+        match self.thread_ring.try_push_draft(&self.recording.run, header) {
             Some(()) => self.recording.run.progress.advance(header.code),
             None => self.push_slowly(header),
         }
@@ -273,16 +273,16 @@ impl Pen<'_> {
         match held {
             Some(events) if belongs => {
                 let mut holding = events.lock();
-                holding.add(&recorder.intake, self.lane, header);
+                holding.add(&recorder.intake, self.thread_ring, header);
                 run.progress = holding.progress;
                 if !holds_calls(recorder.shared()) {
-                    *run = holding.finish(&recorder.intake, self.lane);
+                    *run = holding.finish(&recorder.intake, self.thread_ring);
                     drop(holding);
                     *held = None;
                 }
             }
             None if belongs => {
-                self.lane.push_draft(&recorder.intake, run, header);
+                self.thread_ring.push_draft(&recorder.intake, run, header);
                 run.progress.advance(header.code);
                 if recorder.shared().stall.is_on() && run.progress.depth > 0 {
                     (*held, run.ticket) = (Some(recorder.holders.add(*run)), NO_TICKET);
