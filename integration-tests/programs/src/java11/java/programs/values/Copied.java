@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -195,7 +196,7 @@ public final class Copied {
             Arrays.copyOf(new float[] {-1, 2.5f}, length),
             Arrays.copyOf(new long[] {-1, Long.MAX_VALUE}, length),
             Arrays.copyOf(new double[] {-1, 0.1}, length),
-            ByteBuffer.wrap("0123456789".repeat(30).getBytes("UTF-8"), 3, length)
+            ByteBuffer.wrap("0123456789".repeat(30).getBytes(StandardCharsets.UTF_8), 3, length)
                 .slice()
                 .position(length / 3));
       case 3:
