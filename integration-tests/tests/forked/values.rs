@@ -14,6 +14,8 @@ use serde_json::Value;
 pub fn scenarios() -> Vec<Scenario> {
     let own = [
         Scenario::core(no_secret_is_anywhere_in_a_private_tape),
+        Scenario::of(a_value_under_a_secret_key_is_not_asked_for_its_text),
+        Scenario::core(a_start_that_overflows_the_stack_leaves_no_recording_open).since(11),
         Scenario::of(identities_are_the_jvms_own_hashes),
         Scenario::core(a_copied_value_is_recorded_as_a_live_one_is).since(12),
         Scenario::core(code_that_was_compiled_on_standby_is_recorded),
@@ -58,6 +60,17 @@ fn code_that_was_compiled_on_standby_is_recorded(jdk: &Jdk) {
     let tape = recorded.clean();
     assert!(tape.calls().iter().map(|call| text(&call["method"])).eq(["start", "dispatch", "add"].repeat(2)));
     assert_eq!(tape.run("tree").text().matches("total = ").count(), 2, "a field write is missing");
+}
+
+fn a_start_that_overflows_the_stack_leaves_no_recording_open(jdk: &Jdk) {
+    let program = Program::of(jdk, "calls.StartsOnFullStack").flag("--add-opens=java.base/java.lang=ALL-UNNAMED");
+    assert_eq!(program.option("methods=**.StartsOnFullStack.start").record_alone().process.stdout, b"open: 0\n");
+}
+
+fn a_value_under_a_secret_key_is_not_asked_for_its_text(jdk: &Jdk) {
+    let program = Program::of(jdk, "values.Unprinted").option("methods=**.Unprinted.take");
+    let recorded = program.option("print-types=**.Unprinted").record_alone();
+    assert_eq!(recorded.process.text(), "map's colour\nentry's colour\n");
 }
 
 fn no_secret_is_anywhere_in_a_private_tape(jdk: &Jdk) {

@@ -12,7 +12,7 @@ use calltape_values::{Description, Form, Header, Level, Limits};
 use calltape_weaving::{Choice, JavaField, Report, SiteFacts, SiteKind};
 
 use crate::catalog::View;
-use crate::catalog::loads::{HIGH_SHIFT, LOW_SHIFT, Load, MIDDLE_SHIFT, OFFSET_SHIFT, Place, Way};
+use crate::catalog::loads::layout::{HIGH_SHIFT, LOW_SHIFT, Load, MIDDLE_SHIFT, OFFSET_SHIFT, Place, Way};
 use crate::entry::flight::field_kinds;
 use crate::entry::handles::{ENDED, NEVER};
 use crate::read::memory::{BLOCK_BYTES, STRIDE_BYTES};

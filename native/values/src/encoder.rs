@@ -51,13 +51,19 @@ impl<'o> Encoder<'o> {
         self.is_whole(slot, value).then(|| self.record(draft, slot, value))
     }
 
-    /// Whether it is a string that looks like the name of a secret.
+    /// Whether it is a string that looks like the name of a secret, or one that could not be read.
     pub fn is_secret_key(&self, key: Value<'_>) -> bool {
-        let key = key.contents.filter(|key| key.is(Form::Text) && key.count() <= Limits::MAX_KEY);
+        let Some(key) = key.contents else { return Description(key.bits).is_string() };
+        let key = Some(key).filter(|key| key.is(Form::Text) && key.count() <= Limits::MAX_KEY);
         key.is_some_and(|key| match key.units() {
             Units::Latin1(units) => self.secrets.matches_key(units),
             Units::Utf16(units) => self.secrets.matches_key(units),
         })
+    }
+
+    /// The slot of an entry's value.
+    pub fn slot_under(&self, key: Value<'_>) -> Slot {
+        if self.is_secret_key(key) { Slot::SecretObject } else { Slot::Object }
     }
 
     /// Writes exactly one value. The commonest forms have functions of their own, which save few registers.
@@ -150,7 +156,7 @@ impl<'o> Encoder<'o> {
 
     fn write_entry(&self, out: &mut ValueWriter, key: Value<'_>, value: Value<'_>, level: Level) {
         self.write(out, Slot::Object, key, level);
-        self.write(out, if self.is_secret_key(key) { Slot::SecretObject } else { Slot::Object }, value, level);
+        self.write(out, self.slot_under(key), value, level);
     }
 
     #[inline(never)]

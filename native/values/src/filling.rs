@@ -34,7 +34,12 @@ impl Snapshot {
 
     /// The first.
     pub fn value(&self, slot: Slot) -> Value<'_> {
-        let (bits, words) = self.0.split_first().unwrap_or((&0, &[]));
+        self.value_at(0, slot)
+    }
+
+    /// The one that begins at this word.
+    pub fn value_at(&self, index: usize, slot: Slot) -> Value<'_> {
+        let (bits, words) = self.0[index..].split_first().unwrap_or((&0, &[]));
         Value::new(slot, *bits as i64, words)
     }
 

@@ -5,7 +5,7 @@ use calltape_format::event::Code;
 use calltape_format::ring::Draft;
 use calltape_format::value::{Object, Reference, Scalar, Shape, Size, Text, Value};
 use calltape_options::Options;
-use calltape_values::{Description, Encoder, Form, Header, Slot, Snapshot};
+use calltape_values::{Description, Encoder, Form, Header, Literal, Slot, Snapshot};
 
 const THING: Reference = Reference { type_id: TypeId(70_000), identity: 0x7123_4567 };
 
@@ -106,6 +106,38 @@ fn a_map_hides_the_value_of_a_secret_key_and_is_cut_to_its_limit() {
     let parts = vec![text("user"), text("ann"), text("password"), Value::Scalar(Scalar::Redacted)];
     assert_recorded(&options, Slot::Object, fill, &object(Shape::ENTRIES, 3, parts));
     assert_recorded(&options, Slot::SecretObject, fill, &Value::Scalar(Scalar::Redacted));
+}
+
+#[test]
+fn a_key_that_could_not_be_read_hides_its_value() {
+    let entry = |snapshot: &mut Snapshot| {
+        snapshot.push(Description::OF_STRINGS.0);
+        push_text(snapshot, "hunter2");
+    };
+    let expected = object(Shape::ENTRIES, 1, [Scalar::Missing, Scalar::Redacted].map(Value::Scalar).into());
+    assert_recorded(&Options::default(), Slot::Object, |it| push_container(it, Form::Entries, 1, entry), &expected);
+}
+
+#[test]
+fn a_literal_is_not_made_of_a_part_that_was_cut_or_not_read() {
+    let check = |zone: fn(&mut Snapshot), expected: &Value| {
+        let fill = |snapshot: &mut Snapshot| {
+            snapshot.push(thing(true));
+            let mut copy = snapshot.open();
+            for text in ["2024-02-29T01:02", "+01:00"] {
+                snapshot.part(&mut copy, Slot::LongText);
+                push_text(snapshot, text);
+            }
+            snapshot.part(&mut copy, Slot::LongText);
+            zone(snapshot);
+            snapshot.close(copy, Literal::ZonedDateTime.header());
+        };
+        assert_recorded(&Options::default(), Slot::Object, fill, expected);
+    };
+    let whole = object(Shape::LITERAL, 0, vec![text("2024-02-29T01:02+01:00[Europe/Paris]")]);
+    check(|it| push_text(it, "Europe/Paris"), &whole);
+    check(|it| push_latin_1(it, "Europe/Paris", 6), &Value::Scalar(Scalar::Reference(THING)));
+    check(|it| it.push(thing(true)), &Value::Scalar(Scalar::Reference(THING)));
 }
 
 #[test]

@@ -24,7 +24,7 @@ mod walks;
 
 pub use call_plan::{AtTestRoot, CallPlan, POSITIONS};
 pub use census::{Resident, is_lasting_loader};
-pub use kinds::{CoroutineRole, Kind, Part};
+pub use kinds::{CoroutineRole, Kind, Part, Parts};
 pub use quick_plans::QuickPlan;
 pub use site::Site;
 pub use sites::{Sites, WeavingKey};

@@ -5,14 +5,14 @@
 use calltape_format::value::Size;
 use calltape_jvm::{Declarations, FieldValue, Instance, JavaString, Object, ObjectArray, PrimitiveArray};
 use calltape_names::Primitive;
-use calltape_values::{Description, EVENT_BYTES, Form, Header, Level, Limits, Slot, Snapshot, Window};
+use calltape_values::{Description, EVENT_BYTES, Encoder, Form, Header, Level, Limits, Slot, Snapshot, Window};
 
 use super::collections::{iterate, walk, walk_inner};
 use super::origins::origin;
 use super::reader::Array;
 use super::steps::Steps;
 use super::{Operand, Reader};
-use crate::catalog::{Kind, Part, TypePlan, Walk};
+use crate::catalog::{Kind, Part, Parts, TypePlan, Walk};
 use crate::platform::read_foreign_memory;
 
 /// The encoder keeps nothing of what lies past this.
@@ -62,6 +62,11 @@ impl<'a, 's> Copier<'a, 's> {
         self.found(Slot::Object, FieldValue::Reference(item), level);
     }
 
+    /// The slot for the value of the key at this word. What the encoder would hide is not read, which could run its code.
+    fn slot_under(&self, key_at: usize) -> Slot {
+        Encoder::new(self.reader.catalog.options).slot_under(self.snapshot.value_at(key_at, Slot::Object))
+    }
+
     /// Takes a step, unless the snapshot is full.
     fn make_room(&mut self) -> Option<()> {
         (size_of_val(self.snapshot.words()) < MAX_BYTES).then(|| self.steps.step())?
@@ -99,6 +104,7 @@ impl<'a, 's> Copier<'a, 's> {
                 }
             },
             Kind::ByteBuffer => self.byte_buffer(object, level)?,
+            Kind::Parts(parts) if parts.form == Form::Pair => self.pair(object, parts, level.to_read_holder()?),
             Kind::Parts(parts) => {
                 let level = if parts.holds_any_object() { level.to_read_holder()? } else { level.in_part() };
                 self.parts(object, parts.header(), &parts.parts, Some(parts.most_items(self.limits.text)), level);
@@ -166,6 +172,18 @@ impl<'a, 's> Copier<'a, 's> {
         self.snapshot.close(copy, header);
     }
 
+    fn pair(&mut self, object: Instance<'a>, pair: &Parts, level: Level) {
+        self.expect_locals();
+        let (mut copy, mut slot) = (self.snapshot.open(), Slot::Object);
+        for part in &pair.parts {
+            self.snapshot.part(&mut copy, part.slot);
+            let key_at = self.snapshot.words().len();
+            self.found(slot, object.read(part.index), level);
+            slot = self.slot_under(key_at);
+        }
+        self.snapshot.close(copy, pair.header());
+    }
+
     fn inner_array(&mut self, object: Instance<'a>, field: &str, most: usize) {
         self.snapshot.push(Description::UNKNOWN.0);
         if let Some(array) = object.primitives(field) {
@@ -213,9 +231,10 @@ impl<'a, 's> Copier<'a, 's> {
             if self.make_room().is_none() {
                 break;
             }
+            let key_at = self.snapshot.words().len();
             self.item(item.key, level.in_container());
             if found.is_map {
-                self.item(item.value, level.in_container());
+                self.found(self.slot_under(key_at), FieldValue::Reference(item.value), level.in_container());
             }
         }
         self.snapshot

@@ -87,8 +87,11 @@ pub(crate) fn literal_text(literal: Contents<'_>) -> Option<String> {
         Literal::MonthDay => parts.numbers().map(|[month, day]| format!("--{month:02}-{day:02}"))?,
         Literal::Period => times::period(parts.numbers()?),
         Literal::Thread => format!("{} #{}", parts.text()?, parts.value()?.bits),
-        Literal::UnixPath => String::from_utf8_lossy(parts.value()?.contents?.memory(usize::MAX)).into_owned(),
-        Literal::Uri => without_password(parts.text().or_else(|| composed_uri(parts))?),
+        Literal::UnixPath => {
+            let path = parts.value()?.contents.filter(|path| path.memory::<u8>(usize::MAX).len() == path.count())?;
+            String::from_utf8_lossy(path.memory(usize::MAX)).into_owned()
+        }
+        Literal::Uri => without_password(parts.text_if_any()?.or_else(|| composed_uri(parts))?),
         Literal::Uuid => {
             let hex = parts.numbers().map(|[high, low]| format!("{high:016x}{low:016x}"))?;
             [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
@@ -96,7 +99,7 @@ pub(crate) fn literal_text(literal: Contents<'_>) -> Option<String> {
         Literal::YearMonth => parts.numbers().map(|[year, month]| format!("{}-{month:02}", times::year(year)))?,
         Literal::ZonedDateTime => {
             let (local, offset) = (parts.text()?, parts.text()?);
-            let region = parts.text().filter(|region| *region != offset).map(|region| format!("[{region}]"));
+            let region = parts.text_if_any()?.filter(|region| *region != offset).map(|region| format!("[{region}]"));
             format!("{local}{offset}{}", region.unwrap_or_default())
         }
     })
@@ -121,12 +124,18 @@ impl<'s> Reading<'s> {
     fn text(&mut self) -> Option<String> {
         text_of(self.value()?)
     }
+
+    /// For a part that may be null or absent. Nothing if it is there but was not read.
+    fn text_if_any(&mut self) -> Option<Option<String>> {
+        self.value().filter(|part| part.bits != 0).map_or(Some(None), |part| text_of(part).map(Some))
+    }
 }
 
+/// Nothing for a text that was cut, since the whole would then read as another value.
 fn text_of(value: Value<'_>) -> Option<String> {
     let copy = value.contents?;
     match copy.form() {
-        Form::Text | Form::Printed => Some(copy.units().text()),
+        Form::Text | Form::Printed if copy.units().len() == copy.count() => Some(copy.units().text()),
         Form::Literal => literal_text(copy),
         _ => None,
     }
@@ -159,7 +168,8 @@ fn legacy_date(mut date: Reading<'_>) -> Option<String> {
 
 /// A URI that came from `resolve` or `normalize` has no text until it is asked for it.
 fn composed_uri(mut uri: Reading<'_>) -> Option<String> {
-    let [scheme, authority, path, query, opaque, fragment] = [(); 6].map(|()| uri.text());
+    let [scheme, authority, path, query, opaque, fragment]: [_; 6] =
+        (0..6).map(|_| uri.text_if_any()).collect::<Option<Vec<_>>>()?.try_into().ok()?;
     let part = |before, text: Option<String>, after| text.map(|it| format!("{before}{it}{after}")).unwrap_or_default();
     let rest = path.map(|path| [part("//", authority, ""), path, part("?", query, "")].concat()).or(opaque)?;
     Some([part("", scheme, ":"), rest, part("#", fragment, "")].concat())

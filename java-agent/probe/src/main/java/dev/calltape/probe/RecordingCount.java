@@ -26,10 +26,16 @@ final class RecordingCount {
 
   private RecordingCount() {}
 
+  /** If it throws, it has not counted. */
   static void opened() {
     OPEN.incrementAndGet();
-    if (!isReady) {
-      refresh();
+    try {
+      if (!isReady) {
+        refresh();
+      }
+    } catch (VirtualMachineError noRoom) {
+      OPEN.decrementAndGet();
+      throw noRoom;
     }
   }
 

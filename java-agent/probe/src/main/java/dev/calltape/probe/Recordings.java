@@ -104,11 +104,18 @@ final class Recordings {
     long recording = isDormant ? Shared.NEVER : Bridge.open(method, self, Thread.currentThread());
     if (recording == Shared.NEVER) {
       rememberNever(known, method & Integer.MAX_VALUE);
-    } else if (adopt(recording) != 0) {
-      Requests.noteIfServing(recording);
-      return recording;
+      return 0;
     }
-    return 0;
+    try {
+      adopt(recording);
+    } catch (VirtualMachineError noRoom) {
+      Bridge.release(recording);
+      throw noRoom;
+    }
+    if (recording != 0) {
+      Requests.noteIfServing(recording);
+    }
+    return recording;
   }
 
   /** The answer holds only if the start methods have not changed since the question. */
@@ -130,11 +137,17 @@ final class Recordings {
     return recording != 0 ? recording : adopt(Bridge.openForSpan(kind, Thread.currentThread()));
   }
 
-  /** Makes a new handle this thread's. Zero changes nothing. */
+  /** Makes a new handle this thread's. Zero changes nothing, and nor does a call that throws. */
   static long adopt(long recording) {
     if (recording != 0) {
       RecordingCount.opened();
-      swap(recording);
+      try {
+        swap(recording);
+      } catch (VirtualMachineError noRoom) {
+        // Lowering the count takes no more stack than raising it did.
+        RecordingCount.closed();
+        throw noRoom;
+      }
     }
     return recording;
   }
