@@ -2,6 +2,9 @@
 
 use crate::wire::{short_varint, word_varint};
 
+/// For one item of [`Buffer::add_each`]. The longest varint fits.
+pub(crate) type Room = [u8; 10];
+
 /// Unlike a `Vec`, it may be written past its length. So a value of any length takes one check and one store.
 #[derive(Default)]
 pub(crate) struct Buffer {
@@ -54,6 +57,18 @@ impl Buffer {
         let end = self.len() + bytes.len();
         self.spare(bytes.len()).copy_from_slice(bytes);
         self.set_len(end);
+    }
+
+    /// `put` writes an item, and returns how many bytes that took.
+    #[inline(always)]
+    pub fn add_each<T>(&mut self, items: &[T], mut put: impl FnMut(&T, &mut Room) -> usize) {
+        let (start, mut length) = (self.len(), 0);
+        let spare = self.spare(items.len() * size_of::<Room>());
+        for item in items {
+            let room = &mut spare[length..length + size_of::<Room>()];
+            length += put(item, room.try_into().expect("it has that length"));
+        }
+        self.set_len(start + length);
     }
 
     /// Writes over bytes that were added earlier.

@@ -13,10 +13,10 @@
 use super::recall::Recall;
 use super::{MAX_EVENTS, Run};
 use crate::TickRate;
-use crate::buffer::Buffer;
+use crate::buffer::{Buffer, Room};
 use crate::ring::record::{Head, WIDE};
 use crate::value::tag;
-use crate::wire::{put_varint, short_varint};
+use crate::wire::put_varint;
 
 pub(super) const BATCH_EVENTS: usize = 128;
 /// A chunk is closed once its values and objects take this much.
@@ -130,34 +130,55 @@ impl Columns {
     #[inline(never)]
     pub fn add_heads(&mut self, batch: &[Stamped], run: &mut Run) {
         let (mut end, mut least_depth) = (run.end, run.least_depth);
-        for head in batch.iter().map(|stamped| Head(stamped[0])) {
+        self.heads.add_each(batch, |&[head, _], room| {
+            let head = Head(head);
             end.advance(head.code());
             least_depth = least_depth.min(end.depth);
-            let (code, subject) = (head.code().0, head.subject());
-            if code < 0x80 && subject < 1 << 14 {
-                let (subject, length) = short_varint(subject.into());
-                let bytes = u32::from(code) | u32::from(subject) << 8 | u32::from(head.values()) << (8 + 8 * length);
-                self.heads.put_first(bytes.to_le_bytes(), 2 + length);
-            } else {
-                self.add_long_head(head);
+            match (head.code().0, head.subject()) {
+                (code @ ..0x80, subject @ ..0x80) => put_first(room, [code as u8, subject as u8, head.values(), 0], 3),
+                (code @ ..0x80, subject @ ..0x4000) => {
+                    put_first(room, [code as u8, subject as u8 | 0x80, (subject >> 7) as u8, head.values()], 4)
+                }
+                _ => put_long_head(room, head),
             }
-        }
+        });
         (run.end, run.least_depth) = (end, least_depth);
     }
 
     #[inline(never)]
-    fn add_long_head(&mut self, head: Head) {
-        self.heads.varint(head.code().0.into());
-        self.heads.varint(head.subject().into());
-        self.heads.put(&[head.values()]);
-    }
-
-    #[inline(never)]
     pub fn add_times(&mut self, batch: &[Stamped], run: &mut Run, rate: TickRate) {
-        for &[_, ticks] in batch {
+        let mut end_ns = run.end_ns;
+        self.times.add_each(batch, |&[_, ticks], room| {
             // A thread that moves to another core may read an earlier counter.
-            let now_ns = rate.to_ns(ticks).max(run.end_ns);
-            self.times.varint(now_ns - std::mem::replace(&mut run.end_ns, now_ns));
-        }
+            let now_ns = rate.to_ns(ticks).max(end_ns);
+            put_varint_in(room, now_ns - std::mem::replace(&mut end_ns, now_ns))
+        });
+        run.end_ns = end_ns;
     }
+}
+
+#[inline(always)]
+fn put_first(room: &mut Room, bytes: [u8; 4], kept: usize) -> usize {
+    room[..4].copy_from_slice(&bytes);
+    kept
+}
+
+#[inline(never)]
+fn put_long_head(room: &mut Room, head: Head) -> usize {
+    let code = put_varint_in(room, head.code().0.into());
+    let length = code + put_varint_in(&mut room[code..], head.subject().into());
+    room[length] = head.values();
+    length + 1
+}
+
+/// Returns its length.
+#[inline(always)]
+fn put_varint_in(room: &mut [u8], mut number: u64) -> usize {
+    let mut last = 0;
+    while number >= 0x80 {
+        room[last] = number as u8 | 0x80;
+        (number, last) = (number >> 7, last + 1);
+    }
+    room[last] = number as u8;
+    last + 1
 }
