@@ -92,7 +92,9 @@ impl Buffer {
     #[inline(always)]
     pub fn tagged(&mut self, tag: u8, number: u64) {
         let has_number = usize::from(tag & 1);
-        if number < 1 << 14 {
+        if number < 0x80 {
+            self.put_first([tag, number as u8], 1 + has_number);
+        } else if number < 1 << 14 {
             let (bytes, count) = short_varint(number);
             self.put_first((u32::from(bytes) << 8 | u32::from(tag)).to_le_bytes(), 1 + count * has_number);
         } else {

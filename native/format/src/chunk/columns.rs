@@ -61,12 +61,7 @@ impl Columns {
     }
 
     pub fn is_full(&self) -> bool {
-        self.events >= self.full_events || self.lacks_room()
-    }
-
-    #[inline(always)]
-    fn lacks_room(&self) -> bool {
-        self.values.len() + self.recall.objects.len() >= self.full_bytes
+        self.events >= self.full_events || self.values.len() + self.recall.objects.len() >= self.full_bytes
     }
 
     pub fn clear(&mut self) {
@@ -85,16 +80,19 @@ impl Columns {
     /// Takes records until they end or the batch or the chunk is full, and returns how many. Nothing if one is malformed.
     #[inline(never)]
     pub fn add_values(&mut self, records: &mut &[u64], batch: &mut [Stamped; BATCH_EVENTS]) -> Option<usize> {
-        let (mut rest, mut count, most) = (*records, 0, BATCH_EVENTS.min(self.full_events - self.events));
-        while let Some(head) = rest.first().copied().map(Head).filter(|_| count < most && !self.lacks_room()) {
-            let (stamped, mut words) = rest.split_off(..head.words())?.split_first_chunk()?;
-            batch[count] = *stamped;
-            count += 1;
+        // A record's bytes in the ring are about the most that it adds, so the room is looked at once for all.
+        let room = self.full_bytes.saturating_sub(self.values.len() + self.recall.objects.len());
+        let (all, end) = (*records, records.len().min(room.div_ceil(size_of::<u64>())));
+        let (mut start, mut count) = (0, 0);
+        for stamped in batch.iter_mut().take(self.full_events - self.events) {
+            let Some(head) = all[..end].get(start).copied().map(Head) else { break };
+            let (first, mut words) = all.get(start..start + head.words())?.split_first_chunk()?;
+            (*stamped, start, count) = (*first, start + head.words(), count + 1);
             for _ in 0..head.values() {
                 words = self.add_value(words)?;
             }
         }
-        (*records, self.events) = (rest, self.events + count);
+        (*records, self.events) = (&all[start..], self.events + count);
         Some(count)
     }
 
