@@ -7,7 +7,7 @@ use calltape_names::{Primitive, source_name_of_binary};
 use calltape_options::{Options, SecretNames};
 
 use crate::limits::{EVENT_BYTES, Level, Limits};
-use crate::literals::literal_text;
+use crate::literals::literal_start;
 use crate::snapshot::{Contents, Units, Values};
 use crate::{Description, Form, Slot, Value};
 
@@ -271,7 +271,13 @@ fn write_builder(out: &mut ValueWriter, builder: Contents<'_>, limit: usize) -> 
 
 #[inline(never)]
 fn write_literal(out: &mut ValueWriter, literal: Contents<'_>, limit: usize) -> Option<()> {
-    out.str(&literal_text(literal)?, text_room(out, limit));
+    match (literal_start(literal)?, text_room(out, limit)) {
+        ((whole, 0), most) => out.str(&whole, most),
+        ((start, lacking), most) => {
+            let units: Vec<u16> = start.encode_utf16().collect();
+            out.text(&units[..units.len().min(most)], (units.len() + lacking) as u64);
+        }
+    }
     Some(())
 }
 

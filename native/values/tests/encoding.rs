@@ -141,6 +141,23 @@ fn a_literal_is_not_made_of_a_part_that_was_cut_or_not_read() {
 }
 
 #[test]
+fn a_long_uri_has_its_true_length_and_never_its_password() {
+    let check = |uri: &str, expected: &Value| {
+        let fill = |snapshot: &mut Snapshot| {
+            snapshot.push(thing(true));
+            let mut copy = snapshot.open();
+            snapshot.part(&mut copy, Slot::LongText);
+            push_latin_1(snapshot, uri, 20);
+            snapshot.close(copy, Literal::Uri.header());
+        };
+        assert_recorded(&Options::default(), Slot::Object, fill, expected);
+    };
+    let start = Text { length: 29, ..Text::from("data:text/plain,0123") };
+    check("data:text/plain,0123456789abc", &object(Shape::LITERAL, 0, vec![Value::Text(start)]));
+    check("http://ann:a-very-long-password@host/", &Value::Scalar(Scalar::Reference(THING)));
+}
+
+#[test]
 fn a_container_within_four_others_shows_only_its_size() {
     fn nest(snapshot: &mut Snapshot, depth: u32) {
         push_container(snapshot, Form::Items, 1, |it| if depth == 0 { it.push(0) } else { nest(it, depth - 1) });

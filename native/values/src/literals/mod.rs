@@ -57,8 +57,25 @@ impl Literal {
     }
 }
 
-/// Nothing if the parts are not the expected ones.
-pub(crate) fn literal_text(literal: Contents<'_>) -> Option<String> {
+/// Its text, and how many UTF-16 units that lacks at the end. Nothing if the parts are not the expected ones.
+pub(crate) fn literal_start(literal: Contents<'_>) -> Option<(String, usize)> {
+    literal_text(literal).map(|whole| (whole, 0)).or_else(|| start_of_long_text(literal))
+}
+
+/// For a literal that is one string, such as a `data:` URI.
+fn start_of_long_text(literal: Contents<'_>) -> Option<(String, usize)> {
+    let string = Reading(literal.parts()).value()?.contents.filter(|first| first.is(Form::Text))?;
+    let (start, lacking) = (string.units().text(), string.count().checked_sub(string.units().len())?);
+    // Only where the authority ends can its password be told.
+    let ends_in_authority = start.split_once("//").is_some_and(|(_, rest)| !rest.contains(['/', '?', '#']));
+    match ALL.get(literal.count())? {
+        Literal::AsItIs => Some((start, lacking)),
+        Literal::Uri if !ends_in_authority => Some((without_password(start), lacking)),
+        _ => None,
+    }
+}
+
+fn literal_text(literal: Contents<'_>) -> Option<String> {
     let mut parts = Reading(literal.parts());
     Some(match ALL.get(literal.count())? {
         Literal::AsItIs => match parts.0.next()? {
