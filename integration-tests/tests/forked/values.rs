@@ -16,6 +16,8 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(no_secret_is_anywhere_in_a_private_tape),
         Scenario::of(a_value_under_a_secret_key_is_not_asked_for_its_text),
         Scenario::core(a_start_that_overflows_the_stack_leaves_no_recording_open).since(11),
+        Scenario::core(an_enum_key_and_a_builders_method_name_a_secret),
+        Scenario::of(a_cut_chain_of_causes_and_an_uncounted_queue_say_so),
         Scenario::of(identities_are_the_jvms_own_hashes),
         Scenario::core(a_copied_value_is_recorded_as_a_live_one_is).since(12),
         Scenario::core(code_that_was_compiled_on_standby_is_recorded),
@@ -71,6 +73,24 @@ fn a_value_under_a_secret_key_is_not_asked_for_its_text(jdk: &Jdk) {
     let program = Program::of(jdk, "values.Unprinted").option("methods=**.Unprinted.take");
     let recorded = program.option("print-types=**.Unprinted").record_alone();
     assert_eq!(recorded.process.text(), "map's colour\nentry's colour\n");
+}
+
+fn an_enum_key_and_a_builders_method_name_a_secret(jdk: &Jdk) {
+    let calls = Program::of(jdk, "values.Unusual").record().clean().calls();
+    let arguments = calls.iter().flat_map(|call| call["args"].as_array().unwrap());
+    let shown: String = arguments.map(|argument| text(&argument["text"]).to_owned()).collect();
+    assert_eq!(["canary", "<redacted>", "teal"].map(|part| shown.matches(part).count()), [0, 4, 3], "{shown}");
+}
+
+fn a_cut_chain_of_causes_and_an_uncounted_queue_say_so(jdk: &Jdk) {
+    let tape = Program::of(jdk, "values.Unusual").option("methods=**.Unusual.take").record().clean();
+    let calls = tape.calls();
+    let [chain, queue] = [0, 1].map(|index| &calls[index]["args"][0]);
+    let causes = std::iter::successors(Some(chain), |it| Some(&it["cause"]).filter(|cause| !cause.is_null()));
+    assert_eq!(causes.filter(|it| it["truncated"] == true).count(), 1, "{chain}");
+    assert!(text(&chain["text"]).ends_with('…'), "{chain}");
+    assert!(queue["may_be_larger"] == true && queue["size"].as_u64() <= Some(150), "{queue}");
+    assert!(tape.run("find root").stderr.contains("2 values cut short"));
 }
 
 fn no_secret_is_anywhere_in_a_private_tape(jdk: &Jdk) {

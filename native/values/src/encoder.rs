@@ -51,10 +51,10 @@ impl<'o> Encoder<'o> {
         self.is_whole(slot, value).then(|| self.record(draft, slot, value))
     }
 
-    /// Whether it is a string that looks like the name of a secret, or one that could not be read.
+    /// Whether it is a string or an enum's constant that looks like the name of a secret, or a string that could not be read.
     pub fn is_secret_key(&self, key: Value<'_>) -> bool {
         let Some(key) = key.contents else { return Description(key.bits).is_string() };
-        let key = Some(key).filter(|key| key.is(Form::Text) && key.count() <= Limits::MAX_KEY);
+        let key = Some(key).filter(|key| (key.is(Form::Text) || key.is(Form::Enum)) && key.count() <= Limits::MAX_KEY);
         key.is_some_and(|key| match key.units() {
             Units::Latin1(units) => self.secrets.matches_key(units),
             Units::Utf16(units) => self.secrets.matches_key(units),

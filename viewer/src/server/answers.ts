@@ -14,7 +14,11 @@ export type Argument = { name: string | null, captured?: boolean, type: string, 
 /**
  * Of a string, array, collection or map, however much of it was kept.
  */
-size?: number, truncated?: boolean, items?: Array<Value>, entries?: Array<Entry>, fields?: { [key in string]: Value }, } & Partial<ExceptionParts>;
+size?: number,
+/**
+ * The collection keeps no count, and `size` is only how far it was walked.
+ */
+may_be_larger?: boolean, truncated?: boolean, items?: Array<Value>, entries?: Array<Entry>, fields?: { [key in string]: Value }, } & Partial<ExceptionParts>;
 
 export type Arrival = { thread: string, hand_off: Passage,
 /**
@@ -483,7 +487,11 @@ export type Value = { type: string, text: string, identity?: string,
 /**
  * Of a string, array, collection or map, however much of it was kept.
  */
-size?: number, truncated?: boolean, items?: Array<Value>, entries?: Array<Entry>, fields?: { [key in string]: Value }, } & Partial<ExceptionParts>;
+size?: number,
+/**
+ * The collection keeps no count, and `size` is only how far it was walked.
+ */
+may_be_larger?: boolean, truncated?: boolean, items?: Array<Value>, entries?: Array<Entry>, fields?: { [key in string]: Value }, } & Partial<ExceptionParts>;
 
 export type Version = {
 /**

@@ -27,6 +27,8 @@ const TAKE_SQL: [&str; 8] = [
 /// How the names begin of methods such as `setHeader(name, value)` and `getProperty(name)`.
 const TAKE_KEY: [&str; 7] = ["put", "set", "add", "get", "with", "header", "remove"];
 
+const TEXTS: [&str; 4] = ["Ljava/lang/String;", "Ljava/lang/CharSequence;", "[C", "[B"];
+
 /// Each distinct plan once. Few methods have one of their own.
 static PLANS: boxcar::Vec<CallPlan> = boxcar::Vec::new();
 
@@ -87,7 +89,9 @@ impl CallPlan {
             if options.secrets.matches_accessor(name) {
                 hide(&mut result);
             }
-            let is_setter = arguments.len() == 1 && (name.starts_with("set") || name.starts_with("with"));
+            // A builder's `password(text)` is a setter too.
+            let takes_text = parameters.iter().all(|it| TEXTS.contains(it)) && options.secrets.matches_accessor(name);
+            let is_setter = arguments.len() == 1 && (name.starts_with("set") || name.starts_with("with") || takes_text);
             arguments
                 .iter_mut()
                 .enumerate()

@@ -43,8 +43,9 @@ impl<'a> Values<'a, '_> {
     }
 
     pub fn is_secret_key(self, key: Operand<'a>, position: usize) -> bool {
-        key.description().is_string()
-            && self.with_snapshot(Slot::Object, key, position, |key| self.encoder.is_secret_key(key))
+        // Of other objects than strings, this slot reads an enum's name and little else.
+        let slot = if key.description().is_string() { Slot::Object } else { Slot::SecretObject };
+        self.with_snapshot(slot, key, position, |key| self.encoder.is_secret_key(key))
     }
 
     #[inline(always)]

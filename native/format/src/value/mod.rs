@@ -139,6 +139,13 @@ pub struct ExceptionParts<'a> {
     pub suppressed: &'a [Value],
 }
 
+impl ExceptionParts<'_> {
+    /// Whether its cause or a suppressed exception lay too deep, and has only its identity.
+    pub fn is_cut(&self) -> bool {
+        self.suppressed.iter().chain([self.cause]).any(|it| matches!(it, Value::Scalar(Scalar::Reference(_))))
+    }
+}
+
 impl Object {
     pub fn as_exception(&self) -> Option<ExceptionParts<'_>> {
         match (self.shape, self.parts.as_slice()) {

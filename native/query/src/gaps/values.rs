@@ -95,6 +95,7 @@ fn lacks_parts(object: &Object, definitions: &Definitions) -> bool {
         (Shape::ITEMS, parts) => parts.len(),
         (Shape::ENTRIES, parts) => parts.len() / 2,
         _ => match object.as_exception() {
+            Some(exception) if exception.is_cut() => return true,
             Some(exception) => exception.suppressed.len(),
             None => return false,
         },

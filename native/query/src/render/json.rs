@@ -278,6 +278,10 @@ pub(crate) struct ValueJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     size: Option<u64>,
+    /// The collection keeps no count, and `size` is only how far it was walked.
+    #[serde(skip_serializing_if = "is_false")]
+    #[ts(as = "Option<_>", optional)]
+    may_be_larger: bool,
     #[serde(skip_serializing_if = "is_false")]
     #[ts(as = "Option<_>", optional)]
     truncated: bool,
@@ -344,8 +348,16 @@ impl<'a> ValueJson<'a> {
 
     /// Without the parts of an object, which an event's fields do not have.
     pub fn into_owned(self) -> ValueJson<'static> {
-        let ValueJson { r#type, text, identity, size, truncated, .. } = self;
-        ValueJson { r#type: r#type.into_owned().into(), text, identity, size, truncated, ..ValueJson::default() }
+        let ValueJson { r#type, text, identity, size, may_be_larger, truncated, .. } = self;
+        ValueJson {
+            r#type: r#type.into_owned().into(),
+            text,
+            identity,
+            size,
+            may_be_larger,
+            truncated,
+            ..ValueJson::default()
+        }
     }
 
     pub fn of(value: &Value, renderer: Renderer<'a>) -> Self {
@@ -373,6 +385,7 @@ impl<'a> ValueJson<'a> {
         let (Size::Exactly(size) | Size::AtLeast(size)) = object.size;
         let sized = |kept: usize| ValueJson {
             size: Some(size),
+            may_be_larger: matches!(object.size, Size::AtLeast(_)),
             truncated: object.size != Size::Exactly(kept as u64),
             ..self.clone()
         };
@@ -386,7 +399,12 @@ impl<'a> ValueJson<'a> {
                 suppressed: all(parts.suppressed),
             };
             let fields = if let Value::Object(own) = parts.fields { fields(own) } else { None };
-            return ValueJson { exception: IfException(Some(Box::new(exception))), fields, ..self };
+            return ValueJson {
+                exception: IfException(Some(Box::new(exception))),
+                fields,
+                truncated: parts.is_cut(),
+                ..self
+            };
         }
         match (object.shape, object.parts.as_slice()) {
             (Shape::ITEMS, [Value::Bytes(bytes)]) => sized(bytes.len()),

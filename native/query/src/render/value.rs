@@ -306,5 +306,8 @@ impl Writer<'_> {
             self.push(", caused by ");
             self.value(exception.cause);
         }
+        if exception.is_cut() {
+            self.push("…");
+        }
     }
 }
