@@ -9,7 +9,7 @@ use crate::definition::{Batch, DefinitionId};
 use crate::{Bounds, Tape, TapeHeader};
 
 /// The recent chunks are trimmed at the first size, to the second.
-const MOST_RECENT_BYTES: usize = 8 << 20;
+const MOST_RECENT_BYTES: usize = 4 << 20;
 const KEPT_RECENT_BYTES: u64 = 1 << 18;
 /// A trim takes memory for each open recording, and a program may have a million.
 const MOST_OPEN_RECORDINGS: usize = 20_000;

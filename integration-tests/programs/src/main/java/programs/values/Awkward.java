@@ -37,7 +37,8 @@ public final class Awkward {
         "AtomicReference(AtomicReference(AtomicReference(AtomicReference(AtomicReference))))");
     Exception first = new Exception("first");
     first.initCause(new Exception("second", first));
-    Expect.shows(first, "Exception(\"first\")*caused by Exception(\"second\")*caused by Exception");
+    Expect.shows(
+        first, "Exception(\"first\")*caused by Exception(\"second\")*caused by Exception…");
     Map<Integer, Integer> sparse = new HashMap<>(1 << 20);
     sparse.put(1, 1);
     sparse.put(1_000_000, 2);
