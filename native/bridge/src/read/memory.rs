@@ -14,8 +14,8 @@ pub const BLOCK_BYTES: usize = 8192;
 pub const STRIDE_BYTES: usize = BLOCK_BYTES + 192;
 const WORD: usize = size_of::<u64>();
 
-/// Ten megabytes. Further threads that record at once have their values read through JNI.
-static UNMADE: AtomicUsize = AtomicUsize::new(256);
+/// Five megabytes, for more threads than there are rings. Further threads that record at once have their values read through JNI.
+static UNMADE: AtomicUsize = AtomicUsize::new(128);
 static FREE: SegQueue<Blocks> = SegQueue::new();
 
 #[repr(C, align(8192))]
