@@ -2,8 +2,10 @@
 
 mod descriptors;
 mod primitive;
+mod unboxed;
 
 pub use descriptors::{
     from_modified_utf8, is_jdk_class, parameter_descriptors, simple_name, source_name, source_name_of_binary,
 };
 pub use primitive::Primitive;
+pub use unboxed::Unboxed;

@@ -1,0 +1,154 @@
+//! Finds the secrets within a text, by all the rules.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::sql::{self, Secret};
+use crate::text::{Span, Text};
+use crate::{Memory, SecretNames, addresses, assignments, shapes};
+
+/// What stands in the place of a secret.
+pub const HIDDEN: &str = "<redacted>";
+/// Such as `pwd=x`.
+const SHORTEST_WITH_SECRET: usize = 5;
+
+/// Of a text: a byte, or one of UTF-16.
+pub trait Unit: bytemuck::Pod + From<u8> + Into<u16> {
+    /// A byte for each unit.
+    fn narrowed(units: &[Self]) -> Cow<'_, [u8]>;
+}
+
+impl Unit for u8 {
+    fn narrowed(units: &[u8]) -> Cow<'_, [u8]> {
+        units.into()
+    }
+}
+
+impl Unit for u16 {
+    fn narrowed(units: &[u16]) -> Cow<'_, [u8]> {
+        units.iter().map(|&unit| u8::try_from(unit).unwrap_or((unit ^ unit >> 8) as u8 | 0x80)).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Secrets<'s> {
+    pub names: &'s SecretNames,
+    memory: &'s Memory,
+}
+
+impl<'s> Secrets<'s> {
+    /// The memory may have served other names before, but no longer does.
+    pub fn new(names: &'s SecretNames, memory: &'s Memory) -> Self {
+        memory.doubt_harmless();
+        Secrets { names, memory }
+    }
+
+    /// Where they lie, in order and apart; nothing if there are none. They are remembered. `is_cut` says that the text goes on.
+    #[inline(always)]
+    pub fn within<U: Unit>(self, units: &[U], is_cut: bool) -> Option<Vec<Range<usize>>> {
+        if units.len() < SHORTEST_WITH_SECRET {
+            return None;
+        }
+        let variant = u64::from(is_cut) << 1 | size_of::<U>() as u64 & 1;
+        let fingerprint = self.memory.fingerprint(bytemuck::cast_slice(units), variant);
+        if self.memory.is_harmless(fingerprint) {
+            return None;
+        }
+        let found = self.search(Text { bytes: &U::narrowed(units), is_cut });
+        if found.is_none() {
+            self.memory.note_harmless(fingerprint);
+        }
+        found
+    }
+
+    /// The text with [`HIDDEN`] for each of its secrets.
+    pub fn hide_in(self, text: &str) -> Cow<'_, str> {
+        let units: Vec<u16> = text.encode_utf16().collect();
+        self.within(&units, false)
+            .map_or(text.into(), |found| String::from_utf16_lossy(&replaced(&units, &found)).into())
+    }
+
+    /// From now on this text, or its start, is a secret wherever it stands. One of less than eight characters is not remembered.
+    pub fn remember<U: Unit>(self, units: &[U]) {
+        let bytes = U::narrowed(units);
+        // It may have a part that is passed on alone, as `Bearer …` has.
+        if self.learn(&bytes) {
+            self.search_by_rules(Text { bytes: &bytes, is_cut: false }, |_| None);
+        }
+    }
+
+    /// The numbers of a statement's parameters that belong to the columns of secrets.
+    pub fn parameters_of<U: Unit>(self, sql: &[U]) -> Vec<u32> {
+        let found = sql::secrets(self.names, Text { bytes: &U::narrowed(sql), is_cut: false }).into_iter();
+        found.filter_map(|it| if let Secret::Parameter(number) = it { Some(number) } else { None }).collect()
+    }
+
+    /// Where the password is `password`, hiding that word would only hide the keys that tell what is secret.
+    fn learn(self, secret: &[u8]) -> bool {
+        !self.names.is_word(secret) && self.memory.remember(secret)
+    }
+
+    #[inline(never)]
+    fn search(self, text: Text<'_>) -> Option<Vec<Span>> {
+        let mut found = self.search_by_rules(text, |start| self.memory.secret_at(text, start));
+        found.sort_unstable_by_key(|span| span.start);
+        found.dedup_by(|later, earlier| {
+            let touches = later.start <= earlier.end;
+            earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
+            touches
+        });
+        (!found.is_empty()).then_some(found)
+    }
+
+    fn search_by_rules(self, text: Text<'_>, remembered_at: impl Fn(usize) -> Option<Span>) -> Vec<Span> {
+        let is_sql = sql::is_statement(text);
+        let in_sql = if is_sql { sql::secrets(self.names, text) } else { Vec::new() };
+        let literals =
+            in_sql.into_iter().filter_map(|it| if let Secret::Literal(span) = it { Some(span) } else { None });
+        let mut found: Vec<_> = literals.filter(|span| !span.is_empty() && !text.has(span.start, HIDDEN)).collect();
+        for span in &found {
+            self.learn(&text.bytes[span.clone()]);
+        }
+        // In SQL, `password = name` compares two columns. Only its strings may have assignments.
+        let (mut at, mut is_data) = (0, !is_sql);
+        while at < text.bytes.len() {
+            is_data ^= is_sql && text.at(at) == b'\'';
+            let by_rule = self.secret_at(text, at, is_data).filter(|it| !it.is_empty() && !text.has(it.start, HIDDEN));
+            if let Some(span) = &by_rule {
+                self.learn(&text.bytes[span.clone()]);
+            }
+            let is_start = !text.before(at).is_ascii_alphanumeric() || !text.at(at).is_ascii_alphanumeric();
+            let next = by_rule.as_ref().map_or(0, |span| span.end).max(at + 1);
+            found.extend(by_rule.into_iter().chain(is_start.then(|| remembered_at(at)).flatten()));
+            at = next;
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn secret_at(self, text: Text<'_>, at: usize, is_data: bool) -> Option<Span> {
+        let (names, shapes) = (self.names, self.names.knows_shapes);
+        match text.at(at) {
+            b':' if shapes && text.at(at + 1) == b'/' => addresses::after_scheme(text, at),
+            b'@' if shapes => addresses::before_host(text, at),
+            b'=' | b':' if is_data => assignments::after_sign(names, text, at),
+            b'>' if is_data => assignments::in_element(names, text, at),
+            _ if text.before(at).is_ascii_alphanumeric() => None,
+            b'-' if is_data && !text.has(at, "---") => assignments::after_flag(names, text, at),
+            _ if shapes => shapes::at(text, at),
+            _ => None,
+        }
+    }
+}
+
+/// The units with [`HIDDEN`] in the place of each secret. Those may reach past the units' end.
+pub fn replaced<U: Unit>(units: &[U], secrets: &[Range<usize>]) -> Vec<U> {
+    let (mut out, mut done) = (Vec::new(), 0);
+    for secret in secrets.iter().filter(|secret| secret.start < units.len()) {
+        out.extend(&units[done..secret.start]);
+        out.extend(HIDDEN.bytes().map(U::from));
+        done = secret.end.min(units.len());
+    }
+    out.extend(&units[done..]);
+    out
+}

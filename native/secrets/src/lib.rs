@@ -1,0 +1,18 @@
+//! Tells secrets by their names, by their content, and by having seen them before. It knows no JVM and no tape.
+//!
+//! Each module uses only those before it: `words`, `names`, `text`, `memory`, `shapes`, `addresses`, `assignments`, `sql`,
+//! `finder`.
+
+mod addresses;
+mod assignments;
+mod finder;
+mod memory;
+mod names;
+mod shapes;
+mod sql;
+mod text;
+mod words;
+
+pub use finder::{HIDDEN, Secrets, Unit, replaced};
+pub use memory::Memory;
+pub use names::{Secrecy, SecretNames};

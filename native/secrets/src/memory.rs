@@ -1,0 +1,131 @@
+//! What has been learnt of texts, as hashes in tables of a fixed size. Any thread may use it, and none waits.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::text::{Span, Text};
+
+/// A shorter text is too often something else as well.
+const SHORTEST: usize = 8;
+/// A longer one is known by so many characters.
+const LONGEST: usize = SHORTEST + 63;
+/// A shorter word is recognised alone, but not within a sentence.
+const SHORTEST_WORD_IN_TEXT: usize = 16;
+const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// All zeros at first, so only the pages that are used take memory.
+pub struct Memory {
+    /// By the first characters of a secret: a bit for each length that such a one has.
+    lengths: [AtomicU64; 1 << 13],
+    /// A full row forgets one. That begins at some 10,000 secrets.
+    secrets: [[AtomicU64; 8]; 1 << 13],
+    /// Texts that held no secret, in the current edition. Most texts are passed on many times.
+    harmless: [AtomicU64; 1 << 12],
+    edition: AtomicU64,
+    count: AtomicU64,
+}
+
+/// Stands for a text, and for all that was known when it was looked at.
+#[derive(Clone, Copy)]
+pub(crate) struct Fingerprint(u64);
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Memory {
+    pub const fn new() -> Self {
+        Memory {
+            lengths: [const { AtomicU64::new(0) }; _],
+            secrets: [const { [const { AtomicU64::new(0) }; _] }; _],
+            harmless: [const { AtomicU64::new(0) }; _],
+            edition: AtomicU64::new(0),
+            count: AtomicU64::new(0),
+        }
+    }
+
+    /// Returns whether it is new.
+    pub(crate) fn remember(&self, secret: &[u8]) -> bool {
+        let Some(lengths) = self.lengths_of(secret) else { return false };
+        let secret = &secret[..secret.len().min(LONGEST)];
+        let (hash, bit) = (xxh3_64(secret), 1 << (secret.len() - SHORTEST));
+        if lengths.load(Acquire) & bit != 0 && self.has(hash) {
+            return false;
+        }
+        self.insert(hash);
+        self.insert(hash_of_beginning(secret));
+        lengths.fetch_or(bit, Release);
+        self.doubt_harmless();
+        true
+    }
+
+    /// The remembered secret that begins at `start`.
+    pub(crate) fn secret_at(&self, text: Text<'_>, start: usize) -> Option<Span> {
+        let rest = text.from(start);
+        let mut lengths = self.lengths_of(rest).filter(|_| self.count.load(Relaxed) != 0)?.load(Acquire);
+        while lengths != 0 {
+            let bit = lengths.ilog2();
+            lengths ^= 1 << bit;
+            let length = SHORTEST + bit as usize;
+            match rest.get(..length) {
+                Some(secret) if self.has(xxh3_64(secret)) && (length == text.bytes.len() || !is_short_word(secret)) => {
+                    return Some(start..if length == LONGEST { text.bytes.len() } else { start + length });
+                }
+                None if text.is_cut && self.has(hash_of_beginning(rest)) => return Some(start..text.bytes.len()),
+                _ => {}
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub(crate) fn fingerprint(&self, bytes: &[u8], variant: u64) -> Fingerprint {
+        Fingerprint(xxh3_64(bytes) ^ (self.edition.load(Acquire) << 2 | variant).wrapping_mul(ODD))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_harmless(&self, Fingerprint(hash): Fingerprint) -> bool {
+        self.harmless[hash as usize % self.harmless.len()].load(Relaxed) == hash
+    }
+
+    pub(crate) fn note_harmless(&self, Fingerprint(hash): Fingerprint) {
+        self.harmless[hash as usize % self.harmless.len()].store(hash, Relaxed);
+    }
+
+    pub(crate) fn doubt_harmless(&self) {
+        self.edition.fetch_add(1, Release);
+    }
+
+    fn has(&self, hash: u64) -> bool {
+        self.row_of(hash).iter().any(|place| place.load(Relaxed) == hash)
+    }
+
+    fn insert(&self, hash: u64) {
+        let (row, count) = (self.row_of(hash), self.count.fetch_add(1, Relaxed) as usize);
+        if !self.has(hash) && !row.iter().any(|place| place.compare_exchange(0, hash, Relaxed, Relaxed).is_ok()) {
+            row[count % row.len()].store(hash, Relaxed);
+        }
+    }
+
+    fn row_of(&self, hash: u64) -> &[AtomicU64; 8] {
+        &self.secrets[hash as usize % self.secrets.len()]
+    }
+
+    fn lengths_of(&self, text: &[u8]) -> Option<&AtomicU64> {
+        let start = u64::from_le_bytes(*text.first_chunk()?).wrapping_mul(ODD);
+        Some(&self.lengths[(start >> (64 - self.lengths.len().ilog2())) as usize])
+    }
+}
+
+/// By which a secret is known where a cut has taken its end.
+fn hash_of_beginning(secret: &[u8]) -> u64 {
+    !xxh3_64(&secret[..SHORTEST])
+}
+
+fn is_short_word(text: &[u8]) -> bool {
+    text.len() < SHORTEST_WORD_IN_TEXT && text.iter().all(u8::is_ascii_alphabetic)
+}

@@ -1,0 +1,140 @@
+//! The values that a statement gives to the columns of secrets, or compares with them.
+
+use crate::text::{Span, Text};
+use crate::words::is_among;
+use crate::{Secrecy, SecretNames};
+
+const VERBS: &str = "alter create delete grant insert merge replace select update upsert with";
+/// One of them tells a statement from a sentence that begins with such a verb.
+const CLAUSES: &str = "from identified index into login role set table user";
+/// These end what is said of a column.
+const CONNECTIVES: &str =
+    "and fetch from group having limit offset on or order returning set then union values when where";
+
+pub enum Secret {
+    /// Without its quotes.
+    Literal(Span),
+    /// Counted from one.
+    Parameter(u32),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Token<'t> {
+    Name(&'t str),
+    Literal,
+    Parameter,
+    Sign(u8),
+}
+
+pub fn is_statement(text: Text<'_>) -> bool {
+    let mut tokens = tokens(text).map(|(token, _)| token);
+    let is_one_of = |token, list| matches!(token, Token::Name(word) if is_among(word, list));
+    tokens.next().is_some_and(|first| is_one_of(first, VERBS)) && tokens.any(|token| is_one_of(token, CLAUSES))
+}
+
+pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
+    let (mut found, mut parameters, mut reading) = (Vec::new(), 0, Reading::default());
+    for (token, span) in tokens(text) {
+        parameters += u32::from(token == Token::Parameter);
+        match token {
+            Token::Literal if reading.is_secret() => found.push(Secret::Literal(span)),
+            Token::Parameter if reading.is_secret() => {
+                found.push(Secret::Parameter(text.str(span.start + 1..span.end).parse().unwrap_or(parameters)));
+            }
+            Token::Name(name) => {
+                let announces_password = names.knows_shapes && name.eq_ignore_ascii_case("identified");
+                reading.take_name(name, announces_password || names.of(name) != Secrecy::None);
+            }
+            Token::Sign(sign) => reading.take_sign(sign),
+            Token::Literal | Token::Parameter => {}
+        }
+    }
+    found
+}
+
+#[derive(Default)]
+struct Reading {
+    depth: usize,
+    /// At which depth a secret's column was named, while what follows is still about it.
+    column_at: Option<usize>,
+    /// For each name within the last brackets, whether it is a secret's.
+    columns: Vec<bool>,
+    /// Within `VALUES`: its depth, and the column that is being given.
+    row: Option<(usize, usize)>,
+}
+
+impl Reading {
+    fn is_secret(&self) -> bool {
+        self.column_at.is_some() || self.row.is_some_and(|(_, column)| self.columns.get(column) == Some(&true))
+    }
+
+    fn take_name(&mut self, name: &str, is_secret: bool) {
+        self.row.take_if(|(depth, _)| *depth == self.depth);
+        if is_among(name, "values value") && self.row.is_none() && !self.columns.is_empty() {
+            (self.row, self.column_at) = (Some((self.depth, 0)), None);
+        } else if is_among(name, CONNECTIVES) {
+            self.column_at = None;
+        } else if is_secret {
+            self.column_at.get_or_insert(self.depth);
+        }
+        if let Some(column) = self.columns.last_mut().filter(|_| self.row.is_none() && self.depth > 0) {
+            *column |= is_secret;
+        }
+    }
+
+    fn take_sign(&mut self, sign: u8) {
+        match (sign, &mut self.row) {
+            (b'(', Some((depth, column))) if *depth == self.depth => *column = 0,
+            (b',', Some((depth, column))) if *depth + 1 == self.depth => *column += 1,
+            (b'(', None) => self.columns = vec![false],
+            (b',', None) if self.depth > 0 => self.columns.push(false),
+            _ => {}
+        }
+        match sign {
+            b'(' => self.depth += 1,
+            b')' => {
+                self.depth = self.depth.saturating_sub(1);
+                // `lower(token) = ?` is still about that column.
+                self.column_at = self.column_at.map(|depth| depth.min(self.depth));
+            }
+            b',' | b';' => drop(self.column_at.take_if(|depth| *depth >= self.depth)),
+            _ => {}
+        }
+    }
+}
+
+/// Without comments and spaces.
+fn tokens(text: Text<'_>) -> impl Iterator<Item = (Token<'_>, Span)> {
+    let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = text.run(next, |byte| byte.is_ascii_whitespace());
+            let (token, span) = match *text.bytes.get(start)? {
+                b'/' if text.has(start, "/*") => (None, start..text.find(start, b"*/")? + 2),
+                b'-' if text.has(start, "--") => (None, start..text.run(start, |byte| byte != b'\n')),
+                b'\'' => (Some(Token::Literal), start + 1..end_of_string(text, start + 1)),
+                b'?' => (Some(Token::Parameter), start..text.run(start + 1, |byte| byte.is_ascii_digit())),
+                b'0'..=b'9' | b'$' => (None, start..text.run(start + 1, is_in_word)),
+                byte if is_in_word(byte) => {
+                    let word = start..text.run(start, is_in_word);
+                    (Some(Token::Name(text.str(word.clone()))), word)
+                }
+                sign => (Some(Token::Sign(sign)), start..start + 1),
+            };
+            next = span.end + usize::from(token == Some(Token::Literal));
+            if let Some(token) = token {
+                return Some((token, span));
+            }
+        }
+    })
+}
+
+/// Two quotes in a row stand for one.
+fn end_of_string(text: Text<'_>, start: usize) -> usize {
+    let mut end = text.run(start, |byte| byte != b'\'');
+    while text.has(end, "''") {
+        end = text.run(end + 2, |byte| byte != b'\'');
+    }
+    end
+}

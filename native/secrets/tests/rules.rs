@@ -1,0 +1,209 @@
+//! Two lists for each rule: what must be hidden, and what must show.
+
+use calltape_secrets::{HIDDEN, Memory, Secrecy, SecretNames, Secrets, replaced};
+
+/// The parts between `«` and `»` are the secrets.
+const TEXTS: &[&str] = &[
+    "jdbc:postgresql://db:5432/shop?user=ann&password=«hunter2»&ssl=true",
+    "jdbc:sqlserver://db;user=sa;password=«a b!c»;encrypt=true",
+    "jdbc:h2:mem:x;USER=sa;PASSWORD=«pw»",
+    "jdbc:oracle:thin:scott/«tiger»@db:1521:orcl",
+    "cannot reach amqp://guest:«gu@st»@broker:5672/vhost or ftp://ann:«a/b#1»@files today",
+    "redis://:«1234567»@cache",
+    "scp ann:«hunter2»@files.example.org",
+    "https://example.org/cb?access_token=«abc.def»&state=7",
+    "GET /a?x=1&api_key=«k1» HTTP/1.1",
+    "password=«a&b»&user=ann",
+    "sent Bearer «mF_9.B5f-4.1JqM» to it",
+    "Basic «YW5uOnB3»",
+    "Host: a\r\nAuthorization: «Digest user=\"a\", nonce=\"b\"»\r\nCookie: «a=b; c=d»\r\nAccept: */*",
+    "got «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln» back",
+    "-----BEGIN RSA PRIVATE KEY-----«\nMIIB\nAAAA\n»-----END RSA PRIVATE KEY-----",
+    "«sk_live_0000aaaa» or «ghp_0000aaaa0000aaaa0000» or «AKIA0000AAAA0000AAAA» or «xoxb-0000-0000-aaaa»",
+    "«4111111111111111»",
+    "paid with «5500 0000 0000 0004» 12/29, not «3782-822463-10005».",
+    "run --password=«hunter2» --verbose --api-key «k1» -Ddb.pass=«x» Main",
+    "[--token, «abc», --verbose]",
+    r#"{"user":"ann","password":"«a\"b»","pin":1,"secret": «42», "tokens":[«"a","]"»],"n":2}"#,
+    r#"{"body":"{\"password\":\"«a\\\"b»\",\"user\":\"ann\"}"}"#,
+    r#"{"credentials":{"user":"ann","pwd":"«x»"}}"#,
+    "Login[user=ann, password=«my pass, word»]",
+    "Outer{login=Login(password=«a)b», user=ann), secret='«x y»'}",
+    "user: ann\n  password: «two words»\nport: 1",
+    "Using generated security password: «0f6a» for now",
+    "<login><user>ann</user><wsse:Password Type=\"text\">«pw»</wsse:Password></login>",
+    "<bean password=\"«pw»\" user=\"ann\"/>",
+    "DB_PASS=«pw»\nSTRIPE_KEY=«abc»\nHOME=/home/ann",
+    "insert into users (name, password, city) values ('ann', '«it''s»', 'Oslo'), ('bob', md5('«b»'), 'Rome')",
+    "UPDATE users SET password = '«a»', city = 'Oslo' WHERE api_key in ('«b»', '«c»') AND name = 'ann'",
+    "create user ann identified by '«pw»'",
+    "€ password=«€uro» x=1",
+    // Nothing in these is one.
+    "https://example.org:8443/a@b?tokenCount=3&cookieName=id&secretary=ann",
+    "http://auth:8080/login and mailto:ann@example.org and ann@example.org",
+    "key:Cart@1b6d3586 and nginx:1.2@sha256:ab and npm:left-pad@1.3.0",
+    "Bearer token is missing; Basic plan; Basic Authentication",
+    "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----",
+    "4111111111111112 and 1709251200000 and 0.4111111111111111 and 4111111111111111a",
+    "sk-learn is a task-force-for-the-longest-name, npm_package_dependencies_left_pad_version",
+    r#"{"max_tokens":100,"input_tokens":7,"token_type":"bearer","password":null,"secret":""}"#,
+    "Unexpected token: while, and then the token: function",
+    "Parser[token=Token[kind=NAME, text=x], tokenizer=simple]",
+    "password=${DB_PASSWORD}",
+    "if (token == end) return Token::new",
+    "select u.password from users u join t on u.token=t.token where u.password=? and u.name='ann'",
+    "PRIMARY_KEY=id",
+];
+
+fn with_secrets<T>(names: &SecretNames, work: impl FnOnce(Secrets<'_>) -> T) -> T {
+    work(Secrets::new(names, &Box::new(Memory::new())))
+}
+
+fn plain_and_hidden(marked: &str) -> (String, String) {
+    let parts = || marked.split(['«', '»']).enumerate();
+    (parts().map(|(_, it)| it).collect(), parts().map(|(index, it)| if index % 2 == 0 { it } else { HIDDEN }).collect())
+}
+
+#[test]
+fn only_the_secret_parts_of_a_text_are_hidden() {
+    let names = SecretNames::default();
+    let outcomes = TEXTS.iter().map(|marked| {
+        let (plain, expected) = plain_and_hidden(marked);
+        (with_secrets(&names, |secrets| secrets.hide_in(&plain).into_owned()), expected)
+    });
+    let wrong: Vec<_> = outcomes.filter(|(found, expected)| found != expected).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_text_that_was_hidden_once_stays_as_it_is_and_none_hides_nothing() {
+    for (plain, hidden) in TEXTS.iter().map(|marked| plain_and_hidden(marked)) {
+        with_secrets(&SecretNames::default(), |secrets| assert_eq!(secrets.hide_in(&hidden), hidden));
+        with_secrets(&SecretNames::none(), |secrets| assert_eq!(secrets.hide_in(&plain), plain));
+    }
+}
+
+#[test]
+fn a_secret_whose_end_was_cut_off_is_hidden() {
+    let cut = [
+        "postgres://ann:«hunt»",
+        "«eyJhbGciOi»",
+        "{\"password\":\"«hun»",
+        "-----BEGIN PRIVATE KEY-----«\nMII»",
+        "<password>«hun»",
+        "a «ghp_0000»",
+        "it was «correct horse b»",
+    ];
+    for (plain, hidden) in cut.map(plain_and_hidden) {
+        with_secrets(&SecretNames::default(), |secrets| {
+            secrets.remember(b"correct horse battery");
+            let found = secrets.within(plain.as_bytes(), true).unwrap_or_default();
+            assert_eq!(String::from_utf8(replaced(plain.as_bytes(), &found)).unwrap(), hidden);
+        });
+    }
+}
+
+#[test]
+fn a_secret_of_eight_characters_is_known_again() {
+    with_secrets(&SecretNames::default(), |secrets| {
+        let long = "0123456789".repeat(9);
+        assert_eq!(secrets.hide_in("was hunter22!"), "was hunter22!");
+        for secret in ["hunter22", "hunter2", "function", "Password", "Bearer abcd1234", &long] {
+            secrets.remember(secret.as_bytes());
+        }
+        secrets.hide_in("jdbc:x://ann:s3cr3t-pw@db");
+        let again =
+            ["was «hunter22»!", "hunter2", "«function»", "a function", "Password", "«abcd1234»", "(«s3cr3t-pw»)"];
+        for (plain, hidden) in again.into_iter().chain([&*format!("a «{long}»")]).map(plain_and_hidden) {
+            assert_eq!(secrets.hide_in(&plain), hidden);
+        }
+    });
+}
+
+#[test]
+fn five_thousand_secrets_are_all_remembered() {
+    with_secrets(&SecretNames::default(), |secrets| {
+        let all = || (0..5000).map(|number| format!("{number:08}"));
+        all().for_each(|secret| secrets.remember(secret.as_bytes()));
+        assert!(all().all(|secret| secrets.hide_in(&secret) == HIDDEN));
+        assert_eq!(secrets.hide_in("00005000"), "00005000");
+    });
+}
+
+#[test]
+fn names_are_matched_by_whole_words() {
+    let names = SecretNames::default();
+    let lists = [
+        (
+            Secrecy::Whole,
+            "password PASSWORD passWord pass_word newPassword2 passwords PGPASSWORD dbpassword passwordhash passwordHash \
+             X-Api-Key APIKey apikey clientSecret secretKey accessToken tokenValue token Authorization Set-Cookie \
+             maxMindCredentials MIN_IO_SECRET passwordForName spring.datasource.password user_pwd secretId cardNumber",
+        ),
+        (Secrecy::OfText, "DB_PASS dbPass STRIPE_KEY basicAuth tokens inputTokens"),
+        (
+            Secrecy::None,
+            "tokenCount maxTokens MAX_TOKENS numberOfTokens tokenizer cookieName secretary passwordLength tokenType \
+             nextToken tokenExpiresAt passwordFile token_endpoint key cacheKey CACHE_KEY KEY bypass passenger passCount \
+             author authors autoKen",
+        ),
+    ];
+    for (secrecy, list) in lists {
+        let wrong: Vec<_> = list.split_whitespace().filter(|name| names.of(name) != secrecy).collect();
+        assert_eq!(wrong, [""; 0], "not {secrecy:?}");
+    }
+    assert!(["a.Password", "a.B$ApiKey", "AccessToken", "Cookie"].iter().all(|class| names.is_type(class)));
+    assert!(!["a.Token", "JsonToken", "a.secret.Cart", "PasswordService"].iter().any(|class| names.is_type(class)));
+}
+
+#[test]
+fn added_words_count_like_the_others() {
+    let mut names = SecretNames::default();
+    ["pin", "social_security", "пароль", "pw"].iter().for_each(|word| names.add(word));
+    names.remove("Token");
+    assert!(["cardPin", "socialSecurityNo", "мойПароль", "PW"].iter().all(|name| names.of(name) == Secrecy::Whole));
+    assert!(["shipping", "pinLength", "token"].iter().all(|name| names.of(name) == Secrecy::None));
+    assert_eq!(
+        with_secrets(&names, |secrets| secrets.hide_in("a?pin=1&token=2").into_owned()),
+        "a?pin=<redacted>&token=2"
+    );
+}
+
+#[test]
+fn parameters_belong_to_their_columns() {
+    let statements: [(&str, &[u32]); 8] = [
+        ("insert into users (name,\"PASSWORD\",city) values (?,?,?), (?, crypt(?, ?), ?)", &[2, 5, 6]),
+        ("/* ? */ insert into t (id, note, api_key, x) values (default, 'a,?', ?, ?)", &[1]),
+        ("update users set city=?,password=?,name=? where id=? and lower(token) = ?", &[2, 5]),
+        ("select u.password, u.token from users u where u.name=? limit ?", &[]),
+        ("select 1 from u where token in (?, ?) or token_type = ?", &[1, 2]),
+        (
+            "insert into u (password, name) values (?, ?) on conflict (name) do update set city = ?, password = ?",
+            &[1, 4],
+        ),
+        ("merge into u using (select 1) s on (u.id = ?) when not matched then insert (id, secret) values (?, ?)", &[3]),
+        ("update u set password = ?2 where id = ?1", &[2]),
+    ];
+    for (sql, expected) in statements {
+        assert_eq!(with_secrets(&SecretNames::default(), |it| it.parameters_of(sql.as_bytes())), expected, "{sql}");
+    }
+}
+
+#[test]
+fn any_text_gives_spans_that_lie_within_it_in_order() {
+    let mut random = fastrand::Rng::with_seed(20);
+    with_secrets(&SecretNames::default(), |secrets| {
+        for _ in 0..20_000 {
+            let mut piece = || {
+                let text = plain_and_hidden(TEXTS[random.usize(..TEXTS.len())]).0.into_bytes();
+                let start = random.usize(..text.len()) * random.usize(..2);
+                text[start..random.usize(start..=text.len())].to_vec()
+            };
+            let text = [piece(), piece(), piece()].concat();
+            let found = secrets.within(&text, random.bool()).unwrap_or_default();
+            let ends: Vec<_> = found.iter().flat_map(|span| [span.start, span.end]).collect();
+            assert!(ends.is_sorted_by(|a, b| a < b) && ends.last() <= Some(&text.len()), "{}", text.escape_ascii());
+            secrets.parameters_of(&text);
+        }
+    });
+}
