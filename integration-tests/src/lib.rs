@@ -37,7 +37,7 @@ pub fn assert_like(text: &str, pattern: &str) {
     assert!(is_like(text, pattern), "expected: {pattern}\n   found: {text}");
 }
 
-fn is_like(text: &str, pattern: &str) -> bool {
+pub fn is_like(text: &str, pattern: &str) -> bool {
     let pieces: Vec<_> = pattern.split('*').map(regex_lite::escape).collect();
     regex_lite::Regex::new(&format!("^{}$", pieces.join(".*"))).expect("escaped pieces").is_match(text)
 }

@@ -43,6 +43,14 @@ impl Program {
         Self::launched_by(jdk, &["-cp", &class_path, &format!("programs.{class}")])
     }
 
+    /// The same, with Spring, Hibernate, Jackson and libraries of collections.
+    pub fn with_libraries(jdk: &Jdk, class: &str) -> Self {
+        let class_path = ["programs/classes", "workloads/lib/*", "programs/lib/*", "programs/value-libraries/*"]
+            .map(built)
+            .join(":");
+        Self::launched_by(jdk, &["-cp", &class_path, &format!("programs.{class}")])
+    }
+
     pub fn workload(jdk: &Jdk, class: &str) -> Self {
         let class_path = format!("{}:{}", built("workloads/classes"), built("workloads/lib/*"));
         Self::launched_by(jdk, &["-cp", &class_path, &format!("workloads.{class}")])

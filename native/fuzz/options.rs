@@ -7,7 +7,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &str, &str, &str)| {
     let (option, value, class, method) = input;
     let (options, _) = Options::gather(&[], &format!("{}={value}", TABLE[usize::from(option) % TABLE.len()].name));
     options.keep.wants(std::time::Duration::ZERO, &[class]);
-    options.secrets.matches(method);
+    options.secrets.of(method);
     for (_, matcher) in options.matchers() {
         matcher.judge_method(&[class], method);
         matcher.patterns().iter().for_each(|pattern| drop(near_misses(pattern, [(class, method)].into_iter())));

@@ -1,7 +1,11 @@
 //! Values, where a `.tree` file cannot say it.
 
+#[path = "values_compared.rs"]
+mod compared;
 #[path = "values_inheritance.rs"]
 mod inheritance;
+#[path = "values_secrets.rs"]
+mod secrets;
 #[path = "values_writes.rs"]
 mod writes;
 
@@ -22,7 +26,8 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(a_copied_value_is_recorded_as_a_live_one_is).since(12),
         Scenario::core(code_that_was_compiled_on_standby_is_recorded),
     ];
-    own.into_iter().chain(inheritance::scenarios()).chain(writes::scenarios()).collect()
+    let others = [compared::scenarios(), inheritance::scenarios(), secrets::scenarios(), writes::scenarios()];
+    own.into_iter().chain(others.into_iter().flatten()).collect()
 }
 
 fn a_copied_value_is_recorded_as_a_live_one_is(jdk: &Jdk) {

@@ -129,6 +129,8 @@ fn probe() -> Members {
             ("TAKES_IDENTITY", Description::TAKES_IDENTITY),
             ("HAS_CONTENTS", Description::HAS_CONTENTS),
             ("COPIED", Description::COPIED),
+            ("HAS_MORE", Description::HAS_MORE),
+            ("WATCHED", Description::WATCHED),
             ("HEADER_NOTHING", header(Form::Nothing)),
             ("HEADER_ARRAY", header(Form::Array)),
             ("HEADER_ITEMS", header(Form::Items)),

@@ -11,6 +11,7 @@ use crate::env::call;
 use crate::{Class, Env, Object};
 
 pub(crate) const STATIC: i32 = 0x8;
+const TRANSIENT: i32 = 0x80;
 pub(crate) const SYNTHETIC: i32 = 0x1000;
 
 /// A field as its class declares it. The id is of a field of that type, static if the modifiers say so.
@@ -70,6 +71,10 @@ impl Field {
 
     pub fn is_static(&self) -> bool {
         self.modifiers & STATIC != 0
+    }
+
+    pub fn is_transient(&self) -> bool {
+        self.modifiers & TRANSIENT != 0
     }
 
     pub fn is_synthetic(&self) -> bool {

@@ -6,7 +6,7 @@
 //! The `jni` crate's own `Env` asks for a pending exception before each call, which doubles the cost of reading a field.
 //! So the calls go through its bindings.
 //!
-//! Each module uses only those before it: `env`; `string`, `array`, `weak`, `flag`, `checks`, `vm`, `stops`; `method`,
+//! Each module uses only those before it: `env`; `string`, `array`, `weak`, `statics`, `checks`, `vm`, `stops`; `method`,
 //! `field`; `layout`; `instance`; `jvmti`.
 
 #![allow(unsafe_code)]
@@ -15,12 +15,12 @@ mod array;
 mod checks;
 mod env;
 mod field;
-mod flag;
 mod instance;
 mod jvmti;
 mod layout;
 mod method;
 mod parameters;
+mod statics;
 mod stops;
 mod string;
 mod vm;
@@ -29,12 +29,12 @@ mod weak;
 pub use array::{ObjectArray, PrimitiveArray};
 pub use env::{Class, Env, GlobalClass, GlobalObject, Loader, Object};
 pub use field::{Declared, Field, FieldValue};
-pub use flag::Flag;
 pub use instance::Instance;
 pub use jvmti::{ClassCode, ClassLoadHook, DeclaredMethod, Jvmti, StackFrame};
 pub use layout::{Declarations, Layout};
 pub use method::{Argument, Method, StaticMethod};
 pub use parameters::{Bytes, Ints, Longs, ObjectsParameter, StringParameter, StringsParameter};
+pub use statics::{Flag, StaticReference};
 pub use string::JavaString;
 pub use vm::Vm;
 pub use weak::Weak;

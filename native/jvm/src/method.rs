@@ -82,35 +82,35 @@ impl StaticMethod {
     }
 }
 
-/// An instance method that takes nothing, or one int. A call returns nothing if the receiver does not have it.
+/// An instance method that takes nothing, or one int or long. A call returns nothing if the receiver does not have it.
 #[derive(Clone, Copy)]
 pub struct Method {
     target: Target,
     returns_string: bool,
-    /// For a method that takes one. Any other ignores it.
-    int: i32,
+    /// For a method that takes one. Any other ignores it, and an int lies in its low half.
+    number: i64,
 }
 
 impl Method {
     pub fn find(env: Env<'_>, class: &CStr, name: &CStr, descriptor: &CStr) -> Option<Self> {
         let text = descriptor.to_bytes();
-        assert!(text.starts_with(b"()") || text.starts_with(b"(I)"));
+        assert!([&b"()"[..], b"(I)", b"(J)"].iter().any(|start| text.starts_with(start)));
         let class = env.jdk_class(class)?;
         // SAFETY: the class is live and the names are C strings.
         let id = unsafe { call!(env, GetMethodID, class.get().raw(), name.as_ptr(), descriptor.as_ptr()) };
         let returns_string = text.ends_with(b")Ljava/lang/String;");
-        Some(Method { target: Target::of(env, class, id, descriptor)?, returns_string, int: 0 })
+        Some(Method { target: Target::of(env, class, id, descriptor)?, returns_string, number: 0 })
     }
 
-    pub fn with(self, int: i32) -> Self {
-        Method { int, ..self }
+    pub fn with(self, number: i64) -> Self {
+        Method { number, ..self }
     }
 
     pub fn object<'a>(self, env: Env<'a>, receiver: Object<'a>) -> Option<Option<Object<'a>>> {
         let Target { class, id, result } = self.target;
         (result == b'L' && env.is_instance(receiver, class)).then_some(())?;
-        // SAFETY: the receiver has the method, which takes an int at most and returns a reference.
-        let result = unsafe { call!(env, CallObjectMethodA, receiver.raw(), id, &jvalue { i: self.int }) };
+        // SAFETY: the receiver has the method, which takes a number at most and returns a reference.
+        let result = unsafe { call!(env, CallObjectMethodA, receiver.raw(), id, &jvalue { j: self.number }) };
         env.checked(result).map(|result| env.local(result))
     }
 
@@ -122,13 +122,13 @@ impl Method {
 
     /// For a method that returns an `int` or a `boolean`.
     pub fn number(self, env: Env<'_>, receiver: Object<'_>) -> Option<i32> {
-        let (Target { class, id, result }, int) = (self.target, jvalue { i: self.int });
+        let (Target { class, id, result }, number) = (self.target, jvalue { j: self.number });
         env.is_instance(receiver, class).then_some(())?;
-        // SAFETY: the receiver has the method, which takes an int at most and is called by the type of its result.
+        // SAFETY: the receiver has the method, which takes a number at most and is called by the type of its result.
         env.checked(unsafe {
             match result {
-                b'I' => call!(env, CallIntMethodA, receiver.raw(), id, &int),
-                b'Z' => call!(env, CallBooleanMethodA, receiver.raw(), id, &int).into(),
+                b'I' => call!(env, CallIntMethodA, receiver.raw(), id, &number),
+                b'Z' => call!(env, CallBooleanMethodA, receiver.raw(), id, &number).into(),
                 _ => return None,
             }
         })

@@ -26,6 +26,5 @@ pub use patterns::{
     suggestion,
 };
 pub use quantities::{count, duration, duration_with_unit};
-pub use secrets::SecretNames;
 pub use table::{OptionSpec, TABLE, markdown_table};
 pub use words::excerpt;

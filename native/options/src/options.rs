@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{Keep, Matcher, SecretNames, Token, Triggers};
+use calltape_secrets::SecretNames;
+
+use crate::{Keep, Matcher, Token, Triggers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {

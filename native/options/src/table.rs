@@ -2,8 +2,9 @@
 
 use crate::flight::{address, sample};
 use crate::quantities::{count, duration, duration_with_unit, limit, optional, size};
+use crate::secrets::secret_names;
 use crate::words::{choice, did_you_mean, is_none, list, switch, unquoted};
-use crate::{Collections, Keep, Matcher, Options, RecordFields, SecretNames, Start, Syntax, Token, Triggers};
+use crate::{Collections, Keep, Matcher, Options, RecordFields, Start, Syntax, Token, Triggers};
 
 const MAX_ITEMS: u64 = 10_000;
 const MAX_STRING_LENGTH: u64 = 100_000;
@@ -134,8 +135,8 @@ table! {
         "How many levels of such objects are read, up to 8.";
     "print-types", "TYPES", "none", print_types = types,
         "Types recorded by their `toString()`, which runs application code.";
-    "redact", "WORDS", "the built-in words", secrets = SecretNames::parse,
-        "Further words that mark a name as a secret's. `-word` drops a built-in one, and `none` all.";
+    "redact", "WORDS", "the built-in words", secrets = secret_names,
+        "Further words that mark a name as a secret's. `-word` drops a built-in one, and `none` hides nothing at all.";
     "cache", "DIR", "`calltape` in the user's cache directory", cache = cache,
         "Where woven classes are kept between runs, or `off`.";
     "collect", "DIR", "none", collect = path,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use calltape_options::{HeapLimit, Matcher, Options, Start, Syntax, markdown_table, near_misses};
+use calltape_secrets::Secrecy;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -200,14 +201,9 @@ fn near_misses_are_the_likely_slips() {
 #[test]
 fn secrets_are_known_by_their_names() {
     let secrets = parsed("redact=pin,-cookie").secrets;
-    assert_eq!(
-        ["dbPassword", "X-API-Key", "PIN", "cookie", "name"].map(|it| secrets.matches(it)),
-        [true, true, true, false, false]
-    );
-    let is_key = |text: &str| secrets.matches_key(&text.encode_utf16().collect::<Vec<_>>());
-    assert_eq!(["db.password", "Access Token", r#"{"password":"x"}"#].map(is_key), [true, true, false]);
-    let accessors = ["getPasswordHash", "readPassword", "credentials", "allocTokenBuffer"];
-    assert_eq!(accessors.map(|it| secrets.matches_accessor(it)), [true, true, true, false]);
+    let is_secret = |name| secrets.of(name) != Secrecy::None;
+    assert_eq!(["dbPassword", "X-API-Key", "PIN", "cookie", "name"].map(is_secret), [true, true, true, false, false]);
+    assert_eq!(parsed("redact=None").secrets.of("password"), Secrecy::None);
 }
 
 proptest! {

@@ -5,7 +5,7 @@ use crate::text::{Span, Text, is_in_name, looks_made_up};
 use crate::words::is_among;
 use crate::{Secrecy, SecretNames};
 
-const LONGEST_NAME: usize = 100;
+const LONGEST_NAME: usize = SecretNames::LONGEST_KEY;
 /// What stands in the place of a value.
 const STAND_INS: [&str; 9] = ["${", "#{", "{{", "{}", "%s", "***", "<redacted>", "[PROTECTED]", "[REDACTED]"];
 

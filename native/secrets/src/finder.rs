@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::memory::Fingerprint;
 use crate::sql::{self, Secret};
 use crate::text::{Span, Text};
-use crate::{Memory, SecretNames, addresses, assignments, shapes};
+use crate::{Memory, Secrecy, SecretNames, addresses, assignments, shapes};
 
 /// What stands in the place of a secret.
 pub const HIDDEN: &str = "<redacted>";
-/// Such as `pwd=x`.
-const SHORTEST_WITH_SECRET: usize = 5;
 
 /// Of a text: a byte, or one of UTF-16.
 pub trait Unit: bytemuck::Pod + From<u8> + Into<u16> {
@@ -43,19 +42,17 @@ impl<'s> Secrets<'s> {
         Secrets { names, memory }
     }
 
-    /// Where they lie, in order and apart; nothing if there are none. They are remembered. `is_cut` says that the text goes on.
+    /// Whether it is known to hold no secret and to name none. It takes one hash, where a search takes far longer.
     #[inline(always)]
+    pub fn is_harmless<U: Unit>(self, units: &[U], is_cut: bool) -> bool {
+        self.memory.is_harmless(self.fingerprint(units, is_cut))
+    }
+
+    /// Where they lie, in order and apart; nothing if there are none. They are remembered. `is_cut` says that the text goes on.
     pub fn within<U: Unit>(self, units: &[U], is_cut: bool) -> Option<Vec<Range<usize>>> {
-        if units.len() < SHORTEST_WITH_SECRET {
-            return None;
-        }
-        let variant = u64::from(is_cut) << 1 | size_of::<U>() as u64 & 1;
-        let fingerprint = self.memory.fingerprint(bytemuck::cast_slice(units), variant);
-        if self.memory.is_harmless(fingerprint) {
-            return None;
-        }
+        let fingerprint = Some(self.fingerprint(units, is_cut)).filter(|it| !self.memory.is_harmless(*it))?;
         let found = self.search(Text { bytes: &U::narrowed(units), is_cut });
-        if found.is_none() {
+        if found.is_none() && self.names.of_key(units) == Secrecy::None && !self.names.announces(units) {
             self.memory.note_harmless(fingerprint);
         }
         found
@@ -83,12 +80,16 @@ impl<'s> Secrets<'s> {
         found.filter_map(|it| if let Secret::Parameter(number) = it { Some(number) } else { None }).collect()
     }
 
+    #[inline(always)]
+    fn fingerprint<U: Unit>(self, units: &[U], is_cut: bool) -> Fingerprint {
+        self.memory.fingerprint(bytemuck::cast_slice(units), u64::from(is_cut) << 1 | size_of::<U>() as u64 & 1)
+    }
+
     /// Where the password is `password`, hiding that word would only hide the keys that tell what is secret.
     fn learn(self, secret: &[u8]) -> bool {
         !self.names.is_word(secret) && self.memory.remember(secret)
     }
 
-    #[inline(never)]
     fn search(self, text: Text<'_>) -> Option<Vec<Span>> {
         let mut found = self.search_by_rules(text, |start| self.memory.secret_at(text, start));
         found.sort_unstable_by_key(|span| span.start);

@@ -21,7 +21,7 @@ pub struct Memory {
     lengths: [AtomicU64; 1 << 13],
     /// A full row forgets one. That begins at some 10,000 secrets.
     secrets: [[AtomicU64; 8]; 1 << 13],
-    /// Texts that held no secret, in the current edition. Most texts are passed on many times.
+    /// Texts that held no secret and named none, in the current edition. Most texts are passed on many times.
     harmless: [AtomicU64; 1 << 12],
     edition: AtomicU64,
     count: AtomicU64,

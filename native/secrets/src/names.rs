@@ -74,6 +74,9 @@ impl Default for SecretNames {
 }
 
 impl SecretNames {
+    /// A longer text is data.
+    pub const LONGEST_KEY: usize = 100;
+
     /// It hides nothing at all.
     pub fn none() -> Self {
         SecretNames { words: Vec::new(), beginnings: Box::new([0; 1024]), has_short_word: false, knows_shapes: false }
@@ -122,7 +125,7 @@ impl SecretNames {
     /// Of the value under a key. A text that merely mentions a secret, such as JSON, SQL or a sentence, is no key.
     pub fn of_key<Unit: Copy + Into<u16>>(&self, key: &[Unit]) -> Secrecy {
         let units = || key.iter().map(|&unit| unit.into());
-        if !self.may_be_in(units().map(|unit| unit as u8)) {
+        if key.len() > Self::LONGEST_KEY || !self.may_be_in(units().map(|unit| unit as u8)) {
             return Secrecy::None;
         }
         let key: String = char::decode_utf16(units()).flatten().collect();
@@ -131,9 +134,11 @@ impl SecretNames {
     }
 
     /// Whether the item after this one is a secret: it is a flag such as `--password` or `-p`, or the name of a header.
-    pub fn announces(&self, item: &str) -> bool {
-        let is_flag_or_header = item.contains('-') || ["Authorization", "Cookie"].contains(&item);
-        item == "-p" && self.knows_shapes || is_flag_or_header && self.of_key(item.as_bytes()) != Secrecy::None
+    pub fn announces<Unit: Copy + Into<u16>>(&self, item: &[Unit]) -> bool {
+        let units = || item.iter().map(|&unit| unit.into());
+        let is = |text: &str| units().eq(text.encode_utf16());
+        let is_flag_or_header = || units().any(|unit| unit == u16::from(b'-')) || is("Authorization") || is("Cookie");
+        is("-p") && self.knows_shapes || self.of_key(item) != Secrecy::None && is_flag_or_header()
     }
 
     /// Whether the objects of a class, such as `Password` or `AccessToken`, are secrets. A parser's `Token` is none.

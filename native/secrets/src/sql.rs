@@ -22,6 +22,7 @@ pub enum Secret {
 enum Token<'t> {
     Name(&'t str),
     Literal,
+    Number,
     Parameter,
     Sign(u8),
 }
@@ -34,10 +35,14 @@ pub fn is_statement(text: Text<'_>) -> bool {
 
 pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
     let (mut found, mut parameters, mut reading) = (Vec::new(), 0, Reading::default());
+    let mut before = Token::Literal;
     for (token, span) in tokens(text) {
+        // Not the length in `password varchar(255)`.
+        let is_given = std::mem::replace(&mut before, token) == Token::Sign(b'=') || reading.row.is_some();
         parameters += u32::from(token == Token::Parameter);
         match token {
             Token::Literal if reading.is_secret() => found.push(Secret::Literal(span)),
+            Token::Number if reading.is_secret() && is_given => found.push(Secret::Literal(span)),
             Token::Parameter if reading.is_secret() => {
                 found.push(Secret::Parameter(text.str(span.start + 1..span.end).parse().unwrap_or(parameters)));
             }
@@ -46,7 +51,7 @@ pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
                 reading.take_name(name, announces_password || names.of(name) != Secrecy::None);
             }
             Token::Sign(sign) => reading.take_sign(sign),
-            Token::Literal | Token::Parameter => {}
+            Token::Literal | Token::Number | Token::Parameter => {}
         }
     }
     found
@@ -115,7 +120,8 @@ fn tokens(text: Text<'_>) -> impl Iterator<Item = (Token<'_>, Span)> {
                 b'-' if text.has(start, "--") => (None, start..text.run(start, |byte| byte != b'\n')),
                 b'\'' => (Some(Token::Literal), start + 1..end_of_string(text, start + 1)),
                 b'?' => (Some(Token::Parameter), start..text.run(start + 1, |byte| byte.is_ascii_digit())),
-                b'0'..=b'9' | b'$' => (None, start..text.run(start + 1, is_in_word)),
+                b'0'..=b'9' => (Some(Token::Number), start..text.run(start, is_in_word)),
+                b'$' => (None, start..text.run(start + 1, is_in_word)),
                 byte if is_in_word(byte) => {
                     let word = start..text.run(start, is_in_word);
                     (Some(Token::Name(text.str(word.clone()))), word)

@@ -36,6 +36,7 @@ const TEXTS: &[&str] = &[
     "DB_PASS=«pw»\nSTRIPE_KEY=«abc»\nHOME=/home/ann",
     "insert into users (name, password, city) values ('ann', '«it''s»', 'Oslo'), ('bob', md5('«b»'), 'Rome')",
     "UPDATE users SET password = '«a»', city = 'Oslo' WHERE api_key in ('«b»', '«c»') AND name = 'ann'",
+    "update cards set cvv = «123», total = 7 where id = 1",
     "create user ann identified by '«pw»'",
     "€ password=«€uro» x=1",
     // Nothing in these is one.
@@ -52,6 +53,7 @@ const TEXTS: &[&str] = &[
     "password=${DB_PASSWORD}",
     "if (token == end) return Token::new",
     "select u.password from users u join t on u.token=t.token where u.password=? and u.name='ann'",
+    "create table users (password varchar(255), city varchar(20) default 'Oslo')",
     "PRIMARY_KEY=id",
 ];
 
@@ -152,6 +154,10 @@ fn names_are_matched_by_whole_words() {
         let wrong: Vec<_> = list.split_whitespace().filter(|name| names.of(name) != secrecy).collect();
         assert_eq!(wrong, [""; 0], "not {secrecy:?}");
     }
+    let is_key = |text: &str| names.of_key(text.as_bytes()) != Secrecy::None;
+    assert_eq!(["Access Token", r#"{"password":"x"}"#, "the password is too short"].map(is_key), [true, false, false]);
+    let accessors = ["getPasswordHash", "readPassword", "credentials", "allocTokenBuffer"];
+    assert_eq!(accessors.map(|it| names.of_accessor(it) != Secrecy::None), [true, true, true, false]);
     assert!(["a.Password", "a.B$ApiKey", "AccessToken", "Cookie"].iter().all(|class| names.is_type(class)));
     assert!(!["a.Token", "JsonToken", "a.secret.Cart", "PasswordService"].iter().any(|class| names.is_type(class)));
 }

@@ -3,22 +3,28 @@
 
 use calltape_format::ring::Draft;
 use calltape_format::value::{Scalar, Shape, Size, ValueWriter};
-use calltape_names::{Primitive, source_name_of_binary};
-use calltape_options::{Options, SecretNames};
+use calltape_names::Primitive;
+use calltape_options::Options;
+use calltape_secrets::{Memory, Secrecy, Secrets};
 
 use crate::limits::{EVENT_BYTES, Level, Limits};
-use crate::literals::literal_start;
-use crate::snapshot::{Contents, Units, Values};
+use crate::literals::{literal_of, literal_start};
+use crate::snapshot::{Contents, Values};
+use crate::texts::{Start, Texts, text_room, write_as_it_is, write_class_name};
 use crate::{Description, Form, Slot, Value};
 
 pub struct Encoder<'o> {
     limits: Limits,
-    secrets: &'o SecretNames,
+    texts: Texts<'o>,
 }
 
 impl<'o> Encoder<'o> {
-    pub fn new(options: &'o Options) -> Self {
-        Encoder { limits: Limits::of(options), secrets: &options.secrets }
+    pub fn new(options: &'o Options, memory: &'o Memory) -> Self {
+        Encoder { limits: Limits::of(options), texts: Texts(Secrets::new(&options.secrets, memory)) }
+    }
+
+    pub fn secrets(&self) -> Secrets<'o> {
+        self.texts.0
     }
 
     /// Whether the snapshot has all that is recorded of the value. The probe does not know an argument's slot, so it
@@ -27,7 +33,7 @@ impl<'o> Encoder<'o> {
     pub fn is_whole(&self, slot: Slot, value: Value<'_>) -> bool {
         match value.contents {
             Some(text) if slot == Slot::LongText && text.is(Form::Text) => {
-                text.units().len() >= text.count().min(self.limits.long_text)
+                text.units().len() >= text.count().min(self.limits.copied_text_in(slot))
             }
             Some(_) => true,
             None => !slot.is_object() || !Description(value.bits).has_contents(),
@@ -38,7 +44,7 @@ impl<'o> Encoder<'o> {
     #[inline(always)]
     pub fn record(&self, draft: &mut Draft, slot: Slot, value: Value<'_>) {
         match value.contents {
-            Some(_) => draft.value(|out| self.write(out, slot, value, Level::TOP)),
+            Some(_) => draft.value(|out| _ = self.write(out, slot, value, Level::TOP)),
             None if slot == Slot::Void => {}
             None => draft.scalar(slot.scalar(value.bits)),
         }
@@ -51,48 +57,60 @@ impl<'o> Encoder<'o> {
         self.is_whole(slot, value).then(|| self.record(draft, slot, value))
     }
 
-    /// Whether it is a string or an enum's constant that looks like the name of a secret, or a string that could not be read.
-    pub fn is_secret_key(&self, key: Value<'_>) -> bool {
-        let Some(key) = key.contents else { return Description(key.bits).is_string() };
-        let key = Some(key).filter(|key| (key.is(Form::Text) || key.is(Form::Enum)) && key.count() <= Limits::MAX_KEY);
-        key.is_some_and(|key| match key.units() {
-            Units::Latin1(units) => self.secrets.matches_key(units),
-            Units::Utf16(units) => self.secrets.matches_key(units),
-        })
+    /// Of the value under this key.
+    pub fn secrecy_under(&self, key: Value<'_>) -> Secrecy {
+        self.texts.secrecy_under(key)
     }
 
-    /// The slot of an entry's value.
-    pub fn slot_under(&self, key: Value<'_>) -> Slot {
-        if self.is_secret_key(key) { Slot::SecretObject } else { Slot::Object }
+    /// The numbers of the statement's parameters that belong to the columns of secrets, counted from one.
+    pub fn secret_parameters(&self, sql: Value<'_>) -> Vec<u32> {
+        self.texts.secret_parameters(sql)
     }
 
-    /// Writes exactly one value. The commonest forms have functions of their own, which save few registers.
+    /// Takes an array or a list of a statement's values, and the numbers of those that are secrets.
+    pub fn remember_items(&self, values: Value<'_>, numbers: &[u32]) {
+        let items = values.contents.filter(|it| it.is(Form::Array) || it.is(Form::Items)).into_iter();
+        let secrets = items.flat_map(Contents::values).zip(1..).filter(|(_, number)| numbers.contains(number));
+        secrets.filter_map(|(item, _)| item.contents).for_each(|copy| self.texts.remember(copy));
+    }
+
+    /// Writes exactly one value, and returns whether that may be the name of a secret. The commonest forms have functions
+    /// of their own, which save few registers.
     #[inline(always)]
-    fn write(&self, out: &mut ValueWriter, slot: Slot, value: Value<'_>, level: Level) {
-        let object = Description(value.bits);
-        match value.contents {
-            None => write_scalar(out, slot, value.bits),
-            Some(copy) if slot == Slot::SecretObject && !copy.is(Form::Enum) && !copy.is(Form::Class) => {
+    fn write(&self, out: &mut ValueWriter, slot: Slot, value: Value<'_>, level: Level) -> bool {
+        let (object, secrecy) = (Description(value.bits), slot.secrecy());
+        let Some(copy) = value.contents else {
+            write_scalar(out, slot, value.bits);
+            return object.is_string();
+        };
+        match copy {
+            _ if secrecy != Secrecy::None && is_hidden(copy, secrecy) => {
+                self.texts.remember(copy);
                 out.scalar(Scalar::Redacted);
             }
-            Some(copy) if copy.is(Form::Text) => write_text(out, copy, self.limits.text_in(slot)),
-            Some(_) if !level.may_open() || !has_room(out) => write_identity(out, object),
-            Some(copy) if copy.is(Form::Fields) => self.write_fields(out, object, copy, level),
-            Some(copy) if copy.is(Form::Array) || copy.is(Form::Items) => {
+            _ if copy.is(Form::Text) => return self.texts.string(out, copy, self.limits.text_in(slot)),
+            _ if !level.may_open() || !has_room(out) => write_identity(out, object),
+            _ if copy.is(Form::Fields) => self.write_fields(out, object, copy, level.in_field(&self.limits)),
+            _ if copy.is(Form::Array) || copy.is(Form::Items) => {
                 let open = out.open(object.reference(), Shape::ITEMS, copy.size());
                 if !copy.body().is_empty() {
-                    self.write_items(out, copy, level);
+                    self.write_items(out, copy, secrecy, level);
                 }
                 out.close(open);
             }
-            Some(copy) => self.write_other(out, object, copy, level),
+            _ => self.write_other(out, object, copy, secrecy, level),
         }
+        secrecy != Secrecy::None || copy.is(Form::Enum)
     }
 
     #[inline(never)]
-    fn write_fields(&self, out: &mut ValueWriter, object: Description, copy: Contents<'_>, level: Level) {
-        let Some(level) = level.in_field(&self.limits) else { return write_identity(out, object) };
+    fn write_fields(&self, out: &mut ValueWriter, object: Description, copy: Contents<'_>, level: Option<Level>) {
+        let Some(level) = level else { return write_identity(out, object) };
         let (open, mut parts) = (out.open(object.reference(), Shape::FIELDS, Size::NONE), copy.parts());
+        if let Some((name, value)) = copy.naming() {
+            self.write_named_fields(out, copy, (name, value), level);
+            return out.close(open);
+        }
         while let Some((number, bits)) = parts.begin().filter(|_| has_room(out)) {
             if out.try_plain(Slot::recipe(number), bits).is_none() {
                 let (slot, field) = parts.finish(number, bits);
@@ -103,71 +121,127 @@ impl<'o> Encoder<'o> {
     }
 
     #[inline(never)]
-    fn write_items(&self, out: &mut ValueWriter, copy: Contents<'_>, level: Level) {
-        let most = if copy.is(Form::Array) { self.limits.array_items } else { self.limits.collection_items };
-        for item in copy.values().take(level.window(&self.limits, most).count(copy.count())) {
+    fn write_named_fields(
+        &self,
+        out: &mut ValueWriter,
+        copy: Contents<'_>,
+        (name, value): (usize, usize),
+        level: Level,
+    ) {
+        let secrecy = copy.parts().nth(name).map_or(Secrecy::Whole, |(_, name)| self.secrecy_under(name));
+        for (index, (slot, field)) in copy.parts().enumerate() {
             if has_room(out) {
-                self.write(out, Slot::Object, item, level.in_container());
+                self.write(out, if index == value { slot.hiding(secrecy) } else { slot }, field, level);
             }
         }
     }
 
     #[inline(never)]
-    fn write_other(&self, out: &mut ValueWriter, object: Description, copy: Contents<'_>, level: Level) {
-        let (shape, size) = shape_and_size(copy);
-        let open = out.open(object.reference(), shape, size);
-        if self.write_parts(out, copy, level).is_some() {
-            return out.close(open);
+    fn write_items(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) {
+        let most = if copy.is(Form::Array) { self.limits.array_items } else { self.limits.collection_items };
+        let (slot, mut name) = (Slot::Object.hiding(secrecy), None);
+        for item in copy.values().take(level.window(&self.limits, most).count(copy.count())) {
+            if has_room(out) {
+                let slot = if name.is_some_and(|name| self.texts.is_announced(name, item)) {
+                    Slot::SecretObject
+                } else {
+                    slot
+                };
+                name = self.write(out, slot, item, level.in_container()).then_some(item);
+            }
         }
-        out.abandon(open);
-        write_identity(out, object);
     }
 
-    /// Returns nothing for an object that is to be recorded by identity.
-    #[inline(always)]
-    fn write_parts(&self, out: &mut ValueWriter, copy: Contents<'_>, level: Level) -> Option<()> {
+    #[inline(never)]
+    fn write_other(
+        &self,
+        out: &mut ValueWriter,
+        object: Description,
+        copy: Contents<'_>,
+        secrecy: Secrecy,
+        level: Level,
+    ) {
         let limits = &self.limits;
-        match copy.form() {
-            Form::Nothing | Form::Text | Form::Fields | Form::Array | Form::Items => return None,
-            Form::Enum => write_text(out, copy, Limits::MAX_NAME),
-            Form::Class => write_class_name(out, copy),
-            Form::Printed => write_text(out, copy, limits.text),
-            Form::Primitives => {
-                write_primitives(out, copy, level.window(limits, limits.most_of(copy.element())).count(copy.count()));
+        let mut write = |shape, size, parts: &dyn Fn(&mut ValueWriter) -> Option<()>| {
+            let open = out.open(object.reference(), shape, size);
+            if parts(out).is_some() {
+                return out.close(open);
             }
-            Form::Entries => self.write_entries(out, copy, level),
-            Form::Exception => self.write_exception(out, copy.values(), level)?,
-            Form::Boxed => copy.parts().next().map(|(slot, it)| write_scalar(out, slot, it.bits))?,
-            Form::Holder | Form::Optional | Form::Pair => self.write_held(out, copy, level)?,
-            Form::Builder => write_builder(out, copy, limits.text)?,
-            Form::Literal => write_literal(out, copy, limits.text.max(Limits::MAX_NAME))?,
+            out.abandon(open);
+            write_identity(out, object);
+        };
+        match copy.form() {
+            Form::Boxed => write(Shape::BOXED, Size::NONE, &|out| self.write_boxed(out, copy, secrecy, level)),
+            Form::Enum => write(Shape::ENUM, Size::NONE, &|out| Some(write_as_it_is(out, copy, Limits::MAX_NAME))),
+            Form::Class => write(Shape::CLASS, Size::NONE, &|out| Some(write_class_name(out, copy))),
+            Form::Entries => write(Shape::ENTRIES, copy.size(), &|out| self.write_entries(out, copy, secrecy, level)),
+            Form::Exception => {
+                write(Shape::EXCEPTION, copy.size(), &|out| self.write_exception(out, copy.values(), level))
+            }
+            Form::Holder | Form::Optional | Form::Pair => {
+                write(Shape::HOLDER, Size::NONE, &|out| self.write_held(out, copy, secrecy, level));
+            }
+            Form::Builder => write(Shape::HOLDER, Size::NONE, &|out| {
+                Start::of(copy).map(|text| self.texts.search_and_write(out, text, limits.text))
+            }),
+            Form::Printed => write(Shape::PRINTED, Size::NONE, &|out| {
+                self.texts.composed(
+                    out,
+                    (&copy.units().text(), copy.count().checked_sub(copy.units().len())?),
+                    limits.text,
+                );
+                Some(())
+            }),
+            Form::Literal => write(Shape::LITERAL, Size::NONE, &|out| self.write_literal(out, copy)),
+            Form::Primitives => self.write_primitives(out, object, copy, level),
+            Form::Value => self.write_fields(out, object, copy, level.in_value(limits)),
+            _ => write_identity(out, object),
         }
+    }
+
+    #[inline(always)]
+    fn write_boxed(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) -> Option<()> {
+        let (slot, value) = copy.parts().next()?;
+        self.write(out, slot.hiding(secrecy), value, level.in_part());
         Some(())
     }
 
     #[inline(never)]
-    fn write_entries(&self, out: &mut ValueWriter, copy: Contents<'_>, level: Level) {
+    fn write_entries(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) -> Option<()> {
         let mut values = copy.values();
         for _ in 0..level.window(&self.limits, self.limits.collection_items).count(copy.count()) {
-            let Some((key, value)) = values.next().zip(values.next()).filter(|_| has_room(out)) else { break };
-            self.write_entry(out, key, value, level.in_container());
+            let Some(entry) = values.next().zip(values.next()).filter(|_| has_room(out)) else { break };
+            self.write_entry(out, entry, secrecy, level.in_container());
         }
+        Some(())
     }
 
-    fn write_entry(&self, out: &mut ValueWriter, key: Value<'_>, value: Value<'_>, level: Level) {
-        self.write(out, Slot::Object, key, level);
-        self.write(out, self.slot_under(key), value, level);
+    fn write_entry(&self, out: &mut ValueWriter, (key, value): (Value<'_>, Value<'_>), secrecy: Secrecy, level: Level) {
+        // Among secrets a key may be one too. More often it is a name, and so it is not remembered.
+        let may_name_secret = if secrecy != Secrecy::None && Description(key.bits).is_string() {
+            out.scalar(Scalar::Redacted);
+            true
+        } else {
+            self.write(out, Slot::Object.hiding(secrecy), key, level)
+        };
+        let secrecy = if may_name_secret { secrecy.max(self.secrecy_under(key)) } else { secrecy };
+        self.write(out, Slot::Object.hiding(secrecy), value, level);
     }
 
     #[inline(never)]
-    fn write_held(&self, out: &mut ValueWriter, copy: Contents<'_>, level: Level) -> Option<()> {
+    fn write_held(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) -> Option<()> {
         let mut parts = copy.parts();
         match (copy.form(), parts.clone().next()?) {
-            (Form::Pair, _) => self.write_entry(out, parts.next()?.1, parts.next()?.1, level.in_holder()?),
+            (Form::Pair, _) => self.write_entry(out, (parts.next()?.1, parts.next()?.1), secrecy, level.in_holder()?),
             (Form::Optional, (_, absent)) if absent.bits == 0 => {}
             (form, (first, _)) => {
                 for (slot, part) in parts.skip(usize::from(form == Form::Optional && first == Slot::Boolean)) {
-                    self.write(out, slot, part, if slot.is_object() { level.in_holder()? } else { level });
+                    self.write(
+                        out,
+                        slot.hiding(secrecy),
+                        part,
+                        if slot.is_object() { level.in_holder()? } else { level },
+                    );
                 }
             }
         }
@@ -192,21 +266,49 @@ impl<'o> Encoder<'o> {
         }
         Some(())
     }
+
+    #[inline(never)]
+    fn write_literal(&self, out: &mut ValueWriter, literal: Contents<'_>) -> Option<()> {
+        let ((text, lacking), limit) = (literal_start(literal)?, self.limits.text.max(Limits::MAX_NAME));
+        if literal_of(literal)?.has_free_text() {
+            self.texts.composed(out, (&text, lacking), limit);
+        } else {
+            out.str(&text, text_room(out, limit));
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn write_primitives(&self, out: &mut ValueWriter, object: Description, array: Contents<'_>, level: Level) {
+        fn write_all<T: Copy + Into<i64>>(out: &mut ValueWriter, element: Primitive, items: &[T]) {
+            items.iter().for_each(|&item| write_scalar(out, element.into(), item.into()));
+        }
+        let kept = level.window(&self.limits, self.limits.most_of(array.element())).count(array.count());
+        if kept > 0 && self.texts.try_hide_in_array(out, object.reference(), array, kept).is_some() {
+            return;
+        }
+        let open = out.open(object.reference(), Shape::ITEMS, array.size());
+        match array.element() {
+            Primitive::Byte => out.bytes(array.memory(text_room(out, kept))),
+            Primitive::Char => out.text(array.memory(text_room(out, kept)), array.count() as u64),
+            element @ Primitive::Boolean => write_all::<u8>(out, element, array.memory(kept)),
+            element @ Primitive::Short => write_all::<i16>(out, element, array.memory(kept)),
+            element @ (Primitive::Int | Primitive::Float) => write_all::<i32>(out, element, array.memory(kept)),
+            element @ (Primitive::Long | Primitive::Double) => write_all::<i64>(out, element, array.memory(kept)),
+        }
+        out.close(open);
+    }
 }
 
-#[inline(always)]
-fn shape_and_size(copy: Contents<'_>) -> (Shape, Size) {
+/// Under a secret's name. What holds other values is not, and passes the secrecy on to those.
+#[inline(never)]
+fn is_hidden(copy: Contents<'_>, secrecy: Secrecy) -> bool {
     match copy.form() {
-        Form::Primitives | Form::Array | Form::Items => (Shape::ITEMS, copy.size()),
-        Form::Entries => (Shape::ENTRIES, copy.size()),
-        Form::Exception => (Shape::EXCEPTION, copy.size()),
-        Form::Enum => (Shape::ENUM, Size::NONE),
-        Form::Class => (Shape::CLASS, Size::NONE),
-        Form::Printed => (Shape::PRINTED, Size::NONE),
-        Form::Fields => (Shape::FIELDS, Size::NONE),
-        Form::Boxed => (Shape::BOXED, Size::NONE),
-        Form::Holder | Form::Optional | Form::Pair | Form::Builder => (Shape::HOLDER, Size::NONE),
-        Form::Literal | Form::Text | Form::Nothing => (Shape::LITERAL, Size::NONE),
+        Form::Text | Form::Printed | Form::Builder => true,
+        Form::Literal => !literal_of(copy).is_some_and(|literal| literal.is_time()),
+        Form::Primitives => secrecy == Secrecy::Whole || matches!(copy.element(), Primitive::Byte | Primitive::Char),
+        Form::Boxed => copy.parts().next().is_some_and(|(slot, _)| slot.hiding(secrecy) == Slot::SecretPrimitive),
+        _ => false,
     }
 }
 
@@ -228,70 +330,4 @@ fn write_identity(out: &mut ValueWriter, object: Description) {
 #[inline(always)]
 fn has_room(out: &ValueWriter) -> bool {
     out.written() < EVENT_BYTES
-}
-
-/// How many characters may still be written: `limit`, unless the event is nearly full. One takes three bytes at most.
-#[inline(always)]
-fn text_room(out: &ValueWriter, limit: usize) -> usize {
-    limit.min(EVENT_BYTES.saturating_sub(out.written()) / 3)
-}
-
-#[inline(never)]
-fn write_text(out: &mut ValueWriter, text: Contents<'_>, limit: usize) {
-    write_units(out, text, text.is_utf_16(), text_room(out, limit), text.count());
-}
-
-#[inline(always)]
-fn write_units(out: &mut ValueWriter, units: Contents<'_>, is_utf_16: bool, most: usize, length: usize) {
-    match is_utf_16 {
-        true => out.text(units.memory(most), length as u64),
-        false => out.latin_1(units.body(), units.memory::<u8>(most).len(), length as u64),
-    }
-}
-
-#[inline(never)]
-fn write_class_name(out: &mut ValueWriter, name: Contents<'_>) {
-    let units = name.units();
-    let as_text = |units| if let &Units::Latin1(bytes) = units { str::from_utf8(bytes).ok() } else { None };
-    match as_text(&units).filter(|text| text.is_ascii()) {
-        Some(text) => out.str(&source_name_of_binary(text), Limits::MAX_NAME),
-        None => out.str(&source_name_of_binary(&units.text()), Limits::MAX_NAME),
-    }
-}
-
-#[inline(never)]
-fn write_builder(out: &mut ValueWriter, builder: Contents<'_>, limit: usize) -> Option<()> {
-    let mut parts = builder.parts().map(|(_, part)| part);
-    let (length, array) = (usize::try_from(parts.next()?.bits).ok()?, parts.next()?.contents?);
-    let kept = length.min(text_room(out, limit));
-    let is_latin_1 = parts.next().is_some_and(|coder| coder.bits == 0);
-    write_units(out, array, !is_latin_1, kept, length);
-    Some(())
-}
-
-#[inline(never)]
-fn write_literal(out: &mut ValueWriter, literal: Contents<'_>, limit: usize) -> Option<()> {
-    match (literal_start(literal)?, text_room(out, limit)) {
-        ((whole, 0), most) => out.str(&whole, most),
-        ((start, lacking), most) => {
-            let units: Vec<u16> = start.encode_utf16().collect();
-            out.text(&units[..units.len().min(most)], (units.len() + lacking) as u64);
-        }
-    }
-    Some(())
-}
-
-#[inline(never)]
-fn write_primitives(out: &mut ValueWriter, array: Contents<'_>, kept: usize) {
-    fn write_all<T: Copy + Into<i64>>(out: &mut ValueWriter, element: Primitive, items: &[T]) {
-        items.iter().for_each(|&item| write_scalar(out, element.into(), item.into()));
-    }
-    match array.element() {
-        Primitive::Byte => out.bytes(array.memory(text_room(out, kept))),
-        Primitive::Char => out.text(array.memory(text_room(out, kept)), array.count() as u64),
-        element @ Primitive::Boolean => write_all::<u8>(out, element, array.memory(kept)),
-        element @ Primitive::Short => write_all::<i16>(out, element, array.memory(kept)),
-        element @ (Primitive::Int | Primitive::Float) => write_all::<i32>(out, element, array.memory(kept)),
-        element @ (Primitive::Long | Primitive::Double) => write_all::<i64>(out, element, array.memory(kept)),
-    }
 }

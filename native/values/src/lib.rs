@@ -2,7 +2,7 @@
 //!
 //! The probe or a JNI reader fills a snapshot. The [`Encoder`] alone decides what is recorded of it.
 //!
-//! Each module uses only those before it: `description`, `slot`, `limits`, `snapshot`, `filling`, `literals`, `encoder`.
+//! Each module uses only those before it: `description`, `slot`, `limits`, `snapshot`, `filling`, `literals`, `texts`, `encoder`.
 
 mod description;
 mod encoder;
@@ -11,11 +11,12 @@ mod limits;
 mod literals;
 mod slot;
 mod snapshot;
+mod texts;
 
 pub use description::Description;
 pub use encoder::Encoder;
 pub use filling::{OpenCopy, Snapshot};
 pub use limits::{EVENT_BYTES, Level, Limits, Window};
-pub use literals::Literal;
+pub use literals::{Literal, UNKNOWN_OFFSET};
 pub use slot::Slot;
 pub use snapshot::{Form, Header, Value};

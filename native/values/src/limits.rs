@@ -3,11 +3,14 @@
 use calltape_format::value::MAX_NESTING;
 use calltape_names::Primitive;
 use calltape_options::Options;
+use calltape_secrets::SecretNames;
 
 use crate::Slot;
 
 /// For exception messages and SQL.
 const LONG_TEXT: usize = 8192;
+/// A card's number, in groups.
+const LOOKAHEAD: usize = 24;
 const LEAST_STEPS: usize = 2000;
 const STEPS_PER_ITEM: usize = 40;
 /// Once an event's values take this much, the rest are cut short. Twice this must fit a ring record.
@@ -28,8 +31,8 @@ pub struct Limits {
 impl Limits {
     /// Of a class or an enum's constant.
     pub const MAX_NAME: usize = 1000;
-    /// A longer string is data, not the name of a secret.
-    pub const MAX_KEY: usize = 100;
+    /// A library's object shows the fields of those that it holds, but no further ones.
+    const MAX_VALUES: u8 = 2;
     /// A list of maps of lists of arrays, say. A deeper container shows only its size.
     pub const MAX_CONTAINERS: u8 = 4;
     /// Causes and suppressed exceptions nest no deeper. It also ends a cycle of them.
@@ -58,9 +61,9 @@ impl Limits {
         if slot == Slot::LongText { self.long_text } else { self.text }
     }
 
-    /// How many are copied, since any string may be a key.
+    /// How many are copied, since any string may be a key, and a secret that begins before the cut is told by its end.
     pub fn copied_text_in(&self, slot: Slot) -> usize {
-        self.text_in(slot).max(Self::MAX_KEY)
+        (self.text_in(slot) + LOOKAHEAD).max(SecretNames::LONGEST_KEY)
     }
 
     /// How many items of an array are kept.
@@ -80,10 +83,12 @@ pub struct Level {
     containers: u8,
     /// The exceptions around it.
     causes: u8,
+    /// The objects of libraries around it.
+    values: u8,
 }
 
 impl Level {
-    pub const TOP: Level = Level { nesting: 0, field_depth: 0, containers: 0, causes: 0 };
+    pub const TOP: Level = Level { nesting: 0, field_depth: 0, containers: 0, causes: 0, values: 0 };
 
     /// The probe has a level in one `int`, where each count goes up in these steps.
     pub const FIELD_STEP: i32 = 1;
@@ -93,7 +98,7 @@ impl Level {
     pub fn of_probe(level: i32) -> Self {
         let [field_depth, containers, causes] =
             [Self::FIELD_STEP, Self::CONTAINER_STEP, Self::CAUSE_STEP].map(|step| (level / step) as u8);
-        Level { nesting: 0, field_depth, containers, causes }
+        Level { nesting: 0, field_depth, containers, causes, values: 0 }
     }
 
     /// Whether an object here may have parts at all. The margin is for the parts of parts that are not counted.
@@ -114,6 +119,12 @@ impl Level {
             containers: 0,
             ..self.in_part()
         })
+    }
+
+    /// A library's object shows its fields where an own one would, and so do the own ones in them.
+    pub fn in_value(self, limits: &Limits) -> Option<Level> {
+        let may_open = self.field_depth < limits.field_depth && self.values < Limits::MAX_VALUES;
+        may_open.then_some(Level { values: self.values + 1, ..self.in_part() })
     }
 
     pub fn in_cause(self) -> Option<Level> {

@@ -1,8 +1,9 @@
 //! How a parameter, result or field is recorded, decided once from its declaration.
 
 use calltape_format::value::{Recipe, Scalar};
-use calltape_names::Primitive;
+use calltape_names::{Primitive, Unboxed};
 use calltape_options::Options;
+use calltape_secrets::Secrecy;
 
 use crate::Description;
 
@@ -20,11 +21,19 @@ pub enum Slot {
     Object,
     /// An object that, if it is a string, is SQL.
     LongText,
-    /// An object that is shown only if it can hold no secret: null, an enum, a mere identity.
+    /// An object whose text and bytes are hidden, also within containers. Another object's fields have their own slots.
+    SecretText,
+    /// The same, and its numbers.
     SecretObject,
     SecretPrimitive,
     /// For `record-values=false`.
     Withheld,
+    // As in `Unboxed`.
+    UByte,
+    UShort,
+    UInt,
+    ULong,
+    Duration,
     Void,
 }
 
@@ -37,10 +46,10 @@ impl From<Primitive> for Slot {
 
 impl Slot {
     /// What a slot's number takes.
-    pub const BITS: usize = 4;
+    pub const BITS: usize = 5;
 
     /// In the order of their numbers.
-    pub const ALL: [Slot; 14] = {
+    pub const ALL: [Slot; 20] = {
         use Slot::*;
         [
             Boolean,
@@ -53,9 +62,15 @@ impl Slot {
             Double,
             Object,
             LongText,
+            SecretText,
             SecretObject,
             SecretPrimitive,
             Withheld,
+            UByte,
+            UShort,
+            UInt,
+            ULong,
+            Duration,
             Void,
         ]
     };
@@ -75,26 +90,43 @@ impl Slot {
         }
     }
 
-    /// For a field or a parameter.
-    pub fn of_field(options: &Options, name: &str, descriptor: &str) -> Slot {
-        match Slot::of(options, descriptor) {
-            slot if options.secrets.matches(name) => slot.secret(),
+    /// For a field or a parameter within this class.
+    pub fn of_member(options: &Options, class: &str, name: &str, descriptor: &str) -> Slot {
+        match Slot::of(options, descriptor).hiding(options.secrets.of_member(class, name)) {
             Slot::Object if name.to_ascii_lowercase().contains("sql") => Slot::LongText,
             slot => slot,
         }
     }
 
-    pub fn secret(self) -> Slot {
+    /// For a primitive that Kotlin declares as one of its own types.
+    pub fn unboxed(self, kind: Option<Unboxed>) -> Slot {
+        let is_plain = matches!(self, Slot::Byte | Slot::Short | Slot::Int | Slot::Long);
+        kind.filter(|_| is_plain).map_or(self, |kind| Slot::ALL[Slot::UByte as usize + kind as usize])
+    }
+
+    #[inline]
+    pub fn hiding(self, secrecy: Secrecy) -> Slot {
+        match (self, secrecy) {
+            (Slot::Object | Slot::LongText, Secrecy::OfText) => Slot::SecretText,
+            (Slot::Boolean | Slot::Withheld | Slot::Void, _) | (_, Secrecy::None | Secrecy::OfText) => self,
+            (_, Secrecy::Whole) if self.is_object() => Slot::SecretObject,
+            (_, Secrecy::Whole) => Slot::SecretPrimitive,
+        }
+    }
+
+    /// Of an object.
+    #[inline(always)]
+    pub fn secrecy(self) -> Secrecy {
         match self {
-            Slot::Boolean | Slot::Withheld | Slot::Void => self,
-            Slot::Object | Slot::LongText | Slot::SecretObject => Slot::SecretObject,
-            _ => Slot::SecretPrimitive,
+            Slot::SecretText => Secrecy::OfText,
+            Slot::SecretObject => Secrecy::Whole,
+            _ => Secrecy::None,
         }
     }
 
     #[inline(always)]
     pub fn is_object(self) -> bool {
-        matches!(self, Slot::Object | Slot::LongText | Slot::SecretObject)
+        matches!(self, Slot::Object | Slot::LongText | Slot::SecretText | Slot::SecretObject)
     }
 
     /// The value if there is no copy of it. An object's bits are its description, and a float's its raw ones.
@@ -112,19 +144,26 @@ impl Slot {
             Slot::Double => Scalar::Double(f64::from_bits(bits as u64)),
             Slot::Withheld | Slot::Void => Scalar::Missing,
             Slot::SecretPrimitive => Scalar::Redacted,
-            Slot::SecretObject if object.has_contents() => Scalar::Redacted,
+            Slot::UByte => Scalar::Unboxed(Unboxed::UByte, (bits as u8).into()),
+            Slot::UShort => Scalar::Unboxed(Unboxed::UShort, (bits as u16).into()),
+            Slot::UInt => Scalar::Unboxed(Unboxed::UInt, (bits as u32).into()),
+            Slot::ULong => Scalar::Unboxed(Unboxed::ULong, bits as u64),
+            Slot::Duration => Scalar::Unboxed(Unboxed::Duration, bits as u64),
             _ if bits == 0 => Scalar::Null,
+            Slot::SecretText | Slot::SecretObject if object.is_string() => Scalar::Redacted,
             _ if object.is_string() => Scalar::Missing,
-            Slot::Object | Slot::LongText | Slot::SecretObject => Scalar::Reference(object.reference()),
+            Slot::Object | Slot::LongText | Slot::SecretText | Slot::SecretObject => {
+                Scalar::Reference(object.reference())
+            }
         }
     }
 
     /// What [`Self::scalar`] does, without a branch, for the slot whose number is in the low bits.
     #[inline(always)]
     pub fn recipe(number: u32) -> &'static Recipe {
-        const OBJECT: Recipe = Recipe::reference(Description::HAS_CONTENTS as u64);
-        const BY_NUMBER: [Recipe; 16] = {
-            let mut recipes = [Recipe::MISSING; 16];
+        const OBJECT: Recipe = Recipe::reference((Description::HAS_CONTENTS | Description::COPIED) as u64);
+        const BY_NUMBER: [Recipe; 1 << Slot::BITS] = {
+            let mut recipes = [Recipe::MISSING; _];
             recipes[Slot::Boolean as usize] = Recipe::BOOLEAN;
             recipes[Slot::Byte as usize] = Recipe::BYTE;
             recipes[Slot::Short as usize] = Recipe::SHORT;
@@ -135,11 +174,17 @@ impl Slot {
             recipes[Slot::Double as usize] = Recipe::DOUBLE;
             recipes[Slot::Object as usize] = OBJECT;
             recipes[Slot::LongText as usize] = OBJECT;
+            recipes[Slot::SecretText as usize] = OBJECT;
             recipes[Slot::SecretObject as usize] = OBJECT;
             recipes[Slot::SecretPrimitive as usize] = Recipe::REDACTED;
+            recipes[Slot::UByte as usize] = Recipe::unboxed(Unboxed::UByte);
+            recipes[Slot::UShort as usize] = Recipe::unboxed(Unboxed::UShort);
+            recipes[Slot::UInt as usize] = Recipe::unboxed(Unboxed::UInt);
+            recipes[Slot::ULong as usize] = Recipe::unboxed(Unboxed::ULong);
+            recipes[Slot::Duration as usize] = Recipe::unboxed(Unboxed::Duration);
             recipes
         };
-        &BY_NUMBER[number as usize % 16]
+        &BY_NUMBER[number as usize % BY_NUMBER.len()]
     }
 }
 

@@ -9,7 +9,7 @@
 //!
 //! memory  | bytes, padded |                          text, and arrays of primitives
 //! values  | value | value | …                        items; keys and values in turn; an exception's parts
-//! parts   | slots | up to 16 values | slots | …      fields; a word of slots has four bits for each value
+//! parts   | slots | up to 12 values | slots | …      fields; a word of slots has five bits for each value
 //! ```
 
 use calltape_format::value::Size;
@@ -42,7 +42,10 @@ pub enum Form {
     Exception,
 
     // Parts.
+    /// The size says which field names another: see [`Header::naming`].
     Fields,
+    /// The same, of a library's small object.
+    Value,
     Boxed,
     Holder,
     /// Whether it is present, if that is not told by null; then the value.
@@ -57,11 +60,11 @@ pub enum Form {
 
 impl Form {
     /// By their numbers.
-    const ALL: [Form; 17] = {
+    const ALL: [Form; 18] = {
         use Form::*;
         [
-            Nothing, Text, Enum, Class, Printed, Primitives, Array, Items, Entries, Exception, Fields, Boxed, Holder,
-            Optional, Pair, Builder, Literal,
+            Nothing, Text, Enum, Class, Printed, Primitives, Array, Items, Entries, Exception, Fields, Value, Boxed,
+            Holder, Optional, Pair, Builder, Literal,
         ]
     };
 }
@@ -74,7 +77,7 @@ impl Header {
     pub const BYTES_SHIFT: u32 = 8;
     pub const SIZE_SHIFT: u32 = 32;
     /// The values that one word has the slots of.
-    pub const SLOTS_IN_WORD: usize = 16;
+    pub const SLOTS_IN_WORD: usize = 64 / Slot::BITS;
     const AT_LEAST: u64 = 1 << 63;
 
     pub const fn new(form: Form, detail: u8) -> Self {
@@ -87,6 +90,11 @@ impl Header {
             Size::Exactly(count) | Size::AtLeast(count) => (count.min(i32::MAX as u64), Self::AT_LEAST),
         };
         Header(self.0 | count << Self::SIZE_SHIFT | flag)
+    }
+
+    /// For fields of which one, as in a header, may say that another is a secret. Both are below 256.
+    pub fn naming(self, name: usize, value: usize) -> Self {
+        self.sized(Size::Exactly((name << 8 | value) as u64))
     }
 
     #[inline(always)]
@@ -149,6 +157,12 @@ impl<'s> Contents<'s> {
     #[inline(always)]
     pub fn count(self) -> usize {
         ((self.header() & !Header::AT_LEAST) >> Header::SIZE_SHIFT) as usize
+    }
+
+    /// See [`Header::naming`].
+    #[inline(always)]
+    pub fn naming(self) -> Option<(usize, usize)> {
+        (self.count() != 0).then(|| (self.count() >> 8, self.count() % 256))
     }
 
     #[inline(always)]
@@ -243,6 +257,7 @@ impl<'s> Iterator for Parts<'s> {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) enum Units<'s> {
     Latin1(&'s [u8]),
     Utf16(&'s [u16]),

@@ -5,6 +5,7 @@ use calltape_format::event::Code;
 use calltape_format::ring::Draft;
 use calltape_format::value::{Object, Reference, Scalar, Shape, Size, Text, Value};
 use calltape_options::Options;
+use calltape_secrets::Memory;
 use calltape_values::{Description, Encoder, Form, Header, Literal, Slot, Snapshot};
 
 const THING: Reference = Reference { type_id: TypeId(70_000), identity: 0x7123_4567 };
@@ -45,7 +46,7 @@ fn push_container(snapshot: &mut Snapshot, form: Form, size: u64, fill: impl FnO
 fn assert_recorded(options: &Options, slot: Slot, fill: impl FnOnce(&mut Snapshot), expected: &Value) {
     let (mut snapshot, mut drafts) = (Snapshot::new(), [Draft::new(), Draft::new()]);
     fill(&mut snapshot);
-    Encoder::new(options).record(&mut drafts[0], slot, snapshot.value(slot));
+    Encoder::new(options, &Box::new(Memory::new())).record(&mut drafts[0], slot, snapshot.value(slot));
     drafts[1].value(|out| out.value(expected));
     let [recorded, wanted] = drafts.map(|draft| draft.event(Code::ENTER, 0, 0).collect::<Vec<_>>());
     assert_eq!(recorded, wanted, "{expected:?}");
@@ -105,7 +106,12 @@ fn a_map_hides_the_value_of_a_secret_key_and_is_cut_to_its_limit() {
         |it: &mut Snapshot| push_container(it, Form::Entries, 3, |it| all.iter().for_each(|text| push_text(it, text)));
     let parts = vec![text("user"), text("ann"), text("password"), Value::Scalar(Scalar::Redacted)];
     assert_recorded(&options, Slot::Object, fill, &object(Shape::ENTRIES, 3, parts));
-    assert_recorded(&options, Slot::SecretObject, fill, &Value::Scalar(Scalar::Redacted));
+    assert_recorded(
+        &options,
+        Slot::SecretObject,
+        fill,
+        &object(Shape::ENTRIES, 3, vec![Value::Scalar(Scalar::Redacted); 4]),
+    );
 }
 
 #[test]
@@ -154,7 +160,8 @@ fn a_long_uri_has_its_true_length_and_never_its_password() {
     };
     let start = Text { length: 29, ..Text::from("data:text/plain,0123") };
     check("data:text/plain,0123456789abc", &object(Shape::LITERAL, 0, vec![Value::Text(start)]));
-    check("http://ann:a-very-long-password@host/", &Value::Scalar(Scalar::Reference(THING)));
+    let start = Text { length: 37, ..Text::from("http://ann:<redacted>") };
+    check("http://ann:a-very-long-password@host/", &object(Shape::LITERAL, 0, vec![Value::Text(start)]));
 }
 
 #[test]
@@ -169,7 +176,8 @@ fn a_container_within_four_others_shows_only_its_size() {
 #[test]
 fn any_words_at_all_make_one_value() {
     let (mut random, options) = (fastrand::Rng::with_seed(19), Options::default());
-    let encoder = Encoder::new(&options);
+    let memory = Box::new(Memory::new());
+    let encoder = Encoder::new(&options, &memory);
     for _ in 0..20_000 {
         let length = random.usize(1..24);
         let word = |index: usize| match random.u8(..4) {
@@ -178,7 +186,7 @@ fn any_words_at_all_make_one_value() {
             }
             0 => (thing(true) | Description::COPIED) as u64,
             1 => random.u64(..256) | random.u64(..40) << Header::BYTES_SHIFT | random.u64(..30) << Header::SIZE_SHIFT,
-            2 => 0x8888_8888,
+            2 => 0x0842_1084_2108_4210 >> 1,
             _ => random.u64(..) >> random.u32(..64),
         };
         let (words, mut draft): (Vec<_>, _) = ((0..length).map(word).collect(), Draft::new());

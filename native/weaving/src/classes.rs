@@ -189,7 +189,7 @@ pub fn is_never_woven(class: &str, loader: &str) -> bool {
     is_plumbing || is_listed(class) || is_listed(loader) && !loader.starts_with("jdk.internal.loader.")
 }
 
-fn is_generated(class: &str) -> bool {
+pub fn is_generated(class: &str) -> bool {
     GENERATED.iter().any(|mark| class.contains(mark))
 }
 

@@ -15,7 +15,7 @@ mod wire;
 
 pub use choice::Choice;
 pub use class_file::{ClassFile, RunningCode};
-pub use classes::{Classes, is_never_woven};
+pub use classes::{Classes, is_generated, is_never_woven};
 pub use frameworks::{asserts, is_language_runtime, is_proxy_of_machinery, sets_up};
 pub use hooks::{hooks, hooks_by_content};
 pub use mocks::is_mocked;

@@ -23,7 +23,7 @@ pub fn is_mocked(class_file: &[u8]) -> bool {
     DISPATCHERS.iter().any(|name| memmem::find(class_file, name.as_bytes()).is_some())
 }
 
-/// Where the real method is called, and where Mockito sets a field.
+/// Where a mock is made, where the real method is called, and where Mockito sets a field.
 pub fn hooks(options: &Options, class: &str) -> Option<&'static str> {
     Some(match class {
         "org.mockito.internal.creation.bytebuddy.MockMethodAdvice" => {
@@ -34,6 +34,10 @@ pub fn hooks(options: &Options, class: &str) -> Option<&'static str> {
             if options.values =>
         {
             "set(Ljava/lang/reflect/Field; return Agents.setField 1 2"
+        }
+        "org.mockito.internal.util.MockUtil" => "createMock( return Agents.createdMock top 0",
+        "io.mockk.impl.instantiation.AbstractMockFactory" => {
+            "mockk( return Agents.mocked top\nspyk( return Agents.spied top"
         }
         "io.mockk.proxy.jvm.advice.MethodCall" => {
             "call( entry Agents.callsReal 0:method:java/lang/reflect/Method\ncall( exit Agents.calledReal 0"

@@ -4,30 +4,16 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use calltape_names::parameter_descriptors;
 use calltape_options::Options;
+use calltape_secrets::Secrecy;
 use calltape_values::Slot;
-use calltape_weaving::SiteFacts;
 use parking_lot::Mutex;
+
+use super::Site;
+use super::call_slots::{Declared, Telling};
 
 /// An entry carries the receiver and four arguments.
 pub const POSITIONS: usize = 5;
-
-/// The JDBC methods that take SQL first, for drivers compiled without parameter names.
-const TAKE_SQL: [&str; 8] = [
-    "prepareStatement",
-    "prepareCall",
-    "execute",
-    "executeQuery",
-    "executeUpdate",
-    "executeLargeUpdate",
-    "addBatch",
-    "nativeSQL",
-];
-/// How the names begin of methods such as `setHeader(name, value)` and `getProperty(name)`.
-const TAKE_KEY: [&str; 7] = ["put", "set", "add", "get", "with", "header", "remove"];
-
-const TEXTS: [&str; 4] = ["Ljava/lang/String;", "Ljava/lang/CharSequence;", "[C", "[B"];
 
 /// Each distinct plan once. Few methods have one of their own.
 static PLANS: boxcar::Vec<CallPlan> = boxcar::Vec::new();
@@ -41,8 +27,7 @@ pub struct Slots {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct CallPlan {
     slots: Slots,
-    /// For a method whose first argument is a key: the slots to use when that looks like a secret's name.
-    under_secret_key: Option<Slots>,
+    pub telling: Telling,
     first_position: u8,
     end_position: u8,
     pub further_slots: Box<[Slot]>,
@@ -55,6 +40,7 @@ pub struct CallPlan {
     pub at_test_root: AtTestRoot,
     pub is_suspend: bool,
     pub is_mocked: bool,
+    pub is_own: bool,
 }
 
 /// With the option `tests`: what becomes of a call that a test framework itself makes.
@@ -68,47 +54,17 @@ pub enum AtTestRoot {
 }
 
 impl CallPlan {
-    pub fn new(options: &Options, method: &SiteFacts, is_excluded: bool, asserts: bool) -> Self {
-        let (mut parameters, result) = parameter_descriptors(&method.descriptor);
-        parameters.pop_if(|_| method.is_suspend);
-        let (name, is_constructor) = (method.method.as_str(), method.method == "<init>");
-        let name_of = |index: usize| method.parameter_names.get(index).map_or("", String::as_str);
-        let mut arguments: Vec<Slot> = parameters
-            .iter()
-            .enumerate()
-            .map(|(index, descriptor)| Slot::of_field(options, name_of(index), descriptor))
-            .collect();
-        let mut result = if is_constructor { Slot::Object } else { Slot::of(options, result) };
-
-        if let Some(sql @ Slot::Object) = arguments.first_mut().filter(|_| TAKE_SQL.contains(&name)) {
-            *sql = Slot::LongText;
-        }
-        // `getPassword()` and `setPassword(arg0)` give a secret away whatever their parameters are called.
-        if options.secrets.matches(name) && !name.contains("lambda$") {
-            let hide = |slot: &mut Slot| *slot = if *slot == Slot::Object { Slot::SecretObject } else { *slot };
-            if options.secrets.matches_accessor(name) {
-                hide(&mut result);
-            }
-            // A builder's `password(text)` is a setter too.
-            let takes_text = parameters.iter().all(|it| TEXTS.contains(it)) && options.secrets.matches_accessor(name);
-            let is_setter = arguments.len() == 1 && (name.starts_with("set") || name.starts_with("with") || takes_text);
-            arguments
-                .iter_mut()
-                .enumerate()
-                .filter(|(index, _)| is_setter || name_of(*index).is_empty())
-                .for_each(|(_, slot)| hide(slot));
-        }
-
+    pub fn new(options: &Options, site: &Site, is_excluded: bool, asserts: bool) -> Self {
+        let (method, declared) = (&site.facts, Declared::of(options, &site.class.name, &site.facts));
+        let (name, is_constructor, arguments) =
+            (method.method.as_str(), method.method == "<init>", declared.arguments());
         let carried = arguments.len().min(POSITIONS - 1);
-        let mut slots = Slots { operands: [Slot::Object; POSITIONS], result };
+        let mut slots = Slots { operands: [Slot::Object; POSITIONS], result: declared.result() };
         slots.operands[1..=carried].copy_from_slice(&arguments[..carried]);
-        let takes_key = matches!(
-            parameters.first(),
-            Some(&("Ljava/lang/String;" | "Ljava/lang/Object;" | "Ljava/lang/CharSequence;"))
-        ) && TAKE_KEY.iter().any(|start| name.starts_with(start));
         CallPlan {
             slots,
-            under_secret_key: takes_key.then(|| hide_all_but_key(slots)),
+            telling: declared.telling(&arguments[..carried]),
+            is_own: site.class.is_own,
             first_position: u8::from(method.is_static || is_constructor),
             end_position: 1 + carried as u8,
             further_slots: arguments[carried..].into(),
@@ -143,12 +99,8 @@ impl CallPlan {
     #[inline(always)]
     pub fn quick_slots(&self) -> Option<&Slots> {
         let is_special = self.is_excluded || self.asserts || self.sets_up || self.is_suspend || self.is_mocked;
-        (!is_special && self.further_slots.is_empty()).then_some(&self.slots)
-    }
-
-    #[inline(always)]
-    pub fn takes_key(&self) -> bool {
-        self.under_secret_key.is_some()
+        let is_jdbc = !matches!(self.telling, Telling::Not | Telling::Key { .. });
+        (!is_special && !is_jdbc && self.further_slots.is_empty()).then_some(&self.slots)
     }
 
     /// Which of an entry's operands the method has.
@@ -157,13 +109,11 @@ impl CallPlan {
         usize::from(self.first_position)..usize::from(self.end_position).min(POSITIONS)
     }
 
-    #[inline(always)]
-    pub fn slots(&self, has_secret_key: impl FnOnce() -> bool) -> &Slots {
-        self.under_secret_key.as_ref().filter(|_| has_secret_key()).unwrap_or(&self.slots)
+    /// Takes what the first argument has said of the others.
+    pub fn slots(&self, secrecy: Secrecy) -> Slots {
+        let mut slots = self.slots;
+        let result = Some(&mut slots.result).filter(|_| self.telling == Telling::Key { names_result: true });
+        slots.operands[2..].iter_mut().chain(result).for_each(|slot| *slot = slot.hiding(secrecy));
+        slots
     }
-}
-
-fn hide_all_but_key(mut slots: Slots) -> Slots {
-    slots.operands[2..].iter_mut().chain([&mut slots.result]).for_each(|slot| *slot = slot.secret());
-    slots
 }

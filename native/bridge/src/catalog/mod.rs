@@ -1,31 +1,42 @@
 //! What is known of classes, methods and sites, and the plans by which their values are read and recorded.
 //!
 //! - `site` and `sites` have what was woven, and `call_plan` and `quick_plans` how a method's calls are recorded.
-//! - `walks` and `kinds` list the classes whose contents are recorded. `type_plan` has how to read one class.
+//! - `ancestry` tells what a class is. `walks`, `library_walks`, `recipes` and `kinds` list the classes whose contents are
+//!   recorded, and `telling_fields` has the rules for all others. `type_plan` has how to read one class.
 //! - `tables` puts these together, and `census` removes what is known of a class once that is unloaded.
-//! - `planning` makes the plans, and `loads` turns one into what the probe performs.
+//! - `call_planning` and `type_planning` make the plans, and `loads` turns one into what the probe performs.
 
+mod ancestry;
 mod call_plan;
+mod call_planning;
+mod call_slots;
 mod census;
+mod coroutine_role;
 #[allow(unsafe_code)]
 mod id_table;
 mod kinds;
+mod library_walks;
 pub mod loads;
 mod per_session;
-mod planning;
 mod quick_plans;
+mod recipes;
 mod site;
 mod sites;
 mod stacks;
 mod tables;
+mod telling_fields;
 mod type_plan;
+mod type_planning;
 mod type_table;
 mod walks;
 
 pub use call_plan::{AtTestRoot, CallPlan, POSITIONS};
+pub use call_slots::Telling;
 pub use census::{Resident, is_lasting_loader};
-pub use kinds::{CoroutineRole, Kind, Part, Parts};
+pub use coroutine_role::CoroutineRole;
+pub use kinds::Kind;
 pub use quick_plans::QuickPlan;
+pub use recipes::{Part, Parts};
 pub use site::Site;
 pub use sites::{Sites, WeavingKey};
 pub use stacks::MAX_FRAMES;

@@ -4,11 +4,17 @@ use std::hash::Hash;
 
 use calltape_format::definition::Type;
 use calltape_jvm::{Field, Layout};
+use calltape_values::{Form, Header};
 
-use super::{CoroutineRole, Kind, Part};
+use super::{CoroutineRole, Kind, Part, Walk};
 
 /// An object shows no more fields than this. Writes to the others are still recorded.
 const MAX_SHOWN_FIELDS: usize = 100;
+/// What the items of an own collection are called among its fields.
+const INHERITED: &str = "super";
+/// The fields of a header, a property or a cookie.
+const NAMES: [&str; 2] = ["name", "key"];
+const VALUES: [&str; 2] = ["value", "values"];
 
 /// The default is for a class that could not be looked up.
 #[derive(Default)]
@@ -19,8 +25,15 @@ pub struct TypePlan {
     pub coroutine_role: Option<CoroutineRole>,
     /// For an exception: the names of its class and its supertypes.
     pub exception_types: Vec<String>,
+    /// For a class that adds recorded fields to a collection.
+    pub inherited: Option<Walk>,
+    /// Its contents are read only where own code passes or receives it.
+    pub is_for_own_code: bool,
+    /// Those whose writes are recorded.
     pub(super) recorded: Vec<Part>,
-    /// If it has recorded fields: what it extends, the nearest first, without `Object`.
+    /// The same, with those that tell what a library's object is.
+    pub(super) shown: Vec<Part>,
+    /// If it has such fields: what it extends, the nearest first, without `Object`.
     pub(super) superclasses: Vec<String>,
 }
 
@@ -29,15 +42,22 @@ impl TypePlan {
     pub fn fingerprint(&self) -> impl Hash {
         let fields: Vec<_> =
             self.layout.fields().iter().map(|it| (&it.class, &it.name, &it.descriptor, it.address())).collect();
-        (&self.kind, fields, &self.recorded, &self.exception_types, &self.superclasses)
+        (&self.kind, fields, &self.recorded, &self.shown, self.inherited, &self.exception_types, &self.superclasses)
     }
 
     /// The part about its fields. It has one more than is shown, which tells that there are more.
     pub(super) fn definition(&self) -> Type {
-        let fields = || self.recorded_fields().map(|(field, _)| field).take(MAX_SHOWN_FIELDS + 1);
+        let fields = || self.shown.iter().map(|part| &self.layout.fields()[part.index]).take(MAX_SHOWN_FIELDS + 1);
+        let inherited = || self.inherited.map(|_| INHERITED.to_owned());
+        let is_watched = |field: &&Field| self.recorded_fields().any(|(recorded, _)| std::ptr::eq(recorded, *field));
         Type {
-            field_names: fields().map(|field| field.name.clone()).collect(),
+            field_names: fields().map(|field| field.name.clone()).chain(inherited()).collect(),
             field_classes: fields().filter(|_| !self.superclasses.is_empty()).map(|it| it.class.clone()).collect(),
+            unwatched_fields: fields()
+                .filter(|it| !is_watched(it))
+                .map(|it| it.name.clone())
+                .chain(inherited())
+                .collect(),
             superclasses: self.superclasses.clone(),
             ..Type::default()
         }
@@ -48,7 +68,24 @@ impl TypePlan {
     }
 
     pub fn shown_fields(&self) -> &[Part] {
-        &self.recorded[..self.recorded.len().min(MAX_SHOWN_FIELDS)]
+        &self.shown[..self.shown.len().min(MAX_SHOWN_FIELDS)]
+    }
+
+    /// For the copy of those.
+    pub fn header_of_fields(&self) -> Header {
+        let header = Header::new(if matches!(self.kind, Kind::Value) { Form::Value } else { Form::Fields }, 0);
+        let find = |names: [&str; 2]| {
+            let fields = self.shown_fields().iter().map(|part| &self.layout.fields()[part.index]);
+            fields
+                .enumerate()
+                .find(|(_, it)| it.primitive.is_none() && names.contains(&it.name.trim_matches('_')))
+                .map(|it| it.0)
+        };
+        find(NAMES).zip(find(VALUES)).map_or(header, |(name, value)| header.naming(name, value))
+    }
+
+    pub(super) fn may_show_inherited(&self) -> bool {
+        self.shown.len() <= MAX_SHOWN_FIELDS
     }
 
     pub fn recorded_fields(&self) -> impl DoubleEndedIterator<Item = (&Field, &Part)> {

@@ -1,9 +1,9 @@
-//! How each class of collection keeps its items. Only exact classes are listed, since a subclass may keep them elsewhere.
+//! The ways in which collections keep their items, and which of them the JDK's and Kotlin's take.
 
 use calltape_options::Collections;
 
 /// Of a field.
-type Name = &'static str;
+pub(super) type Name = &'static str;
 
 /// The fields in which views hold their map.
 const MAP: &[Name] = &["map", "m", "backing", "this$0"];
@@ -24,14 +24,17 @@ pub enum Walk {
         is_map: bool,
     },
     /// `e0` and `e1`. For no second item, JDK 11 has null and later ones a marker.
-    OneOrTwo,
-    /// A table with a `size`, in which null is no item. A map's has keys and values in turn.
+    OneOrTwo {
+        is_set: bool,
+    },
+    /// A table with a `size`, in which null is no item, in the order of the JVM's salt. A map's has keys and values in turn.
     OpenTable {
         table: Name,
         is_map: bool,
     },
-    /// A `table` of chains of nodes.
+    /// A table of chains of nodes.
     Chains {
+        table: Name,
         size: Name,
         nodes: Nodes,
         is_backwards: bool,
@@ -50,6 +53,10 @@ pub enum Walk {
         field: Name,
         view: View,
     },
+    /// The same, once it is `initialized`.
+    Lazy {
+        field: Name,
+    },
 
     // The probe leaves the others to JNI.
     BlockingQueue,
@@ -65,6 +72,33 @@ pub enum Walk {
     SubMap {
         is_descending: bool,
     },
+    /// An array of primitives, up to a size.
+    Primitives {
+        array: Name,
+        size: Option<Name>,
+    },
+    /// Cells with a `head` and a `next`, from this field on or else from the list itself.
+    Cells(Option<Name>),
+    /// An array of objects with a `key` and a `value`.
+    Entries(Name),
+    /// Its fields whose names end in a digit: items, or keys and values in turn.
+    Numbered {
+        is_map: bool,
+    },
+    /// Links that begin after a `header`.
+    Ring,
+    /// Scala's hash trie, from its `rootNode`.
+    Trie {
+        is_map: bool,
+    },
+    /// Eclipse Collections' `table`, whose chains lie within it.
+    Unified {
+        is_map: bool,
+    },
+    /// Scala's.
+    Vector,
+    /// A collection of keys, and one of values.
+    Zipped(Name, Name),
 }
 
 #[derive(Clone, Copy, Hash)]
@@ -87,10 +121,17 @@ impl Walk {
     pub const LIST_NODES: Nodes = Nodes { key: "item", value: None, next: "next" };
     pub const MAP_NODES: Nodes = Nodes { key: "key", value: Some("value"), next: "next" };
 
+    /// Whether the probe takes it without JNI, whoever's class it is of.
+    pub fn is_quick(self) -> bool {
+        matches!(self, Walk::InArray { .. } | Walk::Inline { .. } | Walk::Through { .. } | Walk::Lazy { .. })
+    }
+
     /// `has` tells whether the class has a field, for those that differ between versions.
     pub fn of(class: &str, wanted: Collections, has: &dyn Fn(&str) -> bool) -> Option<Walk> {
         let fields = Fields(has);
-        if let Some(name) = class.strip_prefix("java.util.").filter(|_| wanted.jdk) {
+        if class == "java.io.ByteArrayOutputStream" {
+            wanted.jdk.then_some(Walk::Primitives { array: "buf", size: Some("count") })
+        } else if let Some(name) = class.strip_prefix("java.util.").filter(|_| wanted.jdk) {
             let name = name.trim_start_matches("concurrent.");
             let of_list = jdk_list(name).or_else(|| jdk_map(name, fields));
             of_list.or_else(|| jdk_wrapper(name, fields)).or_else(|| jdk_view(name, fields))
@@ -101,19 +142,19 @@ impl Walk {
 }
 
 #[derive(Clone, Copy)]
-struct Fields<'f>(&'f dyn Fn(&str) -> bool);
+pub(super) struct Fields<'f>(pub &'f dyn Fn(&str) -> bool);
 
 impl Fields<'_> {
-    fn first_of(self, names: &[Name]) -> Option<Name> {
+    pub fn first_of(self, names: &[Name]) -> Option<Name> {
         names.iter().copied().find(|name| self.0(name))
     }
 
-    fn through(self, names: &[Name], view: View) -> Option<Walk> {
+    pub fn through(self, names: &[Name], view: View) -> Option<Walk> {
         Some(Walk::Through { field: self.first_of(names)?, view })
     }
 }
 
-fn in_array(array: Name, size: Option<Name>) -> Walk {
+pub(super) fn in_array(array: Name, size: Option<Name>) -> Walk {
     Walk::InArray { array, first: None, size }
 }
 
@@ -127,7 +168,8 @@ fn jdk_list(name: &str) -> Option<Walk> {
         "Arrays$ArrayList" => in_array("a", None),
         "CopyOnWriteArrayList" => in_array("array", None),
         "ImmutableCollections$ListN" => in_array("elements", None),
-        "ImmutableCollections$List12" | "ImmutableCollections$Set12" => Walk::OneOrTwo,
+        "ImmutableCollections$List12" => Walk::OneOrTwo { is_set: false },
+        "ImmutableCollections$Set12" => Walk::OneOrTwo { is_set: true },
         "ImmutableCollections$SetN" => Walk::OpenTable { table: "elements", is_map: false },
         "LinkedList" => Walk::Links { first: "first", size: "size", nodes: Walk::LIST_NODES },
         "LinkedBlockingDeque" => Walk::Links { first: "first", size: "count", nodes: Walk::LIST_NODES },
@@ -146,11 +188,14 @@ fn jdk_list(name: &str) -> Option<Walk> {
 fn jdk_map(name: &str, fields: Fields<'_>) -> Option<Walk> {
     let nodes = Walk::MAP_NODES;
     Some(match name {
-        "HashMap" => Walk::Chains { size: "size", nodes, is_backwards: false },
+        "HashMap" => Walk::Chains { table: "table", size: "size", nodes, is_backwards: false },
         // Since JDK 9 a `Properties` leaves its `Hashtable` empty.
-        "Hashtable" | "Properties" => {
-            fields.through(&["map"], View::Whole).unwrap_or(Walk::Chains { size: "count", nodes, is_backwards: true })
-        }
+        "Hashtable" | "Properties" => fields.through(&["map"], View::Whole).unwrap_or(Walk::Chains {
+            table: "table",
+            size: "count",
+            nodes,
+            is_backwards: true,
+        }),
         "ConcurrentHashMap" => Walk::ConcurrentChains(Nodes { value: Some("val"), ..nodes }),
         "LinkedHashMap" => Walk::Links { first: "head", size: "size", nodes: Nodes { next: "after", ..nodes } },
         "TreeMap" => Walk::Tree(Nodes { next: "right", ..nodes }),

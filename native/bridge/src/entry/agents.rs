@@ -1,6 +1,7 @@
 //! The native methods behind the probe's `Agents`.
 
 use calltape_jvm::{Class, Env};
+use calltape_values::Description;
 use jni::sys::JNINativeMethod;
 
 use super::handles::Lent;
@@ -13,6 +14,7 @@ pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
         c"weaveLast" () -> void => weave_last,
         c"expectRealCall" (long, JObject) -> void => expect_real_call,
+        c"defineMock" (long, JObject, boolean) -> void => define_mock,
         c"mockitosWriteSite" () -> int => mockitos_write_site,
     }
 }
@@ -23,6 +25,11 @@ extern "system" fn weave_last(_: Env<'_>, _: Class<'_>) {
 
 extern "system" fn expect_real_call<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, method: Ref<'a>) {
     handle.event(env, |thread| thread.expect_real_call(method));
+}
+
+extern "system" fn define_mock<'a>(env: Env<'a>, _: Class<'a>, mock: i64, settings: Ref<'a>, is_spy: bool) {
+    in_session((), |session| mocks::define(env, session.context, Description(mock), settings, is_spy));
+    env.resume_stop();
 }
 
 /// Zero if there is none.

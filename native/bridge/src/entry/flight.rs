@@ -7,6 +7,7 @@ use calltape_format::StackId;
 use calltape_format::activity::{Activity, Field, FieldValue};
 use calltape_format::definition::{Frame, Lack, NoteKind};
 use calltape_jvm::{Bytes, Class, Env, Ints, Longs, Object, ObjectsParameter, StringParameter, StringsParameter};
+use calltape_secrets::{HIDDEN, Secrecy};
 use jni::sys::JNINativeMethod;
 
 use super::handles::{Lent, Owned};
@@ -134,12 +135,12 @@ extern "system" fn activity<'a>(
             .flatten()
             .zip(numbers.read(env).unwrap_or_default())
             .zip(texts.read(env, MAX_FIELDS, MAX_TEXT));
-        let field = |(name, ((kind, number), text)): (String, _)| {
-            let is_secret = session.catalog.options.secrets.matches(&name);
+        let field = |(name, ((kind, number), text)): (String, (_, String))| {
+            let is_secret = session.catalog.options.secrets.of(&name) != Secrecy::None;
             let value = if is_secret {
-                Some(FieldValue::Text("<redacted>".to_owned()))
+                Some(FieldValue::Text(HIDDEN.to_owned()))
             } else {
-                field_value(kind, number, text)
+                field_value(kind, number, session.context.encoder.secrets().hide_in(&text).into_owned())
             };
             Field { value: value.filter(|_| session.catalog.options.values || kind != field_kinds::TEXT), name }
         };

@@ -69,6 +69,8 @@ extern "system" fn begin_span<'a>(
     let [id, name, class, method, within] = [id, name, class, method, within].map(|text| text.start(env, MAX_TEXT));
     let mut place = [0; 2];
     let outcome = handle.event(env, |thread| {
+        // The name of a parameterised test has its arguments.
+        let name = thread.context.encoder.secrets().hide_in(&name).into_owned();
         place = thread.begin_span(Span { kind, id, name, class, method, within, ..Span::default() });
     });
     // The event may have ended by throwing a `ThreadDeath`.

@@ -5,10 +5,11 @@ use calltape_format::event::Code;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, SiteId};
+use calltape_secrets::Secrecy;
 use calltape_values::Slot;
 
 use super::Thread;
-use crate::catalog::{AtTestRoot, CallPlan, POSITIONS, Sites};
+use crate::catalog::{AtTestRoot, CallPlan, POSITIONS, Sites, Telling};
 use crate::faults;
 use crate::read::Operand;
 use crate::threads::{Enclosure, Source, State, Token};
@@ -16,6 +17,14 @@ use crate::threads::{Enclosure, Source, State, Token};
 impl<'a> Thread<'a, '_> {
     pub fn enter(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
         let plan = self.call_plan(method, operands[0]);
+        self.values.is_near_own_code = plan.is_own || self.state.is_in_own_code;
+        match self.enter_by(plan, method, operands) {
+            Token(0) => Token(0),
+            token => token.entering(plan.is_own, &mut self.state.is_in_own_code),
+        }
+    }
+
+    fn enter_by(&mut self, plan: &CallPlan, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
         if plan.is_mocked && self.is_real_call(method) {
             self.state.real_call = None;
             return Token::new(self.emitter.recording.depth(), None);
@@ -31,11 +40,11 @@ impl<'a> Thread<'a, '_> {
         if self.emitter.recording.depth() == 0 && (is_unwanted || !self.begin(method)) {
             return Token(0);
         }
-        let Thread { emitter, state, values, .. } = self;
-        if plan.asserts && state.is_in_framework(emitter.recording.depth()) {
-            return Token::new(emitter.recording.depth(), None);
+        if plan.asserts && self.state.is_in_framework(self.emitter.recording.depth()) {
+            return Token::new(self.emitter.recording.depth(), None);
         }
-        let slots = plan.slots(|| values.is_secret_key(operands[1], 1));
+        let slots = plan.slots(self.secrecy_of_arguments(plan, operands));
+        let Thread { emitter, state, values, context } = self;
         let is_recorded = !plan.is_excluded
             && emitter.enter(method, |draft| {
                 for position in plan.positions() {
@@ -59,10 +68,35 @@ impl<'a> Thread<'a, '_> {
             state.enclosures.push((depth, Enclosure::Assertion));
         } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
             state.enclosures.push((depth, Enclosure::Constructor));
+        } else if plan.telling == Telling::Prepare && is_recorded {
+            let numbers = values.secret_parameters(operands[1], 1);
+            if numbers.is_empty() && !context.statements.has_any() {
+                return token;
+            }
+            state.enclosures.push((depth, Enclosure::Prepare(numbers.into())));
         } else {
             return token;
         }
         Token(token.0 | Token::ENCLOSES)
+    }
+
+    /// Of those after the first, by what that says.
+    fn secrecy_of_arguments(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Secrecy {
+        match plan.telling {
+            Telling::Key { .. } => return self.values.secrecy_under(operands[1], 1),
+            Telling::Bind if self.context.statements.is_secret(operands[0], operands[1].bits() as u32) => {
+                return Secrecy::Whole;
+            }
+            Telling::Query { values: index } => {
+                self.values.remember_items(
+                    operands[1 + index],
+                    1 + index,
+                    &self.values.secret_parameters(operands[1], 1),
+                );
+            }
+            Telling::Not | Telling::Bind | Telling::Prepare => {}
+        }
+        Secrecy::None
     }
 
     #[inline(always)]
@@ -102,8 +136,12 @@ impl<'a> Thread<'a, '_> {
             self.unwind_to(token.depth(), threw.then_some(value));
         }
         if token.0 & Token::ENCLOSES != 0 {
-            self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));
+            let ended = self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));
+            if let Some((_, Enclosure::Prepare(numbers))) = ended.filter(|_| !threw) {
+                self.context.statements.prepared(value, numbers);
+            }
         }
+        (self.values.is_near_own_code, self.state.is_in_own_code) = (token.is_near_own_code(), token.caller_is_own());
         let token = Token(token.0 & !Token::ENCLOSES);
         if let Some(result) = token.result().filter(|_| self.emitter.recording.depth() == token.depth()) {
             self.watch_exit(threw.then_some(value));
@@ -115,6 +153,7 @@ impl<'a> Thread<'a, '_> {
 
     pub fn caught(&mut self, token: Token, site: SiteId, exception: Operand<'a>) {
         let exception = exception.object().map(|_| exception);
+        self.state.is_in_own_code = token.is_own();
         if exception.is_some() {
             self.begin_if_remnant();
         }
@@ -149,6 +188,8 @@ impl<'a> Thread<'a, '_> {
     pub fn stage_argument(&mut self, method: MethodId, index: usize, value: Operand<'a>) {
         let index = index - (POSITIONS - 1);
         let slot = self.context.catalog.further_slots(method)[index];
+        self.values.is_near_own_code =
+            self.state.is_in_own_code || self.context.catalog.sites.get(method.0).class.is_own;
         let (staged_method, draft) = &mut **self.state.further_arguments.get_or_insert_default();
         if index == 0 {
             *staged_method = method;

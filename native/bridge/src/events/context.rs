@@ -4,17 +4,26 @@ use std::sync::atomic::AtomicU64;
 
 use calltape_format::definition::NoteKind;
 use calltape_jvm::Env;
+use calltape_secrets::Memory;
 use calltape_values::Encoder;
 
+use super::statements::Statements;
+use super::surroundings;
 use super::unseen_writes::UnseenWrites;
 use crate::catalog::Catalog;
 use crate::policy::{Gate, Tests, Watch};
 use crate::read::Reader;
 use crate::threads::Links;
 
+/// A secret stays one from one attach to the next.
+static SECRETS: Memory = Memory::new();
+
 pub struct Context {
     pub catalog: Catalog,
     pub encoder: Encoder<'static>,
+    pub statements: Statements,
+    /// How many the tape has been told of.
+    pub mocks: AtomicU64,
     pub gate: Gate,
     pub watch: Watch,
     pub tests: Tests,
@@ -28,8 +37,12 @@ pub struct Context {
 
 impl Context {
     pub fn new(catalog: Catalog, gate: Gate, tests: Tests) -> Self {
+        let encoder = Encoder::new(catalog.options, &SECRETS);
+        surroundings::remember(encoder.secrets());
         Context {
-            encoder: Encoder::new(catalog.options),
+            encoder,
+            statements: Statements::new(),
+            mocks: AtomicU64::new(0),
             gate,
             watch: Watch::new(catalog.options, catalog.recorder, catalog.notes),
             tests,
@@ -43,7 +56,7 @@ impl Context {
 
     #[inline(always)]
     pub fn reader<'a>(&'static self, env: Env<'a>) -> Reader<'a> {
-        Reader { env, catalog: &self.catalog }
+        Reader { env, catalog: &self.catalog, encoder: &self.encoder }
     }
 
     pub fn note_full_table(&self) {

@@ -8,7 +8,6 @@ use calltape_format::MethodId;
 use calltape_format::event::Code;
 use calltape_format::value::Scalar;
 use calltape_jvm::{FieldValue, ObjectArray};
-use calltape_values::Slot;
 use calltape_weaving::{SiteFacts, WovenClass};
 use parking_lot::Mutex;
 
@@ -54,7 +53,7 @@ impl<'a> Thread<'a, '_> {
         emitter.mark(Code::CUSTOM, method.0, |draft| {
             draft.scalar(if duration_ns < 0 { Scalar::Null } else { Scalar::Long(duration_ns) });
             for (index, name) in catalog.sites.get(method.0).facts.parameter_names.iter().enumerate() {
-                let slot = Slot::of_field(catalog.options, name, "Ljava/lang/Object;");
+                let slot = catalog.slot_of_field("", name, "Ljava/lang/Object;");
                 values.record_field(draft, slot, FieldValue::Reference(fields.and_then(|fields| fields.get(index))));
             }
         });

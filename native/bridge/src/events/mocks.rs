@@ -1,17 +1,22 @@
-//! What mocking libraries do behind a program's back: they enter a spy's method again to run its real code, and they
-//! set fields.
+//! What mocking libraries do behind a program's back: they make mocks that look like any object of their class, they enter
+//! a spy's method again to run its real code, and they set fields.
 
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 
+use calltape_format::definition::Mock;
 use calltape_format::{MethodId, SiteId};
-use calltape_jvm::{Declarations, Object};
+use calltape_jvm::{Declarations, Env, Object};
+use calltape_values::Description;
 use calltape_weaving::{SiteFacts, SiteKind, WovenClass};
 
-use super::Thread;
+use super::{Context, Thread};
 use crate::catalog::Sites;
 use crate::threads::RealCall;
 
 const MAX_NAME: usize = u16::MAX as usize;
+/// Readers hold them all in memory.
+const MAX_MOCKS: u64 = 500_000;
 
 impl<'a> Thread<'a, '_> {
     /// Takes a `java.lang.reflect.Method`, or nothing once that has returned.
@@ -30,6 +35,25 @@ impl<'a> Thread<'a, '_> {
             let site = self.context.catalog.sites.get(method.0);
             site.facts.is_mocked && expected.class == site.class.name && expected.method == site.facts.method
         })
+    }
+}
+
+/// Mockito's `settings` tell whether it is a spy.
+pub fn define<'a>(
+    env: Env<'a>,
+    context: &'static Context,
+    mock: Description,
+    settings: Option<Object<'a>>,
+    is_spy: bool,
+) {
+    let settings = settings.and_then(|settings| context.reader(env).instance(settings));
+    let is_spy = is_spy
+        || settings.is_some_and(|it| {
+            it.reference("spiedInstance").flatten().is_some() || it.number("useConstructor") == Some(1)
+        });
+    let mock = mock.reference();
+    if mock.identity != 0 && context.mocks.fetch_add(1, Relaxed) < MAX_MOCKS {
+        context.catalog.recorder.define(Mock { type_id: mock.type_id.0, identity: mock.identity, is_spy });
     }
 }
 

@@ -15,6 +15,8 @@ pub mod mocks;
 pub mod quick;
 mod requests;
 mod spans;
+mod statements;
+mod surroundings;
 mod thread;
 mod unseen_writes;
 mod verdicts;

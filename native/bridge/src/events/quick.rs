@@ -3,7 +3,8 @@
 
 use calltape_format::MethodId;
 use calltape_format::ring::{Draft, PlainValues};
-use calltape_values::{Slot, Value};
+use calltape_secrets::Secrecy;
+use calltape_values::{Description, Slot, Value};
 
 use super::thread::with_emitter;
 use super::{Context, Handle};
@@ -15,18 +16,16 @@ use crate::threads::Token;
 /// zero for those that the method lacks.
 #[inline(always)]
 pub fn enter_in_place<const N: usize>(handle: &mut Handle, method: MethodId, bits: [i64; N]) -> Option<Token> {
-    let plan = plan_of(handle, method)?;
+    let plan = plan_of(handle, method, bits)?;
     let values = plan.values(bits)?;
-    with_emitter(handle.context, &mut handle.own.recording, |mut emitter| {
-        emitter.try_enter(method, values)?;
-        Some(Token::with_result(emitter.recording.depth(), plan.result()))
-    })
+    with_emitter(handle.context, &mut handle.own.recording, |mut emitter| emitter.try_enter(method, values))?;
+    Some(entered(handle, plan))
 }
 
 /// For any that the probe has copied whole.
 #[inline(always)]
 pub fn enter_drafted<const N: usize>(handle: &mut Handle, method: MethodId, bits: [i64; N]) -> Option<Token> {
-    let plan = plan_of(handle, method)?;
+    let plan = plan_of(handle, method, bits)?;
     let Handle { context, own, memory, .. } = handle;
     if plan.takes_key() {
         is_plain_key(context, *bits.get(1)?, copy_at(memory, 1)).then_some(())?;
@@ -34,36 +33,56 @@ pub fn enter_drafted<const N: usize>(handle: &mut Handle, method: MethodId, bits
     with_emitter(context, &mut own.recording, |mut emitter| {
         emitter.try_enter_drafted(method, |draft| {
             plan.positions().try_for_each(|at| record(context, draft, plan.slot(at), *bits.get(at)?, memory, at))
-        })?;
-        Some(Token::with_result(emitter.recording.depth(), plan.result()))
-    })
+        })
+    })?;
+    Some(entered(handle, plan))
 }
 
 #[inline(always)]
 pub fn exit_in_place(handle: &mut Handle, token: Token, bits: i64) -> Option<()> {
-    let slot = result_of(handle, token)?;
+    let slot = result_of(handle, token, bits)?;
     let value = PlainValues::new([(Slot::recipe(slot as u32), bits)], true, u8::from(slot != Slot::Void))?;
-    with_emitter(handle.context, &mut handle.own.recording, |mut emitter| emitter.try_return(value))
+    with_emitter(handle.context, &mut handle.own.recording, |mut emitter| emitter.try_return(value))?;
+    handle.own.state.is_in_own_code = token.caller_is_own();
+    Some(())
 }
 
 #[inline(always)]
 pub fn exit_drafted(handle: &mut Handle, token: Token, bits: i64) -> Option<()> {
-    let slot = result_of(handle, token)?;
+    let slot = result_of(handle, token, bits)?;
     let Handle { context, own, memory, .. } = handle;
     with_emitter(context, &mut own.recording, |mut emitter| {
         emitter.try_return_drafted(|draft| context.encoder.try_record(draft, slot, bits, copy_at(memory, 0)))
-    })
+    })?;
+    own.state.is_in_own_code = token.caller_is_own();
+    Some(())
 }
 
 #[inline(always)]
-fn plan_of(handle: &Handle, method: MethodId) -> Option<QuickPlan> {
+fn plan_of<const N: usize>(handle: &Handle, method: MethodId, bits: [i64; N]) -> Option<QuickPlan> {
     let plan = handle.context.catalog.quick_plans.get(method)?;
+    // A number may have that bit too.
+    if Description(bits.iter().fold(0, |all, it| all | it)).has_more()
+        && (plan.is_own() || handle.own.state.is_in_own_code)
+    {
+        (0..N)
+            .all(|at| !Description(bits[at]).has_more() || !Slot::numbered(plan.slot(at)).is_object())
+            .then_some(())?;
+    }
     (handle.may_record() && handle.own.recording.depth() > plan.floor()).then_some(plan)
 }
 
 #[inline(always)]
-fn result_of(handle: &Handle, token: Token) -> Option<Slot> {
-    token.result().filter(|_| handle.may_record() && handle.own.recording.depth() == token.depth() && token.depth() > 1)
+fn entered(Handle { own, .. }: &mut Handle, plan: QuickPlan) -> Token {
+    Token::with_result(own.recording.depth(), plan.result()).entering(plan.is_own(), &mut own.state.is_in_own_code)
+}
+
+#[inline(always)]
+fn result_of(handle: &Handle, token: Token, bits: i64) -> Option<Slot> {
+    let slot = token
+        .result()
+        .filter(|slot| !(Description(bits).has_more() && token.is_near_own_code() && slot.is_object()))?;
+    (handle.may_record() && handle.own.recording.depth() == token.depth() && token.depth() > 1).then_some(slot)
 }
 
 /// Takes the slot by its number. Nothing if the value takes JNI to read.
@@ -89,5 +108,5 @@ fn copy_at(memory: &Option<Memory>, position: usize) -> &[u64] {
 #[inline(never)]
 fn is_plain_key(context: &Context, bits: i64, words: &[u64]) -> bool {
     let key = Value::new(Slot::Object, bits, words);
-    context.encoder.is_whole(Slot::Object, key) && !context.encoder.is_secret_key(key)
+    context.encoder.is_whole(Slot::Object, key) && context.encoder.secrecy_under(key) == Secrecy::None
 }

@@ -49,7 +49,7 @@ impl<'a> Thread<'a, '_> {
         memory: Option<&Memory>,
         work: impl FnOnce(&mut Thread<'a, '_>) -> T,
     ) -> Option<T> {
-        let values = Values { reader: context.reader(env), encoder: &context.encoder, memory };
+        let values = Values { reader: context.reader(env), memory, is_near_own_code: true };
         with_emitter(context, recording, |emitter| Some(work(&mut Thread { emitter, state, values, context })))
     }
 

@@ -37,14 +37,19 @@ impl Inspector {
             let name = self.class_name(env, class).unwrap_or_default();
             if found.iter().all(|(known, _)| *known != name) {
                 found.push((name, class));
-                pending.extend(match self {
-                    Self::Jvmti(jvmti) => jvmti.interfaces(env, class),
-                    Self::Mirror(mirror) => mirror.interfaces(env, class),
-                });
+                pending.extend(self.interfaces(env, class));
                 pending.extend(env.superclass(class));
             }
         }
         found
+    }
+
+    /// Those that the class itself lists, in that order.
+    pub fn interfaces<'a>(self, env: Env<'a>, class: Class<'a>) -> Vec<Class<'a>> {
+        match self {
+            Self::Jvmti(jvmti) => jvmti.interfaces(env, class),
+            Self::Mirror(mirror) => mirror.interfaces(env, class),
+        }
     }
 
     /// As `System.identityHashCode` gives it.

@@ -6,6 +6,7 @@ mod jfr;
 mod loading;
 mod mirror;
 mod probe;
+mod salt;
 
 pub use inspector::Inspector;
 pub use jdk::Jdk;
@@ -13,3 +14,4 @@ pub use jfr::Jfr;
 pub use loading::Loading;
 pub use mirror::Mirror;
 pub use probe::{Probe, is_ahead_of_time, probe_class};
+pub use salt::Salt;

@@ -2,12 +2,12 @@
 //! each loop is bounded by steps and each read is checked. A walk returns nothing for a layout that it does not know.
 
 use calltape_format::value::Size;
-use calltape_jvm::{Instance, Object};
+use calltape_jvm::{FieldValue, Instance, Object};
 use calltape_values::{Limits, Window};
 
 use super::found::{Found, Item};
 use super::steps::Steps;
-use super::{lists, maps};
+use super::{libraries, lists, maps};
 use crate::catalog::{Kind, Walk};
 
 pub fn walk<'a>(steps: &mut Steps<'a>, it: Instance<'a>, walk: Walk, window: Window) -> Option<Found<'a>> {
@@ -23,13 +23,15 @@ pub fn walk<'a>(steps: &mut Steps<'a>, it: Instance<'a>, walk: Walk, window: Win
             let values: Vec<_> = fields.iter().map(|name| it.reference(name)).collect::<Option<_>>()?;
             Some(if is_map { maps::of(&values, window) } else { lists::of(&values, window) })
         }
-        Walk::OneOrTwo => lists::one_or_two(steps, it, window),
+        Walk::OneOrTwo { is_set } => lists::one_or_two(steps, it, is_set, window),
         Walk::OpenTable { table, is_map: false } => {
             lists::open_table(steps, it.objects(table)?, it.count("size")?, window)
         }
-        Walk::OpenTable { is_map: true, .. } | Walk::IdentityTable => maps::paired_table(steps, it, window),
-        Walk::Chains { size, nodes, is_backwards } => {
-            maps::chained(steps, it, (nodes, is_backwards), it.count(size)?, window)
+        Walk::OpenTable { is_map: true, .. } => maps::paired_table(steps, it, Some(steps.salt()?), window),
+        Walk::IdentityTable => maps::paired_table(steps, it, None, window),
+        Walk::Chains { table, size, nodes, is_backwards } => {
+            let found = maps::chained(steps, it, (table, nodes, is_backwards), it.count(size)?, window)?;
+            Some(Found { is_map: nodes.value.is_some(), ..found })
         }
         Walk::ConcurrentChains(nodes) => maps::concurrent(steps, it, nodes, window),
         Walk::Links { first, size, nodes } => {
@@ -38,8 +40,12 @@ pub fn walk<'a>(steps: &mut Steps<'a>, it: Instance<'a>, walk: Walk, window: Win
         }
         Walk::Tree(nodes) => maps::tree(steps, it, nodes, window),
         Walk::Through { field, view } => {
-            let walk = if it.number("reversed") == Some(1) { walk_reversed } else { walk_inner };
+            let is_jdks = it.field("reversed").is_some_and(|(field, _)| field.class.starts_with("java."));
+            let walk = if is_jdks && it.number("reversed") == Some(1) { walk_reversed } else { walk_inner };
             walk(steps, it.reference(field)??, window).map(|found| found.in_view(view))
+        }
+        Walk::Lazy { field } => {
+            walk_inner(steps, it.reference(field)?.filter(|_| it.number("initialized") == Some(1))?, window)
         }
         Walk::BlockingQueue => lists::blocking_queue(steps, it, window),
         Walk::ConcurrentQueue => lists::concurrent_queue(steps, it, window),
@@ -47,11 +53,34 @@ pub fn walk<'a>(steps: &mut Steps<'a>, it: Instance<'a>, walk: Walk, window: Win
         Walk::EnumMap => maps::enum_map(steps, it, window),
         Walk::EnumSet => lists::enum_set(steps, it, window),
         Walk::KotlinMap => maps::kotlin_builder(steps, it, window),
-        Walk::Reversed => walk_reversed(steps, it.reference("base")??, window),
+        Walk::Reversed => walk_reversed(steps, it.reference("base").or_else(|| it.reference("forwardList"))??, window),
         Walk::SkipList => maps::skip_list(steps, it, window),
         Walk::Sublist => sublist(steps, it, window),
         Walk::SubMap { is_descending: true } => walk_reversed(steps, maps::unbounded_tree(it)?, window),
         Walk::SubMap { is_descending: false } => walk_inner(steps, maps::unbounded_tree(it)?, window),
+        Walk::Primitives { .. } => None,
+        Walk::Cells(field) => {
+            let first = field.map_or(Some(it), |field| steps.follow(it, field))?;
+            // Before Scala 2.13 the rest has another name.
+            (first.has("head") == first.has("next")).then(|| libraries::cells(steps, first, window))
+        }
+        Walk::Entries(field) => libraries::entries(steps, it, field, window),
+        Walk::Numbered { is_map } => Some(libraries::numbered(it, is_map, window)),
+        Walk::Ring => libraries::ring(steps, it, window),
+        Walk::Trie { is_map } => libraries::trie(steps, it, is_map, window),
+        Walk::Unified { is_map } => libraries::unified(steps, it, is_map, window),
+        Walk::Vector => libraries::vector(steps, it, window),
+        Walk::Zipped(keys, values) => {
+            // A superclass has a field by one of those names too.
+            let mut walk = |name| match it.read(it.layout().fields().iter().rposition(|field| field.name == name)?) {
+                FieldValue::Reference(collection) => walk_inner(steps, collection?, window),
+                FieldValue::Primitive(..) => None,
+            };
+            let (keys, values) = (walk(keys)?, walk(values)?);
+            let items =
+                keys.items.iter().zip(&values.items).map(|(key, value)| Item { key: key.key, value: value.key });
+            Some(Found { size: keys.size, items: items.collect(), is_map: true })
+        }
     }
 }
 
@@ -80,7 +109,7 @@ fn walk_reversed<'a>(steps: &mut Steps<'a>, collection: Object<'a>, window: Wind
 
 /// Each JDK has its own names for the list that a sublist shows, and for where in it that begins.
 fn sublist<'a>(steps: &mut Steps<'a>, view: Instance<'a>, window: Window) -> Option<Found<'a>> {
-    let size = view.count("size")?;
+    let size = view.count("size").or_else(|| view.count("length"))?;
     let offset = view.count("parentOffset").or_else(|| view.count("offset"))?;
     let (wanted, list) =
         (window.within(size), ["root", "l", "parent", "this$0"].into_iter().find(|name| view.has(name))?);

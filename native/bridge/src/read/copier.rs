@@ -5,18 +5,22 @@
 use calltape_format::value::Size;
 use calltape_jvm::{Declarations, FieldValue, Instance, JavaString, Object, ObjectArray, PrimitiveArray};
 use calltape_names::Primitive;
-use calltape_values::{Description, EVENT_BYTES, Encoder, Form, Header, Level, Limits, Slot, Snapshot, Window};
+use calltape_secrets::Secrecy;
+use calltape_values::{
+    Description, EVENT_BYTES, Form, Header, Level, Limits, Literal, OpenCopy, Slot, Snapshot, Window,
+};
 
 use super::collections::{iterate, walk, walk_inner};
 use super::origins::origin;
 use super::reader::Array;
 use super::steps::Steps;
-use super::{Operand, Reader};
+use super::{Operand, Reader, dates};
 use crate::catalog::{Kind, Part, Parts, TypePlan, Walk};
 use crate::platform::read_foreign_memory;
 
 /// The encoder keeps nothing of what lies past this.
 const MAX_BYTES: usize = 4 * EVENT_BYTES;
+const NOT_LOADED: &str = "not loaded";
 
 pub struct Copier<'a, 's> {
     reader: Reader<'a>,
@@ -28,12 +32,28 @@ pub struct Copier<'a, 's> {
     pub may_run_code: bool,
     /// It has left out an object that takes the application's code to read.
     pub lacks_code: bool,
+    pub is_near_own_code: bool,
+    /// It has left out an object that is read only there.
+    pub has_more: bool,
+    /// What goes by a secret's name is read so that it can be remembered, but none of its code is run.
+    is_within_secret: bool,
 }
 
 impl<'a, 's> Copier<'a, 's> {
     pub fn new(reader: Reader<'a>, snapshot: &'s mut Snapshot) -> Self {
         let (limits, steps) = (&reader.catalog.limits, Steps::new(reader));
-        Copier { reader, limits, steps, snapshot, expects_locals: false, may_run_code: true, lacks_code: false }
+        Copier {
+            reader,
+            limits,
+            steps,
+            snapshot,
+            expects_locals: false,
+            may_run_code: true,
+            lacks_code: false,
+            is_near_own_code: false,
+            has_more: false,
+            is_within_secret: false,
+        }
     }
 
     /// Adds exactly one value.
@@ -42,12 +62,14 @@ impl<'a, 's> Copier<'a, 's> {
             return self.snapshot.push(value.bits());
         }
         self.snapshot.push(value.bits() & !Description::COPIED);
-        let (plan, is_secret) = (self.reader.plan_of(value), slot == Slot::SecretObject);
-        if let Some(string) = (!is_secret).then(|| self.reader.string_of(value)).flatten() {
+        let was_within_secret = self.is_within_secret;
+        self.is_within_secret |= slot.secrecy() != Secrecy::None;
+        if let Some(string) = self.reader.string_of(value) {
             self.text(Form::Text, string, self.limits.copied_text_in(slot));
-        } else if let Some(plan) = plan.filter(|plan| !is_secret || matches!(plan.kind, Kind::Enum | Kind::Class)) {
+        } else if let Some(plan) = self.reader.plan_of(value) {
             self.object(value, plan, level);
         }
+        self.is_within_secret = was_within_secret;
     }
 
     /// The same for one that was found inside another.
@@ -62,9 +84,9 @@ impl<'a, 's> Copier<'a, 's> {
         self.found(Slot::Object, FieldValue::Reference(item), level);
     }
 
-    /// The slot for the value of the key at this word. What the encoder would hide is not read, which could run its code.
+    /// The slot for the value of the key at this word.
     fn slot_under(&self, key_at: usize) -> Slot {
-        Encoder::new(self.reader.catalog.options).slot_under(self.snapshot.value_at(key_at, Slot::Object))
+        Slot::Object.hiding(self.reader.encoder.secrecy_under(self.snapshot.value_at(key_at, Slot::Object)))
     }
 
     /// Takes a step, unless the snapshot is full.
@@ -80,12 +102,17 @@ impl<'a, 's> Copier<'a, 's> {
     }
 
     fn runs_code(&mut self) -> Option<()> {
+        (!self.is_within_secret).then_some(())?;
         self.lacks_code |= !self.may_run_code;
         self.may_run_code.then_some(())
     }
 
     fn object(&mut self, value: Operand<'a>, plan: &TypePlan, level: Level) -> Option<()> {
-        let (Reader { env, catalog }, object) = (self.reader, self.reader.instance_of(value)?);
+        let (Reader { env, catalog, .. }, object) = (self.reader, self.reader.instance_of(value)?);
+        if plan.is_for_own_code && !self.is_near_own_code {
+            self.has_more |= matches!(plan.kind, Kind::Collection(_)) || level.in_value(self.limits).is_some();
+            return None;
+        }
         (level.may_open() && !matches!(plan.kind, Kind::Opaque)).then(|| self.make_room())??;
         match &plan.kind {
             Kind::Opaque => {}
@@ -107,14 +134,22 @@ impl<'a, 's> Copier<'a, 's> {
             Kind::Parts(parts) if parts.form == Form::Pair => self.pair(object, parts, level.to_read_holder()?),
             Kind::Parts(parts) => {
                 let level = if parts.holds_any_object() { level.to_read_holder()? } else { level.in_part() };
-                self.parts(object, parts.header(), &parts.parts, Some(parts.most_items(self.limits.text)), level);
+                let copy = self.parts(object, &parts.parts, Some(parts.most_items(self.limits.text)), level);
+                self.snapshot.close(copy, parts.header());
+            }
+            &Kind::Date(literal) => self.date(object, literal)?,
+            &Kind::Collection(Walk::Primitives { array, size }) => self.primitive_list(object, array, size, level)?,
+            Kind::Collection(Walk::Lazy { .. }) if object.number("initialized")? == 0 => {
+                self.snapshot.text(Form::Printed, NOT_LOADED)
             }
             Kind::Collection(walk) => self.collection(object, Some(*walk), level)?,
             Kind::Iterated => self.collection(object, None, level)?,
             &Kind::Exception { has_stack_trace, own_cause } => {
                 self.exception(value, plan, (has_stack_trace, own_cause), level)?
             }
-            Kind::Fields => self.fields(object, plan, level)?,
+            Kind::Fields => self.fields(value, plan, level.in_field(self.limits)?)?,
+            Kind::Value => self.fields(value, plan, level.in_value(self.limits)?)?,
+            Kind::LazyEntity => self.lazy_entity(object, level.in_value(self.limits)?)?,
             Kind::Printed => {
                 self.runs_code()?;
                 self.expect_locals();
@@ -146,13 +181,60 @@ impl<'a, 's> Copier<'a, 's> {
         self.snapshot.close(copy, Header::new(Form::Array, 0).sized(Size::Exactly(array.length() as u64)));
     }
 
-    fn fields(&mut self, object: Instance<'a>, plan: &TypePlan, level: Level) -> Option<()> {
-        self.parts(object, Header::new(Form::Fields, 0), plan.shown_fields(), None, level.in_field(self.limits)?);
+    /// Takes the level of the fields.
+    fn fields(&mut self, value: Operand<'a>, plan: &TypePlan, level: Level) -> Option<()> {
+        let object = self.reader.instance_of(value)?;
+        let mut copy = self.parts(object, plan.shown_fields(), None, level);
+        if let Some(walk) = plan.inherited.filter(|_| self.make_room().is_some()) {
+            self.snapshot.part(&mut copy, Slot::Object);
+            self.snapshot.push(value.bits() & !Description::COPIED);
+            self.collection(object, Some(walk), level);
+        }
+        self.snapshot.close(copy, plan.header_of_fields());
+        Some(())
+    }
+
+    /// Hibernate's proxy has the entity once that is loaded.
+    fn lazy_entity(&mut self, proxy: Instance<'a>, level: Level) -> Option<()> {
+        self.expect_locals();
+        let Some(entity) = self.steps.follow(proxy, "$$_hibernate_interceptor")?.reference("target")? else {
+            self.snapshot.text(Form::Printed, NOT_LOADED);
+            return Some(());
+        };
+        let mut copy = self.snapshot.open();
+        self.snapshot.part(&mut copy, Slot::Object);
+        self.item(Some(entity), level.in_container());
+        self.snapshot.close(copy, Header::new(Form::Holder, 0));
+        Some(())
+    }
+
+    fn date(&mut self, date: Instance<'a>, literal: Literal) -> Option<()> {
+        self.expect_locals();
+        let ((numbers, zone), mut copy) = (dates::parts(self.reader, date)?, self.snapshot.open());
+        for number in numbers {
+            self.snapshot.part(&mut copy, Slot::Long);
+            self.snapshot.push(number);
+        }
+        if let Some(zone) = zone {
+            self.snapshot.part(&mut copy, Slot::Object);
+            self.snapshot.push(Description::OF_STRINGS.0);
+            self.snapshot.text(Form::Text, &zone);
+        }
+        self.snapshot.close(copy, literal.header());
+        Some(())
+    }
+
+    fn primitive_list(&mut self, list: Instance<'a>, array: &str, size: Option<&str>, level: Level) -> Option<()> {
+        self.expect_locals();
+        let array = list.primitives(array)?;
+        let size = size.map_or(Some(array.length()), |size| list.count(size)).filter(|&size| size <= array.length())?;
+        let kept = level.window(self.limits, self.limits.most_of(array.element)).count(size);
+        self.snapshot.primitives(array.element, size, kept, |words| array.copy_to(0..kept, words));
         Some(())
     }
 
     /// With `most_items`, an array among them is copied that far, whatever its plan says.
-    fn parts(&mut self, object: Instance<'a>, header: Header, parts: &[Part], most_items: Option<usize>, level: Level) {
+    fn parts(&mut self, object: Instance<'a>, parts: &[Part], most_items: Option<usize>, level: Level) -> OpenCopy {
         let mut copy = self.snapshot.open();
         for part in parts {
             // Half of a JDK value would read as another value.
@@ -165,11 +247,11 @@ impl<'a, 's> Copier<'a, 's> {
             }
             self.snapshot.part(&mut copy, part.slot);
             match most_items.filter(|_| field.descriptor.starts_with('[')) {
-                Some(most) => self.inner_array(object, &field.name, most),
+                Some(most) => self.inner_array(object, &field.name, most, level),
                 None => self.found(part.slot, object.read(part.index), level),
             }
         }
-        self.snapshot.close(copy, header);
+        copy
     }
 
     fn pair(&mut self, object: Instance<'a>, pair: &Parts, level: Level) {
@@ -184,12 +266,12 @@ impl<'a, 's> Copier<'a, 's> {
         self.snapshot.close(copy, pair.header());
     }
 
-    fn inner_array(&mut self, object: Instance<'a>, field: &str, most: usize) {
+    fn inner_array(&mut self, object: Instance<'a>, field: &str, most: usize, level: Level) {
         self.snapshot.push(Description::UNKNOWN.0);
         if let Some(array) = object.primitives(field) {
             self.primitives(array, array.length().min(most));
         } else if let Some(array) = object.objects(field) {
-            self.elements(array, Window::of(0, most), Level::TOP);
+            self.elements(array, Window::of(0, most), level);
         }
     }
 
@@ -258,8 +340,9 @@ impl<'a, 's> Copier<'a, 's> {
         self.snapshot.push(message.map_or(0, |_| Description::OF_STRINGS.0));
         message.into_iter().for_each(|message| self.text(Form::Text, message, self.limits.long_text));
         self.origin(has_stack_trace.then_some(exception));
-        self.snapshot.push(if plan.has_recorded_fields() { value.bits() & !Description::COPIED } else { 0 });
-        plan.has_recorded_fields().then(|| self.fields(exception, plan, level.in_part()));
+        let has_fields = !plan.shown_fields().is_empty();
+        self.snapshot.push(if has_fields { value.bits() & !Description::COPIED } else { 0 });
+        has_fields.then(|| self.fields(value, plan, level.in_part().in_field(self.limits)?));
 
         // An exception that has no cause has itself there.
         let cause = match own_cause.map(|index| exception.read(index)) {

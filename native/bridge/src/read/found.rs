@@ -7,6 +7,9 @@ use calltape_values::Window;
 use super::steps::Steps;
 use crate::catalog::{Nodes, View};
 
+/// Counting goes this far, so that the size of a small collection is exact.
+pub const COUNTED: usize = 100;
+
 pub struct Found<'a> {
     pub size: Size,
     pub items: Vec<Item<'a>>,
@@ -39,15 +42,14 @@ impl<'a> Found<'a> {
         Found { size: Size::Exactly(size as u64), items: items.into_iter().collect(), is_map: true }
     }
 
-    /// For a collection that keeps no count. `next` yields its items one by one.
+    /// For a collection that keeps no count. `next` yields its items one by one, and at least so many are `counted`.
     pub fn uncounted(
         steps: &mut Steps<'a>,
         window: Window,
+        counted: usize,
         mut next: impl FnMut(&mut Steps<'a>) -> Option<Item<'a>>,
     ) -> Self {
-        /// Counting goes this far, so that the size of a small one is exact.
-        const COUNTED: usize = 100;
-        let most = COUNTED.max(window.skip + window.most) + 1;
+        let most = counted.max(window.skip + window.most) + 1;
         let all: Vec<_> = std::iter::from_fn(|| next(steps)).take(most).collect();
         let size = if all.len() < most && steps.left > 0 { Size::Exactly } else { Size::AtLeast };
         Found { size: size(all.len() as u64), items: all[window.within(all.len())].to_vec(), is_map: false }

@@ -3,7 +3,7 @@
 use calltape_jvm::{FieldValue, Instance, Object, ObjectArray};
 use calltape_values::Window;
 
-use super::found::{Found, Item};
+use super::found::{COUNTED, Found, Item};
 use super::steps::Steps;
 use crate::catalog::{Nodes, Walk};
 
@@ -29,14 +29,17 @@ pub fn copies(list: Instance<'_>, window: Window) -> Option<Found<'_>> {
     Some(Found::list(size, window.within(size).map(|_| element)))
 }
 
-pub fn one_or_two<'a>(steps: &Steps<'a>, list: Instance<'a>, window: Window) -> Option<Found<'a>> {
+/// A set of two begins with its second where larger ones go forwards.
+pub fn one_or_two<'a>(steps: &Steps<'a>, list: Instance<'a>, is_set: bool, window: Window) -> Option<Found<'a>> {
     let (first, second) = (list.reference("e0")?, list.reference("e1")?);
     let has_second = second.is_some_and(|second| !steps.reader.catalog.jdk.is_no_item(list.env, second));
-    Some(of(&[first, second][..1 + usize::from(has_second)], window))
+    let items = if is_set && has_second && !steps.salt()?.is_backwards { [second, first] } else { [first, second] };
+    Some(of(&items[..1 + usize::from(has_second)], window))
 }
 
 pub fn open_table<'a>(steps: &mut Steps<'a>, table: ObjectArray<'a>, size: usize, window: Window) -> Option<Found<'a>> {
-    let items = (0..table.length()).map_while(|index| steps.step().map(|()| table.get(index))).flatten();
+    let items =
+        steps.salt()?.places(table.length()).map_while(|index| steps.step().map(|()| table.get(index))).flatten();
     Some(Found::list(size, items.take(window.within(size).end).skip(window.skip).map(Some)))
 }
 
@@ -69,7 +72,7 @@ pub fn concurrent_queue<'a>(steps: &mut Steps<'a>, queue: Instance<'a>, window: 
         node = previous;
     }
     let mut next = Some(node);
-    Some(Found::uncounted(steps, window, |steps| {
+    Some(Found::uncounted(steps, window, COUNTED, |steps| {
         loop {
             let node = next?;
             next = steps.follow(node, "next");

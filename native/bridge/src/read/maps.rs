@@ -3,9 +3,10 @@
 use calltape_jvm::{Instance, Object, ObjectArray};
 use calltape_values::Window;
 
-use super::found::{Found, Item};
+use super::found::{COUNTED, Found, Item};
 use super::steps::Steps;
 use crate::catalog::{Nodes, Walk};
+use crate::java::Salt;
 
 /// The `hash` of a `ConcurrentHashMap` bin that holds a tree.
 const TREE_BIN: i64 = -2;
@@ -21,16 +22,16 @@ pub fn of<'a>(entries: &[Option<Object<'a>>], window: Window) -> Found<'a> {
     Found::map(entries.len(), entries[window.within(entries.len())].iter().map(|&[key, value]| Item { key, value }))
 }
 
-/// A `table` of chains, as in `HashMap`, `Hashtable` and `ConcurrentHashMap`.
+/// A table of chains, as in `HashMap`, `Hashtable` and `ConcurrentHashMap`.
 pub fn chained<'a>(
     steps: &mut Steps<'a>,
     map: Instance<'a>,
-    (nodes, is_backwards): (Nodes, bool),
+    (field, nodes, is_backwards): (&str, Nodes, bool),
     size: usize,
     window: Window,
 ) -> Option<Found<'a>> {
-    map.has("table").then_some(())?;
-    let Some(table) = map.objects("table").filter(|_| !window.within(size).is_empty()) else {
+    map.has(field).then_some(())?;
+    let Some(table) = map.objects(field).filter(|_| !window.within(size).is_empty()) else {
         return Some(Found::map(size, []));
     };
     let (is_concurrent, last) = (map.has("sizeCtl"), table.length().saturating_sub(1));
@@ -39,7 +40,7 @@ pub fn chained<'a>(
         node = node.and_then(|node| steps.follow(node, nodes.next));
         while node.is_none() {
             steps.step()?;
-            node = table.get(bins.next()?).and_then(|first| steps.part(map, "table", first));
+            node = table.get(bins.next()?).and_then(|first| steps.part(map, field, first));
         }
         let mut found = node?;
         if is_concurrent && found.number("hash")? < 0 {
@@ -61,7 +62,7 @@ pub fn concurrent<'a>(steps: &mut Steps<'a>, map: Instance<'a>, nodes: Nodes, wi
             size = size.saturating_add(steps.part(map, "counterCells", cell)?.number("value")?);
         }
     }
-    chained(steps, map, (nodes, false), size.max(0) as usize, window)
+    chained(steps, map, ("table", nodes, false), size.max(0) as usize, window)
 }
 
 pub fn tree<'a>(steps: &mut Steps<'a>, map: Instance<'a>, nodes: Nodes, window: Window) -> Option<Found<'a>> {
@@ -86,7 +87,7 @@ pub fn unbounded_tree(view: Instance<'_>) -> Option<Object<'_>> {
 pub fn skip_list<'a>(steps: &mut Steps<'a>, map: Instance<'a>, window: Window) -> Option<Found<'a>> {
     map.has("head").then_some(())?;
     let mut node = steps.follow(map, "head").and_then(|index| steps.follow(index, "node"));
-    let found = Found::uncounted(steps, window, |steps| {
+    let found = Found::uncounted(steps, window, COUNTED, |steps| {
         loop {
             node = steps.follow(node?, "next");
             let value = ["value", "val"].into_iter().find(|name| node.is_some_and(|node| node.has(name)));
@@ -100,9 +101,16 @@ pub fn skip_list<'a>(steps: &mut Steps<'a>, map: Instance<'a>, window: Window) -
 }
 
 /// Keys and values in turn in one `table`, where a null key is no entry: `Map.of` and `IdentityHashMap`.
-pub fn paired_table<'a>(steps: &mut Steps<'a>, map: Instance<'a>, window: Window) -> Option<Found<'a>> {
+pub fn paired_table<'a>(
+    steps: &mut Steps<'a>,
+    map: Instance<'a>,
+    salt: Option<Salt>,
+    window: Window,
+) -> Option<Found<'a>> {
     let (table, size, jdk) = (map.objects("table")?, map.count("size")?, &steps.reader.catalog.jdk);
-    let items = occupied(steps, table, 2)
+    let (pairs, mut salted) = (table.length() / 2, salt.map(|salt| salt.places(table.length() / 2)));
+    let places = (0..pairs).map(|place| 2 * salted.as_mut().and_then(Iterator::next).unwrap_or(place));
+    let items = occupied(steps, table, places)
         .map(|(index, key)| Item { key: jdk.unmask(map.env, key), value: table.get(index + 1) });
     windowed(size, window, items)
 }
@@ -110,7 +118,7 @@ pub fn paired_table<'a>(steps: &mut Steps<'a>, map: Instance<'a>, window: Window
 pub fn enum_map<'a>(steps: &mut Steps<'a>, map: Instance<'a>, window: Window) -> Option<Found<'a>> {
     let (keys, values, size, jdk) =
         (map.objects("keyUniverse")?, map.objects("vals")?, map.count("size")?, &steps.reader.catalog.jdk);
-    let items = occupied(steps, values, 1)
+    let items = occupied(steps, values, 0..values.length())
         .map(|(index, value)| Item { key: keys.get(index), value: jdk.unmask(map.env, value) });
     windowed(size, window, items)
 }
@@ -127,12 +135,12 @@ pub fn kotlin_builder<'a>(steps: &mut Steps<'a>, map: Instance<'a>, window: Wind
     )
 }
 
-/// Every `stride`th slot that is not null, a step for each one looked at.
+/// Those of the places that are not null, a step for each one looked at.
 fn occupied<'a>(
     steps: &mut Steps<'a>,
     table: ObjectArray<'a>,
-    stride: usize,
+    places: impl Iterator<Item = usize>,
 ) -> impl Iterator<Item = (usize, Object<'a>)> {
-    let slots = (0..table.length()).step_by(stride).take_while(|_| steps.step().is_some());
+    let slots = places.take_while(|_| steps.step().is_some());
     slots.filter_map(move |index| Some((index, table.get(index)?)))
 }

@@ -8,7 +8,7 @@ use crossbeam_queue::SegQueue;
 
 use crate::catalog::POSITIONS;
 
-/// A block is aligned to this, so the probe can tell from an address how much room is left. Its last word stays unused.
+/// A block is aligned to this, so the probe can tell from an address how much room is left. Its last word has flags for the value's description.
 pub const BLOCK_BYTES: usize = 8192;
 /// From one value's copy to the next one's. They begin ever later in their blocks, so as not to compete for cache sets.
 pub const STRIDE_BYTES: usize = BLOCK_BYTES + 192;
@@ -56,12 +56,24 @@ impl Memory {
         unsafe { &self.0.0.as_ref().0[position * STRIDE_BYTES / WORD..] }
     }
 
+    /// As the probe's `Loads.flag` does.
+    pub fn flag(&mut self, address: i64, flags: i64) {
+        let start = (address as usize).wrapping_sub(self.0.0.addr().get());
+        if let Some(word) = self.words().get_mut((start | (BLOCK_BYTES - 1)) / WORD) {
+            *word = flags as u64;
+        }
+    }
+
+    fn words(&mut self) -> &mut [u64] {
+        // SAFETY: as above.
+        &mut unsafe { self.0.0.as_mut() }.0
+    }
+
     /// Puts words at one of the probe's addresses, and returns the address after them. Nothing if its block lacks the room.
     pub fn put(&mut self, address: i64, words: &[u64]) -> Option<i64> {
         let start = (address as usize).checked_sub(self.0.0.addr().get())?;
         (start % BLOCK_BYTES + size_of_val(words) < BLOCK_BYTES).then_some(())?;
-        // SAFETY: as above.
-        unsafe { self.0.0.as_mut() }.0.get_mut(start / WORD..start / WORD + words.len())?.copy_from_slice(words);
+        self.words().get_mut(start / WORD..start / WORD + words.len())?.copy_from_slice(words);
         Some(address + size_of_val(words) as i64)
     }
 }

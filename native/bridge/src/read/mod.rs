@@ -2,13 +2,16 @@
 //! no application code unless an option asks for it. `docs/values.md` has the table of what is recorded.
 //!
 //! - `reader` looks at single objects, and `steps` counts that against a value's budget.
-//! - `found`, `lists`, `maps` and `collections` find a collection's items, and `origins` where an exception was thrown.
+//! - `found`, `lists`, `maps`, `libraries` and `collections` find a collection's items.
+//! - `origins` finds where an exception was thrown, and `dates` the zone of a date.
 //! - `copier` fills a snapshot, and `memory` is where the probe fills its own.
 //! - `values` gives the encoder the one or the other.
 
 mod collections;
 mod copier;
+mod dates;
 mod found;
+mod libraries;
 mod lists;
 mod maps;
 #[allow(unsafe_code)]

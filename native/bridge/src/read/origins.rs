@@ -34,7 +34,7 @@ pub fn origin<'a>(steps: &mut Steps<'a>, exception: Instance<'a>) -> Option<Orig
         return search(steps, exception, |index| assigned.get(index));
     }
     if let Some(frame_at) = jdk.frame_at {
-        return search(steps, exception, |index| frame_at.with(index as i32).object(env, exception.object())?);
+        return search(steps, exception, |index| frame_at.with(index as i64).object(env, exception.object())?);
     }
     let backtrace = exception.reference("backtrace")??;
     let recall =

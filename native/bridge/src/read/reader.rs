@@ -3,7 +3,7 @@
 use calltape_format::value::Scalar;
 use calltape_jvm::{Env, FieldValue, Instance, JavaString, Object, ObjectArray, PrimitiveArray};
 use calltape_names::Primitive;
-use calltape_values::{Description, Form};
+use calltape_values::{Description, Encoder, Form};
 
 use crate::catalog::{Catalog, CoroutineRole, Kind, TypePlan};
 
@@ -55,6 +55,7 @@ impl<'a> Operand<'a> {
 pub struct Reader<'a> {
     pub env: Env<'a>,
     pub catalog: &'static Catalog,
+    pub encoder: &'static Encoder<'static>,
 }
 
 impl<'a> Reader<'a> {

@@ -1,8 +1,10 @@
 //! Bounds the work that one value takes. A step is one JNI read or so.
 
-use calltape_jvm::{FieldValue, Instance, Object};
+use calltape_jvm::{FieldValue, Instance, Object, ObjectArray};
 
 use super::Reader;
+use super::reader::Array;
+use crate::java::Salt;
 
 pub struct Steps<'a> {
     pub reader: Reader<'a>,
@@ -14,6 +16,10 @@ pub struct Steps<'a> {
 impl<'a> Steps<'a> {
     pub fn new(reader: Reader<'a>) -> Self {
         Steps { reader, left: reader.catalog.limits.steps, wrappers: 0 }
+    }
+
+    pub fn salt(&self) -> Option<Salt> {
+        Salt::of_jvm(self.reader.env, self.reader.catalog.inspector)
     }
 
     /// Takes one, or returns nothing if none is left.
@@ -35,6 +41,16 @@ impl<'a> Steps<'a> {
             }
             self.reader.instance_of(part)
         })
+    }
+
+    /// Takes a step to an array that was found in another.
+    pub fn objects(&mut self, array: Object<'a>) -> Option<ObjectArray<'a>> {
+        self.step()?;
+        if let Array::Objects(array) = self.reader.array_of(self.reader.describe(Some(array))?)? {
+            Some(array)
+        } else {
+            None
+        }
     }
 
     /// The part in a named field. Nothing stands for null, for no such field and for no steps left alike.

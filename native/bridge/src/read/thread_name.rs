@@ -19,7 +19,8 @@ impl ThreadName {
     pub fn of<'a>(reader: Reader<'a>, thread: Object<'a>) -> Self {
         let thread = reader.instance(thread);
         let name = thread.and_then(|thread| thread.string("name")).map(|name| name.start(reader.env, MAX_THREAD_NAME));
-        ThreadName { id: thread.and_then(|thread| thread.number("tid")).unwrap_or(0), name: name.unwrap_or_default() }
+        let name = reader.encoder.secrets().hide_in(&name.unwrap_or_default()).into_owned();
+        ThreadName { id: thread.and_then(|thread| thread.number("tid")).unwrap_or(0), name }
     }
 
     pub fn draft(&self, draft: &mut Draft) {

@@ -5,10 +5,12 @@ use std::cell::Cell;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_jvm::FieldValue;
-use calltape_values::{Encoder, Level, Slot, Snapshot, Value};
+use calltape_secrets::Secrecy;
+use calltape_values::{Description, Level, Slot, Snapshot, Value};
 
 use super::copier::Copier;
 use super::{Memory, Operand, Reader};
+use crate::catalog::Kind;
 use crate::faults;
 
 thread_local! {
@@ -18,9 +20,10 @@ thread_local! {
 #[derive(Clone, Copy)]
 pub struct Values<'a, 'm> {
     pub reader: Reader<'a>,
-    pub encoder: &'static Encoder<'static>,
     /// With the probe's copies of this event's values.
     pub memory: Option<&'m Memory>,
+    /// Own code passes or receives them, so a library's objects are read too.
+    pub is_near_own_code: bool,
 }
 
 impl<'a> Values<'a, '_> {
@@ -31,7 +34,7 @@ impl<'a> Values<'a, '_> {
     }
 
     pub fn record_at(self, draft: &mut Draft, slot: Slot, value: Operand<'a>, position: usize) {
-        self.with_snapshot(slot, value, position, |value| self.encoder.record(draft, slot, value));
+        self.with_snapshot(slot, value, position, |value| self.reader.encoder.record(draft, slot, value));
     }
 
     /// The same for one that was read from a field or an array.
@@ -42,20 +45,39 @@ impl<'a> Values<'a, '_> {
         }
     }
 
-    pub fn is_secret_key(self, key: Operand<'a>, position: usize) -> bool {
-        // Of other objects than strings, this slot reads an enum's name and little else.
-        let slot = if key.description().is_string() { Slot::Object } else { Slot::SecretObject };
-        self.with_snapshot(slot, key, position, |key| self.encoder.is_secret_key(key))
+    /// Of the values that go by this key.
+    pub fn secrecy_under(self, key: Operand<'a>, position: usize) -> Secrecy {
+        let is_name = self.reader.plan_of(key).is_none_or(|plan| matches!(plan.kind, Kind::Enum));
+        if is_name {
+            self.with_snapshot(Slot::Object, key, position, |key| self.reader.encoder.secrecy_under(key))
+        } else {
+            Secrecy::None
+        }
+    }
+
+    pub fn secret_parameters(self, sql: Operand<'a>, position: usize) -> Vec<u32> {
+        self.with_snapshot(Slot::LongText, sql, position, |sql| self.reader.encoder.secret_parameters(sql))
+    }
+
+    pub fn remember_items(self, items: Operand<'a>, position: usize, numbers: &[u32]) {
+        if !numbers.is_empty() {
+            self.with_snapshot(Slot::SecretObject, items, position, |items| {
+                self.reader.encoder.remember_items(items, numbers)
+            });
+        }
     }
 
     #[inline(always)]
     fn with_snapshot<T>(self, slot: Slot, value: Operand<'a>, position: usize, work: impl FnOnce(Value<'_>) -> T) -> T {
         let copied = Value::new(slot, value.bits(), self.memory.map_or(&[], |memory| memory.of_value(position)));
-        if self.encoder.is_whole(slot, copied) || faults::is_injected("no-jni-reads") {
+        let has_more = self.is_near_own_code && slot.is_object() && value.description().has_more();
+        if self.reader.encoder.is_whole(slot, copied) && !has_more || faults::is_injected("no-jni-reads") {
             return work(copied);
         }
         with_spare(|snapshot| {
-            Copier::new(self.reader, snapshot).value(slot, value, Level::TOP);
+            let mut copier = Copier::new(self.reader, snapshot);
+            copier.is_near_own_code = self.is_near_own_code;
+            copier.value(slot, value, Level::TOP);
             work(snapshot.value(slot))
         })
     }
@@ -91,6 +113,9 @@ pub fn copy_for_probe<'a>(
                 0
             }
         };
+        if copier.has_more {
+            memory.flag(address, Description::HAS_MORE);
+        }
         (!copier.lacks_code).then(|| memory.put(address, &snapshot.words()[descriptions..]))?
     })
 }

@@ -63,12 +63,14 @@ impl Links {
     }
 
     /// The hand-offs whose work has not ended, and may lie in this recording or under it.
-    pub fn open_hand_offs(&self, Reader { env, catalog }: Reader<'_>, recording: RecordingId) -> Vec<HandOff> {
+    pub fn open_hand_offs(&self, reader: Reader<'_>, recording: RecordingId) -> Vec<HandOff> {
+        let Reader { env, catalog, encoder } = reader;
         // A branch's id is higher than that of the recording which handed it off.
         let may_lie_under = |hand_off: &HandOff| (hand_off.trunk()..=hand_off.place().0).contains(&recording);
         let mut void = HashSet::new();
         for (ticket, _) in self.tasks.entries(env, |link| may_lie_under(&link.hand_off)) {
-            let is_void = |env: Env<'_>| Some(will_not_run(Reader { env, catalog }, self.tasks.key(env, ticket)?));
+            let is_void =
+                |env: Env<'_>| Some(will_not_run(Reader { env, catalog, encoder }, self.tasks.key(env, ticket)?));
             void.extend((env.in_frame(is_void).flatten() == Some(true)).then_some(ticket));
         }
         // No task starts or ends meanwhile, so none can slip between the two tables.

@@ -35,6 +35,8 @@ pub struct State {
     /// Those that are open, each with its depth, outermost first.
     pub enclosures: Vec<(u32, Enclosure)>,
     pub real_call: Option<Box<RealCall>>,
+    /// Whether the innermost woven method is of an own class.
+    pub is_in_own_code: bool,
     linked: Option<Box<Linked>>,
 }
 
@@ -43,6 +45,8 @@ pub enum Enclosure {
     Assertion,
     /// One that a test framework has called.
     Constructor,
+    /// It prepares a statement in which the parameters with these numbers are secrets.
+    Prepare(Box<[u32]>),
 }
 
 /// A spy's method that is about to be entered again. It may be one that is not woven, so the next entry need not be its.

@@ -1,8 +1,8 @@
 //! What a woven method keeps from its entry, and hands to each of its other probes.
 //!
 //! ```text
-//!  31        30     8 7          6    0
-//! | counted | depth  | encloses | result |
+//!  31        30     8 7          6               5        4    0
+//! | counted | depth  | encloses | caller is own | is own | result |
 //! ```
 //!
 //! The depth is the one to come back to, and the result is one more than the number of its slot. A method that is left
@@ -19,6 +19,9 @@ pub struct Token(pub i32);
 impl Token {
     /// Set for a call whose exit ends an enclosure. It keeps that exit off the quick path.
     pub const ENCLOSES: i32 = 0x80;
+    const CALLER_IS_OWN: i32 = 0x40;
+    const IS_OWN: i32 = 0x20;
+    const RESULT: i32 = 0x1f;
 
     #[inline(always)]
     pub fn new(depth: u32, result: Option<Slot>) -> Self {
@@ -37,15 +40,37 @@ impl Token {
     }
 
     pub fn is_recorded(self) -> bool {
-        self.0 as u8 != 0
+        self.0 & (Self::ENCLOSES | Self::RESULT) != 0
+    }
+
+    /// It is own code that runs now, if the method is. The token keeps what to go back to.
+    #[inline(always)]
+    pub fn entering(self, is_own: bool, is_in_own_code: &mut bool) -> Self {
+        let caller_is_own = std::mem::replace(is_in_own_code, is_own);
+        Token(self.0 | (i32::from(is_own) * Self::IS_OWN) | (i32::from(caller_is_own) * Self::CALLER_IS_OWN))
+    }
+
+    pub fn is_own(self) -> bool {
+        self.0 & Self::IS_OWN != 0
+    }
+
+    #[inline(always)]
+    pub fn caller_is_own(self) -> bool {
+        self.0 & Self::CALLER_IS_OWN != 0
+    }
+
+    /// Whether own code gives or receives the result.
+    #[inline(always)]
+    pub fn is_near_own_code(self) -> bool {
+        self.0 & (Self::IS_OWN | Self::CALLER_IS_OWN) != 0
     }
 
     pub fn without_result(self) -> Self {
-        if self.result().is_some() { Token::new(self.depth(), Some(Slot::Void)) } else { self }
+        if self.result().is_some() { Token(self.0 & !Self::RESULT | (Slot::Void as i32 + 1)) } else { self }
     }
 
     #[inline(always)]
     pub fn result(self) -> Option<Slot> {
-        Slot::ALL.get(usize::from(self.0 as u8).wrapping_sub(1)).copied()
+        Slot::ALL.get(((self.0 & (Self::ENCLOSES | Self::RESULT)) as usize).wrapping_sub(1)).copied()
     }
 }

@@ -2,7 +2,7 @@
 
 use prost::Message;
 
-use super::code::{Method, Site, Stack, Type};
+use super::code::{Method, Mock, Site, Stack, Type};
 use super::note::Note;
 use super::process::Process;
 use super::request::Request;
@@ -32,6 +32,8 @@ pub struct Batch {
     pub requests: Vec<Request>,
     #[prost(message, repeated, tag = "10")]
     pub set_ups: Vec<SetUp>,
+    #[prost(message, repeated, tag = "11")]
+    pub mocks: Vec<Mock>,
 }
 
 impl Batch {
@@ -51,7 +53,7 @@ macro_rules! batch_of_one {
     )*};
 }
 batch_of_one!(Method => methods, Type => types, Site => sites, Stack => stacks, Note => notes);
-batch_of_one!(Span => spans, Request => requests, SetUp => set_ups, Verdicts => verdicts);
+batch_of_one!(Span => spans, Request => requests, SetUp => set_ups, Verdicts => verdicts, Mock => mocks);
 
 impl From<Process> for Batch {
     fn from(process: Process) -> Self {

@@ -74,6 +74,29 @@ pub struct Type {
     /// The static fields in it and its superclasses that hide another, each as its class, a dot and its name.
     #[prost(string, repeated, tag = "9")]
     pub hiding_statics: Vec<String>,
+    /// For the class of a proxy or a mock: the type that the program knows its objects by.
+    #[prost(string, tag = "10")]
+    pub stands_for: String,
+    #[prost(bool, tag = "11")]
+    pub is_mock: bool,
+    /// An exception that makes its message of its fields.
+    #[prost(bool, tag = "12")]
+    pub composes_message: bool,
+    /// Those of `field_names` whose writes are not recorded.
+    #[prost(string, repeated, tag = "13")]
+    pub unwatched_fields: Vec<String>,
+}
+
+/// An object that a mocking library has made. Its class may be the very one that it mocks.
+#[derive(Clone, PartialEq, Message)]
+pub struct Mock {
+    #[prost(uint32, tag = "1")]
+    pub type_id: u32,
+    #[prost(fixed32, tag = "2")]
+    pub identity: u32,
+    /// It runs its real code, on real fields.
+    #[prost(bool, tag = "3")]
+    pub is_spy: bool,
 }
 
 #[derive(Clone, PartialEq, Message)]

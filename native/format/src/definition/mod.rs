@@ -12,7 +12,7 @@ mod table;
 pub(crate) mod verdicts;
 
 pub use batch::Batch;
-pub use code::{Frame, Method, Site, Stack, Type};
+pub use code::{Frame, Method, Mock, Site, Stack, Type};
 pub use note::{Lack, Note, NoteKind};
 pub use process::Process;
 pub use request::Request;

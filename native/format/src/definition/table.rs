@@ -6,7 +6,7 @@ use std::mem::take;
 use prost::Message;
 
 use super::batch::Batch;
-use super::code::{Method, Site, Stack, Type};
+use super::code::{Method, Mock, Site, Stack, Type};
 use super::note::Note;
 use super::process::Process;
 use super::request::Request;
@@ -36,6 +36,8 @@ pub struct Definitions {
     pub spans: BTreeMap<CallId, Span>,
     pub requests: Vec<Request>,
     pub set_ups: BTreeMap<CallId, SetUp>,
+    /// By type and identity.
+    pub mocks: BTreeMap<(u32, u32), Mock>,
     pub dropped: Dropped,
 }
 
@@ -58,6 +60,7 @@ impl Definitions {
         self.requests.extend(batch.requests);
         self.spans.extend(batch.spans.into_iter().map(|it| (it.call_id(), it)));
         self.set_ups.extend(batch.set_ups.into_iter().map(|it| (it.call_id(), it)));
+        self.mocks.extend(batch.mocks.into_iter().map(|it| ((it.type_id, it.identity), it)));
         batch.verdicts.iter().for_each(|verdicts| self.dropped.apply(verdicts));
         Ok(())
     }
@@ -100,6 +103,7 @@ impl Definitions {
             .chain(self.spans.into_values().map(Batch::from))
             .chain(self.requests.into_iter().map(Batch::from))
             .chain(self.set_ups.into_values().map(Batch::from))
+            .chain(self.mocks.into_values().map(Batch::from))
             .chain(self.dropped.into_changes().map(Batch::from))
     }
 

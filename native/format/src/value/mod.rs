@@ -9,6 +9,8 @@ pub(crate) use read::{read_reference, read_value, skip_value};
 pub use recipe::Recipe;
 pub use write::{Open, ValueWriter};
 
+use calltape_names::Unboxed;
+
 use crate::TypeId;
 
 /// Values nest no deeper, so no tape can exhaust a reader's stack.
@@ -29,7 +31,7 @@ pub enum Value {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalar {
     Null,
-    /// Withheld because its name looks like that of a secret.
+    /// Withheld as a secret.
     Redacted,
     /// Not captured.
     Missing,
@@ -41,6 +43,8 @@ pub enum Scalar {
     Long(i64),
     Float(f32),
     Double(f64),
+    /// With the primitive's bits, not extended by its sign.
+    Unboxed(Unboxed, u64),
     /// An object known by type and identity alone.
     Reference(Reference),
 }
@@ -104,7 +108,7 @@ impl Size {
 pub struct Shape(pub u8);
 
 impl Shape {
-    /// One part: the primitive.
+    /// One part: the primitive, or the text or number of a JSON tree's leaf.
     pub const BOXED: Shape = Shape(1);
     /// One part: the constant's name.
     pub const ENUM: Shape = Shape(2);
@@ -112,7 +116,7 @@ impl Shape {
     pub const CLASS: Shape = Shape(3);
     /// One part: the text that people write for it, such as `12.50` or `2024-02-29`.
     pub const LITERAL: Shape = Shape(4);
-    /// What an `Optional`, atomic, string builder or tuple holds.
+    /// What an `Optional`, atomic, string builder, tuple or proxy holds; or bytes as text, without the secrets in them.
     pub const HOLDER: Shape = Shape(5);
     /// The first items of an array or collection. For bytes and characters, one part holds them all.
     pub const ITEMS: Shape = Shape(6);

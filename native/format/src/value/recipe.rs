@@ -1,6 +1,8 @@
 //! Makes a scalar of raw bits. Types change from one value to the next in ways that a processor cannot predict, so this
 //! takes no branch on them.
 
+use calltape_names::Unboxed;
+
 use super::{Scalar, tag};
 
 /// How the raw bits of one type become a value word.
@@ -32,6 +34,11 @@ impl Recipe {
     /// For null as zero, or a type and an identity in the low 56 bits. Flags above them are dropped.
     pub const fn reference(unusual_flags: u64) -> Self {
         Recipe { unusual: unusual_flags, tag_of_zero: tag::NULL, ..Recipe::unsigned(tag::REFERENCE, 56) }
+    }
+
+    /// It takes only what no sign can have extended.
+    pub const fn unboxed(kind: Unboxed) -> Self {
+        Recipe::unsigned(tag::unboxed(kind), 7)
     }
 
     const fn unsigned(tag: u8, bits: u32) -> Self {

@@ -1,5 +1,7 @@
 //! The first byte of an encoded value. Its two low bits say what follows, so that unknown tags can be skipped.
 
+use calltape_names::Unboxed;
+
 use super::{Reference, Scalar};
 use crate::TypeId;
 use crate::wire::{unzigzag, zigzag};
@@ -27,6 +29,10 @@ pub const LONG: u8 = 5 << 2 | VARINT;
 pub const FLOAT: u8 = 6 << 2 | VARINT;
 pub const DOUBLE: u8 = 7 << 2 | VARINT;
 pub const REFERENCE: u8 = 8 << 2 | VARINT;
+
+pub const fn unboxed(kind: Unboxed) -> u8 {
+    (9 + kind as u8) << 2 | VARINT
+}
 
 pub const TEXT: u8 = BODY;
 pub const BYTES: u8 = 1 << 2 | BODY;
@@ -59,6 +65,7 @@ impl Scalar {
             Scalar::Long(value) => (LONG, zigzag(value)),
             Scalar::Float(value) => (FLOAT, value.to_bits().swap_bytes().into()),
             Scalar::Double(value) => (DOUBLE, value.to_bits().swap_bytes()),
+            Scalar::Unboxed(kind, bits) => (unboxed(kind), bits),
             Scalar::Reference(reference) => (REFERENCE, reference.to_bits()),
         }
     }
@@ -77,7 +84,7 @@ impl Scalar {
             FLOAT => Scalar::Float(f32::from_bits((number as u32).swap_bytes())),
             DOUBLE => Scalar::Double(f64::from_bits(number.swap_bytes())),
             REFERENCE => Scalar::Reference(Reference::from_bits(number)),
-            _ => return None,
+            _ => Scalar::Unboxed(Unboxed::ALL.into_iter().find(|&kind| unboxed(kind) == tag)?, number),
         })
     }
 }

@@ -82,9 +82,12 @@ impl Gaps {
     pub(crate) fn check_fields(&mut self, reader: &Reader, names: &[impl MethodName], inheritance: &Inheritance<'_>) {
         let definitions = reader.definitions();
         let written = definitions.sites.values().map(|site| (&site.field_class, &site.field_name));
-        let read = definitions.types.values().flat_map(|it| it.field_names.iter().map(move |name| (&it.name, name)));
-        let declared = definitions.types.values().flat_map(|it| it.field_classes.iter().zip(&it.field_names));
-        let fields: BTreeSet<_> = written.chain(read).chain(declared).filter(|(_, name)| !name.is_empty()).collect();
+        let read = definitions.types.values().flat_map(|it| {
+            let declared = it.field_classes.iter().zip(&it.field_names);
+            let all = it.field_names.iter().map(move |name| (&it.name, name)).chain(declared);
+            all.filter(|(_, name)| !it.unwatched_fields.contains(name))
+        });
+        let fields: BTreeSet<_> = written.chain(read).filter(|(_, name)| !name.is_empty()).collect();
         for name in names.iter().filter(|name| !name.excludes()) {
             let fits = |(class, field): &(&String, &String)| {
                 inheritance.classes_with(class, field).iter().any(|class| name.names_declared(class, field))

@@ -16,7 +16,7 @@ use super::Least;
 use crate::gaps::{Flaws, Partials, survey};
 use crate::render::{self, Detail, Renderer, method_name};
 use crate::tapes::{Ancestor, ancestors};
-use crate::text::{excerpt, floating};
+use crate::text::{excerpt, floating, unboxed};
 use crate::tree::definitions::MethodTable;
 use crate::tree::definitions::landmark::is_own;
 use crate::tree::events::At;
@@ -156,6 +156,7 @@ impl<'a> TapeSearch<'a> {
                 Scalar::Char(unit) => {
                     char::from_u32(unit.into()).is_some_and(|it| whole.is_match(it.encode_utf8(&mut [0; 4])))
                 }
+                Scalar::Unboxed(kind, bits) => whole.is_match(&unboxed(kind, bits)),
                 _ if !finds_numbers => false,
                 Scalar::Byte(number) => whole.is_match(&number.to_string()),
                 Scalar::Short(number) => whole.is_match(&number.to_string()),

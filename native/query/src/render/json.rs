@@ -274,6 +274,14 @@ pub(crate) struct ValueJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     identity: Option<String>,
+    /// `proxy`, `mock` or `spy`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    stand_in: Option<&'static str>,
+    /// The type that such an object stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    stands_for: Option<Cow<'a, str>>,
     /// Of a string, array, collection or map, however much of it was kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -362,7 +370,10 @@ impl<'a> ValueJson<'a> {
 
     pub fn of(value: &Value, renderer: Renderer<'a>) -> Self {
         let identity = value.reference().filter(|it| it.identity != 0).map(|it| format!("{:x}", it.identity));
+        let (stand_in, stands_for) = value.reference().and_then(|it| renderer.stand_in(it)).unzip();
         let json = ValueJson {
+            stand_in,
+            stands_for: stands_for.map(Cow::from),
             r#type: renderer.type_name(value).into(),
             text: renderer.text(value, Detail::Full),
             identity,
@@ -370,7 +381,7 @@ impl<'a> ValueJson<'a> {
         };
         match value {
             Value::Text(text) if text.is_truncated() => ValueJson { size: Some(text.length), truncated: true, ..json },
-            Value::Object(object) => json.with_parts(object, renderer),
+            Value::Object(object) if renderer.shows_parts(object) => json.with_parts(object, renderer),
             _ => json,
         }
     }

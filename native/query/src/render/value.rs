@@ -5,7 +5,8 @@ use std::fmt::Write;
 use calltape_format::definition::{Definitions, Type};
 use calltape_format::value::{ExceptionParts, Object, Reference, Scalar, Shape, Size, Text, Value};
 
-use crate::text::{as_text, count, floating, plural, printable, push_units, simple_name, without_cut_pair};
+use crate::text::{as_text, count, floating, plural, printable, push_units, simple_name, unboxed, without_cut_pair};
+use crate::tree::definitions::distinct_field_names;
 
 /// About how many characters a brief value has.
 const BRIEF: usize = 72;
@@ -61,6 +62,7 @@ impl<'a> Renderer<'a> {
             Value::Scalar(Scalar::Long(_)) => "long",
             Value::Scalar(Scalar::Float(_)) => "float",
             Value::Scalar(Scalar::Double(_)) => "double",
+            Value::Scalar(Scalar::Unboxed(kind, _)) => kind.class(),
             Value::Scalar(Scalar::Redacted | Scalar::Missing) | Value::Unknown => "?",
         }
     }
@@ -79,8 +81,28 @@ impl<'a> Renderer<'a> {
     }
 
     fn reference(self, reference: Reference) -> String {
-        let name = simple_name(self.class(reference));
+        let name = match self.stand_in(reference) {
+            Some((role, class)) => format!("{role} {}", simple_name(class)),
+            None => simple_name(self.class(reference)),
+        };
         if reference.identity == 0 { name } else { format!("{name}@{:x}", reference.identity) }
+    }
+
+    /// Whether it is a `proxy`, a `mock` or a `spy`, and of what.
+    pub(crate) fn stand_in(self, reference: Reference) -> Option<(&'static str, &'a str)> {
+        let class = self.definition(reference)?;
+        let role = match self.0.mocks.get(&(reference.type_id.0, reference.identity)) {
+            Some(mock) if mock.is_spy => "spy",
+            None if class.stands_for.is_empty() => return None,
+            None if !class.is_mock => "proxy",
+            _ => "mock",
+        };
+        Some((role, if class.stands_for.is_empty() { &class.name } else { &class.stands_for }))
+    }
+
+    /// A mock's fields are empty, whatever its methods answer.
+    pub(crate) fn shows_parts(self, object: &Object) -> bool {
+        self.0.mocks.get(&(object.reference.type_id.0, object.reference.identity)).is_none_or(|mock| mock.is_spy)
     }
 }
 
@@ -122,6 +144,7 @@ impl Writer<'_> {
             Scalar::Long(value) => self.push(value),
             Scalar::Float(value) => self.push(floating(value)),
             Scalar::Double(value) => self.push(floating(value)),
+            Scalar::Unboxed(kind, bits) => self.push(unboxed(kind, bits)),
             Scalar::Char(unit) => self.string(&Text { units: vec![unit], length: 1 }, Some('\'')),
             Scalar::Reference(reference) => self.push(self.renderer.reference(reference)),
         }
@@ -166,6 +189,7 @@ impl Writer<'_> {
     fn object(&mut self, object: &Object) {
         let (name, class) = (self.renderer.reference(object.reference), self.renderer.class(object.reference));
         match (object.shape, object.parts.as_slice()) {
+            _ if !self.renderer.shows_parts(object) => self.push(name),
             (Shape::BOXED, [primitive]) => self.value(primitive),
             (Shape::ENUM, [Value::Text(constant)]) => {
                 self.push(format_args!("{name}.{}", printable(&constant.to_string_lossy())))
@@ -239,9 +263,9 @@ impl Writer<'_> {
     }
 
     fn fields(&mut self, object: &Object) {
-        let names = self.renderer.field_names(object);
+        let names = self.renderer.definition(object.reference).map(distinct_field_names).unwrap_or_default();
         let fields =
-            object.parts.iter().enumerate().map(|(index, value)| (names.get(index).map_or("?", String::as_str), value));
+            object.parts.iter().enumerate().map(|(index, value)| (names.get(index).map_or("?", |it| it), value));
         self.list(['{', '}'], fields, Some((Size::Exactly(names.len() as u64), "")), |writer, (name, value)| {
             writer.push(format_args!("{}=", printable(name)));
             writer.value(value);
@@ -286,11 +310,15 @@ impl Writer<'_> {
             self.string(message, Some('"'));
             self.push(')');
         }
+        if let Value::Object(fields) = exception.fields {
+            let is_message = self.renderer.definition(fields.reference).is_some_and(|it| it.composes_message);
+            if is_message || !self.is_brief() {
+                self.room = self.room.saturating_add(BRIEF / 2);
+                self.fields(fields);
+            }
+        }
         if self.is_brief() {
             return;
-        }
-        if let Value::Object(fields) = exception.fields {
-            self.fields(fields);
         }
         for (word, frame) in [(" at ", exception.thrown_at), (" from ", exception.called_from)] {
             if let Value::Text(frame) = frame {

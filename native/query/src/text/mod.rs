@@ -1,9 +1,11 @@
 //! Numbers, names and recorded strings as text for people. It knows nothing of tapes.
 
+mod kotlin;
 mod names;
 mod numbers;
 mod strings;
 
+pub(crate) use kotlin::unboxed;
 pub use names::{last_parts, simple_name};
 pub use numbers::{count, duration, plural, timestamp};
 pub(crate) use numbers::{floating, is_zero};

@@ -1,14 +1,20 @@
 //! JDK values as people write them. They are composed from fields: even the JDK's own `toString` can reach application
 //! code, through a subclass, a default time zone or a mocking library.
 
+mod addresses;
+mod dates;
+mod names;
 mod numbers;
+mod reading;
 mod times;
 
 use calltape_format::value::Size;
-use calltape_names::{simple_name, source_name_of_binary};
+use dates::Local;
+pub use dates::UNKNOWN_OFFSET;
+use reading::Reading;
 
-use crate::snapshot::{Contents, Parts};
-use crate::{Form, Header, Value};
+use crate::snapshot::Contents;
+use crate::{Form, Header};
 
 /// Declares [`Literal`], whose numbers go into snapshots.
 macro_rules! literals {
@@ -25,22 +31,34 @@ literals! {
     AsItIs,
     BigDecimal,
     BigInteger,
+    BitSet,
+    Calendar,
     Constructor,
     Date,
     Duration,
+    Host,
+    HostOfVersion6,
     Instant,
-    /// Two literals, one after the other.
+    Interpolated,
+    /// One literal after the other.
     Joined,
     LocalDate,
     LocalDateTime,
     LocalTime,
+    Locale,
     /// A method or a field.
     Member,
     MonthDay,
+    Null,
     Period,
+    Socket,
+    SqlDate,
+    SqlTime,
     Thread,
+    Timestamp,
     UnixPath,
     Uri,
+    Url,
     Uuid,
     YearMonth,
     ZonedDateTime,
@@ -53,8 +71,28 @@ impl Literal {
 
     /// How many items it needs of an array among its parts.
     pub fn most_items(self) -> usize {
-        if self == Literal::BigInteger { numbers::MAX_MAGNITUDE_WORDS } else { 4096 }
+        match self {
+            Literal::BigInteger => numbers::MAX_MAGNITUDE_WORDS,
+            Literal::BitSet => 16,
+            _ => 4096,
+        }
     }
+
+    /// Whether a secret may lie within it.
+    pub(crate) fn has_free_text(self) -> bool {
+        use Literal::*;
+        matches!(self, AsItIs | Interpolated | Thread | UnixPath | Uri | Url)
+    }
+
+    /// Under a name such as `passwordChanged`, a time is no secret.
+    pub(crate) fn is_time(self) -> bool {
+        use Literal::*;
+        matches!(self, Calendar | Date | Duration | Instant | LocalDate | LocalDateTime | Timestamp | ZonedDateTime)
+    }
+}
+
+pub(crate) fn literal_of(literal: Contents<'_>) -> Option<Literal> {
+    ALL.get(literal.count()).copied()
 }
 
 /// Its text, and how many UTF-16 units that lacks at the end. Nothing if the parts are not the expected ones.
@@ -64,22 +102,16 @@ pub(crate) fn literal_start(literal: Contents<'_>) -> Option<(String, usize)> {
 
 /// For a literal that is one string, such as a `data:` URI.
 fn start_of_long_text(literal: Contents<'_>) -> Option<(String, usize)> {
-    let string = Reading(literal.parts()).value()?.contents.filter(|first| first.is(Form::Text))?;
-    let (start, lacking) = (string.units().text(), string.count().checked_sub(string.units().len())?);
-    // Only where the authority ends can its password be told.
-    let ends_in_authority = start.split_once("//").is_some_and(|(_, rest)| !rest.contains(['/', '?', '#']));
-    match ALL.get(literal.count())? {
-        Literal::AsItIs => Some((start, lacking)),
-        Literal::Uri if !ends_in_authority => Some((without_password(start), lacking)),
-        _ => None,
-    }
+    matches!(literal_of(literal)?, Literal::AsItIs | Literal::Uri).then_some(())?;
+    let string = literal.parts().next()?.1.contents.filter(|first| first.is(Form::Text))?;
+    Some((string.units().text(), string.count().checked_sub(string.units().len())?))
 }
 
 fn literal_text(literal: Contents<'_>) -> Option<String> {
-    let mut parts = Reading(literal.parts());
-    Some(match ALL.get(literal.count())? {
-        Literal::AsItIs => match parts.0.next()? {
-            (slot, value) if slot.is_object() => text_of(value)?,
+    let mut parts = Reading::of(literal, literal_text);
+    Some(match literal_of(literal)? {
+        Literal::AsItIs => match parts.part()? {
+            (slot, value) if slot.is_object() => parts.text_of(value)?,
             (_, number) => number.bits.to_string(),
         },
         Literal::BigDecimal => {
@@ -90,114 +122,50 @@ fn literal_text(literal: Contents<'_>) -> Option<String> {
             let ([signum], magnitude) = (parts.numbers()?, parts.value()?.contents?);
             numbers::big_integer(signum, magnitude.memory(usize::MAX), magnitude.count())?
         }
-        Literal::Constructor => member(class_of(parts.value()?)?, "<init>".to_owned(), parts.value())?,
-        Literal::Date => legacy_date(parts)?,
+        Literal::BitSet => numbers::bit_set(parts.array()?),
+        Literal::Calendar => {
+            // After a setter the time is stale, until the program reads it.
+            let [_, millis] = parts.numbers().filter(|[is_set, _]| *is_set != 0)?;
+            let instant = times::instant(millis.div_euclid(1000), millis.rem_euclid(1000) * 1_000_000);
+            instant + &reading::between("[", parts.text(), "]")
+        }
+        Literal::Constructor => names::member(parts, Some("<init>"))?,
+        Literal::Date => dates::text(parts, Local::of_util_date)?,
         Literal::Duration => parts.numbers().map(|[seconds, nano]| times::duration(seconds, nano))?,
+        Literal::Host => addresses::host(parts)?,
+        Literal::HostOfVersion6 => addresses::version_6(parts)?,
         Literal::Instant => parts.numbers().map(|[seconds, nano]| times::instant(seconds, nano))?,
-        Literal::Joined => parts.text()? + &parts.text()?,
+        Literal::Interpolated => names::interpolated(parts)?,
+        Literal::Joined => parts.text()? + &parts.text_if_any()?.unwrap_or_default(),
         Literal::LocalDate => {
             parts.numbers().map(|[year, month, day]| format!("{}-{month:02}-{day:02}", times::year(year)))?
         }
         Literal::LocalDateTime => format!("{}T{}", parts.text()?, parts.text()?),
         Literal::LocalTime => times::local_time(parts.numbers()?),
-        Literal::Member => member(class_of(parts.value()?)?, parts.text()?, parts.value())?,
+        Literal::Locale => names::locale(parts)?,
+        Literal::Member => names::member(parts, None)?,
         Literal::MonthDay => parts.numbers().map(|[month, day]| format!("--{month:02}-{day:02}"))?,
+        Literal::Null => "null".to_owned(),
         Literal::Period => times::period(parts.numbers()?),
+        Literal::Socket => addresses::socket(parts)?,
+        Literal::SqlDate => dates::text(parts, Local::of_sql_date)?,
+        Literal::SqlTime => dates::text(parts, Local::of_sql_time)?,
         Literal::Thread => format!("{} #{}", parts.text()?, parts.value()?.bits),
-        Literal::UnixPath => {
-            let path = parts.value()?.contents.filter(|path| path.memory::<u8>(usize::MAX).len() == path.count())?;
-            String::from_utf8_lossy(path.memory(usize::MAX)).into_owned()
-        }
-        Literal::Uri => without_password(parts.text_if_any()?.or_else(|| composed_uri(parts))?),
+        Literal::Timestamp => dates::text(parts, Local::of_timestamp)?,
+        Literal::UnixPath => String::from_utf8_lossy(parts.array()?).into_owned(),
+        Literal::Uri => addresses::uri(parts)?,
+        Literal::Url => addresses::url(parts)?,
         Literal::Uuid => {
             let hex = parts.numbers().map(|[high, low]| format!("{high:016x}{low:016x}"))?;
             [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-")
         }
-        Literal::YearMonth => parts.numbers().map(|[year, month]| format!("{}-{month:02}", times::year(year)))?,
+        Literal::YearMonth => {
+            parts.numbers().map(|[year, month]| format!("{}-{month:02}", times::year(year).trim_start_matches('+')))?
+        }
         Literal::ZonedDateTime => {
             let (local, offset) = (parts.text()?, parts.text()?);
             let region = parts.text_if_any()?.filter(|region| *region != offset).map(|region| format!("[{region}]"));
             format!("{local}{offset}{}", region.unwrap_or_default())
         }
     })
-}
-
-/// Takes a literal's parts in turn.
-struct Reading<'s>(Parts<'s>);
-
-impl<'s> Reading<'s> {
-    fn value(&mut self) -> Option<Value<'s>> {
-        self.0.next().map(|(_, value)| value)
-    }
-
-    fn numbers<const N: usize>(&mut self) -> Option<[i64; N]> {
-        let mut numbers = [0; N];
-        for number in &mut numbers {
-            *number = self.value()?.bits;
-        }
-        Some(numbers)
-    }
-
-    fn text(&mut self) -> Option<String> {
-        text_of(self.value()?)
-    }
-
-    /// For a part that may be null or absent. Nothing if it is there but was not read.
-    fn text_if_any(&mut self) -> Option<Option<String>> {
-        self.value().filter(|part| part.bits != 0).map_or(Some(None), |part| text_of(part).map(Some))
-    }
-}
-
-/// Nothing for a text that was cut, since the whole would then read as another value.
-fn text_of(value: Value<'_>) -> Option<String> {
-    let copy = value.contents?;
-    match copy.form() {
-        Form::Text | Form::Printed if copy.units().len() == copy.count() => Some(copy.units().text()),
-        Form::Literal => literal_text(copy),
-        _ => None,
-    }
-}
-
-fn class_of(value: Value<'_>) -> Option<String> {
-    let name = value.contents.filter(|copy| copy.form() == Form::Class)?.units().text();
-    Some(simple_name(&source_name_of_binary(&name)).to_owned())
-}
-
-/// Such as `Cart.add(String, int)`.
-fn member(class: String, name: String, parameters: Option<Value<'_>>) -> Option<String> {
-    let Some(parameters) = parameters else { return Some(format!("{class}.{name}")) };
-    let parameters = parameters.contents?;
-    let mut values = parameters.values();
-    let names: Option<Vec<_>> = (0..parameters.count()).map(|_| class_of(values.next()?)).collect();
-    Some(format!("{class}.{name}({})", names?.join(", ")))
-}
-
-/// In UTC: the default time zone can be the application's own class.
-fn legacy_date(mut date: Reading<'_>) -> Option<String> {
-    let ([millis], calendar) = (date.numbers()?, date.value()?);
-    // After a deprecated setter, the milliseconds are stale until the calendar's fields are normalised.
-    if calendar.bits != 0 && calendar.contents?.parts().next()?.1.bits == 0 {
-        return None;
-    }
-    let nano = millis.rem_euclid(1000) * 1_000_000 + date.value().map_or(0, |nanos| nanos.bits);
-    Some(times::instant(millis.div_euclid(1000), nano))
-}
-
-/// A URI that came from `resolve` or `normalize` has no text until it is asked for it.
-fn composed_uri(mut uri: Reading<'_>) -> Option<String> {
-    let [scheme, authority, path, query, opaque, fragment]: [_; 6] =
-        (0..6).map(|_| uri.text_if_any()).collect::<Option<Vec<_>>>()?.try_into().ok()?;
-    let part = |before, text: Option<String>, after| text.map(|it| format!("{before}{it}{after}")).unwrap_or_default();
-    let rest = path.map(|path| [part("//", authority, ""), path, part("?", query, "")].concat()).or(opaque)?;
-    Some([part("", scheme, ":"), rest, part("#", fragment, "")].concat())
-}
-
-fn without_password(uri: String) -> String {
-    let password = uri
-        .split_once("//")
-        .and_then(|(_, rest)| rest.split(['/', '?', '#']).next()?.rsplit_once('@')?.0.split_once(':'));
-    match password {
-        Some((user, password)) => uri.replacen(&format!("{user}:{password}@"), &format!("{user}:<redacted>@"), 1),
-        None => uri,
-    }
 }

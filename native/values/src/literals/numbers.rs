@@ -33,3 +33,9 @@ pub fn with_scale(unscaled: &str, scale: i64) -> String {
         format!("{sign}{first}{}{rest}E{exponent:+}", if rest.is_empty() { "" } else { "." })
     }
 }
+
+/// The indexes of the bits that are set.
+pub fn bit_set(words: &[u64]) -> String {
+    let set = (0..words.len() * 64).filter(|index| words[index / 64] >> (index % 64) & 1 != 0);
+    format!("{{{}}}", set.map(|index| index.to_string()).collect::<Vec<_>>().join(", "))
+}

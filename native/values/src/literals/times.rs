@@ -1,7 +1,7 @@
 //! Dates and times, in the ISO 8601 forms that `java.time` prints.
 
-use jiff::Timestamp;
-use jiff::tz::Offset;
+use jiff::SignedDuration;
+use jiff::civil::{DateTime, date};
 
 const NANOS: i64 = 1_000_000_000;
 
@@ -27,10 +27,15 @@ fn fraction(nano: i64) -> String {
     }
 }
 
+/// Counted from 1970. Unlike a `Timestamp` it reaches the last day of 9999, which often stands for never.
+pub fn civil(seconds: i64) -> Option<DateTime> {
+    date(1970, 1, 1).at(0, 0, 0, 0).checked_add(SignedDuration::from_secs(seconds)).ok()
+}
+
 pub fn instant(seconds: i64, nano: i64) -> String {
-    match Timestamp::from_second(seconds).map(|moment| Offset::UTC.to_datetime(moment)) {
-        Ok(utc) => format!("{}{}{}Z", year(utc.year().into()), utc.strftime("-%m-%dT%H:%M:%S"), fraction(nano)),
-        Err(_) => format!("{seconds} s from 1970"),
+    match civil(seconds) {
+        Some(utc) => format!("{}{}{}Z", year(utc.year().into()), utc.strftime("-%m-%dT%H:%M:%S"), fraction(nano)),
+        None => format!("{seconds} s from 1970"),
     }
 }
 

@@ -60,7 +60,7 @@ shared_enum! {
         FieldDepth,
         /// The bins or nodes to look at.
         Steps,
-        /// The number of a `View`, or one for a table that is walked from its end.
+        /// The number of a `View`, or one for what is walked backwards.
         Choice,
         /// What leads to the contents: an array, a node, a name or another collection.
         Start,
@@ -80,6 +80,10 @@ shared_enum! {
         Cells,
         /// Likewise where this is true.
         Reversed,
+        /// Likewise where this is false.
+        Loaded,
+        /// No load: the number from which the JDK works out where its iteration begins.
+        Salt,
         Message,
         Cause,
         OwnCause,

@@ -1,5 +1,5 @@
 //! Turns a class's plan into the loads that the probe's `Snapshot` performs. They are an array of longs: one for each
-//! [`Place`], and then any parts, each sixteen after the word of their slots.
+//! [`Place`], and then any parts, each twelve after the word of their slots.
 //!
 //! ```text
 //!            63    32 31   24 23          16 15         8 7    0

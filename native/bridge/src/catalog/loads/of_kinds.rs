@@ -23,6 +23,12 @@ impl Planner<'_, '_> {
         if !self.can_copy() || matches!(plan.kind, Kind::Opaque) {
             return Loads::none();
         }
+        if plan.is_for_own_code {
+            // At any lesser depth of fields, the probe says that there is more to the value.
+            let depth =
+                if matches!(plan.kind, Kind::Collection(_)) { u8::MAX } else { self.catalog.limits.field_depth };
+            return Loads::new(Way::None).set(Place::FieldDepth, depth.into());
+        }
         self.env.expect_locals(2 * plan.shown_fields().len() + 64);
         let limits = &self.catalog.limits;
         let loads = self.try_loads(plan, limits).unwrap_or_else(|| Loads::new(Way::Ask));
@@ -56,14 +62,16 @@ impl Planner<'_, '_> {
                 let loads = Loads::new(if parts.holds_any_object() { Way::Holder } else { Way::Parts });
                 fields.with_parts(loads.making(parts.header(), parts.most_items(limits.text)), &parts.parts, true)?
             }
-            Kind::Fields => shown(Loads::new(Way::Fields).making(header(Form::Fields), 0))?,
+            Kind::Fields if plan.inherited.is_none() => {
+                shown(Loads::new(Way::Fields).making(plan.header_of_fields(), 0))?
+            }
             // The message of this one may have to be computed.
             Kind::Exception { .. } if plan.exception_types.iter().any(|it| it == "java.lang.NullPointerException") => {
                 return None;
             }
             &Kind::Exception { has_stack_trace: true, own_cause } => shown(
                 Loads::new(Way::Exception)
-                    .making(header(Form::Fields), 0)
+                    .making(plan.header_of_fields(), 0)
                     .set(Place::Message, fields.reference("detailMessage", "Ljava/lang/String;")?)
                     .set(Place::Cause, fields.reference("cause", "L")?)
                     .set(
@@ -73,7 +81,7 @@ impl Planner<'_, '_> {
                     .set(Place::Suppressed, fields.reference("suppressedExceptions", "L")?),
             )?,
             &Kind::Collection(walk) => fields.walk(walk)?.set(Place::Most, limits.collection_items as i64),
-            Kind::Opaque | Kind::Iterated | Kind::Printed | Kind::Exception { .. } => return None,
+            _ => return None,
         })
     }
 }

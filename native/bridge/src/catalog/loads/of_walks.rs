@@ -8,13 +8,15 @@ use calltape_values::{Form, Header};
 
 use super::fields::{Named, Planner};
 use super::layout::{Loads, Place, Way};
-use crate::catalog::{Nodes, Walk};
+use crate::catalog::{Nodes, View, Walk};
+use crate::java::Salt;
 
 impl Named<'_, '_> {
     pub fn walk(self, walk: Walk) -> Option<Loads> {
         let of =
             |way, is_map| Loads::new(way).making(Header::new(if is_map { Form::Entries } else { Form::Items }, 0), 0);
         let int_if_any = |name: Option<&str>| name.map_or(Some(0), |name| self.int(name));
+        let salt = || Salt::of_jvm(self.0.env, self.0.catalog.inspector);
         Some(match walk {
             Walk::InArray { array, first, size } => of(Way::InArray, false)
                 .set(Place::Start, self.reference(array, "[L")?)
@@ -30,14 +32,17 @@ impl Named<'_, '_> {
                     Some(it.set(place, self.reference(name, "L")?))
                 })?
             }
-            Walk::OneOrTwo => of(Way::OneOrTwo, false)
+            Walk::OneOrTwo { is_set } => of(Way::OneOrTwo, false)
+                .set(Place::Choice, (is_set && !salt()?.is_backwards).into())
                 .set(Place::Key, self.reference("e0", "L")?)
                 .set(Place::Value, self.reference("e1", "L")?),
             Walk::OpenTable { table, is_map } => of(Way::OpenTable, is_map)
+                .set(Place::Salt, salt()?.fraction()?.into())
+                .set(Place::Choice, salt()?.is_backwards.into())
                 .set(Place::Start, self.reference(table, "[L")?)
                 .set(Place::Size, self.int("size")?),
-            Walk::Chains { size, nodes, is_backwards } => self
-                .with_nodes(of(Way::Chains, true), "table", "[L", nodes, &[])?
+            Walk::Chains { table, size, nodes, is_backwards } => self
+                .with_nodes(of(Way::Chains, true), table, "[L", nodes, &[])?
                 .set(Place::Size, self.int(size)?)
                 .set(Place::Choice, is_backwards.into()),
             Walk::ConcurrentChains(nodes) => self
@@ -61,8 +66,13 @@ impl Named<'_, '_> {
                 .set(Place::Choice, view as i64)
                 .set(
                     Place::Reversed,
-                    self.field("reversed").map_or(Some(0), |_| self.number("reversed", Primitive::Boolean))?,
+                    self.field("reversed")
+                        .filter(|it| it.class.starts_with("java."))
+                        .map_or(Some(0), |_| self.number("reversed", Primitive::Boolean))?,
                 ),
+            Walk::Lazy { field } => self
+                .walk(Walk::Through { field, view: View::Whole })?
+                .set(Place::Loaded, self.number("initialized", Primitive::Boolean)?),
             _ => return None,
         })
     }

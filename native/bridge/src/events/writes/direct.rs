@@ -50,7 +50,7 @@ fn plan_direct<'a>(reader: Reader<'a>, id: SiteId, site: &Site, owner: Operand<'
         }
     };
     catalog.recorder.define(definition::Site { heirs, ..site.definition(id, &class, name) });
-    Some(Slot::of_field(catalog.options, name, &facts.descriptor))
+    Some(catalog.slot_of_field(&class, name, &facts.descriptor))
 }
 
 /// The class that declares the static field which code has written as `named.name`, and the classes on the way to it.

@@ -6,7 +6,6 @@ use calltape_format::SiteId;
 use calltape_format::value::Scalar;
 use calltape_jvm::{Declarations, Field, FieldValue, Object};
 use calltape_names::{Primitive, parameter_descriptors};
-use calltape_values::Slot;
 use calltape_weaving::{Operation, SiteFacts, SiteKind};
 
 use super::arithmetic::{combine, convert};
@@ -76,7 +75,7 @@ impl<'a> IndirectWrite<'a> {
         (!field.is_synthetic() && catalog.records_fields(&field.class)).then_some(())?;
         match self.outcome(reader, &site.facts, operation, field) {
             Some(Outcome::Stored(value)) => {
-                let slot = Slot::of_field(catalog.options, &field.name, recorded_type(field, value));
+                let slot = catalog.slot_of_field(&field.class, &field.name, recorded_type(field, value));
                 record_field(thread, id, field, owner, slot, value)
             }
             Some(Outcome::Failed) => None,

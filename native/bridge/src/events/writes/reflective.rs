@@ -39,7 +39,14 @@ pub fn record_reflective<'a>(
     if reflected.number("modifiers")? & STATIC != 0 {
         let (field, value) =
             catalog.records_fields(&class_name).then(|| catalog.inspector.read_static(env, class, &name))??;
-        record_field(thread, id, &field, Scalar::Null, Slot::of_field(catalog.options, &name, &field.descriptor), value)
+        record_field(
+            thread,
+            id,
+            &field,
+            Scalar::Null,
+            catalog.slot_of_field(&class_name, &name, &field.descriptor),
+            value,
+        )
     } else {
         let mut fields = reader.plan_of(owner)?.recorded_fields();
         let (field, part) = fields.find(|(field, _)| field.name == name && field.class == class_name)?;

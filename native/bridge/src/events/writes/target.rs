@@ -86,7 +86,7 @@ impl<'a> Target<'a> {
     }
 
     fn offset_of(&self, reader: Reader<'a>, field: &Field) -> Option<i64> {
-        let Reader { env, catalog } = reader;
+        let Reader { env, catalog, .. } = reader;
         let look_up = || {
             catalog.inspector.jvmti().filter(|_| !field.has_namesake)?;
             if !catalog.probe.finds_offsets() {

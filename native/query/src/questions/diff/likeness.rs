@@ -107,6 +107,7 @@ fn bits(scalar: Scalar) -> u64 {
         Scalar::Long(value) => value as u64,
         Scalar::Float(value) => value.to_bits().into(),
         Scalar::Double(value) => value.to_bits(),
+        Scalar::Unboxed(_, bits) => bits,
         Scalar::Null | Scalar::Redacted | Scalar::Missing | Scalar::Reference(_) => 0,
     }
 }

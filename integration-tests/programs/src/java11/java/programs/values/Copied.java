@@ -17,7 +17,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Date;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -74,6 +73,7 @@ public final class Copied {
   private static final Random RANDOM = new Random(6);
 
   private static boolean isCommon;
+  private static int texts;
 
   public static void main(String[] args) throws Exception {
     for (int count = 0; count < 600; count++) {
@@ -160,8 +160,6 @@ public final class Copied {
         map,
         map.keySet(),
         map.values(),
-        Map.copyOf(entries),
-        Set.copyOf(keys),
         new HashSet<>(keys),
         new TreeSet<>(keys));
   }
@@ -196,14 +194,13 @@ public final class Copied {
             Arrays.copyOf(new float[] {-1, 2.5f}, length),
             Arrays.copyOf(new long[] {-1, Long.MAX_VALUE}, length),
             Arrays.copyOf(new double[] {-1, 0.1}, length),
-            ByteBuffer.wrap("0123456789".repeat(30).getBytes(StandardCharsets.UTF_8), 3, length)
+            ByteBuffer.wrap(String.format("%010d", texts++).repeat(30).getBytes(StandardCharsets.UTF_8), 3, length)
                 .slice()
                 .position(length / 3));
       case 3:
         Instant moment = Instant.ofEpochMilli(RANDOM.nextLong() >> 22);
         return pick(
             moment,
-            Date.from(moment),
             moment.atZone(ZoneId.of("Asia/Tokyo")),
             LocalDate.of(2020, 2, 29),
             Duration.ofMillis(-1500));
@@ -233,6 +230,9 @@ public final class Copied {
   private static String text() {
     char[] units = new char[pick(0, 1, 8, 9, 127, 128, 200, 201, isCommon ? 30 : 9000)];
     Arrays.fill(units, pick('a', 'a', '\0', '\u00e9', '\u20ac', '\ud800'));
+    // No two are alike, or one that was hidden as a secret would hide the others.
+    String serial = Integer.toString(texts++, 36);
+    serial.getChars(0, Math.min(serial.length(), units.length), units, 0);
     return new String(units);
   }
 

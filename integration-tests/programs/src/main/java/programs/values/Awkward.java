@@ -43,7 +43,7 @@ public final class Awkward {
     sparse.put(1, 1);
     sparse.put(1_000_000, 2);
     Expect.shows(sparse, "{1=1, … 2 entries}");
-    Expect.shows(new Basket(), "Awkward.Basket");
+    Expect.shows(new Basket(), "Awkward.Basket[]");
 
     List<Collection<Integer>> shared =
         Arrays.asList(

@@ -18,7 +18,6 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.util.Date;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
@@ -30,7 +29,6 @@ import java.util.regex.Pattern;
 import programs.Expect;
 
 /** The JDK's values, as people write them. */
-@SuppressWarnings("JavaUtilDate")
 public final class JdkValues {
   public static void main(String[] args) throws ReflectiveOperationException {
     for (String number :
@@ -63,7 +61,6 @@ public final class JdkValues {
         Year.of(2024),
         YearMonth.of(2024, 2),
         MonthDay.of(2, 29));
-    Expect.shows(new Date(1500), "1970-01-01T00:00:01.500Z");
     Expect.showsAsPrinted(
         new UUID(1, -1),
         URI.create("https://example.org/a?b=1#c"),

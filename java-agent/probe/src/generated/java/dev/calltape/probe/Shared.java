@@ -8,6 +8,8 @@ final class Shared {
   static final long TAKES_IDENTITY = 0x200000000000000L;
   static final long HAS_CONTENTS = 0x400000000000000L;
   static final long COPIED = 0x800000000000000L;
+  static final long HAS_MORE = 0x1000000000000000L;
+  static final long WATCHED = 0x2000000000000000L;
   static final long HEADER_NOTHING = 0x0L;
   static final long HEADER_ARRAY = 0x6L;
   static final long HEADER_ITEMS = 0x7L;
@@ -16,7 +18,7 @@ final class Shared {
   static final int DETAIL_SHIFT = 5;
   static final int BYTES_SHIFT = 8;
   static final int SIZE_SHIFT = 32;
-  static final int SLOTS_IN_WORD = 16;
+  static final int SLOTS_IN_WORD = 12;
   static final int BLOCK_BYTES = 8192;
   static final int STRIDE_BYTES = 8384;
   static final int FIELD_STEP = 1;
@@ -70,11 +72,13 @@ final class Shared {
   static final int PLACE_HASH = 18;
   static final int PLACE_CELLS = 19;
   static final int PLACE_REVERSED = 20;
-  static final int PLACE_MESSAGE = 21;
-  static final int PLACE_CAUSE = 22;
-  static final int PLACE_OWN_CAUSE = 23;
-  static final int PLACE_SUPPRESSED = 24;
-  static final int PLACE_PARTS = 25;
+  static final int PLACE_LOADED = 21;
+  static final int PLACE_SALT = 22;
+  static final int PLACE_MESSAGE = 23;
+  static final int PLACE_CAUSE = 24;
+  static final int PLACE_OWN_CAUSE = 25;
+  static final int PLACE_SUPPRESSED = 26;
+  static final int PLACE_PARTS = 27;
   static final int LOAD_PRIMITIVE = 0;
   static final int LOAD_REFERENCE = 1;
   static final int LOAD_LONG_TEXT = 2;

@@ -13,6 +13,30 @@ public final class Agents {
     }
   }
 
+  /** Mockito has made a mock or a spy. */
+  public static void createdMock(@Nullable Object mock, @Nullable Object settings) {
+    define(mock, settings, false);
+  }
+
+  public static void mocked(@Nullable Object mock) {
+    define(mock, null, false);
+  }
+
+  public static void spied(@Nullable Object spy) {
+    define(spy, null, true);
+  }
+
+  /** Also outside a recording, since a later one may meet it. */
+  private static void define(@Nullable Object mock, @Nullable Object settings, boolean isSpy) {
+    try {
+      if (Control.isStarted) {
+        Bridge.defineMock(Values.describe(mock), settings, isSpy);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // It must not replace a result.
+    }
+  }
+
   /** A mock is about to run the real code of this {@code Method}. */
   public static void callsReal(@Nullable Object method) {
     try {

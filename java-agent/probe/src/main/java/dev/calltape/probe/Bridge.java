@@ -35,6 +35,8 @@ final class Bridge {
 
   static native void expectRealCall(long recording, @Nullable Object method);
 
+  static native void defineMock(long mock, @Nullable Object settings, boolean isSpy);
+
   static native int mockitosWriteSite();
 
   static native @Nullable String tapePath();

@@ -97,6 +97,19 @@ final class Loads {
     return at + WORD;
   }
 
+  /** The last word of a block has flags for the description of the value that lies in it. */
+  @ForceInline
+  static void flag(long at, long flags) {
+    UNSAFE.putLong((at | (BLOCK_BYTES - 1)) & -WORD, flags);
+  }
+
+  @ForceInline
+  static long takeFlags(long at) {
+    long flags = UNSAFE.getLong((at | (BLOCK_BYTES - 1)) & -WORD);
+    flag(at, 0);
+    return flags;
+  }
+
   /** Gives the copy from {@code at} to {@code end} its header. */
   @ForceInline
   static long close(long at, long end, long header, long size) {

@@ -5,6 +5,7 @@ import static dev.calltape.probe.Shared.CONTAINER_STEP;
 import static dev.calltape.probe.Shared.COPIED;
 import static dev.calltape.probe.Shared.FIELD_STEP;
 import static dev.calltape.probe.Shared.HAS_CONTENTS;
+import static dev.calltape.probe.Shared.HAS_MORE;
 import static dev.calltape.probe.Shared.HEADER_ARRAY;
 import static dev.calltape.probe.Shared.HEADER_EXCEPTION;
 import static dev.calltape.probe.Shared.HEADER_NOTHING;
@@ -75,7 +76,7 @@ final class Snapshot {
       if (end == at) {
         Loads.put(at, HEADER_NOTHING);
       }
-      return end < 0 ? description : description | COPIED;
+      return description | Loads.takeFlags(at) | (end < 0 ? 0 : COPIED);
     } catch (VirtualMachineError noRoom) {
       return description;
     }
@@ -132,6 +133,9 @@ final class Snapshot {
               isLongText ? (int) plan.words[PLACE_MOST_OF_LONG_TEXT] : plan.most);
     } else if (plan.way != WAY_NONE) {
       end = nested(end, ref, plan, level);
+    } else if (count(level, FIELD_STEP) < plan.fieldDepth) {
+      // Of the plans without a way, only a library's object has a depth.
+      Loads.flag(at, HAS_MORE);
     }
     Loads.put(at, Values.describe(ref, plan) | (end == at + WORD ? 0 : COPIED));
     return end;
@@ -219,7 +223,7 @@ final class Snapshot {
       } else if ((byte) load == LOAD_REFERENCE || (byte) load == LOAD_LONG_TEXT) {
         end = value(end, Loads.reference(object, load), level, (byte) load == LOAD_LONG_TEXT);
       } else {
-        end = innerArray(end, Loads.reference(object, load), load, plan.most);
+        end = innerArray(end, Loads.reference(object, load), load, plan.most, level);
       }
     }
     return Loads.close(at, end, plan.header, 0);
@@ -227,14 +231,14 @@ final class Snapshot {
 
   /** One within a JDK value, which is no value of its own. */
   @DontInline
-  private static long innerArray(long at, @Nullable Object array, long load, int most) {
+  private static long innerArray(long at, @Nullable Object array, long load, int most, int level) {
     if (array == null) {
       return Loads.put(at, HAS_CONTENTS);
     }
     long copy = Loads.put(at, HAS_CONTENTS | COPIED);
     int length = Array.getLength(array);
     return (byte) load == LOAD_ELEMENTS
-        ? items(copy, HEADER_ARRAY, (Object[]) array, 0, Math.min(length, most), length, 0)
+        ? items(copy, HEADER_ARRAY, (Object[]) array, 0, Math.min(length, most), length, level)
         : Loads.primitives(copy, array, load, 0, Math.min(length, most), length);
   }
 

@@ -3,6 +3,7 @@ package dev.calltape.probe;
 import static dev.calltape.probe.Shared.HAS_CONTENTS;
 import static dev.calltape.probe.Shared.STRING;
 import static dev.calltape.probe.Shared.TAKES_IDENTITY;
+import static dev.calltape.probe.Shared.WATCHED;
 import static dev.calltape.probe.Shared.WAY_NONE;
 
 import java.util.Arrays;
@@ -101,7 +102,7 @@ final class Values extends ClassValue<Plan> {
   }
 
   static boolean mayHaveRecordedFields(Object ref) {
-    return !ref.getClass().isArray() && (describeType(ref) & HAS_CONTENTS) != 0;
+    return (describeType(ref) & WATCHED) != 0;
   }
 
   @ForceInline

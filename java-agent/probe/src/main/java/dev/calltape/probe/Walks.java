@@ -1,6 +1,7 @@
 package dev.calltape.probe;
 
 import static dev.calltape.probe.Shared.CONTAINER_STEP;
+import static dev.calltape.probe.Shared.HAS_MORE;
 import static dev.calltape.probe.Shared.HEADER_ENTRIES;
 import static dev.calltape.probe.Shared.HEADER_ITEMS;
 import static dev.calltape.probe.Shared.MAX_WRAPPERS;
@@ -11,9 +12,11 @@ import static dev.calltape.probe.Shared.PLACE_FIRST;
 import static dev.calltape.probe.Shared.PLACE_HASH;
 import static dev.calltape.probe.Shared.PLACE_KEY;
 import static dev.calltape.probe.Shared.PLACE_LEFT;
+import static dev.calltape.probe.Shared.PLACE_LOADED;
 import static dev.calltape.probe.Shared.PLACE_NEXT;
 import static dev.calltape.probe.Shared.PLACE_PARENT;
 import static dev.calltape.probe.Shared.PLACE_REVERSED;
+import static dev.calltape.probe.Shared.PLACE_SALT;
 import static dev.calltape.probe.Shared.PLACE_SIZE;
 import static dev.calltape.probe.Shared.PLACE_STEPS;
 import static dev.calltape.probe.Shared.PLACE_VALUE;
@@ -52,7 +55,8 @@ final class Walks {
       Object inner = Loads.reference(collection, plan.start);
       if (inner == null
           || wrappers == MAX_WRAPPERS
-          || numberOr(0, collection, plan, PLACE_REVERSED) != 0) {
+          || numberOr(0, collection, plan, PLACE_REVERSED) != 0
+          || numberOr(1, collection, plan, PLACE_LOADED) == 0) {
         return Snapshot.ASK;
       }
       view = view == VIEW_WHOLE ? (int) plan.words[PLACE_CHOICE] : view;
@@ -75,7 +79,7 @@ final class Walks {
       case WAY_ASK:
         return Snapshot.ASK;
       default:
-        return at;
+        return (plan.description & HAS_MORE) == 0 ? at : Snapshot.ASK;
     }
   }
 
@@ -137,9 +141,15 @@ final class Walks {
         plan.way == WAY_ONE_OR_TWO ? referenceIfAny(collection, plan, PLACE_VALUE) : null;
     int size = plan.words[PLACE_KEY] == 0 ? 0 : second == null || second == Loads.noItem ? 1 : 2;
     int kept = Snapshot.kept(plan, size, level);
-    long end = kept > 0 ? entryOf(at + WORD, collection, plan, view, level) : at + WORD;
-    return close(
-        at, kept > 1 ? Snapshot.item(end, second, level + CONTAINER_STEP) : end, view, size);
+    boolean isBackwards = size == 2 && plan.words[PLACE_CHOICE] != 0;
+    long end = at + WORD;
+    for (int index = 0; index < kept; index++) {
+      end =
+          (index == 0) == isBackwards
+              ? Snapshot.item(end, second, level + CONTAINER_STEP)
+              : entryOf(end, collection, plan, view, level);
+    }
+    return close(at, end, view, size);
   }
 
   private static long counted(long at, Object collection, Plan plan, int view, int level) {
@@ -223,9 +233,14 @@ final class Walks {
   @DontInline
   private static long openTable(long at, Object[] table, Plan plan, int kept, int view, int level) {
     int stride = plan.header == HEADER_ITEMS ? 1 : 2;
-    long slots = Math.min(table.length - stride + 1, stride * plan.words[PLACE_STEPS]);
+    int places = table.length / stride;
+    int step = plan.words[PLACE_CHOICE] != 0 ? places - 1 : 1;
+    long place = plan.words[PLACE_SALT] * places >>> Integer.SIZE;
     long end = at;
-    for (int slot = 0, left = kept; slot < slots && left > 0; slot += stride) {
+    int left = kept;
+    for (long steps = Math.min(places, plan.words[PLACE_STEPS]); steps > 0 && left > 0; steps--) {
+      place = (place + step) % places;
+      int slot = stride * (int) place;
       if (table[slot] != null) {
         end = entry(end, table[slot], table[slot + stride - 1], view, level);
         left--;

@@ -1,0 +1,109 @@
+package programs.values;
+
+import java.net.URI;
+import java.net.URL;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.ResponseEntity;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/**
+ * Each text with {@code canary} in it must be hidden, and each number that begins with 4111. Each
+ * with {@code shown} and a number must show. No two are alike, so none is hidden for another's sake.
+ */
+public final class Leaks {
+  record Login(String user, String password) {}
+
+  record Header(String name, String value) {}
+
+  record Password(String text) {}
+
+  record Token(String text, int line) {}
+
+  record Lexer(Token token, String tokenizer) {}
+
+  public static void main(String[] args) throws Exception {
+    byContent();
+    byName();
+    inSql();
+    // The rings have each event as it left its thread.
+    Files.copy(Path.of("run.tape.rings"), Path.of("copied.rings"));
+  }
+
+  static void byContent() throws Exception {
+    take("jdbc:postgresql://db/shown01?user=ann&password=canary1");
+    take("amqp://shown02:canary2@broker/ and ann:canary3@files.example.org");
+    take(List.of("Bearer canary4", "Basic canaryYW5u"));
+    take("eyJhbGciOiJIUzI1NiJ9.canary5.c2ln");
+    take("-----BEGIN PRIVATE KEY-----\n" + "canary6\n".repeat(100) + "-----END PRIVATE KEY-----");
+    take(new String[] {"sk_live_canary7", "ghp_canary8canary8canary8", "4111111111111111"});
+    take(new URL("https://example.org/shown03?access_token=canary9"));
+    take(URI.create("https://ann:canaryA@example.org/"));
+    take("{\"user\":\"shown04\",\"password\":\"canaryB\"}");
+    take("{\"secret\":\"canaryC\",\"a\":\"shown05\"}".getBytes(StandardCharsets.UTF_8));
+    take("€ password=canaryD".toCharArray());
+    take(ByteBuffer.wrap("Cookie: id=canaryE\r\nAccept: shown06".getBytes(StandardCharsets.UTF_8)));
+    take(new StringBuilder("run --password=canaryF shown07"));
+    take(new IllegalStateException("cannot reach jdbc:h2:mem:a;PASSWORD=canaryG"));
+    take("a".repeat(180) + " 4111 1111 1111 1111" + " and more".repeat(10));
+    Thread thread = new Thread(() -> take("shown08"), "get /a?token=canaryH");
+    thread.start();
+    thread.join();
+  }
+
+  static void byName() {
+    take(new Login("shown09", "canaryI").toString());
+    take(new Header("Authorization", "canary-header"));
+    take(new Header("Accept", "shown10"));
+    take(new Password("canaryJ"));
+    take(System.getenv("DB_PASS"));
+    Map<String, String> environment = new TreeMap<>(System.getenv());
+    environment.keySet().retainAll(List.of("DB_PASS", "STRIPE_KEY", "CACHE_KEY"));
+    take(environment);
+    hide(List.of("canaryK"), Optional.of("canaryL"), 41110001, Map.of("a", 41110002L));
+    logIn("canary-remembered", "canary-as-chars".toCharArray());
+    take("canary-remembered");
+    take("shown11 for canary-remembered, or canary-as-chars");
+    HttpHeaders headers = new HttpHeaders();
+    headers.add("X-Api-Key", "canary-of-a-header");
+    take(new ResponseEntity<>("shown12", headers, 200));
+    describe("shown13", "shown14", "shown15", "shown16");
+    take(new Lexer(new Token("shown17", 1), "shown18"));
+    count(Map.of("input_tokens", 7770019), 7770020, new Token("shown21", 1));
+  }
+
+  static void inSql() throws Exception {
+    try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:")) {
+      JdbcTemplate template = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
+      template.execute("create table users (name varchar, password varchar)");
+      PreparedStatement insert = connection.prepareStatement("insert into users (name, password) values (?, ?)");
+      insert.setString(1, "shown22");
+      insert.setString(2, "canary-bound");
+      insert.execute();
+      template.update("update users set password = ? where name = ?", "canary-in-an-array", "shown23");
+      template.update("update users set password = 'canary-literal' where name = 'shown24'");
+      template.queryForList("select password from users");
+    }
+  }
+
+  static void take(Object s) {}
+
+  static void hide(List<String> passwords, Optional<String> apiKey, int secret, Object credentials) {}
+
+  static void logIn(String password, char[] passphrase) {}
+
+  static void describe(String cookieName, String secretary, String tokenType, String maxTokens) {}
+
+  static void count(Map<String, Integer> usage, int tokenCount, Token token) {}
+}

@@ -1,0 +1,68 @@
+//! Which fields say what a library's object is. No list of such classes would ever be complete, so its methods tell.
+
+use calltape_jvm::{Field, Layout};
+use calltape_names::is_jdk_class;
+
+use super::ancestry::{Ancestry, Methods};
+use super::kinds::is_collection;
+
+/// An object with more is no small value.
+const MAX_FIELDS: usize = 16;
+const EQUALS: Methods = &[("equals", "(Ljava/lang/Object;)")];
+const EQUALS_OR_PRINTS: Methods = &[EQUALS[0], ("toString", "()")];
+const COMPOSES_MESSAGE: Methods = &[("getMessage", "()"), ("getLocalizedMessage", "()"), ("toString", "()")];
+
+/// How the names begin of fields that only cache or count.
+const BOOKKEEPING: [&str; 7] = ["memoized", "cached", "bitField", "bitmap$", "modCount", "hashCode", "unknownFields"];
+/// A key's numbers go by names such as `d` and `p`, which no rule could tell from others.
+const OF_CRYPTOGRAPHY: [&str; 6] = ["security", "crypt", "jose", "jsonwebtoken", "ssh", "pgp"];
+/// The JDK's values that are too low a level to say anything.
+const OF_THE_RUNTIME: [&str; 4] = ["java.lang.invoke.", "java.lang.reflect.", "java.lang.ref.", "java.lang.constant."];
+
+/// Whether it compares or prints itself by what it holds. Of the JDK's, only what compares itself is a value.
+pub fn is_value(class: &Ancestry<'_>) -> bool {
+    let name = class.name();
+    let is_jdks = is_jdk_class(name);
+    let is_public = name.starts_with("java") && !OF_THE_RUNTIME.iter().any(|start| name.starts_with(start));
+    let is_key = |name: &str| name.contains("Key") && OF_CRYPTOGRAPHY.iter().any(|word| name.contains(word));
+    let declares = |it| class.declares(it, if is_jdks { EQUALS } else { EQUALS_OR_PRINTS }) == Some(true);
+    (!is_jdks || is_public && !is_collection(class)) && !class.names().any(is_key) && class.classes().any(declares)
+}
+
+/// Their indexes. There are none if it has too many.
+pub fn of_value(class: &Ancestry<'_>, layout: &Layout) -> Vec<usize> {
+    // A collection that writes its own serial form has its very items in transient fields.
+    let keeps_transient = is_collection(class);
+    let is_no_jdk_internal = |field: &Field| is_jdk_class(&field.class) == is_jdk_class(class.name());
+    let fields = telling(layout, |field| is_no_jdk_internal(field) && (keeps_transient || !field.is_transient()));
+    if fields.len() <= MAX_FIELDS { fields } else { Vec::new() }
+}
+
+/// The fields of the class that makes its own message, and of those that extend it. Its cause is shown anyway.
+pub fn of_exception(class: &Ancestry<'_>, layout: &Layout) -> Vec<usize> {
+    let classes: Vec<_> = class.classes().take_while(|name| !name.starts_with("java.lang.")).collect();
+    let composing = classes.iter().rposition(|it| class.declares(it, COMPOSES_MESSAGE) != Some(false));
+    let classes = &classes[..composing.map_or(0, |index| index + 1)];
+    let is_cause = |field: &Field| ["Exception;", "Throwable;"].iter().any(|end| field.descriptor.ends_with(end));
+    let mut fields = telling(layout, |it| classes.contains(&&*it.class) && !it.is_transient() && !is_cause(it));
+    fields.truncate(MAX_FIELDS);
+    fields
+}
+
+fn telling(layout: &Layout, is_wanted: impl Fn(&Field) -> bool) -> Vec<usize> {
+    let all = layout.fields();
+    let is_bookkeeping = |field: &Field| {
+        let name = field.name.trim_start_matches('_');
+        let is_hash = name == "hash" && field.primitive.is_some();
+        is_hash
+            || BOOKKEEPING.iter().any(|start| name.starts_with(start))
+            || ["Log;", "Logger;"].iter().any(|end| field.descriptor.ends_with(end))
+    };
+    // Scala leaves a field null where it has a twin for a primitive.
+    let has_twin = |field: &Field| {
+        all.iter().any(|it| it.name.strip_prefix(&field.name).is_some_and(|end| end.starts_with("$mc")))
+    };
+    let is_telling =
+        |field: &Field| is_wanted(field) && !field.is_synthetic() && !is_bookkeeping(field) && !has_twin(field);
+    (0..all.len()).filter(|&index| is_telling(&all[index])).collect()
+}
