@@ -7,10 +7,10 @@
 //!
 //! 1. `wire`, `ids`, `ticks`, `event`, `run`, `value`: the vocabulary
 //! 2. `definition` and `ring`: what events refer to, and events as threads write them
-//! 3. `chunk`, then `activity`: the same as they lie on a tape
+//! 3. `chunk`, then `activity` and `uses`: the same as they lie on a tape
 //! 4. `transcribe`: from rings to chunks; `file`: from chunks to a file
 //! 5. `read`: [`Tape`] and [`Follower`]
-//! 6. `trim`, then `backup`: copies of a tape
+//! 6. `trim` and `rewrite`, then `backup`: copies of a tape
 //! 7. `testing`
 
 #[cfg(target_endian = "big")]
@@ -25,6 +25,7 @@ pub mod event;
 mod file;
 mod ids;
 mod read;
+mod rewrite;
 pub mod ring;
 mod run;
 #[cfg(feature = "testing")]
@@ -32,6 +33,7 @@ pub mod testing;
 mod ticks;
 mod transcribe;
 mod trim;
+mod uses;
 pub mod value;
 mod wire;
 
@@ -41,6 +43,7 @@ pub use definition::verdicts::{Dropped, Verdicts};
 pub use file::{Edition, Ending, FORMAT_VERSION, OpenError, TapeHeader, rescue_places, tagged};
 pub use ids::{CallId, MethodId, RecordingId, SiteId, StackId, TypeId};
 pub use read::{ActivityIndex, Change, ChunkIndex, Follower, Gain, Tape};
+pub use rewrite::{OpenEvent, Rewriter};
 pub use ticks::TickRate;
 pub use transcribe::{Sieve, Transcriber};
 pub use trim::{Bounds, Trimmed};

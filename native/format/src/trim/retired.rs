@@ -6,9 +6,7 @@ use std::io;
 
 use crate::chunk::Events;
 use crate::definition::{DefinitionId, Definitions};
-use crate::event::Kind;
-use crate::value::{Scalar, Value};
-use crate::{ChunkIndex, MethodId, SiteId, StackId, Tape};
+use crate::{ChunkIndex, Tape};
 
 /// About what a definition takes on a tape.
 const TYPICAL_BYTES: u64 = 32;
@@ -50,28 +48,10 @@ impl<'a> Retired<'a> {
 fn uses_in(events: &Events, ids: &HashSet<DefinitionId>) -> HashSet<DefinitionId> {
     let mut used = HashSet::new();
     let mut add = |id| _ = ids.contains(&id) && used.insert(id);
-    for event in &events.events {
-        match event.code.kind() {
-            Kind::Enter | Kind::Custom => add(DefinitionId::Method(MethodId(event.subject))),
-            Kind::Catch | Kind::Write => add(DefinitionId::Site(SiteId(event.subject))),
-            Kind::Begin => add(DefinitionId::Stack(StackId(event.subject))),
-            _ => {}
-        }
-    }
+    events.events.iter().filter_map(DefinitionId::of_subject).for_each(&mut add);
     events.test_values(|value| {
-        add_types(value, &mut add);
+        DefinitionId::each_in(value, &mut add);
         false
     });
     used
-}
-
-fn add_types(value: &Value, add: &mut impl FnMut(DefinitionId)) {
-    match value {
-        Value::Scalar(Scalar::Reference(reference)) => add(DefinitionId::Type(reference.type_id)),
-        Value::Object(object) => {
-            add(DefinitionId::Type(object.reference.type_id));
-            object.parts.iter().for_each(|part| add_types(part, add));
-        }
-        _ => {}
-    }
 }
