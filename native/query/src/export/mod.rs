@@ -1,15 +1,21 @@
 //! Tapes in the formats of other tools. Each exporter takes any number of tapes and writes as it goes.
+//!
+//! An excerpt is a tape again. A [`Redaction`] comes before any of them.
 
+mod excerpt;
 mod exporter;
 mod mermaid;
 mod otlp;
 mod parquet;
 mod perfetto;
+mod redaction;
 mod stacks;
 
 use std::io::{self, Write};
 
+pub use excerpt::write_excerpt;
 pub use exporter::Exporter;
+pub use redaction::Redaction;
 
 use crate::questions::fold::Folding;
 

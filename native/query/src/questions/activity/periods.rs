@@ -12,6 +12,9 @@ use crate::tree::scan::{Exit, Track, Visitor, replay, scan};
 use crate::tree::selection::Scope;
 use crate::{Call, Filter, Mark, Reader, Suspension, Thread};
 
+/// It stops all threads.
+pub(super) const GC_PAUSE: &str = "jdk.GCPhasePause";
+
 /// Stretches of a tape's time that do not overlap: their ends, by thread and start.
 #[derive(Default)]
 pub(super) struct CallPeriods {
@@ -112,6 +115,15 @@ impl<'a> ActivityFilter<'a> {
             scan(reader, scope, None, &mut Collector { periods, only: None })?;
         }
         Ok(ActivityFilter { scope, periods })
+    }
+
+    /// Whether the filter's calls may have lost time to it, even if it began before them.
+    pub fn was_held_up_by(&self, activity: &Activity) -> bool {
+        let time_ns = on_tape(activity, self.scope.wall_offset_ns);
+        self.periods.as_ref().is_some_and(|periods| match activity.name.as_str() {
+            GC_PAUSE => periods.overlap_ns(None, &time_ns) > 0,
+            _ => periods.overlap_ns(Some(activity.thread_id), &time_ns) > activity.duration_ns / 2,
+        })
     }
 
     /// The least duration is the caller's to test: a sample has none.

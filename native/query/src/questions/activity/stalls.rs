@@ -6,7 +6,7 @@ use std::io;
 use calltape_format::activity::Activity;
 use serde::Serialize;
 
-use super::periods::CallPeriods;
+use super::periods::{CallPeriods, GC_PAUSE};
 use super::{describe, on_tape};
 use crate::text::{duration, plural, printable};
 use crate::{Call, Reader};
@@ -40,7 +40,7 @@ impl Cause {
     /// With the fields that say what it was about.
     fn of(activity: &Activity) -> Option<(Cause, &'static [&'static str])> {
         Some(match activity.name.as_str() {
-            "jdk.GCPhasePause" => (Cause::GcPause, &["name"]),
+            GC_PAUSE => (Cause::GcPause, &["name"]),
             "jdk.JavaMonitorEnter" => (Cause::Lock, &["monitorClass"]),
             "jdk.JavaMonitorWait" | "jdk.ThreadPark" => (Cause::Wait, &["monitorClass", "parkedClass"]),
             "jdk.ThreadSleep" => (Cause::Sleep, &[]),

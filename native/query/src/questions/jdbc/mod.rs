@@ -12,8 +12,8 @@ use calltape_format::RecordingId;
 use calltape_format::definition::Definitions;
 use calltape_format::value::{Object, Scalar, Shape, Size, Value};
 use lru::LruCache;
-pub(crate) use role::POSTGRESQL_PACKAGE;
 use role::Role;
+pub(crate) use role::{POSTGRESQL_PACKAGE, marks_connection};
 use rustc_hash::FxHashMap;
 
 use crate::render::{Detail, Renderer};
@@ -326,7 +326,7 @@ impl Jdbc {
     }
 }
 
-fn key(value: &Value) -> Option<ObjectKey> {
+pub(crate) fn key(value: &Value) -> Option<ObjectKey> {
     value.reference().map(|it| (it.type_id.0, it.identity))
 }
 

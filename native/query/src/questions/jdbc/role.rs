@@ -33,13 +33,17 @@ pub(super) enum Role {
 }
 
 pub(super) fn roles(definitions: &Definitions) -> MethodTable<Option<Role>> {
-    // `commit()` alone says too little: Hibernate's logical connections have one too.
-    let is_telling = |method: &&Method| matches!(connection_role(method), Some(Role::Prepare | Role::SetAutoCommit));
-    let connections: FxHashSet<_> = definitions.methods.values().filter(is_telling).map(|it| &it.class).collect();
+    let connections: FxHashSet<_> =
+        definitions.methods.values().filter(|it| marks_connection(it)).map(|it| &it.class).collect();
     MethodTable::new(definitions, |method| {
         let of_connection = connection_role(method).filter(|_| connections.contains(&method.class));
         of_connection.or_else(|| statement_role(method)).or_else(|| driver_role(method))
     })
+}
+
+/// Whether it shows its class to be a connection. `commit()` says too little: Hibernate's logical connections have one too.
+pub(crate) fn marks_connection(method: &Method) -> bool {
+    matches!(connection_role(method), Some(Role::Prepare | Role::SetAutoCommit))
 }
 
 fn driver_role(method: &Method) -> Option<Role> {

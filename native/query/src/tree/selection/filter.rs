@@ -21,6 +21,8 @@ pub struct Filter {
     pub test: Option<NamePattern>,
     /// Failed tests and blocks; on a tape that has neither, recordings that ended in an exception.
     pub failed: bool,
+    /// What `test` and `failed` came to on the tape that this one is a copy of, with other names.
+    pub labelled: Option<BTreeSet<CallId>>,
     pub thread: Option<NamePattern>,
     pub method: Option<MemberPattern>,
     pub from: Option<Moment>,

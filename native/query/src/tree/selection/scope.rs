@@ -161,8 +161,8 @@ pub(crate) fn calls_of(recording: RecordingId) -> RangeInclusive<CallId> {
 
 fn labelled_tops(reader: &Reader, filter: &Filter) -> io::Result<Option<BTreeSet<CallId>>> {
     let spans = &reader.definitions().spans;
-    if filter.test.is_none() && !filter.failed {
-        return Ok(None);
+    if filter.labelled.is_some() || filter.test.is_none() && !filter.failed {
+        return Ok(filter.labelled.clone());
     }
     if filter.test.is_some() || !spans.is_empty() {
         let is_wanted = |span: &&Span| {

@@ -1,0 +1,128 @@
+//! Hides the secrets of a value, given what its name says of it.
+
+use calltape_format::definition::Definitions;
+use calltape_format::value::{Object, Scalar, Shape, Size, Text, Value};
+use calltape_secrets::Secrecy;
+
+use super::items::integer;
+use super::texts::Hider;
+
+const REDACTED: Value = Value::Scalar(Scalar::Redacted);
+/// No longer text names what follows it.
+const LONGEST_KEY: usize = 200;
+
+impl Hider<'_> {
+    pub fn hide(&mut self, value: &mut Value, secrecy: Secrecy, definitions: &Definitions) {
+        let is_gone = match value {
+            Value::Scalar(scalar) => self.is_secret_scalar(*scalar, secrecy),
+            Value::Text(text) => self.hide_text(text, secrecy),
+            Value::Bytes(bytes) => self.hide_bytes(bytes, false, secrecy),
+            Value::Object(object) => self.hide_object(object, secrecy, definitions),
+            Value::Unknown => false,
+        };
+        if is_gone {
+            *value = REDACTED;
+        }
+    }
+
+    /// Of what goes with a string or an enum's constant.
+    pub fn under_key(&mut self, key: &Value) -> Secrecy {
+        match key {
+            Value::Text(key) if key.units.len() <= LONGEST_KEY => self.judge(|names| names.of_key(&key.units)),
+            Value::Object(Object { shape: Shape::ENUM, parts, .. }) => {
+                parts.first().map_or(Secrecy::None, |name| self.under_key(name))
+            }
+            _ => Secrecy::None,
+        }
+    }
+
+    pub fn is_secret_scalar(&mut self, scalar: Scalar, secrecy: Secrecy) -> bool {
+        let whole = integer(scalar);
+        if whole.is_none() && !matches!(scalar, Scalar::Float(_) | Scalar::Double(_)) {
+            return matches!(scalar, Scalar::Char(_)) && secrecy != Secrecy::None;
+        }
+        if let Some(number) = whole.filter(|_| secrecy == Secrecy::Whole) {
+            self.remember(number.to_string().as_bytes());
+        }
+        self.items.has_number(scalar) || secrecy == Secrecy::Whole || whole.is_some_and(|it| self.echoes.has_number(it))
+    }
+
+    /// Returns whether nothing of it may stay, as do the next two.
+    fn hide_text(&mut self, text: &mut Text, secrecy: Secrecy) -> bool {
+        let lacking = text.length.saturating_sub(text.units.len() as u64);
+        if secrecy != Secrecy::None {
+            self.remember(&text.units);
+        }
+        self.hide_in_units(&mut text.units, lacking > 0);
+        text.length = lacking.saturating_add(text.units.len() as u64);
+        secrecy != Secrecy::None
+    }
+
+    fn hide_bytes(&mut self, bytes: &mut Vec<u8>, is_cut: bool, secrecy: Secrecy) -> bool {
+        // A buffer that has been wiped is no secret.
+        if secrecy != Secrecy::None && bytes.iter().any(|&byte| byte != 0) {
+            self.remember(bytes);
+        }
+        self.hide_in_units(bytes, is_cut);
+        secrecy != Secrecy::None
+    }
+
+    fn hide_object(&mut self, object: &mut Object, secrecy: Secrecy, definitions: &Definitions) -> bool {
+        let class = definitions.types.get(&object.reference.type_id);
+        match (object.shape, object.parts.as_mut_slice()) {
+            (Shape::CLASS, _) => {}
+            (Shape::ENUM, [Value::Text(name)]) => {
+                let lacking = name.length.saturating_sub(name.units.len() as u64);
+                self.hide_items_in_units(&mut name.units);
+                name.length = lacking.saturating_add(name.units.len() as u64);
+            }
+            (Shape::BOXED, [Value::Scalar(scalar)]) => return self.is_secret_scalar(*scalar, secrecy),
+            (Shape::LITERAL | Shape::PRINTED, [Value::Text(text)]) => return self.hide_text(text, secrecy),
+            (Shape::ITEMS, [Value::Text(text)]) if class.is_some_and(|it| it.name == "char[]") => {
+                let is_gone = self.hide_text(text, secrecy);
+                object.size = Size::Exactly(text.length);
+                return is_gone;
+            }
+            (Shape::ITEMS, [Value::Bytes(bytes)]) => {
+                let (Size::Exactly(size) | Size::AtLeast(size)) = &mut object.size;
+                let lacking = size.saturating_sub(bytes.len() as u64);
+                let is_gone = self.hide_bytes(bytes, lacking > 0, secrecy);
+                *size = lacking + bytes.len() as u64;
+                return is_gone;
+            }
+            (Shape::FIELDS, fields) => {
+                for (index, field) in fields.iter_mut().enumerate() {
+                    let named = class.and_then(|class| Some((&class.name, class.field_names.get(index)?)));
+                    let own = named.map(|(class, name)| self.judge(|names| names.of_member(class, name)));
+                    self.hide(field, own.unwrap_or(secrecy), definitions);
+                }
+            }
+            (Shape::EXCEPTION, [message, _thrown_at, _called_from, related @ ..]) => {
+                related.iter_mut().chain([message]).for_each(|part| self.hide(part, Secrecy::None, definitions));
+            }
+            (Shape::ENTRIES, entries) | (Shape::HOLDER, entries @ [_, _]) => {
+                for entry in entries.chunks_mut(2) {
+                    let under_key = secrecy.max(self.under_key(&entry[0]));
+                    entry.iter_mut().zip([secrecy, under_key]).for_each(|(part, it)| self.hide(part, it, definitions));
+                }
+            }
+            (_, items) => {
+                let mut announced = Secrecy::None;
+                for item in items {
+                    let next = self.after_item(item);
+                    self.hide(item, secrecy.max(std::mem::replace(&mut announced, next)), definitions);
+                }
+            }
+        }
+        false
+    }
+
+    /// Of what follows an item such as `--password`.
+    fn after_item(&mut self, item: &Value) -> Secrecy {
+        let Value::Text(text) = item else { return Secrecy::None };
+        let Some(text) = (text.units.len() <= LONGEST_KEY).then(|| text.to_string_lossy()) else {
+            return Secrecy::None;
+        };
+        self.judge(|names| if names.announces(&text) { Secrecy::OfText } else { Secrecy::None })
+    }
+}
