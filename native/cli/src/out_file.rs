@@ -15,9 +15,19 @@ pub enum OutFile {
     /// A pipe, a terminal or an open descriptor, which is written to and never replaced.
     Stream(BufWriter<File>),
     Whole(WholeFile),
+    /// Under a tape's name, which a JVM may take at any moment. It must replace nothing.
+    NewTape(WholeFile),
 }
 
 impl OutFile {
+    /// For an export that is a tape itself, and so may have a tape's name if that is free.
+    pub fn open_for_tape(path: &Path, inputs: &[&Path]) -> Result<Self> {
+        if is_named_as_tape(path) && path.symlink_metadata().is_err() {
+            return Ok(OutFile::NewTape(WholeFile::create(path)?));
+        }
+        Self::open(path, inputs)
+    }
+
     pub fn open(path: &Path, inputs: &[&Path]) -> Result<Self> {
         ensure_is_no_evidence(path, inputs)?;
         Ok(match path.metadata() {
@@ -37,12 +47,15 @@ impl OutFile {
 
 pub fn ensure_is_no_evidence(path: &Path, inputs: &[&Path]) -> Result<()> {
     let is_input = inputs.iter().any(|input| is_same_file(path, input) || is_same_file(path, &path_beside(input)));
-    let is_named_so = path.extension().is_some_and(|it| it == "tape");
     ensure!(
-        !is_input && !is_named_so && !is_tape_or_rings(path)?,
+        !is_input && !is_named_as_tape(path) && !is_tape_or_rings(path)?,
         "an export replaces neither a tape nor its rings; choose another name"
     );
     Ok(())
+}
+
+fn is_named_as_tape(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "tape")
 }
 
 /// By its content, so also under another name, damaged, or of a newer format.

@@ -2,11 +2,13 @@
 
 mod answers;
 mod comparisons;
+mod excerpts;
 mod flight;
 mod gaps;
 mod hand_offs;
 mod inheritance;
 mod limits;
+mod redactions;
 mod script;
 mod selections;
 mod services;

@@ -1,13 +1,16 @@
-use std::io::{self, Write};
+mod sources;
+
+use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use calltape_options::{MemberPattern, count};
-use calltape_query::Gaps;
-use calltape_query::export::{Format, exporter};
+use calltape_query::export::{Format, exporter, write_excerpt};
 use calltape_query::questions::fold::Folding;
 use calltape_query::text::plural;
+use calltape_query::{Filter, Gaps};
 
+use self::sources::{Sources, ensure_one_tape_has_calls};
 use crate::input::TapeArguments;
 use crate::input::selection::{FilterArguments, Selection};
 use crate::out_file::{OutFile, ensure_is_no_evidence};
@@ -20,7 +23,7 @@ const PAGE_ROWS: u64 = 2000;
 const MAX_ROWS: u64 = 65_535;
 const NO_CALL: &str = "there is no call to export";
 
-/// Write a tape in another tool's format
+/// Write a tape in another tool's format, or one test as a small tape
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -28,6 +31,7 @@ Examples:
   calltape export run.tape --format perfetto --min-duration 10us --out run.pftrace
   calltape export run.tape --format mermaid --call 1.9 --app
   calltape export run.tape --test CartTest.adds --app --out ticket.html
+  calltape export tapes/ --test CartTest.adds --redact pin,iban --redact ann@example.com --out adds.tape
   calltape export tapes/ --out calls.parquet
   calltape export client.tape server.tape --out spans.otlp")]
 pub struct Export {
@@ -41,6 +45,10 @@ pub struct Export {
     /// Write to this file instead of stdout
     #[arg(long, short, value_name = "FILE", required_if_eq("json", "true"))]
     out: Option<PathBuf>,
+
+    /// Also hide the values that go by this name, and this text wherever it stands. Repeat it, or part names by commas
+    #[arg(long, value_name = "WORD_OR_TEXT", value_parser = some_text)]
+    redact: Vec<String>,
 
     /// For mermaid and html: fold libraries and repeats, as tree --app does
     #[arg(long)]
@@ -79,11 +87,21 @@ enum FormatName {
     /// One tree with its values, as a page that needs no server
     #[value(alias = "htm")]
     Html,
+    /// Whole tests or recordings with the work that they handed off, as a tape of their own
+    Tape,
+}
+
+fn some_text(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("expected a name or a text") } else { Ok(text.to_owned()) }
 }
 
 impl Export {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         let (format, selection) = (self.format()?, Selection::of(&self.tape, &self.filter)?);
+        if format == FormatName::Tape {
+            self.ensure_fits_a_tape(&selection.filter)?;
+            ensure_one_tape_has_calls(&selection)?;
+        }
         if ![FormatName::Mermaid, FormatName::Html].contains(&format) && (self.app || !self.hide.is_empty()) {
             bail!(
                 "--app and --hide shape only a mermaid diagram or an html page; narrow other formats with the filters"
@@ -98,7 +116,8 @@ impl Export {
         }
         let cannot_write = || format!("cannot write {}", path.display());
         let inputs: Vec<_> = selection.tapes.files().iter().map(|file| &*file.path).collect();
-        let calls = match OutFile::open(path, &inputs).with_context(cannot_write)? {
+        let open = if format == FormatName::Tape { OutFile::open_for_tape } else { OutFile::open };
+        let calls = match open(path, &inputs).with_context(cannot_write)? {
             OutFile::Stdout => return self.print(&selection, format, out),
             OutFile::Stream(mut stream) => {
                 let calls = self.write(&selection, format, &mut stream)?;
@@ -111,6 +130,13 @@ impl Export {
                     // A JVM may have begun a tape there meanwhile.
                     ensure_is_no_evidence(path, &inputs).with_context(cannot_write)?;
                     file.finish_replacing().with_context(cannot_write)?;
+                }
+                calls
+            }
+            OutFile::NewTape(mut file) => {
+                let calls = self.write(&selection, format, &mut file)?;
+                if calls > 0 {
+                    file.finish_new().with_context(cannot_write)?;
                 }
                 calls
             }
@@ -127,7 +153,8 @@ impl Export {
     }
 
     fn print(&self, selection: &Selection, format: FormatName, out: &mut Output) -> Result<Finish> {
-        if out.is_terminal && [FormatName::Perfetto, FormatName::Parquet, FormatName::Otlp].contains(&format) {
+        let binary = [FormatName::Perfetto, FormatName::Parquet, FormatName::Otlp, FormatName::Tape];
+        if out.is_terminal && binary.contains(&format) {
             bail!("this format is binary; name a file with --out");
         }
         if self.write(selection, format, out)? == 0 { selection.nothing_found(NO_CALL) } else { Ok(Finish::Done) }
@@ -136,12 +163,33 @@ impl Export {
     fn format(&self) -> Result<FormatName> {
         let extension = self.out.as_ref().and_then(|out| out.extension()?.to_str());
         self.format.or_else(|| clap::ValueEnum::from_str(extension?, true).ok()).context(
-            "the file's name does not tell the format; add --format perfetto, folded, flamegraph, mermaid, parquet, otlp or html",
+            "the file's name does not tell the format; add --format perfetto, folded, flamegraph, mermaid, parquet, otlp, html or tape",
         )
+    }
+
+    fn ensure_fits_a_tape(&self, filter: &Filter) -> Result<()> {
+        let narrowing = [
+            ("--method", filter.method.is_some()),
+            ("--thread", filter.thread.is_some()),
+            ("--from", filter.from.is_some()),
+            ("--to", filter.to.is_some()),
+            ("--min-duration", filter.min_duration_ns > 0),
+            ("--app", self.app),
+            ("--hide", !self.hide.is_empty()),
+            ("--rows", self.rows.is_some()),
+        ];
+        let given: Vec<_> = narrowing.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag)).collect();
+        ensure!(
+            given.is_empty(),
+            "a tape holds whole recordings, so it cannot take {}; choose them with --test, --failed or --recording",
+            given.join(" or ")
+        );
+        Ok(())
     }
 
     fn write(&self, selection: &Selection, name: FormatName, mut out: impl Write + Send) -> Result<u64> {
         let folding = Folding { is_app: self.app, hidden: MemberPattern::any_of(&self.hide) };
+        let mut sources = Sources::of(selection, &self.redact)?;
         let format = match name {
             FormatName::Perfetto => Format::Perfetto,
             FormatName::Folded => Format::Folded,
@@ -151,15 +199,18 @@ impl Export {
             FormatName::Otlp => Format::Otlp,
             FormatName::Html => {
                 let rows = self.rows.unwrap_or(PAGE_ROWS) as usize;
-                let write =
-                    |reader: io::Result<_>| snapshot::write(&reader?, &selection.filter, &folding, rows, &mut out);
-                return selection.tapes.open().map(write).find(|calls| !matches!(calls, Ok(0))).unwrap_or(Ok(0));
+                return sources.write_first(|reader, filter| snapshot::write(reader, filter, &folding, rows, &mut out));
+            }
+            FormatName::Tape => {
+                let tape_id = fastrand::u64(..);
+                return sources.write_first(|reader, filter| Ok(write_excerpt(reader, filter, tape_id, &mut out)?));
             }
         };
         let (mut exporter, mut calls) =
             (exporter(format, out, folding, self.rows.unwrap_or(DIAGRAM_ROWS) as usize)?, 0);
-        for reader in selection.tapes.open() {
-            calls += exporter.add(&reader?, &selection.filter)?;
+        for source in sources.open() {
+            let (reader, filter) = source?;
+            calls += exporter.add(&reader, &filter)?;
         }
         exporter.finish()?;
         Ok(calls)
