@@ -2,6 +2,8 @@
 
 #[path = "exports_files.rs"]
 mod files;
+#[path = "exports_sharing.rs"]
+mod sharing;
 
 use std::env;
 use std::process::Command;
@@ -12,6 +14,7 @@ use serde_json::{Value, json};
 pub fn scenarios() -> Vec<Scenario> {
     let scenarios = [
         Scenario::of(perfetto_and_duckdb_read_the_calls_of_the_tree),
+        Scenario::of(a_shared_table_has_no_redacted_text),
         Scenario::of(the_stacks_and_the_flame_graph_add_up_to_the_recordings),
         Scenario::of(perfetto_has_a_slice_for_each_stint_of_a_coroutine),
         Scenario::of(opentelemetry_reads_tasks_under_the_calls_that_handed_them_off),
@@ -20,7 +23,7 @@ pub fn scenarios() -> Vec<Scenario> {
     ];
     let lacks_python = env::var_os("CALLTAPE_PYTHON").is_none();
     let scenarios = scenarios.map(|it| it.since(17).unless(lacks_python, "CALLTAPE_PYTHON is not set; use ./dev test"));
-    scenarios.into_iter().chain(files::scenarios()).collect()
+    scenarios.into_iter().chain(files::scenarios()).chain(sharing::scenarios()).collect()
 }
 
 fn jackson(jdk: &Jdk) -> Tape {
@@ -54,6 +57,14 @@ fn perfetto_and_duckdb_read_the_calls_of_the_tree(jdk: &Jdk) {
         assert!(text(&slice["name"]).ends_with(text(&call["method"])), "{slice}");
     }
     assert_eq!(rows[0]["result"], calls[0]["result"]["text"]);
+}
+
+fn a_shared_table_has_no_redacted_text(jdk: &Jdk) {
+    let tape = Program::of(jdk, "values.Secrets").record_alone().clean();
+    let file = tape.path.with_extension("parquet").display().to_string();
+    tape.run(&format!("export --redact ada --out {file}")).text();
+    let rows = consume(&["parquet", &file]).to_string();
+    assert!(rows.contains("https://<redacted>:<redacted>@example.org/") && !rows.contains("\"ada"), "{rows}");
 }
 
 fn the_stacks_and_the_flame_graph_add_up_to_the_recordings(jdk: &Jdk) {

@@ -11,6 +11,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(a_test_that_exits_has_failed),
         Scenario::of(only_the_test_that_exits_is_blamed),
         Scenario::of(run_names_the_test_that_crashed_the_jvm),
+        Scenario::of(a_shared_test_of_a_killed_jvm_has_still_failed),
         Scenario::of(a_test_fails_once_its_jvm_is_ended_from_outside),
     ]
 }
@@ -64,4 +65,18 @@ fn a_test_fails_once_its_jvm_is_ended_from_outside(jdk: &Jdk) {
         let info = tape.run("info").text();
         assert!(info.contains("b() failed: the JVM ended while it ran. See: calltape tree "), "{info}");
     }
+}
+
+fn a_shared_test_of_a_killed_jvm_has_still_failed(jdk: &Jdk) {
+    let program = ending(jdk, "InTurn", "wait");
+    let mut process = program.start();
+    process.await_output("waiting");
+    process.signal("KILL");
+    process.finish();
+    assert!(program.path("run.tape.rings").exists());
+    program.tape("run.tape").run(&format!("export --failed --out {}", program.path("b.tape").display())).text();
+    let shared = program.tape("b.tape");
+    assert_eq!(outline(&shared), B_FAILED[1..]);
+    let info = shared.run("info").text();
+    assert!(info.contains("b() failed: the JVM ended while it ran") && info.contains("was not closed"), "{info}");
 }
