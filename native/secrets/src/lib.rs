@@ -1,6 +1,6 @@
 //! Tells secrets by their names, by their content, and by having seen them before. It knows no JVM and no tape.
 //!
-//! Each module uses only those before it: `words`, `names`, `text`, `memory`, `shapes`, `addresses`, `assignments`, `sql`,
+//! Each module uses only those before it: `words`, `names`, `signature`, `text`, `memory`, `shapes`, `addresses`, `assignments`, `sql`,
 //! `finder`.
 
 mod addresses;
@@ -9,6 +9,7 @@ mod finder;
 mod memory;
 mod names;
 mod shapes;
+mod signature;
 mod sql;
 mod text;
 mod words;
@@ -16,3 +17,4 @@ mod words;
 pub use finder::{HIDDEN, Secrets, Unit, replaced};
 pub use memory::Memory;
 pub use names::{Secrecy, SecretNames};
+pub use signature::{Clue, Signature};

@@ -90,9 +90,9 @@ impl Slot {
         }
     }
 
-    /// For a field or a parameter within this class.
-    pub fn of_member(options: &Options, class: &str, name: &str, descriptor: &str) -> Slot {
-        match Slot::of(options, descriptor).hiding(options.secrets.of_member(class, name)) {
+    /// For a field or a parameter, whose name may say that it is SQL.
+    pub fn named(options: &Options, name: &str, descriptor: &str) -> Slot {
+        match Slot::of(options, descriptor) {
             Slot::Object if name.to_ascii_lowercase().contains("sql") => Slot::LongText,
             slot => slot,
         }

@@ -5,15 +5,26 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use calltape_options::Options;
-use calltape_secrets::Secrecy;
+use calltape_secrets::{Clue, Secrecy, Signature};
 use calltape_values::Slot;
 use parking_lot::Mutex;
 
 use super::Site;
-use super::call_slots::{Declared, Telling};
 
 /// An entry carries the receiver and four arguments.
 pub const POSITIONS: usize = 5;
+
+/// The JDBC methods that take SQL first, for drivers compiled without parameter names.
+const TAKE_SQL: [&str; 8] = [
+    "prepareStatement",
+    "prepareCall",
+    "execute",
+    "executeQuery",
+    "executeUpdate",
+    "executeLargeUpdate",
+    "addBatch",
+    "nativeSQL",
+];
 
 /// Each distinct plan once. Few methods have one of their own.
 static PLANS: boxcar::Vec<CallPlan> = boxcar::Vec::new();
@@ -27,7 +38,7 @@ pub struct Slots {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct CallPlan {
     slots: Slots,
-    pub telling: Telling,
+    pub clue: Clue,
     first_position: u8,
     end_position: u8,
     pub further_slots: Box<[Slot]>,
@@ -55,15 +66,25 @@ pub enum AtTestRoot {
 
 impl CallPlan {
     pub fn new(options: &Options, site: &Site, is_excluded: bool, asserts: bool) -> Self {
-        let (method, declared) = (&site.facts, Declared::of(options, &site.class.name, &site.facts));
-        let (name, is_constructor, arguments) =
-            (method.method.as_str(), method.method == "<init>", declared.arguments());
+        let (method, name) = (&site.facts, site.facts.method.as_str());
+        let signature = Signature::new(&site.class.name, name, &method.descriptor, &method.parameter_names);
+        let argument = |(index, descriptor): (usize, &&str)| {
+            let slot = Slot::named(options, signature.name_of(index), descriptor);
+            let slot = if slot == Slot::Object && index == 0 && TAKE_SQL.contains(&name) { Slot::LongText } else { slot };
+            slot.hiding(signature.of_argument(&options.secrets, index))
+        };
+        let (arguments, is_constructor): (Vec<_>, _) = (signature.parameters.iter().enumerate().map(argument).collect(), name == "<init>");
+        let result = Slot::of(options, signature.result).hiding(signature.of_result(&options.secrets));
+
         let carried = arguments.len().min(POSITIONS - 1);
-        let mut slots = Slots { operands: [Slot::Object; POSITIONS], result: declared.result() };
+        let mut slots = Slots { operands: [Slot::Object; POSITIONS], result: if is_constructor { Slot::Object } else { result } };
         slots.operands[1..=carried].copy_from_slice(&arguments[..carried]);
         CallPlan {
             slots,
-            telling: declared.telling(&arguments[..carried]),
+            clue: match signature.clue() {
+                Clue::Query { values } if values >= carried => Clue::None,
+                clue => if options.values { clue } else { Clue::None },
+            },
             is_own: site.class.is_own,
             first_position: u8::from(method.is_static || is_constructor),
             end_position: 1 + carried as u8,
@@ -99,7 +120,7 @@ impl CallPlan {
     #[inline(always)]
     pub fn quick_slots(&self) -> Option<&Slots> {
         let is_special = self.is_excluded || self.asserts || self.sets_up || self.is_suspend || self.is_mocked;
-        let is_jdbc = !matches!(self.telling, Telling::Not | Telling::Key { .. });
+        let is_jdbc = !matches!(self.clue, Clue::None | Clue::Key { .. });
         (!is_special && !is_jdbc && self.further_slots.is_empty()).then_some(&self.slots)
     }
 
@@ -112,7 +133,7 @@ impl CallPlan {
     /// Takes what the first argument has said of the others.
     pub fn slots(&self, secrecy: Secrecy) -> Slots {
         let mut slots = self.slots;
-        let result = Some(&mut slots.result).filter(|_| self.telling == Telling::Key { names_result: true });
+        let result = Some(&mut slots.result).filter(|_| self.clue == Clue::Key { names_result: true });
         slots.operands[2..].iter_mut().chain(result).for_each(|slot| *slot = slot.hiding(secrecy));
         slots
     }

@@ -9,7 +9,6 @@
 mod ancestry;
 mod call_plan;
 mod call_planning;
-mod call_slots;
 mod census;
 mod coroutine_role;
 #[allow(unsafe_code)]
@@ -31,7 +30,6 @@ mod type_table;
 mod walks;
 
 pub use call_plan::{AtTestRoot, CallPlan, POSITIONS};
-pub use call_slots::Telling;
 pub use census::{Resident, is_lasting_loader};
 pub use coroutine_role::CoroutineRole;
 pub use kinds::Kind;

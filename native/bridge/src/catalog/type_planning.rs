@@ -46,7 +46,7 @@ impl Catalog {
 
     /// How a value of this field is recorded.
     pub fn slot_of_field(&self, class: &str, name: &str, descriptor: &str) -> Slot {
-        Slot::of_member(self.options, class, name, descriptor)
+        Slot::named(self.options, name, descriptor).hiding(self.options.secrets.of_member(class, name))
     }
 
     fn define_type(&self, descriptor: &str, class: &Ancestry<'_>, plan: &TypePlan) -> Type {

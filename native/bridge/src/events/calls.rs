@@ -5,11 +5,11 @@ use calltape_format::event::Code;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, SiteId};
-use calltape_secrets::Secrecy;
+use calltape_secrets::{Clue, Secrecy};
 use calltape_values::Slot;
 
 use super::Thread;
-use crate::catalog::{AtTestRoot, CallPlan, POSITIONS, Sites, Telling};
+use crate::catalog::{AtTestRoot, CallPlan, POSITIONS, Sites};
 use crate::faults;
 use crate::read::Operand;
 use crate::threads::{Enclosure, Source, State, Token};
@@ -68,7 +68,7 @@ impl<'a> Thread<'a, '_> {
             state.enclosures.push((depth, Enclosure::Assertion));
         } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
             state.enclosures.push((depth, Enclosure::Constructor));
-        } else if plan.telling == Telling::Prepare && is_recorded {
+        } else if plan.clue == Clue::Prepare && is_recorded {
             let numbers = values.secret_parameters(operands[1], 1);
             if numbers.is_empty() && !context.statements.has_any() {
                 return token;
@@ -82,19 +82,19 @@ impl<'a> Thread<'a, '_> {
 
     /// Of those after the first, by what that says.
     fn secrecy_of_arguments(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Secrecy {
-        match plan.telling {
-            Telling::Key { .. } => return self.values.secrecy_under(operands[1], 1),
-            Telling::Bind if self.context.statements.is_secret(operands[0], operands[1].bits() as u32) => {
+        match plan.clue {
+            Clue::Key { .. } => return self.values.secrecy_under(operands[1], 1),
+            Clue::Bind if self.context.statements.is_secret(operands[0], operands[1].bits() as u32) => {
                 return Secrecy::Whole;
             }
-            Telling::Query { values: index } => {
+            Clue::Query { values: index } => {
                 self.values.remember_items(
                     operands[1 + index],
                     1 + index,
                     &self.values.secret_parameters(operands[1], 1),
                 );
             }
-            Telling::Not | Telling::Bind | Telling::Prepare => {}
+            Clue::None | Clue::Bind | Clue::Prepare => {}
         }
         Secrecy::None
     }

@@ -1,7 +1,7 @@
 //! The definitions of an excerpt: those that its events use, and those without which an answer would be false.
 
 use calltape_format::definition::{DefinitionId, Definitions, Lack, Note, NoteKind};
-use calltape_format::{RecordingId, Tape};
+use calltape_format::{RecordingId, Tape, TypeId};
 use rustc_hash::FxHashSet;
 
 use super::choice::Choice;
@@ -19,13 +19,14 @@ pub(super) fn needed(tape: &Tape, filter: &Filter, choice: &Choice<'_>, survey: 
     let called_classes: FxHashSet<_> = methods.map(|(_, method)| &method.class).collect();
 
     // Each kind is named, so that a new one cannot pass unsifted.
-    let Definitions { process: _, dropped: _, methods, types, sites, stacks, notes, spans, requests, set_ups } =
+    let Definitions { process: _, dropped: _, methods, types, sites, stacks, notes, spans, requests, set_ups, mocks } =
         &mut needed;
     methods.retain(|&id, it| {
         let tells_of_class = marks_connection(it) && called_classes.contains(&it.class);
         uses(DefinitionId::Method(id)) || !it.excluded_as.is_empty() || tells_of_class
     });
     types.retain(|&id, it| uses(DefinitionId::Type(id)) || it.is_unwoven);
+    mocks.retain(|&(id, _), _| uses(DefinitionId::Type(TypeId(id))));
     sites.retain(|&id, _| uses(DefinitionId::Site(id)));
     stacks.retain(|&id, _| uses(DefinitionId::Stack(id)));
     spans.retain(|call, _| choice.has(call.recording));

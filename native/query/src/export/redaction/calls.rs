@@ -6,7 +6,7 @@ use calltape_format::definition::{Definitions, Method};
 use calltape_format::event::Kind;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{OpenEvent, RecordingId, SiteId};
-use calltape_secrets::Secrecy;
+use calltape_secrets::{Clue, Secrecy, Signature};
 use lru::LruCache;
 use rustc_hash::FxHashMap;
 
@@ -14,14 +14,11 @@ use super::texts::Hider;
 use crate::questions::jdbc::{ObjectKey, key};
 use crate::tree::definitions::method;
 
-/// The first argument of a method that begins so may be a key, as in `setHeader(name, value)`.
-const TAKE_KEY: [&str; 7] = ["put", "set", "add", "get", "with", "header", "remove"];
-const TEXTS: [&str; 4] = ["(Ljava/lang/String;)", "(Ljava/lang/CharSequence;)", "([C)", "([B)"];
 const REMEMBERED_STATEMENTS: NonZeroUsize = NonZeroUsize::new(1 << 14).unwrap();
 
 pub(super) struct Calls<'a> {
     definitions: &'a Definitions,
-    signatures: FxHashMap<u32, Signature>,
+    signatures: FxHashMap<u32, Named>,
     /// The open calls whose results matter, by their recordings and depths.
     awaited: FxHashMap<(RecordingId, u32), Awaited>,
     /// For each prepared statement: the parameters that belong to the columns of secrets.
@@ -29,12 +26,10 @@ pub(super) struct Calls<'a> {
 }
 
 /// What a method's names say of its values.
-struct Signature {
-    parameters: Vec<Secrecy>,
-    /// Of those that the class file does not name.
-    unnamed: Secrecy,
+struct Named {
+    arguments: Vec<Secrecy>,
     result: Secrecy,
-    takes_key: bool,
+    clue: Clue,
 }
 
 enum Awaited {
@@ -91,26 +86,27 @@ impl<'a> Calls<'a> {
 
     fn enter(&mut self, hider: &mut Hider<'_>, id: u32, values: &mut [Value]) -> Option<Awaited> {
         let method = method(self.definitions, id);
-        let signature = self.signatures.entry(id).or_insert_with(|| Signature::of(method, hider));
+        let signature = self.signatures.entry(id).or_insert_with(|| Named::of(method, hider));
         let (receiver, arguments) = values.split_at_mut(usize::from(method.enters_with_receiver()).min(values.len()));
         let (after_first, secret_parameters) = match arguments.first() {
-            Some(Value::Text(sql)) if method.name.starts_with("prepare") => {
+            Some(Value::Text(sql)) if signature.clue == Clue::Prepare => {
                 (Secrecy::None, Some(hider.secrets.parameters_of(&sql.units)))
             }
-            Some(Value::Scalar(Scalar::Int(number))) if method.name.starts_with("set") => {
+            Some(Value::Scalar(Scalar::Int(number))) if signature.clue == Clue::Bind => {
                 let parameters = receiver.first().and_then(key).and_then(|it| self.statements.get(&it));
                 let is_secret = parameters.is_some_and(|it| it.contains(&(*number as u32)));
                 (if is_secret { Secrecy::Whole } else { Secrecy::None }, None)
             }
-            Some(first) if signature.takes_key => (hider.under_key(first), None),
+            Some(first) if matches!(signature.clue, Clue::Key { .. }) => (hider.under_key(first), None),
             _ => (Secrecy::None, None),
         };
         receiver.iter_mut().for_each(|receiver| hider.hide(receiver, Secrecy::None, self.definitions));
         for (index, argument) in arguments.iter_mut().enumerate() {
-            let named = signature.parameters.get(index).copied().unwrap_or(signature.unnamed);
+            let named = signature.arguments.get(index).copied().unwrap_or(Secrecy::None);
             hider.hide(argument, if index == 0 { named } else { named.max(after_first) }, self.definitions);
         }
-        let result = Some(signature.result.max(after_first)).filter(|it| *it != Secrecy::None);
+        let by_key = if signature.clue == (Clue::Key { names_result: true }) { after_first } else { Secrecy::None };
+        let result = Some(signature.result.max(by_key)).filter(|it| *it != Secrecy::None);
         result.map(Awaited::Secret).or(secret_parameters.map(Awaited::Statement))
     }
 
@@ -135,26 +131,14 @@ impl<'a> Calls<'a> {
     }
 }
 
-impl Signature {
+impl Named {
     fn of(Method { class, name, descriptor, parameter_names, .. }: &Method, hider: &mut Hider<'_>) -> Self {
-        let accessor = hider.judge(|names| match names.of(name) {
-            _ if name.contains("lambda$") => Secrecy::None,
-            Secrecy::None => names.of_member(class, name),
-            _ => names.of_accessor(name),
-        });
-        // A builder's `password(text)` is a setter too.
-        let sets =
-            name.starts_with("set") || name.starts_with("with") || TEXTS.iter().any(|it| descriptor.starts_with(it));
-        let of_parameter = |parameter: &String| {
-            let is_accessors = parameter.is_empty() || sets && parameter_names.len() == 1;
-            let own = hider.judge(|names| names.of_member(class, parameter));
-            if is_accessors { own.max(accessor) } else { own }
-        };
-        Signature {
-            parameters: parameter_names.iter().map(of_parameter).collect(),
-            unnamed: accessor,
-            result: accessor,
-            takes_key: TAKE_KEY.iter().any(|start| name.starts_with(start)),
+        let signature = Signature::new(class, name, descriptor, parameter_names);
+        let arguments = 0..signature.parameters.len().max(parameter_names.len());
+        Named {
+            arguments: arguments.map(|index| hider.judge(|names| signature.of_argument(names, index))).collect(),
+            result: hider.judge(|names| signature.of_result(names)),
+            clue: signature.clue(),
         }
     }
 }

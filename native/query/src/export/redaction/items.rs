@@ -19,6 +19,8 @@ struct Item {
     utf_16: Vec<u16>,
     /// It has this one alone.
     name: SecretNames,
+    /// Such as `pin`, which is no secret in `shipping`.
+    is_short_word: bool,
     integer: Option<i64>,
     real: Option<f64>,
     has_matched_text: bool,
@@ -57,7 +59,9 @@ impl Items {
             for start in (0..units.len()).filter(|&start| units[start].into() == first) {
                 let span = start..units.len().min(start + length);
                 let agrees = || units[span.clone()].iter().enumerate().all(|(at, &it)| it.into() == unit(at));
-                if (is_cut || span.len() == length) && agrees() {
+                let is_letter = |at: usize| units.get(at).is_some_and(|&it| u8::try_from(it.into()).is_ok_and(|it| it.is_ascii_lowercase()));
+                let is_within_word = item.is_short_word && (is_letter(start.wrapping_sub(1)) || is_letter(span.end));
+                if (is_cut || span.len() == length) && agrees() && !is_within_word {
                     item.has_matched_text |= span.len() >= length.min(TELLING_BEGINNING);
                     found.push(span);
                 }
@@ -107,6 +111,7 @@ impl Item {
             text: text.to_owned(),
             utf_16: text.encode_utf16().collect(),
             name,
+            is_short_word: text.len() <= 4 && text.bytes().all(|it| it.is_ascii_lowercase()),
             integer: text.parse().ok(),
             real: text.parse().ok().filter(|it: &f64| it.is_finite()),
             has_matched_text: false,
@@ -122,6 +127,7 @@ pub(super) fn integer(number: Scalar) -> Option<i64> {
         Scalar::Short(number) => Some(number.into()),
         Scalar::Int(number) => Some(number.into()),
         Scalar::Long(number) => Some(number),
+        Scalar::Unboxed(_, bits) => Some(bits as i64),
         _ => None,
     }
 }

@@ -8,8 +8,6 @@ use super::items::integer;
 use super::texts::Hider;
 
 const REDACTED: Value = Value::Scalar(Scalar::Redacted);
-/// No longer text names what follows it.
-const LONGEST_KEY: usize = 200;
 
 impl Hider<'_> {
     pub fn hide(&mut self, value: &mut Value, secrecy: Secrecy, definitions: &Definitions) {
@@ -28,7 +26,7 @@ impl Hider<'_> {
     /// Of what goes with a string or an enum's constant.
     pub fn under_key(&mut self, key: &Value) -> Secrecy {
         match key {
-            Value::Text(key) if key.units.len() <= LONGEST_KEY => self.judge(|names| names.of_key(&key.units)),
+            Value::Text(key) => self.judge(|names| names.of_key(&key.units)),
             Value::Object(Object { shape: Shape::ENUM, parts, .. }) => {
                 parts.first().map_or(Secrecy::None, |name| self.under_key(name))
             }
@@ -120,9 +118,6 @@ impl Hider<'_> {
     /// Of what follows an item such as `--password`.
     fn after_item(&mut self, item: &Value) -> Secrecy {
         let Value::Text(text) = item else { return Secrecy::None };
-        let Some(text) = (text.units.len() <= LONGEST_KEY).then(|| text.to_string_lossy()) else {
-            return Secrecy::None;
-        };
-        self.judge(|names| if names.announces(&text) { Secrecy::OfText } else { Secrecy::None })
+        self.judge(|names| if names.announces(&text.units) { Secrecy::OfText } else { Secrecy::None })
     }
 }
