@@ -4,11 +4,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use calltape_names::simple_name;
+use calltape_names::{Unboxed, simple_name};
 use calltape_options::Options;
 use parking_lot::Mutex;
 
-use super::{Choice, frameworks, mocks};
+use super::{Choice, Members, frameworks, groovy, mocks};
+use crate::members::MembersByClass;
 
 /// Calltape itself, other agents, what the JDK generates for reflection, and Tomcat's copy of the JDK's pool, whose loop
 /// outlasts its tasks: by class or by class loader.
@@ -28,8 +29,8 @@ const NEVER_WOVEN: [&str; 13] = [
     "datadog.trace.",
 ];
 
-/// What Kotlin's compiler calls behind the program's back. The weaver knows the rest, which takes a look at each method.
-const KOTLIN_PLUMBING: [&str; 7] = [
+/// What compilers call behind the program's back. The weaver knows the rest, which takes a look at each method.
+const PLUMBING: [&str; 8] = [
     "kotlin.coroutines.",
     "kotlin.Result",
     "kotlin.Unit",
@@ -37,6 +38,7 @@ const KOTLIN_PLUMBING: [&str; 7] = [
     "kotlin.jvm.internal.Ref$",
     "kotlin.jvm.internal.TypeIntrinsics",
     "kotlinx.coroutines.CompletionStateKt",
+    "scala.runtime.BoxesRunTime",
 ];
 
 /// Proxies come from where their targets do, but nobody wrote them.
@@ -60,13 +62,15 @@ pub struct Classes {
     /// The locations of the directories that classes have come from.
     directories: Mutex<BTreeSet<String>>,
     seen: Mutex<HashMap<String, Seen>>,
+    members: Mutex<MembersByClass>,
 }
 
 impl Classes {
     pub fn new(main_class: &str, own_jars: &str) -> Self {
         let own_jars = std::env::split_paths(own_jars).filter_map(|jar| jar.canonicalize().ok()).collect();
         let (main_class, main_location) = (main_class.to_owned(), OnceLock::new());
-        Classes { own_jars, main_class, main_location, directories: Mutex::default(), seen: Mutex::default() }
+        let (directories, seen, members) = Default::default();
+        Classes { own_jars, main_class, main_location, directories, seen, members }
     }
 
     pub fn main_class(&self) -> &str {
@@ -87,12 +91,12 @@ impl Classes {
     /// It returns nothing for a class that is left alone.
     pub fn choose(&self, options: &Options, class: &str, location: &str, loader: &str) -> Option<Choice> {
         let is_jdk = location.starts_with("jrt:/jdk.") || location.starts_with("jrt:/java.");
-        if is_jdk || is_never_woven(class, loader) {
+        if is_jdk || is_never_woven(class, loader) || groovy::defines_call_sites(loader) {
             return None;
         }
         // Projects that began as a framework's sample keep its package.
         let is_machinery = options.tests && frameworks::is_machinery(class) && !is_directory(location);
-        if is_machinery || KOTLIN_PLUMBING.iter().any(|it| class.starts_with(it)) {
+        if is_machinery || PLUMBING.iter().any(|it| class.starts_with(it)) {
             return None;
         }
         if is_directory(location) {
@@ -104,9 +108,13 @@ impl Classes {
         // Every matcher sees every class, so that each knows whether it ever matched.
         options.print_types.matches(class);
         let is_woven = self.is_wanted(options, class);
-        let is_own = (options.own_packages.matches(class) | self.looks_own(class, location)) && !is_generated(class);
+        let is_listed_as_own = options.own_packages.matches(class);
+        let is_own = (is_listed_as_own | self.looks_own(class, location)) && !is_generated(class);
         let choice = Choice::of(options, class, is_own);
-        let is_woven = is_woven && (is_own || !mocks::is_internal(class));
+        // Under Groovy's launcher, all of its runtime lies beside the main class.
+        let is_claimed = is_listed_as_own || is_directory(location) || class == self.main_class;
+        let is_woven =
+            is_woven && (is_own || !mocks::is_internal(class)) && (is_claimed || !groovy::is_machinery(class));
         self.seen.lock().insert(class.to_owned(), Seen { is_own, is_woven });
         is_woven.then_some(choice)
     }
@@ -146,13 +154,29 @@ impl Classes {
         self.seen.lock().insert(class, Seen { is_own, is_woven });
     }
 
+    pub fn remember_members(&self, class: &str, members: Members) {
+        self.members.lock().remember(class, members);
+    }
+
+    /// `class` is the one that declares the field in the JVM. Nothing is known of one that is not woven.
+    pub fn unboxed_field(&self, class: &str, field: &str) -> Option<Unboxed> {
+        self.members.lock().unboxed_field(class, field)
+    }
+
+    /// Whether the method has no row since a language's compiler made it. It takes the JVM's name.
+    pub fn is_plumbing(&self, class: &str, method: &str, descriptor: &str) -> bool {
+        self.members.lock().is_plumbing(class, method, descriptor)
+    }
+
     /// Once no class of that name is loaded.
     pub fn forget(&self, class: &str) {
         self.seen.lock().remove(class);
+        self.members.lock().forget(class);
     }
 
     pub fn forget_all(&self) {
         *self.seen.lock() = HashMap::new();
+        *self.members.lock() = MembersByClass::default();
     }
 
     pub fn is_own(&self, class: &str) -> bool {
@@ -221,5 +245,17 @@ mod tests {
         assert!(!is_own("com.acme.Library", "file:/lib.jar"));
         assert!(!is_own("com.acme.Stock$$SpringCGLIB$$0", "file:/build/classes/"));
         assert!(!is_own("org.lib.Nested", "jar:nested:/app.jar/!BOOT-INF/lib/a.jar!/"));
+    }
+
+    #[test]
+    fn groovys_machinery_is_woven_only_for_those_who_work_on_it() {
+        const MACHINERY: &str = "org.codehaus.groovy.runtime.InvokerHelper";
+        let (classes, options) = (Classes::new("org.codehaus.groovy.tools.GroovyStarter", ""), Options::default());
+        let is_woven = |class: &str, location| classes.choose(&options, class, location, "a.Loader").is_some();
+        assert!(is_woven("org.codehaus.groovy.tools.GroovyStarter", "file:/groovy.jar"));
+        assert!(is_woven("org.codehaus.groovy.runtime.DefaultGroovyMethods", "file:/groovy.jar"));
+        assert!(!is_woven(MACHINERY, "file:/groovy.jar"));
+        assert_eq!(classes.unwoven(), [MACHINERY]);
+        assert!(is_woven(MACHINERY, "file:/groovy/build/classes/"));
     }
 }

@@ -51,18 +51,6 @@ const ASSERTING: [&str; 18] = [
     "org.mockito.ArgumentMatchers",
 ];
 
-/// How Groovy finds and calls a method. It would bury each line of a Spock test.
-const GROOVY_PLUMBING: [&str; 8] = [
-    "org.codehaus.groovy.",
-    "org.apache.groovy.",
-    "groovyjarjar",
-    "groovy.lang.Closure",
-    "groovy.lang.GroovySystem",
-    "groovy.lang.Meta",
-    "groovy.lang.Reference",
-    "groovy.lang.Tuple",
-];
-
 const LANGUAGE_RUNTIMES: [&str; 4] = ["kotlin.", "kotlinx.", "groovy.", "org.codehaus.groovy."];
 
 /// Tests use these, and so does the machinery that is written in their language.
@@ -92,8 +80,5 @@ pub fn is_proxy_of_machinery(class: &str, method: &str, supertypes: impl FnOnce(
 
 /// These are not woven.
 pub fn is_machinery(class: &str) -> bool {
-    let is_in = |starts: &[&str]| starts.iter().any(|start| class.starts_with(start));
-    // These hold what Groovy adds to the JDK's types, such as `each`.
-    is_in(&MACHINERY) && !asserts(class) && !mocks::is_generated_mock(class)
-        || is_in(&GROOVY_PLUMBING) && !class.ends_with("GroovyMethods")
+    MACHINERY.iter().any(|start| class.starts_with(start)) && !asserts(class) && !mocks::is_generated_mock(class)
 }

@@ -60,13 +60,13 @@ macro_rules! record {
     (
         $(#[$attribute:meta])* pub struct $record:ident as $java:literal {
             $($(#[$about:meta])* pub $field:ident: $type:ty),*
-            $(; $(#[$about_own:meta])* pub $own:ident: $own_type:ty)? $(,)?
+            $(; $($(#[$about_own:meta])* pub $own:ident: $own_type:ty),*)?
         }
     ) => {
         $(#[$attribute])*
         pub struct $record {
             $($(#[$about])* pub $field: $type,)*
-            $($(#[$about_own])* pub $own: $own_type,)?
+            $($($(#[$about_own])* pub $own: $own_type,)*)?
         }
 
         impl $record {
@@ -78,7 +78,7 @@ macro_rules! record {
 
         impl Wire for $record {
             fn read(input: &mut Input<'_>) -> Option<Self> {
-                Some($record { $($field: Wire::read(input)?,)* $($own: Default::default(),)? })
+                Some($record { $($field: Wire::read(input)?,)* $($($own: Default::default(),)*)? })
             }
 
             fn in_java(name: &'static str) -> JavaField {

@@ -56,7 +56,7 @@ impl Site {
             descriptor: self.facts.descriptor.clone(),
             is_static: self.facts.is_static,
             own: self.class.is_own,
-            parameter_names: self.facts.parameter_names.clone(),
+            parameter_names: self.facts.shown_parameter_names().to_vec(),
             captured: self.facts.captured.into(),
             is_suspend: self.facts.is_suspend,
             source_file: self.class.source_file.clone(),

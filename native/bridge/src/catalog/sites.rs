@@ -137,10 +137,10 @@ impl Sites {
         work(&mut SITES.all(&guard).filter(is_woven))
     }
 
-    /// Nothing stands for a field that is known only when it is written.
+    /// It takes the JVM's name of the method. Nothing stands for a field that is known only when it is written.
     pub fn fields_written_by(&self, class: &str, method: &str) -> Vec<Option<String>> {
         let guard = crossbeam_epoch::pin();
-        let sites = SITES.all(&guard).filter(|site| site.class.name == class && site.facts.method == method);
+        let sites = SITES.all(&guard).filter(|site| site.class.name == class && site.facts.jvm_method() == method);
         let written = sites.filter_map(|Site { facts, .. }| match facts.kind {
             SiteKind::Method | SiteKind::Catch | SiteKind::UnseenWrites => None,
             SiteKind::Write => Some(Some(format!("{}.{}", facts.field_class, facts.field_name))),

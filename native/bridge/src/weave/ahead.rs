@@ -52,10 +52,12 @@ pub fn register(weaver: &Weaver, tables: Tables) {
         // So that patterns count as matched, as they would when the class loads.
         weaver.catalog.classes.choose(weaver.catalog.options, &class.name, "", "");
         weaver.catalog.classes.remember(class.name, class.is_own, !class.weaving.is_empty());
-        if let Some(Weaving { class, losses, remarks, sites, .. }) = Weaving::parse_facts(&class.weaving, class.is_own)
+        if let Some(Weaving { class, losses, remarks, sites, members, .. }) =
+            Weaving::parse_facts(&class.weaving, class.is_own)
         {
             losses.into_iter().for_each(|loss| weaver.catalog.notes.add(Note::of_loss(Lack::Code, loss)));
             remarks.into_iter().for_each(|remark| weaver.catalog.notes.note(NoteKind::Remark, remark));
+            weaver.catalog.classes.remember_members(&class.name, members);
             sites.iter().for_each(|site| _ = weaver.may_start(&window, &class.name, site));
             Sites::add(class, sites);
         }

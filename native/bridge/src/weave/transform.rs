@@ -88,8 +88,10 @@ pub fn transform<'a>(env: Env<'a>, weaver: &Weaver, loading: &Loading, class: Lo
 
 /// Fills in the ids. The result is empty if there was nothing to weave.
 fn link(weaver: &Weaver, key: WeavingKey, choice: Choice, is_mocked: bool, weaving: &[u8]) -> Option<Vec<u8>> {
-    let Weaving { class, losses, remarks, mut sites, mut class_file } = Weaving::parse(weaving, choice.is_own())?;
+    let Weaving { class, losses, remarks, mut sites, members, mut class_file } =
+        Weaving::parse(weaving, choice.is_own())?;
     let catalog = weaver.catalog;
+    catalog.classes.remember_members(&class.name, members);
     sites.iter_mut().for_each(|site| site.is_mocked = is_mocked);
     losses.into_iter().for_each(|loss| catalog.notes.loss(Lack::Code, loss));
     remarks.into_iter().for_each(|remark| catalog.notes.note(NoteKind::Remark, remark));

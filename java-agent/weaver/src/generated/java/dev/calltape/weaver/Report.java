@@ -12,6 +12,10 @@ final class Report {
   List<String> losses = new ArrayList<>();
   List<String> remarks = new ArrayList<>();
   List<Site> sites = new ArrayList<>();
+  List<String> plumbing = new ArrayList<>();
+  int kotlinKind = 0;
+  List<String> kotlinData = new ArrayList<>();
+  List<String> kotlinStrings = new ArrayList<>();
 
   Report() {
   }
@@ -30,6 +34,19 @@ final class Report {
     out.writeInt(sites.size());
     for (Site item : sites) {
       item.writeTo(out);
+    }
+    out.writeInt(plumbing.size());
+    for (String item : plumbing) {
+      out.writeUTF(item);
+    }
+    out.writeInt(kotlinKind);
+    out.writeInt(kotlinData.size());
+    for (String item : kotlinData) {
+      out.writeUTF(item);
+    }
+    out.writeInt(kotlinStrings.size());
+    for (String item : kotlinStrings) {
+      out.writeUTF(item);
     }
   }
 }

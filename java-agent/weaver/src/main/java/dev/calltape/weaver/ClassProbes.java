@@ -16,6 +16,7 @@ final class ClassProbes {
   private final WovenClass owner;
   private final Weaving weaving;
   private final WeavingOptions options;
+  private final Languages languages;
 
   /** The reasons, by name and descriptor. */
   private final Map<String, String> leftOut;
@@ -30,6 +31,7 @@ final class ClassProbes {
     this.maxSites = maxSites;
     weaving = owner.weaving;
     options = owner.options;
+    languages = new Languages(owner.file, weaving.report);
   }
 
   /** Returns the class with its probes. */
@@ -56,7 +58,9 @@ final class ClassProbes {
   }
 
   private boolean isProbed(Method method, Code code) {
-    if (method.name.startsWith("$jacoco") || KotlinCoroutines.isPlumbing(owner.file, method)) {
+    if (method.name.startsWith("$jacoco")
+        || languages.needsNoProbe(method)
+        || KotlinCoroutines.isPlumbing(owner.file, method)) {
       return false;
     }
     // HotSpot finalizes no object whose finalize() is a lone return.
@@ -78,7 +82,9 @@ final class ClassProbes {
 
   private void probe(Method method, Code code) {
     boolean isLambdaBody = Lambdas.isBody(method);
-    boolean isRecorded = isLambdaBody ? options.has(Shared.LAMBDAS) : isRecorded(method);
+    boolean isRecorded =
+        (isLambdaBody ? options.has(Shared.LAMBDAS) : isRecorded(method))
+            && !languages.passesOver(method, code);
     WovenMethod woven = new WovenMethod(owner, method, code);
     if (isLambdaBody && isRecorded) {
       owner.lambdas.addBody(method, woven.site);
@@ -100,8 +106,10 @@ final class ClassProbes {
     if (method.name.equals("<clinit>")) {
       return options.has(Shared.STATIC_BLOCKS);
     }
+    boolean isConstructor =
+        method.name.equals("<init>") || method.name.equals(KotlinValueClasses.CONSTRUCTOR);
     return !isPlumbing(method.access, method.name)
-        && (!method.name.equals("<init>") || options.has(Shared.CONSTRUCTORS));
+        && (!isConstructor || options.has(Shared.CONSTRUCTORS));
   }
 
   /**

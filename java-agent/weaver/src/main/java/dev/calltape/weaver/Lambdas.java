@@ -36,15 +36,23 @@ final class Lambdas {
   void addCreation(Handle body, String descriptor) {
     if (body.getOwner().equals(className)) {
       int receivers = body.getTag() == Opcodes.H_INVOKESTATIC ? 0 : 1;
-      capturedCounts.put(
-          body.getName().concat(body.getDesc()),
-          Math.max(0, Type.getArgumentCount(descriptor) - receivers));
+      capturedCounts.put(keyOf(body), Math.max(0, Type.getArgumentCount(descriptor) - receivers));
     }
   }
 
   void completeSites() {
     for (Map.Entry<String, Site> body : bodies.entrySet()) {
-      body.getValue().captured = capturedCounts.getOrDefault(body.getKey(), 0);
+      Site site = body.getValue();
+      int throughAdapter = capturedCounts.getOrDefault(site.method, 0);
+      site.captured = capturedCounts.getOrDefault(body.getKey(), throughAdapter);
     }
+  }
+
+  /** Scala's adapter has another descriptor than the body that it calls, whose name is unique. */
+  private static String keyOf(Handle body) {
+    String name = body.getName();
+    return name.endsWith(ScalaForwarders.ADAPTED)
+        ? name.substring(0, name.length() - ScalaForwarders.ADAPTED.length())
+        : name.concat(body.getDesc());
   }
 }

@@ -33,7 +33,10 @@ final class WriteProbes {
     String name = code.nameAt(pc);
     boolean isState =
         method.site.isSuspend && KotlinCoroutines.isStateField(name) && owner.contains("$");
-    if (isState || isCompilerMade(name) || !method.options.probesWritesTo(owner)) {
+    if (isState
+        || isCompilerMade(name)
+        || GroovyPlumbing.isField(code, pc)
+        || !method.options.probesWritesTo(owner)) {
       return false;
     }
     Site site = method.siteAt(pc, SiteKind.WRITE);

@@ -35,6 +35,9 @@ public final class ClassFile {
   private final SortedSet<Integer> integers = new TreeSet<>();
   private final int[] bootstrapOffsets;
 
+  /** The offset of the count of the class's own attributes. */
+  private final int attributes;
+
   public ClassFile(byte[] bytes) {
     this.bytes = bytes;
     reader = new ClassReader(bytes);
@@ -47,7 +50,7 @@ public final class ClassFile {
     name = reader.readClass(constantsEnd + 2, buffer);
     parent = shortAt(constantsEnd + 4) == 0 ? "" : reader.readClass(constantsEnd + 4, buffer);
     int fields = constantsEnd + 8 + 2 * shortAt(constantsEnd + 6);
-    int attributes = readMethods(skipFields(fields));
+    attributes = readMethods(skipFields(fields));
     int source = findAttribute(attributes, "SourceFile");
     sourceFile = source == 0 ? "" : textAt(source + 6);
     bootstrapOffsets = readBootstraps(findAttribute(attributes, "BootstrapMethods"));
@@ -56,6 +59,28 @@ public final class ClassFile {
   /** Whether the class with this internal name is among the constants. */
   public boolean refersTo(String className) {
     return classIndexes.containsKey(className);
+  }
+
+  /** Empty for a class without one. */
+  public String firstInterface() {
+    return shortAt(constantsEnd + 6) == 0 ? "" : reader.readClass(constantsEnd + 8, buffer);
+  }
+
+  public boolean declares(String methodName) {
+    for (Method method : methods) {
+      if (method.name.equals(methodName)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public boolean hasAttribute(String attributeName) {
+    return findAttribute(attributes, attributeName) != 0;
+  }
+
+  public @Nullable Annotation annotation(String descriptor) {
+    return Annotation.find(this, attributes, descriptor);
   }
 
   public SortedSet<Integer> integers() {
@@ -106,6 +131,11 @@ public final class ClassFile {
 
   int intAt(int offset) {
     return shortAt(offset) << 16 | shortAt(offset + 2);
+  }
+
+  /** The integer whose index lies at the offset. */
+  int integerAt(int offset) {
+    return intAt(reader.getItem(shortAt(offset)));
   }
 
   /** The text whose index lies at the offset. Index zero is the empty one. */

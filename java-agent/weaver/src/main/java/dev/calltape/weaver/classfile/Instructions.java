@@ -5,7 +5,7 @@ import net.bytebuddy.jar.asm.Opcodes;
 
 /** The forms of the JVM's instructions. It names those that ASM's {@link Opcodes} hides. */
 public final class Instructions {
-  static final int LDC_W = 19;
+  public static final int LDC_W = 19;
   static final int LDC2_W = 20;
   static final int ILOAD_0 = 26;
   static final int ISTORE_0 = 59;
@@ -52,7 +52,12 @@ public final class Instructions {
 
   /** It pushes a local, or a constant that needs no resolving, and so cannot throw. */
   public static boolean isPlainPush(int opcode) {
-    return opcode <= Opcodes.SIPUSH || (opcode >= Opcodes.ILOAD && opcode < Opcodes.IALOAD);
+    return opcode <= Opcodes.SIPUSH || isLoad(opcode);
+  }
+
+  /** It pushes a local. */
+  public static boolean isLoad(int opcode) {
+    return opcode >= Opcodes.ILOAD && opcode < Opcodes.IALOAD;
   }
 
   static boolean isSwitch(int opcode) {

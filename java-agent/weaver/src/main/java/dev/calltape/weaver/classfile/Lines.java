@@ -25,6 +25,24 @@ public final class Lines {
     return found == 0 ? 0 : lineOf(found);
   }
 
+  public boolean has(int line) {
+    for (int row : rows) {
+      if (lineOf(row) == line) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The greatest integer if there are none. */
+  public int least() {
+    int least = Integer.MAX_VALUE;
+    for (int row : rows) {
+      least = Math.min(least, lineOf(row));
+    }
+    return least;
+  }
+
   public int first() {
     int row = firstRow();
     return row == 0 ? 0 : lineOf(row);

@@ -33,6 +33,10 @@ public final class Method {
     return name + descriptor;
   }
 
+  public @Nullable Annotation annotation(String descriptor) {
+    return Annotation.find(file, start + 6, descriptor);
+  }
+
   /** As {@code javac -parameters} keeps them. One that is not known is empty. */
   public String[] declaredParameterNames(int count) {
     int attribute = file.findAttribute(start + 6, "MethodParameters");

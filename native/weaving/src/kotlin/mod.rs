@@ -1,0 +1,14 @@
+//! The names and types that a class has in Kotlin, where the JVM's differ.
+//!
+//! - `messages` is the layout of `kotlin.Metadata`, and `unboxed` how the JVM holds a type.
+//! - `functions` lists what the metadata declares, and `class` answers from that.
+//! - `local` reads the names of parameters.
+
+mod class;
+mod functions;
+mod local;
+mod messages;
+mod unboxed;
+
+pub use class::KotlinClass;
+pub use local::Local;
