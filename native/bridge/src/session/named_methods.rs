@@ -1,12 +1,13 @@
 //! Whether a call of the methods that a pattern names would be on the tape. The tape itself knows only those that ran.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use calltape_jvm::{Class, DeclaredMethod, Env, Jvmti};
 use calltape_names::is_jdk_class;
 use calltape_options::{Pattern, near_types, suggestion};
+use calltape_weaving::likely_source_name;
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Site};
 
 /// The Java library knows these by name.
 #[derive(Clone, Copy, Debug)]
@@ -19,8 +20,10 @@ pub enum Doubt {
 struct Search<'a> {
     catalog: &'a Catalog,
     pattern: &'a Pattern,
-    /// The class, name and descriptor of each woven method whose own name fits.
-    sites: HashSet<[String; 3]>,
+    /// The source name of each woven method whose own name fits, by its class, its name in the JVM and its descriptor.
+    sites: HashMap<[String; 3], String>,
+    /// The class and name of those that are a value class's. Being static, they are not found through a supertype.
+    twins: HashSet<[String; 2]>,
     has_woven: bool,
     has_abstract: bool,
     unwoven: BTreeSet<String>,
@@ -28,14 +31,17 @@ struct Search<'a> {
 
 /// With a sentence that says why. Nothing if every loaded method that it means is recorded.
 pub fn doubt_about(env: Env<'_>, catalog: &Catalog, pattern: &Pattern) -> Option<(Doubt, String)> {
-    let sites = catalog.sites.with_methods(|all| {
-        let fitting = all.filter(|site| pattern.names_method(&site.facts.method));
-        fitting.map(|site| [&site.class.name, &site.facts.method, &site.facts.descriptor].map(String::clone)).collect()
+    let (mut sites, mut twins) = (HashMap::new(), HashSet::new());
+    catalog.sites.with_methods(|all| {
+        for Site { class, facts, .. } in all.filter(|site| pattern.names_method(&site.facts.method)) {
+            sites.insert([&class.name, facts.jvm_method(), &facts.descriptor].map(str::to_owned), facts.method.clone());
+            twins.extend(facts.is_static_twin().then(|| [&class.name, &facts.method].map(String::clone)));
+        }
     });
     let mut search =
-        Search { catalog, pattern, sites, has_woven: false, has_abstract: false, unwoven: BTreeSet::new() };
+        Search { catalog, pattern, sites, twins, has_woven: false, has_abstract: false, unwoven: BTreeSet::new() };
     // A class that has not been linked shows no methods, and only a loaded one its supertypes.
-    let is_declared = search.sites.iter().any(|[class, method, _]| {
+    let is_declared = search.sites.iter().any(|([class, ..], method)| {
         let excluded = &catalog.options.exclude_methods;
         pattern.names(class) && catalog.classes.is_woven(class) && !excluded.may_match_method(method)
     });
@@ -62,15 +68,19 @@ pub fn doubt_about(env: Env<'_>, catalog: &Catalog, pattern: &Pattern) -> Option
 impl Search<'_> {
     /// `types` begins with the class that declares the method, and goes on with its supertypes.
     fn is_recorded(&self, types: &[&String], method: &DeclaredMethod) -> bool {
-        self.sites.contains(&[types[0], &method.name, &method.descriptor].map(String::clone))
-            && self.catalog.classes.is_woven(types[0])
-            && self.catalog.options.exclude_methods.judge_method(types, &method.name) != Some(true)
+        let twin = [types[0].clone(), likely_source_name(&method.name).into_owned()];
+        let has_twin = self.pattern.names(types[0]) && self.twins.contains(&twin);
+        let site = self.sites.get(&[types[0], &method.name, &method.descriptor].map(String::clone));
+        site.or(has_twin.then_some(&twin[1])).is_some_and(|name| {
+            self.catalog.classes.is_woven(types[0])
+                && self.catalog.options.exclude_methods.judge_method(types, name) != Some(true)
+        })
     }
 
     fn go_through_classes(&mut self, env: Env<'_>, jvmti: Jvmti) {
         let all = jvmti.loaded_classes(env);
         // A bare name or a package means the code that is woven, not each namesake in the JDK.
-        let means_woven = !self.pattern.names_a_type() && self.sites.iter().any(|[it, ..]| self.pattern.names(it));
+        let means_woven = !self.pattern.names_a_type() && self.sites.keys().any(|[it, ..]| self.pattern.names(it));
         let is_meant =
             |name: String| self.pattern.names(&name) && (!means_woven || self.catalog.classes.is_woven(&name));
         let is_named = |class: &Class<'_>| jvmti.class_name(*class).is_some_and(is_meant);
@@ -93,7 +103,10 @@ impl Search<'_> {
             let lineage = inspector.supertypes(env, classes[0]);
             for (name, declaring) in lineage.iter().take(if with_inherited { lineage.len() } else { 1 }) {
                 let is_named = self.pattern.names(name);
-                for method in jvmti.methods(*declaring, |name| self.pattern.names_method(name)) {
+                for method in jvmti.methods(*declaring, |name| self.may_mean(name)) {
+                    if self.catalog.classes.is_plumbing(name, &method.name, &method.descriptor) {
+                        continue;
+                    }
                     let is_meant = is_named || method.has_receiver() && self.takes_inherited_from(name);
                     if overridden.insert((method.name.clone(), method.descriptor.clone())) && is_meant {
                         let types = inspector.supertypes(env, *declaring);
@@ -102,6 +115,10 @@ impl Search<'_> {
                 }
             }
         });
+    }
+
+    fn may_mean(&self, jvm_method: &str) -> bool {
+        self.pattern.names_method(&likely_source_name(jvm_method))
     }
 
     /// `Cart.*` is not meant to take in `Object.wait`.
