@@ -10,6 +10,7 @@ mod faults;
 mod flight;
 mod frameworks;
 mod hand_offs;
+mod languages;
 mod launching;
 mod library;
 mod loaders;
@@ -39,6 +40,7 @@ fn main() {
         endings::scenarios(),
         faults::scenarios(),
         frameworks::scenarios(),
+        languages::scenarios(),
         launching::scenarios(),
         library::scenarios(),
         loaders::scenarios(),
