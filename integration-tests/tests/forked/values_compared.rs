@@ -7,6 +7,7 @@ pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::core(the_jdks_small_values_read_as_the_program_prints_them),
         Scenario::core(set_of_has_the_order_of_its_own_jvm).since(11),
+        Scenario::of(kotlins_numbers_read_as_kotlin_prints_them),
         Scenario::of(the_collections_of_libraries_read_as_they_iterate),
         Scenario::of(library_objects_proxies_and_mocks_say_what_they_are),
         Scenario::of(a_librarys_object_is_read_where_own_code_passes_or_receives_it),
@@ -42,6 +43,10 @@ fn the_jdks_small_values_read_as_the_program_prints_them(jdk: &Jdk) {
 fn set_of_has_the_order_of_its_own_jvm(jdk: &Jdk) {
     // Half of all JVMs iterate backwards.
     (0..3).for_each(|_| compare(Program::of(jdk, "values.SaltedOrder")));
+}
+
+fn kotlins_numbers_read_as_kotlin_prints_them(jdk: &Jdk) {
+    compare(Program::of(jdk, "kotlin.Unsigned"));
 }
 
 fn the_collections_of_libraries_read_as_they_iterate(jdk: &Jdk) {

@@ -28,7 +28,8 @@ fn no_secret_reaches_the_tape_or_the_rings_and_nothing_else_is_hidden(jdk: &Jdk)
         let _ = std::fs::remove_file(program.path("copied.rings"));
         let tape = program.record_alone().clean();
         let definitions = Tape::open(&tape.path).unwrap().definitions().clone();
-        let decoded = format!("{:?}{:?}", definitions.process, definitions.notes) + &times.replace_all(&tape.run("tree --json").text(), "");
+        let decoded = format!("{:?}{:?}", definitions.process, definitions.notes)
+            + &times.replace_all(&tape.run("tree --json").text(), "");
         let rings = String::from_utf8_lossy(&std::fs::read(program.path("copied.rings")).unwrap()).replace('\0', "");
         assert_eq!([&decoded, &rings].map(|text| all(&secret, text)), [BTreeSet::new(), BTreeSet::new()]);
         if is_whole {

@@ -19,13 +19,17 @@ const TEXTS: [&str; 4] = [STRING, "Ljava/lang/CharSequence;", "[C", "[B"];
 pub enum Clue {
     None,
     /// It names them.
-    Key { names_result: bool },
+    Key {
+        names_result: bool,
+    },
     /// It is SQL, and the result is its statement.
     Prepare,
     /// It is the number of a statement's parameter.
     Bind,
     /// It is SQL, and the argument with this index has its parameters' values.
-    Query { values: usize },
+    Query {
+        values: usize,
+    },
 }
 
 pub struct Signature<'m> {
@@ -70,7 +74,8 @@ impl<'m> Signature<'m> {
     }
 
     pub fn clue(&self) -> Clue {
-        let (name, starts_with) = (self.name, |starts: &[&str]| starts.iter().any(|start| self.name.starts_with(start)));
+        let (name, starts_with) =
+            (self.name, |starts: &[&str]| starts.iter().any(|start| self.name.starts_with(start)));
         let is_statement = || ["Statement", "Stmt", "Proxy"].iter().any(|word| simple_name(self.class).contains(word));
         let values = self.parameters.iter().position(|it| ["[Ljava/lang/Object;", "Ljava/util/List;"].contains(it));
         let is_unnamed_pair = name == "<init>" && self.name_of(0).is_empty() && self.parameters == [STRING, STRING];

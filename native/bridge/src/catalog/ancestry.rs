@@ -42,9 +42,9 @@ impl<'a> Ancestry<'a> {
         self.names().any(|name| name == supertype)
     }
 
-    /// Of one of [`Self::classes`]. Nothing where the JVM cannot be asked.
+    /// Of one of [`Self::classes`]. Nothing if that is not known.
     pub fn declares(&self, class: &str, methods: Methods) -> Option<bool> {
-        self.inspector.jvmti()?.declares_any(self.types.iter().find(|(name, _)| name == class)?.1, methods)
+        self.inspector.declares_any(self.types.iter().find(|(name, _)| name == class)?, methods)
     }
 
     /// For the class of a proxy or a mock. One that a library has generated is named after that type.

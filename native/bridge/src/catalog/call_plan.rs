@@ -70,20 +70,32 @@ impl CallPlan {
         let signature = Signature::new(&site.class.name, name, &method.descriptor, &method.parameter_names);
         let argument = |(index, descriptor): (usize, &&str)| {
             let slot = Slot::named(options, signature.name_of(index), descriptor);
-            let slot = if slot == Slot::Object && index == 0 && TAKE_SQL.contains(&name) { Slot::LongText } else { slot };
-            slot.hiding(signature.of_argument(&options.secrets, index))
+            let slot =
+                if slot == Slot::Object && index == 0 && TAKE_SQL.contains(&name) { Slot::LongText } else { slot };
+            slot.unboxed(method.unboxed.get(index).copied().flatten())
+                .hiding(signature.of_argument(&options.secrets, index))
         };
-        let (arguments, is_constructor): (Vec<_>, _) = (signature.parameters.iter().enumerate().map(argument).collect(), name == "<init>");
-        let result = Slot::of(options, signature.result).hiding(signature.of_result(&options.secrets));
+        let (arguments, is_constructor): (Vec<_>, _) =
+            (signature.parameters.iter().enumerate().map(argument).collect(), name == "<init>");
+        let result = Slot::of(options, signature.result)
+            .unboxed(method.unboxed_result)
+            .hiding(signature.of_result(&options.secrets));
 
         let carried = arguments.len().min(POSITIONS - 1);
-        let mut slots = Slots { operands: [Slot::Object; POSITIONS], result: if is_constructor { Slot::Object } else { result } };
+        let mut slots =
+            Slots { operands: [Slot::Object; POSITIONS], result: if is_constructor { Slot::Object } else { result } };
         slots.operands[1..=carried].copy_from_slice(&arguments[..carried]);
         CallPlan {
             slots,
             clue: match signature.clue() {
                 Clue::Query { values } if values >= carried => Clue::None,
-                clue => if options.values { clue } else { Clue::None },
+                clue => {
+                    if options.values {
+                        clue
+                    } else {
+                        Clue::None
+                    }
+                }
             },
             is_own: site.class.is_own,
             first_position: u8::from(method.is_static || is_constructor),

@@ -46,7 +46,8 @@ impl Catalog {
 
     /// How a value of this field is recorded.
     pub fn slot_of_field(&self, class: &str, name: &str, descriptor: &str) -> Slot {
-        Slot::named(self.options, name, descriptor).hiding(self.options.secrets.of_member(class, name))
+        let slot = Slot::named(self.options, name, descriptor).unboxed(self.classes.unboxed_field(class, name));
+        slot.hiding(self.options.secrets.of_member(class, name))
     }
 
     fn define_type(&self, descriptor: &str, class: &Ancestry<'_>, plan: &TypePlan) -> Type {

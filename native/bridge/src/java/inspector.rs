@@ -52,6 +52,15 @@ impl Inspector {
         }
     }
 
+    /// Whether the class with this name declares one of these methods, each a name and the start of a descriptor. Without
+    /// JVMTI that is known only of woven classes.
+    pub fn declares_any(self, (name, class): &(String, Class<'_>), wanted: &[(&str, &str)]) -> Option<bool> {
+        match self {
+            Self::Jvmti(jvmti) => jvmti.declares_any(*class, wanted),
+            Self::Mirror(mirror) => mirror.declares_any(name, wanted),
+        }
+    }
+
     /// As `System.identityHashCode` gives it.
     pub fn identity_hash(self, env: Env<'_>, object: Object<'_>) -> u32 {
         match self {

@@ -5,12 +5,19 @@ use std::collections::HashMap;
 
 use calltape_format::definition::Frame;
 use calltape_jvm::{Argument, Class, Declared, Env, JavaString, Object, ObjectArray, StaticMethod};
+use calltape_weaving::SiteFacts;
 use calltape_weaving::tables::FieldTable;
+use parking_lot::Mutex;
 
 use super::probe_class;
 
+/// The only methods that the plan of a class asks about.
+const TELLING: [&str; 7] = ["entrySet", "equals", "getLocalizedMessage", "getMessage", "iterator", "size", "toString"];
+
 pub struct Mirror {
     tables: HashMap<String, Vec<FieldTable>>,
+    /// Of the woven classes: the names and descriptors of those.
+    methods: Mutex<HashMap<String, Vec<(String, String)>>>,
     descriptor: StaticMethod,
     interfaces: StaticMethod,
     fields: StaticMethod,
@@ -25,12 +32,26 @@ impl Mirror {
         let method = |name, descriptor| StaticMethod::find(env, class, name, descriptor);
         Some(Mirror {
             tables,
+            methods: Mutex::default(),
             descriptor: method(c"descriptor", c"(Ljava/lang/Class;)Ljava/lang/String;")?,
             interfaces: method(c"interfaces", c"(Ljava/lang/Class;)[Ljava/lang/Object;")?,
             fields: method(c"fields", c"(Ljava/lang/Class;)Ljava/lang/String;")?,
             stack: method(c"stack", c"(I)Ljava/lang/String;")?,
             identity_hash: method(c"identityHash", c"(Ljava/lang/Object;)J")?,
         })
+    }
+
+    pub fn note_methods(&self, class: &str, sites: &[SiteFacts]) {
+        let telling = sites.iter().filter(|site| TELLING.contains(&site.jvm_method()));
+        let methods = telling.map(|site| (site.jvm_method().to_owned(), site.descriptor.clone())).collect();
+        self.methods.lock().insert(class.to_owned(), methods);
+    }
+
+    pub(super) fn declares_any(&self, class: &str, wanted: &[(&str, &str)]) -> Option<bool> {
+        let is_wanted = |(name, descriptor): &(String, String)| {
+            wanted.iter().any(|it| it.0 == name && descriptor.starts_with(it.1))
+        };
+        Some(self.methods.lock().get(class)?.iter().any(is_wanted))
     }
 
     pub(super) fn descriptor(&self, env: Env<'_>, class: Class<'_>) -> Option<String> {

@@ -11,6 +11,7 @@ use calltape_weaving::tables::{COLLECTED, FIRST_ID, FieldTable, Tables};
 
 use super::Weaver;
 use crate::catalog::Sites;
+use crate::java::Inspector;
 use crate::say::say;
 
 const _: () = assert!(Sites::EVENT.0 + 1 == FIRST_ID);
@@ -58,6 +59,9 @@ pub fn register(weaver: &Weaver, tables: Tables) {
             losses.into_iter().for_each(|loss| weaver.catalog.notes.add(Note::of_loss(Lack::Code, loss)));
             remarks.into_iter().for_each(|remark| weaver.catalog.notes.note(NoteKind::Remark, remark));
             weaver.catalog.classes.remember_members(&class.name, members);
+            if let Inspector::Mirror(mirror) = weaver.catalog.inspector {
+                mirror.note_methods(&class.name, &sites);
+            }
             sites.iter().for_each(|site| _ = weaver.may_start(&window, &class.name, site));
             Sites::add(class, sites);
         }

@@ -97,6 +97,7 @@ fn a_text_is_hidden_wherever_it_stands() {
         ("a", Value::Scalar(Scalar::Double(4711.0)), HIDDEN),
         ("a", int(47110), int(47110)),
         ("a", text("1,250 or 1"), text("<redacted> or 1")),
+        ("a", text("exact actor, act2"), text("exact actor, <redacted>2")),
         ("a", text("<redacted> act"), text("<redacted> <redacted>")),
     ];
     check(script, "--redact Zoë --redact 4711 --redact 1,250 --redact act", &cases);

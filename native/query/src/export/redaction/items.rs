@@ -59,7 +59,9 @@ impl Items {
             for start in (0..units.len()).filter(|&start| units[start].into() == first) {
                 let span = start..units.len().min(start + length);
                 let agrees = || units[span.clone()].iter().enumerate().all(|(at, &it)| it.into() == unit(at));
-                let is_letter = |at: usize| units.get(at).is_some_and(|&it| u8::try_from(it.into()).is_ok_and(|it| it.is_ascii_lowercase()));
+                let is_letter = |at: usize| {
+                    units.get(at).is_some_and(|&it| u8::try_from(it.into()).is_ok_and(|it| it.is_ascii_lowercase()))
+                };
                 let is_within_word = item.is_short_word && (is_letter(start.wrapping_sub(1)) || is_letter(span.end));
                 if (is_cut || span.len() == length) && agrees() && !is_within_word {
                     item.has_matched_text |= span.len() >= length.min(TELLING_BEGINNING);
