@@ -35,7 +35,7 @@ impl Description {
     }
 
     pub fn with(self, flag: i64, is_set: bool) -> Self {
-        Description(self.0 | i64::from(is_set) * flag)
+        Description(if is_set { self.0 | flag } else { self.0 })
     }
 
     #[inline(always)]

@@ -161,59 +161,53 @@ impl<'o> Encoder<'o> {
         secrecy: Secrecy,
         level: Level,
     ) {
-        let limits = &self.limits;
-        let mut write = |shape, size, parts: &dyn Fn(&mut ValueWriter) -> Option<()>| {
-            let open = out.open(object.reference(), shape, size);
-            if parts(out).is_some() {
-                return out.close(open);
-            }
-            out.abandon(open);
-            write_identity(out, object);
+        let (shape, size) = match copy.form() {
+            Form::Primitives => return self.write_primitives(out, object, copy, level),
+            Form::Value => return self.write_fields(out, object, copy, level.in_value(&self.limits)),
+            Form::Entries => (Shape::ENTRIES, copy.size()),
+            Form::Exception => (Shape::EXCEPTION, copy.size()),
+            Form::Boxed => (Shape::BOXED, Size::NONE),
+            Form::Enum => (Shape::ENUM, Size::NONE),
+            Form::Class => (Shape::CLASS, Size::NONE),
+            Form::Literal => (Shape::LITERAL, Size::NONE),
+            Form::Printed => (Shape::PRINTED, Size::NONE),
+            _ => (Shape::HOLDER, Size::NONE),
         };
-        match copy.form() {
-            Form::Boxed => write(Shape::BOXED, Size::NONE, &|out| self.write_boxed(out, copy, secrecy, level)),
-            Form::Enum => write(Shape::ENUM, Size::NONE, &|out| Some(write_as_it_is(out, copy, Limits::MAX_NAME))),
-            Form::Class => write(Shape::CLASS, Size::NONE, &|out| Some(write_class_name(out, copy))),
-            Form::Entries => write(Shape::ENTRIES, copy.size(), &|out| self.write_entries(out, copy, secrecy, level)),
-            Form::Exception => {
-                write(Shape::EXCEPTION, copy.size(), &|out| self.write_exception(out, copy.values(), level))
-            }
-            Form::Holder | Form::Optional | Form::Pair => {
-                write(Shape::HOLDER, Size::NONE, &|out| self.write_held(out, copy, secrecy, level));
-            }
-            Form::Builder => write(Shape::HOLDER, Size::NONE, &|out| {
-                Start::of(copy).map(|text| self.texts.search_and_write(out, text, limits.text))
-            }),
-            Form::Printed => write(Shape::PRINTED, Size::NONE, &|out| {
-                self.texts.composed(
-                    out,
-                    (&copy.units().text(), copy.count().checked_sub(copy.units().len())?),
-                    limits.text,
-                );
-                Some(())
-            }),
-            Form::Literal => write(Shape::LITERAL, Size::NONE, &|out| self.write_literal(out, copy)),
-            Form::Primitives => self.write_primitives(out, object, copy, level),
-            Form::Value => self.write_fields(out, object, copy, level.in_value(limits)),
-            _ => write_identity(out, object),
+        let open = out.open(object.reference(), shape, size);
+        if self.write_parts(out, copy, secrecy, level).is_some() {
+            return out.close(open);
         }
+        out.abandon(open);
+        write_identity(out, object);
     }
 
+    /// Returns nothing for an object that is to be recorded by identity.
     #[inline(always)]
-    fn write_boxed(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) -> Option<()> {
-        let (slot, value) = copy.parts().next()?;
-        self.write(out, slot.hiding(secrecy), value, level.in_part());
+    fn write_parts(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) -> Option<()> {
+        match copy.form() {
+            Form::Boxed => match copy.parts().next()? {
+                (slot, value) if slot.is_object() => _ = self.write(out, slot.hiding(secrecy), value, level.in_part()),
+                (slot, value) => write_scalar(out, slot, value.bits),
+            },
+            Form::Enum => write_as_it_is(out, copy, Limits::MAX_NAME),
+            Form::Class => write_class_name(out, copy),
+            Form::Entries => self.write_entries(out, copy, secrecy, level),
+            Form::Exception => self.write_exception(out, copy.values(), level)?,
+            Form::Holder | Form::Optional | Form::Pair => self.write_held(out, copy, secrecy, level)?,
+            Form::Builder | Form::Printed => self.texts.search_and_write(out, Start::of(copy)?, self.limits.text),
+            Form::Literal => self.write_literal(out, copy)?,
+            _ => return None,
+        }
         Some(())
     }
 
     #[inline(never)]
-    fn write_entries(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) -> Option<()> {
+    fn write_entries(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) {
         let mut values = copy.values();
         for _ in 0..level.window(&self.limits, self.limits.collection_items).count(copy.count()) {
             let Some(entry) = values.next().zip(values.next()).filter(|_| has_room(out)) else { break };
             self.write_entry(out, entry, secrecy, level.in_container());
         }
-        Some(())
     }
 
     fn write_entry(&self, out: &mut ValueWriter, (key, value): (Value<'_>, Value<'_>), secrecy: Secrecy, level: Level) {

@@ -72,18 +72,22 @@ impl Texts<'_> {
             write_as_it_is(out, text, limit);
             return false;
         }
-        self.search_and_write(out, start, limit);
+        match self.secrets_in(start).as_deref() {
+            Some([only]) if *only == (0..start.units.len()) => out.scalar(Scalar::Redacted),
+            Some(secrets) => write_start(out, start, limit, secrets),
+            None => write_as_it_is(out, text, limit),
+        }
         true
     }
 
     #[inline(never)]
     pub fn search_and_write(self, out: &mut ValueWriter, start: Start<'_>, limit: usize) {
-        let (secrets, most) = (self.secrets_in(start).unwrap_or_default(), text_room(out, limit));
-        match secrets.as_slice() {
-            [only] if *only == (0..start.units.len()) => out.scalar(Scalar::Redacted),
-            _ => {
-                with_units!(start, units => write_without(out, &units[..units.len().min(most)], start.length, &secrets))
+        match (self.secrets_in(start), start.units, text_room(out, limit)) {
+            (None, Units::Latin1(units), most) if units.is_ascii() && !start.is_cut() => {
+                out.str(str::from_utf8(units).unwrap_or_default(), most);
             }
+            (None, Units::Utf16(units), most) => out.text(&units[..units.len().min(most)], start.length as u64),
+            (secrets, ..) => write_start(out, start, limit, &secrets.unwrap_or_default()),
         }
     }
 
@@ -181,6 +185,11 @@ pub(crate) fn write_class_name(out: &mut ValueWriter, name: Contents<'_>) {
         Some(text) => out.str(&source_name_of_binary(text), Limits::MAX_NAME),
         None => out.str(&source_name_of_binary(&units.text()), Limits::MAX_NAME),
     }
+}
+
+fn write_start(out: &mut ValueWriter, start: Start<'_>, limit: usize, secrets: &[Range<usize>]) {
+    let most = text_room(out, limit);
+    with_units!(start, units => write_without(out, &units[..units.len().min(most)], start.length, secrets));
 }
 
 fn write_without<U: Unit>(out: &mut ValueWriter, kept: &[U], length: usize, secrets: &[Range<usize>]) {

@@ -10,9 +10,12 @@ use crate::read::Operand;
 
 const REMEMBERED: usize = 10_000;
 
+/// A statement's type and identity.
+type Key = (u32, u32);
+
 pub struct Statements {
-    /// The numbers of those parameters, by the statement's type and identity.
-    secrets: Mutex<LruCache<(u32, u32), Box<[u32]>>>,
+    /// The numbers of those parameters.
+    secrets: Mutex<LruCache<Key, Box<[u32]>>>,
     /// Most programs have none, and then take no lock.
     has_any: AtomicBool,
 }
@@ -45,7 +48,7 @@ impl Statements {
     }
 }
 
-fn key_of(statement: Operand<'_>) -> (u32, u32) {
+fn key_of(statement: Operand<'_>) -> Key {
     let reference = statement.description().reference();
     (reference.type_id.0, reference.identity)
 }

@@ -2,25 +2,22 @@
 //!
 //! Where an object is not laid out as its plan expects, it gets no copy, and is recorded by identity.
 
+mod exceptions;
+mod rare_kinds;
+
 use calltape_format::value::Size;
 use calltape_jvm::{Declarations, FieldValue, Instance, JavaString, Object, ObjectArray, PrimitiveArray};
-use calltape_names::Primitive;
 use calltape_secrets::Secrecy;
-use calltape_values::{
-    Description, EVENT_BYTES, Form, Header, Level, Limits, Literal, OpenCopy, Slot, Snapshot, Window,
-};
+use calltape_values::{Description, EVENT_BYTES, Form, Header, Level, Limits, OpenCopy, Slot, Snapshot, Window};
 
-use super::collections::{iterate, walk, walk_inner};
-use super::origins::origin;
+use super::collections::{iterate, walk};
 use super::reader::Array;
 use super::steps::Steps;
-use super::{Operand, Reader, dates};
+use super::{Operand, Reader};
 use crate::catalog::{Kind, Part, Parts, TypePlan, Walk};
-use crate::platform::read_foreign_memory;
 
 /// The encoder keeps nothing of what lies past this.
 const MAX_BYTES: usize = 4 * EVENT_BYTES;
-const NOT_LOADED: &str = "not loaded";
 
 pub struct Copier<'a, 's> {
     reader: Reader<'a>,
@@ -139,9 +136,7 @@ impl<'a, 's> Copier<'a, 's> {
             }
             &Kind::Date(literal) => self.date(object, literal)?,
             &Kind::Collection(Walk::Primitives { array, size }) => self.primitive_list(object, array, size, level)?,
-            Kind::Collection(Walk::Lazy { .. }) if object.number("initialized")? == 0 => {
-                self.snapshot.text(Form::Printed, NOT_LOADED)
-            }
+            Kind::Collection(Walk::Lazy { .. }) if object.number("initialized")? == 0 => self.not_loaded(),
             Kind::Collection(walk) => self.collection(object, Some(*walk), level)?,
             Kind::Iterated => self.collection(object, None, level)?,
             &Kind::Exception { has_stack_trace, own_cause } => {
@@ -194,45 +189,6 @@ impl<'a, 's> Copier<'a, 's> {
         Some(())
     }
 
-    /// Hibernate's proxy has the entity once that is loaded.
-    fn lazy_entity(&mut self, proxy: Instance<'a>, level: Level) -> Option<()> {
-        self.expect_locals();
-        let Some(entity) = self.steps.follow(proxy, "$$_hibernate_interceptor")?.reference("target")? else {
-            self.snapshot.text(Form::Printed, NOT_LOADED);
-            return Some(());
-        };
-        let mut copy = self.snapshot.open();
-        self.snapshot.part(&mut copy, Slot::Object);
-        self.item(Some(entity), level.in_container());
-        self.snapshot.close(copy, Header::new(Form::Holder, 0));
-        Some(())
-    }
-
-    fn date(&mut self, date: Instance<'a>, literal: Literal) -> Option<()> {
-        self.expect_locals();
-        let ((numbers, zone), mut copy) = (dates::parts(self.reader, date)?, self.snapshot.open());
-        for number in numbers {
-            self.snapshot.part(&mut copy, Slot::Long);
-            self.snapshot.push(number);
-        }
-        if let Some(zone) = zone {
-            self.snapshot.part(&mut copy, Slot::Object);
-            self.snapshot.push(Description::OF_STRINGS.0);
-            self.snapshot.text(Form::Text, &zone);
-        }
-        self.snapshot.close(copy, literal.header());
-        Some(())
-    }
-
-    fn primitive_list(&mut self, list: Instance<'a>, array: &str, size: Option<&str>, level: Level) -> Option<()> {
-        self.expect_locals();
-        let array = list.primitives(array)?;
-        let size = size.map_or(Some(array.length()), |size| list.count(size)).filter(|&size| size <= array.length())?;
-        let kept = level.window(self.limits, self.limits.most_of(array.element)).count(size);
-        self.snapshot.primitives(array.element, size, kept, |words| array.copy_to(0..kept, words));
-        Some(())
-    }
-
     /// With `most_items`, an array among them is copied that far, whatever its plan says.
     fn parts(&mut self, object: Instance<'a>, parts: &[Part], most_items: Option<usize>, level: Level) -> OpenCopy {
         let mut copy = self.snapshot.open();
@@ -275,27 +231,6 @@ impl<'a, 's> Copier<'a, 's> {
         }
     }
 
-    /// What remains between position and limit. A direct buffer may have been freed, so it is read through the OS.
-    fn byte_buffer(&mut self, buffer: Instance<'a>, level: Level) -> Option<()> {
-        self.expect_locals();
-        let position = buffer.count("position")?;
-        let remaining = buffer.count("limit")?.checked_sub(position)?;
-        let kept = level.window(self.limits, self.limits.array_text).count(remaining);
-        if let Some(array) = buffer.primitives("hb") {
-            let start = buffer.count("offset")? + position;
-            let kept = kept.min(array.length().saturating_sub(start));
-            self.snapshot
-                .primitives(Primitive::Byte, remaining, kept, |words| array.copy_to(start..start + kept, words));
-        } else {
-            let mut bytes = vec![0; kept];
-            let address = (buffer.number("address")? as u64).checked_add(position as u64)?;
-            let bytes = read_foreign_memory(address, &mut bytes).map_or(&[][..], |()| &bytes);
-            let fill = |words: &mut [u64]| bytemuck::cast_slice_mut(words)[..bytes.len()].copy_from_slice(bytes);
-            self.snapshot.primitives(Primitive::Byte, remaining, bytes.len(), fill);
-        }
-        Some(())
-    }
-
     /// Without a walk, or if the walk fails, it iterates where `record-collections=ALL` allows that.
     fn collection(&mut self, collection: Instance<'a>, way: Option<Walk>, level: Level) -> Option<()> {
         let window = level.window(self.limits, self.limits.collection_items);
@@ -322,60 +257,5 @@ impl<'a, 's> Copier<'a, 's> {
         self.snapshot
             .close(copy, Header::new(if found.is_map { Form::Entries } else { Form::Items }, 0).sized(found.size));
         Some(())
-    }
-
-    /// From `Throwable`'s own fields: `getMessage` and `getCause` can be overridden.
-    fn exception(
-        &mut self,
-        value: Operand<'a>,
-        plan: &TypePlan,
-        (has_stack_trace, own_cause): (bool, Option<usize>),
-        level: Level,
-    ) -> Option<()> {
-        let (exception, related) = (self.reader.instance_of(value)?, level.in_cause()?);
-        self.expect_locals();
-        let copy = self.snapshot.open();
-
-        let message = exception.string("detailMessage").or_else(|| self.computed_message(exception));
-        self.snapshot.push(message.map_or(0, |_| Description::OF_STRINGS.0));
-        message.into_iter().for_each(|message| self.text(Form::Text, message, self.limits.long_text));
-        self.origin(has_stack_trace.then_some(exception));
-        let has_fields = !plan.shown_fields().is_empty();
-        self.snapshot.push(if has_fields { value.bits() & !Description::COPIED } else { 0 });
-        has_fields.then(|| self.fields(value, plan, level.in_part().in_field(self.limits)?));
-
-        // An exception that has no cause has itself there.
-        let cause = match own_cause.map(|index| exception.read(index)) {
-            Some(FieldValue::Reference(Some(cause))) => Some(cause),
-            _ => exception.reference("cause").flatten().filter(|&it| !exception.env.is_same(it, exception.object())),
-        };
-        self.item(cause, related);
-
-        let suppressed = exception.reference("suppressedExceptions").flatten();
-        let suppressed =
-            suppressed.and_then(|list| walk_inner(&mut self.steps, list, Window::of(0, Limits::MAX_SUPPRESSED)));
-        suppressed.iter().flat_map(|found| &found.items).for_each(|item| self.item(item.key, related));
-        self.snapshot
-            .close(copy, Header::new(Form::Exception, 0).sized(suppressed.map_or(Size::NONE, |found| found.size)));
-        Some(())
-    }
-
-    /// Adds two values: the frames that tell where the exception was thrown.
-    pub fn origin(&mut self, exception: Option<Instance<'a>>) {
-        self.expect_locals();
-        let origin = exception.and_then(|exception| origin(&mut self.steps, exception));
-        for frame in origin.as_deref().unwrap_or(&[None, None]) {
-            self.snapshot.push(frame.as_ref().map_or(0, |_| Description::OF_STRINGS.0));
-            frame.iter().for_each(|frame| self.snapshot.text(Form::Text, frame));
-        }
-    }
-
-    /// What `NullPointerException.getMessage` would give, without taking its lock.
-    fn computed_message(&self, exception: Instance<'a>) -> Option<JavaString<'a>> {
-        const COMPUTED: i64 = 2;
-        match exception.number("extendedMessageState") {
-            Some(COMPUTED) => exception.string("extendedMessage"),
-            _ => self.reader.catalog.jdk.null_pointer_message?.string(self.reader.env, exception.object()),
-        }
     }
 }
