@@ -44,9 +44,14 @@ pub struct Signature<'m> {
 
 impl<'m> Signature<'m> {
     pub fn new(class: &'m str, name: &'m str, descriptor: &'m str, parameter_names: &'m [String]) -> Self {
-        let (mut parameters, result) = parameter_descriptors(descriptor);
-        parameters.pop_if(|last| *last == "Lkotlin/coroutines/Continuation;" && result == "Ljava/lang/Object;");
+        let (parameters, result) = parameter_descriptors(descriptor);
         Signature { class, name, parameters, result, parameter_names }
+    }
+
+    /// The last parameter of what suspends is the compiler's.
+    pub fn suspending(mut self, is_suspend: bool) -> Self {
+        self.parameters.pop_if(|_| is_suspend);
+        self
     }
 
     pub fn name_of(&self, parameter: usize) -> &str {

@@ -12,6 +12,14 @@ export type Answers = { progress: number | null, tapes: TapeList, path: Path, ro
 
 export type Argument = { name: string | null, captured?: boolean, type: string, text: string, identity?: string,
 /**
+ * `proxy`, `mock` or `spy`.
+ */
+stand_in?: string,
+/**
+ * The type that such an object stands for.
+ */
+stands_for?: string,
+/**
  * Of a string, array, collection or map, however much of it was kept.
  */
 size?: number,
@@ -484,6 +492,14 @@ export type TransactionOutcome = "committed" | "rolled_back" | "commit_failed" |
  * `text` is the whole rendering. The other fields are its structure, each present where it applies.
  */
 export type Value = { type: string, text: string, identity?: string,
+/**
+ * `proxy`, `mock` or `spy`.
+ */
+stand_in?: string,
+/**
+ * The type that such an object stands for.
+ */
+stands_for?: string,
 /**
  * Of a string, array, collection or map, however much of it was kept.
  */

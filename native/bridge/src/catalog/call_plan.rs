@@ -67,7 +67,8 @@ pub enum AtTestRoot {
 impl CallPlan {
     pub fn new(options: &Options, site: &Site, is_excluded: bool, asserts: bool) -> Self {
         let (method, name) = (&site.facts, site.facts.method.as_str());
-        let signature = Signature::new(&site.class.name, name, &method.descriptor, &method.parameter_names);
+        let signature = Signature::new(&site.class.name, name, &method.descriptor, &method.parameter_names)
+            .suspending(method.is_suspend);
         let argument = |(index, descriptor): (usize, &&str)| {
             let slot = Slot::named(options, signature.name_of(index), descriptor);
             let slot =

@@ -132,8 +132,8 @@ impl<'a> Calls<'a> {
 }
 
 impl Named {
-    fn of(Method { class, name, descriptor, parameter_names, .. }: &Method, hider: &mut Hider<'_>) -> Self {
-        let signature = Signature::new(class, name, descriptor, parameter_names);
+    fn of(Method { class, name, descriptor, parameter_names, is_suspend, .. }: &Method, hider: &mut Hider<'_>) -> Self {
+        let signature = Signature::new(class, name, descriptor, parameter_names).suspending(*is_suspend);
         let arguments = 0..signature.parameters.len().max(parameter_names.len());
         Named {
             arguments: arguments.map(|index| hider.judge(|names| signature.of_argument(names, index))).collect(),

@@ -155,13 +155,7 @@ public final class Copied {
             Collections.synchronizedMap(entries));
     Set<String> keys = entries.keySet();
     return pick(
-        map,
-        map,
-        map,
-        map.keySet(),
-        map.values(),
-        new HashSet<>(keys),
-        new TreeSet<>(keys));
+        map, map, map, map.keySet(), map.values(), new HashSet<>(keys), new TreeSet<>(keys));
   }
 
   private static Object leaf() throws Exception {
@@ -194,7 +188,10 @@ public final class Copied {
             Arrays.copyOf(new float[] {-1, 2.5f}, length),
             Arrays.copyOf(new long[] {-1, Long.MAX_VALUE}, length),
             Arrays.copyOf(new double[] {-1, 0.1}, length),
-            ByteBuffer.wrap(String.format("%010d", texts++).repeat(30).getBytes(StandardCharsets.UTF_8), 3, length)
+            ByteBuffer.wrap(
+                    String.format("%010d", texts++).repeat(30).getBytes(StandardCharsets.UTF_8),
+                    3,
+                    length)
                 .slice()
                 .position(length / 3));
       case 3:

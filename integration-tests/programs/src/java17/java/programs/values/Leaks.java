@@ -20,7 +20,8 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /**
  * Each text with {@code canary} in it must be hidden, and each number that begins with 4111. Each
- * with {@code shown} and a number must show. No two are alike, so none is hidden for another's sake.
+ * with {@code shown} and a number must show. No two are alike, so none is hidden for another's
+ * sake.
  */
 public final class Leaks {
   record Login(String user, String password) {}
@@ -87,11 +88,13 @@ public final class Leaks {
     try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:")) {
       JdbcTemplate template = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
       template.execute("create table users (name varchar, password varchar)");
-      PreparedStatement insert = connection.prepareStatement("insert into users (name, password) values (?, ?)");
+      PreparedStatement insert =
+          connection.prepareStatement("insert into users (name, password) values (?, ?)");
       insert.setString(1, "shown22");
       insert.setString(2, "canary-bound");
       insert.execute();
-      template.update("update users set password = ? where name = ?", "canary-in-an-array", "shown23");
+      template.update(
+          "update users set password = ? where name = ?", "canary-in-an-array", "shown23");
       template.update("update users set password = 'canary-literal' where name = 'shown24'");
       template.queryForList("select password from users");
     }
@@ -99,7 +102,8 @@ public final class Leaks {
 
   static void take(Object s) {}
 
-  static void hide(List<String> passwords, Optional<String> apiKey, int secret, Object credentials) {}
+  static void hide(
+      List<String> passwords, Optional<String> apiKey, int secret, Object credentials) {}
 
   static void logIn(String password, char[] passphrase) {}
 

@@ -38,14 +38,18 @@ public final class LibraryCollections {
   public static void main(String[] args) throws Exception {
     for (int size : new int[] {0, 1, 2, 3, 4, 5, 9, 10, 11, 40, 900}) {
       // These collide in small tables.
-      List<Integer> items = IntStream.range(0, size).mapToObj(it -> it % 3 * 4096 + it * 64).toList();
+      List<Integer> items =
+          IntStream.range(0, size).mapToObj(it -> it % 3 * 4096 + it * 64).toList();
       Map<Integer, String> entries = new LinkedHashMap<>();
       items.forEach(item -> entries.put(item, "v" + item));
       guava(items, entries);
       eclipse(items, entries);
       scala(items, entries);
       FileDescriptorProto file =
-          FileDescriptorProto.newBuilder().addAllPublicDependency(items).addAllDependency(entries.values()).build();
+          FileDescriptorProto.newBuilder()
+              .addAllPublicDependency(items)
+              .addAllDependency(entries.values())
+              .build();
       iterated(file.getPublicDependencyList(), file.getDependencyList());
     }
     iterated(ListValue.getDefaultInstance().getValuesList());
@@ -53,7 +57,11 @@ public final class LibraryCollections {
     lists.add("a", 1);
     HttpHeaders headers = new HttpHeaders();
     headers.add("Accept", "text/plain");
-    iterated(new ModelMap("b", 2).addAttribute("a", 1), lists, headers, HttpHeaders.readOnlyHttpHeaders(headers));
+    iterated(
+        new ModelMap("b", 2).addAttribute("a", 1),
+        lists,
+        headers,
+        HttpHeaders.readOnlyHttpHeaders(headers));
 
     String json = "{\"b\":[1,2.5,true,null],\"a\":{\"c\":\"d\"}}";
     for (Object tree : List.of(new ObjectMapper().readTree(json), JsonParser.parseString(json))) {
@@ -67,7 +75,10 @@ public final class LibraryCollections {
     ImmutableList<Integer> list = ImmutableList.copyOf(items);
     ImmutableMap<Integer, String> map = ImmutableMap.copyOf(entries);
     iterated(list, list.reverse(), list.subList(items.size() / 2, items.size()));
-    iterated(ImmutableSet.copyOf(items), ImmutableSet.copyOf(items).asList(), ImmutableSortedSet.copyOf(items));
+    iterated(
+        ImmutableSet.copyOf(items),
+        ImmutableSet.copyOf(items).asList(),
+        ImmutableSortedSet.copyOf(items));
     iterated(map, map.keySet(), map.values(), ImmutableSortedMap.copyOf(entries));
     iterated(ImmutableBiMap.copyOf(entries), HashBiMap.create(entries));
     Multimap<Integer, String> multimap = ArrayListMultimap.create();
@@ -77,9 +88,17 @@ public final class LibraryCollections {
   }
 
   private static void eclipse(List<Integer> items, Map<Integer, String> entries) {
-    iterated(Lists.mutable.withAll(items), Lists.immutable.withAll(items), Lists.fixedSize.withAll(items));
-    iterated(Sets.mutable.withAll(items), Sets.immutable.withAll(items), Sets.mutable.<Integer>withAll(items).with(null));
-    for (MapIterable<Integer, String> map : List.<MapIterable<Integer, String>>of(Maps.mutable.withMap(entries), Maps.immutable.withAll(entries))) {
+    iterated(
+        Lists.mutable.withAll(items),
+        Lists.immutable.withAll(items),
+        Lists.fixedSize.withAll(items));
+    iterated(
+        Sets.mutable.withAll(items),
+        Sets.immutable.withAll(items),
+        Sets.mutable.<Integer>withAll(items).with(null));
+    for (MapIterable<Integer, String> map :
+        List.<MapIterable<Integer, String>>of(
+            Maps.mutable.withMap(entries), Maps.immutable.withAll(entries))) {
       see(map);
       Map<Integer, String> inOrder = new LinkedHashMap<>();
       map.forEachKeyValue(inOrder::put);

@@ -6,9 +6,9 @@ import static programs.Compared.see;
 import static programs.Compared.text;
 
 import com.google.protobuf.Timestamp;
+import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
-import jakarta.persistence.ElementCollection;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,11 +51,17 @@ public final class LibraryObjects {
     Page<Owner> page = new PageImpl<>(List.of(ann), PageRequest.of(0, 1), 7);
     for (Object value : List.of(page, Optional.of(page), List.of(page))) {
       see(value);
-      expect("*{content=[{id=1, name=\"ann\", visits=null}], pageable={pageNumber=0, pageSize=1, *}, total=" + page.getTotalElements() + "}*");
+      expect(
+          "*{content=[{id=1, name=\"ann\", visits=null}], pageable={pageNumber=0, pageSize=1, *}, total="
+              + page.getTotalElements()
+              + "}*");
     }
     FieldError error = new FieldError("owner", "city", "x", false, null, null, "too short");
     see(error);
-    expect("{*defaultMessage=" + text(error.getDefaultMessage()) + "*field=\"city\", rejectedValue=\"x\"*}");
+    expect(
+        "{*defaultMessage="
+            + text(error.getDefaultMessage())
+            + "*field=\"city\", rejectedValue=\"x\"*}");
     ResponseEntity<String> response = ResponseEntity.status(201).header("Location", "/a").body("b");
     see(response);
     expect("{headers=" + text(response.getHeaders()) + ", body=\"b\", status=HttpStatus.CREATED}");
@@ -63,8 +69,15 @@ public final class LibraryObjects {
     expect("{seconds_=5, nanos_=0}");
     ComparisonFailure failure = new ComparisonFailure("", "tea", "tee");
     see(failure);
-    expect("ComparisonFailure(\"\"){fExpected=" + text(failure.getExpected()) + ", fActual=" + text(failure.getActual()) + "} at *");
-    printed(new GStringImpl(new Object[] {12, "tea", null, 1.5}, new String[] {"costs ", " for ", " ", " "}));
+    expect(
+        "ComparisonFailure(\"\"){fExpected="
+            + text(failure.getExpected())
+            + ", fActual="
+            + text(failure.getActual())
+            + "} at *");
+    printed(
+        new GStringImpl(
+            new Object[] {12, "tea", null, 1.5}, new String[] {"costs ", " for ", " ", " "}));
     see(new GStringImpl(new Object[] {ann}, new String[] {"of ", "."}));
     expect("of ${*}.");
     standIns(ann);
@@ -72,7 +85,9 @@ public final class LibraryObjects {
   }
 
   private static void standIns(Owner ann) {
-    see(Proxy.newProxyInstance(Rates.class.getClassLoader(), new Class<?>[] {Rates.class}, (it, m, a) -> 7));
+    see(
+        Proxy.newProxyInstance(
+            Rates.class.getClassLoader(), new Class<?>[] {Rates.class}, (it, m, a) -> 7));
     expect("proxy LibraryObjects.Rates");
     see(new ProxyFactory(ann).getProxy());
     expect("proxy LibraryObjects.Owner");
@@ -94,12 +109,21 @@ public final class LibraryObjects {
       try (Session session = factory.openSession()) {
         Owner lazy = session.getReference(Owner.class, 1);
         see(lazy);
-        expect(Hibernate.isInitialized(lazy) ? "it was loaded" : "proxy LibraryObjects.Owner(not loaded)");
+        expect(
+            Hibernate.isInitialized(lazy)
+                ? "it was loaded"
+                : "proxy LibraryObjects.Owner(not loaded)");
         Owner loaded = (Owner) Hibernate.unproxy(lazy);
         see(lazy);
-        expect("proxy LibraryObjects.Owner({id=1, name=" + text(lazy.getName()) + ", visits=PersistentBag(not loaded)})");
+        expect(
+            "proxy LibraryObjects.Owner({id=1, name="
+                + text(lazy.getName())
+                + ", visits=PersistentBag(not loaded)})");
         see(Collections.unmodifiableList(loaded.visits));
-        expect(Hibernate.isInitialized(loaded.visits) ? "it was loaded" : "Collections.UnmodifiableList");
+        expect(
+            Hibernate.isInitialized(loaded.visits)
+                ? "it was loaded"
+                : "Collections.UnmodifiableList");
         Hibernate.initialize(loaded.visits);
         see(loaded.visits);
         expect(text(loaded.visits));

@@ -9,8 +9,8 @@ import java.io.ByteArrayOutputStream;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.URL;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.file.NoSuchFileException;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -29,7 +29,9 @@ import java.util.logging.Level;
 import javax.crypto.spec.SecretKeySpec;
 import javax.xml.namespace.QName;
 
-/** Dates, addresses, locales, exceptions with a message of their own, and the heirs of collections. */
+/**
+ * Dates, addresses, locales, exceptions with a message of their own, and the heirs of collections.
+ */
 @SuppressWarnings({"JavaUtilDate", "deprecation"})
 public final class SmallValues {
   static final class Attributes extends LinkedHashMap<String, Integer> {}
@@ -61,7 +63,8 @@ public final class SmallValues {
     expect(new Date(1500) + " +500 ms");
     printed(Timestamp.valueOf("1969-12-31 10:00:00"), YearMonth.of(10_000, 1));
     addresses();
-    printed(Locale.ROOT, Locale.US, Locale.FRENCH, new Locale("", "NO"), new Locale("no", "", "NY"));
+    printed(
+        Locale.ROOT, Locale.US, Locale.FRENCH, new Locale("", "NO"), new Locale("no", "", "NY"));
     for (String tag : "zh-Hant-TW sr-Latn th-TH-u-nu-thai sr-Latn-RS-x-a en-x-a".split(" ")) {
       printed(Locale.forLanguageTag(tag));
     }
