@@ -80,7 +80,7 @@ impl Flames {
         self.tape_names.push(reader.name.clone());
         let names = MethodTable::new(reader.definitions(), |method| {
             let index = self.name_indices.entry((method.class.clone(), method.name.clone())).or_insert_with(|| {
-                self.names.push((method_name(method), is_own(method)));
+                self.names.push((method_name(method, reader.definitions()), is_own(method)));
                 self.names.len() as u32 - 1
             });
             (*index, !self.only_own || is_own(method))

@@ -182,7 +182,7 @@ impl Bar {
         let (span, method) = (call.span(reader.definitions()), call.method(reader.definitions()));
         Bar {
             id: Some(reader.id(call.id)),
-            name: span.map_or_else(|| method_name(method), span::label),
+            name: span.map_or_else(|| method_name(method, reader.definitions()), span::label),
             level,
             start_ns: call.start_ns,
             end_ns: call.start_ns + call.duration_ns,

@@ -172,8 +172,9 @@ impl<W: Write> Slicer<'_, W> {
             Some(span) => begin.name = span::label(span),
             None => {
                 begin.name_id = u64::from(method.id) + 1;
-                let name =
-                    || Interned { event_names: vec![EventName { id: begin.name_id, name: method_name(method) }] };
+                let name = || Interned {
+                    event_names: vec![EventName { id: begin.name_id, name: method_name(method, definitions) }],
+                };
                 interned = self.named_methods.insert(method.id).then(name);
             }
         }

@@ -57,7 +57,8 @@ impl Gaps {
                 !it.excluded_as.is_empty()
                     && (name.names_declared(&it.class, &it.name) || it.excluded_as.iter().any(is_meant))
             };
-            let excluded = definitions.methods.values().filter(is_excluded).map(method_name).min();
+            let excluded =
+                definitions.methods.values().filter(is_excluded).map(|it| method_name(it, definitions)).min();
             if let Some(method) = &excluded {
                 let typed = name.text().to_owned();
                 let text = format!("{} means {method}, whose calls exclude-methods leaves out", excerpt(&typed));
@@ -67,7 +68,7 @@ impl Gaps {
                 it.enters_with_receiver() && name.names_member(&it.name) && !name.names_declared(&it.class, &it.name)
             };
             let namesakes = definitions.methods.values().filter(|_| !definitions.process.has_lineages);
-            if let Some(method) = namesakes.filter(may_be_meant).map(method_name).min() {
+            if let Some(method) = namesakes.filter(may_be_meant).map(|it| method_name(it, definitions)).min() {
                 let typed = name.text().to_owned();
                 let text =
                     format!("{} may mean {method}: this tape does not say what inherits from what", excerpt(&typed));

@@ -300,7 +300,7 @@ pub fn find_among(
             let (span, method) = (call.span(reader.definitions()), call.method(reader.definitions()));
             Step {
                 id: reader.id(call.id),
-                name: span.map_or_else(|| method_name(method), span::label),
+                name: span.map_or_else(|| method_name(method, reader.definitions()), span::label),
                 own: is_own(method),
             }
         };

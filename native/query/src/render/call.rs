@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use super::{Detail, Renderer};
 use crate::text::{duration, plural, printable, simple_name};
+use crate::tree::definitions::landmark::is_proxy;
 use crate::tree::definitions::site;
 use crate::{Argument, Call, Crossing, CustomEvent, Mark, Outcome, Passage, Thread, span};
 
@@ -37,9 +38,9 @@ impl CallText {
         let (renderer, method) = (Renderer(definitions), call.method(definitions));
         let (receiver, arguments) = call.inputs(definitions);
         let (target, name) = match receiver {
-            _ if method.is_constructor() => ("new ".to_owned(), simple_name(&method.class)),
+            _ if method.is_constructor() => ("new ".to_owned(), class_name(method, definitions)),
             Some(receiver) => (renderer.name(&receiver) + ".", printable(&method.name).into_owned()),
-            None => (simple_name(&method.class) + ".", printable(&method.name).into_owned()),
+            None => (class_name(method, definitions) + ".", printable(&method.name).into_owned()),
         };
         let list = |arguments: &[Argument<'_>]| {
             let named = arguments.iter().map(|argument| {
@@ -173,8 +174,24 @@ fn timed(words: &str, ns: Option<u64>, definitions: &Definitions) -> String {
 }
 
 /// Such as `Cart.add`.
-pub fn method_name(method: &Method) -> String {
-    format!("{}.{}", simple_name(&method.class), printable(&method.name))
+pub fn method_name(method: &Method, definitions: &Definitions) -> String {
+    format!("{}.{}", class_name(method, definitions), printable(&method.name))
+}
+
+/// A proxy's class reads as the type that it stands for, unless the tape has several classes by its name.
+fn class_name(method: &Method, definitions: &Definitions) -> String {
+    let mut classes = is_proxy(&method.class)
+        .then(|| definitions.types.values())
+        .into_iter()
+        .flatten()
+        .filter(|it| it.name == method.class);
+    match classes
+        .next()
+        .filter(|first| !first.stands_for.is_empty() && classes.all(|it| it.stands_for == first.stands_for))
+    {
+        Some(class) => format!("{} {}", if class.is_mock { "mock" } else { "proxy" }, simple_name(&class.stands_for)),
+        None => simple_name(&method.class),
+    }
 }
 
 fn at(place: &Frame) -> String {

@@ -123,7 +123,7 @@ impl<W: Write> Writer<'_, W> {
                 .into(),
             span_id: id.to_be_bytes().into(),
             parent_span_id: if parent == 0 { Vec::new() } else { parent.to_be_bytes().into() },
-            name: definitions.spans.get(&call).map_or_else(|| method_name(method), span::label),
+            name: definitions.spans.get(&call).map_or_else(|| method_name(method, definitions), span::label),
             kind: if served.is_some() { SpanKind::Server } else { SpanKind::Internal }.into(),
             start_time_unix_nano: self.unix_ns(at.event.time_ns),
             attributes: vec![

@@ -111,7 +111,8 @@ impl Choice {
                     visit(&call, parent)?;
                 }
                 if call.exit_kind().is_none() && call.id.recording != top.recording.id {
-                    let name = || format!("{} {}", reader.id(call.id), method_name(call.method(definitions)));
+                    let name =
+                        || format!("{} {}", reader.id(call.id), method_name(call.method(definitions), definitions));
                     tally.open_work.get_or_insert_with(|| format!("{} has not ended", name()));
                 }
                 if call.calls > 1 && self.depth.is_none_or(|depth| levels.len() < depth) {
@@ -142,7 +143,7 @@ impl Choice {
             if let Some(call) = around.last().filter(|_| around.iter().any(|call| Some(call.id) == self.top)) {
                 let name = call
                     .span(reader.definitions())
-                    .map_or_else(|| method_name(call.method(reader.definitions())), span::label);
+                    .map_or_else(|| method_name(call.method(reader.definitions()), reader.definitions()), span::label);
                 return Ok(Some(format!("work that {} {name} handed off has not ended", reader.id(call.id))));
             }
         }

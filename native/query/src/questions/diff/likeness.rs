@@ -14,8 +14,12 @@ use super::names::{ChanceNames, steady_class};
 
 /// UUIDs, dates with times, and times of day.
 static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|([0-9]{4}-[0-9]{2}-[0-9]{2}[T ])?[0-9]{2}:[0-9]{2}:[0-9]{2}([.,][0-9]+)?")
-        .expect("a valid expression")
+    let kinds = [
+        r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
+        r"[A-Z][a-z]{2} [A-Z][a-z]{2} [0-9]{2} [0-9:]{8} [^ ]+ [0-9]{4}( \+[0-9]+ ms)?",
+        r"([0-9]{4}-[0-9]{2}-[0-9]{2}[T ])?[0-9]{2}:[0-9]{2}:[0-9]{2}([.,][0-9]+)?",
+    ];
+    Regex::new(&kinds.join("|")).expect("a valid expression")
 });
 const DAY_NS: i128 = 86_400_000_000_000;
 

@@ -232,7 +232,8 @@ impl Visitor for Folder<'_> {
 }
 
 fn describe(reason: Reason, rows: u64, methods: &[u32], calls: u64, parent: Option<CallId>, reader: &Reader) -> String {
-    let names: Vec<_> = methods.iter().map(|&id| method_name(method(reader.definitions(), id))).collect();
+    let names: Vec<_> =
+        methods.iter().map(|&id| method_name(method(reader.definitions(), id), reader.definitions())).collect();
     match reason {
         Reason::Hidden => format!("… {} folded", plural(calls, "call")),
         Reason::Repeats if names.is_empty() => format!("… {} more like these", text::count(rows)),

@@ -199,7 +199,8 @@ impl<'a> TransactionTracker<'a> {
             transaction.thread = step.thread.to_string();
             transaction.test = self.reader.span_around(step.call).map(span::label);
         }
-        let (sql, caller) = (execution.text(), step.caller.map(|(_, id)| method_name(method(definitions, id))));
+        let (sql, caller) =
+            (execution.text(), step.caller.map(|(_, id)| method_name(method(definitions, id), definitions)));
         let reader = self.reader;
         let executed = || Executed {
             id: reader.id(step.call),

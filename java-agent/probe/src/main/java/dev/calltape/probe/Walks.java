@@ -235,7 +235,7 @@ final class Walks {
     int stride = plan.header == HEADER_ITEMS ? 1 : 2;
     int places = table.length / stride;
     int step = plan.words[PLACE_CHOICE] != 0 ? places - 1 : 1;
-    long place = plan.words[PLACE_SALT] * places >>> Integer.SIZE;
+    long place = (plan.words[PLACE_SALT] * places) >>> Integer.SIZE;
     long end = at;
     int left = kept;
     for (long steps = Math.min(places, plan.words[PLACE_STEPS]); steps > 0 && left > 0; steps--) {
