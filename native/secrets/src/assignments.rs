@@ -36,6 +36,7 @@ pub fn after_sign(names: &SecretNames, text: Text<'_>, sign: usize) -> Option<Sp
     let start = text.run(sign + 1 + usize::from(text.has(sign, "=>")), |byte| byte == b' ' || byte == b'\t');
     let setting = if name_end < quotes_end { Setting::List } else { setting_of(text, name.start) };
     let value = match quoted(text, start) {
+        _ if is_stand_in(text, start) => return None,
         Some(value) => value,
         None if text.at(start) == b'[' => start + 1..closing_bracket(text, start),
         None if is_object(text, start) => return None,
@@ -47,7 +48,7 @@ pub fn after_sign(names: &SecretNames, text: Text<'_>, sign: usize) -> Option<Sp
     let is_count = secrecy == Secrecy::OfText && value.start == start && word.parse::<f64>().is_ok();
     let is_word = value.len() < 8 || !looks_made_up(&text.bytes[value.clone()]);
     let is_parsers = is_colon && setting == Setting::Words && text.str(name).eq_ignore_ascii_case("token") && is_word;
-    let is_absent = value.start == start && is_among(word, "null true false ?") || is_stand_in(text, start, &value);
+    let is_absent = value.start == start && is_among(word, "null true false ?") || is_stand_in(text, value.start);
     (!is_count && !is_parsers && !is_absent).then_some(value)
 }
 
@@ -62,7 +63,7 @@ pub fn in_element(names: &SecretNames, text: Text<'_>, tag_end: usize) -> Option
     };
     let is_closed = text.has(value.end, "</") || text.is_cut_at(value.end + 1);
     let is_blank = text.bytes[value.clone()].trim_ascii().is_empty();
-    (is_closed && !is_blank && !is_stand_in(text, value.start, &value)).then_some(value)
+    (is_closed && !is_blank && !is_stand_in(text, value.start)).then_some(value)
 }
 
 /// Takes the start of a word such as `--password`.
@@ -81,8 +82,8 @@ fn is_in_line(byte: u8) -> bool {
     !b"\r\n\0".contains(&byte)
 }
 
-fn is_stand_in(text: Text<'_>, start: usize, value: &Span) -> bool {
-    STAND_INS.iter().any(|it| text.has(start, it) || text.has(value.start, it))
+fn is_stand_in(text: Text<'_>, start: usize) -> bool {
+    STAND_INS.iter().any(|it| text.has(start, it))
 }
 
 fn setting_of(text: Text<'_>, name: usize) -> Setting {

@@ -110,7 +110,6 @@ impl<'s> Secrets<'s> {
         for span in &found {
             self.learn(&text.bytes[span.clone()]);
         }
-        // In SQL, `password = name` compares two columns. Only its strings may have assignments.
         let (mut at, mut is_data) = (0, !is_sql);
         while at < text.bytes.len() {
             is_data ^= is_sql && text.at(at) == b'\'';
@@ -132,14 +131,22 @@ impl<'s> Secrets<'s> {
         match text.at(at) {
             b':' if shapes && text.at(at + 1) == b'/' => addresses::after_scheme(text, at),
             b'@' if shapes => addresses::before_host(text, at),
-            b'=' | b':' if is_data => assignments::after_sign(names, text, at),
+            // Outside its strings, SQL has columns and parameters there.
+            b'=' if !is_data => {
+                assignments::after_sign(names, text, at).filter(|it| is_no_column(&text.bytes[it.clone()]))
+            }
+            b'=' | b':' => assignments::after_sign(names, text, at),
             b'>' if is_data => assignments::in_element(names, text, at),
             _ if text.before(at).is_ascii_alphanumeric() => None,
-            b'-' if is_data && !text.has(at, "---") => assignments::after_flag(names, text, at),
+            b'-' if !text.has(at, "---") => assignments::after_flag(names, text, at),
             _ if shapes => shapes::at(text, at),
             _ => None,
         }
     }
+}
+
+fn is_no_column(value: &[u8]) -> bool {
+    value.iter().all(u8::is_ascii_alphanumeric) && value.iter().any(u8::is_ascii_digit)
 }
 
 /// The units with [`HIDDEN`] in the place of each secret. Those may reach past the units' end.

@@ -136,9 +136,11 @@ impl SecretNames {
     /// Whether the item after this one is a secret: it is a flag such as `--password` or `-p`, or the name of a header.
     pub fn announces<Unit: Copy + Into<u16>>(&self, item: &[Unit]) -> bool {
         let units = || item.iter().map(|&unit| unit.into());
-        let is = |text: &str| units().eq(text.encode_utf16());
-        let is_flag_or_header = || units().any(|unit| unit == u16::from(b'-')) || is("Authorization") || is("Cookie");
-        is("-p") && self.knows_shapes || self.of_key(item) != Secrecy::None && is_flag_or_header()
+        let lower_case = || units().map(|unit| (unit as u8).to_ascii_lowercase());
+        let is = |text: &str| lower_case().eq(text.bytes());
+        let is_flag_or_header = || units().any(|unit| unit == u16::from(b'-')) || is("authorization") || is("cookie");
+        units().eq("-p".encode_utf16()) && self.knows_shapes
+            || self.of_key(item) != Secrecy::None && is_flag_or_header()
     }
 
     /// Whether the objects of a class, such as `Password` or `AccessToken`, are secrets. A parser's `Token` is none.

@@ -4,9 +4,6 @@ use crate::text::{Span, Text};
 use crate::words::is_among;
 use crate::{Secrecy, SecretNames};
 
-const VERBS: &str = "alter create delete grant insert merge replace select update upsert with";
-/// One of them tells a statement from a sentence that begins with such a verb.
-const CLAUSES: &str = "from identified index into login role set table user";
 /// These end what is said of a column.
 const CONNECTIVES: &str =
     "and fetch from group having limit offset on or order returning set then union values when where";
@@ -27,18 +24,28 @@ enum Token<'t> {
     Sign(u8),
 }
 
+/// By more than its first word, with which a sentence or a request may begin too.
 pub fn is_statement(text: Text<'_>) -> bool {
     let mut tokens = tokens(text).map(|(token, _)| token);
-    let is_one_of = |token, list| matches!(token, Token::Name(word) if is_among(word, list));
-    tokens.next().is_some_and(|first| is_one_of(first, VERBS)) && tokens.any(|token| is_one_of(token, CLAUSES))
+    let Some(Token::Name(verb)) = tokens.next() else { return false };
+    let (within, wanted) = match verb {
+        _ if is_among(verb, "insert merge replace upsert") => (2, "into"),
+        _ if is_among(verb, "delete") => (2, "from"),
+        _ if is_among(verb, "update") => (8, "set"),
+        _ if is_among(verb, "select with") => (usize::MAX, "from"),
+        _ if is_among(verb, "alter create grant") => (usize::MAX, "identified password table"),
+        _ => return false,
+    };
+    tokens.take(within).any(|token| matches!(token, Token::Name(word) if is_among(word, wanted)))
 }
 
 pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
     let (mut found, mut parameters, mut reading) = (Vec::new(), 0, Reading::default());
-    let mut before = Token::Literal;
+    let mut last = Token::Literal;
     for (token, span) in tokens(text) {
+        let before = std::mem::replace(&mut last, token);
         // Not the length in `password varchar(255)`.
-        let is_given = std::mem::replace(&mut before, token) == Token::Sign(b'=') || reading.row.is_some();
+        let is_given = before == Token::Sign(b'=') || reading.row.is_some();
         parameters += u32::from(token == Token::Parameter);
         match token {
             Token::Literal if reading.is_secret() => found.push(Secret::Literal(span)),
@@ -46,9 +53,10 @@ pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
             Token::Parameter if reading.is_secret() => {
                 found.push(Secret::Parameter(text.str(span.start + 1..span.end).parse().unwrap_or(parameters)));
             }
+            Token::Name(name) if before == Token::Sign(b')') && is_among(name, "values value") => reading.take_values(),
             Token::Name(name) => {
                 let announces_password = names.knows_shapes && name.eq_ignore_ascii_case("identified");
-                reading.take_name(name, announces_password || names.of(name) != Secrecy::None);
+                reading.take_name(name, announces_password || names.of_key(name.as_bytes()) != Secrecy::None);
             }
             Token::Sign(sign) => reading.take_sign(sign),
             Token::Literal | Token::Number | Token::Parameter => {}
@@ -73,11 +81,13 @@ impl Reading {
         self.column_at.is_some() || self.row.is_some_and(|(_, column)| self.columns.get(column) == Some(&true))
     }
 
+    fn take_values(&mut self) {
+        (self.row, self.column_at) = (Some((self.depth, 0)), None);
+    }
+
     fn take_name(&mut self, name: &str, is_secret: bool) {
         self.row.take_if(|(depth, _)| *depth == self.depth);
-        if is_among(name, "values value") && self.row.is_none() && !self.columns.is_empty() {
-            (self.row, self.column_at) = (Some((self.depth, 0)), None);
-        } else if is_among(name, CONNECTIVES) {
+        if is_among(name, CONNECTIVES) {
             self.column_at = None;
         } else if is_secret {
             self.column_at.get_or_insert(self.depth);
@@ -136,10 +146,10 @@ fn tokens(text: Text<'_>) -> impl Iterator<Item = (Token<'_>, Span)> {
     })
 }
 
-/// Two quotes in a row stand for one.
+/// Two quotes in a row stand for one. So does one after a backslash, as in MySQL, if a word goes on after it.
 fn end_of_string(text: Text<'_>, start: usize) -> usize {
     let mut end = text.run(start, |byte| byte != b'\'');
-    while text.has(end, "''") {
+    while text.has(end, "''") || text.before(end) == b'\\' && text.at(end + 1).is_ascii_alphanumeric() {
         end = text.run(end + 2, |byte| byte != b'\'');
     }
     end

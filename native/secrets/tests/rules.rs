@@ -37,6 +37,14 @@ const TEXTS: &[&str] = &[
     "insert into users (name, password, city) values ('ann', '«it''s»', 'Oslo'), ('bob', md5('«b»'), 'Rome')",
     "UPDATE users SET password = '«a»', city = 'Oslo' WHERE api_key in ('«b»', '«c»') AND name = 'ann'",
     "update cards set cvv = «123», total = 7 where id = 1",
+    "Update user failed: password=«hunter» at once",
+    r#"Create user request: {"name":"ann","password":"«hunter»"}"#,
+    "DELETE /user/7?access_token=«abc»",
+    "update=1&user=ann&password=«hunter»",
+    "create user --password «hunter»",
+    "Select one from the list: password=«hunter2»",
+    "insert into t (name, value, password) values ('a', 'b', '«c»')",
+    r"update u set password='«a\'bc»', path='c:\' where name = 'ann'",
     "create user ann identified by '«pw»'",
     "€ password=«€uro» x=1",
     // Nothing in these is one.
@@ -177,7 +185,8 @@ fn added_words_count_like_the_others() {
 
 #[test]
 fn parameters_belong_to_their_columns() {
-    let statements: [(&str, &[u32]); 8] = [
+    let statements: [(&str, &[u32]); 9] = [
+        ("insert into t (id, password, value) values (?,?,?)", &[2]),
         ("insert into users (name,\"PASSWORD\",city) values (?,?,?), (?, crypt(?, ?), ?)", &[2, 5, 6]),
         ("/* ? */ insert into t (id, note, api_key, x) values (default, 'a,?', ?, ?)", &[1]),
         ("update users set city=?,password=?,name=? where id=? and lower(token) = ?", &[2, 5]),

@@ -67,11 +67,16 @@ impl<'o> Encoder<'o> {
         self.texts.secret_parameters(sql)
     }
 
-    /// Takes an array or a list of a statement's values, and the numbers of those that are secrets.
-    pub fn remember_items(&self, values: Value<'_>, numbers: &[u32]) {
-        let items = values.contents.filter(|it| it.is(Form::Array) || it.is(Form::Items)).into_iter();
-        let secrets = items.flat_map(Contents::values).zip(1..).filter(|(_, number)| numbers.contains(number));
-        secrets.filter_map(|(item, _)| item.contents).for_each(|copy| self.texts.remember(copy));
+    /// Adds an array or a list of a statement's values, of which those with these numbers are secrets.
+    pub fn record_parameters(&self, draft: &mut Draft, slot: Slot, values: Value<'_>, secrets: &[u32]) {
+        let Some(copy) = values.contents.filter(|it| it.is(Form::Array) || it.is(Form::Items)) else {
+            return self.record(draft, slot.hiding(Secrecy::Whole), values);
+        };
+        draft.value(|out| {
+            let open = out.open(Description(values.bits).reference(), Shape::ITEMS, copy.size());
+            self.write_items(out, copy, (slot.secrecy(), secrets), Level::TOP);
+            out.close(open);
+        });
     }
 
     /// Writes exactly one value, and returns whether that may be the name of a secret. The commonest forms have functions
@@ -90,11 +95,11 @@ impl<'o> Encoder<'o> {
             }
             _ if copy.is(Form::Text) => return self.texts.string(out, copy, self.limits.text_in(slot)),
             _ if !level.may_open() || !has_room(out) => write_identity(out, object),
-            _ if copy.is(Form::Fields) => self.write_fields(out, object, copy, level.in_field(&self.limits)),
+            _ if copy.is(Form::Fields) => self.write_fields(out, object, copy, secrecy, level.in_field(&self.limits)),
             _ if copy.is(Form::Array) || copy.is(Form::Items) => {
                 let open = out.open(object.reference(), Shape::ITEMS, copy.size());
                 if !copy.body().is_empty() {
-                    self.write_items(out, copy, secrecy, level);
+                    self.write_items(out, copy, (secrecy, &[]), level);
                 }
                 out.close(open);
             }
@@ -104,11 +109,18 @@ impl<'o> Encoder<'o> {
     }
 
     #[inline(never)]
-    fn write_fields(&self, out: &mut ValueWriter, object: Description, copy: Contents<'_>, level: Option<Level>) {
+    fn write_fields(
+        &self,
+        out: &mut ValueWriter,
+        object: Description,
+        copy: Contents<'_>,
+        secrecy: Secrecy,
+        level: Option<Level>,
+    ) {
         let Some(level) = level else { return write_identity(out, object) };
         let (open, mut parts) = (out.open(object.reference(), Shape::FIELDS, Size::NONE), copy.parts());
-        if let Some((name, value)) = copy.naming() {
-            self.write_named_fields(out, copy, (name, value), level);
+        if copy.naming().is_some() || secrecy != Secrecy::None && copy.is_wrapper() {
+            self.write_fields_with_secrets(out, copy, secrecy, level);
             return out.close(open);
         }
         while let Some((number, bits)) = parts.begin().filter(|_| has_room(out)) {
@@ -120,34 +132,39 @@ impl<'o> Encoder<'o> {
         out.close(open);
     }
 
+    /// For fields that may be secrets whatever their own names are.
     #[inline(never)]
-    fn write_named_fields(
-        &self,
-        out: &mut ValueWriter,
-        copy: Contents<'_>,
-        (name, value): (usize, usize),
-        level: Level,
-    ) {
-        let secrecy = copy.parts().nth(name).map_or(Secrecy::Whole, |(_, name)| self.secrecy_under(name));
+    fn write_fields_with_secrets(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) {
+        let under = |name| copy.parts().nth(name).map_or(Secrecy::Whole, |(_, name)| self.secrecy_under(name));
         for (index, (slot, field)) in copy.parts().enumerate() {
+            let secrecy = match copy.naming() {
+                Some((name, value)) if index == value => secrecy.max(under(name)),
+                None => secrecy,
+                Some(_) => Secrecy::None,
+            };
             if has_room(out) {
-                self.write(out, if index == value { slot.hiding(secrecy) } else { slot }, field, level);
+                self.write(out, slot.hiding(secrecy), field, level);
             }
         }
     }
 
+    /// Takes the secrecy of all items, and the numbers of further ones that are secrets.
     #[inline(never)]
-    fn write_items(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) {
+    fn write_items(
+        &self,
+        out: &mut ValueWriter,
+        copy: Contents<'_>,
+        (secrecy, secrets): (Secrecy, &[u32]),
+        level: Level,
+    ) {
         let most = if copy.is(Form::Array) { self.limits.array_items } else { self.limits.collection_items };
         let (slot, mut name) = (Slot::Object.hiding(secrecy), None);
-        for item in copy.values().take(level.window(&self.limits, most).count(copy.count())) {
+        for (item, number) in copy.values().take(level.window(&self.limits, most).count(copy.count())).zip(1..) {
             if has_room(out) {
-                let slot = if name.is_some_and(|name| self.texts.is_announced(name, item)) {
-                    Slot::SecretObject
-                } else {
-                    slot
-                };
-                name = self.write(out, slot, item, level.in_container()).then_some(item);
+                let is_secret = secrets.contains(&number) || name.is_some_and(|it| self.texts.is_announced(it, item));
+                name = self
+                    .write(out, if is_secret { Slot::SecretObject } else { slot }, item, level.in_container())
+                    .then_some(item);
             }
         }
     }
@@ -163,7 +180,7 @@ impl<'o> Encoder<'o> {
     ) {
         let (shape, size) = match copy.form() {
             Form::Primitives => return self.write_primitives(out, object, copy, level),
-            Form::Value => return self.write_fields(out, object, copy, level.in_value(&self.limits)),
+            Form::Value => return self.write_fields(out, object, copy, secrecy, level.in_value(&self.limits)),
             Form::Entries => (Shape::ENTRIES, copy.size()),
             Form::Exception => (Shape::EXCEPTION, copy.size()),
             Form::Boxed => (Shape::BOXED, Size::NONE),

@@ -21,7 +21,7 @@ pub struct Limits {
     pub long_text: usize,
     pub array_items: usize,
     /// For arrays of bytes and characters.
-    pub array_text: usize,
+    array_text: usize,
     pub collection_items: usize,
     pub field_depth: u8,
     /// For each argument or result. A step is one JNI read or so.
@@ -66,7 +66,12 @@ impl Limits {
         (self.text_in(slot) + LOOKAHEAD).max(SecretNames::LONGEST_KEY)
     }
 
-    /// How many items of an array are kept.
+    /// How many items of an array are copied.
+    pub fn copied_of(&self, element: Primitive) -> usize {
+        self.most_of(element) + if matches!(element, Primitive::Byte | Primitive::Char) { LOOKAHEAD } else { 0 }
+    }
+
+    /// How many are kept.
     #[inline(always)]
     pub fn most_of(&self, element: Primitive) -> usize {
         if matches!(element, Primitive::Byte | Primitive::Char) { self.array_text } else { self.array_items }

@@ -42,7 +42,7 @@ pub enum Form {
     Exception,
 
     // Parts.
-    /// The size says which field names another: see [`Header::naming`].
+    /// The size says which field names another: see [`Header::naming`]. The detail is one for a mere wrapper.
     Fields,
     /// The same, of a library's small object.
     Value,
@@ -151,6 +151,11 @@ impl<'s> Contents<'s> {
 
     #[inline(always)]
     pub fn is_utf_16(self) -> bool {
+        self.header() as u8 >> Header::DETAIL_SHIFT != 0
+    }
+
+    /// Whether fields go by the name of their object, as a container's items do.
+    pub fn is_wrapper(self) -> bool {
         self.header() as u8 >> Header::DETAIL_SHIFT != 0
     }
 

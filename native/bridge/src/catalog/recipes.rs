@@ -133,7 +133,7 @@ fn of_jdk(options: &Options, class: &Ancestry<'_>) -> Option<Recipe> {
         "java.net.UnixDomainSocketAddress" => literal(Joined, "path"),
 
         "java.util.GregorianCalendar" => mutable(literal(Calendar, "isTimeSet time zone")),
-        "java.util.SimpleTimeZone" | "sun.util.calendar.ZoneInfo" => literal(AsItIs, "ID"),
+        "java.util.SimpleTimeZone" | "sun.util.calendar.ZoneInfo" => literal(Zone, "ID"),
         "java.time.Duration" => literal(Duration, "seconds nanos"),
         "java.time.Instant" => literal(Instant, "seconds nanos"),
         "java.time.LocalDate" => literal(LocalDate, "year month day"),

@@ -15,7 +15,7 @@ const COMPOSES_MESSAGE: Methods = &[("getMessage", "()"), ("getLocalizedMessage"
 /// How the names begin of fields that only cache or count.
 const BOOKKEEPING: [&str; 7] = ["memoized", "cached", "bitField", "bitmap$", "modCount", "hashCode", "unknownFields"];
 /// A key's numbers go by names such as `d` and `p`, which no rule could tell from others.
-const OF_CRYPTOGRAPHY: [&str; 6] = ["security", "crypt", "jose", "jsonwebtoken", "ssh", "pgp"];
+const OF_CRYPTOGRAPHY: [&str; 7] = ["bouncycastle", "security", "crypt", "jose", "jsonwebtoken", "ssh", "pgp"];
 /// The JDK's values that are too low a level to say anything.
 const OF_THE_RUNTIME: [&str; 4] = ["java.lang.invoke.", "java.lang.reflect.", "java.lang.ref.", "java.lang.constant."];
 
@@ -24,7 +24,10 @@ pub fn is_value(class: &Ancestry<'_>) -> bool {
     let name = class.name();
     let is_jdks = is_jdk_class(name);
     let is_public = name.starts_with("java") && !OF_THE_RUNTIME.iter().any(|start| name.starts_with(start));
-    let is_key = |name: &str| name.contains("Key") && OF_CRYPTOGRAPHY.iter().any(|word| name.contains(word));
+    let is_key = |name: &str| {
+        let is_secret = name.contains("PrivateKey") || name.contains("SecretKey");
+        is_secret || name.contains("Key") && OF_CRYPTOGRAPHY.iter().any(|word| name.contains(word))
+    };
     let declares = |it| class.declares(it, if is_jdks { EQUALS } else { EQUALS_OR_PRINTS }) == Some(true);
     (!is_jdks || is_public && !is_collection(class)) && !class.names().any(is_key) && class.classes().any(declares)
 }
@@ -34,8 +37,16 @@ pub fn of_value(class: &Ancestry<'_>, layout: &Layout) -> Vec<usize> {
     // A collection that writes its own serial form has its very items in transient fields.
     let keeps_transient = is_collection(class);
     let is_no_jdk_internal = |field: &Field| is_jdk_class(&field.class) == is_jdk_class(class.name());
-    let fields = telling(layout, |field| is_no_jdk_internal(field) && (keeps_transient || !field.is_transient()));
+    // Where a map has its keys and its values apart, no key could hide its value.
+    let is_row = |field: &Field| field.descriptor.starts_with("[L") || field.descriptor.ends_with("List;");
+    let is_shown = |field: &Field| is_no_jdk_internal(field) && !(class.is_a("java.util.Map") && is_row(field));
+    let fields = telling(layout, |field| is_shown(field) && (keeps_transient || !field.is_transient()));
     if fields.len() <= MAX_FIELDS { fields } else { Vec::new() }
+}
+
+/// Such as an optional, an either or a pair. Under a secret's name its contents are secrets, but a parser's token has none.
+pub fn is_wrapper(class: &Ancestry<'_>, fields: &[usize]) -> bool {
+    fields.len() <= 2 && !class.name().ends_with("Token")
 }
 
 /// The fields of the class that makes its own message, and of those that extend it. Its cause is shown anyway.

@@ -29,6 +29,8 @@ pub struct TypePlan {
     pub inherited: Option<Walk>,
     /// Its contents are read only where own code passes or receives it.
     pub is_for_own_code: bool,
+    /// Its fields go by its own name, as the items of a container do.
+    pub(super) is_wrapper: bool,
     /// Those whose writes are recorded.
     pub(super) recorded: Vec<Part>,
     /// The same, with those that tell what a library's object is.
@@ -73,7 +75,10 @@ impl TypePlan {
 
     /// For the copy of those.
     pub fn header_of_fields(&self) -> Header {
-        let header = Header::new(if matches!(self.kind, Kind::Value) { Form::Value } else { Form::Fields }, 0);
+        let header = Header::new(
+            if matches!(self.kind, Kind::Value) { Form::Value } else { Form::Fields },
+            self.is_wrapper.into(),
+        );
         let find = |names: [&str; 2]| {
             let fields = self.shown_fields().iter().map(|part| &self.layout.fields()[part.index]);
             fields

@@ -88,7 +88,7 @@ impl Catalog {
         let fields = plan.layout.fields().iter().enumerate();
         let mut shown: Vec<_> =
             fields.filter(|(_, it)| is_declared(it) && self.records_fields(&it.class)).map(|it| it.0).collect();
-        plan.recorded = self.parts(&plan.layout, &shown);
+        plan.recorded = self.parts(name, &plan.layout, &shown);
         let (has_fields, may_show_others) = (!shown.is_empty(), !is_array && options.records_fields_of(name, true));
 
         plan.kind = match Kind::of(options, descriptor, ancestry, &plan.layout) {
@@ -124,8 +124,10 @@ impl Catalog {
             }
             kind => kind,
         };
-        plan.shown = self.parts(&plan.layout, &shown);
+        plan.shown = self.parts(name, &plan.layout, &shown);
         plan.inherited = plan.inherited.filter(|_| plan.may_show_inherited());
+        plan.is_wrapper = plan.inherited.is_some()
+            || matches!(plan.kind, Kind::Value) && telling_fields::is_wrapper(ancestry, &shown);
         plan.is_for_own_code = match plan.kind {
             Kind::Collection(walk) => !walk.is_quick() && ancestry.classes().any(is_of_collections),
             _ => matches!(plan.kind, Kind::Value | Kind::LazyEntity),
@@ -136,8 +138,12 @@ impl Catalog {
         plan
     }
 
-    fn parts(&self, layout: &Layout, indexes: &[usize]) -> Vec<Part> {
-        let slot = |field: &Field| self.slot_of_field(&field.class, &field.name, &field.descriptor);
+    /// A field may be inherited by a class such as `Password`.
+    fn parts(&self, class: &str, layout: &Layout, indexes: &[usize]) -> Vec<Part> {
+        let slot = |field: &Field| {
+            self.slot_of_field(&field.class, &field.name, &field.descriptor)
+                .hiding(self.options.secrets.of_member(class, &field.name))
+        };
         indexes.iter().map(|&index| Part { index, slot: slot(&layout.fields()[index]) }).collect()
     }
 

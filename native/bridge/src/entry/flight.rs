@@ -155,7 +155,7 @@ extern "system" fn activity<'a>(
             start_unix_ns,
             duration_ns: duration_ns.max(0) as u64,
             thread_id,
-            thread_name: thread_name.start(env, MAX_TEXT),
+            thread_name: session.context.encoder.secrets().hide_in(&thread_name.start(env, MAX_TEXT)).into_owned(),
             fields: field_names.read(env, MAX_FIELDS, MAX_NAME).into_iter().zip(values).map(field).collect(),
             frames: frames
                 .read(env, 2 * MAX_FRAMES, MAX_TEXT)

@@ -45,10 +45,18 @@ impl<'a> Thread<'a, '_> {
         }
         let slots = plan.slots(self.secrecy_of_arguments(plan, operands));
         let Thread { emitter, state, values, context } = self;
+        let takes_sql = matches!(plan.clue, Clue::Prepare | Clue::Query { .. });
+        let secrets = if takes_sql { values.secret_parameters(operands[1], 1) } else { Vec::new() };
         let is_recorded = !plan.is_excluded
             && emitter.enter(method, |draft| {
                 for position in plan.positions() {
-                    values.record_at(draft, slots.operands[position], operands[position], position);
+                    let (slot, value) = (slots.operands[position], operands[position]);
+                    match plan.clue {
+                        Clue::Query { values: index } if 1 + index == position && !secrets.is_empty() => {
+                            values.record_parameters(draft, slot, value, position, &secrets);
+                        }
+                        _ => values.record_at(draft, slot, value, position),
+                    }
                 }
                 if !plan.further_slots.is_empty() {
                     append_further_arguments(draft, state, method, plan);
@@ -68,12 +76,8 @@ impl<'a> Thread<'a, '_> {
             state.enclosures.push((depth, Enclosure::Assertion));
         } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
             state.enclosures.push((depth, Enclosure::Constructor));
-        } else if plan.clue == Clue::Prepare && is_recorded {
-            let numbers = values.secret_parameters(operands[1], 1);
-            if numbers.is_empty() && !context.statements.has_any() {
-                return token;
-            }
-            state.enclosures.push((depth, Enclosure::Prepare(numbers.into())));
+        } else if plan.clue == Clue::Prepare && is_recorded && (!secrets.is_empty() || context.statements.has_any()) {
+            state.enclosures.push((depth, Enclosure::Prepare(secrets.into())));
         } else {
             return token;
         }
@@ -83,20 +87,10 @@ impl<'a> Thread<'a, '_> {
     /// Of those after the first, by what that says.
     fn secrecy_of_arguments(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Secrecy {
         match plan.clue {
-            Clue::Key { .. } => return self.values.secrecy_under(operands[1], 1),
-            Clue::Bind if self.context.statements.is_secret(operands[0], operands[1].bits() as u32) => {
-                return Secrecy::Whole;
-            }
-            Clue::Query { values: index } => {
-                self.values.remember_items(
-                    operands[1 + index],
-                    1 + index,
-                    &self.values.secret_parameters(operands[1], 1),
-                );
-            }
-            Clue::None | Clue::Bind | Clue::Prepare => {}
+            Clue::Key { .. } => self.values.secrecy_under(operands[1], 1),
+            Clue::Bind if self.context.statements.is_secret(operands[0], operands[1].bits() as u32) => Secrecy::Whole,
+            _ => Secrecy::None,
         }
-        Secrecy::None
     }
 
     #[inline(always)]

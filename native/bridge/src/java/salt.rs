@@ -1,8 +1,7 @@
 //! The order in which this JVM iterates over `Set.of` and `Map.of`. The JDK draws it anew for each run.
 
-use std::sync::OnceLock;
-
 use calltape_jvm::{Declarations, Env, FieldValue};
+use once_cell::race::OnceBox;
 
 use super::Inspector;
 
@@ -16,18 +15,17 @@ pub struct Salt {
 
 impl Salt {
     pub fn of_jvm(env: Env<'_>, inspector: Inspector) -> Option<Self> {
-        static SALT: OnceLock<Salt> = OnceLock::new();
+        static SALT: OnceBox<Option<Salt>> = OnceBox::new();
         let read =
             |name| match inspector.read_static(env, env.jdk_class(c"java/util/ImmutableCollections")?.get(), name)? {
                 (_, FieldValue::Primitive(_, number)) => Some(number),
                 (_, FieldValue::Reference(_)) => None,
             };
-        SALT.get().copied().or_else(|| {
-            let salt = match read("SALT32L") {
-                Some(number) => Salt { number, is_fraction: true, is_backwards: read("REVERSE")? == 0 },
-                None => read("SALT").map(|number| Salt { number, is_fraction: false, is_backwards: number < 0 })?,
-            };
-            Some(*SALT.get_or_init(|| salt))
+        *SALT.get_or_init(|| {
+            Box::new(match read("SALT32L") {
+                Some(number) => read("REVERSE").map(|it| Salt { number, is_fraction: true, is_backwards: it == 0 }),
+                None => read("SALT").map(|number| Salt { number, is_fraction: false, is_backwards: number < 0 }),
+            })
         })
     }
 

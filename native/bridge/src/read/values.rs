@@ -59,12 +59,18 @@ impl<'a> Values<'a, '_> {
         self.with_snapshot(Slot::LongText, sql, position, |sql| self.reader.encoder.secret_parameters(sql))
     }
 
-    pub fn remember_items(self, items: Operand<'a>, position: usize, numbers: &[u32]) {
-        if !numbers.is_empty() {
-            self.with_snapshot(Slot::SecretObject, items, position, |items| {
-                self.reader.encoder.remember_items(items, numbers)
-            });
-        }
+    /// Drafts a statement's values, of which those with these numbers are secrets.
+    pub fn record_parameters(
+        self,
+        draft: &mut Draft,
+        slot: Slot,
+        values: Operand<'a>,
+        position: usize,
+        secrets: &[u32],
+    ) {
+        self.with_snapshot(slot, values, position, |values| {
+            self.reader.encoder.record_parameters(draft, slot, values, secrets)
+        });
     }
 
     #[inline(always)]

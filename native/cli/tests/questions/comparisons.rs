@@ -27,6 +27,13 @@ fn identities_and_hash_codes_are_no_difference() {
 }
 
 #[test]
+fn a_date_as_the_jdk_prints_it_is_volatile() {
+    let dates = ["Fri Mar 01 23:59:59 CET 2024 +990 ms", "Sat Mar 02 00:00:01 CET 2024"];
+    let tapes = two_runs(|script, side| _ = script.call("app.Clock.now", &[], &[text(dates[side])]));
+    assert_eq!(tapes.fields("diff a.tape b.tape", "kind"), ["volatile"]);
+}
+
+#[test]
 fn own_code_ranks_first_and_uuids_last() {
     let tapes = two_runs(|script, side| {
         script.call("app.Ids.next", &[], &[text(&format!("order 123e4567-e89b-12d3-a456-42661417400{side}"))]);

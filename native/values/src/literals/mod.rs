@@ -61,6 +61,8 @@ literals! {
     Url,
     Uuid,
     YearMonth,
+    /// Its id.
+    Zone,
     ZonedDateTime,
 }
 
@@ -82,6 +84,12 @@ impl Literal {
     pub(crate) fn has_free_text(self) -> bool {
         use Literal::*;
         matches!(self, AsItIs | Interpolated | Thread | UnixPath | Uri | Url)
+    }
+
+    /// Whether its text is always that of `toString`.
+    fn is_as_printed(self) -> bool {
+        use Literal::*;
+        !matches!(self, Calendar | Constructor | Date | Member | Socket | Thread | Zone)
     }
 
     /// Under a name such as `passwordChanged`, a time is no secret.
@@ -110,7 +118,7 @@ fn start_of_long_text(literal: Contents<'_>) -> Option<(String, usize)> {
 fn literal_text(literal: Contents<'_>) -> Option<String> {
     let mut parts = Reading::of(literal, literal_text);
     Some(match literal_of(literal)? {
-        Literal::AsItIs => match parts.part()? {
+        Literal::AsItIs | Literal::Zone => match parts.part()? {
             (slot, value) if slot.is_object() => parts.text_of(value)?,
             (_, number) => number.bits.to_string(),
         },
@@ -135,7 +143,7 @@ fn literal_text(literal: Contents<'_>) -> Option<String> {
         Literal::Host => addresses::host(parts)?,
         Literal::HostOfVersion6 => addresses::version_6(parts)?,
         Literal::Instant => parts.numbers().map(|[seconds, nano]| times::instant(seconds, nano))?,
-        Literal::Interpolated => names::interpolated(parts)?,
+        Literal::Interpolated => names::interpolated(parts, |it| literal_of(it).is_some_and(Literal::is_as_printed))?,
         Literal::Joined => parts.text()? + &parts.text_if_any()?.unwrap_or_default(),
         Literal::LocalDate => {
             parts.numbers().map(|[year, month, day]| format!("{}-{month:02}-{day:02}", times::year(year)))?

@@ -3,6 +3,7 @@
 use calltape_names::{simple_name, source_name_of_binary};
 
 use super::reading::{Reading, between};
+use crate::snapshot::Contents;
 use crate::{Form, Slot, Value};
 
 pub fn locale(mut locale: Reading<'_>) -> Option<String> {
@@ -32,13 +33,18 @@ fn class_of(value: Value<'_>) -> Option<String> {
 }
 
 /// A `GString`. A value whose text only its own code can give stays a gap.
-pub fn interpolated(mut string: Reading<'_>) -> Option<String> {
+pub fn interpolated(mut string: Reading<'_>, is_as_printed: fn(Contents<'_>) -> bool) -> Option<String> {
     let (pieces, values) = (string.value()?.contents?, string.value()?.contents?);
     let (mut text, mut values) =
         (String::new(), values.values().map(Some).chain(std::iter::repeat(None)).take(values.count()));
+    let is_printable = |value: &Value<'_>| value.contents.is_none_or(|it| !it.is(Form::Literal) || is_as_printed(it));
     for piece in pieces.values().map(Some).chain(std::iter::repeat(None)).take(pieces.count()) {
         text += &string.text_of(piece?)?;
-        text.extend(values.next().map(|value| value.and_then(|it| plain(&string, it)).unwrap_or("${…}".to_owned())));
+        text.extend(
+            values
+                .next()
+                .map(|value| value.filter(is_printable).and_then(|it| plain(&string, it)).unwrap_or("${…}".to_owned())),
+        );
     }
     Some(text)
 }

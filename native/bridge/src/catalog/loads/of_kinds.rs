@@ -49,18 +49,22 @@ impl Planner<'_, '_> {
             Kind::Class => Loads::new(Way::Class).making(header(Form::Class), u16::MAX.into()),
             Kind::Array(None) => Loads::new(Way::Array).making(header(Form::Array), limits.array_items),
             &Kind::Array(Some(element)) => {
-                let loads = Loads::new(Way::Primitives).set(Place::Most, limits.most_of(element) as i64);
+                let loads = Loads::new(Way::Primitives).set(Place::Most, limits.copied_of(element) as i64);
                 loads.set(Place::Start, self.memory(element)?)
             }
             Kind::ByteBuffer => Loads::new(Way::Buffer)
-                .set(Place::Most, limits.array_text as i64)
+                .set(Place::Most, limits.copied_of(Primitive::Byte) as i64)
                 .set(Place::Start, fields.reference("hb", "[B")? & -1 << OFFSET_SHIFT | self.memory(Primitive::Byte)?)
                 .set(Place::First, fields.int("position")?)
                 .set(Place::End, fields.int("limit")?)
                 .set(Place::Offset, fields.int("offset")?),
             Kind::Parts(parts) => {
                 let loads = Loads::new(if parts.holds_any_object() { Way::Holder } else { Way::Parts });
-                fields.with_parts(loads.making(parts.header(), parts.most_items(limits.text)), &parts.parts, true)?
+                fields.with_parts(
+                    loads.making(parts.header(), parts.most_items(limits.copied_text_in(Slot::Object))),
+                    &parts.parts,
+                    true,
+                )?
             }
             Kind::Fields if plan.inherited.is_none() => {
                 shown(Loads::new(Way::Fields).making(plan.header_of_fields(), 0))?

@@ -2,7 +2,7 @@
 
 use calltape_format::value::Size;
 use calltape_jvm::{FieldValue, Instance, JavaString};
-use calltape_values::{Description, Form, Header, Level, Limits, Window};
+use calltape_values::{Description, Form, Header, Level, Limits, Slot, Window};
 
 use super::Copier;
 use crate::catalog::TypePlan;
@@ -25,7 +25,9 @@ impl<'a> Copier<'a, '_> {
 
         let message = exception.string("detailMessage").or_else(|| self.computed_message(exception));
         self.snapshot.push(message.map_or(0, |_| Description::OF_STRINGS.0));
-        message.into_iter().for_each(|message| self.text(Form::Text, message, self.limits.long_text));
+        message
+            .into_iter()
+            .for_each(|message| self.text(Form::Text, message, self.limits.copied_text_in(Slot::LongText)));
         self.origin(has_stack_trace.then_some(exception));
         let has_fields = !plan.shown_fields().is_empty();
         self.snapshot.push(if has_fields { value.bits() & !Description::COPIED } else { 0 });

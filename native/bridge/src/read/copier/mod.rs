@@ -123,7 +123,7 @@ impl<'a, 's> Copier<'a, 's> {
                     self.elements(array, level.window(self.limits, self.limits.array_items), level)
                 }
                 Array::Primitives(array) => {
-                    let window = level.window(self.limits, self.limits.most_of(array.element));
+                    let window = level.window(self.limits, self.limits.copied_of(array.element));
                     self.primitives(array, window.count(array.length()));
                 }
             },
@@ -131,7 +131,12 @@ impl<'a, 's> Copier<'a, 's> {
             Kind::Parts(parts) if parts.form == Form::Pair => self.pair(object, parts, level.to_read_holder()?),
             Kind::Parts(parts) => {
                 let level = if parts.holds_any_object() { level.to_read_holder()? } else { level.in_part() };
-                let copy = self.parts(object, &parts.parts, Some(parts.most_items(self.limits.text)), level);
+                let copy = self.parts(
+                    object,
+                    &parts.parts,
+                    Some(parts.most_items(self.limits.copied_text_in(Slot::Object))),
+                    level,
+                );
                 self.snapshot.close(copy, parts.header());
             }
             &Kind::Date(literal) => self.date(object, literal)?,
@@ -148,7 +153,11 @@ impl<'a, 's> Copier<'a, 's> {
             Kind::Printed => {
                 self.runs_code()?;
                 self.expect_locals();
-                self.text(Form::Printed, catalog.jdk.to_string.string(env, object.object())?, self.limits.text);
+                self.text(
+                    Form::Printed,
+                    catalog.jdk.to_string.string(env, object.object())?,
+                    self.limits.copied_text_in(Slot::Object),
+                );
             }
         }
         Some(())

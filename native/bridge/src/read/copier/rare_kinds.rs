@@ -53,7 +53,7 @@ impl<'a> Copier<'a, '_> {
         self.expect_locals();
         let array = list.primitives(array)?;
         let size = size.map_or(Some(array.length()), |size| list.count(size)).filter(|&size| size <= array.length())?;
-        let kept = level.window(self.limits, self.limits.most_of(array.element)).count(size);
+        let kept = level.window(self.limits, self.limits.copied_of(array.element)).count(size);
         self.snapshot.primitives(array.element, size, kept, |words| array.copy_to(0..kept, words));
         Some(())
     }
@@ -63,7 +63,7 @@ impl<'a> Copier<'a, '_> {
         self.expect_locals();
         let position = buffer.count("position")?;
         let remaining = buffer.count("limit")?.checked_sub(position)?;
-        let kept = level.window(self.limits, self.limits.array_text).count(remaining);
+        let kept = level.window(self.limits, self.limits.copied_of(Primitive::Byte)).count(remaining);
         if let Some(array) = buffer.primitives("hb") {
             let start = buffer.count("offset")? + position;
             let kept = kept.min(array.length().saturating_sub(start));

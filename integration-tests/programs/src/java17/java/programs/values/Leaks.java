@@ -79,6 +79,9 @@ public final class Leaks {
     HttpHeaders headers = new HttpHeaders();
     headers.add("X-Api-Key", "canary-of-a-header");
     take(new ResponseEntity<>("shown12", headers, 200));
+    hide(List.of(), Optional.empty(), 0, com.google.common.base.Optional.of("canaryQ"));
+    take(new String[] {"cookie", "id=canaryS", "accept", "shown27"});
+    query("update cards set cvv = ?, name = ?, password = ?", 41110003, "shown28", "canaryT");
     describe("shown13", "shown14", "shown15", "shown16");
     take(new Lexer(new Token("shown17", 1), "shown18"));
     count(Map.of("input_tokens", 7770019), 7770020, new Token("shown21", 1));
@@ -99,6 +102,8 @@ public final class Leaks {
       template.queryForList("select password from users");
     }
   }
+
+  static void query(String sql, Object... values) {}
 
   static void take(Object s) {}
 

@@ -17,6 +17,7 @@ import java.sql.Timestamp;
 import java.time.YearMonth;
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Date;
@@ -52,10 +53,11 @@ public final class SmallValues {
     // Nothing has asked for the default zone yet.
     Date date = new Date(1_709_251_200_000L);
     printed(date, date);
-    for (String zone : "Europe/Oslo America/New_York Asia/Kolkata UTC GMT+05:45".split(" ")) {
+    for (String zone :
+        Arrays.asList("Europe/Oslo", "America/New_York", "Asia/Kolkata", "UTC", "GMT+05:45")) {
       TimeZone.setDefault(TimeZone.getTimeZone(zone));
       printed(date, new Date(1_720_000_000_000L), Time.valueOf("10:00:01"));
-      for (String day : "2024-03-01 1850-03-01 2100-07-01 9999-12-31".split(" ")) {
+      for (String day : Arrays.asList("2024-03-01", "1850-03-01", "2100-07-01", "9999-12-31")) {
         printed(java.sql.Date.valueOf(day), Timestamp.valueOf(day + " 23:59:59.0120"));
       }
     }
@@ -65,7 +67,8 @@ public final class SmallValues {
     addresses();
     printed(
         Locale.ROOT, Locale.US, Locale.FRENCH, new Locale("", "NO"), new Locale("no", "", "NY"));
-    for (String tag : "zh-Hant-TW sr-Latn th-TH-u-nu-thai sr-Latn-RS-x-a en-x-a".split(" ")) {
+    for (String tag :
+        Arrays.asList("zh-Hant-TW", "sr-Latn", "th-TH-u-nu-thai", "sr-Latn-RS-x-a", "en-x-a")) {
       printed(Locale.forLanguageTag(tag));
     }
     BitSet bits = BitSet.valueOf(new long[] {10, 1});
