@@ -31,10 +31,10 @@ test("the first readValue is heavier because it builds the deserializer", async 
 
 test("ShopApp is walked from its proxy to its SQL", async ({ view }) => {
   const viewer = await view("shop.tape");
-  await expect(viewer.selected).toContainText(/Stock\$\$SpringCGLIB.*add\(.*"teapot"/);
+  await expect(viewer.selected).toContainText(/proxy \S*Stock.*add\(.*"teapot"/);
   await viewer.button("My code").click();
   await expect(viewer.row(/doBegin|\.add\(|\.persist\(|insert into item|\.commit\(/)).toContainText([
-    "SpringCGLIB",
+    /proxy \S*Stock/,
     ".doBegin(",
     '.add(name: "teapot")',
     ".persist(",
@@ -52,7 +52,7 @@ test("ShopApp is walked from its proxy to its SQL", async ({ view }) => {
   await expect(viewer.selected).toContainText(".executeUpdate() → 1");
   await viewer.button("Ancestors").click();
   await expect(viewer.page.getByRole("list", { name: "Ancestors" })).toContainText(
-    /doCommit.*TransactionInterceptor.*SpringCGLIB/,
+    /doCommit.*TransactionInterceptor.*proxy \S*Stock/,
   );
 });
 

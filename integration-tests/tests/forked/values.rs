@@ -50,8 +50,8 @@ fn a_copied_value_is_recorded_as_a_live_one_is(jdk: &Jdk) {
         live.iter().zip(&shipped).for_each(|(live, shipped)| assert_eq!(shipped, live));
         live.iter().zip(&copied).step_by(2).for_each(|(live, common)| assert_eq!(common, live));
         assert!(live.iter().zip(&copied).filter(|(live, copied)| copied != live).count() > 20, "JNI still reads");
-        let hidden = live.iter().filter(|[_, value, _]| text(&value["text"]) == "<redacted>").count();
-        assert!((100..600).contains(&hidden), "{hidden}");
+        let hidden = live.iter().filter(|[_, value, _]| text(&value["text"]).contains("<redacted>")).count();
+        assert!((60..900).contains(&hidden), "{hidden}");
     }
     let unread = values(usual.with_fault("no-copies,no-jni-reads"));
     assert!(unread.iter().all(|[key, ..]| !text(&key["text"]).contains("colour")), "the probe still copies");

@@ -119,11 +119,12 @@ pub fn inputs(seed: u64) -> [Input; 2] {
     let lead = if one_in(rng, 10) { "long ".repeat(45) } else { String::new() };
     let [text, other_text] = pick(rng, &LOOK_ALIKES).map(|it| format!("{lead}{it}"));
     let list = (0..pick(rng, &[1, 2, 3, 3, 5, 12])).map(|index| format!("jar{index}")).collect();
-    let first = Input { text, secret: "hunter2-first".to_owned(), number: rng.u32(50_000..60_000), list };
+    // Programs share a JVM, which remembers each secret.
+    let first = Input { text, secret: format!("hunter-{seed}-first"), number: rng.u32(50_000..60_000), list };
     let mut second = first.clone();
     match rng.u32(..8) {
         0 => second.number += 1,
-        1 | 2 => second.secret = "hunter2-other".to_owned(),
+        1 | 2 => second.secret = format!("hunter-{seed}-other"),
         3 => second.list.last_mut().into_iter().for_each(|item| *item = item.replace("jar", "tin")),
         _ => second.text = other_text,
     }

@@ -131,7 +131,14 @@ impl Reader {
             };
             (name.clone(), value)
         };
-        let fields = self.log.type_named(&object.class).unwrap().fields.iter().map(field).collect();
+        let declared = &self.log.type_named(&object.class).unwrap().fields;
+        let mut fields: Vec<(String, Value)> = declared.iter().map(field).collect();
+        // One that a subclass hides has its class before it.
+        for (index, (class, name, _)) in declared.iter().enumerate() {
+            if declared[index + 1..].iter().any(|later| later.1 == *name) {
+                fields[index].0 = format!("{}.{name}", class.rsplit('.').next().unwrap());
+            }
+        }
         Value::Object(object, fields)
     }
 

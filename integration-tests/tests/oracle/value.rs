@@ -52,7 +52,7 @@ impl Value {
     pub fn within(&self, name: &str, limits: &Limits) -> Value {
         match self {
             Value::Null => Value::Null,
-            _ if limits.secrets.contains(&name) => Value::Hidden,
+            _ if limits.secrets.contains(&name.rsplit('.').next().unwrap()) => Value::Hidden,
             Value::Text(text, length) => Value::Text(text.chars().take(limits.characters).collect(), *length),
             Value::List(it, items, size) => Value::List(
                 it.clone(),

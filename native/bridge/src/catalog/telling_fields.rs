@@ -9,7 +9,16 @@ use super::kinds::is_collection;
 /// An object with more is no small value.
 const MAX_FIELDS: usize = 16;
 const EQUALS: Methods = &[("equals", "(Ljava/lang/Object;)")];
-const EQUALS_OR_PRINTS: Methods = &[EQUALS[0], ("toString", "()")];
+const PRINTS: Methods = &[("toString", "()")];
+/// What is one of these does work. Its fields are counters and handles, which differ from run to run.
+const WORKING: [&str; 6] = [
+    "java.lang.AutoCloseable",
+    "java.lang.Runnable",
+    "java.sql.",
+    "java.util.concurrent.",
+    "javax.sql.",
+    "kotlin.coroutines.",
+];
 const COMPOSES_MESSAGE: Methods = &[("getMessage", "()"), ("getLocalizedMessage", "()"), ("toString", "()")];
 
 /// How the names begin of fields that only cache or count.
@@ -28,8 +37,10 @@ pub fn is_value(class: &Ancestry<'_>) -> bool {
         let is_secret = name.contains("PrivateKey") || name.contains("SecretKey");
         is_secret || name.contains("Key") && OF_CRYPTOGRAPHY.iter().any(|word| name.contains(word))
     };
-    let declares = |it| class.declares(it, if is_jdks { EQUALS } else { EQUALS_OR_PRINTS }) == Some(true);
-    (!is_jdks || is_public && !is_collection(class)) && !class.names().any(is_key) && class.classes().any(declares)
+    let declares = |methods| class.classes().any(|it| class.declares(it, methods) == Some(true));
+    let is_working = || class.names().any(|name| WORKING.iter().any(|start| name.starts_with(start)));
+    let may_be_one = (!is_jdks || is_public && !is_collection(class)) && !class.names().any(is_key);
+    may_be_one && !is_working() && (declares(EQUALS) || !is_jdks && declares(PRINTS))
 }
 
 /// Their indexes. There are none if it has too many.

@@ -26,7 +26,7 @@ impl<'a> Thread<'a, '_> {
 
     fn enter_by(&mut self, plan: &CallPlan, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
         if plan.is_mocked && self.is_real_call(method) {
-            self.state.real_call = None;
+            self.state.expect_real_call(None);
             return Token::new(self.emitter.recording.depth(), None);
         }
         if self.leaves_out(plan) {

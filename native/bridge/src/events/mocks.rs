@@ -27,11 +27,12 @@ impl<'a> Thread<'a, '_> {
             let class = inspector.class_name(env, method.class("clazz")?)?;
             Some(Box::new(RealCall { class, method: method.string("name")?.start(env, MAX_NAME) }))
         };
-        self.state.real_call = method.filter(|_| self.emitter.recording.depth() > 0).and_then(named);
+        let call = method.filter(|_| self.emitter.recording.depth() > 0).and_then(named);
+        self.state.expect_real_call(call);
     }
 
     pub fn is_real_call(&self, method: MethodId) -> bool {
-        self.state.real_call.as_ref().is_some_and(|expected| {
+        self.state.real_call().is_some_and(|expected| {
             let site = self.context.catalog.sites.get(method.0);
             site.facts.is_mocked && expected.class == site.class.name && expected.method == site.facts.jvm_method()
         })

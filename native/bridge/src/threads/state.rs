@@ -34,7 +34,6 @@ pub struct State {
     pub waiting_container: Option<Box<Span>>,
     /// Those that are open, each with its depth, outermost first.
     pub enclosures: Vec<(u32, Enclosure)>,
-    pub real_call: Option<Box<RealCall>>,
     /// Whether the innermost woven method is of an own class.
     pub is_in_own_code: bool,
     linked: Option<Box<Linked>>,
@@ -60,10 +59,11 @@ pub struct SuspendCall {
     pub ticket: Option<Ticket>,
 }
 
-/// For a coroutine, a periodic task, a request, or a test that changes threads.
+/// For a coroutine, a periodic task, a request, a spy, or a test that changes threads.
 #[derive(Default)]
 pub struct Linked {
     lineage: Lineage,
+    real_call: Option<Box<RealCall>>,
     /// Outermost first.
     pub suspend_calls: Vec<SuspendCall>,
     /// The last of those is about to be entered. Any other entry of a suspend function leaves no event.
@@ -154,6 +154,16 @@ impl State {
 
     pub fn linked(&mut self) -> &mut Linked {
         self.linked.get_or_insert_default()
+    }
+
+    pub fn real_call(&self) -> Option<&RealCall> {
+        self.linked.as_ref()?.real_call.as_deref()
+    }
+
+    pub fn expect_real_call(&mut self, call: Option<Box<RealCall>>) {
+        if call.is_some() || self.linked.is_some() {
+            self.linked().real_call = call;
+        }
     }
 
     pub fn is_remnant(&self) -> bool {

@@ -122,14 +122,25 @@ fn accessors_writes_keys_and_columns_name_values_too() {
     let mut script = Script::default();
     let [card, statement] = ["app.Card", "lib.Stmt"].map(|class| script.object(class, 1));
     script.begin("main").enter("app.Card.getPin", &[]).call("app.Card.size", &[], &[int(1)]).builder.flush();
-    script.write(&card, "pin", int(2)).call("app.Card.setPin", &[int(3)], &[]);
-    script.call("lib.Row.getString", &[text("PIN")], &[text("4")]).call("lib.Form.put", &[text("PIN"), int(5)], &[]);
+    script.write(&card, "pin", int(2)).call("app.Card.setPin(I)V", &[NULL, int(3)], &[]);
+    script.call("lib.Row.getString(Ljava/lang/String;)Ljava/lang/String;", &[NULL, text("PIN")], &[text("4")]);
+    script.call("lib.Form.put(Ljava/lang/String;I)V", &[NULL, text("PIN"), int(5)], &[]);
     let sql = text("insert into card (n, PIN) values (?, ?)");
-    script.call("lib.Conn.prepareStatement", std::slice::from_ref(&sql), std::slice::from_ref(&statement));
+    let prepare = "lib.Conn.prepareStatement(Ljava/lang/String;)Ljava/sql/PreparedStatement;";
+    script.call(prepare, &[NULL, sql.clone()], std::slice::from_ref(&statement));
     let bind = |number, value| [statement.clone(), int(number), value];
     script.call("lib.Stmt.setInt(II)V", &bind(1, int(6)), &[]).call("lib.Stmt.setInt(II)V", &bind(2, int(7)), &[]);
-    let start = [int(1), card, HIDDEN, HIDDEN, text("PIN"), HIDDEN, text("PIN"), HIDDEN, sql, statement.clone()];
-    let expected = [&start[..], &bind(1, int(6)), &bind(2, HIDDEN), &[HIDDEN]].concat();
+    let (by_key, prepared) = ([NULL, text("PIN"), HIDDEN], [NULL, sql, statement.clone()]);
+    let expected = [
+        &[int(1), card, HIDDEN, NULL, HIDDEN][..],
+        &by_key,
+        &by_key,
+        &prepared,
+        &bind(1, int(6)),
+        &bind(2, HIDDEN),
+        &[HIDDEN],
+    ]
+    .concat();
     assert_eq!(redacted(script.leave(&[int(8)]), "--redact pin"), expected);
 }
 

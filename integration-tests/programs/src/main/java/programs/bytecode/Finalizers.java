@@ -35,9 +35,10 @@ public final class Finalizers {
     HELD_UP.acquire();
     Reference<?> money = new PhantomReference<>(new Money(), freed);
     Reference<?> closed = new PhantomReference<>(new Closed(), freed);
-    // The references of one collection are all queued before any of the next.
-    collect();
-    collect();
+    // JDK 8 queues references in no set order, so one collection's may still be on their way.
+    for (int tries = 0; tries < 50 && !(money.isEnqueued() && closed.isEnqueued()); tries++) {
+      collect();
+    }
     System.out.println(
         resource.isEnqueued() + " " + money.isEnqueued() + " " + closed.isEnqueued());
   }
