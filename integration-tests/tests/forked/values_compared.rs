@@ -7,6 +7,7 @@ pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::core(the_jdks_small_values_read_as_the_program_prints_them),
         Scenario::core(set_of_has_the_order_of_its_own_jvm).since(11),
+        Scenario::of(an_exceptions_fields_are_found_and_a_collection_without_items_is_a_gap),
         Scenario::of(kotlins_numbers_read_as_kotlin_prints_them),
         Scenario::of(the_collections_of_libraries_read_as_they_iterate),
         Scenario::of(library_objects_proxies_and_mocks_say_what_they_are),
@@ -43,6 +44,14 @@ fn the_jdks_small_values_read_as_the_program_prints_them(jdk: &Jdk) {
 fn set_of_has_the_order_of_its_own_jvm(jdk: &Jdk) {
     // Half of all JVMs iterate backwards.
     (0..3).for_each(|_| compare(Program::of(jdk, "values.SaltedOrder")));
+}
+
+fn an_exceptions_fields_are_found_and_a_collection_without_items_is_a_gap(jdk: &Jdk) {
+    let [one, other] = ["a.csv", "b.csv"].map(|file| Program::of(jdk, "values.Unread").argument(file).record().clean());
+    assert!(one.json("find a.csv --in exception").iter().any(|call| call["method"] == "read"));
+    assert!(one.run("exceptions").text().contains(r#"{file="a.csv", other=null}"#));
+    let compared = one.run(&format!("diff {} --method keep", other.path.display()));
+    assert!(compared.stderr.contains("cut short"), "{}", compared.stderr);
 }
 
 fn kotlins_numbers_read_as_kotlin_prints_them(jdk: &Jdk) {

@@ -48,8 +48,12 @@ impl OutFile {
 pub fn ensure_is_no_evidence(path: &Path, inputs: &[&Path]) -> Result<()> {
     let is_input = inputs.iter().any(|input| is_same_file(path, input) || is_same_file(path, &path_beside(input)));
     ensure!(
-        !is_input && !is_named_as_tape(path) && !is_tape_or_rings(path)?,
+        !is_input && !is_tape_or_rings(path)?,
         "an export replaces neither a tape nor its rings; choose another name"
+    );
+    ensure!(
+        !is_named_as_tape(path),
+        "an export replaces neither a tape nor its rings, and only the format tape may have a tape's name"
     );
     Ok(())
 }

@@ -1,9 +1,10 @@
 //! The password in an address: `scheme://user:password@host`, the same without a scheme, and Oracle's `user/password@host`.
 
-use crate::text::{Span, Text, is_in_name};
+use crate::text::{Span, Text, is_in_name, looks_made_up};
 use crate::words::is_among;
 
 const LONGEST_LOGIN: usize = 300;
+const SHORTEST_TOKEN: usize = 20;
 /// These are followed by a colon and `user@host`.
 const SCHEMES_WITHOUT_SLASHES: &str = "acct bcc cc email from git mailto scp sip sips smtp ssh thin to user xmpp";
 
@@ -15,6 +16,11 @@ fn is_in_address(byte: u8) -> bool {
 pub fn after_scheme(text: Text<'_>, colon: usize) -> Option<Span> {
     text.has(colon, "://").then_some(())?;
     let user_end = text.run_within(colon + 3, LONGEST_LOGIN, |byte| is_in_address(byte) && !b":/?#[;,".contains(&byte));
+    // A token may stand in the user's place.
+    let user = colon + 3..text.run_within(colon + 3, LONGEST_LOGIN, is_in_name);
+    if text.at(user.end) == b'@' && user.len() >= SHORTEST_TOKEN && looks_made_up(&text.bytes[user.clone()]) {
+        return Some(user);
+    }
     let start = (text.at(user_end) == b':').then_some(user_end + 1)?;
     let digits_end = text.run(start, |byte| byte.is_ascii_digit());
     let is_port =
@@ -39,7 +45,8 @@ pub fn before_host(text: Text<'_>, at: usize) -> Option<Span> {
     }
     let (colon, host) = (separator(b':')?, text.str(at + 1..text.run_within(at + 1, LONGEST_LOGIN, is_in_name)));
     let user = text.str(login..colon);
-    let is_user = !user.is_empty() && user.bytes().all(is_in_name) && !is_among(user, SCHEMES_WITHOUT_SLASHES);
+    let is_user =
+        user.contains(char::is_alphabetic) && user.bytes().all(is_in_name) && !is_among(user, SCHEMES_WITHOUT_SLASHES);
     // An object's identity and an image's digest follow an `@` too.
     let is_identity = host.len() >= 4 && host.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_host = host.starts_with(|first: char| first.is_ascii_alphanumeric()) && !is_identity && host != "sha256";

@@ -25,7 +25,10 @@ pub fn after_sign(names: &SecretNames, text: Text<'_>, sign: usize) -> Option<Sp
     let quotes_end = text.run_back(sign, 20, |byte| byte == b' ');
     let name_end = text.run_back(quotes_end, 4, |byte| b"\"'\\]".contains(&byte));
     let name = text.run_back(name_end, LONGEST_NAME, is_in_name)..name_end;
-    let secrecy = Some(names.of_key(&text.bytes[name.clone()])).filter(|it| *it != Secrecy::None)?;
+    let is_value = name.len() == "value".len() && text.has(name.start, "value");
+    let secrecy =
+        if is_value { of_word_before(names, text, name.start) } else { names.of_key(&text.bytes[name.clone()]) };
+    (secrecy != Secrecy::None).then_some(())?;
     // Not `==`, `::`, `://`, nor the port of a host called `auth`.
     let is_colon = text.at(sign) == b':';
     if text.at(sign + 1) == text.at(sign)
@@ -39,16 +42,20 @@ pub fn after_sign(names: &SecretNames, text: Text<'_>, sign: usize) -> Option<Sp
         _ if is_stand_in(text, start) => return None,
         Some(value) => value,
         None if text.at(start) == b'[' => start + 1..closing_bracket(text, start),
-        None if is_object(text, start) => return None,
+        None if is_object(text, start) || is_call(text, start) => return None,
+        None if is_colon && setting == Setting::Line && b"|>".contains(&text.at(start)) => {
+            block(text, start, name.start)
+        }
         // A header's value has names of its own.
         None if is_colon && setting == Setting::Line => start..text.run(start, is_in_line),
         None => start..end_of_value(text, start, setting, is_colon),
     };
     let word = text.str(value.clone());
-    let is_count = secrecy == Secrecy::OfText && value.start == start && word.parse::<f64>().is_ok();
+    let is_count = !secrecy.hides_numbers() && value.start == start && word.parse::<f64>().is_ok();
     let is_word = value.len() < 8 || !looks_made_up(&text.bytes[value.clone()]);
     let is_parsers = is_colon && setting == Setting::Words && text.str(name).eq_ignore_ascii_case("token") && is_word;
-    let is_absent = value.start == start && is_among(word, "null true false ?") || is_stand_in(text, value.start);
+    let is_absent = value.start == start && is_among(word, "null true false enabled disabled required ?")
+        || is_stand_in(text, value.start);
     (!is_count && !is_parsers && !is_absent).then_some(value)
 }
 
@@ -56,7 +63,8 @@ pub fn after_sign(names: &SecretNames, text: Text<'_>, sign: usize) -> Option<Sp
 pub fn in_element(names: &SecretNames, text: Text<'_>, tag_end: usize) -> Option<Span> {
     let tag = text.run_back(tag_end, 2 * LONGEST_NAME, |byte| !b"<>".contains(&byte));
     let name = tag..text.run(tag, |byte| is_in_name(byte) || byte == b':');
-    (text.before(tag) == b'<' && names.of_key(&text.bytes[name]) != Secrecy::None).then_some(())?;
+    let is_secret = || names.of_key(&text.bytes[name]).max(of_word_before(names, text, tag_end)) != Secrecy::None;
+    (text.before(tag) == b'<' && text.at(tag) != b'/' && is_secret()).then_some(())?;
     let value = match text.has(tag_end, "><![CDATA[") {
         true => tag_end + 1..text.find(tag_end, b"]]>").map_or(text.bytes.len(), |end| end + 3),
         false => tag_end + 1..text.run(tag_end + 1, |byte| byte != b'<'),
@@ -76,6 +84,30 @@ pub fn after_flag(names: &SecretNames, text: Text<'_>, flag: usize) -> Option<Sp
     let is_listed = text.at(flag_end) == b',';
     let end = || text.run(start, |byte| byte > b' ' && !(is_listed && b",]".contains(&byte)));
     quoted(text, start).or_else(|| Some(start..end()))
+}
+
+/// As in `name="password" value="…"` and `<entry key="password">…`.
+fn of_word_before(names: &SecretNames, text: Text<'_>, at: usize) -> Secrecy {
+    let end = text.run_back(at, 40, |byte| byte.is_ascii_whitespace() || b"\"'\\,:{".contains(&byte));
+    let is_apart = text.bytes[end..at].iter().any(|byte| *byte != b' ');
+    if is_apart { names.of_key(&text.bytes[text.run_back(end, LONGEST_NAME, is_in_name)..end]) } else { Secrecy::None }
+}
+
+/// In source code: `token = request.header(name)`.
+fn is_call(text: Text<'_>, start: usize) -> bool {
+    let end = text.run_within(start, LONGEST_NAME, |byte| byte.is_ascii_alphabetic() || b"._".contains(&byte));
+    text.has(start.wrapping_sub(3), " = ") && end > start && text.at(end) == b'('
+}
+
+/// In YAML: the lines after this one that are indented further than its name.
+fn block(text: Text<'_>, start: usize, name: usize) -> Span {
+    let indent = name - text.run_back(name, usize::MAX, |byte| byte != b'\n');
+    let next_line = |end: usize| text.run(end, |byte| b"\r\n".contains(&byte));
+    let mut end = text.run(start, is_in_line);
+    while text.run(next_line(end), |byte| byte == b' ') - next_line(end) > indent {
+        end = text.run(next_line(end), is_in_line);
+    }
+    start..end
 }
 
 fn is_in_line(byte: u8) -> bool {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::memory::Fingerprint;
 use crate::sql::{self, Secret};
 use crate::text::{Span, Text};
-use crate::{Memory, Secrecy, SecretNames, addresses, assignments, shapes};
+use crate::{Memory, Secrecy, SecretNames, addresses, assignments, reach, shapes};
 
 /// What stands in the place of a secret.
 pub const HIDDEN: &str = "<redacted>";
@@ -65,12 +65,14 @@ impl<'s> Secrets<'s> {
             .map_or(text.into(), |found| String::from_utf16_lossy(&replaced(&units, &found)).into())
     }
 
-    /// From now on this text, or its start, is a secret wherever it stands. One of less than eight characters is not remembered.
-    pub fn remember<U: Unit>(self, units: &[U]) {
+    /// Takes a text, or its start, that a name has hidden. From now on it is a secret under any name, if it has eight characters.
+    pub fn remember<U: Unit>(self, units: &[U], secrecy: Secrecy) {
         let bytes = U::narrowed(units);
         // It may have a part that is passed on alone, as `Bearer …` has.
-        if self.learn(&bytes) {
-            self.search_by_rules(Text { bytes: &bytes, is_cut: false }, |_| None);
+        match self.learn(&bytes, secrecy) {
+            Some(true) => _ = self.search_by_rules(Text { bytes: &bytes, is_cut: false }, |_| None),
+            Some(false) => {}
+            None => _ = self.within(units, false),
         }
     }
 
@@ -85,9 +87,10 @@ impl<'s> Secrets<'s> {
         self.memory.fingerprint(bytemuck::cast_slice(units), u64::from(is_cut) << 1 | size_of::<U>() as u64 & 1)
     }
 
-    /// Where the password is `password`, hiding that word would only hide the keys that tell what is secret.
-    fn learn(self, secret: &[u8]) -> bool {
-        !self.names.is_word(secret) && self.memory.remember(secret)
+    /// Whether it is new, if it is worth remembering. Where the password is `password`, hiding that word would only hide keys.
+    fn learn(self, secret: &[u8], secrecy: Secrecy) -> Option<bool> {
+        let reach = reach::of(secret, secrecy).filter(|_| !self.names.is_word(secret))?;
+        Some(self.memory.remember(secret, reach))
     }
 
     fn search(self, text: Text<'_>) -> Option<Vec<Span>> {
@@ -108,14 +111,16 @@ impl<'s> Secrets<'s> {
             in_sql.into_iter().filter_map(|it| if let Secret::Literal(span) = it { Some(span) } else { None });
         let mut found: Vec<_> = literals.filter(|span| !span.is_empty() && !text.has(span.start, HIDDEN)).collect();
         for span in &found {
-            self.learn(&text.bytes[span.clone()]);
+            self.learn(&text.bytes[span.clone()], Secrecy::Whole);
         }
         let (mut at, mut is_data) = (0, !is_sql);
         while at < text.bytes.len() {
             is_data ^= is_sql && text.at(at) == b'\'';
             let by_rule = self.secret_at(text, at, is_data).filter(|it| !it.is_empty() && !text.has(it.start, HIDDEN));
             if let Some(span) = &by_rule {
-                self.learn(&text.bytes[span.clone()]);
+                let (secret, is_by_name) =
+                    (&text.bytes[span.clone()], b"=:>-".contains(&text.at(at)) && !text.has(at, "://"));
+                self.learn(secret, if is_by_name { reach::secrecy_of_found(secret) } else { Secrecy::Whole });
             }
             let is_start = !text.before(at).is_ascii_alphanumeric() || !text.at(at).is_ascii_alphanumeric();
             let next = by_rule.as_ref().map_or(0, |span| span.end).max(at + 1);

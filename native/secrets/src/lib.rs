@@ -1,6 +1,6 @@
 //! Tells secrets by their names, by their content, and by having seen them before. It knows no JVM and no tape.
 //!
-//! Each module uses only those before it: `words`, `names`, `signature`, `text`, `memory`, `shapes`, `addresses`, `assignments`, `sql`,
+//! Each module uses only those before it: `words`, `names`, `signature`, `text`, `memory`, `reach`, `shapes`, `addresses`, `assignments`, `sql`,
 //! `finder`.
 
 mod addresses;
@@ -8,6 +8,7 @@ mod assignments;
 mod finder;
 mod memory;
 mod names;
+mod reach;
 mod shapes;
 mod signature;
 mod sql;

@@ -11,8 +11,6 @@ use crate::text::{Span, Text};
 const SHORTEST: usize = 8;
 /// A longer one is known by so many characters.
 const LONGEST: usize = SHORTEST + 63;
-/// A shorter word is recognised alone, but not within a sentence.
-const SHORTEST_WORD_IN_TEXT: usize = 16;
 const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// All zeros at first, so only the pages that are used take memory.
@@ -25,6 +23,14 @@ pub struct Memory {
     harmless: [AtomicU64; 1 << 12],
     edition: AtomicU64,
     count: AtomicU64,
+}
+
+/// Where a remembered text is a secret.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// Also within a longer one.
+    Anywhere,
+    Alone,
 }
 
 /// Stands for a text, and for all that was known when it was looked at.
@@ -49,15 +55,17 @@ impl Memory {
     }
 
     /// Returns whether it is new.
-    pub(crate) fn remember(&self, secret: &[u8]) -> bool {
+    pub(crate) fn remember(&self, secret: &[u8], reach: Reach) -> bool {
         let Some(lengths) = self.lengths_of(secret) else { return false };
         let secret = &secret[..secret.len().min(LONGEST)];
-        let (hash, bit) = (xxh3_64(secret), 1 << (secret.len() - SHORTEST));
+        let (hash, bit) = (xxh3_64(secret) ^ reach as u64, 1 << (secret.len() - SHORTEST));
         if lengths.load(Acquire) & bit != 0 && self.has(hash) {
             return false;
         }
         self.insert(hash);
-        self.insert(hash_of_beginning(secret));
+        if reach == Reach::Anywhere {
+            self.insert(hash_of_beginning(secret));
+        }
         lengths.fetch_or(bit, Release);
         self.doubt_harmless();
         true
@@ -72,7 +80,7 @@ impl Memory {
             lengths ^= 1 << bit;
             let length = SHORTEST + bit as usize;
             match rest.get(..length) {
-                Some(secret) if self.has(xxh3_64(secret)) && (length == text.bytes.len() || !is_short_word(secret)) => {
+                Some(secret) if self.knows(secret, start == 0 && (length == LONGEST || length == rest.len())) => {
                     return Some(start..if length == LONGEST { text.bytes.len() } else { start + length });
                 }
                 None if text.is_cut && self.has(hash_of_beginning(rest)) => return Some(start..text.bytes.len()),
@@ -100,6 +108,11 @@ impl Memory {
         self.edition.fetch_add(1, Release);
     }
 
+    fn knows(&self, secret: &[u8], is_alone: bool) -> bool {
+        let hash = xxh3_64(secret);
+        self.has(hash ^ Reach::Anywhere as u64) || is_alone && self.has(hash ^ Reach::Alone as u64)
+    }
+
     fn has(&self, hash: u64) -> bool {
         self.row_of(hash).iter().any(|place| place.load(Relaxed) == hash)
     }
@@ -124,8 +137,4 @@ impl Memory {
 /// By which a secret is known where a cut has taken its end.
 fn hash_of_beginning(secret: &[u8]) -> u64 {
     !xxh3_64(&secret[..SHORTEST])
-}
-
-fn is_short_word(text: &[u8]) -> bool {
-    text.len() < SHORTEST_WORD_IN_TEXT && text.iter().all(u8::is_ascii_alphabetic)
 }

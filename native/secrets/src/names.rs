@@ -6,18 +6,18 @@ const BUILT_IN: [(Place, &str); 4] = [
     (
         Place::AtEndOfWord,
         "password passwd passphrase passcode secret token authorization credential cookie jsessionid cardnumber apikey \
-         accesskey privatekey signingkey encryptionkey masterkey accountkey licensekey",
+         accesskey privatekey signingkey encryptionkey masterkey accountkey licensekey hmackey jwtkey sshkey storepass keypass authheader",
     ),
-    (Place::Whole, "pwd cvv cvc"),
-    (Place::Last, "pass auth jwt"),
+    (Place::Whole, "pwd cvv cvc otp"),
+    (Place::Last, "pass auth jwt bearer sig"),
     (Place::LastOfVariable, "key"),
 ];
 
 /// A name that ends in one of these only says something about a secret.
 const DESCRIBING: &str = "age algorithm attempts audience class column count date dir directory domain duration enabled \
     encoder end endpoint expiration expires expiry file filename format idx index issuer kind label len length lifetime \
-    limit line location method millis minutes mode name names offset path pattern policy pos position prefix provider regex \
-    required scheme scope scopes seconds size start strength time timeout ttl type types uri url validity";
+    limit line location method millis minutes mode name names number offset path pattern policy pos position prefix provider regex \
+    required scheme scope scopes seconds size start state status strength symbol time timeout ttl type types uri url validity";
 /// What follows one of these is not what the name is of: `passwordForName`.
 const PREPOSITIONS: &str = "as at by for from in of to with";
 /// Before a plural.
@@ -27,7 +27,7 @@ const OF_PARSERS: &str = "lookahead next peek unexpected";
 /// Before `key`.
 const OF_PLAIN_KEYS: &str = "bundle cache config foreign group hash idempotency index lookup map message object partition \
     primary property public range routing row shard sort unique";
-/// Before `Token` in the name of a class.
+/// Before `token`, these leave no doubt.
 const OF_LOGINS: &str = "access api auth authentication bearer csrf id jwt oauth refresh reset security session";
 /// What a holder calls its content. In `passwordhash` they may follow without a break.
 const CONTENTS: &str = "bytes chars content data encoded hash key raw str string text val value values";
@@ -36,10 +36,29 @@ const CONTENTS: &str = "bytes chars content data encoded hash key raw str string
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Secrecy {
     None,
-    /// Text and bytes. A number called `inputTokens` or `firstPass` is a count.
+    /// As [`Self::OfText`], but it may well be no secret: `tokens`.
+    DoubtfulText,
+    /// As [`Self::Whole`], but it may well be a parser's `token`.
+    Doubtful,
+    /// Text and bytes. A number called `firstPass` is a count.
     OfText,
     /// Numbers too.
     Whole,
+}
+
+impl Secrecy {
+    pub fn hides_numbers(self) -> bool {
+        matches!(self, Secrecy::Doubtful | Secrecy::Whole)
+    }
+
+    /// For what a method's name says, which may return a status.
+    pub fn of_text(self) -> Self {
+        match self {
+            Secrecy::Doubtful => Secrecy::DoubtfulText,
+            Secrecy::Whole => Secrecy::OfText,
+            secrecy => secrecy,
+        }
+    }
 }
 
 /// Where in a name a word counts.
@@ -119,7 +138,7 @@ impl SecretNames {
         let letters = Words::of(method).letters;
         let is_last = |(word, _): &(String, _)| letters.trim_end_matches('s').ends_with(word.trim_end_matches('s'));
         // `checkPassword` may well return a status.
-        if self.words.iter().any(is_last) { Secrecy::OfText } else { Secrecy::None }
+        if self.words.iter().any(is_last) { secrecy.of_text() } else { Secrecy::None }
     }
 
     /// Of the value under a key. A text that merely mentions a secret, such as JSON, SQL or a sentence, is no key.
@@ -160,9 +179,10 @@ impl SecretNames {
         }
     }
 
-    /// Whether the text is one of the words and no more, as a key would be.
+    /// Whether the text is one of the words and no more, as a key or a flag would be.
     pub(crate) fn is_word(&self, text: &[u8]) -> bool {
-        self.words.iter().any(|(word, _)| word.as_bytes().eq_ignore_ascii_case(text))
+        let letters = || text.iter().filter(|it| !b"-_.".contains(it)).map(u8::to_ascii_lowercase);
+        self.words.iter().any(|(word, _)| letters().eq(word.bytes()))
     }
 
     #[inline]
@@ -199,7 +219,10 @@ fn judge(words: &Words, start: usize, word: &str, place: Place) -> Secrecy {
         Place::Last | Place::LastOfVariable if last.is_some() => Secrecy::None,
         Place::LastOfVariable if before.is_empty() || is_among(before, OF_PLAIN_KEYS) => Secrecy::None,
         Place::Last | Place::LastOfVariable => Secrecy::OfText,
-        _ if ending == "s" && word == "token" => Secrecy::OfText,
+        _ if word == "token" && words.is_bound(start) && !is_among(before, OF_LOGINS) => {
+            if ending == "s" || last == Some("id") { Secrecy::DoubtfulText } else { Secrecy::Doubtful }
+        }
+        _ if last == Some("id") => Secrecy::OfText,
         _ => Secrecy::Whole,
     }
 }

@@ -63,7 +63,7 @@ impl<'m> Signature<'m> {
         let sets = |only| self.name.starts_with("set") || self.name.starts_with("with") || TEXTS.contains(only);
         let by_method = match &self.parameters[..] {
             [only] if sets(only) => self.of_result(names),
-            _ if self.name_of(index).is_empty() && !self.is_lambda() => names.of(self.name).min(Secrecy::OfText),
+            _ if self.name_of(index).is_empty() && !self.is_lambda() => names.of(self.name).of_text(),
             _ => Secrecy::None,
         };
         by_method.max(names.of_member(self.class, self.name_of(index)))
@@ -73,7 +73,7 @@ impl<'m> Signature<'m> {
         match names.of(self.name) {
             _ if self.is_lambda() => Secrecy::None,
             // Such as `Password.getValue`.
-            Secrecy::None => names.of_member(self.class, self.name).min(Secrecy::OfText),
+            Secrecy::None => names.of_member(self.class, self.name).of_text(),
             _ => names.of_accessor(self.name),
         }
     }
@@ -83,8 +83,10 @@ impl<'m> Signature<'m> {
             (self.name, |starts: &[&str]| starts.iter().any(|start| self.name.starts_with(start)));
         let is_statement = || ["Statement", "Stmt", "Proxy"].iter().any(|word| simple_name(self.class).contains(word));
         let values = self.parameters.iter().position(|it| ["[Ljava/lang/Object;", "Ljava/util/List;"].contains(it));
-        let is_unnamed_pair = name == "<init>" && self.name_of(0).is_empty() && self.parameters == [STRING, STRING];
-        let takes_key = starts_with(&TAKE_BY_KEY) || KEYS.contains(&self.name_of(0)) || is_unnamed_pair;
+        let is_named_key = KEYS.contains(&self.name_of(0)) && (name == "<init>" || self.parameters.len() == 2);
+        let is_unnamed_pair = name == "<init>" && self.name_of(0).is_empty() && self.parameters == [STRING, STRING]
+            || name == "of" && self.parameters.len() == 2 && simple_name(self.class).ends_with("Pair");
+        let takes_key = starts_with(&TAKE_BY_KEY) || is_named_key || is_unnamed_pair;
         let names_result = starts_with(&GIVE_BY_KEY);
         match (&self.parameters[..], values) {
             ([STRING, ..], _) if ["prepareStatement", "prepareCall"].contains(&name) => Clue::Prepare,

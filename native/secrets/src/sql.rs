@@ -41,22 +41,39 @@ pub fn is_statement(text: Text<'_>) -> bool {
 
 pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
     let (mut found, mut parameters, mut reading) = (Vec::new(), 0, Reading::default());
-    let mut last = Token::Literal;
-    for (token, span) in tokens(text) {
-        let before = std::mem::replace(&mut last, token);
-        // Not the length in `password varchar(255)`.
-        let is_given = before == Token::Sign(b'=') || reading.row.is_some();
+    let (tokens, is_secret): (Vec<_>, _) =
+        (tokens(text).collect(), |name: &str| names.of_key(name.as_bytes()) != Secrecy::None);
+    for (index, (token, span)) in tokens.iter().cloned().enumerate() {
+        let at = |offset| tokens.get(index.wrapping_add_signed(offset)).map(|(token, _)| *token);
+        let is_after = |wanted| at(-1) == Some(Token::Sign(wanted));
+        // As in `? = u.password`.
+        let names_secret = |offset| matches!(at(offset), Some(Token::Name(name)) if is_secret(name));
+        let is_compared = || {
+            at(1) == Some(Token::Sign(b'=')) && (names_secret(2) || at(3) == Some(Token::Sign(b'.')) && names_secret(4))
+        };
         parameters += u32::from(token == Token::Parameter);
         match token {
-            Token::Literal if reading.is_secret() => found.push(Secret::Literal(span)),
-            Token::Number if reading.is_secret() && is_given => found.push(Secret::Literal(span)),
-            Token::Parameter if reading.is_secret() => {
+            Token::Literal if reading.is_secret() || is_compared() => found.push(Secret::Literal(span)),
+            // Not the length in `password varchar(255)`.
+            Token::Number if reading.is_secret() && (is_after(b'=') || reading.row.is_some()) => {
+                found.push(Secret::Literal(span))
+            }
+            Token::Parameter if reading.is_secret() || is_compared() => {
                 found.push(Secret::Parameter(text.str(span.start + 1..span.end).parse().unwrap_or(parameters)));
             }
-            Token::Name(name) if before == Token::Sign(b')') && is_among(name, "values value") => reading.take_values(),
+            Token::Name(name) if is_after(b')') && is_among(name, "values value") => reading.take_values(),
+            // That is a row without its brackets.
+            Token::Name(name)
+                if is_after(b')') && is_among(name, "select") && text.has(tokens[0].1.start, "insert") =>
+            {
+                reading.take_selection()
+            }
             Token::Name(name) => {
-                let announces_password = names.knows_shapes && name.eq_ignore_ascii_case("identified");
-                reading.take_name(name, announces_password || names.of_key(name.as_bytes()) != Secrecy::None);
+                reading.take_name(name, is_secret(name) || names.knows_shapes && is_among(name, "identified"))
+            }
+            // H2's `MERGE … KEY (id)` lies between the columns and their values.
+            Token::Sign(b'(') if matches!(at(-1), Some(Token::Name(name)) if is_among(name, "key")) => {
+                reading.take_aside()
             }
             Token::Sign(sign) => reading.take_sign(sign),
             Token::Literal | Token::Number | Token::Parameter => {}
@@ -74,6 +91,9 @@ struct Reading {
     columns: Vec<bool>,
     /// Within `VALUES`: its depth, and the column that is being given.
     row: Option<(usize, usize)>,
+    is_selection: bool,
+    /// Within brackets that list no columns to insert.
+    is_aside: bool,
 }
 
 impl Reading {
@@ -85,14 +105,27 @@ impl Reading {
         (self.row, self.column_at) = (Some((self.depth, 0)), None);
     }
 
+    fn take_selection(&mut self) {
+        self.take_values();
+        (self.depth, self.is_selection) = (self.depth + 1, true);
+    }
+
+    fn take_aside(&mut self) {
+        (self.depth, self.is_aside) = (self.depth + 1, true);
+    }
+
     fn take_name(&mut self, name: &str, is_secret: bool) {
+        if self.is_selection && is_among(name, CONNECTIVES) {
+            (self.depth, self.is_selection) = (self.depth.saturating_sub(1), false);
+        }
         self.row.take_if(|(depth, _)| *depth == self.depth);
         if is_among(name, CONNECTIVES) {
             self.column_at = None;
         } else if is_secret {
             self.column_at.get_or_insert(self.depth);
         }
-        if let Some(column) = self.columns.last_mut().filter(|_| self.row.is_none() && self.depth > 0) {
+        if let Some(column) = self.columns.last_mut().filter(|_| self.row.is_none() && self.depth > 0 && !self.is_aside)
+        {
             *column |= is_secret;
         }
     }
@@ -102,13 +135,13 @@ impl Reading {
             (b'(', Some((depth, column))) if *depth == self.depth => *column = 0,
             (b',', Some((depth, column))) if *depth + 1 == self.depth => *column += 1,
             (b'(', None) => self.columns = vec![false],
-            (b',', None) if self.depth > 0 => self.columns.push(false),
+            (b',', None) if self.depth > 0 && !self.is_aside => self.columns.push(false),
             _ => {}
         }
         match sign {
             b'(' => self.depth += 1,
             b')' => {
-                self.depth = self.depth.saturating_sub(1);
+                (self.depth, self.is_aside) = (self.depth.saturating_sub(1), false);
                 // `lower(token) = ?` is still about that column.
                 self.column_at = self.column_at.map(|depth| depth.min(self.depth));
             }

@@ -47,7 +47,13 @@ const TEXTS: &[&str] = &[
     r"update u set password='«a\'bc»', path='c:\' where name = 'ann'",
     "create user ann identified by '«pw»'",
     "€ password=«€uro» x=1",
+    "db:\n  password: «|\n    two\n    lines»\n  user: ann",
+    r#"<property name="password" value="«a»"/><entry key="db.password">«b»</entry><entry key="user">ann</entry>"#,
+    r#"[{"name":"DB_PASSWORD","value":"«a»"}, {"name":"USER","value":"ann"}, {"secret":{"value":"«b»"}}]"#,
+    "- name: DB_PASSWORD\n  value: «a»\n- name: USER\n  value: ann",
+    "git clone https://«0123456789abcdef01234567»@example.org/a.git or ssh://git@example.org/a.git",
     // Nothing in these is one.
+    "String token = request.getHeader(name); at 12:30@office",
     "https://example.org:8443/a@b?tokenCount=3&cookieName=id&secretary=ann",
     "http://auth:8080/login and mailto:ann@example.org and ann@example.org",
     "key:Cart@1b6d3586 and nginx:1.2@sha256:ab and npm:left-pad@1.3.0",
@@ -106,7 +112,7 @@ fn a_secret_whose_end_was_cut_off_is_hidden() {
     ];
     for (plain, hidden) in cut.map(plain_and_hidden) {
         with_secrets(&SecretNames::default(), |secrets| {
-            secrets.remember(b"correct horse battery");
+            secrets.remember(b"correct horse battery", Secrecy::Whole);
             let found = secrets.within(plain.as_bytes(), true).unwrap_or_default();
             assert_eq!(String::from_utf8(replaced(plain.as_bytes(), &found)).unwrap(), hidden);
         });
@@ -119,7 +125,7 @@ fn a_secret_of_eight_characters_is_known_again() {
         let long = "0123456789".repeat(9);
         assert_eq!(secrets.hide_in("was hunter22!"), "was hunter22!");
         for secret in ["hunter22", "hunter2", "function", "Password", "Bearer abcd1234", &long] {
-            secrets.remember(secret.as_bytes());
+            secrets.remember(secret.as_bytes(), Secrecy::Whole);
         }
         secrets.hide_in("jdbc:x://ann:s3cr3t-pw@db");
         let again =
@@ -131,10 +137,32 @@ fn a_secret_of_eight_characters_is_known_again() {
 }
 
 #[test]
+fn what_may_be_a_parsers_token_does_not_vanish_from_other_texts() {
+    with_secrets(&SecretNames::default(), |secrets| {
+        for token in ["order by", "readerFactory", "org.h2.Driver", "customer_id", "a1b2c3d4e5f6a7b8"] {
+            secrets.remember(token.as_bytes(), Secrecy::Doubtful);
+        }
+        secrets.hide_in("fun f(password: CharSequence)");
+        secrets.remember(b"--password", Secrecy::Whole);
+        let texts = [
+            "order by",
+            "readerFactory",
+            "org.h2.Driver",
+            "«customer_id»",
+            "by customer_id",
+            "at «a1b2c3d4e5f6a7b8»",
+            "CharSequence",
+            "--password",
+        ];
+        texts.map(plain_and_hidden).iter().for_each(|(plain, hidden)| assert_eq!(secrets.hide_in(plain), *hidden));
+    });
+}
+
+#[test]
 fn five_thousand_secrets_are_all_remembered() {
     with_secrets(&SecretNames::default(), |secrets| {
         let all = || (0..5000).map(|number| format!("{number:08}"));
-        all().for_each(|secret| secrets.remember(secret.as_bytes()));
+        all().for_each(|secret| secrets.remember(secret.as_bytes(), Secrecy::Whole));
         assert!(all().all(|secret| secrets.hide_in(&secret) == HIDDEN));
         assert_eq!(secrets.hide_in("00005000"), "00005000");
     });
@@ -147,10 +175,12 @@ fn names_are_matched_by_whole_words() {
         (
             Secrecy::Whole,
             "password PASSWORD passWord pass_word newPassword2 passwords PGPASSWORD dbpassword passwordhash passwordHash \
-             X-Api-Key APIKey apikey clientSecret secretKey accessToken tokenValue token Authorization Set-Cookie \
-             maxMindCredentials MIN_IO_SECRET passwordForName spring.datasource.password user_pwd secretId cardNumber",
+             X-Api-Key APIKey apikey clientSecret secretKey accessToken Authorization Set-Cookie \
+             maxMindCredentials MIN_IO_SECRET passwordForName spring.datasource.password user_pwd cardNumber",
         ),
-        (Secrecy::OfText, "DB_PASS dbPass STRIPE_KEY basicAuth tokens inputTokens"),
+        (Secrecy::OfText, "DB_PASS dbPass STRIPE_KEY basicAuth secretId"),
+        (Secrecy::Doubtful, "token tokenValue currentToken"),
+        (Secrecy::DoubtfulText, "tokens inputTokens token_id"),
         (
             Secrecy::None,
             "tokenCount maxTokens MAX_TOKENS numberOfTokens tokenizer cookieName secretary passwordLength tokenType \
@@ -185,7 +215,10 @@ fn added_words_count_like_the_others() {
 
 #[test]
 fn parameters_belong_to_their_columns() {
-    let statements: [(&str, &[u32]); 9] = [
+    let statements: [(&str, &[u32]); 12] = [
+        ("merge into u(id,name,password) key(id) values(4,?,?)", &[2]),
+        ("insert into u(id,name,password) select 9,?,? from t where a = ?", &[2]),
+        ("select 1 from u where name=? and ?=u.password", &[2]),
         ("insert into t (id, password, value) values (?,?,?)", &[2]),
         ("insert into users (name,\"PASSWORD\",city) values (?,?,?), (?, crypt(?, ?), ?)", &[2, 5, 6]),
         ("/* ? */ insert into t (id, note, api_key, x) values (default, 'a,?', ?, ?)", &[1]),

@@ -69,14 +69,26 @@ impl<'o> Encoder<'o> {
 
     /// Adds an array or a list of a statement's values, of which those with these numbers are secrets.
     pub fn record_parameters(&self, draft: &mut Draft, slot: Slot, values: Value<'_>, secrets: &[u32]) {
+        draft.value(|out| self.write_parameters(out, values, (slot.secrecy(), secrets), Level::TOP));
+    }
+
+    /// A batch is a list of such arrays.
+    fn write_parameters(&self, out: &mut ValueWriter, values: Value<'_>, secrets: (Secrecy, &[u32]), level: Level) {
         let Some(copy) = values.contents.filter(|it| it.is(Form::Array) || it.is(Form::Items)) else {
-            return self.record(draft, slot.hiding(Secrecy::Whole), values);
+            self.write(out, Slot::SecretObject, values, level);
+            return;
         };
-        draft.value(|out| {
-            let open = out.open(Description(values.bits).reference(), Shape::ITEMS, copy.size());
-            self.write_items(out, copy, (slot.secrecy(), secrets), Level::TOP);
-            out.close(open);
-        });
+        let open = out.open(Description(values.bits).reference(), Shape::ITEMS, copy.size());
+        if level.is_top()
+            && copy.is(Form::Items)
+            && copy.values().all(|row| row.contents.is_some_and(|it| it.is(Form::Array)))
+        {
+            let rows = copy.values().take(self.limits.collection_items);
+            rows.for_each(|row| self.write_parameters(out, row, secrets, level.in_container()));
+        } else {
+            self.write_items(out, copy, secrets, level);
+        }
+        out.close(open);
     }
 
     /// Writes exactly one value, and returns whether that may be the name of a secret. The commonest forms have functions
@@ -90,7 +102,7 @@ impl<'o> Encoder<'o> {
         };
         match copy {
             _ if secrecy != Secrecy::None && is_hidden(copy, secrecy) => {
-                self.texts.remember(copy);
+                self.texts.remember(copy, secrecy);
                 out.scalar(Scalar::Redacted);
             }
             _ if copy.is(Form::Text) => return self.texts.string(out, copy, self.limits.text_in(slot)),
@@ -317,7 +329,7 @@ fn is_hidden(copy: Contents<'_>, secrecy: Secrecy) -> bool {
     match copy.form() {
         Form::Text | Form::Printed | Form::Builder => true,
         Form::Literal => !literal_of(copy).is_some_and(|literal| literal.is_time()),
-        Form::Primitives => secrecy == Secrecy::Whole || matches!(copy.element(), Primitive::Byte | Primitive::Char),
+        Form::Primitives => secrecy.hides_numbers() || matches!(copy.element(), Primitive::Byte | Primitive::Char),
         Form::Boxed => copy.parts().next().is_some_and(|(slot, _)| slot.hiding(secrecy) == Slot::SecretPrimitive),
         _ => false,
     }

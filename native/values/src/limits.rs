@@ -106,6 +106,10 @@ impl Level {
         Level { nesting: 0, field_depth, containers, causes, values: 0 }
     }
 
+    pub fn is_top(self) -> bool {
+        self.nesting == 0
+    }
+
     /// Whether an object here may have parts at all. The margin is for the parts of parts that are not counted.
     #[inline(always)]
     pub fn may_open(self) -> bool {

@@ -25,6 +25,9 @@ pub enum Slot {
     SecretText,
     /// The same, and its numbers.
     SecretObject,
+    // The same two, for what may well be no secret.
+    DoubtfulText,
+    DoubtfulObject,
     SecretPrimitive,
     /// For `record-values=false`.
     Withheld,
@@ -49,7 +52,7 @@ impl Slot {
     pub const BITS: usize = 5;
 
     /// In the order of their numbers.
-    pub const ALL: [Slot; 20] = {
+    pub const ALL: [Slot; 22] = {
         use Slot::*;
         [
             Boolean,
@@ -64,6 +67,8 @@ impl Slot {
             LongText,
             SecretText,
             SecretObject,
+            DoubtfulText,
+            DoubtfulObject,
             SecretPrimitive,
             Withheld,
             UByte,
@@ -106,11 +111,20 @@ impl Slot {
 
     #[inline]
     pub fn hiding(self, secrecy: Secrecy) -> Slot {
-        match (self, secrecy) {
-            (Slot::Object | Slot::LongText, Secrecy::OfText) => Slot::SecretText,
-            (Slot::Boolean | Slot::Withheld | Slot::Void, _) | (_, Secrecy::None | Secrecy::OfText) => self,
-            (_, Secrecy::Whole) if self.is_object() => Slot::SecretObject,
-            (_, Secrecy::Whole) => Slot::SecretPrimitive,
+        match secrecy.max(self.secrecy()) {
+            Secrecy::None => self,
+            _ if matches!(self, Slot::Boolean | Slot::Withheld | Slot::Void) => self,
+            _ if !self.is_object() => {
+                if secrecy.hides_numbers() {
+                    Slot::SecretPrimitive
+                } else {
+                    self
+                }
+            }
+            Secrecy::DoubtfulText => Slot::DoubtfulText,
+            Secrecy::Doubtful => Slot::DoubtfulObject,
+            Secrecy::OfText => Slot::SecretText,
+            Secrecy::Whole => Slot::SecretObject,
         }
     }
 
@@ -118,6 +132,8 @@ impl Slot {
     #[inline(always)]
     pub fn secrecy(self) -> Secrecy {
         match self {
+            Slot::DoubtfulText => Secrecy::DoubtfulText,
+            Slot::DoubtfulObject => Secrecy::Doubtful,
             Slot::SecretText => Secrecy::OfText,
             Slot::SecretObject => Secrecy::Whole,
             _ => Secrecy::None,
@@ -126,7 +142,7 @@ impl Slot {
 
     #[inline(always)]
     pub fn is_object(self) -> bool {
-        matches!(self, Slot::Object | Slot::LongText | Slot::SecretText | Slot::SecretObject)
+        (Slot::Object as u8..=Slot::DoubtfulObject as u8).contains(&(self as u8))
     }
 
     /// The value if there is no copy of it. An object's bits are its description, and a float's its raw ones.
@@ -150,11 +166,9 @@ impl Slot {
             Slot::ULong => Scalar::Unboxed(Unboxed::ULong, bits as u64),
             Slot::Duration => Scalar::Unboxed(Unboxed::Duration, bits as u64),
             _ if bits == 0 => Scalar::Null,
-            Slot::SecretText | Slot::SecretObject if object.is_string() => Scalar::Redacted,
-            _ if object.is_string() => Scalar::Missing,
-            Slot::Object | Slot::LongText | Slot::SecretText | Slot::SecretObject => {
-                Scalar::Reference(object.reference())
-            }
+            Slot::Object | Slot::LongText if object.is_string() => Scalar::Missing,
+            _ if object.is_string() => Scalar::Redacted,
+            _ => Scalar::Reference(object.reference()),
         }
     }
 
@@ -176,6 +190,8 @@ impl Slot {
             recipes[Slot::LongText as usize] = OBJECT;
             recipes[Slot::SecretText as usize] = OBJECT;
             recipes[Slot::SecretObject as usize] = OBJECT;
+            recipes[Slot::DoubtfulText as usize] = OBJECT;
+            recipes[Slot::DoubtfulObject as usize] = OBJECT;
             recipes[Slot::SecretPrimitive as usize] = Recipe::REDACTED;
             recipes[Slot::UByte as usize] = Recipe::unboxed(Unboxed::UByte);
             recipes[Slot::UShort as usize] = Recipe::unboxed(Unboxed::UShort);

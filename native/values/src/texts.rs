@@ -124,9 +124,9 @@ impl Texts<'_> {
     }
 
     /// A buffer that is too large to copy is most often a parser's, and no secret of its own.
-    pub fn remember(self, copy: Contents<'_>) {
+    pub fn remember(self, copy: Contents<'_>, secrecy: Secrecy) {
         let is_whole = |start: &Start<'_>| !copy.is(Form::Primitives) || start.length <= Limits::MAX_NAME;
-        Start::of(copy).filter(is_whole).inspect(|start| with_units!(start, units => self.0.remember(units)));
+        Start::of(copy).filter(is_whole).inspect(|start| with_units!(start, units => self.0.remember(units, secrecy)));
     }
 
     /// Of the value under this key: a string or an enum's constant. One that could not be read may be any.
@@ -142,11 +142,13 @@ impl Texts<'_> {
         }
     }
 
-    /// Whether `item` follows a flag or a header's name that makes it a secret. After `-p` a port is more likely.
+    /// Whether `item` follows a flag or a header's name that makes it a secret. After `-p` it may be a port or a path.
     pub fn is_announced(self, before: Value<'_>, item: Value<'_>) -> bool {
         let [before, item] = [before, item].map(|it| it.contents.filter(|it| it.is(Form::Text)).and_then(Start::of));
         let Some((before, item)) = before.zip(item) else { return false };
-        let is_value = |item: String| !item.starts_with("--") && (before.length > 2 || item.parse::<u16>().is_err());
+        let is_port_or_path =
+            |item: &str| item.contains('/') || item.split(':').all(|port| port.parse::<u16>().is_ok());
+        let is_value = |item: String| !item.starts_with("--") && (before.length > 2 || !is_port_or_path(&item));
         with_units!(before, units => self.0.names.announces(units)) && is_value(item.units.text())
     }
 

@@ -153,7 +153,11 @@ export type Exception = { type: string,
 /**
  * Type and identity, as `calltape object` takes them.
  */
-name: string, message: string | null, thrown_at: string | null, called_from: string | null, };
+name: string, message: string | null,
+/**
+ * If it makes its own message: the fields that it has for that.
+ */
+fields?: string, thrown_at: string | null, called_from: string | null, };
 
 export type ExceptionParts = { message: string | null, thrown_at: string | null, called_from: string | null, cause: Value | null, suppressed: Array<Value>, };
 
@@ -189,7 +193,11 @@ wrapped_in: string | null, type: string,
 /**
  * Type and identity, as `calltape object` takes them.
  */
-name: string, message: string | null, thrown_at: string | null, called_from: string | null, };
+name: string, message: string | null,
+/**
+ * If it makes its own message: the fields that it has for that.
+ */
+fields?: string, thrown_at: string | null, called_from: string | null, };
 
 export type Executed = { id: string, caller_id: string | null, values: Array<string>,
 /**

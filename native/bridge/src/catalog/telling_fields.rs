@@ -23,6 +23,9 @@ const COMPOSES_MESSAGE: Methods = &[("getMessage", "()"), ("getLocalizedMessage"
 
 /// How the names begin of fields that only cache or count.
 const BOOKKEEPING: [&str; 7] = ["memoized", "cached", "bitField", "bitmap$", "modCount", "hashCode", "unknownFields"];
+/// The fields in which collections keep views of themselves.
+const VIEWS: [&str; 10] =
+    ["asList", "asMap", "elementSet", "entries", "entrySet", "inverse", "keySet", "keys", "multimapView", "values"];
 /// A key's numbers go by names such as `d` and `p`, which no rule could tell from others.
 const OF_CRYPTOGRAPHY: [&str; 7] = ["bouncycastle", "security", "crypt", "jose", "jsonwebtoken", "ssh", "pgp"];
 /// The JDK's values that are too low a level to say anything.
@@ -45,13 +48,15 @@ pub fn is_value(class: &Ancestry<'_>) -> bool {
 
 /// Their indexes. There are none if it has too many.
 pub fn of_value(class: &Ancestry<'_>, layout: &Layout) -> Vec<usize> {
-    // A collection that writes its own serial form has its very items in transient fields.
-    let keeps_transient = is_collection(class);
     let is_no_jdk_internal = |field: &Field| is_jdk_class(&field.class) == is_jdk_class(class.name());
-    // Where a map has its keys and its values apart, no key could hide its value.
-    let is_row = |field: &Field| field.descriptor.starts_with("[L") || field.descriptor.ends_with("List;");
-    let is_shown = |field: &Field| is_no_jdk_internal(field) && !(class.is_a("java.util.Map") && is_row(field));
-    let fields = telling(layout, |field| is_shown(field) && (keeps_transient || !field.is_transient()));
+    // A collection's tables and counters say nothing true of its items, and no key in them could hide its value.
+    let is_inner_collection = |field: &Field| {
+        let is_declared_so = ["Map;", "List;", "Set;", "Collection;"].iter().any(|end| field.descriptor.ends_with(end));
+        is_declared_so && !VIEWS.contains(&field.name.as_str())
+    };
+    let holds_items = is_collection(class) || class.names().any(|name| name.ends_with("Multimap"));
+    let is_shown = |field: &Field| if holds_items { is_inner_collection(field) } else { !field.is_transient() };
+    let fields = telling(layout, |field| is_no_jdk_internal(field) && is_shown(field));
     if fields.len() <= MAX_FIELDS { fields } else { Vec::new() }
 }
 

@@ -10,7 +10,7 @@ pub fn remember(secrets: Secrets<'_>) {
         // As in `PWD` and `GOOGLE_APPLICATION_CREDENTIALS`.
         let is_place = || Path::new(&value).is_absolute() && Path::new(&value).exists();
         if secrets.names.of_key(&units(&name)) != Secrecy::None && !is_place() {
-            secrets.remember(&units(&value));
+            secrets.remember(&units(&value), Secrecy::Whole);
         } else {
             secrets.within(&units(&value), false);
         }

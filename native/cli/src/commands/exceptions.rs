@@ -68,7 +68,7 @@ fn print(out: &mut Output, rows: &[ExceptionRow]) -> io::Result<()> {
 
 pub fn headline(exception: &Exception) -> String {
     let message = exception.message.as_ref().map(|message| format!(": {}", shortened(message, LONGEST_MESSAGE)));
-    format!("{}{}", exception.name, message.unwrap_or_default())
+    format!("{}{}{}", exception.name, exception.fields.as_deref().unwrap_or_default(), message.unwrap_or_default())
 }
 
 fn place(exception: &Exception) -> Option<String> {

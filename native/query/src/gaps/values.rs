@@ -3,13 +3,14 @@
 use calltape_format::CallId;
 use calltape_format::definition::Definitions;
 use calltape_format::value::{Object, Scalar, Shape, Size, Value};
+use calltape_secrets::HIDDEN;
 
 use super::{Gap, Gaps, Kind};
 use crate::Reader;
 use crate::text::plural;
 
-/// What stands in a URI for its password.
-const HIDDEN: &str = "<redacted>";
+/// One of these by identity alone lacks its items.
+const WITH_ITEMS: [&str; 3] = ["java.util.Collection", "java.util.Map", "com.google.common.collect.Multimap"];
 
 /// Of a value, or any part of it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -29,6 +30,10 @@ impl Flaws {
                     lacks_parts(object, definitions) || object.parts.iter().any(|it| lies_too_deep(it, definitions));
                 let parts = object.parts.iter().map(|part| Flaws::of(part, definitions));
                 parts.fold(Flaws { is_cut, is_hidden: false }, Flaws::or)
+            }
+            Value::Scalar(Scalar::Reference(object)) => {
+                let mut supertypes = definitions.types.get(&object.type_id).into_iter().flat_map(|it| &it.supertypes);
+                Flaws { is_cut: supertypes.any(|it| WITH_ITEMS.contains(&it.as_str())), is_hidden: false }
             }
             _ => Flaws::of_whole(value),
         }

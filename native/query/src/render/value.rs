@@ -100,6 +100,14 @@ impl<'a> Renderer<'a> {
         Some((role, if class.stands_for.is_empty() { &class.name } else { &class.stands_for }))
     }
 
+    /// For an exception that makes its message of them.
+    pub(crate) fn fields_of_message(self, exception: &ExceptionParts<'_>) -> Option<String> {
+        let Value::Object(fields) = exception.fields else { return None };
+        let mut writer = Writer { renderer: self, out: String::new(), room: 2 * BRIEF };
+        self.definition(fields.reference)?.composes_message.then(|| writer.fields(fields))?;
+        Some(writer.out)
+    }
+
     /// A mock's fields are empty, whatever its methods answer.
     pub(crate) fn shows_parts(self, object: &Object) -> bool {
         self.0.mocks.get(&(object.reference.type_id.0, object.reference.identity)).is_none_or(|mock| mock.is_spy)

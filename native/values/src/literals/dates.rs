@@ -9,11 +9,15 @@ use super::times::{civil, instant};
 
 /// In the place of the zone's offset, if the JVM has not said it.
 pub const UNKNOWN_OFFSET: i64 = i64::MIN;
-/// Before this the JDK counts by the Julian calendar.
-const FIRST_GREGORIAN_SECOND: i64 = -12_219_292_800 + 86_400;
+/// 15 October 1582. Before it the JDK counts by the Julian calendar.
+const FIRST_GREGORIAN_DAY: i64 = -141_427;
+const DAY: i64 = 86_400;
 
 pub struct Local {
+    /// For the weekday and the time of day.
     time: DateTime,
+    /// The year, the month and the day.
+    date: [i64; 3],
     nanos: i64,
     offset_seconds: i32,
     /// The zone's id, if the JVM has one.
@@ -33,10 +37,27 @@ pub fn text(mut date: Reading<'_>, write: fn(&Local) -> String) -> Option<String
             UNKNOWN_OFFSET => by_rules().filter(|_| millis >= -2_208_988_800_000)?,
             offset => (offset / 1000) as i32,
         };
-        let time = civil(seconds + i64::from(offset_seconds)).filter(|_| seconds >= FIRST_GREGORIAN_SECOND)?;
-        Some(Local { time, nanos, offset_seconds, zone: zone.clone(), seconds })
+        let (time, day) =
+            (civil(seconds + i64::from(offset_seconds))?, (seconds + i64::from(offset_seconds)).div_euclid(DAY));
+        let date = if day < FIRST_GREGORIAN_DAY {
+            julian(day)?
+        } else {
+            [time.year().into(), time.month().into(), time.day().into()]
+        };
+        Some(Local { time, date, nanos, offset_seconds, zone: zone.clone(), seconds })
     };
     Some(local().map_or_else(|| instant(seconds, nanos), |local| write(&local)))
+}
+
+/// Takes the days since 1970. Nothing before the year 1.
+fn julian(day: i64) -> Option<[i64; 3]> {
+    /// Counted from 1 March of the year 0, a leap day is its year's last.
+    const DAYS_TO_1970: i64 = 719_470;
+    let day = day + DAYS_TO_1970;
+    let year = (4 * day + 3).div_euclid(1461);
+    let day_of_year = day - 1461 * year / 4;
+    let month = (5 * day_of_year + 2) / 153;
+    Some([year + month / 10, (month + 2) % 12 + 1, day_of_year - (153 * month + 2) / 5 + 1]).filter(|date| date[0] >= 1)
 }
 
 fn rules(zone: Option<&str>) -> Option<TimeZone> {
@@ -47,11 +68,19 @@ impl Local {
     /// `toString` leaves the milliseconds out, but they may be why two dates differ.
     pub fn of_util_date(&self) -> String {
         let rest = if self.nanos == 0 { String::new() } else { format!(" +{} ms", self.nanos / 1_000_000) };
-        format!("{} {} {}{rest}", self.time.strftime("%a %b %d %H:%M:%S"), self.zone_name(), self.time.year())
+        let [year, month, day] = self.date;
+        let month = &"JanFebMarAprMayJunJulAugSepOctNovDec"[3 * (month as usize - 1)..][..3];
+        format!(
+            "{} {month} {day:02} {} {} {year}{rest}",
+            self.time.strftime("%a"),
+            self.of_sql_time(),
+            self.zone_name()
+        )
     }
 
     pub fn of_sql_date(&self) -> String {
-        self.time.date().to_string()
+        let [year, month, day] = self.date;
+        format!("{year:04}-{month:02}-{day:02}")
     }
 
     pub fn of_sql_time(&self) -> String {

@@ -31,7 +31,7 @@ impl Hider<'_> {
             let secrecy = self.judge(|names| names.of(name));
             let is_gone = match value {
                 Some(FieldValue::Text(text)) if secrecy != Secrecy::None => {
-                    self.remember(&text.encode_utf16().collect::<Vec<_>>());
+                    self.remember(&text.encode_utf16().collect::<Vec<_>>(), Secrecy::Whole);
                     true
                 }
                 Some(FieldValue::Text(text)) => {

@@ -23,10 +23,12 @@ impl Hider<'_> {
         secrecy
     }
 
-    pub fn remember<U: Unit>(&mut self, units: &[U]) {
+    pub fn remember<U: Unit>(&mut self, units: &[U], secrecy: Secrecy) {
         if !units.iter().map(|&unit| unit.into()).eq(HIDDEN.encode_utf16()) {
-            self.secrets.remember(units);
-            self.echoes.remember_text(units);
+            self.secrets.remember(units, secrecy);
+            if secrecy > Secrecy::Doubtful {
+                self.echoes.remember_text(units);
+            }
         }
     }
 

@@ -39,17 +39,17 @@ impl Hider<'_> {
         if whole.is_none() && !matches!(scalar, Scalar::Float(_) | Scalar::Double(_)) {
             return matches!(scalar, Scalar::Char(_)) && secrecy != Secrecy::None;
         }
-        if let Some(number) = whole.filter(|_| secrecy == Secrecy::Whole) {
-            self.remember(number.to_string().as_bytes());
+        if let Some(number) = whole.filter(|_| secrecy.hides_numbers()) {
+            self.remember(number.to_string().as_bytes(), secrecy);
         }
-        self.items.has_number(scalar) || secrecy == Secrecy::Whole || whole.is_some_and(|it| self.echoes.has_number(it))
+        self.items.has_number(scalar) || secrecy.hides_numbers() || whole.is_some_and(|it| self.echoes.has_number(it))
     }
 
     /// Returns whether nothing of it may stay, as do the next two.
     fn hide_text(&mut self, text: &mut Text, secrecy: Secrecy) -> bool {
         let lacking = text.length.saturating_sub(text.units.len() as u64);
         if secrecy != Secrecy::None {
-            self.remember(&text.units);
+            self.remember(&text.units, secrecy);
         }
         self.hide_in_units(&mut text.units, lacking > 0);
         text.length = lacking.saturating_add(text.units.len() as u64);
@@ -59,7 +59,7 @@ impl Hider<'_> {
     fn hide_bytes(&mut self, bytes: &mut Vec<u8>, is_cut: bool, secrecy: Secrecy) -> bool {
         // A buffer that has been wiped is no secret.
         if secrecy != Secrecy::None && bytes.iter().any(|&byte| byte != 0) {
-            self.remember(bytes);
+            self.remember(bytes, secrecy);
         }
         self.hide_in_units(bytes, is_cut);
         secrecy != Secrecy::None

@@ -42,6 +42,10 @@ pub struct Exception {
     /// Type and identity, as `calltape object` takes them.
     pub name: String,
     pub message: Option<String>,
+    /// If it makes its own message: the fields that it has for that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub fields: Option<String>,
     pub thrown_at: Option<String>,
     pub called_from: Option<String>,
 }
@@ -81,6 +85,7 @@ impl Exception {
             r#type: renderer.type_name(value).to_owned(),
             name: renderer.text(bare.as_ref().unwrap_or(value), Detail::Brief),
             message: text(parts.as_ref().map(|parts| parts.message)),
+            fields: parts.as_ref().and_then(|parts| renderer.fields_of_message(parts)),
             thrown_at: text(parts.as_ref().map(|parts| parts.thrown_at)),
             called_from: text(parts.as_ref().map(|parts| parts.called_from)),
         }

@@ -99,6 +99,9 @@ public final class Leaks {
       template.update(
           "update users set password = ? where name = ?", "canary-in-an-array", "shown23");
       template.update("update users set password = 'canary-literal' where name = 'shown24'");
+      template.batchUpdate(
+          "insert into users (name, password) values (?, ?)",
+          List.<Object[]>of(new Object[] {"shown29", "canary-of-a-batch"}));
       template.queryForList("select password from users");
     }
   }

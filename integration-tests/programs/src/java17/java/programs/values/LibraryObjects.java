@@ -5,6 +5,7 @@ import static programs.Compared.printed;
 import static programs.Compared.see;
 import static programs.Compared.text;
 
+import com.google.common.collect.ImmutableBiMap;
 import com.google.protobuf.Timestamp;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
@@ -80,6 +81,8 @@ public final class LibraryObjects {
             new Object[] {12, "tea", null, 1.5}, new String[] {"costs ", " for ", " ", " "}));
     see(new GStringImpl(new Object[] {ann}, new String[] {"of ", "."}));
     expect("of ${*}.");
+    see(ImmutableBiMap.of(1, 2, 3, 4).inverse());
+    expect("RegularImmutableBiMap.Inverse");
     standIns(ann);
     entities(ann);
   }
@@ -95,6 +98,8 @@ public final class LibraryObjects {
     expect("mock LibraryObjects.Rates");
     see(Mockito.mock(Owner.class));
     expect("mock LibraryObjects.Owner");
+    see(Mockito.mock(java.util.Date.class));
+    expect("mock Date");
     see(Mockito.spy(ann));
     expect("spy {id=1, name=\"ann\", visits=null}");
   }

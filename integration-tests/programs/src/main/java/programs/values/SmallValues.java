@@ -57,7 +57,9 @@ public final class SmallValues {
         Arrays.asList("Europe/Oslo", "America/New_York", "Asia/Kolkata", "UTC", "GMT+05:45")) {
       TimeZone.setDefault(TimeZone.getTimeZone(zone));
       printed(date, new Date(1_720_000_000_000L), Time.valueOf("10:00:01"));
-      for (String day : Arrays.asList("2024-03-01", "1850-03-01", "2100-07-01", "9999-12-31")) {
+      for (String day :
+          Arrays.asList(
+              "2024-03-01", "0001-01-01", "1500-02-28", "1850-03-01", "2100-07-01", "9999-12-31")) {
         printed(java.sql.Date.valueOf(day), Timestamp.valueOf(day + " 23:59:59.0120"));
       }
     }

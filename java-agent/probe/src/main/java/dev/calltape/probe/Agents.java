@@ -29,8 +29,8 @@ public final class Agents {
   /** Also outside a recording, since a later one may meet it. */
   private static void define(@Nullable Object mock, @Nullable Object settings, boolean isSpy) {
     try {
-      if (Control.isStarted) {
-        Bridge.defineMock(Values.describe(mock), settings, isSpy);
+      if (Control.isStarted && mock != null) {
+        Bridge.defineMock(Values.describeMock(mock), settings, isSpy);
       }
     } catch (VirtualMachineError noRoom) {
       // It must not replace a result.

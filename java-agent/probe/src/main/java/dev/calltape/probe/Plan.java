@@ -15,7 +15,9 @@ final class Plan extends WeakReference<Class<?>> {
   /** As its {@code loads.rs} lays them out. The other fields have those that most objects need. */
   final long[] words;
 
-  final long description;
+  /** It comes to take identities when the class is mocked. */
+  long description;
+
   final int way;
   final long header;
   final int most;

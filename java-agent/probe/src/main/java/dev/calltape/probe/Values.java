@@ -96,6 +96,14 @@ final class Values extends ClassValue<Plan> {
         : type | Integer.toUnsignedLong(System.identityHashCode(ref));
   }
 
+  /** A mock of a {@code Date} has the fields of one in 1970, and only its identity tells it. */
+  static long describeMock(Object mock) {
+    if (takesIdentities) {
+      plan(mock).description |= TAKES_IDENTITY;
+    }
+    return describe(mock);
+  }
+
   /** For an object that is read but not recorded. It takes no identity. */
   static long describeType(Object ref) {
     return plan(ref).description;
