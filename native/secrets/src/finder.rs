@@ -52,7 +52,7 @@ impl<'s> Secrets<'s> {
     pub fn within<U: Unit>(self, units: &[U], is_cut: bool) -> Option<Vec<Range<usize>>> {
         let fingerprint = Some(self.fingerprint(units, is_cut)).filter(|it| !self.memory.is_harmless(*it))?;
         let found = self.search(Text { bytes: &U::narrowed(units), is_cut });
-        if found.is_none() && self.names.of_key(units) == Secrecy::None && !self.names.announces(units) {
+        if found.is_none() && !self.names.may_name_secret(units) {
             self.memory.note_harmless(fingerprint);
         }
         found
@@ -123,7 +123,9 @@ impl<'s> Secrets<'s> {
                 self.learn(secret, if is_by_name { reach::secrecy_of_found(secret) } else { Secrecy::Whole });
             }
             let is_start = !text.before(at).is_ascii_alphanumeric() || !text.at(at).is_ascii_alphanumeric();
-            let next = by_rule.as_ref().map_or(0, |span| span.end).max(at + 1);
+            // Nothing begins within a word.
+            let word_end = text.run(at, |byte| byte.is_ascii_alphanumeric());
+            let next = by_rule.as_ref().map_or(word_end, |span| span.end).max(at + 1);
             found.extend(by_rule.into_iter().chain(is_start.then(|| remembered_at(at)).flatten()));
             at = next;
         }

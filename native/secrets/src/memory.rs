@@ -14,13 +14,14 @@ const LONGEST: usize = SHORTEST + 63;
 const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// All zeros at first, so only the pages that are used take memory.
+#[repr(align(64))]
 pub struct Memory {
     /// By the first characters of a secret: a bit for each length that such a one has.
     lengths: [AtomicU64; 1 << 13],
     /// A full row forgets one. That begins at some 10,000 secrets.
     secrets: [[AtomicU64; 8]; 1 << 13],
     /// Texts that held no secret and named none, in the current edition. Most texts are passed on many times.
-    harmless: [AtomicU64; 1 << 12],
+    harmless: [[AtomicU64; 4]; 1 << 12],
     edition: AtomicU64,
     count: AtomicU64,
 }
@@ -48,7 +49,7 @@ impl Memory {
         Memory {
             lengths: [const { AtomicU64::new(0) }; _],
             secrets: [const { [const { AtomicU64::new(0) }; _] }; _],
-            harmless: [const { AtomicU64::new(0) }; _],
+            harmless: [const { [const { AtomicU64::new(0) }; _] }; _],
             edition: AtomicU64::new(0),
             count: AtomicU64::new(0),
         }
@@ -97,11 +98,16 @@ impl Memory {
 
     #[inline(always)]
     pub(crate) fn is_harmless(&self, Fingerprint(hash): Fingerprint) -> bool {
-        self.harmless[hash as usize % self.harmless.len()].load(Relaxed) == hash
+        self.harmless[hash as usize % self.harmless.len()].iter().any(|place| place.load(Relaxed) == hash)
     }
 
     pub(crate) fn note_harmless(&self, Fingerprint(hash): Fingerprint) {
-        self.harmless[hash as usize % self.harmless.len()].store(hash, Relaxed);
+        // The newest comes first, and the oldest drops out.
+        self.harmless[hash as usize % self.harmless.len()].iter().fold(hash, |newer, place| {
+            let older = place.load(Relaxed);
+            place.store(newer, Relaxed);
+            older
+        });
     }
 
     pub(crate) fn doubt_harmless(&self) {

@@ -158,8 +158,13 @@ impl SecretNames {
         let lower_case = || units().map(|unit| (unit as u8).to_ascii_lowercase());
         let is = |text: &str| lower_case().eq(text.bytes());
         let is_flag_or_header = || units().any(|unit| unit == u16::from(b'-')) || is("authorization") || is("cookie");
-        units().eq("-p".encode_utf16()) && self.knows_shapes
-            || self.of_key(item) != Secrecy::None && is_flag_or_header()
+        self.may_name_secret(item) && is_flag_or_header()
+    }
+
+    /// As a key, or as a flag.
+    pub(crate) fn may_name_secret<Unit: Copy + Into<u16>>(&self, text: &[Unit]) -> bool {
+        let is_short_flag = matches!(text, &[dash, letter] if [dash.into(), letter.into()] == b"-p".map(u16::from));
+        is_short_flag && self.knows_shapes || self.of_key(text) != Secrecy::None
     }
 
     /// Whether the objects of a class, such as `Password` or `AccessToken`, are secrets. A parser's `Token` is none.

@@ -51,7 +51,9 @@ pub fn at(text: Text<'_>, start: usize) -> Option<Span> {
 
 fn service_key(text: Text<'_>, start: usize) -> Option<Span> {
     let rest = text.from(start);
-    let second = *rest.get(1)?;
+    // All but Amazon's and Google's have a sign among their first characters.
+    let has_sign = rest.iter().take("github_".len()).any(|byte| b"_-.".contains(byte));
+    let second = *rest.get(1).filter(|_| has_sign || rest[0] == b'A')?;
     let (prefix, least) =
         KEY_PREFIXES.iter().find(|(it, _)| it.as_bytes()[1] == second && rest.starts_with(it.as_bytes()))?;
     let belongs = |byte| is_in_name(byte) && (byte != b'.' || prefix.ends_with('.'));

@@ -27,13 +27,14 @@ enum Token<'t> {
 /// By more than its first word, with which a sentence or a request may begin too.
 pub fn is_statement(text: Text<'_>) -> bool {
     let mut tokens = tokens(text).map(|(token, _)| token);
-    let Some(Token::Name(verb)) = tokens.next() else { return false };
-    let (within, wanted) = match verb {
-        _ if is_among(verb, "insert merge replace upsert") => (2, "into"),
-        _ if is_among(verb, "delete") => (2, "from"),
-        _ if is_among(verb, "update") => (8, "set"),
-        _ if is_among(verb, "select with") => (usize::MAX, "from"),
-        _ if is_among(verb, "alter create grant") => (usize::MAX, "identified password table"),
+    let (Some(Token::Name(verb)), mut letters) = (tokens.next(), [0; 8]) else { return false };
+    letters.iter_mut().zip(verb.bytes()).for_each(|(to, letter)| *to = letter.to_ascii_lowercase());
+    let (within, wanted) = match &letters[..verb.len().min(letters.len())] {
+        b"insert" | b"merge" | b"replace" | b"upsert" => (2, "into"),
+        b"delete" => (2, "from"),
+        b"update" => (8, "set"),
+        b"select" | b"with" => (usize::MAX, "from"),
+        b"alter" | b"create" | b"grant" => (usize::MAX, "identified password table"),
         _ => return false,
     };
     tokens.take(within).any(|token| matches!(token, Token::Name(word) if is_among(word, wanted)))

@@ -29,17 +29,15 @@ macro_rules! with_units {
 }
 
 impl<'s> Start<'s> {
-    /// Of a string, a builder, or an array of bytes or characters. A buffer's unused end is no part of it.
+    /// Of a string, a builder, or an array of bytes or characters.
     pub fn of(copy: Contents<'s>) -> Option<Self> {
         let (units, length) = match (copy.form(), copy.element()) {
             (Form::Text | Form::Enum | Form::Printed, _) => {
                 return Some(Start { units: copy.units(), length: copy.count() });
             }
             (Form::Builder, _) => return Self::of_builder(copy),
-            (Form::Primitives, Primitive::Byte) => {
-                (Units::Latin1(without_zeros(copy.memory(usize::MAX))), copy.count())
-            }
-            (Form::Primitives, Primitive::Char) => (Units::Utf16(without_zeros(copy.memory(usize::MAX))), copy.count()),
+            (Form::Primitives, Primitive::Byte) => (Units::Latin1(copy.memory(usize::MAX)), copy.count()),
+            (Form::Primitives, Primitive::Char) => (Units::Utf16(copy.memory(usize::MAX)), copy.count()),
             _ => return None,
         };
         Some(Start { units, length })
@@ -53,6 +51,15 @@ impl<'s> Start<'s> {
             units: if is_latin_1 { Units::Latin1(array.memory(length)) } else { Units::Utf16(array.memory(length)) },
             length,
         })
+    }
+
+    /// A buffer's unused end is no part of its text.
+    fn without_zeros(self) -> Self {
+        let units = match self.units {
+            Units::Latin1(units) => Units::Latin1(without_zeros(units)),
+            Units::Utf16(units) => Units::Utf16(without_zeros(units)),
+        };
+        Start { units, ..self }
     }
 
     fn is_cut(self) -> bool {
@@ -110,7 +117,7 @@ impl Texts<'_> {
         kept: usize,
     ) -> Option<()> {
         let start = Start::of(copy)?;
-        let (secrets, most) = (self.secrets_in(start)?, text_room(out, kept));
+        let (secrets, start, most) = (self.secrets_in(start)?, start.without_zeros(), text_room(out, kept));
         let open = out.open(array, Shape::HOLDER, Size::NONE);
         let units: Vec<u16> = match start.units {
             Units::Latin1(bytes) => {
@@ -126,7 +133,10 @@ impl Texts<'_> {
     /// A buffer that is too large to copy is most often a parser's, and no secret of its own.
     pub fn remember(self, copy: Contents<'_>, secrecy: Secrecy) {
         let is_whole = |start: &Start<'_>| !copy.is(Form::Primitives) || start.length <= Limits::MAX_NAME;
-        Start::of(copy).filter(is_whole).inspect(|start| with_units!(start, units => self.0.remember(units, secrecy)));
+        Start::of(copy)
+            .filter(is_whole)
+            .map(Start::without_zeros)
+            .inspect(|start| with_units!(start, units => self.0.remember(units, secrecy)));
     }
 
     /// Of the value under this key: a string or an enum's constant. One that could not be read may be any.

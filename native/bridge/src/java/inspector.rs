@@ -56,7 +56,14 @@ impl Inspector {
     /// JVMTI that is known only of woven classes.
     pub fn declares_any(self, (name, class): &(String, Class<'_>), wanted: &[(&str, &str)]) -> Option<bool> {
         match self {
-            Self::Jvmti(jvmti) => jvmti.declares_any(*class, wanted),
+            Self::Jvmti(jvmti) => {
+                let namesakes = jvmti.methods(*class, |name| wanted.iter().any(|it| it.0 == name));
+                Some(
+                    namesakes.iter().any(|it| {
+                        wanted.iter().any(|(name, start)| it.name == *name && it.descriptor.starts_with(start))
+                    }),
+                )
+            }
             Self::Mirror(mirror) => mirror.declares_any(name, wanted),
         }
     }

@@ -103,25 +103,6 @@ impl Jvmti {
         interfaces.into_iter().flatten().filter_map(move |interface| env.local(interface).map(Class)).collect()
     }
 
-    /// Whether the class itself declares a method by one of these, each a name and the start of a descriptor.
-    pub fn declares_any(self, class: Class<'_>, wanted: &[(&str, &str)]) -> Option<bool> {
-        let (mut count, mut methods) = (0, null_mut());
-        // SAFETY: the class is live. On success the JVM has allocated `count` ids.
-        let methods = unsafe {
-            jvmti!(self, GetClassMethods, class.raw(), &mut count, &mut methods)?;
-            self.take_array(methods, count)
-        };
-        Some(methods.into_iter().any(|method| {
-            let (mut name, mut descriptor) = (null_mut(), null_mut());
-            // SAFETY: the method's class is live, and the generic signature may be left out.
-            let found = unsafe {
-                let called = jvmti!(self, GetMethodName, method, &mut name, &mut descriptor, null_mut());
-                called.map(|()| (self.take_string(name), self.take_string(descriptor)))
-            };
-            found.is_some_and(|(name, descriptor)| wanted.iter().any(|it| it.0 == name && descriptor.starts_with(it.1)))
-        }))
-    }
-
     pub fn fields(self, class: Class<'_>) -> Vec<Declared> {
         let (mut count, mut fields) = (0, null_mut());
         // SAFETY: the class is live. On success the JVM has allocated `count` ids.
