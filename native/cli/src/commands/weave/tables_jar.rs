@@ -46,7 +46,9 @@ pub fn write(path: &Path, Program { tables, generated, .. }: &Program, choices: 
 }
 
 fn read_fields<'a>(tables: &'a Tables, choices: &Choices) -> FieldsByClass<'a> {
-    let is_read = |class: &str| choices.records_fields(class) || READ_BY_FIELD.iter().any(|it| class.starts_with(it));
+    let is_exception = |class: &str| class.ends_with("Exception") || class.ends_with("Error");
+    let is_of_kotlin = |class: &str| READ_BY_FIELD.iter().any(|it| class.starts_with(it));
+    let is_read = |class: &str| choices.records_fields(class) || is_exception(class) || is_of_kotlin(class);
     let mut fields = FieldsByClass::new();
     for class in tables.classes.iter().filter(|class| !class.fields.is_empty() && is_read(&class.name)) {
         fields.entry(&class.name).or_default().extend(class.fields.iter().map(|field| field.name.as_str()));
