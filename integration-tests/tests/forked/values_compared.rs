@@ -49,7 +49,7 @@ fn set_of_has_the_order_of_its_own_jvm(jdk: &Jdk) {
 fn an_exceptions_fields_are_found_and_a_collection_without_items_is_a_gap(jdk: &Jdk) {
     let [one, other] = ["a.csv", "b.csv"].map(|file| Program::of(jdk, "values.Unread").argument(file).record().clean());
     assert!(one.json("find a.csv --in exception").iter().any(|call| call["method"] == "read"));
-    assert!(one.run("exceptions").text().contains(r#"{file="a.csv", other=null}"#));
+    assert!(one.run("exceptions").text().contains(r#"{file="a.csv"}"#));
     let compared = one.run(&format!("diff {} --method keep", other.path.display()));
     assert!(compared.stderr.contains("cut short"), "{}", compared.stderr);
 }

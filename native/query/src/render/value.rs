@@ -102,10 +102,9 @@ impl<'a> Renderer<'a> {
 
     /// For an exception that makes its message of them.
     pub(crate) fn fields_of_message(self, exception: &ExceptionParts<'_>) -> Option<String> {
-        let Value::Object(fields) = exception.fields else { return None };
         let mut writer = Writer { renderer: self, out: String::new(), room: 2 * BRIEF };
-        self.definition(fields.reference)?.composes_message.then(|| writer.fields(fields))?;
-        Some(writer.out)
+        writer.fields_of_message(exception);
+        Some(writer.out).filter(|text| !text.is_empty())
     }
 
     /// A mock's fields are empty, whatever its methods answer.
@@ -274,10 +273,24 @@ impl Writer<'_> {
         let names = self.renderer.definition(object.reference).map(distinct_field_names).unwrap_or_default();
         let fields =
             object.parts.iter().enumerate().map(|(index, value)| (names.get(index).map_or("?", |it| it), value));
-        self.list(['{', '}'], fields, Some((Size::Exactly(names.len() as u64), "")), |writer, (name, value)| {
-            writer.push(format_args!("{}=", printable(name)));
-            writer.value(value);
-        });
+        self.list(['{', '}'], fields, Some((Size::Exactly(names.len() as u64), "")), Self::field);
+    }
+
+    /// If the exception makes its message of its fields: those that hold more than an identity.
+    fn fields_of_message(&mut self, exception: &ExceptionParts<'_>) {
+        let Value::Object(fields) = exception.fields else { return };
+        let class = self.renderer.definition(fields.reference).filter(|it| it.composes_message);
+        let named = class.into_iter().flat_map(|class| class.field_names.iter().map(String::as_str)).zip(&fields.parts);
+        let mut telling =
+            named.filter(|(_, it)| !matches!(it, Value::Scalar(Scalar::Null | Scalar::Reference(_)))).peekable();
+        if telling.peek().is_some() {
+            self.list(['{', '}'], telling, None, Self::field);
+        }
+    }
+
+    fn field(&mut self, (name, value): (&str, &Value)) {
+        self.push(format_args!("{}=", printable(name)));
+        self.value(value);
     }
 
     /// `whole` is how many there are in truth, and what to call them if that is worth saying.
@@ -318,15 +331,12 @@ impl Writer<'_> {
             self.string(message, Some('"'));
             self.push(')');
         }
-        if let Value::Object(fields) = exception.fields {
-            let is_message = self.renderer.definition(fields.reference).is_some_and(|it| it.composes_message);
-            if is_message || !self.is_brief() {
-                self.room = self.room.saturating_add(BRIEF / 2);
-                self.fields(fields);
-            }
-        }
         if self.is_brief() {
-            return;
+            self.room += BRIEF / 2;
+            return self.fields_of_message(exception);
+        }
+        if let Value::Object(fields) = exception.fields {
+            self.fields(fields);
         }
         for (word, frame) in [(" at ", exception.thrown_at), (" from ", exception.called_from)] {
             if let Value::Text(frame) = frame {
