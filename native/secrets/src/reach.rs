@@ -8,17 +8,19 @@ const SHORTEST_WORD_IN_TEXT: usize = 16;
 
 /// Nothing for one that is not to be remembered.
 pub fn of(secret: &[u8], secrecy: Secrecy) -> Option<Reach> {
-    let has = |signs: &[u8]| secret.iter().any(|byte| signs.contains(byte));
-    if secrecy > Secrecy::Doubtful {
-        let is_short_word = secret.len() < SHORTEST_WORD_IN_TEXT && secret.iter().all(u8::is_ascii_alphabetic);
-        return Some(if is_short_word { Reach::Alone } else { Reach::Anywhere });
-    }
-    let has_digit = secret.iter().any(u8::is_ascii_digit);
-    let is_camel_case = secret.windows(3).any(|it| matches!(it, [b'a'..=b'z', b'A'..=b'Z', b'a'..=b'z']));
-    match has_digit {
-        _ if has(b" \t\n.,;:()<>[]{}") => None,
-        true if secret.len() >= SHORTEST_WORD_IN_TEXT => Some(Reach::Anywhere),
-        false if is_camel_case && secret.len() < 2 * SHORTEST_WORD_IN_TEXT || has(b"/") => None,
+    let (has, is_long) =
+        (|signs: &[u8]| secret.iter().any(|byte| signs.contains(byte)), secret.len() >= SHORTEST_WORD_IN_TEXT);
+    let is_made_up = || is_long && secret.iter().any(u8::is_ascii_digit) && !has(b" \t\n(<[{");
+    let reads_as_code = || {
+        let is_camel_case = secret.windows(3).any(|it| matches!(it, [b'a'..=b'z', b'A'..=b'Z', b'a'..=b'z']));
+        has(b" \t\n.,;:/()<>[]{}") || is_camel_case && !secret.iter().any(u8::is_ascii_digit)
+    };
+    match secrecy {
+        Secrecy::OfText | Secrecy::Whole if is_long || !secret.iter().all(u8::is_ascii_alphabetic) => {
+            Some(Reach::Anywhere)
+        }
+        Secrecy::Doubtful | Secrecy::DoubtfulText if is_made_up() => Some(Reach::Anywhere),
+        Secrecy::DoubtfulText if reads_as_code() => None,
         _ => Some(Reach::Alone),
     }
 }
@@ -27,5 +29,5 @@ pub fn of(secret: &[u8], secrecy: Secrecy) -> Option<Reach> {
 pub fn secrecy_of_found(secret: &[u8]) -> Secrecy {
     let is_made_up =
         secret.iter().any(|it| it.is_ascii_digit() || b"!#%&*+@^~".contains(it)) && !secret.contains(&b'(');
-    if is_made_up { Secrecy::Whole } else { Secrecy::Doubtful }
+    if is_made_up { Secrecy::Whole } else { Secrecy::DoubtfulText }
 }

@@ -140,8 +140,9 @@ fn a_secret_of_eight_characters_is_known_again() {
 fn what_may_be_a_parsers_token_does_not_vanish_from_other_texts() {
     with_secrets(&SecretNames::default(), |secrets| {
         for token in ["order by", "readerFactory", "org.h2.Driver", "customer_id", "a1b2c3d4e5f6a7b8"] {
-            secrets.remember(token.as_bytes(), Secrecy::Doubtful);
+            secrets.remember(token.as_bytes(), Secrecy::DoubtfulText);
         }
+        ["group by", "v1.aaaa1111.bbbb2222"].iter().for_each(|it| secrets.remember(it.as_bytes(), Secrecy::Doubtful));
         secrets.hide_in("fun f(password: CharSequence)");
         secrets.remember(b"--password", Secrecy::Whole);
         let texts = [
@@ -150,6 +151,9 @@ fn what_may_be_a_parsers_token_does_not_vanish_from_other_texts() {
             "org.h2.Driver",
             "«customer_id»",
             "by customer_id",
+            "«group by»",
+            "a group by b",
+            "at «v1.aaaa1111.bbbb2222»",
             "at «a1b2c3d4e5f6a7b8»",
             "CharSequence",
             "--password",
