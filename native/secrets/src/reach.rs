@@ -15,12 +15,11 @@ pub fn of(secret: &[u8], secrecy: Secrecy) -> Option<Reach> {
         let is_camel_case = secret.windows(3).any(|it| matches!(it, [b'a'..=b'z', b'A'..=b'Z', b'a'..=b'z']));
         has(b" \t\n.,;:/()<>[]{}") || is_camel_case && !secret.iter().any(u8::is_ascii_digit)
     };
+    let is_word = !is_long && secret.iter().all(u8::is_ascii_alphabetic);
     match secrecy {
-        Secrecy::OfText | Secrecy::Whole if is_long || !secret.iter().all(u8::is_ascii_alphabetic) => {
-            Some(Reach::Anywhere)
-        }
-        Secrecy::Doubtful | Secrecy::DoubtfulText if is_made_up() => Some(Reach::Anywhere),
-        Secrecy::DoubtfulText if reads_as_code() => None,
+        Secrecy::OfText | Secrecy::Whole => Some(if is_word { Reach::Alone } else { Reach::Anywhere }),
+        _ if is_made_up() => Some(Reach::Anywhere),
+        _ if is_word || has(b" ") || secrecy == Secrecy::DoubtfulText && reads_as_code() => None,
         _ => Some(Reach::Alone),
     }
 }

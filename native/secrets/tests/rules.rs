@@ -142,7 +142,9 @@ fn what_may_be_a_parsers_token_does_not_vanish_from_other_texts() {
         for token in ["order by", "readerFactory", "org.h2.Driver", "customer_id", "a1b2c3d4e5f6a7b8"] {
             secrets.remember(token.as_bytes(), Secrecy::DoubtfulText);
         }
-        ["group by", "v1.aaaa1111.bbbb2222"].iter().for_each(|it| secrets.remember(it.as_bytes(), Secrecy::Doubtful));
+        ["group by", "required", "v1.aaaa1111.bbbb2222"]
+            .iter()
+            .for_each(|it| secrets.remember(it.as_bytes(), Secrecy::Doubtful));
         secrets.hide_in("fun f(password: CharSequence)");
         secrets.remember(b"--password", Secrecy::Whole);
         let texts = [
@@ -151,8 +153,9 @@ fn what_may_be_a_parsers_token_does_not_vanish_from_other_texts() {
             "org.h2.Driver",
             "«customer_id»",
             "by customer_id",
-            "«group by»",
+            "group by",
             "a group by b",
+            "required",
             "at «v1.aaaa1111.bbbb2222»",
             "at «a1b2c3d4e5f6a7b8»",
             "CharSequence",
