@@ -4,8 +4,8 @@
 /// An event's kind and flags.
 ///
 /// ```text
-/// 11           4   3        2   1          0
-/// | kind       | reserved   | inferred | essential |
+/// 11         4   3          2      1          0
+/// | kind       | reserved | late | inferred | essential |
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Code(pub u16);
@@ -25,7 +25,7 @@ pub enum Kind {
     Catch,
     /// Subject: the site. Values: the object (null for a static field) and the new value.
     Write,
-    /// Subject: a [`LossReason`]. Values: how many calls were left out.
+    /// Subject: a [`LossReason`]. Values: how many calls were left out, and then what the reason lists.
     Loss,
     /// Subject: a [`HandOffKind`]. Values: the id of the branch that records the work. That recording exists only if
     /// the work made a recorded call or handed off more.
@@ -57,6 +57,9 @@ impl Code {
     pub const ESSENTIAL: Flag = Flag(1);
     /// The exit was not seen; it is known from a caller that carried on.
     pub const INFERRED: Flag = Flag(2);
+    /// The entry of a call past the budget, written once something within it had to be recorded. Its values are missing,
+    /// its time is later than the true one, and what it had called by then is among the counts before it.
+    pub const LATE: Flag = Flag(4);
 
     pub const fn with(self, flag: Flag) -> Code {
         Code(self.0 | flag.0)
@@ -100,6 +103,13 @@ pub enum LossReason {
     Repeats = 4,
     /// The disk took no more for a time. A count of zero stands for other events than calls.
     Stall = 5,
+    /// They were only counted, at any depth, since the event before. It lists an `int` and a `long` for each method: its
+    /// id and its calls. The first is the one that was called first.
+    Budget = 6,
+    /// No calls, but writes. It lists the same for each site.
+    WriteBudget = 7,
+    /// No calls. It lists one `long`: how often counted calls threw, or an exception was caught, without an event.
+    ThrowBudget = 8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]

@@ -36,6 +36,8 @@ pub enum Lack {
     Writes = 5,
     /// The later runs of a periodic task, whose place an event always marks.
     Runs = 6,
+    /// What the budget has only counted. Events have the counts, but for the last ones of a call that is unfinished.
+    Counted = 7,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]

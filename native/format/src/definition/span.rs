@@ -40,6 +40,9 @@ pub struct Span {
     pub within: String,
     #[prost(enumeration = "JvmEnd", tag = "11")]
     pub jvm_end: i32,
+    /// Some of a test's calls or writes were only counted. It is set with the outcome.
+    #[prost(bool, tag = "12")]
+    pub is_cut_by_budget: bool,
 }
 
 /// What a failed test or container had to do with the JVM's end.

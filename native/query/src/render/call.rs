@@ -209,6 +209,7 @@ pub(crate) fn limit_name(reason: LossReason) -> &'static str {
         LossReason::Threshold => "threshold",
         LossReason::Repeats => "repeats",
         LossReason::Stall => "stall",
+        LossReason::Budget | LossReason::WriteBudget | LossReason::ThrowBudget => "budget",
         LossReason::Unknown => "a limit",
     }
 }
