@@ -41,6 +41,11 @@ pub fn from_modified_utf8(bytes: &[u8]) -> String {
     cesu8::from_java_cesu8(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes)).into_owned()
 }
 
+/// Frameworks define their proxies beside the class that they stand in for, so those arrive marked as own.
+pub fn is_proxy(class: &str) -> bool {
+    ["$$", "$Proxy", "$Hibernate", "$ByteBuddy$", "$MockitoMock$"].iter().any(|mark| class.contains(mark))
+}
+
 pub fn simple_name(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)
 }

@@ -1,11 +1,12 @@
 //! The JVM's notations for classes and types. It knows no running JVM.
 
 mod descriptors;
+pub mod jdbc;
 mod primitive;
 mod unboxed;
 
 pub use descriptors::{
-    from_modified_utf8, is_jdk_class, parameter_descriptors, simple_name, source_name, source_name_of_binary,
+    from_modified_utf8, is_jdk_class, is_proxy, parameter_descriptors, simple_name, source_name, source_name_of_binary,
 };
 pub use primitive::Primitive;
 pub use unboxed::Unboxed;

@@ -10,6 +10,7 @@
 //! 5. `table`: each option's name, help and parser.
 //! 6. `gather`: reads them from properties and the agent's argument.
 
+mod budget;
 mod flight;
 mod gather;
 mod options;
@@ -19,6 +20,7 @@ mod secrets;
 mod table;
 mod words;
 
+pub use budget::{Allowance, Budget};
 pub use flight::{Exceptions, HeapLimit, Keep, Token, Triggers};
 pub use options::{Collections, Options, RecordFields, Start};
 pub use patterns::{

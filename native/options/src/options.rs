@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use calltape_secrets::SecretNames;
 
-use crate::{Keep, Matcher, Token, Triggers};
+use crate::{Budget, Keep, Matcher, Token, Triggers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
@@ -71,6 +71,7 @@ pub struct Options {
     pub collect: Option<String>,
     /// The Java side has used it by the time that these options are parsed.
     pub native_dir: Option<String>,
+    pub budget: Budget,
     pub max_depth: Option<u64>,
     pub max_calls: Option<u64>,
     pub max_file_bytes: u64,
@@ -136,6 +137,7 @@ impl Default for Options {
             cache: Some(None),
             collect: None,
             native_dir: None,
+            budget: Budget::ForTests,
             max_depth: None,
             max_calls: None,
             max_file_bytes: 10 << 30,
@@ -186,6 +188,11 @@ impl Options {
             ("print-types", &self.print_types),
         ];
         always.into_iter().chain(fields)
+    }
+
+    /// Whether any recording may have a budget.
+    pub fn counts_calls(&self) -> bool {
+        self.budget.allowance(self.tests).is_some()
     }
 
     /// Whether the fields that this class declares are recorded.

@@ -4,7 +4,7 @@ use crate::flight::{address, sample};
 use crate::quantities::{count, duration, duration_with_unit, limit, optional, size};
 use crate::secrets::secret_names;
 use crate::words::{choice, did_you_mean, is_none, list, switch, unquoted};
-use crate::{Collections, Keep, Matcher, Options, RecordFields, Start, Syntax, Token, Triggers};
+use crate::{Budget, Collections, Keep, Matcher, Options, RecordFields, Start, Syntax, Token, Triggers};
 
 const MAX_ITEMS: u64 = 10_000;
 const MAX_STRING_LENGTH: u64 = 100_000;
@@ -143,6 +143,8 @@ table! {
         "Save the original of each class that is woven here, generated ones too, as input to `calltape weave`.";
     "native-dir", "DIR", "`calltape` in the user's cache directory", native_dir = path,
         "Where the native library is unpacked. Programs must be allowed to run from there.";
+    "budget", "N", "in tests 100, and 20 for libraries; elsewhere none", budget = Budget::parse,
+        "In each test or recording, record this many calls of a method and only count the rest; or `none`.";
     "max-depth", "N", "none", max_depth = limit,
         "Leave out calls nested deeper than this. A start method has depth 1.";
     "max-calls", "N", "none", max_calls = limit,

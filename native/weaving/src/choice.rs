@@ -2,6 +2,8 @@
 
 use calltape_options::{Options, RecordFields};
 
+use crate::frameworks::may_have_tests;
+
 #[derive(Clone, Copy)]
 pub struct Choice(pub i32);
 
@@ -18,9 +20,11 @@ impl Choice {
     /// Probe its writes to the classes that `record-fields` lists.
     const LISTED_WRITES: i32 = 1 << 6;
     const OWN: i32 = 1 << 7;
+    /// Probe the lines of the methods that may be tests.
+    const TEST_LINES: i32 = 1 << 8;
 
     /// Those that the weaver reads, with their names there.
-    pub const FLAGS: [(&str, i32); 7] = [
+    pub const FLAGS: [(&str, i32); 8] = [
         ("PROBES", Self::PROBES),
         ("CONSTRUCTORS", Self::CONSTRUCTORS),
         ("LAMBDAS", Self::LAMBDAS),
@@ -28,11 +32,18 @@ impl Choice {
         ("REFLECTIVE_WRITES", Self::REFLECTIVE_WRITES),
         ("ALL_WRITES", Self::ALL_WRITES),
         ("LISTED_WRITES", Self::LISTED_WRITES),
+        ("TEST_LINES", Self::TEST_LINES),
     ];
     pub const HOOKS_ALONE: Choice = Choice(0);
 
     pub fn is_own(self) -> bool {
         self.0 & Self::OWN != 0
+    }
+
+    /// A test's budget starts afresh at each of its lines.
+    pub fn with_test_lines(self, options: &Options, class: &str, class_file: &[u8]) -> Self {
+        let has_tests = self.is_own() && options.tests && options.counts_calls() && may_have_tests(class, class_file);
+        Choice(self.0 | if has_tests { Self::TEST_LINES } else { 0 })
     }
 
     pub(crate) fn of(options: &Options, class: &str, is_own: bool) -> Self {

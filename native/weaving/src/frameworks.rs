@@ -1,6 +1,7 @@
 //! With the option `tests`: which classes are the machinery of build tools and test frameworks, and which assert.
 
 use calltape_names::simple_name;
+use memchr::memmem;
 
 use crate::mocks;
 
@@ -76,6 +77,12 @@ pub fn asserts(class: &str) -> bool {
 pub fn is_proxy_of_machinery(class: &str, method: &str, supertypes: impl FnOnce() -> Vec<String>) -> bool {
     let is_machinerys = |name: &String| name == "java.lang.annotation.Annotation" || is_machinery(name);
     simple_name(class).starts_with("$Proxy") && (method.starts_with('<') || supertypes().iter().any(is_machinerys))
+}
+
+/// A class that only inherits from a test class need not name any framework.
+pub(crate) fn may_have_tests(class: &str, class_file: &[u8]) -> bool {
+    let names = |package: &&str| memmem::find(class_file, package.replace('.', "/").as_bytes()).is_some();
+    simple_name(class).contains("Test") || MACHINERY.iter().any(names)
 }
 
 /// These are not woven.

@@ -9,7 +9,7 @@ use calltape_secrets::{Clue, Secrecy, Signature};
 use calltape_values::Slot;
 use parking_lot::Mutex;
 
-use super::Site;
+use super::{Counted, Site};
 
 /// An entry carries the receiver and four arguments.
 pub const POSITIONS: usize = 5;
@@ -52,6 +52,7 @@ pub struct CallPlan {
     pub is_suspend: bool,
     pub is_mocked: bool,
     pub is_own: bool,
+    pub counted: Counted,
 }
 
 /// With the option `tests`: what becomes of a call that a test framework itself makes.
@@ -86,18 +87,15 @@ impl CallPlan {
         let mut slots =
             Slots { operands: [Slot::Object; POSITIONS], result: if is_constructor { Slot::Object } else { result } };
         slots.operands[1..=carried].copy_from_slice(&arguments[..carried]);
+        let clue = match signature.clue() {
+            Clue::Query { values } if values >= carried => Clue::None,
+            _ if !options.values => Clue::None,
+            clue => clue,
+        };
         CallPlan {
             slots,
-            clue: match signature.clue() {
-                Clue::Query { values } if values >= carried => Clue::None,
-                clue => {
-                    if options.values {
-                        clue
-                    } else {
-                        Clue::None
-                    }
-                }
-            },
+            clue,
+            counted: Counted::of(site, &signature, arguments.iter().copied().chain([result]), clue),
             is_own: site.class.is_own,
             first_position: u8::from(method.is_static || is_constructor),
             end_position: 1 + carried as u8,

@@ -16,6 +16,11 @@ impl Catalog {
         CallPlan::numbered(known.unwrap_or_else(|| self.make_call_plan(env, method, receiver)))
     }
 
+    /// For a method that has been called, and whose class may have been unloaded since.
+    pub fn known_call_plan(&self, method: MethodId) -> Option<&'static CallPlan> {
+        self.sites.plan_number(method).map(CallPlan::numbered)
+    }
+
     #[cold]
     fn make_call_plan<'a>(&self, env: Env<'a>, method: MethodId, receiver: Option<Object<'a>>) -> u32 {
         let (options, site) = (self.options, self.sites.get(method.0));

@@ -1,6 +1,6 @@
 //! What is known of classes, methods and sites, and the plans by which their values are read and recorded.
 //!
-//! - `site` and `sites` have what was woven, and `call_plan` and `quick_plans` how a method's calls are recorded.
+//! - `site` and `sites` have what was woven, and `call_plan`, `quick_plans` and `counted` how calls are recorded.
 //! - `ancestry` tells what a class is. `walks`, `library_walks`, `recipes` and `kinds` list the classes whose contents are
 //!   recorded, and `telling_fields` has the rules for all others. `type_plan` has how to read one class.
 //! - `tables` puts these together, and `census` removes what is known of a class once that is unloaded.
@@ -11,6 +11,7 @@ mod call_plan;
 mod call_planning;
 mod census;
 mod coroutine_role;
+mod counted;
 #[allow(unsafe_code)]
 mod id_table;
 mod kinds;
@@ -32,6 +33,7 @@ mod walks;
 pub use call_plan::{AtTestRoot, CallPlan, POSITIONS};
 pub use census::{Resident, is_lasting_loader};
 pub use coroutine_role::CoroutineRole;
+pub use counted::{Counted, may_hold_text};
 pub use kinds::Kind;
 pub use quick_plans::QuickPlan;
 pub use recipes::{Part, Parts};

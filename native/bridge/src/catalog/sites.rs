@@ -122,6 +122,10 @@ impl Sites {
         unsafe { SITES.get_unguarded(id) }.expect("woven code has the id of a site")
     }
 
+    pub(super) fn plan_number(&self, method: MethodId) -> Option<u32> {
+        SITES.get(method.0, &crossbeam_epoch::pin()).filter(|it| it.facts.kind == SiteKind::Method)?.plan.get(self.serial)
+    }
+
     /// The names of the classes that have such a method.
     pub fn classes_with(&self, is_wanted: impl Fn(&Site) -> bool) -> HashSet<String> {
         self.with_methods(|methods| {

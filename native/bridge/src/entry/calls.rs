@@ -152,6 +152,14 @@ macro_rules! entry {
                     None => enter(env, handle, method_id(method), &[$(operand!($bits, $object)),*]),
                 }
             }
+            #[inline(never)]
+            extern "system" fn budgeted<'a>(env: Env<'a>, class: Class<'a>, handle: Lent<'_>, method: i32, $($bits: i64, $object: Ref<'a>),*) -> i32 {
+                let counted = count(env, handle, method_id(method), &[$(operand!($bits, $object)),*]);
+                counted.unwrap_or_else(|| drafted(env, class, handle, method, $($bits, $object),*))
+            }
+            if handle.with(|handle| handle.context.counts_calls) == Some(true) {
+                return budgeted(env, class, handle, method, $($bits, $object),*);
+            }
             match quickly(handle, |handle| quick::enter_in_place(handle, method_id(method), [$($bits),*])) {
                 Some(token) => token.0,
                 None => drafted(env, class, handle, method, $($bits, $object),*),
@@ -167,9 +175,21 @@ entry!(enter_4: receiver_bits receiver, b0 r0, b1 r1, b2 r2, b3 r3);
 
 #[inline(never)]
 fn enter<'a>(env: Env<'a>, handle: Lent<'_>, method: MethodId, given: &[Operand<'a>]) -> i32 {
-    let operands: [_; POSITIONS] =
-        std::array::from_fn(|position| given.get(position).copied().unwrap_or(Operand::NULL));
-    handle.event_giving(env, |thread| thread.enter(method, &operands).0)
+    handle.event_giving(env, |thread| thread.enter(method, &all_operands(given)).0)
+}
+
+/// Returns the token of a call that is not to be entered.
+#[inline(never)]
+fn count<'a>(env: Env<'a>, handle: Lent<'_>, method: MethodId, given: &[Operand<'a>]) -> Option<i32> {
+    let mut counted = None;
+    handle.possible_event(env, |thread| counted = thread.admit(method, &all_operands(given)));
+    // The event may have ended by throwing a `ThreadDeath`.
+    counted.map(|token| token.0).or_else(|| env.is_throwing().then_some(0))
+}
+
+#[inline(always)]
+fn all_operands<'a>(given: &[Operand<'a>]) -> [Operand<'a>; POSITIONS] {
+    std::array::from_fn(|position| given.get(position).copied().unwrap_or(Operand::NULL))
 }
 
 extern "system" fn stage_argument<'a>(
@@ -181,7 +201,7 @@ extern "system" fn stage_argument<'a>(
     bits: i64,
     object: Ref<'a>,
 ) {
-    handle.event(env, |thread| thread.stage_argument(method_id(method), index as usize, operand!(bits, object)));
+    handle.possible_event(env, |thread| thread.stage_argument(method_id(method), index as usize, operand!(bits, object)));
 }
 
 extern "system" fn exit<'a>(
@@ -218,6 +238,9 @@ extern "system" fn threw<'a>(
 
 #[inline(never)]
 fn leave<'a>(env: Env<'a>, handle: Lent<'_>, token: Token, threw: bool, value: Operand<'a>) -> i32 {
+    if let Some(slot) = token.secret_result() {
+        return handle.possible_event(env, |thread| thread.learn(slot, value, 0));
+    }
     let Some(ends_turn) = handle.with(|handle| handle.ends_turn(token)).flatten() else {
         return handle.event(env, |thread| thread.exit(token, threw, value));
     };

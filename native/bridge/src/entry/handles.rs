@@ -6,7 +6,6 @@ use calltape_jvm::Env;
 
 use super::sessions::contained;
 use crate::events::{Handle, Thread};
-use crate::read::Memory;
 
 /// From an event: the recording is over, and the probe must release the handle.
 pub const ENDED: i32 = -1;
@@ -19,6 +18,8 @@ const _: () = assert!(size_of::<Lent<'_>>() == size_of::<i64>());
 struct Published {
     /// The probe reads this word, and fills its snapshots from that address on unless it is zero.
     memory: Cell<usize>,
+    /// The same for the sheet that it counts in.
+    sheet: Cell<usize>,
     handle: RefCell<Handle>,
 }
 
@@ -33,13 +34,19 @@ pub struct Owned(Option<Box<Published>>);
 #[derive(Clone, Copy)]
 pub struct Lent<'h>(Option<&'h Published>);
 
-fn address_of(memory: &Option<Memory>) -> usize {
-    memory.as_ref().map_or(0, Memory::address)
+impl Published {
+    #[inline(always)]
+    fn show(&self, handle: &Handle) {
+        self.memory.set(handle.memory.as_ref().map_or(0, |memory| memory.address()));
+        self.sheet.set(handle.counting.as_ref().map_or(0, |counting| counting.sheet.address()));
+    }
 }
 
 impl Owned {
     pub fn new(handle: Handle) -> Self {
-        Owned(Some(Box::new(Published { memory: Cell::new(address_of(&handle.memory)), handle: RefCell::new(handle) })))
+        let published = Box::new(Published { memory: Cell::new(0), sheet: Cell::new(0), handle: RefCell::new(handle) });
+        published.show(&published.handle.borrow());
+        Owned(Some(published))
     }
 
     pub fn lend(&self) -> Lent<'_> {
@@ -70,14 +77,15 @@ impl Lent<'_> {
         Some(work(&mut *self.0?.handle.try_borrow_mut().ok()?))
     }
 
-    /// The same for work that may run woven code. That finds no memory to fill meanwhile.
+    /// The same for work that may run woven code. That finds no memory to fill or count in meanwhile.
     #[inline(always)]
     pub fn with_memory_hidden<T>(self, work: impl FnOnce(&mut Handle) -> T) -> Option<T> {
-        let address = &self.0?.memory;
+        let published = self.0?;
         self.with(|handle| {
-            address.set(0);
+            published.memory.set(0);
+            published.sheet.set(0);
             let result = work(handle);
-            address.set(address_of(&handle.memory));
+            published.show(handle);
             result
         })
     }
@@ -93,6 +101,23 @@ impl Lent<'_> {
 
     #[inline(always)]
     pub fn event_giving<'a>(self, env: Env<'a>, work: impl FnOnce(&mut Thread<'a, '_>) -> i32) -> i32 {
+        self.possible_event_giving(env, |thread| {
+            thread.catch_up();
+            work(thread)
+        })
+    }
+
+    /// The same for work that may leave no event. If it does leave one, it calls [`Thread::catch_up`] first.
+    #[inline(always)]
+    pub fn possible_event<'a>(self, env: Env<'a>, work: impl FnOnce(&mut Thread<'a, '_>)) -> i32 {
+        self.possible_event_giving(env, |thread| {
+            work(thread);
+            0
+        })
+    }
+
+    #[inline(always)]
+    pub fn possible_event_giving<'a>(self, env: Env<'a>, work: impl FnOnce(&mut Thread<'a, '_>) -> i32) -> i32 {
         contained(ENDED, || self.with_memory_hidden(|handle| handle.event(env, work).unwrap_or(ENDED)).unwrap_or(0))
     }
 }

@@ -9,6 +9,7 @@ mod agents;
 mod calls;
 mod class_loads;
 mod control;
+pub mod counts;
 mod exit;
 pub mod flight;
 pub mod handles;

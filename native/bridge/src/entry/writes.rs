@@ -30,7 +30,7 @@ extern "system" fn wrote<'a>(
     object: Ref<'a>,
 ) {
     let (owner, value) = (operand!(owner_bits, owner), operand!(bits, object));
-    recording.event(env, |thread| writes::record(thread, SiteId(site as u32), owner, value));
+    recording.possible_event(env, |thread| writes::record(thread, SiteId(site as u32), owner, value));
 }
 
 /// Through a `Field`, which is the one with this index among those that the owner shows.
@@ -47,7 +47,7 @@ extern "system" fn wrote_shown_field<'a>(
 ) {
     let (owner, value) = (operand!(owner_bits, owner), operand!(bits, object));
     recording
-        .event(env, |thread| _ = writes::record_shown_field(thread, SiteId(site as u32), owner, index as usize, value));
+        .possible_event(env, |thread| _ = writes::record_shown_field(thread, SiteId(site as u32), owner, index as usize, value));
 }
 
 extern "system" fn wrote_reflectively<'a>(
@@ -61,7 +61,7 @@ extern "system" fn wrote_reflectively<'a>(
     field: Ref<'a>,
 ) {
     let (owner, field) = (operand!(owner_bits, owner), operand!(field_bits, field));
-    recording.event(env, |thread| _ = writes::record_reflective(thread, SiteId(site as u32), owner, field));
+    recording.possible_event(env, |thread| _ = writes::record_reflective(thread, SiteId(site as u32), owner, field));
 }
 
 /// Only the handle and the owner come with their descriptions.
@@ -90,7 +90,7 @@ extern "system" fn wrote_through<'a>(
         value: (value_bits, value),
         result: (result_bits, result),
     };
-    recording.event(env, |thread| _ = write.record(thread, SiteId(site as u32)));
+    recording.possible_event(env, |thread| _ = write.record(thread, SiteId(site as u32)));
 }
 
 extern "system" fn may_write_unseen<'a>(env: Env<'a>, _: Class<'a>, site: i32, bits: i64, handle: Ref<'a>) {

@@ -9,7 +9,7 @@ use calltape_secrets::{Clue, Secrecy};
 use calltape_values::Slot;
 
 use super::Thread;
-use crate::catalog::{AtTestRoot, CallPlan, POSITIONS, Sites};
+use crate::catalog::{AtTestRoot, CallPlan, Counted, POSITIONS, Sites};
 use crate::faults;
 use crate::read::Operand;
 use crate::threads::{Enclosure, Source, State, Token};
@@ -44,7 +44,7 @@ impl<'a> Thread<'a, '_> {
             return Token::new(self.emitter.recording.depth(), None);
         }
         let slots = plan.slots(self.secrecy_of_arguments(plan, operands));
-        let Thread { emitter, state, values, context } = self;
+        let Thread { emitter, state, values, .. } = self;
         let takes_sql = matches!(plan.clue, Clue::Prepare | Clue::Query { .. });
         let secrets = if takes_sql { values.secret_parameters(operands[1], 1) } else { Vec::new() };
         let is_recorded = !plan.is_excluded
@@ -70,9 +70,34 @@ impl<'a> Thread<'a, '_> {
                 trunk: recording.trunk().0,
             });
         }
-        let depth = emitter.recording.depth();
-        let token = Token::new(depth, is_recorded.then_some(slots.result));
-        if plan.asserts {
+        self.entered(plan, is_recorded.then_some(slots.result), secrets)
+    }
+
+    /// For a counted call that is still open. A look at its arguments may have found its result to be a secret.
+    pub fn enter_late(&mut self, method: MethodId, secret_result: Option<Slot>) -> Token {
+        let depth = self.emitter.recording.depth();
+        let Some(plan) = self.context.catalog.known_call_plan(method) else { return Token::new(depth, None) };
+        let token = if plan.is_excluded || plan.asserts && self.state.is_in_framework(depth) {
+            Token::new(depth, None)
+        } else {
+            // Its key is gone, so a result that goes by that may be a secret.
+            let is_unknown = plan.clue == Clue::Key { names_result: true } && plan.counted != Counted::AfterLook;
+            let result = plan.slots(Secrecy::None).result;
+            let result = if is_unknown && result.hiding(Secrecy::Whole) != result { Slot::Withheld } else { result };
+            let is_recorded = self.emitter.enter_late(method, plan.positions().len() + plan.further_slots.len());
+            self.entered(plan, is_recorded.then_some(secret_result.unwrap_or(result)), Vec::new())
+        };
+        token.entering(plan.is_own, &mut self.state.is_in_own_code)
+    }
+
+    /// A call that has no row has no result. The numbers are those of a statement's secret parameters.
+    fn entered(&mut self, plan: &CallPlan, result: Option<Slot>, secrets: Vec<u32>) -> Token {
+        let (depth, is_recorded) = (self.emitter.recording.depth(), result.is_some());
+        let (token, has_budget) = (Token::new(depth, result), plan.sets_up && is_recorded && self.begin_budget_of_set_up());
+        let Thread { state, context, .. } = self;
+        if has_budget {
+            state.enclosures.push((depth, Enclosure::SetUp));
+        } else if plan.asserts {
             state.enclosures.push((depth, Enclosure::Assertion));
         } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
             state.enclosures.push((depth, Enclosure::Constructor));
@@ -85,7 +110,7 @@ impl<'a> Thread<'a, '_> {
     }
 
     /// Of those after the first, by what that says.
-    fn secrecy_of_arguments(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Secrecy {
+    pub fn secrecy_of_arguments(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Secrecy {
         match plan.clue {
             Clue::Key { .. } => self.values.secrecy_under(operands[1], 1),
             Clue::Bind if self.context.statements.is_secret(operands[0], operands[1].bits() as u32) => Secrecy::Whole,
@@ -110,6 +135,7 @@ impl<'a> Thread<'a, '_> {
             Source::Root(root, _) if root != method => return false,
             Source::Root(_, stack) => {
                 self.emitter.begin(stack, |draft| origin.thread.draft(draft));
+                self.begin_budget();
                 None
             }
             Source::Branch(link) => {
@@ -117,6 +143,7 @@ impl<'a> Thread<'a, '_> {
                 self.emitter.begin_branch(link.hand_off, |draft| origin.thread.draft(draft));
                 self.define(Sites::TASK);
                 self.emitter.enter(Sites::TASK, |_| {});
+                self.state.set_budget(1, link.budget);
                 Some(link.lineage)
             }
         };
@@ -139,6 +166,7 @@ impl<'a> Thread<'a, '_> {
         let token = Token(token.0 & !Token::ENCLOSES);
         if let Some(result) = token.result().filter(|_| self.emitter.recording.depth() == token.depth()) {
             self.watch_exit(threw.then_some(value));
+            self.counting.iter_mut().for_each(|counting| counting.awaits_catch = threw);
             let (code, slot) = if threw { (Code::THROW, Slot::Object) } else { (Code::RETURN, result) };
             let Thread { emitter, values, .. } = self;
             emitter.exit(code, |draft| values.record(draft, slot, value));

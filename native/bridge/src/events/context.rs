@@ -20,6 +20,8 @@ static SECRETS: Memory = Memory::new();
 
 pub struct Context {
     pub catalog: Catalog,
+    /// Whether any recording may have a budget.
+    pub counts_calls: bool,
     pub encoder: Encoder<'static>,
     pub statements: Statements,
     /// How many the tape has been told of.
@@ -40,6 +42,7 @@ impl Context {
         let encoder = Encoder::new(catalog.options, &SECRETS);
         surroundings::remember(encoder.secrets());
         Context {
+            counts_calls: catalog.options.counts_calls(),
             encoder,
             statements: Statements::new(),
             mocks: AtomicU64::new(0),

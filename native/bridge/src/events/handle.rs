@@ -9,7 +9,7 @@ use parking_lot::MappedMutexGuard;
 
 use super::{Context, Thread};
 use crate::read::{Memory, ThreadName};
-use crate::threads::{Link, Origin, RecordingState, Running, Source, State, Token, Turn};
+use crate::threads::{Counting, Link, Origin, RecordingState, Running, Source, State, Token, Turn};
 
 pub struct Handle {
     pub context: &'static Context,
@@ -18,6 +18,8 @@ pub struct Handle {
     /// Unused, and at depth zero, during a turn that no other thread has taken over.
     pub own: RecordingState,
     pub memory: Option<Memory>,
+    /// From the first count or line on.
+    pub counting: Option<Box<Counting>>,
     pub turn: Option<Box<Turn>>,
     /// The task, request or continuation whose hook ends this handle.
     pub scope: Option<Weak>,
@@ -36,6 +38,7 @@ impl Handle {
             stops: context.gate.stops.load(Relaxed),
             own: RecordingState { state: State::before(origin), ..RecordingState::default() },
             memory: Memory::borrow(),
+            counting: None,
             turn: None,
             scope: None,
             nested: 0,
@@ -71,14 +74,14 @@ impl Handle {
     /// Runs one event, unless the thread is within another. It gives nothing once the recording is over.
     #[inline(always)]
     pub fn event<'a>(&mut self, env: Env<'a>, work: impl FnOnce(&mut Thread<'a, '_>) -> i32) -> Option<i32> {
-        let Handle { context, own, turn, memory, .. } = self.may_record().then_some(self)?;
+        let Handle { context, own, turn, memory, counting, .. } = self.may_record().then_some(self)?;
         let mut shared: Option<MappedMutexGuard<'_, RecordingState>> = None;
         let current: &mut RecordingState = match turn.as_ref().map(|turn| turn.recording(own)) {
             Some(Some(guard)) => shared.insert(guard),
             Some(None) if own.is_over() => return Some(0),
             _ => own,
         };
-        let Some(result) = Thread::run((env, context), current, memory.as_ref(), work) else { return Some(0) };
+        let Some(result) = Thread::run((env, context), current, (memory.as_ref(), counting), work) else { return Some(0) };
         env.resume_stop();
         if memory.is_none() {
             *memory = Memory::borrow();

@@ -82,7 +82,8 @@ fn result_of(handle: &Handle, token: Token, bits: i64) -> Option<Slot> {
     let slot = token
         .result()
         .filter(|slot| !(Description(bits).has_more() && token.is_near_own_code() && slot.is_object()))?;
-    (handle.may_record() && handle.own.recording.depth() == token.depth() && token.depth() > 1).then_some(slot)
+    let is_behind = handle.counting.as_ref().is_some_and(|counting| counting.is_behind());
+    (handle.may_record() && handle.own.recording.depth() == token.depth() && token.depth() > 1 && !is_behind).then_some(slot)
 }
 
 /// Takes the slot by its number. Nothing if the value takes JNI to read.

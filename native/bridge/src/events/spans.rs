@@ -57,6 +57,7 @@ impl<'a> Thread<'a, '_> {
         if span.kind() != SpanKind::Block {
             self.context.tests.begin(span.clone());
         }
+        self.begin_budget_of(&span);
         let id = [span.recording, span.call];
         self.state.enclosures.push((self.emitter.recording.depth(), Enclosure::Span(Box::new(span))));
         Some(id)

@@ -9,7 +9,7 @@ use calltape_recorder::{Emitter, Recording, ThreadRing};
 use super::Context;
 use crate::catalog::CallPlan;
 use crate::read::{Memory, Operand, Values};
-use crate::threads::{RecordingState, State};
+use crate::threads::{Counting, RecordingState, State};
 
 thread_local! {
     /// It belongs to the OS thread, whichever virtual thread that carries.
@@ -36,6 +36,7 @@ pub(super) fn with_emitter<T>(
 pub struct Thread<'a, 'b> {
     pub emitter: Emitter<'b>,
     pub state: &'b mut State,
+    pub counting: &'b mut Option<Box<Counting>>,
     pub values: Values<'a, 'b>,
     pub context: &'static Context,
 }
@@ -46,11 +47,16 @@ impl<'a> Thread<'a, '_> {
     pub fn run<T>(
         (env, context): (Env<'a>, &'static Context),
         RecordingState { recording, state }: &mut RecordingState,
-        memory: Option<&Memory>,
+        (memory, counting): (Option<&Memory>, &mut Option<Box<Counting>>),
         work: impl FnOnce(&mut Thread<'a, '_>) -> T,
     ) -> Option<T> {
         let values = Values { reader: context.reader(env), memory, is_near_own_code: true };
-        with_emitter(context, recording, |emitter| Some(work(&mut Thread { emitter, state, values, context })))
+        with_emitter(context, recording, |emitter| {
+            let mut thread = Thread { emitter, state, counting, values, context };
+            let result = work(&mut thread);
+            thread.settle();
+            Some(result)
+        })
     }
 
     #[inline(always)]

@@ -91,6 +91,12 @@ impl Tests {
         self.open.lock().insert(span.call_id(), span);
     }
 
+    /// The budget has left something out of the innermost test or container of that trunk.
+    pub fn note_cut(&self, trunk: RecordingId) {
+        let mut open = self.open.lock();
+        open.values_mut().rfind(|span| span.trunk() == trunk).into_iter().for_each(|span| span.is_cut_by_budget = true);
+    }
+
     /// A class counts, whose set-up has failed or has had its tests skipped.
     pub fn any_began(&self) -> bool {
         self.has_span.load(Relaxed)

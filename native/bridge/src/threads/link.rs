@@ -1,15 +1,19 @@
 //! What a hand-off leaves for the branch that does the work.
 
+use std::sync::Arc;
+
 use calltape_format::event::HandOffKind;
 use calltape_recorder::HandOff;
 
 use super::{Ticket, Traceparent};
+use crate::policy::Budget;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Link {
     pub hand_off: HandOff,
     pub kind: HandOffKind,
     pub lineage: Lineage,
+    pub budget: Option<Arc<Budget>>,
     /// A stage may be fired before it can run, and by two threads. So it stays in the table until its branch begins.
     pub unclaimed: Option<Ticket>,
 }

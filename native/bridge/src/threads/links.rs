@@ -59,7 +59,10 @@ impl Links {
 
     /// Nothing if another thread has begun the branch.
     pub fn claim(&self, env: Env<'_>, link: Link) -> Option<Link> {
-        link.unclaimed.map_or(Some(link), |ticket| self.tasks.remove(env, ticket))
+        match link.unclaimed {
+Some(ticket) => self.tasks.remove(env, ticket),
+None => Some(link),
+}
     }
 
     /// The hand-offs whose work has not ended, and may lie in this recording or under it.

@@ -2,15 +2,18 @@
 //! begins at its first recorded call.
 //!
 //! - `token` is what a woven method keeps, and `state` what goes with a recording.
+//! - `sheet` is where calls past the budget are counted, and `counting` what goes with that.
 //! - `link` leads from a hand-off to its branch, and `origin` is what a recording's first event says.
 //! - `weak_table` finds what is known of a task or a continuation, without keeping that alive.
 //! - `turn` moves one coroutine's recording from thread to thread.
 //! - `links` has the tables, `open_work` tells what has not ended, and `starter` which new threads are work.
 
+mod counting;
 mod link;
 mod links;
 mod open_work;
 mod origin;
+pub mod sheet;
 mod starter;
 mod state;
 mod token;
@@ -18,6 +21,7 @@ mod traceparent;
 mod turn;
 mod weak_table;
 
+pub use counting::Counting;
 pub use link::{Lineage, Link};
 pub use links::Links;
 pub use open_work::Running;

@@ -1,5 +1,7 @@
 //! What goes with a recording besides its numbers. A million threads may each have one, so the rare parts are boxed.
 
+use std::sync::Arc;
+
 use calltape_format::definition::{Span, SpanKind};
 use calltape_format::event::HandOffKind;
 use calltape_format::ring::Draft;
@@ -7,6 +9,7 @@ use calltape_format::{MethodId, StackId};
 use calltape_recorder::Recording;
 
 use super::{Lineage, Origin, Source, Ticket, Traceparent};
+use crate::policy::Budget;
 use crate::read::ThreadName;
 
 /// One recording, and all that goes with it from thread to thread.
@@ -44,6 +47,8 @@ pub enum Enclosure {
     Assertion,
     /// One that a test framework has called.
     Constructor,
+    /// It has a budget of its own.
+    SetUp,
     /// It prepares a statement in which the parameters with these numbers are secrets.
     Prepare(Box<[u32]>),
 }
@@ -59,10 +64,12 @@ pub struct SuspendCall {
     pub ticket: Option<Ticket>,
 }
 
-/// For a coroutine, a periodic task, a request, a spy, or a test that changes threads.
+/// For a budget, a coroutine, a periodic task, a request, a spy, or a test that changes threads.
 #[derive(Default)]
 pub struct Linked {
     lineage: Lineage,
+    /// Each with the depth of the call that it holds in, outermost first.
+    budgets: Vec<(u32, Option<Arc<Budget>>)>,
     real_call: Option<Box<RealCall>>,
     /// Outermost first.
     pub suspend_calls: Vec<SuspendCall>,
@@ -132,6 +139,10 @@ impl State {
         }
     }
 
+    pub fn is_in_set_up(&self) -> bool {
+        self.enclosures.iter().any(|(_, enclosure)| matches!(enclosure, Enclosure::SetUp))
+    }
+
     /// Whether the framework itself calls what is entered now, as opposed to a test or its set-up.
     pub fn is_at_test_root(&self, depth: u32) -> bool {
         self.waiting_container.is_some() || depth == 1 && self.is_in_framework(depth)
@@ -177,6 +188,27 @@ impl State {
     pub fn inherit(&mut self, lineage: Lineage) {
         if lineage != Lineage::default() {
             self.linked().lineage = lineage;
+        }
+    }
+
+    /// The one that holds at this depth.
+    #[inline]
+    pub fn budget(&self, depth: u32) -> Option<&Arc<Budget>> {
+        self.linked.as_ref()?.budgets.iter().rfind(|(from, _)| *from <= depth)?.1.as_ref()
+    }
+
+    /// For the call at this depth, and all under it.
+    pub fn set_budget(&mut self, depth: u32, budget: Option<Arc<Budget>>) {
+        if budget.is_some() || self.budget(depth).is_some() {
+            self.end_budgets_under(depth - 1);
+            self.linked().budgets.push((depth, budget));
+        }
+    }
+
+    #[inline]
+    pub fn end_budgets_under(&mut self, depth: u32) {
+        if let Some(linked) = &mut self.linked {
+            while linked.budgets.pop_if(|(from, _)| *from > depth).is_some() {}
         }
     }
 

@@ -8,8 +8,8 @@
 //! The depth is the one to come back to, and the result is one more than the number of its slot. A method that is left
 //! out of the tree has its caller's depth and no result. Zero is a method outside the recording.
 //!
-//! Only a positive token makes an exit cross. The negative ones are for the probe to give, to a call that it counts but
-//! does not record: that way woven code stays as it is, whatever becomes of a call.
+//! Only a positive token makes an exit cross. A call that is only counted has a negative one, which leads to its frame in
+//! a [sheet](super::sheet): that way woven code stays as it is, whatever becomes of a call.
 
 use calltape_values::Slot;
 
@@ -37,6 +37,16 @@ impl Token {
     #[inline(always)]
     pub fn depth(self) -> u32 {
         self.0 as u32 >> 8
+    }
+
+    /// For a counted call whose result is a secret. It crosses, so that the secret is known when it turns up elsewhere.
+    pub fn for_secret(result: Slot) -> Self {
+        Token::new(0, Some(result))
+    }
+
+    /// The slot of [`Self::for_secret`].
+    pub fn secret_result(self) -> Option<Slot> {
+        self.result().filter(|_| self.depth() == 0)
     }
 
     pub fn is_recorded(self) -> bool {

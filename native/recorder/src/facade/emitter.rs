@@ -13,6 +13,9 @@ use super::recording::{HandOff, Recording};
 use crate::produce::{EventHeader, Judge, NO_TICKET, ThreadRing, holds_calls};
 use crate::settings::MAX_DEPTH;
 
+/// An event has 255 values at most.
+const MAX_COUNTS: usize = 127;
+
 /// Writes the events of one recording through its thread's ring. Each method takes a closure that drafts the event's values.
 pub struct Emitter<'a> {
     pub recorder: &'static Recorder,
@@ -129,6 +132,37 @@ impl Emitter<'_> {
         true
     }
 
+    /// The same for a call that began some time ago, and whose values are missing.
+    pub fn enter_late(&mut self, method: MethodId, values: usize) -> bool {
+        let reached = self.limit_reached();
+        match reached {
+            Some(reason) => self.leave_out(reason),
+            None => self.instant(Code::ENTER.with(Code::LATE), method.0, |draft| {
+                (0..values).for_each(|_| draft.scalar(Scalar::Missing));
+            }),
+        }
+        reached.is_none()
+    }
+
+    /// Notes the calls of methods, or the writes of sites, that were only counted. It takes each with its id.
+    pub fn counted(&mut self, reason: LossReason, counts: &[(u32, u64)]) {
+        for counts in counts.chunks(MAX_COUNTS) {
+            let calls = if reason == LossReason::Budget { counts.iter().map(|(_, count)| count).sum() } else { 0 };
+            self.recording.held.iter().for_each(|held| held.lock().calls_seen += calls);
+            if !self.takes_marks() {
+                self.recording.left_out += calls;
+                continue;
+            }
+            self.instant(Code::LOSS, reason as u32, |draft| {
+                draft.scalar(Scalar::Long(calls as i64));
+                for &(id, count) in counts {
+                    draft.scalar(Scalar::Int(id as i32));
+                    draft.scalar(Scalar::Long(count as i64));
+                }
+            });
+        }
+    }
+
     /// Leaves the innermost call. `code` is a return or a throw.
     #[inline(always)]
     pub fn exit(&mut self, code: Code, value: impl FnOnce(&mut Draft)) {
@@ -209,9 +243,13 @@ impl Emitter<'_> {
 
     /// Notes what happens between calls, unless it lies beyond `max-calls`.
     pub fn mark(&mut self, code: Code, subject: u32, values: impl FnOnce(&mut Draft)) {
-        if self.recording.left_out == 0 || self.limit_reached() == Some(LossReason::MaxDepth) {
+        if self.takes_marks() {
             self.instant(code, subject, values);
         }
+    }
+
+    fn takes_marks(&self) -> bool {
+        self.recording.left_out == 0 || self.limit_reached() == Some(LossReason::MaxDepth)
     }
 
     #[inline(always)]

@@ -4,9 +4,10 @@ use calltape_format::event::Code;
 use calltape_format::value::Scalar;
 use calltape_format::{SiteId, TypeId, definition};
 use calltape_jvm::{Class, Declarations};
+use calltape_secrets::Secrecy;
 use calltape_values::Slot;
 
-use crate::catalog::Site;
+use crate::catalog::{Site, may_hold_text};
 use crate::events::Thread;
 use crate::read::{Operand, Reader};
 
@@ -18,16 +19,18 @@ pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, v
     if !is_within_call(thread, owner) {
         return;
     }
-    let Thread { emitter, values, context, .. } = thread;
-    let site = context.catalog.sites.get(id.0);
+    let (catalog, values) = (&thread.context.catalog, thread.values);
+    let site = catalog.sites.get(id.0);
     let plan = || plan_direct(values.reader, id, site, owner).map_or(u32::MAX, |slot| slot as u32);
-    if let Some(&slot) = Slot::ALL.get(site.plan.get_or(context.catalog.serial, plan) as usize) {
-        let no_owner = if site.facts.is_static { Scalar::Null } else { Scalar::Missing };
-        emitter.at_site(Code::WRITE, id, |draft| {
-            draft.scalar(owner.identity().unwrap_or(no_owner));
-            values.record(draft, slot, value);
-        });
+    let Some(&slot) = Slot::ALL.get(site.plan.get_or(catalog.serial, plan) as usize) else { return };
+    if !thread.admit_write(id, slot.secrecy() == Secrecy::None || !may_hold_text(&site.facts.descriptor)) {
+        return thread.learn(slot, value, 0);
     }
+    let no_owner = if site.facts.is_static { Scalar::Null } else { Scalar::Missing };
+    thread.emitter.at_site(Code::WRITE, id, |draft| {
+        draft.scalar(owner.identity().unwrap_or(no_owner));
+        values.record(draft, slot, value);
+    });
 }
 
 pub(super) fn is_within_call<'a>(thread: &mut Thread<'a, '_>, owner: Operand<'a>) -> bool {

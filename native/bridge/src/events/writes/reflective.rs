@@ -67,14 +67,18 @@ pub(super) fn record_field<'a>(
 }
 
 fn record_operand<'a>(
-    Thread { emitter, values, context, .. }: &mut Thread<'a, '_>,
+    thread: &mut Thread<'a, '_>,
     id: SiteId,
     field: &Field,
     owner: Scalar,
     slot: Slot,
     value: Option<Operand<'a>>,
 ) -> Option<()> {
-    emitter.at_site(Code::WRITE, context.catalog.sites.for_field(id, field)?, |draft| {
+    let (id, values) = (thread.context.catalog.sites.for_field(id, field)?, thread.values);
+    if !thread.admit_write(id, false) {
+        return value.map(|value| thread.learn(slot, value, 0));
+    }
+    thread.emitter.at_site(Code::WRITE, id, |draft| {
         draft.scalar(owner);
         match value {
             Some(value) => values.record(draft, slot, value),

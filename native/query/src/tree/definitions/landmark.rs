@@ -1,6 +1,7 @@
 //! Which methods matter to someone who reads only their own code.
 
 use calltape_format::definition::{Definitions, Method};
+pub(crate) use calltape_names::is_proxy;
 
 /// The class of the calls that stand for tests, blocks, tasks and events.
 pub(crate) const SYNTHETIC_CLASS: &str = "dev.calltape.Calltape";
@@ -14,11 +15,6 @@ pub(crate) fn is_synthetic(method: &Method) -> bool {
 /// The methods at the root of a recording that only holds a custom event from outside any other.
 pub(crate) fn event_roots(definitions: &Definitions) -> Vec<u32> {
     definitions.methods.values().filter(|it| it.name == "event" && is_synthetic(it)).map(|it| it.id).collect()
-}
-
-/// Frameworks define their proxies beside the class that they stand in for, so those arrive marked as own.
-pub(crate) fn is_proxy(class: &str) -> bool {
-    ["$$", "$Proxy", "$Hibernate", "$ByteBuddy$", "$MockitoMock$"].iter().any(|mark| class.contains(mark))
 }
 
 /// A test framework reads annotations, which are `java.lang.reflect.Proxy` objects, between the steps of a test.

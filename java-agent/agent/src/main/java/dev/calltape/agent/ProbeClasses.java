@@ -20,6 +20,8 @@ final class ProbeClasses {
     "Events",
     "RecordingCount",
     "Seat",
+    "Counts",
+    "Words",
     "Recordings",
     "Values",
     "Plan",

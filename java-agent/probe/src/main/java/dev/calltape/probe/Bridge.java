@@ -161,6 +161,16 @@ final class Bridge {
   static native int caught(
       long recording, int token, int site, long bits, @Nullable Object exception);
 
+  static native long sheets();
+
+  static native int leaveCounted(int token);
+
+  static native int admitThrow(long recording, int token, long exceptionType);
+
+  static native int admitCatch(long recording, int token, int site, long exceptionType);
+
+  static native void reachLine(long recording, int method, int line);
+
   static native void mayWriteUnseen(int site, long handleBits, @Nullable Object handle);
 
   static native void wroteThrough(

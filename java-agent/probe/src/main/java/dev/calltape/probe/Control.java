@@ -31,6 +31,7 @@ public final class Control {
   public static void warmUp(Class<?>[] loaded) {
     Events.exit(0, 0, null);
     Standby.isAsleep();
+    Counts.warmUp();
     RecordingCount.openCount();
     Recordings.swap(0);
     Values.warmUp(loaded);

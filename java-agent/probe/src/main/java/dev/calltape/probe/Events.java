@@ -1,6 +1,7 @@
 package dev.calltape.probe;
 
 import static dev.calltape.probe.Shared.ENDED;
+import static dev.calltape.probe.Shared.UNREPORTED;
 
 import jdk.internal.vm.annotation.DontInline;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,10 @@ final class Events {
   @DontInline
   static int enter(int method, @Nullable Object self) {
     long recording = Recordings.currentOrStartedBy(method, self);
+    int counted = Counts.enter(recording, method);
+    if (counted != 0) {
+      return counted;
+    }
     int token =
         recording == 0 ? 0 : Bridge.enter(recording, method, Values.take(recording, 0, self), self);
     return token != ENDED ? token : enterAgain(method, self, 0, null, 0, null, 0, null, 0, null);
@@ -34,6 +39,10 @@ final class Events {
   @DontInline
   static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0) {
     long recording = Recordings.currentOrStartedBy(method, self);
+    int counted = Counts.enter(recording, method);
+    if (counted != 0) {
+      return counted;
+    }
     int token =
         recording == 0
             ? 0
@@ -56,6 +65,10 @@ final class Events {
       long b1,
       @Nullable Object r1) {
     long recording = Recordings.currentOrStartedBy(method, self);
+    int counted = Counts.enter(recording, method);
+    if (counted != 0) {
+      return counted;
+    }
     int token =
         recording == 0
             ? 0
@@ -84,6 +97,10 @@ final class Events {
       long b3,
       @Nullable Object r3) {
     long recording = Recordings.currentOrStartedBy(method, self);
+    int counted = Counts.enter(recording, method);
+    if (counted != 0) {
+      return counted;
+    }
     int token =
         recording == 0
             ? 0
@@ -162,15 +179,16 @@ final class Events {
   @DontInline
   static void stage(int method, @Nullable Object self, int index, long bits, @Nullable Object ref) {
     long recording = Recordings.currentOrStartedBy(method, self);
-    if (recording != 0) {
+    if (recording != 0 && !Counts.isSpent(recording, method)) {
       Bridge.stageArgument(recording, method, index, bits | Values.take(recording, 0, ref), ref);
     }
   }
 
   @DontInline
-  static void exit(int token, long bits, @Nullable Object ref) {
+  static void exit(int given, long bits, @Nullable Object ref) {
     try {
-      long recording = Recordings.current();
+      int token = given < 0 ? Counts.leave(given) : given;
+      long recording = token > 0 ? Recordings.current() : 0;
       if (recording != 0
           && Bridge.exit(recording, token, bits | Values.take(recording, 0, ref), ref) == ENDED) {
         Recordings.end();
@@ -181,13 +199,16 @@ final class Events {
   }
 
   @DontInline
-  static void threw(Object exception, int token) {
+  static void threw(Object exception, int given) {
     try {
       if (exception instanceof StackOverflowError) {
         overflowed();
       }
-      long recording = token > 0 ? Recordings.current() : 0;
+      long recording = given != 0 ? Recordings.current() : 0;
+      int token =
+          given < 0 ? Bridge.admitThrow(recording, given, Values.describeType(exception)) : given;
       if (recording != 0
+          && token > 0
           && Bridge.threw(recording, token, Values.take(recording, 0, exception), exception)
               == ENDED) {
         Recordings.end();
@@ -212,10 +233,15 @@ final class Events {
   }
 
   @DontInline
-  static void caught(@Nullable Object exception, int token, int site) {
+  static void caught(@Nullable Object exception, int given, int site) {
     try {
       long recording = Recordings.current();
+      int token =
+          given < 0 || Counts.sheetOf(recording) != 0
+              ? Bridge.admitCatch(recording, given, site, exception == null ? 0 : Values.describeType(exception))
+              : given;
       if (recording != 0
+          && token != UNREPORTED
           && Bridge.caught(recording, token, site, Values.take(recording, 0, exception), exception)
               == ENDED) {
         Recordings.end();
@@ -226,10 +252,22 @@ final class Events {
   }
 
   @DontInline
+  static void line(int method, int line) {
+    try {
+      long recording = Recordings.current();
+      if (recording != 0 && !Counts.knowsLine(recording, method, line)) {
+        Bridge.reachLine(recording, method, line);
+      }
+    } catch (VirtualMachineError overflow) {
+      // See the class comment.
+    }
+  }
+
+  @DontInline
   static void wrote(@Nullable Object owner, long bits, @Nullable Object ref, int site) {
     try {
       long recording = Recordings.current();
-      if (recording != 0) {
+      if (recording != 0 && !Counts.wrote(recording, site)) {
         Bridge.wrote(
             recording,
             site,

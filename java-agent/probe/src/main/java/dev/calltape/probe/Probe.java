@@ -82,7 +82,7 @@ public final class Probe {
 
   @ForceInline
   public static void exit(int token, long bits, @Nullable Object ref) {
-    if (token > 0) {
+    if (token != 0) {
       Events.exit(token, bits, ref);
     }
   }
@@ -93,6 +93,14 @@ public final class Probe {
   @ForceInline
   public static void threw(Object exception, int token) {
     Events.threw(exception, token);
+  }
+
+  /** A line of a method that may be a test begins. */
+  @ForceInline
+  public static void line(int method, int line) {
+    if (isAnyRecording()) {
+      Events.line(method, line);
+    }
   }
 
   /** A catch block begins. */

@@ -9,6 +9,7 @@ final class Shared {
   static final int REFLECTIVE_WRITES = 16;
   static final int ALL_WRITES = 32;
   static final int LISTED_WRITES = 64;
+  static final int TEST_LINES = 256;
 
   private Shared() {}
 }

@@ -57,6 +57,10 @@ final class CallProbes {
     JoinSeeds.add(method, 0);
   }
 
+  void pushId() {
+    steps.pushId();
+  }
+
   /** The verifier lets no handler cover it. */
   void copySuperCall(int pc) {
     throwing.endRange(pc, true);

@@ -5,6 +5,7 @@ import dev.calltape.weaver.classfile.Frame;
 import dev.calltape.weaver.classfile.Method;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +22,17 @@ final class ClassProbes {
   /** The reasons, by name and descriptor. */
   private final Map<String, String> leftOut;
 
+  /** The methods that have no room for the probes of their lines. */
+  private final Set<String> tooLong;
+
   private final int maxSites;
   private @Nullable Method current;
   private int methodsWithoutRoom;
 
-  ClassProbes(WovenClass owner, Map<String, String> leftOut, int maxSites) {
+  ClassProbes(WovenClass owner, Map<String, String> leftOut, Set<String> tooLong, int maxSites) {
     this.owner = owner;
     this.leftOut = leftOut;
+    this.tooLong = tooLong;
     this.maxSites = maxSites;
     weaving = owner.weaving;
     options = owner.options;
@@ -90,7 +95,7 @@ final class ClassProbes {
       owner.lambdas.addBody(method, woven.site);
     }
     int sitesBefore = weaving.siteCount();
-    List<Frame> frames = new MethodProbes(woven, isRecorded).add();
+    List<Frame> frames = new MethodProbes(woven, isRecorded, probesLines(method)).add();
     if (weaving.siteCount() == sitesBefore) {
       return;
     }
@@ -99,6 +104,10 @@ final class ClassProbes {
       weaving.remark(
           method.key(), "probes take it past 8,000 bytes, so the JIT will not compile it");
     }
+  }
+
+  private boolean probesLines(Method method) {
+    return options.has(Shared.TEST_LINES) && LineProbes.mayBeTest(method) && !tooLong.contains(method.key());
   }
 
   /** A method that is not recorded still has its field writes probed. */

@@ -23,8 +23,9 @@ final class MethodProbes {
   private final @Nullable CallProbes calls;
 
   private final @Nullable CatchProbes catches;
+  private final @Nullable LineProbes lines;
 
-  MethodProbes(WovenMethod method, boolean isRecorded) {
+  MethodProbes(WovenMethod method, boolean isRecorded, boolean probesLines) {
     this.method = method;
     code = method.code;
     editor = method.editor;
@@ -33,6 +34,7 @@ final class MethodProbes {
     writes = new WriteProbes(method, tracker);
     calls = isRecorded ? new CallProbes(method, frames, tracker) : null;
     catches = isRecorded && code.handlers.length > 0 ? new CatchProbes(method) : null;
+    lines = calls != null && probesLines ? new LineProbes(method, calls) : null;
   }
 
   /** Writes the new code to the method's editor, and returns its frames. */
@@ -44,6 +46,9 @@ final class MethodProbes {
       editor.arriveAt(pc);
       if (catches != null) {
         catches.before(pc);
+      }
+      if (lines != null) {
+        lines.before(pc);
       }
       if (!mayProbe(code.opcodeAt(pc)) || !probe(pc)) {
         copy(pc);
@@ -68,7 +73,7 @@ final class MethodProbes {
       if (frames.arriveAt(pc) && method.isConstructor) {
         passConstructorFrame(pc);
       }
-      if (mayProbe(code.opcodeAt(pc)) || (catches != null && catches.needs(pc))) {
+      if (mayProbe(code.opcodeAt(pc)) || (catches != null && catches.needs(pc)) || (lines != null && lines.needs(pc))) {
         break;
       }
       editor.arriveAt(pc);

@@ -4,7 +4,9 @@ import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Method;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassTooLargeException;
 import net.bytebuddy.jar.asm.MethodTooLargeException;
@@ -46,15 +48,19 @@ public final class Weaver {
     }
     int firstPlaceholder = unusedIntegers(file);
     Map<String, String> leftOut = new HashMap<>();
+    Set<String> tooLong = new HashSet<>();
     int maxSites = Integer.MAX_VALUE;
     for (int pass = 0; pass < MAX_PASSES; pass++) {
       Weaving weaving = new Weaving(file.name, firstPlaceholder);
       ClassProbes probes =
-          new ClassProbes(new WovenClass(file, weaving, options), leftOut, maxSites);
+          new ClassProbes(new WovenClass(file, weaving, options), leftOut, tooLong, maxSites);
       try {
         return finish(weaving, probes.add(), options);
       } catch (MethodTooLargeException e) {
-        leftOut.put(e.getMethodName() + e.getDescriptor(), "probes would take it past 64 KB");
+        String method = e.getMethodName() + e.getDescriptor();
+        if (!options.has(Shared.TEST_LINES) || !tooLong.add(method)) {
+          leftOut.put(method, "probes would take it past 64 KB");
+        }
       } catch (ClassTooLargeException e) {
         maxSites =
             Math.max(0, weaving.siteCount() - (e.getConstantPoolCount() - 0xffff) - pass * 64);

@@ -1,5 +1,7 @@
 package dev.calltape.weaver.classfile;
 
+import java.util.BitSet;
+
 /** The source lines of a method's original code. Zero stands for none. */
 public final class Lines {
   static final String ATTRIBUTE = "LineNumberTable";
@@ -23,6 +25,15 @@ public final class Lines {
       }
     }
     return found == 0 ? 0 : lineOf(found);
+  }
+
+  /** The pcs at which a line begins. */
+  public BitSet starts() {
+    BitSet starts = new BitSet();
+    for (int row : rows) {
+      starts.set(startOf(row));
+    }
+    return starts;
   }
 
   public boolean has(int line) {

@@ -1,0 +1,219 @@
+//! Decides which calls, writes and exceptions are only counted, and writes the counts before the next event.
+//!
+//! The counted calls that are open then get late entries, so every recorded call lies under its true caller.
+
+use std::sync::Arc;
+
+use calltape_format::definition::{Lack, Note, Span, SpanKind};
+use calltape_format::event::{Code, LossReason};
+use calltape_format::ring::Draft;
+use calltape_format::value::Scalar;
+use calltape_format::{MethodId, SiteId, TypeId};
+use calltape_options::Allowance;
+use calltape_secrets::Secrecy;
+use calltape_values::Slot;
+
+use super::Thread;
+use crate::catalog::{CallPlan, Counted, POSITIONS};
+use crate::policy::Budget;
+use crate::read::Operand;
+use crate::threads::sheet::layout::WRITE;
+use crate::threads::sheet::{self, Frame};
+use crate::threads::{Counting, Token};
+
+impl<'a> Thread<'a, '_> {
+    /// For a recording's root, which is about to be entered.
+    pub fn begin_budget(&mut self) {
+        self.give_budget(1, self.context.catalog.options.budget.allowance(false), "");
+    }
+
+    /// For the innermost call. Assertions count on a block, so a test's budget does not reach into one.
+    pub fn begin_budget_of(&mut self, span: &Span) {
+        let allowance = self.context.catalog.options.budget.allowance(span.kind() != SpanKind::Block);
+        self.give_budget(self.emitter.recording.depth(), allowance, &span.method);
+    }
+
+    /// For the innermost call, a set-up: any test may be the one to cause it, so none pays. Returns whether it got one.
+    pub fn begin_budget_of_set_up(&mut self) -> bool {
+        let allowance = self.budget().map(|budget| budget.allowance).filter(|_| !self.state.is_in_set_up());
+        allowance.inspect(|_| self.give_budget(self.emitter.recording.depth(), allowance, "<clinit>")).is_some()
+    }
+
+    fn give_budget(&mut self, depth: u32, allowance: Option<Allowance>, test_method: &str) {
+        self.state.set_budget(depth, allowance.map(|allowance| Arc::new(Budget::new(allowance, test_method))));
+    }
+
+    #[inline]
+    pub fn budget(&self) -> Option<&Arc<Budget>> {
+        self.state.budget(self.emitter.recording.depth())
+    }
+
+    /// Returns the token of a call that is only counted. Any other takes the usual way, and nothing is behind then.
+    pub fn admit(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Option<Token> {
+        let token = self.count_call(method, operands);
+        if token.is_none() {
+            self.catch_up();
+        }
+        token
+    }
+
+    fn count_call(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Option<Token> {
+        let plan = self.call_plan(method, operands[0]);
+        (plan.counted != Counted::Never && !plan.sets_up && self.begin_if_branch()).then_some(())?;
+        let caller = self.counting.as_ref().and_then(|counting| counting.unwritten_top());
+        let is_in_assertion = caller
+            .map_or_else(|| self.state.is_in_framework(self.emitter.recording.depth()), |it| it.has(Frame::ASSERTS));
+        if plan.is_excluded || plan.asserts && is_in_assertion {
+            let flags = Frame::HIDDEN | caller?.flags & Frame::ASSERTS;
+            return Some(self.counting_with_room(method.0)?.sheet.push(Frame { method, flags, crosses_with: Token(0) }));
+        }
+        let has_no_row = plan.is_mocked && self.is_real_call(method) || caller.is_none() && self.leaves_out(plan);
+        (!has_no_row && !self.budget()?.spend(method.0, plan.is_own)).then_some(())?;
+        let crosses_with = if plan.counted == Counted::AfterLook { self.learn_from(plan, operands) } else { Token(0) };
+        let sheet = &mut self.counting_a_loss(method.0)?.sheet;
+        sheet.count(method.0, 0, plan.counted == Counted::ByProbe && !plan.asserts);
+        let token = sheet.push(Frame { method, flags: u32::from(plan.asserts) * Frame::ASSERTS, crosses_with });
+        self.state.further_arguments.iter_mut().for_each(|staged| staged.1.clear());
+        Some(token)
+    }
+
+    /// Remembers the secrets among the arguments, and returns the token for the result.
+    fn learn_from(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Token {
+        let slots = plan.slots(self.secrecy_of_arguments(plan, operands));
+        plan.positions().for_each(|position| self.learn(slots.operands[position], operands[position], position));
+        if slots.result == plan.slots(Secrecy::None).result && slots.result.secrecy() == Secrecy::None {
+            Token(0)
+        } else {
+            Token::for_secret(slots.result)
+        }
+    }
+
+    /// The encoder remembers what it hides.
+    pub fn learn(&self, slot: Slot, value: Operand<'a>, position: usize) {
+        if slot.secrecy() != Secrecy::None && value.object().is_some() {
+            self.values.record_at(&mut Draft::new(), slot, value, position);
+        }
+    }
+
+    /// Returns whether the write is to be recorded, and nothing is behind then. If it `arms`, the probe counts later ones.
+    pub fn admit_write(&mut self, site: SiteId, arms: bool) -> bool {
+        let is_spent = self.budget().is_some_and(|budget| !budget.spend(site.0, true));
+        let counting = is_spent.then(|| self.counting_a_loss(site.0)).flatten();
+        let is_counted = counting.map(|counting| counting.sheet.count(site.0, WRITE, arms)).is_some();
+        if !is_counted {
+            self.catch_up();
+        }
+        !is_counted
+    }
+
+    /// The token with which to report that a counted call has thrown, if that is to be recorded.
+    pub fn admit_throw(&mut self, token: Token, exception: TypeId) -> Option<Token> {
+        let sheet = &self.counting.as_ref()?.sheet;
+        let frame = sheet.frame(sheet.height_of(token)?);
+        if !frame.has(Frame::WRITTEN) && (frame.has(Frame::HIDDEN) || !self.keeps_exception(frame.method.0, exception)) {
+            sheet::leave(token);
+            return None;
+        }
+        self.catch_up();
+        Some(sheet::leave(token))
+    }
+
+    /// The same for a catch, in a call with any token. A finally block has no exception.
+    pub fn admit_catch(&mut self, token: Token, site: SiteId, exception: Option<TypeId>) -> Option<Token> {
+        let counting = self.counting.as_mut()?;
+        let height = (token.0 < 0).then(|| counting.sheet.height_of(token)).map_or(Some(None), |it| it.map(Some))?;
+        let frame = height.map(|height| counting.sheet.frame(height));
+        let (is_awaited, written) = (exception.is_some() && std::mem::take(&mut counting.awaits_catch), counting.written_height());
+        // Calls that lie between have thrown unseen, and those that are on the tape must end there.
+        let ends_calls = match frame {
+            Some(frame) if !frame.has(Frame::WRITTEN) => false,
+            _ => frame.map_or(token, |frame| frame.crosses_with).depth() < self.emitter.recording.depth(),
+        };
+        if is_awaited || ends_calls || exception.is_some_and(|exception| self.keeps_exception(site.0, exception)) {
+            self.catch_up();
+            let sheet = &self.counting.as_ref()?.sheet;
+            return Some(height.map_or(token, |height| sheet.frame(height).crosses_with));
+        }
+        self.counting.as_mut()?.sheet.give_up_frames_from(height.map_or(written, |height| height + 1));
+        None
+    }
+
+    fn keeps_exception(&mut self, id: u32, exception: TypeId) -> bool {
+        let is_spent = self.budget().is_some_and(|budget| !budget.spend_on_exception(id, exception));
+        is_spent.then(|| self.counting_a_loss(0)).flatten().map(|counting| counting.exceptions += 1).is_none()
+    }
+
+    pub fn reach_line(&mut self, method: MethodId, line: u16) {
+        if let Some(budget) = self.budget() {
+            budget.reach(method, self.context.catalog.sites.get(method.0).facts.jvm_method(), line);
+        }
+        self.counting_with_room(0).into_iter().for_each(|counting| counting.sheet.note_line(method, line));
+    }
+
+    /// Nothing if this thread cannot count, and so has to record.
+    fn counting_with_room(&mut self, id: u32) -> Option<&mut Counting> {
+        let recording = &self.emitter.recording;
+        if self.counting.is_none() {
+            *self.counting = Counting::borrow(recording.trunk() == recording.id());
+        }
+        let counting = self.counting.as_deref_mut().filter(|counting| counting.sheet.has_room_for(id))?;
+        counting.follow(self.state.budget(recording.depth()));
+        Some(counting)
+    }
+
+    fn counting_a_loss(&mut self, id: u32) -> Option<&mut Counting> {
+        let (context, trunk) = (self.context, self.emitter.recording.trunk());
+        let counting = self.counting_with_room(id)?;
+        if !std::mem::replace(&mut counting.has_told, true) {
+            let text = "repeated calls past the budget are only counted; budget=none records them all";
+            context.catalog.notes.add(Note::of_loss(Lack::Counted, text));
+            context.tests.note_cut(trunk);
+        }
+        Some(counting)
+    }
+
+    /// Comes before any event.
+    #[inline(always)]
+    pub fn catch_up(&mut self) {
+        if let Some(mut counting) = self.counting.take_if(|counting| counting.is_behind()) {
+            self.write_counts_and_entries(&mut counting);
+            *self.counting = Some(counting);
+        }
+    }
+
+    #[inline(never)]
+    fn write_counts_and_entries(&mut self, counting: &mut Counting) {
+        let unwritten = counting.written_height()..counting.sheet.height();
+        let Counting { sheet, exceptions, calls, writes, .. } = counting;
+        let frames = unwritten.clone().map(|height| sheet.frame(height));
+        frames.filter(|frame| !frame.has(Frame::HIDDEN)).for_each(|frame| sheet.uncount(frame.method));
+        sheet.take_counts(|id, count| if id & WRITE == 0 { &mut *calls } else { &mut *writes }.push((id & !WRITE, count)));
+        // A coroutine that another thread has taken over goes on in a branch.
+        self.begin_if_branch();
+        for (reason, counts) in [(LossReason::Budget, calls), (LossReason::WriteBudget, writes)] {
+            self.emitter.counted(reason, counts);
+            counts.clear();
+        }
+        if let count @ 1.. = std::mem::take(exceptions) {
+            self.emitter.mark(Code::LOSS, LossReason::ThrowBudget as u32, |draft| {
+                [0, count].into_iter().for_each(|number| draft.scalar(Scalar::Long(number as i64)));
+            });
+        }
+        for height in unwritten {
+            let frame = sheet.frame(height);
+            let crosses_with = self.enter_late(frame.method, frame.crosses_with.secret_result());
+            sheet.set_frame(height, Frame { flags: frame.flags | Frame::WRITTEN, crosses_with, ..frame });
+        }
+    }
+
+    /// Follows any event: that may have ended calls, and begun or ended a budget.
+    #[inline(always)]
+    pub fn settle(&mut self) {
+        let depth = self.emitter.recording.depth();
+        self.state.end_budgets_under(depth);
+        if let Some(counting) = self.counting {
+            counting.unwind_to(depth);
+            counting.follow(self.state.budget(depth));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! How much more of each method a test or a recording may record. Its branches spend the same budget.
+
+use std::sync::atomic::AtomicI64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use calltape_format::{MethodId, TypeId};
+use calltape_options::Allowance;
+use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Of one type of exception, at one method or catch block.
+const MAX_THROWS: u32 = 1000;
+/// Of those that follow a spent budget. The others cost nothing.
+const MAX_FRESH_STARTS: u32 = 100;
+
+pub struct Budget {
+    pub allowance: Allowance,
+    /// Empty if there is none, or if the test's framework does not tell it.
+    test_method: String,
+    ledger: Mutex<Ledger>,
+}
+
+#[derive(Default)]
+struct Ledger {
+    /// By method, or by the site of a write.
+    recorded: FxHashMap<u32, u64>,
+    thrown: FxHashMap<(u32, TypeId), u32>,
+    lines: FxHashSet<(MethodId, u16)>,
+    is_any_spent: bool,
+    fresh_starts: u32,
+    alarms: Vec<Alarm>,
+}
+
+/// A word that tells a thread of a fresh start, and makes its probes ask again.
+#[derive(Clone, Copy)]
+pub struct Alarm(pub &'static AtomicI64);
+
+impl Alarm {
+    pub const RUNG: i64 = i64::MIN;
+}
+
+impl Budget {
+    pub fn new(allowance: Allowance, test_method: &str) -> Self {
+        Budget { allowance, test_method: test_method.to_owned(), ledger: Mutex::default() }
+    }
+
+    /// Returns false once the method or the site has had its share.
+    #[inline]
+    pub fn spend(&self, id: u32, is_own: bool) -> bool {
+        let (mut ledger, Allowance { own, library }) = (self.ledger.lock(), self.allowance);
+        let recorded = ledger.recorded.entry(id).or_default();
+        *recorded += 1;
+        let has_room = *recorded <= if is_own { own } else { library };
+        ledger.is_any_spent |= !has_room;
+        has_room
+    }
+
+    /// The same for an exception that leaves a counted call, or that a site catches.
+    pub fn spend_on_exception(&self, id: u32, exception: TypeId) -> bool {
+        let mut ledger = self.ledger.lock();
+        let thrown = ledger.thrown.entry((id, exception)).or_default();
+        *thrown = thrown.saturating_add(1);
+        let has_room = *thrown <= MAX_THROWS;
+        ledger.is_any_spent |= !has_room;
+        has_room
+    }
+
+    /// Starts afresh if this is a line of the test that has not run before.
+    pub fn reach(&self, method: MethodId, method_name: &str, line: u16) {
+        let mut ledger = self.ledger.lock();
+        if !self.is_of_test(method_name) || !ledger.lines.insert((method, line)) {
+            return;
+        }
+        if ledger.is_any_spent {
+            if ledger.fresh_starts == MAX_FRESH_STARTS {
+                return;
+            }
+            (ledger.fresh_starts, ledger.is_any_spent) = (ledger.fresh_starts + 1, false);
+            ledger.alarms.iter().for_each(|alarm| alarm.0.store(Alarm::RUNG, Relaxed));
+        }
+        ledger.recorded.clear();
+        ledger.thrown.clear();
+    }
+
+    /// A lambda has the name of the method around it in its own. Spock numbers its tests.
+    fn is_of_test(&self, method: &str) -> bool {
+        self.test_method.is_empty()
+            || method == self.test_method
+            || method.split('$').any(|part| part == self.test_method || part.starts_with("spock_feature_"))
+    }
+
+    pub fn add_alarm(&self, alarm: Alarm) {
+        self.ledger.lock().alarms.push(alarm);
+    }
+
+    pub fn remove_alarm(&self, alarm: Alarm) {
+        self.ledger.lock().alarms.retain(|it| !std::ptr::eq(it.0, alarm.0));
+    }
+}
