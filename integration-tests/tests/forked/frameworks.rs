@@ -38,11 +38,11 @@ fn launched(jdk: &Jdk, class_path: &str, main: &str, classes: &str) -> Program {
     classes.split(' ').fold(program, Program::argument).flag("-XX:TieredStopAtLevel=1").option("tests")
 }
 
-fn on_platform(jdk: &Jdk, release: &str, classes: &str) -> Program {
+pub fn on_platform(jdk: &Jdk, release: &str, classes: &str) -> Program {
     launched(jdk, &class_path(&built("frameworks/classes"), release), "Engines", classes)
 }
 
-fn in_parallel(program: Program) -> Program {
+pub fn in_parallel(program: Program) -> Program {
     let settings = ["enabled=true", "mode.default=concurrent", "config.strategy=fixed", "config.fixed.parallelism=4"];
     settings.iter().fold(program, |it, setting| it.flag(&format!("-Djunit.jupiter.execution.parallel.{setting}")))
 }

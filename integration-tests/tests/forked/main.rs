@@ -3,6 +3,7 @@
 mod agents;
 mod ahead_of_time;
 mod ahead_of_time_inputs;
+mod budget;
 mod bytecode;
 mod endings;
 mod exports;
@@ -36,6 +37,7 @@ fn main() {
         agents::scenarios(),
         ahead_of_time::scenarios(),
         ahead_of_time_inputs::scenarios(),
+        budget::scenarios(),
         bytecode::scenarios(),
         endings::scenarios(),
         faults::scenarios(),

@@ -1,19 +1,31 @@
 //! The staged bugs of `docs/recipes.md`, each answered from one recording with the commands given there.
 
 use calltape_integration_tests::{Finished, Jdk, Program, Scenario, Tape, assert_like, built, calltape, text};
+use calltape_options::Allowance;
 
 pub fn scenarios() -> Vec<Scenario> {
     let scenarios = [
         Scenario::of(a_transaction_fits_a_screen_and_two_runs_of_it_agree),
-        Scenario::of(a_missing_rollback_shows_in_the_tree),
-        Scenario::of(a_null_field_is_found_by_its_value),
-        Scenario::of(the_earlier_test_that_changed_a_fixture_is_named),
-        Scenario::of(an_exception_that_a_pool_swallowed_has_a_row),
-        Scenario::of(a_flaky_test_differs_from_itself_in_an_order),
         Scenario::of(each_test_has_its_own_work_on_a_shared_pool),
         Scenario::of(repeated_statements_are_counted_with_their_values),
     ];
-    scenarios.map(|scenario| scenario.since(17)).into()
+    let recipes = [
+        with_and_without_budget(a_missing_rollback_shows_in_the_tree),
+        with_and_without_budget(a_null_field_is_found_by_its_value),
+        with_and_without_budget(the_earlier_test_that_changed_a_fixture_is_named),
+        with_and_without_budget(an_exception_that_a_pool_swallowed_has_a_row),
+        with_and_without_budget(a_flaky_test_differs_from_itself_in_an_order),
+    ];
+    scenarios.into_iter().chain(recipes.into_iter().flatten()).map(|scenario| scenario.since(17)).collect()
+}
+
+/// The budget is the one that a test gives to libraries.
+fn with_and_without_budget<F: Fn(&Jdk, &str) + Copy + Send + Sync + 'static>(recipe: F) -> [Scenario; 2] {
+    let name = std::any::type_name::<F>().trim_start_matches("forked::");
+    ["budget=none".to_owned(), format!("budget={}", Allowance::OF_TESTS.library)].map(|budget| {
+        let name = format!("{name} with {budget}");
+        Scenario::of(move |jdk| recipe(jdk, &budget)).named(name)
+    })
 }
 
 fn bug(jdk: &Jdk, class: &str) -> Program {
@@ -28,8 +40,8 @@ fn record(program: Program) -> Tape {
     recorded.tape
 }
 
-fn record_tests(jdk: &Jdk, class: &str) -> Tape {
-    record(bug(jdk, "RunTests").option("tests").argument(&format!("bugs.{class}")))
+fn tests(jdk: &Jdk, class: &str) -> Program {
+    bug(jdk, "RunTests").option("tests").argument(&format!("bugs.{class}"))
 }
 
 /// Each of the texts is on a later line than the one before.
@@ -41,8 +53,8 @@ fn assert_in_order(output: &str, texts: &[&str]) {
         .for_each(|text| assert!(lines.any(|line| line.contains(text)), "{text} is not in its place in\n{output}"));
 }
 
-fn a_null_field_is_found_by_its_value(jdk: &Jdk) {
-    let tape = record(bug(jdk, "NullField"));
+fn a_null_field_is_found_by_its_value(jdk: &Jdk, budget: &str) {
+    let tape = record(bug(jdk, "NullField").option(budget));
     assert_in_order(&tape.run("tree --app").text(), &["postalCode=null}"]);
     assert_in_order(
         &tape.run("find postal_code --method DeserializationContext.handleUnknown*").text(),
@@ -53,7 +65,7 @@ fn a_null_field_is_found_by_its_value(jdk: &Jdk) {
 }
 
 fn each_test_has_its_own_work_on_a_shared_pool(jdk: &Jdk) {
-    let tape = record_tests(jdk, "SharedPoolTest");
+    let tape = record(tests(jdk, "SharedPoolTest"));
     for item in ["tea", "coffee"] {
         let calls = tape.json(&format!("tree --test {item}"));
         let weighed = calls.iter().filter(|call| call["method"] == "weigh").map(|call| text(&call["args"][0]["text"]));
@@ -61,8 +73,8 @@ fn each_test_has_its_own_work_on_a_shared_pool(jdk: &Jdk) {
     }
 }
 
-fn a_missing_rollback_shows_in_the_tree(jdk: &Jdk) {
-    let tape = record(bug(jdk, "MissingRollback"));
+fn a_missing_rollback_shows_in_the_tree(jdk: &Jdk, budget: &str) {
+    let tape = record(bug(jdk, "MissingRollback").option(budget));
     let steps = [
         ".doBegin(",
         "balance - ? where name = ?  [30, \"savings\"] → 1",
@@ -78,8 +90,8 @@ fn a_missing_rollback_shows_in_the_tree(jdk: &Jdk) {
     assert!(statements.iter().all(|it| it["count"] == 1 && it["caller"] == "MissingRollback.Bank.transfer"));
 }
 
-fn the_earlier_test_that_changed_a_fixture_is_named(jdk: &Jdk) {
-    let tape = record_tests(jdk, "TaxTest");
+fn the_earlier_test_that_changed_a_fixture_is_named(jdk: &Jdk, budget: &str) {
+    let tape = record(tests(jdk, "TaxTest").option(budget));
     let steps = [
         "test TaxTest.homeOrdersAreTaxed() failed: AssertionFailedError",
         "rate(country: \"US\") → 0",
@@ -93,8 +105,8 @@ fn the_earlier_test_that_changed_a_fixture_is_named(jdk: &Jdk) {
     assert_eq!(life.last().unwrap()["test"], "TaxTest.homeOrdersAreTaxed()");
 }
 
-fn an_exception_that_a_pool_swallowed_has_a_row(jdk: &Jdk) {
-    let tape = record(bug(jdk, "SwallowedInPool"));
+fn an_exception_that_a_pool_swallowed_has_a_row(jdk: &Jdk, budget: &str) {
+    let tape = record(bug(jdk, "SwallowedInPool").option(budget));
     assert_in_order(
         &tape.run("summary").text(),
         &["cannot send the invoice", "swallowed", "next: calltape exceptions"],
@@ -106,8 +118,8 @@ fn an_exception_that_a_pool_swallowed_has_a_row(jdk: &Jdk) {
     assert_like(text(&rows[0]["origin"]["text"]), "SwallowedInPool.send(amount: \"12,50\") threw *");
 }
 
-fn a_flaky_test_differs_from_itself_in_an_order(jdk: &Jdk) {
-    let tape = record_tests(jdk, "CarrierTest");
+fn a_flaky_test_differs_from_itself_in_an_order(jdk: &Jdk, budget: &str) {
+    let tape = record(tests(jdk, "CarrierTest").option(budget));
     // The first repetition also initialises classes.
     let tests = tape.json("list --test picksRail").split_off(1);
     let run = |outcome: &str| {

@@ -19,6 +19,7 @@ impl<'a> Thread<'a, '_> {
     pub fn begin_span(&mut self, span: Span) -> [u64; 2] {
         if span.kind() == SpanKind::Block {
             self.context.links.running.keep_from_now();
+            self.context.tests.note_block();
         } else {
             self.state.leave_trunk(method_for(span.kind()));
             self.end_failed_constructor();

@@ -46,6 +46,8 @@ pub struct Tests {
     /// The frameworks' runs, and their parts.
     pub stages: Tally,
     has_span: AtomicBool,
+    /// Of the Java library, which records them in full.
+    has_blocks: AtomicBool,
     count: AtomicU64,
     /// One is on the tape, and has been printed.
     has_failure: AtomicBool,
@@ -65,7 +67,7 @@ impl Tests {
         let beside_agent = Path::new(agent_jar).ancestors().nth(2).map(|home| home.join("bin").join("calltape"));
         let found = beside_agent.filter(|command| command.is_file()).map(|command| command.display().to_string());
         let command = options.command.clone().or(found).unwrap_or_else(|| "calltape".to_owned());
-        let (open, containers, stages, has_span, count) = Default::default();
+        let (open, containers, stages, has_span, has_blocks, count) = Default::default();
         let (has_failure, has_culprit, is_result_in_doubt, exit_status, is_under_command) = Default::default();
         Tests {
             options,
@@ -74,6 +76,7 @@ impl Tests {
             containers,
             stages,
             has_span,
+            has_blocks,
             count,
             has_failure,
             has_culprit,
@@ -100,6 +103,14 @@ impl Tests {
     /// A class counts, whose set-up has failed or has had its tests skipped.
     pub fn any_began(&self) -> bool {
         self.has_span.load(Relaxed)
+    }
+
+    pub fn note_block(&self) {
+        self.has_blocks.store(true, Relaxed);
+    }
+
+    pub fn has_blocks(&self) -> bool {
+        self.has_blocks.load(Relaxed)
     }
 
     pub fn doubt_result(&self) {

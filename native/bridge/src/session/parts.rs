@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use calltape_control::Server;
 use calltape_format::definition::NoteKind;
 use calltape_jvm::{Env, Jvmti, Vm};
-use calltape_options::Options;
+use calltape_options::{Budget, Options};
 use parking_lot::Mutex;
 
 use super::Launch;
@@ -21,6 +21,9 @@ use crate::policy::{Gate, Schedule, Standby, Tests};
 use crate::read::forget_origins;
 use crate::say::say;
 use crate::weave::{Cache, Weaver, ahead};
+
+/// From here on, the user is told that there is a budget.
+const VERY_LARGE_BYTES: u64 = 100_000_000;
 
 pub struct Session {
     pub vm: Vm,
@@ -136,6 +139,11 @@ impl Session {
         }
         if options.tests {
             tests.log_end();
+        }
+        let lacks_budget = options.budget == Budget::ForTests && (!options.tests || tests.has_blocks());
+        if lacks_budget && recorder.is_on_disk() && recorder.tape_bytes() > VERY_LARGE_BYTES {
+            let megabytes = recorder.tape_bytes() / 1_000_000;
+            say(&format!("the tape has {megabytes} MB; with budget=1000, a method's later calls are only counted"));
         }
         self.weaver.finish();
     }
