@@ -91,6 +91,10 @@ fn literal(literal: Literal, fields: &'static str) -> Recipe {
     Recipe { literal: Some(literal), ..value(Form::Literal, fields) }
 }
 
+fn unboxed(kind: Unboxed, field: &'static str) -> Recipe {
+    Recipe { unboxed: Some(kind), ..value(Form::Boxed, field) }
+}
+
 fn mutable(recipe: Recipe) -> Recipe {
     Recipe { has_identity: true, ..recipe }
 }
@@ -165,11 +169,8 @@ fn of_jdk(options: &Options, class: &Ancestry<'_>) -> Option<Recipe> {
 
 fn of_library(options: &Options, class: &str) -> Option<Recipe> {
     let kotlin = options.collections.kotlin;
-    if let unboxed @ Some(kind) = Unboxed::of_class(class) {
-        return Some(Recipe {
-            unboxed,
-            ..value(Form::Boxed, if kind == Unboxed::Duration { "rawValue" } else { "data" })
-        });
+    if let Some(kind) = Unboxed::of_class(class) {
+        return Some(unboxed(kind, if kind == Unboxed::Duration { "rawValue" } else { "data" }));
     }
     let node = ["com.fasterxml.jackson.databind.node.", "tools.jackson.databind.node."]
         .iter()
@@ -186,6 +187,8 @@ fn of_library(options: &Options, class: &str) -> Option<Recipe> {
         "scala.math.BigDecimal" => literal(Literal::Joined, "bigDecimal"),
 
         "com.google.common.collect.Count" | "com.google.gson.JsonPrimitive" => value(Form::Boxed, "value"),
+        "com.google.common.primitives.UnsignedInteger" => unboxed(Unboxed::UInt, "value"),
+        "com.google.common.primitives.UnsignedLong" => unboxed(Unboxed::ULong, "value"),
         "com.google.gson.internal.LazilyParsedNumber" => literal(Literal::AsItIs, "value"),
         "com.google.gson.JsonNull" => literal(Literal::Null, ""),
         _ if node.is_none() => return None,
