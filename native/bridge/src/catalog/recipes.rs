@@ -19,7 +19,7 @@ pub struct Parts {
     pub has_identity: bool,
 }
 
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 pub struct Part {
     /// In the layout.
     pub index: usize,

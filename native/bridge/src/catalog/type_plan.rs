@@ -25,6 +25,8 @@ pub struct TypePlan {
     pub coroutine_role: Option<CoroutineRole>,
     /// For an exception: the names of its class and its supertypes.
     pub exception_types: Vec<String>,
+    /// For an exception: it makes its message of its fields.
+    pub(super) composes_message: bool,
     /// For a class that adds recorded fields to a collection.
     pub inherited: Option<Walk>,
     /// Its contents are read only where own code passes or receives it.
@@ -61,6 +63,7 @@ impl TypePlan {
                 .chain(inherited())
                 .collect(),
             superclasses: self.superclasses.clone(),
+            composes_message: self.composes_message,
             ..Type::default()
         }
     }

@@ -10,7 +10,7 @@ use super::kinds::HIBERNATE_PROXY;
 use super::library_walks::is_of_collections;
 use super::loads::Planner;
 use super::type_table::TypeKey;
-use super::{Catalog, CoroutineRole, Kind, Part, Resident, TypePlan, is_lasting_loader, telling_fields};
+use super::{Catalog, CoroutineRole, Kind, Part, Resident, TypePlan, Walk, is_lasting_loader, telling_fields};
 
 impl Catalog {
     /// The words of the probe's `Plan`.
@@ -61,9 +61,7 @@ impl Catalog {
         let is_recorded = |field: &&String| field.rsplit_once('.').is_some_and(|(class, _)| self.records_fields(class));
         let hiding_statics = plan.layout.hiding_statics.iter().filter(is_recorded).cloned().collect();
         let (own, is_unwoven, is_mock) = (self.classes.is_own(&name), !self.classes.is_woven(&name), class.is_mock());
-        let composes_message = matches!(plan.kind, Kind::Exception { .. })
-            && !telling_fields::of_exception(class, &plan.layout).is_empty();
-        Type { name, supertypes, hiding_statics, own, is_unwoven, is_mock, composes_message, ..plan.definition() }
+        Type { name, supertypes, hiding_statics, own, is_unwoven, is_mock, ..plan.definition() }
     }
 
     fn make_plan<'a>(
@@ -81,33 +79,45 @@ impl Catalog {
         if needs_layout && !is_array {
             plan.layout = layout();
         }
-        let is_declared = |field: &Field| match coroutine_role {
+        plan.recorded = self.parts(name, &plan.layout, &self.recorded_fields(&plan));
+        plan.shown = plan.recorded.clone();
+        let known = Kind::of(options, descriptor, ancestry, &plan.layout);
+        (plan.kind, plan.inherited) = self.kind_of(known, ancestry, &plan, is_stand_in);
+
+        let may_show_others = !is_array && options.records_fields_of(name, true);
+        match plan.kind {
+            Kind::Opaque if may_show_others && !is_stand_in && coroutine_role.is_none() => {
+                self.show_value(&mut plan, ancestry, || (!needs_layout).then(layout));
+            }
+            Kind::Exception { .. } => self.show_exception(&mut plan, ancestry, may_show_others),
+            _ => {}
+        }
+        complete(plan, ancestry)
+    }
+
+    /// Their indexes.
+    fn recorded_fields(&self, plan: &TypePlan) -> Vec<usize> {
+        let is_declared = |field: &Field| match plan.coroutine_role {
             Some(CoroutineRole::StateMachine) => CoroutineRole::is_captured(field),
             _ => !field.is_synthetic(),
         };
         let fields = plan.layout.fields().iter().enumerate();
-        let mut shown: Vec<_> =
-            fields.filter(|(_, it)| is_declared(it) && self.records_fields(&it.class)).map(|it| it.0).collect();
-        plan.recorded = self.parts(name, &plan.layout, &shown);
-        let (has_fields, may_show_others) = (!shown.is_empty(), !is_array && options.records_fields_of(name, true));
+        fields.filter(|(_, it)| is_declared(it) && self.records_fields(&it.class)).map(|it| it.0).collect()
+    }
 
-        plan.kind = match Kind::of(options, descriptor, ancestry, &plan.layout) {
-            _ if !options.values => Kind::Opaque,
-            Kind::Opaque if ancestry.is_a(HIBERNATE_PROXY) => Kind::LazyEntity,
+    /// What becomes of a known kind if the class has recorded fields or is a proxy's, and the collection that it extends.
+    fn kind_of(&self, known: Kind, class: &Ancestry<'_>, plan: &TypePlan, is_stand_in: bool) -> (Kind, Option<Walk>) {
+        let (name, has_fields) = (class.name(), plan.has_recorded_fields());
+        let kind = match known {
+            _ if !self.options.values => Kind::Opaque,
+            Kind::Opaque if class.is_a(HIBERNATE_PROXY) => Kind::LazyEntity,
             // The fields that a proxy inherits stay empty.
             Kind::Opaque | Kind::Collection(_) if is_stand_in => Kind::Opaque,
             Kind::Opaque if has_fields => Kind::Fields,
-            Kind::Opaque if may_show_others && coroutine_role.is_none() && telling_fields::is_value(ancestry) => {
-                let layout = (!needs_layout).then(layout);
-                shown = telling_fields::of_value(ancestry, layout.as_ref().unwrap_or(&plan.layout));
-                plan.layout = layout.filter(|_| !shown.is_empty()).unwrap_or(plan.layout);
-                if shown.is_empty() { Kind::Opaque } else { Kind::Value }
-            }
             Kind::Collection(walk) if has_fields => {
                 // In a library's own tests its collections are own classes, and their fields have the items already.
-                plan.inherited = Some(walk)
-                    .filter(|_| !ancestry.classes().any(|it| is_of_collections(it) && self.records_fields(it)));
-                Kind::Fields
+                let has_items = class.classes().any(|it| is_of_collections(it) && self.records_fields(it));
+                return (Kind::Fields, Some(walk).filter(|_| !has_items && plan.may_show_inherited()));
             }
             Kind::Parts(parts)
                 if has_fields
@@ -116,26 +126,34 @@ impl Catalog {
             {
                 Kind::Fields
             }
-            exception @ Kind::Exception { .. } if may_show_others => {
-                shown.extend(telling_fields::of_exception(ancestry, &plan.layout));
-                shown.sort_unstable();
-                shown.dedup();
-                exception
-            }
             kind => kind,
         };
-        plan.shown = self.parts(name, &plan.layout, &shown);
-        plan.inherited = plan.inherited.filter(|_| plan.may_show_inherited());
-        plan.is_wrapper = plan.inherited.is_some()
-            || matches!(plan.kind, Kind::Value) && telling_fields::is_wrapper(ancestry, &shown);
-        plan.is_for_own_code = match plan.kind {
-            Kind::Collection(walk) => !walk.is_quick() && ancestry.classes().any(is_of_collections),
-            _ => matches!(plan.kind, Kind::Value | Kind::LazyEntity),
-        };
-        plan.exception_types =
-            ancestry.names().filter(|_| ancestry.is_a("java.lang.Throwable")).map(str::to_owned).collect();
-        plan.superclasses = ancestry.classes().skip(1).filter(|_| !shown.is_empty()).map(str::to_owned).collect();
-        plan
+        (kind, None)
+    }
+
+    /// Opens a library's small object. `missing_layout` gives the class's if the plan lacks it.
+    fn show_value(&self, plan: &mut TypePlan, class: &Ancestry<'_>, missing_layout: impl FnOnce() -> Option<Layout>) {
+        if !telling_fields::is_value(class) {
+            return;
+        }
+        let layout = missing_layout();
+        let fields = telling_fields::of_value(class, layout.as_ref().unwrap_or(&plan.layout));
+        if !fields.is_empty() {
+            plan.layout = layout.unwrap_or_else(|| std::mem::take(&mut plan.layout));
+            plan.kind = Kind::Value;
+            plan.shown = self.parts(class.name(), &plan.layout, &fields);
+            plan.is_wrapper = telling_fields::is_wrapper(class, &fields);
+        }
+    }
+
+    fn show_exception(&self, plan: &mut TypePlan, class: &Ancestry<'_>, may_show_others: bool) {
+        let telling = telling_fields::of_exception(class, &plan.layout);
+        plan.composes_message = !telling.is_empty();
+        if may_show_others {
+            plan.shown.extend(self.parts(class.name(), &plan.layout, &telling));
+            plan.shown.sort_by_key(|part| part.index);
+            plan.shown.dedup_by_key(|part| part.index);
+        }
     }
 
     /// A field may be inherited by a class such as `Password`.
@@ -154,4 +172,16 @@ impl Catalog {
             !is_lasting_loader(&loader) || descriptor.contains('.') && !descriptor.contains("$$Lambda")
         })
     }
+}
+
+/// Adds what follows from the plan's kind and fields.
+fn complete(mut plan: TypePlan, class: &Ancestry<'_>) -> TypePlan {
+    plan.is_wrapper |= plan.inherited.is_some();
+    plan.is_for_own_code = match plan.kind {
+        Kind::Collection(walk) => !walk.is_quick() && class.classes().any(is_of_collections),
+        _ => matches!(plan.kind, Kind::Value | Kind::LazyEntity),
+    };
+    plan.exception_types = class.names().filter(|_| class.is_a("java.lang.Throwable")).map(str::to_owned).collect();
+    plan.superclasses = class.classes().skip(1).filter(|_| !plan.shown.is_empty()).map(str::to_owned).collect();
+    plan
 }
