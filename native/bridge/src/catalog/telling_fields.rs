@@ -19,6 +19,7 @@ const WORKING: [&str; 6] = [
     "javax.sql.",
     "kotlin.coroutines.",
 ];
+const GIVES_MESSAGE: Methods = &[("getMessage", "()")];
 const COMPOSES_MESSAGE: Methods = &[("getMessage", "()"), ("getLocalizedMessage", "()"), ("toString", "()")];
 
 /// How the names begin of fields that only cache or count.
@@ -100,13 +101,24 @@ pub fn is_wrapper(class: &Ancestry<'_>, fields: &[usize]) -> bool {
 
 /// The fields of the class that makes its own message, and of those that extend it. Its cause is shown anyway.
 pub fn of_exception(class: &Ancestry<'_>, layout: &Layout) -> Vec<usize> {
-    let classes: Vec<_> = class.classes().take_while(|name| !name.starts_with("java.lang.")).collect();
+    let classes: Vec<_> = exception_classes(class).collect();
     let composing = classes.iter().rposition(|it| class.declares(it, COMPOSES_MESSAGE) != Some(false));
     let classes = &classes[..composing.map_or(0, |index| index + 1)];
     let is_cause = |field: &Field| is_declared_as(field, &["Exception", "Throwable"]);
     let mut fields = telling(layout, |it| classes.contains(&&*it.class) && !it.is_transient() && !is_cause(it));
     fields.truncate(MAX_FIELDS);
     fields
+}
+
+/// Where a class's methods are not known, one with fields is taken to do so.
+pub fn overrides_message(class: &Ancestry<'_>, layout: &Layout) -> bool {
+    let has_fields = |name| layout.fields().iter().any(|field| field.class == name);
+    exception_classes(class).any(|it| class.declares(it, GIVES_MESSAGE).unwrap_or_else(|| has_fields(it)))
+}
+
+/// Those that may make a message of their own. That of a `NullPointerException` is asked of the JVM.
+fn exception_classes<'c>(class: &'c Ancestry<'_>) -> impl Iterator<Item = &'c str> {
+    class.classes().take_while(|name| !name.starts_with("java.lang."))
 }
 
 fn telling(layout: &Layout, is_wanted: impl Fn(&Field) -> bool) -> Vec<usize> {

@@ -25,6 +25,8 @@ pub struct TypePlan {
     pub coroutine_role: Option<CoroutineRole>,
     /// For an exception: the names of its class and its supertypes.
     pub exception_types: Vec<String>,
+    /// For an exception: what it gave to its superclass is not its message, and is among the shown fields.
+    pub overrides_message: bool,
     /// For an exception: it makes its message of its fields.
     pub(super) composes_message: bool,
     /// For a class that adds recorded fields to a collection.

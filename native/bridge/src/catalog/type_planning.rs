@@ -148,11 +148,16 @@ impl Catalog {
 
     fn show_exception(&self, plan: &mut TypePlan, class: &Ancestry<'_>, may_show_others: bool) {
         let telling = telling_fields::of_exception(class, &plan.layout);
-        plan.composes_message = !telling.is_empty();
+        plan.overrides_message = telling_fields::overrides_message(class, &plan.layout);
+        plan.composes_message = plan.overrides_message || !telling.is_empty();
         if may_show_others {
             plan.shown.extend(self.parts(class.name(), &plan.layout, &telling));
             plan.shown.sort_by_key(|part| part.index);
             plan.shown.dedup_by_key(|part| part.index);
+        }
+        if let Some(index) = plan.layout.index_of("detailMessage").filter(|_| plan.overrides_message) {
+            plan.shown.retain(|part| part.index != index);
+            plan.shown.push(Part { index, slot: Slot::LongText });
         }
     }
 

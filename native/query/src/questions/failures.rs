@@ -50,12 +50,13 @@ fn reason(reader: &Reader, span: &Span) -> io::Result<Option<String>> {
 /// As the first line of a stack trace, but for the package.
 fn describe(exception: &Value, renderer: Renderer<'_>) -> String {
     let class = simple_name(renderer.type_name(exception));
-    match parts_of(exception).map(|parts| parts.message) {
+    let parts = parts_of(exception);
+    match parts.as_ref().map(|parts| parts.message) {
         Some(Value::Text(message)) if !message.units.is_empty() => {
             let message = message.to_string_lossy().split_whitespace().collect::<Vec<_>>().join(" ");
             format!("{class}: {}", shortened(&message, LONGEST_MESSAGE))
         }
-        _ => class,
+        _ => class + &parts.and_then(|parts| renderer.fields_of_message(&parts)).unwrap_or_default(),
     }
 }
 

@@ -76,7 +76,10 @@ impl Planner<'_, '_> {
             &Kind::Exception { has_stack_trace: true, own_cause } => shown(
                 Loads::new(Way::Exception)
                     .making(plan.header_of_fields(), 0)
-                    .set(Place::Message, fields.reference("detailMessage", "Ljava/lang/String;")?)
+                    .set(
+                        Place::Message,
+                        if plan.overrides_message { 0 } else { fields.reference("detailMessage", "Ljava/lang/String;")? },
+                    )
                     .set(Place::Cause, fields.reference("cause", "L")?)
                     .set(
                         Place::OwnCause,

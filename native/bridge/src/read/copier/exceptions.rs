@@ -23,7 +23,8 @@ impl<'a> Copier<'a, '_> {
         self.expect_locals();
         let copy = self.snapshot.open();
 
-        let message = exception.string("detailMessage").or_else(|| self.computed_message(exception));
+        let message = || exception.string("detailMessage").or_else(|| self.computed_message(exception));
+        let message = if plan.overrides_message { None } else { message() };
         self.snapshot.push(message.map_or(0, |_| Description::OF_STRINGS.0));
         message
             .into_iter()

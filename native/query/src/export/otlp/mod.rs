@@ -152,8 +152,8 @@ impl<W: Write> Writer<'_, W> {
         }
         match (&exit.thrown, exit.at) {
             (Some(thrown), _) => {
-                let Exception { r#type, message, .. } = Exception::of(&thrown.exception, Renderer(definitions));
-                let message = message.unwrap_or_default();
+                let Exception { r#type, message, fields, .. } = Exception::of(&thrown.exception, Renderer(definitions));
+                let message = message.or(fields).unwrap_or_default();
                 let attributes =
                     vec![attributes::text("exception.type", r#type), attributes::text("exception.message", &message)];
                 span.events.push(Event {

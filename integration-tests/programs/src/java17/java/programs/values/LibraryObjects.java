@@ -6,6 +6,8 @@ import static programs.Compared.see;
 import static programs.Compared.text;
 
 import com.google.common.collect.ImmutableBiMap;
+import com.google.common.primitives.UnsignedInteger;
+import com.google.common.primitives.UnsignedLong;
 import com.google.protobuf.Timestamp;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
@@ -68,14 +70,15 @@ public final class LibraryObjects {
     expect("{headers=" + text(response.getHeaders()) + ", body=\"b\", status=HttpStatus.CREATED}");
     see(Timestamp.newBuilder().setSeconds(5).build());
     expect("{seconds_=5, nanos_=0}");
-    ComparisonFailure failure = new ComparisonFailure("", "tea", "tee");
+    ComparisonFailure failure = new ComparisonFailure("drink", "tea", "tee");
     see(failure);
     expect(
-        "ComparisonFailure(\"\"){fExpected="
+        "{fExpected="
             + text(failure.getExpected())
             + ", fActual="
             + text(failure.getActual())
-            + "} at *");
+            + ", detailMessage=\"drink\"} at *");
+    printed(UnsignedLong.MAX_VALUE, UnsignedInteger.MAX_VALUE, UnsignedLong.ONE);
     printed(
         new GStringImpl(
             new Object[] {12, "tea", null, 1.5}, new String[] {"costs ", " for ", " ", " "}));

@@ -99,10 +99,39 @@ public final class SmallValues {
   private static void exceptions() {
     NoSuchFileException missing = new NoSuchFileException("prices.csv");
     see(missing);
-    expect("{file=\"" + missing.getMessage() + "\", other=null} at *");
+    expect("{file=\"" + missing.getMessage() + "\", other=null, detailMessage=null} at *");
     URISyntaxException wrong = new URISyntaxException("a b", "a space", 1);
     see(wrong);
-    expect("URISyntaxException(\"a space\"){input=\"" + wrong.getInput() + "\", index=1} at *");
+    expect("{input=\"a b\", index=1, detailMessage=\"" + wrong.getReason() + "\"} at *");
+    see(new Prefixed("late") {});
+    expect("{detailMessage=\"late\"} at *");
+    Exception printing = new Printing("late");
+    see(printing);
+    expect("SmallValues.Printing(\"" + printing.getMessage() + "\") at *");
+  }
+
+  @SuppressWarnings("serial")
+  static class Prefixed extends NullPointerException {
+    Prefixed(String reason) {
+      super(reason);
+    }
+
+    @Override
+    public String getMessage() {
+      return "refused: " + super.getMessage();
+    }
+  }
+
+  @SuppressWarnings({"serial", "OverrideThrowableToString"})
+  static class Printing extends Exception {
+    Printing(String message) {
+      super(message);
+    }
+
+    @Override
+    public String toString() {
+      return "printed";
+    }
   }
 
   private static void heirs() {

@@ -264,7 +264,9 @@ final class Snapshot {
     } else if (suppressed != null && suppressed != Collections.EMPTY_LIST) {
       return ASK;
     }
-    long end = value(at + WORD, Loads.reference(thrown, words[PLACE_MESSAGE]), level, true);
+    Object message =
+        words[PLACE_MESSAGE] == 0 ? null : Loads.reference(thrown, words[PLACE_MESSAGE]);
+    long end = value(at + WORD, message, level, true);
     long fields =
         end < 0 ? end : Bridge.copyOrigin(Recordings.current(), end, plan.description, thrown);
     if (!Loads.fits(fields, 2 * WORD)) {
