@@ -202,6 +202,8 @@ fn a_refused_export_writes_and_replaces_nothing() {
         ("--method add --app --out new.tape", 2, "cannot take --method or --app"),
         ("--thread main --from 1us --to 1s --out new.tape", 2, "cannot take --thread or --from or --to"),
         ("--call 3.2 --out new.tape", 2, "use --call 3.1"),
+        ("--recording 3,999 --out new.tape", 2, "a.tape has no calls in recording 999;"),
+        ("--recording 90-99,1-50 --out new.tape", 2, "a.tape has no calls in recordings 90-99;"),
         ("--test nowhere --out new.tape", 1, "no call passes"),
     ] {
         let (actual, _, stderr) = tapes.run(&format!("export a.tape {words}"));

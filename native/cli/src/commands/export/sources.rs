@@ -1,6 +1,7 @@
 //! What an export reads. Each format gets its tapes here, so none can miss `--redact`.
 
 use std::io;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use calltape_query::export::Redaction;
@@ -47,11 +48,25 @@ pub fn ensure_one_tape_has_calls(selection: &Selection) -> Result<()> {
     let mut first = None;
     for opened in selection.tapes.open_with_paths() {
         let (path, reader) = opened?;
-        if has_calls(&reader, &selection.filter)?
-            && let Some(first) = first.replace(path)
-        {
+        if !has_calls(&reader, &selection.filter)? {
+            continue;
+        }
+        ensure_has_each_recording(path, &reader, &selection.filter)?;
+        if let Some(first) = first.replace(path) {
             let (first, second) = (first.display(), path.display());
             bail!("a tape is of one JVM, but calls of both {first} and {second} pass the filters; name one of them");
+        }
+    }
+    Ok(())
+}
+
+/// A range may have holes, but not be one.
+fn ensure_has_each_recording(path: &Path, reader: &Reader, filter: &Filter) -> Result<()> {
+    for range in &filter.recordings {
+        if !has_calls(reader, &Filter { recordings: vec![range.clone()], ..Filter::default() })? {
+            let (first, last) = range.clone().into_inner();
+            let named = if first == last { format!("recording {first}") } else { format!("recordings {first}-{last}") };
+            bail!("{} has no calls in {named}; calltape list shows its recordings", path.display());
         }
     }
     Ok(())
