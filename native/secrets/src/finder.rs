@@ -94,13 +94,7 @@ impl<'s> Secrets<'s> {
     }
 
     fn search(self, text: Text<'_>) -> Option<Vec<Span>> {
-        let mut found = self.search_by_rules(text, |start| self.memory.secret_at(text, start));
-        found.sort_unstable_by_key(|span| span.start);
-        found.dedup_by(|later, earlier| {
-            let touches = later.start <= earlier.end;
-            earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
-            touches
-        });
+        let found = merged(self.search_by_rules(text, |start| self.memory.secret_at(text, start)));
         (!found.is_empty()).then_some(found)
     }
 
@@ -154,6 +148,17 @@ impl<'s> Secrets<'s> {
 
 fn is_no_column(value: &[u8]) -> bool {
     value.iter().all(u8::is_ascii_alphanumeric) && value.iter().any(u8::is_ascii_digit)
+}
+
+/// In order and apart: those that touch become one.
+pub fn merged(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|later, earlier| {
+        let touches = later.start <= earlier.end;
+        earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
+        touches
+    });
+    spans
 }
 
 /// The units with [`HIDDEN`] in the place of each secret. Those may reach past the units' end.

@@ -15,7 +15,7 @@ mod sql;
 mod text;
 mod words;
 
-pub use finder::{HIDDEN, Secrets, Unit, replaced};
+pub use finder::{HIDDEN, Secrets, Unit, merged, replaced};
 pub use memory::Memory;
 pub use names::{Secrecy, SecretNames};
 pub use signature::{Clue, Signature};

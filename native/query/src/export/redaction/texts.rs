@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use calltape_secrets::{HIDDEN, Secrecy, SecretNames, Secrets, Unit, replaced};
+use calltape_secrets::{HIDDEN, Secrecy, SecretNames, Secrets, Unit, merged, replaced};
 
 use super::echoes::Echoes;
 use super::items::Items;
@@ -82,11 +82,5 @@ fn replace<U: Unit + PartialEq>(units: &mut Vec<U>, mut secrets: Vec<Range<usize
     // An item such as `act` must not break up a mark that is there already.
     let mark: Vec<_> = HIDDEN.bytes().map(U::from).collect();
     secrets.extend((0..units.len()).filter(|&at| units[at..].starts_with(&mark)).map(|at| at..at + mark.len()));
-    secrets.sort_unstable_by_key(|secret| secret.start);
-    secrets.dedup_by(|later, earlier| {
-        let touches = later.start <= earlier.end;
-        earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
-        touches
-    });
-    *units = replaced(units, &secrets);
+    *units = replaced(units, &merged(secrets));
 }
