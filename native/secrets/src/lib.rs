@@ -1,7 +1,7 @@
 //! Tells secrets by their names, by their content, and by having seen them before. It knows no JVM and no tape.
 //!
 //! Each module uses only those before it: `words`, `names`, `signature`, `text`, `memory`, `reach`, `shapes`, `addresses`, `assignments`, `sql`,
-//! `finder`.
+//! `finder`, `statements`.
 
 mod addresses;
 mod assignments;
@@ -12,6 +12,7 @@ mod reach;
 mod shapes;
 mod signature;
 mod sql;
+mod statements;
 mod text;
 mod words;
 
@@ -19,3 +20,4 @@ pub use finder::{HIDDEN, Secrets, Unit, merged, replaced};
 pub use memory::Memory;
 pub use names::{Secrecy, SecretNames};
 pub use signature::{Clue, Signature};
+pub use statements::Statements;

@@ -88,7 +88,7 @@ impl<'a> Thread<'a, '_> {
     fn secrecy_of_arguments(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Secrecy {
         match plan.clue {
             Clue::Key { .. } => self.values.secrecy_under(operands[1], 1),
-            Clue::Bind if self.context.statements.is_secret(operands[0], operands[1].bits() as u32) => Secrecy::Whole,
+            Clue::Bind if self.context.statements.is_secret(operands[0].key(), operands[1].bits() as u32) => Secrecy::Whole,
             _ => Secrecy::None,
         }
     }
@@ -132,7 +132,7 @@ impl<'a> Thread<'a, '_> {
         if token.0 & Token::ENCLOSES != 0 {
             let ended = self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));
             if let Some((_, Enclosure::Prepare(numbers))) = ended.filter(|_| !threw) {
-                self.context.statements.prepared(value, numbers);
+                self.context.statements.prepared(value.key(), &numbers);
             }
         }
         (self.values.is_near_own_code, self.state.is_in_own_code) = (token.is_near_own_code(), token.caller_is_own());

@@ -4,10 +4,9 @@ use std::sync::atomic::AtomicU64;
 
 use calltape_format::definition::NoteKind;
 use calltape_jvm::Env;
-use calltape_secrets::Memory;
+use calltape_secrets::{Memory, Statements};
 use calltape_values::Encoder;
 
-use super::statements::Statements;
 use super::surroundings;
 use super::unseen_writes::UnseenWrites;
 use crate::catalog::Catalog;
@@ -41,7 +40,7 @@ impl Context {
         surroundings::remember(encoder.secrets());
         Context {
             encoder,
-            statements: Statements::new(),
+            statements: Statements::default(),
             mocks: AtomicU64::new(0),
             gate,
             watch: Watch::new(catalog.options, catalog.recorder, catalog.notes),

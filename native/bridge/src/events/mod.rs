@@ -15,7 +15,6 @@ pub mod mocks;
 pub mod quick;
 mod requests;
 mod spans;
-mod statements;
 mod surroundings;
 mod thread;
 mod unseen_writes;

@@ -44,6 +44,12 @@ impl<'a> Operand<'a> {
         Description(self.bits)
     }
 
+    /// Of an object: its type and identity.
+    pub fn key(self) -> (u32, u32) {
+        let reference = self.description().reference();
+        (reference.type_id.0, reference.identity)
+    }
+
     /// The value by type and identity alone, if it is an object other than a string.
     pub fn identity(self) -> Option<Scalar> {
         let description = self.object.map(|_| self.description()).filter(|it| !it.is_string())?;

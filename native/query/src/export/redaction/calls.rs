@@ -1,28 +1,22 @@
 //! Tells by which name each value of an event goes, and has it hidden by that.
 
-use std::num::NonZeroUsize;
-
 use calltape_format::definition::{Definitions, Method};
 use calltape_format::event::Kind;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{OpenEvent, RecordingId, SiteId};
-use calltape_secrets::{Clue, Secrecy, Signature};
-use lru::LruCache;
+use calltape_secrets::{Clue, Secrecy, Signature, Statements};
 use rustc_hash::FxHashMap;
 
 use super::texts::Hider;
-use crate::questions::jdbc::{ObjectKey, key};
+use crate::questions::jdbc::key;
 use crate::tree::definitions::method;
-
-const REMEMBERED_STATEMENTS: NonZeroUsize = NonZeroUsize::new(1 << 14).unwrap();
 
 pub(super) struct Calls<'a> {
     definitions: &'a Definitions,
     signatures: FxHashMap<u32, Named>,
     /// The open calls whose results matter, by their recordings and depths.
     awaited: FxHashMap<(RecordingId, u32), Awaited>,
-    /// For each prepared statement: the parameters that belong to the columns of secrets.
-    statements: LruCache<ObjectKey, Vec<u32>>,
+    statements: Statements,
 }
 
 /// What a method's names say of its values.
@@ -39,8 +33,8 @@ enum Awaited {
 
 impl<'a> Calls<'a> {
     pub fn new(definitions: &'a Definitions) -> Self {
-        let (signatures, awaited) = Default::default();
-        Calls { definitions, signatures, awaited, statements: LruCache::new(REMEMBERED_STATEMENTS) }
+        let (signatures, awaited, statements) = Default::default();
+        Calls { definitions, signatures, awaited, statements }
     }
 
     pub fn hide(&mut self, hider: &mut Hider<'_>, OpenEvent { run, event, depth, values }: &mut OpenEvent<'_>) {
@@ -93,8 +87,8 @@ impl<'a> Calls<'a> {
                 (Secrecy::None, Some(hider.secrets.parameters_of(&sql.units)))
             }
             Some(Value::Scalar(Scalar::Int(number))) if signature.clue == Clue::Bind => {
-                let parameters = receiver.first().and_then(key).and_then(|it| self.statements.get(&it));
-                let is_secret = parameters.is_some_and(|it| it.contains(&(*number as u32)));
+                let statement = receiver.first().and_then(key);
+                let is_secret = statement.is_some_and(|it| self.statements.is_secret(it, *number as u32));
                 (if is_secret { Secrecy::Whole } else { Secrecy::None }, None)
             }
             Some(first) if matches!(signature.clue, Clue::Key { .. }) => (hider.under_key(first), None),
@@ -114,17 +108,7 @@ impl<'a> Calls<'a> {
     fn leave(&mut self, call: (RecordingId, u32), result: Option<&Value>) -> Secrecy {
         match (self.awaited.remove(&call), result.and_then(key)) {
             (Some(Awaited::Secret(secrecy)), _) => return secrecy,
-            // Without identities all statements of a class look alike, so none may clear another.
-            (Some(Awaited::Statement(parameters)), Some(statement @ (_, 0))) => {
-                let known = self.statements.get_or_insert_mut(statement, Vec::new);
-                known.extend(parameters);
-                known.sort_unstable();
-                known.dedup();
-            }
-            (Some(Awaited::Statement(parameters)), Some(statement)) if parameters.is_empty() => {
-                self.statements.pop(&statement);
-            }
-            (Some(Awaited::Statement(parameters)), Some(statement)) => _ = self.statements.put(statement, parameters),
+            (Some(Awaited::Statement(parameters)), Some(statement)) => self.statements.prepared(statement, &parameters),
             _ => {}
         }
         Secrecy::None

@@ -6,8 +6,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use lru::LruCache;
 use parking_lot::Mutex;
 
-use crate::read::Operand;
-
 const REMEMBERED: usize = 10_000;
 
 /// A statement's type and identity.
@@ -20,22 +18,24 @@ pub struct Statements {
     has_any: AtomicBool,
 }
 
-impl Statements {
-    pub fn new() -> Self {
+impl Default for Statements {
+    fn default() -> Self {
         Statements { secrets: Mutex::new(LruCache::unbounded()), has_any: AtomicBool::new(false) }
     }
+}
 
+impl Statements {
     pub fn has_any(&self) -> bool {
         self.has_any.load(Relaxed)
     }
 
     /// A pool may use one object for statement after statement. Without identities, all of a class look alike.
-    pub fn prepared(&self, statement: Operand<'_>, numbers: Box<[u32]>) {
-        let (key, mut secrets) = (key_of(statement), self.secrets.lock());
-        let earlier = secrets.pop(&key).filter(|_| key.1 == 0).unwrap_or_default();
-        let numbers: Box<[u32]> = earlier.iter().filter(|it| !numbers.contains(it)).chain(&numbers).copied().collect();
+    pub fn prepared(&self, statement @ (_, identity): Key, numbers: &[u32]) {
+        let mut secrets = self.secrets.lock();
+        let earlier = secrets.pop(&statement).filter(|_| identity == 0).unwrap_or_default();
+        let numbers: Box<[u32]> = earlier.iter().filter(|it| !numbers.contains(it)).chain(numbers).copied().collect();
         if !numbers.is_empty() {
-            secrets.put(key, numbers);
+            secrets.put(statement, numbers);
             self.has_any.store(true, Relaxed);
         }
         if secrets.len() > REMEMBERED {
@@ -43,12 +43,7 @@ impl Statements {
         }
     }
 
-    pub fn is_secret(&self, statement: Operand<'_>, number: u32) -> bool {
-        self.has_any() && self.secrets.lock().get(&key_of(statement)).is_some_and(|numbers| numbers.contains(&number))
+    pub fn is_secret(&self, statement: Key, number: u32) -> bool {
+        self.has_any() && self.secrets.lock().get(&statement).is_some_and(|numbers| numbers.contains(&number))
     }
-}
-
-fn key_of(statement: Operand<'_>) -> Key {
-    let reference = statement.description().reference();
-    (reference.type_id.0, reference.identity)
 }
