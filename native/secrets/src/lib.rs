@@ -1,10 +1,11 @@
 //! Tells secrets by their names, by their content, and by having seen them before. It knows no JVM and no tape.
 //!
 //! Each module uses only those before it: `words`, `names`, `signature`, `text`, `memory`, `reach`, `shapes`, `addresses`, `assignments`, `sql`,
-//! `finder`, `statements`.
+//! `finder`, `statements`, `fields`.
 
 mod addresses;
 mod assignments;
+mod fields;
 mod finder;
 mod memory;
 mod names;
@@ -16,6 +17,7 @@ mod statements;
 mod text;
 mod words;
 
+pub use fields::{is_wrapper, name_and_value};
 pub use finder::{HIDDEN, Secrets, Unit, merged, replaced};
 pub use memory::Memory;
 pub use names::{Secrecy, SecretNames};

@@ -94,11 +94,6 @@ fn is_declared_as(field: &Field, ends: &[&str]) -> bool {
     field.descriptor.strip_suffix(';').is_some_and(|class| ends.iter().any(|end| class.ends_with(end)))
 }
 
-/// Such as an optional, an either or a pair. Under a secret's name its contents are secrets, but a parser's token has none.
-pub fn is_wrapper(class: &Ancestry<'_>, fields: &[usize]) -> bool {
-    fields.len() <= 2 && !class.name().ends_with("Token")
-}
-
 /// The fields of the class that makes its own message, and of those that extend it. Its cause is shown anyway.
 pub fn of_exception(class: &Ancestry<'_>, layout: &Layout) -> Vec<usize> {
     let classes: Vec<_> = exception_classes(class).collect();

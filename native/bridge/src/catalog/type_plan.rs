@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use calltape_format::definition::Type;
 use calltape_jvm::{Field, Layout};
+use calltape_secrets::name_and_value;
 use calltape_values::{Form, Header};
 
 use super::{CoroutineRole, Kind, Part, Walk};
@@ -12,9 +13,6 @@ use super::{CoroutineRole, Kind, Part, Walk};
 const MAX_SHOWN_FIELDS: usize = 100;
 /// What the items of an own collection are called among its fields.
 const INHERITED: &str = "super";
-/// The fields of a header, a property or a cookie.
-const NAMES: [&str; 2] = ["name", "key"];
-const VALUES: [&str; 2] = ["value", "values"];
 
 /// The default is for a class that could not be looked up.
 #[derive(Default)]
@@ -84,14 +82,9 @@ impl TypePlan {
             if matches!(self.kind, Kind::Value) { Form::Value } else { Form::Fields },
             self.is_wrapper.into(),
         );
-        let find = |names: [&str; 2]| {
-            let fields = self.shown_fields().iter().map(|part| &self.layout.fields()[part.index]);
-            fields
-                .enumerate()
-                .find(|(_, it)| it.primitive.is_none() && names.contains(&it.name.trim_matches('_')))
-                .map(|it| it.0)
-        };
-        find(NAMES).zip(find(VALUES)).map_or(header, |(name, value)| header.naming(name, value))
+        let fields = self.shown_fields().iter().map(|part| &self.layout.fields()[part.index]).enumerate();
+        let objects = fields.filter(|(_, it)| it.primitive.is_none()).map(|(index, it)| (index, it.name.as_str()));
+        name_and_value(objects).map_or(header, |(name, value)| header.naming(name, value))
     }
 
     pub(super) fn may_show_inherited(&self) -> bool {

@@ -3,6 +3,7 @@
 use calltape_format::definition::Type;
 use calltape_jvm::{Class, Env, Field, Layout};
 use calltape_names::{is_jdk_class, source_name};
+use calltape_secrets::is_wrapper;
 use calltape_values::{Description, Form, Slot};
 
 use super::ancestry::Ancestry;
@@ -142,7 +143,7 @@ impl Catalog {
             plan.layout = layout.unwrap_or_else(|| std::mem::take(&mut plan.layout));
             plan.kind = Kind::Value;
             plan.shown = self.parts(class.name(), &plan.layout, &fields);
-            plan.is_wrapper = telling_fields::is_wrapper(class, &fields);
+            plan.is_wrapper = is_wrapper(class.name(), fields.len());
         }
     }
 

@@ -79,6 +79,32 @@ fn a_name_hides_texts_and_numbers_also_in_containers_but_other_objects_go_by_the
 }
 
 #[test]
+fn a_wrapper_goes_by_its_own_name_and_a_value_by_the_name_beside_it() {
+    let mut script = Script::default();
+    let mut of = |class: &str, names: &[&str], parts: &[Value]| {
+        let field_names: Vec<String> = names.iter().map(|&name| name.into()).collect();
+        let own = class.starts_with("app.");
+        let unwatched_fields = field_names.iter().filter(|name| !own || *name == "super").cloned().collect();
+        let class = Type { name: class.into(), own, field_names, unwatched_fields, ..Type::default() };
+        let reference = script.instance(class, 1).reference().unwrap();
+        Value::Object(Object { reference, shape: Shape::FIELDS, size: Size::NONE, parts: parts.to_vec() })
+    };
+    let mut case = |name, class, names: &[&str], parts: &[Value], left: &[Value]| {
+        (name, of(class, names, parts), of(class, names, left))
+    };
+    let cases = [
+        case("pin", "lib.Present", &["reference"], &[text("a")], &[HIDDEN]),
+        case("pin", "app.Digits", &["size", "super"], &[NULL, text("b")], &[NULL, HIDDEN]),
+        case("pin", "lib.Token", &["image"], &[text("c")], &[text("c")]),
+        case("pin", "app.Holder", &["owner"], &[text("d")], &[text("d")]),
+        case("a", "app.Header", &["name", "value"], &[text("X-Pin"), text("e")], &[text("X-Pin"), HIDDEN]),
+        case("a", "app.Header", &["name", "value"], &[text("Accept"), text("f")], &[text("Accept"), text("f")]),
+        case("pin", "lib.Setting", &["_value", "_key"], &[text("g"), text("size")], &[HIDDEN, text("size")]),
+    ];
+    check(script, "--redact pin", &cases);
+}
+
+#[test]
 fn a_text_is_hidden_wherever_it_stands() {
     let mut script = Script::default();
     let failures = ["not Zoë!", "not <redacted>!"].map(|message| script.exception(1, message, &NULL));

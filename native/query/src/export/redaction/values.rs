@@ -1,8 +1,8 @@
 //! Hides the secrets of a value, given what its name says of it.
 
-use calltape_format::definition::Definitions;
+use calltape_format::definition::{Definitions, Type};
 use calltape_format::value::{Object, Scalar, Shape, Size, Text, Value};
-use calltape_secrets::Secrecy;
+use calltape_secrets::{Secrecy, is_wrapper, name_and_value};
 
 use super::items::integer;
 use super::texts::Hider;
@@ -88,13 +88,10 @@ impl Hider<'_> {
                 *size = lacking + bytes.len() as u64;
                 return is_gone;
             }
-            (Shape::FIELDS, fields) => {
-                for (index, field) in fields.iter_mut().enumerate() {
-                    let named = class.and_then(|class| Some((&class.name, class.field_names.get(index)?)));
-                    let own = named.map(|(class, name)| self.judge(|names| names.of_member(class, name)));
-                    self.hide(field, own.unwrap_or(secrecy), definitions);
-                }
-            }
+            (Shape::FIELDS, fields) => match class {
+                Some(class) => self.hide_fields(fields, class, secrecy, definitions),
+                None => fields.iter_mut().for_each(|field| self.hide(field, secrecy, definitions)),
+            },
             (Shape::EXCEPTION, [message, _thrown_at, _called_from, related @ ..]) => {
                 related.iter_mut().chain([message]).for_each(|part| self.hide(part, Secrecy::None, definitions));
             }
@@ -115,9 +112,29 @@ impl Hider<'_> {
         false
     }
 
+    fn hide_fields(&mut self, fields: &mut [Value], class: &Type, secrecy: Secrecy, definitions: &Definitions) {
+        let naming = name_and_value(class.field_names.iter().map(String::as_str).enumerate());
+        let under_name = naming.and_then(|(name, _)| fields.get(name)).map_or(Secrecy::None, |it| self.under_key(it));
+        for (index, field) in fields.iter_mut().enumerate() {
+            let passed_on = match naming {
+                Some((_, value)) if index == value => secrecy.max(under_name),
+                None if secrecy != Secrecy::None && wraps_its_fields(class) => secrecy,
+                _ => Secrecy::None,
+            };
+            let own = class.field_names.get(index).map(|name| self.judge(|names| names.of_member(&class.name, name)));
+            self.hide(field, own.unwrap_or(secrecy).max(passed_on), definitions);
+        }
+    }
+
     /// Of what follows an item such as `--password`.
     fn after_item(&mut self, item: &Value) -> Secrecy {
         let Value::Text(text) = item else { return Secrecy::None };
         self.judge(|names| if names.announces(&text.units) { Secrecy::OfText } else { Secrecy::None })
     }
+}
+
+/// It extends a collection, or is a library's wrapper. The writes to such an object's fields are not watched.
+fn wraps_its_fields(Type { name, field_names, unwatched_fields, .. }: &Type) -> bool {
+    let is_of_library = unwatched_fields.len() == field_names.len();
+    unwatched_fields.iter().any(|it| it == "super") || is_of_library && is_wrapper(name, field_names.len())
 }
