@@ -2,7 +2,8 @@
 //!
 //! The probe or a JNI reader fills a snapshot. The [`Encoder`] alone decides what is recorded of it.
 //!
-//! Each module uses only those before it: `description`, `slot`, `limits`, `snapshot`, `filling`, `literals`, `texts`, `encoder`.
+//! Each module uses only those before it: `description`, `slot`, `limits`, `snapshot`, `filling`, `literals`, `texts`, `writing`,
+//! `encoder`.
 
 mod description;
 mod encoder;
@@ -12,6 +13,7 @@ mod literals;
 mod slot;
 mod snapshot;
 mod texts;
+mod writing;
 
 pub use description::Description;
 pub use encoder::Encoder;
