@@ -20,6 +20,10 @@ impl<'a> JavaString<'a> {
         JavaString { object, length: unsafe { call!(env, GetStringLength, object.raw()) } as usize }
     }
 
+    pub fn object(self) -> Object<'a> {
+        self.object
+    }
+
     pub fn length(self) -> usize {
         self.length
     }

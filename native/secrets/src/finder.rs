@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::memory::Fingerprint;
+use crate::memory::{Fingerprint, SHORTEST};
 use crate::sql::{self, Secret};
 use crate::text::{Span, Text};
 use crate::{Memory, Secrecy, SecretNames, addresses, assignments, reach, shapes};
@@ -29,6 +29,16 @@ impl Unit for u16 {
     }
 }
 
+/// What there is to say of a text.
+pub struct Findings {
+    /// Where they lie, in order and apart.
+    pub secrets: Vec<Range<usize>>,
+    /// It may be a secret's key or flag.
+    pub names_secret: bool,
+    /// Its identity tells whether it is that one.
+    pub equals_hidden_string: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct Secrets<'s> {
     pub names: &'s SecretNames,
@@ -48,14 +58,16 @@ impl<'s> Secrets<'s> {
         self.memory.is_harmless(self.fingerprint(units, is_cut))
     }
 
-    /// Where they lie, in order and apart; nothing if there are none. They are remembered. `is_cut` says that the text goes on.
+    /// Nothing for a harmless text. The secrets that it finds are remembered. `is_cut` says that the text goes on.
+    #[inline(always)]
+    pub fn examine<U: Unit>(self, units: &[U], is_cut: bool) -> Option<Findings> {
+        let fingerprint = self.fingerprint(units, is_cut);
+        if self.memory.is_harmless(fingerprint) { None } else { self.examine_anew(units, is_cut, fingerprint) }
+    }
+
+    /// Where they lie, if there are any.
     pub fn within<U: Unit>(self, units: &[U], is_cut: bool) -> Option<Vec<Range<usize>>> {
-        let fingerprint = Some(self.fingerprint(units, is_cut)).filter(|it| !self.memory.is_harmless(*it))?;
-        let found = self.search(Text { bytes: &U::narrowed(units), is_cut });
-        if found.is_none() && !self.names.may_name_secret(units) {
-            self.memory.note_harmless(fingerprint);
-        }
-        found
+        Some(self.examine(units, is_cut)?.secrets).filter(|found| !found.is_empty())
     }
 
     /// The text with [`HIDDEN`] for each of its secrets.
@@ -66,14 +78,27 @@ impl<'s> Secrets<'s> {
     }
 
     /// Takes a text, or its start, that a name has hidden. From now on it is a secret under any name, if it has eight characters.
-    pub fn remember<U: Unit>(self, units: &[U], secrecy: Secrecy) {
+    /// Returns whether it is too common for that, so that only its identity can tell it: see [`Self::remember_string`].
+    pub fn remember<U: Unit>(self, units: &[U], secrecy: Secrecy) -> bool {
         let bytes = U::narrowed(units);
+        let learnt = self.learn(&bytes, secrecy);
         // It may have a part that is passed on alone, as `Bearer …` has.
-        match self.learn(&bytes, secrecy) {
+        match learnt {
             Some(true) => _ = self.search_by_rules(Text { bytes: &bytes, is_cut: false }, |_| None),
             Some(false) => {}
             None => _ = self.within(units, false),
         }
+        learnt.is_none() && bytes.len() >= SHORTEST && !self.names.is_word(&bytes)
+    }
+
+    /// From now on this very string is a secret. With an identity of zero, so is any equal one.
+    pub fn remember_string<U: Unit>(self, units: &[U], identity: u32) {
+        self.memory.remember_string(&U::narrowed(units), identity);
+    }
+
+    /// Of one that [`Findings::equals_hidden_string`]. With an identity of zero it is taken to be.
+    pub fn is_hidden_string<U: Unit>(self, units: &[U], identity: u32) -> bool {
+        self.memory.has_string(&U::narrowed(units), identity)
     }
 
     /// The numbers of a statement's parameters that belong to the columns of secrets.
@@ -93,9 +118,19 @@ impl<'s> Secrets<'s> {
         Some(self.memory.remember(secret, reach))
     }
 
-    fn search(self, text: Text<'_>) -> Option<Vec<Span>> {
-        let found = merged(self.search_by_rules(text, |start| self.memory.secret_at(text, start)));
-        (!found.is_empty()).then_some(found)
+    #[inline(never)]
+    fn examine_anew<U: Unit>(self, units: &[U], is_cut: bool, fingerprint: Fingerprint) -> Option<Findings> {
+        let text = Text { bytes: &U::narrowed(units), is_cut };
+        let findings = Findings {
+            secrets: merged(self.search_by_rules(text, |start| self.memory.secret_at(text, start))),
+            names_secret: self.names.may_name_secret(units),
+            equals_hidden_string: self.memory.has_string_like(text.bytes),
+        };
+        if findings.secrets.is_empty() && !findings.names_secret && !findings.equals_hidden_string {
+            self.memory.note_harmless(fingerprint);
+            return None;
+        }
+        Some(findings)
     }
 
     fn search_by_rules(self, text: Text<'_>, remembered_at: impl Fn(usize) -> Option<Span>) -> Vec<Span> {

@@ -18,7 +18,7 @@ mod text;
 mod words;
 
 pub use fields::{is_wrapper, name_and_value};
-pub use finder::{HIDDEN, Secrets, Unit, merged, replaced};
+pub use finder::{Findings, HIDDEN, Secrets, Unit, merged, replaced};
 pub use memory::Memory;
 pub use names::{Secrecy, SecretNames};
 pub use signature::{Clue, Signature};

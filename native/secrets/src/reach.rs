@@ -6,7 +6,7 @@ use crate::memory::Reach;
 /// A shorter word is too often part of a sentence.
 const SHORTEST_WORD_IN_TEXT: usize = 16;
 
-/// Nothing for one that is not to be remembered.
+/// Nothing for one that is not to be remembered by its content.
 pub fn of(secret: &[u8], secrecy: Secrecy) -> Option<Reach> {
     let (has, is_long) =
         (|signs: &[u8]| secret.iter().any(|byte| signs.contains(byte)), secret.len() >= SHORTEST_WORD_IN_TEXT);

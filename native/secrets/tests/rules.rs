@@ -144,7 +144,7 @@ fn what_may_be_a_parsers_token_does_not_vanish_from_other_texts() {
         }
         ["group by", "required", "v1.aaaa1111.bbbb2222"]
             .iter()
-            .for_each(|it| secrets.remember(it.as_bytes(), Secrecy::Doubtful));
+            .for_each(|it| _ = secrets.remember(it.as_bytes(), Secrecy::Doubtful));
         secrets.hide_in("fun f(password: CharSequence)");
         secrets.remember(b"--password", Secrecy::Whole);
         let texts = [
@@ -166,10 +166,36 @@ fn what_may_be_a_parsers_token_does_not_vanish_from_other_texts() {
 }
 
 #[test]
+fn a_word_or_a_phrase_that_was_a_token_is_known_by_its_identity() {
+    with_secrets(&SecretNames::default(), |secrets| {
+        let tokens = ["order by", "required", "order", "password", "customer_id"];
+        let by_identity = tokens.map(|it| secrets.remember(it.as_bytes(), Secrecy::Doubtful));
+        assert_eq!(by_identity, [true, true, false, false, false]);
+
+        let is_equal = |text: &str| secrets.examine(text.as_bytes(), false).is_some_and(|it| it.equals_hidden_string);
+        assert!(!is_equal("order by"));
+        secrets.remember_string(&"order by".encode_utf16().collect::<Vec<_>>(), 7);
+        assert_eq!(["order by", "order by name", "required"].map(is_equal), [true, false, false]);
+        assert_eq!([7, 8, 0].map(|identity| secrets.is_hidden_string(b"order by", identity)), [true, false, true]);
+        secrets.remember_string(b"required", 0);
+        assert!(secrets.is_hidden_string(b"required", 8));
+    });
+}
+
+#[test]
+fn a_parsers_tokens_push_out_no_secret() {
+    with_secrets(&SecretNames::default(), |secrets| {
+        secrets.remember(b"hunter22", Secrecy::Whole);
+        (1..500_000).for_each(|identity| secrets.remember_string(b"order by", identity));
+        assert_eq!(secrets.hide_in("hunter22"), HIDDEN);
+    });
+}
+
+#[test]
 fn five_thousand_secrets_are_all_remembered() {
     with_secrets(&SecretNames::default(), |secrets| {
         let all = || (0..5000).map(|number| format!("{number:08}"));
-        all().for_each(|secret| secrets.remember(secret.as_bytes(), Secrecy::Whole));
+        all().for_each(|secret| _ = secrets.remember(secret.as_bytes(), Secrecy::Whole));
         assert!(all().all(|secret| secrets.hide_in(&secret) == HIDDEN));
         assert_eq!(secrets.hide_in("00005000"), "00005000");
     });

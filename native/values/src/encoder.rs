@@ -7,17 +7,20 @@ use calltape_secrets::{Memory, Secrecy, Secrets};
 
 use crate::limits::{Level, Limits};
 use crate::texts::Texts;
-use crate::writing::Writing;
+use crate::writing::{Identities, Writing};
 use crate::{Description, Form, Slot, Value};
 
 pub struct Encoder<'o> {
     limits: Limits,
     texts: Texts<'o>,
+    /// Of a first snapshot.
+    identities: Identities,
 }
 
 impl<'o> Encoder<'o> {
     pub fn new(options: &'o Options, memory: &'o Memory) -> Self {
-        Encoder { limits: Limits::of(options), texts: Texts(Secrets::new(&options.secrets, memory)) }
+        let identities = if options.identity { Identities::Obtainable } else { Identities::Final };
+        Encoder { limits: Limits::of(options), texts: Texts(Secrets::new(&options.secrets, memory)), identities }
     }
 
     pub fn secrets(&self) -> Secrets<'o> {
@@ -37,21 +40,22 @@ impl<'o> Encoder<'o> {
         }
     }
 
-    /// Adds one value to an event, or none for [`Slot::Void`].
-    #[inline(always)]
+    /// Adds one value to an event, or none for [`Slot::Void`]. A string without an identity stands for all equal ones.
     pub fn record(&self, draft: &mut Draft, slot: Slot, value: Value<'_>) {
-        match value.contents {
-            Some(_) => draft.value(|out| _ = self.writing().write(out, slot, value, Level::TOP)),
-            None if slot == Slot::Void => {}
-            None => draft.scalar(slot.scalar(value.bits)),
-        }
+        self.add(draft, slot, value, Identities::Final);
+    }
+
+    /// The same for a snapshot without the identities of its strings. It adds nothing if it needs one of those.
+    #[inline(always)]
+    pub fn try_without_identities(&self, draft: &mut Draft, slot: Slot, value: Value<'_>) -> Option<()> {
+        self.add(draft, slot, value, self.identities)
     }
 
     /// The same, if `words` begin with all that is recorded of it.
     #[inline(never)]
     pub fn try_record(&self, draft: &mut Draft, slot: Slot, bits: i64, words: &[u64]) -> Option<()> {
         let value = Value::new(slot, bits, words);
-        self.is_whole(slot, value).then(|| self.record(draft, slot, value))
+        self.is_whole(slot, value).then(|| self.try_without_identities(draft, slot, value))?
     }
 
     /// Of the value under this key.
@@ -66,12 +70,25 @@ impl<'o> Encoder<'o> {
 
     /// Adds an array or a list of a statement's values, of which those with these numbers are secrets.
     pub fn record_parameters(&self, draft: &mut Draft, slot: Slot, values: Value<'_>, secrets: &[u32]) {
-        draft.value(|out| self.writing().write_parameters(out, values, (slot.secrecy(), secrets), Level::TOP));
+        draft.value(|out| self.writing(Identities::Final).write_parameters(out, values, (slot.secrecy(), secrets), Level::TOP));
     }
 
     #[inline(always)]
-    fn writing(&self) -> Writing<'_> {
-        Writing { limits: &self.limits, texts: self.texts }
+    fn add(&self, draft: &mut Draft, slot: Slot, value: Value<'_>, identities: Identities) -> Option<()> {
+        match value.contents {
+            Some(_) => draft.try_value(|out| {
+                let writing = self.writing(identities);
+                writing.write(out, slot, value, Level::TOP);
+                (writing.identities.get() != Identities::Wanted).then_some(())
+            })?,
+            None if slot == Slot::Void => {}
+            None => draft.scalar(slot.scalar(value.bits)),
+        }
+        Some(())
     }
 
+    #[inline(always)]
+    fn writing(&self, identities: Identities) -> Writing<'_> {
+        Writing { limits: &self.limits, texts: self.texts, identities: identities.into() }
+    }
 }

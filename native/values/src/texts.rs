@@ -71,20 +71,29 @@ impl<'s> Start<'s> {
 pub(crate) struct Texts<'o>(pub Secrets<'o>);
 
 impl Texts<'_> {
-    /// Returns whether the string may be the name of a secret.
+    /// Returns whether the string may be the name of a secret. Where `identity` gives nothing, it is hidden.
     #[inline(never)]
-    pub fn string(self, out: &mut ValueWriter, text: Contents<'_>, limit: usize) -> bool {
+    pub fn string(
+        self,
+        out: &mut ValueWriter,
+        text: Contents<'_>,
+        limit: usize,
+        identity: impl FnOnce() -> Option<u32>,
+    ) -> bool {
         let start = Start { units: text.units(), length: text.count() };
-        if with_units!(start, units => self.0.is_harmless(units, start.is_cut())) {
+        let Some(findings) = with_units!(start, units => self.0.examine(units, start.is_cut())) else {
             write_as_it_is(out, text, limit);
             return false;
+        };
+        let is_that_string = |identity| with_units!(start, units => self.0.is_hidden_string(units, identity));
+        let is_hidden = findings.equals_hidden_string && identity().is_none_or(is_that_string);
+        match &findings.secrets[..] {
+            _ if is_hidden => out.scalar(Scalar::Redacted),
+            [only] if *only == (0..start.units.len()) => out.scalar(Scalar::Redacted),
+            [] => write_as_it_is(out, text, limit),
+            secrets => write_start(out, start, limit, secrets),
         }
-        match self.secrets_in(start).as_deref() {
-            Some([only]) if *only == (0..start.units.len()) => out.scalar(Scalar::Redacted),
-            Some(secrets) => write_start(out, start, limit, secrets),
-            None => write_as_it_is(out, text, limit),
-        }
-        true
+        findings.names_secret
     }
 
     #[inline(never)]
@@ -131,12 +140,14 @@ impl Texts<'_> {
     }
 
     /// A buffer that is too large to copy is most often a parser's, and no secret of its own.
-    pub fn remember(self, copy: Contents<'_>, secrecy: Secrecy) {
+    #[inline(never)]
+    pub fn remember(self, copy: Contents<'_>, secrecy: Secrecy, identity: impl FnOnce() -> Option<u32>) {
         let is_whole = |start: &Start<'_>| !copy.is(Form::Primitives) || start.length <= Limits::MAX_NAME;
-        Start::of(copy)
-            .filter(is_whole)
-            .map(Start::without_zeros)
-            .inspect(|start| with_units!(start, units => self.0.remember(units, secrecy)));
+        let Some(start) = Start::of(copy).filter(is_whole) else { return };
+        let goes_by_identity = with_units!(start.without_zeros(), units => self.0.remember(units, secrecy));
+        if let Some(identity) = (goes_by_identity && copy.is(Form::Text)).then(identity).flatten() {
+            with_units!(start, units => self.0.remember_string(units, identity));
+        }
     }
 
     /// Of the value under this key: a string or an enum's constant. One that could not be read may be any.

@@ -1,5 +1,7 @@
 //! Writes one value of an event, with all that it holds.
 
+use std::cell::Cell;
+
 use calltape_format::value::{Scalar, Shape, Size, ValueWriter};
 use calltape_names::Primitive;
 use calltape_secrets::Secrecy;
@@ -13,6 +15,17 @@ use crate::{Description, Form, Slot, Value};
 pub(crate) struct Writing<'e> {
     pub limits: &'e Limits,
     pub texts: Texts<'e>,
+    pub identities: Cell<Identities>,
+}
+
+/// Those of strings. A snapshot has them only on demand, since taking one costs more than all else about a string.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Identities {
+    /// There will be no others than the snapshot has.
+    Final,
+    Obtainable,
+    /// What has been written is to be thrown away.
+    Wanted,
 }
 
 impl Writing<'_> {
@@ -46,10 +59,12 @@ impl Writing<'_> {
         };
         match copy {
             _ if secrecy != Secrecy::None && is_hidden(copy, secrecy) => {
-                self.texts.remember(copy, secrecy);
+                self.texts.remember(copy, secrecy, move || self.identity_of(object));
                 out.scalar(Scalar::Redacted);
             }
-            _ if copy.is(Form::Text) => return self.texts.string(out, copy, self.limits.text_in(slot)),
+            _ if copy.is(Form::Text) => {
+                return self.texts.string(out, copy, self.limits.text_in(slot), move || self.identity_of(object));
+            }
             _ if !level.may_open() || !has_room(out) => write_identity(out, object),
             _ if copy.is(Form::Fields) => self.write_fields(out, object, copy, secrecy, level.in_field(self.limits)),
             _ if copy.is(Form::Array) || copy.is(Form::Items) => {
@@ -62,6 +77,15 @@ impl Writing<'_> {
             _ => self.write_other(out, object, copy, secrecy, level),
         }
         secrecy != Secrecy::None || copy.is(Form::Enum)
+    }
+
+    /// Nothing if the value has to be read again for it.
+    fn identity_of(&self, string: Description) -> Option<u32> {
+        if self.identities.get() == Identities::Final {
+            return Some(string.reference().identity);
+        }
+        self.identities.set(Identities::Wanted);
+        None
     }
 
     #[inline(never)]

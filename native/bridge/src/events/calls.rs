@@ -53,7 +53,7 @@ impl<'a> Thread<'a, '_> {
                     let (slot, value) = (slots.operands[position], operands[position]);
                     match plan.clue {
                         Clue::Query { values: index } if 1 + index == position && !secrets.is_empty() => {
-                            values.record_parameters(draft, slot, value, position, &secrets);
+                            values.record_parameters(draft, slot, value, &secrets);
                         }
                         _ => values.record_at(draft, slot, value, position),
                     }

@@ -34,7 +34,10 @@ impl<'a> Values<'a, '_> {
     }
 
     pub fn record_at(self, draft: &mut Draft, slot: Slot, value: Operand<'a>, position: usize) {
-        self.with_snapshot(slot, value, position, |value| self.reader.encoder.record(draft, slot, value));
+        let encoder = self.reader.encoder;
+        if self.with_snapshot(slot, value, position, |it| encoder.try_without_identities(draft, slot, it)).is_none() {
+            self.with_new_snapshot(slot, value, true, |it| encoder.record(draft, slot, it));
+        }
     }
 
     /// The same for one that was read from a field or an array.
@@ -65,10 +68,9 @@ impl<'a> Values<'a, '_> {
         draft: &mut Draft,
         slot: Slot,
         values: Operand<'a>,
-        position: usize,
         secrets: &[u32],
     ) {
-        self.with_snapshot(slot, values, position, |values| {
+        self.with_new_snapshot(slot, values, true, |values| {
             self.reader.encoder.record_parameters(draft, slot, values, secrets)
         });
     }
@@ -80,9 +82,20 @@ impl<'a> Values<'a, '_> {
         if self.reader.encoder.is_whole(slot, copied) && !has_more || faults::is_injected("no-jni-reads") {
             return work(copied);
         }
+        self.with_new_snapshot(slot, value, false, work)
+    }
+
+    fn with_new_snapshot<T>(
+        self,
+        slot: Slot,
+        value: Operand<'a>,
+        identifies_strings: bool,
+        work: impl FnOnce(Value<'_>) -> T,
+    ) -> T {
         with_spare(|snapshot| {
             let mut copier = Copier::new(self.reader, snapshot);
             copier.is_near_own_code = self.is_near_own_code;
+            copier.identifies_strings = identifies_strings && self.reader.catalog.options.identity;
             copier.value(slot, value, Level::TOP);
             work(snapshot.value(slot))
         })

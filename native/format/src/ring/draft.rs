@@ -79,6 +79,18 @@ impl Draft {
         }
     }
 
+    /// The same, unless `write` returns nothing.
+    #[inline(always)]
+    pub fn try_value(&mut self, write: impl FnOnce(&mut ValueWriter) -> Option<()>) -> Option<()> {
+        let (start, mut outcome) = (self.out.0.len(), None);
+        self.value(|out| outcome = write(out));
+        if outcome.is_none() {
+            self.out.0.set_len(start);
+            self.values -= 1;
+        }
+        outcome
+    }
+
     #[inline(never)]
     fn redo_scalar(&mut self, start: usize) {
         let mut written = Cursor(&self.out.0.bytes()[start..]);

@@ -25,7 +25,7 @@ impl<'a> Copier<'a, '_> {
 
         let message = || exception.string("detailMessage").or_else(|| self.computed_message(exception));
         let message = if plan.overrides_message { None } else { message() };
-        self.snapshot.push(message.map_or(0, |_| Description::OF_STRINGS.0));
+        self.snapshot.push(message.map_or(0, |it| Description::OF_STRINGS.0 | self.identity_of(it)));
         message
             .into_iter()
             .for_each(|message| self.text(Form::Text, message, self.limits.copied_text_in(Slot::LongText)));

@@ -32,6 +32,7 @@ pub struct Copier<'a, 's> {
     pub is_near_own_code: bool,
     /// It has left out an object that is read only there.
     pub has_more: bool,
+    pub identifies_strings: bool,
     /// What goes by a secret's name is read so that it can be remembered, but none of its code is run.
     is_within_secret: bool,
 }
@@ -49,6 +50,7 @@ impl<'a, 's> Copier<'a, 's> {
             lacks_code: false,
             is_near_own_code: false,
             has_more: false,
+            identifies_strings: false,
             is_within_secret: false,
         }
     }
@@ -58,10 +60,11 @@ impl<'a, 's> Copier<'a, 's> {
         if !slot.is_object() {
             return self.snapshot.push(value.bits());
         }
-        self.snapshot.push(value.bits() & !Description::COPIED);
+        let string = self.reader.string_of(value);
+        self.snapshot.push(value.bits() & !Description::COPIED | string.map_or(0, |it| self.identity_of(it)));
         let was_within_secret = self.is_within_secret;
         self.is_within_secret |= slot.secrecy() != Secrecy::None;
-        if let Some(string) = self.reader.string_of(value) {
+        if let Some(string) = string {
             self.text(Form::Text, string, self.limits.copied_text_in(slot));
         } else if let Some(plan) = self.reader.plan_of(value) {
             self.object(value, plan, level);
@@ -79,6 +82,12 @@ impl<'a, 's> Copier<'a, 's> {
 
     fn item(&mut self, item: Option<Object<'a>>, level: Level) {
         self.found(Slot::Object, FieldValue::Reference(item), level);
+    }
+
+    /// For the string's description, or zero.
+    fn identity_of(&self, string: JavaString<'a>) -> i64 {
+        let Reader { env, catalog, .. } = self.reader;
+        if self.identifies_strings { catalog.inspector.identity_hash(env, string.object()).into() } else { 0 }
     }
 
     /// The slot for the value of the key at this word.
