@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::memory::{Fingerprint, SHORTEST};
+use crate::parameters::number_of_name;
 use crate::sql::{self, Secret};
+use crate::templates::Filled;
 use crate::text::{Span, Text};
-use crate::{Memory, Secrecy, SecretNames, addresses, assignments, reach, shapes};
+use crate::{Clue, Memory, Secrecy, SecretNames, SecretParameters, addresses, assignments, reach, shapes};
 
 /// What stands in the place of a secret.
 pub const HIDDEN: &str = "<redacted>";
@@ -33,7 +35,7 @@ impl Unit for u16 {
 pub struct Findings {
     /// Where they lie, in order and apart.
     pub secrets: Vec<Range<usize>>,
-    /// It may be a secret's key or flag.
+    /// It may be a secret's key, flag or template.
     pub names_secret: bool,
     /// Its identity tells whether it is that one.
     pub equals_hidden_string: bool,
@@ -84,7 +86,7 @@ impl<'s> Secrets<'s> {
         let learnt = self.learn(&bytes, secrecy);
         // It may have a part that is passed on alone, as `Bearer …` has.
         match learnt {
-            Some(true) => _ = self.search_by_rules(Text { bytes: &bytes, is_cut: false }, |_| None),
+            Some(true) => _ = self.search_and_learn(Text { bytes: &bytes, is_cut: false }, |_| None),
             Some(false) => {}
             None => _ = self.within(units, false),
         }
@@ -101,10 +103,27 @@ impl<'s> Secrets<'s> {
         self.memory.has_string(&U::narrowed(units), identity)
     }
 
-    /// The numbers of a statement's parameters that belong to the columns of secrets.
-    pub fn parameters_of<U: Unit>(self, sql: &[U]) -> Vec<u32> {
-        let found = sql::secrets(self.names, Text { bytes: &U::narrowed(sql), is_cut: false }).into_iter();
-        found.filter_map(|it| if let Secret::Parameter(number) = it { Some(number) } else { None }).collect()
+    /// Takes the argument that is the clue's [`Clue::text`].
+    pub fn parameters_of<U: Unit>(self, clue: Clue, units: &[U]) -> SecretParameters {
+        let text = Text { bytes: &U::narrowed(units), is_cut: false };
+        let number = |secret| if let Secret::Parameter(number) = secret { Some(number) } else { None };
+        let numbers = match clue {
+            Clue::Template { .. } => self.secret_arguments(text),
+            _ => sql::secrets(self.names, text).into_iter().filter_map(number).collect(),
+        };
+        SecretParameters { clue, numbers }
+    }
+
+    /// Whether it is a secret's key, or a template with a secret in it.
+    pub fn names_secret<U: Unit>(self, units: &[U]) -> bool {
+        let text = Text { bytes: &U::narrowed(units), is_cut: false };
+        self.names.may_name_secret(units) || !self.secret_arguments(text).is_empty()
+    }
+
+    fn secret_arguments(self, template: Text<'_>) -> Vec<u32> {
+        let Some(filled) = Filled::of(template) else { return Vec::new() };
+        let found = self.search(Text { bytes: &filled.bytes, is_cut: false }, |_| None, |_, _| {});
+        merged(found).into_iter().flat_map(|secret| filled.arguments_in(secret)).collect()
     }
 
     #[inline(always)]
@@ -122,8 +141,8 @@ impl<'s> Secrets<'s> {
     fn examine_anew<U: Unit>(self, units: &[U], is_cut: bool, fingerprint: Fingerprint) -> Option<Findings> {
         let text = Text { bytes: &U::narrowed(units), is_cut };
         let findings = Findings {
-            secrets: merged(self.search_by_rules(text, |start| self.memory.secret_at(text, start))),
-            names_secret: self.names.may_name_secret(units),
+            secrets: merged(self.search_and_learn(text, |start| self.memory.secret_at(text, start))),
+            names_secret: self.names_secret(units),
             equals_hidden_string: self.memory.has_string_like(text.bytes),
         };
         if findings.secrets.is_empty() && !findings.names_secret && !findings.equals_hidden_string {
@@ -133,14 +152,23 @@ impl<'s> Secrets<'s> {
         Some(findings)
     }
 
-    fn search_by_rules(self, text: Text<'_>, remembered_at: impl Fn(usize) -> Option<Span>) -> Vec<Span> {
+    fn search_and_learn(self, text: Text<'_>, remembered_at: impl Fn(usize) -> Option<Span>) -> Vec<Span> {
+        self.search(text, remembered_at, |secret, secrecy| _ = self.learn(secret, secrecy))
+    }
+
+    fn search(
+        self,
+        text: Text<'_>,
+        remembered_at: impl Fn(usize) -> Option<Span>,
+        learn: impl Fn(&[u8], Secrecy),
+    ) -> Vec<Span> {
         let is_sql = sql::is_statement(text);
         let in_sql = if is_sql { sql::secrets(self.names, text) } else { Vec::new() };
         let literals =
             in_sql.into_iter().filter_map(|it| if let Secret::Literal(span) = it { Some(span) } else { None });
         let mut found: Vec<_> = literals.filter(|span| !span.is_empty() && !text.has(span.start, HIDDEN)).collect();
         for span in &found {
-            self.learn(&text.bytes[span.clone()], Secrecy::Whole);
+            learn(&text.bytes[span.clone()], Secrecy::Whole);
         }
         let (mut at, mut is_data) = (0, !is_sql);
         while at < text.bytes.len() {
@@ -149,7 +177,7 @@ impl<'s> Secrets<'s> {
             if let Some(span) = &by_rule {
                 let (secret, is_by_name) =
                     (&text.bytes[span.clone()], b"=:>-".contains(&text.at(at)) && !text.has(at, "://"));
-                self.learn(secret, if is_by_name { reach::secrecy_of_found(secret) } else { Secrecy::Whole });
+                learn(secret, if is_by_name { reach::secrecy_of_found(secret) } else { Secrecy::Whole });
             }
             let is_start = !text.before(at).is_ascii_alphanumeric() || !text.at(at).is_ascii_alphanumeric();
             // Nothing begins within a word.
@@ -183,6 +211,11 @@ impl<'s> Secrets<'s> {
 
 fn is_no_column(value: &[u8]) -> bool {
     value.iter().all(u8::is_ascii_alphanumeric) && value.iter().any(u8::is_ascii_digit)
+}
+
+/// What stands for a parameter such as `:p` among [`SecretParameters::numbers`]. It takes the name without the colon.
+pub fn parameter_number<U: Unit>(name: &[U]) -> u32 {
+    number_of_name(&U::narrowed(name))
 }
 
 /// In order and apart: those that touch become one.

@@ -1,7 +1,7 @@
 //! Tells secrets by their names, by their content, and by having seen them before. It knows no JVM and no tape.
 //!
-//! Each module uses only those before it: `words`, `names`, `signature`, `text`, `memory`, `reach`, `shapes`, `addresses`, `assignments`, `sql`,
-//! `finder`, `statements`, `fields`.
+//! Each module uses only those before it: `words`, `names`, `signature`, `parameters`, `text`, `memory`, `reach`, `shapes`, `addresses`, `assignments`,
+//! `sql`, `templates`, `finder`, `statements`, `fields`.
 
 mod addresses;
 mod assignments;
@@ -9,17 +9,20 @@ mod fields;
 mod finder;
 mod memory;
 mod names;
+mod parameters;
 mod reach;
 mod shapes;
 mod signature;
 mod sql;
 mod statements;
+mod templates;
 mod text;
 mod words;
 
 pub use fields::{is_wrapper, name_and_value};
-pub use finder::{Findings, HIDDEN, Secrets, Unit, merged, replaced};
+pub use finder::{Findings, HIDDEN, Secrets, Unit, merged, parameter_number, replaced};
 pub use memory::Memory;
 pub use names::{Secrecy, SecretNames};
+pub use parameters::SecretParameters;
 pub use signature::{Clue, Signature};
 pub use statements::Statements;

@@ -2,6 +2,7 @@
 
 use calltape_names::{parameter_descriptors, simple_name};
 
+use crate::words::is_among;
 use crate::{Secrecy, SecretNames};
 
 /// How the names begin of methods such as `getProperty(name)`, whose result goes by that name too.
@@ -10,11 +11,19 @@ const GIVE_BY_KEY: [&str; 7] = ["get", "header", "param", "put", "remove", "set"
 const TAKE_BY_KEY: [&str; 3] = ["add", "cookie", "queryParam"];
 /// Of a first parameter that names the others.
 const KEYS: [&str; 6] = ["column", "field", "header", "key", "name", "property"];
+/// The methods that make a statement or a query of a text: JDBC's, JPA's, Hibernate's and that of Spring's `JdbcClient`.
+const PREPARING: &str = "prepareStatement prepareCall createQuery createNativeQuery createMutationQuery \
+    createNativeMutationQuery createSelectionQuery sql";
+/// The methods that take a template, whatever their parameters are called.
+const FORMATTING: &str = "debug debugf error errorf fatal format info infof log logf printf trace tracef warn warnf";
+/// How the names end of the parameters that may be one.
+const TEMPLATES: [&str; 6] = ["fmt", "format", "message", "msg", "pattern", "template"];
 
+const OBJECTS: &str = "[Ljava/lang/Object;";
 const STRING: &str = "Ljava/lang/String;";
 const TEXTS: [&str; 4] = [STRING, "Ljava/lang/CharSequence;", "[C", "[B"];
 
-/// What a call's first argument can tell of the others.
+/// What one of a call's arguments, most often the first, can tell of the others.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Clue {
     None,
@@ -26,10 +35,42 @@ pub enum Clue {
     Prepare,
     /// It is the number of a statement's parameter.
     Bind,
+    /// It is the name of one, and a key too.
+    BindByName,
     /// It is SQL, and the argument with this index has its parameters' values.
     Query {
         values: usize,
     },
+    /// The argument with this index is a template for those after it, or for the items of the next.
+    Template {
+        text: usize,
+        has_array: bool,
+    },
+}
+
+impl Clue {
+    /// The index of the argument whose text has parameters.
+    pub fn text(self) -> Option<usize> {
+        match self {
+            Clue::Prepare | Clue::Query { .. } => Some(0),
+            Clue::Template { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    /// That of the one that holds their values.
+    pub fn container(self) -> Option<usize> {
+        match self {
+            Clue::Query { values } => Some(values),
+            Clue::Template { text, has_array: true } => Some(text + 1),
+            _ => None,
+        }
+    }
+
+    /// Whether the first argument is all that counts, and only if it names a secret.
+    pub fn is_by_name(self) -> bool {
+        matches!(self, Clue::Key { .. } | Clue::Template { text: 0, .. })
+    }
 }
 
 pub struct Signature<'m> {
@@ -81,23 +122,41 @@ impl<'m> Signature<'m> {
     pub fn clue(&self) -> Clue {
         let (name, starts_with) =
             (self.name, |starts: &[&str]| starts.iter().any(|start| self.name.starts_with(start)));
-        let is_statement = || ["Statement", "Stmt", "Proxy"].iter().any(|word| simple_name(self.class).contains(word));
-        let values = self.parameters.iter().position(|it| ["[Ljava/lang/Object;", "Ljava/util/List;"].contains(it));
+        let is_of = |words: &[&str]| words.iter().any(|word| simple_name(self.class).contains(word));
+        let is_jdbc_setter = name.starts_with("set") && self.result == "V" && is_of(&["Statement", "Stmt", "Proxy"]);
+        let binds = (name.starts_with("setParameter") || name == "param") && is_of(&["Query", "Statement"]);
+        let first_of = |types: [&str; 2]| self.parameters.iter().position(|it| types.contains(it));
+        let values = first_of([OBJECTS, "Ljava/util/List;"]).or(first_of(["Ljava/util/Map;", "[Ljava/util/Map;"]));
+        let template = self.template();
         let is_named_key = KEYS.contains(&self.name_of(0)) && (name == "<init>" || self.parameters.len() == 2);
         let is_unnamed_pair = name == "<init>" && self.name_of(0).is_empty() && self.parameters == [STRING, STRING]
             || name == "of" && self.parameters.len() == 2 && simple_name(self.class).ends_with("Pair");
         let takes_key = starts_with(&TAKE_BY_KEY) || is_named_key || is_unnamed_pair;
         let names_result = starts_with(&GIVE_BY_KEY);
         match (&self.parameters[..], values) {
-            ([STRING, ..], _) if ["prepareStatement", "prepareCall"].contains(&name) => Clue::Prepare,
-            (["I", _, ..], _) if name.starts_with("set") && self.result == "V" && is_statement() => Clue::Bind,
+            ([STRING, ..], _) if is_among(name, PREPARING) => Clue::Prepare,
+            (["I", _, ..], _) if is_jdbc_setter || binds => Clue::Bind,
+            ([STRING, _, ..], _) if binds => Clue::BindByName,
             ([STRING, ..], Some(values)) if self.name_of(0).eq_ignore_ascii_case("sql") => Clue::Query { values },
             ([STRING | "Ljava/lang/Object;" | "Ljava/lang/CharSequence;", others @ ..], _)
-                if names_result || takes_key && !others.is_empty() =>
+                if (names_result || takes_key && !others.is_empty()) && !template.is_by_name() =>
             {
                 Clue::Key { names_result }
             }
-            _ => Clue::None,
+            _ => template,
+        }
+    }
+
+    fn template(&self) -> Clue {
+        let strings = || (0..3).filter(|&index| self.parameters.get(index) == Some(&STRING));
+        let is_named = |&index: &usize| {
+            let name = self.name_of(index).to_ascii_lowercase();
+            TEMPLATES.iter().any(|end| name.ends_with(end))
+        };
+        let text = strings().find(is_named).or_else(|| strings().next().filter(|_| is_among(self.name, FORMATTING)));
+        match text.and_then(|text| Some((text, *self.parameters.get(text + 1)?))) {
+            None | Some((_, "Ljava/lang/Throwable;")) => Clue::None,
+            Some((text, next)) => Clue::Template { text, has_array: next == OBJECTS },
         }
     }
 

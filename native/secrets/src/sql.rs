@@ -1,5 +1,6 @@
 //! The values that a statement gives to the columns of secrets, or compares with them.
 
+use crate::parameters::number_of_name;
 use crate::text::{Span, Text};
 use crate::words::is_among;
 use crate::{Secrecy, SecretNames};
@@ -11,7 +12,7 @@ const CONNECTIVES: &str =
 pub enum Secret {
     /// Without its quotes.
     Literal(Span),
-    /// Counted from one.
+    /// Counted from one, or made of its name.
     Parameter(u32),
 }
 
@@ -21,6 +22,8 @@ enum Token<'t> {
     Literal,
     Number,
     Parameter,
+    /// Such as `:p`.
+    NamedParameter,
     Sign(u8),
 }
 
@@ -44,6 +47,8 @@ pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
     let (mut found, mut parameters, mut reading) = (Vec::new(), 0, Reading::default());
     let (tokens, is_secret): (Vec<_>, _) =
         (tokens(text).collect(), |name: &str| names.of_key(name.as_bytes()) != Secrecy::None);
+    // Oracle's driver binds by position what has a name.
+    let counted = if tokens.iter().any(|it| it.0 == Token::Parameter) { Token::Parameter } else { Token::NamedParameter };
     for (index, (token, span)) in tokens.iter().cloned().enumerate() {
         let at = |offset| tokens.get(index.wrapping_add_signed(offset)).map(|(token, _)| *token);
         let is_after = |wanted| at(-1) == Some(Token::Sign(wanted));
@@ -52,7 +57,7 @@ pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
         let is_compared = || {
             at(1) == Some(Token::Sign(b'=')) && (names_secret(2) || at(3) == Some(Token::Sign(b'.')) && names_secret(4))
         };
-        parameters += u32::from(token == Token::Parameter);
+        parameters += u32::from(token == counted);
         match token {
             Token::Literal if reading.is_secret() || is_compared() => found.push(Secret::Literal(span)),
             // Not the length in `password varchar(255)`.
@@ -61,6 +66,10 @@ pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
             }
             Token::Parameter if reading.is_secret() || is_compared() => {
                 found.push(Secret::Parameter(text.str(span.start + 1..span.end).parse().unwrap_or(parameters)));
+            }
+            Token::NamedParameter if reading.is_secret() || is_compared() => {
+                found.push(Secret::Parameter(number_of_name(&text.bytes[span.start + 1..span.end])));
+                found.extend((token == counted).then_some(Secret::Parameter(parameters)));
             }
             Token::Name(name) if is_after(b')') && is_among(name, "values value") => reading.take_values(),
             // That is a row without its brackets.
@@ -77,7 +86,7 @@ pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
                 reading.take_aside()
             }
             Token::Sign(sign) => reading.take_sign(sign),
-            Token::Literal | Token::Number | Token::Parameter => {}
+            Token::Literal | Token::Number | Token::Parameter | Token::NamedParameter => {}
         }
     }
     found
@@ -164,6 +173,10 @@ fn tokens(text: Text<'_>) -> impl Iterator<Item = (Token<'_>, Span)> {
                 b'-' if text.has(start, "--") => (None, start..text.run(start, |byte| byte != b'\n')),
                 b'\'' => (Some(Token::Literal), start + 1..end_of_string(text, start + 1)),
                 b'?' => (Some(Token::Parameter), start..text.run(start + 1, |byte| byte.is_ascii_digit())),
+                // Not the cast in `a::text`.
+                b':' if is_in_word(text.at(start + 1)) && text.before(start) != b':' => {
+                    (Some(Token::NamedParameter), start..text.run(start + 1, is_in_word))
+                }
                 b'0'..=b'9' => (Some(Token::Number), start..text.run(start, is_in_word)),
                 b'$' => (None, start..text.run(start + 1, is_in_word)),
                 byte if is_in_word(byte) => {

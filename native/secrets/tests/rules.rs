@@ -1,6 +1,6 @@
 //! Two lists for each rule: what must be hidden, and what must show.
 
-use calltape_secrets::{HIDDEN, Memory, Secrecy, SecretNames, Secrets, replaced};
+use calltape_secrets::{Clue, HIDDEN, Memory, Secrecy, SecretNames, Secrets, parameter_number, replaced};
 
 /// The parts between `«` and `»` are the secrets.
 const TEXTS: &[&str] = &[
@@ -69,10 +69,16 @@ const TEXTS: &[&str] = &[
     "select u.password from users u join t on u.token=t.token where u.password=? and u.name='ann'",
     "create table users (password varchar(255), city varchar(20) default 'Oslo')",
     "PRIMARY_KEY=id",
+    "update users set password = :p where name = :n",
+    "100% of {0} and %2$s, %-8.2f or {1,number}",
 ];
 
 fn with_secrets<T>(names: &SecretNames, work: impl FnOnce(Secrets<'_>) -> T) -> T {
     work(Secrets::new(names, &Box::new(Memory::new())))
+}
+
+fn secret_numbers(clue: Clue, text: &str) -> Vec<u32> {
+    with_secrets(&SecretNames::default(), |secrets| secrets.parameters_of(clue, text.as_bytes()).numbers)
 }
 
 fn plain_and_hidden(marked: &str) -> (String, String) {
@@ -266,7 +272,42 @@ fn parameters_belong_to_their_columns() {
         ("update u set password = ?2 where id = ?1", &[2]),
     ];
     for (sql, expected) in statements {
-        assert_eq!(with_secrets(&SecretNames::default(), |it| it.parameters_of(sql.as_bytes())), expected, "{sql}");
+        assert_eq!(secret_numbers(Clue::Prepare, sql), expected, "{sql}");
+    }
+}
+
+#[test]
+fn a_named_parameter_goes_by_its_name_and_by_its_place() {
+    let p = parameter_number(b"p");
+    let statements: [(&str, &[u32]); 4] = [
+        ("update u set name = :n, password = :p where id = :id", &[p, 2]),
+        ("insert into u (password, name) values (crypt(:p), :n)", &[p, 1]),
+        ("select a[1:n] from u where name = ?::text and password = ?::text", &[2]),
+        ("select 1 from u where name = :password and city = :p", &[]),
+    ];
+    for (sql, expected) in statements {
+        assert_eq!(secret_numbers(Clue::Prepare, sql), expected, "{sql}");
+    }
+}
+
+#[test]
+fn a_template_tells_which_of_its_arguments_are_secrets() {
+    let templates: [(&str, &[u32]); 12] = [
+        ("password={}", &[1]),
+        ("password: {} for user {}", &[1]),
+        ("{} logs in with pwd='{}' from {}", &[2]),
+        ("Authorization: {} {}", &[1, 2]),
+        ("to {} with Bearer {}", &[2]),
+        (r"100% of \{} and {} have secret={}", &[2]),
+        ("%d%%s%n{\"user\":\"%-8s\",\"apiKey\":\"%s\"}", &[3]),
+        ("amqp://%2$s:%1$s@%3$s/", &[1]),
+        ("run --user {1} --password {0,number}", &[1]),
+        ("update u set password = '%s' where name = '%s'", &[1]),
+        ("Unexpected token: {} with tokenCount={}", &[]),
+        ("the password of {} has expired", &[]),
+    ];
+    for (template, expected) in templates {
+        assert_eq!(secret_numbers(Clue::Template { text: 0, has_array: true }, template), expected, "{template}");
     }
 }
 
@@ -284,7 +325,7 @@ fn any_text_gives_spans_that_lie_within_it_in_order() {
             let found = secrets.within(&text, random.bool()).unwrap_or_default();
             let ends: Vec<_> = found.iter().flat_map(|span| [span.start, span.end]).collect();
             assert!(ends.is_sorted_by(|a, b| a < b) && ends.last() <= Some(&text.len()), "{}", text.escape_ascii());
-            secrets.parameters_of(&text);
+            secrets.parameters_of(Clue::Prepare, &text);
         }
     });
 }

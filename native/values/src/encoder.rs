@@ -3,7 +3,7 @@
 
 use calltape_format::ring::Draft;
 use calltape_options::Options;
-use calltape_secrets::{Memory, Secrecy, Secrets};
+use calltape_secrets::{Clue, Memory, Secrecy, SecretParameters, Secrets};
 
 use crate::limits::{Level, Limits};
 use crate::texts::Texts;
@@ -63,14 +63,20 @@ impl<'o> Encoder<'o> {
         self.texts.secrecy_under(key)
     }
 
-    /// The numbers of the statement's parameters that belong to the columns of secrets, counted from one.
-    pub fn secret_parameters(&self, sql: Value<'_>) -> Vec<u32> {
-        self.texts.secret_parameters(sql)
+    /// Whether a key or a template is known not to hide the other arguments.
+    pub fn is_plain_name(&self, name: Value<'_>) -> bool {
+        self.texts.is_plain_name(name)
     }
 
-    /// Adds an array or a list of a statement's values, of which those with these numbers are secrets.
-    pub fn record_parameters(&self, draft: &mut Draft, slot: Slot, values: Value<'_>, secrets: &[u32]) {
-        draft.value(|out| self.writing(Identities::Final).write_parameters(out, values, (slot.secrecy(), secrets), Level::TOP));
+    /// Of a statement or a template.
+    pub fn secret_parameters(&self, clue: Clue, text: Value<'_>) -> SecretParameters {
+        self.texts.secret_parameters(clue, text)
+    }
+
+    /// Adds the array, list or map that has their values.
+    pub fn record_parameters(&self, draft: &mut Draft, slot: Slot, values: Value<'_>, secrets: &SecretParameters) {
+        let writing = self.writing(Identities::Final);
+        draft.value(|out| writing.write_parameters(out, values, (slot.secrecy(), secrets), Level::TOP));
     }
 
     #[inline(always)]

@@ -22,3 +22,4 @@ pub use limits::{EVENT_BYTES, Level, Limits, Window};
 pub use literals::{Literal, UNKNOWN_OFFSET};
 pub use slot::Slot;
 pub use snapshot::{Form, Header, Value};
+pub use texts::number_of_parameter;

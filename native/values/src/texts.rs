@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use calltape_format::value::{Reference, Scalar, Shape, Size, ValueWriter};
 use calltape_names::{Primitive, source_name_of_binary};
-use calltape_secrets::{Secrecy, Secrets, Unit, replaced};
+use calltape_secrets::{Clue, Secrecy, SecretParameters, Secrets, Unit, parameter_number, replaced};
 
 use crate::limits::{EVENT_BYTES, Limits};
 use crate::snapshot::{Contents, Units};
@@ -173,16 +173,29 @@ impl Texts<'_> {
         with_units!(before, units => self.0.names.announces(units)) && is_value(item.units.text())
     }
 
-    /// The numbers of the statement's parameters that belong to the columns of secrets.
-    pub fn secret_parameters(self, sql: Value<'_>) -> Vec<u32> {
-        sql.contents
-            .and_then(Start::of)
-            .map_or(Vec::new(), |sql| with_units!(sql, units => self.0.parameters_of(units)))
+    /// Whether it is known to say nothing of the arguments after it. A template that is cut may.
+    pub fn is_plain_name(self, name: Value<'_>) -> bool {
+        match name.contents.filter(|it| it.is(Form::Text)).and_then(Start::of) {
+            Some(start) if start.is_cut() => false,
+            Some(start) => with_units!(start, units => self.0.is_harmless(units, false) || !self.0.names_secret(units)),
+            None => self.secrecy_under(name) == Secrecy::None,
+        }
+    }
+
+    pub fn secret_parameters(self, clue: Clue, text: Value<'_>) -> SecretParameters {
+        let is_plain_template = matches!(clue, Clue::Template { .. }) && self.is_plain_name(text);
+        let text = text.contents.filter(|_| !is_plain_template).and_then(Start::of);
+        text.map_or(SecretParameters::NONE, |text| with_units!(text, units => self.0.parameters_of(clue, units)))
     }
 
     fn secrets_in(self, start: Start<'_>) -> Option<Vec<Range<usize>>> {
         with_units!(start, units => self.0.within(units, start.is_cut()))
     }
+}
+
+/// Of the parameter that has this name.
+pub fn number_of_parameter(name: Value<'_>) -> Option<u32> {
+    name.contents.and_then(Start::of).map(|name| with_units!(name, units => parameter_number(units)))
 }
 
 /// How many characters may still be written: `limit`, unless the event is nearly full. One takes three bytes at most.

@@ -4,12 +4,12 @@ use std::cell::Cell;
 
 use calltape_format::value::{Scalar, Shape, Size, ValueWriter};
 use calltape_names::Primitive;
-use calltape_secrets::Secrecy;
+use calltape_secrets::{Secrecy, SecretParameters};
 
 use crate::limits::{EVENT_BYTES, Level, Limits};
 use crate::literals::{literal_of, literal_start};
 use crate::snapshot::{Contents, Values};
-use crate::texts::{Start, Texts, text_room, write_as_it_is, write_class_name};
+use crate::texts::{Start, Texts, number_of_parameter, text_room, write_as_it_is, write_class_name};
 use crate::{Description, Form, Slot, Value};
 
 pub(crate) struct Writing<'e> {
@@ -29,21 +29,32 @@ pub(crate) enum Identities {
 }
 
 impl Writing<'_> {
-    /// A batch is a list of such arrays.
-    pub fn write_parameters(&self, out: &mut ValueWriter, values: Value<'_>, secrets: (Secrecy, &[u32]), level: Level) {
-        let Some(copy) = values.contents.filter(|it| it.is(Form::Array) || it.is(Form::Items)) else {
+    /// Takes the secrecy of all the values too. A batch is a list of such arrays, or has such maps.
+    pub fn write_parameters(
+        &self,
+        out: &mut ValueWriter,
+        values: Value<'_>,
+        (secrecy, secrets): (Secrecy, &SecretParameters),
+        level: Level,
+    ) {
+        let Some(copy) = values.contents.filter(|it| matches!(it.form(), Form::Array | Form::Items | Form::Entries))
+        else {
             self.write(out, Slot::SecretObject, values, level);
             return;
         };
-        let open = out.open(Description(values.bits).reference(), Shape::ITEMS, copy.size());
-        if level.is_top()
-            && copy.is(Form::Items)
-            && copy.values().all(|row| row.contents.is_some_and(|it| it.is(Form::Array)))
-        {
+        let is_row = |row: Contents<'_>| {
+            copy.is(Form::Items) && row.is(Form::Array) || secrets.have_names() && row.is(Form::Entries)
+        };
+        let shape = if copy.is(Form::Entries) { Shape::ENTRIES } else { Shape::ITEMS };
+        let open = out.open(Description(values.bits).reference(), shape, copy.size());
+        if copy.is(Form::Entries) {
+            let of_name = |name| number_of_parameter(name).map_or(Secrecy::Whole, |it| secrets.of_number(it));
+            self.write_entries(out, copy, secrecy, of_name, level);
+        } else if level.is_top() && copy.values().all(|row| row.contents.is_some_and(is_row)) {
             let rows = copy.values().take(self.limits.collection_items);
-            rows.for_each(|row| self.write_parameters(out, row, secrets, level.in_container()));
+            rows.for_each(|row| self.write_parameters(out, row, (secrecy, secrets), level.in_container()));
         } else {
-            self.write_items(out, copy, secrets, level);
+            self.write_items(out, copy, secrecy, |number| secrets.of_number(number), level);
         }
         out.close(open);
     }
@@ -70,7 +81,7 @@ impl Writing<'_> {
             _ if copy.is(Form::Array) || copy.is(Form::Items) => {
                 let open = out.open(object.reference(), Shape::ITEMS, copy.size());
                 if !copy.body().is_empty() {
-                    self.write_items(out, copy, (secrecy, &[]), level);
+                    self.write_items(out, copy, secrecy, |_| Secrecy::None, level);
                 }
                 out.close(open);
             }
@@ -128,23 +139,26 @@ impl Writing<'_> {
         }
     }
 
-    /// Takes the secrecy of all items, and the numbers of further ones that are secrets.
+    /// Takes the secrecy of all items, and what gives each one's by its number.
     #[inline(never)]
     fn write_items(
         &self,
         out: &mut ValueWriter,
         copy: Contents<'_>,
-        (secrecy, secrets): (Secrecy, &[u32]),
+        secrecy: Secrecy,
+        of_number: impl Fn(u32) -> Secrecy,
         level: Level,
     ) {
         let most = if copy.is(Form::Array) { self.limits.array_items } else { self.limits.collection_items };
-        let (slot, mut name) = (Slot::Object.hiding(secrecy), None);
+        let (of_all, mut name) = (Slot::Object.hiding(secrecy), None);
         for (item, number) in copy.values().take(level.window(self.limits, most).count(copy.count())).zip(1..) {
             if has_room(out) {
-                let is_secret = secrets.contains(&number) || name.is_some_and(|it| self.texts.is_announced(it, item));
-                name = self
-                    .write(out, if is_secret { Slot::SecretObject } else { slot }, item, level.in_container())
-                    .then_some(item);
+                let slot = match of_number(number) {
+                    _ if name.is_some_and(|it| self.texts.is_announced(it, item)) => Slot::SecretObject,
+                    Secrecy::None => of_all,
+                    own => of_all.hiding(own),
+                };
+                name = self.write(out, slot, item, level.in_container()).then_some(item);
             }
         }
     }
@@ -188,7 +202,7 @@ impl Writing<'_> {
             },
             Form::Enum => write_as_it_is(out, copy, Limits::MAX_NAME),
             Form::Class => write_class_name(out, copy),
-            Form::Entries => self.write_entries(out, copy, secrecy, level),
+            Form::Entries => self.write_entries(out, copy, secrecy, |_| Secrecy::None, level),
             Form::Exception => self.write_exception(out, copy.values(), level)?,
             Form::Holder | Form::Optional | Form::Pair => self.write_held(out, copy, secrecy, level)?,
             Form::Builder | Form::Printed => self.texts.search_and_write(out, Start::of(copy)?, self.limits.text),
@@ -198,16 +212,17 @@ impl Writing<'_> {
         Some(())
     }
 
+    /// `of_key` tells what else than its name makes a secret of a key's value.
     #[inline(never)]
-    fn write_entries(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) {
+    fn write_entries<'s>(&self, out: &mut ValueWriter, copy: Contents<'s>, secrecy: Secrecy, of_key: impl Fn(Value<'s>) -> Secrecy, level: Level) {
         let mut values = copy.values();
         for _ in 0..level.window(self.limits, self.limits.collection_items).count(copy.count()) {
             let Some(entry) = values.next().zip(values.next()).filter(|_| has_room(out)) else { break };
-            self.write_entry(out, entry, secrecy, level.in_container());
+            self.write_entry(out, entry, [secrecy, of_key(entry.0)], level.in_container());
         }
     }
 
-    fn write_entry(&self, out: &mut ValueWriter, (key, value): (Value<'_>, Value<'_>), secrecy: Secrecy, level: Level) {
+    fn write_entry(&self, out: &mut ValueWriter, (key, value): (Value<'_>, Value<'_>), [secrecy, of_value]: [Secrecy; 2], level: Level) {
         // Among secrets a key may be one too. More often it is a name, and so it is not remembered.
         let may_name_secret = if secrecy != Secrecy::None && Description(key.bits).is_string() {
             out.scalar(Scalar::Redacted);
@@ -216,14 +231,14 @@ impl Writing<'_> {
             self.write(out, Slot::Object.hiding(secrecy), key, level)
         };
         let secrecy = if may_name_secret { secrecy.max(self.texts.secrecy_under(key)) } else { secrecy };
-        self.write(out, Slot::Object.hiding(secrecy), value, level);
+        self.write(out, Slot::Object.hiding(secrecy.max(of_value)), value, level);
     }
 
     #[inline(never)]
     fn write_held(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) -> Option<()> {
         let mut parts = copy.parts();
         match (copy.form(), parts.clone().next()?) {
-            (Form::Pair, _) => self.write_entry(out, (parts.next()?.1, parts.next()?.1), secrecy, level.in_holder()?),
+            (Form::Pair, _) => self.write_entry(out, (parts.next()?.1, parts.next()?.1), [secrecy; 2], level.in_holder()?),
             (Form::Optional, (_, absent)) if absent.bits == 0 => {}
             (form, (first, _)) => {
                 for (slot, part) in parts.skip(usize::from(form == Form::Optional && first == Slot::Boolean)) {

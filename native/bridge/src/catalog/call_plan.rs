@@ -88,16 +88,9 @@ impl CallPlan {
         slots.operands[1..=carried].copy_from_slice(&arguments[..carried]);
         CallPlan {
             slots,
-            clue: match signature.clue() {
-                Clue::Query { values } if values >= carried => Clue::None,
-                clue => {
-                    if options.values {
-                        clue
-                    } else {
-                        Clue::None
-                    }
-                }
-            },
+            clue: Some(signature.clue())
+                .filter(|clue| options.values && clue.container().is_none_or(|index| index < carried))
+                .unwrap_or(Clue::None),
             is_own: site.class.is_own,
             first_position: u8::from(method.is_static || is_constructor),
             end_position: 1 + carried as u8,
@@ -133,8 +126,8 @@ impl CallPlan {
     #[inline(always)]
     pub fn quick_slots(&self) -> Option<&Slots> {
         let is_special = self.is_excluded || self.asserts || self.sets_up || self.is_suspend || self.is_mocked;
-        let is_jdbc = !matches!(self.clue, Clue::None | Clue::Key { .. });
-        (!is_special && !is_jdbc && self.further_slots.is_empty()).then_some(&self.slots)
+        let has_simple_clue = self.clue == Clue::None || self.clue.is_by_name();
+        (!is_special && has_simple_clue && self.further_slots.is_empty()).then_some(&self.slots)
     }
 
     /// Which of an entry's operands the method has.

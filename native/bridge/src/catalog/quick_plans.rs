@@ -10,7 +10,6 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use calltape_format::MethodId;
 use calltape_format::ring::PlainValues;
-use calltape_secrets::Clue;
 use calltape_values::Slot;
 
 use super::{CallPlan, POSITIONS};
@@ -43,7 +42,7 @@ impl QuickPlans {
         END.fetch_max(method.0 as usize + 1, Relaxed);
         let positions = plan.positions();
         let all = slots.operands.iter().chain([&slots.result]).rfold(0, |word, slot| word << Slot::BITS | *slot as u64);
-        let takes_key = matches!(plan.clue, Clue::Key { .. });
+        let takes_key = plan.clue.is_by_name();
         let flags = 1 << 39 | u64::from(plan.is_own) << 38 | u64::from(takes_key) << 37 | u64::from(plan.floor()) << 36;
         entry.store(flags | (positions.len() as u64) << 33 | u64::from(positions.start == 0) << 32 | all, Release);
     }

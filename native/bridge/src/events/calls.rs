@@ -45,18 +45,11 @@ impl<'a> Thread<'a, '_> {
         }
         let slots = plan.slots(self.secrecy_of_arguments(plan, operands));
         let Thread { emitter, state, values, context } = self;
-        let takes_sql = matches!(plan.clue, Clue::Prepare | Clue::Query { .. });
-        let secrets = if takes_sql { values.secret_parameters(operands[1], 1) } else { Vec::new() };
+        let secrets = values.secret_parameters(plan.clue, operands);
         let is_recorded = !plan.is_excluded
             && emitter.enter(method, |draft| {
                 for position in plan.positions() {
-                    let (slot, value) = (slots.operands[position], operands[position]);
-                    match plan.clue {
-                        Clue::Query { values: index } if 1 + index == position && !secrets.is_empty() => {
-                            values.record_parameters(draft, slot, value, &secrets);
-                        }
-                        _ => values.record_at(draft, slot, value, position),
-                    }
+                    values.record_operand(draft, slots.operands[position], operands[position], position, &secrets);
                 }
                 if !plan.further_slots.is_empty() {
                     append_further_arguments(draft, state, method, plan);
@@ -76,8 +69,8 @@ impl<'a> Thread<'a, '_> {
             state.enclosures.push((depth, Enclosure::Assertion));
         } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
             state.enclosures.push((depth, Enclosure::Constructor));
-        } else if plan.clue == Clue::Prepare && is_recorded && (!secrets.is_empty() || context.statements.has_any()) {
-            state.enclosures.push((depth, Enclosure::Prepare(secrets.into())));
+        } else if plan.clue == Clue::Prepare && is_recorded && (!secrets.numbers.is_empty() || context.statements.has_any()) {
+            state.enclosures.push((depth, Enclosure::Prepare(secrets.numbers.into())));
         } else {
             return token;
         }
@@ -86,9 +79,11 @@ impl<'a> Thread<'a, '_> {
 
     /// Of those after the first, by what that says.
     fn secrecy_of_arguments(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Secrecy {
+        let is_secret = |number| self.context.statements.is_secret(operands[0].key(), number);
         match plan.clue {
-            Clue::Key { .. } => self.values.secrecy_under(operands[1], 1),
-            Clue::Bind if self.context.statements.is_secret(operands[0].key(), operands[1].bits() as u32) => Secrecy::Whole,
+            Clue::BindByName if self.values.number_of_parameter(operands[1], 1).is_some_and(is_secret) => Secrecy::Whole,
+            Clue::Key { .. } | Clue::BindByName => self.values.secrecy_under(operands[1], 1),
+            Clue::Bind if is_secret(operands[1].bits() as u32) => Secrecy::Whole,
             _ => Secrecy::None,
         }
     }

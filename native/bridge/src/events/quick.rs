@@ -3,7 +3,6 @@
 
 use calltape_format::MethodId;
 use calltape_format::ring::{Draft, PlainValues};
-use calltape_secrets::Secrecy;
 use calltape_values::{Description, Slot, Value};
 
 use super::thread::with_emitter;
@@ -108,5 +107,5 @@ fn copy_at(memory: &Option<Memory>, position: usize) -> &[u64] {
 #[inline(never)]
 fn is_plain_key(context: &Context, bits: i64, words: &[u64]) -> bool {
     let key = Value::new(Slot::Object, bits, words);
-    context.encoder.is_whole(Slot::Object, key) && context.encoder.secrecy_under(key) == Secrecy::None
+    context.encoder.is_whole(Slot::Object, key) && context.encoder.is_plain_name(key)
 }

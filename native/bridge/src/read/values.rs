@@ -5,8 +5,8 @@ use std::cell::Cell;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_jvm::FieldValue;
-use calltape_secrets::Secrecy;
-use calltape_values::{Description, Level, Slot, Snapshot, Value};
+use calltape_secrets::{Clue, Secrecy, SecretParameters};
+use calltape_values::{Description, Level, Slot, Snapshot, Value, number_of_parameter};
 
 use super::copier::Copier;
 use super::{Memory, Operand, Reader};
@@ -58,21 +58,36 @@ impl<'a> Values<'a, '_> {
         }
     }
 
-    pub fn secret_parameters(self, sql: Operand<'a>, position: usize) -> Vec<u32> {
-        self.with_snapshot(Slot::LongText, sql, position, |sql| self.reader.encoder.secret_parameters(sql))
+    /// The number that stands for the parameter with this name.
+    pub fn number_of_parameter(self, name: Operand<'a>, position: usize) -> Option<u32> {
+        self.with_snapshot(Slot::Object, name, position, number_of_parameter)
     }
 
-    /// Drafts a statement's values, of which those with these numbers are secrets.
-    pub fn record_parameters(
+    /// Takes an entry's operands.
+    pub fn secret_parameters(self, clue: Clue, operands: &[Operand<'a>]) -> SecretParameters {
+        clue.text().map(|index| 1 + index).map_or(SecretParameters::NONE, |position| {
+            let of_text = |text: Value<'_>| self.reader.encoder.secret_parameters(clue, text);
+            self.with_snapshot(Slot::LongText, operands[position], position, of_text)
+        })
+    }
+
+    /// Drafts an entry's operand, which may be or hold some of those.
+    #[inline(always)]
+    pub fn record_operand(
         self,
         draft: &mut Draft,
         slot: Slot,
-        values: Operand<'a>,
-        secrets: &[u32],
+        value: Operand<'a>,
+        position: usize,
+        secrets: &SecretParameters,
     ) {
-        self.with_new_snapshot(slot, values, true, |values| {
-            self.reader.encoder.record_parameters(draft, slot, values, secrets)
-        });
+        match position.checked_sub(1).filter(|_| !secrets.numbers.is_empty()) {
+            None => self.record_at(draft, slot, value, position),
+            Some(index) if secrets.lie_within(index) => self.with_new_snapshot(slot, value, true, |values| {
+                self.reader.encoder.record_parameters(draft, slot, values, secrets)
+            }),
+            Some(index) => self.record_at(draft, slot.hiding(secrets.of_argument(index)), value, position),
+        }
     }
 
     #[inline(always)]

@@ -105,6 +105,32 @@ fn a_wrapper_goes_by_its_own_name_and_a_value_by_the_name_beside_it() {
 }
 
 #[test]
+fn named_parameters_and_templates_name_values_too() {
+    let mut script = Script::default();
+    let query = script.object("lib.Query", 1);
+    let array = |script: &mut Script, last| object(script, "Object[]", Shape::ITEMS, 2, &[text("a"), last]);
+    let (values, hidden_values) = (array(&mut script, text("b")), array(&mut script, HIDDEN));
+    let (sql, template) = (text("select c from Card c where n = :n and PIN = :p"), text("{} has PIN={}"));
+    script.begin("main").enter("app.Bank.main", &[]);
+    let create = "lib.Session.createQuery(Ljava/lang/String;)Llib/Query;";
+    script.call(create, &[NULL, sql.clone()], std::slice::from_ref(&query));
+    let bind = |name, value| [query.clone(), text(name), value];
+    let set = "lib.Query.setParameter(Ljava/lang/String;Ljava/lang/Object;)V";
+    script.call(set, &bind("n", text("c")), &[]).call(set, &bind("p", text("d")), &[]);
+    script.call("lib.Log.info(Ljava/lang/String;[Ljava/lang/Object;)V", &[NULL, template.clone(), values], &[]);
+    script.call("lib.Log.warn(Ljava/lang/String;II)V", &[NULL, template.clone(), int(1), int(2)], &[]);
+    let expected = [
+        &[NULL, sql, query.clone()][..],
+        &bind("n", text("c")),
+        &bind("p", HIDDEN),
+        &[NULL, template.clone(), hidden_values],
+        &[NULL, template, int(1), HIDDEN],
+    ]
+    .concat();
+    assert_eq!(redacted(script.leave(&[]), "--redact pin"), expected);
+}
+
+#[test]
 fn a_text_is_hidden_wherever_it_stands() {
     let mut script = Script::default();
     let failures = ["not Zoë!", "not <redacted>!"].map(|message| script.exception(1, message, &NULL));

@@ -4,7 +4,7 @@ use calltape_format::definition::{Definitions, Method};
 use calltape_format::event::Kind;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{OpenEvent, RecordingId, SiteId};
-use calltape_secrets::{Clue, Secrecy, Signature, Statements};
+use calltape_secrets::{Clue, Secrecy, SecretParameters, Signature, Statements, parameter_number};
 use rustc_hash::FxHashMap;
 
 use super::texts::Hider;
@@ -82,26 +82,30 @@ impl<'a> Calls<'a> {
         let method = method(self.definitions, id);
         let signature = self.signatures.entry(id).or_insert_with(|| Named::of(method, hider));
         let (receiver, arguments) = values.split_at_mut(usize::from(method.enters_with_receiver()).min(values.len()));
-        let (after_first, secret_parameters) = match arguments.first() {
-            Some(Value::Text(sql)) if signature.clue == Clue::Prepare => {
-                (Secrecy::None, Some(hider.secrets.parameters_of(&sql.units)))
-            }
-            Some(Value::Scalar(Scalar::Int(number))) if signature.clue == Clue::Bind => {
-                let statement = receiver.first().and_then(key);
-                let is_secret = statement.is_some_and(|it| self.statements.is_secret(it, *number as u32));
-                (if is_secret { Secrecy::Whole } else { Secrecy::None }, None)
-            }
-            Some(first) if matches!(signature.clue, Clue::Key { .. }) => (hider.under_key(first), None),
-            _ => (Secrecy::None, None),
+        let parameters = match signature.clue.text().and_then(|index| arguments.get(index)) {
+            Some(Value::Text(text)) => hider.parameters_of(signature.clue, &text.units),
+            _ => SecretParameters::NONE,
+        };
+        let statement = receiver.first().and_then(key);
+        let is_secret = |number| statement.is_some_and(|it| self.statements.is_secret(it, number));
+        let after_first = match (signature.clue, arguments.first()) {
+            (Clue::Bind, Some(Value::Scalar(Scalar::Int(number)))) if is_secret(*number as u32) => Secrecy::Whole,
+            (Clue::BindByName, Some(Value::Text(name))) if is_secret(parameter_number(&name.units)) => Secrecy::Whole,
+            (Clue::Key { .. } | Clue::BindByName, Some(first)) => hider.under_key(first),
+            _ => Secrecy::None,
         };
         receiver.iter_mut().for_each(|receiver| hider.hide(receiver, Secrecy::None, self.definitions));
         for (index, argument) in arguments.iter_mut().enumerate() {
             let named = signature.arguments.get(index).copied().unwrap_or(Secrecy::None);
+            let named = named.max(parameters.of_argument(index));
+            if parameters.lie_within(index) {
+                hider.hide_parameters(argument, &parameters, self.definitions);
+            }
             hider.hide(argument, if index == 0 { named } else { named.max(after_first) }, self.definitions);
         }
         let by_key = if signature.clue == (Clue::Key { names_result: true }) { after_first } else { Secrecy::None };
         let result = Some(signature.result.max(by_key)).filter(|it| *it != Secrecy::None);
-        result.map(Awaited::Secret).or(secret_parameters.map(Awaited::Statement))
+        result.map(Awaited::Secret).or((signature.clue == Clue::Prepare).then_some(Awaited::Statement(parameters.numbers)))
     }
 
     /// Returns the secrecy of the result.

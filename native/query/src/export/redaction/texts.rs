@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use calltape_secrets::{HIDDEN, Secrecy, SecretNames, Secrets, Unit, merged, replaced};
+use calltape_secrets::{Clue, HIDDEN, Secrecy, SecretNames, SecretParameters, Secrets, Unit, merged, replaced};
 
 use super::echoes::Echoes;
 use super::items::Items;
@@ -30,6 +30,14 @@ impl Hider<'_> {
                 self.echoes.remember_text(units);
             }
         }
+    }
+
+    pub fn parameters_of(&mut self, clue: Clue, text: &[u16]) -> SecretParameters {
+        let parameters = self.secrets.parameters_of(clue, text);
+        if !parameters.numbers.is_empty() {
+            self.credit_names_in(text);
+        }
+        parameters
     }
 
     /// By all the rules. `is_cut` says that the text goes on.

@@ -2,12 +2,13 @@
 
 use calltape_format::definition::{Definitions, Type};
 use calltape_format::value::{Object, Scalar, Shape, Size, Text, Value};
-use calltape_secrets::{Secrecy, is_wrapper, name_and_value};
+use calltape_secrets::{Secrecy, SecretParameters, is_wrapper, name_and_value, parameter_number};
 
 use super::items::integer;
 use super::texts::Hider;
 
 const REDACTED: Value = Value::Scalar(Scalar::Redacted);
+const OBJECTS: &str = "java.lang.Object[]";
 
 impl Hider<'_> {
     pub fn hide(&mut self, value: &mut Value, secrecy: Secrecy, definitions: &Definitions) {
@@ -20,6 +21,26 @@ impl Hider<'_> {
         };
         if is_gone {
             *value = REDACTED;
+        }
+    }
+
+    /// In the array, list or map that has a statement's or a template's values, or in a batch of those.
+    pub fn hide_parameters(&mut self, values: &mut Value, secrets: &SecretParameters, definitions: &Definitions) {
+        let Value::Object(object) = values else { return };
+        let is_array = |it: &Object| definitions.types.get(&it.reference.type_id).is_some_and(|it| it.name == OBJECTS);
+        let is_list = !is_array(object);
+        let is_row = |row: &Object| is_list && is_array(row) || secrets.have_names() && row.shape == Shape::ENTRIES;
+        match (object.shape, object.parts.as_mut_slice()) {
+            (Shape::ENTRIES, entries) => {
+                for [name, value] in entries.as_chunks_mut().0 {
+                    let number = if let Value::Text(name) = name { Some(parameter_number(&name.units)) } else { None };
+                    self.hide(value, number.map_or(Secrecy::Whole, |it| secrets.of_number(it)), definitions);
+                }
+            }
+            (_, rows) if rows.iter().all(|row| matches!(row, Value::Object(row) if is_row(row))) => {
+                rows.iter_mut().for_each(|row| self.hide_parameters(row, secrets, definitions));
+            }
+            (_, items) => (1..).zip(items).for_each(|(at, item)| self.hide(item, secrets.of_number(at), definitions)),
         }
     }
 
