@@ -116,8 +116,11 @@ impl<'s> Secrets<'s> {
 
     /// Whether it is a secret's key, or a template with a secret in it.
     pub fn names_secret<U: Unit>(self, units: &[U]) -> bool {
-        let text = Text { bytes: &U::narrowed(units), is_cut: false };
-        self.names.may_name_secret(units) || !self.secret_arguments(text).is_empty()
+        self.is_secrets_name(units, Text { bytes: &U::narrowed(units), is_cut: false })
+    }
+
+    fn is_secrets_name<U: Unit>(self, units: &[U], narrowed: Text<'_>) -> bool {
+        self.names.may_name_secret(units) || !self.secret_arguments(narrowed).is_empty()
     }
 
     fn secret_arguments(self, template: Text<'_>) -> Vec<u32> {
@@ -142,7 +145,7 @@ impl<'s> Secrets<'s> {
         let text = Text { bytes: &U::narrowed(units), is_cut };
         let findings = Findings {
             secrets: merged(self.search_and_learn(text, |start| self.memory.secret_at(text, start))),
-            names_secret: self.names_secret(units),
+            names_secret: self.is_secrets_name(units, text),
             equals_hidden_string: self.memory.has_string_like(text.bytes),
         };
         if findings.secrets.is_empty() && !findings.names_secret && !findings.equals_hidden_string {
@@ -162,6 +165,10 @@ impl<'s> Secrets<'s> {
         remembered_at: impl Fn(usize) -> Option<Span>,
         learn: impl Fn(&[u8], Secrecy),
     ) -> Vec<Span> {
+        // No rule finds anything in a short word or number.
+        if text.bytes.len() < SHORTEST && !text.is_cut && text.bytes.iter().all(u8::is_ascii_alphanumeric) {
+            return Vec::new();
+        }
         let is_sql = sql::is_statement(text);
         let in_sql = if is_sql { sql::secrets(self.names, text) } else { Vec::new() };
         let literals =

@@ -92,7 +92,9 @@ impl Memory {
                 Some(secret) if self.knows(secret, start == 0 && (length == LONGEST || length == rest.len())) => {
                     return Some(start..if length == LONGEST { text.bytes.len() } else { start + length });
                 }
-                None if text.is_cut && self.secrets.has(hash_of_beginning(rest)) => return Some(start..text.bytes.len()),
+                None if text.is_cut && self.secrets.has(hash_of_beginning(rest)) => {
+                    return Some(start..text.bytes.len());
+                }
                 _ => {}
             }
         }

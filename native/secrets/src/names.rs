@@ -190,15 +190,25 @@ impl SecretNames {
         self.words.iter().any(|(word, _)| letters().eq(word.bytes()))
     }
 
+    /// Whether its letters have one of the words in them. That is far cheaper to learn than where its own words end.
     #[inline]
-    fn may_be_in(&self, name: impl Iterator<Item = u8>) -> bool {
-        self.has_short_word || trigrams(name).any(|it| self.beginnings[it / 32] >> (it % 32) & 1 != 0)
+    fn may_be_in(&self, name: impl Iterator<Item = u8> + Clone) -> bool {
+        let letters = name.filter(u8::is_ascii_alphanumeric);
+        let has_word_at = |start| {
+            let rest = letters.clone().skip(start).map(|letter| letter.to_ascii_lowercase());
+            let mut beginning = [0; 8];
+            beginning.iter_mut().zip(rest).for_each(|(to, letter)| *to = letter);
+            self.words.iter().any(|(word, _)| word.bytes().zip(beginning).all(|(one, other)| one == other))
+        };
+        let begins_word = |trigram: usize| self.beginnings[trigram / 32] >> (trigram % 32) & 1 != 0;
+        self.has_short_word
+            || trigrams(letters.clone()).skip(2).enumerate().any(|(start, it)| begins_word(it) && has_word_at(start))
     }
 }
 
 /// For each letter or digit, a number of 15 bits for it and the two before it, whatever their case.
-fn trigrams(name: impl Iterator<Item = u8>) -> impl Iterator<Item = usize> {
-    name.filter(u8::is_ascii_alphanumeric).scan(0, |last_three, letter| {
+fn trigrams(letters: impl Iterator<Item = u8>) -> impl Iterator<Item = usize> {
+    letters.scan(0, |last_three, letter| {
         *last_three = (*last_three << 5 | usize::from(letter % 32)) % (1 << 15);
         Some(*last_three)
     })

@@ -47,8 +47,13 @@ pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
     let (mut found, mut parameters, mut reading) = (Vec::new(), 0, Reading::default());
     let (tokens, is_secret): (Vec<_>, _) =
         (tokens(text).collect(), |name: &str| names.of_key(name.as_bytes()) != Secrecy::None);
+    let is_telling = |name: &str| is_secret(name) || names.knows_shapes && name.eq_ignore_ascii_case("identified");
+    if !tokens.iter().any(|(token, _)| matches!(token, Token::Name(name) if is_telling(name))) {
+        return found;
+    }
     // Oracle's driver binds by position what has a name.
-    let counted = if tokens.iter().any(|it| it.0 == Token::Parameter) { Token::Parameter } else { Token::NamedParameter };
+    let counted =
+        if tokens.iter().any(|it| it.0 == Token::Parameter) { Token::Parameter } else { Token::NamedParameter };
     for (index, (token, span)) in tokens.iter().cloned().enumerate() {
         let at = |offset| tokens.get(index.wrapping_add_signed(offset)).map(|(token, _)| *token);
         let is_after = |wanted| at(-1) == Some(Token::Sign(wanted));
@@ -78,9 +83,7 @@ pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Secret> {
             {
                 reading.take_selection()
             }
-            Token::Name(name) => {
-                reading.take_name(name, is_secret(name) || names.knows_shapes && is_among(name, "identified"))
-            }
+            Token::Name(name) => reading.take_name(name, is_telling(name)),
             // H2's `MERGE … KEY (id)` lies between the columns and their values.
             Token::Sign(b'(') if matches!(at(-1), Some(Token::Name(name)) if is_among(name, "key")) => {
                 reading.take_aside()

@@ -17,9 +17,11 @@ pub struct Filled {
 impl Filled {
     /// Nothing for a text without placeholders.
     pub fn of(template: Text<'_>) -> Option<Self> {
-        let (mut filled, mut done, [mut braces, mut percents]) = (Filled::default(), 0, [0; 2]);
-        let mut literal_end = 0;
-        for at in memchr::memchr2_iter(b'{', b'%', template.bytes) {
+        let may_begin_one = |byte: u8| (byte == b'{') | (byte == b'%');
+        // Without a branch for each byte, which is quicker for the many texts that have none.
+        template.bytes.iter().fold(false, |has_any, &byte| has_any | may_begin_one(byte)).then_some(())?;
+        let (mut filled, [mut done, mut literal_end], [mut braces, mut percents]) = (Filled::default(), [0; 2], [0; 2]);
+        for at in (0..template.bytes.len()).filter(|&at| may_begin_one(template.at(at))) {
             let placeholder = match template.at(at) {
                 _ if at < done.max(literal_end) => None,
                 b'{' => in_braces(template, at, &mut braces),

@@ -214,7 +214,14 @@ impl Writing<'_> {
 
     /// `of_key` tells what else than its name makes a secret of a key's value.
     #[inline(never)]
-    fn write_entries<'s>(&self, out: &mut ValueWriter, copy: Contents<'s>, secrecy: Secrecy, of_key: impl Fn(Value<'s>) -> Secrecy, level: Level) {
+    fn write_entries<'s>(
+        &self,
+        out: &mut ValueWriter,
+        copy: Contents<'s>,
+        secrecy: Secrecy,
+        of_key: impl Fn(Value<'s>) -> Secrecy,
+        level: Level,
+    ) {
         let mut values = copy.values();
         for _ in 0..level.window(self.limits, self.limits.collection_items).count(copy.count()) {
             let Some(entry) = values.next().zip(values.next()).filter(|_| has_room(out)) else { break };
@@ -222,7 +229,13 @@ impl Writing<'_> {
         }
     }
 
-    fn write_entry(&self, out: &mut ValueWriter, (key, value): (Value<'_>, Value<'_>), [secrecy, of_value]: [Secrecy; 2], level: Level) {
+    fn write_entry(
+        &self,
+        out: &mut ValueWriter,
+        (key, value): (Value<'_>, Value<'_>),
+        [secrecy, of_value]: [Secrecy; 2],
+        level: Level,
+    ) {
         // Among secrets a key may be one too. More often it is a name, and so it is not remembered.
         let may_name_secret = if secrecy != Secrecy::None && Description(key.bits).is_string() {
             out.scalar(Scalar::Redacted);
@@ -238,7 +251,9 @@ impl Writing<'_> {
     fn write_held(&self, out: &mut ValueWriter, copy: Contents<'_>, secrecy: Secrecy, level: Level) -> Option<()> {
         let mut parts = copy.parts();
         match (copy.form(), parts.clone().next()?) {
-            (Form::Pair, _) => self.write_entry(out, (parts.next()?.1, parts.next()?.1), [secrecy; 2], level.in_holder()?),
+            (Form::Pair, _) => {
+                self.write_entry(out, (parts.next()?.1, parts.next()?.1), [secrecy; 2], level.in_holder()?)
+            }
             (Form::Optional, (_, absent)) if absent.bits == 0 => {}
             (form, (first, _)) => {
                 for (slot, part) in parts.skip(usize::from(form == Form::Optional && first == Slot::Boolean)) {

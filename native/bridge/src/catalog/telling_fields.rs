@@ -121,9 +121,7 @@ fn telling(layout: &Layout, is_wanted: impl Fn(&Field) -> bool) -> Vec<usize> {
     let is_bookkeeping = |field: &Field| {
         let name = field.name.trim_start_matches('_');
         let is_hash = name == "hash" && field.primitive.is_some();
-        is_hash
-            || BOOKKEEPING.iter().any(|start| name.starts_with(start))
-            || is_declared_as(field, &["Log", "Logger"])
+        is_hash || BOOKKEEPING.iter().any(|start| name.starts_with(start)) || is_declared_as(field, &["Log", "Logger"])
     };
     // Scala leaves a field null where it has a twin for a primitive.
     let has_twin = |field: &Field| {

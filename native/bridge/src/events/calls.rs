@@ -69,7 +69,10 @@ impl<'a> Thread<'a, '_> {
             state.enclosures.push((depth, Enclosure::Assertion));
         } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
             state.enclosures.push((depth, Enclosure::Constructor));
-        } else if plan.clue == Clue::Prepare && is_recorded && (!secrets.numbers.is_empty() || context.statements.has_any()) {
+        } else if plan.clue == Clue::Prepare
+            && is_recorded
+            && (!secrets.numbers.is_empty() || context.statements.has_any())
+        {
             state.enclosures.push((depth, Enclosure::Prepare(secrets.numbers.into())));
         } else {
             return token;
@@ -81,7 +84,9 @@ impl<'a> Thread<'a, '_> {
     fn secrecy_of_arguments(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Secrecy {
         let is_secret = |number| self.context.statements.is_secret(operands[0].key(), number);
         match plan.clue {
-            Clue::BindByName if self.values.number_of_parameter(operands[1], 1).is_some_and(is_secret) => Secrecy::Whole,
+            Clue::BindByName if self.values.number_of_parameter(operands[1], 1).is_some_and(is_secret) => {
+                Secrecy::Whole
+            }
             Clue::Key { .. } | Clue::BindByName => self.values.secrecy_under(operands[1], 1),
             Clue::Bind if is_secret(operands[1].bits() as u32) => Secrecy::Whole,
             _ => Secrecy::None,

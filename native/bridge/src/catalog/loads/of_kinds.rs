@@ -78,7 +78,11 @@ impl Planner<'_, '_> {
                     .making(plan.header_of_fields(), 0)
                     .set(
                         Place::Message,
-                        if plan.overrides_message { 0 } else { fields.reference("detailMessage", "Ljava/lang/String;")? },
+                        if plan.overrides_message {
+                            0
+                        } else {
+                            fields.reference("detailMessage", "Ljava/lang/String;")?
+                        },
                     )
                     .set(Place::Cause, fields.reference("cause", "L")?)
                     .set(

@@ -105,7 +105,9 @@ impl<'a> Calls<'a> {
         }
         let by_key = if signature.clue == (Clue::Key { names_result: true }) { after_first } else { Secrecy::None };
         let result = Some(signature.result.max(by_key)).filter(|it| *it != Secrecy::None);
-        result.map(Awaited::Secret).or((signature.clue == Clue::Prepare).then_some(Awaited::Statement(parameters.numbers)))
+        result
+            .map(Awaited::Secret)
+            .or((signature.clue == Clue::Prepare).then_some(Awaited::Statement(parameters.numbers)))
     }
 
     /// Returns the secrecy of the result.
