@@ -18,7 +18,7 @@ fn no_secret_reaches_the_tape_or_the_rings_and_nothing_else_is_hidden(jdk: &Jdk)
     let program =
         program.env("DB_PASS", "canary-of-the-environment").env("STRIPE_KEY", "canaryP").env("CACHE_KEY", "shown26");
     // Guava has the secret in its optional before any name gives that away.
-    let program = program.option("exclude-packages=com.google");
+    let program = program.option("exclude-packages=com.google,programs.jarred");
     let (secret, plain) =
         (Regex::new(r"(?i)canary\S{0,20}|\b4111[0-9 ]{4}").unwrap(), Regex::new(r"shown\d\d|77700\d\d").unwrap());
     let times = Regex::new(r#"_ns":\d+|"started":"[^"]*"|@[0-9a-f]+|"identity":"\w+""#).unwrap();

@@ -13,10 +13,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.namedparam.NamedParameterJdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import programs.jarred.Columns;
 
 /**
  * Each text with {@code canary} in it must be hidden, and each number that begins with 4111. Each
@@ -34,9 +38,23 @@ public final class Leaks {
 
   record Lexer(Token token, String tokenizer) {}
 
+  /** It has the methods of JPA's. */
+  static final class Query {
+    Query setParameter(String name, Object value) {
+      return this;
+    }
+
+    Query setParameter(int position, Object value) {
+      return this;
+    }
+  }
+
   public static void main(String[] args) throws Exception {
     byContent();
     byName();
+    apartFromTheirKeys();
+    byIdentity();
+    inTemplates();
     inSql();
     // The rings have each event as it left its thread.
     Files.copy(Path.of("run.tape.rings"), Path.of("copied.rings"));
@@ -87,6 +105,39 @@ public final class Leaks {
     count(Map.of("input_tokens", 7770019), 7770020, new Token("shown21", 1));
   }
 
+  static void apartFromTheirKeys() {
+    take(new Columns.ListedMap("password", "canaryU"));
+    take(new Columns.RequestHeaders("shown30", new String[] {"Cookie"}, new String[] {"canaryV"}));
+    take(new Columns.Row("shown31", Map.of("password", 0), List.of("canaryW")));
+    take(new Columns.Form("shown32", List.of("password"), List.of("canaryX")));
+    take(new Columns.Route(List.of("shown33"), List.of("shown34")));
+  }
+
+  static void byIdentity() {
+    String phrase = "canary of a token";
+    String word = "canaryword";
+    String listed = "canary.in.tokens";
+    scan(phrase, List.of(listed));
+    scan(word, List.of());
+    take(phrase);
+    take(List.of(word, Map.of("a", listed)));
+    take(new Header("Accept", phrase));
+    take(new IllegalStateException(word));
+    scan("shown35 by", List.of("shown36 by"));
+    take(new String("shown35 by".toCharArray()));
+    take("a shown36 by b");
+  }
+
+  static void inTemplates() {
+    LoggerFactory.getLogger("a").trace("password={} of {}", "canary-logged", "shown37");
+    for (int round = 0; round < 2; round++) {
+      say("%s sent {\"pwd\":\"%s\"} with cvv=%d", "shown38", "canaryY", 41110004);
+      check(true, "amqp://{1}:{0}@broker", "canaryZ", "shown39");
+      say("Unexpected token: %s", "shown40");
+    }
+    say("and more ".repeat(30) + "password=%s", "canary0");
+  }
+
   static void inSql() throws Exception {
     try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:")) {
       JdbcTemplate template = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
@@ -102,9 +153,35 @@ public final class Leaks {
       template.batchUpdate(
           "insert into users (name, password) values (?, ?)",
           List.<Object[]>of(new Object[] {"shown29", "canary-of-a-batch"}));
+      new NamedParameterJdbcTemplate(template)
+          .update(
+              "update users set password = :p where name = :n",
+              Map.of("p", "canary-in-a-map", "n", "shown41"));
+      JdbcClient.create(template)
+          .sql("insert into users (name, password) values (:n, :p)")
+          .param("n", "shown42")
+          .param("p", "canary-of-a-client")
+          .update();
       template.queryForList("select password from users");
     }
+    createQuery("select u from User u where u.name = :n and u.password = :p and u.note = :secret")
+        .setParameter("n", "shown43")
+        .setParameter("p", "canary-by-name")
+        .setParameter("secret", "canary-by-its-own-name");
+    createQuery("select u from User u where u.password = ?2 and u.name = ?1")
+        .setParameter(1, "shown44")
+        .setParameter(2, "canary-by-position");
   }
+
+  static Query createQuery(String text) {
+    return new Query();
+  }
+
+  static void scan(String token, List<String> tokens) {}
+
+  static void say(String format, Object... arguments) {}
+
+  static void check(boolean holds, String messageTemplate, Object first, Object second) {}
 
   static void query(String sql, Object... values) {}
 
