@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::memory::Fingerprint;
+use crate::memory::{Fingerprint, SHORTEST};
+use crate::parameters::number_of_name;
 use crate::sql::{self, Secret};
+use crate::templates::Filled;
 use crate::text::{Span, Text};
-use crate::{Memory, Secrecy, SecretNames, addresses, assignments, reach, shapes};
+use crate::{Clue, Memory, Secrecy, SecretNames, SecretParameters, addresses, assignments, reach, shapes};
 
 /// What stands in the place of a secret.
 pub const HIDDEN: &str = "<redacted>";
@@ -29,6 +31,16 @@ impl Unit for u16 {
     }
 }
 
+/// What there is to say of a text.
+pub struct Findings {
+    /// Where they lie, in order and apart.
+    pub secrets: Vec<Range<usize>>,
+    /// It may be a secret's key, flag or template.
+    pub names_secret: bool,
+    /// Its identity tells whether it is that one.
+    pub equals_hidden_string: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct Secrets<'s> {
     pub names: &'s SecretNames,
@@ -48,14 +60,16 @@ impl<'s> Secrets<'s> {
         self.memory.is_harmless(self.fingerprint(units, is_cut))
     }
 
-    /// Where they lie, in order and apart; nothing if there are none. They are remembered. `is_cut` says that the text goes on.
+    /// Nothing for a harmless text. The secrets that it finds are remembered. `is_cut` says that the text goes on.
+    #[inline(always)]
+    pub fn examine<U: Unit>(self, units: &[U], is_cut: bool) -> Option<Findings> {
+        let fingerprint = self.fingerprint(units, is_cut);
+        if self.memory.is_harmless(fingerprint) { None } else { self.examine_anew(units, is_cut, fingerprint) }
+    }
+
+    /// Where they lie, if there are any.
     pub fn within<U: Unit>(self, units: &[U], is_cut: bool) -> Option<Vec<Range<usize>>> {
-        let fingerprint = Some(self.fingerprint(units, is_cut)).filter(|it| !self.memory.is_harmless(*it))?;
-        let found = self.search(Text { bytes: &U::narrowed(units), is_cut });
-        if found.is_none() && !self.names.may_name_secret(units) {
-            self.memory.note_harmless(fingerprint);
-        }
-        found
+        Some(self.examine(units, is_cut)?.secrets).filter(|found| !found.is_empty())
     }
 
     /// The text with [`HIDDEN`] for each of its secrets.
@@ -66,20 +80,53 @@ impl<'s> Secrets<'s> {
     }
 
     /// Takes a text, or its start, that a name has hidden. From now on it is a secret under any name, if it has eight characters.
-    pub fn remember<U: Unit>(self, units: &[U], secrecy: Secrecy) {
+    /// Returns whether it is too common for that, so that only its identity can tell it: see [`Self::remember_string`].
+    pub fn remember<U: Unit>(self, units: &[U], secrecy: Secrecy) -> bool {
         let bytes = U::narrowed(units);
+        let learnt = self.learn(&bytes, secrecy);
         // It may have a part that is passed on alone, as `Bearer …` has.
-        match self.learn(&bytes, secrecy) {
-            Some(true) => _ = self.search_by_rules(Text { bytes: &bytes, is_cut: false }, |_| None),
+        match learnt {
+            Some(true) => _ = self.search_and_learn(Text { bytes: &bytes, is_cut: false }, |_| None),
             Some(false) => {}
             None => _ = self.within(units, false),
         }
+        learnt.is_none() && bytes.len() >= SHORTEST && !self.names.is_word(&bytes)
     }
 
-    /// The numbers of a statement's parameters that belong to the columns of secrets.
-    pub fn parameters_of<U: Unit>(self, sql: &[U]) -> Vec<u32> {
-        let found = sql::secrets(self.names, Text { bytes: &U::narrowed(sql), is_cut: false }).into_iter();
-        found.filter_map(|it| if let Secret::Parameter(number) = it { Some(number) } else { None }).collect()
+    /// From now on this very string is a secret. With an identity of zero, so is any equal one.
+    pub fn remember_string<U: Unit>(self, units: &[U], identity: u32) {
+        self.memory.remember_string(&U::narrowed(units), identity);
+    }
+
+    /// Of one that [`Findings::equals_hidden_string`]. With an identity of zero it is taken to be.
+    pub fn is_hidden_string<U: Unit>(self, units: &[U], identity: u32) -> bool {
+        self.memory.has_string(&U::narrowed(units), identity)
+    }
+
+    /// Takes the argument that is the clue's [`Clue::text`].
+    pub fn parameters_of<U: Unit>(self, clue: Clue, units: &[U]) -> SecretParameters {
+        let text = Text { bytes: &U::narrowed(units), is_cut: false };
+        let number = |secret| if let Secret::Parameter(number) = secret { Some(number) } else { None };
+        let numbers = match clue {
+            Clue::Template { .. } => self.secret_arguments(text),
+            _ => sql::secrets(self.names, text).into_iter().filter_map(number).collect(),
+        };
+        SecretParameters { clue, numbers }
+    }
+
+    /// Whether it is a secret's key, or a template with a secret in it.
+    pub fn names_secret<U: Unit>(self, units: &[U]) -> bool {
+        self.is_secrets_name(units, Text { bytes: &U::narrowed(units), is_cut: false })
+    }
+
+    fn is_secrets_name<U: Unit>(self, units: &[U], narrowed: Text<'_>) -> bool {
+        self.names.may_name_secret(units) || !self.secret_arguments(narrowed).is_empty()
+    }
+
+    fn secret_arguments(self, template: Text<'_>) -> Vec<u32> {
+        let Some(filled) = Filled::of(template) else { return Vec::new() };
+        let found = self.search(Text { bytes: &filled.bytes, is_cut: false }, |_| None, |_, _| {});
+        merged(found).into_iter().flat_map(|secret| filled.arguments_in(secret)).collect()
     }
 
     #[inline(always)]
@@ -93,25 +140,42 @@ impl<'s> Secrets<'s> {
         Some(self.memory.remember(secret, reach))
     }
 
-    fn search(self, text: Text<'_>) -> Option<Vec<Span>> {
-        let mut found = self.search_by_rules(text, |start| self.memory.secret_at(text, start));
-        found.sort_unstable_by_key(|span| span.start);
-        found.dedup_by(|later, earlier| {
-            let touches = later.start <= earlier.end;
-            earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
-            touches
-        });
-        (!found.is_empty()).then_some(found)
+    #[inline(never)]
+    fn examine_anew<U: Unit>(self, units: &[U], is_cut: bool, fingerprint: Fingerprint) -> Option<Findings> {
+        let text = Text { bytes: &U::narrowed(units), is_cut };
+        let findings = Findings {
+            secrets: merged(self.search_and_learn(text, |start| self.memory.secret_at(text, start))),
+            names_secret: self.is_secrets_name(units, text),
+            equals_hidden_string: self.memory.has_string_like(text.bytes),
+        };
+        if findings.secrets.is_empty() && !findings.names_secret && !findings.equals_hidden_string {
+            self.memory.note_harmless(fingerprint);
+            return None;
+        }
+        Some(findings)
     }
 
-    fn search_by_rules(self, text: Text<'_>, remembered_at: impl Fn(usize) -> Option<Span>) -> Vec<Span> {
+    fn search_and_learn(self, text: Text<'_>, remembered_at: impl Fn(usize) -> Option<Span>) -> Vec<Span> {
+        self.search(text, remembered_at, |secret, secrecy| _ = self.learn(secret, secrecy))
+    }
+
+    fn search(
+        self,
+        text: Text<'_>,
+        remembered_at: impl Fn(usize) -> Option<Span>,
+        learn: impl Fn(&[u8], Secrecy),
+    ) -> Vec<Span> {
+        // No rule finds anything in a short word or number.
+        if text.bytes.len() < SHORTEST && !text.is_cut && text.bytes.iter().all(u8::is_ascii_alphanumeric) {
+            return Vec::new();
+        }
         let is_sql = sql::is_statement(text);
         let in_sql = if is_sql { sql::secrets(self.names, text) } else { Vec::new() };
         let literals =
             in_sql.into_iter().filter_map(|it| if let Secret::Literal(span) = it { Some(span) } else { None });
         let mut found: Vec<_> = literals.filter(|span| !span.is_empty() && !text.has(span.start, HIDDEN)).collect();
         for span in &found {
-            self.learn(&text.bytes[span.clone()], Secrecy::Whole);
+            learn(&text.bytes[span.clone()], Secrecy::Whole);
         }
         let (mut at, mut is_data) = (0, !is_sql);
         while at < text.bytes.len() {
@@ -120,7 +184,7 @@ impl<'s> Secrets<'s> {
             if let Some(span) = &by_rule {
                 let (secret, is_by_name) =
                     (&text.bytes[span.clone()], b"=:>-".contains(&text.at(at)) && !text.has(at, "://"));
-                self.learn(secret, if is_by_name { reach::secrecy_of_found(secret) } else { Secrecy::Whole });
+                learn(secret, if is_by_name { reach::secrecy_of_found(secret) } else { Secrecy::Whole });
             }
             let is_start = !text.before(at).is_ascii_alphanumeric() || !text.at(at).is_ascii_alphanumeric();
             // Nothing begins within a word.
@@ -154,6 +218,22 @@ impl<'s> Secrets<'s> {
 
 fn is_no_column(value: &[u8]) -> bool {
     value.iter().all(u8::is_ascii_alphanumeric) && value.iter().any(u8::is_ascii_digit)
+}
+
+/// What stands for a parameter such as `:p` among [`SecretParameters::numbers`]. It takes the name without the colon.
+pub fn parameter_number<U: Unit>(name: &[U]) -> u32 {
+    number_of_name(&U::narrowed(name))
+}
+
+/// In order and apart: those that touch become one.
+pub fn merged(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|later, earlier| {
+        let touches = later.start <= earlier.end;
+        earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
+        touches
+    });
+    spans
 }
 
 /// The units with [`HIDDEN`] in the place of each secret. Those may reach past the units' end.

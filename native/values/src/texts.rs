@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use calltape_format::value::{Reference, Scalar, Shape, Size, ValueWriter};
 use calltape_names::{Primitive, source_name_of_binary};
-use calltape_secrets::{Secrecy, Secrets, Unit, replaced};
+use calltape_secrets::{Clue, Secrecy, SecretParameters, Secrets, Unit, parameter_number, replaced};
 
 use crate::limits::{EVENT_BYTES, Limits};
 use crate::snapshot::{Contents, Units};
@@ -71,20 +71,29 @@ impl<'s> Start<'s> {
 pub(crate) struct Texts<'o>(pub Secrets<'o>);
 
 impl Texts<'_> {
-    /// Returns whether the string may be the name of a secret.
+    /// Returns whether the string may be the name of a secret. Where `identity` gives nothing, it is hidden.
     #[inline(never)]
-    pub fn string(self, out: &mut ValueWriter, text: Contents<'_>, limit: usize) -> bool {
+    pub fn string(
+        self,
+        out: &mut ValueWriter,
+        text: Contents<'_>,
+        limit: usize,
+        identity: impl FnOnce() -> Option<u32>,
+    ) -> bool {
         let start = Start { units: text.units(), length: text.count() };
-        if with_units!(start, units => self.0.is_harmless(units, start.is_cut())) {
+        let Some(findings) = with_units!(start, units => self.0.examine(units, start.is_cut())) else {
             write_as_it_is(out, text, limit);
             return false;
+        };
+        let is_that_string = |identity| with_units!(start, units => self.0.is_hidden_string(units, identity));
+        let is_hidden = findings.equals_hidden_string && identity().is_none_or(is_that_string);
+        match &findings.secrets[..] {
+            _ if is_hidden => out.scalar(Scalar::Redacted),
+            [only] if *only == (0..start.units.len()) => out.scalar(Scalar::Redacted),
+            [] => write_as_it_is(out, text, limit),
+            secrets => write_start(out, start, limit, secrets),
         }
-        match self.secrets_in(start).as_deref() {
-            Some([only]) if *only == (0..start.units.len()) => out.scalar(Scalar::Redacted),
-            Some(secrets) => write_start(out, start, limit, secrets),
-            None => write_as_it_is(out, text, limit),
-        }
-        true
+        findings.names_secret
     }
 
     #[inline(never)]
@@ -131,12 +140,14 @@ impl Texts<'_> {
     }
 
     /// A buffer that is too large to copy is most often a parser's, and no secret of its own.
-    pub fn remember(self, copy: Contents<'_>, secrecy: Secrecy) {
+    #[inline(never)]
+    pub fn remember(self, copy: Contents<'_>, secrecy: Secrecy, identity: impl FnOnce() -> Option<u32>) {
         let is_whole = |start: &Start<'_>| !copy.is(Form::Primitives) || start.length <= Limits::MAX_NAME;
-        Start::of(copy)
-            .filter(is_whole)
-            .map(Start::without_zeros)
-            .inspect(|start| with_units!(start, units => self.0.remember(units, secrecy)));
+        let Some(start) = Start::of(copy).filter(is_whole) else { return };
+        let goes_by_identity = with_units!(start.without_zeros(), units => self.0.remember(units, secrecy));
+        if let Some(identity) = (goes_by_identity && copy.is(Form::Text)).then(identity).flatten() {
+            with_units!(start, units => self.0.remember_string(units, identity));
+        }
     }
 
     /// Of the value under this key: a string or an enum's constant. One that could not be read may be any.
@@ -162,16 +173,29 @@ impl Texts<'_> {
         with_units!(before, units => self.0.names.announces(units)) && is_value(item.units.text())
     }
 
-    /// The numbers of the statement's parameters that belong to the columns of secrets.
-    pub fn secret_parameters(self, sql: Value<'_>) -> Vec<u32> {
-        sql.contents
-            .and_then(Start::of)
-            .map_or(Vec::new(), |sql| with_units!(sql, units => self.0.parameters_of(units)))
+    /// Whether it is known to say nothing of the arguments after it. A template that is cut may.
+    pub fn is_plain_name(self, name: Value<'_>) -> bool {
+        match name.contents.filter(|it| it.is(Form::Text)).and_then(Start::of) {
+            Some(start) if start.is_cut() => false,
+            Some(start) => with_units!(start, units => self.0.is_harmless(units, false) || !self.0.names_secret(units)),
+            None => self.secrecy_under(name) == Secrecy::None,
+        }
+    }
+
+    pub fn secret_parameters(self, clue: Clue, text: Value<'_>) -> SecretParameters {
+        let is_plain_template = matches!(clue, Clue::Template { .. }) && self.is_plain_name(text);
+        let text = text.contents.filter(|_| !is_plain_template).and_then(Start::of);
+        text.map_or(SecretParameters::NONE, |text| with_units!(text, units => self.0.parameters_of(clue, units)))
     }
 
     fn secrets_in(self, start: Start<'_>) -> Option<Vec<Range<usize>>> {
         with_units!(start, units => self.0.within(units, start.is_cut()))
     }
+}
+
+/// Of the parameter that has this name.
+pub fn number_of_parameter(name: Value<'_>) -> Option<u32> {
+    name.contents.and_then(Start::of).map(|name| with_units!(name, units => parameter_number(units)))
 }
 
 /// How many characters may still be written: `limit`, unless the event is nearly full. One takes three bytes at most.

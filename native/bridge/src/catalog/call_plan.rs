@@ -87,11 +87,9 @@ impl CallPlan {
         let mut slots =
             Slots { operands: [Slot::Object; POSITIONS], result: if is_constructor { Slot::Object } else { result } };
         slots.operands[1..=carried].copy_from_slice(&arguments[..carried]);
-        let clue = match signature.clue() {
-            Clue::Query { values } if values >= carried => Clue::None,
-            _ if !options.values => Clue::None,
-            clue => clue,
-        };
+        let clue = Some(signature.clue())
+            .filter(|clue| options.values && clue.container().is_none_or(|index| index < carried))
+            .unwrap_or(Clue::None);
         CallPlan {
             slots,
             clue,
@@ -131,8 +129,8 @@ impl CallPlan {
     #[inline(always)]
     pub fn quick_slots(&self) -> Option<&Slots> {
         let is_special = self.is_excluded || self.asserts || self.sets_up || self.is_suspend || self.is_mocked;
-        let is_jdbc = !matches!(self.clue, Clue::None | Clue::Key { .. });
-        (!is_special && !is_jdbc && self.further_slots.is_empty()).then_some(&self.slots)
+        let has_simple_clue = self.clue == Clue::None || self.clue.is_by_name();
+        (!is_special && has_simple_clue && self.further_slots.is_empty()).then_some(&self.slots)
     }
 
     /// Which of an entry's operands the method has.

@@ -30,12 +30,13 @@ impl Counted {
         let types = signature.parameters.iter().chain([&signature.result]);
         let is_under_key = |index: usize| match clue {
             Clue::Key { names_result } => index > 0 && (names_result || index < signature.parameters.len()),
+            Clue::Template { text, .. } => (text + 1..signature.parameters.len()).contains(&index),
             _ => false,
         };
         let may_be_secret = |(index, (descriptor, slot)): (usize, (&&str, Slot))| {
             may_hold_text(descriptor) && (slot.secrecy() != Secrecy::None || is_under_key(index))
         };
-        if facts.is_suspend || may_have_role(declared) || !matches!(clue, Clue::None | Clue::Key { .. }) {
+        if facts.is_suspend || may_have_role(declared) || !matches!(clue, Clue::None | Clue::Key { .. } | Clue::Template { .. }) {
             Counted::Never
         } else if types.zip(slots).enumerate().any(may_be_secret) {
             Counted::AfterLook

@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use calltape_format::definition::Type;
 use calltape_jvm::{Field, Layout};
+use calltape_secrets::name_and_value;
 use calltape_values::{Form, Header};
 
 use super::{CoroutineRole, Kind, Part, Walk};
@@ -12,9 +13,6 @@ use super::{CoroutineRole, Kind, Part, Walk};
 const MAX_SHOWN_FIELDS: usize = 100;
 /// What the items of an own collection are called among its fields.
 const INHERITED: &str = "super";
-/// The fields of a header, a property or a cookie.
-const NAMES: [&str; 2] = ["name", "key"];
-const VALUES: [&str; 2] = ["value", "values"];
 
 /// The default is for a class that could not be looked up.
 #[derive(Default)]
@@ -25,6 +23,10 @@ pub struct TypePlan {
     pub coroutine_role: Option<CoroutineRole>,
     /// For an exception: the names of its class and its supertypes.
     pub exception_types: Vec<String>,
+    /// For an exception: what it gave to its superclass is not its message, and is among the shown fields.
+    pub overrides_message: bool,
+    /// For an exception: it makes its message of its fields.
+    pub(super) composes_message: bool,
     /// For a class that adds recorded fields to a collection.
     pub inherited: Option<Walk>,
     /// Its contents are read only where own code passes or receives it.
@@ -61,6 +63,7 @@ impl TypePlan {
                 .chain(inherited())
                 .collect(),
             superclasses: self.superclasses.clone(),
+            composes_message: self.composes_message,
             ..Type::default()
         }
     }
@@ -79,14 +82,9 @@ impl TypePlan {
             if matches!(self.kind, Kind::Value) { Form::Value } else { Form::Fields },
             self.is_wrapper.into(),
         );
-        let find = |names: [&str; 2]| {
-            let fields = self.shown_fields().iter().map(|part| &self.layout.fields()[part.index]);
-            fields
-                .enumerate()
-                .find(|(_, it)| it.primitive.is_none() && names.contains(&it.name.trim_matches('_')))
-                .map(|it| it.0)
-        };
-        find(NAMES).zip(find(VALUES)).map_or(header, |(name, value)| header.naming(name, value))
+        let fields = self.shown_fields().iter().map(|part| &self.layout.fields()[part.index]).enumerate();
+        let objects = fields.filter(|(_, it)| it.primitive.is_none()).map(|(index, it)| (index, it.name.as_str()));
+        name_and_value(objects).map_or(header, |(name, value)| header.naming(name, value))
     }
 
     pub(super) fn may_show_inherited(&self) -> bool {

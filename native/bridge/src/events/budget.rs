@@ -80,7 +80,15 @@ impl<'a> Thread<'a, '_> {
     /// Remembers the secrets among the arguments, and returns the token for the result.
     fn learn_from(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Token {
         let slots = plan.slots(self.secrecy_of_arguments(plan, operands));
-        plan.positions().for_each(|position| self.learn(slots.operands[position], operands[position], position));
+        let secrets = self.values.secret_parameters(plan.clue, operands);
+        for position in plan.positions() {
+            let (slot, value) = (slots.operands[position], operands[position]);
+            if secrets.numbers.is_empty() {
+                self.learn(slot, value, position);
+            } else {
+                self.values.record_operand(&mut Draft::new(), slot, value, position, &secrets);
+            }
+        }
         if slots.result == plan.slots(Secrecy::None).result && slots.result.secrecy() == Secrecy::None {
             Token(0)
         } else {

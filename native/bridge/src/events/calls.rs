@@ -45,18 +45,11 @@ impl<'a> Thread<'a, '_> {
         }
         let slots = plan.slots(self.secrecy_of_arguments(plan, operands));
         let Thread { emitter, state, values, .. } = self;
-        let takes_sql = matches!(plan.clue, Clue::Prepare | Clue::Query { .. });
-        let secrets = if takes_sql { values.secret_parameters(operands[1], 1) } else { Vec::new() };
+        let secrets = values.secret_parameters(plan.clue, operands);
         let is_recorded = !plan.is_excluded
             && emitter.enter(method, |draft| {
                 for position in plan.positions() {
-                    let (slot, value) = (slots.operands[position], operands[position]);
-                    match plan.clue {
-                        Clue::Query { values: index } if 1 + index == position && !secrets.is_empty() => {
-                            values.record_parameters(draft, slot, value, position, &secrets);
-                        }
-                        _ => values.record_at(draft, slot, value, position),
-                    }
+                    values.record_operand(draft, slots.operands[position], operands[position], position, &secrets);
                 }
                 if !plan.further_slots.is_empty() {
                     append_further_arguments(draft, state, method, plan);
@@ -70,7 +63,7 @@ impl<'a> Thread<'a, '_> {
                 trunk: recording.trunk().0,
             });
         }
-        self.entered(plan, is_recorded.then_some(slots.result), secrets)
+        self.entered(plan, is_recorded.then_some(slots.result), secrets.numbers)
     }
 
     /// For a counted call that is still open. A look at its arguments may have found its result to be a secret.
@@ -101,7 +94,10 @@ impl<'a> Thread<'a, '_> {
             state.enclosures.push((depth, Enclosure::Assertion));
         } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
             state.enclosures.push((depth, Enclosure::Constructor));
-        } else if plan.clue == Clue::Prepare && is_recorded && (!secrets.is_empty() || context.statements.has_any()) {
+        } else if plan.clue == Clue::Prepare
+            && is_recorded
+            && (!secrets.is_empty() || context.statements.has_any())
+        {
             state.enclosures.push((depth, Enclosure::Prepare(secrets.into())));
         } else {
             return token;
@@ -111,9 +107,13 @@ impl<'a> Thread<'a, '_> {
 
     /// Of those after the first, by what that says.
     pub fn secrecy_of_arguments(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Secrecy {
+        let is_secret = |number| self.context.statements.is_secret(operands[0].key(), number);
         match plan.clue {
-            Clue::Key { .. } => self.values.secrecy_under(operands[1], 1),
-            Clue::Bind if self.context.statements.is_secret(operands[0], operands[1].bits() as u32) => Secrecy::Whole,
+            Clue::BindByName if self.values.number_of_parameter(operands[1], 1).is_some_and(is_secret) => {
+                Secrecy::Whole
+            }
+            Clue::Key { .. } | Clue::BindByName => self.values.secrecy_under(operands[1], 1),
+            Clue::Bind if is_secret(operands[1].bits() as u32) => Secrecy::Whole,
             _ => Secrecy::None,
         }
     }
@@ -159,7 +159,7 @@ impl<'a> Thread<'a, '_> {
         if token.0 & Token::ENCLOSES != 0 {
             let ended = self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));
             if let Some((_, Enclosure::Prepare(numbers))) = ended.filter(|_| !threw) {
-                self.context.statements.prepared(value, numbers);
+                self.context.statements.prepared(value.key(), &numbers);
             }
         }
         (self.values.is_near_own_code, self.state.is_in_own_code) = (token.is_near_own_code(), token.caller_is_own());

@@ -4,10 +4,9 @@ use std::sync::atomic::AtomicU64;
 
 use calltape_format::definition::NoteKind;
 use calltape_jvm::Env;
-use calltape_secrets::Memory;
+use calltape_secrets::{Memory, Statements};
 use calltape_values::Encoder;
 
-use super::statements::Statements;
 use super::surroundings;
 use super::unseen_writes::UnseenWrites;
 use crate::catalog::Catalog;
@@ -44,7 +43,7 @@ impl Context {
         Context {
             counts_calls: catalog.options.counts_calls(),
             encoder,
-            statements: Statements::new(),
+            statements: Statements::default(),
             mocks: AtomicU64::new(0),
             gate,
             watch: Watch::new(catalog.options, catalog.recorder, catalog.notes),

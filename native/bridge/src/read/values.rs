@@ -5,8 +5,8 @@ use std::cell::Cell;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_jvm::FieldValue;
-use calltape_secrets::Secrecy;
-use calltape_values::{Description, Level, Slot, Snapshot, Value};
+use calltape_secrets::{Clue, Secrecy, SecretParameters};
+use calltape_values::{Description, Level, Slot, Snapshot, Value, number_of_parameter};
 
 use super::copier::Copier;
 use super::{Memory, Operand, Reader};
@@ -34,7 +34,10 @@ impl<'a> Values<'a, '_> {
     }
 
     pub fn record_at(self, draft: &mut Draft, slot: Slot, value: Operand<'a>, position: usize) {
-        self.with_snapshot(slot, value, position, |value| self.reader.encoder.record(draft, slot, value));
+        let encoder = self.reader.encoder;
+        if self.with_snapshot(slot, value, position, |it| encoder.try_without_identities(draft, slot, it)).is_none() {
+            self.with_new_snapshot(slot, value, true, |it| encoder.record(draft, slot, it));
+        }
     }
 
     /// The same for one that was read from a field or an array.
@@ -55,22 +58,36 @@ impl<'a> Values<'a, '_> {
         }
     }
 
-    pub fn secret_parameters(self, sql: Operand<'a>, position: usize) -> Vec<u32> {
-        self.with_snapshot(Slot::LongText, sql, position, |sql| self.reader.encoder.secret_parameters(sql))
+    /// The number that stands for the parameter with this name.
+    pub fn number_of_parameter(self, name: Operand<'a>, position: usize) -> Option<u32> {
+        self.with_snapshot(Slot::Object, name, position, number_of_parameter)
     }
 
-    /// Drafts a statement's values, of which those with these numbers are secrets.
-    pub fn record_parameters(
+    /// Takes an entry's operands.
+    pub fn secret_parameters(self, clue: Clue, operands: &[Operand<'a>]) -> SecretParameters {
+        clue.text().map(|index| 1 + index).map_or(SecretParameters::NONE, |position| {
+            let of_text = |text: Value<'_>| self.reader.encoder.secret_parameters(clue, text);
+            self.with_snapshot(Slot::LongText, operands[position], position, of_text)
+        })
+    }
+
+    /// Drafts an entry's operand, which may be or hold some of those.
+    #[inline(always)]
+    pub fn record_operand(
         self,
         draft: &mut Draft,
         slot: Slot,
-        values: Operand<'a>,
+        value: Operand<'a>,
         position: usize,
-        secrets: &[u32],
+        secrets: &SecretParameters,
     ) {
-        self.with_snapshot(slot, values, position, |values| {
-            self.reader.encoder.record_parameters(draft, slot, values, secrets)
-        });
+        match position.checked_sub(1).filter(|_| !secrets.numbers.is_empty()) {
+            None => self.record_at(draft, slot, value, position),
+            Some(index) if secrets.lie_within(index) => self.with_new_snapshot(slot, value, true, |values| {
+                self.reader.encoder.record_parameters(draft, slot, values, secrets)
+            }),
+            Some(index) => self.record_at(draft, slot.hiding(secrets.of_argument(index)), value, position),
+        }
     }
 
     #[inline(always)]
@@ -80,9 +97,20 @@ impl<'a> Values<'a, '_> {
         if self.reader.encoder.is_whole(slot, copied) && !has_more || faults::is_injected("no-jni-reads") {
             return work(copied);
         }
+        self.with_new_snapshot(slot, value, false, work)
+    }
+
+    fn with_new_snapshot<T>(
+        self,
+        slot: Slot,
+        value: Operand<'a>,
+        identifies_strings: bool,
+        work: impl FnOnce(Value<'_>) -> T,
+    ) -> T {
         with_spare(|snapshot| {
             let mut copier = Copier::new(self.reader, snapshot);
             copier.is_near_own_code = self.is_near_own_code;
+            copier.identifies_strings = identifies_strings && self.reader.catalog.options.identity;
             copier.value(slot, value, Level::TOP);
             work(snapshot.value(slot))
         })

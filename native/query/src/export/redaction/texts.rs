@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use calltape_secrets::{HIDDEN, Secrecy, SecretNames, Secrets, Unit, replaced};
+use calltape_secrets::{Clue, HIDDEN, Secrecy, SecretNames, SecretParameters, Secrets, Unit, merged, replaced};
 
 use super::echoes::Echoes;
 use super::items::Items;
@@ -30,6 +30,14 @@ impl Hider<'_> {
                 self.echoes.remember_text(units);
             }
         }
+    }
+
+    pub fn parameters_of(&mut self, clue: Clue, text: &[u16]) -> SecretParameters {
+        let parameters = self.secrets.parameters_of(clue, text);
+        if !parameters.numbers.is_empty() {
+            self.credit_names_in(text);
+        }
+        parameters
     }
 
     /// By all the rules. `is_cut` says that the text goes on.
@@ -82,11 +90,5 @@ fn replace<U: Unit + PartialEq>(units: &mut Vec<U>, mut secrets: Vec<Range<usize
     // An item such as `act` must not break up a mark that is there already.
     let mark: Vec<_> = HIDDEN.bytes().map(U::from).collect();
     secrets.extend((0..units.len()).filter(|&at| units[at..].starts_with(&mark)).map(|at| at..at + mark.len()));
-    secrets.sort_unstable_by_key(|secret| secret.start);
-    secrets.dedup_by(|later, earlier| {
-        let touches = later.start <= earlier.end;
-        earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
-        touches
-    });
-    *units = replaced(units, &secrets);
+    *units = replaced(units, &merged(secrets));
 }

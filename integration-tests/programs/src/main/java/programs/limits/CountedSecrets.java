@@ -11,8 +11,10 @@ public final class CountedSecrets {
       String result = readPassword(i);
       String keyed = getSetting(i < 49 ? "colour" : "db.password", i);
       apiKey = "written-canary-" + i;
+      String logged = i < 49 ? "blue" : "logged-canary-" + i;
+      info(i < 49 ? "colour={}" : "password={}", logged);
       if (i == 49) {
-        show(argument, result, keyed, apiKey);
+        show(argument, result, keyed, apiKey, logged);
       }
     }
   }
@@ -32,5 +34,7 @@ public final class CountedSecrets {
 
   static void rare() {}
 
-  static void show(String a, String b, String c, String d) {}
+  static void show(String a, String b, String c, String d, String e) {}
+
+  static void info(String format, Object value) {}
 }
