@@ -1,18 +1,22 @@
 //! The definitions that events refer to.
 
-use crate::chunk::Event;
+use crate::chunk::{Counted, Event, Events};
 use crate::definition::DefinitionId;
 use crate::event::Kind;
 use crate::value::Value;
 use crate::{MethodId, SiteId, StackId};
 
 impl DefinitionId {
-    pub fn of_subject(event: &Event) -> Option<Self> {
-        match event.code.kind() {
-            Kind::Enter | Kind::Custom => Some(DefinitionId::Method(MethodId(event.subject))),
-            Kind::Catch | Kind::Write => Some(DefinitionId::Site(SiteId(event.subject))),
-            Kind::Begin => Some(DefinitionId::Stack(StackId(event.subject))),
-            _ => None,
+    /// An event's subject, or the methods or sites that it has counts of.
+    pub fn each_named_by(events: &Events, event: &Event, visit: &mut impl FnMut(Self)) {
+        let (method, site) = (|id| DefinitionId::Method(MethodId(id)), |id| DefinitionId::Site(SiteId(id)));
+        match (event.code.kind(), event.counted()) {
+            (Kind::Enter | Kind::Custom, _) => visit(method(event.subject)),
+            (Kind::Catch | Kind::Write, _) => visit(site(event.subject)),
+            (Kind::Begin, _) => visit(DefinitionId::Stack(StackId(event.subject))),
+            (_, Some(Counted::Calls)) => events.counts(event).for_each(|(id, _)| visit(method(id))),
+            (_, Some(Counted::Writes)) => events.counts(event).for_each(|(id, _)| visit(site(id))),
+            _ => {}
         }
     }
 

@@ -1,6 +1,7 @@
 //! Chunks: the checksummed, compressed units that a tape is made of.
 
 mod columns;
+mod counts;
 mod decode;
 mod definitions;
 mod directory;
@@ -8,6 +9,7 @@ mod encode;
 pub(crate) mod frame;
 mod recall;
 
+pub use counts::Counted;
 pub use decode::{Event, Events};
 pub use definitions::append_definitions;
 pub(crate) use definitions::{append_batches, append_encoded_batch};

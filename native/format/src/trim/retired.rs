@@ -48,7 +48,7 @@ impl<'a> Retired<'a> {
 fn uses_in(events: &Events, ids: &HashSet<DefinitionId>) -> HashSet<DefinitionId> {
     let mut used = HashSet::new();
     let mut add = |id| _ = ids.contains(&id) && used.insert(id);
-    events.events.iter().filter_map(DefinitionId::of_subject).for_each(&mut add);
+    events.events.iter().for_each(|event| DefinitionId::each_named_by(events, event, &mut add));
     events.test_values(|value| {
         DefinitionId::each_in(value, &mut add);
         false
