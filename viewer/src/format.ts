@@ -17,6 +17,10 @@ export function duration(ns: number): string {
   return `${amount.toFixed(amount < 9.95 ? 1 : 0)} ${unit}`;
 }
 
+/** That of a call past the budget is only a lower bound. */
+export const callDuration = ({ duration_ns, late }: { duration_ns: number; late?: boolean }) =>
+  (late ? "≥" : "") + duration(duration_ns);
+
 export const percent = (share: number) => `${(share * 100).toFixed(share < 0.0995 ? 1 : 0)}%`;
 
 export const bytes = (size: number) =>

@@ -24,7 +24,7 @@ pub use tree::calls::{
     Argument, Call, Children, CustomEvent, Item, Mark, Origin, Outcome, Reader, Recording, Suspension, Weight,
 };
 pub use tree::definitions::span;
-pub use tree::events::{Thread, latest_ns};
+pub use tree::events::{Counts, Thread, latest_ns};
 pub use tree::links::{Crossing, LinkIndex, Passage, RemoteRequest};
 pub use tree::selection::{Filter, Moment, ParkedTopCall, Row, Standing, TopCall, TopCalls, Walk};
 pub use tree::tapes::{self, TapeSet};

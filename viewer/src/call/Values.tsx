@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 
-import { clock, count, duration, nameOf, packageOf, plural, simpleName } from "../format";
-import type { Detail, Mark } from "../server/answers";
+import { callDuration, clock, count, nameOf, packageOf, plural, simpleName } from "../format";
+import type { Counts, Detail, Mark } from "../server/answers";
 import { ValueNode } from "./ValueNode";
 
 const MAX_EVENTS = 200;
@@ -19,7 +19,8 @@ export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
   const events = call.events?.filter(({ event }) => event !== "suspend" && event !== "request") ?? [];
   const unlisted = Math.max(0, events.length - MAX_EVENTS) + (call.more_events ?? 0);
   const isConstructor = call.method === "<init>";
-  const receiver = isConstructor ? null : call.this;
+  const receiver = isConstructor || call.late ? null : call.this;
+  const args = call.late ? [] : call.args;
   return (
     <div class="column grow">
       <header class="toolbar">
@@ -29,15 +30,18 @@ export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
       </header>
       <div class="values scroll" key={row.id} tabIndex={0} aria-label="Values">
         <p class="facts">
-          {isTimed && <span>{duration(row.duration_ns)}</span>}
+          {isTimed && <span>{callDuration(row)}</span>}
           {row.calls > 1 && <span>{plural(row.calls - 1, "call")} under it</span>}
           <span>thread {call.thread}</span>
           {isTimed && <span>{clock(detail.started)}</span>}
         </p>
-        {(receiver !== null || call.args.length > 0) && <h3>Inputs</h3>}
+        {call.late && (
+          <p class="remark">It was past the budget: its receiver and arguments are missing, and it began earlier.</p>
+        )}
+        {(receiver !== null || args.length > 0) && <h3>Inputs</h3>}
         <ul>
           {receiver && <ValueNode name="this" value={receiver} follow={follow} />}
-          {call.args.map((argument, index) => {
+          {args.map((argument, index) => {
             const name = `${argument.name ?? `#${index + 1}`}${argument.captured ? " (captured)" : ""}`;
             return <ValueNode key={index} name={name} value={argument} follow={follow} />;
           })}
@@ -75,6 +79,14 @@ export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
   );
 }
 
+function CountsNode({ counts: { text, methods, sites } }: { counts: Counts }) {
+  const shares = [
+    ...methods.map((it) => `${plural(it.calls, "call")} of ${simpleName(it.class)}.${it.method}`),
+    ...sites.map((it) => `${plural(it.writes, "write")} to ${simpleName(it.class)}.${it.field}`),
+  ];
+  return <li class="remark">{shares.length > 0 ? `Only counted: ${shares.join(", ")}` : text}</li>;
+}
+
 function EventNode({ event, follow }: { event: Mark; follow: Props["follow"] }) {
   const line = "line" in event && event.line > 0 && <span class="faint">line {event.line} </span>;
   switch (event.event) {
@@ -90,6 +102,7 @@ function EventNode({ event, follow }: { event: Mark; follow: Props["follow"] }) 
         <ValueNode name="event" value={{ type: "", text: event.name, fields: event.fields }} follow={follow} isOpen />
       );
     case "loss":
+      if (event.counted) return <CountsNode counts={event.counted} />;
       return (
         <li class="remark">
           {plural(event.calls, "call")} lost to {event.reason}

@@ -46,10 +46,19 @@ export function StatsView({ call }: { call: string }) {
       {answer.data && (
         <footer class="toolbar faint">
           {plural(answer.data.total, "row")}. A click shows a row's longest call in the tree.
+          {answer.data.rows.some((row) => row.counted_calls > 0) &&
+            " Calls include those that the budget only counted; times are of recorded calls."}
         </footer>
       )}
     </>
   );
+}
+
+/** Counted calls have no times, and late ones only a part of theirs. */
+function figure(row: StatsRow, column: Column): string {
+  if (column === "calls") return count(row.calls);
+  const isSum = column === "self_ns" || column === "total_ns";
+  return row.calls > row.counted_calls + (isSum ? 0 : row.late_calls) ? duration(row[column]) : "-";
 }
 
 function Table({ all, isTimed }: { all: StatsRow[]; isTimed: boolean }) {
@@ -64,7 +73,7 @@ function Table({ all, isTimed }: { all: StatsRow[]; isTimed: boolean }) {
   }, [all, filter, order, isMine()]);
   const [cursor, setCursor] = useState(-1);
   useFocusOnArrival();
-  const open = (index: number) => rows[index] && go(inTree(rows[index].slowest));
+  const open = (index: number) => rows[index]?.slowest && go(inTree(rows[index].slowest));
   if (rows.length === 0) return <Empty title="No row passes the filter" />;
   return (
     <>
@@ -100,7 +109,7 @@ function Table({ all, isTimed }: { all: StatsRow[]; isTimed: boolean }) {
             <>
               {columns.map((column) => (
                 <span key={column} class={column === order ? "figure" : "figure faint"}>
-                  {(column === "calls" ? count : duration)(row[column])}
+                  {figure(row, column)}
                 </span>
               ))}
               <Share of={row[order] / (rows[0]?.[order] ?? 1)} />

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 
-import { bytes, count, duration, plural } from "../format";
+import { bytes, callDuration, count, duration, plural } from "../format";
 import { hrefOf, type Place } from "../place";
 import type { CallBrief, TapeSummary } from "../server/answers";
 import { tapes } from "../server/tapes";
@@ -161,7 +161,7 @@ function Calls({ title, calls }: { title: string; calls: [CallBrief, number][] }
     <Card title={title}>
       {calls.map(([call, ns]) => (
         <CallLink key={call.id} id={call.id} class="entry">
-          {longest > 0 && <span class="figure">{duration(ns)}</span>}
+          {longest > 0 && <span class="figure">{callDuration({ duration_ns: ns, late: call.late })}</span>}
           {longest > 0 && <Share of={ns / longest} />}
           <span class="code clipped">
             <Code text={call.text} />

@@ -60,7 +60,11 @@ set_up_ns?: number, set_up_calls?: number,
 /**
  * It is set-up itself, or lies under some.
  */
-set_up?: boolean, };
+set_up?: boolean,
+/**
+ * It was past the budget, so it has lasted longer and may have made more calls.
+ */
+late?: boolean, };
 
 /**
  * A call, as a row of an answer names it.
@@ -74,6 +78,10 @@ text: string, thread: string,
  * The label of the test or block that its recording stands for.
  */
 test: string | null, start_ns: number, duration_ns: number, calls: number,
+/**
+ * It was past the budget: its arguments are missing, and it began earlier.
+ */
+late?: boolean,
 /**
  * Among several tapes: RFC 3339, in UTC.
  */
@@ -91,7 +99,11 @@ set_up_ns?: number, set_up_calls?: number,
 /**
  * It is set-up itself, or lies under some.
  */
-set_up?: boolean, };
+set_up?: boolean,
+/**
+ * It was past the budget, so it has lasted longer and may have made more calls.
+ */
+late?: boolean, };
 
 export type Comparison = {
 /**
@@ -102,6 +114,12 @@ calls: number,
  * The pairs of values that agree as far as the tapes have them, but were cut or hidden on either.
  */
 partly_compared: number, rows: Array<Difference>, total: number, gaps: Gaps, };
+
+export type CountedMethod = { class: string, method: string, descriptor: string, calls: number, };
+
+export type CountedSite = { class: string, field: string, file: string, line: number, writes: number, };
+
+export type Counts = { text: string, methods: Array<CountedMethod>, sites: Array<CountedSite>, throws: number, };
 
 export type CustomEvent = { name: string, start_ns: number, duration_ns: number | null, fields: { [key in string]: Value }, };
 
@@ -144,6 +162,10 @@ text: string, thread: string,
  * The label of the test or block that its recording stands for.
  */
 test: string | null, start_ns: number, duration_ns: number, calls: number,
+/**
+ * It was past the budget: its arguments are missing, and it began earlier.
+ */
+late?: boolean,
 /**
  * Among several tapes: RFC 3339, in UTC.
  */
@@ -243,6 +265,10 @@ text: string, thread: string,
  */
 test: string | null, start_ns: number, duration_ns: number, calls: number,
 /**
+ * It was past the budget: its arguments are missing, and it began earlier.
+ */
+late?: boolean,
+/**
  * Among several tapes: RFC 3339, in UTC.
  */
 started?: string, };
@@ -267,7 +293,7 @@ export type Mark = {
 /**
  * The callee that came last before it, if any did.
  */
-after: string | null, } & ({ "event": "catch", exception: Value, line: number, } | { "event": "write", object: Value | null, class: string, field: string, value: Value, reflective: boolean, file: string, line: number, } | { "event": "loss", reason: string, calls: number, } | { "event": "suspend", start_ns: number, duration_ns: number | null, resumed_on: string | null, } | { "event": "custom" } & CustomEvent | { "event": "request", served_by: string, });
+after: string | null, } & ({ "event": "catch", exception: Value, line: number, } | { "event": "write", object: Value | null, class: string, field: string, value: Value, reflective: boolean, file: string, line: number, } | { "event": "loss", reason: string, calls: number, counted?: Counts, } | { "event": "suspend", start_ns: number, duration_ns: number | null, resumed_on: string | null, } | { "event": "custom" } & CustomEvent | { "event": "request", served_by: string, });
 
 export type Match = { part: Part, text: string, };
 
@@ -328,6 +354,10 @@ text: string, thread: string,
  */
 test: string | null, start_ns: number, duration_ns: number, calls: number,
 /**
+ * It was past the budget: its arguments are missing, and it began earlier.
+ */
+late?: boolean,
+/**
  * Among several tapes: RFC 3339, in UTC.
  */
 started?: string, };
@@ -348,7 +378,7 @@ origin: string, text: string,
  */
 line: number, decompiled: boolean, };
 
-export type Span = { kind: string, id: string, name: string, class: string, method: string, within?: string, outcome: string, jvm_end?: string, };
+export type Span = { kind: string, id: string, name: string, class: string, method: string, within?: string, outcome: string, jvm_end?: string, cut_by_budget?: boolean, };
 
 /**
  * One text, as one own method executed it.
@@ -369,11 +399,19 @@ executions: Array<Executed>, };
 
 export type StatsRow = { name: string, own: boolean, calls: number,
 /**
+ * Those of `calls` that the budget only counted. They have no part in any of the times.
+ */
+counted_calls: number,
+/**
+ * Those of `calls` whose start is not known. They have no part in the median, p99 and maximum.
+ */
+late_calls: number,
+/**
  * With callees. Time in which it is on the stack more than once counts once.
  */
 total_ns: number, self_ns: number, median_ns: number, p99_ns: number, max_ns: number,
 /**
- * Its longest call.
+ * Its longest call. Empty if all were counted or late.
  */
 slowest: string, };
 
@@ -401,6 +439,10 @@ export type TapeInfo = { recordings: number, unfinished_recordings: number,
  * Those that `keep` discarded. They are not among `recordings`.
  */
 discarded_recordings?: number, calls: number,
+/**
+ * Those that the budget only counted. They are not among `calls`.
+ */
+counted_calls: number,
 /**
  * The JVM closed the tape.
  */
@@ -530,6 +572,10 @@ text: string, thread: string,
  * The label of the test or block that its recording stands for.
  */
 test: string | null, start_ns: number, duration_ns: number, calls: number,
+/**
+ * It was past the budget: its arguments are missing, and it began earlier.
+ */
+late?: boolean,
 /**
  * Among several tapes: RFC 3339, in UTC.
  */

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 
-import { duration, percent, plural, shortCount } from "../format";
+import { callDuration, percent, plural, shortCount } from "../format";
 import { CallCode, Code, Crossing } from "../widgets/Code";
 import { Share } from "../widgets/controls";
 import { Icon, type IconName } from "../widgets/Icon";
@@ -46,7 +46,7 @@ function Cells({ node, share, actions, toggle }: Props) {
       <span class="gutter" title={call && `${percent(share || 0)} of the tree, ${plural(call.calls, "call")}`}>
         {call && (
           <>
-            <span class="time">{duration(call.duration_ns)}</span>
+            <span class="time">{callDuration(call)}</span>
             <span class="calls">{shortCount(call.calls)}</span>
             <Share of={share} />
           </>

@@ -56,6 +56,12 @@ fn print(out: &mut Output, path: &Path, reader: &Reader) -> Result<()> {
     };
     out.field("Recordings", count(info.recordings) + &unfinished + &discarded)?;
     out.field("Calls", format_args!("{} of {}", count(info.calls), plural(info.methods as u64, "method")))?;
+    if info.counted_calls > 0 {
+        out.field(
+            "Counted",
+            plural(info.counted_calls, "more call") + ", past the budget; calltape stats has their methods",
+        )?;
+    }
     if info.tests + info.failed_tests > 0 {
         out.field("Tests", format_args!("{}, {} failed", count(info.tests), count(info.failed_tests)))?;
     }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use calltape_format::CallId;
 use calltape_query::gaps::Kind;
 use calltape_query::render::json::SpanJson;
-use calltape_query::render::{CallText, Ending};
+use calltape_query::render::{CallText, Ending, call_duration};
 use calltape_query::tapes::{MergedTopCalls, Turn};
 use calltape_query::text::{self, plural, printable, timestamp};
 use calltape_query::{Call, Gaps, Outcome, Reader, TopCall, Weight};
@@ -67,6 +67,8 @@ pub struct RecordingJson<'a> {
     set_up_ns: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     set_up_calls: Option<u64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    late: bool,
 }
 
 impl List {
@@ -82,7 +84,7 @@ impl List {
             let mut tops = MergedTopCalls::new(&group.readers, &selection.filters(&group))?.without_sequels();
             let print = |out: &mut Output, tape: usize, top: &TopCall| match self.tape.json {
                 true => out.json(&RecordingJson::of(&group.readers[tape], top, top.calls())?),
-                false => print_row(out, &group.readers[tape], top, top.calls(), id_width),
+                false => print_row(out, &group.readers[tape], top, (top.calls(), 0), id_width),
             };
             // One more tells whether any are left out.
             while seen <= limit
@@ -134,11 +136,18 @@ fn weight_of(reader: &Reader, top: &TopCall, calls: u64) -> io::Result<Weight> {
     Ok(Weight { calls: calls.saturating_sub(weight.set_up_calls), ..weight })
 }
 
-pub fn print_row(out: &mut Output, reader: &Reader, top: &TopCall, calls: u64, id_width: usize) -> io::Result<()> {
+/// `counted_calls` is 0 where it is not known.
+pub fn print_row(
+    out: &mut Output,
+    reader: &Reader,
+    top: &TopCall,
+    (calls, counted_calls): (u64, u64),
+    id_width: usize,
+) -> io::Result<()> {
     let (id, unix_ns, thread) = (id_of(reader, top), top.unix_ns(), top.thread(reader)?.to_string());
     let timed = top.call.as_ref().filter(|_| !reader.definitions().process.untimed);
     let weight = weight_of(reader, top, calls)?;
-    let duration = timed.map_or("-".to_owned(), |_| text::duration(weight.duration_ns));
+    let duration = timed.map_or("-".to_owned(), |_| call_duration(weight.duration_ns, weight.is_late));
     out.styled(DIM, format_args!("{id:<id_width$} {}", local_time(unix_ns, "%H:%M:%S%.3f")))?;
     write!(out, "  {duration:>8}  {:>11}  {:<16}  ", text::count(weight.calls), printable(&thread))?;
     match top.call.as_ref().map(|call| CallText::of(call, reader.definitions())) {
@@ -153,6 +162,11 @@ pub fn print_row(out: &mut Output, reader: &Reader, top: &TopCall, calls: u64, i
         None => out.styled(WARNING, "(its start was lost to damage)")?,
     }
     set_up_of(weight).into_iter().try_for_each(|set_up| out.styled(DIM, format_args!("  (and set-up: {set_up})")))?;
+    if counted_calls > 0 {
+        out.styled(DIM, format_args!("  (and {} only counted)", plural(counted_calls, "call")))?;
+    } else if top.call.as_ref().and_then(|call| call.span(reader.definitions())).is_some_and(|it| it.is_cut_by_budget) {
+        out.styled(DIM, "  (and more only counted)")?;
+    }
     writeln!(out)
 }
 
@@ -176,6 +190,7 @@ impl<'a> RecordingJson<'a> {
             calls: weight.calls,
             set_up_ns: Some(weight.set_up_ns).filter(|&ns| ns > 0),
             set_up_calls: Some(weight.set_up_calls).filter(|&calls| calls > 0),
+            late: weight.is_late,
         })
     }
 }

@@ -153,7 +153,13 @@ fn print_call(out: &mut Output, step: &Step<'_>, stalls: &[Stall]) -> Result<()>
     if !reader.definitions().process.untimed {
         let start = call.recording.unix_ns(call.start_ns);
         out.field("Started", local_time(start, "%Y-%m-%d %H:%M:%S%.6f %Z"))?;
-        out.field("Duration", duration(weight.duration_ns))?;
+        out.field(
+            "Duration",
+            if weight.is_late { "at least " } else { "" }.to_owned() + &duration(weight.duration_ns),
+        )?;
+    }
+    if weight.is_late {
+        out.field("Late", "it was past the budget: its receiver and arguments are missing, and it began earlier")?;
     }
     for (index, stall) in stalls.iter().enumerate() {
         out.field(if index == 0 { "Held up" } else { "" }, stall)?;
@@ -163,7 +169,7 @@ fn print_call(out: &mut Output, step: &Step<'_>, stalls: &[Stall]) -> Result<()>
     writeln!(out)?;
 
     let full = |value: &Value| format!("{}  ({})", renderer.text(value, Detail::Full), renderer.type_name(value));
-    let (receiver, arguments) = call.inputs(reader.definitions());
+    let (receiver, arguments) = if weight.is_late { Default::default() } else { call.inputs(reader.definitions()) };
     receiver.iter().try_for_each(|receiver| out.field("This", full(receiver)))?;
     for (index, argument) in arguments.iter().enumerate() {
         let name = argument.name.map_or_else(|| format!("#{}", index + 1), str::to_owned);

@@ -177,9 +177,19 @@ fn print(out: &mut Output, rows: &[RowJson]) -> io::Result<()> {
     };
     out.hint(columns(["CALLS", "TOTAL", "SELF", "MEDIAN", "P99", "SLOWEST"]) + "NAME")?;
     for RowJson { row, .. } in rows {
-        let [total, own, median, p99] = [row.total_ns, row.self_ns, row.median_ns, row.p99_ns].map(duration);
-        out.styled(PLAIN, columns([&count(row.calls), &total, &own, &median, &p99, &row.slowest]))?;
+        let recorded = row.calls - row.counted_calls;
+        let or_dash = |calls: u64, text: String| if calls > 0 { text } else { "-".to_owned() };
+        let [total, own] = [row.total_ns, row.self_ns].map(|ns| or_dash(recorded, duration(ns)));
+        let [median, p99, slowest] = [duration(row.median_ns), duration(row.p99_ns), row.slowest.clone()]
+            .map(|text| or_dash(recorded.saturating_sub(row.late_calls), text));
+        out.styled(PLAIN, columns([&count(row.calls), &total, &own, &median, &p99, &slowest]))?;
         out.row("", if row.own { OWN } else { PLAIN }, &row.name)?;
+    }
+    if let counted @ 1.. = rows.iter().map(|it| it.row.counted_calls).fold(0, u64::saturating_add) {
+        out.hint(format_args!(
+            "CALLS includes {} that the budget only counted. Times are of recorded calls.",
+            count(counted)
+        ))?;
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use calltape_query::CallBrief;
 use calltape_query::questions::exceptions::Fate;
 use calltape_query::questions::summary::TapeSummary;
+use calltape_query::render::call_duration;
 use calltape_query::text::{count, duration, plural, shortened};
 
 use super::exceptions::{fate, headline};
@@ -56,7 +57,11 @@ impl Summary {
             let (info, tape) = (&summary.info, quoted_paths(&selection.tapes));
             let calls =
                 if summary.calls == info.calls { String::new() } else { format!("{} of ", count(summary.calls)) };
-            let contents = format!("{calls}{} in {}", plural(info.calls, "call"), plural(info.recordings, "recording"));
+            let mut contents =
+                format!("{calls}{} in {}", plural(info.calls, "call"), plural(info.recordings, "recording"));
+            if info.counted_calls > 0 {
+                contents += &format!(", and {} more only counted", count(info.counted_calls));
+            }
             out.row(
                 if printed > 1 { "\n" } else { "" },
                 BOLD,
@@ -119,14 +124,15 @@ fn print_failures(out: &mut Output, summary: &TapeSummary, tape: &str) -> io::Re
 fn print_slowest(out: &mut Output, summary: &TapeSummary, tape: &str) -> io::Result<()> {
     let own = summary.slowest_own.iter().map(|call| (call, call.duration_ns)).collect();
     let any = summary.slowest.iter().map(|slow| (&slow.call, slow.self_ns)).collect();
+    let callees = if summary.info.counted_calls > 0 { "recorded callees" } else { "callees" };
     let lists: [(_, Vec<(&CallBrief, u64)>); 2] =
-        [("Slowest own calls", own), ("Slowest calls, without their callees", any)];
+        [("Slowest own calls".to_owned(), own), (format!("Slowest calls, without their {callees}"), any)];
     for (title, calls) in lists.iter().filter(|(_, calls)| !calls.is_empty()) {
         heading(out, title)?;
         let width = id_width(calls.iter().map(|(call, _)| &call.id));
         for (call, ns) in calls {
             out.row(
-                format_args!("  {:<width$}  {:>6}  ", call.id, duration(*ns)),
+                format_args!("  {:<width$}  {:>6}  ", call.id, call_duration(*ns, call.late)),
                 PLAIN,
                 shortened(&call.text, LONGEST_ROW),
             )?;

@@ -54,6 +54,8 @@ struct Line<T> {
     kind: &'static str,
     #[serde(flatten)]
     row: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counted_calls: Option<u64>,
 }
 
 impl Tail {
@@ -98,13 +100,17 @@ impl Tail {
 
     fn print(&self, out: &mut Output, reader: &Reader, news: News) -> io::Result<()> {
         match news {
-            News::Event(row) if self.tape.json => out.json(&Line { kind: "event", row }),
+            News::Event(row) if self.tape.json => out.json(&Line { kind: "event", row, counted_calls: None }),
             News::Event(row) => super::events::print(out, &row, ID_WIDTH),
             News::Ended(..) if self.name.is_some() => Ok(()),
-            News::Ended(top, calls) if self.tape.json => {
-                out.json(&Line { kind: "recording", row: RecordingJson::of(reader, &top, calls)? })
+            News::Ended(top, calls) => {
+                let counted = top.call.as_ref().map_or(Ok(0), |call| reader.counted_calls_under(call))?;
+                if !self.tape.json {
+                    return super::list::print_row(out, reader, &top, (calls, counted), ID_WIDTH);
+                }
+                let counted_calls = (counted > 0).then_some(counted);
+                out.json(&Line { kind: "recording", row: RecordingJson::of(reader, &top, calls)?, counted_calls })
             }
-            News::Ended(top, calls) => super::list::print_row(out, reader, &top, calls, ID_WIDTH),
         }
     }
 }

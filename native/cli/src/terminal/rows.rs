@@ -40,6 +40,7 @@ impl RowText {
         let style = match mark {
             Mark::Write { .. } => WRITE,
             Mark::Suspended(_) | Mark::Custom(_) | Mark::Request { .. } => EVENT,
+            Mark::Counted(_) => DIM,
             _ => WARNING,
         };
         Self::remark(style, render::mark(mark, reader.definitions(), Detail::Brief))
@@ -182,8 +183,9 @@ impl RowPrinter {
         format!("{lines}{}─ {number}", if is_last { '└' } else { '├' })
     }
 
-    fn weight(&self, Weight { duration_ns, calls, is_set_up, .. }: Weight) -> String {
-        let duration = if self.is_timed { format!("  {:>6}", text::duration(duration_ns)) } else { String::new() };
+    fn weight(&self, Weight { duration_ns, calls, is_set_up, is_late, .. }: Weight) -> String {
+        let duration = render::call_duration(duration_ns, is_late);
+        let duration = if self.is_timed { format!("  {duration:>6}") } else { String::new() };
         let share = match calls as f64 * 100.0 / self.total_calls as f64 {
             _ if is_set_up != self.is_set_up => String::new(),
             ..1.0 => "<1%".to_owned(),

@@ -6,13 +6,16 @@ use std::path::Path;
 use std::process::Command;
 
 use calltape_format::TypeId;
-use calltape_format::definition::{Frame, Method, Process, Request, Site, Span, SpanKind, SpanOutcome, Type};
-use calltape_format::event::{Code, HandOffKind};
+use calltape_format::definition::{
+    Frame, Lack, Method, Note, Process, Request, Site, Span, SpanKind, SpanOutcome, Type,
+};
+use calltape_format::event::{Code, HandOffKind, LossReason};
 use calltape_format::testing::TapeBuilder;
 use calltape_format::value::{Object, Reference, Scalar, Shape, Size, Value};
 use tempfile::TempDir;
 
 pub const NULL: Value = Value::Scalar(Scalar::Null);
+pub const FALSE: Value = Value::Scalar(Scalar::Boolean(false));
 
 /// Each event takes a microsecond. Classes in `app` are own, and methods that end in `Later` may suspend.
 #[derive(Default)]
@@ -24,6 +27,7 @@ pub struct Script {
     /// For each recording: its trunk, and how many events it has.
     progress: HashMap<u64, (u64, u64)>,
     time_ns: u64,
+    has_counted: bool,
 }
 
 /// Work that has been handed off.
@@ -142,6 +146,39 @@ impl Script {
 
     /// Takes `package.Class.method`. With a descriptor after that it is an instance method, and the first value its receiver.
     pub fn enter(&mut self, method: &str, values: &[Value]) -> &mut Self {
+        let id = self.method(method);
+        self.event(Code::ENTER, id, values)
+    }
+
+    /// A call past the budget, with so many values missing.
+    pub fn enter_late(&mut self, method: &str, values: usize) -> &mut Self {
+        let id = self.method(method);
+        self.note_counts().event(Code::ENTER.with(Code::LATE), id, &vec![Value::Scalar(Scalar::Missing); values])
+    }
+
+    pub fn count_calls(&mut self, counts: &[(&str, u64)]) -> &mut Self {
+        let mut values = vec![long(counts.iter().map(|it| it.1).sum())];
+        values.extend(counts.iter().flat_map(|&(method, calls)| [int(self.method(method) as i32), long(calls)]));
+        self.note_counts().event(Code::LOSS, LossReason::Budget as u32, &values)
+    }
+
+    pub fn count_writes(&mut self, field: &str, writes: u64) -> &mut Self {
+        let values = [long(0), int(self.site(field) as i32), long(writes)];
+        self.note_counts().event(Code::LOSS, LossReason::WriteBudget as u32, &values)
+    }
+
+    pub fn count_throws(&mut self, throws: u64) -> &mut Self {
+        self.note_counts().event(Code::LOSS, LossReason::ThrowBudget as u32, &[long(0), long(throws)])
+    }
+
+    fn note_counts(&mut self) -> &mut Self {
+        if !std::mem::replace(&mut self.has_counted, true) {
+            self.builder.define(Note::of_loss(Lack::Counted, "the budget was reached"));
+        }
+        self
+    }
+
+    fn method(&mut self, method: &str) -> u32 {
         let (id, (name, descriptor)) = (self.id(method), method.split_at(method.find('(').unwrap_or(method.len())));
         let (class, name) = name.rsplit_once('.').unwrap();
         self.builder.define(Method {
@@ -154,7 +191,7 @@ impl Script {
             is_suspend: name.ends_with("Later"),
             ..Method::default()
         });
-        self.event(Code::ENTER, id, values)
+        id
     }
 
     pub fn leave(&mut self, result: &[Value]) -> &mut Self {
@@ -262,6 +299,14 @@ impl TapeFolder {
             code.split_whitespace().collect::<Vec<_>>().join(" ")
         };
         self.text(words).lines().skip(1).map(row).collect()
+    }
+
+    /// The texts of the gaps in the JSON.
+    #[track_caller]
+    pub fn gaps(&self, words: &str) -> Vec<String> {
+        let gaps = self.fields(words, "gaps").pop().filter(|gaps| gaps != "-");
+        let gaps: Vec<serde_json::Value> = gaps.map_or(Vec::new(), |gaps| serde_json::from_str(&gaps).unwrap());
+        gaps.iter().map(|gap| gap["text"].as_str().unwrap().to_owned()).collect()
     }
 
     /// These fields of each line of JSON, with a space between them. A field is a JSON pointer without its first slash.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Weight;
-use crate::gaps::survey;
+use crate::gaps::{Needs, survey};
 use crate::render::method_name;
 use crate::tree::definitions::MethodTable;
 use crate::tree::definitions::landmark::is_own;
@@ -91,7 +91,7 @@ impl Flames {
         } else {
             Scope::new
         };
-        survey(reader, &scope(reader, filter)?, None, &mut Collector { flames: self, names })
+        survey(reader, &scope(reader, filter)?, None, Needs::TIMED_CALLS, &mut Collector { flames: self, names })
     }
 
     /// Parents first.

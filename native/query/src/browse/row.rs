@@ -109,7 +109,7 @@ impl Content {
         Ok(match mark {
             Mark::Write { .. } => Content::Write { text },
             Mark::Catch { exception, .. } => Content::Catch { text, exception: exception_key(exception).to_string() },
-            Mark::LeftOut { .. } | Mark::Gap { .. } | Mark::Dropped { .. } => Content::Loss { text },
+            Mark::LeftOut { .. } | Mark::Counted(_) | Mark::Gap { .. } | Mark::Dropped { .. } => Content::Loss { text },
             Mark::Suspended(_) => Content::Suspension { text },
             Mark::Custom(_) => Content::Event { text },
             Mark::Request { request, .. } => Content::Request { text, served_by: request.id.clone() },

@@ -14,7 +14,7 @@ use super::exporter::each_row;
 use crate::render::{Detail, Renderer};
 use crate::{Filter, Item, Outcome, Reader, span};
 
-/// The columns stand in the order in which [`Table::flush`] writes them: texts, numbers, and the one flag.
+/// The columns stand in the order in which [`Table::flush`] writes them: texts, numbers, and flags.
 const SCHEMA: &str = "message call {
     optional binary tape (STRING);
     optional binary id (STRING);
@@ -37,6 +37,7 @@ const SCHEMA: &str = "message call {
     required int64 start_ns;
     required int64 duration_ns;
     required boolean own;
+    required boolean late;
 }";
 /// A row group is held in memory until it has about this many bytes.
 const GROUP_BYTES: usize = 48 << 20;
@@ -48,7 +49,7 @@ struct Group {
     /// For each column, the texts that are present, and for each row whether its text is.
     texts: [(Vec<ByteArray>, Vec<i16>); 13],
     numbers: [Vec<i64>; 7],
-    own: Vec<bool>,
+    flags: [Vec<bool>; 2],
     bytes: usize,
 }
 
@@ -67,7 +68,7 @@ impl<W: Write + Send> Table<W> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let Group { texts, numbers, own, .. } = std::mem::take(&mut self.group);
+        let Group { texts, numbers, flags, .. } = std::mem::take(&mut self.group);
         let (mut group, mut index) = (self.writer.next_row_group()?, 0);
         while let Some(mut column) = group.next_column()? {
             match (texts.get(index), numbers.get(index.wrapping_sub(texts.len()))) {
@@ -75,7 +76,7 @@ impl<W: Write + Send> Table<W> {
                     column.typed::<ByteArrayType>().write_batch(texts, Some(presence), None)?
                 }
                 (_, Some(numbers)) => column.typed::<Int64Type>().write_batch(numbers, None, None)?,
-                _ => column.typed::<BoolType>().write_batch(&own, None, None)?,
+                _ => column.typed::<BoolType>().write_batch(&flags[index - texts.len() - numbers.len()], None, None)?,
             };
             column.close()?;
             index += 1;
@@ -129,13 +130,16 @@ impl<W: Write + Send> Exporter for Table<W> {
                 call.duration_ns,
             ];
             numbers.into_iter().zip(&mut self.group.numbers).for_each(|(number, column)| column.push(number as i64));
-            self.group.own.push(method.own);
+            [method.own, call.is_late()]
+                .into_iter()
+                .zip(&mut self.group.flags)
+                .for_each(|(flag, column)| column.push(flag));
             if self.group.bytes >= GROUP_BYTES { self.flush() } else { Ok(()) }
         })
     }
 
     fn finish(mut self: Box<Self>) -> io::Result<()> {
-        if !self.group.own.is_empty() {
+        if !self.group.flags[0].is_empty() {
             self.flush()?;
         }
         self.writer.into_inner()?.flush()

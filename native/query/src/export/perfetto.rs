@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::Exporter;
 use super::exporter::each_row;
 use crate::render::{self, CallText, Detail, method_name};
-use crate::{Call, CustomEvent, Filter, Item, Mark, Reader, Row, Suspension, Thread, span};
+use crate::{Call, Filter, Item, Mark, Reader, Row, Suspension, Thread, span};
 
 const SLICE_BEGIN: u32 = 1;
 const SLICE_END: u32 = 2;
@@ -158,7 +158,10 @@ impl<W: Write> Slicer<'_, W> {
         match &row.item {
             Item::Call(call) => self.begin(call, row),
             Item::Mark(Mark::Suspended(suspension)) => self.suspend(suspension),
-            Item::Mark(mark @ Mark::Custom(event)) => self.note(mark, event),
+            Item::Mark(mark @ Mark::Custom(event)) => {
+                self.note(mark, event.name(self.reader.definitions()), event.end_ns)
+            }
+            Item::Mark(mark @ Mark::Counted(counts)) => self.note(mark, "only counted", counts.end_ns),
             Item::Mark(_) => Ok(()),
         }
     }
@@ -203,11 +206,11 @@ impl<W: Write> Slicer<'_, W> {
         })
     }
 
-    fn note(&mut self, mark: &Mark, event: &CustomEvent) -> io::Result<()> {
+    fn note(&mut self, mark: &Mark, name: &str, time_ns: u64) -> io::Result<()> {
         let (definitions, track) = (self.reader.definitions(), self.open.last().and_then(|slice| slice.track));
         let annotations = vec![Annotation::new("event", render::mark(mark, definitions, Detail::Brief))];
-        let (name, track) = (event.name(definitions).to_owned(), track.unwrap_or(self.jvm));
-        self.write(event.end_ns, Event { annotations, kind: INSTANT, name_id: 0, track, name }, None)
+        let (name, track) = (name.to_owned(), track.unwrap_or(self.jvm));
+        self.write(time_ns, Event { annotations, kind: INSTANT, name_id: 0, track, name }, None)
     }
 }
 

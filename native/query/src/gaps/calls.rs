@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use calltape_format::chunk::Counted;
 use calltape_format::definition::{Lack, Note};
 use calltape_format::event::Kind as EventKind;
 use calltape_format::{CallId, RecordingId};
 
+use super::budget::{BudgetFinder, Needs};
 use super::notes::{notes, whole_notes};
 use super::settings::threshold;
 use super::{Gap, Gaps, Kind};
@@ -37,6 +39,7 @@ struct GapFinder<'a, V> {
     visitor: &'a mut V,
     scope: &'a Scope,
     findings: Findings,
+    budget: BudgetFinder<'a>,
 }
 
 /// Plays a tape to a question, which thereby gets its gaps.
@@ -44,11 +47,14 @@ pub(crate) fn survey(
     reader: &Reader,
     scope: &Scope,
     test: Option<ValueTest<'_>>,
+    needs: Needs<'_>,
     visitor: &mut impl Visitor,
 ) -> io::Result<Gaps> {
-    let mut finder = GapFinder { visitor, scope, findings: Findings::default() };
+    let mut finder =
+        GapFinder { visitor, scope, findings: Findings::default(), budget: BudgetFinder::new(reader, scope, needs) };
     scan(reader, scope, test, &mut finder)?;
     let mut gaps = finder.findings.into_gaps(reader, &scope.filter)?;
+    finder.budget.add_to(&mut gaps);
     gaps.add_unwoven_code(reader);
     Ok(gaps)
 }
@@ -56,18 +62,31 @@ pub(crate) fn survey(
 impl Gaps {
     /// For a question about all that lies in a filter's trees, which it walks by itself.
     pub fn of_trees(reader: &Reader, filter: &Filter) -> io::Result<Self> {
-        let mut gaps = Self::of_top_calls(reader, filter)?;
-        gaps.add_unwoven_code(reader);
-        Ok(gaps)
+        let mut gaps = Self::of_trees_but_budget(reader, filter)?;
+        gaps.add_budget(reader, filter, Needs::ALL).map(|()| gaps)
     }
 
     /// For a question about the calls that the trees begin at, on which unwoven code bears only by name.
     pub fn of_top_calls(reader: &Reader, filter: &Filter) -> io::Result<Self> {
-        let mut finder = GapFinder {
-            visitor: &mut (),
-            scope: &Scope::new(reader, &Filter::default())?,
-            findings: Findings::default(),
-        };
+        Self::of_top_calls_needing(reader, filter, Needs { durations: false, ..Needs::TIMED_CALLS })
+    }
+
+    pub(crate) fn of_top_calls_needing(reader: &Reader, filter: &Filter, needs: Needs<'_>) -> io::Result<Self> {
+        let mut gaps = Self::of_losses(reader, filter)?;
+        gaps.add_budget(reader, filter, needs).map(|()| gaps)
+    }
+
+    /// For a question that sees for itself what the budget has kept from it.
+    pub(crate) fn of_trees_but_budget(reader: &Reader, filter: &Filter) -> io::Result<Self> {
+        let mut gaps = Self::of_losses(reader, filter)?;
+        gaps.add_unwoven_code(reader);
+        Ok(gaps)
+    }
+
+    fn of_losses(reader: &Reader, filter: &Filter) -> io::Result<Self> {
+        let scope = &Scope::new(reader, &Filter::default())?;
+        let budget = BudgetFinder::new(reader, scope, Needs::SUBTREES);
+        let mut finder = GapFinder { visitor: &mut (), scope, findings: Findings::default(), budget };
         finder.findings.is_partial = !filter.names_trees();
         let has_places =
             [Lack::MarkedCalls, Lack::Runs, Lack::Recordings].into_iter().any(|it| notes(reader, it).count() > 0)
@@ -157,6 +176,7 @@ impl Visitor for () {}
 impl<V: Visitor> Visitor for GapFinder<'_, V> {
     #[inline]
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
+        self.budget.enter(track, at);
         self.visitor.enter(track, at);
     }
 
@@ -166,7 +186,14 @@ impl<V: Visitor> Visitor for GapFinder<'_, V> {
             self.findings.has_unfinished_calls = true;
             self.findings.add_open_end(track.recording);
         }
+        self.budget.exit(track, exit);
         self.visitor.exit(track, exit);
+    }
+
+    #[inline]
+    fn counted(&mut self, track: &mut Track, at: At<'_>, of: Counted) {
+        self.budget.counted(track, at, of);
+        self.visitor.counted(track, at, of);
     }
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {

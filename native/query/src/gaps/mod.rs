@@ -1,10 +1,12 @@
 //! What an answer could not see. Each question gives its [`Gaps`] with its rows, and only those that bear on it.
 //!
 //! - `calls` finds the calls that the trees in scope lack, and `settings` what the options kept off the tape.
+//! - `budget` finds what was only counted, and tells whether the question needs it.
 //! - `notes` has what the agent itself said of that.
 //! - `names` tells a name that is on no tape from one that had no hit.
 //! - `values` knows a value that was cut or hidden.
 
+mod budget;
 mod calls;
 mod names;
 mod notes;
@@ -13,6 +15,7 @@ mod values;
 
 use std::collections::BTreeSet;
 
+pub(crate) use budget::{Needs, Sighted};
 pub(crate) use calls::survey;
 use serde::{Serialize, Serializer};
 pub(crate) use settings::unfollowed_work;

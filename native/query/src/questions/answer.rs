@@ -76,6 +76,10 @@ pub struct CallBrief {
     pub start_ns: u64,
     pub duration_ns: u64,
     pub calls: u64,
+    /// It was past the budget: its arguments are missing, and it began earlier.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<_>", optional)]
+    pub late: bool,
     /// Among several tapes: RFC 3339, in UTC.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -107,6 +111,7 @@ impl CallBrief {
             start_ns: call.start_ns,
             duration_ns,
             calls,
+            late: call.is_late(),
             started: reader.started(call),
             unix_ns: call.recording.unix_ns(call.start_ns),
         })

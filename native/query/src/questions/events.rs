@@ -10,7 +10,7 @@ use calltape_options::NamePattern;
 use serde::Serialize;
 
 use super::Least;
-use crate::gaps::survey;
+use crate::gaps::{Needs, survey};
 use crate::questions::activity::{ActivityFilter, describe, on_tape, thread_of};
 use crate::render::json::ValueJson;
 use crate::render::{self, Detail, Renderer};
@@ -152,7 +152,8 @@ pub fn events(
 ) -> io::Result<Answer<EventRow>> {
     let scope = &Scope::new(reader, filter)?;
     let mut collector = Collector { reader, scope, name, rows: Least::new(limit) };
-    let mut gaps = survey(reader, scope, None, &mut collector)?;
+    let needs = Needs { periods: reader.tape.activity_chunks().next().is_some(), ..Needs::SUBTREES };
+    let mut gaps = survey(reader, scope, None, needs, &mut collector)?;
     let mut is_known =
         reader.definitions().methods.values().any(|it| it.class == EVENT_CLASS && is_wanted(&it.name, name));
     let (mut rows, activity_filter) = (collector.rows, ActivityFilter::new(reader, scope)?);

@@ -13,7 +13,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Least;
-use crate::gaps::{Flaws, Partials, survey};
+use crate::gaps::{Flaws, Needs, Partials, survey};
 use crate::render::{self, Detail, Renderer, method_name};
 use crate::tapes::{Ancestor, ancestors};
 use crate::text::{excerpt, floating, unboxed};
@@ -179,7 +179,7 @@ impl<'a> TapeSearch<'a> {
 struct Finder<'a> {
     needle: &'a TapeSearch<'a>,
     /// Whether a method's name matches, and the bits of its entry's values that are searched.
-    methods: MethodTable<(bool, u32)>,
+    methods: &'a MethodTable<(bool, u32)>,
     own: MethodTable<bool>,
     reader: &'a Reader,
     scope: &'a Scope,
@@ -215,7 +215,7 @@ impl Visitor for Finder<'_> {
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
         let (is_in_name, searched) = self.methods.get(at.event.subject);
         track.top().note = u64::from(is_in_name || at.passed & searched != 0);
-        if track.top().is_named {
+        if track.top().is_named && !at.is_late() {
             self.doubt(track, at, searched);
         }
     }
@@ -281,13 +281,22 @@ pub fn find_among(
     });
     let (own, scope) = (MethodTable::new(reader.definitions(), is_own), &Scope::new(reader, filter)?);
     let (hits, partials, definitions) = (Least::new(limit), Partials::default(), reader.definitions());
-    let mut finder = Finder { needle: &needle, methods, own, reader, scope, hits, partials };
+    let inputs = search.covers(Part::This) || search.covers(Part::Argument);
+    let may_be_hit = |method| inputs || search.covers(Part::Result) || methods.get(method).0;
+    let needs = Needs {
+        calls: Some(&may_be_hit),
+        inputs,
+        writes: Needs::ALL.writes.filter(|_| search.covers(Part::Write)),
+        throws: search.covers(Part::Exception),
+        ..Needs::default()
+    };
+    let mut finder = Finder { needle: &needle, methods: &methods, own, reader, scope, hits, partials };
     let test = |value: &Value| {
         let is_in = needle.is_in(value);
         let Flaws { is_cut, is_hidden } = if is_in { Flaws::default() } else { Flaws::of(value, definitions) };
         [is_in, is_cut, is_hidden]
     };
-    let mut gaps = survey(reader, scope, Some(&test), &mut finder)?;
+    let mut gaps = survey(reader, scope, Some(&test), needs, &mut finder)?;
     finder.partials.add_to(&mut gaps, reader, "could not be searched in full");
     if search.parts != [Part::Name] {
         gaps.add_missing_contents(reader);

@@ -21,6 +21,8 @@ pub struct TapeInfo {
     #[ts(as = "Option<_>", optional)]
     pub discarded_recordings: u64,
     pub calls: u64,
+    /// Those that the budget only counted. They are not among `calls`.
+    pub counted_calls: u64,
     /// The JVM closed the tape.
     pub complete: bool,
     /// Damage, and whatever was not recorded: skipped classes, limits, faults.
@@ -78,6 +80,7 @@ impl TapeInfo {
             unfinished_recordings: 0,
             discarded_recordings: definitions.dropped.count(),
             calls: 0,
+            counted_calls: reader.counted_calls()?,
             complete: reader.tape.is_complete(),
             problems: reader.tape.problems().iter().cloned().chain(notes(true)).collect(),
             notes: notes(false).collect(),

@@ -10,7 +10,7 @@ use calltape_options::ensure_is_short;
 use rustc_hash::FxHashSet;
 
 use super::episodes::{Episode, Episodes, Role};
-use crate::gaps::{Flaws, Partials, survey};
+use crate::gaps::{Flaws, Needs, Partials, survey};
 use crate::text::simple_name;
 use crate::tree::definitions::landmark::is_own;
 use crate::tree::definitions::{MethodTable, method};
@@ -52,7 +52,7 @@ impl Visitor for ObjectWatcher<'_> {
     #[inline]
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
         track.top().note = at.passed.into();
-        if track.top().is_named {
+        if track.top().is_named && !at.is_late() {
             self.partials.count(at.count_partial(!0), track.id());
         }
     }
@@ -117,7 +117,9 @@ pub fn object(
         let Flaws { is_cut, is_hidden } = Flaws::of_whole(value);
         [value.reference().is_some_and(is_it), is_cut, is_hidden]
     };
-    let mut gaps = survey(reader, &scope, Some(&test), &mut watcher)?;
+    // It may have been stored in any field.
+    let needs = Needs { has_subtrees: false, durations: false, ..Needs::ALL };
+    let mut gaps = survey(reader, &scope, Some(&test), needs, &mut watcher)?;
     watcher.partials.add_to(&mut gaps, reader, "may be that object");
     if !identity.class.is_empty() {
         gaps.check_name("class", &identity.class, types.is_empty().then(String::new));

@@ -6,13 +6,14 @@ use std::io;
 use std::rc::Rc;
 
 use calltape_format::CallId;
+use calltape_format::chunk::Counted;
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::Least;
-use crate::gaps::survey;
+use crate::gaps::{Needs, survey};
 use crate::questions::exceptions::{ExceptionRow, ThrowTracker};
 use crate::questions::info::TapeInfo;
 use crate::questions::sql::{Totals, TransactionTracker};
@@ -111,6 +112,10 @@ impl Visitor for Summariser<'_> {
         self.transactions.mark(track, at, caught);
     }
 
+    fn counted(&mut self, track: &mut Track, at: At<'_>, of: Counted) {
+        self.throws.counted(track, at, of);
+    }
+
     /// A frame's note counts the calls in its subtree that pass the filter.
     #[inline]
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
@@ -172,7 +177,7 @@ impl TapeSummary {
             on_thread: ThreadRow::default(),
             first_threads: FxHashMap::default(),
         };
-        let mut gaps = survey(reader, &scope, None, &mut summariser)?;
+        let mut gaps = survey(reader, &scope, None, Needs { throws: true, ..Needs::TIMED_CALLS }, &mut summariser)?;
         gaps.add_missing_values(reader);
         gaps.add_missing_identities(reader);
         summariser.throws.end_all()?;

@@ -6,10 +6,10 @@ use calltape_format::event::Kind;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{SiteId, TypeId};
 use calltape_options::MemberPattern;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::episodes::{Episode, Episodes, Role};
-use crate::gaps::survey;
+use crate::gaps::{Needs, survey};
 use crate::tree::definitions::Inheritance;
 use crate::tree::events::At;
 use crate::tree::scan::{Thrown, Track, Visitor};
@@ -20,7 +20,7 @@ struct FieldWatcher<'a, F> {
     reader: &'a Reader,
     found: F,
     field: &'a MemberPattern,
-    inheritance: Inheritance<'a>,
+    inheritance: &'a Inheritance<'a>,
     /// Whether the pattern names what a site writes to objects of a type.
     verdicts: FxHashMap<(SiteId, Option<TypeId>), bool>,
 }
@@ -65,13 +65,16 @@ pub(crate) fn watch_writes(
     field: &MemberPattern,
     found: impl FnMut(&mut Track, At<'_>),
 ) -> io::Result<Gaps> {
-    let inheritance = Inheritance::of(reader.definitions());
+    let inheritance = &Inheritance::of(reader.definitions());
+    let may_be_meant = |class: &str, name: &str| field.matches_any_of(&inheritance.classes_with(class, name), name);
+    let sites = reader.definitions().sites.values();
+    let sites: FxHashSet<_> =
+        sites.filter(|it| may_be_meant(&it.field_class, &it.field_name)).map(|it| it.id).collect();
+    let needs = Needs { writes: Some(&|site| sites.contains(&site.id)), ..Needs::SUBTREES };
     let mut watcher = FieldWatcher { reader, found, field, inheritance, verdicts: FxHashMap::default() };
-    let mut gaps = survey(reader, scope, None, &mut watcher)?;
-    gaps.check_fields(reader, field.items(), &watcher.inheritance);
+    let mut gaps = survey(reader, scope, None, needs, &mut watcher)?;
+    gaps.check_fields(reader, field.items(), inheritance);
     gaps.add_missing_values(reader);
-    gaps.add_missing_writes(reader, |class, name| {
-        field.matches_any_of(&watcher.inheritance.classes_with(class, name), name)
-    });
+    gaps.add_missing_writes(reader, may_be_meant);
     Ok(gaps)
 }

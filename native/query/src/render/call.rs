@@ -1,14 +1,14 @@
 //! The rows of a tree.
 
-use calltape_format::definition::{Definitions, Frame, Method, Span, SpanOutcome};
+use calltape_format::definition::{Definitions, Frame, Span, SpanOutcome};
 use calltape_format::event::LossReason;
 use calltape_format::value::{Scalar, Value};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Detail, Renderer};
+use super::names::class_name;
+use super::{Detail, Renderer, counts};
 use crate::text::{duration, plural, printable, simple_name};
-use crate::tree::definitions::landmark::is_proxy;
 use crate::tree::definitions::site;
 use crate::{Argument, Call, Crossing, CustomEvent, Mark, Outcome, Passage, Thread, span};
 
@@ -37,7 +37,7 @@ impl CallText {
         }
         let (renderer, method) = (Renderer(definitions), call.method(definitions));
         let (receiver, arguments) = call.inputs(definitions);
-        let (target, name) = match receiver {
+        let (target, name) = match receiver.filter(|_| !call.is_late()) {
             _ if method.is_constructor() => ("new ".to_owned(), class_name(method, definitions)),
             Some(receiver) => (renderer.name(&receiver) + ".", printable(&method.name).into_owned()),
             None => (class_name(method, definitions) + ".", printable(&method.name).into_owned()),
@@ -50,6 +50,8 @@ impl CallText {
             named.collect::<Vec<_>>().join(", ")
         };
         let arguments = match arguments.split_at(arguments.partition_point(|argument| argument.is_captured)) {
+            ([], []) if call.is_late() => "(past the budget)".to_owned(),
+            _ if call.is_late() => "(past the budget: arguments missing)".to_owned(),
             ([], parameters) => format!("({})", list(parameters)),
             (captured, parameters) => format!("[{}]({})", list(captured), list(parameters)),
         };
@@ -124,6 +126,7 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
             format!("{} dropped while the disk did not answer", plural(*calls, "call"))
         }
         Mark::LeftOut { reason, calls } => format!("{} left out by {}", plural(*calls, "call"), limit_name(*reason)),
+        Mark::Counted(counted) => counts::row(counted, definitions, detail),
         Mark::Gap { calls } => {
             format!("{} lost to damage; the calls after it may lie deeper than shown", plural(*calls, "call"))
         }
@@ -169,29 +172,13 @@ pub fn crossing(crossing: Crossing, thread: &Thread, definitions: &Definitions) 
     Some(format!("{what} {}{wait}", printable(&thread.to_string())))
 }
 
+/// Such as `2.0 ms`. That of a late call is only a lower bound.
+pub fn call_duration(ns: u64, is_late: bool) -> String {
+    format!("{}{}", if is_late { "≥" } else { "" }, duration(ns))
+}
+
 fn timed(words: &str, ns: Option<u64>, definitions: &Definitions) -> String {
     ns.filter(|_| !definitions.process.untimed).map(|ns| format!("{words}{}", duration(ns))).unwrap_or_default()
-}
-
-/// Such as `Cart.add`.
-pub fn method_name(method: &Method, definitions: &Definitions) -> String {
-    format!("{}.{}", class_name(method, definitions), printable(&method.name))
-}
-
-/// A proxy's class reads as the type that it stands for, unless the tape has several classes by its name.
-fn class_name(method: &Method, definitions: &Definitions) -> String {
-    let mut classes = is_proxy(&method.class)
-        .then(|| definitions.types.values())
-        .into_iter()
-        .flatten()
-        .filter(|it| it.name == method.class);
-    match classes
-        .next()
-        .filter(|first| !first.stands_for.is_empty() && classes.all(|it| it.stands_for == first.stands_for))
-    {
-        Some(class) => format!("{} {}", if class.is_mock { "mock" } else { "proxy" }, simple_name(&class.stands_for)),
-        None => simple_name(&method.class),
-    }
 }
 
 fn at(place: &Frame) -> String {

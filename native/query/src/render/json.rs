@@ -6,11 +6,14 @@ use std::io;
 use std::rc::Rc;
 
 use calltape_format::CallId;
+use calltape_format::chunk::Counted;
 use calltape_format::definition::{Definitions, JvmEnd, Span};
+use calltape_format::event::LossReason;
 use calltape_format::value::{Object, Scalar, Shape, Size, Value};
 use serde::{Serialize, Serializer};
 use ts_rs::{Config, TS, TypeVisitor};
 
+use super::counts_json::CountsJson;
 use super::{Detail, Renderer, limit_name};
 use crate::text::is_zero;
 use crate::tree::definitions::{distinct_field_names, site};
@@ -155,6 +158,9 @@ pub struct SpanJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     jvm_end: Option<&'static str>,
+    #[serde(skip_serializing_if = "is_false")]
+    #[ts(as = "Option<_>", optional)]
+    cut_by_budget: bool,
 }
 
 impl<'a> SpanJson<'a> {
@@ -165,7 +171,8 @@ impl<'a> SpanJson<'a> {
             JvmEnd::Called => Some("called"),
             JvmEnd::During => Some("during"),
         };
-        SpanJson { kind: span::kind(span), id, name, class, method, within, outcome: span::outcome(span), jvm_end }
+        let (kind, outcome, cut_by_budget) = (span::kind(span), span::outcome(span), span.is_cut_by_budget);
+        SpanJson { kind, id, name, class, method, within, outcome, jvm_end, cut_by_budget }
     }
 }
 
@@ -197,6 +204,9 @@ enum MarkKind<'a> {
     Loss {
         reason: &'static str,
         calls: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        counted: Option<CountsJson<'a>>,
     },
     Suspend {
         start_ns: u64,
@@ -250,9 +260,16 @@ impl<'a> MarkJson<'a> {
                     line: place.line,
                 }
             }
-            Mark::LeftOut { reason, calls } => MarkKind::Loss { reason: limit_name(*reason), calls: *calls },
-            Mark::Gap { calls } => MarkKind::Loss { reason: "damage", calls: *calls },
-            Mark::Dropped { calls } => MarkKind::Loss { reason: "dropped", calls: *calls },
+            Mark::LeftOut { reason, calls } => {
+                MarkKind::Loss { reason: limit_name(*reason), calls: *calls, counted: None }
+            }
+            Mark::Counted(counts) => MarkKind::Loss {
+                reason: limit_name(LossReason::Budget),
+                calls: if counts.of == Counted::Calls { counts.total() } else { 0 },
+                counted: Some(CountsJson::of(counts, definitions)),
+            },
+            Mark::Gap { calls } => MarkKind::Loss { reason: "damage", calls: *calls, counted: None },
+            Mark::Dropped { calls } => MarkKind::Loss { reason: "dropped", calls: *calls, counted: None },
             Mark::Suspended(suspension) => MarkKind::Suspend {
                 start_ns: suspension.start_ns,
                 duration_ns: suspension.duration_ns(),

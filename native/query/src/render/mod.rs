@@ -1,9 +1,14 @@
 //! Calls and values as JSON, and as text that reads like code. The text never holds a control character.
 
 mod call;
+mod counts;
+mod counts_json;
 pub mod json;
+mod names;
 mod value;
 
-pub use call::{CallText, Ending, crossing, mark, method_name};
+pub use call::{CallText, Ending, call_duration, crossing, mark};
 pub(crate) use call::{event, limit_name};
+pub(crate) use counts::{most_counted, throws};
+pub use names::method_name;
 pub use value::{Detail, Renderer};

@@ -44,6 +44,7 @@ fn bears_on(note: &Note, filter: &Filter, choice: &Choice<'_>, survey: &Survey) 
     match note.lack() {
         Lack::Unsaid => note.kind() != NoteKind::Remark,
         Lack::MarkedCalls => survey.has_marked_loss || survey.has_unfinished_calls,
+        Lack::Counted => survey.has_counts_or_late_calls || survey.has_unfinished_calls,
         Lack::Runs => survey.has_marked_loss,
         // What was lost may have been another test of the same name.
         Lack::Recordings => note.may_concern(choice.first()) || filter.test.is_some() || filter.failed,

@@ -4,7 +4,7 @@ use std::io;
 
 use calltape_format::ChunkIndex;
 use calltape_format::definition::DefinitionId;
-use calltape_format::event::Kind;
+use calltape_format::event::{Code, Kind};
 use rustc_hash::FxHashSet;
 
 use super::choice::Choice;
@@ -16,6 +16,7 @@ pub(super) struct Survey {
     pub chunks: Vec<ChunkIndex>,
     pub used: FxHashSet<DefinitionId>,
     pub has_marked_loss: bool,
+    pub has_counts_or_late_calls: bool,
     pub has_unfinished_calls: bool,
 }
 
@@ -32,8 +33,10 @@ impl Survey {
             for (number, run) in events.directory.runs.iter().enumerate().filter(|(_, run)| choice.has_run(run)) {
                 _ = if run.ends_recording() { open.remove(&run.recording) } else { open.insert(run.recording) };
                 events.open_run(number, |it| {
-                    survey.has_marked_loss |= it.event.code.kind() == Kind::Loss;
-                    survey.used.extend(DefinitionId::of_subject(it.event));
+                    let has_counts = it.event.counted().is_some();
+                    survey.has_marked_loss |= it.event.code.kind() == Kind::Loss && !has_counts;
+                    survey.has_counts_or_late_calls |= has_counts || it.event.code.has(Code::LATE);
+                    DefinitionId::each_named_by(&events, it.event, &mut |id| _ = survey.used.insert(id));
                     for value in it.values {
                         DefinitionId::each_in(value, &mut |id| _ = survey.used.insert(id));
                     }

@@ -115,7 +115,7 @@ impl<W: Write> Writer<'_, W> {
         let parent = served.map_or(std::mem::replace(&mut track.top().note, id), |context| context.span);
         let arguments: Vec<_> =
             at.values().skip(method.enters_with_receiver().into()).map(|it| self.text(&it)).collect();
-        let span = Span {
+        let mut span = Span {
             trace_id: self
                 .traces
                 .trace_of(call.recording, self.scope.links.root_of(call.recording))
@@ -135,6 +135,7 @@ impl<W: Write> Writer<'_, W> {
             ],
             ..Span::default()
         };
+        span.attributes.extend(at.is_late().then(|| attributes::text("calltape.late", "true")));
         self.open.insert(id, span);
     }
 

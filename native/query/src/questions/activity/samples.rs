@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::ActivityFilter;
+use crate::gaps::Needs;
 use crate::questions::stats::{Grouping, Order};
 use crate::tree::definitions::landmark::is_own;
 use crate::tree::selection::Scope;
@@ -60,7 +61,7 @@ impl Samples {
                 row.total_samples += u64::from(std::mem::replace(last, self.count) != self.count);
             }
         }
-        Gaps::of_top_calls(reader, filter)
+        Gaps::of_top_calls_needing(reader, filter, Needs { periods: true, ..Needs::SUBTREES })
     }
 
     /// The greatest first: by total samples if that is the order, and else by self samples.

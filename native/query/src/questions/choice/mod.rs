@@ -1,11 +1,13 @@
 //! A choice of calls, as the Java library makes it: by method, by what is around them, and by outcome. `statements`
 //! and `writes` choose what those calls did.
 
+mod budget;
 mod statements;
 mod writes;
 
 use std::io;
 
+use budget::{PastBudget, Within};
 use calltape_format::definition::SpanKind;
 use calltape_format::event::Kind;
 use calltape_format::{CallId, RecordingId};
@@ -18,7 +20,7 @@ use crate::gaps::unfollowed_work;
 use crate::render::method_name;
 use crate::tree::calls::Cursor;
 use crate::tree::selection::Methods;
-use crate::{Call, Filter, Gaps, Item, Reader, TopCalls, span};
+use crate::{Call, Filter, Gaps, Item, Mark, Reader, TopCalls, span};
 
 /// All that is set has to hold.
 #[derive(Default)]
@@ -36,9 +38,17 @@ pub struct Choice {
     pub open_hand_offs: Vec<(RecordingId, u64)>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Tally {
     pub count: u64,
+    /// The chosen calls that the budget only counted. They are not among `count`, and have no rows.
+    pub counted_calls: u64,
+    /// A sentence about those.
+    pub only_counted: Option<String>,
+    /// The same about the chosen calls that lack their inputs and start.
+    pub recorded_late: Option<String>,
+    /// The first of the gaps by which the budget keeps even the sum of both counts from being known.
+    pub past_budget: Option<String>,
     /// Work that was handed off under the top, and may yet add calls.
     pub open_work: Option<String>,
     /// Why such work would not be seen.
@@ -46,6 +56,14 @@ pub struct Tally {
     pub is_timed: bool,
     pub is_top_ended: bool,
     pub gaps: Gaps,
+}
+
+impl Tally {
+    /// For what the chosen calls did, in place of themselves.
+    fn of_deeds(self, count: u64, gaps: Gaps) -> Self {
+        let past_budget = gaps.past_budget();
+        Tally { count, counted_calls: 0, only_counted: None, recorded_late: None, past_budget, gaps, ..self }
+    }
 }
 
 /// When something happened. Within one recording, the count of events before it decides where the clock cannot.
@@ -66,8 +84,8 @@ impl Moment {
 struct Level {
     parent: Option<CallId>,
     cursor: Cursor,
-    /// It or a call around it is one of each list in `under`: a bit for each.
-    within: u64,
+    /// With the call itself.
+    within: Within,
 }
 
 impl Choice {
@@ -83,10 +101,11 @@ impl Choice {
         let (definitions, filter) = (reader.definitions(), Filter { call: self.top, ..Filter::default() });
         let [to, under] = [&self.to, &self.under]
             .map(|lists| lists.iter().map(|it| Methods::new(definitions, it.patterns())).collect::<Vec<_>>());
-        let (open_work, gaps) = (self.open_hand_off(reader)?, Gaps::of_trees(reader, &filter)?);
+        let (open_work, gaps) = (self.open_hand_off(reader)?, Gaps::of_trees_but_budget(reader, &filter)?);
         let is_timed = !definitions.process.untimed;
         let unfollowed_work = unfollowed_work(reader);
-        let mut tally = Tally { count: 0, open_work, unfollowed_work, is_timed, is_top_ended: false, gaps };
+        let mut tally = Tally { open_work, unfollowed_work, is_timed, gaps, ..Tally::default() };
+        let (mut budget, has_counts) = (PastBudget::new(reader, self, &to, &under), reader.note_of_counts().is_some());
         self.to.iter().chain(&self.under).for_each(|list| tally.gaps.check_methods(reader, list.patterns()));
         for top in TopCalls::new(reader, &filter)? {
             let top = top?;
@@ -97,16 +116,21 @@ impl Choice {
             levels.extend(top.call.is_none().then(|| Level {
                 parent,
                 cursor: Cursor::top_level(&top.recording),
-                within: 0,
+                within: Within::default(),
             }));
-            let mut next = top.call;
-            while let Some(call) = next.take().map_or_else(|| next_call(reader, &mut levels), |call| Ok(Some(call)))? {
-                let (parent, within) = levels.last().map_or((parent, 0), |level| (level.parent, level.within));
+            let (mut next, root) = (top.call, CallId { recording: top.recording.id, number: 1 });
+            while let Some(call) = next
+                .take()
+                .map_or_else(|| next_call(reader, &mut levels, (&mut budget, root)), |call| Ok(Some(call)))?
+            {
+                let (parent, within) =
+                    levels.last().map_or((parent, Within::default()), |level| (level.parent, level.within));
                 let entry = call.entry.at();
-                if within.count_ones() as usize == under.len()
+                let is_chosen = within.surely.count_ones() as usize == under.len()
                     && to.iter().all(|it| it.has(entry))
-                    && self.admits(reader, &call)
-                {
+                    && self.admits(reader, &call);
+                budget.enter(&call, within, is_chosen);
+                if is_chosen {
                     tally.count += 1;
                     visit(&call, parent)?;
                 }
@@ -115,13 +139,15 @@ impl Choice {
                         || format!("{} {}", reader.id(call.id), method_name(call.method(definitions), definitions));
                     tally.open_work.get_or_insert_with(|| format!("{} has not ended", name()));
                 }
-                if call.calls > 1 && self.depth.is_none_or(|depth| levels.len() < depth) {
-                    let within =
-                        (0..).zip(&under).fold(within, |bits, (bit, it)| bits | u64::from(it.has(entry)) << bit);
+                if (call.calls > 1 || has_counts) && self.depth.is_none_or(|depth| levels.len() < depth) {
+                    let surely = (0..).zip(&under).fold(0, |bits, (bit, it)| bits | u64::from(it.has(entry)) << bit);
+                    let maybe = if call.is_late() { budget.maybe_under(entry.event.subject) } else { surely };
+                    let within = Within { surely: within.surely | surely, maybe: within.maybe | maybe };
                     levels.push(Level { parent: Some(call.id), cursor: Cursor::under(&call), within });
                 }
             }
         }
+        budget.add_to(&mut tally);
         tally.open_work.take_if(|_| self.top.is_none() || reader.tape.is_complete());
         Ok(tally)
     }
@@ -151,10 +177,17 @@ impl Choice {
     }
 }
 
-fn next_call(reader: &Reader, levels: &mut Vec<Level>) -> io::Result<Option<Call>> {
+fn next_call(
+    reader: &Reader,
+    levels: &mut Vec<Level>,
+    (budget, root): (&mut PastBudget<'_>, CallId),
+) -> io::Result<Option<Call>> {
     while let Some(level) = levels.last_mut() {
         match level.cursor.step(reader)? {
             Some(Item::Call(call)) => return Ok(Some(call)),
+            Some(Item::Mark(Mark::Counted(counts))) => {
+                budget.count(&counts, level.parent.unwrap_or(root), level.within)
+            }
             Some(Item::Mark(_)) => {}
             None => drop(levels.pop()),
         }

@@ -70,7 +70,7 @@ pub fn statements(
         let text = format!("the tape lacks the text of {statements}, or its end, which may fit {}", excerpt(typed));
         gaps.merge(Gaps::of(Kind::Cut, text));
     }
-    Ok(Tally { count, gaps, ..tally })
+    Ok(tally.of_deeds(count, gaps))
 }
 
 #[cfg(test)]

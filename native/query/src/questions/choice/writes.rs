@@ -41,5 +41,5 @@ pub fn writes(
         count += 1;
         visited = visit(ChosenWrite { id: reader.id(track.id()), write, recorded, moment });
     })?;
-    visited.map(|()| Tally { count, gaps, ..tally })
+    visited.map(|()| tally.of_deeds(count, gaps))
 }

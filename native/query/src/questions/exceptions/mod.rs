@@ -14,7 +14,7 @@ pub use fate::{Expectation, Fate};
 pub use row::{Exception, ExceptionRow};
 pub(crate) use tracker::ThrowTracker;
 
-use crate::gaps::survey;
+use crate::gaps::{Needs, survey};
 use crate::tree::selection::Scope;
 use crate::{Answer, Filter, Reader};
 
@@ -22,7 +22,7 @@ use crate::{Answer, Filter, Reader};
 pub fn exceptions(reader: &Reader, filter: &Filter, only_own: bool, limit: usize) -> io::Result<Answer<ExceptionRow>> {
     let scope = Scope::new(reader, filter)?;
     let mut tracker = ThrowTracker::new(reader, &scope, only_own, limit);
-    let mut gaps = survey(reader, &scope, None, &mut tracker)?;
+    let mut gaps = survey(reader, &scope, None, Needs { throws: true, ..Needs::SUBTREES }, &mut tracker)?;
     gaps.add_missing_identities(reader);
     Ok(tracker.into_rows()?.with(gaps))
 }

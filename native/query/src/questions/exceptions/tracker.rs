@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::num::NonZeroUsize;
 
+use calltape_format::chunk::Counted;
 use calltape_format::definition::SpanOutcome;
 use calltape_format::event::{Kind, LossReason};
 use calltape_format::{CallId, RecordingId, SiteId};
@@ -158,6 +159,10 @@ impl<'a> ThrowTracker<'a> {
         }
     }
 
+    fn lose_sight_in(&mut self, track: &Track) {
+        self.lose_sight(track.recording, |call| track.frames.iter().any(|frame| frame.id == call));
+    }
+
     fn close(&mut self, recording: RecordingId) {
         self.open.remove(&recording).into_iter().flatten().for_each(|story| self.shelve(story));
     }
@@ -284,11 +289,17 @@ impl Visitor for ThrowTracker<'_> {
         }
     }
 
+    fn counted(&mut self, track: &mut Track, _: At<'_>, of: Counted) {
+        if of == Counted::Throws {
+            self.lose_sight_in(track);
+        }
+    }
+
     fn remark(&mut self, track: &mut Track, mark: Mark) {
         // The other limits keep each catch.
         let takes_catches = matches!(mark, Mark::LeftOut { reason: LossReason::MaxCalls | LossReason::Stall, .. });
         if takes_catches || matches!(mark, Mark::Gap { .. } | Mark::Dropped { .. }) {
-            self.lose_sight(track.recording, |call| track.frames.iter().any(|frame| frame.id == call));
+            self.lose_sight_in(track);
         }
     }
 }

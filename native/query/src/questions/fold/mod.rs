@@ -9,6 +9,7 @@ mod siblings;
 use std::io;
 
 use calltape_format::CallId;
+use calltape_format::chunk::Counted;
 use calltape_format::definition::SpanKind;
 use calltape_format::event::Kind;
 use calltape_options::MemberPattern;
@@ -23,7 +24,7 @@ use crate::tree::definitions::landmark::{is_jdk_proxy, is_own, is_transaction_st
 use crate::tree::definitions::{MethodTable, method};
 use crate::tree::events::At;
 use crate::tree::scan::{Exit, Thrown, Track, Visitor, replay};
-use crate::tree::selection::Methods;
+use crate::tree::selection::{Fit, Methods};
 use crate::{Call, Mark, Reader, TopCalls};
 
 /// Deeper calls are folded whatever they are, which bounds memory and recursion.
@@ -192,6 +193,20 @@ impl Visitor for Folder<'_> {
             && let Some(mark) = Mark::at(at)
         {
             self.push(Node::mark(mark, at.event.subject, self.entered + 1, is_origin));
+        }
+    }
+
+    /// Counts fold as the calls would that they stand for, but for a library's that own code called.
+    fn counted(&mut self, track: &mut Track, at: At<'_>, of: Counted) {
+        let note = track.frames.last().map_or(HIDDEN, |frame| frame.note);
+        if self.set_up_depth > 0 || note & HIDDEN != 0 || of == Counted::Throws && note & SHOWS_CALLEES == 0 {
+            return;
+        }
+        let is_hidden = |method| self.hidden.as_ref().is_some_and(|hidden| hidden.fit(method) == Fit::Yes);
+        let is_shown = |id| of != Counted::Calls || (!self.is_app || self.traits.get(id).is_own) && !is_hidden(id);
+        let mut shown = at.counts().filter(|&(id, _)| is_shown(id)).peekable();
+        if let Some(level) = self.levels.last_mut().filter(|_| shown.peek().is_some()) {
+            level.add_counts(of, shown, self.entered + 1);
         }
     }
 

@@ -5,10 +5,11 @@ use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 
 use calltape_format::CallId;
+use calltape_format::chunk::Counted;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Reason, Sql};
-use crate::Mark;
+use crate::{Counts, Mark};
 
 /// A run of repeats is shown whole up to this length: a few assertions in a row are no loop.
 const LONGEST_SHOWN_RUN: usize = 8;
@@ -96,6 +97,14 @@ impl Node {
         matches!(self.what, What::Call(..))
     }
 
+    fn counts(&mut self) -> Option<&mut Counts> {
+        if let What::Mark(Mark::Counted(counts)) = &mut self.what { Some(counts) } else { None }
+    }
+
+    fn has_counts(&self) -> bool {
+        matches!(self.what, What::Mark(Mark::Counted(_)))
+    }
+
     fn is_run(&self, wanted: Reason) -> bool {
         matches!(self.what, What::Run { reason, .. } if reason == wanted)
     }
@@ -132,6 +141,8 @@ pub(super) struct Siblings {
     /// The latest repeats, which are shown unless more follow.
     repeats: VecDeque<Node>,
     is_folding_repeats: bool,
+    /// Those that lay between the repeats that were folded, summed up to one row of each kind.
+    counts_of_repeats: Vec<Node>,
     shapes: FxHashSet<u64>,
     /// The last call that is the parent or that some row stands for.
     covered: u64,
@@ -169,17 +180,45 @@ impl Siblings {
         if is_repeat {
             self.repeats.push_back(node);
             self.is_folding_repeats |= self.repeats.iter().filter(|it| it.shape != 0).count() > LONGEST_SHOWN_RUN;
-            while self.is_folding_repeats && self.repeats.len() > SHOWN_AT_END {
-                self.repeats.pop_front().into_iter().for_each(|node| absorb(&mut self.nodes, node, Reason::Repeats));
+            while self.is_folding_repeats && self.has_repeat_to_fold() {
+                self.repeats.pop_front().into_iter().for_each(|node| self.fold_repeat(node));
             }
         } else {
-            self.rows += node.rows + self.repeats.iter().map(|it| it.rows).sum::<usize>();
-            self.nodes.extend(self.repeats.drain(..).chain([node]));
+            self.rows +=
+                node.rows + self.counts_of_repeats.len() + self.repeats.iter().map(|it| it.rows).sum::<usize>();
+            self.nodes.extend(self.counts_of_repeats.drain(..).chain(self.repeats.drain(..)).chain([node]));
             self.is_folding_repeats = false;
         }
         if self.rows > room.saturating_mul(4) {
             fit(&mut self.nodes, room.saturating_mul(2));
             self.rows = rows_of(&self.nodes);
+        }
+    }
+
+    /// Counts have no shape, so they end no run of repeats. Those with only folded calls between them share a row.
+    pub fn add_counts(&mut self, of: Counted, more: impl Iterator<Item = (u32, u64)>, next_call: u64) {
+        if let Some(counts) = self.repeats.iter_mut().rev().map_while(Node::counts).find(|it| it.of == of) {
+            return counts.extend(more);
+        }
+        if !self.repeats.back().is_some_and(Node::has_counts) {
+            self.repeats.extend(self.gap_until(next_call));
+            self.covered = self.covered.max(next_call - 1);
+        }
+        let mut counts = Counts::none(of);
+        counts.extend(more);
+        self.repeats.push_back(Node::new(What::Mark(Mark::Counted(counts)), next_call, 0));
+    }
+
+    fn has_repeat_to_fold(&self) -> bool {
+        self.repeats.front().is_some_and(Node::has_counts)
+            || self.repeats.iter().filter(|it| !it.has_counts()).count() > SHOWN_AT_END
+    }
+
+    fn fold_repeat(&mut self, mut node: Node) {
+        let Some(more) = node.counts() else { return absorb(&mut self.nodes, node, Reason::Repeats) };
+        match self.counts_of_repeats.iter_mut().filter_map(Node::counts).find(|it| it.of == more.of) {
+            Some(counts) => counts.append(more),
+            None => self.counts_of_repeats.push(node),
         }
     }
 
@@ -192,8 +231,9 @@ impl Siblings {
 
     /// A call with no other row under it gets none for what is folded: its own count of calls says that.
     pub fn finish(mut self, last_call: u64) -> Vec<Node> {
-        let gap = self.gap_until(last_call + 1).filter(|_| !self.nodes.is_empty() || self.is_too_deep);
-        self.nodes.extend(self.repeats.into_iter().chain(gap));
+        let has_rows = !self.nodes.is_empty() || !self.repeats.is_empty();
+        let gap = self.gap_until(last_call + 1).filter(|_| has_rows || self.is_too_deep);
+        self.nodes.extend(self.counts_of_repeats.into_iter().chain(self.repeats).chain(gap));
         self.nodes
     }
 }

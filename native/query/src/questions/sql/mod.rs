@@ -19,7 +19,7 @@ use holes::Holes;
 use lru::LruCache;
 pub use transaction::{Ending, Executed, Repeated, Statement, Totals, Transaction};
 
-use crate::gaps::survey;
+use crate::gaps::{Needs, survey};
 use crate::questions::Least;
 use crate::questions::jdbc::{Action, Execution, Jdbc, ObjectKey, POSTGRESQL_PACKAGE};
 use crate::render::{Detail, Renderer, method_name};
@@ -90,7 +90,7 @@ impl<'a> TransactionTracker<'a> {
 
     fn go_through(mut self, filter: &Filter) -> io::Result<Answer<Transaction>> {
         let reader = self.reader;
-        let mut gaps = survey(reader, &Scope::new(reader, filter)?, None, &mut self)?;
+        let mut gaps = survey(reader, &Scope::new(reader, filter)?, None, Needs::SUBTREES, &mut self)?;
         gaps.add_missing_values(reader);
         gaps.add_missing_identities(reader);
         Ok(self.finish()?.0.with(gaps))

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::io;
 
 use calltape_format::CallId;
+use calltape_format::chunk::Counted;
 use calltape_format::definition::Method;
 use calltape_options::MemberPattern;
 use histogram::Histogram;
@@ -13,12 +14,12 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::gaps::{Kind, survey};
+use crate::gaps::{Kind, Needs, survey};
 use crate::tree::definitions::MethodTable;
 use crate::tree::definitions::landmark::is_own;
 use crate::tree::events::At;
 use crate::tree::scan::{Exit, Track, Visitor};
-use crate::tree::selection::{Methods, Scope};
+use crate::tree::selection::{Fit, Methods, Scope};
 use crate::{Filter, Gaps, Reader};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -55,13 +56,17 @@ pub struct StatsRow {
     pub name: String,
     pub own: bool,
     pub calls: u64,
+    /// Those of `calls` that the budget only counted. They have no part in any of the times.
+    pub counted_calls: u64,
+    /// Those of `calls` whose start is not known. They have no part in the median, p99 and maximum.
+    pub late_calls: u64,
     /// With callees. Time in which it is on the stack more than once counts once.
     pub total_ns: u64,
     pub self_ns: u64,
     pub median_ns: u64,
     pub p99_ns: u64,
     pub max_ns: u64,
-    /// Its longest call.
+    /// Its longest call. Empty if all were counted or late.
     pub slowest: String,
 }
 
@@ -85,7 +90,10 @@ pub struct Change {
 
 #[derive(Default)]
 struct Tally {
-    calls: u64,
+    /// Those that were recorded in full.
+    timed_calls: u64,
+    counted_calls: u64,
+    late_calls: u64,
     total_ns: u64,
     self_ns: u64,
     /// Its calls on the stack of the recording in hand.
@@ -109,6 +117,7 @@ pub struct Profile {
 
 struct Counter<'a> {
     profile: &'a mut Profile,
+    scope: &'a Scope,
     groups: MethodTable<u32>,
     focus: Option<Methods>,
     /// The filter's methods, until one of them is found in set-up that is left out.
@@ -126,8 +135,9 @@ impl Profile {
         let scope = Scope::of_profile(reader, filter)?;
         let has_left_out = scope.leaves_set_up_out && scope.set_ups.is_some();
         let sought = (has_left_out && filter.method.is_some()).then_some(&scope.named);
-        let mut counter = Counter { profile: self, groups, focus, sought_in_set_up: sought };
-        let mut gaps = survey(reader, &scope, None, &mut counter)?;
+        let mut counter = Counter { profile: self, scope: &scope, groups, focus, sought_in_set_up: sought };
+        let needs = Needs { has_subtrees: counter.focus.is_some(), ..Needs::TIMED_CALLS };
+        let mut gaps = survey(reader, &scope, None, needs, &mut counter)?;
         if sought.is_some() && counter.sought_in_set_up.is_none() {
             gaps.merge(Gaps::of(Kind::Rows, "calls in set-up are left out; calltape find shows them".to_owned()));
         }
@@ -154,9 +164,11 @@ impl Profile {
 
     /// The greatest first.
     pub fn rows(&self, order: Order) -> Vec<StatsRow> {
-        let called = self.rows.iter().zip(&self.tallies).filter(|(_, tally)| tally.calls > 0);
+        let called = self.rows.iter().zip(&self.tallies).filter(|(_, tally)| tally.calls() > 0);
         let row = |(row, tally): (&StatsRow, &Tally)| StatsRow {
-            calls: tally.calls,
+            calls: tally.calls(),
+            counted_calls: tally.counted_calls,
+            late_calls: tally.late_calls,
             total_ns: tally.total_ns,
             self_ns: tally.self_ns,
             median_ns: tally.durations.percentile(50),
@@ -210,6 +222,12 @@ impl Profile {
     }
 }
 
+impl Tally {
+    fn calls(&self) -> u64 {
+        self.counted_calls.saturating_add(self.timed_calls + self.late_calls)
+    }
+}
+
 impl Counter<'_> {
     fn count_open(&mut self, track: &Track, change: i32) {
         for frame in track.frames.iter().filter(|frame| frame.is_named) {
@@ -253,15 +271,33 @@ impl Visitor for Counter<'_> {
             return;
         }
         let outer_ns = if tally.open == 0 { exit.running_ns } else { 0 };
-        if exit.running_ns > tally.durations.most || tally.calls == 0 {
-            tally.slowest = Some(id);
+        if frame.is_late {
+            tally.late_calls += 1;
+        } else {
+            if exit.running_ns > tally.durations.most || tally.timed_calls == 0 {
+                tally.slowest = Some(id);
+            }
+            tally.timed_calls += 1;
+            tally.durations.add(exit.running_ns);
         }
-        tally.calls += 1;
         tally.total_ns = tally.total_ns.saturating_add(outer_ns);
         tally.self_ns = tally.self_ns.saturating_add(exit.self_ns);
-        tally.durations.add(exit.running_ns);
         if self.profile.focus.is_some() {
             self.relate(track, group, outer_ns);
+        }
+    }
+
+    fn counted(&mut self, track: &mut Track, at: At<'_>, of: Counted) {
+        if of != Counted::Calls || self.scope.fit_of_times(&track.counting_period_ns()) != Fit::Yes {
+            return;
+        }
+        for (method, calls) in at.counts().filter(|&(method, _)| self.scope.named.fit(method) == Fit::Yes) {
+            if track.is_in_wanted_trees() {
+                let counted = &mut self.profile.tallies[self.groups.get(method) as usize].counted_calls;
+                *counted = counted.saturating_add(calls);
+            } else {
+                self.sought_in_set_up = None;
+            }
         }
     }
 

@@ -105,6 +105,11 @@ impl Call {
         !self.slots.is_empty()
     }
 
+    /// It was past the budget, and got its entry only when something within it had to be recorded.
+    pub fn is_late(&self) -> bool {
+        self.entry.at().is_late()
+    }
+
     /// The exit was not seen, but is known from a caller that carried on.
     pub fn is_exit_inferred(&self) -> bool {
         matches!(&self.end, End::Exit(exit) if exit.event().code.has(Code::INFERRED))

@@ -113,7 +113,21 @@ impl Cursor {
         Ok(self)
     }
 
+    /// Counts of one kind that follow each other are one item.
     pub fn step(&mut self, reader: &Reader) -> io::Result<Option<Item>> {
+        let mut item = self.step_once(reader)?;
+        while let Some(Item::Mark(Mark::Counted(counts))) = &mut item {
+            let mut ahead = self.clone();
+            match ahead.step_once(reader)? {
+                Some(Item::Mark(Mark::Counted(more))) if more.of == counts.of => counts.append(&more),
+                _ => break,
+            }
+            *self = ahead;
+        }
+        Ok(item)
+    }
+
+    fn step_once(&mut self, reader: &Reader) -> io::Result<Option<Item>> {
         loop {
             let step = match &mut self.away {
                 Some(away) => away.step(reader, away.recording.last().end.events)?,

@@ -11,7 +11,7 @@ use calltape_format::{MethodId, SiteId};
 use crate::tree::definitions::method;
 use crate::tree::events::At;
 use crate::tree::links::{Link, Links};
-use crate::{Recording, RemoteRequest, Thread};
+use crate::{Counts, Recording, RemoteRequest, Thread};
 
 /// Something that happened within a call, between its callees.
 #[derive(Clone)]
@@ -31,6 +31,8 @@ pub enum Mark {
         reason: LossReason,
         calls: u64,
     },
+    /// What the budget only counted here, at any depth.
+    Counted(Counts),
     /// Damage to the tape took calls.
     Gap {
         calls: u64,
@@ -97,6 +99,7 @@ impl Mark {
         Some(match event.code.kind() {
             Kind::Catch => Mark::Catch { site, exception: values.next()? },
             Kind::Write => Mark::Write { site, object: values.next()?, value: values.next()? },
+            Kind::Loss if event.counted().is_some() => Mark::Counted(Counts::at(at)?),
             Kind::Loss => {
                 let Value::Scalar(Scalar::Long(calls)) = values.next()? else { return None };
                 Mark::LeftOut {

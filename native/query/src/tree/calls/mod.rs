@@ -1,12 +1,13 @@
 //! Recordings and calls. The files up to `reader` hold what it is made of, and those after it add to what it can find.
 //!
 //! In their order: `recording`, `place`, `call`, `mark`, `recording_group`, `catalog`, `set_up_index`, `reader`,
-//! `ancestry`, `threads`, `hand_off`, `set_up`, `rethrow`, `children`.
+//! `ancestry`, `threads`, `hand_off`, `set_up`, `rethrow`, `counted`, `children`.
 
 mod ancestry;
 mod call;
 mod catalog;
 mod children;
+mod counted;
 mod hand_off;
 mod mark;
 mod place;

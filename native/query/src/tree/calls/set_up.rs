@@ -32,6 +32,10 @@ pub struct Weight {
     #[serde(rename = "set_up", skip_serializing_if = "std::ops::Not::not")]
     #[ts(as = "Option<_>", optional)]
     pub is_set_up: bool,
+    /// It was past the budget, so it has lasted longer and may have made more calls.
+    #[serde(rename = "late", skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<_>", optional)]
+    pub is_late: bool,
 }
 
 /// Those of all tests, for a scan.
@@ -61,7 +65,8 @@ impl SetUps {
 
 impl Reader {
     pub fn weight(&self, call: &Call) -> io::Result<Weight> {
-        let mut weight = Weight { duration_ns: call.duration_ns, calls: call.calls, ..Weight::default() };
+        let mut weight =
+            Weight { duration_ns: call.duration_ns, calls: call.calls, is_late: call.is_late(), ..Weight::default() };
         if self.definitions().set_ups.is_empty() {
             return Ok(weight);
         }

@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use calltape_format::chunk::{Event, Events};
+use calltape_format::event::Code;
 use calltape_format::value::{Scalar, Value};
 use rustc_hash::FxHasher;
 
@@ -30,6 +31,22 @@ impl<'a> At<'a> {
     /// A value that cannot be decoded, in a chunk that passed its checksum, counts as not captured.
     pub fn values(self) -> impl Iterator<Item = Value> + 'a {
         self.events.values(self.event).map(|value| value.unwrap_or(Value::Scalar(Scalar::Missing)))
+    }
+
+    /// For an event with counts: each with the id of its method or site.
+    pub fn counts(self) -> impl Iterator<Item = (u32, u64)> + 'a {
+        self.events.counts(self.event)
+    }
+
+    /// Those of all its methods or sites.
+    pub fn total_count(self) -> u64 {
+        self.counts().map(|(_, count)| count).fold(0, u64::saturating_add)
+    }
+
+    /// For an entry: its call was past the budget. It has no values, and the call began earlier.
+    #[inline]
+    pub fn is_late(self) -> bool {
+        self.event.code.has(Code::LATE)
     }
 }
 

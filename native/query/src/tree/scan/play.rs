@@ -144,6 +144,11 @@ impl Track {
             let depth = self.reached.depth;
             self.reached.advance(event.code);
             self.last_ns = event.time_ns;
+            if let Some(of) = event.counted() {
+                visitor.counted(self, at, of);
+                continue;
+            }
+            self.counting_since_ns = event.time_ns;
             match event.code.kind() {
                 // The root of a task or of a lone event is no method's call.
                 Kind::Enter if depth == 0 && (self.is_branch || scope.event_roots.contains(&event.subject)) => {}
@@ -194,6 +199,7 @@ impl Track {
             suspended_ns: 0,
             set_up_ns: 0,
             is_set_up,
+            is_late: at.is_late(),
             note: 0,
             is_under_top,
             is_under_named,

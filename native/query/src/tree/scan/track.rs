@@ -1,7 +1,7 @@
 //! Where one recording stands as it is played: its open calls and the exceptions that it has seen lately.
 
 use std::collections::VecDeque;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use calltape_format::chunk::Run;
@@ -23,6 +23,8 @@ pub(crate) struct Frame {
     /// Spent in the set-up under it that has ended, if the scope sets that apart.
     pub(super) set_up_ns: u64,
     pub(super) is_set_up: bool,
+    /// It was past the budget, and began before `start_ns`.
+    pub is_late: bool,
     /// The visitor's to use.
     pub note: u64,
     pub(super) is_under_top: bool,
@@ -76,6 +78,7 @@ impl Handover {
             suspended_ns,
             set_up_ns: 0,
             is_set_up: false,
+            is_late: false,
             note,
             is_under_top: flags & 4 != 0,
             is_under_named: flags & 2 != 0,
@@ -101,6 +104,8 @@ pub(crate) struct Track {
     pub(super) last_handover: Option<Rc<Handover>>,
     pub(super) reached: Progress,
     pub(super) last_ns: u64,
+    /// Of the latest event that has no counts.
+    pub(super) counting_since_ns: u64,
     pub(super) is_branch: bool,
     pub(super) is_before_cut: bool,
     pub(super) has_lost_calls: bool,
@@ -130,6 +135,7 @@ impl Track {
             last_handover: None,
             reached: Progress::default(),
             last_ns: 0,
+            counting_since_ns: 0,
             is_branch,
             is_before_cut: false,
             has_lost_calls: false,
@@ -183,6 +189,11 @@ impl Track {
         self.last_ns
     }
 
+    /// For an event with counts: when the things that it counts happened.
+    pub fn counting_period_ns(&self) -> RangeInclusive<u64> {
+        self.counting_since_ns..=self.last_ns
+    }
+
     /// Whether a limit, a cut or damage has taken any of its calls so far.
     pub fn has_lost_calls(&self) -> bool {
         self.has_lost_calls
@@ -217,6 +228,17 @@ impl Track {
     pub fn is_in_trees(&self, scope: &Scope) -> bool {
         scope.has_recording(self.recording)
             && (self.is_all_under_top || self.frames.last().is_some_and(|frame| frame.is_under_top))
+    }
+
+    /// The same, but only on a wanted thread.
+    #[inline]
+    pub fn is_in_wanted_trees(&self) -> bool {
+        self.is_wanted && (self.is_all_under_top || self.frames.last().is_some_and(|frame| frame.is_under_top))
+    }
+
+    /// Whether one of the filter's trees begins at the top frame's call, and not at a root.
+    pub fn is_at_top(&self) -> bool {
+        !self.is_all_under_top && self.is_in_wanted_trees() && self.caller().is_none_or(|it| !it.is_under_top)
     }
 
     /// The nearest open call of an own method, through all links, and that method.

@@ -1,5 +1,6 @@
 //! What a scan tells a question.
 
+use calltape_format::chunk::Counted;
 use calltape_format::value::Value;
 
 use super::Track;
@@ -22,6 +23,8 @@ pub(crate) trait Visitor {
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {}
     /// A write, a loss, a custom event, or a catch, which comes with its exception.
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {}
+    /// What the budget has only counted. It may lie in no call.
+    fn counted(&mut self, track: &mut Track, at: At<'_>, of: Counted) {}
     /// A suspension, a gap or a request to another tape, which are no single event.
     fn remark(&mut self, track: &mut Track, mark: Mark) {}
     /// Whether or not the work has left a branch. It may lie in no call.

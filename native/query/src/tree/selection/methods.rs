@@ -76,11 +76,20 @@ impl MethodName for MemberName {
     }
 }
 
+/// Whether a filter means a call of which the tape lacks the receiver or the times.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    No,
+    Maybe,
+    Yes,
+}
+
 /// A list of names, worked out for one tape.
 pub(crate) struct Methods {
     /// Whether it is meant by its own class, and whether that is otherwise for some receivers.
     verdicts: MethodTable<(bool, bool)>,
     exceptions: FxHashSet<(u32, TypeId)>,
+    fits: MethodTable<Fit>,
 }
 
 impl Methods {
@@ -95,12 +104,25 @@ impl Methods {
                 (names.iter().filter(|it| !it.excludes()).peekable(), names.iter().filter(|it| it.excludes()));
             (included.peek().is_none() || included.any(fits)) && !excluded.any(fits)
         };
-        let mut exceptions = FxHashSet::default();
+        let (mut exceptions, mut meant_by_supertype) = (FxHashSet::default(), FxHashSet::default());
         each_inherited(definitions, names, |receiver, method, types| {
+            let is_of_declarer = definitions.types[&receiver].name == method.class;
+            meant_by_supertype.extend((is_of_declarer && is_meant(method, types)).then_some(method.id));
             exceptions.extend((is_meant(method, types) != is_meant(method, &[])).then_some((method.id, receiver)));
         });
         let varying: FxHashSet<_> = exceptions.iter().map(|(method, _)| *method).collect();
+        let open_names: Vec<_> = names.iter().filter(|it| !it.excludes() && !is_settled(definitions, *it)).collect();
+        let may_inherit =
+            |it: &Method| it.enters_with_receiver() && open_names.iter().any(|name| name.names_member(&it.name));
+        let fit = |it: &Method| match varying.contains(&it.id) {
+            true if meant_by_supertype.contains(&it.id) && !names.iter().any(N::excludes) => Fit::Yes,
+            true => Fit::Maybe,
+            false if is_meant(it, &[]) => Fit::Yes,
+            false if may_inherit(it) => Fit::Maybe,
+            false => Fit::No,
+        };
         Methods {
+            fits: MethodTable::new(definitions, fit),
             verdicts: MethodTable::new(definitions, |it| (is_meant(it, &[]), varying.contains(&it.id))),
             exceptions,
         }
@@ -108,7 +130,10 @@ impl Methods {
 
     /// Takes a call's entry.
     #[inline]
-    pub fn has(&self, At { events, event, .. }: At<'_>) -> bool {
+    pub fn has(&self, at @ At { events, event, .. }: At<'_>) -> bool {
+        if at.is_late() {
+            return self.fit(event.subject) == Fit::Yes;
+        }
         let (is_meant, varies) = self.verdicts.get(event.subject);
         let is_exception = || {
             events
@@ -117,6 +142,19 @@ impl Methods {
         };
         is_meant != (varies && is_exception())
     }
+
+    /// For a call past the budget, which has no receiver.
+    #[inline]
+    pub fn fit(&self, method: u32) -> Fit {
+        self.fits.get(method)
+    }
+}
+
+/// Whether the tape tells which methods a name may mean. A class that it has never seen may implement any interface.
+fn is_settled(definitions: &Definitions, name: &impl MethodName) -> bool {
+    let mut classes = definitions.types.values().flat_map(|it| std::iter::once(&it.name).chain(&it.superclasses));
+    definitions.methods.values().any(|it| name.names_declared(&it.class, &it.name))
+        || classes.any(|it| name.names_type(it))
 }
 
 /// The type itself, its superclasses, and then its interfaces.

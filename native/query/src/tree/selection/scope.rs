@@ -10,7 +10,7 @@ use calltape_format::{CallId, RecordingId};
 use calltape_options::MemberPattern;
 use fixedbitset::FixedBitSet;
 
-use super::Methods;
+use super::{Fit, Methods};
 use crate::tree::calls::SetUps;
 use crate::tree::definitions::MethodTable;
 use crate::tree::definitions::landmark::{event_roots, is_own};
@@ -145,6 +145,17 @@ impl Scope {
         duration_ns >= self.filter.min_duration_ns
             && start_ns <= *self.times.end()
             && start_ns.saturating_add(duration_ns) >= *self.times.start()
+    }
+
+    /// For counted calls, which began and ended somewhere within this period.
+    #[inline]
+    pub fn fit_of_times(&self, period_ns: &RangeInclusive<u64>) -> Fit {
+        let (&start_ns, &end_ns) = (period_ns.start(), period_ns.end());
+        match self.has_times(start_ns, end_ns.saturating_sub(start_ns)) {
+            true if self.has_times(start_ns, 0) && self.has_times(end_ns, 0) => Fit::Yes,
+            true => Fit::Maybe,
+            false => Fit::No,
+        }
     }
 
     /// Whether it passes the times, or work that was handed off under it does. If so, that holds for its ancestors.

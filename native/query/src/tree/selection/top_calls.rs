@@ -110,14 +110,17 @@ impl<'a> TopCalls<'a> {
         }
     }
 
-    fn next_within(&mut self, recording: &Rc<Recording>) -> io::Result<Option<TopCall>> {
+    fn next_within(&mut self, recording: &Rc<Recording>, pass: &mut impl FnMut(&Item)) -> io::Result<Option<TopCall>> {
         let top = |call, standing| Ok(Some(TopCall { recording: Rc::clone(recording), call, standing }));
         let is_picky = self.scope.filter.method.is_some() || self.scope.filter.thread.is_some();
         loop {
             let call = if let Some(cursor) = self.searched.last_mut() {
                 match cursor.step(self.reader)? {
                     Some(Item::Call(call)) => call,
-                    Some(Item::Mark(_)) => continue,
+                    Some(mark) => {
+                        pass(&mark);
+                        continue;
+                    }
                     None => {
                         self.searched.pop();
                         continue;
@@ -153,6 +156,7 @@ impl<'a> TopCalls<'a> {
                 if is_on_thread || call.has_links() || self.reader.has_coroutines() {
                     self.searched.push(Cursor::under(&call));
                 }
+                pass(&Item::Call(call));
             }
         }
     }
@@ -168,10 +172,11 @@ impl<'a> TopCalls<'a> {
         })
     }
 
-    fn step(&mut self) -> io::Result<Option<TopCall>> {
+    /// Gives the next top. `pass` is told of the calls and marks that the search for it comes by.
+    pub(crate) fn step(&mut self, pass: &mut impl FnMut(&Item)) -> io::Result<Option<TopCall>> {
         loop {
             if let Some(recording) = self.current.take()
-                && let Some(top) = self.next_within(&recording)?
+                && let Some(top) = self.next_within(&recording, pass)?
             {
                 self.current = Some(recording);
                 return Ok(Some(top));
@@ -186,7 +191,7 @@ impl Iterator for TopCalls<'_> {
     type Item = io::Result<TopCall>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.step().transpose()
+        self.step(&mut |_| {}).transpose()
     }
 }
 

@@ -1,0 +1,280 @@
+//! What a budget has kept from a question. Counts name their methods and fields, so most bear on few questions.
+
+use std::io;
+
+use calltape_format::chunk::Counted;
+use calltape_format::definition::Site;
+use calltape_format::{CallId, SiteId};
+
+use super::{Gap, Gaps, Kind};
+use crate::render::{most_counted, throws};
+use crate::text::plural;
+use crate::tree::definitions::site;
+use crate::tree::events::At;
+use crate::tree::scan::{Exit, Track, Visitor, scan};
+use crate::tree::selection::{Fit, Scope};
+use crate::{Counts, Filter, Reader};
+
+/// A question that does not read every event is not slowed by more than this many chunks to tell what was counted.
+const MAX_SCANNED_CHUNKS: usize = 400;
+/// What the causes of these gaps begin with.
+const CAUSE: &str = "budget ";
+
+/// What a question needs in full, of all that a budget may leave out. The default is nothing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Needs<'a> {
+    /// The calls of the methods for which it holds.
+    pub calls: Option<&'a dyn Fn(u32) -> bool>,
+    /// The filter's methods stand for all that is under them too.
+    pub has_subtrees: bool,
+    /// The receivers and arguments of those calls.
+    pub inputs: bool,
+    pub durations: bool,
+    /// When the calls began at which its trees do.
+    pub periods: bool,
+    pub writes: Option<&'a dyn Fn(&Site) -> bool>,
+    /// And catches.
+    pub throws: bool,
+}
+
+impl Needs<'_> {
+    /// For a question about what is no call, such as SQL.
+    pub const SUBTREES: Self = Needs {
+        calls: None,
+        has_subtrees: true,
+        inputs: false,
+        durations: false,
+        periods: false,
+        writes: None,
+        throws: false,
+    };
+    pub const TIMED_CALLS: Self = Needs { calls: Some(&|_| true), durations: true, ..Self::SUBTREES };
+    pub const ALL: Self = Needs { inputs: true, writes: Some(&|_| true), throws: true, ..Self::TIMED_CALLS };
+}
+
+/// Counts, with the call that the first lie in.
+pub(crate) struct Sighted {
+    counts: Counts,
+    first: Option<CallId>,
+}
+
+impl Sighted {
+    pub fn none(of: Counted) -> Self {
+        Sighted { counts: Counts::none(of), first: None }
+    }
+
+    #[inline]
+    pub fn add(&mut self, id: u32, count: u64, place: CallId) {
+        self.counts.extend([(id, count)]);
+        self.first.get_or_insert(place);
+    }
+
+    pub fn total(&self) -> u64 {
+        self.counts.total()
+    }
+
+    /// Each of these says nothing if there were none.
+    pub fn as_only_counted(&self, reader: &Reader) -> Option<String> {
+        self.sentence(reader, "only counted, first under")
+    }
+
+    pub fn as_late(&self, reader: &Reader) -> Option<String> {
+        self.sentence(reader, "recorded late, without receiver, arguments or start, first")
+    }
+
+    pub fn as_undecided(&self, reader: &Reader) -> Option<String> {
+        self.sentence(reader, "past the budget, which the filters may mean but cannot check, first near")
+    }
+
+    fn sentence(&self, reader: &Reader, how: &str) -> Option<String> {
+        let (first, shares) =
+            (reader.id(self.first?), || format!(": {}", most_counted(&self.counts, reader.definitions())));
+        let (what, shares) = match self.counts.of {
+            Counted::Calls => (plural(self.total(), "call"), shares()),
+            Counted::Writes => (plural(self.total(), "write"), shares()),
+            Counted::Throws => (throws(self.total(), ""), String::new()),
+        };
+        Some(format!("{what} {how} {first}{shares}; budget=none records all"))
+    }
+}
+
+/// Gathers what bears on one question.
+pub(super) struct BudgetFinder<'a> {
+    reader: &'a Reader,
+    scope: &'a Scope,
+    needs: Needs<'a>,
+    calls: Sighted,
+    late: Sighted,
+    /// Only their receivers or times could tell whether they pass the filter.
+    undecided: Sighted,
+    /// Those that lie in scope, and those that lie anywhere.
+    writes: [Sighted; 2],
+    throws: [Sighted; 2],
+    /// The first late call at which a tree begins. What it did first is among the counts before it.
+    late_top: Option<CallId>,
+    /// A tree begins at a counted call.
+    has_counted_top: bool,
+    has_unfinished_calls: bool,
+}
+
+impl<'a> BudgetFinder<'a> {
+    pub fn new(reader: &'a Reader, scope: &'a Scope, needs: Needs<'a>) -> Self {
+        let [calls, late, undecided] = [Counted::Calls; 3].map(Sighted::none);
+        let [writes, throws] = [Counted::Writes, Counted::Throws].map(|of| [of; 2].map(Sighted::none));
+        let (late_top, has_counted_top, has_unfinished_calls) = Default::default();
+        BudgetFinder {
+            reader,
+            scope,
+            needs,
+            calls,
+            late,
+            undecided,
+            writes,
+            throws,
+            late_top,
+            has_counted_top,
+            has_unfinished_calls,
+        }
+    }
+
+    fn needs_calls_of(&self, method: u32) -> bool {
+        self.needs.calls.is_some_and(|is_needed| is_needed(method))
+    }
+
+    #[cold]
+    fn enter_late(&mut self, track: &mut Track, at: At<'_>) {
+        let (id, method, Needs { has_subtrees, inputs, durations, .. }) = (track.id(), at.event.subject, self.needs);
+        let is_in_tree = has_subtrees && track.caller().is_some_and(|caller| caller.is_within_named);
+        let is_named = track.top().is_named;
+        let is_named_top = has_subtrees && is_named && !is_in_tree && self.scope.filter.method.is_some();
+        if is_named_top || track.is_at_top() {
+            self.late_top.get_or_insert(id);
+        }
+        if !is_named && !is_in_tree {
+            if track.is_in_wanted_trees() && self.scope.named.fit(method) == Fit::Maybe {
+                self.undecided.add(method, 1, id);
+            }
+        } else if self.needs_calls_of(method) && (durations || inputs && at.values().next().is_some()) {
+            self.late.add(method, 1, id);
+        }
+    }
+
+    /// Its true start may have let it pass the times.
+    #[cold]
+    fn leave_late_out_of_time(&mut self, track: &mut Track) {
+        let (id, method, Needs { writes, throws, .. }) = (track.id(), track.top().method, self.needs);
+        let is_in_scope = if self.needs.has_subtrees { track.top().is_within_named } else { track.top().is_named };
+        let is_needed =
+            self.needs_calls_of(method) || self.scope.filter.min_duration_ns > 0 && (writes.is_some() || throws);
+        if is_in_scope && is_needed && track.time_ns() >= *self.scope.times.start() {
+            self.undecided.add(method, 1, id);
+        }
+    }
+
+    fn count_calls(&mut self, track: &Track, at: At<'_>) {
+        let (times, place) = (self.scope.fit_of_times(&track.counting_period_ns()), track.id());
+        let is_in_tree = self.needs.has_subtrees && track.is_in_scope(self.scope);
+        if !track.is_in_wanted_trees() || is_in_tree && self.needs.calls.is_none() {
+            return;
+        }
+        for (method, calls) in at.counts() {
+            let fit = if is_in_tree { Fit::Yes } else { self.scope.named.fit(method) };
+            self.has_counted_top |= fit != Fit::No && !is_in_tree && self.scope.filter.method.is_some();
+            match fit.min(times) {
+                Fit::Yes if self.needs_calls_of(method) => self.calls.add(method, calls, place),
+                Fit::Maybe if self.needs_calls_of(method) => self.undecided.add(method, calls, place),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn add_to(self, gaps: &mut Gaps) {
+        let (reader, Needs { calls, periods, writes, throws, .. }) = (self.reader, self.needs);
+        let reach = usize::from(self.late_top.is_some() || self.has_counted_top);
+        gaps.add_past_budget("calls", self.calls.as_only_counted(reader));
+        gaps.add_past_budget("writes", self.writes[reach].as_only_counted(reader));
+        gaps.add_past_budget("throws", self.throws[reach].as_only_counted(reader));
+        gaps.add_past_budget("undecided", self.undecided.as_undecided(reader));
+        gaps.add_past_budget("late", self.late.as_late(reader));
+        self.late_top.filter(|_| calls.is_some() || periods).into_iter().for_each(|top| gaps.add_late_top(reader, top));
+        if self.has_unfinished_calls && (calls.is_some() || writes.is_some() || throws) {
+            gaps.add_unwritten_counts(reader);
+        }
+    }
+}
+
+impl Visitor for BudgetFinder<'_> {
+    #[inline]
+    fn enter(&mut self, track: &mut Track, at: At<'_>) {
+        if at.is_late() {
+            self.enter_late(track, at);
+        }
+    }
+
+    #[inline]
+    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        self.has_unfinished_calls |= exit.at.is_none() && track.is_in_wanted_trees();
+        if !exit.is_in_time && track.top().is_late {
+            self.leave_late_out_of_time(track);
+        }
+    }
+
+    fn counted(&mut self, track: &mut Track, at: At<'_>, of: Counted) {
+        let (sighted, is_needed) = match (of, self.needs.writes) {
+            (Counted::Calls, _) => return self.count_calls(track, at),
+            (Counted::Writes, Some(is_needed)) => (&mut self.writes, Some(is_needed)),
+            (Counted::Throws, _) if self.needs.throws => (&mut self.throws, None),
+            _ => return,
+        };
+        let (period_ns, times) = (track.counting_period_ns(), &self.scope.times);
+        if period_ns.start() > times.end() || period_ns.end() < times.start() {
+            return;
+        }
+        let bears = |id| is_needed.is_none_or(|is_needed| is_needed(site(self.reader.definitions(), SiteId(id)).0));
+        let sighted = &mut sighted[usize::from(!track.is_in_scope(self.scope))..];
+        for (id, count) in at.counts().filter(|&(id, _)| bears(id)) {
+            sighted.iter_mut().for_each(|it| it.add(id, count, track.id()));
+        }
+    }
+}
+
+impl Gaps {
+    /// For a question that does not scan the tape by itself.
+    pub(super) fn add_budget(&mut self, reader: &Reader, filter: &Filter, needs: Needs<'_>) -> io::Result<()> {
+        let Some(note) = reader.note_of_counts() else { return Ok(()) };
+        if filter.names_trees() || reader.tape.event_chunks().count() <= MAX_SCANNED_CHUNKS {
+            let scope = Scope::new(reader, filter)?;
+            let mut finder = BudgetFinder::new(reader, &scope, needs);
+            scan(reader, &scope, None, &mut finder)?;
+            finder.add_to(self);
+        } else if needs.calls.is_some() || filter.method.is_some() {
+            self.state(reader, Kind::Loss, note.text.clone());
+        }
+        Ok(())
+    }
+
+    pub(crate) fn add_late_top(&mut self, reader: &Reader, top: CallId) {
+        let id = reader.id(top);
+        let text = format!(
+            "{id} was past the budget, so what it did first is counted under a caller; budget=none records all"
+        );
+        self.add_past_budget("top", Some(text));
+    }
+
+    /// For trees with an unfinished call.
+    pub(crate) fn add_unwritten_counts(&mut self, reader: &Reader) {
+        let text = "an unfinished call may have made more calls than the budget's counts say; budget=none records all";
+        self.add_past_budget("unfinished", reader.note_of_counts().map(|_| text.to_owned()));
+    }
+
+    pub(crate) fn add_past_budget(&mut self, cause: &str, text: Option<String>) {
+        if let Some(text) = text {
+            self.insert(format!("{CAUSE}{cause}"), Gap { kind: Kind::Loss, text, name: None });
+        }
+    }
+
+    /// The first of those that a budget has caused.
+    pub(crate) fn past_budget(&self) -> Option<String> {
+        self.entries.iter().find(|entry| entry.cause.starts_with(CAUSE)).map(|entry| entry.gap.text.clone())
+    }
+}
