@@ -1,6 +1,7 @@
 //! The questions as people and scripts ask them, on tapes that need no JVM.
 
 mod answers;
+mod budget_diffs;
 mod budget_gaps;
 mod budget_trees;
 mod comparisons;

@@ -1,16 +1,18 @@
 //! Where do two runs part? Their trees are walked in step, and siblings aligned a window at a time.
 
 mod align;
+mod credit;
+mod level;
 mod likeness;
 mod names;
 mod side;
 
-use std::collections::VecDeque;
 use std::io;
 use std::rc::Rc;
 
-use align::{Pairing, align, excuse_moves};
 use calltape_format::value::Value;
+use credit::Credit;
+use level::{Level, Pair};
 use likeness::{Overlook, is_hash};
 use names::ChanceNames;
 use serde::Serialize;
@@ -21,9 +23,6 @@ use crate::gaps::{Flaws, Partials};
 use crate::questions::Least;
 use crate::render::{self, Detail, Renderer};
 use crate::{Answer, Argument, Call, CallBrief, Filter, Gaps, Outcome, Reader};
-
-/// Siblings further apart than this are not recognised as the same call.
-const WINDOW: usize = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -77,15 +76,6 @@ struct Found {
     values: [Option<Value>; 2],
 }
 
-/// The children of one pair of calls.
-struct Level {
-    /// Their outcomes are compared once their children have been.
-    parents: Option<[Sibling; 2]>,
-    sources: [Source; 2],
-    windows: [Vec<Sibling>; 2],
-    pairs: VecDeque<([Option<Sibling>; 2], bool)>,
-}
-
 struct Differ<'a> {
     sides: [Side<'a>; 2],
     found: Least<(bool, bool), Found>,
@@ -98,7 +88,8 @@ struct Differ<'a> {
 /// `is_app` compares only own calls, their direct callees, SQL and the steps of transactions.
 pub fn diff(runs: [(&Reader, &Filter); 2], is_app: bool, limit: usize) -> io::Result<Comparison> {
     let names = Rc::new(ChanceNames::of(runs)?);
-    let [a, b] = runs.map(|(reader, filter)| Side::new(reader, filter, Rc::clone(&names), is_app));
+    let has_counts = runs.iter().any(|(reader, _)| reader.note_of_counts().is_some());
+    let [a, b] = runs.map(|(reader, filter)| Side::new(reader, filter, Rc::clone(&names), is_app, has_counts));
     let mut differ = Differ {
         sides: [a?, b?],
         found: Least::new(limit),
@@ -106,14 +97,13 @@ pub fn diff(runs: [(&Reader, &Filter); 2], is_app: bool, limit: usize) -> io::Re
         partly_compared: 0,
         partials: Partials::default(),
     };
-    let mut levels = vec![Level::new(None, [Source::TopCalls, Source::TopCalls])];
+    let mut levels = vec![Level::new(None, [Source::TopCalls, Source::TopCalls], Default::default())];
     while let Some(level) = levels.last_mut() {
-        if level.pairs.is_empty() {
-            level.refill(&mut differ.sides)?;
-        }
-        match level.pairs.pop_front() {
-            Some(([Some(a), Some(b)], has_moved)) => levels.extend(differ.compare_inputs([a, b], has_moved)?),
-            Some((siblings, _)) => {
+        match level.next(&mut differ.sides)? {
+            Some(Pair { siblings: [Some(a), Some(b)], has_moved, credits }) => {
+                levels.extend(differ.compare_inputs([a, b], has_moved, credits)?)
+            }
+            Some(Pair { siblings, .. }) => {
                 let kind = if siblings[0].is_some() { Kind::OnlyInA } else { Kind::OnlyInB };
                 differ.report(kind, "call", siblings, [None, None]);
             }
@@ -126,54 +116,16 @@ pub fn diff(runs: [(&Reader, &Filter); 2], is_app: bool, limit: usize) -> io::Re
     partials.add_to(&mut gaps, runs[0].0, "could not be compared in full");
     for ((reader, filter), side) in runs.into_iter().zip(["A", "B"]) {
         let mut own = Gaps::of_trees(reader, filter)?;
+        let late_top = filter.call.and_then(|id| reader.seen(id).ok()).filter(Call::is_late);
+        let text = late_top.map(|top| {
+            format!("what lies under {} is not compared; name a caller that is not late", reader.id(top.id))
+        });
+        own.add_past_budget("uncompared", text);
         own.add_missing_contents(reader);
         own.add_missing_writes(reader, |_, _| true);
         gaps.merge(own.of_side(side));
     }
     Ok(Comparison { differences: found.into_rows(|found| describe(found, &sides))?.with(gaps), calls, partly_compared })
-}
-
-impl Level {
-    fn new(parents: Option<[Sibling; 2]>, sources: [Source; 2]) -> Self {
-        Level { parents, sources, windows: [Vec::new(), Vec::new()], pairs: VecDeque::new() }
-    }
-
-    fn refill(&mut self, sides: &mut [Side<'_>; 2]) -> io::Result<()> {
-        let is_first = self.parents.is_none() && self.windows.iter().all(Vec::is_empty);
-        for ((side, source), window) in sides.iter_mut().zip(&mut self.sources).zip(&mut self.windows) {
-            while window.len() < WINDOW
-                && let Some(sibling) = side.next(source)?
-            {
-                window.push(sibling);
-            }
-        }
-        let [a, b] = self.windows.each_mut().map(std::mem::take);
-        let signs = |window: &[Sibling]| window.iter().map(|sibling| sibling.signs).collect::<Vec<_>>();
-        // Whoever names one call on each side wants those two compared.
-        let pairings = if is_first && a.len() == 1 && b.len() == 1 {
-            vec![Pairing::Both(0, 0)]
-        } else {
-            excuse_moves(align(&signs(&a), &signs(&b)), |in_a, in_b| a[in_a].is_linked || b[in_b].is_linked)
-        };
-        // What follows the last pair may find its partner in the next window.
-        let last_pair = pairings.iter().rposition(|it| matches!(it, Pairing::Both(..) | Pairing::Moved(..)));
-        let settled = last_pair.filter(|_| a.len().max(b.len()) == WINDOW).map_or(pairings.len(), |last| last + 1);
-        for (index, pairing) in pairings.into_iter().enumerate() {
-            let pair = match pairing {
-                Pairing::Both(in_a, in_b) | Pairing::Moved(in_a, in_b) => {
-                    [Some(a[in_a].clone()), Some(b[in_b].clone())]
-                }
-                Pairing::OnlyInA(in_a) => [Some(a[in_a].clone()), None],
-                Pairing::OnlyInB(in_b) => [None, Some(b[in_b].clone())],
-            };
-            if index < settled {
-                self.pairs.push_back((pair, matches!(pairing, Pairing::Moved(..))));
-            } else {
-                self.windows.iter_mut().zip(pair).for_each(|(window, sibling)| window.extend(sibling));
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Differ<'_> {
@@ -207,7 +159,12 @@ impl Differ<'_> {
         Ok([self.sides[0].open(&pair[0])?, self.sides[1].open(&pair[1])?])
     }
 
-    fn compare_inputs(&mut self, pair: [Sibling; 2], has_moved: bool) -> io::Result<Option<Level>> {
+    fn compare_inputs(
+        &mut self,
+        pair: [Sibling; 2],
+        has_moved: bool,
+        credits: [Credit; 2],
+    ) -> io::Result<Option<Level>> {
         if has_moved {
             self.report(Kind::Order, "call", pair.clone().map(Some), [None, None]);
         }
@@ -220,11 +177,12 @@ impl Differ<'_> {
         }
         let calls = self.open(&pair)?;
         self.calls += 1;
-        if pair.iter().any(|sibling| sibling.has_partial_input) {
+        let has_inputs = !pair.iter().any(|sibling| sibling.is_late);
+        if has_inputs && pair.iter().any(|sibling| sibling.has_partial_input) {
             let [a, b] = calls.each_ref().map(|call| call.entry.values());
             a.iter().zip(&b).try_for_each(|(a, b)| self.count_if_partial([a, b], &pair[0]))?;
         }
-        if pair[0].signs.call != pair[1].signs.call {
+        if has_inputs && pair[0].signs.call != pair[1].signs.call {
             let inputs = [0, 1].map(|side| {
                 let (receiver, arguments) = calls[side].inputs(self.sides[side].reader.definitions());
                 let named = |(index, it): (usize, Argument<'_>)| {
@@ -248,8 +206,11 @@ impl Differ<'_> {
                 self.report(kind, part, pair.clone().map(Some), values.map(|value| Some(value.clone())));
             }
         }
+        if (0..2).any(|side| self.sides[side].is_late_top(&calls[side])) {
+            return self.compare_outcomes(pair).map(|()| None);
+        }
         let sources = [0, 1].map(|side| self.sides[side].under(&pair[side], &calls[side]));
-        Ok(Some(Level::new(Some(pair), sources)))
+        Ok(Some(Level::new(Some(pair), sources, credits)))
     }
 
     fn compare_outcomes(&mut self, pair: [Sibling; 2]) -> io::Result<()> {
