@@ -66,17 +66,34 @@ public final class Call {
     return Outcome.valueOf(json.getString("outcome").toUpperCase(Locale.ROOT));
   }
 
+  /**
+   * Whether it was past the option {@code budget}, and was recorded only for what happened within
+   * it. It then has no receiver or arguments, and has lasted longer than its duration.
+   */
+  public boolean isLate() {
+    return json.getBoolean("late");
+  }
+
   public Duration getDuration() {
     return Duration.ofNanos(json.getLong("duration_ns"));
   }
 
-  /** Null for a static method. */
+  /**
+   * Null for a static method.
+   *
+   * @throws IllegalStateException if the call {@linkplain #isLate is late}
+   */
   public @Nullable Value getReceiver() {
-    return json.isNull("this") ? null : new Value(json.getObject("this"));
+    return json.isNull("this") ? null : new Value(withInputs().getObject("this"));
   }
 
+  /**
+   * In the order of the parameters.
+   *
+   * @throws IllegalStateException if the call has any, but {@linkplain #isLate is late}
+   */
   public List<Value> getArguments() {
-    return Value.all(json.getArray("args"));
+    return Value.all((json.getArray("args").isEmpty() ? json : withInputs()).getArray("args"));
   }
 
   /** Counted from zero. */
@@ -91,7 +108,7 @@ public final class Call {
    * @throws NoSuchElementException if there is none of that name
    */
   public Value argument(String name) {
-    for (Object argument : json.getArray("args")) {
+    for (Object argument : withInputs().getArray("args")) {
       if (name.equals(((JsonObject) argument).getString("name"))) {
         return new Value((JsonObject) argument);
       }
@@ -142,7 +159,11 @@ public final class Call {
   public String toString() {
     String type = getClassName().substring(getClassName().lastIndexOf('.') + 1);
     String arguments =
-        getArguments().stream().map(Value::getText).collect(Collectors.joining(", ", "(", ")"));
+        isLate()
+            ? "(past the budget)"
+            : getArguments().stream()
+                .map(Value::getText)
+                .collect(Collectors.joining(", ", "(", ")"));
     String ending =
         json.has("thrown")
             ? " threw " + getException()
@@ -151,6 +172,14 @@ public final class Call {
         + " "
         + (getLabel() == null ? type + "." + getMethodName() + arguments : getLabel())
         + ending.replace(" → void", "");
+  }
+
+  private JsonObject withInputs() {
+    if (isLate()) {
+      throw new IllegalStateException(
+          "the call lacks its receiver and arguments; budget=none records them: " + this);
+    }
+    return json;
   }
 
   private Value ending(String field, String verb) {

@@ -85,11 +85,14 @@ public final class Calls extends Choice<Call> {
     JsonObject reached = null;
     for (String method : methods) {
       Calls calls = to(method);
-      calls.check("at least 1", 1, Long.MAX_VALUE).requireTimes();
+      Trust trust = calls.check("at least 1", 1, Long.MAX_VALUE);
+      trust.requireTimes();
       JsonObject before = reached;
       Optional<JsonObject> next =
-          calls.least(
-              Moments.ORDER, row -> before == null || Moments.ORDER.compare(before, row) < 0);
+          calls.least(Moments.ORDER, row -> before == null || Moments.follows(row, before));
+      if (!next.isPresent()) {
+        calls.checkAllListed(trust);
+      }
       if (before != null && !next.isPresent()) {
         JsonObject last = calls.least(Moments.ORDER.reversed(), row -> true).get();
         throw failure(

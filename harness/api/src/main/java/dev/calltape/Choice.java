@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,6 +18,9 @@ import java.util.stream.Stream;
  * if it does not end, or if a name fits nothing that is recorded: an assertion with an {@link
  * AssertionError}, the others with an {@link IllegalStateException}. An assertion also fails if
  * what the tape lacks could have made it fail.
+ *
+ * <p>Calls that the option {@code budget} has only counted are in {@link #count} and in the
+ * assertions of counts. What would need them one by one is refused.
  */
 public abstract class Choice<T> {
   final Question question;
@@ -37,7 +41,7 @@ public abstract class Choice<T> {
 
   /** The stream must be closed unless it is used up. */
   public Stream<T> stream() {
-    answerable();
+    answerable(Trust::rowsPastBudget);
     return question.rows().map(this::item);
   }
 
@@ -48,7 +52,7 @@ public abstract class Choice<T> {
   }
 
   public long count() {
-    return count(answerable());
+    return count(answerable(Trust::countPastBudget));
   }
 
   public List<T> toList() {
@@ -63,7 +67,7 @@ public abstract class Choice<T> {
    * @throws AssertionError if there is none, or there are more
    */
   public T single() {
-    check("1", 1, 1);
+    checkAllListed(check("1", 1, 1));
     return item(question.first(1).get(0));
   }
 
@@ -102,12 +106,20 @@ public abstract class Choice<T> {
     Trust ofThese = check("at least 1", 1, Long.MAX_VALUE);
     Trust ofLater = later.check("at least 1", 1, Long.MAX_VALUE);
     ofThese.requireTimes();
+    checkAllListed(ofThese);
+    later.checkAllListed(ofLater);
     JsonObject last = least(Moments.ORDER.reversed(), row -> true).get();
     JsonObject first = later.least(Moments.ORDER, row -> true).get();
     if (Moments.ORDER.compare(last, first) >= 0) {
       throw failure(
           ("Expected the " + question + " before the " + later.question + ".\n")
               + ("First came " + later.item(first) + "\nand then " + item(last) + "\n"));
+    }
+    Optional<JsonObject> unsure = later.least(Moments.ORDER, row -> !Moments.follows(row, last));
+    if (unsure.isPresent()) {
+      throw failure(
+          (later.item(unsure.get()) + " was past the budget, and may have begun before ")
+              + (item(last) + "; budget=none records all.\n"));
     }
     checkNoMore(ofThese);
     later.checkNoMore(ofLater);
@@ -155,13 +167,29 @@ public abstract class Choice<T> {
     }
   }
 
-  private Trust answerable() {
+  void checkAllListed(Trust trust) {
+    Optional<String> why = trust.rowsPastBudget();
+    if (why.isPresent()) {
+      throw new AssertionError(notWhole(why.get()));
+    }
+  }
+
+  private Trust answerable(Function<Trust, Optional<String>> pastBudget) {
     Trust trust = new Trust(question);
     Optional<String> refusal = trust.refusal();
     if (refusal.isPresent()) {
       throw new IllegalStateException(uncountable(refusal.get()));
     }
+    Optional<String> why = pastBudget.apply(trust);
+    if (why.isPresent() && question.patience != null) {
+      throw new IllegalStateException(
+          notWhole(why.get()) + " Use soFar to take the tape as it stands.");
+    }
     return trust;
+  }
+
+  private String notWhole(String why) {
+    return "The " + question + " are not all recorded in full: " + why;
   }
 
   private String uncountable(String why) {

@@ -14,4 +14,12 @@ final class Moments {
               .thenComparingLong(moment -> moment.getLong("events")));
 
   private Moments() {}
+
+  /** A late call began before its moment, but after the event before that in its recording. */
+  static boolean follows(JsonObject row, JsonObject before) {
+    boolean isInOneRecording =
+        row.getObject("moment").getLong("recording")
+            == before.getObject("moment").getLong("recording");
+    return ORDER.compare(before, row) < 0 && (isInOneRecording || !row.getBoolean("late"));
+  }
 }

@@ -18,6 +18,19 @@ final class Tally {
   private static final long LONGEST_PAUSE_MS = 250;
 
   final long count;
+
+  /** The chosen calls that the budget only counted. They are not among {@link #count}. */
+  final long countedCalls;
+
+  /** A sentence about those, if there are any. */
+  final @Nullable String onlyCounted;
+
+  /** The same about the chosen calls that lack their receiver and arguments. */
+  final @Nullable String recordedLate;
+
+  /** Why the budget keeps even the sum of both counts from being known. */
+  final @Nullable String pastBudget;
+
   final List<Gap> gaps = new ArrayList<>();
 
   /** What had still not ended when the wait did. */
@@ -31,6 +44,10 @@ final class Tally {
 
   private Tally(JsonObject json, @Nullable String openWork) {
     this.count = json.getLong("count");
+    this.countedCalls = json.getLong("counted_calls");
+    this.onlyCounted = json.getString("only_counted");
+    this.recordedLate = json.getString("recorded_late");
+    this.pastBudget = json.getString("past_budget");
     json.getArray("gaps").forEach(gap -> gaps.add(Gap.of((JsonObject) gap)));
     this.openWork = openWork;
     this.isTimed = json.getBoolean("is_timed");

@@ -6,9 +6,12 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a tally can be believed. A tape knows only the methods that ran, so the agent is asked
@@ -55,7 +58,23 @@ final class Trust {
   }
 
   long count() {
-    return tally.count;
+    return tally.count + tally.countedCalls;
+  }
+
+  /** Why the budget keeps their number from being known, if so. A condition needs whole calls. */
+  Optional<String> countPastBudget() {
+    return question.hasCondition()
+        ? firstOf(tally.pastBudget, tally.onlyCounted, tally.recordedLate)
+        : firstOf(tally.pastBudget);
+  }
+
+  /** Why the budget keeps some of them from being listed, if so. */
+  Optional<String> rowsPastBudget() {
+    return tally.onlyCounted == null ? countPastBudget() : firstOf(tally.onlyCounted);
+  }
+
+  private static Optional<String> firstOf(@Nullable String... texts) {
+    return Arrays.stream(texts).filter(Objects::nonNull).findFirst().map(text -> text + ".");
   }
 
   List<Gap> gaps() {
@@ -65,6 +84,9 @@ final class Trust {
       // The agent has told what work is open.
       all.removeIf(gap -> gap.getKind() == Gap.Kind.UNFINISHED);
     }
+    Stream.of(tally.onlyCounted, tally.recordedLate)
+        .filter(Objects::nonNull)
+        .forEach(text -> all.add(new Gap(Gap.Kind.LOSS, text, null)));
     if (tally.openWork != null) {
       all.add(new Gap(Gap.Kind.UNFINISHED, tally.openWork, null));
     }
@@ -97,6 +119,9 @@ final class Trust {
 
   /** Why there may have been more than were counted, if so. */
   Optional<String> doubt() {
+    if (countPastBudget().isPresent()) {
+      return countPastBudget();
+    }
     askAgent();
     Optional<String> loss = gaps.stream().filter(this::isLoss).findFirst().map(Trust::sentence);
     if (loss.isPresent() || question.patience == null) {
