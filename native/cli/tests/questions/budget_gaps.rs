@@ -1,6 +1,6 @@
 //! What a budget has only counted is a gap for the questions that it bears on, and for no others.
 
-use calltape_format::definition::{SpanOutcome, Type};
+use calltape_format::definition::{Span, SpanKind, SpanOutcome, Type};
 
 use crate::script::{FALSE, NULL, Script, TapeFolder, int, text};
 
@@ -91,6 +91,16 @@ fn the_counts_of_an_unfinished_call_may_be_too_low() {
 }
 
 #[test]
+fn an_open_block_has_no_budget_of_its_test() {
+    let tapes = after_a_whole_call(|script| {
+        script.builder.define(Span { recording: 2, call: 3, kind: SpanKind::Block.into(), ..Span::default() });
+        script.count_calls(&[(ADD, 1)]).enter("dev.calltape.Calltape.record", &[]).enter("app.Till.ring", &[])
+    });
+    assert_eq!(tally(&tapes, "--call 2.3 --to ring"), (1, 0, false));
+    assert_eq!(tally(&tapes, "--call 2.1 --to ring"), (1, 0, true));
+}
+
+#[test]
 fn counts_do_not_put_a_transaction_in_doubt() {
     let tapes = after_a_whole_call(|script| {
         let (connection, statement) = (script.object("db.Connection", 2), script.object("db.Statement", 3));
@@ -150,7 +160,10 @@ fn without_a_receiver_only_the_supertypes_of_the_declaring_class_are_certain() {
         };
         let (smtp, orders) = (of("app.Smtp", "app.Mailer"), of("app.Orders", "app.Base"));
         script.call(SEND, &[smtp], &[]).call("app.Base.save()V", &[orders], &[]);
-        script.count_calls(&[(SEND, 4), ("app.Base.save()V", 6)]).enter_late(SEND, 1).leave(&[])
+        script
+            .count_calls(&[(SEND, 4), ("app.Base.save()V", 6), ("lib.Socket.send()V", 3)])
+            .enter_late(SEND, 1)
+            .leave(&[])
     });
     assert_eq!(tally(&tapes, "--to Mailer.send"), (2, 4, false));
     assert_eq!(tally(&tapes, "--to Orders.save"), (1, 0, true));

@@ -41,6 +41,17 @@ fn counts_that_follow_each_other_are_one_row_and_a_late_call_says_what_it_lacks(
 }
 
 #[test]
+fn exports_mark_counts_and_late_calls() {
+    let tapes = shop();
+    for (file, words) in
+        [("a.pftrace", "… 900 more writes to Cart.total"), ("a.otlp", "calltape.late"), ("a.parquet", "late")]
+    {
+        assert!(tapes.run(&format!("export a.tape --out {file}")).2.contains("138,216 calls only counted"), "{file}");
+        assert!(String::from_utf8_lossy(&fs::read(tapes.0.path().join(file)).unwrap()).contains(words), "{file}");
+    }
+}
+
+#[test]
 fn json_and_show_list_all_counted_methods() {
     let tapes = shop();
     let all = "… 48,211 more calls of Tokeniser.read, 90,000 of Buffer.fill, 5 of Cart.add";

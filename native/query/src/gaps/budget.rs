@@ -3,9 +3,10 @@
 use std::io;
 
 use calltape_format::chunk::Counted;
-use calltape_format::definition::Site;
+use calltape_format::definition::{Site, SpanKind};
 use calltape_format::{CallId, SiteId};
 
+use super::settings::options;
 use super::{Gap, Gaps, Kind};
 use crate::render::{most_counted, throws};
 use crate::text::plural;
@@ -198,7 +199,7 @@ impl<'a> BudgetFinder<'a> {
         gaps.add_past_budget("late", self.late.as_late(reader));
         self.late_top.filter(|_| calls.is_some() || periods).into_iter().for_each(|top| gaps.add_late_top(reader, top));
         if self.has_unfinished_calls && (calls.is_some() || writes.is_some() || throws) {
-            gaps.add_unwritten_counts(reader);
+            gaps.add_unwritten_counts(reader, self.scope.filter.call);
         }
     }
 }
@@ -261,8 +262,13 @@ impl Gaps {
         self.add_past_budget("top", Some(text));
     }
 
-    /// For trees with an unfinished call.
-    pub(crate) fn add_unwritten_counts(&mut self, reader: &Reader) {
+    /// For trees with an unfinished call. A block has a budget only if the option gives it one.
+    pub(crate) fn add_unwritten_counts(&mut self, reader: &Reader, top: Option<CallId>) {
+        let is_block =
+            top.and_then(|top| reader.definitions().spans.get(&top)).is_some_and(|it| it.kind() == SpanKind::Block);
+        if is_block && options(reader).budget.allowance(false).is_none() {
+            return;
+        }
         let text = "an unfinished call may have made more calls than the budget's counts say; budget=none records all";
         self.add_past_budget("unfinished", reader.note_of_counts().map(|_| text.to_owned()));
     }

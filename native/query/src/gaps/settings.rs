@@ -8,7 +8,7 @@ use super::{Gaps, Kind};
 use crate::Reader;
 use crate::text::{excerpt, plural};
 
-fn options(reader: &Reader) -> Options {
+pub(super) fn options(reader: &Reader) -> Options {
     let settings = reader.definitions().process.options.iter().filter_map(|setting| setting.split_once('='));
     Options::of_settings(settings).0
 }

@@ -116,7 +116,7 @@ impl<'a> PastBudget<'a> {
         gaps.add_past_budget("undecided", self.undecided.as_undecided(reader));
         self.late_top.into_iter().for_each(|top| gaps.add_late_top(reader, top));
         if self.has_unfinished_calls && !self.choice.tests {
-            gaps.add_unwritten_counts(reader);
+            gaps.add_unwritten_counts(reader, self.choice.top);
         }
         tally.past_budget = gaps.past_budget();
         tally.counted_calls = self.counted.total();

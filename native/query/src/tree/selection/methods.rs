@@ -111,9 +111,14 @@ impl Methods {
             exceptions.extend((is_meant(method, types) != is_meant(method, &[])).then_some((method.id, receiver)));
         });
         let varying: FxHashSet<_> = exceptions.iter().map(|(method, _)| *method).collect();
-        let open_names: Vec<_> = names.iter().filter(|it| !it.excludes() && !is_settled(definitions, *it)).collect();
-        let may_inherit =
-            |it: &Method| it.enters_with_receiver() && open_names.iter().any(|name| name.names_member(&it.name));
+        let open_names = names.iter().filter(|it| !it.excludes() && !is_settled(definitions, *it));
+        let is_seen = |name: &N| definitions.types.values().flat_map(lineage).any(|class| name.names_type(class));
+        let open_names: Vec<_> = open_names.map(|name| (name, is_seen(name))).collect();
+        // A library is full of namesakes, so there the implementations that the tape has seen stand for all.
+        let may_inherit = |it: &Method| {
+            let may_mean = |&(name, is_seen): &(&N, bool)| (it.own || !is_seen) && name.names_member(&it.name);
+            it.enters_with_receiver() && open_names.iter().any(may_mean)
+        };
         let fit = |it: &Method| match varying.contains(&it.id) {
             true if meant_by_supertype.contains(&it.id) && !names.iter().any(N::excludes) => Fit::Yes,
             true => Fit::Maybe,
