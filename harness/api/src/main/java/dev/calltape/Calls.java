@@ -2,6 +2,7 @@ package dev.calltape;
 
 import com.grack.nanojson.JsonObject;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -85,13 +86,15 @@ public final class Calls extends Choice<Call> {
     JsonObject reached = null;
     for (String method : methods) {
       Calls calls = to(method);
-      Trust trust = calls.check("at least 1", 1, Long.MAX_VALUE);
-      trust.requireTimes();
+      calls.check("at least 1", 1, Long.MAX_VALUE).requireTimes();
       JsonObject before = reached;
       Optional<JsonObject> next =
           calls.least(Moments.ORDER, row -> before == null || Moments.follows(row, before));
       if (!next.isPresent()) {
-        calls.checkAllListed(trust);
+        // Calls that were only counted may have had the order.
+        Arrays.stream(methods)
+            .map(this::to)
+            .forEach(it -> it.checkAllListed(new Trust(it.question)));
       }
       if (before != null && !next.isPresent()) {
         JsonObject last = calls.least(Moments.ORDER.reversed(), row -> true).get();
