@@ -1,7 +1,7 @@
 //! Asks the command about one seed, and holds the rules for gaps that all questions share.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Debug;
 use std::path::PathBuf;
 
@@ -28,10 +28,19 @@ pub struct Case<'a> {
     pub has_database: bool,
     /// In the order of [`RUNS`].
     pub logs: [Log; 3],
+    /// Under a budget, its own check finds this for the others.
+    pub past_budget: OnceCell<PastBudget>,
     tape: PathBuf,
     rng: RefCell<Rng>,
     /// Those that the limits, or the program's values, give a reason for.
     possible_gaps: Vec<Gap>,
+}
+
+#[derive(Default)]
+pub struct PastBudget {
+    /// By their ids on the tape.
+    pub late: HashMap<String, Serial>,
+    pub counted: BTreeSet<Serial>,
 }
 
 pub struct Answer {
@@ -47,13 +56,14 @@ impl<'a> Case<'a> {
         let recorded: Vec<_> = logs.iter().flat_map(Log::values).map(|(name, it)| it.within(name, limits)).collect();
         // H2 has long values of its own, and names such as `token`.
         let gaps = [
-            ("loss", limits.loses),
+            ("loss", limits.loses || limits.has_budget),
             ("unwoven", limits.excludes_code()),
             ("cut", has_database || !limits.has_fields || recorded.iter().any(|it| it.is_cut())),
             ("hidden", has_database || recorded.iter().any(|it| it.is_hidden())),
         ];
         let possible_gaps = gaps.into_iter().filter(|it| it.1).map(|it| it.0).collect();
-        Case { seed, limits, has_database, logs, tape, rng: generator::rng(seed, 3).into(), possible_gaps }
+        let (past_budget, rng) = (OnceCell::new(), generator::rng(seed, 3).into());
+        Case { seed, limits, has_database, logs, past_budget, tape, rng, possible_gaps }
     }
 
     pub fn label(seed: u64, run: &str) -> String {
@@ -73,7 +83,33 @@ impl<'a> Case<'a> {
         text(name).starts_with(&format!("s{}.", self.seed))
     }
 
-    /// The gaps that would explain why the tape lacks this call.
+    /// Of one of the program's calls, from its brief. Only the root has none among its arguments.
+    pub fn serial(&self, brief: &Json) -> Serial {
+        let first_value = text(&brief["text"]).split_once(['(', '[']).filter(|it| it.1.starts_with('n'));
+        let digits = first_value.and_then(|it| it.1.split_once(": ")?.1.split(|it: char| !it.is_ascii_digit()).next());
+        self.late_serial(brief).or(digits.map(|digits| digits.parse().unwrap())).unwrap_or(0)
+    }
+
+    pub fn late_serial(&self, row: &Json) -> Option<Serial> {
+        self.past_budget.get()?.late.get(text(&row["id"])).copied()
+    }
+
+    pub fn is_late(&self, call: &Call) -> bool {
+        self.past_budget.get().is_some_and(|it| it.late.values().any(|&serial| serial == call.serial))
+    }
+
+    /// The gaps that would explain why a call has no row.
+    pub fn reasons_to_lack_row(&self, call: &Call) -> Vec<Gap> {
+        let is_counted = self.past_budget.get().is_some_and(|it| it.counted.contains(&call.serial));
+        self.reasons_to_lack(call).into_iter().chain(is_counted.then_some("loss")).collect()
+    }
+
+    /// The same for its receiver and arguments.
+    pub fn reasons_to_lack_inputs(&self, call: &Call) -> Vec<Gap> {
+        self.reasons_to_lack_row(call).into_iter().chain(self.is_late(call).then_some("loss")).collect()
+    }
+
+    /// The gaps that would explain why the tape lacks this call, and even a count of it.
     pub fn reasons_to_lack(&self, call: &Call) -> Vec<Gap> {
         self.limits.loses.then_some("loss").into_iter().chain(self.limits.excludes(call).then_some("unwoven")).collect()
     }
@@ -146,6 +182,13 @@ impl Answer {
         format!("{fault}\n  command: {}", self.command.replace('"', ""))
     }
 
+    /// For a question on which a budget does not bear.
+    pub fn demand_no_loss_to_budget(&self, case: &Case<'_>) -> Verdict {
+        self.demand(!case.limits.has_budget || !self.gaps.contains(&"loss".to_owned()), || {
+            "it names a needless loss".into()
+        })
+    }
+
     fn names_any(&self, reasons: &[Gap]) -> bool {
         reasons.contains(&OPTIONAL) || self.gaps.iter().any(|gap| gap == "rows" || reasons.contains(&gap.as_str()))
     }
@@ -180,11 +223,4 @@ impl Answer {
         }
         missing.into_iter().try_for_each(|(row, reasons)| self.excuse(reasons, || format!("{row:?}")))
     }
-}
-
-/// Of one of the program's calls, from its brief. Only the root has none among its arguments.
-pub fn serial(brief: &Json) -> Serial {
-    let first_value = text(&brief["text"]).split_once(['(', '[']).filter(|it| it.1.starts_with('n'));
-    let digits = first_value.and_then(|it| it.1.split_once(": ")?.1.split(|it: char| !it.is_ascii_digit()).next());
-    digits.map_or(0, |digits| digits.parse().unwrap())
 }

@@ -6,8 +6,8 @@ use crate::generator::{CLASSES, METHODS, UNCOMMON_SECRET, one_in, pick, rng};
 use crate::log::Call;
 use crate::model::Name;
 
-/// Of so many JVMs in a row, one has each kind of limit, and three have none.
-pub const ROUND: u64 = 13;
+/// Of so many JVMs in a row, one has each kind of limit, two have a budget, and three have none.
+pub const ROUND: u64 = 15;
 
 #[derive(Clone)]
 pub struct Limits {
@@ -15,6 +15,8 @@ pub struct Limits {
     /// Calls may be missing.
     pub loses: bool,
     pub trims: bool,
+    /// Calls and writes may be only counted.
+    pub has_budget: bool,
     pub excluded_class: Option<Name>,
     pub excluded_method: Option<Name>,
     pub has_fields: bool,
@@ -36,6 +38,7 @@ impl Limits {
             options: Vec::new(),
             loses: false,
             trims: false,
+            has_budget: false,
             excluded_class: None,
             excluded_method: None,
             has_fields: true,
@@ -51,7 +54,9 @@ impl Limits {
         let Some(first) = (batch % ROUND).checked_sub(3) else { return limits };
         limits.add(first, rng);
         let second = rng.u64(..ROUND - 3);
-        if second != first && batch >= ROUND && rng.bool() {
+        // Only exact counts tell which call a late one is, so a budget goes with limits on values alone.
+        let can_combine = first.max(second) < 10 || (6..10).contains(&first.min(second));
+        if second != first && can_combine && batch >= ROUND && rng.bool() {
             limits.add(second, rng);
         }
         limits.limits_rows = one_in(rng, 2);
@@ -82,9 +87,13 @@ impl Limits {
                 self.items = rng.usize(1..3);
                 format!("record-collections.max-items={}", self.items)
             }
-            _ => {
+            9 => {
                 self.secrets.push(UNCOMMON_SECRET);
                 format!("redact={UNCOMMON_SECRET}")
+            }
+            _ => {
+                self.has_budget = true;
+                format!("budget={}", pick(rng, &[1, 1, 2, 3]))
             }
         };
         self.options.push(option);

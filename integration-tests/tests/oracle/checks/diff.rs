@@ -45,6 +45,7 @@ fn check_pair(case: &Case<'_>, run: &str, other: &Log) -> Verdict {
     if difference.is_some() {
         return Ok(());
     }
+    reasons.extend(case.limits.has_budget.then_some("loss"));
     if first_change(case.limits).is_none() {
         let each_alone = case.limits.each_on_values();
         reasons.extend(each_alone.iter().filter(|it| first_change(&it.1) != Some(change.clone())).map(|it| it.0));

@@ -3,7 +3,7 @@
 use calltape_integration_tests::text;
 use serde_json::Value as Json;
 
-use crate::case::{Case, Verdict, serial};
+use crate::case::{Case, Verdict};
 use crate::log::{Serial, Throw};
 use crate::value::Value;
 
@@ -26,14 +26,14 @@ fn name(exception: &Value) -> String {
 
 impl Entry {
     fn of_row(case: &Case<'_>, row: &Json) -> Self {
-        let origin = case.is_ours(&row["origin"]["class"]).then(|| serial(&row["origin"]));
+        let origin = case.is_ours(&row["origin"]["class"]).then(|| case.serial(&row["origin"]));
         let causes = row["causes"].as_array().unwrap().iter().filter(|_| origin.is_some());
         Entry {
             name: text(&row["name"]).to_owned(),
             origin: origin.filter(|_| !text(&row["type"]).starts_with("org.h2.")),
             calls_left: None,
             fate: text(&row["fate"]).to_owned(),
-            ended_in: (row["fate"] != "wrapped").then(|| serial(&row["ended_in"])),
+            ended_in: (row["fate"] != "wrapped").then(|| case.serial(&row["ended_in"])),
             wrapped_in: row["wrapped_in"].as_str().map(String::from),
             causes: causes.map(|it| text(&it["name"]).to_owned()).collect(),
         }
@@ -65,6 +65,7 @@ impl Entry {
 
 pub fn check(case: &Case<'_>) -> Verdict {
     let answer = case.ask(if case.has_database { &["exceptions", "--app"] } else { &["exceptions"] })?;
+    answer.demand_no_loss_to_budget(case)?;
     let (log, reasons) = (case.log(), case.reasons_to_lack_any());
     let is_blurred = |entry: &Entry| log.blurred.iter().any(|it| it.to_string() == entry.name);
     let shown: Vec<_> = answer.rows.iter().map(|row| Entry::of_row(case, row)).collect();

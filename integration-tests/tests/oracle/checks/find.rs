@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::case::{Case, Gap, OPTIONAL, Verdict, serial};
+use crate::case::{Case, Gap, OPTIONAL, Verdict};
 use crate::generator::{self, METHODS, NUMBERS, WORDS};
 use crate::limits::Limits;
 use crate::log::{Call, Serial};
@@ -21,13 +21,17 @@ pub fn check(case: &Case<'_>) -> Verdict {
     let name = case.pick(METHODS).unwrap();
     let is_named = |call: &Call| format!("{}.{}", call.class, call.method).to_lowercase().contains(name);
     let calls = case.log().calls.values().filter(|call| is_named(call));
-    compare(case, name, &["name"], calls.map(|call| (call.serial, case.reasons_to_lack(call))).collect())
+    compare(case, name, &["name"], calls.map(|call| (call.serial, case.reasons_to_lack_row(call))).collect())
 }
 
 fn check_value(case: &Case<'_>, needle: &str, parts: &[&str]) -> Verdict {
     let reasons = |call| {
         let limits = case.limits;
-        let mut reasons = case.reasons_to_lack(call);
+        let is_in = |part| parts.contains(&part) && is_hit(case, call, needle, &[part], limits);
+        let is_in_outcome = is_in("result") || is_in("exception");
+        let mut reasons =
+            if is_in_outcome { case.reasons_to_lack_row(call) } else { case.reasons_to_lack_inputs(call) };
+        reasons.extend((limits.has_budget && !is_in_outcome && is_in("write")).then_some("loss"));
         if !is_hit(case, call, needle, parts, limits) {
             let takes_some =
                 |limits| hits(case, call, needle, parts, limits) < hits(case, call, needle, parts, &Limits::none());
@@ -49,7 +53,7 @@ fn check_value(case: &Case<'_>, needle: &str, parts: &[&str]) -> Verdict {
 fn compare(case: &Case<'_>, needle: &str, parts: &[&str], truth: Vec<(Serial, Vec<Gap>)>) -> Verdict {
     let words = ["find", needle, "--in", &parts.join(","), "--method", &format!("s{}", case.seed)];
     let answer = case.ask_by_name(&words, !truth.is_empty())?;
-    let mut shown: Vec<_> = answer.rows.iter().map(serial).collect();
+    let mut shown: Vec<_> = answer.rows.iter().map(|row| case.serial(row)).collect();
     shown.sort_unstable();
     answer.compare(&shown, &truth, PartialEq::eq)
 }

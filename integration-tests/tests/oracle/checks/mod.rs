@@ -1,5 +1,6 @@
 //! One check for each question.
 
+mod budget;
 mod diff;
 mod exceptions;
 mod find;
@@ -12,7 +13,9 @@ mod writes;
 
 use crate::case::{Case, Verdict};
 
-pub const ALL: [fn(&Case<'_>) -> Verdict; 9] = [
+/// The first tells the others which calls were past a budget.
+pub const ALL: [fn(&Case<'_>) -> Verdict; 10] = [
+    budget::check,
     tree::check,
     find::check,
     exceptions::check,

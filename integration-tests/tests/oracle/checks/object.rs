@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::writes;
-use crate::case::{Case, Verdict, serial};
+use crate::case::{Case, Verdict};
 use crate::log::{Call, Serial, Write};
 use crate::value::{Reference, Value};
 
@@ -29,12 +29,15 @@ fn check_object(case: &Case<'_>, object: &Reference) -> Verdict {
     let mut add = |moment: usize, role, call: Serial, write: Option<_>| {
         let reasons = match write {
             Some(write) => writes::reasons_to_lack(case, write),
-            None => case.reasons_to_lack(&log.calls[&call]),
+            None if ["receiver", "argument"].contains(&role) => case.reasons_to_lack_inputs(&log.calls[&call]),
+            None => case.reasons_to_lack_row(&log.calls[&call]),
         };
         truth.push(((moment, Reverse(call)), (Episode { role, call, write }, reasons)));
     };
     for call in log.calls.values() {
-        role_in(call, is_it).into_iter().for_each(|(role, moment)| add(moment, role, call.serial, None));
+        let mut roles = vec![role_in(call, is_it, true), role_in(call, is_it, !case.is_late(call))];
+        roles.dedup();
+        roles.into_iter().flatten().for_each(|(role, moment)| add(moment, role, call.serial, None));
     }
     for write in &log.writes {
         let role = if write.object.as_ref() == Some(object) {
@@ -54,19 +57,19 @@ fn check_object(case: &Case<'_>, object: &Reference) -> Verdict {
         row["role"] == it.role
             && match it.write {
                 Some(write) => writes::is_shown_as(case, write, row),
-                None if it.role == "caught" => case.may_stand_in(serial(row), it.call),
-                None => serial(row) == it.call,
+                None if it.role == "caught" => case.may_stand_in(case.serial(row), it.call),
+                None => case.serial(row) == it.call,
             }
     })
 }
 
 /// A call has one row, at the moment that it first had the object.
-fn role_in(call: &Call, is_it: impl Fn(&Value) -> bool) -> Option<(&'static str, usize)> {
+fn role_in(call: &Call, is_it: impl Fn(&Value) -> bool, has_inputs: bool) -> Option<(&'static str, usize)> {
     let is_outcome = call.outcome.as_ref().is_some_and(&is_it);
     let roles = [
         (is_outcome && call.method == "<init>", "constructed", call.entered),
-        (call.this.as_ref().is_some_and(&is_it), "receiver", call.entered),
-        (call.arguments.iter().any(|it| is_it(&it.1)), "argument", call.entered),
+        (has_inputs && call.this.as_ref().is_some_and(&is_it), "receiver", call.entered),
+        (has_inputs && call.arguments.iter().any(|it| is_it(&it.1)), "argument", call.entered),
         (is_outcome, if call.has_thrown { "thrown" } else { "returned" }, call.left),
     ];
     roles.into_iter().find(|it| it.0).map(|(_, role, moment)| (role, moment))

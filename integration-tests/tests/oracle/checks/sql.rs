@@ -18,6 +18,7 @@ fn items(array: &Json) -> impl Iterator<Item = &Json> {
 
 pub fn check(case: &Case<'_>) -> Verdict {
     let (answer, log) = (case.ask(&["sql"])?, case.log());
+    answer.demand_no_loss_to_budget(case)?;
     // For each text: the executions, and the failures, that the answer has yet to count.
     let mut owed = BTreeMap::<&str, [i64; 2]>::new();
     for execution in &log.executions {

@@ -3,7 +3,7 @@
 use calltape_integration_tests::text;
 use serde_json::Value as Json;
 
-use crate::case::{Case, Gap, Verdict, serial};
+use crate::case::{Case, Gap, Verdict};
 use crate::log::Write;
 
 pub fn check(case: &Case<'_>) -> Verdict {
@@ -31,12 +31,13 @@ pub fn check(case: &Case<'_>) -> Verdict {
 pub fn reasons_to_lack(case: &Case<'_>, write: &Write) -> Vec<Gap> {
     let mut reasons = case.reasons_to_lack(&case.log().calls[&write.call]);
     reasons.extend((!case.limits.has_fields).then_some("cut"));
+    reasons.extend(case.limits.has_budget.then_some("loss"));
     reasons
 }
 
 pub fn is_shown_as(case: &Case<'_>, write: &Write, row: &Json) -> bool {
     let shown = &row["write"];
-    case.may_stand_in(serial(row), write.call)
+    case.may_stand_in(case.serial(row), write.call)
         && shown["class"] == *write.class
         && shown["field"] == *write.field
         && shown["object"].as_str() == write.object.as_ref().map(|it| it.to_string()).as_deref()
