@@ -2,6 +2,7 @@ package dev.calltape;
 
 import com.grack.nanojson.JsonObject;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -88,8 +89,13 @@ public final class Calls extends Choice<Call> {
       calls.check("at least 1", 1, Long.MAX_VALUE).requireTimes();
       JsonObject before = reached;
       Optional<JsonObject> next =
-          calls.least(
-              Moments.ORDER, row -> before == null || Moments.ORDER.compare(before, row) < 0);
+          calls.least(Moments.ORDER, row -> before == null || Moments.follows(row, before));
+      if (!next.isPresent()) {
+        // Calls that were only counted may have had the order.
+        Arrays.stream(methods)
+            .map(this::to)
+            .forEach(it -> it.checkAllListed(new Trust(it.question)));
+      }
       if (before != null && !next.isPresent()) {
         JsonObject last = calls.least(Moments.ORDER.reversed(), row -> true).get();
         throw failure(
