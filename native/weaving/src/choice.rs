@@ -22,9 +22,11 @@ impl Choice {
     const OWN: i32 = 1 << 7;
     /// Probe the lines of the methods that may be tests.
     const TEST_LINES: i32 = 1 << 8;
+    /// Call the probes that are never idle, and count first.
+    const BUSY: i32 = 1 << 9;
 
     /// Those that the weaver reads, with their names there.
-    pub const FLAGS: [(&str, i32); 8] = [
+    pub const FLAGS: [(&str, i32); 9] = [
         ("PROBES", Self::PROBES),
         ("CONSTRUCTORS", Self::CONSTRUCTORS),
         ("LAMBDAS", Self::LAMBDAS),
@@ -33,6 +35,7 @@ impl Choice {
         ("ALL_WRITES", Self::ALL_WRITES),
         ("LISTED_WRITES", Self::LISTED_WRITES),
         ("TEST_LINES", Self::TEST_LINES),
+        ("BUSY", Self::BUSY),
     ];
     pub const HOOKS_ALONE: Choice = Choice(0);
 
@@ -41,8 +44,8 @@ impl Choice {
     }
 
     /// A test's budget starts afresh at each of its lines.
-    pub fn with_test_lines(self, options: &Options, class: &str, class_file: &[u8]) -> Self {
-        let has_tests = self.is_own() && options.tests && options.counts_calls() && may_have_tests(class, class_file);
+    pub fn with_test_lines(self, class: &str, class_file: &[u8]) -> Self {
+        let has_tests = self.is_own() && self.0 & Self::BUSY != 0 && may_have_tests(class, class_file);
         Choice(self.0 | if has_tests { Self::TEST_LINES } else { 0 })
     }
 
@@ -57,6 +60,7 @@ impl Choice {
             (Self::ALL_WRITES, options.records_fields_of(class, is_own) || records_fields && is_own),
             (Self::LISTED_WRITES, records_fields && matches!(options.fields, RecordFields::Listed { .. })),
             (Self::OWN, is_own),
+            (Self::BUSY, options.tests && options.counts_calls()),
         ];
         Choice(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum())
     }

@@ -48,7 +48,7 @@ pub fn transform<'a>(env: Env<'a>, weaver: &Weaver, loading: &Loading, class: Lo
         catalog.classes.choose(catalog.options, &name, &location, loader_class)
     };
     let choice = loader_class.as_ref().and_then(choose).or((!hooks.is_empty()).then_some(Choice::HOOKS_ALONE))?;
-    let choice = choice.with_test_lines(catalog.options, &name, class_file);
+    let choice = choice.with_test_lines(&name, class_file);
     let hooks = if hooks.is_empty() { hooks_by_content(catalog.options, class_file) } else { hooks };
 
     if let Some((loader, loader_class)) = loader.zip(loader_class).filter(|(it, _)| !loading.is_system_loader(env, *it))

@@ -101,7 +101,7 @@ impl<'a> Program<'a> {
     fn weave_class(&mut self, class: &str, class_file: &[u8], outcome: &mut Outcome) -> Result<Option<Vec<u8>>> {
         let choices = self.choices;
         let (choice, hooks, is_own) = (choices.choice(class), hooks(choices.options, class), choices.is_own(class));
-        let choice = choice.with_test_lines(choices.options, class, class_file);
+        let choice = choice.with_test_lines(class, class_file);
         let Answer { declared, redirected, weaving } =
             self.weaver.weave(class_file, choice, hooks, |owner| choices.options.records_fields_of(owner, false))?;
         let mut table = ClassTable { name: class.to_owned(), is_own, ..ClassTable::default() };

@@ -17,6 +17,7 @@ final class ProbeClasses {
   private static final String PREFIX = "java.lang.Calltape";
   private static final String[] NAMES = {
     "Probe",
+    "BusyProbe",
     "Events",
     "RecordingCount",
     "Seat",

@@ -30,6 +30,7 @@ public final class Control {
    */
   public static void warmUp(Class<?>[] loaded) {
     Events.exit(0, 0, null);
+    BusyProbe.exit(0, 0, null);
     Standby.isAsleep();
     Counts.warmUp();
     RecordingCount.openCount();

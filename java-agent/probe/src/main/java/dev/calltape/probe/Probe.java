@@ -97,8 +97,8 @@ public final class Probe {
 
   /** A line of a method that may be a test begins. */
   @ForceInline
-  public static void line(int method, int line) {
-    if (isAnyRecording()) {
+  public static void line(int token, int method, int line) {
+    if (token > 0) {
       Events.line(method, line);
     }
   }

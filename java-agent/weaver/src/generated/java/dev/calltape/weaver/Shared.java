@@ -10,6 +10,7 @@ final class Shared {
   static final int ALL_WRITES = 32;
   static final int LISTED_WRITES = 64;
   static final int TEST_LINES = 256;
+  static final int BUSY = 512;
 
   private Shared() {}
 }

@@ -18,6 +18,7 @@ final class ClassProbes {
   private final Weaving weaving;
   private final WeavingOptions options;
   private final Languages languages;
+  private final @Nullable TestMethods tests;
 
   /** The reasons, by name and descriptor. */
   private final Map<String, String> leftOut;
@@ -37,6 +38,7 @@ final class ClassProbes {
     weaving = owner.weaving;
     options = owner.options;
     languages = new Languages(owner.file, weaving.report);
+    tests = options.has(Shared.TEST_LINES) ? new TestMethods(owner.file) : null;
   }
 
   /** Returns the class with its probes. */
@@ -107,7 +109,7 @@ final class ClassProbes {
   }
 
   private boolean probesLines(Method method) {
-    return options.has(Shared.TEST_LINES) && LineProbes.mayBeTest(method) && !tooLong.contains(method.key());
+    return tests != null && tests.mayInclude(method) && !tooLong.contains(method.key());
   }
 
   /** A method that is not recorded still has its field writes probed. */

@@ -1,13 +1,12 @@
 package dev.calltape.weaver;
 
 import dev.calltape.weaver.classfile.Handler;
-import dev.calltape.weaver.classfile.Method;
 import java.util.BitSet;
 import net.bytebuddy.jar.asm.Opcodes;
 
 /** Probes the start of each line of a method that may be a test. */
 final class LineProbes {
-  private static final int EXTRA_STACK = 2;
+  private static final int EXTRA_STACK = 3;
 
   private final WovenMethod method;
   private final CallProbes calls;
@@ -28,20 +27,16 @@ final class LineProbes {
     method.requireExtraStack(EXTRA_STACK);
   }
 
-  static boolean mayBeTest(Method method) {
-    return Lambdas.isBody(method)
-        || ((method.access & Opcodes.ACC_PRIVATE) == 0 && !method.name.startsWith("<"));
-  }
-
   boolean needs(int pc) {
     return starts.get(pc);
   }
 
   void before(int pc) {
     if (needs(pc)) {
+      method.out.local(Opcodes.ILOAD, method.tokenSlot);
       calls.pushId();
       method.out.pushShort((short) method.lines.at(pc));
-      method.callProbe("line", "(II)V");
+      method.callProbe("line", "(III)V");
     }
   }
 }

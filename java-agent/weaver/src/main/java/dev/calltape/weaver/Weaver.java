@@ -40,7 +40,7 @@ public final class Weaver {
    */
   public static Weaving weave(byte[] original, WeavingOptions options) {
     ClassFile file = new ClassFile(original);
-    if (calls(file, options.probe)) {
+    if (calls(file, options.probe) || calls(file, options.busyProbe)) {
       return new Weaving(file.name, 0);
     }
     if (!options.has(Shared.PROBES)) {

@@ -5,6 +5,7 @@ import java.util.function.Predicate;
 /** All that decides the result of weaving, besides the class. */
 public final class WeavingOptions {
   final String probe;
+  final String busyProbe;
   final String hooks;
   private final int flags;
   private final Predicate<String> hasRecordedFields;
@@ -17,6 +18,7 @@ public final class WeavingOptions {
       String probe, int flags, String hooks, Predicate<String> hasRecordedFields) {
     this.hooks = hooks;
     this.probe = probe;
+    busyProbe = probeClass("BusyProbe");
     this.flags = flags;
     this.hasRecordedFields = hasRecordedFields;
   }
@@ -24,6 +26,12 @@ public final class WeavingOptions {
   /** Such as {@code Tasks}. */
   String probeClass(String simpleName) {
     return probe.substring(0, probe.length() - "Probe".length()) + simpleName;
+  }
+
+  /** The class that has this method of the probe. */
+  String classOf(String probeMethod) {
+    boolean isFrequent = probeMethod.equals("enter") || probeMethod.equals("exit") || probeMethod.equals("wrote");
+    return isFrequent && has(Shared.BUSY) ? busyProbe : probe;
   }
 
   boolean has(int flag) {

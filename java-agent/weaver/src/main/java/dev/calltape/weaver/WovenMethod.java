@@ -111,6 +111,6 @@ final class WovenMethod {
   }
 
   void callProbe(String probeMethod, String descriptor) {
-    out.call(Opcodes.INVOKESTATIC, options.probe, probeMethod, descriptor);
+    out.call(Opcodes.INVOKESTATIC, options.classOf(probeMethod), probeMethod, descriptor);
   }
 }

@@ -33,6 +33,10 @@ public final class Method {
     return name + descriptor;
   }
 
+  public boolean isAnnotated() {
+    return file.findAttribute(start + 6, "RuntimeVisibleAnnotations") != 0;
+  }
+
   public @Nullable Annotation annotation(String descriptor) {
     return Annotation.find(file, start + 6, descriptor);
   }
