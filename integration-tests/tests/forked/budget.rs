@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use calltape_integration_tests::{Jdk, Program, Scenario, Tape, built, text};
+use calltape_options::Allowance;
 use serde_json::Value;
 
 use crate::ahead_of_time::woven::{Workshop, printed};
-use crate::frameworks::{in_parallel, on_platform};
+use crate::frameworks::{class_path, in_parallel, launched, on_platform};
 
 pub fn scenarios() -> Vec<Scenario> {
     vec![
@@ -16,6 +17,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(a_counted_call_still_tells_its_secrets),
         Scenario::core(a_new_line_of_a_test_starts_afresh_on_all_its_threads),
         Scenario::of(each_test_keeps_the_same_calls_in_parallel),
+        Scenario::of(a_block_within_a_test_is_recorded_in_full),
         Scenario::of(statements_are_whole_under_the_least_budget).since(17),
         Scenario::of(code_that_is_woven_ahead_counts_alike),
         Scenario::of(a_very_large_tape_is_told_of_the_budget).since(17),
@@ -80,12 +82,19 @@ fn each_test_keeps_the_same_calls_in_parallel(jdk: &Jdk) {
     }
 }
 
+fn a_block_within_a_test_is_recorded_in_full(jdk: &Jdk) {
+    let classes = ["frameworks/classes", "install/calltape/lib/calltape-api.jar"].map(built).join(":");
+    let tape = launched(jdk, &class_path(&classes, "platform"), "Engines", "BudgetCases$Block").record_alone().tape;
+    assert_eq!(calls_of(&tape, "square"), (2 * 5000, 5000 - Allowance::OF_TESTS.own));
+}
+
 fn statements_are_whole_under_the_least_budget(jdk: &Jdk) {
     let statements = |budget: &str| {
         let tape = Program::workload(jdk, "Sql").argument("1").option(budget).record_alone().tape;
         let statements = tape.json("sql").remove(0)["statements"].take();
         let outline = |statement: &Value| {
-            let values: Vec<_> = statement["executions"].as_array().unwrap().iter().map(|it| it["values"].clone()).collect();
+            let values: Vec<_> =
+                statement["executions"].as_array().unwrap().iter().map(|it| it["values"].clone()).collect();
             (statement["caller"].clone(), statement["count"].clone(), values)
         };
         (statements.as_array().unwrap().iter().map(outline).collect::<Vec<_>>(), tape.info()["counted_calls"].as_u64())

@@ -27,13 +27,13 @@ pub fn scenarios() -> Vec<Scenario> {
 }
 
 /// Takes folders of `build/frameworks`.
-fn class_path(classes: &str, releases: &str) -> String {
+pub fn class_path(classes: &str, releases: &str) -> String {
     let jars = releases.split(' ').map(|release| built(&format!("frameworks/{release}/*")));
     let listeners = built("install/calltape/lib/calltape-junit.jar");
     [classes.to_owned(), listeners].into_iter().chain(jars).collect::<Vec<_>>().join(":")
 }
 
-fn launched(jdk: &Jdk, class_path: &str, main: &str, classes: &str) -> Program {
+pub fn launched(jdk: &Jdk, class_path: &str, main: &str, classes: &str) -> Program {
     let program = Program::launched_by(jdk, &["-cp", class_path, &format!("programs.frameworks.{main}")]);
     classes.split(' ').fold(program, Program::argument).flag("-XX:TieredStopAtLevel=1").option("tests")
 }

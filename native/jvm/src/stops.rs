@@ -44,6 +44,12 @@ impl Env<'_> {
         }
     }
 
+    /// Whether [`Self::resume_stop`] has thrown.
+    #[inline(always)]
+    pub fn has_resumed_stop(self) -> bool {
+        HAS_HAPPENED.load(Ordering::Relaxed) && self.is_throwing()
+    }
+
     #[cold]
     fn throw_put_aside(self) {
         if let Some(death) = PUT_ASIDE.take() {

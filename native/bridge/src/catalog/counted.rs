@@ -36,7 +36,10 @@ impl Counted {
         let may_be_secret = |(index, (descriptor, slot)): (usize, (&&str, Slot))| {
             may_hold_text(descriptor) && (slot.secrecy() != Secrecy::None || is_under_key(index))
         };
-        if facts.is_suspend || may_have_role(declared) || !matches!(clue, Clue::None | Clue::Key { .. } | Clue::Template { .. }) {
+        if facts.is_suspend
+            || may_have_role(declared)
+            || !matches!(clue, Clue::None | Clue::Key { .. } | Clue::Template { .. })
+        {
             Counted::Never
         } else if types.zip(slots).enumerate().any(may_be_secret) {
             Counted::AfterLook
@@ -51,6 +54,7 @@ impl Counted {
 /// The fields of any other object go by their own names.
 pub fn may_hold_text(descriptor: &str) -> bool {
     let class = descriptor.trim_start_matches('[').strip_prefix("Ljava/");
-    class.is_some_and(|it| it.starts_with("util/") || ["lang/String;", "lang/Object;", "lang/CharSequence;"].contains(&it))
-        || ["[C", "[B"].contains(&descriptor)
+    class.is_some_and(|it| {
+        it.starts_with("util/") || ["lang/String;", "lang/Object;", "lang/CharSequence;"].contains(&it)
+    }) || ["[C", "[B"].contains(&descriptor)
 }

@@ -123,7 +123,11 @@ impl Sites {
     }
 
     pub(super) fn plan_number(&self, method: MethodId) -> Option<u32> {
-        SITES.get(method.0, &crossbeam_epoch::pin()).filter(|it| it.facts.kind == SiteKind::Method)?.plan.get(self.serial)
+        SITES
+            .get(method.0, &crossbeam_epoch::pin())
+            .filter(|it| it.facts.kind == SiteKind::Method)?
+            .plan
+            .get(self.serial)
     }
 
     /// The names of the classes that have such a method.

@@ -154,7 +154,11 @@ macro_rules! entry {
             }
             #[inline(never)]
             extern "system" fn budgeted<'a>(env: Env<'a>, class: Class<'a>, handle: Lent<'_>, method: i32, $($bits: i64, $object: Ref<'a>),*) -> i32 {
-                let counted = count(env, handle, method_id(method), &[$(operand!($bits, $object)),*]);
+                let counted = match quickly(handle, |handle| quick::spend(handle, method_id(method))) {
+                    Some(false) => None,
+                    Some(true) => catch_up(env, handle),
+                    None => count(env, handle, method_id(method), &[$(operand!($bits, $object)),*]),
+                };
                 counted.unwrap_or_else(|| drafted(env, class, handle, method, $($bits, $object),*))
             }
             if handle.with(|handle| handle.context.counts_calls) == Some(true) {
@@ -178,13 +182,18 @@ fn enter<'a>(env: Env<'a>, handle: Lent<'_>, method: MethodId, given: &[Operand<
     handle.event_giving(env, |thread| thread.enter(method, &all_operands(given)).0)
 }
 
-/// Returns the token of a call that is not to be entered.
+/// Like the next, it returns the token of a call that is not to be entered.
 #[inline(never)]
 fn count<'a>(env: Env<'a>, handle: Lent<'_>, method: MethodId, given: &[Operand<'a>]) -> Option<i32> {
     let mut counted = None;
     handle.possible_event(env, |thread| counted = thread.admit(method, &all_operands(given)));
-    // The event may have ended by throwing a `ThreadDeath`.
-    counted.map(|token| token.0).or_else(|| env.is_throwing().then_some(0))
+    counted.map(|token| token.0).or_else(|| env.has_resumed_stop().then_some(0))
+}
+
+#[inline(never)]
+fn catch_up(env: Env<'_>, handle: Lent<'_>) -> Option<i32> {
+    handle.event(env, |_| {});
+    env.has_resumed_stop().then_some(0)
 }
 
 #[inline(always)]
@@ -201,7 +210,8 @@ extern "system" fn stage_argument<'a>(
     bits: i64,
     object: Ref<'a>,
 ) {
-    handle.possible_event(env, |thread| thread.stage_argument(method_id(method), index as usize, operand!(bits, object)));
+    handle
+        .possible_event(env, |thread| thread.stage_argument(method_id(method), index as usize, operand!(bits, object)));
 }
 
 extern "system" fn exit<'a>(

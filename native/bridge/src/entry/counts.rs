@@ -38,7 +38,14 @@ extern "system" fn admit_throw(env: Env<'_>, _: Class<'_>, handle: Lent<'_>, tok
     admitted(env, handle, |thread| thread.admit_throw(Token(token), type_of(exception)))
 }
 
-extern "system" fn admit_catch(env: Env<'_>, _: Class<'_>, handle: Lent<'_>, token: i32, site: i32, exception: i64) -> i32 {
+extern "system" fn admit_catch(
+    env: Env<'_>,
+    _: Class<'_>,
+    handle: Lent<'_>,
+    token: i32,
+    site: i32,
+    exception: i64,
+) -> i32 {
     let exception = (exception != 0).then(|| type_of(exception));
     admitted(env, handle, |thread| thread.admit_catch(Token(token), SiteId(site as u32), exception))
 }

@@ -194,8 +194,9 @@ extern "system" fn resume<'a>(
         }
         let (links, calls, reader) = (&context.links, &context.links.suspend_calls, context.reader(env));
         let name = (!calls.is_empty()).then(|| ThreadName::of(reader, thread))?;
-        let hand_off =
-            |last: &mut RecordingState| Thread::run((env, context), last, (None, &mut None), |it| it.link(HandOffKind::Inline))?;
+        let hand_off = |last: &mut RecordingState| {
+            Thread::run((env, context), last, (None, &mut None), |it| it.link(HandOffKind::Inline))?
+        };
         let take_turn = |coroutine| Handle::of_turn(context, Turn::next(coroutine, &name, hand_off));
         while let Some((ticket, coroutine)) = calls.newest(env, links.key(env, continuation)) {
             let (result, handle) = (reader.describe(result)?, Owned::new(take_turn(coroutine)));

@@ -46,8 +46,9 @@ extern "system" fn wrote_shown_field<'a>(
     object: Ref<'a>,
 ) {
     let (owner, value) = (operand!(owner_bits, owner), operand!(bits, object));
-    recording
-        .possible_event(env, |thread| _ = writes::record_shown_field(thread, SiteId(site as u32), owner, index as usize, value));
+    recording.possible_event(env, |thread| {
+        _ = writes::record_shown_field(thread, SiteId(site as u32), owner, index as usize, value)
+    });
 }
 
 extern "system" fn wrote_reflectively<'a>(

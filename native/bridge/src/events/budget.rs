@@ -65,7 +65,11 @@ impl<'a> Thread<'a, '_> {
             .map_or_else(|| self.state.is_in_framework(self.emitter.recording.depth()), |it| it.has(Frame::ASSERTS));
         if plan.is_excluded || plan.asserts && is_in_assertion {
             let flags = Frame::HIDDEN | caller?.flags & Frame::ASSERTS;
-            return Some(self.counting_with_room(method.0)?.sheet.push(Frame { method, flags, crosses_with: Token(0) }));
+            return Some(self.counting_with_room(method.0)?.sheet.push(Frame {
+                method,
+                flags,
+                crosses_with: Token(0),
+            }));
         }
         let has_no_row = plan.is_mocked && self.is_real_call(method) || caller.is_none() && self.leaves_out(plan);
         (!has_no_row && !self.budget()?.spend(method.0, plan.is_own)).then_some(())?;
@@ -118,7 +122,8 @@ impl<'a> Thread<'a, '_> {
     pub fn admit_throw(&mut self, token: Token, exception: TypeId) -> Option<Token> {
         let sheet = &self.counting.as_ref()?.sheet;
         let frame = sheet.frame(sheet.height_of(token)?);
-        if !frame.has(Frame::WRITTEN) && (frame.has(Frame::HIDDEN) || !self.keeps_exception(frame.method.0, exception)) {
+        if !frame.has(Frame::WRITTEN) && (frame.has(Frame::HIDDEN) || !self.keeps_exception(frame.method.0, exception))
+        {
             sheet::leave(token);
             return None;
         }
@@ -131,7 +136,8 @@ impl<'a> Thread<'a, '_> {
         let counting = self.counting.as_mut()?;
         let height = (token.0 < 0).then(|| counting.sheet.height_of(token)).map_or(Some(None), |it| it.map(Some))?;
         let frame = height.map(|height| counting.sheet.frame(height));
-        let (is_awaited, written) = (exception.is_some() && std::mem::take(&mut counting.awaits_catch), counting.written_height());
+        let (is_awaited, written) =
+            (exception.is_some() && std::mem::take(&mut counting.awaits_catch), counting.written_height());
         // Calls that lie between have thrown unseen, and those that are on the tape must end there.
         let ends_calls = match frame {
             Some(frame) if !frame.has(Frame::WRITTEN) => false,
@@ -195,7 +201,9 @@ impl<'a> Thread<'a, '_> {
         let Counting { sheet, exceptions, calls, writes, .. } = counting;
         let frames = unwritten.clone().map(|height| sheet.frame(height));
         frames.filter(|frame| !frame.has(Frame::HIDDEN)).for_each(|frame| sheet.uncount(frame.method));
-        sheet.take_counts(|id, count| if id & WRITE == 0 { &mut *calls } else { &mut *writes }.push((id & !WRITE, count)));
+        sheet.take_counts(|id, count| {
+            if id & WRITE == 0 { &mut *calls } else { &mut *writes }.push((id & !WRITE, count))
+        });
         // A coroutine that another thread has taken over goes on in a branch.
         self.begin_if_branch();
         for (reason, counts) in [(LossReason::Budget, calls), (LossReason::WriteBudget, writes)] {

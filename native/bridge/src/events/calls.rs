@@ -86,7 +86,8 @@ impl<'a> Thread<'a, '_> {
     /// A call that has no row has no result. The numbers are those of a statement's secret parameters.
     fn entered(&mut self, plan: &CallPlan, result: Option<Slot>, secrets: Vec<u32>) -> Token {
         let (depth, is_recorded) = (self.emitter.recording.depth(), result.is_some());
-        let (token, has_budget) = (Token::new(depth, result), plan.sets_up && is_recorded && self.begin_budget_of_set_up());
+        let (token, has_budget) =
+            (Token::new(depth, result), plan.sets_up && is_recorded && self.begin_budget_of_set_up());
         let Thread { state, context, .. } = self;
         if has_budget {
             state.enclosures.push((depth, Enclosure::SetUp));
@@ -94,10 +95,7 @@ impl<'a> Thread<'a, '_> {
             state.enclosures.push((depth, Enclosure::Assertion));
         } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
             state.enclosures.push((depth, Enclosure::Constructor));
-        } else if plan.clue == Clue::Prepare
-            && is_recorded
-            && (!secrets.is_empty() || context.statements.has_any())
-        {
+        } else if plan.clue == Clue::Prepare && is_recorded && (!secrets.is_empty() || context.statements.has_any()) {
             state.enclosures.push((depth, Enclosure::Prepare(secrets.into())));
         } else {
             return token;

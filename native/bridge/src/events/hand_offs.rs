@@ -38,7 +38,13 @@ impl<'a> Thread<'a, '_> {
             self.context.catalog.notes.add(Note::new(NoteKind::Remark, remark).lacking(Lack::Runs));
             self.emitter.mark(Code::LOSS, LossReason::Repeats as u32, |draft| draft.scalar(Scalar::Long(0)));
         }
-        Some(Link { hand_off: self.emitter.hand_off(kind)?, kind, lineage, budget: self.budget().cloned(), unclaimed: None })
+        Some(Link {
+            hand_off: self.emitter.hand_off(kind)?,
+            kind,
+            lineage,
+            budget: self.budget().cloned(),
+            unclaimed: None,
+        })
     }
 
     /// Returns whether a call is open afterwards.

@@ -81,7 +81,9 @@ impl Handle {
             Some(None) if own.is_over() => return Some(0),
             _ => own,
         };
-        let Some(result) = Thread::run((env, context), current, (memory.as_ref(), counting), work) else { return Some(0) };
+        let Some(result) = Thread::run((env, context), current, (memory.as_ref(), counting), work) else {
+            return Some(0);
+        };
         env.resume_stop();
         if memory.is_none() {
             *memory = Memory::borrow();

@@ -11,6 +11,15 @@ use crate::catalog::QuickPlan;
 use crate::read::Memory;
 use crate::threads::Token;
 
+/// Nothing unless the call is within its budget. It returns whether counts must be written before its entry.
+#[inline(always)]
+pub fn spend(Handle { context, own, counting, .. }: &mut Handle, method: MethodId) -> Option<bool> {
+    let depth = own.recording.depth();
+    let plan = context.catalog.quick_plans.get(method).filter(|plan| depth > plan.floor())?;
+    let has_room = own.state.budget(depth).is_none_or(|budget| budget.spend(method.0, plan.is_own()));
+    has_room.then(|| counting.as_ref().is_some_and(|counting| counting.is_behind()))
+}
+
 /// For values without contents, which go straight into the ring. It takes the receiver's bits and the arguments', with
 /// zero for those that the method lacks.
 #[inline(always)]
@@ -82,7 +91,8 @@ fn result_of(handle: &Handle, token: Token, bits: i64) -> Option<Slot> {
         .result()
         .filter(|slot| !(Description(bits).has_more() && token.is_near_own_code() && slot.is_object()))?;
     let is_behind = handle.counting.as_ref().is_some_and(|counting| counting.is_behind());
-    (handle.may_record() && handle.own.recording.depth() == token.depth() && token.depth() > 1 && !is_behind).then_some(slot)
+    (handle.may_record() && handle.own.recording.depth() == token.depth() && token.depth() > 1 && !is_behind)
+        .then_some(slot)
 }
 
 /// Takes the slot by its number. Nothing if the value takes JNI to read.

@@ -60,9 +60,9 @@ impl Links {
     /// Nothing if another thread has begun the branch.
     pub fn claim(&self, env: Env<'_>, link: Link) -> Option<Link> {
         match link.unclaimed {
-Some(ticket) => self.tasks.remove(env, ticket),
-None => Some(link),
-}
+            Some(ticket) => self.tasks.remove(env, ticket),
+            None => Some(link),
+        }
     }
 
     /// The hand-offs whose work has not ended, and may lie in this recording or under it.

@@ -91,7 +91,11 @@ impl Frame {
 
     fn of_word(word: i64) -> Self {
         let low = word as u32;
-        Frame { method: MethodId(low & !Self::FLAGS), flags: low & Self::FLAGS, crosses_with: Token((word >> 32) as i32) }
+        Frame {
+            method: MethodId(low & !Self::FLAGS),
+            flags: low & Self::FLAGS,
+            crosses_with: Token((word >> 32) as i32),
+        }
     }
 
     fn word(self) -> i64 {

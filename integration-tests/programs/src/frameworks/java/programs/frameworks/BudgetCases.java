@@ -2,6 +2,7 @@ package programs.frameworks;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.calltape.Calltape;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.SynchronousQueue;
 import org.junit.jupiter.api.RepeatedTest;
@@ -58,6 +59,18 @@ final class BudgetCases {
       } catch (InterruptedException e) {
         answer.completeExceptionally(e);
       }
+    }
+  }
+
+  static final class Block {
+    @Test
+    void countsEveryCall() {
+      squares(
+          Calltape.record("all", () -> squares(squares(3000) > 0 ? 2000 : 0))
+              .calls()
+              .to("square")
+              .toList()
+              .size());
     }
   }
 

@@ -25,19 +25,43 @@ public final class BusyProbe {
   }
 
   @DontInline
-  public static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1) {
+  public static int enter(
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1) {
     int token = Counts.enter(current(), method);
     return token != 0 ? token : Events.enter(method, self, b0, r0, b1, r1);
   }
 
   @DontInline
-  public static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1, long b2, @Nullable Object r2) {
+  public static int enter(
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1,
+      long b2,
+      @Nullable Object r2) {
     int token = Counts.enter(current(), method);
     return token != 0 ? token : Events.enter(method, self, b0, r0, b1, r1, b2, r2, 0, null);
   }
 
   @DontInline
-  public static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0, long b1, @Nullable Object r1, long b2, @Nullable Object r2, long b3, @Nullable Object r3) {
+  public static int enter(
+      int method,
+      @Nullable Object self,
+      long b0,
+      @Nullable Object r0,
+      long b1,
+      @Nullable Object r1,
+      long b2,
+      @Nullable Object r2,
+      long b3,
+      @Nullable Object r3) {
     int token = Counts.enter(current(), method);
     return token != 0 ? token : Events.enter(method, self, b0, r0, b1, r1, b2, r2, b3, r3);
   }

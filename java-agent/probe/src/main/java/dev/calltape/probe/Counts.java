@@ -90,7 +90,8 @@ final class Counts {
   static boolean knowsLine(long recording, int flaggedMethod, int line) {
     long sheet = sheetOf(recording);
     long known = (long) (flaggedMethod & Integer.MAX_VALUE) << 16 | (char) line;
-    return sheet != 0 && Words.get(sheet + SHEET_LINES + (long) (line & (MAX_LINES - 1)) * WORD) == known;
+    return sheet != 0
+        && Words.get(sheet + SHEET_LINES + (long) (line & (MAX_LINES - 1)) * WORD) == known;
   }
 
   /** The second word of a handle has it. */

@@ -238,7 +238,8 @@ final class Events {
       long recording = Recordings.current();
       int token =
           given < 0 || Counts.sheetOf(recording) != 0
-              ? Bridge.admitCatch(recording, given, site, exception == null ? 0 : Values.describeType(exception))
+              ? Bridge.admitCatch(
+                  recording, given, site, exception == null ? 0 : Values.describeType(exception))
               : given;
       if (recording != 0
           && token != UNREPORTED

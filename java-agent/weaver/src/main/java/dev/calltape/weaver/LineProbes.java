@@ -18,7 +18,8 @@ final class LineProbes {
     this.method = method;
     this.calls = calls;
     starts = method.lines.starts();
-    // A handler that guards itself releases a monitor. See CatchProbes for why no call belongs there.
+    // A handler that guards itself releases a monitor. See CatchProbes for why no call belongs
+    // there.
     for (Handler handler : method.code.handlers) {
       if (handler.start <= handler.target && handler.target < handler.end) {
         starts.clear(handler.target, handler.end);

@@ -73,7 +73,9 @@ final class MethodProbes {
       if (frames.arriveAt(pc) && method.isConstructor) {
         passConstructorFrame(pc);
       }
-      if (mayProbe(code.opcodeAt(pc)) || (catches != null && catches.needs(pc)) || (lines != null && lines.needs(pc))) {
+      if (mayProbe(code.opcodeAt(pc))
+          || (catches != null && catches.needs(pc))
+          || (lines != null && lines.needs(pc))) {
         break;
       }
       editor.arriveAt(pc);

@@ -30,7 +30,8 @@ public final class WeavingOptions {
 
   /** The class that has this method of the probe. */
   String classOf(String probeMethod) {
-    boolean isFrequent = probeMethod.equals("enter") || probeMethod.equals("exit") || probeMethod.equals("wrote");
+    boolean isFrequent =
+        probeMethod.equals("enter") || probeMethod.equals("exit") || probeMethod.equals("wrote");
     return isFrequent && has(Shared.BUSY) ? busyProbe : probe;
   }
 
