@@ -16,6 +16,7 @@ mod library;
 mod loaders;
 mod native_library;
 mod recipes;
+mod reruns;
 mod services;
 mod test_command;
 mod threads;
@@ -30,6 +31,7 @@ fn main() {
         threads::scenarios(),
         workloads::scenarios(),
         recipes::scenarios(),
+        reruns::scenarios(),
         exports::scenarios(),
         hand_offs::scenarios(),
         services::scenarios(),

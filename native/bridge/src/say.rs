@@ -10,8 +10,13 @@ pub static ATTACH_REPORT: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 /// Writes one line to stderr, in one piece.
 pub fn say(line: &str) {
-    let line = tell_attacher(line);
-    let _ = std::io::stderr().write_all(line.as_bytes());
+    say_with(line, None);
+}
+
+/// The same, with a line under it that no other thread's can come before.
+pub fn say_with(line: &str, sequel: Option<&str>) {
+    let lines = tell_attacher(line) + &sequel.map(|sequel| format!("{sequel}\n")).unwrap_or_default();
+    let _ = std::io::stderr().write_all(lines.as_bytes());
 }
 
 /// Returns the line as it is printed.

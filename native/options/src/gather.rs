@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::words::{excerpt, nearest, unquoted};
-use crate::{OptionSpec, Options, TABLE};
+use crate::{Budget, OptionSpec, Options, TABLE};
 
 const DEFAULT_BOUND_BYTES: u64 = 64 << 20;
 
@@ -88,6 +88,9 @@ impl Options {
             for (name, triggers) in [("start-on", &mut self.start_on), ("dump-on", &mut self.dump_on)] {
                 refuse(name, triggers.slow.is_some_and(|_| std::mem::take(triggers).is_set()), reason);
             }
+        }
+        if self.rerun.is_some() {
+            self.budget = Budget::None;
         }
         // Each dump is as large as the tape, so without a bound a few would fill the disk.
         let is_unbounded_on_purpose = self.given.iter().any(|setting| setting.starts_with("max-size="));

@@ -5,7 +5,7 @@
 //!
 //! 1. `words`: lists, switches and quotes.
 //! 2. `quantities` and `patterns`: the grammars.
-//! 3. `flight` and `secrets`: the values that have a syntax of their own.
+//! 3. `budget`, `flight`, `rerun` and `secrets`: the values that have a syntax of their own.
 //! 4. `options`: all the values of one JVM.
 //! 5. `table`: each option's name, help and parser.
 //! 6. `gather`: reads them from properties and the agent's argument.
@@ -16,6 +16,7 @@ mod gather;
 mod options;
 mod patterns;
 mod quantities;
+mod rerun;
 mod secrets;
 mod table;
 mod words;
@@ -28,5 +29,6 @@ pub use patterns::{
     suggestion,
 };
 pub use quantities::{count, duration, duration_with_unit};
+pub use rerun::Rerun;
 pub use table::{OptionSpec, TABLE, markdown_table};
 pub use words::excerpt;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use calltape_secrets::SecretNames;
 
-use crate::{Budget, Keep, Matcher, Token, Triggers};
+use crate::{Budget, Keep, Matcher, Rerun, Token, Triggers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
@@ -95,6 +95,10 @@ pub struct Options {
     pub control_token_file: Option<String>,
     pub tests: bool,
     pub keeps_only_failed: bool,
+    /// If it is set, there is no budget.
+    pub rerun: Option<Rerun>,
+    /// Empty outside a build.
+    pub task: String,
     pub command: Option<String>,
     pub own_jars: Option<String>,
     /// For whatever starts the JVM.
@@ -159,6 +163,8 @@ impl Default for Options {
             control_token_file: None,
             tests: false,
             keeps_only_failed: false,
+            rerun: None,
+            task: String::new(),
             command: None,
             own_jars: None,
             // C2 folds several small plain methods into one frame of 16 bytes, and C1 inlines the probes into each woven one.

@@ -4,7 +4,7 @@ use crate::flight::{address, sample};
 use crate::quantities::{count, duration, duration_with_unit, limit, optional, size};
 use crate::secrets::secret_names;
 use crate::words::{choice, did_you_mean, is_none, list, switch, unquoted};
-use crate::{Budget, Collections, Keep, Matcher, Options, RecordFields, Start, Syntax, Token, Triggers};
+use crate::{Budget, Collections, Keep, Matcher, Options, RecordFields, Rerun, Start, Syntax, Token, Triggers};
 
 const MAX_ITEMS: u64 = 10_000;
 const MAX_STRING_LENGTH: u64 = 100_000;
@@ -187,6 +187,10 @@ table! {
         "Record each test, in place of `main`, and leave the test framework out. It needs `calltape-junit.jar`.";
     "keep-tapes", "WHICH", "`all`", keeps_only_failed = |text| choice(text, &[("all", false), ("failed", true)]),
         "With `failed` and `tests`, a JVM whose tests are known to have passed removes its tape.";
+    "rerun", "TEST", "none", rerun = |text| Rerun::parse(text).map(Some),
+        "Run only `CLASS#METHOD` or `CLASS`, with no budget, and keep the tape. A failed test prints the value.";
+    "task", "NAME", "none", task = |text: &str| Ok::<_, String>(text.to_owned()),
+        "The build's task that has started this JVM, which `rerun` names. The Gradle plugin and the Maven extension set it.";
     "command", "PATH", "the distribution's", command = path,
         "The `calltape` command that a failed test prints, and that the Java library reads tapes with.";
     "stack-factor", "N", "64", stack_factor = |text| count(text, 1..=MAX_STACK_FACTOR),

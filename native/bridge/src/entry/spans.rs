@@ -19,6 +19,7 @@ pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
         c"tapePath" () -> JString => tape_path,
         c"recordsTests" () -> boolean => records_tests,
+        c"rerun" () -> JString => rerun,
         c"openForSpan" (int, JThread) -> long => open_for_span,
         c"beginSpan" (long, int, JString, JString, JString, JString, JString) -> [long] => begin_span,
         c"endSpan" (long, long, long, int, long, JObject) -> int => end_span,
@@ -28,6 +29,13 @@ pub fn natives() -> Vec<JNINativeMethod> {
         c"doubtResult" () -> void => doubt_result,
         c"noteExitStatus" (int) -> void => note_exit_status,
     }
+}
+
+extern "system" fn rerun<'a>(env: Env<'a>, _: Class<'a>) -> Option<Object<'a>> {
+    in_session(None, |session| {
+        let rerun = session.catalog.options.rerun.as_ref().filter(|rerun| !rerun.class.is_empty())?;
+        env.new_string(&format!("{}\0{}", rerun.class, rerun.method))
+    })
 }
 
 extern "system" fn tape_path<'a>(env: Env<'a>, _: Class<'a>) -> Option<Object<'a>> {

@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::Relaxed};
 use calltape_control::{RunEntry, RunLog};
 use calltape_format::definition::{JvmEnd, Span, SpanKind, SpanOutcome};
 use calltape_format::{CallId, RecordingId, running_at_end};
-use calltape_options::Options;
+use calltape_options::{Options, Rerun};
 use calltape_recorder::Recorder;
 use parking_lot::Mutex;
 
-use crate::say::say;
+use crate::say::{say, say_with};
 
 const REMEMBERED_CONTAINERS: usize = 256;
 
@@ -85,10 +85,12 @@ impl Tests {
     }
 
     /// It replaces the container whose recording it has taken over.
-    pub fn begin(&self, span: Span) {
+    pub fn begin(&self, mut span: Span) {
         self.has_span.store(true, Relaxed);
         self.count.fetch_add((span.kind() == SpanKind::Test).into(), Relaxed);
-        self.open.lock().insert(span.call_id(), span);
+        let mut open = self.open.lock();
+        span.is_cut_by_budget = open.get(&span.call_id()).is_some_and(|container| container.is_cut_by_budget);
+        open.insert(span.call_id(), span);
     }
 
     /// The budget has left something out of the innermost test or container of that trunk.
@@ -178,7 +180,7 @@ impl Tests {
             self.has_failure.store(true, Relaxed);
             let is_under_command = self.is_under_command.get_or_init(|| RunLog::test_options().is_some());
             if !is_under_command || !self.recorder.is_on_disk() {
-                say(&span.failure_line(&self.command_line("tree")));
+                say_with(&span.failure_line(&self.command_line("tree")), self.rerun_line(&span).as_deref());
             }
         } else if span.kind() == SpanKind::Container {
             let mut containers = self.containers.lock();
@@ -186,6 +188,16 @@ impl Tests {
             containers.push_front(span.clone());
         }
         self.recorder.define(span);
+    }
+
+    fn rerun_line(&self, span: &Span) -> Option<String> {
+        let rerun = span.is_cut_by_budget.then(|| Rerun::new(&self.options.task, span.selector()))?;
+        Some(rerun.line(std::env::var(Rerun::COMMAND_VARIABLE).ok().as_deref(), for_shell))
+    }
+
+    /// Its tape is wanted even if it passes this time. A fork that was left with no test has nothing to show.
+    pub fn has_rerun_a_test(&self) -> bool {
+        self.options.rerun.is_some() && self.count.load(Relaxed) > 0
     }
 
     /// Once the tape is closed. One that was removed can no longer say what it had.

@@ -129,7 +129,7 @@ impl Session {
         if options.tests && !has_passed || tests.has_ended_badly() {
             recorder.note_failure();
         }
-        if has_passed && options.keeps_only_failed {
+        if has_passed && options.keeps_only_failed && !tests.has_rerun_a_test() {
             recorder.close_and_remove();
         } else {
             recorder.close();

@@ -22,7 +22,10 @@ pub fn report(session: &Session) {
             lines.extend(hint.map(|hint| format!("{option}={} matched nothing{hint}", pattern.text)));
         }
     }
-    if session.catalog.options.tests && !session.context.tests.any_began() {
+    let options = session.catalog.options;
+    if options.tests && options.rerun.is_some() && !options.task.is_empty() {
+        // A task may have several forks, and all but one are then meant to record nothing.
+    } else if options.tests && !session.context.tests.any_began() {
         lines.push("no test was recorded: none ran, or calltape-junit.jar is not on the tests' class path".to_owned());
     } else if lines.is_empty() && session.catalog.recorder.recordings() == 0 {
         lines.push(format!("nothing was recorded: {}", why_empty(session)));

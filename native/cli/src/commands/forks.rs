@@ -7,10 +7,11 @@ use std::process::Command;
 
 use anyhow::Result;
 use calltape_control::{RunEntry, RunLog};
+use calltape_options::Rerun;
 
 use crate::installation::agent_flag;
 use crate::launch::fork::ForkOptions;
-use crate::launch::{crashes, history, stack};
+use crate::launch::{crashes, history, rerun, stack};
 use crate::terminal::output::{Output, warn};
 use crate::terminal::{Finish, quoted};
 
@@ -19,7 +20,7 @@ use crate::terminal::{Finish, quoted};
 pub enum Forks {
     /// Make room for new tapes, and print the forks' further flags and variables, each ended by NUL
     ///
-    /// It must run with their environment, in their working directory.
+    /// It must run with their environment, in their working directory. It prints nothing if a rerun leaves the task out.
     Prepare {
         #[arg(long, value_name = "JAR")]
         agent: PathBuf,
@@ -37,6 +38,10 @@ pub enum Forks {
         /// An option of the agent
         #[arg(long, value_name = "NAME=VALUE")]
         set: Vec<String>,
+
+        /// A word of the command that runs the build again. The last one lacks only the value of `rerun`
+        #[arg(long, value_name = "WORD")]
+        rerun_word: Vec<String>,
 
         /// The flags that the forks have already
         #[arg(last = true)]
@@ -58,14 +63,21 @@ impl Forks {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         let of_run = RunLog::test_options();
         match (self, RunLog::inherited().filter(|_| of_run.is_some())) {
-            (Forks::Prepare { agent, tapes, last_failed, tests, set, flags }, _) => {
-                history::make_room(&tapes, &last_failed);
+            (Forks::Prepare { agent, tapes, last_failed, tests, set, rerun_word, flags }, log) => {
                 let of_build = set.iter().filter_map(|it| it.split_once('=')).map(|it| (it.0.into(), it.1.into()));
                 let settings = of_build.chain(of_run.filter(|_| tests).unwrap_or_default());
                 let mut java = Command::new("java");
                 let options = ForkOptions::new(&tapes, tests, settings);
+                let parsed = options.parsed();
+                if tests && parsed.rerun.is_some_and(|rerun| rerun.leaves_out_task(&parsed.task)) {
+                    return Ok(Finish::Done);
+                }
+                history::make_room(&tapes, &last_failed);
                 java.arg(agent_flag(&agent)).args(options.flags());
-                stack::pass_to_fork(&mut java, &flags, options.parsed().stack_factor);
+                if log.is_none() && !rerun_word.is_empty() {
+                    java.env(Rerun::COMMAND_VARIABLE, rerun::command_line(&rerun_word, &parsed.secrets));
+                }
+                stack::pass_to_fork(&mut java, &flags, parsed.stack_factor);
                 print(out, &java)?;
             }
             (Forks::Conclude { tapes, command }, None) => {

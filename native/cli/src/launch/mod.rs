@@ -5,6 +5,7 @@ pub mod crashes;
 pub mod fork;
 pub mod history;
 pub mod jvm_flags;
+pub mod rerun;
 pub mod stack;
 #[cfg(target_os = "linux")]
 mod supervisor;

@@ -113,6 +113,25 @@ impl Span {
         format!("{title} failed{reason}. See: {tree} --call {} --app", self.call_id())
     }
 
+    /// The class and method that select it before a run begins, or the nearest thing around it. Empty stands for all.
+    pub fn selector(&self) -> (&str, &str) {
+        // Only a test runs a span within its recording, and one with no id bears the name of whatever has thrown.
+        if self.call > 1 || self.id.is_empty() {
+            return ("", "");
+        }
+        // A dynamic test may give any method as its source, and a scenario has no class.
+        let is_elsewhere = self.id_part("test-factory").is_some_and(|it| it.split('(').next() != Some(&self.method));
+        if is_elsewhere || self.class.is_empty() {
+            return (self.id_part("class").or_else(|| self.id_part("suite")).unwrap_or_default(), "");
+        }
+        (&self.class, &self.method)
+    }
+
+    /// An id of the JUnit Platform has parts such as `[class:shop.CartTest]`.
+    fn id_part(&self, kind: &str) -> Option<&str> {
+        self.id.split('/').find_map(|it| it.strip_prefix('[')?.strip_prefix(kind)?.strip_prefix(':')?.strip_suffix(']'))
+    }
+
     pub fn failed_by(mut self, end: JvmEnd) -> Self {
         self.set_outcome(SpanOutcome::Failed);
         self.set_jvm_end(end);

@@ -7,12 +7,13 @@ use std::process::Command;
 
 use anyhow::{Result, bail};
 use calltape_control::RunEntry;
+use calltape_options::{Options, Rerun};
 use calltape_query::text::excerpt;
 
-use crate::installation::{agent_flag, agent_jar, library};
+use crate::installation::{agent_flag, agent_jar, library, own_name};
 use crate::launch::fork::ForkOptions;
-use crate::launch::{AgentOptions, Logged, stack, supervise};
-use crate::terminal::Finish;
+use crate::launch::{AgentOptions, Logged, rerun, stack, supervise};
+use crate::terminal::{Finish, quoted};
 
 /// A plain `java` has no module, and so no folder for its output.
 const PLAIN_TAPES: &str = "calltape-tapes";
@@ -29,6 +30,7 @@ const PLAIN_TAPES: &str = "calltape-tapes";
     mut_arg("keep-tapes", |it| it.help("With all, the JVMs whose tests have passed keep their tapes too [default: failed]")),
     mut_arg("max-size", |it| it.help("Stay within this size by dropping the oldest passing tests [default: 1 GiB; none with --keep-tapes all]")),
     mut_arg("quiet", |it| it.hide(true)),
+    mut_arg("task", |it| it.hide(true)),
     mut_arg("tests", |it| it.hide(true)),
     after_help = "\
 Examples:
@@ -94,13 +96,28 @@ impl Test {
             }
         }
         let conclude = |logged: &Logged, status| {
-            report::print(logged, status);
+            report::print(logged, status, &|test| self.rerun_command(test, &options));
             if tool == Tool::Java {
                 // It goes only if it is empty.
                 let _ = std::fs::remove_dir(PLAIN_TAPES);
             }
         };
         match supervise(&mut command, Some(RunEntry::Tests(settings)), conclude)? {}
+    }
+
+    fn rerun_command(&self, test: &Rerun, options: &Options) -> String {
+        let mut words = Vec::new();
+        for (spec, value) in self.options.settings() {
+            // Without its token, the address would be refused.
+            let needs_secret = spec.name == "control-address" && options.control_token_file.is_none();
+            if !spec.is_secret() && !needs_secret && spec.name != "budget" {
+                words.extend([format!("--{}", spec.name), value.to_owned()]);
+            }
+        }
+        words.push("--".to_owned());
+        words.extend(self.command.iter().map(|word| word.to_string_lossy().into_owned()));
+        let rest = rerun::command_line(&words, &options.secrets);
+        format!("{} test --rerun {} {rest}", own_name(), quoted(test.to_string()))
     }
 
     fn settings(&self) -> Result<Vec<(String, String)>> {

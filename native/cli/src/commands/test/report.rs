@@ -10,6 +10,7 @@ use bytesize::ByteSize;
 use calltape_control::RunEntry;
 use calltape_format::Tape;
 use calltape_format::definition::SpanKind;
+use calltape_options::Rerun;
 use calltape_query::Reader;
 use calltape_query::questions::failures::failures;
 use calltape_query::tapes::cannot_read;
@@ -17,11 +18,13 @@ use calltape_query::text::{count, plural};
 
 use crate::input::last_run;
 use crate::installation::own_name;
-use crate::launch::Logged;
+use crate::launch::{Logged, rerun};
 use crate::terminal::output::warn;
 use crate::terminal::quoted;
 
 const MOST_DIRECTORIES: usize = 3;
+
+type RerunCommand<'a> = &'a dyn Fn(&Rerun) -> String;
 
 #[derive(Default)]
 struct Totals {
@@ -32,7 +35,7 @@ struct Totals {
     bytes: u64,
 }
 
-pub fn print(logged: &Logged, status: ExitStatus) {
+pub fn print(logged: &Logged, status: ExitStatus, rerun_command: RerunCommand<'_>) {
     let (mut totals, tapes, command) = (Totals::default(), logged.tapes(), own_name());
     for entry in &logged.0 {
         match entry {
@@ -49,13 +52,13 @@ pub fn print(logged: &Logged, status: ExitStatus) {
         return warn("nothing was recorded: no JVM ran tests with the agent");
     }
     for tape in &tapes {
-        print_failures(tape, &command, &mut totals).unwrap_or_else(|error| warn(&format!("{error:#}")));
+        print_failures(tape, &command, rerun_command, &mut totals).unwrap_or_else(|error| warn(&format!("{error:#}")));
     }
     warn(&summary(&totals, &tapes, status));
     last_run::remember(&tapes).unwrap_or_else(|it| warn(&format!("cannot remember this run ({it}); name its tapes")));
 }
 
-fn print_failures(path: &Path, command: &str, totals: &mut Totals) -> Result<()> {
+fn print_failures(path: &Path, command: &str, rerun_command: RerunCommand<'_>, totals: &mut Totals) -> Result<()> {
     let reader = Reader::new(Tape::open_trusting(path).map_err(|error| cannot_read(path, &error))?);
     // Its JVM has died before it could log these.
     if !reader.tape.is_complete() {
@@ -67,6 +70,9 @@ fn print_failures(path: &Path, command: &str, totals: &mut Totals) -> Result<()>
         totals.failures += 1;
         warn(&failure.text);
         writeln!(io::stderr(), "  See: {command} tree {} --call {} --app", from_here(path), failure.call)?;
+        if let Some(test) = rerun::of_failure(&reader.tape, &reader.definitions().spans[&failure.call]) {
+            writeln!(io::stderr(), "{}", Rerun::line_with(&rerun_command(&test)))?;
+        }
     }
     Ok(())
 }

@@ -57,10 +57,18 @@ public final class JUnit4Listener extends RunListener {
 
   @Override
   public void testStarted(Description test) {
-    String method = test.getMethodName() == null ? test.getDisplayName() : test.getMethodName();
-    String bare = method.replaceFirst("\\[.*", "");
-    Name name = new Name(test.getDisplayName(), method, test.getClassName(), bare, "");
+    Name name =
+        new Name(test.getDisplayName(), nameOf(test), test.getClassName(), methodOf(test), "");
     running.put(test, new Running(Tests.begin(name)));
+  }
+
+  private static String nameOf(Description test) {
+    return test.getMethodName() == null ? test.getDisplayName() : test.getMethodName();
+  }
+
+  /** Without its parameters. */
+  static String methodOf(Description test) {
+    return nameOf(test).replaceFirst("\\[.*", "");
   }
 
   @Override

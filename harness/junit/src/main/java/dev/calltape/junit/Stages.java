@@ -37,6 +37,9 @@ public final class Stages {
     INNERMOST.set(stage);
     Subject subject = new Subject(about);
     String testClass = subject.testClass();
+    if (about != null) {
+      narrowToRerun(about, stage);
+    }
     if (subject.isTestNg()) {
       // For the constructors and factories of all classes.
       stage.hasContainer = true;
@@ -51,6 +54,19 @@ public final class Stages {
       stage.testClass = testClass;
       stage.hasContainer = true;
       Tests.beginContainer(testClass);
+    }
+  }
+
+  private static void narrowToRerun(Object about, Stage stage) {
+    Rerun rerun = Rerun.ofRunThatBegins();
+    if (rerun == null || stage.isInRunner) {
+      return;
+    }
+    Subject subject = new Subject(about);
+    if (subject.isTestNg()) {
+      TestNgRerun.narrow(about, rerun);
+    } else if (subject.isParentRunner() && Tests.RUNNING_PLATFORMS.get() == 0) {
+      JUnit4Rerun.narrow(about, rerun);
     }
   }
 
@@ -84,7 +100,7 @@ public final class Stages {
   /** The main thread ends with that exception. */
   public static void die(Object thread, @Nullable Throwable thrown) {
     if (thrown != null && !Failures.isKnown(thrown)) {
-      Tests.failClass(Failures.culpritOr(thrown, "main"), thrown);
+      Tests.failRun(Failures.culpritOr(thrown, "main"), thrown);
     }
   }
 
@@ -117,10 +133,13 @@ public final class Stages {
   private static void fail(Stage stage, Throwable thrown) {
     // That is how JUnit 4 stops at an earlier failure.
     boolean isStopped = thrown.getClass().getName().endsWith(".StoppedByUserException");
-    if (!isStopped && !Failures.isKnown(thrown)) {
-      Tests.failClass(
-          stage.testClass != null ? stage.testClass : Failures.culpritOr(thrown, "the test run"),
-          thrown);
+    if (isStopped || Failures.isKnown(thrown)) {
+      return;
+    }
+    if (stage.testClass != null) {
+      Tests.failClass(stage.testClass, thrown);
+    } else {
+      Tests.failRun(Failures.culpritOr(thrown, "the test run"), thrown);
     }
   }
 }

@@ -26,7 +26,15 @@ final class Tests {
   /** The one that a thread has begun last, until it begins or ends anything else. */
   private static final ThreadLocal<@Nullable Name> LATEST = new ThreadLocal<>();
 
+  /** How many tests a thread has begun and not ended. */
+  private static final ThreadLocal<AtomicInteger> DEPTH =
+      ThreadLocal.withInitial(AtomicInteger::new);
+
   private Tests() {}
+
+  static boolean isInTest() {
+    return DEPTH.get().get() > 0;
+  }
 
   static void beginContainer(Name name) {
     LATEST.set(name);
@@ -58,7 +66,14 @@ final class Tests {
     endContainer(Harness.FAILED, thrown);
   }
 
+  /** The culprit may be no test class, so it gets no id by which a rerun would select it. */
+  static void failRun(String culprit, Throwable thrown) {
+    beginContainer(new Name("", Name.ofClass(culprit).displayName, culprit, "", ""));
+    endContainer(Harness.FAILED, thrown);
+  }
+
   static long[] begin(Name name) {
+    DEPTH.get().incrementAndGet();
     LATEST.remove();
     return begin(Harness.TEST, name);
   }
@@ -68,6 +83,7 @@ final class Tests {
   }
 
   static void end(long @Nullable [] test, int outcome, @Nullable Throwable thrown) {
+    DEPTH.get().updateAndGet(depth -> Math.max(0, depth - 1));
     note(outcome, thrown);
     if (test != null && test[0] != 0) {
       Harness.end(test, outcome, thrown);

@@ -43,6 +43,8 @@ final class Bridge {
 
   static native boolean recordsTests();
 
+  static native @Nullable String rerun();
+
   static native long @Nullable [] openWork(long recording, int most);
 
   static native @Nullable String doubtsAbout(String methods);

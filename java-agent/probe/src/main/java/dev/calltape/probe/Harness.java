@@ -36,6 +36,14 @@ public final class Harness {
   }
 
   /**
+   * The class that the option {@code rerun} names, a NUL, and the method if it names one. Null if
+   * all tests are to run.
+   */
+  public static @Nullable String rerun() {
+    return Control.isStarted ? Bridge.rerun() : null;
+  }
+
+  /**
    * Returns the span's recording and call, which are zero while it has none: a container may wait,
    * and a limit may leave a span out.
    */
