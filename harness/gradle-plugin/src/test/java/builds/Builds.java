@@ -115,6 +115,45 @@ final class Builds {
     return run(build, 0, List.of("sh", "-c", command));
   }
 
+  /** Adds a class whose test {@code spends} fails after it has spent its budget. */
+  void addBusyTest(String module, String className, String annotation) throws IOException {
+    int dot = className.indexOf('.');
+    String source =
+        """
+        package %1$s;
+        public class %2$s {
+          static void step() {}
+          @%3$s public void idles() {}
+          @%3$s public void spends() {
+            for (int call = 0; call < 150; call++) step();
+            throw new AssertionError();
+          }
+        }
+        """;
+    Files.writeString(
+        root.resolve(module + "/src/test/java/" + className.replace('.', '/') + ".java"),
+        source.formatted(className.substring(0, dot), className.substring(dot + 1), annotation));
+  }
+
+  /** The command under a failure that reruns it, if it has these words. */
+  static List<String> rerunWith(String words, String output) {
+    String lead = "  Rerun in full: ";
+    List<String> lines =
+        output.lines().filter(line -> line.contains(lead) && line.contains(words)).toList();
+    assertThat(lines).as(output).hasSize(1);
+    String line = lines.get(0);
+    return List.of("sh", "-c", line.substring(line.indexOf(lead) + lead.length()));
+  }
+
+  /** That folder must have a tape of this one test, with nothing counted. */
+  void assertRerun(String directory, String test) throws IOException, InterruptedException {
+    assertThat(onlyTape(directory).tests().toList())
+        .extracting(Call::getLabel)
+        .containsExactly(test);
+    assertThat(calltape("", 0, "tree --json", List.of(directory)))
+        .doesNotContain("\"reason\":\"budget\"");
+  }
+
   /** Runs {@code calltape} with these words, and then the others. */
   String calltape(String build, int status, String words, List<String> others)
       throws IOException, InterruptedException {

@@ -10,14 +10,38 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class InitScriptTest {
-  @Test
-  void eachProjectIsRecordedOnceWithThePluginOrWithout(@TempDir Path directory) throws Exception {
-    Builds builds = new Builds(directory.resolve("a folder's name"));
+  private static List<String> gradle(String arguments) {
     String home =
         System.getenv().getOrDefault("CALLTAPE_TEST_GRADLE", System.getProperty("gradle"));
     List<String> gradle =
-        Builds.gradleArguments("test --continue -Dorg.gradle.daemon.idletimeout=20000");
+        Builds.gradleArguments(arguments + " -Dorg.gradle.daemon.idletimeout=20000");
     gradle.add(0, home + "/bin/gradle");
+    return gradle;
+  }
+
+  @Test
+  void aRerunHasOneTestOfOneTaskWithTheCommandOrWithout(@TempDir Path directory) throws Exception {
+    Builds builds = new Builds(directory.resolve("a folder's name"));
+    builds.addBusyTest("frameworks/junit4", "checks.BusyTest", "org.junit.Test");
+    builds.addBusyTest("frameworks/junit5", "checks.BusyTest", "org.junit.jupiter.api.Test");
+    String output = builds.calltape("untouched", 1, "test --", gradle("check --continue"));
+    assertThat(builds.run("untouched", 1, Builds.rerunWith(":plain:test/", output)))
+        .contains("recorded 1 test in 1 JVM");
+    builds.assertRerun("untouched/plain/build/calltape/test", "spends");
+
+    String tasks = ":junit5:test --tests checks.* :junit4:test";
+    String options = " -Pcalltape -Pcalltape.control-token=0123456789abcdef";
+    output = builds.run("frameworks", 0, gradle(tasks + options));
+    assertThat(output).doesNotContain("0123456789abcdef");
+    assertThat(builds.run("frameworks", 0, Builds.rerunWith(":junit5:test/", output)))
+        .containsOnlyOnce(" failed. See: ");
+    builds.assertRerun("frameworks/junit5/build/calltape/test", "spends()");
+  }
+
+  @Test
+  void eachProjectIsRecordedOnceWithThePluginOrWithout(@TempDir Path directory) throws Exception {
+    Builds builds = new Builds(directory.resolve("a folder's name"));
+    List<String> gradle = gradle("test --continue");
 
     String output = builds.calltape("untouched", 1, "test --", gradle);
     assertThat(output)

@@ -77,6 +77,28 @@ class MavenTest {
   }
 
   @Test
+  void aRerunHasOneTestOfOneExecution() throws Exception {
+    String verify = "verify -pl modular,junit4 -am -Dmaven.test.failure.ignore";
+    builds.addBusyTest("maven/modular", "till.BusyIT", "org.junit.jupiter.api.Test");
+    builds.addBusyTest("frameworks/junit4", "checks.BusyTest", "org.junit.Test");
+    String output = builds.calltape("maven", 0, "test --", maven(verify));
+    assertThat(builds.run("maven", 0, Builds.rerunWith("BusyIT#spends", output)))
+        .contains("recorded 1 test in 1 JVM");
+    builds.assertRerun("maven/modular/target/calltape/integration-test", "spends()");
+
+    List<String> alone =
+        maven("test -pl old,junit4 -am -Dmaven.test.failure.ignore -Dtest=Busy*,Cart*");
+    alone.add("-Dmaven.ext.class.path=" + Builds.DISTRIBUTION.resolve("lib/calltape-maven.jar"));
+    alone.addAll(List.of("-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false"));
+    alone.add("-Dcalltape.control-token=0123456789abcdef");
+    output = builds.run("maven", 0, alone);
+    assertThat(output).doesNotContain("0123456789abcdef");
+    assertThat(builds.run("maven", 0, Builds.rerunWith("junit4:test/", output)))
+        .containsOnlyOnce(" failed. See: ");
+    builds.assertRerun("maven/junit4/target/calltape/test", "spends");
+  }
+
+  @Test
   void theExtensionOfTheDocsRecordsWithoutTheCommandAndOnceWithIt() throws Exception {
     Builds.copy(Builds.DISTRIBUTION.resolve("repo"), REPOSITORY);
     String docs = Files.readString(Builds.DISTRIBUTION.resolve("docs/testing.md"));

@@ -45,8 +45,15 @@ public final class Forks {
    *
    * @param fork has their flags as its command, their environment and their working directory
    * @param settings the agent's options, each as {@code NAME=VALUE}
+   * @param rerunWords the command that runs the build again, up to the value of {@code rerun}
+   * @return false if the task is to be skipped, since a test of another is being rerun
    */
-  public void prepare(ProcessBuilder fork, File agent, boolean runTests, List<String> settings)
+  public boolean prepare(
+      ProcessBuilder fork,
+      File agent,
+      boolean runTests,
+      List<String> settings,
+      List<String> rerunWords)
       throws IOException {
     List<String> words = new ArrayList<>(Arrays.asList("prepare", "--agent=" + agent));
     words.addAll(Arrays.asList("--tapes=" + tapes, "--last-failed=" + lastFailed));
@@ -54,6 +61,7 @@ public final class Forks {
       words.add("--tests");
     }
     settings.forEach(setting -> words.add("--set=" + setting));
+    rerunWords.forEach(word -> words.add("--rerun-word=" + word));
     words.add("--");
     words.addAll(fork.command());
     // A build may have replaced their environment, or have cached that of an earlier run.
@@ -62,27 +70,32 @@ public final class Forks {
       variables.put(RUN_LOG, runLog);
     }
     fork.environment().putAll(variables);
-    for (String word : run(fork, words).split("\0", 0)) {
+    String answer = run(fork, words);
+    if (answer.isEmpty()) {
+      return false;
+    }
+    for (String word : answer.split("\0", 0)) {
       if (word.startsWith("-")) {
         flags.add(word);
       } else {
         variables.put(word.substring(0, word.indexOf('=')), word.substring(word.indexOf('=') + 1));
       }
     }
+    return true;
   }
 
   /** Names the tests in which they died, since they could not do so themselves. */
   public void conclude(String commandToType) {
+    ProcessBuilder likeFork = new ProcessBuilder();
+    likeFork.environment().putAll(variables);
     try {
-      run(
-          new ProcessBuilder(),
-          Arrays.asList("conclude", "--command=" + commandToType, tapes.getPath()));
+      run(likeFork, Arrays.asList("conclude", "--command=" + commandToType, tapes.getPath()));
     } catch (IOException failure) {
       log.accept("calltape: cannot read the tapes of the JVMs that died (" + failure + ")");
     }
   }
 
-  /** In place of {@link #prepare}. */
+  /** For a task whose tests cannot be given the flags. */
   public void leaveUnrecorded(String reason) throws IOException {
     run(new ProcessBuilder(), Arrays.asList("unrecorded", "--", reason));
   }

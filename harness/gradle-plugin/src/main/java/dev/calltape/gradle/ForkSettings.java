@@ -12,6 +12,7 @@ import org.gradle.api.artifacts.component.ProjectComponentIdentifier;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.file.FileCollection;
+import org.gradle.api.provider.ListProperty;
 import org.gradle.api.provider.MapProperty;
 import org.gradle.api.provider.Property;
 import org.gradle.api.provider.Provider;
@@ -34,12 +35,22 @@ public abstract class ForkSettings {
   /** The jars of the build's own projects. */
   public abstract ConfigurableFileCollection getOwnJars();
 
+  public abstract ListProperty<String> getRerunWords();
+
   static ForkSettings of(Project project, Provider<Boolean> isEnabled, Object tools) {
     ForkSettings settings = project.getObjects().newInstance(ForkSettings.class);
     settings.getEnabled().set(isEnabled);
     settings.getOutputFolder().set(project.getLayout().getBuildDirectory());
     settings.getTools().from(only(isEnabled, () -> tools));
     settings.getOwnJars().from(only(isEnabled, () -> projectJars(project)));
+    settings
+        .getRerunWords()
+        .set(
+            project.provider(
+                () ->
+                    isEnabled.get()
+                        ? RerunCommand.words(project.getGradle())
+                        : Collections.emptyList()));
     return settings;
   }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import org.gradle.api.Action;
 import org.gradle.api.Task;
 import org.gradle.api.provider.Provider;
+import org.gradle.api.tasks.StopExecutionException;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.api.tasks.testing.TestDescriptor;
 import org.gradle.api.tasks.testing.TestListener;
@@ -25,10 +26,12 @@ final class RecordedRun implements Action<Task> {
     this.settings = settings;
   }
 
-  /** A task that does not record gets no input from this, so that its caches work as before. */
+  /** A task that does not record gets no changing input from this, so its caches work as before. */
   static <T extends Task & JavaForkOptions> void attach(T task, ForkSettings settings) {
     Provider<Boolean> isEnabled = settings.getEnabled();
     task.dependsOn(settings.getTools());
+    // A rerun leaves tests out, so its success must not make a plain run up to date.
+    task.getInputs().property("isRecordedByCalltape", isEnabled);
     task.getOutputs().upToDateWhen(ignored -> !isEnabled.get());
     task.getOutputs()
         .doNotCacheIf("Calltape records it, and tapes hold secrets", ignored -> isEnabled.get());
@@ -48,12 +51,16 @@ final class RecordedRun implements Action<Task> {
             settings.getOutputFolder().get().getAsFile(),
             task.getName(),
             task.getLogger()::error);
+    List<String> options = settings.agentOptions();
+    if (task instanceof Test) {
+      options.add("task=" + task.getPath());
+    }
+    File agent = settings.tool(UnpackTools.AGENT);
+    List<String> rerunWords = settings.getRerunWords().get();
     try {
-      forks.prepare(
-          likeness(fork),
-          settings.tool(UnpackTools.AGENT),
-          task instanceof Test,
-          settings.agentOptions());
+      if (!forks.prepare(likeness(fork), agent, task instanceof Test, options, rerunWords)) {
+        throw new StopExecutionException("Calltape reruns a test of another task");
+      }
     } catch (IOException failure) {
       task.getLogger()
           .error("calltape: {} is not recorded ({})", task.getPath(), failure.toString());

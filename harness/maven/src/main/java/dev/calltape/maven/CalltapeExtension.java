@@ -91,13 +91,6 @@ public final class CalltapeExtension extends AbstractEventSpy implements MojoExe
     MavenProject project = event.getProject();
     File output = new File(project.getBuild().getDirectory());
     Forks forks = new Forks(CommandFile.toRun(), output, task(event), System.err::println);
-    if (!surefire.forks()) {
-      forks.leaveUnrecorded(
-          place(event)
-              + " is not recorded: with forkCount=0 its tests run in Maven's own JVM;"
-              + " set forkCount to 1");
-      return;
-    }
     List<String> settings = new ArrayList<>();
     settings.add("own-jars=" + ownJars(event.getSession(), project));
     for (String name : new TreeSet<>(properties.stringPropertyNames())) {
@@ -106,9 +99,21 @@ public final class CalltapeExtension extends AbstractEventSpy implements MojoExe
         settings.add(name.substring(NAME.length() + 1) + "=" + properties.getProperty(name));
       }
     }
+    settings.add("task=" + place(event));
     File listeners = jarWith("dev/calltape/junit/Tests.class");
     File agent = jarWith("dev/calltape/agent/Agent.class");
-    forks.prepare(surefire.likenessOfFork(project), agent, true, settings);
+    List<String> rerunWords = RerunCommand.words(event.getSession().getRequest());
+    if (!forks.prepare(surefire.likenessOfFork(project), agent, true, settings, rerunWords)) {
+      surefire.skip();
+      return;
+    }
+    if (!surefire.forks()) {
+      forks.leaveUnrecorded(
+          place(event)
+              + " is not recorded: with forkCount=0 its tests run in Maven's own JVM;"
+              + " set forkCount to 1");
+      return;
+    }
     surefire.add(forks.flags, forks.variables, listeners);
     running.put(event.getExecution(), forks);
   }

@@ -40,6 +40,10 @@ final class Surefire {
     return false;
   }
 
+  void skip() throws ReflectiveOperationException {
+    set("skipTests", true);
+  }
+
   /** Before Surefire 3, {@code forkMode} says it too. */
   boolean forks() throws ReflectiveOperationException {
     return !text("forkCount").trim().matches("0+(\\.0*)?C?")
