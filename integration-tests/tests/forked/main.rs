@@ -17,6 +17,7 @@ mod library;
 mod loaders;
 mod native_library;
 mod recipes;
+mod reruns;
 mod services;
 mod test_command;
 mod threads;
@@ -31,6 +32,7 @@ fn main() {
         threads::scenarios(),
         workloads::scenarios(),
         recipes::scenarios(),
+        reruns::scenarios(),
         exports::scenarios(),
         hand_offs::scenarios(),
         services::scenarios(),
