@@ -14,14 +14,12 @@ fn main() -> Result<()> {
     let mut wanted: Vec<_> = std::env::args().skip(1).map(|name| name.to_lowercase()).collect();
     if wanted.is_empty() {
         wanted.extend(usual.iter().map(|(name, _)| (*name).to_owned()));
-    } else if wanted.extract_if(.., |name| name == "suites").count() > 0 {
-        wanted.extend(suites::ALL.map(|(name, _)| name.to_owned()));
     }
     let all: Vec<_> =
         usual.into_iter().chain(suites::ALL).chain([("earlier", measures::earlier::measure as _)]).collect();
     let names: Vec<_> = all.iter().map(|(name, _)| *name).collect();
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-        bail!("there is no measure {unknown}; choose from suites, {}", names.join(", "));
+        bail!("there is no measure {unknown}; choose from {}", names.join(", "));
     }
     let bench = run::Bench::new()?;
     table::print_heading();

@@ -12,12 +12,11 @@ use crate::measures::Measure;
 use crate::run::{Bench, Sample, median};
 use crate::table::{Target, print_remark, print_row};
 
-pub const ALL: [(&str, Measure); 3] = [
-    ("lang", |bench| Suite::of_library(bench, "Commons Lang", "lang", "lang3")?.measure(bench)),
-    ("collections", |bench| {
-        Suite::of_library(bench, "Commons Collections", "collections", "collections4")?.measure(bench)
-    }),
-    ("spring", |bench| Suite::of_spring(bench).measure(bench)),
+pub const ALL: [(&str, Measure); 4] = [
+    ("lang", |bench| Suite::of_lang(bench)?.measure(bench).map(drop)),
+    ("collections", |bench| Suite::of_collections(bench)?.measure(bench).map(drop)),
+    ("spring", |bench| Suite::of_spring(bench).measure(bench).map(drop)),
+    ("suites", measure_together),
 ];
 
 /// A run is given up at this many times the plain one.
@@ -54,7 +53,30 @@ impl Way {
     }
 }
 
+/// Of each way's wall time to the plain run's. A way that was given up has none.
+type Ratios = [Option<f64>; 4];
+
+fn measure_together(bench: &Bench) -> Result<()> {
+    let suites = [Suite::of_spring(bench), Suite::of_collections(bench)?, Suite::of_lang(bench)?];
+    let ratios = suites.iter().map(|suite| suite.measure(bench)).collect::<Result<Vec<_>>>()?;
+    for (way, target) in [(Way::Jacoco, Target::None), (Way::EmptyCache, Target::AtMost(2.0)), (Way::WarmCache, Target::AtMost(1.5))] {
+        if let Some(product) = ratios.iter().map(|ratios| ratios[way as usize]).product::<Option<f64>>() {
+            let mean = product.powf(1.0 / suites.len() as f64);
+            print_row(&format!("Geometric mean, {}, wall time", way.name()), mean, "×", None, target);
+        }
+    }
+    Ok(())
+}
+
 impl Suite {
+    fn of_lang(bench: &Bench) -> Result<Self> {
+        Suite::of_library(bench, "Commons Lang", "lang", "lang3")
+    }
+
+    fn of_collections(bench: &Bench) -> Result<Self> {
+        Suite::of_library(bench, "Commons Collections", "collections", "collections4")
+    }
+
     fn of_library(bench: &Bench, name: &'static str, folder: &str, library: &str) -> Result<Self> {
         let folder = bench.build.join("soak").join(folder);
         let jars = fs::read_dir(&folder)?.map(|jar| Ok(jar?.path().display().to_string()));
@@ -69,7 +91,7 @@ impl Suite {
         Suite { name: "Spring Boot", package: "workloads.lending".to_owned(), class_path, own_jars: Vec::new() }
     }
 
-    fn measure(&self, bench: &Bench) -> Result<()> {
+    fn measure(&self, bench: &Bench) -> Result<Ratios> {
         let (mut samples, mut differing) = (Way::ALL.map(|_| Vec::new()), BTreeSet::new());
         let mut passing = BTreeSet::new();
         for _ in 0..bench.repeats_or(1) {
@@ -100,7 +122,8 @@ impl Suite {
             self.name
         );
         print_remark(&format!("{}: the same {} tests pass in each run that ended", self.name, passing.len()));
-        Ok(())
+        let seconds = |samples: &Vec<Sample>| median(samples, |it| it.seconds);
+        Ok(samples.each_ref().map(|it| (!it.is_empty()).then(|| seconds(it) / seconds(&samples[0]))))
     }
 
     fn command(&self, bench: &Bench, way: Way) -> Result<Command> {
@@ -130,11 +153,16 @@ impl Suite {
             let plain = Some(("plain", median(&samples[0], figure)));
             for (way, samples) in Way::ALL.into_iter().zip(samples).skip(1).filter(|(_, it)| !it.is_empty()) {
                 let measure = format!("{}, {}, {what}", self.name, way.name());
-                print_row(&measure, median(samples, figure), unit, plain, Target::None);
+                let target = match (way, what) {
+                    (Way::WarmCache, "wall time") => Target::Times(2.0),
+                    (Way::WarmCache, "peak memory") => Target::Plus(150.0),
+                    _ => Target::None,
+                };
+                print_row(&measure, median(samples, figure), unit, plain, target);
             }
         }
         if let Some(recorded) = samples[2..].iter().flatten().next_back() {
-            print_row(&format!("{}, tape", self.name), tape_bytes(recorded)? as f64 / 1e6, "MB", None, Target::None);
+            print_row(&format!("{}, tape", self.name), tape_bytes(recorded)? as f64 / 1e6, "MB", None, Target::AtMost(100.0));
         }
         Ok(())
     }

@@ -47,8 +47,10 @@ fn threads_beyond_the_sheets_record_what_they_cannot_count(jdk: &Jdk) {
 fn a_loop_that_throws_is_bounded_and_a_new_kind_is_kept(jdk: &Jdk) {
     let tape = Program::of(jdk, "limits.HotThrows").option("budget=10").record().tape;
     assert_eq!(calls_of(&tape, "fail"), (5001, 5001 - 10 - 1000 - 1));
-    let exceptions = tape.run("exceptions");
-    assert!(exceptions.text().contains("the last") && exceptions.stderr.contains("budget"), "{}", exceptions.stderr);
+    let exceptions = tape.json("exceptions --limit 5000");
+    assert_eq!(exceptions.len(), 10 + 1000 + 1);
+    assert_eq!([&exceptions[1010]["message"], &exceptions[1010]["fate"]], ["the last", "caught"]);
+    assert!(tape.run("exceptions").stderr.contains("throws or catches only counted"));
 }
 
 fn a_counted_call_still_tells_its_secrets(jdk: &Jdk) {

@@ -40,7 +40,7 @@ fn a_class_is_set_up_in_a_recording_of_its_own(jdk: &Jdk) {
 }
 
 fn static_initialisers_are_not_charged_to_the_first_test(jdk: &Jdk) {
-    let tape = on_platform(jdk, "platform", "SetUpCases$Statics").record_alone().tape;
+    let tape = on_platform(jdk, "platform", "SetUpCases$Statics").option("budget=none").record_alone().tape;
     // The test, its constructor and method, the lambda, `fill(2)` with its two, and the launcher's listener. Each
     // initialiser has itself and its `fill(N)`.
     let (own, set_up) = (8, 1002 + 102 + 12);

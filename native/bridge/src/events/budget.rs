@@ -122,7 +122,7 @@ impl<'a> Thread<'a, '_> {
     pub fn admit_throw(&mut self, token: Token, exception: TypeId) -> Option<Token> {
         let sheet = &self.counting.as_ref()?.sheet;
         let frame = sheet.frame(sheet.height_of(token)?);
-        if !frame.has(Frame::WRITTEN) && (frame.has(Frame::HIDDEN) || !self.keeps_exception(frame.method.0, exception))
+        if !frame.has(Frame::WRITTEN) && (frame.has(Frame::HIDDEN) || !self.keeps_exception(frame.method.0, exception, false))
         {
             sheet::leave(token);
             return None;
@@ -143,7 +143,8 @@ impl<'a> Thread<'a, '_> {
             Some(frame) if !frame.has(Frame::WRITTEN) => false,
             _ => frame.map_or(token, |frame| frame.crosses_with).depth() < self.emitter.recording.depth(),
         };
-        if is_awaited || ends_calls || exception.is_some_and(|exception| self.keeps_exception(site.0, exception)) {
+        let must_keep = is_awaited || ends_calls;
+        if exception.map_or(must_keep, |exception| self.keeps_exception(site.0, exception, must_keep)) {
             self.catch_up();
             let sheet = &self.counting.as_ref()?.sheet;
             return Some(height.map_or(token, |height| sheet.frame(height).crosses_with));
@@ -152,9 +153,9 @@ impl<'a> Thread<'a, '_> {
         None
     }
 
-    fn keeps_exception(&mut self, id: u32, exception: TypeId) -> bool {
+    fn keeps_exception(&mut self, id: u32, exception: TypeId, must_keep: bool) -> bool {
         let is_spent = self.budget().is_some_and(|budget| !budget.spend_on_exception(id, exception));
-        is_spent.then(|| self.counting_a_loss(0)).flatten().map(|counting| counting.exceptions += 1).is_none()
+        (is_spent && !must_keep).then(|| self.counting_a_loss(0)).flatten().map(|counting| counting.exceptions += 1).is_none()
     }
 
     pub fn reach_line(&mut self, method: MethodId, line: u16) {

@@ -9,6 +9,7 @@ pub mod rerun;
 pub mod stack;
 #[cfg(target_os = "linux")]
 mod supervisor;
+mod tool;
 
 use std::collections::HashSet;
 use std::convert::Infallible;
@@ -19,6 +20,7 @@ pub use agent_options::AgentOptions;
 use anyhow::{Context, Result};
 use calltape_control::{RunEntry, RunLog};
 use tempfile::NamedTempFile;
+pub use tool::Tool;
 
 use crate::terminal::output::warn;
 

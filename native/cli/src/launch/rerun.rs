@@ -5,7 +5,14 @@ use calltape_format::definition::{Lack, Span};
 use calltape_options::{OptionSpec, Rerun};
 use calltape_secrets::{HIDDEN, Memory, SecretNames, Secrets};
 
+use super::Tool;
 use crate::terminal::quoted;
+
+/// Words in the names of goals and tasks that put a build's result where others use it.
+const PUBLISHING: [&str; 7] = ["deploy", "install", "jib", "publish", "push", "release", "upload"];
+/// The flags whose value may be such a word.
+const NAMING: [&str; 9] =
+    ["-f", "-P", "-p", "-pl", "-rf", "-x", "--exclude-task", "--projects", "--tests"];
 
 /// Nothing unless the budget has cut it.
 pub fn of_failure(tape: &Tape, span: &Span) -> Option<Rerun> {
@@ -20,7 +27,7 @@ pub fn of_failure(tape: &Tape, span: &Span) -> Option<Rerun> {
 /// For a shell, and with no secret in it. The agent's own are left out, since no test needs them.
 pub fn command_line(words: &[String], names: &SecretNames) -> String {
     let memory = Box::new(Memory::new());
-    let words: Vec<_> = words.iter().filter(|word| !sets_secret_option(word)).collect();
+    let words: Vec<_> = without_publishing(words).filter(|word| !sets_secret_option(word)).collect();
     let shown = words.iter().enumerate().map(|(place, word)| {
         let is_announced = words[..place].last().is_some_and(|flag| announces_secret(flag, names));
         let (lead, rest) = word.split_at(if word.starts_with("-D") || word.starts_with("-P") { 2 } else { 0 });
@@ -33,6 +40,22 @@ pub fn command_line(words: &[String], names: &SecretNames) -> String {
         }
     });
     shown.collect::<Vec<_>>().join(" ")
+}
+
+/// A rerun skips all other tests, and so must not publish what it has built.
+fn without_publishing(words: &[String]) -> impl Iterator<Item = &str> {
+    let (launcher, tool) = Tool::among(words).unwrap_or((0, Tool::Java));
+    words.iter().enumerate().map(move |(place, word)| {
+        let is_goal = place > launcher && !word.starts_with('-') && !NAMING.contains(&&*words[place - 1]);
+        let publishes = |name: &str| is_goal && PUBLISHING.iter().any(|it| name.to_ascii_lowercase().contains(it));
+        let task = word.rsplit(':').next().unwrap_or(word);
+        match tool {
+            Tool::Maven if publishes(word) => "verify",
+            // Android has `testReleaseUnitTest`.
+            Tool::Gradle if publishes(task) && !task.to_ascii_lowercase().contains("test") => "check",
+            _ => word,
+        }
+    })
 }
 
 fn sets_secret_option(word: &str) -> bool {
@@ -61,6 +84,13 @@ mod tests {
             shown("env API_KEY=k3y5ecret java -Dpassword=hunter22 -Purl=db://me:pa55word@host Main --token t0k3n"),
             "env API_KEY=<redacted> java -Dpassword=<redacted> -Purl=db://me:<redacted>@host Main --token <redacted>"
         );
+    }
+
+    #[test]
+    fn nothing_is_published() {
+        assert_eq!(shown("./mvnw -P release -pl deploy clean deploy"), "./mvnw -P release -pl deploy clean verify");
+        assert_eq!(shown("gradle :deploy:testReleaseUnitTest :a:publish"), "gradle :deploy:testReleaseUnitTest check");
+        assert_eq!(shown("java Main deploy"), "java Main deploy");
     }
 
     #[test]

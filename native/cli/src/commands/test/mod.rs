@@ -1,8 +1,8 @@
 mod maven;
 mod report;
 
-use std::ffi::{OsStr, OsString};
-use std::path::{MAIN_SEPARATOR, Path};
+use std::ffi::OsString;
+use std::path::MAIN_SEPARATOR;
 use std::process::Command;
 
 use anyhow::{Result, bail};
@@ -12,7 +12,7 @@ use calltape_query::text::excerpt;
 
 use crate::installation::{agent_flag, agent_jar, library, own_name};
 use crate::launch::fork::ForkOptions;
-use crate::launch::{AgentOptions, Logged, rerun, stack, supervise};
+use crate::launch::{AgentOptions, Logged, Tool, rerun, stack, supervise};
 use crate::terminal::{Finish, quoted};
 
 /// A plain `java` has no module, and so no folder for its output.
@@ -45,32 +45,6 @@ pub struct Test {
     /// The build's command and its arguments
     #[arg(id = "program", required = true, trailing_var_arg = true, value_name = "COMMAND")]
     command: Vec<OsString>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Tool {
-    Maven,
-    Gradle,
-    Java,
-}
-
-impl Tool {
-    fn named(word: &OsStr) -> Option<Self> {
-        let name = Path::new(word).file_name()?.to_str()?.to_ascii_lowercase();
-        match [".cmd", ".bat", ".exe"].iter().find_map(|it| name.strip_suffix(it)).unwrap_or(&name) {
-            "mvn" | "mvnw" | "mvnd" => Some(Tool::Maven),
-            "gradle" | "gradlew" => Some(Tool::Gradle),
-            "java" => Some(Tool::Java),
-            _ => None,
-        }
-    }
-
-    /// With its place. Such as `sh`, `timeout 600` or `env JAVA_HOME=/opt/java` may come before it.
-    fn among(words: &[OsString]) -> Option<(usize, Self)> {
-        let is_assignment = |word: &OsStr| word.to_string_lossy().split('/').next().is_some_and(|it| it.contains('='));
-        let mut programs = words.iter().enumerate().filter(|(_, word)| !is_assignment(word));
-        programs.find_map(|(place, word)| Some((place, Tool::named(word)?)))
-    }
 }
 
 impl Test {
@@ -128,18 +102,5 @@ impl Test {
             name => (name.to_owned(), value),
         });
         Ok([("quiet".to_owned(), "true".to_owned())].into_iter().chain(given).collect())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_tool_is_found_behind_what_starts_it() {
-        let place = |line: &str| Tool::among(&line.split(' ').map(OsString::from).collect::<Vec<_>>()).map(|it| it.0);
-        assert_eq!(place("./mvnw -f java verify"), Some(0));
-        assert_eq!(place("env JAVA_HOME=/opt/java timeout 60 sh /a=b/GRADLEW.bat test"), Some(5));
-        assert_eq!(place("make gradle.txt"), None);
     }
 }
