@@ -9,6 +9,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(each_call_of_a_mock_has_one_row_when_mockito_attaches_itself),
         Scenario::of(each_call_of_a_mock_has_one_row_when_mockito_is_given_as_an_agent).since(11),
         Scenario::of(each_call_of_a_mock_has_one_row_under_mockk).since(11),
+        Scenario::of(a_budget_counts_each_call_of_a_spy_once).since(11),
     ]
 }
 
@@ -50,4 +51,10 @@ fn each_call_of_a_mock_has_one_row_when_mockito_is_given_as_an_agent(jdk: &Jdk) 
 
 fn each_call_of_a_mock_has_one_row_under_mockk(jdk: &Jdk) {
     assert_printed_calls(with_libraries(jdk, "mockk/*", "MockKs").option("packages=programs.**"));
+}
+
+fn a_budget_counts_each_call_of_a_spy_once(jdk: &Jdk) {
+    let program = with_libraries(jdk, "lib/*", "BusySpy").option("methods=programs.**.ask").option("packages=programs.**");
+    let row = program.option("budget=3").record_alone().tape.json("stats --method next").remove(0);
+    assert_eq!([&row["calls"], &row["counted_calls"]], [500, 497]);
 }

@@ -55,7 +55,7 @@ fn a_loop_that_throws_is_bounded_and_a_new_kind_is_kept(jdk: &Jdk) {
 
 fn a_counted_call_still_tells_its_secrets(jdk: &Jdk) {
     let tape = Program::of(jdk, "limits.CountedSecrets").option("budget=2").record().tape;
-    assert_eq!([calls_of(&tape, "logIn"), calls_of(&tape, "show")], [(50, 48), (1, 0)]);
+    assert_eq!([calls_of(&tape, "readPassword"), calls_of(&tape, "show")], [(50, 48), (1, 0)]);
     let tree = tape.run("tree --json").text();
     assert!(!tree.contains("canary") && tree.contains("blue"), "{tree}");
 }

@@ -15,6 +15,8 @@ pub enum Counted {
     Natively,
     /// One may pass a secret, which must be known when it turns up under another name.
     AfterLook,
+    /// The same, for an argument that is likely to have one within it.
+    AfterSearch,
 }
 
 impl Counted {
@@ -34,13 +36,19 @@ impl Counted {
             _ => false,
         };
         let may_be_secret = |(index, (descriptor, slot)): (usize, (&&str, Slot))| {
-            may_hold_text(descriptor) && (slot.secrecy() != Secrecy::None || is_under_key(index))
+            may_hide_text(slot, descriptor) || is_under_key(index) && may_hold_text(descriptor)
+        };
+        let has_settings = |(index, descriptor): (usize, &&str)| {
+            let name = signature.name_of(index).to_ascii_lowercase();
+            *descriptor == "Ljava/util/Properties;" || ["url", "dsn"].iter().any(|end| name.ends_with(end))
         };
         if facts.is_suspend
             || may_have_role(declared)
             || !matches!(clue, Clue::None | Clue::Key { .. } | Clue::Template { .. })
         {
             Counted::Never
+        } else if signature.parameters.iter().enumerate().any(has_settings) {
+            Counted::AfterSearch
         } else if types.zip(slots).enumerate().any(may_be_secret) {
             Counted::AfterLook
         } else if facts.is_mocked {
@@ -49,12 +57,18 @@ impl Counted {
             Counted::ByProbe
         }
     }
+
+    pub fn takes_look(self) -> bool {
+        matches!(self, Counted::AfterLook | Counted::AfterSearch)
+    }
 }
 
-/// The fields of any other object go by their own names.
-pub fn may_hold_text(descriptor: &str) -> bool {
+/// A parser passes its own `Token` around too often to look at each.
+pub fn may_hide_text(slot: Slot, descriptor: &str) -> bool {
+    slot.secrecy() >= Secrecy::OfText || slot.secrecy() != Secrecy::None && may_hold_text(descriptor)
+}
+
+fn may_hold_text(descriptor: &str) -> bool {
     let class = descriptor.trim_start_matches('[').strip_prefix("Ljava/");
-    class.is_some_and(|it| {
-        it.starts_with("util/") || ["lang/String;", "lang/Object;", "lang/CharSequence;"].contains(&it)
-    }) || ["[C", "[B"].contains(&descriptor)
+    class.is_some_and(|it| it != "lang/Class;" && !it.starts_with("lang/reflect/")) || ["[C", "[B"].contains(&descriptor)
 }

@@ -33,7 +33,7 @@ mod walks;
 pub use call_plan::{AtTestRoot, CallPlan, POSITIONS};
 pub use census::{Resident, is_lasting_loader};
 pub use coroutine_role::CoroutineRole;
-pub use counted::{Counted, may_hold_text};
+pub use counted::{Counted, may_hide_text};
 pub use kinds::Kind;
 pub use quick_plans::QuickPlan;
 pub use recipes::{Part, Parts};

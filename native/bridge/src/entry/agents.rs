@@ -24,7 +24,7 @@ extern "system" fn weave_last(_: Env<'_>, _: Class<'_>) {
 }
 
 extern "system" fn expect_real_call<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, method: Ref<'a>) {
-    handle.event(env, |thread| thread.expect_real_call(method));
+    handle.possible_event(env, |thread| thread.expect_real_call(method));
 }
 
 extern "system" fn define_mock<'a>(env: Env<'a>, _: Class<'a>, mock: i64, settings: Ref<'a>, is_spy: bool) {

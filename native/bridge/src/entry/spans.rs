@@ -109,9 +109,9 @@ extern "system" fn roam<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, thread
 }
 
 extern "system" fn ends_jvm(env: Env<'_>, _: Class<'_>, handle: Lent<'_>) {
-    if in_session(false, |session| session.context.tests.is_under_way()) {
-        handle.event(env, |thread| thread.end_jvm());
-    }
+    // With no test to blame, the event still writes what has been counted.
+    let is_testing = in_session(false, |session| session.context.tests.is_under_way());
+    handle.event(env, |thread| is_testing.then(|| thread.end_jvm()).unwrap_or_default());
 }
 
 extern "system" fn count_stage(_: Env<'_>, _: Class<'_>, begins: bool) {

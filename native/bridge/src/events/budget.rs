@@ -63,17 +63,20 @@ impl<'a> Thread<'a, '_> {
         let caller = self.counting.as_ref().and_then(|counting| counting.unwritten_top());
         let is_in_assertion = caller
             .map_or_else(|| self.state.is_in_framework(self.emitter.recording.depth()), |it| it.has(Frame::ASSERTS));
-        if plan.is_excluded || plan.asserts && is_in_assertion {
-            let flags = Frame::HIDDEN | caller?.flags & Frame::ASSERTS;
-            return Some(self.counting_with_room(method.0)?.sheet.push(Frame {
-                method,
-                flags,
-                crosses_with: Token(0),
-            }));
+        let is_real_call = plan.is_mocked && self.is_real_call(method);
+        if plan.is_excluded || plan.asserts && is_in_assertion || is_real_call {
+            // It has no row, so it must not cause the counts to be written.
+            let flags = Frame::HIDDEN | (u32::from(is_in_assertion) * Frame::ASSERTS);
+            let sheet = &self.counting.as_ref().filter(|counting| counting.sheet.has_room_for(0))?.sheet;
+            let token = sheet.push(Frame { method, flags, crosses_with: Token(0) });
+            if is_real_call {
+                self.state.expect_real_call(None);
+            }
+            return Some(token);
         }
-        let has_no_row = plan.is_mocked && self.is_real_call(method) || caller.is_none() && self.leaves_out(plan);
+        let has_no_row = caller.is_none() && self.leaves_out(plan);
         (!has_no_row && !self.budget()?.spend(method.0, plan.is_own)).then_some(())?;
-        let crosses_with = if plan.counted == Counted::AfterLook { self.learn_from(plan, operands) } else { Token(0) };
+        let crosses_with = if plan.counted.takes_look() { self.learn_from(plan, operands) } else { Token(0) };
         let sheet = &mut self.counting_a_loss(method.0)?.sheet;
         sheet.count(method.0, 0, plan.counted == Counted::ByProbe && !plan.asserts);
         let token = sheet.push(Frame { method, flags: u32::from(plan.asserts) * Frame::ASSERTS, crosses_with });
@@ -87,7 +90,7 @@ impl<'a> Thread<'a, '_> {
         let secrets = self.values.secret_parameters(plan.clue, operands);
         for position in plan.positions() {
             let (slot, value) = (slots.operands[position], operands[position]);
-            if secrets.numbers.is_empty() {
+            if secrets.numbers.is_empty() && plan.counted != Counted::AfterSearch {
                 self.learn(slot, value, position);
             } else {
                 self.values.record_operand(&mut Draft::new(), slot, value, position, &secrets);
@@ -121,9 +124,10 @@ impl<'a> Thread<'a, '_> {
     /// The token with which to report that a counted call has thrown, if that is to be recorded.
     pub fn admit_throw(&mut self, token: Token, exception: TypeId) -> Option<Token> {
         let sheet = &self.counting.as_ref()?.sheet;
-        let frame = sheet.frame(sheet.height_of(token)?);
-        if !frame.has(Frame::WRITTEN) && (frame.has(Frame::HIDDEN) || !self.keeps_exception(frame.method.0, exception, false))
-        {
+        let height = sheet.height_of(token)?;
+        let frame = sheet.frame(height);
+        let needs_no_event = frame.has(Frame::HIDDEN) && height + 1 == sheet.height();
+        if !frame.has(Frame::WRITTEN) && (needs_no_event || !self.keeps_exception(frame.method.0, exception, false)) {
             sheet::leave(token);
             return None;
         }
@@ -134,22 +138,21 @@ impl<'a> Thread<'a, '_> {
     /// The same for a catch, in a call with any token. A finally block has no exception.
     pub fn admit_catch(&mut self, token: Token, site: SiteId, exception: Option<TypeId>) -> Option<Token> {
         let counting = self.counting.as_mut()?;
-        let height = (token.0 < 0).then(|| counting.sheet.height_of(token)).map_or(Some(None), |it| it.map(Some))?;
+        let height = if token.0 < 0 { Some(counting.sheet.height_of(token)?) } else { None };
         let frame = height.map(|height| counting.sheet.frame(height));
-        let (is_awaited, written) =
-            (exception.is_some() && std::mem::take(&mut counting.awaits_catch), counting.written_height());
-        // Calls that lie between have thrown unseen, and those that are on the tape must end there.
-        let ends_calls = match frame {
-            Some(frame) if !frame.has(Frame::WRITTEN) => false,
-            _ => frame.map_or(token, |frame| frame.crosses_with).depth() < self.emitter.recording.depth(),
-        };
-        let must_keep = is_awaited || ends_calls;
+        // The calls above the catcher have thrown unseen. Those that are on the tape must end there.
+        let above = height.map_or(counting.written_height(), |height| height + 1);
+        let has_unseen_throw = above < counting.sheet.height();
+        let ends_calls = frame.is_none_or(|frame| frame.has(Frame::WRITTEN))
+            && frame.map_or(token, |frame| frame.crosses_with).depth() < self.emitter.recording.depth();
+        let must_keep = exception.is_some() && std::mem::take(&mut counting.awaits_catch) || ends_calls;
+        let exception = exception.or(has_unseen_throw.then_some(TypeId(0)));
         if exception.map_or(must_keep, |exception| self.keeps_exception(site.0, exception, must_keep)) {
             self.catch_up();
             let sheet = &self.counting.as_ref()?.sheet;
             return Some(height.map_or(token, |height| sheet.frame(height).crosses_with));
         }
-        self.counting.as_mut()?.sheet.give_up_frames_from(height.map_or(written, |height| height + 1));
+        self.counting.as_mut()?.sheet.give_up_frames_from(above);
         None
     }
 
@@ -178,7 +181,10 @@ impl<'a> Thread<'a, '_> {
 
     fn counting_a_loss(&mut self, id: u32) -> Option<&mut Counting> {
         let (context, trunk) = (self.context, self.emitter.recording.trunk());
-        let counting = self.counting_with_room(id)?;
+        if self.counting_with_room(id).is_none() {
+            context.note_uncounted();
+        }
+        let counting = self.counting.as_deref_mut().filter(|counting| counting.sheet.has_room_for(id))?;
         if !std::mem::replace(&mut counting.has_told, true) {
             let text = "repeated calls past the budget are only counted; budget=none records them all";
             context.catalog.notes.add(Note::of_loss(Lack::Counted, text));
@@ -218,7 +224,7 @@ impl<'a> Thread<'a, '_> {
         }
         for height in unwritten {
             let frame = sheet.frame(height);
-            let crosses_with = self.enter_late(frame.method, frame.crosses_with.secret_result());
+            let crosses_with = self.enter_late(frame);
             sheet.set_frame(height, Frame { flags: frame.flags | Frame::WRITTEN, crosses_with, ..frame });
         }
     }

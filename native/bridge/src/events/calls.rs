@@ -9,9 +9,10 @@ use calltape_secrets::{Clue, Secrecy};
 use calltape_values::Slot;
 
 use super::Thread;
-use crate::catalog::{AtTestRoot, CallPlan, Counted, POSITIONS, Sites};
+use crate::catalog::{AtTestRoot, CallPlan, POSITIONS, Sites};
 use crate::faults;
 use crate::read::Operand;
+use crate::threads::sheet::Frame;
 use crate::threads::{Enclosure, Source, State, Token};
 
 impl<'a> Thread<'a, '_> {
@@ -67,18 +68,18 @@ impl<'a> Thread<'a, '_> {
     }
 
     /// For a counted call that is still open. A look at its arguments may have found its result to be a secret.
-    pub fn enter_late(&mut self, method: MethodId, secret_result: Option<Slot>) -> Token {
-        let depth = self.emitter.recording.depth();
+    pub fn enter_late(&mut self, frame: Frame) -> Token {
+        let (method, depth) = (frame.method, self.emitter.recording.depth());
         let Some(plan) = self.context.catalog.known_call_plan(method) else { return Token::new(depth, None) };
-        let token = if plan.is_excluded || plan.asserts && self.state.is_in_framework(depth) {
+        let token = if frame.has(Frame::HIDDEN) {
             Token::new(depth, None)
         } else {
             // Its key is gone, so a result that goes by that may be a secret.
-            let is_unknown = plan.clue == Clue::Key { names_result: true } && plan.counted != Counted::AfterLook;
+            let is_unknown = plan.clue == Clue::Key { names_result: true } && !plan.counted.takes_look();
             let result = plan.slots(Secrecy::None).result;
             let result = if is_unknown && result.hiding(Secrecy::Whole) != result { Slot::Withheld } else { result };
             let is_recorded = self.emitter.enter_late(method, plan.positions().len() + plan.further_slots.len());
-            self.entered(plan, is_recorded.then_some(secret_result.unwrap_or(result)), Vec::new())
+            self.entered(plan, is_recorded.then_some(frame.crosses_with.secret_result().unwrap_or(result)), Vec::new())
         };
         token.entering(plan.is_own, &mut self.state.is_in_own_code)
     }

@@ -1,6 +1,6 @@
 //! What all recordings of one tape share.
 
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use calltape_format::definition::NoteKind;
 use calltape_jvm::Env;
@@ -34,6 +34,7 @@ pub struct Context {
     pub trace_seed: u128,
     /// Events that had a recording of their own, which users do not think of as one.
     pub lone_events: AtomicU64,
+    has_noted_uncounted: AtomicBool,
 }
 
 impl Context {
@@ -52,6 +53,7 @@ impl Context {
             unseen_writes: UnseenWrites::new(catalog.notes),
             trace_seed: fastrand::u128(..),
             lone_events: AtomicU64::new(0),
+            has_noted_uncounted: AtomicBool::new(false),
             catalog,
         }
     }
@@ -59,6 +61,13 @@ impl Context {
     #[inline(always)]
     pub fn reader<'a>(&'static self, env: Env<'a>) -> Reader<'a> {
         Reader { env, catalog: &self.catalog, encoder: &self.encoder }
+    }
+
+    pub fn note_uncounted(&self) {
+        if !self.has_noted_uncounted.load(Relaxed) && !self.has_noted_uncounted.swap(true, Relaxed) {
+            let text = "some calls past the budget are recorded, since too many threads or open calls were counting";
+            self.catalog.notes.note(NoteKind::Remark, text.to_owned());
+        }
     }
 
     pub fn note_full_table(&self) {

@@ -31,10 +31,11 @@ impl Counting {
     /// Whether an event would have to wait for counts, or for late entries.
     #[inline(always)]
     pub fn is_behind(&self) -> bool {
-        self.sheet.listed() != 0 || self.exceptions != 0
+        self.sheet.listed() != 0 || self.exceptions != 0 || self.unwritten_top().is_some()
     }
 
     /// The innermost frame, unless that has its entry on the tape.
+    #[inline(always)]
     pub fn unwritten_top(&self) -> Option<Frame> {
         let top = self.sheet.height().checked_sub(1).map(|height| self.sheet.frame(height));
         top.filter(|frame| !frame.has(Frame::WRITTEN))

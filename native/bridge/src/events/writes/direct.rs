@@ -4,10 +4,9 @@ use calltape_format::event::Code;
 use calltape_format::value::Scalar;
 use calltape_format::{SiteId, TypeId, definition};
 use calltape_jvm::{Class, Declarations};
-use calltape_secrets::Secrecy;
 use calltape_values::Slot;
 
-use crate::catalog::{Site, may_hold_text};
+use crate::catalog::{Site, may_hide_text};
 use crate::events::Thread;
 use crate::read::{Operand, Reader};
 
@@ -23,7 +22,7 @@ pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, v
     let site = catalog.sites.get(id.0);
     let plan = || plan_direct(values.reader, id, site, owner).map_or(u32::MAX, |slot| slot as u32);
     let Some(&slot) = Slot::ALL.get(site.plan.get_or(catalog.serial, plan) as usize) else { return };
-    if !thread.admit_write(id, slot.secrecy() == Secrecy::None || !may_hold_text(&site.facts.descriptor)) {
+    if !thread.admit_write(id, !may_hide_text(slot, &site.facts.descriptor)) {
         return thread.learn(slot, value, 0);
     }
     let no_owner = if site.facts.is_static { Scalar::Null } else { Scalar::Missing };

@@ -13,8 +13,12 @@ public final class CountedSecrets {
       apiKey = "written-canary-" + i;
       String logged = i < 49 ? "blue" : "logged-canary-" + i;
       info(i < 49 ? "colour={}" : "password={}", logged);
+      String built = "built-canary-" + i;
+      logIn(new StringBuilder(built));
+      String inUrl = "url-canary-" + i;
+      open("jdbc:h2:mem:db;password=" + inUrl);
       if (i == 49) {
-        show(argument, result, keyed, apiKey, logged);
+        show(argument, result, keyed, apiKey, logged, built, inUrl);
       }
     }
   }
@@ -34,7 +38,11 @@ public final class CountedSecrets {
 
   static void rare() {}
 
-  static void show(String a, String b, String c, String d, String e) {}
+  static void show(String a, String b, String c, String d, String e, String f, String g) {}
+
+  static void logIn(StringBuilder password) {}
+
+  static void open(String url) {}
 
   static void info(String format, Object value) {}
 }

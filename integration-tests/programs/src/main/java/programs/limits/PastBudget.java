@@ -13,6 +13,11 @@ public final class PastBudget {
     failsInSuperCall();
     writesInLoop();
     passesManyArguments();
+    failsUnseenWithinFinally();
+    passesExcludedMethod();
+    for (int i = 0; i < 10; i++) {
+      exitAt(i);
+    }
   }
 
   static void reachesRareMethod() {
@@ -104,6 +109,37 @@ public final class PastBudget {
 
   static int sum(int a, int b, int c, int d, int e, int f) {
     return a == 60 ? rare(f) : a + b + c + d + e + f;
+  }
+
+  static void failsUnseenWithinFinally() {
+    try {
+      for (int i = 0; i < 10; i++) {
+        try {
+          new Sized(i == 5 ? -1 : 0);
+        } finally {
+          recover();
+        }
+      }
+    } catch (IllegalArgumentException expected) {
+      // It has left the loop.
+    }
+  }
+
+  static void passesExcludedMethod() {
+    for (int i = 0; i < 100; i++) {
+      excluded(i);
+      inner(i);
+    }
+  }
+
+  static void excluded(int i) {
+    inner(i);
+  }
+
+  static void exitAt(int i) {
+    if (i == 9) {
+      System.exit(0);
+    }
   }
 
   static void after() {}
