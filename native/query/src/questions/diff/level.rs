@@ -118,11 +118,15 @@ impl Level {
         Ok(())
     }
 
-    /// Whether a first sibling has one equal further on in the other run. Of several, any might be its twin.
+    /// Whether a first sibling has one equal further on in the other run. Of several, any might be its twin,
+    /// and so might the equal of one whose next calls are only counted.
     fn is_first_shifted(&self) -> bool {
         [0, 1].into_iter().any(|side| {
             let others = self.windows[1 - side].iter().take(WINDOW_AMONG_COUNTS);
-            others.filter(|it| it.signs.call == self.windows[side][0].signs.call).count() == 1
+            let behind = self.windows[side].get(1).map_or(Some(&self.unplaced[side]), |next| next.before.as_deref());
+            let first = &self.windows[side][0];
+            !behind.is_some_and(|credit| credit.has_counts && credit.has(first.deed))
+                && others.filter(|it| it.signs.call == first.signs.call).count() == 1
         })
     }
 
