@@ -131,6 +131,18 @@ fn a_difference_in_what_is_recorded_shows_and_no_other() {
 }
 
 #[test]
+fn a_further_call_of_the_same_method_shifts_no_others() {
+    let [a, b] = [&[1, 2, 3][..], &[9, 1, 2, 3]].map(|items| {
+        let mut script = Script::of_process("app.Main");
+        script.begin("main").enter("app.Main.main", &[]);
+        items.iter().for_each(|&item| _ = script.call("app.Till.ring", &[int(item)], &[]));
+        script.count_calls(&[("lib.Log.add", 5)]).leave(&[]);
+        script
+    });
+    assert_eq!(runs(a, b).fields("diff a.tape b.tape", "kind b/text"), ["only_in_b Till.ring(9)"]);
+}
+
+#[test]
 fn a_late_call_that_is_named_is_compared_by_its_outcome_alone() {
     let tapes = runs(program(NONE, Change::Nothing), program(1, Change::Nothing));
     let [a, b] = ["a", "b"].map(|tape| tapes.fields(&format!("find {tape}.tape 50 --in result"), "id").remove(0));

@@ -118,15 +118,17 @@ impl Level {
         Ok(())
     }
 
-    /// Whether a first sibling has one equal further on in the other run. Of several, any might be its twin,
-    /// and so might the equal of one whose next calls are only counted.
+    /// Whether a first sibling is surely the twin of one further on in the other run. It is not if either run has
+    /// more like it, or has counted the calls of its method that follow.
     fn is_first_shifted(&self) -> bool {
         [0, 1].into_iter().any(|side| {
-            let others = self.windows[1 - side].iter().take(WINDOW_AMONG_COUNTS);
-            let behind = self.windows[side].get(1).map_or(Some(&self.unplaced[side]), |next| next.before.as_deref());
             let first = &self.windows[side][0];
-            !behind.is_some_and(|credit| credit.has_counts && credit.has(first.deed))
-                && others.filter(|it| it.signs.call == first.signs.call).count() == 1
+            let behind = self.windows[side].get(1).map_or(Some(&self.unplaced[side]), |next| next.before.as_deref());
+            let has_one_equal = |window: &VecDeque<Sibling>| {
+                window.iter().take(WINDOW_AMONG_COUNTS).filter(|it| it.signs.call == first.signs.call).count() == 1
+            };
+            self.windows.iter().all(has_one_equal)
+                && !behind.is_some_and(|credit| credit.has_counts && credit.has(first.deed))
         })
     }
 
