@@ -3,17 +3,16 @@
 
 mod budget;
 mod statements;
+mod terms;
 mod writes;
 
 use std::io;
 
 use budget::{PastBudget, Within};
-use calltape_format::definition::SpanKind;
-use calltape_format::event::Kind;
-use calltape_format::{CallId, RecordingId};
-use calltape_options::Matcher;
+use calltape_format::CallId;
 use serde::Serialize;
 pub use statements::{ChosenStatement, SqlText, statements};
+pub use terms::{Choice, Tally};
 pub use writes::{ChosenWrite, writes};
 
 use crate::gaps::unfollowed_work;
@@ -21,50 +20,6 @@ use crate::render::method_name;
 use crate::tree::calls::Cursor;
 use crate::tree::selection::Methods;
 use crate::{Call, Filter, Gaps, Item, Mark, Reader, TopCalls, span};
-
-/// All that is set has to hold.
-#[derive(Default)]
-pub struct Choice {
-    /// The call that they lie under, which is not chosen itself.
-    pub top: Option<CallId>,
-    /// How many levels under the top or the roots they may lie.
-    pub depth: Option<usize>,
-    pub to: Vec<Matcher>,
-    pub under: Vec<Matcher>,
-    pub threw: bool,
-    pub own: bool,
-    pub tests: bool,
-    /// Where work was handed off that has not ended: after so many events of a recording.
-    pub open_hand_offs: Vec<(RecordingId, u64)>,
-}
-
-#[derive(Default, Serialize)]
-pub struct Tally {
-    pub count: u64,
-    /// The chosen calls that the budget only counted. They are not among `count`, and have no rows.
-    pub counted_calls: u64,
-    /// A sentence about those.
-    pub only_counted: Option<String>,
-    /// The same about the chosen calls that lack their inputs and start.
-    pub recorded_late: Option<String>,
-    /// The first of the gaps by which the budget keeps even the sum of both counts from being known.
-    pub past_budget: Option<String>,
-    /// Work that was handed off under the top, and may yet add calls.
-    pub open_work: Option<String>,
-    /// Why such work would not be seen.
-    pub unfollowed_work: Option<&'static str>,
-    pub is_timed: bool,
-    pub is_top_ended: bool,
-    pub gaps: Gaps,
-}
-
-impl Tally {
-    /// For what the chosen calls did, in place of themselves.
-    fn of_deeds(self, count: u64, gaps: Gaps) -> Self {
-        let past_budget = gaps.past_budget();
-        Tally { count, counted_calls: 0, only_counted: None, recorded_late: None, past_budget, gaps, ..self }
-    }
-}
 
 /// When something happened. Within one recording, the count of events before it decides where the clock cannot.
 #[derive(Clone, Copy, Serialize)]
@@ -150,14 +105,6 @@ impl Choice {
         budget.add_to(&mut tally);
         tally.open_work.take_if(|_| self.top.is_none() || reader.tape.is_complete());
         Ok(tally)
-    }
-
-    fn admits(&self, reader: &Reader, call: &Call) -> bool {
-        let definitions = reader.definitions();
-        Some(call.id) != self.top
-            && (!self.threw || call.exit_kind() == Some(Kind::Throw))
-            && (!self.own || call.method(definitions).own)
-            && (!self.tests || call.span(definitions).is_some_and(|span| span.kind() == SpanKind::Test))
     }
 
     fn open_hand_off(&self, reader: &Reader) -> io::Result<Option<String>> {
