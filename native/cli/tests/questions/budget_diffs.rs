@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::script::{NULL, Script, TapeFolder, int};
+use crate::script::{NULL, Script, TapeFolder, int, text};
 
 const NONE: u64 = u64::MAX;
 
@@ -140,6 +140,17 @@ fn a_further_call_of_the_same_method_shifts_no_others() {
         script
     });
     assert_eq!(runs(a, b).fields("diff a.tape b.tape", "kind b/text"), ["only_in_b Till.ring(9)"]);
+}
+
+#[test]
+fn a_text_may_name_an_object_that_only_counted_calls_had() {
+    let run = |name: &str| {
+        let mut script = Script::of_process("app.Main");
+        script.begin("main").enter("app.Main.main", &[]).count_calls(&[("app.Cart.<init>", 1)]).leave(&[text(name)]);
+        script
+    };
+    let status = |[a, b]: [&str; 2]| runs(run(a), run(b)).run("diff a.tape b.tape").0;
+    assert_eq!([["app.Cart@4b1c", "app.Cart@77a1"], ["shop@4b1c", "shop@77a1"]].map(status), [0, 1]);
 }
 
 #[test]

@@ -51,6 +51,8 @@ pub(super) struct ChanceNames {
     /// As [`CLASS`] finds them.
     classes: FxHashSet<String>,
     threads: FxHashSet<String>,
+    /// The last parts of the classes on a tape with counts. Only counted calls may have had one of their objects.
+    budgeted_classes: FxHashSet<String>,
 }
 
 /// What the texts of the compared calls may be naming.
@@ -86,11 +88,13 @@ impl ChanceNames {
 
     fn has_object(&self, before: &str, digits: &str) -> bool {
         let word = before.rsplit(|it: char| !it.is_alphanumeric() && !"_.$/[;".contains(it)).next().unwrap_or_default();
+        let name = last_part(as_on_tape(word.split('/').next().unwrap_or_default()));
         let is_named = |class: &String| match class.ends_with("[]") {
             true => word.contains('['),
-            false => last_part(as_on_tape(word.split('/').next().unwrap_or_default())) == last_part(as_on_tape(class)),
+            false => name == last_part(as_on_tape(class)),
         };
         identities(digits).filter_map(|identity| self.objects.get(&identity)).flatten().any(is_named)
+            || name.is_some_and(|name| self.budgeted_classes.contains(name))
     }
 
     fn has_thread(&self, before: &str, numbers: &str) -> bool {
@@ -102,7 +106,11 @@ impl ChanceNames {
     fn gather(&mut self, reader: &Reader, wanted: &FxHashSet<u32>) -> io::Result<()> {
         let (tape, definitions) = (&reader.tape, reader.definitions());
         let classes = definitions.methods.values().map(|it| &it.class);
-        classes.chain(definitions.types.values().map(|it| &it.name)).for_each(|class| self.add_class(class));
+        let classes = classes.chain(definitions.types.values().map(|it| &it.name));
+        classes.clone().for_each(|class| self.add_class(class));
+        if reader.note_of_counts().is_some() {
+            self.budgeted_classes.extend(classes.filter_map(|class| last_part(as_on_tape(class))).map(str::to_owned));
+        }
         let search = |chunk| {
             let (events, mut found) = (tape.events(chunk)?, ChanceNames::default());
             events.test_values(|value| {
@@ -114,7 +122,7 @@ impl ChanceNames {
             }
             Ok(found)
         };
-        each_chunk(tape, &reader.on_chunk, search, |_, ChanceNames { objects, classes, threads }| {
+        each_chunk(tape, &reader.on_chunk, search, |_, ChanceNames { objects, classes, threads, .. }| {
             for (identity, classes) in objects {
                 classes.iter().for_each(|class| self.add_object(identity, class));
             }
