@@ -28,9 +28,9 @@ fn check_count(case: &Case<'_>, LibraryCount { pattern, count, refusal }: &Libra
         JDBC => case.log().executions.iter().filter(|it| it.method == "executeUpdate").count(),
         _ => case.log().calls_to(pattern).len(),
     } as i64;
-    let may_refuse = case.limits.loses
-        || case.limits.has_budget && pattern != JDBC && refusal.contains("the filters may mean")
-        || case.limits.excludes_code();
+    // Until a statement is on the tape, any counted namesake may have been JDBC's.
+    let needs_receivers = (pattern != JDBC || truth == 0) && refusal.contains("the filters may mean");
+    let may_refuse = case.limits.loses || case.limits.excludes_code() || case.limits.has_budget && needs_receivers;
     let is_right = if refusal.is_empty() { *count == truth } else { may_refuse && *count <= truth };
     let assertion = if refusal.is_empty() { "passed" } else { refusal };
     is_right
