@@ -59,7 +59,9 @@ type Ratios = [Option<f64>; 4];
 fn measure_together(bench: &Bench) -> Result<()> {
     let suites = [Suite::of_spring(bench), Suite::of_collections(bench)?, Suite::of_lang(bench)?];
     let ratios = suites.iter().map(|suite| suite.measure(bench)).collect::<Result<Vec<_>>>()?;
-    for (way, target) in [(Way::Jacoco, Target::None), (Way::EmptyCache, Target::AtMost(2.0)), (Way::WarmCache, Target::AtMost(1.5))] {
+    for (way, target) in
+        [(Way::Jacoco, Target::None), (Way::EmptyCache, Target::AtMost(2.0)), (Way::WarmCache, Target::AtMost(1.5))]
+    {
         if let Some(product) = ratios.iter().map(|ratios| ratios[way as usize]).product::<Option<f64>>() {
             let mean = product.powf(1.0 / suites.len() as f64);
             print_row(&format!("Geometric mean, {}, wall time", way.name()), mean, "×", None, target);
@@ -162,7 +164,13 @@ impl Suite {
             }
         }
         if let Some(recorded) = samples[2..].iter().flatten().next_back() {
-            print_row(&format!("{}, tape", self.name), tape_bytes(recorded)? as f64 / 1e6, "MB", None, Target::AtMost(100.0));
+            print_row(
+                &format!("{}, tape", self.name),
+                tape_bytes(recorded)? as f64 / 1e6,
+                "MB",
+                None,
+                Target::AtMost(100.0),
+            );
         }
         Ok(())
     }

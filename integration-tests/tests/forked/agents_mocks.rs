@@ -54,7 +54,8 @@ fn each_call_of_a_mock_has_one_row_under_mockk(jdk: &Jdk) {
 }
 
 fn a_budget_counts_each_call_of_a_spy_once(jdk: &Jdk) {
-    let program = with_libraries(jdk, "lib/*", "BusySpy").option("methods=programs.**.ask").option("packages=programs.**");
+    let program =
+        with_libraries(jdk, "lib/*", "BusySpy").option("methods=programs.**.ask").option("packages=programs.**");
     let row = program.option("budget=3").record_alone().tape.json("stats --method next").remove(0);
     assert_eq!([&row["calls"], &row["counted_calls"]], [500, 497]);
 }

@@ -70,5 +70,6 @@ pub fn may_hide_text(slot: Slot, descriptor: &str) -> bool {
 
 fn may_hold_text(descriptor: &str) -> bool {
     let class = descriptor.trim_start_matches('[').strip_prefix("Ljava/");
-    class.is_some_and(|it| it != "lang/Class;" && !it.starts_with("lang/reflect/")) || ["[C", "[B"].contains(&descriptor)
+    class.is_some_and(|it| it != "lang/Class;" && !it.starts_with("lang/reflect/"))
+        || ["[C", "[B"].contains(&descriptor)
 }

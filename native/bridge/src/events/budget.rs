@@ -158,7 +158,11 @@ impl<'a> Thread<'a, '_> {
 
     fn keeps_exception(&mut self, id: u32, exception: TypeId, must_keep: bool) -> bool {
         let is_spent = self.budget().is_some_and(|budget| !budget.spend_on_exception(id, exception));
-        (is_spent && !must_keep).then(|| self.counting_a_loss(0)).flatten().map(|counting| counting.exceptions += 1).is_none()
+        (is_spent && !must_keep)
+            .then(|| self.counting_a_loss(0))
+            .flatten()
+            .map(|counting| counting.exceptions += 1)
+            .is_none()
     }
 
     pub fn reach_line(&mut self, method: MethodId, line: u16) {

@@ -11,8 +11,7 @@ use crate::terminal::quoted;
 /// Words in the names of goals and tasks that put a build's result where others use it.
 const PUBLISHING: [&str; 7] = ["deploy", "install", "jib", "publish", "push", "release", "upload"];
 /// The flags whose value may be such a word.
-const NAMING: [&str; 9] =
-    ["-f", "-P", "-p", "-pl", "-rf", "-x", "--exclude-task", "--projects", "--tests"];
+const NAMING: [&str; 9] = ["-f", "-P", "-p", "-pl", "-rf", "-x", "--exclude-task", "--projects", "--tests"];
 
 /// Nothing unless the budget has cut it.
 pub fn of_failure(tape: &Tape, span: &Span) -> Option<Rerun> {

@@ -6,25 +6,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the place of {@link Probe}'s most frequent methods where tests are recorded under a budget.
- * Nothing is idle there, and most calls are only counted. So nothing is inlined, which spares the
- * JIT, and counting comes first.
+ * Nothing is idle there, and most calls are only counted, so counting comes first.
  */
 public final class BusyProbe {
   private BusyProbe() {}
 
-  @DontInline
   public static int enter(int method, @Nullable Object self) {
-    int token = Counts.enter(current(), method);
+    int token = count(method);
     return token != 0 ? token : Events.enter(method, self);
   }
 
-  @DontInline
   public static int enter(int method, @Nullable Object self, long b0, @Nullable Object r0) {
-    int token = Counts.enter(current(), method);
+    int token = count(method);
     return token != 0 ? token : Events.enter(method, self, b0, r0);
   }
 
-  @DontInline
   public static int enter(
       int method,
       @Nullable Object self,
@@ -32,11 +28,10 @@ public final class BusyProbe {
       @Nullable Object r0,
       long b1,
       @Nullable Object r1) {
-    int token = Counts.enter(current(), method);
+    int token = count(method);
     return token != 0 ? token : Events.enter(method, self, b0, r0, b1, r1);
   }
 
-  @DontInline
   public static int enter(
       int method,
       @Nullable Object self,
@@ -46,11 +41,10 @@ public final class BusyProbe {
       @Nullable Object r1,
       long b2,
       @Nullable Object r2) {
-    int token = Counts.enter(current(), method);
+    int token = count(method);
     return token != 0 ? token : Events.enter(method, self, b0, r0, b1, r1, b2, r2, 0, null);
   }
 
-  @DontInline
   public static int enter(
       int method,
       @Nullable Object self,
@@ -62,11 +56,10 @@ public final class BusyProbe {
       @Nullable Object r2,
       long b3,
       @Nullable Object r3) {
-    int token = Counts.enter(current(), method);
+    int token = count(method);
     return token != 0 ? token : Events.enter(method, self, b0, r0, b1, r1, b2, r2, b3, r3);
   }
 
-  @DontInline
   public static void exit(int token, long bits, @Nullable Object ref) {
     try {
       int crossing = token < 0 ? Counts.leave(token) : token;
@@ -91,7 +84,7 @@ public final class BusyProbe {
   @ForceInline
   private static void wrote(@Nullable Object owner, long bits, @Nullable Object ref, int site) {
     try {
-      long recording = current();
+      long recording = RecordingCount.isAny ? Recordings.current() : 0;
       if (recording != 0 && !Counts.wrote(recording, site)) {
         Events.wrote(owner, bits, ref, site);
       }
@@ -100,12 +93,14 @@ public final class BusyProbe {
     }
   }
 
-  @ForceInline
-  private static long current() {
+  /** C2 inlines this into hot code. It is too long for C1, whose frames would grow with it. */
+  private static int count(int method) {
+    long recording;
     try {
-      return RecordingCount.isAny ? Recordings.current() : 0;
+      recording = RecordingCount.isAny ? Recordings.current() : 0;
     } catch (OutOfMemoryError noRoomForThreadState) {
       return 0;
     }
+    return recording == 0 ? 0 : Counts.enter(recording, method);
   }
 }

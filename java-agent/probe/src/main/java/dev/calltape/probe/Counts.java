@@ -53,7 +53,6 @@ final class Counts {
   }
 
   /** Takes a negative token. It returns the one with which the exit has to cross, or zero. */
-  @ForceInline
   static int leave(int token) {
     if (SHEETS == 0) {
       return Bridge.leaveCounted(token);
