@@ -46,9 +46,10 @@ fn threads_beyond_the_sheets_record_what_they_cannot_count(jdk: &Jdk) {
 
 fn a_loop_that_throws_is_bounded_and_a_new_kind_is_kept(jdk: &Jdk) {
     let tape = Program::of(jdk, "limits.HotThrows").option("budget=10").record().tape;
-    assert_eq!(calls_of(&tape, "fail"), (5001, 5001 - 10 - 1000 - 1));
+    assert_eq!(calls_of(&tape, "fail"), (5002, 5002 - 10 - 1000 - 2));
     let exceptions = tape.json("exceptions --limit 5000");
-    assert_eq!(exceptions.len(), 10 + 1000 + 1);
+    assert_eq!(exceptions.len(), 10 + 1000 + 2);
+    assert!(exceptions.iter().all(|it| it["origin"]["method"] == "fail"));
     assert_eq!([&exceptions[1010]["message"], &exceptions[1010]["fate"]], ["the last", "caught"]);
     assert!(tape.run("exceptions").stderr.contains("throws or catches only counted"));
 }

@@ -69,7 +69,12 @@ fn static_initialisers_are_not_charged_to_the_first_test(jdk: &Jdk) {
 fn springs_context_is_not_charged_to_the_first_test(jdk: &Jdk) {
     let class_path = ["suite/classes", "suite/lib/*", "bugs/classes", "install/calltape/lib/calltape-junit.jar"];
     let main = ["-cp", &class_path.map(built).join(":"), "bugs.RunTests", "workloads.lending.LoanControllerTest"];
-    let tape = Program::launched_by(jdk, &main).flag("-XX:TieredStopAtLevel=1").option("tests").record_alone().tape;
+    let tape = Program::launched_by(jdk, &main)
+        .flag("-XX:TieredStopAtLevel=1")
+        .option("tests")
+        .option("budget=none")
+        .record_alone()
+        .tape;
     let first = tape.json("list").into_iter().find(|it| it["span"]["kind"] == "test").unwrap();
     let rows = tape.json(&format!("tree --app --call {}", text(&first["id"])));
     let context = rows.iter().find(|row| row["method"] == "loadContextInternal").unwrap();

@@ -143,7 +143,7 @@ fn a_passing_run_removes_its_tape(jdk: &Jdk) {
 }
 
 fn max_size_takes_the_middle_of_a_long_test(jdk: &Jdk) {
-    let program = tests(jdk, "platform", "Late").option("max-size=8m");
+    let program = tests(jdk, "platform", "Late").option("budget=none").option("max-size=8m");
     let [tree] = failures(&program, &["*Cases$Late > fails()"]).try_into().unwrap();
     assert!(tree.contains(r#""the cause")"#) && tree.contains(r#""Late") threw"#), "{tree}");
 

@@ -17,7 +17,10 @@ pub fn scenarios() -> Vec<Scenario> {
 
 /// These print their timing on stderr, so only stdout is compared.
 fn record_rounds(jdk: &Jdk, class: &str, rounds: &str) -> Tape {
-    let program = Program::workload(jdk, class).option(&format!("methods=**.{class}.round")).argument(rounds);
+    let program = Program::workload(jdk, class)
+        .option(&format!("methods=**.{class}.round"))
+        .argument(rounds)
+        .option("budget=none");
     let recorded = program.record_alone();
     assert_eq!(recorded.process.text(), program.run_plain().text());
     recorded.clean()

@@ -1,6 +1,6 @@
 //! The native methods behind the probe's `Counts`.
 
-use calltape_format::{SiteId, TypeId};
+use calltape_format::SiteId;
 use calltape_jvm::{Class, Env};
 use calltape_values::Description;
 use jni::sys::JNINativeMethod;
@@ -33,9 +33,9 @@ extern "system" fn leave_counted(_: Env<'_>, _: Class<'_>, token: i32) -> i32 {
     leave(Token(token)).0
 }
 
-/// Like the next, it takes the description of the exception's type.
+/// Like the next, it takes the exception's description.
 extern "system" fn admit_throw(env: Env<'_>, _: Class<'_>, handle: Lent<'_>, token: i32, exception: i64) -> i32 {
-    admitted(env, handle, |thread| thread.admit_throw(Token(token), type_of(exception)))
+    admitted(env, handle, |thread| thread.admit_throw(Token(token), Description(exception)))
 }
 
 extern "system" fn admit_catch(
@@ -46,7 +46,7 @@ extern "system" fn admit_catch(
     site: i32,
     exception: i64,
 ) -> i32 {
-    let exception = (exception != 0).then(|| type_of(exception));
+    let exception = (exception != 0).then_some(Description(exception));
     admitted(env, handle, |thread| thread.admit_catch(Token(token), SiteId(site as u32), exception))
 }
 
@@ -58,8 +58,4 @@ fn admitted<'a>(env: Env<'a>, handle: Lent<'_>, admit: impl FnOnce(&mut Thread<'
     let mut token = None;
     handle.possible_event(env, |thread| token = admit(thread));
     token.map_or(UNREPORTED, |token| token.0)
-}
-
-fn type_of(description: i64) -> TypeId {
-    Description(description).reference().type_id
 }

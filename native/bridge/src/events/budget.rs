@@ -1,4 +1,4 @@
-//! Decides which calls, writes and exceptions are only counted, and writes the counts before the next event.
+//! Decides which calls and writes are only counted, and writes the counts before the next event.
 //!
 //! The counted calls that are open then get late entries, so every recorded call lies under its true caller.
 
@@ -8,7 +8,7 @@ use calltape_format::definition::{Lack, Note, Span, SpanKind};
 use calltape_format::event::{Code, LossReason};
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
-use calltape_format::{MethodId, SiteId, TypeId};
+use calltape_format::{MethodId, SiteId};
 use calltape_options::Allowance;
 use calltape_secrets::Secrecy;
 use calltape_values::Slot;
@@ -17,8 +17,8 @@ use super::Thread;
 use crate::catalog::{CallPlan, Counted, POSITIONS};
 use crate::policy::Budget;
 use crate::read::Operand;
+use crate::threads::sheet::Frame;
 use crate::threads::sheet::layout::WRITE;
-use crate::threads::sheet::{self, Frame};
 use crate::threads::{Counting, Token};
 
 impl<'a> Thread<'a, '_> {
@@ -121,50 +121,6 @@ impl<'a> Thread<'a, '_> {
         !is_counted
     }
 
-    /// The token with which to report that a counted call has thrown, if that is to be recorded.
-    pub fn admit_throw(&mut self, token: Token, exception: TypeId) -> Option<Token> {
-        let sheet = &self.counting.as_ref()?.sheet;
-        let height = sheet.height_of(token)?;
-        let frame = sheet.frame(height);
-        let needs_no_event = frame.has(Frame::HIDDEN) && height + 1 == sheet.height();
-        if !frame.has(Frame::WRITTEN) && (needs_no_event || !self.keeps_exception(frame.method.0, exception, false)) {
-            sheet::leave(token);
-            return None;
-        }
-        self.catch_up();
-        Some(sheet::leave(token))
-    }
-
-    /// The same for a catch, in a call with any token. A finally block has no exception.
-    pub fn admit_catch(&mut self, token: Token, site: SiteId, exception: Option<TypeId>) -> Option<Token> {
-        let counting = self.counting.as_mut()?;
-        let height = if token.0 < 0 { Some(counting.sheet.height_of(token)?) } else { None };
-        let frame = height.map(|height| counting.sheet.frame(height));
-        // The calls above the catcher have thrown unseen. Those that are on the tape must end there.
-        let above = height.map_or(counting.written_height(), |height| height + 1);
-        let has_unseen_throw = above < counting.sheet.height();
-        let ends_calls = frame.is_none_or(|frame| frame.has(Frame::WRITTEN))
-            && frame.map_or(token, |frame| frame.crosses_with).depth() < self.emitter.recording.depth();
-        let must_keep = exception.is_some() && std::mem::take(&mut counting.awaits_catch) || ends_calls;
-        let exception = exception.or(has_unseen_throw.then_some(TypeId(0)));
-        if exception.map_or(must_keep, |exception| self.keeps_exception(site.0, exception, must_keep)) {
-            self.catch_up();
-            let sheet = &self.counting.as_ref()?.sheet;
-            return Some(height.map_or(token, |height| sheet.frame(height).crosses_with));
-        }
-        self.counting.as_mut()?.sheet.give_up_frames_from(above);
-        None
-    }
-
-    fn keeps_exception(&mut self, id: u32, exception: TypeId, must_keep: bool) -> bool {
-        let is_spent = self.budget().is_some_and(|budget| !budget.spend_on_exception(id, exception));
-        (is_spent && !must_keep)
-            .then(|| self.counting_a_loss(0))
-            .flatten()
-            .map(|counting| counting.exceptions += 1)
-            .is_none()
-    }
-
     pub fn reach_line(&mut self, method: MethodId, line: u16) {
         if let Some(budget) = self.budget() {
             budget.reach(method, self.context.catalog.sites.get(method.0).facts.jvm_method(), line);
@@ -183,7 +139,7 @@ impl<'a> Thread<'a, '_> {
         Some(counting)
     }
 
-    fn counting_a_loss(&mut self, id: u32) -> Option<&mut Counting> {
+    pub(super) fn counting_a_loss(&mut self, id: u32) -> Option<&mut Counting> {
         let (context, trunk) = (self.context, self.emitter.recording.trunk());
         if self.counting_with_room(id).is_none() {
             context.note_uncounted();
@@ -208,6 +164,7 @@ impl<'a> Thread<'a, '_> {
 
     #[inline(never)]
     fn write_counts_and_entries(&mut self, counting: &mut Counting) {
+        counting.flight = None;
         let unwritten = counting.written_height()..counting.sheet.height();
         let Counting { sheet, exceptions, calls, writes, .. } = counting;
         let frames = unwritten.clone().map(|height| sheet.frame(height));

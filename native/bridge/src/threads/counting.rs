@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::sheet::{Frame, Sheet};
+use calltape_values::Description;
+
+use super::Token;
+use super::sheet::{self, Frame, Sheet};
 use crate::policy::Budget;
 
 pub struct Counting {
@@ -15,17 +18,28 @@ pub struct Counting {
     pub exceptions: u64,
     /// The last throw has an event, so its catch gets one too.
     pub awaits_catch: bool,
+    /// The last of those, until the counts are written.
+    pub flight: Option<Flight>,
     /// These two are empty between events. They are kept for their memory.
     pub calls: Vec<(u32, u64)>,
     pub writes: Vec<(u32, u64)>,
+}
+
+/// An exception that has left counted calls without an event.
+pub struct Flight {
+    exception: Description,
+    /// Innermost first.
+    left: Vec<Frame>,
+    /// Of the sheet, after the last of those.
+    height: usize,
 }
 
 impl Counting {
     pub fn borrow(is_for_trunk: bool) -> Option<Box<Self>> {
         let sheet = Sheet::borrow(is_for_trunk)?;
         sheet.forget_lines();
-        let (budget, has_told, exceptions, awaits_catch, calls, writes) = Default::default();
-        Some(Box::new(Counting { sheet, budget, has_told, exceptions, awaits_catch, calls, writes }))
+        let (budget, has_told, exceptions, awaits_catch, flight, calls, writes) = Default::default();
+        Some(Box::new(Counting { sheet, budget, has_told, exceptions, awaits_catch, flight, calls, writes }))
     }
 
     /// Whether an event would have to wait for counts, or for late entries.
@@ -54,6 +68,30 @@ impl Counting {
 
     fn height_up_to(&self, is_last: impl Fn(Frame) -> bool) -> usize {
         (0..self.sheet.height()).rfind(|&height| is_last(self.sheet.frame(height))).map_or(0, |last| last + 1)
+    }
+
+    /// Whether the innermost call has got this exception from calls that it has left without an event.
+    pub fn is_in_flight(&self, exception: Description) -> bool {
+        let is_it = |flight: &Flight| flight.exception.0 == exception.0 && flight.height == self.sheet.height();
+        exception.reference().identity != 0 && self.flight.as_ref().is_some_and(is_it)
+    }
+
+    pub fn leave_unreported(&mut self, token: Token, frame: Frame, exception: Description) {
+        let is_in_flight = self.is_in_flight(exception);
+        let mut left = self.flight.take().filter(|_| is_in_flight).map_or_else(Vec::new, |flight| flight.left);
+        left.push(frame);
+        sheet::leave(token);
+        self.exceptions += u64::from(!frame.has(Frame::HIDDEN));
+        self.flight = Some(Flight { exception, left, height: self.sheet.height() });
+    }
+
+    /// They get late entries with the next event, which ends them.
+    pub fn reopen_frames_left_by(&mut self, exception: Description) {
+        let is_in_flight = self.is_in_flight(exception);
+        for frame in self.flight.take_if(|_| is_in_flight).into_iter().flat_map(|flight| flight.left).rev() {
+            self.exceptions = self.exceptions.saturating_sub(u64::from(!frame.has(Frame::HIDDEN)));
+            self.sheet.push(frame);
+        }
     }
 
     /// Keeps the probe from counting by another budget than this, or by one that has started afresh.

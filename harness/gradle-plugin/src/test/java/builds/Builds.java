@@ -97,7 +97,7 @@ final class Builds {
   }
 
   static String methods(Call call) {
-    return call.callees().toList().stream()
+    return call.callees().soFar().toList().stream()
         .map(Call::getMethodName)
         .collect(Collectors.joining(" "));
   }

@@ -15,7 +15,7 @@ public final class PastBudget {
     passesManyArguments();
     failsUnseenWithinFinally();
     passesExcludedMethod();
-    for (int i = 0; i < 10; i++) {
+    for (int i = 0; i < 10 && args.length > 0; i++) {
       exitAt(i);
     }
   }

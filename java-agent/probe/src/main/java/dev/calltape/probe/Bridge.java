@@ -167,9 +167,9 @@ final class Bridge {
 
   static native int leaveCounted(int token);
 
-  static native int admitThrow(long recording, int token, long exceptionType);
+  static native int admitThrow(long recording, int token, long exception);
 
-  static native int admitCatch(long recording, int token, int site, long exceptionType);
+  static native int admitCatch(long recording, int token, int site, long exception);
 
   static native void reachLine(long recording, int method, int line);
 

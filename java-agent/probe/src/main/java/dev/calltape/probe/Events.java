@@ -205,8 +205,11 @@ final class Events {
         overflowed();
       }
       long recording = given != 0 ? Recordings.current() : 0;
-      int token =
-          given < 0 ? Bridge.admitThrow(recording, given, Values.describeType(exception)) : given;
+      int admitted =
+          given < 0 || Counts.sheetOf(recording) != 0
+              ? Bridge.admitThrow(recording, given, Values.describe(exception))
+              : given;
+      int token = given < 0 ? admitted : given;
       if (recording != 0
           && token > 0
           && Bridge.threw(recording, token, Values.take(recording, 0, exception), exception)
@@ -238,8 +241,7 @@ final class Events {
       long recording = Recordings.current();
       int token =
           given < 0 || Counts.sheetOf(recording) != 0
-              ? Bridge.admitCatch(
-                  recording, given, site, exception == null ? 0 : Values.describeType(exception))
+              ? Bridge.admitCatch(recording, given, site, Values.describe(exception))
               : given;
       if (recording != 0
           && token != UNREPORTED

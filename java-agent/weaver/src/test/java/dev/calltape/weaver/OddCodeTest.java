@@ -180,7 +180,7 @@ class OddCodeTest {
     Weaving weaving =
         Weaver.weave(
             writer.toByteArray(),
-            new WeavingOptions(Type.getInternalName(Probe.class), ~0, "", name -> true));
+            new WeavingOptions(Type.getInternalName(Probe.class), ~Shared.BUSY, "", name -> true));
     assertThat(weaving.losses()).isEmpty();
     return new Loader().define(weaving.classFile()).getMethod("run", int.class);
   }

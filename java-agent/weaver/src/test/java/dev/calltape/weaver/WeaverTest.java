@@ -8,6 +8,7 @@ import java.util.Random;
 import java.util.function.Consumer;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import org.junit.jupiter.api.Test;
@@ -95,6 +96,27 @@ class WeaverTest {
               code.visitMaxs(0, 0);
             });
     assertThat(Weaver.weave(original, OPTIONS).siteCount()).isZero();
+  }
+
+  @Test
+  void aTestWithNoRoomForTheProbesOfItsLinesIsStillRecorded() {
+    byte[] original =
+        classWith(
+            Opcodes.V1_8,
+            writer -> {
+              MethodVisitor code = writer.visitMethod(0, "testAll", "()V", null, null);
+              for (int line = 1; line < 20_000; line++) {
+                Label start = new Label();
+                code.visitLabel(start);
+                code.visitLineNumber(line, start);
+                code.visitInsn(Opcodes.NOP);
+              }
+              code.visitInsn(Opcodes.RETURN);
+              code.visitMaxs(0, 1);
+            });
+    Weaving weaving = Weaver.weave(original, OPTIONS);
+    assertThat(weaving.losses()).isEmpty();
+    assertThat(weaving.siteCount()).isOne();
   }
 
   @Test
