@@ -18,7 +18,7 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    pub const OF_TESTS: Allowance = Allowance { own: 100, library: 20 };
+    pub const OF_TESTS: Allowance = Allowance { own: 50, library: 20 };
 }
 
 impl Budget {

@@ -143,7 +143,7 @@ table! {
         "Save the original of each class that is woven here, generated ones too, as input to `calltape weave`.";
     "native-dir", "DIR", "`calltape` in the user's cache directory", native_dir = path,
         "Where the native library is unpacked. Programs must be allowed to run from there.";
-    "budget", "N", "in tests 100, and 20 for libraries; elsewhere none", budget = Budget::parse,
+    "budget", "N", "in tests 50, and 20 for libraries; elsewhere none", budget = Budget::parse,
         "In each test or recording, record this many calls of a method and only count the rest; or `none`.";
     "max-depth", "N", "none", max_depth = limit,
         "Leave out calls nested deeper than this. A start method has depth 1.";

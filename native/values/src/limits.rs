@@ -10,7 +10,7 @@ use crate::Slot;
 /// For exception messages and SQL.
 const LONG_TEXT: usize = 8192;
 /// A card's number, in groups.
-const LOOKAHEAD: usize = 24;
+pub(crate) const LOOKAHEAD: usize = 24;
 const LEAST_STEPS: usize = 2000;
 const STEPS_PER_ITEM: usize = 40;
 /// Once an event's values take this much, the rest are cut short. Twice this must fit a ring record.

@@ -62,6 +62,14 @@ impl<'s> Start<'s> {
         Start { units, ..self }
     }
 
+    pub fn up_to(self, most: usize) -> Self {
+        let units = match self.units {
+            Units::Latin1(units) => Units::Latin1(&units[..units.len().min(most)]),
+            Units::Utf16(units) => Units::Utf16(&units[..units.len().min(most)]),
+        };
+        Start { units, ..self }
+    }
+
     fn is_cut(self) -> bool {
         self.units.len() < self.length
     }

@@ -6,8 +6,8 @@ use calltape_format::value::{Scalar, Shape, Size, ValueWriter};
 use calltape_names::Primitive;
 use calltape_secrets::{Secrecy, SecretParameters};
 
-use crate::limits::{EVENT_BYTES, Level, Limits};
-use crate::literals::{literal_of, literal_start};
+use crate::limits::{EVENT_BYTES, LOOKAHEAD, Level, Limits};
+use crate::literals::{literal_of, literal_start, sole_string};
 use crate::snapshot::{Contents, Values};
 use crate::texts::{Start, Texts, number_of_parameter, text_room, write_as_it_is, write_class_name};
 use crate::{Description, Form, Slot, Value};
@@ -290,7 +290,13 @@ impl Writing<'_> {
 
     #[inline(never)]
     fn write_literal(&self, out: &mut ValueWriter, literal: Contents<'_>) -> Option<()> {
-        let ((text, lacking), limit) = (literal_start(literal)?, self.limits.text.max(Limits::MAX_NAME));
+        let limit = self.limits.text.max(Limits::MAX_NAME);
+        // A long `Pattern` in a field comes with each call of its object, so it is neither converted nor searched whole.
+        if let Some(string) = sole_string(literal).and_then(Start::of) {
+            self.texts.search_and_write(out, string.up_to(limit + LOOKAHEAD), limit);
+            return Some(());
+        }
+        let (text, lacking) = literal_start(literal)?;
         if literal_of(literal)?.has_free_text() {
             self.texts.composed(out, (&text, lacking), limit);
         } else {

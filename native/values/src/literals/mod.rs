@@ -103,15 +103,23 @@ pub(crate) fn literal_of(literal: Contents<'_>) -> Option<Literal> {
     ALL.get(literal.count()).copied()
 }
 
+/// Of a literal that is no more than that.
+pub(crate) fn sole_string(literal: Contents<'_>) -> Option<Contents<'_>> {
+    (literal_of(literal)? == Literal::AsItIs).then(|| first_string(literal))?
+}
+
+fn first_string(literal: Contents<'_>) -> Option<Contents<'_>> {
+    literal.parts().next()?.1.contents.filter(|first| first.is(Form::Text))
+}
+
 /// Its text, and how many UTF-16 units that lacks at the end. Nothing if the parts are not the expected ones.
 pub(crate) fn literal_start(literal: Contents<'_>) -> Option<(String, usize)> {
     literal_text(literal).map(|whole| (whole, 0)).or_else(|| start_of_long_text(literal))
 }
 
-/// For a literal that is one string, such as a `data:` URI.
+/// Such as a `data:` URI.
 fn start_of_long_text(literal: Contents<'_>) -> Option<(String, usize)> {
-    matches!(literal_of(literal)?, Literal::AsItIs | Literal::Uri).then_some(())?;
-    let string = literal.parts().next()?.1.contents.filter(|first| first.is(Form::Text))?;
+    let string = (literal_of(literal)? == Literal::Uri).then(|| first_string(literal))??;
     Some((string.units().text(), string.count().checked_sub(string.units().len())?))
 }
 
