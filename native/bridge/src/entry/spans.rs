@@ -111,7 +111,11 @@ extern "system" fn roam<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, thread
 extern "system" fn ends_jvm(env: Env<'_>, _: Class<'_>, handle: Lent<'_>) {
     // With no test to blame, the event still writes what has been counted.
     let is_testing = in_session(false, |session| session.context.tests.is_under_way());
-    handle.event(env, |thread| is_testing.then(|| thread.end_jvm()).unwrap_or_default());
+    handle.event(env, |thread| {
+        if is_testing {
+            thread.end_jvm();
+        }
+    });
 }
 
 extern "system" fn count_stage(_: Env<'_>, _: Class<'_>, begins: bool) {
