@@ -24,6 +24,7 @@ public final class Columns {
     }
   }
 
+  @SuppressWarnings("ArrayRecordComponent")
   public record RequestHeaders(String origin, String[] left, String[] right) {}
 
   public record Row(String table, Map<String, Integer> columnIndexes, List<String> cells) {}
