@@ -37,6 +37,8 @@ pub enum Kind {
     /// An event of the application's. Subject: a method that has its name, and its fields as parameters. Values: how
     /// many nanoseconds it had lasted, or null for an instant; then the fields.
     Custom,
+    /// Of the innermost call, through its method. Subject: a [`crate::Step`], which says what the values are.
+    Step,
     Unknown,
 }
 
@@ -52,6 +54,7 @@ impl Code {
     pub const SUSPEND: Code = Code(8 << 4);
     pub const RESUME: Code = Code(9 << 4);
     pub const CUSTOM: Code = Code(10 << 4);
+    pub const STEP: Code = Code(11 << 4);
 
     /// A reader that does not know the kind must not go on.
     pub const ESSENTIAL: Flag = Flag(1);
@@ -83,6 +86,7 @@ impl Code {
             Self::SUSPEND => Kind::Suspend,
             Self::RESUME => Kind::Resume,
             Self::CUSTOM => Kind::Custom,
+            Self::STEP => Kind::Step,
             _ => Kind::Unknown,
         }
     }

@@ -7,7 +7,7 @@
 //!
 //! 1. `wire`, `ids`, `ticks`, `event`, `run`, `value`: the vocabulary
 //! 2. `definition` and `ring`: what events refer to, and events as threads write them
-//! 3. `chunk`, then `activity` and `uses`: the same as they lie on a tape
+//! 3. `chunk`, then `activity`, `step` and `uses`: the same as they lie on a tape
 //! 4. `transcribe`: from rings to chunks; `file`: from chunks to a file
 //! 5. `read`: [`Tape`] and [`Follower`]
 //! 6. `trim` and `rewrite`, then `backup`: copies of a tape
@@ -28,6 +28,7 @@ mod read;
 mod rewrite;
 pub mod ring;
 mod run;
+mod step;
 #[cfg(feature = "testing")]
 pub mod testing;
 mod ticks;
@@ -44,6 +45,7 @@ pub use file::{Edition, Ending, FORMAT_VERSION, OpenError, TapeHeader, rescue_pl
 pub use ids::{CallId, MethodId, RecordingId, SiteId, StackId, TypeId};
 pub use read::{ActivityIndex, Change, ChunkIndex, Follower, Gain, Tape};
 pub use rewrite::{OpenEvent, Rewriter};
+pub use step::{Step, StepKind};
 pub use ticks::TickRate;
 pub use transcribe::{Sieve, Transcriber};
 pub use trim::{Bounds, Trimmed};

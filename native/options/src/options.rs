@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use calltape_secrets::SecretNames;
 
-use crate::{Budget, Keep, Matcher, Rerun, Token, Triggers};
+use crate::{Budget, ClassSet, Keep, Matcher, Rerun, Token, Triggers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
@@ -20,17 +20,6 @@ pub struct Collections {
     pub kotlin: bool,
     /// Any other collection, through its own `size` and `iterator`.
     pub others: bool,
-}
-
-#[derive(Debug)]
-pub enum RecordFields {
-    Own,
-    None,
-    /// `own` says whether the list has the word `own` beside its patterns.
-    Listed {
-        types: Matcher,
-        own: bool,
-    },
 }
 
 /// [`crate::TABLE`] says what each one means.
@@ -62,8 +51,9 @@ pub struct Options {
     pub collections: Collections,
     pub max_collection_items: usize,
     pub max_string_length: usize,
-    pub fields: RecordFields,
+    pub fields: ClassSet,
     pub field_depth: usize,
+    pub lines: ClassSet,
     pub print_types: Matcher,
     pub secrets: SecretNames,
     /// Off, the default directory, or a given one.
@@ -134,8 +124,9 @@ impl Default for Options {
             collections: Collections { jdk: true, kotlin: true, others: false },
             max_collection_items: Self::DEFAULT_MAX_ITEMS,
             max_string_length: 200,
-            fields: RecordFields::Own,
+            fields: ClassSet::Own,
             field_depth: 1,
+            lines: ClassSet::Own,
             print_types: Matcher::default(),
             secrets: SecretNames::default(),
             cache: Some(None),
@@ -179,10 +170,6 @@ impl Options {
 
     /// Every list of patterns, with the name of its option.
     pub fn matchers(&self) -> impl Iterator<Item = (&'static str, &Matcher)> {
-        let fields = match &self.fields {
-            RecordFields::Listed { types, .. } => Some(("record-fields", types)),
-            RecordFields::Own | RecordFields::None => None,
-        };
         let always = [
             ("methods", &self.methods),
             ("packages", &self.packages),
@@ -193,7 +180,8 @@ impl Options {
             ("threads", &self.threads),
             ("print-types", &self.print_types),
         ];
-        always.into_iter().chain(fields)
+        let sets = [("record-fields", &self.fields), ("record-lines", &self.lines)];
+        always.into_iter().chain(sets.into_iter().filter_map(|(name, set)| Some((name, set.matcher()?))))
     }
 
     /// Whether any recording may have a budget.
@@ -203,13 +191,11 @@ impl Options {
 
     /// Whether the fields that this class declares are recorded.
     pub fn records_fields_of(&self, class: &str, is_own: bool) -> bool {
-        self.values
-            && match &self.fields {
-                RecordFields::Own => is_own,
-                RecordFields::None => false,
-                RecordFields::Listed { types, own } => {
-                    types.judge_class(class).unwrap_or(is_own && (*own || !types.includes_any()))
-                }
-            }
+        self.values && self.fields.has(class, is_own)
+    }
+
+    /// A call that `threshold` takes back would leave the steps that led to it.
+    pub fn records_lines_of(&self, class: &str, is_own: bool) -> bool {
+        self.threshold.is_none() && self.lines.has(class, is_own)
     }
 }

@@ -4,7 +4,7 @@ use crate::flight::{address, sample};
 use crate::quantities::{count, duration, duration_with_unit, limit, optional, size};
 use crate::secrets::secret_names;
 use crate::words::{choice, did_you_mean, is_none, list, switch, unquoted};
-use crate::{Budget, Collections, Keep, Matcher, Options, RecordFields, Rerun, Start, Syntax, Token, Triggers};
+use crate::{Budget, ClassSet, Collections, Keep, Matcher, Options, Rerun, Start, Syntax, Token, Triggers};
 
 const MAX_ITEMS: u64 = 10_000;
 const MAX_STRING_LENGTH: u64 = 100_000;
@@ -129,10 +129,12 @@ table! {
         "Items kept of a collection or map, up to 10,000.";
     "recorder.max-string-length", "N", "200", max_string_length = |text| small(text, 0, MAX_STRING_LENGTH),
         "Characters kept of a string, up to 100,000. Exception messages and SQL get at least 8,192.";
-    "record-fields", "TYPES", "`own`", fields = fields,
+    "record-fields", "TYPES", "`own`", fields = class_set,
         "The classes whose field values and field writes are recorded: patterns, `own`, or `none`.";
     "record-fields.depth", "N", "1", field_depth = |text| small(text, 1, MAX_FIELD_DEPTH),
         "How many levels of such objects are read, up to 8.";
+    "record-lines", "TYPES", "`own`; `none` after `attach`", lines = class_set,
+        "The classes whose lines, branches and locals are recorded: patterns, `own`, or `none`. There are none with `threshold`.";
     "print-types", "TYPES", "none", print_types = types,
         "Types recorded by their `toString()`, which runs application code.";
     "redact", "WORDS", "the built-in words", secrets = secret_names,
@@ -267,12 +269,12 @@ fn collections(text: &str) -> Result<Collections, String> {
     })
 }
 
-fn fields(text: &str) -> Result<RecordFields, String> {
+fn class_set(text: &str) -> Result<ClassSet, String> {
     let (own, patterns): (Vec<_>, Vec<_>) = list(text).partition(|item| item.eq_ignore_ascii_case("own"));
     Ok(match switch(text) {
-        _ if is_none(text) => RecordFields::None,
-        _ if patterns.is_empty() => RecordFields::Own,
-        Ok(true) => RecordFields::Own,
-        _ => RecordFields::Listed { types: types(&patterns.join(","))?, own: !own.is_empty() },
+        _ if is_none(text) => ClassSet::None,
+        _ if patterns.is_empty() => ClassSet::Own,
+        Ok(true) => ClassSet::Own,
+        _ => ClassSet::Listed { types: types(&patterns.join(","))?, own: !own.is_empty() },
     })
 }

@@ -29,7 +29,7 @@ mod settings;
 mod shared;
 mod write;
 
-pub use facade::{Emitter, HandOff, Recorder, Recording};
+pub use facade::{Emitter, HandOff, Place, Recorder, Recording};
 pub use file::{ClaimError, SetAside, TapeFile, cannot_write, check_room, private_file};
 pub use panics::describe_panic;
 pub use produce::ThreadRing;

@@ -3,7 +3,7 @@
 //! The probe or a JNI reader fills a snapshot. The [`Encoder`] alone decides what is recorded of it.
 //!
 //! Each module uses only those before it: `description`, `slot`, `limits`, `snapshot`, `filling`, `literals`, `texts`, `writing`,
-//! `encoder`.
+//! `encoder`, `traces`.
 
 mod description;
 mod encoder;
@@ -13,6 +13,7 @@ mod literals;
 mod slot;
 mod snapshot;
 mod texts;
+mod traces;
 mod writing;
 
 pub use description::Description;
@@ -23,3 +24,4 @@ pub use literals::{Literal, UNKNOWN_OFFSET};
 pub use slot::Slot;
 pub use snapshot::{Form, Header, Value};
 pub use texts::number_of_parameter;
+pub use traces::{Trace, traces_of_secrets};

@@ -147,7 +147,7 @@ impl Slot {
 
     /// The value if there is no copy of it. An object's bits are its description, and a float's its raw ones.
     #[inline(always)]
-    pub(crate) fn scalar(self, bits: i64) -> Scalar {
+    pub fn scalar(self, bits: i64) -> Scalar {
         let object = Description(bits);
         match self {
             Slot::Boolean => Scalar::Boolean(bits & 1 != 0),

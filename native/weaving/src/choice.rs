@@ -1,8 +1,9 @@
 //! How one class is woven, as flags for the weaver.
 
-use calltape_options::{Options, RecordFields};
+use calltape_options::{ClassSet, Options};
 
 use crate::frameworks::may_have_tests;
+use crate::generated::is_generated;
 
 #[derive(Clone, Copy)]
 pub struct Choice(pub i32);
@@ -24,9 +25,11 @@ impl Choice {
     const TEST_LINES: i32 = 1 << 8;
     /// Call the probes that are never idle, and count first.
     const BUSY: i32 = 1 << 9;
+    /// Probe the way through each method, and report its flow.
+    const STEPS: i32 = 1 << 10;
 
     /// Those that the weaver reads, with their names there.
-    pub const FLAGS: [(&str, i32); 9] = [
+    pub const FLAGS: [(&str, i32); 10] = [
         ("PROBES", Self::PROBES),
         ("CONSTRUCTORS", Self::CONSTRUCTORS),
         ("LAMBDAS", Self::LAMBDAS),
@@ -36,6 +39,7 @@ impl Choice {
         ("LISTED_WRITES", Self::LISTED_WRITES),
         ("TEST_LINES", Self::TEST_LINES),
         ("BUSY", Self::BUSY),
+        ("STEPS", Self::STEPS),
     ];
     pub const HOOKS_ALONE: Choice = Choice(0);
 
@@ -50,7 +54,7 @@ impl Choice {
     }
 
     pub(crate) fn of(options: &Options, class: &str, is_own: bool) -> Self {
-        let records_fields = options.values && !matches!(options.fields, RecordFields::None);
+        let records_fields = options.values && !matches!(options.fields, ClassSet::None);
         let flags = [
             (Self::PROBES, true),
             (Self::CONSTRUCTORS, options.constructors),
@@ -58,9 +62,10 @@ impl Choice {
             (Self::STATIC_BLOCKS, options.static_blocks),
             (Self::REFLECTIVE_WRITES, records_fields),
             (Self::ALL_WRITES, options.records_fields_of(class, is_own) || records_fields && is_own),
-            (Self::LISTED_WRITES, records_fields && matches!(options.fields, RecordFields::Listed { .. })),
+            (Self::LISTED_WRITES, records_fields && matches!(options.fields, ClassSet::Listed { .. })),
             (Self::OWN, is_own),
             (Self::BUSY, options.tests && options.counts_calls()),
+            (Self::STEPS, options.records_lines_of(class, is_own) && !is_generated(class)),
         ];
         Choice(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum())
     }

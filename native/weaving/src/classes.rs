@@ -9,6 +9,7 @@ use calltape_options::Options;
 use parking_lot::Mutex;
 
 use super::{Choice, Members, frameworks, groovy, mocks};
+use crate::generated::is_generated;
 use crate::members::MembersByClass;
 
 /// Calltape itself, other agents, what the JDK generates for reflection, and Tomcat's copy of the JDK's pool, whose loop
@@ -40,10 +41,6 @@ const PLUMBING: [&str; 8] = [
     "kotlinx.coroutines.CompletionStateKt",
     "scala.runtime.BoxesRunTime",
 ];
-
-/// Proxies come from where their targets do, but nobody wrote them.
-const GENERATED: [&str; 7] =
-    ["CGLIB$$", "$$Enhancer", "$HibernateProxy", "$HibernateInstantiator", "$MockitoMock$", "$ByteBuddy$", "_$$_"];
 
 /// Each is searched for every class that has no code source.
 const MAX_DIRECTORIES: usize = 100;
@@ -211,10 +208,6 @@ pub fn is_never_woven(class: &str, loader: &str) -> bool {
     let is_lambda = class.contains("$$Lambda$") || class.ends_with("$$Lambda");
     let is_plumbing = is_lambda || class.contains(".AgentBuilder$Default$ExecutingTransformer");
     is_plumbing || is_listed(class) || is_listed(loader) && !loader.starts_with("jdk.internal.loader.")
-}
-
-pub fn is_generated(class: &str) -> bool {
-    GENERATED.iter().any(|mark| class.contains(mark))
 }
 
 fn is_directory(location: &str) -> bool {

@@ -4,7 +4,9 @@
 mod choice;
 mod class_file;
 mod classes;
+mod flow;
 mod frameworks;
+mod generated;
 mod groovy;
 mod hooks;
 mod input;
@@ -20,8 +22,10 @@ mod wire;
 
 pub use choice::Choice;
 pub use class_file::{ClassFile, RunningCode};
-pub use classes::{Classes, is_generated, is_never_woven};
+pub use classes::{Classes, is_never_woven};
+pub use flow::{FlowFacts, MethodFlow};
 pub use frameworks::{asserts, is_language_runtime, is_proxy_of_machinery, sets_up};
+pub use generated::is_generated;
 pub use hooks::{hooks, hooks_by_content};
 pub use members::Members;
 pub use method_names::likely_source_name;

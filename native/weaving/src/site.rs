@@ -96,7 +96,9 @@ record! {
         pub parameter_names: Vec<String>,
         /// Where the field is not known, this and the next name the method that is called.
         pub field_class: String,
-        pub field_name: String;
+        pub field_name: String,
+        /// A method's [`crate::FlowFacts`], if `record-lines` covers its class.
+        pub flow: Box<[u8]>;
         /// A mocking library has rewritten its class.
         pub is_mocked: bool,
         /// The JVM's name for the method, if that is another.

@@ -1,7 +1,7 @@
 //! What the weaver says of a class: a [`Report`], and then the woven class file.
 
 use crate::input::Input;
-use crate::kotlin::KotlinClass;
+use crate::kotlin::{KotlinClass, SourceMap};
 use crate::members::Members;
 use crate::site::SiteFacts;
 use crate::wire::{JavaField, Wire, record};
@@ -16,10 +16,12 @@ pub struct Weaving {
     pub class_file: Vec<u8>,
 }
 
+#[derive(Default)]
 pub struct WovenClass {
     pub name: String,
     pub source_file: String,
     pub is_own: bool,
+    pub source_map: SourceMap,
 }
 
 record! {
@@ -34,7 +36,9 @@ record! {
         /// The `k`, `d1` and `d2` of `kotlin.Metadata`. The kind is zero for a class that has no need of them.
         pub kotlin_kind: u32,
         pub kotlin_data: Vec<String>,
-        pub kotlin_strings: Vec<String>
+        pub kotlin_strings: Vec<String>,
+        /// The lines of `SourceDebugExtension`, if the class has flows.
+        pub source_map: Vec<String>
     }
 }
 
@@ -58,12 +62,13 @@ impl Weaving {
             kotlin_kind,
             kotlin_data,
             kotlin_strings,
+            source_map,
         } = Report::read(&mut input)?;
         let kotlin = KotlinClass::read(&name, kotlin_kind, &kotlin_data, &kotlin_strings);
         sites.iter_mut().for_each(|site| site.read_as_in_source(kotlin.as_ref()));
         let members = Members::new(plumbing, kotlin.as_ref());
         Some(Weaving {
-            class: WovenClass { name, source_file, is_own },
+            class: WovenClass { name, source_file, is_own, source_map: SourceMap::parse(&source_map) },
             losses,
             remarks,
             sites,

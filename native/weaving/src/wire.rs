@@ -38,6 +38,7 @@ macro_rules! simple {
 simple! {
     bool: "boolean" = "false", "writeBoolean", |input| Some(input.array()? == [1]);
     u8: "int" = "0", "writeByte", |input| input.array().map(u8::from_be_bytes);
+    u16: "int" = "0", "writeShort", |input| input.short();
     u32: "int" = "0", "writeInt", |input| input.int();
     usize: "int" = "0", "writeInt", |input| Some(input.int()? as usize);
     String: "String" = "\"\"", "writeUTF", |input| input.text();
@@ -52,6 +53,36 @@ impl<T: Wire> Wire for Vec<T> {
         let JavaField { java_type: item, write, .. } = T::in_java(name);
         let write = format!("out.writeInt($.size());\nfor ({item} item : $) {{\n  {}\n}}", write.replace('$', "item"));
         JavaField { name, java_type: format!("List<{item}>"), initial: Some("new ArrayList<>()"), write }
+    }
+}
+
+/// Bytes that are read later, if at all.
+impl Wire for Box<[u8]> {
+    fn read(input: &mut Input<'_>) -> Option<Self> {
+        let length = input.int()?;
+        input.bytes(length as usize).map(Box::from)
+    }
+
+    fn in_java(name: &'static str) -> JavaField {
+        let write = "out.writeInt($.length);\nout.write($);".into();
+        JavaField { name, java_type: "byte[]".into(), initial: Some("{}"), write }
+    }
+}
+
+/// An array in Java. A method has many of them, so its length is short.
+pub struct Few<T>(pub Vec<T>);
+
+impl<T: Wire> Wire for Few<T> {
+    fn read(input: &mut Input<'_>) -> Option<Self> {
+        (0..input.short()?).map(|_| T::read(input)).collect::<Option<_>>().map(Few)
+    }
+
+    fn in_java(name: &'static str) -> JavaField {
+        let JavaField { java_type, write, .. } = T::in_java(name);
+        let item = if java_type.ends_with(']') { "row" } else { "item" };
+        let each = write.replace('$', item).replace('\n', "\n  ");
+        let write = format!("out.writeShort($.length);\nfor ({java_type} {item} : $) {{\n  {each}\n}}");
+        JavaField { name, java_type: format!("{java_type}[]"), initial: Some("{}"), write }
     }
 }
 

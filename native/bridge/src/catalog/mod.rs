@@ -4,7 +4,7 @@
 //! - `ancestry` tells what a class is. `walks`, `library_walks`, `recipes` and `kinds` list the classes whose contents are
 //!   recorded, and `telling_fields` has the rules for all others. `type_plan` has how to read one class.
 //! - `tables` puts these together, and `census` removes what is known of a class once that is unloaded.
-//! - `call_planning` and `type_planning` make the plans, and `loads` turns one into what the probe performs.
+//! - `call_planning`, `step_plan` and `type_planning` make the plans, and `loads` turns one into what the probe performs.
 
 mod ancestry;
 mod call_plan;
@@ -23,6 +23,7 @@ mod recipes;
 mod site;
 mod sites;
 mod stacks;
+mod step_plan;
 mod tables;
 mod telling_fields;
 mod type_plan;
@@ -40,6 +41,7 @@ pub use recipes::{Part, Parts};
 pub use site::Site;
 pub use sites::{Sites, WeavingKey};
 pub use stacks::MAX_FRAMES;
+pub use step_plan::StepSlot;
 pub use tables::Catalog;
 pub use type_plan::TypePlan;
 pub use walks::{Nodes, View, Walk};

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use calltape_format::definition::{self, DefinitionId, Frame};
 use calltape_format::{MethodId, SiteId};
 use calltape_jvm::{Env, Object};
-use calltape_weaving::{SiteFacts, SiteKind, WovenClass};
+use calltape_weaving::{MethodFlow, SiteFacts, SiteKind, WovenClass};
 
 use super::per_session::PerSession;
 use crate::java::Inspector;
@@ -21,14 +21,16 @@ pub struct Site {
     pub plan: PerSession,
     /// A call plan for the arguments after the fourth. They come before the entry, which `plan` has to wait for.
     pub staging_plan: PerSession,
+    /// The number of a method's plan for the values of its steps.
+    pub step_plan: PerSession,
     /// Whether it is a start method in the lowest bit, and above that for which start methods this was found.
     pub start_verdict: PerSession,
 }
 
 impl Site {
     pub(super) fn new(class: Arc<WovenClass>, facts: SiteFacts) -> Self {
-        let (is_flagged, plan, staging_plan, start_verdict) = Default::default();
-        Site { class, facts, is_flagged, plan, staging_plan, start_verdict }
+        let (is_flagged, plan, staging_plan, step_plan, start_verdict) = Default::default();
+        Site { class, facts, is_flagged, plan, staging_plan, step_plan, start_verdict }
     }
 
     pub(super) fn definition_id(&self, id: u32) -> DefinitionId {
@@ -48,7 +50,13 @@ impl Site {
         }
     }
 
+    /// Empty unless `record-lines` covers its class.
+    pub fn flow(&self) -> MethodFlow {
+        MethodFlow::parse(&self.facts.flow, &self.class.source_map).unwrap_or_default()
+    }
+
     pub fn method_definition(&self, id: MethodId) -> definition::Method {
+        let MethodFlow { flow, lack, .. } = self.flow();
         definition::Method {
             id: id.0,
             class: self.class.name.clone(),
@@ -62,6 +70,8 @@ impl Site {
             source_file: self.class.source_file.clone(),
             line: self.facts.line,
             excluded_as: Vec::new(),
+            flow: flow.to_bytes(),
+            lacks_lines: lack,
         }
     }
 

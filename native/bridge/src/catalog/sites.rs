@@ -57,7 +57,7 @@ impl Ids {
 }
 
 fn unwoven_class(name: &str) -> WovenClass {
-    WovenClass { name: name.to_owned(), source_file: String::new(), is_own: false }
+    WovenClass { name: name.to_owned(), ..WovenClass::default() }
 }
 
 fn bare_method(name: &str) -> SiteFacts {

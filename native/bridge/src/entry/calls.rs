@@ -135,11 +135,6 @@ extern "system" fn stack_overflowed(_: Env<'_>, _: Class<'_>) {
     contained((), crate::weave::tell_of_overflow);
 }
 
-#[inline(always)]
-fn quickly<T>(handle: Lent<'_>, event: impl FnOnce(&mut Handle) -> Option<T>) -> Option<T> {
-    contained(None, || handle.with(event)?)
-}
-
 /// Defines the entry for one number of values, of which the receiver is the first. It returns the call's token.
 macro_rules! entry {
     ($name:ident: $($bits:ident $object:ident),*) => {
@@ -147,14 +142,14 @@ macro_rules! entry {
             // Out of line, so that the quickest way saves few registers.
             #[inline(never)]
             extern "system" fn drafted<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, method: i32, $($bits: i64, $object: Ref<'a>),*) -> i32 {
-                match quickly(handle, |handle| quick::enter_drafted(handle, method_id(method), [$($bits),*])) {
+                match handle.quickly(|handle| quick::enter_drafted(handle, method_id(method), [$($bits),*])) {
                     Some(token) => token.0,
                     None => enter(env, handle, method_id(method), &[$(operand!($bits, $object)),*]),
                 }
             }
             #[inline(never)]
             extern "system" fn budgeted<'a>(env: Env<'a>, class: Class<'a>, handle: Lent<'_>, method: i32, $($bits: i64, $object: Ref<'a>),*) -> i32 {
-                let counted = match quickly(handle, |handle| quick::spend(handle, method_id(method))) {
+                let counted = match handle.quickly(|handle| quick::spend(handle, method_id(method))) {
                     Some(false) => None,
                     Some(true) => catch_up(env, handle),
                     None => count(env, handle, method_id(method), &[$(operand!($bits, $object)),*]),
@@ -164,7 +159,7 @@ macro_rules! entry {
             if handle.with(|handle| handle.context.counts_calls) == Some(true) {
                 return budgeted(env, class, handle, method, $($bits, $object),*);
             }
-            match quickly(handle, |handle| quick::enter_in_place(handle, method_id(method), [$($bits),*])) {
+            match handle.quickly(|handle| quick::enter_in_place(handle, method_id(method), [$($bits),*])) {
                 Some(token) => token.0,
                 None => drafted(env, class, handle, method, $($bits, $object),*),
             }
@@ -224,12 +219,12 @@ extern "system" fn exit<'a>(
 ) -> i32 {
     #[inline(never)]
     fn drafted<'a>(env: Env<'a>, handle: Lent<'_>, token: Token, bits: i64, object: Ref<'a>) -> i32 {
-        match quickly(handle, |handle| quick::exit_drafted(handle, token, bits)) {
+        match handle.quickly(|handle| quick::exit_drafted(handle, token, bits)) {
             Some(()) => 0,
             None => leave(env, handle, token, false, operand!(bits, object)),
         }
     }
-    match quickly(handle, |handle| quick::exit_in_place(handle, Token(token), bits)) {
+    match handle.quickly(|handle| quick::exit_in_place(handle, Token(token), bits)) {
         Some(()) => 0,
         None => drafted(env, handle, Token(token), bits, object),
     }

@@ -1,16 +1,23 @@
 //! Handles as the probe has them: numbers, which here are pointers. Each belongs to one Java thread at a time.
 
 use std::cell::{Cell, RefCell};
+use std::num::NonZeroU32;
 
 use calltape_jvm::Env;
+use calltape_recorder::Place;
 
 use super::sessions::contained;
 use crate::events::{Handle, Thread};
+use crate::threads::Token;
 
 /// From an event: the recording is over, and the probe must release the handle.
 pub const ENDED: i32 = -1;
 /// In place of a new handle: this method will never start a recording.
 pub const NEVER: i64 = 1;
+
+/// Of that word, from the handle's address.
+#[cfg(test)]
+pub const PLACE_OFFSET: usize = std::mem::offset_of!(Published, place);
 
 const _: () = assert!(size_of::<Lent<'_>>() == size_of::<i64>());
 
@@ -20,6 +27,8 @@ struct Published {
     memory: Cell<usize>,
     /// The same for the sheet that it counts in.
     sheet: Cell<usize>,
+    /// The probe writes this one: the token of a call, and below it the instruction that this has come to. Else it is zero.
+    place: Cell<u64>,
     handle: RefCell<Handle>,
 }
 
@@ -44,7 +53,8 @@ impl Published {
 
 impl Owned {
     pub fn new(handle: Handle) -> Self {
-        let published = Box::new(Published { memory: Cell::new(0), sheet: Cell::new(0), handle: RefCell::new(handle) });
+        let (memory, sheet, place) = Default::default();
+        let published = Box::new(Published { memory, sheet, place, handle: RefCell::new(handle) });
         published.show(&published.handle.borrow());
         Owned(Some(published))
     }
@@ -74,7 +84,25 @@ impl Lent<'_> {
     /// Does nothing for zero, and during an event: woven code that a reader runs is not recorded. `work` runs no Java code.
     #[inline(always)]
     pub fn with<T>(self, work: impl FnOnce(&mut Handle) -> T) -> Option<T> {
-        Some(work(&mut *self.0?.handle.try_borrow_mut().ok()?))
+        let published = self.0?;
+        let mut handle = published.handle.try_borrow_mut().ok()?;
+        if let word @ 1.. = published.place.get() {
+            published.place.set(0);
+            let depth = NonZeroU32::new(Token((word >> 32) as i32).depth());
+            handle.own.recording.place = depth.map(|depth| Place { depth, instruction: word as u16 });
+        }
+        Some(work(&mut handle))
+    }
+
+    /// For a probe that cannot write the word by itself.
+    pub fn set_place(self, word: u64) {
+        self.0.into_iter().for_each(|published| published.place.set(word));
+    }
+
+    /// The same for an event that may be left to the general way.
+    #[inline(always)]
+    pub fn quickly<T>(self, event: impl FnOnce(&mut Handle) -> Option<T>) -> Option<T> {
+        contained(None, || self.with(event)?)
     }
 
     /// The same for work that may run woven code. That finds no memory to fill or count in meanwhile.

@@ -7,7 +7,7 @@ use jni::sys::{JNI_ERR, JNI_VERSION_1_6, JavaVM};
 
 use super::exit::on_vm_death;
 use super::sessions::{TOOLS, contained, in_session};
-use super::{agents, calls, class_loads, control, counts, flight, inquiries, links, spans, writes};
+use super::{agents, calls, class_loads, control, counts, flight, inquiries, links, spans, steps, writes};
 use crate::java::{is_ahead_of_time, probe_class};
 
 /// Binds all native methods now: looking one up on its first call would run Java code at any stack depth.
@@ -29,6 +29,7 @@ fn load(env: Env<'_>, vm: Vm) -> Option<()> {
         agents::natives(),
         calls::natives(),
         counts::natives(),
+        steps::natives(),
         writes::natives(),
         spans::natives(),
         inquiries::natives(),

@@ -19,4 +19,5 @@ mod load;
 mod natives;
 mod sessions;
 mod spans;
+mod steps;
 mod writes;

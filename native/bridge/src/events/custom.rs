@@ -27,7 +27,7 @@ pub fn register_type(name: String, field_names: Vec<String>) -> Option<MethodId>
     if !types.contains_key(&key) && types.len() < MAX_TYPES {
         let descriptor = format!("({})V", "Ljava/lang/Object;".repeat(key.1.len()));
         let (method, parameter_names) = key.clone();
-        let class = WovenClass { name: "dev.calltape.Event".to_owned(), source_file: String::new(), is_own: false };
+        let class = WovenClass { name: "dev.calltape.Event".to_owned(), ..WovenClass::default() };
         let site = SiteFacts { method, descriptor, parameter_names, is_static: true, ..SiteFacts::default() };
         types.insert(key.clone(), MethodId(Sites::add(class, vec![site])?));
     }

@@ -77,7 +77,10 @@ impl Handle {
         let Handle { context, own, turn, memory, counting, .. } = self.may_record().then_some(self)?;
         let mut shared: Option<MappedMutexGuard<'_, RecordingState>> = None;
         let current: &mut RecordingState = match turn.as_ref().map(|turn| turn.recording(own)) {
-            Some(Some(guard)) => shared.insert(guard),
+            Some(Some(mut guard)) => {
+                guard.recording.place = own.recording.place.take().or(guard.recording.place);
+                shared.insert(guard)
+            }
             Some(None) if own.is_over() => return Some(0),
             _ => own,
         };

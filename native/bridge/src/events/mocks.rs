@@ -64,6 +64,6 @@ pub fn write_site() -> Option<SiteId> {
     *SITE.get_or_init(|| {
         let (name, source_file) = ("org.mockito.plugins.MemberAccessor".to_owned(), "MemberAccessor.java".to_owned());
         let site = SiteFacts { kind: SiteKind::ReflectiveWrite, method: "set".to_owned(), ..SiteFacts::default() };
-        Sites::add(WovenClass { name, source_file, is_own: false }, vec![site]).map(SiteId)
+        Sites::add(WovenClass { name, source_file, ..WovenClass::default() }, vec![site]).map(SiteId)
     })
 }

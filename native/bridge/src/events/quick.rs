@@ -1,13 +1,13 @@
-//! Entries and returns that take no more than a write to the ring: most of them. They call nothing of the JVM's and never
+//! Entries, returns and steps that take no more than a write to the ring: most of them. They call nothing of the JVM's and never
 //! wait. Where there is more to do they do nothing, and the event takes the general way. A root's always do.
 
-use calltape_format::MethodId;
 use calltape_format::ring::{Draft, PlainValues};
+use calltape_format::{MethodId, Step, StepKind};
 use calltape_values::{Description, Slot, Value};
 
 use super::thread::with_emitter;
 use super::{Context, Handle};
-use crate::catalog::QuickPlan;
+use crate::catalog::{QuickPlan, StepSlot};
 use crate::read::Memory;
 use crate::threads::Token;
 
@@ -64,6 +64,22 @@ pub fn exit_drafted(handle: &mut Handle, token: Token, bits: i64) -> Option<()> 
     })?;
     own.state.is_in_own_code = token.caller_is_own();
     Some(())
+}
+
+/// Takes the step's method and the bits of its value, if it has one.
+#[inline(always)]
+pub fn step(handle: &mut Handle, token: Token, step: Step, value: Option<(MethodId, i64)>) -> Option<()> {
+    let is_innermost = handle.may_record() && handle.own.recording.depth() == token.depth();
+    (is_innermost && step.kind != StepKind::Caught).then_some(())?;
+    let Handle { context, own, memory, .. } = handle;
+    with_emitter(context, &mut own.recording, |mut emitter| {
+        emitter.try_step(step, |draft| {
+            let Some((method, bits)) = value else { return Some(()) };
+            let StepSlot { slot, is_unread } = context.catalog.step_slot(method, step.instruction);
+            (!(is_unread || slot.is_object() && Description(bits).has_more())).then_some(())?;
+            record(context, draft, slot as u32, bits, memory, 0)
+        })
+    })
 }
 
 #[inline(always)]

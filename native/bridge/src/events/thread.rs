@@ -55,6 +55,7 @@ impl<'a> Thread<'a, '_> {
             let mut thread = Thread { emitter, state, counting, values, context };
             let result = work(&mut thread);
             thread.settle();
+            thread.mark_lost_steps();
             Some(result)
         })
     }

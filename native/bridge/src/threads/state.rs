@@ -71,6 +71,8 @@ pub struct Linked {
     /// Each with the depth of the call that it holds in, outermost first.
     budgets: Vec<(u32, Option<Arc<Budget>>)>,
     real_call: Option<Box<RealCall>>,
+    /// The depths of the open calls that have lost steps.
+    lost_steps: Vec<u32>,
     /// Outermost first.
     pub suspend_calls: Vec<SuspendCall>,
     /// The last of those is about to be entered. Any other entry of a suspend function leaves no event.
@@ -210,6 +212,20 @@ impl State {
         if let Some(linked) = &mut self.linked {
             while linked.budgets.pop_if(|(from, _)| *from > depth).is_some() {}
         }
+    }
+
+    pub fn lose_step_at(&mut self, depth: u32) {
+        let depths = &mut self.linked().lost_steps;
+        if let Err(index) = depths.binary_search(&depth) {
+            depths.insert(index, depth);
+        }
+    }
+
+    /// Whether the call at this depth has lost any. It forgets that, and the deeper calls.
+    #[inline(always)]
+    pub fn take_lost_steps(&mut self, depth: u32) -> bool {
+        let Some(linked) = &mut self.linked else { return false };
+        std::iter::from_fn(|| linked.lost_steps.pop_if(|lost| *lost >= depth)).last() == Some(depth)
     }
 
     pub fn suspend_calls(&self) -> &[SuspendCall] {

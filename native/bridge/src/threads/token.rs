@@ -21,7 +21,7 @@ impl Token {
     pub const ENCLOSES: i32 = 0x80;
     const CALLER_IS_OWN: i32 = 0x40;
     const IS_OWN: i32 = 0x20;
-    const RESULT: i32 = 0x1f;
+    pub const RESULT: i32 = 0x1f;
 
     #[inline(always)]
     pub fn new(depth: u32, result: Option<Slot>) -> Self {

@@ -34,6 +34,12 @@ pub struct Method {
     /// If `exclude-methods` leaves its calls out: its class, and that one's supertypes.
     #[prost(string, repeated, tag = "12")]
     pub excluded_as: Vec<String>,
+    /// An encoded [`super::Flow`], if its lines are recorded. Few readers need it, so they decode it when they do.
+    #[prost(bytes, tag = "13")]
+    pub flow: Vec<u8>,
+    /// Why it has none, although `record-lines` covers its class.
+    #[prost(string, tag = "14")]
+    pub lacks_lines: String,
 }
 
 impl Method {

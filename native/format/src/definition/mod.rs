@@ -4,7 +4,9 @@
 
 mod batch;
 mod code;
+mod flow;
 mod note;
+mod operation;
 mod process;
 mod request;
 pub(crate) mod span;
@@ -13,7 +15,9 @@ pub(crate) mod verdicts;
 
 pub use batch::Batch;
 pub use code::{Frame, Method, Mock, Site, Stack, Type};
+pub use flow::{Flow, Instruction, Loop, Member, Operand, Variable};
 pub use note::{Lack, Note, NoteKind};
+pub use operation::Operation;
 pub use process::Process;
 pub use request::Request;
 pub use span::{JvmEnd, SetUp, Span, SpanKind, SpanOutcome};

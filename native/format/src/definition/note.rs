@@ -38,6 +38,8 @@ pub enum Lack {
     Runs = 6,
     /// What the budget has only counted. Events have the counts, but for the last ones of a call that is unfinished.
     Counted = 7,
+    /// Steps, at places that no event marks.
+    Steps = 8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]

@@ -8,7 +8,7 @@
 use crate::wire::{Cursor, Malformed};
 
 /// The version that this build writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TapeHeader {

@@ -1,7 +1,7 @@
 //! What the way in which a tape was recorded has kept off it.
 
 use calltape_format::definition::Lack;
-use calltape_options::{Options, RecordFields};
+use calltape_options::{ClassSet, Options};
 
 use super::notes::notes;
 use super::{Gaps, Kind};
@@ -104,9 +104,9 @@ impl Gaps {
         let notes = definitions.notes.iter().filter(|note| note.lack() == Lack::Writes && bears(&note.field));
         self.state_first(reader, Kind::Loss, notes.map(|note| &note.text));
         let is_narrowed = match options(reader).fields {
-            RecordFields::Own => false,
-            RecordFields::None => true,
-            RecordFields::Listed { types, own } => !own || types.patterns().iter().any(|it| it.excludes),
+            ClassSet::Own => false,
+            ClassSet::None => true,
+            ClassSet::Listed { types, own } => !own || types.patterns().iter().any(|it| it.excludes),
         };
         let result = "some fields of own classes and their writes are not recorded";
         self.state_options(reader, Kind::Cut, &[("record-fields", is_narrowed)], result);

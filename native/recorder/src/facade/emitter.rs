@@ -6,7 +6,7 @@ use calltape_format::definition::{Batch, Request, Span};
 use calltape_format::event::{Code, HandOffKind, LossReason};
 use calltape_format::ring::{Draft, PlainValues, RunStamp};
 use calltape_format::value::Scalar;
-use calltape_format::{MethodId, RecordingId, SiteId, StackId};
+use calltape_format::{MethodId, RecordingId, SiteId, StackId, Step, StepKind};
 
 use super::recorder::Recorder;
 use super::recording::{HandOff, Recording};
@@ -112,6 +112,7 @@ impl Emitter<'_> {
             self.instant(Code::LOSS, LossReason::Stall as u32, |draft| draft.scalar(Scalar::Long(0)));
             return None;
         }
+        self.write_place();
         self.pin();
         let (branch, recording) = (self.recorder.shared().counters.draw_recording_id(), &self.recording);
         let (trunk, from, events_before) = (recording.trunk(), recording.id(), recording.events());
@@ -127,6 +128,7 @@ impl Emitter<'_> {
             self.leave_out(reason);
             return false;
         }
+        self.write_place();
         // The clock is read last here and first on exit, so a call's time does not include recording its values.
         self.instant(Code::ENTER, method.0, values);
         true
@@ -134,14 +136,15 @@ impl Emitter<'_> {
 
     /// The same for a call that began some time ago, and whose values are missing.
     pub fn enter_late(&mut self, method: MethodId, values: usize) -> bool {
-        let reached = self.limit_reached();
-        match reached {
-            Some(reason) => self.leave_out(reason),
-            None => self.instant(Code::ENTER.with(Code::LATE), method.0, |draft| {
-                (0..values).for_each(|_| draft.scalar(Scalar::Missing));
-            }),
+        if let Some(reason) = self.limit_reached() {
+            self.leave_out(reason);
+            return false;
         }
-        reached.is_none()
+        self.write_place();
+        self.instant(Code::ENTER.with(Code::LATE), method.0, |draft| {
+            (0..values).for_each(|_| draft.scalar(Scalar::Missing));
+        });
+        true
     }
 
     /// Notes the calls of methods, or the writes of sites, that were only counted. It takes each with its id.
@@ -169,6 +172,7 @@ impl Emitter<'_> {
         if self.recording.left_out != 0 {
             self.report_left_out();
         }
+        self.write_place();
         let ticks = self.recorder.shared().clock.ticks();
         self.draft(value);
         self.push(EventHeader { code, subject: 0, ticks });
@@ -177,19 +181,22 @@ impl Emitter<'_> {
     /// Like [`Self::enter`], if that takes no waiting, no lock and no look at a limit. If it does, nothing happens.
     #[inline(always)]
     pub fn try_enter<const N: usize>(&mut self, method: MethodId, values: PlainValues<N>) -> Option<()> {
-        (self.recording.depth() < MAX_DEPTH).then(|| self.try_push(Code::ENTER, method.0, values))?
+        (self.recording.depth() < MAX_DEPTH).then(|| self.try_write_place())??;
+        self.try_push(Code::ENTER, method.0, values)
     }
 
     /// The same for a return.
     #[inline(always)]
     pub fn try_return(&mut self, value: PlainValues<1>) -> Option<()> {
-        (self.recording.left_out == 0).then(|| self.try_push(Code::RETURN, 0, value))?
+        (self.recording.left_out == 0).then(|| self.try_write_place())??;
+        self.try_push(Code::RETURN, 0, value)
     }
 
     /// Like [`Self::try_enter`] for any values, also under limits and `threshold`. Nothing happens if `values` returns nothing.
     #[inline(always)]
     pub fn try_enter_drafted(&mut self, method: MethodId, values: impl FnOnce(&mut Draft) -> Option<()>) -> Option<()> {
-        self.limit_reached().is_none().then(|| self.draft(values))??;
+        self.limit_reached().is_none().then(|| self.try_write_place())??;
+        self.draft(values)?;
         self.try_push_draft(EventHeader {
             code: Code::ENTER,
             subject: method.0,
@@ -200,9 +207,46 @@ impl Emitter<'_> {
     /// The same for a return.
     #[inline(always)]
     pub fn try_return_drafted(&mut self, value: impl FnOnce(&mut Draft) -> Option<()>) -> Option<()> {
-        let ticks = (self.recording.left_out == 0).then(|| self.recorder.shared().clock.ticks())?;
+        (self.recording.left_out == 0).then(|| self.try_write_place())??;
+        let ticks = self.recorder.shared().clock.ticks();
         self.draft(value)?;
         self.try_push_draft(EventHeader { code: Code::RETURN, subject: 0, ticks })
+    }
+
+    /// Notes a step of the innermost call. That tells its place too, but for the place that a handler was reached from.
+    pub fn step(&mut self, step: Step, values: impl FnOnce(&mut Draft)) {
+        if step.kind == StepKind::Caught {
+            self.write_place();
+        }
+        self.recording.place = None;
+        self.instant(Code::STEP, step.subject(), values);
+    }
+
+    /// Like [`Self::try_enter_drafted`], for a step that needs no place before it.
+    #[inline(always)]
+    pub fn try_step(&mut self, step: Step, values: impl FnOnce(&mut Draft) -> Option<()>) -> Option<()> {
+        self.draft(values)?;
+        let ticks = self.recorder.shared().clock.ticks();
+        self.try_push_draft(EventHeader { code: Code::STEP, subject: step.subject(), ticks })?;
+        self.recording.place = None;
+        Some(())
+    }
+
+    #[inline(always)]
+    fn write_place(&mut self) {
+        if let Some(step) = self.recording.place_as_step() {
+            self.step(step, |_| {});
+        }
+    }
+
+    #[inline(always)]
+    fn try_write_place(&mut self) -> Option<()> {
+        self.recording.place_as_step().map_or(Some(()), |step| self.try_bare_step(step))
+    }
+
+    #[inline(never)]
+    fn try_bare_step(&mut self, step: Step) -> Option<()> {
+        self.try_step(step, |_| Some(()))
     }
 
     #[inline(always)]

@@ -7,4 +7,4 @@ mod recording;
 
 pub use emitter::Emitter;
 pub use recorder::Recorder;
-pub use recording::{HandOff, Recording};
+pub use recording::{HandOff, Place, Recording};

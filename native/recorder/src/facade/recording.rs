@@ -1,9 +1,10 @@
 //! One call tree in the making, and the work that it hands off.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use calltape_format::RecordingId;
 use calltape_format::ring::RunStamp;
+use calltape_format::{RecordingId, Step, StepKind};
 use parking_lot::Mutex;
 
 use super::recorder::Recorder;
@@ -14,6 +15,8 @@ pub struct Recording {
     pub(super) run: RunStamp,
     /// Calls that a limit has left out since the last loss event.
     pub(super) left_out: u64,
+    /// Where a call has come to, until the next event.
+    pub place: Option<Place>,
     /// Of its recorder.
     pub(super) serial: u64,
     pub(super) begun_ticks: u64,
@@ -24,8 +27,15 @@ pub struct Recording {
 impl Default for Recording {
     fn default() -> Self {
         let run = RunStamp { ticket: NO_TICKET, ..RunStamp::default() };
-        Recording { run, left_out: 0, serial: 0, begun_ticks: 0, held: None }
+        Recording { run, left_out: 0, place: None, serial: 0, begun_ticks: 0, held: None }
     }
+}
+
+/// An instruction of the call at a depth.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub depth: NonZeroU32,
+    pub instruction: u16,
 }
 
 /// Work that a recording has handed off, until its branch begins.
@@ -77,6 +87,16 @@ impl Recording {
     /// How many have been entered, which is the number of the latest.
     pub fn calls(&self) -> u64 {
         self.run.progress.calls
+    }
+
+    /// It forgets the place of any other call than the innermost.
+    #[inline(always)]
+    pub(super) fn place_as_step(&mut self) -> Option<Step> {
+        let Place { depth, instruction } = self.place?;
+        if depth.get() != self.depth() {
+            self.place = None;
+        }
+        self.place.map(|_| Step { kind: StepKind::At, instruction })
     }
 
     /// How many recorded calls are open. Zero before the root is entered and after it is left.

@@ -42,7 +42,11 @@ impl Attach {
         if options.off || !options.control {
             bail!("with --off or --control=false the agent could not be detached again");
         }
-        let argument: Vec<_> = self.options.with_whole_paths()?.into_iter().map(setting).collect::<Result<_>>()?;
+        let mut argument: Vec<_> = self.options.with_whole_paths()?.into_iter().map(setting).collect::<Result<_>>()?;
+        // A service that is running should not pay for them unasked.
+        if !argument.iter().any(|setting| setting.starts_with("record-lines=")) {
+            argument.push("record-lines=none".to_owned());
+        }
         let argument = argument.join(";");
         let jvms: Vec<_> = self.pids.iter().copied().map(Target::Pid).collect();
         let answers = ask_all(&jvms, |target| {

@@ -48,6 +48,6 @@ fn bears_on(note: &Note, filter: &Filter, choice: &Choice<'_>, survey: &Survey) 
         Lack::Runs => survey.has_marked_loss,
         // What was lost may have been another test of the same name.
         Lack::Recordings => note.may_concern(choice.first()) || filter.test.is_some() || filter.failed,
-        Lack::Code | Lack::Values | Lack::Writes => true,
+        Lack::Code | Lack::Values | Lack::Writes | Lack::Steps => true,
     }
 }

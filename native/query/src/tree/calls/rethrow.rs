@@ -11,18 +11,18 @@ use crate::tree::events::exception_key;
 use crate::{Reader, Recording};
 
 /// Closing may fail, and that be caught and suppressed.
-const MAX_STEPS: usize = 6;
+const MAX_EVENTS: usize = 6;
 
 /// Whether all that follows a catch in its call is closing, until the same exception is caught there again.
 pub(crate) fn only_closes(reader: &Reader, recording: &Rc<Recording>, catch: &Place) -> io::Result<bool> {
     let key = |place: &Place| place.at().values().next().as_ref().map(exception_key);
     let closes = |name: &str| matches!(name, "close" | "closeFinally" | "$closeResource");
     let mut number = catch.number(recording);
-    for _ in 0..MAX_STEPS {
-        let Some(next) = reader.place_of_event(recording, number + 1)? else { break };
+    for _ in 0..MAX_EVENTS {
+        let Some(next) = after_steps(reader, recording, number + 1)? else { break };
         number = match next.event().code.kind() {
             Kind::Catch if key(&next) == key(catch) => return Ok(true),
-            Kind::Catch => number + 1,
+            Kind::Catch => next.number(recording),
             Kind::Enter if closes(&method(reader.definitions(), next.event().subject).name) => {
                 let depth = next.depth();
                 reader.call_at(recording, next, depth)?.end.position(recording).1
@@ -31,4 +31,10 @@ pub(crate) fn only_closes(reader: &Reader, recording: &Rc<Recording>, catch: &Pl
         };
     }
     Ok(false)
+}
+
+/// The first event from this one on that is no step.
+fn after_steps(reader: &Reader, recording: &Rc<Recording>, number: u64) -> io::Result<Option<Place>> {
+    let mut places = (number..).map_while(|number| reader.place_of_event(recording, number).transpose());
+    places.find(|place| !matches!(place, Ok(place) if place.event().code.kind() == Kind::Step)).transpose()
 }

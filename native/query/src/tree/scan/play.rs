@@ -148,6 +148,9 @@ impl Track {
                 visitor.counted(self, at, of);
                 continue;
             }
+            if event.code.kind() == Kind::Step {
+                continue;
+            }
             self.counting_since_ns = event.time_ns;
             match event.code.kind() {
                 // The root of a task or of a lone event is no method's call.
@@ -174,7 +177,7 @@ impl Track {
                     self.has_lost_calls = true;
                     visitor.mark(self, at, None);
                 }
-                Kind::Begin | Kind::Unknown => {}
+                Kind::Begin | Kind::Step | Kind::Unknown => {}
             }
         }
     }

@@ -46,6 +46,16 @@ final class Shared {
   static final int LISTED_WRITE = 1073741824;
   static final long ARMED = 0x8000000000000000L;
   static final long RUNG = 0x8000000000000000L;
+  static final int HANDLE_PLACE = 16;
+  static final int TOKEN_RESULT = 31;
+  static final int STEP_KIND_BITS = 4;
+  static final int STEP_FELL = 1;
+  static final int STEP_ARRIVED = 2;
+  static final int STEP_CAUGHT = 3;
+  static final int STEP_VALUE = 4;
+  static final int STEP_CUT = 5;
+  static final int STEP_LEFT_WITH = 7;
+  static final int STEP_LOST = 8;
   static final int WAY_NONE = 0;
   static final int WAY_ASK = 1;
   static final int WAY_TEXT = 2;

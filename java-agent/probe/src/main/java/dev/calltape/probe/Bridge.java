@@ -173,6 +173,28 @@ final class Bridge {
 
   static native void reachLine(long recording, int method, int line);
 
+  static native void setPlace(long recording, long word);
+
+  static native void step(long recording, int token, int subject);
+
+  static native void stepWithValue(
+      long recording, int token, int method, int subject, long bits, @Nullable Object ref);
+
+  static native void stepBeside(
+      long recording,
+      int token,
+      int method,
+      int subject,
+      long bits,
+      @Nullable Object ref,
+      long otherBits,
+      @Nullable Object other,
+      int index);
+
+  static native void leftLoop(long recording, int token, int next, long passes);
+
+  static native void lostSteps();
+
   static native void mayWriteUnseen(int site, long handleBits, @Nullable Object handle);
 
   static native void wroteThrough(

@@ -31,6 +31,8 @@ public final class Control {
   public static void warmUp(Class<?>[] loaded) {
     Events.exit(0, 0, null);
     BusyProbe.exit(0, 0, null);
+    Steps.at(0, 0);
+    LoopSteps.threw(Loops.of(0, 0, 0, 0));
     Standby.isAsleep();
     Counts.warmUp();
     RecordingCount.openCount();

@@ -16,6 +16,7 @@ final class Report {
   int kotlinKind = 0;
   List<String> kotlinData = new ArrayList<>();
   List<String> kotlinStrings = new ArrayList<>();
+  List<String> sourceMap = new ArrayList<>();
 
   Report() {
   }
@@ -46,6 +47,10 @@ final class Report {
     }
     out.writeInt(kotlinStrings.size());
     for (String item : kotlinStrings) {
+      out.writeUTF(item);
+    }
+    out.writeInt(sourceMap.size());
+    for (String item : sourceMap) {
       out.writeUTF(item);
     }
   }

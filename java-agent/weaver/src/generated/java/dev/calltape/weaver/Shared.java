@@ -11,6 +11,7 @@ final class Shared {
   static final int LISTED_WRITES = 64;
   static final int TEST_LINES = 256;
   static final int BUSY = 512;
+  static final int STEPS = 1024;
 
   private Shared() {}
 }

@@ -18,6 +18,7 @@ final class Site {
   List<String> parameterNames = new ArrayList<>();
   String fieldClass = "";
   String fieldName = "";
+  byte[] flow = {};
 
   Site(SiteKind kind) {
     this.kind = kind;
@@ -38,5 +39,7 @@ final class Site {
     }
     out.writeUTF(fieldClass);
     out.writeUTF(fieldName);
+    out.writeInt(flow.length);
+    out.write(flow);
   }
 }

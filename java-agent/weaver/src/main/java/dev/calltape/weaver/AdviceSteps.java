@@ -1,7 +1,7 @@
 package dev.calltape.weaver;
 
 import dev.calltape.weaver.classfile.Assembler;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /**
  * What {@link ExpandedAdvice} is made of. Each step writes to one method; the advice's locals are

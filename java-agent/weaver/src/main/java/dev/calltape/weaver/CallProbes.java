@@ -4,7 +4,8 @@ import dev.calltape.weaver.classfile.Assembler;
 import dev.calltape.weaver.classfile.StackDepth;
 import java.util.ArrayList;
 import java.util.List;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Probes a method's entry and its returns, by replaying the advice for its shape.
@@ -13,11 +14,13 @@ import net.bytebuddy.jar.asm.Opcodes;
  * covers an exit: a call has ended by then, and may have released its monitor.
  */
 final class CallProbes {
+  final @Nullable StepProbes steps;
+
   private final WovenMethod method;
   private final Assembler out;
   private final Frames frames;
   private final ThisTracker tracker;
-  private final AdviceSteps steps;
+  private final AdviceSteps advice;
   private final ThrowProbes throwing;
   private final List<Integer> jumpsToExit = new ArrayList<>();
 
@@ -29,8 +32,9 @@ final class CallProbes {
     this.frames = frames;
     this.tracker = tracker;
     out = method.out;
-    steps = new AdviceSteps(method);
-    throwing = new ThrowProbes(method, frames);
+    advice = new AdviceSteps(method);
+    steps = method.steps == null ? null : new StepProbes(method, method.steps, advice);
+    throwing = new ThrowProbes(method, frames, steps);
     method.site.parameterNames = ParameterNames.of(method);
   }
 
@@ -38,27 +42,30 @@ final class CallProbes {
     int arguments = method.parameters.length;
     if (method.site.isSuspend) {
       arguments--;
-      steps.pushId();
-      steps.pushReceiver();
+      advice.pushId();
+      advice.pushReceiver();
       out.local(Opcodes.ALOAD, method.isSuspendLambda ? 0 : method.slotOf(arguments));
-      steps.callProbe("suspendable", "(ILjava/lang/Object;Ljava/lang/Object;)V", 3);
+      advice.callProbe("suspendable", "(ILjava/lang/Object;Ljava/lang/Object;)V", 3);
     }
     for (int index = ExpandedAdvice.CARRIED_ARGUMENTS; index < arguments; index++) {
-      steps.pushId();
-      steps.pushReceiver();
-      out.pushShort(index);
-      steps.pushArgumentBits(index);
-      steps.pushArgumentReference(index);
-      steps.callProbe("stage", "(ILjava/lang/Object;IJLjava/lang/Object;)V", 6);
+      advice.pushId();
+      advice.pushReceiver();
+      out.pushNumber(index);
+      advice.pushArgumentBits(index);
+      advice.pushArgumentReference(index);
+      advice.callProbe("stage", "(ILjava/lang/Object;IJLjava/lang/Object;)V", 6);
     }
     ExpandedAdvice.enter(
-        steps, Math.min(method.parameters.length, ExpandedAdvice.CARRIED_ARGUMENTS));
+        advice, Math.min(method.parameters.length, ExpandedAdvice.CARRIED_ARGUMENTS));
+    if (steps != null) {
+      steps.begin();
+    }
     throwing.beginRange(0);
     JoinSeeds.add(method, 0);
   }
 
   void pushId() {
-    steps.pushId();
+    advice.pushId();
   }
 
   /** The verifier lets no handler cover it. */
@@ -127,7 +134,7 @@ final class CallProbes {
   }
 
   private void exit(int stackBelow) {
-    steps.stackBelow = stackBelow;
-    ExpandedAdvice.exit(steps, method.result.getOpcode(Opcodes.IRETURN));
+    advice.stackBelow = stackBelow;
+    ExpandedAdvice.exit(advice, method.result.getOpcode(Opcodes.IRETURN));
   }
 }

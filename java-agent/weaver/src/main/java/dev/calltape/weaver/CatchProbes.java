@@ -3,7 +3,7 @@ package dev.calltape.weaver;
 import dev.calltape.weaver.classfile.Assembler;
 import dev.calltape.weaver.classfile.Handler;
 import java.util.BitSet;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Probes the start of each catch and finally block. That tells who caught an exception, and ends

@@ -6,8 +6,8 @@ import dev.calltape.weaver.classfile.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /** Decides which probes each method of a class gets. */
 final class ClassProbes {
@@ -19,6 +19,7 @@ final class ClassProbes {
   private final WeavingOptions options;
   private final Languages languages;
   private final @Nullable TestMethods tests;
+  private final @Nullable ClassFlows flows;
 
   /** The reasons, by name and descriptor. */
   private final Map<String, String> leftOut;
@@ -30,7 +31,16 @@ final class ClassProbes {
   private @Nullable Method current;
   private int methodsWithoutRoom;
 
-  ClassProbes(WovenClass owner, Map<String, String> leftOut, Set<String> tooLong, int maxSites) {
+  /** Whether a method has lost its steps, so that another pass is needed. */
+  boolean isOutdated;
+
+  ClassProbes(
+      WovenClass owner,
+      @Nullable ClassFlows flows,
+      Map<String, String> leftOut,
+      Set<String> tooLong,
+      int maxSites) {
+    this.flows = flows;
     this.owner = owner;
     this.leftOut = leftOut;
     this.tooLong = tooLong;
@@ -44,10 +54,14 @@ final class ClassProbes {
   /** Returns the class with its probes. */
   byte[] add() {
     weaving.report.sourceFile = owner.file.sourceFile;
-    for (Method method : owner.file.methods) {
+    if (flows != null) {
+      flows.reportSourceMap(weaving.report);
+    }
+    for (int position = 0; position < owner.file.methods.size(); position++) {
+      Method method = owner.file.methods.get(position);
       current = method;
       if (method.code != null && isProbed(method, method.code)) {
-        probe(method, method.code);
+        probe(position, method, method.code);
       }
     }
     current = null;
@@ -87,12 +101,19 @@ final class ClassProbes {
     return true;
   }
 
-  private void probe(Method method, Code code) {
+  private void probe(int position, Method method, Code code) {
     boolean isLambdaBody = Lambdas.isBody(method);
     boolean isRecorded =
         (isLambdaBody ? options.has(Shared.LAMBDAS) : isRecorded(method))
             && !languages.passesOver(method, code);
-    WovenMethod woven = new WovenMethod(owner, method, code);
+    StepPlan steps = null;
+    if (flows != null && isRecorded) {
+      steps = flows.planOf(position, code, KotlinCoroutines.suspends(owner.file, method));
+    }
+    WovenMethod woven = new WovenMethod(owner, method, code, steps);
+    if (flows != null && isRecorded) {
+      woven.site.flow = flows.bytesOf(method);
+    }
     if (isLambdaBody && isRecorded) {
       owner.lambdas.addBody(method, woven.site);
     }
@@ -102,10 +123,21 @@ final class ClassProbes {
       return;
     }
     owner.editor.replace(method, woven.editor, frames);
-    if (woven.out.position() > HUGE_METHOD_BYTES && code.length <= HUGE_METHOD_BYTES) {
+    if (woven.out.position() <= HUGE_METHOD_BYTES || code.length > HUGE_METHOD_BYTES) {
+      return;
+    }
+    if (flows == null || steps == null) {
       weaving.remark(
           method.key(), "probes take it past 8,000 bytes, so the JIT will not compile it");
+    } else if (steps.hasLoops() || !runsOnce(method)) {
+      String reason = "their probes would take it past the 8,000 bytes that the JIT compiles";
+      isOutdated |= flows.giveUp(method.key(), reason);
     }
+  }
+
+  /** The JIT would not come to such a method anyway, unless it has a loop. */
+  private boolean runsOnce(Method method) {
+    return method.name.equals("<clinit>") || (tests != null && tests.mayInclude(method));
   }
 
   private boolean probesLines(Method method) {

@@ -2,7 +2,7 @@ package dev.calltape.weaver;
 
 import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Instructions;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /** Recognises code that does nothing but pass on what it was given. */
 final class Forwarding {

@@ -6,8 +6,8 @@ import dev.calltape.weaver.classfile.StackMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Follows a method's stack map frames, and makes those of its new code. */
 final class Frames {
@@ -145,11 +145,14 @@ final class Frames {
   /** The slots between are TOP. */
   private int[] appendToken(int[] locals) {
     int unused = method.tokenSlot - Frame.sizeOf(locals);
-    if (unused < 0) {
+    if (Frame.sizeOf(locals) > method.code.maxLocals) {
       throw new IllegalStateException("it has more locals than it declares");
     }
     int[] extended = Arrays.copyOf(locals, locals.length + unused + 1);
     extended[extended.length - 1] = Frame.INTEGER;
+    if (method.loopsSlot() != method.tokenSlot) {
+      extended[extended.length - 2] = Frame.typeOf("java/lang/Object", constants);
+    }
     return extended;
   }
 }

@@ -3,7 +3,7 @@ package dev.calltape.weaver;
 import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Method;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /** The methods that Groovy's compiler adds to a class so that its runtime can dispatch calls. */
 final class GroovyPlumbing {

@@ -1,8 +1,8 @@
 package dev.calltape.weaver;
 
 import dev.calltape.weaver.classfile.ClassFile;
-import net.bytebuddy.jar.asm.Type;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
 
 /**
  * A call that may write a field through an atomic updater, a {@code VarHandle}, a {@code

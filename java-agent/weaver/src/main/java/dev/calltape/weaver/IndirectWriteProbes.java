@@ -1,9 +1,9 @@
 package dev.calltape.weaver;
 
 import dev.calltape.weaver.classfile.Assembler;
-import net.bytebuddy.jar.asm.Handle;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * Probes each {@link IndirectWrite} once it has returned, and each place that makes a way to write

@@ -4,7 +4,7 @@ import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Instructions;
 import dev.calltape.weaver.classfile.Method;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Tells the classes that the JVM verifies by inferring types: those for Java 5 or older, and those

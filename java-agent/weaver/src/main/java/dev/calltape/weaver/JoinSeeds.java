@@ -3,7 +3,7 @@ package dev.calltape.weaver;
 import dev.calltape.weaver.classfile.Assembler;
 import dev.calltape.weaver.classfile.Code;
 import java.util.BitSet;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Keeps the inferring verifier from loading classes that it would not load without probes, and that

@@ -4,7 +4,7 @@ import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Method;
 import java.util.Arrays;
 import java.util.List;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /** Tells suspend functions from the state machines and the library that run them. */
 final class KotlinCoroutines {
@@ -20,7 +20,11 @@ final class KotlinCoroutines {
         && method.equals(LAMBDA_BODY);
   }
 
-  static boolean isSuspendFunction(String descriptor) {
+  static boolean suspends(ClassFile file, Method method) {
+    return isSuspendLambda(file.parent, method.name) || isSuspendFunction(method.descriptor);
+  }
+
+  private static boolean isSuspendFunction(String descriptor) {
     return descriptor.endsWith("Lkotlin/coroutines/Continuation;)Ljava/lang/Object;");
   }
 

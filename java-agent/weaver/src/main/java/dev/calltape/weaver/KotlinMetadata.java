@@ -4,7 +4,7 @@ import dev.calltape.weaver.classfile.Annotation;
 import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Method;
 import java.util.List;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /** Passes on what Kotlin's compiler says of a class, where the JVM's names or types hide that. */
 final class KotlinMetadata {

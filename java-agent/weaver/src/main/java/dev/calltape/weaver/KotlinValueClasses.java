@@ -3,7 +3,7 @@ package dev.calltape.weaver;
 import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Method;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /**
  * The body of a value class's method lies in a static twin, which takes the wrapped value. The

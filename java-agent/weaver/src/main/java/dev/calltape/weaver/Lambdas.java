@@ -3,9 +3,9 @@ package dev.calltape.weaver;
 import dev.calltape.weaver.classfile.Method;
 import java.util.HashMap;
 import java.util.Map;
-import net.bytebuddy.jar.asm.Handle;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Counts what the lambdas of a class capture. A body may come before or after its creation. */
 final class Lambdas {

@@ -2,7 +2,7 @@ package dev.calltape.weaver;
 
 import dev.calltape.weaver.classfile.Handler;
 import java.util.BitSet;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /** Probes the start of each line of a method that may be a test. */
 final class LineProbes {
@@ -36,7 +36,7 @@ final class LineProbes {
     if (needs(pc)) {
       method.out.local(Opcodes.ILOAD, method.tokenSlot);
       calls.pushId();
-      method.out.pushShort((short) method.lines.at(pc));
+      method.out.pushNumber((short) method.lines.at(pc));
       method.callProbe("line", "(III)V");
     }
   }

@@ -6,9 +6,9 @@ import dev.calltape.weaver.classfile.Frame;
 import dev.calltape.weaver.classfile.Instructions;
 import java.util.List;
 import java.util.Objects;
-import net.bytebuddy.jar.asm.Handle;
-import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
 
 /** Goes through a method's instructions once, and gives each kind of probe those that it needs. */
 final class MethodProbes {
@@ -24,6 +24,7 @@ final class MethodProbes {
 
   private final @Nullable CatchProbes catches;
   private final @Nullable LineProbes lines;
+  private final @Nullable StepProbes steps;
 
   MethodProbes(WovenMethod method, boolean isRecorded, boolean probesLines) {
     this.method = method;
@@ -35,6 +36,7 @@ final class MethodProbes {
     calls = isRecorded ? new CallProbes(method, frames, tracker) : null;
     catches = isRecorded && code.handlers.length > 0 ? new CatchProbes(method) : null;
     lines = calls != null && probesLines ? new LineProbes(method, calls) : null;
+    steps = calls == null ? null : calls.steps;
   }
 
   /** Writes the new code to the method's editor, and returns its frames. */
@@ -43,6 +45,9 @@ final class MethodProbes {
       calls.enter();
     }
     for (int pc = copyPlain(0); pc < code.length; pc = copyPlain(code.after(pc))) {
+      if (steps != null) {
+        steps.beforeArrival(pc);
+      }
       editor.arriveAt(pc);
       if (catches != null) {
         catches.before(pc);
@@ -50,8 +55,14 @@ final class MethodProbes {
       if (lines != null) {
         lines.before(pc);
       }
+      if (steps != null) {
+        steps.before(pc);
+      }
       if (!mayProbe(code.opcodeAt(pc)) || !probe(pc)) {
         copy(pc);
+      }
+      if (steps != null) {
+        steps.after(pc);
       }
     }
     editor.endOriginal();
@@ -75,7 +86,8 @@ final class MethodProbes {
       }
       if (mayProbe(code.opcodeAt(pc))
           || (catches != null && catches.needs(pc))
-          || (lines != null && lines.needs(pc))) {
+          || (lines != null && lines.needs(pc))
+          || (steps != null && steps.needs(pc))) {
         break;
       }
       editor.arriveAt(pc);

@@ -1,8 +1,8 @@
 package dev.calltape.weaver;
 
 import dev.calltape.weaver.classfile.Assembler;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * Pushes a value of any type as {@code (long bits, Object ref)}, without boxing. One half is always

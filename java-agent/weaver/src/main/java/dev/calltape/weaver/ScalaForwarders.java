@@ -4,7 +4,7 @@ import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Lines;
 import dev.calltape.weaver.classfile.Method;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /** The methods that Scala's compilers put between a call and the body that it runs. */
 final class ScalaForwarders {

@@ -4,7 +4,7 @@ import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Method;
 import java.util.HashSet;
 import java.util.Set;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Tells the methods of a test class that may be tests from its helpers, whose loops would pay for

@@ -4,8 +4,9 @@ import dev.calltape.weaver.classfile.Assembler;
 import dev.calltape.weaver.classfile.Instructions;
 import java.util.ArrayList;
 import java.util.List;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * Adds the handler that reports a throw.
@@ -20,6 +21,7 @@ final class ThrowProbes {
   private final WovenMethod method;
   private final Assembler out;
   private final Frames frames;
+  private final @Nullable StepProbes steps;
 
   /** Each holds the starts and ends of ranges, in turn. */
   private final List<Integer> beforeSuperCall = new ArrayList<>();
@@ -28,7 +30,8 @@ final class ThrowProbes {
   private int rangeStart;
   private int firstPc;
 
-  ThrowProbes(WovenMethod method, Frames frames) {
+  ThrowProbes(WovenMethod method, Frames frames, @Nullable StepProbes steps) {
+    this.steps = steps;
     this.method = method;
     this.frames = frames;
     out = method.out;
@@ -74,6 +77,9 @@ final class ThrowProbes {
     }
     frames.add(out.position(), THROWABLE, isThisUninitialised);
     out.requireStack(3);
+    if (steps != null) {
+      steps.beforeThrow();
+    }
     out.instruction(Opcodes.DUP);
     out.local(Opcodes.ILOAD, method.tokenSlot);
     method.callProbe("threw", "(Ljava/lang/Object;I)V");

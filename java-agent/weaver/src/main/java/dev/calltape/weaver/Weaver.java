@@ -7,10 +7,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import net.bytebuddy.jar.asm.ClassReader;
-import net.bytebuddy.jar.asm.ClassTooLargeException;
-import net.bytebuddy.jar.asm.MethodTooLargeException;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Puts probes into a class. A pure function: the same bytes and options always give the same
@@ -49,16 +49,23 @@ public final class Weaver {
     int firstPlaceholder = unusedIntegers(file);
     Map<String, String> leftOut = new HashMap<>();
     Set<String> tooLong = new HashSet<>();
+    ClassFlows flows = options.has(Shared.STEPS) ? new ClassFlows(file, original) : null;
     int maxSites = Integer.MAX_VALUE;
     for (int pass = 0; pass < MAX_PASSES; pass++) {
       Weaving weaving = new Weaving(file.name, firstPlaceholder);
       ClassProbes probes =
-          new ClassProbes(new WovenClass(file, weaving, options), leftOut, tooLong, maxSites);
+          new ClassProbes(
+              new WovenClass(file, weaving, options), flows, leftOut, tooLong, maxSites);
       try {
-        return finish(weaving, probes.add(), options);
+        byte[] probed = probes.add();
+        if (!probes.isOutdated) {
+          return finish(weaving, probed, options);
+        }
       } catch (MethodTooLargeException e) {
         String method = e.getMethodName() + e.getDescriptor();
-        if (!options.has(Shared.TEST_LINES) || !tooLong.add(method)) {
+        boolean hadSteps =
+            flows != null && flows.giveUp(method, "their probes would take it past 64 KB");
+        if (!hadSteps && (!options.has(Shared.TEST_LINES) || !tooLong.add(method))) {
           leftOut.put(method, "probes would take it past 64 KB");
         }
       } catch (ClassTooLargeException e) {

@@ -6,6 +6,8 @@ import java.util.function.Predicate;
 public final class WeavingOptions {
   final String probe;
   final String busyProbe;
+  final String steps;
+  final String loopSteps;
   final String hooks;
   private final int flags;
   private final Predicate<String> hasRecordedFields;
@@ -19,6 +21,8 @@ public final class WeavingOptions {
     this.hooks = hooks;
     this.probe = probe;
     busyProbe = probeClass("BusyProbe");
+    steps = probeClass("Steps");
+    loopSteps = probeClass("LoopSteps");
     this.flags = flags;
     this.hasRecordedFields = hasRecordedFields;
   }

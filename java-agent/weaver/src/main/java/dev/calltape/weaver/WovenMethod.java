@@ -6,15 +6,16 @@ import dev.calltape.weaver.classfile.CodeEditor;
 import dev.calltape.weaver.classfile.Constants;
 import dev.calltape.weaver.classfile.Lines;
 import dev.calltape.weaver.classfile.Method;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * What the probes of one method share.
  *
  * <p>The method's own locals stay where they are, for debuggers and for the {@code <local1>} in the
- * message of a {@code NullPointerException}. The probes' locals lie above them: the token, then
- * scratch.
+ * message of a {@code NullPointerException}. The probes' locals lie above them: the state of its
+ * loops if it has steps and loops, the token, then scratch.
  */
 final class WovenMethod {
   final WovenClass owner;
@@ -34,12 +35,15 @@ final class WovenMethod {
 
   final int tokenSlot;
 
+  /** Null if it gets no steps. */
+  final @Nullable StepPlan steps;
+
   /** The method itself. It is in the weaving only if its calls are recorded. */
   final Site site;
 
   private final int[] parameterSlots;
 
-  WovenMethod(WovenClass owner, Method declared, Code code) {
+  WovenMethod(WovenClass owner, Method declared, Code code, @Nullable StepPlan steps) {
     this.owner = owner;
     this.declared = declared;
     this.code = code;
@@ -52,11 +56,12 @@ final class WovenMethod {
     isStatic = (declared.access & Opcodes.ACC_STATIC) != 0 || declared.name.equals("<clinit>");
     isConstructor = declared.name.equals("<init>");
     isSuspendLambda = KotlinCoroutines.isSuspendLambda(owner.file.parent, declared.name);
-    tokenSlot = code.maxLocals;
+    this.steps = steps;
+    tokenSlot = code.maxLocals + (steps != null && steps.hasLoops() ? 1 : 0);
     site = siteOnLine(lines.first(), SiteKind.METHOD);
     site.descriptor = declared.descriptor;
     site.isStatic = isStatic;
-    site.isSuspend = isSuspendLambda || KotlinCoroutines.isSuspendFunction(declared.descriptor);
+    site.isSuspend = KotlinCoroutines.suspends(owner.file, declared);
     parameterSlots = new int[parameters.length];
     int slot = isStatic ? 0 : 1;
     for (int index = 0; index < parameters.length; index++) {
@@ -67,6 +72,11 @@ final class WovenMethod {
 
   int slotOf(int parameter) {
     return parameterSlots[parameter];
+  }
+
+  /** It is the token's if there is none. */
+  int loopsSlot() {
+    return code.maxLocals;
   }
 
   int scratchSlot() {

@@ -2,8 +2,8 @@ package dev.calltape.weaver;
 
 import dev.calltape.weaver.classfile.Assembler;
 import dev.calltape.weaver.classfile.Code;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * Probes field writes, direct and through {@code java.lang.reflect.Field}, once they have

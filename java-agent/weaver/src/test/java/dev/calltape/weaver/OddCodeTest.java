@@ -7,14 +7,14 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import net.bytebuddy.jar.asm.ClassWriter;
-import net.bytebuddy.jar.asm.Label;
-import net.bytebuddy.jar.asm.MethodVisitor;
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Code that compilers seldom make, woven and then verified and run: without frames and with. */
 class OddCodeTest {
@@ -180,7 +180,11 @@ class OddCodeTest {
     Weaving weaving =
         Weaver.weave(
             writer.toByteArray(),
-            new WeavingOptions(Type.getInternalName(Probe.class), ~Shared.BUSY, "", name -> true));
+            new WeavingOptions(
+                Type.getInternalName(Probe.class),
+                ~(Shared.BUSY | Shared.STEPS),
+                "",
+                name -> true));
     assertThat(weaving.losses()).isEmpty();
     return new Loader().define(weaving.classFile()).getMethod("run", int.class);
   }

@@ -2,7 +2,7 @@ package dev.calltape.weaver.classfile;
 
 import java.util.HashMap;
 import java.util.Map;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /** Writes the instructions of a method's new code, each in its shortest form. */
 public final class Assembler {
@@ -52,8 +52,15 @@ public final class Assembler {
     }
   }
 
-  public void pushShort(int value) {
-    withShort(Opcodes.SIPUSH, value);
+  /** One that fits a short. */
+  public void pushNumber(int value) {
+    if (value >= -1 && value <= 5) {
+      instruction(Opcodes.ICONST_0 + value);
+    } else if (value == (byte) value) {
+      bytes.writeShort(Opcodes.BIPUSH << 8 | (value & 0xff));
+    } else {
+      withShort(Opcodes.SIPUSH, value);
+    }
   }
 
   public void pushConstant(int index) {

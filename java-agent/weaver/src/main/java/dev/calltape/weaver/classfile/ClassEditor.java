@@ -3,8 +3,8 @@ package dev.calltape.weaver.classfile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import net.bytebuddy.jar.asm.ClassTooLargeException;
-import net.bytebuddy.jar.asm.MethodTooLargeException;
+import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.MethodTooLargeException;
 
 /** Makes a copy of a class in which some methods have other code. */
 public final class ClassEditor {

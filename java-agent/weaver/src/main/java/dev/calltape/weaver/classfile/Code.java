@@ -1,8 +1,8 @@
 package dev.calltape.weaver.classfile;
 
-import net.bytebuddy.jar.asm.Handle;
-import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
 
 /** A method's code as it was given. Its instructions are read in place, each by its pc. */
 public final class Code {

@@ -1,8 +1,10 @@
 package dev.calltape.weaver.classfile;
 
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
-import net.bytebuddy.jar.asm.Opcodes;
+import java.util.Map;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Makes a method's new code. Its user comes to each original instruction in turn: it calls {@link
@@ -24,6 +26,9 @@ public final class CodeEditor {
 
   private final BitSet branches = new BitSet();
 
+  /** Positions by pc. */
+  private final Map<Integer, Integer> earlyEnds = new HashMap<>();
+
   public CodeEditor(Code original, Constants constants) {
     this.original = original;
     out = new Assembler(original, constants);
@@ -34,6 +39,11 @@ public final class CodeEditor {
   /** What led to this instruction leads to what is written next. */
   public void arriveAt(int pc) {
     arrivals[pc] = out.position() + 1;
+  }
+
+  /** The handlers whose ranges end before this instruction do not cover what is written next. */
+  public void endGuardsAt(int pc) {
+    earlyEnds.put(pc, out.position());
   }
 
   public void copy(int pc) {
@@ -60,7 +70,8 @@ public final class CodeEditor {
       aimBranch(pc);
     }
     for (Handler own : original.handlers) {
-      handlers.add(positionOf(own.start), positionOf(own.end), positionOf(own.target), own.type);
+      int end = earlyEnds.getOrDefault(own.end, positionOf(own.end));
+      handlers.add(positionOf(own.start), end, positionOf(own.target), own.type);
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.calltape.weaver.classfile;
 
-import net.bytebuddy.jar.asm.Type;
+import org.objectweb.asm.Type;
 
 /**
  * A stack map frame. A type is its tag in the class file, with any operand above the lowest byte. A

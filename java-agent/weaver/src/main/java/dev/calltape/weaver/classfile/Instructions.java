@@ -1,7 +1,7 @@
 package dev.calltape.weaver.classfile;
 
 import java.util.Arrays;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /** The forms of the JVM's instructions. It names those that ASM's {@link Opcodes} hides. */
 public final class Instructions {
@@ -60,7 +60,7 @@ public final class Instructions {
     return opcode >= Opcodes.ILOAD && opcode < Opcodes.IALOAD;
   }
 
-  static boolean isSwitch(int opcode) {
+  public static boolean isSwitch(int opcode) {
     return opcode == Opcodes.TABLESWITCH || opcode == Opcodes.LOOKUPSWITCH;
   }
 

@@ -1,7 +1,7 @@
 package dev.calltape.weaver.classfile;
 
-import net.bytebuddy.jar.asm.Opcodes;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /** A method as it was given. */
 public final class Method {

@@ -1,7 +1,7 @@
 package dev.calltape.weaver.classfile;
 
-import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /** Counts the slots on the operand stack, in code that has its frames. */
 public final class StackDepth {

@@ -2,7 +2,7 @@ package dev.calltape.weaver.classfile;
 
 import java.util.Arrays;
 import java.util.List;
-import net.bytebuddy.jar.asm.Opcodes;
+import org.objectweb.asm.Opcodes;
 
 /** Reads and writes the attribute that holds a method's frames, each relative to the one before. */
 public final class StackMap {

@@ -1,0 +1,87 @@
+//! The steps of a recorded call through its method.
+
+use calltape_format::ring::Draft;
+use calltape_format::value::Scalar;
+use calltape_format::{MethodId, Step, StepKind};
+use calltape_names::Primitive;
+use calltape_values::Slot;
+
+use super::Thread;
+use crate::catalog::{Kind, StepSlot};
+use crate::read::{Operand, Values};
+use crate::threads::Token;
+
+/// What a step's value goes with.
+#[derive(Clone, Copy)]
+pub enum Beside<'a> {
+    Nothing,
+    /// The first argument of the call that gave it.
+    Key(Operand<'a>),
+    Element {
+        array: Operand<'a>,
+        index: i32,
+    },
+}
+
+impl<'a> Thread<'a, '_> {
+    /// Counts may wait: they have no place among the steps.
+    pub fn step(&mut self, token: Token, step: Step, values: impl FnOnce(&mut Draft, Values<'a, '_>)) {
+        let Thread { emitter, state, values: reader, .. } = self;
+        match token.depth().cmp(&emitter.recording.depth()) {
+            std::cmp::Ordering::Equal => emitter.step(step, |draft| values(draft, *reader)),
+            // The call has opened a span, or a callee's exit was not seen.
+            std::cmp::Ordering::Less => state.lose_step_at(token.depth()),
+            std::cmp::Ordering::Greater => {}
+        }
+    }
+
+    pub fn step_with_value(
+        &mut self,
+        token: Token,
+        method: MethodId,
+        step: Step,
+        value: Operand<'a>,
+        beside: Beside<'a>,
+    ) {
+        let catalog = &self.context.catalog;
+        let StepSlot { slot, is_unread } = catalog.step_slot(method, step.instruction);
+        self.step(token, step, |draft, values| {
+            let slot = match beside {
+                Beside::Key(key) => slot.hiding(values.secrecy_under(key, 1)),
+                Beside::Element { array, .. } if has_booleans(values, array) => Slot::of(catalog.options, "Z"),
+                _ => slot,
+            };
+            let record = |draft: &mut Draft, slot: Slot, value: Operand<'a>, position| match is_unread {
+                true => draft.scalar(slot.scalar(value.bits())),
+                false => values.record_at(draft, slot, value, position),
+            };
+            record(draft, slot, value, 0);
+            match beside {
+                Beside::Nothing => {}
+                Beside::Key(_) if is_unread => draft.scalar(Scalar::Missing),
+                Beside::Key(key) => record(draft, Slot::of(catalog.options, "Ljava/lang/Object;"), key, 1),
+                Beside::Element { array, index } => {
+                    draft.scalar(array.identity().unwrap_or(Scalar::Missing));
+                    record_index(draft, index, slot);
+                }
+            }
+        });
+    }
+
+    /// Follows any event. Once the innermost call is one that has lost steps, the tape says so.
+    #[inline(always)]
+    pub(super) fn mark_lost_steps(&mut self) {
+        if self.state.take_lost_steps(self.emitter.recording.depth()) {
+            self.emitter.step(Step { kind: StepKind::Lost, instruction: 0 }, |_| {});
+        }
+    }
+}
+
+/// One instruction stores both bytes and booleans.
+fn has_booleans<'a>(values: Values<'a, '_>, array: Operand<'a>) -> bool {
+    values.reader.plan_of(array).is_some_and(|plan| matches!(plan.kind, Kind::Array(Some(Primitive::Boolean))))
+}
+
+fn record_index(draft: &mut Draft, index: i32, slot_of_value: Slot) {
+    draft.scalar(if slot_of_value == Slot::Withheld { Scalar::Missing } else { Scalar::Int(index) });
+}

@@ -1,0 +1,240 @@
+//! Follows secrets through a method's data flow. A local that holds a piece of a password has no name that says so, and
+//! the JDK's call that reads a password comes before the store that names it.
+
+use std::collections::BTreeSet;
+
+use calltape_format::definition::{Flow, Instruction, Member, Method, Operation};
+use calltape_names::parameter_descriptors;
+use calltape_secrets::{Secrecy, SecretNames, Signature};
+
+/// The JDK's methods that put their arguments into their receiver's text.
+const FILLING: [&str; 5] = ["<init>", "append", "insert", "update", "write"];
+/// Those whose result tells nothing of what a value says.
+const MEASURING: [&str; 6] = ["compareTo", "getClass", "indexOf", "lastIndexOf", "length", "size"];
+const TEXTS: [&str; 4] = ["Ljava/lang/String;", "Ljava/lang/CharSequence;", "[C", "[B"];
+
+/// What the value of an instruction has to do with secrets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trace {
+    None,
+    /// A name says that it is one.
+    Named(Secrecy),
+    /// It is made of one, or one is made of it.
+    Related,
+}
+
+/// One for each instruction. `keys` are the constant texts of some, and `names` those of the flow's variables.
+pub fn traces_of_secrets(
+    secrets: &SecretNames,
+    (method, flow): (&Method, &Flow),
+    keys: &[(usize, String)],
+    names: &[&str],
+) -> Vec<Trace> {
+    let mut graph = Graph { secrets, method, flow, keys, edges: Vec::new(), sources: Vec::new(), sinks: Vec::new() };
+    let named: Vec<_> = flow.instructions.iter().enumerate().map(|(at, it)| graph.judge(at, it, names)).collect();
+    if graph.sources.is_empty() && graph.sinks.is_empty() {
+        return named.into_iter().map(|secrecy| trace(secrecy, false)).collect();
+    }
+    flow.instructions.iter().enumerate().for_each(|(at, instruction)| graph.link(at, instruction));
+    let is_related = graph.related();
+    named.into_iter().enumerate().map(|(at, secrecy)| trace(secrecy, is_related(Node::Value(at)))).collect()
+}
+
+fn trace(secrecy: Secrecy, is_related: bool) -> Trace {
+    match secrecy {
+        Secrecy::None if is_related => Trace::Related,
+        Secrecy::None => Trace::None,
+        _ => Trace::Named(secrecy),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Node<'f> {
+    /// Of an instruction.
+    Value(usize),
+    /// By slot and name.
+    Local(u32, &'f str),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Link {
+    Same,
+    /// Whatever is made may be all that the other says.
+    MadeOfObject,
+    MadeOfNumber,
+}
+
+struct Graph<'f> {
+    secrets: &'f SecretNames,
+    method: &'f Method,
+    flow: &'f Flow,
+    keys: &'f [(usize, String)],
+    /// From where a value comes to where it goes.
+    edges: Vec<(Node<'f>, Node<'f>, Link)>,
+    /// What is made of these is hidden.
+    sources: Vec<Node<'f>>,
+    /// What these are made of is hidden, up to this kind of link.
+    sinks: Vec<(Node<'f>, Link)>,
+}
+
+impl<'f> Graph<'f> {
+    /// Notes what the names in an instruction tell, and returns what they say of its own value.
+    fn judge(&mut self, at: usize, instruction: &'f Instruction, names: &[&str]) -> Secrecy {
+        let (secrets, Method { class, name, descriptor, .. }) = (self.secrets, self.method);
+        let (secrecy, of_type) = match (instruction.operation(), self.flow.member_of(instruction)) {
+            (Operation::Call, Some(callee)) => (self.judge_call(instruction, callee), result_of(callee)),
+            (Operation::GetField | Operation::PutField, Some(field)) => {
+                (secrets.of_member(&field.class, &field.name), &*field.descriptor)
+            }
+            (Operation::Return, _) => {
+                let signature = Signature::new(class, name, descriptor, &[]);
+                (signature.of_result(secrets), signature.result)
+            }
+            _ => match instruction.variable.zip(self.flow.variable_of(instruction)) {
+                Some((index, variable)) => (
+                    secrets.of_member(class, names.get(index as usize).unwrap_or(&&*variable.name)),
+                    &*variable.descriptor,
+                ),
+                None => return Secrecy::None,
+            },
+        };
+        if matches!(instruction.operation(), Operation::Store | Operation::PutField | Operation::Return) {
+            self.add_sink(instruction, instruction.operands.len().wrapping_sub(1), secrecy, of_type);
+        }
+        self.sources.extend(is_followed(secrecy, of_type).then_some(Node::Value(at)));
+        secrecy
+    }
+
+    fn judge_call(&mut self, call: &'f Instruction, callee: &Member) -> Secrecy {
+        let signature = Signature::new(&callee.class, &callee.name, &callee.descriptor, &[]);
+        let first = usize::from(call.has_receiver());
+        let of_key = |source: &u32| {
+            let found = self.keys.binary_search_by_key(&(*source as usize), |(at, _)| *at).ok()?;
+            Some(self.secrets.of_key(self.keys[found].1.as_bytes()))
+        };
+        let by_key = call.operands.get(first).and_then(|key| key.sources.iter().filter_map(of_key).max());
+        let by_key = by_key.filter(|_| signature.clue().is_by_name()).unwrap_or(Secrecy::None);
+        for (index, of_type) in signature.parameters.iter().enumerate() {
+            let by_name = signature.of_argument(self.secrets, index);
+            self.add_sink(call, first + index, if index > 0 { by_name.max(by_key) } else { by_name }, of_type);
+        }
+        signature.of_result(self.secrets).max(by_key)
+    }
+
+    fn add_sink(&mut self, taker: &Instruction, operand: usize, secrecy: Secrecy, of_type: &str) {
+        if let Some(operand) = taker.operands.get(operand).filter(|_| is_followed(secrecy, of_type)) {
+            // A parser's token is cut from a text that is no secret.
+            let reach = if secrecy < Secrecy::OfText { Link::Same } else { Link::MadeOfObject };
+            self.sinks.extend(operand.sources.iter().map(|&source| (Node::Value(source as usize), reach)));
+        }
+    }
+
+    fn link(&mut self, at: usize, instruction: &'f Instruction) {
+        let (value, local) = (Node::Value(at), self.local_of(instruction));
+        let member = self.flow.member_of(instruction);
+        match (instruction.operation(), member) {
+            (Operation::Load | Operation::Increment, _) => self.edges.push((local, value, Link::Same)),
+            (Operation::Store, _) => {
+                self.link_operands(instruction, 0, value, true);
+                self.edges.push((value, local, Link::Same));
+            }
+            (Operation::Cast, _) => self.link_operands(instruction, 0, value, true),
+            (Operation::Compute | Operation::LoadElement, _) if !instruction.compares() => {
+                self.link_operands(instruction, 0, value, false);
+            }
+            (Operation::StoreElement, _) => {
+                self.link_operands(instruction, 2, value, true);
+                for array in self.holders(instruction) {
+                    self.edges.extend([(value, array, Link::Same), (array, value, Link::MadeOfNumber)]);
+                }
+            }
+            (Operation::Call | Operation::DynamicCall, Some(callee)) if callee.is_jdks() => {
+                if !["Z", "V"].contains(&result_of(callee)) && !MEASURING.contains(&&*callee.name) {
+                    self.link_operands(instruction, 0, value, callee.boxes());
+                }
+                if instruction.has_receiver() && FILLING.contains(&&*callee.name) {
+                    self.holders(instruction).into_iter().for_each(|it| self.link_operands(instruction, 1, it, false));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn link_operands(&mut self, instruction: &Instruction, first: usize, to: Node<'f>, is_same: bool) {
+        for &source in instruction.operands.iter().skip(first).flat_map(|operand| &operand.sources) {
+            let link = match is_same {
+                true => Link::Same,
+                false if self.gives_object(source) => Link::MadeOfObject,
+                false => Link::MadeOfNumber,
+            };
+            self.edges.push((Node::Value(source as usize), to, link));
+        }
+    }
+
+    /// Where the first operand is kept: in a local, also at the start of a chain of calls, or else in what made it.
+    fn holders(&self, instruction: &Instruction) -> Vec<Node<'f>> {
+        let mut holders = Vec::new();
+        for &source in instruction.operands.first().into_iter().flat_map(|operand| &operand.sources) {
+            let Some(maker) = self.flow.instructions.get(source as usize) else { continue };
+            holders.push(Node::Value(source as usize));
+            let is_filled = |it: &&Instruction| self.flow.member_of(it).is_some_and(|it| FILLING.contains(&&*it.name));
+            let receiver =
+                |it: &&Instruction| self.flow.instructions.get(*it.operands.first()?.sources.first()? as usize);
+            let chain = std::iter::successors(Some(maker), |it| is_filled(it).then(|| receiver(it))?);
+            let start = chain.take(self.flow.instructions.len()).last();
+            holders.extend(start.filter(|it| it.operation() == Operation::Load).map(|load| self.local_of(load)));
+        }
+        holders
+    }
+
+    fn local_of(&self, instruction: &Instruction) -> Node<'f> {
+        Node::Local(instruction.slot, self.flow.variable_of(instruction).map_or("", |variable| &variable.name))
+    }
+
+    fn gives_object(&self, at: u32) -> bool {
+        self.flow.instructions.get(at as usize).is_some_and(|maker| match self.flow.member_of(maker) {
+            _ if maker.operation() == Operation::Compute => false,
+            Some(member) => member.descriptor.rsplit(')').next().is_some_and(|of_type| of_type.len() > 1),
+            None => maker.moved_type().is_none_or(|of_type| of_type.len() > 1),
+        })
+    }
+
+    fn related(mut self) -> impl Fn(Node<'f>) -> bool {
+        let mut backwards: Vec<_> = self.edges.iter().map(|&(from, to, link)| (to, from, link)).collect();
+        let sinks = |reach| self.sinks.iter().filter(move |(_, it)| *it == reach).map(|(node, _)| *node).collect();
+        let mut related = reached(&mut self.edges, self.sources, Link::MadeOfNumber);
+        related
+            .extend([Link::Same, Link::MadeOfObject].into_iter().flat_map(|it| reached(&mut backwards, sinks(it), it)));
+        move |node| related.contains(&node)
+    }
+}
+
+fn reached<'f>(
+    edges: &mut [(Node<'f>, Node<'f>, Link)],
+    mut waiting: Vec<Node<'f>>,
+    reach: Link,
+) -> BTreeSet<Node<'f>> {
+    edges.sort_unstable();
+    let mut seen = BTreeSet::new();
+    while let Some(node) = waiting.pop() {
+        if seen.insert(node) {
+            let onward = edges[edges.partition_point(|edge| edge.0 < node)..].iter().take_while(|edge| edge.0 == node);
+            waiting.extend(onward.filter(|edge| edge.2 <= reach).map(|edge| edge.1));
+        }
+    }
+    seen
+}
+
+/// An object of another class than the JDK's is judged by the names of its own fields.
+fn is_followed(secrecy: Secrecy, of_type: &str) -> bool {
+    match secrecy {
+        Secrecy::None => false,
+        Secrecy::DoubtfulText | Secrecy::Doubtful => TEXTS.contains(&of_type) || of_type == "Ljava/lang/Object;",
+        _ if of_type.len() == 1 => secrecy.hides_numbers() && !["Z", "V"].contains(&of_type),
+        _ => of_type.starts_with('[') || of_type.starts_with("Ljava/"),
+    }
+}
+
+fn result_of(callee: &Member) -> &str {
+    parameter_descriptors(&callee.descriptor).1
+}
