@@ -10,6 +10,7 @@ pub mod export;
 mod find;
 pub mod forks;
 mod info;
+mod lines;
 mod list;
 pub mod mcp;
 mod object;

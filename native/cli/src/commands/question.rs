@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{diff, events, exceptions, find, info, list, object, show, sql, stats, summary, tree, writes};
+use super::{diff, events, exceptions, find, info, lines, list, object, show, sql, stats, summary, tree, writes};
 use crate::terminal::Finish;
 use crate::terminal::output::Output;
 
@@ -13,6 +13,7 @@ pub enum Question {
     List(list::List),
     Tree(tree::Tree),
     Show(show::Show),
+    Lines(lines::Lines),
     Find(find::Find),
     Exceptions(exceptions::Exceptions),
     Object(object::Object),
@@ -31,6 +32,7 @@ impl Question {
             Question::List(command) => command.run(out),
             Question::Tree(command) => command.run(out),
             Question::Show(command) => command.run(out),
+            Question::Lines(command) => command.run(out),
             Question::Find(command) => command.run(out),
             Question::Exceptions(command) => command.run(out),
             Question::Object(command) => command.run(out),

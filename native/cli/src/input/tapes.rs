@@ -28,6 +28,15 @@ pub fn named(paths: &[PathBuf]) -> Result<TapeSet> {
     Ok(TapeSet::find(last_run::unless_named(paths)?, TERMINAL)?)
 }
 
+/// The tapes, and a reader of the one that has this call.
+pub fn open_one(paths: &[PathBuf], id: &TapeCallId) -> Result<(TapeSet, Reader)> {
+    let mut tapes = named(paths)?;
+    tapes.narrow_to(id)?;
+    let mut group = tapes.open_groups().next().expect("the chosen tape has a group")?;
+    let reader = group.readers.swap_remove(group.chosen.expect("it opens or fails"));
+    Ok((tapes, reader))
+}
+
 pub fn quoted_paths(tapes: &TapeSet) -> String {
     tapes.paths().iter().map(quoted).collect::<Vec<_>>().join(" ")
 }

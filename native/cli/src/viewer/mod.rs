@@ -19,5 +19,5 @@ mod watched_tapes;
 mod workers;
 
 pub use server::Server;
-pub use source::Sources;
+pub use source::{Source, Sources};
 pub use watched_tapes::WatchedTapes;

@@ -1,6 +1,6 @@
 //! What the way in which a tape was recorded has kept off it.
 
-use calltape_format::definition::Lack;
+use calltape_format::definition::{Lack, Method};
 use calltape_options::{ClassSet, Options};
 
 use super::notes::notes;
@@ -31,6 +31,20 @@ pub(crate) fn unfollowed_work(reader: &Reader) -> Option<&'static str> {
         return Some("classes that are woven ahead of time do not record the work that they hand off");
     }
     (!options(reader).follow_async).then_some("with follow-async=false, work that is handed off is not recorded")
+}
+
+impl Reader {
+    /// For a method that has no flow, and no reason of its own.
+    pub(crate) fn why_no_lines(&self, method: &Method) -> String {
+        let options = options(self);
+        let settings =
+            [("threshold", options.threshold.is_some()), ("record-lines", !matches!(options.lines, ClassSet::Own))];
+        match given(self, &settings) {
+            Some(settings) => format!("it was recorded with {settings}"),
+            None if method.own => "the Calltape that recorded it did not record them".to_owned(),
+            None => format!("its class is not your own; record-lines=own,{} records them", method.class),
+        }
+    }
 }
 
 impl Gaps {
@@ -84,6 +98,10 @@ impl Gaps {
     pub(crate) fn add_missing_values(&mut self, reader: &Reader) {
         self.state_options(reader, Kind::Cut, &[("record-values", !options(reader).values)], "values are not recorded");
         self.state_first(reader, Kind::Cut, notes(reader, Lack::Values));
+    }
+
+    pub(crate) fn add_missing_steps(&mut self, reader: &Reader) {
+        self.state_first(reader, Kind::Loss, notes(reader, Lack::Steps));
     }
 
     /// For a question about all that values hold.

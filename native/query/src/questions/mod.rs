@@ -14,6 +14,7 @@ pub mod find;
 pub mod fold;
 pub mod info;
 pub(crate) mod jdbc;
+pub mod lines;
 pub mod object;
 pub mod overview;
 pub mod sql;

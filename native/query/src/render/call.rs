@@ -1,5 +1,6 @@
 //! The rows of a tree.
 
+use calltape_format::SiteId;
 use calltape_format::definition::{Definitions, Frame, Span, SpanOutcome};
 use calltape_format::event::LossReason;
 use calltape_format::value::{Scalar, Value};
@@ -107,14 +108,7 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
             format!("caught {}{}", renderer.text(exception, Detail::Brief), at(site(definitions, *id).1))
         }
         Mark::Write { site: id, object, value } => {
-            let (site, place) = site(definitions, *id);
-            let owner = match object {
-                Value::Scalar(Scalar::Null) => simple_name(&site.field_class),
-                Value::Scalar(Scalar::Missing) => "this".to_owned(),
-                object => renderer.name(object),
-            };
-            let how = if site.reflective { " by reflection" } else { "" };
-            format!("{owner}.{} = {}{how}{}", printable(&site.field_name), renderer.text(value, detail), at(place))
+            write(*id, [object, value], definitions, detail) + &at(site(definitions, *id).1)
         }
         Mark::LeftOut { reason: LossReason::Repeats, .. } => {
             "later runs of this periodic task are not recorded".to_owned()
@@ -147,6 +141,18 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
         }
         Mark::Request { request, .. } => format!("sent a request that {} served", request.id),
     }
+}
+
+/// Such as `Cart@4b1c.total = 7`.
+pub(crate) fn write(id: SiteId, [object, value]: [&Value; 2], definitions: &Definitions, detail: Detail) -> String {
+    let (renderer, site) = (Renderer(definitions), site(definitions, id).0);
+    let owner = match object {
+        Value::Scalar(Scalar::Null) => simple_name(&site.field_class),
+        Value::Scalar(Scalar::Missing) => "this".to_owned(),
+        object => renderer.name(object),
+    };
+    let how = if site.reflective { " by reflection" } else { "" };
+    format!("{owner}.{} = {}{how}", printable(&site.field_name), renderer.text(value, detail))
 }
 
 /// Such as `order(id: 7)`.

@@ -8,7 +8,7 @@ mod names;
 mod value;
 
 pub use call::{CallText, Ending, call_duration, crossing, mark};
-pub(crate) use call::{event, limit_name};
+pub(crate) use call::{event, limit_name, write};
 pub(crate) use counts::{most_counted, throws};
 pub use names::method_name;
 pub use value::{Detail, Renderer};

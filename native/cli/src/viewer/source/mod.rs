@@ -2,6 +2,7 @@
 
 mod classes;
 mod decompiler;
+mod fit;
 mod folders;
 mod jar;
 mod wanted;
@@ -34,10 +35,10 @@ pub struct Sources {
 
 #[derive(Serialize, TS)]
 pub struct Source {
-    file: String,
-    /// The directory or jar that it came from.
-    origin: String,
-    text: String,
+    pub file: String,
+    /// The file or the jar that it came from.
+    pub origin: String,
+    pub text: String,
     /// Zero where unknown.
     line: u32,
     decompiled: bool,
@@ -56,32 +57,34 @@ impl Sources {
         Ok(Sources { folders: Folders::new(folders), jars, class_path, decompiled })
     }
 
+    /// As its author wrote it, with the class's line numbers.
+    pub fn written(&self, method: &Method, process: &Process) -> Option<Source> {
+        let wanted = Wanted::of(method)?;
+        let in_jar = |path: &PathBuf| Some((path.clone(), jar::source(path, &wanted)?));
+        let beside_class = || classes::sources_jars(&self.class_path(process).find(&wanted)?.0).iter().find_map(in_jar);
+        let (origin, text) =
+            self.folders.find(&wanted).or_else(|| self.jars.iter().find_map(in_jar)).or_else(beside_class)?;
+        let origin = origin.display().to_string();
+        Some(Source { file: wanted.file.clone(), origin, text, line: method.line, decompiled: false })
+    }
+
+    fn class_path(&self, process: &Process) -> ClassPath {
+        ClassPath::of(self.class_path.iter().cloned().chain(process.class_path.iter().map(PathBuf::from)))
+    }
+
     pub fn of(&self, method: &Method, process: &Process) -> Result<Source> {
+        if let Some(written) = self.written(method, process) {
+            return Ok(written);
+        }
         let missing = |advice: &str| not_found(format!("No source for {}. {advice}", method.class));
         let wanted = Wanted::of(method).ok_or_else(|| missing("It was generated at run time."))?;
-        let written = |(origin, text): (PathBuf, String)| Source {
-            file: wanted.file.clone(),
-            origin: origin.display().to_string(),
-            text,
-            line: method.line,
-            decompiled: false,
-        };
-        let in_jar = |path: &PathBuf| Some((path.clone(), jar::source(path, &wanted)?));
-        if let Some(found) = self.folders.find(&wanted).or_else(|| self.jars.iter().find_map(in_jar)) {
-            return Ok(written(found));
-        }
-        let class_path =
-            ClassPath::of(self.class_path.iter().cloned().chain(process.class_path.iter().map(PathBuf::from)));
         let advice = "Give calltape view its directory or jar with --source, or its classes with --classpath.";
-        let (entry, classes) = class_path.find(&wanted).ok_or_else(|| missing(advice))?;
-        if let Some(found) = classes::sources_jars(&entry).iter().find_map(in_jar) {
-            return Ok(written(found));
-        }
+        let (entry, classes) = self.class_path(process).find(&wanted).ok_or_else(|| missing(advice))?;
         let key = (entry.clone(), wanted.path_of(wanted.class));
         let decompile = || decompiler::decompile(&classes, &wanted).map(Arc::new);
         let text = self.decompiled.lock().try_get_or_insert(key, decompile).cloned();
         let text = text.map_err(|error| missing(&format!("It cannot be decompiled: {error:#}.")))?;
         let (file, line) = (format!("{}.java", wanted.class), decompiler::line_of(method, &text));
-        Ok(Source { file, line, decompiled: true, ..written((entry, text.to_string())) })
+        Ok(Source { file, origin: entry.display().to_string(), text: text.to_string(), line, decompiled: true })
     }
 }

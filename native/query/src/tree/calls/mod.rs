@@ -1,7 +1,7 @@
 //! Recordings and calls. The files up to `reader` hold what it is made of, and those after it add to what it can find.
 //!
 //! In their order: `recording`, `place`, `call`, `mark`, `recording_group`, `catalog`, `set_up_index`, `reader`,
-//! `ancestry`, `threads`, `hand_off`, `set_up`, `rethrow`, `counted`, `children`.
+//! `ancestry`, `threads`, `hand_off`, `set_up`, `rethrow`, `counted`, `own_events`, `children`.
 
 mod ancestry;
 mod call;
@@ -10,6 +10,7 @@ mod children;
 mod counted;
 mod hand_off;
 mod mark;
+mod own_events;
 mod place;
 mod reader;
 mod recording;
@@ -25,6 +26,7 @@ pub(crate) use catalog::changed;
 pub(crate) use children::Cursor;
 pub use children::{Children, Item};
 pub use mark::{CustomEvent, Mark, Suspension};
+pub(crate) use own_events::OwnEvent;
 pub(crate) use place::{End, Place};
 pub use reader::Reader;
 pub use recording::Recording;

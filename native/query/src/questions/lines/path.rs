@@ -1,0 +1,131 @@
+//! Each instruction that a call has run, with what the tape has of it.
+
+use calltape_format::definition::{Flow, Instruction, Member, Operation};
+use calltape_format::value::Value;
+use calltape_format::{CallId, SiteId};
+
+use crate::Call;
+
+/// Of the callees of one instruction, so many are listed, and the last.
+const MAX_CALLEES: usize = 5;
+
+pub(crate) struct Path {
+    pub call: Call,
+    pub flow: Flow,
+    pub ran: Vec<Ran>,
+    pub passes: Vec<Pass>,
+    /// Why it stops short of the call's end, if it does.
+    pub lack: Option<&'static str>,
+}
+
+/// One run of an instruction, or what stands for the passes of a loop that were not kept.
+#[derive(Default)]
+pub(crate) struct Ran {
+    pub instruction: u32,
+    /// The innermost that it lies in.
+    pub pass: Option<usize>,
+    /// Those of its step.
+    pub values: Vec<Value>,
+    pub callees: Callees,
+    pub writes: Vec<Written>,
+    /// A handler begins with it.
+    pub is_handler: bool,
+    pub caught: Option<Value>,
+    /// It has thrown, or one of the next instructions on its line has.
+    pub threw: bool,
+    pub cut: Option<Cut>,
+    /// It ran after this time, and before that event.
+    pub since_ns: u64,
+    pub until: Moment,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Moment {
+    /// The event's number in its recording.
+    pub event: u64,
+    pub ns: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Callees {
+    pub first: Vec<CallId>,
+    pub last: Option<CallId>,
+    pub count: u64,
+}
+
+pub(crate) struct Written {
+    pub site: SiteId,
+    pub object: Value,
+    pub value: Value,
+    pub event: u64,
+}
+
+pub(crate) struct Cut {
+    /// Among the flow's.
+    pub of_loop: usize,
+    /// Nothing if the tape does not have the loop's end.
+    pub passes: Option<u64>,
+    /// The last store to each slot, by its instruction.
+    pub stores: Vec<(u32, Value)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pass {
+    pub of_loop: usize,
+    /// From 1.
+    pub number: u32,
+    pub outer: Option<usize>,
+}
+
+impl Callees {
+    pub fn add(&mut self, id: CallId) {
+        self.first.extend((self.first.len() < MAX_CALLEES).then_some(id));
+        (self.last, self.count) = (Some(id), self.count + 1);
+    }
+
+    pub fn listed(&self) -> impl Iterator<Item = CallId> {
+        self.first.iter().copied().chain(self.last.filter(|last| self.first.last() != Some(last)))
+    }
+}
+
+impl Path {
+    pub fn instruction(&self, ran: usize) -> &Instruction {
+        &self.flow.instructions[self.ran[ran].instruction as usize]
+    }
+
+    /// Nothing for a cut.
+    pub fn operation(&self, ran: usize) -> Option<Operation> {
+        self.ran[ran].cut.is_none().then(|| self.instruction(ran).operation())
+    }
+
+    pub fn member(&self, ran: usize) -> Option<&Member> {
+        self.flow.member_of(self.instruction(ran))
+    }
+
+    pub fn line(&self, ran: usize) -> u32 {
+        self.instruction(ran).line
+    }
+
+    /// Of the local that a load or a store names. Without a table of variables it is the slot's number, as in the JVM's messages.
+    pub fn name_of_local(&self, instruction: &Instruction) -> String {
+        self.flow.variable_of(instruction).map_or_else(|| format!("<local{}>", instruction.slot), |it| it.name.clone())
+    }
+
+    /// The numbers of the passes that it lies in, the outermost first.
+    pub fn iterations(&self, ran: usize) -> Vec<u32> {
+        let passes = std::iter::successors(self.ran[ran].pass, |&pass| self.passes[pass].outer);
+        let mut numbers: Vec<_> = passes.map(|pass| self.passes[pass].number).collect();
+        numbers.reverse();
+        numbers
+    }
+
+    /// The run that has pushed an operand. Nothing for a handler's exception, and for one in passes that were not kept.
+    pub fn source(&self, ran: usize, operand: usize) -> Option<usize> {
+        let sources = &self.instruction(ran).operands.get(operand)?.sources;
+        let is_it = |earlier: &Ran| match &earlier.cut {
+            Some(cut) => sources.iter().any(|source| self.flow.loops[cut.of_loop].instructions().contains(source)),
+            None => sources.contains(&earlier.instruction),
+        };
+        self.ran[..ran].iter().rposition(is_it).filter(|&source| self.ran[source].cut.is_none())
+    }
+}
