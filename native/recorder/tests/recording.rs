@@ -2,6 +2,8 @@
 #![cfg(not(loom))]
 
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use calltape_format::definition::Process;
@@ -11,6 +13,7 @@ use calltape_format::value::{Scalar, Value};
 use calltape_format::{MethodId, StackId, Tape};
 use calltape_recorder::{Emitter, Recorder, Recording, Sabotage, Settings, TapeFile, ThreadRing};
 
+/// A test must close it. Once its directory is gone, it would rescue its tape to the system's temporary one.
 fn start(path: &Path, settings: Settings) -> &'static Recorder {
     Recorder::start(TapeFile::claim(path).unwrap(), settings, Process::default()).unwrap()
 }
@@ -86,14 +89,19 @@ fn a_reader_always_finds_a_whole_start_of_what_is_being_written() {
     // A reader that a pass overtakes leaves the rings aside, so the writer must be idle.
     recorder.dump(&mut std::io::sink()).unwrap();
     assert_eq!(numbers(&path).iter().map(Vec::len).collect::<Vec<_>>(), vec![CALLS; recordings]);
+    recorder.close();
 }
 
 #[test]
 fn a_reader_finds_the_events_that_are_in_the_rings_alone() {
+    static IS_STALLED: AtomicBool = AtomicBool::new(true);
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("run.tape");
-    let recorder = start(&path, Settings { sabotage: Some(Sabotage::DiskStallsWhile(|| true)), ..Settings::default() });
+    let sabotage = Some(Sabotage::DiskStallsWhile(|| IS_STALLED.load(Relaxed)));
+    let recorder = start(&path, Settings { sabotage, ..Settings::default() });
     record(recorder, &mut [ThreadRing::new()], 3);
     assert_eq!(Tape::from_bytes(std::fs::read(&path).unwrap()).unwrap().event_chunks().count(), 0);
     assert_eq!(numbers(&path), [[0, 1, 2]]);
+    IS_STALLED.store(false, Relaxed);
+    recorder.close();
 }

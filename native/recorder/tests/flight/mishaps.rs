@@ -180,7 +180,7 @@ fn an_older_run_neither_replaces_nor_removes_the_files_of_a_newer_one() {
     let path = older.path();
     older.record(1);
     fs::remove_file(&path).unwrap();
-    let mut newer = Rig::beside(start(&path).0);
+    let mut newer = Rig::owning(start(&path).0);
     newer.record(1);
     older.record(2000);
     older.recorder.close_and_remove();
@@ -248,5 +248,13 @@ fn a_run_that_was_not_recorded_to_its_end_counts_as_failed() {
     let rig = Rig::new(Settings::default());
     rig.recorder.fail("a fault");
     rig.recorder.close_and_remove();
-    assert_eq!(start(&rig.path()).1, Some(rig.path().with_extension("failed.tape")));
+    let (next, set_aside) = start(&rig.path());
+    next.close();
+    assert_eq!(set_aside, Some(rig.path().with_extension("failed.tape")));
+}
+
+#[test]
+fn a_rig_leaves_no_recorder_behind_to_rescue_its_tape() {
+    let recorder = Rig::new(Settings::default()).recorder;
+    assert!(!recorder.is_running());
 }

@@ -30,8 +30,19 @@ pub fn pass_ns(ns: u64) {
 pub struct Rig {
     pub recorder: &'static Recorder,
     pub thread_ring: ThreadRing,
+    /// Fields are dropped in their order, so this comes before the directory.
+    _running: Option<Running>,
     pub directory: TempDir,
     noise: fastrand::Rng,
+}
+
+/// Ends a recorder with its test. One that outlived its directory would rescue its tape to the system's temporary one.
+struct Running(&'static Recorder);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.close();
+    }
 }
 
 impl Rig {
@@ -46,7 +57,11 @@ impl Rig {
             false => TapeFile::in_memory().unwrap(),
         };
         let settings = Settings { clock: Some(|| NOW_NS.get()), ..settings };
-        Rig { directory, ..Self::beside(Recorder::start(tape, settings, Process::default()).unwrap()) }
+        Rig { directory, ..Self::owning(Recorder::start(tape, settings, Process::default()).unwrap()) }
+    }
+
+    pub fn owning(recorder: &'static Recorder) -> Self {
+        Rig { _running: Some(Running(recorder)), ..Self::beside(recorder) }
     }
 
     /// Another thread's way to a recorder.
@@ -54,6 +69,7 @@ impl Rig {
         Rig {
             recorder,
             thread_ring: ThreadRing::new(),
+            _running: None,
             directory: tempfile::tempdir().unwrap(),
             noise: fastrand::Rng::with_seed(1),
         }
