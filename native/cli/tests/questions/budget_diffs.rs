@@ -144,13 +144,50 @@ fn a_further_call_of_the_same_method_shifts_no_others() {
 
 #[test]
 fn a_text_may_name_an_object_that_only_counted_calls_had() {
-    let run = |name: &str| {
-        let mut script = Script::of_process("app.Main");
-        script.begin("main").enter("app.Main.main", &[]).count_calls(&[("app.Cart.<init>", 1)]).leave(&[text(name)]);
-        script
-    };
-    let status = |[a, b]: [&str; 2]| runs(run(a), run(b)).run("diff a.tape b.tape").0;
-    assert_eq!([["app.Cart@4b1c", "app.Cart@77a1"], ["shop@4b1c", "shop@77a1"]].map(status), [0, 1]);
+    for texts in [["app.Cart@4b1c09e2", "app.Cart@77a1f3c"], ["[app.Cart@4b1c09e2]", "[app.Cart@77a1f3c]"]] {
+        assert!(!differ(texts.map(after_counts)), "{texts:?}");
+    }
+}
+
+#[test]
+fn a_text_that_only_looks_like_the_name_of_a_counted_object_is_compared() {
+    let unnoticed: Vec<_> = [
+        ["shop@4b1c09e2", "shop@77a1f3c"],
+        ["app.Cart@4b1c09e2", "app.Main@4b1c09e2"],
+        ["Cart@12", "Cart@13"],
+        ["app.Cart@12", "app.Cart@13"],
+        ["Cart@20240101", "Cart@20240102"],
+        ["other.Cart@4b1c09e2", "other.Cart@77a1f3c"],
+        ["app.Cart@0012345", "app.Cart@0012346"],
+        ["app.Cart@deadbeef", "app.Cart@cafebabe"],
+        ["app.Money@4b1c09e2", "app.Money@77a1f3c"],
+        ["app.Order@1000012", "app.Order@1000013"],
+    ]
+    .into_iter()
+    .filter(|texts| !differ(texts.map(after_counts)))
+    .collect();
+    assert_eq!(unnoticed, [[""; 2]; 0]);
+}
+
+#[test]
+fn the_counts_of_one_run_explain_no_text_of_the_other() {
+    let mut whole = Script::of_process("app.Main");
+    whole.begin("main").enter("app.Main.main", &[]);
+    COUNTED.iter().for_each(|method| _ = whole.call(method, &[], &[]));
+    whole.leave(&[text("app.Cart@4b1c09e2")]);
+    assert!(differ([whole, after_counts("app.Cart@77a1f3c")]));
+}
+
+const COUNTED: [&str; 3] = ["app.Cart.open", "app.Money.hashCode", "app.Order.toString"];
+
+fn after_counts(result: &str) -> Script {
+    let mut script = Script::of_process("app.Main");
+    script.begin("main").enter("app.Main.main", &[]).count_calls(&COUNTED.map(|it| (it, 1))).leave(&[text(result)]);
+    script
+}
+
+fn differ([a, b]: [Script; 2]) -> bool {
+    runs(a, b).run("diff a.tape b.tape").0 == 1
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 use std::io;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use calltape_format::definition::Definitions;
@@ -14,12 +15,14 @@ use regex::{Captures, Regex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::tree::events::{At, each_chunk};
-use crate::tree::selection::Scope;
+use crate::tree::selection::{Scope, lineage};
 use crate::{Filter, Reader, Thread};
 
 /// Of each kind. Further ones stay unmasked, and so show as differences.
 const MAX_NAMES: usize = 200_000;
 const LONGEST_THREAD_NAME: usize = 200;
+/// An identity is 31 random bits, so only one in 32,768 is smaller.
+const LIKELY_IDENTITIES: Range<u32> = 1 << 16..1 << 31;
 const MASK: &str = "\0";
 
 /// The chance parts of the name of a class.
@@ -51,8 +54,17 @@ pub(super) struct ChanceNames {
     /// As [`CLASS`] finds them.
     classes: FxHashSet<String>,
     threads: FxHashSet<String>,
-    /// The last parts of the classes on a tape with counts. Only counted calls may have had one of their objects.
-    budgeted_classes: FxHashSet<String>,
+    /// One for each tape with counts.
+    unseen: Vec<UnseenObjects>,
+}
+
+/// The objects that only a tape's counted calls may have had. Nothing proves them, so a text must be just what
+/// `Object.toString` gives.
+struct UnseenObjects {
+    /// The full names of those whose texts would be that.
+    classes: FxHashSet<String>,
+    /// Those that the texts of this tape mention.
+    identities: FxHashSet<u32>,
 }
 
 /// What the texts of the compared calls may be naming.
@@ -66,7 +78,15 @@ impl ChanceNames {
     /// A tape has too many objects to keep, so one pass finds what texts mention, and a second looks for that.
     pub fn of(runs: [(&Reader, &Filter); 2]) -> io::Result<Self> {
         let (mut mentions, mut names) = (Mentions::default(), ChanceNames::default());
-        runs.into_iter().try_for_each(|(reader, filter)| mentions.gather(reader, filter))?;
+        for (reader, filter) in runs {
+            let mut own = Mentions::default();
+            own.gather(reader, filter)?;
+            mentions.has_class_or_thread |= own.has_class_or_thread;
+            mentions.identities.extend(&own.identities);
+            if reader.note_of_counts().is_some() && !own.identities.is_empty() {
+                names.unseen.push(UnseenObjects::of(reader.definitions(), own.identities));
+            }
+        }
         if mentions.has_class_or_thread || !mentions.identities.is_empty() {
             runs.into_iter().try_for_each(|(reader, _)| names.gather(reader, &mentions.identities))?;
         }
@@ -88,13 +108,14 @@ impl ChanceNames {
 
     fn has_object(&self, before: &str, digits: &str) -> bool {
         let word = before.rsplit(|it: char| !it.is_alphanumeric() && !"_.$/[;".contains(it)).next().unwrap_or_default();
-        let name = last_part(as_on_tape(word.split('/').next().unwrap_or_default()));
+        let full_name = as_on_tape(word.split('/').next().unwrap_or_default());
+        let name = last_part(full_name);
         let is_named = |class: &String| match class.ends_with("[]") {
             true => word.contains('['),
             false => name == last_part(as_on_tape(class)),
         };
         identities(digits).filter_map(|identity| self.objects.get(&identity)).flatten().any(is_named)
-            || name.is_some_and(|name| self.budgeted_classes.contains(name))
+            || self.unseen.iter().any(|unseen| unseen.may_have(full_name.trim_start_matches('['), digits))
     }
 
     fn has_thread(&self, before: &str, numbers: &str) -> bool {
@@ -107,10 +128,7 @@ impl ChanceNames {
         let (tape, definitions) = (&reader.tape, reader.definitions());
         let classes = definitions.methods.values().map(|it| &it.class);
         let classes = classes.chain(definitions.types.values().map(|it| &it.name));
-        classes.clone().for_each(|class| self.add_class(class));
-        if reader.note_of_counts().is_some() {
-            self.budgeted_classes.extend(classes.filter_map(|class| last_part(as_on_tape(class))).map(str::to_owned));
-        }
+        classes.for_each(|class| self.add_class(class));
         let search = |chunk| {
             let (events, mut found) = (tape.events(chunk)?, ChanceNames::default());
             events.test_values(|value| {
@@ -165,6 +183,27 @@ impl ChanceNames {
 
     fn add_thread(&mut self, name: &str) {
         self.threads.extend(POOL_NUMBERS.find_iter(name).map(|numbers| name[..numbers.end()].to_owned()));
+    }
+}
+
+impl UnseenObjects {
+    /// A woven `toString` or `hashCode` that has made a text is on the tape. Of an unwoven class, that is not known.
+    fn of(definitions: &Definitions, identities: FxHashSet<u32>) -> Self {
+        let (methods, types) = (definitions.methods.values(), definitions.types.values());
+        let overrides = methods.clone().filter(|it| ["toString", "hashCode"].contains(&it.name.as_str()));
+        let mut overriding: FxHashSet<_> = overrides.map(|it| it.class.as_str()).collect();
+        let heirs = types.clone().filter(|it| lineage(it).any(|class| overriding.contains(class)));
+        overriding.extend(heirs.map(|it| it.name.as_str()).collect::<Vec<_>>());
+        let lambdas = types.map(|it| as_on_tape(&it.name)).filter(|name| name.ends_with("$$Lambda"));
+        let woven = methods.map(|it| it.class.as_str()).filter(|class| !overriding.contains(class));
+        UnseenObjects { classes: woven.chain(lambdas).map(str::to_owned).collect(), identities }
+    }
+
+    fn may_have(&self, class: &str, digits: &str) -> bool {
+        let identity = u32::from_str_radix(digits, 16).ok().filter(|it| LIKELY_IDENTITIES.contains(it));
+        !digits.starts_with('0')
+            && identity.is_some_and(|it| self.identities.contains(&it))
+            && self.classes.contains(class)
     }
 }
 
