@@ -37,6 +37,7 @@ export default async function recordAll() {
     await record("untimed", ["--record-timestamps=false"], "sample.Till", "cake");
     await record("shallow", ["--max-depth", "1"], "sample.Till", "cake");
     await record("empty", ["--methods", "**.Till.mian"], "sample.Till", "cake");
+    await record("budget", ["--budget", "2"], "sample.Loom");
     await record("siblings", [], "sample.Crowd");
     await record("million", ["--methods", "**.Crowd.tick"], "sample.Crowd");
   };
