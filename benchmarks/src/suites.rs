@@ -23,12 +23,25 @@ pub const ALL: [(&str, Measure); 4] = [
 const PATIENCE: f64 = 10.0;
 /// The tests of Commons Lang reflect on these packages of the JDK.
 const OPENED: [&str; 5] = ["lang", "lang.reflect", "util", "time", "time.chrono"];
+/// Left to itself, the heap of Commons Lang's tests ends near one of two sizes by chance, which hides what an agent takes.
+const FIXED_HEAP: [&str; 3] = ["-Xms3g", "-Xmx3g", "-XX:+AlwaysPreTouch"];
+/// These classes of Commons Lang assert on the time that has passed, so they may fail in any run.
+const CLOCK_TIMED: [&str; 4] = [
+    "time.StopWatchTest",
+    "concurrent.EventCountCircuitBreakerTest",
+    "concurrent.TimedSemaphoreTest",
+    "concurrent.locks.LockingVisitorsTest",
+];
 
+#[derive(Default)]
 struct Suite {
     name: &'static str,
     package: String,
     class_path: String,
     own_jars: Vec<String>,
+    heap_flags: &'static [&'static str],
+    /// Classes within the package. They run, and may end otherwise than in the plain run.
+    clock_timed: &'static [&'static str],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,7 +85,8 @@ fn measure_together(bench: &Bench) -> Result<()> {
 
 impl Suite {
     fn of_lang(bench: &Bench) -> Result<Self> {
-        Suite::of_library(bench, "Commons Lang", "lang", "lang3")
+        let suite = Suite::of_library(bench, "Commons Lang", "lang", "lang3")?;
+        Ok(Suite { heap_flags: &FIXED_HEAP, clock_timed: &CLOCK_TIMED, ..suite })
     }
 
     fn of_collections(bench: &Bench) -> Result<Self> {
@@ -85,12 +99,12 @@ impl Suite {
         let mut own_jars = jars.collect::<Result<Vec<_>>>()?;
         own_jars.retain(|jar| jar.contains(&format!("/commons-{library}-")));
         let (package, class_path) = (format!("org.apache.commons.{library}"), format!("{}/*", folder.display()));
-        Ok(Suite { name, package, class_path, own_jars })
+        Ok(Suite { name, package, class_path, own_jars, ..Suite::default() })
     }
 
     fn of_spring(bench: &Bench) -> Self {
         let class_path = format!("{0}/suite/classes:{0}/suite/lib/*", bench.build.display());
-        Suite { name: "Spring Boot", package: "workloads.lending".to_owned(), class_path, own_jars: Vec::new() }
+        Suite { name: "Spring Boot", package: "workloads.lending".to_owned(), class_path, ..Suite::default() }
     }
 
     fn measure(&self, bench: &Bench) -> Result<Ratios> {
@@ -117,6 +131,10 @@ impl Suite {
             }
         }
         self.print(&samples)?;
+        for test in differing.extract_if(.., |test| self.is_clock_timed(test)) {
+            print_remark(&format!("{}, {test} goes by the clock, and ends otherwise than in the plain run", self.name));
+        }
+        passing.retain(|test| !self.is_clock_timed(test));
         ensure!(!passing.is_empty(), "no test of {} passes", self.name);
         ensure!(
             differing.is_empty(),
@@ -126,6 +144,11 @@ impl Suite {
         print_remark(&format!("{}: the same {} tests pass in each run that ended", self.name, passing.len()));
         let seconds = |samples: &Vec<Sample>| median(samples, |it| it.seconds);
         Ok(samples.each_ref().map(|it| (!it.is_empty()).then(|| seconds(it) / seconds(&samples[0]))))
+    }
+
+    /// It takes a text with a test's unique id.
+    fn is_clock_timed(&self, test: &str) -> bool {
+        self.clock_timed.iter().any(|class| test.contains(&format!("[class:{}.{class}]", self.package)))
     }
 
     fn command(&self, bench: &Bench, way: Way) -> Result<Command> {
@@ -138,6 +161,7 @@ impl Suite {
             command.args(["test", "--file", "tapes", "--cache", "suite-cache", "--own-jars", &self.own_jars.join(":")]);
             command.arg("--").arg(java.get_program());
         }
+        command.args(self.heap_flags);
         command.args(OPENED.map(|package| format!("--add-opens=java.base/java.{package}=ALL-UNNAMED")));
         let class_path = format!("{}/soak/classes:{}", bench.build.display(), self.class_path);
         command.args(["-cp", &class_path, "soak.RunSuite", &self.package]);
