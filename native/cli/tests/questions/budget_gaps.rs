@@ -59,6 +59,48 @@ fn counted_writes_bear_on_their_field() {
     assert_bears(&tapes, "9 writes only counted, first under 2.1: 9 to Cart.total", &on, &not_on);
 }
 
+/// The questions among these that name the gap.
+fn naming_counted_writes<'a>(tapes: &TapeFolder, questions: &[&'a str]) -> Vec<&'a str> {
+    let names = |question: &&str| {
+        tapes.gaps(&question.replacen(' ', " a.tape ", 1)).iter().any(|gap| gap.contains("writes only counted"))
+    };
+    questions.iter().copied().filter(names).collect()
+}
+
+#[test]
+fn a_late_call_has_made_only_the_writes_that_are_counted_just_before_it() {
+    let tapes = after_a_whole_call(|script| {
+        script.count_calls(&[(ADD, 2)]).count_writes("total", 2).call("app.Till.open", &[], &[]);
+        script.count_calls(&[(ADD, 3)]).count_writes("size", 3).enter_late("app.Till.ring", 0);
+        script.call("app.Till.check", &[], &[]).leave(&[]).count_calls(&[(ADD, 4)]).count_writes("total", 4)
+    });
+    let on = ["writes size --call 2.4", "writes size --method ring"];
+    let not_on = ["writes total --call 2.4", "writes total --method ring", "find 7 --in write --method ring"];
+    assert_eq!(naming_counted_writes(&tapes, &[&on[..], &not_on].concat()), on);
+    assert!(tapes.gaps("tree a.tape --call 2.4").iter().any(|gap| gap.starts_with("3 writes only counted")));
+}
+
+#[test]
+fn a_late_call_has_not_made_the_writes_of_its_caller() {
+    let tapes = after_a_whole_call(|script| {
+        script.enter(ADD, &[NULL, int(1)]).count_writes("total", 2).enter_late("app.Till.ring", 0).leave(&[]).leave(&[])
+    });
+    assert_eq!(naming_counted_writes(&tapes, &["writes total --call 2.3", "writes total --call 2.4"]).len(), 1);
+}
+
+#[test]
+fn counted_writes_bear_on_a_search_only_if_one_of_its_methods_may_have_made_them() {
+    let tapes = after_a_whole_call(|script| {
+        script.enter("app.Till.ring", &[]).count_calls(&[(ADD, 2)]).count_writes("total", 2).leave(&[]);
+        script.count_calls(&[("app.Till.open", 5)]).call("app.Till.check", &[], &[]);
+        script.count_writes("size", 3).enter_late(ADD, 2).call("app.Till.check", &[], &[]).leave(&[])
+    });
+    let on = ["find 7 --method add", "writes total --method ring"];
+    let not_on = ["find 7 --method ring", "find 7 --method open", "writes total --method open"];
+    assert_eq!(naming_counted_writes(&tapes, &[&on[..], &not_on].concat()), on);
+    assert!(tapes.gaps("find a.tape 7 --method add").iter().any(|gap| gap.starts_with("5 writes only counted")));
+}
+
 #[test]
 fn counted_throws_bear_on_exceptions_and_leave_a_fate_unknown() {
     let tapes = after_a_whole_call(|script| {

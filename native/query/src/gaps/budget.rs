@@ -6,11 +6,12 @@ use calltape_format::chunk::Counted;
 use calltape_format::definition::{Site, SpanKind};
 use calltape_format::{CallId, SiteId};
 
+use super::batches::{Batches, Deeds};
 use super::settings::options;
 use super::{Gap, Gaps, Kind};
 use crate::render::{most_counted, throws};
 use crate::text::plural;
-use crate::tree::definitions::site;
+use crate::tree::definitions::{Writers, site};
 use crate::tree::events::At;
 use crate::tree::scan::{Exit, Track, Visitor, scan};
 use crate::tree::selection::{Fit, Scope};
@@ -108,21 +109,20 @@ pub(super) struct BudgetFinder<'a> {
     late: Sighted,
     /// Only their receivers or times could tell whether they pass the filter.
     undecided: Sighted,
-    /// Those that lie in scope, and those that lie anywhere.
-    writes: [Sighted; 2],
-    throws: [Sighted; 2],
+    writes: Sighted,
+    throws: Sighted,
+    batches: Batches,
+    writers: Writers<'a>,
     /// The first late call at which a tree begins. What it did first is among the counts before it.
     late_top: Option<CallId>,
-    /// A tree begins at a counted call.
-    has_counted_top: bool,
     has_unfinished_calls: bool,
 }
 
 impl<'a> BudgetFinder<'a> {
     pub fn new(reader: &'a Reader, scope: &'a Scope, needs: Needs<'a>) -> Self {
         let [calls, late, undecided] = [Counted::Calls; 3].map(Sighted::none);
-        let [writes, throws] = [Counted::Writes, Counted::Throws].map(|of| [of; 2].map(Sighted::none));
-        let (late_top, has_counted_top, has_unfinished_calls) = Default::default();
+        let [writes, throws] = [Counted::Writes, Counted::Throws].map(Sighted::none);
+        let (batches, late_top, has_unfinished_calls) = Default::default();
         BudgetFinder {
             reader,
             scope,
@@ -132,8 +132,9 @@ impl<'a> BudgetFinder<'a> {
             undecided,
             writes,
             throws,
+            batches,
+            writers: Writers::of(reader.definitions()),
             late_top,
-            has_counted_top,
             has_unfinished_calls,
         }
     }
@@ -160,6 +161,57 @@ impl<'a> BudgetFinder<'a> {
         }
     }
 
+    /// Whether the filter may mean a call of this method that has no receiver, at this point.
+    fn may_name(&self, track: &Track, method: u32) -> bool {
+        self.scope.filter.method.is_some() && track.is_in_wanted_trees() && self.scope.named.fit(method) != Fit::No
+    }
+
+    fn add_deeds(&mut self, Deeds { of, id, count, place }: Deeds) {
+        if of == Counted::Writes { &mut self.writes } else { &mut self.throws }.add(id, count, place);
+    }
+
+    /// A late call in scope may have done what was counted just before it, by itself or through the counted calls.
+    #[cold]
+    fn claim_deeds(&mut self, track: &Track, late: u32) {
+        let is_in_scope = track.is_in_scope(self.scope) || self.may_name(track, late);
+        let Some(batch) = self.batches.of_late_entry(track) else { return };
+        batch.has_late_top |= is_in_scope;
+        if batch.has_late_top {
+            let is_inner = |method| method == late || batch.methods.contains(&method);
+            let is_claimed = |deeds: &mut Deeds| may_have_done(self.reader, &self.writers, deeds, is_inner);
+            let claimed: Vec<_> = batch.unclaimed.extract_if(.., is_claimed).collect();
+            claimed.into_iter().for_each(|deeds| self.add_deeds(deeds));
+        }
+    }
+
+    /// For counts outside the scope, which may still begin within their batch.
+    fn count_outside(&mut self, track: &Track, at: At<'_>, of: Counted) {
+        let has_top = of == Counted::Calls && at.counts().any(|(method, _)| self.may_name(track, method));
+        let deeds = self.needed_deeds(track, at, of);
+        let batch = self.batches.of_counts(track);
+        batch.has_counted_top |= has_top;
+        batch.methods.extend(at.counts().filter(|_| of == Counted::Calls).map(|(method, _)| method));
+        let is_counted = |method| batch.methods.contains(&method);
+        let (claimed, unclaimed): (Vec<_>, Vec<_>) = deeds
+            .into_iter()
+            .partition(|deeds| batch.has_counted_top && may_have_done(self.reader, &self.writers, deeds, is_counted));
+        batch.unclaimed.extend(unclaimed);
+        claimed.into_iter().for_each(|deeds| self.add_deeds(deeds));
+    }
+
+    /// Whoever did them.
+    fn needed_deeds(&self, track: &Track, at: At<'_>, of: Counted) -> Vec<Deeds> {
+        let (period_ns, times) = (track.counting_period_ns(), &self.scope.times);
+        let is_in_time = period_ns.start() <= times.end() && period_ns.end() >= times.start();
+        let is_needed = |id| match of {
+            Counted::Calls => false,
+            Counted::Writes => self.needs.writes.is_some_and(|it| it(site(self.reader.definitions(), SiteId(id)).0)),
+            Counted::Throws => self.needs.throws,
+        };
+        let needed = at.counts().filter(|&(id, _)| is_in_time && is_needed(id));
+        needed.map(|(id, count)| Deeds { of, id, count, place: track.id() }).collect()
+    }
+
     /// Its true start may have let it pass the times.
     #[cold]
     fn leave_late_out_of_time(&mut self, track: &mut Track) {
@@ -180,7 +232,6 @@ impl<'a> BudgetFinder<'a> {
         }
         for (method, calls) in at.counts() {
             let fit = if is_in_tree { Fit::Yes } else { self.scope.named.fit(method) };
-            self.has_counted_top |= fit != Fit::No && !is_in_tree && self.scope.filter.method.is_some();
             match fit.min(times) {
                 Fit::Yes if self.needs_calls_of(method) => self.calls.add(method, calls, place),
                 Fit::Maybe if self.needs_calls_of(method) => self.undecided.add(method, calls, place),
@@ -191,10 +242,9 @@ impl<'a> BudgetFinder<'a> {
 
     pub fn add_to(self, gaps: &mut Gaps) {
         let (reader, Needs { calls, periods, writes, throws, .. }) = (self.reader, self.needs);
-        let reach = usize::from(self.late_top.is_some() || self.has_counted_top);
         gaps.add_past_budget("calls", self.calls.as_only_counted(reader));
-        gaps.add_past_budget("writes", self.writes[reach].as_only_counted(reader));
-        gaps.add_past_budget("throws", self.throws[reach].as_only_counted(reader));
+        gaps.add_past_budget("writes", self.writes.as_only_counted(reader));
+        gaps.add_past_budget("throws", self.throws.as_only_counted(reader));
         gaps.add_past_budget("undecided", self.undecided.as_undecided(reader));
         gaps.add_past_budget("late", self.late.as_late(reader));
         self.late_top.filter(|_| calls.is_some() || periods).into_iter().for_each(|top| gaps.add_late_top(reader, top));
@@ -204,37 +254,40 @@ impl<'a> BudgetFinder<'a> {
     }
 }
 
+/// Counted throws do not say where they were.
+fn may_have_done(reader: &Reader, writers: &Writers<'_>, deeds: &Deeds, is_meant: impl Fn(u32) -> bool) -> bool {
+    deeds.of != Counted::Writes || writers.may_be(site(reader.definitions(), SiteId(deeds.id)).0, is_meant)
+}
+
 impl Visitor for BudgetFinder<'_> {
     #[inline]
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
         if at.is_late() {
             self.enter_late(track, at);
+            self.claim_deeds(track, at.event.subject);
         }
     }
 
     #[inline]
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
         self.has_unfinished_calls |= exit.at.is_none() && track.is_in_wanted_trees();
+        self.batches.end(track);
         if !exit.is_in_time && track.top().is_late {
             self.leave_late_out_of_time(track);
         }
     }
 
     fn counted(&mut self, track: &mut Track, at: At<'_>, of: Counted) {
-        let (sighted, is_needed) = match (of, self.needs.writes) {
-            (Counted::Calls, _) => return self.count_calls(track, at),
-            (Counted::Writes, Some(is_needed)) => (&mut self.writes, Some(is_needed)),
-            (Counted::Throws, _) if self.needs.throws => (&mut self.throws, None),
-            _ => return,
-        };
-        let (period_ns, times) = (track.counting_period_ns(), &self.scope.times);
-        if period_ns.start() > times.end() || period_ns.end() < times.start() {
+        if of == Counted::Calls {
+            self.count_calls(track, at);
+        }
+        if self.needs.writes.is_none() && !self.needs.throws {
             return;
         }
-        let bears = |id| is_needed.is_none_or(|is_needed| is_needed(site(self.reader.definitions(), SiteId(id)).0));
-        let sighted = &mut sighted[usize::from(!track.is_in_scope(self.scope))..];
-        for (id, count) in at.counts().filter(|&(id, _)| bears(id)) {
-            sighted.iter_mut().for_each(|it| it.add(id, count, track.id()));
+        if !track.is_in_scope(self.scope) {
+            self.count_outside(track, at, of);
+        } else if of != Counted::Calls {
+            self.needed_deeds(track, at, of).into_iter().for_each(|deeds| self.add_deeds(deeds));
         }
     }
 }

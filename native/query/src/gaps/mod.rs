@@ -1,11 +1,13 @@
 //! What an answer could not see. Each question gives its [`Gaps`] with its rows, and only those that bear on it.
 //!
 //! - `calls` finds the calls that the trees in scope lack, and `settings` what the options kept off the tape.
-//! - `budget` finds what was only counted, and tells whether the question needs it.
+//! - `budget` finds what was only counted, and tells whether the question needs it. `batches` has the counts
+//!   that a late call may yet claim, and `set_ups` what was counted before a failed test.
 //! - `notes` has what the agent itself said of that.
 //! - `names` tells a name that is on no tape from one that had no hit.
 //! - `values` knows a value that was cut or hidden.
 
+mod batches;
 mod budget;
 mod calls;
 mod names;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use calltape_format::definition::Definitions;
+use calltape_format::definition::{Definitions, Site};
 use calltape_format::event::Kind;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{CallId, SiteId, TypeId};
@@ -17,11 +17,11 @@ use crate::gaps::{Flaws, Needs, Partials, survey};
 use crate::render::{self, Detail, Renderer, method_name};
 use crate::tapes::{Ancestor, ancestors};
 use crate::text::{excerpt, floating, unboxed};
-use crate::tree::definitions::MethodTable;
 use crate::tree::definitions::landmark::is_own;
+use crate::tree::definitions::{MethodTable, Writers};
 use crate::tree::events::At;
 use crate::tree::scan::{Exit, Thrown, Track, Visitor};
-use crate::tree::selection::Scope;
+use crate::tree::selection::{Fit, Scope};
 use crate::{Answer, Call, CallBrief, Children, Filter, Item, Mark, Ordered, Outcome, Reader, span};
 
 /// Of a longer path, a hit lists the calls nearest to it.
@@ -283,10 +283,14 @@ pub fn find_among(
     let (hits, partials, definitions) = (Least::new(limit), Partials::default(), reader.definitions());
     let inputs = search.covers(Part::This) || search.covers(Part::Argument);
     let may_be_hit = |method| inputs || search.covers(Part::Result) || methods.get(method).0;
+    // A write makes a hit only of the call that made it, and not of those around that.
+    let writers = Writers::of(definitions);
+    let may_make_hit =
+        |site: &Site| filter.method.is_none() || writers.may_be(site, |method| scope.named.fit(method) != Fit::No);
     let needs = Needs {
         calls: Some(&may_be_hit),
         inputs,
-        writes: Needs::ALL.writes.filter(|_| search.covers(Part::Write)),
+        writes: search.covers(Part::Write).then_some(&may_make_hit),
         throws: search.covers(Part::Exception),
         ..Needs::default()
     };

@@ -5,7 +5,9 @@ pub(crate) mod landmark;
 mod lookup;
 mod method_table;
 pub mod span;
+mod writers;
 
 pub(crate) use inheritance::{Inheritance, distinct_field_names};
 pub(crate) use lookup::{method, site};
 pub(crate) use method_table::MethodTable;
+pub(crate) use writers::Writers;
