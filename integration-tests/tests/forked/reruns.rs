@@ -11,6 +11,8 @@ const ENGINES: &str = "programs.frameworks.Engines";
 pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::of(jupiter_reruns_the_method_or_else_the_class),
+        Scenario::of(cut_set_up_is_a_gap_of_a_later_failure_and_the_rerun_has_it),
+        Scenario::of(cut_set_up_counts_only_if_it_is_own_work_and_the_test_may_rely_on_it),
         Scenario::of(other_engines_rerun_what_they_can_select).since(11),
         Scenario::of(junit_4_and_testng_rerun_without_the_platform).since(11),
         Scenario::of(a_killed_or_flaky_test_gets_its_tape_too),
@@ -49,6 +51,12 @@ impl Run {
         lines.nth(2).unwrap_or_else(|| panic!("{failure}: {}", self.stderr)).strip_prefix("  Rerun in full: ")
     }
 
+    /// The one about set-up, under the tree of a failed test.
+    fn set_up_gap(&self, test: &str) -> Option<String> {
+        let tree = self.directory.tape("my tapes").run(&format!("tree --failed --test {test} --app"));
+        tree.stderr.lines().find(|line| line.contains("set-up that ran before")).map(String::from)
+    }
+
     /// Pastes it into a shell. `expected` has the names of the tests that then run, and of the containers that fail.
     #[track_caller]
     fn assert_reruns(&self, failure: &str, expected: &[&str]) {
@@ -84,6 +92,38 @@ fn jupiter_reruns_the_method_or_else_the_class(jdk: &Jdk) {
         run.assert_reruns(failure, &["launches()"]);
         assert_eq!(run.directory.tape("my tapes").json("tree --method RerunCases.spend --depth 0").len(), 2);
     }
+}
+
+fn cut_set_up_is_a_gap_of_a_later_failure_and_the_rerun_has_it(jdk: &Jdk) {
+    for (options, class, (test, failure), set_up, rerun) in [
+        ("", "Initialised", ("second", "second()"), "Table.<clinit>", &["second()"][..]),
+        ("", "Initialised", ("third", "entry 200"), "Table.<clinit>", &["entry 2", "entry 200"]),
+        ("", "Prepared", ("prepared", "prepared()"), "Prepared", &["prepared()"]),
+        ("--max-age 4s", "Aged", ("late", "late()"), "Table.<clinit>", &["late()"]),
+    ] {
+        let run = Run::of(jdk, options, "platform", &format!("{ENGINES} CutSetUpCases${class}"));
+        let gap = run.set_up_gap(test).unwrap_or_else(|| panic!("{test} has no gap: {}", run.stderr));
+        assert!(gap.contains(set_up), "{gap}");
+        let has_set_up = run.directory.tape("my tapes").methods().iter().any(|method| method == "squares");
+        assert_eq!(has_set_up, options.is_empty(), "{test}");
+        run.assert_reruns(failure, rerun);
+        assert_eq!(run.directory.tape("my tapes").json("find 200 --in argument --method square").len(), 1, "{test}");
+    }
+}
+
+fn cut_set_up_counts_only_if_it_is_own_work_and_the_test_may_rely_on_it(jdk: &Jdk) {
+    let place = Program::launched_by(jdk, &[]);
+    let (jar, library) = (place.path("library.jar"), "programs/frameworks/CutSetUpCases$Library.class");
+    let mut pack = Command::new(jdk.tool("jar"));
+    Finished::of(pack.arg("cf").arg(&jar).args(["-C", &built("frameworks/classes"), library])).text();
+    let class_path = format!("{}:{}", jar.display(), class_path("platform"));
+    let classes = ["Prepared", "Unrelated", "Direct"].map(|name| format!("CutSetUpCases${name}")).join(" ");
+    let run = Run::of(jdk, "", "platform", &format!("-cp {class_path} {ENGINES} {classes}"));
+    let counted = run.directory.tape("my tapes").run("tree --method Unrelated.<clinit> --json").text();
+    assert!(counted.contains(r#""reason":"budget""#), "{counted}");
+    assert_eq!((run.command_for("unrelated()"), run.set_up_gap("unrelated")), (None, None));
+    assert!(run.command_for("direct()").is_some(), "{}", run.stderr);
+    assert!(run.set_up_gap("direct").is_some_and(|gap| gap.contains("Direct.<clinit>")));
 }
 
 fn other_engines_rerun_what_they_can_select(jdk: &Jdk) {

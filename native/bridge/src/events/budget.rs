@@ -9,6 +9,7 @@ use calltape_format::event::{Code, LossReason};
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, SiteId};
+use calltape_names::simple_name;
 use calltape_options::Allowance;
 use calltape_secrets::Secrecy;
 use calltape_values::Slot;
@@ -34,9 +35,13 @@ impl<'a> Thread<'a, '_> {
     }
 
     /// For the innermost call, a set-up: any test may be the one to cause it, so none pays. Returns whether it got one.
-    pub fn begin_budget_of_set_up(&mut self) -> bool {
-        let allowance = self.budget().map(|budget| budget.allowance).filter(|_| !self.state.is_in_set_up());
-        allowance.inspect(|_| self.give_budget(self.emitter.recording.depth(), allowance, "<clinit>")).is_some()
+    pub fn begin_budget_of_set_up(&mut self, method: MethodId) -> bool {
+        let Some(outer) = self.budget().filter(|_| !self.state.is_in_set_up()) else { return false };
+        let site = self.context.catalog.sites.get(method.0);
+        let name = format!("{}.{}", simple_name(&site.class.name), site.facts.method);
+        let budget = Budget::of_set_up(outer.allowance, name);
+        self.state.set_budget(self.emitter.recording.depth(), Some(Arc::new(budget)));
+        true
     }
 
     fn give_budget(&mut self, depth: u32, allowance: Option<Allowance>, test_method: &str) {
@@ -81,7 +86,18 @@ impl<'a> Thread<'a, '_> {
         sheet.count(method.0, 0, plan.counted == Counted::ByProbe && !plan.asserts);
         let token = sheet.push(Frame { method, flags: u32::from(plan.asserts) * Frame::ASSERTS, crosses_with });
         self.state.further_arguments.iter_mut().for_each(|staged| staged.1.clear());
+        if plan.is_own {
+            self.note_cut_of_own_work();
+        }
         Some(token)
+    }
+
+    /// That is an own method's call, or anything that one does directly. A library's inner workings are cut in most
+    /// set-up, and what they came to is in the result of the call that own code made.
+    fn note_cut_of_own_work(&self) {
+        if let Some(budget) = self.budget().filter(|budget| budget.note_cut_of_own_work()) {
+            self.context.tests.note_cut_of_own_work(self.emitter.recording.trunk(), budget.set_up.as_deref());
+        }
     }
 
     /// Remembers the secrets among the arguments, and returns the token for the result.
@@ -167,6 +183,10 @@ impl<'a> Thread<'a, '_> {
         counting.flight = None;
         let unwritten = counting.written_height()..counting.sheet.height();
         let Counting { sheet, exceptions, calls, writes, .. } = counting;
+        // The probe counts without a word of who called, so only the counts' place tells that own code did.
+        if self.state.is_in_own_code && (sheet.listed() != 0 || *exceptions != 0) {
+            self.note_cut_of_own_work();
+        }
         let frames = unwritten.clone().map(|height| sheet.frame(height));
         frames.filter(|frame| !frame.has(Frame::HIDDEN)).for_each(|frame| sheet.uncount(frame.method));
         sheet.take_counts(|id, count| {

@@ -64,7 +64,7 @@ impl<'a> Thread<'a, '_> {
                 trunk: recording.trunk().0,
             });
         }
-        self.entered(plan, is_recorded.then_some(slots.result), secrets.numbers)
+        self.entered(method, plan, is_recorded.then_some(slots.result), secrets.numbers)
     }
 
     /// For a counted call that is still open. A look at its arguments may have found its result to be a secret.
@@ -79,16 +79,17 @@ impl<'a> Thread<'a, '_> {
             let result = plan.slots(Secrecy::None).result;
             let result = if is_unknown && result.hiding(Secrecy::Whole) != result { Slot::Withheld } else { result };
             let is_recorded = self.emitter.enter_late(method, plan.positions().len() + plan.further_slots.len());
-            self.entered(plan, is_recorded.then_some(frame.crosses_with.secret_result().unwrap_or(result)), Vec::new())
+            let result = frame.crosses_with.secret_result().unwrap_or(result);
+            self.entered(method, plan, is_recorded.then_some(result), Vec::new())
         };
         token.entering(plan.is_own, &mut self.state.is_in_own_code)
     }
 
     /// A call that has no row has no result. The numbers are those of a statement's secret parameters.
-    fn entered(&mut self, plan: &CallPlan, result: Option<Slot>, secrets: Vec<u32>) -> Token {
+    fn entered(&mut self, method: MethodId, plan: &CallPlan, result: Option<Slot>, secrets: Vec<u32>) -> Token {
         let (depth, is_recorded) = (self.emitter.recording.depth(), result.is_some());
         let (token, has_budget) =
-            (Token::new(depth, result), plan.sets_up && is_recorded && self.begin_budget_of_set_up());
+            (Token::new(depth, result), plan.sets_up && is_recorded && self.begin_budget_of_set_up(method));
         let Thread { state, context, .. } = self;
         if has_budget {
             state.enclosures.push((depth, Enclosure::SetUp));

@@ -1,7 +1,7 @@
 //! How much more of each method a test or a recording may record. Its branches spend the same budget.
 
-use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicI64};
 
 use calltape_format::{MethodId, TypeId};
 use calltape_options::Allowance;
@@ -17,6 +17,9 @@ pub struct Budget {
     pub allowance: Allowance,
     /// Empty if there is none, or if the test's framework does not tell it.
     test_method: String,
+    /// The name of the static initialiser or the start of a context that it is for.
+    pub set_up: Option<String>,
+    has_cut_own_work: AtomicBool,
     ledger: Mutex<Ledger>,
 }
 
@@ -41,7 +44,18 @@ impl Alarm {
 
 impl Budget {
     pub fn new(allowance: Allowance, test_method: &str) -> Self {
-        Budget { allowance, test_method: test_method.to_owned(), ledger: Mutex::default() }
+        let (set_up, has_cut_own_work, ledger) = Default::default();
+        Budget { allowance, test_method: test_method.to_owned(), set_up, has_cut_own_work, ledger }
+    }
+
+    /// No line of a test starts it afresh.
+    pub fn of_set_up(allowance: Allowance, name: String) -> Self {
+        Budget { set_up: Some(name), ..Budget::new(allowance, "<clinit>") }
+    }
+
+    /// Returns true only the first time.
+    pub fn note_cut_of_own_work(&self) -> bool {
+        !self.has_cut_own_work.load(Relaxed) && !self.has_cut_own_work.swap(true, Relaxed)
     }
 
     /// Returns false once the method or the site has had its share.

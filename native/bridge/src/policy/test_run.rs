@@ -12,6 +12,7 @@ use calltape_options::{Options, Rerun};
 use calltape_recorder::Recorder;
 use parking_lot::Mutex;
 
+use super::cut_set_ups::CutSetUps;
 use crate::say::{say, say_with};
 
 const REMEMBERED_CONTAINERS: usize = 256;
@@ -43,6 +44,7 @@ pub struct Tests {
     open: Mutex<BTreeMap<CallId, Span>>,
     /// The latest that have passed. A failed test keeps those that have set its class up.
     containers: Mutex<VecDeque<Span>>,
+    cut_set_ups: Mutex<CutSetUps>,
     /// The frameworks' runs, and their parts.
     pub stages: Tally,
     has_span: AtomicBool,
@@ -67,13 +69,14 @@ impl Tests {
         let beside_agent = Path::new(agent_jar).ancestors().nth(2).map(|home| home.join("bin").join("calltape"));
         let found = beside_agent.filter(|command| command.is_file()).map(|command| command.display().to_string());
         let command = options.command.clone().or(found).unwrap_or_else(|| "calltape".to_owned());
-        let (open, containers, stages, has_span, has_blocks, count) = Default::default();
+        let (open, containers, cut_set_ups, stages, has_span, has_blocks, count) = Default::default();
         let (has_failure, has_culprit, is_result_in_doubt, exit_status, is_under_command) = Default::default();
         Tests {
             options,
             recorder,
             open,
             containers,
+            cut_set_ups,
             stages,
             has_span,
             has_blocks,
@@ -100,6 +103,18 @@ impl Tests {
     pub fn note_cut(&self, trunk: RecordingId) {
         let mut open = self.open.lock();
         open.values_mut().rfind(|span| span.trunk() == trunk).into_iter().for_each(|span| span.is_cut_by_budget = true);
+    }
+
+    /// What it has left out is own work: of the set-up with this name, or else of that test or container.
+    pub fn note_cut_of_own_work(&self, trunk: RecordingId, set_up: Option<&str>) {
+        if let Some(name) = set_up {
+            return self.cut_set_ups.lock().add_shared(trunk, name.to_owned());
+        }
+        let open = self.open.lock();
+        let innermost = open.values().rfind(|span| span.trunk() == trunk);
+        if let Some(container) = innermost.filter(|span| span.kind() == SpanKind::Container) {
+            self.cut_set_ups.lock().add_container(container.clone());
+        }
     }
 
     /// A class counts, whose set-up has failed or has had its tests skipped.
@@ -181,8 +196,9 @@ impl Tests {
         }
     }
 
-    fn publish(&self, span: Span) {
+    fn publish(&self, mut span: Span) {
         if span.outcome() == SpanOutcome::Failed {
+            span.cut_set_ups = self.cut_set_ups.lock().names_for(&span);
             self.recorder.keep(span.trunk());
             let containers = self.containers.lock();
             let set_ups: Vec<_> = containers.iter().filter(|it| it.may_set_up(&span)).map(Span::trunk).collect();
@@ -202,7 +218,7 @@ impl Tests {
     }
 
     fn rerun_line(&self, span: &Span) -> Option<String> {
-        let rerun = span.is_cut_by_budget.then(|| Rerun::new(&self.options.task, span.selector()))?;
+        let rerun = span.wants_rerun().then(|| Rerun::new(&self.options.task, span.selector()))?;
         Some(rerun.line(std::env::var(Rerun::COMMAND_VARIABLE).ok().as_deref(), for_shell))
     }
 

@@ -13,14 +13,14 @@ const PUBLISHING: [&str; 7] = ["deploy", "install", "jib", "publish", "push", "r
 /// The flags whose value may be such a word.
 const NAMING: [&str; 9] = ["-f", "-P", "-p", "-pl", "-rf", "-x", "--exclude-task", "--projects", "--tests"];
 
-/// Nothing unless the budget has cut it.
+/// Nothing unless the budget has cut it, or set-up that it may rely on.
 pub fn of_failure(tape: &Tape, span: &Span) -> Option<Rerun> {
     let definitions = tape.definitions();
     // A JVM that was killed has not said which of its tests were cut.
     let was_running = tape.running_at_death().iter().any(|it| it.call_id() == span.call_id());
     let may_be_cut = was_running && definitions.notes.iter().any(|note| note.lack() == Lack::Counted);
     let task = definitions.process.options.iter().find_map(|setting| setting.strip_prefix("task="));
-    (span.is_cut_by_budget || may_be_cut).then(|| Rerun::new(task.unwrap_or_default(), span.selector()))
+    (span.wants_rerun() || may_be_cut).then(|| Rerun::new(task.unwrap_or_default(), span.selector()))
 }
 
 /// For a shell, and with no secret in it. The agent's own are left out, since no test needs them.

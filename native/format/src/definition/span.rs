@@ -43,6 +43,9 @@ pub struct Span {
     /// Some of a test's calls or writes were only counted. It is set with the outcome.
     #[prost(bool, tag = "12")]
     pub is_cut_by_budget: bool,
+    /// Of a failure: names of earlier set-up that it may rely on, and in which the budget has cut own work.
+    #[prost(string, repeated, tag = "13")]
+    pub cut_set_ups: Vec<String>,
 }
 
 /// What a failed test or container had to do with the JVM's end.
@@ -97,6 +100,11 @@ impl Span {
             && self.method.is_empty()
             && self.call_id() < test.call_id()
             && within.is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
+    }
+
+    /// Whether a run with no budget may show more of why it failed.
+    pub fn wants_rerun(&self) -> bool {
+        self.is_cut_by_budget || !self.cut_set_ups.is_empty()
     }
 
     /// Such as `CartTest > prices(String) > [2] tea`.

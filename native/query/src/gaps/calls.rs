@@ -63,6 +63,9 @@ impl Gaps {
     /// For a question about all that lies in a filter's trees, which it walks by itself.
     pub fn of_trees(reader: &Reader, filter: &Filter) -> io::Result<Self> {
         let mut gaps = Self::of_trees_but_budget(reader, filter)?;
+        if reader.note_of_counts().is_some() {
+            gaps.add_cut_set_ups(reader, &Scope::new(reader, filter)?);
+        }
         gaps.add_budget(reader, filter, Needs::ALL).map(|()| gaps)
     }
 

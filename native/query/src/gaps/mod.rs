@@ -12,6 +12,7 @@ mod budget;
 mod calls;
 mod names;
 mod notes;
+mod set_ups;
 mod settings;
 mod values;
 

@@ -178,6 +178,7 @@ impl TapeSummary {
             first_threads: FxHashMap::default(),
         };
         let mut gaps = survey(reader, &scope, None, Needs { throws: true, ..Needs::TIMED_CALLS }, &mut summariser)?;
+        gaps.add_cut_set_ups(reader, &scope);
         gaps.add_missing_values(reader);
         gaps.add_missing_identities(reader);
         summariser.throws.end_all()?;

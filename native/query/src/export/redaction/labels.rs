@@ -16,8 +16,8 @@ impl Hider<'_> {
         notes.extend(options.iter_mut().filter_map(|setting| self.hide_in_option(setting)));
         notes.iter_mut().for_each(|note| self.hide_in_string(&mut note.text));
         class_path.iter_mut().chain([main_class]).for_each(|text| self.hide_items_in(text));
-        for Span { id, name, within, class, method, .. } in definitions.spans.values_mut() {
-            [id, name, within].into_iter().for_each(|text| self.hide_in_string(text));
+        for Span { id, name, within, class, method, cut_set_ups, .. } in definitions.spans.values_mut() {
+            [id, name, within].into_iter().chain(cut_set_ups).for_each(|text| self.hide_in_string(text));
             [class, method].into_iter().for_each(|text| self.hide_items_in(text));
         }
         definitions.requests.iter_mut().for_each(|request| self.hide_items_in(&mut request.traceparent));
