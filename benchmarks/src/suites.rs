@@ -131,7 +131,8 @@ impl Suite {
             }
         }
         self.print(&samples)?;
-        for test in differing.extract_if(.., |test| self.is_clock_timed(test)) {
+        let (timed, differing): (Vec<_>, Vec<_>) = differing.into_iter().partition(|test| self.is_clock_timed(test));
+        for test in timed {
             print_remark(&format!("{}, {test} goes by the clock, and ends otherwise than in the plain run", self.name));
         }
         passing.retain(|test| !self.is_clock_timed(test));
