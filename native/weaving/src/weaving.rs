@@ -65,10 +65,14 @@ impl Weaving {
             source_map,
         } = Report::read(&mut input)?;
         let kotlin = KotlinClass::read(&name, kotlin_kind, &kotlin_data, &kotlin_strings);
-        sites.iter_mut().for_each(|site| site.read_as_in_source(kotlin.as_ref()));
+        let source_map = SourceMap::parse(&source_map);
+        for site in &mut sites {
+            site.read_as_in_source(kotlin.as_ref());
+            site.line = source_map.place(site.line).0;
+        }
         let members = Members::new(plumbing, kotlin.as_ref());
         Some(Weaving {
-            class: WovenClass { name, source_file, is_own, source_map: SourceMap::parse(&source_map) },
+            class: WovenClass { name, source_file, is_own, source_map },
             losses,
             remarks,
             sites,

@@ -26,4 +26,5 @@ pub mod test;
 mod tree;
 pub mod view;
 pub mod weave;
+mod why;
 mod writes;

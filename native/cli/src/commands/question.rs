@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{diff, events, exceptions, find, info, lines, list, object, show, sql, stats, summary, tree, writes};
+use super::{diff, events, exceptions, find, info, lines, list, object, show, sql, stats, summary, tree, why, writes};
 use crate::terminal::Finish;
 use crate::terminal::output::Output;
 
@@ -14,6 +14,7 @@ pub enum Question {
     Tree(tree::Tree),
     Show(show::Show),
     Lines(lines::Lines),
+    Why(why::Why),
     Find(find::Find),
     Exceptions(exceptions::Exceptions),
     Object(object::Object),
@@ -33,6 +34,7 @@ impl Question {
             Question::Tree(command) => command.run(out),
             Question::Show(command) => command.run(out),
             Question::Lines(command) => command.run(out),
+            Question::Why(command) => command.run(out),
             Question::Find(command) => command.run(out),
             Question::Exceptions(command) => command.run(out),
             Question::Object(command) => command.run(out),

@@ -8,6 +8,7 @@ use calltape_query::render::call_duration;
 use calltape_query::text::{count, duration, plural, shortened};
 
 use super::exceptions::{fate, headline};
+use super::why::print_trail;
 use crate::input::selection::{FilterArguments, Selection};
 use crate::input::tapes::quoted_paths;
 use crate::input::{TapeArguments, quantities};
@@ -96,6 +97,14 @@ fn print_failures(out: &mut Output, summary: &TapeSummary, tape: &str) -> io::Re
             .rows
             .first()
             .map_or(Ok(()), |first| next(out, format_args!("tree {tape} --call {} --app", quoted(&first.id))))?;
+    }
+    if let Some((first, last)) = failed.rows.first().zip(summary.trail.rows.last()) {
+        heading(out, format_args!("Behind the failure of {}", first.id))?;
+        print_trail(out, "  ", &summary.trail.rows)?;
+        match summary.trail.total > summary.trail.rows.len() as u64 {
+            true => next(out, format_args!("why {tape} {}", quoted(&first.id)))?,
+            false => next(out, format_args!("lines {tape} {}", quoted(&last.id)))?,
+        }
     }
     let (escaped, caught) =
         (count(*escaped_exceptions), count(exceptions.total - escaped_exceptions - unread_exceptions));

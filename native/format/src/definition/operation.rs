@@ -72,6 +72,11 @@ impl Instruction {
         matches!(self.opcode, 148..=152 | 193)
     }
 
+    /// Whether it fails on a zero.
+    pub fn divides(&self) -> bool {
+        matches!(self.opcode, 108 | 109 | 112 | 113)
+    }
+
     /// Whether the first operand of this call or access to a field is an object that it is made on.
     pub fn has_receiver(&self) -> bool {
         matches!(self.opcode, 180..=183 | 185)

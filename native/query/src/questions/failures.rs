@@ -64,6 +64,6 @@ fn parts_of(exception: &Value) -> Option<ExceptionParts<'_>> {
     if let Value::Object(object) = exception { object.as_exception() } else { None }
 }
 
-fn cause_of(exception: &Value) -> Option<&Value> {
+pub(super) fn cause_of(exception: &Value) -> Option<&Value> {
     Some(parts_of(exception)?.cause).filter(|cause| **cause != Value::Scalar(Scalar::Null))
 }

@@ -21,6 +21,7 @@ pub mod sql;
 pub mod stats;
 pub mod summary;
 pub mod tail;
+pub mod why;
 pub mod writes;
 
 pub(crate) use answer::Least;

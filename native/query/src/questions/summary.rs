@@ -17,15 +17,17 @@ use crate::gaps::{Needs, survey};
 use crate::questions::exceptions::{ExceptionRow, ThrowTracker};
 use crate::questions::info::TapeInfo;
 use crate::questions::sql::{Totals, TransactionTracker};
+use crate::questions::why::{Link, LinkKind, Subject, why};
 use crate::tree::definitions::MethodTable;
 use crate::tree::definitions::landmark::is_own;
 use crate::tree::events::At;
 use crate::tree::scan::{Exit, Thrown, Track, Visitor};
 use crate::tree::selection::Scope;
-use crate::{CallBrief, Filter, Gaps, Mark, Reader, Rows, Thread};
+use crate::{Answer, CallBrief, Filter, Gaps, Mark, Reader, Rows, Thread};
 
 /// Further threads are counted under one name.
 const MAX_THREADS: usize = 1000;
+const MAX_LINKS: usize = 8;
 
 #[derive(Serialize, TS)]
 pub struct TapeSummary {
@@ -35,6 +37,8 @@ pub struct TapeSummary {
     pub calls: u64,
     pub tests: u64,
     pub failed: Rows<CallBrief>,
+    /// From the value behind the first of those failures back to where it was made.
+    pub trail: Rows<Link>,
     /// Those that escaped, went unread or touched own code.
     pub exceptions: Rows<ExceptionRow>,
     pub escaped_exceptions: u64,
@@ -188,11 +192,14 @@ impl TapeSummary {
             threads.offer(Reverse(thread.calls), || ThreadRow { name, ..thread });
         }
         let brief = |id| CallBrief::seen(reader, id);
+        let failed = summariser.failed.into_rows(Ok)?;
+        let trail = trail_of(reader, failed.rows.first().copied(), &mut gaps)?;
         Ok(TapeSummary {
             info: TapeInfo::of(reader)?,
             calls,
             tests: summariser.tests,
-            failed: summariser.failed.into_rows(brief)?,
+            failed: Rows { rows: failed.rows.into_iter().map(brief).collect::<io::Result<_>>()?, total: failed.total },
+            trail,
             escaped_exceptions: summariser.throws.escaped,
             unread_exceptions: summariser.throws.unread,
             library_exceptions: summariser.throws.in_libraries,
@@ -204,4 +211,13 @@ impl TapeSummary {
             gaps,
         })
     }
+}
+
+/// Nothing if the failure has passed through no call with lines.
+fn trail_of(reader: &Reader, failure: Option<CallId>, gaps: &mut Gaps) -> io::Result<Rows<Link>> {
+    let answer = failure.map(|id| why(reader, &reader.seen(id)?, &Subject::default(), MAX_LINKS)).transpose()?;
+    let answer = answer.and_then(Result::ok).filter(|it| it.rows.first().is_some_and(|it| it.kind == LinkKind::Thrown));
+    let Answer { rows, total, gaps: own } = answer.unwrap_or_default();
+    gaps.merge(own);
+    Ok(Rows { rows, total })
 }

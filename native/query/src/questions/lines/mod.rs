@@ -35,7 +35,7 @@ pub(crate) fn path_of(reader: &Reader, call: &Call) -> io::Result<Result<Path, S
     let (definitions, method) = (reader.definitions(), call.method(reader.definitions()));
     let receiver = call.inputs(definitions).0.and_then(|receiver| receiver.reference());
     let stand_in = receiver.and_then(|it| Renderer(definitions).stand_in(it)).filter(|(role, _)| *role != "proxy");
-    let reason = match (method.flow(), stand_in) {
+    let reason = match (method.flow().filter(is_sound), stand_in) {
         _ if call.span(definitions).is_some() => "it stands for a test or a block; ask for a call under it".to_owned(),
         (None, _) if !method.lacks_lines.is_empty() => method.lacks_lines.clone(),
         (None, _) => reader.why_no_lines(method),
@@ -62,4 +62,9 @@ fn gaps_of(reader: &Reader, path: &Path) -> Gaps {
     gaps.add_missing_values(reader);
     gaps.add_missing_steps(reader);
     gaps
+}
+
+/// Whether the indexes that are used unchecked lie within it.
+fn is_sound(flow: &Flow) -> bool {
+    flow.loops.iter().all(|it| it.first <= it.last && (it.last as usize) < flow.instructions.len())
 }

@@ -90,7 +90,15 @@ impl Callees {
 
 impl Path {
     pub fn instruction(&self, ran: usize) -> &Instruction {
-        &self.flow.instructions[self.ran[ran].instruction as usize]
+        self.instruction_at(self.ran[ran].instruction)
+    }
+
+    pub fn instruction_at(&self, index: u32) -> &Instruction {
+        &self.flow.instructions[index as usize]
+    }
+
+    pub fn uses_local(&self, ran: usize) -> bool {
+        matches!(self.operation(ran), Some(Operation::Load | Operation::Store | Operation::Increment))
     }
 
     /// Nothing for a cut.

@@ -58,6 +58,8 @@ pub struct Visit {
 #[derive(Serialize, TS)]
 pub struct Store {
     pub name: String,
+    /// For asking `why` about this very store. Nothing for a value with which a loop was left.
+    pub at: Option<usize>,
     value: ValueJson<'static>,
 }
 
@@ -129,7 +131,7 @@ impl Builder<'_> {
         self.add_more_calls(ran);
         match (path.instruction(at).operation(), &ran.values[..], path.member(at)) {
             (Operation::Store | Operation::Increment, [value], _) => {
-                self.add_store(path.name_of_local(path.instruction(at)), value);
+                self.add_store(path.name_of_local(path.instruction(at)), value, Some(at));
             }
             (Operation::StoreElement, [value, array, index], _) => {
                 let array = self.name_of_first_operand(at).unwrap_or_else(|| self.renderer().name(array));
@@ -158,7 +160,7 @@ impl Builder<'_> {
         });
         let first = path.flow.loops[cut.of_loop].first;
         for (store, value) in &cut.stores {
-            let store = &path.flow.instructions[*store as usize];
+            let store = path.instruction_at(*store);
             // Another variable may have had that slot in an earlier pass.
             let is_in_scope = path.flow.variable_of(store).is_none_or(|stored| {
                 let entries =
@@ -168,7 +170,7 @@ impl Builder<'_> {
                     .any(|scope| scope.contains(&ran.instruction) || scope.contains(&first))
             });
             if is_in_scope {
-                self.add_store(path.name_of_local(store), value);
+                self.add_store(path.name_of_local(store), value, None);
             }
         }
         if let Some(last) = ran.callees.last {
@@ -179,9 +181,9 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn add_store(&mut self, name: String, value: &Value) {
+    fn add_store(&mut self, name: String, value: &Value, at: Option<usize>) {
         self.note(format!("{name} = {}", self.brief(value)));
-        self.visit.stores.push(Store { name, value: self.json(value) });
+        self.visit.stores.push(Store { name, at, value: self.json(value) });
     }
 
     fn add_callee(&mut self, id: CallId) -> io::Result<()> {
@@ -252,9 +254,11 @@ impl Builder<'_> {
         } else if decided.is_some() && span.end < path.ran.len() && self.visit.line != 0 {
             let next = &path.ran[span.end];
             let next = next.cut.as_ref().map_or(next.instruction, |cut| path.flow.loops[cut.of_loop].first);
-            let line = path.flow.instructions[next as usize].line;
+            let line = path.instruction_at(next).line;
             self.visit.went_to = Some(line);
-            self.note(format!("went to line {line}{which}"));
+            if line != self.visit.line {
+                self.note(format!("went to line {line}{which}"));
+            }
         }
     }
 
