@@ -22,6 +22,7 @@ mod services;
 mod test_command;
 mod threads;
 mod values;
+mod why;
 mod workloads;
 
 use calltape_integration_tests::{Scenario, snapshot};
@@ -51,6 +52,7 @@ fn main() {
         native_library::scenarios(),
         test_command::scenarios(),
         values::scenarios(),
+        why::scenarios(),
         snapshot::scenarios(),
     ];
     // The report at the end has each failure's message.

@@ -1,6 +1,6 @@
 //! The staged bugs of `docs/recipes.md`, each answered from one recording with the commands given there.
 
-use calltape_integration_tests::{Finished, Jdk, Program, Scenario, Tape, assert_like, built, calltape, text};
+use calltape_integration_tests::{Finished, Jdk, Program, Scenario, Tape, assert_like, built, calltape, project, text};
 use calltape_options::Allowance;
 
 pub fn scenarios() -> Vec<Scenario> {
@@ -15,6 +15,8 @@ pub fn scenarios() -> Vec<Scenario> {
         with_and_without_budget(the_earlier_test_that_changed_a_fixture_is_named),
         with_and_without_budget(an_exception_that_a_pool_swallowed_has_a_row),
         with_and_without_budget(a_flaky_test_differs_from_itself_in_an_order),
+        with_and_without_budget(the_return_that_was_taken_shows_with_its_local),
+        with_and_without_budget(a_null_is_followed_to_the_line_that_made_it),
     ];
     scenarios.into_iter().chain(recipes.into_iter().flatten()).map(|scenario| scenario.since(17)).collect()
 }
@@ -162,4 +164,40 @@ fn repeated_statements_are_counted_with_their_values(jdk: &Jdk) {
     assert_eq!(outline, [("Sql.<init>", 1), ("Sql.round", 200), ("Sql.findName", 200)]);
     assert_eq!(statements[1]["executions"][7]["values"], serde_json::json!(["7", "\"item-7\"", "7"]));
     assert!(tape.run("tree --app --all").text().lines().count() < 80, "the loop is not folded");
+}
+
+/// The number of the first line of a staged bug's source that has this text.
+fn line_with(class: &str, part: &str) -> usize {
+    let source =
+        std::fs::read_to_string(project(&format!("integration-tests/bugs/src/main/java/bugs/{class}.java"))).unwrap();
+    source.lines().position(|code| code.contains(part)).unwrap() + 1
+}
+
+fn the_return_that_was_taken_shows_with_its_local(jdk: &Jdk, budget: &str) {
+    let tape = record(tests(jdk, "VersionTest").option(budget));
+    let tree = tape.run("tree --app --failed").text();
+    let row = tree.lines().find(|row| row.contains(".isVersion(text: \"2.7\") → false")).expect(&tree);
+    let id = row.split(' ').next().unwrap();
+    let listing = tape.run(&format!("lines {id} --source {}", project("integration-tests/bugs").display())).text();
+    let test = line_with("VersionTest", "digitsAfter < 1");
+    let rows =
+        [format!("{} >", test - 1), "│ digitsAfter = 0".to_owned(), format!("{test} >"), format!("{} >", test + 1)];
+    assert_in_order(&listing, &rows.each_ref().map(String::as_str));
+    assert_like(
+        listing.lines().find(|row| row.contains("returned")).unwrap(),
+        &format!("{} > *return false;*", test + 1),
+    );
+    assert_in_order(&tape.run("summary").text(), &["Behind the failure", "digitsAfter = 0"]);
+}
+
+fn a_null_is_followed_to_the_line_that_made_it(jdk: &Jdk, budget: &str) {
+    let tape = record(tests(jdk, "LabelTest").option(budget));
+    let failed = tape.json("list --failed");
+    let links = tape.json(&format!("why {}", text(&failed[0]["id"])));
+    let mut lines: Vec<_> = links.iter().map(|link| link["line"].as_u64().unwrap() as usize).collect();
+    lines.dedup();
+    let expected = ["city.toUpperCase()", "city = place", "parcel.sendTo(city)", "city = cityOf(", "cities.get(key)"];
+    assert_eq!(lines, expected.map(|part| line_with("LabelTest", part)));
+    assert!(links.iter().all(|link| link["guess"].is_null()), "{links:#?}");
+    assert_like(text(&links.last().unwrap()["text"]), "*cities.get(…) returned null for \"150\"*");
 }

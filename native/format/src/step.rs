@@ -35,6 +35,8 @@ pub enum StepKind {
     LeftWith = 7,
     /// Steps are missing before this one, so the way is known only up to the one before it.
     Lost = 8,
+    /// A suspend function is entered again, at its first instruction. Its steps since the call that suspended it may be missing.
+    Resumed = 9,
 }
 
 impl StepKind {

@@ -35,7 +35,9 @@ extern "system" fn leave_counted(_: Env<'_>, _: Class<'_>, token: i32) -> i32 {
 
 /// Like the next, it takes the exception's description.
 extern "system" fn admit_throw(env: Env<'_>, _: Class<'_>, handle: Lent<'_>, token: i32, exception: i64) -> i32 {
-    admitted(env, handle, |thread| thread.admit_throw(Token(token), Description(exception)))
+    let admitted = admitted(env, handle, |thread| thread.admit_throw(Token(token), Description(exception)));
+    // A recorded call's exit crosses in any case, since it may have to end the recording.
+    if token < 0 { admitted } else { token }
 }
 
 extern "system" fn admit_catch(

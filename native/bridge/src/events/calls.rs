@@ -35,7 +35,7 @@ impl<'a> Thread<'a, '_> {
         }
         if plan.is_suspend && !std::mem::take(&mut self.state.linked().is_announced) {
             self.begin_if_branch();
-            return Token::new(self.emitter.recording.depth(), None);
+            return self.reenter();
         }
         let is_unwanted = self.state.waiting_container.is_some() && (plan.is_excluded || plan.asserts);
         if self.emitter.recording.depth() == 0 && (is_unwanted || !self.begin(method)) {

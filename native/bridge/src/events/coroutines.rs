@@ -48,6 +48,10 @@ impl<'a> Thread<'a, '_> {
             true => (label != 0, machine.and_then(|machine| machine.reference("completion")?)),
             false => (label < 0, Some(continuation)),
         };
+        if is_reentry && !facts.flow.is_empty() && !self.call_plan(method, receiver).is_excluded {
+            let own_completion = machine.and_then(|machine| machine.reference("completion")?);
+            self.state.linked().is_reentered = self.is_filed_under_first(own_completion.into_iter());
+        }
         let is_left_out = is_reentry || self.is_real_call(method) || {
             let plan = self.call_plan(method, receiver);
             plan.is_excluded || self.leaves_out(plan)
@@ -55,21 +59,20 @@ impl<'a> Thread<'a, '_> {
         let Some(completion) = completion.filter(|_| !is_left_out) else { return Arrival::Unrecorded };
         let is_for_it =
             self.state.awaited_branch().map_or(self.state.awaits_root(), |kind| kind == HandOffKind::Coroutine);
-        match self.is_called_by_innermost(completion) {
+        match self.is_filed_under_first(completions(self.values.reader, completion)) {
             true => Arrival::SameCoroutine(completion),
             false if is_for_it => Arrival::FirstCall(completion),
             false => Arrival::FromPlainCode(completion),
         }
     }
 
-    fn is_called_by_innermost(&self, completion: Object<'a>) -> bool {
+    /// Whether the innermost call is the one that waits to give its result to the first of these that any does.
+    fn is_filed_under_first(&self, mut continuations: impl Iterator<Item = Object<'a>>) -> bool {
         let (env, context) = (self.env(), self.context);
         let innermost = self.state.suspend_calls().last().filter(|call| call.depth == self.emitter.recording.depth());
         innermost.is_some_and(|call| {
             let find = |continuation| context.links.suspend_calls.newest(env, context.links.key(env, continuation));
-            completions(self.values.reader, completion)
-                .find_map(find)
-                .is_some_and(|(ticket, _)| Some(ticket) == call.ticket)
+            continuations.find_map(find).is_some_and(|(ticket, _)| Some(ticket) == call.ticket)
         })
     }
 

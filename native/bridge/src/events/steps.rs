@@ -1,5 +1,7 @@
 //! The steps of a recorded call through its method.
 
+use std::cmp::Ordering;
+
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, Step, StepKind};
@@ -28,10 +30,12 @@ impl<'a> Thread<'a, '_> {
     pub fn step(&mut self, token: Token, step: Step, values: impl FnOnce(&mut Draft, Values<'a, '_>)) {
         let Thread { emitter, state, values: reader, .. } = self;
         match token.depth().cmp(&emitter.recording.depth()) {
-            std::cmp::Ordering::Equal => emitter.step(step, |draft| values(draft, *reader)),
+            Ordering::Equal => emitter.step(step, |draft| values(draft, *reader)),
+            // A suspend function is on its way out, since its callee has suspended.
+            Ordering::Less if state.suspend_calls().iter().any(|call| call.depth == token.depth()) => {}
             // The call has opened a span, or a callee's exit was not seen.
-            std::cmp::Ordering::Less => state.lose_step_at(token.depth()),
-            std::cmp::Ordering::Greater => {}
+            Ordering::Less => state.lose_step_at(token.depth()),
+            Ordering::Greater => {}
         }
     }
 
@@ -66,6 +70,16 @@ impl<'a> Thread<'a, '_> {
                 }
             }
         });
+    }
+
+    /// For a suspend function's entry that makes no row.
+    pub(super) fn reenter(&mut self) -> Token {
+        let depth = self.emitter.recording.depth();
+        if !std::mem::take(&mut self.state.linked().is_reentered) {
+            return Token::new(depth, None);
+        }
+        self.emitter.step(Step { kind: StepKind::Resumed, instruction: 0 }, |_| {});
+        Token::of_reentry(depth)
     }
 
     /// Follows any event. Once the innermost call is one that has lost steps, the tape says so.

@@ -16,10 +16,10 @@ pub struct Counting {
     pub has_told: bool,
     /// The throws and catches that have no event.
     pub exceptions: u64,
-    /// The last throw has an event, so its catch gets one too.
-    pub awaits_catch: bool,
     /// The last of those, until the counts are written.
     pub flight: Option<Flight>,
+    /// The last throw has an event, so its catch gets one too.
+    pub awaits_catch: bool,
     /// These two are empty between events. They are kept for their memory.
     pub calls: Vec<(u32, u64)>,
     pub writes: Vec<(u32, u64)>,

@@ -77,6 +77,8 @@ pub struct Linked {
     pub suspend_calls: Vec<SuspendCall>,
     /// The last of those is about to be entered. Any other entry of a suspend function leaves no event.
     pub is_announced: bool,
+    /// The last of those is about to be entered again.
+    pub is_reentered: bool,
     pub is_suspended: bool,
     /// It is the branch for what a thread still does after another has taken its coroutine over.
     pub is_remnant: bool,

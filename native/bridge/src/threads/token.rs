@@ -49,8 +49,13 @@ impl Token {
         self.result().filter(|_| self.depth() == 0)
     }
 
+    /// For a suspend function that goes on. Its result is that of no slot, so it has steps but no exit.
+    pub fn of_reentry(depth: u32) -> Self {
+        Token((depth << 8) as i32 | Self::RESULT)
+    }
+
     pub fn is_recorded(self) -> bool {
-        self.0 & (Self::ENCLOSES | Self::RESULT) != 0
+        self.0 & Self::ENCLOSES != 0 || self.result().is_some()
     }
 
     /// It is own code that runs now, if the method is. The token keeps what to go back to.

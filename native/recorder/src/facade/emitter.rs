@@ -213,9 +213,9 @@ impl Emitter<'_> {
         self.try_push_draft(EventHeader { code: Code::RETURN, subject: 0, ticks })
     }
 
-    /// Notes a step of the innermost call. That tells its place too, but for the place that a handler was reached from.
+    /// Notes a step of the innermost call. That tells its place too, unless it follows a leap: to a handler, or back to the start.
     pub fn step(&mut self, step: Step, values: impl FnOnce(&mut Draft)) {
-        if step.kind == StepKind::Caught {
+        if matches!(step.kind, StepKind::Caught | StepKind::Resumed) {
             self.write_place();
         }
         self.recording.place = None;

@@ -1,9 +1,10 @@
 //! What happened inside one call: its lines in the order in which they ran.
 //!
-//! `path` has each instruction that ran, `replay` works that out, and `visits` makes lines of it.
+//! `path` has each instruction that ran, `replay` works that out with the help of `suspension`, and `visits` makes lines of it.
 
 pub(crate) mod path;
 mod replay;
+mod suspension;
 mod visits;
 
 use std::io;

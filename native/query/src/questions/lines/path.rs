@@ -4,6 +4,7 @@ use calltape_format::definition::{Flow, Instruction, Member, Operation};
 use calltape_format::value::Value;
 use calltape_format::{CallId, SiteId};
 
+use super::suspension::is_machines_choice;
 use crate::Call;
 
 /// Of the callees of one instruction, so many are listed, and the last.
@@ -12,6 +13,7 @@ const MAX_CALLEES: usize = 5;
 pub(crate) struct Path {
     pub call: Call,
     pub flow: Flow,
+    pub is_suspend: bool,
     pub ran: Vec<Ran>,
     pub passes: Vec<Pass>,
     /// Why it stops short of the call's end, if it does.
@@ -33,6 +35,8 @@ pub(crate) struct Ran {
     pub caught: Option<Value>,
     /// It has thrown, or one of the next instructions on its line has.
     pub threw: bool,
+    /// It is a call that has suspended this one for a time.
+    pub has_suspended: bool,
     pub cut: Option<Cut>,
     /// It ran after this time, and before that event.
     pub since_ns: u64,
@@ -95,6 +99,12 @@ impl Path {
 
     pub fn instruction_at(&self, index: u32) -> &Instruction {
         &self.flow.instructions[index as usize]
+    }
+
+    /// Whether it is a condition or a switch that was written in the source.
+    pub fn decides(&self, ran: usize) -> bool {
+        matches!(self.operation(ran), Some(Operation::Condition | Operation::Switch))
+            && !(self.is_suspend && is_machines_choice(&self.flow, self.ran[ran].instruction))
     }
 
     pub fn uses_local(&self, ran: usize) -> bool {

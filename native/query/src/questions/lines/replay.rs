@@ -8,13 +8,26 @@ use calltape_format::value::{Scalar, Value};
 use calltape_format::{Step, StepKind};
 
 use super::path::{Cut, Moment, Pass, Path, Ran, Written};
+use super::suspension::rejoining_place;
 use crate::tree::calls::{OwnEvent, Place};
 use crate::tree::definitions::site;
 use crate::{Call, Mark, Reader};
 
 const LOST: &str = "the tape lacks some of its steps";
 const UNFINISHED: &str = "the tape has no exit for it";
+const TOO_LONG: &str = "it has run more than a million instructions";
 const MISFIT: &str = "its steps do not fit its code";
+
+/// Only a suspend function comes near it, whose loops are bounded anew each time that it goes on.
+const MAX_RAN: usize = 1_000_000;
+
+/// A suspend function that has been entered again, and has yet to come back to where it was.
+#[derive(Clone, Copy)]
+struct Resumption {
+    /// Of the call that suspended it.
+    ran: usize,
+    rejoins_at: u32,
+}
 
 struct Replay<'a> {
     definitions: &'a Definitions,
@@ -28,6 +41,7 @@ struct Replay<'a> {
     pass: Option<usize>,
     /// The loop that is cut has not been left.
     is_cut: bool,
+    resumption: Option<Resumption>,
     /// They come before the steps that show where they were made.
     writes: Vec<Written>,
     caught: Option<Value>,
@@ -37,14 +51,16 @@ struct Replay<'a> {
 
 impl Path {
     pub(crate) fn replay(reader: &Reader, call: &Call, flow: Flow) -> io::Result<Path> {
+        let is_suspend = call.method(reader.definitions()).is_suspend;
         let mut replay = Replay {
             definitions: reader.definitions(),
-            path: Path { call: call.clone(), flow, ran: Vec::new(), passes: Vec::new(), lack: None },
+            path: Path { call: call.clone(), flow, is_suspend, ran: Vec::new(), passes: Vec::new(), lack: None },
             next: 0,
             has_begun: false,
             has_arrived: false,
             pass: None,
             is_cut: false,
+            resumption: None,
             writes: Vec::new(),
             caught: None,
             since_ns: call.start_ns,
@@ -64,9 +80,9 @@ impl Replay<'_> {
     /// What a step that fails has added is no more than a guess, and is taken back.
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), &'static str>) -> bool {
         let known = self.path.ran.len();
-        self.path.lack = work(self).err();
+        self.path.lack = work(self).err().or((known > MAX_RAN).then_some(TOO_LONG));
         if self.path.lack.is_some() {
-            self.path.ran.truncate(known);
+            self.path.ran.truncate(self.resumption.map_or(known, |it| it.ran + 1));
         }
         self.path.lack.is_none()
     }
@@ -101,6 +117,8 @@ impl Replay<'_> {
         (kind == StepKind::Lost || (at as usize) < self.path.flow.instructions.len()).then_some(()).ok_or(MISFIT)?;
         match (kind, self.is_cut) {
             (StepKind::Lost, _) => return Err(LOST),
+            (StepKind::Resumed, true) => return Err(LOST),
+            (StepKind::Resumed, false) => self.resume()?,
             (StepKind::At, true) => return Ok(()),
             (StepKind::At, false) => return self.begin(at),
             (StepKind::Left, true) => self.leave_loop(at, place.values().first())?,
@@ -139,6 +157,8 @@ impl Replay<'_> {
             // A constructor's superclass has thrown, or the stack has overflowed.
             Some(_) if self.is_cut => Err(LOST),
             Some(Kind::Throw) => self.raise(),
+            // Another thread has taken its coroutine over.
+            Some(_) if self.path.call.is_exit_inferred() => Err(LOST),
             Some(_) => {
                 self.go_until(|replay| replay.operation_of_next() == Some(Operation::Return))?;
                 self.current().map(drop)
@@ -196,8 +216,29 @@ impl Replay<'_> {
         self.path.flow.instructions.get(self.next as usize).map(|it| it.operation())
     }
 
-    /// The exception arose on the line of the latest step.
+    fn resume(&mut self) -> Result<(), &'static str> {
+        let Path { ran, flow, .. } = &self.path;
+        let at =
+            |index: usize| Some(Resumption { ran: index, rejoins_at: rejoining_place(flow, ran[index].instruction)? });
+        self.resumption = Some((0..ran.len()).rev().find_map(at).ok_or(MISFIT)?);
+        (self.next, self.has_begun) = (0, false);
+        Ok(())
+    }
+
+    /// Takes back what the state machine has run.
+    fn rejoin(&mut self, resumption: Resumption) {
+        self.path.ran.truncate(resumption.ran + 1);
+        self.path.ran[resumption.ran].has_suspended = true;
+        (self.pass, self.resumption) = (self.path.ran[resumption.ran].pass, None);
+    }
+
+    /// The exception arose on the line of the latest step, or in the call that had suspended.
     fn raise(&mut self) -> Result<(), &'static str> {
+        if let Some(resumption) = self.resumption {
+            self.rejoin(resumption);
+            self.path.ran[resumption.ran].threw = true;
+            return Ok(());
+        }
         let line = |at: u32| self.path.flow.instructions.get(at as usize).map(|it| it.line);
         let ended = self.path.ran.last().filter(|last| !self.has_begun && last.instruction + 1 == self.next);
         let is_told_by_last = ended.is_some_and(|last| last.cut.is_none() && line(last.instruction) != line(self.next));
@@ -248,6 +289,7 @@ impl Replay<'_> {
     }
 
     fn push(&mut self, instruction: u32) {
+        self.resumption.filter(|it| it.rejoins_at == instruction).into_iter().for_each(|it| self.rejoin(it));
         self.leave_passes_without(instruction);
         self.has_arrived = false;
         let (flow, mut ran) = (&self.path.flow, Ran::default());

@@ -16,7 +16,8 @@ use crate::text::{is_zero, plural, printable, simple_name};
 use crate::{Outcome, Reader};
 
 /// Compilers call these on their own.
-const PLUMBING: [&str; 4] = ["$", "access$", "kotlin.jvm.internal.", "scala.runtime."];
+const PLUMBING: [&str; 6] =
+    ["$", "access$", "kotlin.coroutines.", "kotlin.jvm.internal.", "kotlin.Result", "scala.runtime."];
 
 /// One time that a line ran.
 #[derive(Default, Serialize, TS)]
@@ -145,6 +146,9 @@ impl Builder<'_> {
             (Operation::Call, [], Some(callee)) if ran.callees.count == 0 && !ran.threw => self.add_unrecorded(callee),
             _ => {}
         }
+        if ran.has_suspended {
+            self.note("suspended, and went on".to_owned());
+        }
         for Written { site, object, value, .. } in &ran.writes {
             self.note(render::write(*site, [object, value], self.reader.definitions(), Detail::Brief));
         }
@@ -225,7 +229,9 @@ impl Builder<'_> {
     fn add_unrecorded(&mut self, callee: &Member) {
         let is_plumbing =
             PLUMBING.iter().any(|start| callee.name.starts_with(start) || callee.class.starts_with(start));
-        if !callee.is_jdks() && !is_plumbing {
+        let makes_machine =
+            callee.name == "<init>" && callee.descriptor.ends_with("Lkotlin/coroutines/Continuation;)V");
+        if !callee.is_jdks() && !is_plumbing && !makes_machine {
             let class = simple_name(&callee.class);
             let name =
                 if callee.name == "<init>" { format!("new {class}") } else { format!("{class}.{}", callee.name) };
@@ -238,8 +244,7 @@ impl Builder<'_> {
     fn add_ending(&mut self, span: Range<usize>) {
         let (path, last) = (self.path, span.end - 1);
         let is_last = span.end == path.ran.len() && path.lack.is_none();
-        let decides = |&ran: &usize| matches!(path.operation(ran), Some(Operation::Condition | Operation::Switch));
-        let decided = span.clone().rfind(decides);
+        let decided = span.clone().rfind(|&ran| path.decides(ran));
         let which = decided.and_then(|ran| self.which_test(ran)).unwrap_or_default();
         if path.ran[last].threw {
             self.visit.outcome = Some("threw");

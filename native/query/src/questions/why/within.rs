@@ -124,8 +124,7 @@ impl Tracer<'_> {
     /// A constant or a throw is only as good as the reason for coming to it.
     pub fn add_condition_before(&mut self, path: &Rc<Path>, ran: usize) -> io::Result<Option<Lead>> {
         let mut earlier = (0..ran).rev().take_while(|&it| path.ran[it].cut.is_none() && !path.ran[it + 1].is_handler);
-        let decides = |&it: &usize| matches!(path.operation(it), Some(Operation::Condition | Operation::Switch));
-        let Some(condition) = earlier.find(decides) else { return Ok(None) };
+        let Some(condition) = earlier.find(|&it| path.decides(it)) else { return Ok(None) };
         self.value = None;
         self.add_with_inputs(LinkKind::Condition, (path, condition), "the last condition before it".to_owned())
     }

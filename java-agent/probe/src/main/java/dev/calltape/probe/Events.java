@@ -205,11 +205,10 @@ final class Events {
         overflowed();
       }
       long recording = given != 0 ? Recordings.current() : 0;
-      int admitted =
+      int token =
           given < 0 || Counts.sheetOf(recording) != 0
               ? Bridge.admitThrow(recording, given, Values.describe(exception))
               : given;
-      int token = given < 0 ? admitted : given;
       if (recording != 0
           && token > 0
           && Bridge.threw(recording, token, Values.take(recording, 0, exception), exception)

@@ -46,10 +46,10 @@ final class ClassFlows {
   }
 
   /** Takes a method by its place in the class. It returns null for one that gets no steps. */
-  @Nullable StepPlan planOf(int position, Code code, boolean isSuspend) {
+  @Nullable StepPlan planOf(int position, Code code) {
     String key = file.methods.get(position).key();
     if (!plans.containsKey(key) && !lacks.containsKey(key)) {
-      String lack = isSuspend ? "it is a suspend function" : analyse(position, code);
+      String lack = analyse(position, code);
       if (lack != null) {
         lacks.put(key, lack);
       }

@@ -106,10 +106,7 @@ final class ClassProbes {
     boolean isRecorded =
         (isLambdaBody ? options.has(Shared.LAMBDAS) : isRecorded(method))
             && !languages.passesOver(method, code);
-    StepPlan steps = null;
-    if (flows != null && isRecorded) {
-      steps = flows.planOf(position, code, KotlinCoroutines.suspends(owner.file, method));
-    }
+    StepPlan steps = flows != null && isRecorded ? flows.planOf(position, code) : null;
     WovenMethod woven = new WovenMethod(owner, method, code, steps);
     if (flows != null && isRecorded) {
       woven.site.flow = flows.bytesOf(method);

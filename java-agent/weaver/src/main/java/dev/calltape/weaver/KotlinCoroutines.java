@@ -20,11 +20,7 @@ final class KotlinCoroutines {
         && method.equals(LAMBDA_BODY);
   }
 
-  static boolean suspends(ClassFile file, Method method) {
-    return isSuspendLambda(file.parent, method.name) || isSuspendFunction(method.descriptor);
-  }
-
-  private static boolean isSuspendFunction(String descriptor) {
+  static boolean isSuspendFunction(String descriptor) {
     return descriptor.endsWith("Lkotlin/coroutines/Continuation;)Ljava/lang/Object;");
   }
 
@@ -43,6 +39,11 @@ final class KotlinCoroutines {
         (method.access & Opcodes.ACC_PUBLIC) != 0 && !method.name.contains("$") && !isInner;
     return !isCalledByName
         || !(isSuspendFunction(method.descriptor) || BUILDERS.contains(method.name));
+  }
+
+  /** Whether a local is one of a state machine's own. */
+  static boolean isStateVariable(String name) {
+    return name.equals("$continuation") || name.equals("$result") || name.equals("$completion");
   }
 
   /** Where a state machine keeps its place and its locals, such as {@code L$0}. */

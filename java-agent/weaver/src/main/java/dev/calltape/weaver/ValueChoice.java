@@ -30,7 +30,9 @@ final class ValueChoice {
     Instruction instruction = flow.instructions.get(index);
     int opcode = instruction.opcode;
     if (opcode == Opcodes.IINC || (opcode >= Opcodes.ISTORE && opcode <= Opcodes.ASTORE)) {
-      return instruction.named != 0 || (!hasNames && isPlainStore(index));
+      return instruction.named == 0
+          ? !hasNames && isPlainStore(index)
+          : !KotlinCoroutines.isStateVariable(flow.variables.get(instruction.named - 1).name);
     }
     if (opcode >= Opcodes.IASTORE && opcode <= Opcodes.SASTORE) {
       // An initialiser, which variable arguments are too, is recorded with the array.

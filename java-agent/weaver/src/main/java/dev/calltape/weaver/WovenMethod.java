@@ -61,7 +61,7 @@ final class WovenMethod {
     site = siteOnLine(lines.first(), SiteKind.METHOD);
     site.descriptor = declared.descriptor;
     site.isStatic = isStatic;
-    site.isSuspend = KotlinCoroutines.suspends(owner.file, declared);
+    site.isSuspend = isSuspendLambda || KotlinCoroutines.isSuspendFunction(declared.descriptor);
     parameterSlots = new int[parameters.length];
     int slot = isStatic ? 0 : 1;
     for (int index = 0; index < parameters.length; index++) {
