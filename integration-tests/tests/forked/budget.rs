@@ -15,6 +15,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(threads_beyond_the_sheets_record_what_they_cannot_count),
         Scenario::of(a_loop_that_throws_is_bounded_and_a_new_kind_is_kept),
         Scenario::core(a_counted_call_still_tells_its_secrets),
+        Scenario::core(a_counted_call_tells_the_secrets_within_its_values),
         Scenario::core(a_new_line_of_a_test_starts_afresh_on_all_its_threads),
         Scenario::of(each_test_keeps_the_same_calls_in_parallel),
         Scenario::of(a_block_within_a_test_is_recorded_in_full),
@@ -59,6 +60,13 @@ fn a_counted_call_still_tells_its_secrets(jdk: &Jdk) {
     assert_eq!([calls_of(&tape, "readPassword"), calls_of(&tape, "show")], [(50, 48), (1, 0)]);
     let tree = tape.run("tree --json").text();
     assert!(!tree.contains("canary") && tree.contains("blue"), "{tree}");
+}
+
+fn a_counted_call_tells_the_secrets_within_its_values(jdk: &Jdk) {
+    let tape = Program::of(jdk, "limits.CarriedSecrets").option("budget=2").record().tape;
+    assert_eq!([calls_of(&tape, "accept"), calls_of(&tape, "show")], [(1500, 1498), (1, 0)]);
+    let tree = tape.run("tree").text();
+    assert!(!tape.run("tree --json").text().contains("canary") && tree.contains("blue"), "{tree}");
 }
 
 fn a_new_line_of_a_test_starts_afresh_on_all_its_threads(jdk: &Jdk) {

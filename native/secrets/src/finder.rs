@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::memory::{Fingerprint, SHORTEST};
+use crate::memory::{Fingerprint, Reach, SHORTEST};
 use crate::parameters::number_of_name;
 use crate::sql::{self, Secret};
 use crate::templates::Filled;
 use crate::text::{Span, Text};
-use crate::{Clue, Memory, Secrecy, SecretNames, SecretParameters, addresses, assignments, reach, shapes};
+use crate::{Clue, Memory, Secrecy, SecretNames, SecretParameters, Sighting, addresses, assignments, reach, shapes};
 
 /// What stands in the place of a secret.
 pub const HIDDEN: &str = "<redacted>";
@@ -137,7 +137,10 @@ impl<'s> Secrets<'s> {
     /// Whether it is new, if it is worth remembering. Where the password is `password`, hiding that word would only hide keys.
     fn learn(self, secret: &[u8], secrecy: Secrecy) -> Option<bool> {
         let reach = reach::of(secret, secrecy).filter(|_| !self.names.is_word(secret))?;
-        Some(self.memory.remember(secret, reach))
+        let is_new = self.memory.remember(secret, reach);
+        let is_certain = reach == Reach::Anywhere || secrecy >= Secrecy::OfText;
+        if is_new && is_certain { Sighting::New } else { Sighting::Minor }.note();
+        Some(is_new)
     }
 
     #[inline(never)]

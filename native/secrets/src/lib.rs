@@ -1,6 +1,6 @@
 //! Tells secrets by their names, by their content, and by having seen them before. It knows no JVM and no tape.
 //!
-//! Each module uses only those before it: `words`, `names`, `signature`, `parameters`, `text`, `memory`, `reach`, `shapes`, `addresses`, `assignments`,
+//! Each module uses only those before it: `words`, `names`, `signature`, `parameters`, `text`, `memory`, `reach`, `sighting`, `shapes`, `addresses`, `assignments`,
 //! `sql`, `templates`, `finder`, `statements`, `fields`.
 
 mod addresses;
@@ -12,6 +12,7 @@ mod names;
 mod parameters;
 mod reach;
 mod shapes;
+mod sighting;
 mod signature;
 mod sql;
 mod statements;
@@ -24,5 +25,6 @@ pub use finder::{Findings, HIDDEN, Secrets, Unit, merged, parameter_number, repl
 pub use memory::Memory;
 pub use names::{Secrecy, SecretNames};
 pub use parameters::SecretParameters;
+pub use sighting::Sighting;
 pub use signature::{Clue, Signature};
 pub use statements::Statements;

@@ -6,7 +6,7 @@ use calltape_jvm::{Env, Object};
 use calltape_values::Slot;
 use calltape_weaving::{asserts, is_language_runtime, is_proxy_of_machinery, sets_up};
 
-use super::{AtTestRoot, CallPlan, Catalog};
+use super::{AtTestRoot, CallPlan, Catalog, carriers};
 
 impl Catalog {
     /// The first call makes it.
@@ -37,6 +37,7 @@ impl Catalog {
         } else if options.tests && name == "<init>" {
             plan.at_test_root = AtTestRoot::Constructor;
         }
+        carriers::add_if_own_map(method.0, site.class.is_own, &site.facts.descriptor);
         let number = plan.number();
         site.plan.set(self.serial, number);
         if self.recorder.is_running() {

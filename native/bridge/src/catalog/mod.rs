@@ -1,6 +1,7 @@
 //! What is known of classes, methods and sites, and the plans by which their values are read and recorded.
 //!
 //! - `site` and `sites` have what was woven, and `call_plan`, `quick_plans` and `counted` how calls are recorded.
+//!   `carriers` has those that pass secrets within their values.
 //! - `ancestry` tells what a class is. `walks`, `library_walks`, `recipes` and `kinds` list the classes whose contents are
 //!   recorded, and `telling_fields` has the rules for all others. `type_plan` has how to read one class.
 //! - `tables` puts these together, and `census` removes what is known of a class once that is unloaded.
@@ -9,6 +10,7 @@
 mod ancestry;
 mod call_plan;
 mod call_planning;
+pub mod carriers;
 mod census;
 mod coroutine_role;
 mod counted;

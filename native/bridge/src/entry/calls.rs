@@ -249,7 +249,7 @@ extern "system" fn threw<'a>(
 #[inline(never)]
 fn leave<'a>(env: Env<'a>, handle: Lent<'_>, token: Token, threw: bool, value: Operand<'a>) -> i32 {
     if let Some(slot) = token.secret_result() {
-        return handle.possible_event(env, |thread| thread.learn(slot, value, 0));
+        return handle.possible_event(env, |thread| thread.learn_from_result(slot, value));
     }
     let Some(ends_turn) = handle.with(|handle| handle.ends_turn(token)).flatten() else {
         return handle.event(env, |thread| thread.exit(token, threw, value));

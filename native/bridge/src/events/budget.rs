@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use calltape_format::definition::{Lack, Note, Span, SpanKind};
 use calltape_format::event::{Code, LossReason};
-use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, SiteId};
 use calltape_options::Allowance;
@@ -14,8 +13,8 @@ use calltape_secrets::Secrecy;
 use calltape_values::Slot;
 
 use super::Thread;
-use crate::catalog::{CallPlan, Counted, POSITIONS};
-use crate::policy::Budget;
+use crate::catalog::{Counted, POSITIONS, carriers};
+use crate::policy::{Admission, Budget};
 use crate::read::Operand;
 use crate::threads::sheet::Frame;
 use crate::threads::sheet::layout::WRITE;
@@ -75,50 +74,41 @@ impl<'a> Thread<'a, '_> {
             return Some(token);
         }
         let has_no_row = caller.is_none() && self.leaves_out(plan);
-        (!has_no_row && !self.budget()?.spend(method.0, plan.is_own)).then_some(())?;
-        let crosses_with = if plan.counted.takes_look() { self.learn_from(plan, operands) } else { Token(0) };
+        let budget = self.budget().filter(|_| !has_no_row)?;
+        let searches = match budget.admit(method.0, plan.is_own, carriers::has(method.0)) {
+            Admission::Recorded => return None,
+            admission => admission == Admission::Searched,
+        };
+        let looks = searches || plan.counted.takes_look();
+        let crosses_with = if looks { self.learn_from_arguments((method, plan), operands, searches) } else { Token(0) };
         let sheet = &mut self.counting_a_loss(method.0)?.sheet;
-        sheet.count(method.0, 0, plan.counted == Counted::ByProbe && !plan.asserts);
+        sheet.count(method.0, 0, plan.counted == Counted::ByProbe && !plan.asserts && !searches);
         let token = sheet.push(Frame { method, flags: u32::from(plan.asserts) * Frame::ASSERTS, crosses_with });
         self.state.further_arguments.iter_mut().for_each(|staged| staged.1.clear());
         Some(token)
     }
 
-    /// Remembers the secrets among the arguments, and returns the token for the result.
-    fn learn_from(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Token {
-        let slots = plan.slots(self.secrecy_of_arguments(plan, operands));
-        let secrets = self.values.secret_parameters(plan.clue, operands);
-        for position in plan.positions() {
-            let (slot, value) = (slots.operands[position], operands[position]);
-            if secrets.numbers.is_empty() && plan.counted != Counted::AfterSearch {
-                self.learn(slot, value, position);
-            } else {
-                self.values.record_operand(&mut Draft::new(), slot, value, position, &secrets);
+    /// Records the write of a value, or counts it. If it `arms`, the probe may count later ones.
+    pub fn write(&mut self, site: SiteId, owner: Scalar, (slot, value): (Slot, Option<Operand<'a>>), arms: bool) {
+        let admission = self.budget().map_or(Admission::Recorded, |it| it.admit(site.0, true, carriers::has(site.0)));
+        let searches = admission == Admission::Searched && slot.is_object();
+        if let Some(counting) = (admission != Admission::Recorded).then(|| self.counting_a_loss(site.0)).flatten() {
+            counting.sheet.count(site.0, WRITE, arms && !searches);
+            if let Some(value) = value.filter(|_| searches || slot.secrecy() != Secrecy::None) {
+                self.learn_from(site.0, slot, value);
             }
+            return;
         }
-        if slots.result == plan.slots(Secrecy::None).result && slots.result.secrecy() == Secrecy::None {
-            Token(0)
-        } else {
-            Token::for_secret(slots.result)
-        }
-    }
-
-    /// The encoder remembers what it hides.
-    pub fn learn(&self, slot: Slot, value: Operand<'a>, position: usize) {
-        if slot.secrecy() != Secrecy::None && value.object().is_some() {
-            self.values.record_at(&mut Draft::new(), slot, value, position);
-        }
-    }
-
-    /// Returns whether the write is to be recorded, and nothing is behind then. If it `arms`, the probe counts later ones.
-    pub fn admit_write(&mut self, site: SiteId, arms: bool) -> bool {
-        let is_spent = self.budget().is_some_and(|budget| !budget.spend(site.0, true));
-        let counting = is_spent.then(|| self.counting_a_loss(site.0)).flatten();
-        let is_counted = counting.map(|counting| counting.sheet.count(site.0, WRITE, arms)).is_some();
-        if !is_counted {
-            self.catch_up();
-        }
-        !is_counted
+        self.catch_up();
+        self.watching(site.0, |Thread { emitter, values, .. }| {
+            emitter.at_site(Code::WRITE, site, |draft| {
+                draft.scalar(owner);
+                match value {
+                    Some(value) => values.record(draft, slot, value),
+                    None => draft.scalar(Scalar::Missing),
+                }
+            });
+        });
     }
 
     pub fn reach_line(&mut self, method: MethodId, line: u16) {

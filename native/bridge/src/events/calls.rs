@@ -211,14 +211,16 @@ impl<'a> Thread<'a, '_> {
         let slot = self.context.catalog.further_slots(method)[index];
         self.values.is_near_own_code =
             self.state.is_in_own_code || self.context.catalog.sites.get(method.0).class.is_own;
-        let (staged_method, draft) = &mut **self.state.further_arguments.get_or_insert_default();
-        if index == 0 {
-            *staged_method = method;
-            draft.clear();
-        }
-        if *staged_method == method && draft.value_count() == index {
-            self.values.record(draft, slot, value);
-        }
+        self.watching(method.0, |Thread { state, values, .. }| {
+            let (staged_method, draft) = &mut **state.further_arguments.get_or_insert_default();
+            if index == 0 {
+                *staged_method = method;
+                draft.clear();
+            }
+            if *staged_method == method && draft.value_count() == index {
+                values.record(draft, slot, value);
+            }
+        });
     }
 }
 

@@ -7,7 +7,7 @@ use calltape_values::{Description, Slot, Value};
 
 use super::thread::with_emitter;
 use super::{Context, Handle};
-use crate::catalog::QuickPlan;
+use crate::catalog::{QuickPlan, carriers};
 use crate::read::Memory;
 use crate::threads::Token;
 
@@ -15,6 +15,7 @@ use crate::threads::Token;
 #[inline(always)]
 pub fn spend(Handle { context, own, counting, .. }: &mut Handle, method: MethodId) -> Option<bool> {
     let depth = own.recording.depth();
+    carriers::note_entry(method, depth);
     let plan = context.catalog.quick_plans.get(method).filter(|plan| depth > plan.floor())?;
     let has_room = own.state.budget(depth).is_none_or(|budget| budget.spend(method.0, plan.is_own()));
     has_room.then(|| counting.as_ref().is_some_and(|counting| counting.is_behind()))

@@ -12,6 +12,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const MAX_THROWS: u32 = 1000;
 /// Of those that follow a spent budget. The others cost nothing.
 const MAX_FRESH_STARTS: u32 = 100;
+/// In a row that find no new secret, among the counted calls of a method that is likely to pass one.
+const SEARCHES_OF_CARRIER: u32 = 1000;
+
+/// What becomes of a call or a write.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Admission {
+    Recorded,
+    /// It is counted, and its values are searched for secrets.
+    Searched,
+    Counted,
+}
 
 pub struct Budget {
     pub allowance: Allowance,
@@ -23,12 +34,32 @@ pub struct Budget {
 #[derive(Default)]
 struct Ledger {
     /// By method, or by the site of a write.
-    recorded: FxHashMap<u32, u64>,
+    shares: FxHashMap<u32, Share>,
     thrown: FxHashMap<(u32, TypeId), u32>,
     lines: FxHashSet<(MethodId, u16)>,
     is_any_spent: bool,
     fresh_starts: u32,
     alarms: Vec<Alarm>,
+}
+
+/// What has been used of one.
+#[derive(Default)]
+struct Share {
+    calls: u64,
+    /// Since the last that found a new secret.
+    searches: u32,
+}
+
+impl Ledger {
+    /// Returns the share if it was used up.
+    #[inline]
+    fn spend(&mut self, id: u32, Allowance { own, library }: Allowance, is_own: bool) -> Option<&mut Share> {
+        let share = self.shares.entry(id).or_default();
+        share.calls += 1;
+        let is_spent = share.calls > if is_own { own } else { library };
+        self.is_any_spent |= is_spent;
+        is_spent.then_some(share)
+    }
 }
 
 /// A word that tells a thread of a fresh start, and makes its probes ask again.
@@ -47,15 +78,26 @@ impl Budget {
     /// Returns false once the method or the site has had its share.
     #[inline]
     pub fn spend(&self, id: u32, is_own: bool) -> bool {
-        let (mut ledger, Allowance { own, library }) = (self.ledger.lock(), self.allowance);
-        let recorded = ledger.recorded.entry(id).or_default();
-        *recorded += 1;
-        let has_room = *recorded <= if is_own { own } else { library };
-        ledger.is_any_spent |= !has_room;
-        has_room
+        self.ledger.lock().spend(id, self.allowance, is_own).is_none()
     }
 
-    /// The same for an exception that leaves a counted call, or that a site catches.
+    /// The same, with what is to follow. The first that is counted is always searched.
+    pub fn admit(&self, id: u32, is_own: bool, is_carrier: bool) -> Admission {
+        match self.ledger.lock().spend(id, self.allowance, is_own) {
+            None => Admission::Recorded,
+            Some(share) if share.searches < if is_carrier { SEARCHES_OF_CARRIER } else { 1 } => {
+                share.searches += 1;
+                Admission::Searched
+            }
+            Some(_) => Admission::Counted,
+        }
+    }
+
+    pub fn note_new_secret(&self, id: u32) {
+        self.ledger.lock().shares.entry(id).and_modify(|share| share.searches = 0);
+    }
+
+    /// As [`Self::spend`], for an exception that leaves a counted call, or that a site catches.
     pub fn spend_on_exception(&self, id: u32, exception: TypeId) -> bool {
         let mut ledger = self.ledger.lock();
         let thrown = ledger.thrown.entry((id, exception)).or_default();
@@ -78,7 +120,7 @@ impl Budget {
             (ledger.fresh_starts, ledger.is_any_spent) = (ledger.fresh_starts + 1, false);
             ledger.alarms.iter().for_each(|alarm| alarm.0.store(Alarm::RUNG, Relaxed));
         }
-        ledger.recorded.clear();
+        ledger.shares.clear();
         ledger.thrown.clear();
     }
 

@@ -13,7 +13,7 @@ pub mod start;
 mod test_run;
 mod triggers;
 
-pub use budget::{Alarm, Budget};
+pub use budget::{Admission, Alarm, Budget};
 pub use gate::{Gate, Phase, Schedule, Window};
 pub use standby::Standby;
 pub use test_run::Tests;

@@ -204,6 +204,11 @@ impl Sheet {
         Frame::of_word(self.words[FRAMES + height].load(Relaxed))
     }
 
+    /// A frame stays where it was until the next is pushed.
+    pub fn last_left(&self) -> Frame {
+        self.frame(self.height())
+    }
+
     pub fn set_frame(&self, height: usize, frame: Frame) {
         self.words[FRAMES + height].store(frame.word(), Relaxed);
     }

@@ -39,7 +39,7 @@ impl Token {
         self.0 as u32 >> 8
     }
 
-    /// For a counted call whose result is a secret. It crosses, so that the secret is known when it turns up elsewhere.
+    /// For a counted call whose result is or may hold a secret. It crosses, so that the secret is known when it turns up elsewhere.
     pub fn for_secret(result: Slot) -> Self {
         Token::new(0, Some(result))
     }

@@ -1,12 +1,11 @@
 //! The writes that woven code makes itself.
 
-use calltape_format::event::Code;
 use calltape_format::value::Scalar;
 use calltape_format::{SiteId, TypeId, definition};
 use calltape_jvm::{Class, Declarations};
 use calltape_values::Slot;
 
-use crate::catalog::{Site, may_hide_text};
+use crate::catalog::{Site, carriers, may_hide_text};
 use crate::events::Thread;
 use crate::read::{Operand, Reader};
 
@@ -22,14 +21,8 @@ pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, v
     let site = catalog.sites.get(id.0);
     let plan = || plan_direct(values.reader, id, site, owner).map_or(u32::MAX, |slot| slot as u32);
     let Some(&slot) = Slot::ALL.get(site.plan.get_or(catalog.serial, plan) as usize) else { return };
-    if !thread.admit_write(id, !may_hide_text(slot, &site.facts.descriptor)) {
-        return thread.learn(slot, value, 0);
-    }
-    let no_owner = if site.facts.is_static { Scalar::Null } else { Scalar::Missing };
-    thread.emitter.at_site(Code::WRITE, id, |draft| {
-        draft.scalar(owner.identity().unwrap_or(no_owner));
-        values.record(draft, slot, value);
-    });
+    let owner = owner.identity().unwrap_or(if site.facts.is_static { Scalar::Null } else { Scalar::Missing });
+    thread.write(id, owner, (slot, Some(value)), !may_hide_text(slot, &site.facts.descriptor));
 }
 
 pub(super) fn is_within_call<'a>(thread: &mut Thread<'a, '_>, owner: Operand<'a>) -> bool {
@@ -52,6 +45,7 @@ fn plan_direct<'a>(reader: Reader<'a>, id: SiteId, site: &Site, owner: Operand<'
         }
     };
     catalog.recorder.define(definition::Site { heirs, ..site.definition(id, &class, name) });
+    carriers::add_if_own_map(id.0, site.class.is_own, &facts.descriptor);
     Some(catalog.slot_of_field(&class, name, &facts.descriptor))
 }
 

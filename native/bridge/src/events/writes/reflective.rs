@@ -2,7 +2,6 @@
 //! `Field` converted it from.
 
 use calltape_format::SiteId;
-use calltape_format::event::Code;
 use calltape_format::value::Scalar;
 use calltape_jvm::{Declarations, Field, FieldValue};
 use calltape_values::Slot;
@@ -74,16 +73,6 @@ fn record_operand<'a>(
     slot: Slot,
     value: Option<Operand<'a>>,
 ) -> Option<()> {
-    let (id, values) = (thread.context.catalog.sites.for_field(id, field)?, thread.values);
-    if !thread.admit_write(id, false) {
-        return value.map(|value| thread.learn(slot, value, 0));
-    }
-    thread.emitter.at_site(Code::WRITE, id, |draft| {
-        draft.scalar(owner);
-        match value {
-            Some(value) => values.record(draft, slot, value),
-            None => draft.scalar(Scalar::Missing),
-        }
-    });
+    thread.write(thread.context.catalog.sites.for_field(id, field)?, owner, (slot, value), false);
     Some(())
 }
