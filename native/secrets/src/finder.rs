@@ -8,7 +8,10 @@ use crate::parameters::number_of_name;
 use crate::sql::{self, Secret};
 use crate::templates::Filled;
 use crate::text::{Span, Text};
-use crate::{Clue, Memory, Secrecy, SecretNames, SecretParameters, Sighting, addresses, assignments, reach, shapes};
+use crate::{
+    Clue, Column, Memory, Secrecy, SecretNames, SecretParameters, Sighting, addresses, assignments, columns, reach,
+    shapes,
+};
 
 /// What stands in the place of a secret.
 pub const HIDDEN: &str = "<redacted>";
@@ -112,6 +115,11 @@ impl<'s> Secrets<'s> {
             _ => sql::secrets(self.names, text).into_iter().filter_map(number).collect(),
         };
         SecretParameters { clue, numbers }
+    }
+
+    /// Of the statement's result.
+    pub fn columns_of<U: Unit>(self, sql: &[U]) -> Vec<Column> {
+        columns::secrets(self.names, Text { bytes: &U::narrowed(sql), is_cut: false })
     }
 
     /// Whether it is a secret's key, or a template with a secret in it.
@@ -226,6 +234,10 @@ fn is_no_column(value: &[u8]) -> bool {
 /// What stands for a parameter such as `:p` among [`SecretParameters::numbers`]. It takes the name without the colon.
 pub fn parameter_number<U: Unit>(name: &[U]) -> u32 {
     number_of_name(&U::narrowed(name))
+}
+
+pub fn labelled_column<U: Unit>(label: &[U]) -> Column {
+    Column::of_label(&U::narrowed(label))
 }
 
 /// In order and apart: those that touch become one.

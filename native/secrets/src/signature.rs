@@ -14,12 +14,15 @@ const KEYS: [&str; 6] = ["column", "field", "header", "key", "name", "property"]
 /// The methods that make a statement or a query of a text: JDBC's, JPA's, Hibernate's and that of Spring's `JdbcClient`.
 const PREPARING: &str = "prepareStatement prepareCall createQuery createNativeQuery createMutationQuery \
     createNativeMutationQuery createSelectionQuery sql";
+/// Those of a `ResultSet` that may give a secret.
+const COLUMN_GETTERS: &str = "getBigDecimal getBytes getInt getLong getNString getObject getShort getString";
 /// The methods that take a template, whatever their parameters are called.
 const FORMATTING: &str = "debug debugf error errorf fatal format info infof log logf printf trace tracef warn warnf";
 /// How the names end of the parameters that may be one.
 const TEMPLATES: [&str; 6] = ["fmt", "format", "message", "msg", "pattern", "template"];
 
 const OBJECTS: &str = "[Ljava/lang/Object;";
+const RESULT_SET: &str = "Ljava/sql/ResultSet;";
 const STRING: &str = "Ljava/lang/String;";
 const TEXTS: [&str; 4] = [STRING, "Ljava/lang/CharSequence;", "[C", "[B"];
 
@@ -37,6 +40,14 @@ pub enum Clue {
     Bind,
     /// It is the name of one, and a key too.
     BindByName,
+    /// The receiver is a statement, which may give a result set. The first argument may be its SQL.
+    Execute {
+        has_sql: bool,
+    },
+    /// It is the number of a result set's column, or its label and a key too. The result is that column's value.
+    Column {
+        has_label: bool,
+    },
     /// It is SQL, and the argument with this index has its parameters' values.
     Query {
         values: usize,
@@ -65,6 +76,11 @@ impl Clue {
             Clue::Template { text, has_array: true } => Some(text + 1),
             _ => None,
         }
+    }
+
+    /// Whether what the first argument says holds for the result too.
+    pub fn tells_of_result(self) -> bool {
+        matches!(self, Clue::Key { names_result: true } | Clue::Column { .. })
     }
 
     /// Whether the first argument is all that counts, and only if it names a secret.
@@ -123,7 +139,11 @@ impl<'m> Signature<'m> {
         let (name, starts_with) =
             (self.name, |starts: &[&str]| starts.iter().any(|start| self.name.starts_with(start)));
         let is_of = |words: &[&str]| words.iter().any(|word| simple_name(self.class).contains(word));
-        let is_jdbc_setter = name.starts_with("set") && self.result == "V" && is_of(&["Statement", "Stmt", "Proxy"]);
+        let is_statement = is_of(&["Statement", "Stmt", "Proxy"]);
+        let is_jdbc_setter = name.starts_with("set") && self.result == "V" && is_statement;
+        let executes = is_statement
+            && matches!((name, self.result), ("executeQuery" | "getResultSet", RESULT_SET) | ("execute", "Z"));
+        let reads_column = is_among(name, COLUMN_GETTERS) && is_of(&["Result", "$Proxy"]);
         let binds = (name.starts_with("setParameter") || name == "param") && is_of(&["Query", "Statement"]);
         let first_of = |types: [&str; 2]| self.parameters.iter().position(|it| types.contains(it));
         let values = first_of([OBJECTS, "Ljava/util/List;"]).or(first_of(["Ljava/util/Map;", "[Ljava/util/Map;"]));
@@ -138,6 +158,9 @@ impl<'m> Signature<'m> {
             (["I", _, ..], _) if is_jdbc_setter || binds => Clue::Bind,
             ([STRING, _, ..], _) if binds => Clue::BindByName,
             ([STRING, ..], Some(values)) if self.name_of(0).eq_ignore_ascii_case("sql") => Clue::Query { values },
+            ([STRING, ..], _) if executes => Clue::Execute { has_sql: true },
+            ([], _) if executes && self.result == RESULT_SET => Clue::Execute { has_sql: false },
+            ([first @ ("I" | STRING), ..], _) if reads_column => Clue::Column { has_label: *first == STRING },
             ([STRING | "Ljava/lang/Object;" | "Ljava/lang/CharSequence;", others @ ..], _)
                 if (names_result || takes_key && !others.is_empty()) && !template.is_by_name() =>
             {

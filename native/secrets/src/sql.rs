@@ -17,7 +17,7 @@ pub enum Secret {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token<'t> {
+pub enum Token<'t> {
     Name(&'t str),
     Literal,
     Number,
@@ -165,7 +165,7 @@ impl Reading {
 }
 
 /// Without comments and spaces.
-fn tokens(text: Text<'_>) -> impl Iterator<Item = (Token<'_>, Span)> {
+pub fn tokens(text: Text<'_>) -> impl Iterator<Item = (Token<'_>, Span)> {
     let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
     let mut next = 0;
     std::iter::from_fn(move || {

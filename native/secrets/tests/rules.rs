@@ -1,6 +1,8 @@
 //! Two lists for each rule: what must be hidden, and what must show.
 
-use calltape_secrets::{Clue, HIDDEN, Memory, Secrecy, SecretNames, Secrets, parameter_number, replaced};
+use calltape_secrets::{
+    Clue, Column, HIDDEN, Memory, Secrecy, SecretNames, Secrets, labelled_column, parameter_number, replaced,
+};
 
 /// The parts between `«` and `»` are the secrets.
 const TEXTS: &[&str] = &[
@@ -291,6 +293,28 @@ fn a_named_parameter_goes_by_its_name_and_by_its_place() {
 }
 
 #[test]
+fn a_select_list_tells_which_columns_are_secrets() {
+    use Column::{At, From};
+    let [password, p, q] = ["password", "P", "q"].map(|label| labelled_column(label.as_bytes()));
+    let statements: [(&str, &[Column]); 9] = [
+        ("/* a, b */ select u1_0.id,u1_0.name,u1_0.password from users u1_0", &[At(3), password]),
+        ("SELECT DISTINCT coalesce(a, b), 'x,y', u.\"PASSWORD\" AS p FROM u", &[At(3), p]),
+        ("select u.*, c.password from u, c", &[From(2), password]),
+        ("select id, p q from (select api_key p, id from u) t", &[At(2), q]),
+        ("with t as (select 1, 2, password from u) select password from t", &[At(1), password]),
+        ("(select a, b from t) union (select c, password from u)", &[At(2), password]),
+        ("update u set a = 1, b = 2 returning id, password", &[At(2), password]),
+        ("select count(password), token_type, name from u where password = ? order by a, secret", &[]),
+        ("select name from u where id in (select id, token from t)", &[]),
+    ];
+    with_secrets(&SecretNames::default(), |secrets| {
+        statements
+            .iter()
+            .for_each(|(sql, expected)| assert_eq!(secrets.columns_of(sql.as_bytes()), *expected, "{sql}"));
+    });
+}
+
+#[test]
 fn a_template_tells_which_of_its_arguments_are_secrets() {
     let templates: [(&str, &[u32]); 12] = [
         ("password={}", &[1]),
@@ -326,6 +350,7 @@ fn any_text_gives_spans_that_lie_within_it_in_order() {
             let ends: Vec<_> = found.iter().flat_map(|span| [span.start, span.end]).collect();
             assert!(ends.is_sorted_by(|a, b| a < b) && ends.last() <= Some(&text.len()), "{}", text.escape_ascii());
             secrets.parameters_of(Clue::Prepare, &text);
+            secrets.columns_of(&text);
         }
     });
 }

@@ -3,7 +3,7 @@
 
 use calltape_format::ring::Draft;
 use calltape_options::Options;
-use calltape_secrets::{Clue, Memory, Secrecy, SecretParameters, Secrets};
+use calltape_secrets::{Clue, Column, Memory, Secrecy, SecretParameters, Secrets};
 
 use crate::limits::{Level, Limits};
 use crate::texts::Texts;
@@ -73,7 +73,17 @@ impl<'o> Encoder<'o> {
         self.texts.secret_parameters(clue, text)
     }
 
-    /// Adds the array, list or map that has their values.
+    /// Of a statement's result.
+    pub fn secret_columns(&self, sql: Value<'_>) -> Vec<Column> {
+        self.texts.secret_columns(sql)
+    }
+
+    /// Adds a value without what it holds. A string is hidden, but not remembered: it may well be no secret.
+    pub fn record_veiled(&self, draft: &mut Draft, slot: Slot, bits: i64) {
+        self.record(draft, slot.hiding(Secrecy::OfText), Value { bits, contents: None });
+    }
+
+    /// Adds the array, list or map that has the values of secret parameters.
     pub fn record_parameters(&self, draft: &mut Draft, slot: Slot, values: Value<'_>, secrets: &SecretParameters) {
         let writing = self.writing(Identities::Final);
         draft.value(|out| writing.write_parameters(out, values, (slot.secrecy(), secrets), Level::TOP));

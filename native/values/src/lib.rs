@@ -22,4 +22,4 @@ pub use limits::{EVENT_BYTES, Level, Limits, Window};
 pub use literals::{Literal, UNKNOWN_OFFSET};
 pub use slot::Slot;
 pub use snapshot::{Form, Header, Value};
-pub use texts::number_of_parameter;
+pub use texts::{column_of_label, number_of_parameter};

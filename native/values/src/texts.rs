@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use calltape_format::value::{Reference, Scalar, Shape, Size, ValueWriter};
 use calltape_names::{Primitive, source_name_of_binary};
-use calltape_secrets::{Clue, Secrecy, SecretParameters, Secrets, Unit, parameter_number, replaced};
+use calltape_secrets::{
+    Clue, Column, Secrecy, SecretParameters, Secrets, Unit, labelled_column, parameter_number, replaced,
+};
 
 use crate::limits::{EVENT_BYTES, Limits};
 use crate::snapshot::{Contents, Units};
@@ -196,6 +198,12 @@ impl Texts<'_> {
         text.map_or(SecretParameters::NONE, |text| with_units!(text, units => self.0.parameters_of(clue, units)))
     }
 
+    pub fn secret_columns(self, sql: Value<'_>) -> Vec<Column> {
+        sql.contents
+            .and_then(Start::of)
+            .map_or_else(Vec::new, |sql| with_units!(sql, units => self.0.columns_of(units)))
+    }
+
     fn secrets_in(self, start: Start<'_>) -> Option<Vec<Range<usize>>> {
         with_units!(start, units => self.0.within(units, start.is_cut()))
     }
@@ -204,6 +212,10 @@ impl Texts<'_> {
 /// Of the parameter that has this name.
 pub fn number_of_parameter(name: Value<'_>) -> Option<u32> {
     name.contents.and_then(Start::of).map(|name| with_units!(name, units => parameter_number(units)))
+}
+
+pub fn column_of_label(label: Value<'_>) -> Option<Column> {
+    label.contents.and_then(Start::of).map(|label| with_units!(label, units => labelled_column(units)))
 }
 
 /// How many characters may still be written: `limit`, unless the event is nearly full. One takes three bytes at most.

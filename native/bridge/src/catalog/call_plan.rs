@@ -142,7 +142,7 @@ impl CallPlan {
     /// Takes what the first argument has said of the others.
     pub fn slots(&self, secrecy: Secrecy) -> Slots {
         let mut slots = self.slots;
-        let result = Some(&mut slots.result).filter(|_| self.clue == Clue::Key { names_result: true });
+        let result = Some(&mut slots.result).filter(|_| self.clue.tells_of_result());
         slots.operands[2..].iter_mut().chain(result).for_each(|slot| *slot = slot.hiding(secrecy));
         slots
     }

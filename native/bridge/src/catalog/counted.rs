@@ -32,6 +32,7 @@ impl Counted {
         let types = signature.parameters.iter().chain([&signature.result]);
         let is_under_key = |index: usize| match clue {
             Clue::Key { names_result } => index > 0 && (names_result || index < signature.parameters.len()),
+            Clue::Column { .. } => index == signature.parameters.len(),
             Clue::Template { text, .. } => (text + 1..signature.parameters.len()).contains(&index),
             _ => false,
         };
@@ -44,7 +45,7 @@ impl Counted {
         };
         if facts.is_suspend
             || may_have_role(declared)
-            || !matches!(clue, Clue::None | Clue::Key { .. } | Clue::Template { .. })
+            || !matches!(clue, Clue::None | Clue::Key { .. } | Clue::Column { .. } | Clue::Template { .. })
         {
             Counted::Never
         } else if signature.parameters.iter().enumerate().any(has_settings) {

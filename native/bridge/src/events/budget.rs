@@ -74,7 +74,8 @@ impl<'a> Thread<'a, '_> {
             return Some(token);
         }
         let has_no_row = caller.is_none() && self.leaves_out(plan);
-        let budget = self.budget().filter(|_| !has_no_row)?;
+        // Only a recorded getter can veil the driver's inner calls.
+        let budget = self.budget().filter(|_| !has_no_row && !self.reads_secret(plan, operands))?;
         let searches = match budget.admit(method.0, plan.is_own, carriers::has(method.0)) {
             Admission::Recorded => return None,
             admission => admission == Admission::Searched,

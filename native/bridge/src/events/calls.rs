@@ -64,7 +64,9 @@ impl<'a> Thread<'a, '_> {
                 trunk: recording.trunk().0,
             });
         }
-        self.entered(plan, is_recorded.then_some(slots.result), secrets.numbers)
+        let has_clue = is_recorded && plan.clue != Clue::None;
+        let by_clue = has_clue.then(|| self.enclosure_by_clue(plan, operands, secrets.numbers)).flatten();
+        self.entered(plan, is_recorded.then_some(slots.result), by_clue)
     }
 
     /// For a counted call that is still open. A look at its arguments may have found its result to be a secret.
@@ -75,46 +77,36 @@ impl<'a> Thread<'a, '_> {
             Token::new(depth, None)
         } else {
             // Its key is gone, so a result that goes by that may be a secret.
-            let is_unknown = plan.clue == Clue::Key { names_result: true } && !plan.counted.takes_look();
+            let is_unknown = match plan.clue {
+                Clue::Column { has_label: false } if !self.context.statements.select_any() => false,
+                clue => clue.tells_of_result() && !plan.counted.takes_look(),
+            };
             let result = plan.slots(Secrecy::None).result;
             let result = if is_unknown && result.hiding(Secrecy::Whole) != result { Slot::Withheld } else { result };
             let is_recorded = self.emitter.enter_late(method, plan.positions().len() + plan.further_slots.len());
-            self.entered(plan, is_recorded.then_some(frame.crosses_with.secret_result().unwrap_or(result)), Vec::new())
+            self.entered(plan, is_recorded.then_some(frame.crosses_with.secret_result().unwrap_or(result)), None)
         };
         token.entering(plan.is_own, &mut self.state.is_in_own_code)
     }
 
-    /// A call that has no row has no result. The numbers are those of a statement's secret parameters.
-    fn entered(&mut self, plan: &CallPlan, result: Option<Slot>, secrets: Vec<u32>) -> Token {
+    /// A call that has no row has no result.
+    fn entered(&mut self, plan: &CallPlan, result: Option<Slot>, by_clue: Option<Enclosure>) -> Token {
         let (depth, is_recorded) = (self.emitter.recording.depth(), result.is_some());
         let (token, has_budget) =
             (Token::new(depth, result), plan.sets_up && is_recorded && self.begin_budget_of_set_up());
-        let Thread { state, context, .. } = self;
+        let state = &mut *self.state;
         if has_budget {
             state.enclosures.push((depth, Enclosure::SetUp));
         } else if plan.asserts {
             state.enclosures.push((depth, Enclosure::Assertion));
         } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
             state.enclosures.push((depth, Enclosure::Constructor));
-        } else if plan.clue == Clue::Prepare && is_recorded && (!secrets.is_empty() || context.statements.has_any()) {
-            state.enclosures.push((depth, Enclosure::Prepare(secrets.into())));
+        } else if let Some(enclosure) = by_clue {
+            state.enclosures.push((depth, enclosure));
         } else {
             return token;
         }
         Token(token.0 | Token::ENCLOSES)
-    }
-
-    /// Of those after the first, by what that says.
-    pub fn secrecy_of_arguments(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Secrecy {
-        let is_secret = |number| self.context.statements.is_secret(operands[0].key(), number);
-        match plan.clue {
-            Clue::BindByName if self.values.number_of_parameter(operands[1], 1).is_some_and(is_secret) => {
-                Secrecy::Whole
-            }
-            Clue::Key { .. } | Clue::BindByName => self.values.secrecy_under(operands[1], 1),
-            Clue::Bind if is_secret(operands[1].bits() as u32) => Secrecy::Whole,
-            _ => Secrecy::None,
-        }
     }
 
     #[inline(always)]
@@ -157,9 +149,10 @@ impl<'a> Thread<'a, '_> {
         }
         if token.0 & Token::ENCLOSES != 0 {
             let ended = self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));
-            if let Some((_, Enclosure::Prepare(numbers))) = ended.filter(|_| !threw) {
-                self.context.statements.prepared(value.key(), &numbers);
+            if let Some((_, Enclosure::Jdbc(outcome))) = ended.filter(|_| !threw && value.object().is_some()) {
+                self.context.statements.returned(value.key(), &outcome);
             }
+            self.values.are_veiled &= self.state.is_reading_secret();
         }
         (self.values.is_near_own_code, self.state.is_in_own_code) = (token.is_near_own_code(), token.caller_is_own());
         let token = Token(token.0 & !Token::ENCLOSES);

@@ -85,7 +85,10 @@ impl Handle {
             return Some(0);
         };
         env.resume_stop();
-        if memory.is_none() {
+        if context.statements.select_any() && current.state.is_reading_secret() {
+            // The probe then copies nothing, which keeps each value that has contents off the quick path.
+            *memory = None;
+        } else if memory.is_none() {
             *memory = Memory::borrow();
         }
         (!current.is_over()).then_some(result)

@@ -3,11 +3,13 @@
 //! - `context` is what all recordings of a tape share, `handle` what the probe holds for one, and `thread` the two
 //!   together for the length of one event.
 //! - `quick` has the entries and returns that take no more than a write to the ring, and `calls` all others.
+//!   `clues` tells which of their values are secrets because of another.
 //! - `budget` and `counted_throws` decide what is only counted, and `counted_secrets` learns from that.
 //! - Each further module has one kind of event.
 
 mod budget;
 mod calls;
+mod clues;
 mod context;
 mod coroutines;
 mod counted_secrets;

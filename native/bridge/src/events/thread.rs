@@ -50,7 +50,8 @@ impl<'a> Thread<'a, '_> {
         (memory, counting): (Option<&Memory>, &mut Option<Box<Counting>>),
         work: impl FnOnce(&mut Thread<'a, '_>) -> T,
     ) -> Option<T> {
-        let values = Values { reader: context.reader(env), memory, is_near_own_code: true };
+        let are_veiled = memory.is_none() && state.is_reading_secret();
+        let values = Values { reader: context.reader(env), memory, is_near_own_code: true, are_veiled };
         with_emitter(context, recording, |emitter| {
             let mut thread = Thread { emitter, state, counting, values, context };
             let result = work(&mut thread);

@@ -5,8 +5,8 @@ use std::cell::Cell;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_jvm::FieldValue;
-use calltape_secrets::{Clue, Secrecy, SecretParameters};
-use calltape_values::{Description, Level, Slot, Snapshot, Value, number_of_parameter};
+use calltape_secrets::{Clue, Column, Secrecy, SecretParameters};
+use calltape_values::{Description, Level, Slot, Snapshot, Value, column_of_label, number_of_parameter};
 
 use super::copier::Copier;
 use super::{Memory, Operand, Reader};
@@ -24,6 +24,8 @@ pub struct Values<'a, 'm> {
     pub memory: Option<&'m Memory>,
     /// Own code passes or receives them, so a library's objects are read too.
     pub is_near_own_code: bool,
+    /// They lie within a call that fetches a secret, so any of them may be that.
+    pub are_veiled: bool,
 }
 
 impl<'a> Values<'a, '_> {
@@ -35,6 +37,9 @@ impl<'a> Values<'a, '_> {
 
     pub fn record_at(self, draft: &mut Draft, slot: Slot, value: Operand<'a>, position: usize) {
         let encoder = self.reader.encoder;
+        if self.are_veiled {
+            return encoder.record_veiled(draft, slot, value.bits());
+        }
         if self.with_snapshot(slot, value, position, |it| encoder.try_without_identities(draft, slot, it)).is_none() {
             self.with_new_snapshot(slot, value, true, |it| encoder.record(draft, slot, it));
         }
@@ -63,6 +68,14 @@ impl<'a> Values<'a, '_> {
         self.with_snapshot(Slot::Object, name, position, number_of_parameter)
     }
 
+    pub fn column_of_label(self, label: Operand<'a>, position: usize) -> Option<Column> {
+        self.with_snapshot(Slot::Object, label, position, column_of_label)
+    }
+
+    pub fn secret_columns(self, sql: Operand<'a>, position: usize) -> Vec<Column> {
+        self.with_snapshot(Slot::LongText, sql, position, |sql| self.reader.encoder.secret_columns(sql))
+    }
+
     /// Takes an entry's operands.
     pub fn secret_parameters(self, clue: Clue, operands: &[Operand<'a>]) -> SecretParameters {
         clue.text().map(|index| 1 + index).map_or(SecretParameters::NONE, |position| {
@@ -81,7 +94,7 @@ impl<'a> Values<'a, '_> {
         position: usize,
         secrets: &SecretParameters,
     ) {
-        match position.checked_sub(1).filter(|_| !secrets.numbers.is_empty()) {
+        match position.checked_sub(1).filter(|_| !secrets.numbers.is_empty() && !self.are_veiled) {
             None => self.record_at(draft, slot, value, position),
             Some(index) if secrets.lie_within(index) => self.with_new_snapshot(slot, value, true, |values| {
                 self.reader.encoder.record_parameters(draft, slot, values, secrets)

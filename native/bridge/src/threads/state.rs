@@ -7,6 +7,7 @@ use calltape_format::event::HandOffKind;
 use calltape_format::ring::Draft;
 use calltape_format::{MethodId, StackId};
 use calltape_recorder::Recording;
+use calltape_secrets::Outcome;
 
 use super::{Lineage, Origin, Source, Ticket, Traceparent};
 use crate::policy::Budget;
@@ -49,8 +50,10 @@ pub enum Enclosure {
     Constructor,
     /// It has a budget of its own.
     SetUp,
-    /// It prepares a statement in which the parameters with these numbers are secrets.
-    Prepare(Box<[u32]>),
+    /// It returns a statement or a result set.
+    Jdbc(Box<Outcome>),
+    /// It returns the value of a secret's column.
+    SecretRead,
 }
 
 /// A spy's method that is about to be entered again. It may be one that is not woven, so the next entry need not be its.
@@ -141,6 +144,10 @@ impl State {
 
     pub fn is_in_set_up(&self) -> bool {
         self.enclosures.iter().any(|(_, enclosure)| matches!(enclosure, Enclosure::SetUp))
+    }
+
+    pub fn is_reading_secret(&self) -> bool {
+        self.enclosures.iter().any(|(_, enclosure)| matches!(enclosure, Enclosure::SecretRead))
     }
 
     /// Whether the framework itself calls what is entered now, as opposed to a test or its set-up.

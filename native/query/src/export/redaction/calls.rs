@@ -4,7 +4,9 @@ use calltape_format::definition::{Definitions, Method};
 use calltape_format::event::Kind;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{OpenEvent, RecordingId, SiteId};
-use calltape_secrets::{Clue, Secrecy, SecretParameters, Signature, Statements, parameter_number};
+use calltape_secrets::{
+    Clue, Column, Outcome, Secrecy, SecretParameters, Signature, Statements, labelled_column, parameter_number,
+};
 use rustc_hash::FxHashMap;
 
 use super::texts::Hider;
@@ -28,7 +30,7 @@ struct Named {
 
 enum Awaited {
     Secret(Secrecy),
-    Statement(Vec<u32>),
+    Jdbc(Outcome),
 }
 
 impl<'a> Calls<'a> {
@@ -88,10 +90,28 @@ impl<'a> Calls<'a> {
         };
         let statement = receiver.first().and_then(key);
         let is_secret = |number| statement.is_some_and(|it| self.statements.is_secret(it, number));
+        let is_secret_column = |column| statement.is_some_and(|it| self.statements.is_secret_column(it, column));
+        let mut columns = || match arguments.first() {
+            Some(Value::Text(sql)) => hider.columns_of(&sql.units),
+            _ => Vec::new(),
+        };
+        let outcome = match (signature.clue, statement) {
+            (Clue::Prepare, _) => self.statements.preparing(parameters.numbers.clone(), columns()),
+            (Clue::Execute { has_sql }, Some(it)) => self.statements.executing(it, has_sql.then(columns).as_deref()),
+            _ => None,
+        };
         let after_first = match (signature.clue, arguments.first()) {
+            (Clue::Column { .. }, Some(Value::Scalar(Scalar::Int(at)))) if is_secret_column(Column::At(*at as u32)) => {
+                Secrecy::Whole
+            }
+            (Clue::Column { .. }, Some(Value::Text(label))) if is_secret_column(labelled_column(&label.units)) => {
+                Secrecy::Whole
+            }
             (Clue::Bind, Some(Value::Scalar(Scalar::Int(number)))) if is_secret(*number as u32) => Secrecy::Whole,
             (Clue::BindByName, Some(Value::Text(name))) if is_secret(parameter_number(&name.units)) => Secrecy::Whole,
-            (Clue::Key { .. } | Clue::BindByName, Some(first)) => hider.under_key(first),
+            (Clue::Key { .. } | Clue::BindByName | Clue::Column { has_label: true }, Some(first)) => {
+                hider.under_key(first)
+            }
             _ => Secrecy::None,
         };
         receiver.iter_mut().for_each(|receiver| hider.hide(receiver, Secrecy::None, self.definitions));
@@ -103,18 +123,16 @@ impl<'a> Calls<'a> {
             }
             hider.hide(argument, if index == 0 { named } else { named.max(after_first) }, self.definitions);
         }
-        let by_key = if signature.clue == (Clue::Key { names_result: true }) { after_first } else { Secrecy::None };
+        let by_key = if signature.clue.tells_of_result() { after_first } else { Secrecy::None };
         let result = Some(signature.result.max(by_key)).filter(|it| *it != Secrecy::None);
-        result
-            .map(Awaited::Secret)
-            .or((signature.clue == Clue::Prepare).then_some(Awaited::Statement(parameters.numbers)))
+        result.map(Awaited::Secret).or(outcome.map(Awaited::Jdbc))
     }
 
     /// Returns the secrecy of the result.
     fn leave(&mut self, call: (RecordingId, u32), result: Option<&Value>) -> Secrecy {
         match (self.awaited.remove(&call), result.and_then(key)) {
             (Some(Awaited::Secret(secrecy)), _) => return secrecy,
-            (Some(Awaited::Statement(parameters)), Some(statement)) => self.statements.prepared(statement, &parameters),
+            (Some(Awaited::Jdbc(outcome)), Some(object)) => self.statements.returned(object, &outcome),
             _ => {}
         }
         Secrecy::None

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use calltape_secrets::{Clue, HIDDEN, Secrecy, SecretNames, SecretParameters, Secrets, Unit, merged, replaced};
+use calltape_secrets::{Clue, Column, HIDDEN, Secrecy, SecretNames, SecretParameters, Secrets, Unit, merged, replaced};
 
 use super::echoes::Echoes;
 use super::items::Items;
@@ -38,6 +38,14 @@ impl Hider<'_> {
             self.credit_names_in(text);
         }
         parameters
+    }
+
+    pub fn columns_of(&mut self, sql: &[u16]) -> Vec<Column> {
+        let columns = self.secrets.columns_of(sql);
+        if !columns.is_empty() {
+            self.credit_names_in(sql);
+        }
+        columns
     }
 
     /// By all the rules. `is_cut` says that the text goes on.
