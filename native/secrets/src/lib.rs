@@ -1,11 +1,12 @@
 //! Tells secrets by their names, by their content, and by having seen them before. It knows no JVM and no tape.
 //!
-//! Each module uses only those before it: `words`, `names`, `signature`, `parameters`, `text`, `memory`, `reach`, `sighting`, `shapes`, `addresses`, `assignments`,
+//! Each module uses only those before it: `words`, `names`, `derived_queries`, `signature`, `parameters`, `text`, `memory`, `reach`, `sighting`, `shapes`, `addresses`, `assignments`,
 //! `sql`, `columns`, `templates`, `finder`, `statements`, `fields`.
 
 mod addresses;
 mod assignments;
 mod columns;
+mod derived_queries;
 mod fields;
 mod finder;
 mod memory;

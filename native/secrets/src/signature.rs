@@ -2,8 +2,8 @@
 
 use calltape_names::{parameter_descriptors, simple_name};
 
-use crate::words::is_among;
-use crate::{Secrecy, SecretNames};
+use crate::words::{Words, is_among};
+use crate::{Secrecy, SecretNames, derived_queries};
 
 /// How the names begin of methods such as `getProperty(name)`, whose result goes by that name too.
 const GIVE_BY_KEY: [&str; 7] = ["get", "header", "param", "put", "remove", "set", "with"];
@@ -118,12 +118,17 @@ impl<'m> Signature<'m> {
     /// `setPassword(arg0)` and a builder's `password(text)` give a secret away whatever their parameters are called.
     pub fn of_argument(&self, names: &SecretNames, index: usize) -> Secrecy {
         let sets = |only| self.name.starts_with("set") || self.name.starts_with("with") || TEXTS.contains(only);
+        let properties = derived_queries::properties(self.name);
+        let property = properties.get(index).filter(|_| properties.len() <= self.parameters.len());
         let by_method = match &self.parameters[..] {
             [only] if sets(only) => self.of_result(names),
-            _ if self.name_of(index).is_empty() && !self.is_lambda() => names.of(self.name).of_text(),
+            _ if property.is_none() && self.name_of(index).is_empty() && !self.is_lambda() => {
+                names.of(self.name).of_text()
+            }
             _ => Secrecy::None,
         };
-        by_method.max(names.of_member(self.class, self.name_of(index)))
+        let by_property = property.map_or(Secrecy::None, |property| names.of(property));
+        by_method.max(by_property).max(names.of_member(self.class, self.name_of(index)))
     }
 
     pub fn of_result(&self, names: &SecretNames) -> Secrecy {
@@ -148,8 +153,13 @@ impl<'m> Signature<'m> {
         let first_of = |types: [&str; 2]| self.parameters.iter().position(|it| types.contains(it));
         let values = first_of([OBJECTS, "Ljava/util/List;"]).or(first_of(["Ljava/util/Map;", "[Ljava/util/Map;"]));
         let template = self.template();
-        let is_named_key = KEYS.contains(&self.name_of(0)) && (name == "<init>" || self.parameters.len() == 2);
-        let is_unnamed_pair = name == "<init>" && self.name_of(0).is_empty() && self.parameters == [STRING, STRING]
+        // Such as `paramName`, which only a `value` beside it tells from a `userName`.
+        let ends_as_key = || Words::of(self.name_of(0)).after(0).last().is_some_and(|last| KEYS.contains(&last));
+        let is_named_key = KEYS.contains(&self.name_of(0)) && (name == "<init>" || self.parameters.len() == 2)
+            || self.name_of(1).to_ascii_lowercase().ends_with("value") && ends_as_key();
+        let is_unnamed_pair = name == "<init>"
+            && self.name_of(0).is_empty()
+            && matches!(self.parameters[..], [STRING, STRING | "Ljava/lang/Object;"])
             || name == "of" && self.parameters.len() == 2 && simple_name(self.class).ends_with("Pair");
         let takes_key = starts_with(&TAKE_BY_KEY) || is_named_key || is_unnamed_pair;
         let names_result = starts_with(&GIVE_BY_KEY);

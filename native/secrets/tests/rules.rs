@@ -1,7 +1,7 @@
 //! Two lists for each rule: what must be hidden, and what must show.
 
 use calltape_secrets::{
-    Clue, Column, HIDDEN, Memory, Secrecy, SecretNames, Secrets, labelled_column, parameter_number, replaced,
+    Clue, Column, HIDDEN, Memory, Secrecy, SecretNames, Secrets, Signature, labelled_column, parameter_number, replaced,
 };
 
 /// The parts between `«` and `»` are the secrets.
@@ -312,6 +312,25 @@ fn a_select_list_tells_which_columns_are_secrets() {
             .iter()
             .for_each(|(sql, expected)| assert_eq!(secrets.columns_of(sql.as_bytes()), *expected, "{sql}"));
     });
+}
+
+#[test]
+fn the_name_of_a_derived_query_tells_which_arguments_are_secrets() {
+    let methods: [(&str, usize, &[usize]); 7] = [
+        ("findByUsernameAndPassword", 2, &[1]),
+        ("findFirst10ByPasswordAndNameOrderByIdDesc", 2, &[0]),
+        ("existsByApiKeyIgnoreCase", 1, &[0]),
+        ("countByAgeBetweenAndEmailIsNotNullOrCvvAndStatus", 4, &[2]),
+        ("deleteAllByResetTokenInAndType", 2, &[0]),
+        ("findByTokenTypeAndTokenExpiryBefore", 2, &[]),
+        ("updatePasswordById", 2, &[0, 1]),
+    ];
+    for (method, count, expected) in methods {
+        let descriptor = format!("({})V", "Ljava/lang/String;".repeat(count));
+        let (signature, names) = (Signature::new("$Proxy1", method, &descriptor, &[]), SecretNames::default());
+        let secrets: Vec<_> = (0..count).filter(|&at| signature.of_argument(&names, at) != Secrecy::None).collect();
+        assert_eq!(secrets, expected, "{method}");
+    }
 }
 
 #[test]
