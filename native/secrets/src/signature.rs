@@ -181,7 +181,7 @@ impl<'m> Signature<'m> {
     }
 
     fn template(&self) -> Clue {
-        let strings = || (0..3).filter(|&index| self.parameters.get(index) == Some(&STRING));
+        let strings = || (0..4).filter(|&index| self.parameters.get(index) == Some(&STRING));
         let is_named = |&index: &usize| {
             let name = self.name_of(index).to_ascii_lowercase();
             TEMPLATES.iter().any(|end| name.ends_with(end))

@@ -117,6 +117,10 @@ impl<'s> Value<'s> {
         let copy = || words.get(..1 + Header(*words.first()?).bytes().div_ceil(8)).map(Contents);
         Value { bits, contents: if slot.is_object() && Description(bits).is_copied() { copy() } else { None } }
     }
+
+    pub fn bits(self) -> i64 {
+        self.bits
+    }
 }
 
 /// The copy of one object: its header and its body. As one slice, it is passed in registers.

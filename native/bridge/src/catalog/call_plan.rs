@@ -87,9 +87,7 @@ impl CallPlan {
         let mut slots =
             Slots { operands: [Slot::Object; POSITIONS], result: if is_constructor { Slot::Object } else { result } };
         slots.operands[1..=carried].copy_from_slice(&arguments[..carried]);
-        let clue = Some(signature.clue())
-            .filter(|clue| options.values && clue.container().is_none_or(|index| index < carried))
-            .unwrap_or(Clue::None);
+        let clue = if options.values { signature.clue() } else { Clue::None };
         CallPlan {
             slots,
             clue,

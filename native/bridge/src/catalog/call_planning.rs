@@ -3,7 +3,6 @@
 use calltape_format::MethodId;
 use calltape_format::definition::Method;
 use calltape_jvm::{Env, Object};
-use calltape_values::Slot;
 use calltape_weaving::{asserts, is_language_runtime, is_proxy_of_machinery, sets_up};
 
 use super::{AtTestRoot, CallPlan, Catalog, carriers};
@@ -47,9 +46,9 @@ impl Catalog {
     }
 
     /// How to record the method's arguments after the fourth.
-    pub fn further_slots(&self, method: MethodId) -> &'static [Slot] {
+    pub fn staging_plan(&self, method: MethodId) -> &'static CallPlan {
         let site = self.sites.get(method.0);
         let plan = || CallPlan::new(self.options, site, false, false).number();
-        &CallPlan::numbered(site.staging_plan.get_or(self.serial, plan)).further_slots
+        CallPlan::numbered(site.staging_plan.get_or(self.serial, plan))
     }
 }

@@ -85,7 +85,7 @@ impl<'a> Thread<'a, '_> {
         let sheet = &mut self.counting_a_loss(method.0)?.sheet;
         sheet.count(method.0, 0, plan.counted == Counted::ByProbe && !plan.asserts && !searches);
         let token = sheet.push(Frame { method, flags: u32::from(plan.asserts) * Frame::ASSERTS, crosses_with });
-        self.state.further_arguments.iter_mut().for_each(|staged| staged.1.clear());
+        self.state.clear_further_arguments();
         Some(token)
     }
 

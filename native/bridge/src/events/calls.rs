@@ -2,18 +2,17 @@
 
 use calltape_format::definition::SetUp;
 use calltape_format::event::Code;
-use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, SiteId};
 use calltape_secrets::{Clue, Secrecy};
 use calltape_values::Slot;
 
-use super::Thread;
+use super::{Thread, further_arguments};
 use crate::catalog::{AtTestRoot, CallPlan, POSITIONS, Sites};
 use crate::faults;
 use crate::read::Operand;
 use crate::threads::sheet::Frame;
-use crate::threads::{Enclosure, Source, State, Token};
+use crate::threads::{Enclosure, Source, Token};
 
 impl<'a> Thread<'a, '_> {
     pub fn enter(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
@@ -53,7 +52,8 @@ impl<'a> Thread<'a, '_> {
                     values.record_operand(draft, slots.operands[position], operands[position], position, &secrets);
                 }
                 if !plan.further_slots.is_empty() {
-                    append_further_arguments(draft, state, method, plan);
+                    further_arguments::append(draft, (state, *values), (method, plan), &secrets);
+                    state.clear_further_arguments();
                 }
             });
         if plan.sets_up && is_recorded {
@@ -197,36 +197,5 @@ impl<'a> Thread<'a, '_> {
             Some(exception) => values.record(draft, Slot::Object, exception),
             None => draft.scalar(Scalar::Missing),
         });
-    }
-
-    pub fn stage_argument(&mut self, method: MethodId, index: usize, value: Operand<'a>) {
-        let index = index - (POSITIONS - 1);
-        let slot = self.context.catalog.further_slots(method)[index];
-        self.values.is_near_own_code =
-            self.state.is_in_own_code || self.context.catalog.sites.get(method.0).class.is_own;
-        self.watching(method.0, |Thread { state, values, .. }| {
-            let (staged_method, draft) = &mut **state.further_arguments.get_or_insert_default();
-            if index == 0 {
-                *staged_method = method;
-                draft.clear();
-            }
-            if *staged_method == method && draft.value_count() == index {
-                values.record(draft, slot, value);
-            }
-        });
-    }
-}
-
-#[inline(never)]
-fn append_further_arguments(draft: &mut Draft, state: &mut State, method: MethodId, plan: &CallPlan) {
-    match state.further_arguments.as_deref_mut() {
-        Some((staged_method, staged))
-            if *staged_method == method && staged.value_count() == plan.further_slots.len() =>
-        {
-            draft.append(staged);
-            staged.clear();
-        }
-        // The recording began between the staging and the entry.
-        _ => plan.further_slots.iter().for_each(|_| draft.scalar(Scalar::Missing)),
     }
 }

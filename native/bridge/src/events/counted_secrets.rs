@@ -6,7 +6,7 @@ use calltape_format::ring::Draft;
 use calltape_secrets::{Secrecy, Sighting};
 use calltape_values::Slot;
 
-use super::Thread;
+use super::{Thread, further_arguments};
 use crate::catalog::{CallPlan, Counted, POSITIONS, carriers};
 use crate::read::Operand;
 use crate::threads::Token;
@@ -28,6 +28,9 @@ impl<'a> Thread<'a, '_> {
                 if value.object().is_some() && (reads_all || slot.secrecy() != Secrecy::None) {
                     thread.values.record_operand(&mut Draft::new(), slot, value, position, &secrets);
                 }
+            }
+            if reads_all && !plan.further_slots.is_empty() {
+                further_arguments::append(&mut Draft::new(), (thread.state, thread.values), (method, plan), &secrets);
             }
         });
         let is_secret = slots.result != plan.slots(Secrecy::None).result || slots.result.secrecy() != Secrecy::None;

@@ -3,7 +3,7 @@
 //! - `context` is what all recordings of a tape share, `handle` what the probe holds for one, and `thread` the two
 //!   together for the length of one event.
 //! - `quick` has the entries and returns that take no more than a write to the ring, and `calls` all others.
-//!   `clues` tells which of their values are secrets because of another.
+//!   `clues` tells which of their values are secrets because of another, and `further_arguments` has those after the fourth.
 //! - `budget` and `counted_throws` decide what is only counted, and `counted_secrets` learns from that.
 //! - Each further module has one kind of event.
 
@@ -15,6 +15,7 @@ mod coroutines;
 mod counted_secrets;
 mod counted_throws;
 pub mod custom;
+mod further_arguments;
 mod hand_offs;
 mod handle;
 pub mod mocks;

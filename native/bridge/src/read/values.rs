@@ -103,6 +103,25 @@ impl<'a> Values<'a, '_> {
         }
     }
 
+    /// For an argument that is drafted during a later event.
+    pub fn copy(self, slot: Slot, value: Operand<'a>) -> Snapshot {
+        let mut snapshot = Snapshot::new();
+        self.fill(&mut snapshot, slot, value, true);
+        snapshot
+    }
+
+    /// Drafts that as [`Self::record_operand`] would. It takes the argument's index.
+    pub fn record_copy(self, draft: &mut Draft, slot: Slot, copy: &Snapshot, index: usize, secrets: &SecretParameters) {
+        let (encoder, value) = (self.reader.encoder, copy.value(slot));
+        if self.are_veiled {
+            encoder.record_veiled(draft, slot, value.bits());
+        } else if secrets.lie_within(index) {
+            encoder.record_parameters(draft, slot, value, secrets);
+        } else {
+            encoder.record(draft, slot.hiding(secrets.of_argument(index)), value);
+        }
+    }
+
     #[inline(always)]
     fn with_snapshot<T>(self, slot: Slot, value: Operand<'a>, position: usize, work: impl FnOnce(Value<'_>) -> T) -> T {
         let copied = Value::new(slot, value.bits(), self.memory.map_or(&[], |memory| memory.of_value(position)));
@@ -121,12 +140,16 @@ impl<'a> Values<'a, '_> {
         work: impl FnOnce(Value<'_>) -> T,
     ) -> T {
         with_spare(|snapshot| {
-            let mut copier = Copier::new(self.reader, snapshot);
-            copier.is_near_own_code = self.is_near_own_code;
-            copier.identifies_strings = identifies_strings && self.reader.catalog.options.identity;
-            copier.value(slot, value, Level::TOP);
+            self.fill(snapshot, slot, value, identifies_strings);
             work(snapshot.value(slot))
         })
+    }
+
+    fn fill(self, snapshot: &mut Snapshot, slot: Slot, value: Operand<'a>, identifies_strings: bool) {
+        let mut copier = Copier::new(self.reader, snapshot);
+        copier.is_near_own_code = self.is_near_own_code;
+        copier.identifies_strings = identifies_strings && self.reader.catalog.options.identity;
+        copier.value(slot, value, Level::TOP);
     }
 }
 

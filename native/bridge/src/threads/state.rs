@@ -8,6 +8,7 @@ use calltape_format::ring::Draft;
 use calltape_format::{MethodId, StackId};
 use calltape_recorder::Recording;
 use calltape_secrets::Outcome;
+use calltape_values::Snapshot;
 
 use super::{Lineage, Origin, Source, Ticket, Traceparent};
 use crate::policy::Budget;
@@ -33,7 +34,7 @@ pub struct State {
     /// Until the root is entered.
     origin: Option<Box<Origin>>,
     /// The arguments after the fourth, of the method that is about to be entered.
-    pub further_arguments: Option<Box<(MethodId, Draft)>>,
+    pub further_arguments: Option<Box<Staged>>,
     /// A container that will be the root, if a call is made before it ends.
     pub waiting_container: Option<Box<Span>>,
     /// Those that are open, each with its depth, outermost first.
@@ -41,6 +42,25 @@ pub struct State {
     /// Whether the innermost woven method is of an own class.
     pub is_in_own_code: bool,
     linked: Option<Box<Linked>>,
+}
+
+/// A method's are either all in the draft, or all among the copies.
+#[derive(Default)]
+pub struct Staged {
+    pub method: MethodId,
+    pub draft: Draft,
+    pub copies: Vec<Snapshot>,
+}
+
+impl Staged {
+    pub fn has(&self, method: MethodId, count: usize) -> bool {
+        self.method == method && self.draft.value_count() + self.copies.len() == count
+    }
+
+    pub fn clear(&mut self) {
+        self.draft.clear();
+        self.copies.clear();
+    }
 }
 
 pub enum Enclosure {
@@ -88,6 +108,10 @@ pub struct Linked {
 impl State {
     pub fn before(origin: Option<Origin>) -> Self {
         State { origin: origin.map(Box::new), ..State::default() }
+    }
+
+    pub fn clear_further_arguments(&mut self) {
+        self.further_arguments.iter_mut().for_each(|staged| staged.clear());
     }
 
     pub fn take_origin(&mut self) -> Option<Box<Origin>> {

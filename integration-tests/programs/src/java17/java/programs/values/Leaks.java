@@ -1,5 +1,6 @@
 package programs.values;
 
+import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.net.URL;
 import java.nio.ByteBuffer;
@@ -17,6 +18,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
 import org.springframework.jdbc.core.namedparam.NamedParameterJdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -49,6 +51,15 @@ public final class Leaks {
     }
   }
 
+  /** Spring Data makes a proxy of such an interface. */
+  public interface Users {
+    Object findByUsernameAndPassword(String a, String b);
+
+    Object existsByApiKey(String a);
+
+    Object findByPasswordAndName(String a, String b);
+  }
+
   public static void main(String[] args) throws Exception {
     byContent();
     byName();
@@ -56,6 +67,7 @@ public final class Leaks {
     byIdentity();
     inTemplates();
     inSql();
+    inRepositories();
     // The rings have each event as it left its thread.
     Files.copy(Path.of("run.tape.rings"), Path.of("copied.rings"));
   }
@@ -135,6 +147,10 @@ public final class Leaks {
       check(true, "amqp://{1}:{0}@broker", "canaryZ", "shown39");
       say("Unexpected token: %s", "shown40");
     }
+    info("{} {} {} password={} {}", 1, 2, 3, "canary-fifth-1", "shown50");
+    logIfEnabled("a", 1, 2, "{} pwd={} cvv={}", "shown51", "canary!", 41110006);
+    logAll("a", 1, 2, "{} pwd={}", "shown52", "canary?");
+    take("canary-fifth-1");
     say("and more ".repeat(30) + "password=%s", "canary0");
   }
 
@@ -172,6 +188,28 @@ public final class Leaks {
         .setParameter(1, "shown44")
         .setParameter(2, "canary-by-position");
   }
+
+  static void inRepositories() {
+    Class<?>[] types = {Users.class};
+    Users users =
+        (Users) Proxy.newProxyInstance(Users.class.getClassLoader(), types, (a, b, c) -> null);
+    users.findByUsernameAndPassword("shown45", "canary-of-a-finder");
+    users.existsByApiKey("canary-that-exists");
+    users.findByPasswordAndName("canary-before-a-name", "shown46");
+    new MapSqlParameterSource("password", "canary-of-a-source")
+        .addValue("name", "shown48")
+        .addValue("apiKey", "canary-added")
+        .addValue("secret", "canary-with-a-type", java.sql.Types.VARCHAR)
+        .addValues(Map.of("pwd", "canary-among-values"));
+    new MapSqlParameterSource("name", "shown49");
+  }
+
+  static void info(String message, Object p0, Object p1, Object p2, Object p3, Object p4) {}
+
+  static void logIfEnabled(
+      String caller, int level, int marker, String message, Object p0, Object p1, int p2) {}
+
+  static void logAll(String caller, int level, int marker, String message, Object... values) {}
 
   static Query createQuery(String text) {
     return new Query();
