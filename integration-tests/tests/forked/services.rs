@@ -1,7 +1,9 @@
-//! One tree across an HTTP call between two JVMs, and transactions on real databases.
+//! One tree across an HTTP call between two JVMs, and transactions and secrets on real databases.
 
 #[path = "services_postgresql.rs"]
 mod postgresql;
+#[path = "services_secrets.rs"]
+mod secrets;
 #[path = "services_transactions.rs"]
 mod transactions;
 
@@ -17,7 +19,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(a_request_is_asked_for_its_header_only_once_it_is_recorded).since(11),
         Scenario::of(the_header_of_an_opentelemetry_agent_links_too).since(11),
     ];
-    own.into_iter().chain(transactions::scenarios()).collect()
+    own.into_iter().chain(transactions::scenarios()).chain(secrets::scenarios()).collect()
 }
 
 /// Returns what the client printed, and each item that the server priced under the call that asked for it.

@@ -9,10 +9,7 @@ use regex_lite::Regex;
 const SOURCE: &str = include_str!("../../programs/src/java17/java/programs/values/Leaks.java");
 
 pub fn scenarios() -> Vec<Scenario> {
-    vec![
-        Scenario::of(no_secret_reaches_the_tape_or_the_rings_and_nothing_else_is_hidden),
-        Scenario::of(a_select_list_tells_the_secret_columns),
-    ]
+    vec![Scenario::of(no_secret_reaches_the_tape_or_the_rings_and_nothing_else_is_hidden)]
 }
 
 fn no_secret_reaches_the_tape_or_the_rings_and_nothing_else_is_hidden(jdk: &Jdk) {
@@ -46,15 +43,5 @@ fn no_secret_reaches_the_tape_or_the_rings_and_nothing_else_is_hidden(jdk: &Jdk)
             assert_eq!(all(&plain, &decoded), all(&plain, &format!("{SOURCE} shown25 shown26")));
             assert!(decoded.contains(r#"\"-p\", \"8080\""#));
         }
-    }
-}
-
-fn a_select_list_tells_the_secret_columns(jdk: &Jdk) {
-    for budget in ["budget=none", "budget=5"] {
-        let program = Program::with_libraries(jdk, "values.SecretColumns").option("methods=**.SecretColumns.read");
-        let tree = program.option(budget).record_alone().tape.run("tree --json").text();
-        let leaks: Vec<_> = tree.lines().filter(|call| call.contains("canary")).take(5).collect();
-        assert!(leaks.is_empty(), "{budget}: {leaks:#?}");
-        assert!(tree.contains("shown-60") && tree.contains("org.h2.value.ValueVarchar"), "{budget}");
     }
 }

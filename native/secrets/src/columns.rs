@@ -45,7 +45,7 @@ pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Column> {
     for (depth, list) in lists {
         let mut follows_star = false;
         for (item, number) in list.split(|token| *token == (Token::Sign(b','), depth)).zip(1..) {
-            let words = || item.iter().filter_map(|it| if let Token::Name(name) = it.0 { Some(name) } else { None });
+            let words = || unqualified_names(item);
             let is_telling = |name| is_secret(name) || aliases.iter().any(|alias| alias.eq_ignore_ascii_case(name));
             let is_measure =
                 matches!(item, [(Token::Name(name), _), (Token::Sign(b'('), _), ..] if is_among(name, MEASURES));
@@ -63,11 +63,22 @@ pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Column> {
     found
 }
 
+/// The `token` of `token.id` is a table.
+fn unqualified_names<'t>(item: &[Nested<'t>]) -> impl DoubleEndedIterator<Item = &'t str> {
+    item.iter().enumerate().filter_map(|(index, (token, _))| match (token, item.get(index + 1)) {
+        (_, Some((Token::Sign(b'.'), _))) => None,
+        (Token::Name(name), _) => Some(*name),
+        _ => None,
+    })
+}
+
 /// A token, and how many brackets are around it.
 type Nested<'t> = (Token<'t>, usize);
 
+/// Without the quotes around names.
 fn with_depths(text: Text<'_>) -> Vec<Nested<'_>> {
-    let nested = tokens(text).scan(0_usize, |depth, (token, _)| {
+    let unquoted = tokens(text).filter(|(token, _)| !matches!(token, Token::Sign(b'"' | b'`')));
+    let nested = unquoted.scan(0_usize, |depth, (token, _)| {
         *depth = depth.saturating_sub(usize::from(token == Token::Sign(b')')));
         let around = *depth;
         *depth += usize::from(token == Token::Sign(b'('));

@@ -296,7 +296,8 @@ fn a_named_parameter_goes_by_its_name_and_by_its_place() {
 fn a_select_list_tells_which_columns_are_secrets() {
     use Column::{At, From};
     let [password, p, q] = ["password", "P", "q"].map(|label| labelled_column(label.as_bytes()));
-    let statements: [(&str, &[Column]); 9] = [
+    let statements: [(&str, &[Column]); 10] = [
+        ("select token.id, `secret`.name, token.password from token, secret", &[At(3), password]),
         ("/* a, b */ select u1_0.id,u1_0.name,u1_0.password from users u1_0", &[At(3), password]),
         ("SELECT DISTINCT coalesce(a, b), 'x,y', u.\"PASSWORD\" AS p FROM u", &[At(3), p]),
         ("select u.*, c.password from u, c", &[From(2), password]),

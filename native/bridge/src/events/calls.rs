@@ -43,6 +43,8 @@ impl<'a> Thread<'a, '_> {
         if plan.asserts && self.state.is_in_framework(self.emitter.recording.depth()) {
             return Token::new(self.emitter.recording.depth(), None);
         }
+        // A wrapper passes the SQL on to the driver, and readers need that.
+        self.values.are_veiled &= !matches!(plan.clue, Clue::Prepare | Clue::Execute { .. });
         let slots = plan.slots(self.secrecy_of_arguments(plan, operands));
         let Thread { emitter, state, values, .. } = self;
         let secrets = values.secret_parameters(plan.clue, operands);

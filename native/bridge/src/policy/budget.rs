@@ -139,3 +139,19 @@ impl Budget {
         self.ledger.lock().alarms.retain(|it| !std::ptr::eq(it.0, alarm.0));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn searches_end_unless_they_find_new_secrets() {
+        let budget = Budget::new(Allowance { own: 2, library: 2 }, "");
+        let searches = |id, is_carrier| {
+            (0..5000).filter(|_| budget.admit(id, true, is_carrier) == Admission::Searched).count() as u32
+        };
+        assert_eq!([searches(1, false), searches(2, true), searches(2, true)], [1, SEARCHES_OF_CARRIER, 0]);
+        budget.note_new_secret(2);
+        assert_eq!([searches(1, false), searches(2, true)], [0, SEARCHES_OF_CARRIER]);
+    }
+}

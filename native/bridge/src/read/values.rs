@@ -37,7 +37,7 @@ impl<'a> Values<'a, '_> {
 
     pub fn record_at(self, draft: &mut Draft, slot: Slot, value: Operand<'a>, position: usize) {
         let encoder = self.reader.encoder;
-        if self.are_veiled {
+        if self.are_veiled && !self.shows_through_veil(value) {
             return encoder.record_veiled(draft, slot, value.bits());
         }
         if self.with_snapshot(slot, value, position, |it| encoder.try_without_identities(draft, slot, it)).is_none() {
@@ -51,6 +51,12 @@ impl<'a> Values<'a, '_> {
             Some(operand) => self.record(draft, slot, operand),
             None => draft.scalar(Scalar::Missing),
         }
+    }
+
+    /// An enum is no column's value, and an exception leaves the driver anyway.
+    #[cold]
+    fn shows_through_veil(self, value: Operand<'a>) -> bool {
+        self.reader.plan_of(value).is_some_and(|it| matches!(it.kind, Kind::Enum) || !it.exception_types.is_empty())
     }
 
     /// Of the values that go by this key.

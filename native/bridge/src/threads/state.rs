@@ -170,8 +170,12 @@ impl State {
         self.enclosures.iter().any(|(_, enclosure)| matches!(enclosure, Enclosure::SetUp))
     }
 
+    /// Whether a driver is fetching the rows of a statement that selects one, or taking it from a row.
     pub fn is_reading_secret(&self) -> bool {
-        self.enclosures.iter().any(|(_, enclosure)| matches!(enclosure, Enclosure::SecretRead))
+        self.enclosures.iter().any(|(_, enclosure)| match enclosure {
+            Enclosure::Jdbc(outcome) => matches!(&**outcome, Outcome::ResultSet(columns) if !columns.is_empty()),
+            other => matches!(other, Enclosure::SecretRead),
+        })
     }
 
     /// Whether the framework itself calls what is entered now, as opposed to a test or its set-up.

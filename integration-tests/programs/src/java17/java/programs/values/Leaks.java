@@ -1,5 +1,10 @@
 package programs.values;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.net.URL;
@@ -191,8 +196,10 @@ public final class Leaks {
 
   static void inRepositories() {
     Class<?>[] types = {Users.class};
-    Users users =
-        (Users) Proxy.newProxyInstance(Users.class.getClassLoader(), types, (a, b, c) -> null);
+    MethodHandle nothing = MethodHandles.empty(MethodType.genericMethodType(3));
+    InvocationHandler unwoven =
+        MethodHandleProxies.asInterfaceInstance(InvocationHandler.class, nothing);
+    Users users = (Users) Proxy.newProxyInstance(Users.class.getClassLoader(), types, unwoven);
     users.findByUsernameAndPassword("shown45", "canary-of-a-finder");
     users.existsByApiKey("canary-that-exists");
     users.findByPasswordAndName("canary-before-a-name", "shown46");

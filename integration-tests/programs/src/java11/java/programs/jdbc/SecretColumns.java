@@ -1,4 +1,4 @@
-package programs.values;
+package programs.jdbc;
 
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
@@ -11,13 +11,15 @@ import java.sql.Statement;
 /** Reads secrets that only a select list tells. The table is filled before the recording begins. */
 public final class SecretColumns {
   public static void main(String[] args) throws SQLException {
-    try (Connection connection = DriverManager.getConnection("jdbc:h2:mem:")) {
+    try (Connection connection = DriverManager.getConnection(args[0])) {
       Statement statement = connection.createStatement();
       statement.execute(
-          "create table users as select x id, 'shown-' || x name, 'canary-' || x || '.' password,"
-              + " stringtoutf8('canary-bytes-' || x || '.') api_key"
-              + " from system_range(1, 60)");
+          "create table users as select x as id, 'shown-' || x as name,"
+              + " 'canary-' || x || '.' as password,"
+              + " cast('canary-bytes-' || x || '.' as bytea) as api_key"
+              + " from generate_series(1, 60) as numbers(x)");
       read(connection, statement);
+      statement.execute("drop table users");
     }
   }
 
@@ -39,14 +41,14 @@ public final class SecretColumns {
     take(rows.getObject(1));
     take(new String(rows.getBytes(2), StandardCharsets.UTF_8));
     rows.next();
-    take(rows.getNString("P"));
+    take(rows.getString("P"));
 
     statement.execute("select name, password from users where id = 55");
     rows = statement.getResultSet();
     rows.next();
     take(rows.getObject(2, String.class));
 
-    rows = statement.executeQuery("select id, name from users where id = 60 and password <> ''");
+    rows = statement.executeQuery("select id, name from users where id = 60");
     rows.next();
     last(rows.getString(2));
   }
