@@ -101,6 +101,10 @@ impl SecretNames {
         SecretNames { words: Vec::new(), beginnings: Box::new([0; 1024]), has_short_word: false, knows_shapes: false }
     }
 
+    pub fn hides_any(&self) -> bool {
+        self.knows_shapes || !self.words.is_empty()
+    }
+
     pub fn add(&mut self, name: &str) {
         self.push(Words::of(name).letters, Place::AtEndOfWord);
     }

@@ -28,6 +28,7 @@ pub enum Slot {
     // The same two, for what may well be no secret.
     DoubtfulText,
     DoubtfulObject,
+    /// Also for an object that is hidden without being read.
     SecretPrimitive,
     /// For `record-values=false`.
     Withheld,

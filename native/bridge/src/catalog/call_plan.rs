@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use calltape_names::jdbc::is_wire_data;
 use calltape_options::Options;
 use calltape_secrets::{Clue, Secrecy, Signature};
 use calltape_values::Slot;
@@ -70,8 +71,14 @@ impl CallPlan {
         let (method, name) = (&site.facts, site.facts.method.as_str());
         let signature = Signature::new(&site.class.name, name, &method.descriptor, &method.parameter_names)
             .suspending(method.is_suspend);
+        // A driver's buffer keeps the rows of earlier statements. That slot hides it unread, so none of it is remembered.
+        let hides_wire_data = options.values && options.secrets.hides_any() && !site.class.is_own;
+        let of_wire_data = |descriptor: &str| {
+            (hides_wire_data && is_wire_data(&site.class.name, name, descriptor)).then_some(Slot::SecretPrimitive)
+        };
         let argument = |(index, descriptor): (usize, &&str)| {
-            let slot = Slot::named(options, signature.name_of(index), descriptor);
+            let slot =
+                of_wire_data(descriptor).unwrap_or_else(|| Slot::named(options, signature.name_of(index), descriptor));
             let slot =
                 if slot == Slot::Object && index == 0 && TAKE_SQL.contains(&name) { Slot::LongText } else { slot };
             slot.unboxed(method.unboxed.get(index).copied().flatten())
@@ -79,7 +86,8 @@ impl CallPlan {
         };
         let (arguments, is_constructor): (Vec<_>, _) =
             (signature.parameters.iter().enumerate().map(argument).collect(), name == "<init>");
-        let result = Slot::of(options, signature.result)
+        let result = of_wire_data(signature.result)
+            .unwrap_or_else(|| Slot::of(options, signature.result))
             .unboxed(method.unboxed_result)
             .hiding(signature.of_result(&options.secrets));
 

@@ -19,10 +19,16 @@ public final class CarriedSecrets {
       current = Collections.singletonMap("secret", "written-canary-" + i);
       fifth(1, 2, 3, 4, Collections.singletonMap("password", "staged-canary-" + i));
     }
-    show("keyed-canary-" + last, "result-canary-" + last, "written-canary-" + last, "staged-canary-" + last);
+    show(
+        "keyed-canary-" + last,
+        "result-canary-" + last,
+        "written-canary-" + last,
+        "staged-canary-" + last);
     for (int i = 0; i < 100; i++) {
       send(i == 0 || i == 99 ? "user=ann&password=content-canary-" + i : "blue");
-      configure(Collections.singletonMap(i < 99 ? "colour" : "password", i < 99 ? "blue" : "late-canary-99"));
+      configure(
+          Collections.singletonMap(
+              i < 99 ? "colour" : "password", i < 99 ? "blue" : "late-canary-99"));
     }
     for (int i = 0; i < 100; i++) {
       read(i);
