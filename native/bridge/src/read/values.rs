@@ -5,8 +5,8 @@ use std::cell::Cell;
 use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_jvm::FieldValue;
-use calltape_secrets::{Clue, Secrecy, SecretParameters};
-use calltape_values::{Description, Level, Slot, Snapshot, Value, number_of_parameter};
+use calltape_secrets::{Clue, Column, Secrecy, SecretParameters};
+use calltape_values::{Description, Level, Slot, Snapshot, Value, column_of_label, number_of_parameter};
 
 use super::copier::Copier;
 use super::{Memory, Operand, Reader};
@@ -24,6 +24,8 @@ pub struct Values<'a, 'm> {
     pub memory: Option<&'m Memory>,
     /// Own code passes or receives them, so a library's objects are read too.
     pub is_near_own_code: bool,
+    /// They lie within a call that fetches a secret, so any of them may be that.
+    pub are_veiled: bool,
 }
 
 impl<'a> Values<'a, '_> {
@@ -35,6 +37,9 @@ impl<'a> Values<'a, '_> {
 
     pub fn record_at(self, draft: &mut Draft, slot: Slot, value: Operand<'a>, position: usize) {
         let encoder = self.reader.encoder;
+        if self.are_veiled && !self.shows_through_veil(value) {
+            return encoder.record_veiled(draft, slot, value.bits());
+        }
         if self.with_snapshot(slot, value, position, |it| encoder.try_without_identities(draft, slot, it)).is_none() {
             self.with_new_snapshot(slot, value, true, |it| encoder.record(draft, slot, it));
         }
@@ -46,6 +51,12 @@ impl<'a> Values<'a, '_> {
             Some(operand) => self.record(draft, slot, operand),
             None => draft.scalar(Scalar::Missing),
         }
+    }
+
+    /// An enum is no column's value, and an exception leaves the driver anyway.
+    #[cold]
+    fn shows_through_veil(self, value: Operand<'a>) -> bool {
+        self.reader.plan_of(value).is_some_and(|it| matches!(it.kind, Kind::Enum) || !it.exception_types.is_empty())
     }
 
     /// Of the values that go by this key.
@@ -61,6 +72,14 @@ impl<'a> Values<'a, '_> {
     /// The number that stands for the parameter with this name.
     pub fn number_of_parameter(self, name: Operand<'a>, position: usize) -> Option<u32> {
         self.with_snapshot(Slot::Object, name, position, number_of_parameter)
+    }
+
+    pub fn column_of_label(self, label: Operand<'a>, position: usize) -> Option<Column> {
+        self.with_snapshot(Slot::Object, label, position, column_of_label)
+    }
+
+    pub fn secret_columns(self, sql: Operand<'a>, position: usize) -> Vec<Column> {
+        self.with_snapshot(Slot::LongText, sql, position, |sql| self.reader.encoder.secret_columns(sql))
     }
 
     /// Takes an entry's operands.
@@ -81,12 +100,31 @@ impl<'a> Values<'a, '_> {
         position: usize,
         secrets: &SecretParameters,
     ) {
-        match position.checked_sub(1).filter(|_| !secrets.numbers.is_empty()) {
+        match position.checked_sub(1).filter(|_| !secrets.numbers.is_empty() && !self.are_veiled) {
             None => self.record_at(draft, slot, value, position),
             Some(index) if secrets.lie_within(index) => self.with_new_snapshot(slot, value, true, |values| {
                 self.reader.encoder.record_parameters(draft, slot, values, secrets)
             }),
             Some(index) => self.record_at(draft, slot.hiding(secrets.of_argument(index)), value, position),
+        }
+    }
+
+    /// For an argument that is drafted during a later event.
+    pub fn copy(self, slot: Slot, value: Operand<'a>) -> Snapshot {
+        let mut snapshot = Snapshot::new();
+        self.fill(&mut snapshot, slot, value, true);
+        snapshot
+    }
+
+    /// Drafts that as [`Self::record_operand`] would. It takes the argument's index.
+    pub fn record_copy(self, draft: &mut Draft, slot: Slot, copy: &Snapshot, index: usize, secrets: &SecretParameters) {
+        let (encoder, value) = (self.reader.encoder, copy.value(slot));
+        if self.are_veiled {
+            encoder.record_veiled(draft, slot, value.bits());
+        } else if secrets.lie_within(index) {
+            encoder.record_parameters(draft, slot, value, secrets);
+        } else {
+            encoder.record(draft, slot.hiding(secrets.of_argument(index)), value);
         }
     }
 
@@ -108,12 +146,16 @@ impl<'a> Values<'a, '_> {
         work: impl FnOnce(Value<'_>) -> T,
     ) -> T {
         with_spare(|snapshot| {
-            let mut copier = Copier::new(self.reader, snapshot);
-            copier.is_near_own_code = self.is_near_own_code;
-            copier.identifies_strings = identifies_strings && self.reader.catalog.options.identity;
-            copier.value(slot, value, Level::TOP);
+            self.fill(snapshot, slot, value, identifies_strings);
             work(snapshot.value(slot))
         })
+    }
+
+    fn fill(self, snapshot: &mut Snapshot, slot: Slot, value: Operand<'a>, identifies_strings: bool) {
+        let mut copier = Copier::new(self.reader, snapshot);
+        copier.is_near_own_code = self.is_near_own_code;
+        copier.identifies_strings = identifies_strings && self.reader.catalog.options.identity;
+        copier.value(slot, value, Level::TOP);
     }
 }
 

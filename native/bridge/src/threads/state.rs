@@ -7,6 +7,8 @@ use calltape_format::event::HandOffKind;
 use calltape_format::ring::Draft;
 use calltape_format::{MethodId, StackId};
 use calltape_recorder::Recording;
+use calltape_secrets::Outcome;
+use calltape_values::Snapshot;
 
 use super::{Lineage, Origin, Source, Ticket, Traceparent};
 use crate::policy::Budget;
@@ -32,7 +34,7 @@ pub struct State {
     /// Until the root is entered.
     origin: Option<Box<Origin>>,
     /// The arguments after the fourth, of the method that is about to be entered.
-    pub further_arguments: Option<Box<(MethodId, Draft)>>,
+    pub further_arguments: Option<Box<Staged>>,
     /// A container that will be the root, if a call is made before it ends.
     pub waiting_container: Option<Box<Span>>,
     /// Those that are open, each with its depth, outermost first.
@@ -42,6 +44,25 @@ pub struct State {
     linked: Option<Box<Linked>>,
 }
 
+/// A method's are either all in the draft, or all among the copies.
+#[derive(Default)]
+pub struct Staged {
+    pub method: MethodId,
+    pub draft: Draft,
+    pub copies: Vec<Snapshot>,
+}
+
+impl Staged {
+    pub fn has(&self, method: MethodId, count: usize) -> bool {
+        self.method == method && self.draft.value_count() + self.copies.len() == count
+    }
+
+    pub fn clear(&mut self) {
+        self.draft.clear();
+        self.copies.clear();
+    }
+}
+
 pub enum Enclosure {
     Span(Box<Span>),
     Assertion,
@@ -49,8 +70,10 @@ pub enum Enclosure {
     Constructor,
     /// It has a budget of its own.
     SetUp,
-    /// It prepares a statement in which the parameters with these numbers are secrets.
-    Prepare(Box<[u32]>),
+    /// It returns a statement or a result set.
+    Jdbc(Box<Outcome>),
+    /// It returns the value of a secret's column.
+    SecretRead,
 }
 
 /// A spy's method that is about to be entered again. It may be one that is not woven, so the next entry need not be its.
@@ -89,6 +112,10 @@ pub struct Linked {
 impl State {
     pub fn before(origin: Option<Origin>) -> Self {
         State { origin: origin.map(Box::new), ..State::default() }
+    }
+
+    pub fn clear_further_arguments(&mut self) {
+        self.further_arguments.iter_mut().for_each(|staged| staged.clear());
     }
 
     pub fn take_origin(&mut self) -> Option<Box<Origin>> {
@@ -145,6 +172,14 @@ impl State {
 
     pub fn is_in_set_up(&self) -> bool {
         self.enclosures.iter().any(|(_, enclosure)| matches!(enclosure, Enclosure::SetUp))
+    }
+
+    /// Whether a driver is fetching the rows of a statement that selects one, or taking it from a row.
+    pub fn is_reading_secret(&self) -> bool {
+        self.enclosures.iter().any(|(_, enclosure)| match enclosure {
+            Enclosure::Jdbc(outcome) => matches!(&**outcome, Outcome::ResultSet(columns) if !columns.is_empty()),
+            other => matches!(other, Enclosure::SecretRead),
+        })
     }
 
     /// Whether the framework itself calls what is entered now, as opposed to a test or its set-up.
