@@ -97,7 +97,10 @@ pub(super) fn of(reader: &Reader, path: &Path) -> io::Result<Vec<Visit>> {
     };
     let all: Vec<_> = (0..path.ran.len()).collect();
     let visit = |ran: &[usize]| Builder { reader, path, visit: Visit::default() }.of(ran[0]..ran[0] + ran.len());
-    all.chunk_by(goes_on).map(visit).collect()
+    let mut visits = all.chunk_by(goes_on).map(visit).collect::<io::Result<Vec<_>>>()?;
+    // Kotlin's checks of arguments come before the first line.
+    visits.retain(|visit| visit.line != 0 || !visit.notes.is_empty());
+    Ok(visits)
 }
 
 struct Builder<'a> {

@@ -26,14 +26,15 @@ impl Tracer<'_> {
         for (index, (call, exception)) in chain.iter().enumerate().rev() {
             let Some(mut path) = path_of(self.reader, call)?.ok().filter(|path| path.lack.is_none()) else { continue };
             let Some(ran) = where_it_arose(&path, exception) else { continue };
-            let (callee, exception) =
-                chain.get(index + 1).map_or((None, exception), |(call, thrown)| (Some(call), thrown));
+            let below = chain.get(index + 1).filter(|(callee, _)| path.ran[ran].callees.last == Some(callee.id));
+            let caught = path.ran[ran + 1..].iter().find_map(|handler| handler.caught.as_ref());
+            self.value = Some(below.map(|(_, thrown)| thrown).or(caught).unwrap_or(exception).clone());
+            let callee = below.map(|(callee, _)| callee);
             path.ran.truncate(ran + 1);
             let has_ended = callee.is_none() && path.ran[ran].callees.count > 0;
             if callee.is_none() {
                 add_rest_of_line(&mut path);
             }
-            self.value = Some(exception.clone());
             return self.explain(&Rc::new(path), ran + usize::from(has_ended), callee);
         }
         if let Some((call, exception)) = chain.last() {

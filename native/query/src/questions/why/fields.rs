@@ -10,7 +10,7 @@ use calltape_format::value::{Scalar, Shape, Value};
 use calltape_format::{CallId, SiteId};
 use rustc_hash::FxHashSet;
 
-use super::trail::{FieldRead, Lead, LinkKind, Tracer};
+use super::trail::{FieldRead, Lead, LinkKind, Tracer, are_same};
 use crate::gaps::{Needs, survey};
 use crate::questions::lines::Path;
 use crate::questions::lines::path::Moment;
@@ -26,7 +26,7 @@ pub(super) struct FoundWrite {
     call: CallId,
     site: SiteId,
     object: Value,
-    pub value: Value,
+    value: Value,
     moment: Moment,
 }
 
@@ -39,6 +39,8 @@ pub(super) struct Search {
 
 struct Finder<'a> {
     read: &'a FieldRead,
+    /// What it has got, if that is known.
+    seen: Option<&'a Value>,
     sites: FxHashSet<u32>,
     search: Search,
 }
@@ -54,12 +56,15 @@ impl Visitor for Finder<'_> {
             true => moment.event < read.until.event && !read.later_writes.contains(&moment.event),
             false => moment.ns <= read.until.ns,
         };
+        let is_certain = is_ordered(read, track.id(), moment);
         let is_later = self.search.latest.as_ref().is_none_or(|latest| latest.moment.ns <= moment.ns);
         let mut values = at.values();
         if is_before
             && is_later
             && let Some(object) = values.next().filter(|object| object.reference() == read.object.reference())
             && let Some(value) = values.next()
+            // Another thread may have written just after the read.
+            && (is_certain || self.seen.and_then(|seen| are_same(seen, &value)) != Some(false))
         {
             self.search.latest =
                 Some(FoundWrite { call: track.id(), site: SiteId(event.subject), object, value, moment });
@@ -78,6 +83,11 @@ impl Visitor for Finder<'_> {
 }
 
 impl Search {
+    /// Nothing if the order of that write and the read is not certain.
+    pub fn value_for(self, read: &FieldRead) -> Option<Value> {
+        self.latest.filter(|write| is_ordered(read, write.call, write.moment)).map(|write| write.value)
+    }
+
     /// Whether a write that has no event may be the one.
     pub fn may_be_counted(&self) -> bool {
         self.counted_until_ns.is_some_and(|until| self.latest.as_ref().is_none_or(|write| write.moment.ns < until))
@@ -123,7 +133,7 @@ impl Tracer<'_> {
         object.parts.get(index).cloned()
     }
 
-    pub fn search(&mut self, read: &FieldRead) -> io::Result<Search> {
+    pub fn search(&mut self, read: &FieldRead, seen: Option<&Value>) -> io::Result<Search> {
         let is_static = read.object.reference().is_none();
         let is_its = |site: &&Site| {
             site.field_name == read.name
@@ -133,7 +143,7 @@ impl Tracer<'_> {
         self.gaps.add_missing_writes(self.reader, |_, name| name == read.name);
         self.gaps.add_missing_identities(self.reader);
         self.gaps.add_missing_times(self.reader);
-        let mut finder = Finder { read, sites, search: Search::default() };
+        let mut finder = Finder { read, seen, sites, search: Search::default() };
         if !finder.sites.is_empty() {
             let scope = Scope::new(self.reader, &Filter::default())?;
             self.gaps.merge(survey(self.reader, &scope, None, Needs::SUBTREES, &mut finder)?);
@@ -142,7 +152,7 @@ impl Tracer<'_> {
     }
 
     pub fn follow_field(&mut self, read: &FieldRead) -> io::Result<Option<Lead>> {
-        let (search, definitions) = (self.search(read)?, self.reader.definitions());
+        let (search, definitions) = (self.search(read, self.value.clone().as_ref())?, self.reader.definitions());
         let owner =
             read.object.reference().map_or(simple_name(&read.class), |_| Renderer(definitions).name(&read.object));
         let (field, may_be_counted) = (format!("{owner}.{}", read.name), search.may_be_counted());
@@ -165,7 +175,7 @@ impl Tracer<'_> {
         let call = self.reader.seen(write.call)?;
         if may_be_counted {
             self.guess = Some("later writes to that field were only counted".to_owned());
-        } else if write.call.recording != read.call.id.recording && write.moment.ns >= read.since_ns {
+        } else if !is_ordered(read, write.call, write.moment) {
             self.guess = Some("the order of this write and the read is not certain".to_owned());
         }
         let text = render::write(write.site, [&write.object, &write.value], definitions, Detail::Brief);
@@ -195,4 +205,9 @@ fn is_default(value: &Value) -> bool {
     use Scalar::{Boolean, Byte, Char, Double, Float, Int, Long, Null, Short};
     let defaults = [Null, Boolean(false), Byte(0), Short(0), Char(0), Int(0), Long(0), Float(0.0), Double(0.0)];
     matches!(value, Value::Scalar(scalar) if defaults.contains(scalar))
+}
+
+/// Whether the tape tells that a write, which came before the event after the read, came before the read too.
+fn is_ordered(read: &FieldRead, writer: CallId, written: Moment) -> bool {
+    writer.recording == read.call.id.recording || written.ns < read.since_ns
 }

@@ -58,7 +58,9 @@ pub(super) fn passes_on(path: &Path, ran: usize) -> bool {
     match (path.operation(ran), path.member(ran)) {
         (Some(Operation::Cast), _) => true,
         (Some(Operation::Call), Some(callee)) => {
-            callee.boxes() || !path.instruction(ran).has_receiver() && CHECKS.contains(&&*callee.name)
+            let is_kotlins = callee.class == "kotlin.coroutines.jvm.internal.Boxing"
+                || callee.class == "java.lang.Number" && callee.name.ends_with("Value");
+            callee.boxes() || is_kotlins || !path.instruction(ran).has_receiver() && CHECKS.contains(&&*callee.name)
         }
         _ => false,
     }
@@ -160,10 +162,11 @@ impl Tracer<'_> {
         if on_entry.is_some() && !is_constructor && !(0..ran).any(may_change) {
             return Ok(on_entry);
         }
-        let search = self.search(&read)?;
-        Ok(match search.may_be_counted() {
-            true => None,
-            false => search.latest.map(|write| write.value).or(on_entry.filter(|_| !is_constructor)),
+        let search = self.search(&read, None)?;
+        Ok(match &search.latest {
+            _ if search.may_be_counted() => None,
+            Some(_) => search.value_for(&read),
+            None => on_entry.filter(|_| !is_constructor),
         })
     }
 

@@ -43,7 +43,7 @@ public class Trails {
   }
 
   static void setShared() {
-    shared = 5; // @onAnotherThread 2
+    shared = 5; // @onAnotherThread 2?
   }
 
   static int onAnotherThread() throws InterruptedException {
