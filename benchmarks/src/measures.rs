@@ -56,21 +56,28 @@ fn variants((class, method, calls): Loop) -> [Workload; 3] {
     [plain, recorded, jfr]
 }
 
+const NO_LINES: &str = "-Dcalltape.record-lines=none";
+
 fn fib(bench: &Bench) -> Result<()> {
-    let [plain, ours, jfr] = bench.alternate(variants(FIB).each_ref())?;
-    let jfr = Some(("JFR", added_ns(&jfr, &plain, FIB)));
-    print_row("`Fib`, added per call", added_ns(&ours, &plain, FIB), "ns", jfr, Target::Times(0.75));
-    print_row("`Fib`, tape per call", median(&ours, |it| it.bytes_per_call), "B", None, Target::AtMost(4.0));
+    let [plain, recorded, jfr] = variants(FIB);
+    let [plain, calls, lines, jfr] = bench.alternate([&plain, &recorded.with(&[NO_LINES]), &recorded, &jfr])?;
+    let (jfr, bytes) = (Some(("JFR", added_ns(&jfr, &plain, FIB))), |it: &Sample| it.bytes_per_call);
+    print_row("`Fib`, added per call, no lines", added_ns(&calls, &plain, FIB), "ns", jfr, Target::Times(0.75));
+    print_row("`Fib`, tape per call, no lines", median(&calls, bytes), "B", None, Target::AtMost(4.0));
+    print_row("`Fib`, added per call", added_ns(&lines, &plain, FIB), "ns", jfr, Target::None);
+    print_row("`Fib`, tape per call", median(&lines, bytes), "B", None, Target::None);
     Ok(())
 }
 
 fn mixed(bench: &Bench) -> Result<()> {
     let [plain, recorded, jfr] = variants(MIXED);
-    let [plain, bare, ours, jfr] =
-        bench.alternate([&plain, &recorded.with(&["-Dcalltape.record-fields=none"]), &recorded, &jfr])?;
-    let jfr = Some(("JFR", added_ns(&jfr, &plain, MIXED)));
-    print_row("`Mixed`, added per call, `record-fields=none`", added_ns(&bare, &plain, MIXED), "ns", jfr, Target::None);
-    print_row("`Mixed`, added per call", added_ns(&ours, &plain, MIXED), "ns", jfr, Target::Times(2.5));
+    let bare = recorded.with(&[NO_LINES, "-Dcalltape.record-fields=none"]);
+    let [plain, bare, calls, lines, jfr] =
+        bench.alternate([&plain, &bare, &recorded.with(&[NO_LINES]), &recorded, &jfr])?;
+    let (jfr, added) = (Some(("JFR", added_ns(&jfr, &plain, MIXED))), |samples| added_ns(samples, &plain, MIXED));
+    print_row("`Mixed`, added per call, no lines, `record-fields=none`", added(&bare), "ns", jfr, Target::None);
+    print_row("`Mixed`, added per call, no lines", added(&calls), "ns", jfr, Target::Times(2.5));
+    print_row("`Mixed`, added per call", added(&lines), "ns", jfr, Target::None);
     Ok(())
 }
 

@@ -50,31 +50,48 @@ enum Way {
     Jacoco,
     EmptyCache,
     WarmCache,
+    EmptyCacheWithLines,
+    WarmCacheWithLines,
 }
 
 impl Way {
-    /// The run with an empty cache fills it for the next.
-    const ALL: [Way; 4] = [Way::Plain, Way::Jacoco, Way::EmptyCache, Way::WarmCache];
+    /// A run with an empty cache fills it for the next.
+    const ALL: [Way; 6] =
+        [Way::Plain, Way::Jacoco, Way::EmptyCache, Way::WarmCache, Way::EmptyCacheWithLines, Way::WarmCacheWithLines];
 
     fn name(self) -> &'static str {
         match self {
             Way::Plain => "plain",
             Way::Jacoco => "JaCoCo",
-            Way::EmptyCache => "recorded, empty cache",
-            Way::WarmCache => "recorded, warm cache",
+            Way::EmptyCache => "no lines, empty cache",
+            Way::WarmCache => "no lines, warm cache",
+            Way::EmptyCacheWithLines => "defaults, empty cache",
+            Way::WarmCacheWithLines => "defaults, warm cache",
+        }
+    }
+
+    /// For one that records lines: the same without.
+    fn without_lines(self) -> Option<Way> {
+        match self {
+            Way::EmptyCacheWithLines => Some(Way::EmptyCache),
+            Way::WarmCacheWithLines => Some(Way::WarmCache),
+            _ => None,
         }
     }
 }
 
 /// Of each way's wall time to the plain run's. A way that was given up has none.
-type Ratios = [Option<f64>; 4];
+type Ratios = [Option<f64>; Way::ALL.len()];
 
 fn measure_together(bench: &Bench) -> Result<()> {
     let suites = [Suite::of_spring(bench), Suite::of_collections(bench)?, Suite::of_lang(bench)?];
     let ratios = suites.iter().map(|suite| suite.measure(bench)).collect::<Result<Vec<_>>>()?;
-    for (way, target) in
-        [(Way::Jacoco, Target::None), (Way::EmptyCache, Target::AtMost(2.0)), (Way::WarmCache, Target::AtMost(1.5))]
-    {
+    for way in Way::ALL.into_iter().skip(1) {
+        let target = match way {
+            Way::EmptyCache => Target::AtMost(2.0),
+            Way::WarmCache => Target::AtMost(1.5),
+            _ => Target::None,
+        };
         if let Some(product) = ratios.iter().map(|ratios| ratios[way as usize]).product::<Option<f64>>() {
             let mean = product.powf(1.0 / suites.len() as f64);
             print_row(&format!("Geometric mean, {}, wall time", way.name()), mean, "×", None, target);
@@ -111,9 +128,11 @@ impl Suite {
         let (mut samples, mut differing) = (Way::ALL.map(|_| Vec::new()), BTreeSet::new());
         let mut passing = BTreeSet::new();
         for _ in 0..bench.repeats_or(1) {
-            let _ = fs::remove_dir_all(bench.path("suite-cache"));
             let mut limit = None;
             for (way, samples) in Way::ALL.into_iter().zip(&mut samples) {
+                if matches!(way, Way::EmptyCache | Way::EmptyCacheWithLines) {
+                    let _ = fs::remove_dir_all(bench.path("suite-cache"));
+                }
                 let _ = (fs::remove_file(bench.path("outcomes")), fs::remove_dir_all(bench.path("tapes")));
                 let Some(sample) = bench.measure_within(&mut self.command(bench, way)?, limit)? else {
                     print_remark(&format!("{}, {}: given up at {PATIENCE} times the plain run", self.name, way.name()));
@@ -144,7 +163,16 @@ impl Suite {
         );
         print_remark(&format!("{}: the same {} tests pass in each run that ended", self.name, passing.len()));
         let seconds = |samples: &Vec<Sample>| median(samples, |it| it.seconds);
-        Ok(samples.each_ref().map(|it| (!it.is_empty()).then(|| seconds(it) / seconds(&samples[0]))))
+        let ratios = samples.each_ref().map(|it| (!it.is_empty()).then(|| seconds(it) / seconds(&samples[0])));
+        for way in Way::ALL {
+            if let Some((with, without)) =
+                ratios[way as usize].zip(way.without_lines().and_then(|it| ratios[it as usize]))
+            {
+                let measure = format!("{}, {}, what lines add to the ratio", self.name, way.name());
+                print_row(&measure, with - without, "×", None, Target::AtMost(0.2));
+            }
+        }
+        Ok(ratios)
     }
 
     /// It takes a text with a test's unique id.
@@ -160,6 +188,7 @@ impl Suite {
         } else if way != Way::Plain {
             let java = std::mem::replace(&mut command, bench.calltape());
             command.args(["test", "--file", "tapes", "--cache", "suite-cache", "--own-jars", &self.own_jars.join(":")]);
+            command.args(way.without_lines().is_none().then_some("--record-lines=none"));
             command.arg("--").arg(java.get_program());
         }
         command.args(self.heap_flags);
@@ -169,7 +198,7 @@ impl Suite {
         Ok(command)
     }
 
-    fn print(&self, samples: &[Vec<Sample>; 4]) -> Result<()> {
+    fn print(&self, samples: &[Vec<Sample>; Way::ALL.len()]) -> Result<()> {
         type Figure = fn(&Sample) -> f64;
         let figures: [(&str, &str, Figure); 3] = [
             ("wall time", "s", |it| it.seconds),
@@ -188,14 +217,11 @@ impl Suite {
                 print_row(&measure, median(samples, figure), unit, plain, target);
             }
         }
-        if let Some(recorded) = samples[2..].iter().flatten().next_back() {
-            print_row(
-                &format!("{}, tape", self.name),
-                tape_bytes(recorded)? as f64 / 1e6,
-                "MB",
-                None,
-                Target::AtMost(100.0),
-            );
+        for (way, target) in [(Way::WarmCache, Target::AtMost(100.0)), (Way::WarmCacheWithLines, Target::None)] {
+            if let Some(recorded) = samples[way as usize].last() {
+                let measure = format!("{}, {}, tape", self.name, way.name());
+                print_row(&measure, tape_bytes(recorded)? as f64 / 1e6, "MB", None, target);
+            }
         }
         Ok(())
     }
