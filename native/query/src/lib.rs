@@ -21,7 +21,7 @@ mod tree;
 pub use gaps::Gaps;
 pub use questions::{Answer, CallBrief, Ordered, Rows};
 pub use tree::calls::{
-    Argument, Call, Children, CustomEvent, Item, Mark, Origin, Outcome, Reader, Recording, Suspension, Weight,
+    Argument, Call, Children, CustomEvent, ExitLine, Item, Mark, Origin, Outcome, Reader, Recording, Suspension, Weight,
 };
 pub use tree::definitions::span;
 pub use tree::events::{Counts, Thread, latest_ns};

@@ -33,6 +33,8 @@ export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
           {isTimed && <span>{callDuration(row)}</span>}
           {row.calls > 1 && <span>{plural(row.calls - 1, "call")} under it</span>}
           <span>thread {call.thread}</span>
+          {call.call_line !== undefined && <span>called at line {call.call_line}</span>}
+          {call.exit_line !== undefined && <span>left at line {call.exit_line}</span>}
           {isTimed && <span>{clock(detail.started)}</span>}
         </p>
         {call.late && (

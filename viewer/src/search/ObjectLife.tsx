@@ -39,14 +39,14 @@ export function ObjectLife({ object }: { object: string }) {
   );
 }
 
-const episodeRow = ({ id, role, write, text, test, thread }: Episode) => (
+const episodeRow = ({ id, role, write, local, text, test, thread }: Episode) => (
   <>
     <span class="clipped">
       <span class={`badge ${role}`}>{role}</span> <span class="faint">{test ?? thread}</span>
     </span>
     <span class="id">{withoutTape(id)}</span>
-    <span class="detail code clipped" title={write?.text ?? text}>
-      <Code text={write?.text ?? text} />
+    <span class="detail code clipped" title={(write ?? local)?.text ?? text}>
+      <Code text={(write ?? local)?.text ?? text} />
     </span>
   </>
 );

@@ -52,7 +52,8 @@ fn check_object(case: &Case<'_>, object: &Reference) -> Verdict {
     let truth: Vec<_> = truth.into_iter().map(|it| it.1).collect();
 
     let mut answer = case.ask(&["object", &object.to_string()])?;
-    answer.rows.retain(|row| case.is_ours(&row["class"]));
+    // The log has no locals.
+    answer.rows.retain(|row| case.is_ours(&row["class"]) && row["role"] != "held");
     answer.compare(&answer.rows, &truth, |row, it| {
         row["role"] == it.role
             && match it.write {

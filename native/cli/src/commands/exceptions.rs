@@ -55,7 +55,9 @@ fn print(out: &mut Output, rows: &[ExceptionRow]) -> io::Result<()> {
     let label = |word: &str| format!("{:width$}  {word:<10}", "");
     for row in rows {
         out.row(format_args!("{:<width$}", row.origin.id), THROWN, headline(&row.exception))?;
-        out.row(label("thrown"), PLAIN, place(&row.exception).unwrap_or_else(|| format!("in {}", row.origin.name())))?;
+        for (index, place) in places_of_throw(row).iter().enumerate() {
+            out.row(label(if index == 0 { "thrown" } else { "" }), PLAIN, place)?;
+        }
         for cause in &row.causes {
             out.row(label("cause"), PLAIN, headline(cause))?;
             place(cause).into_iter().try_for_each(|place| out.row(label(""), PLAIN, place))?;
@@ -69,6 +71,19 @@ fn print(out: &mut Output, rows: &[ExceptionRow]) -> io::Result<()> {
 pub fn headline(exception: &Exception) -> String {
     let message = exception.message.as_ref().map(|message| format!(": {}", shortened(message, LONGEST_MESSAGE)));
     format!("{}{}{}", exception.name, exception.fields.as_deref().unwrap_or_default(), message.unwrap_or_default())
+}
+
+/// A stack trace tells where an exception was made, which need not be where it was thrown.
+fn places_of_throw(row: &ExceptionRow) -> Vec<String> {
+    let source = |frame: &str| frame.rfind('(').map(|start| frame[start..].to_owned());
+    let traced = [&row.exception.thrown_at, &row.exception.called_from];
+    let is_traced = |frame: &str| traced.into_iter().flatten().any(|it| source(it) == source(frame));
+    match (place(&row.exception), row.arose_at.as_deref().filter(|frame| !is_traced(frame)).map(short_frame)) {
+        (Some(place), Some(frame)) => vec![place, format!("first seen at {frame}")],
+        (Some(place), None) => vec![place],
+        (None, Some(frame)) => vec![format!("at {frame}")],
+        (None, None) => vec![format!("in {}", row.origin.name())],
+    }
 }
 
 fn place(exception: &Exception) -> Option<String> {

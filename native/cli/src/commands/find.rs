@@ -7,7 +7,7 @@ use calltape_query::text::shortened;
 use crate::input::FirstTape;
 use crate::input::selection::{FilterArguments, LimitArgument, Selection};
 use crate::terminal::Finish;
-use crate::terminal::columns::id_width;
+use crate::terminal::columns::{at_line, id_width};
 use crate::terminal::output::{DIM, Output, PLAIN, RESULT};
 
 /// A match that the call's row does not show is quoted with this many characters before it.
@@ -17,8 +17,8 @@ const NAMED_STEPS: usize = 3;
 
 /// Find the calls in which a name or value appears
 ///
-/// It searches the names of classes, methods and written fields, and everything inside values. A number, null, true
-/// or false has to match as a whole.
+/// It searches the names of classes, methods, written fields and locals, and everything inside values. A number,
+/// null, true or false has to match as a whole.
 #[derive(clap::Args)]
 #[command(override_usage = "calltape find [OPTIONS] [TAPE]... <TEXT>")]
 #[command(after_help = "\
@@ -73,6 +73,8 @@ enum PartName {
     Write,
     #[value(alias = "events")]
     Event,
+    #[value(alias = "locals", alias = "variable")]
+    Local,
 }
 
 impl Find {
@@ -87,6 +89,7 @@ impl Find {
             PartName::Exception => Part::Exception,
             PartName::Write => Part::Write,
             PartName::Event => Part::Event,
+            PartName::Local => Part::Local,
         }));
         search.only_own = self.app;
         let hint = hint_for(&text);
@@ -115,13 +118,15 @@ fn print(out: &mut Output, hits: &[Hit], search: &Search) -> io::Result<()> {
     for hit in hits {
         out.row(format_args!("{:<width$}", hit.call.id), PLAIN, &hit.call.text)?;
         let is_shown = search.position_in(&hit.call.text).is_some();
-        for found in hit.matches.iter().filter(|it| !is_shown || matches!(it.part, Part::Write | Part::Event)) {
+        for found in
+            hit.matches.iter().filter(|it| !is_shown || matches!(it.part, Part::Write | Part::Event | Part::Local))
+        {
             let before = &found.text[..search.position_in(&found.text).unwrap_or(0)];
             let start = before.char_indices().nth_back(CONTEXT).map_or(0, |(start, _)| start);
             out.row(
                 format_args!("{indent}has {}", if start > 0 { "…" } else { "" }),
                 RESULT,
-                shortened(&found.text[start..], 3 * CONTEXT),
+                format_args!("{}{}", shortened(&found.text[start..], 3 * CONTEXT), at_line(found.line)),
             )?;
         }
         if !hit.path.is_empty() {

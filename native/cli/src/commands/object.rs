@@ -7,12 +7,12 @@ use calltape_query::questions::object::{Identity, object};
 use crate::input::FirstTape;
 use crate::input::selection::{FilterArguments, LimitArgument, Selection};
 use crate::terminal::Finish;
-use crate::terminal::columns::id_width;
+use crate::terminal::columns::{at_line, id_width};
 use crate::terminal::output::{BOLD, Output, PLAIN, WRITE};
 
 /// Follow one object across recordings: its construction, the writes to its fields, and its uses
 ///
-/// Where there are more rows than --limit, uses are left out before writes.
+/// Where there are more rows than --limit, the locals that held it are left out first, and uses before writes.
 #[derive(clap::Args)]
 #[command(override_usage = "calltape object [OPTIONS] [TAPE]... <IDENTITY>")]
 #[command(after_help = "\
@@ -60,7 +60,7 @@ pub fn print(out: &mut Output, episodes: &[Episode]) -> io::Result<()> {
             BOLD,
             first.test.as_ref().map_or_else(|| format!("On thread {}", first.thread), |test| format!("In {test}")),
         )?;
-        for Episode { role, call, write, .. } in stretch {
+        for Episode { role, call, write, local, .. } in stretch {
             let role = match role {
                 Role::Constructed => "constructed",
                 Role::Written => "written",
@@ -70,11 +70,15 @@ pub fn print(out: &mut Output, episodes: &[Episode]) -> io::Result<()> {
                 Role::Returned => "returned",
                 Role::Thrown => "thrown",
                 Role::Caught => "caught",
+                Role::Held => "held",
             };
             let lead = format!("  {:<width$}  {role:<11}  ", call.id);
-            match write {
-                Some(write) => out.row(lead, WRITE, format_args!("{} in {}", write.text, call.name()))?,
-                None => out.row(lead, PLAIN, &call.text)?,
+            match (write, local) {
+                (Some(write), _) => out.row(lead, WRITE, format_args!("{} in {}", write.text, call.name()))?,
+                (_, Some(local)) => {
+                    out.row(lead, PLAIN, format_args!("{}{} in {}", local.text, at_line(local.line), call.name()))?
+                }
+                _ => out.row(lead, PLAIN, &call.text)?,
             }
         }
     }

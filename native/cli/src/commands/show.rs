@@ -17,7 +17,7 @@ use crate::input::{FirstTape, tapes};
 use crate::terminal::Finish;
 use crate::terminal::columns::local_time;
 use crate::terminal::output::{BOLD, DIM, EVENT, Output};
-use crate::terminal::rows::{describe, set_up_of};
+use crate::terminal::rows::{describe, line_mark, set_up_of};
 
 /// Of a longer list of ancestors, the first and last half of this many are printed.
 const MAX_ANCESTORS: usize = 200;
@@ -107,6 +107,11 @@ impl<'a> Step<'a> {
         self.parent.map(|parent| parent.reader.id(parent.call.id))
     }
 
+    /// If it is on the same tape.
+    fn near_parent(&self) -> Option<CallId> {
+        self.parent.filter(|parent| std::ptr::eq(parent.reader, self.own.reader)).map(|parent| parent.call.id)
+    }
+
     fn json(&self, make: fn(&'a Reader, &Call, Option<CallId>) -> io::Result<CallJson<'a>>) -> Result<CallJson<'a>> {
         let Ancestor { reader, call } = self.own;
         Ok(match self.request()? {
@@ -143,6 +148,11 @@ fn print_call(out: &mut Output, step: &Step<'_>, stalls: &[Stall]) -> Result<()>
             }
         }
         None => out.field("Call", format_args!("{}  {place}", reader.id(call.id)))?,
+    }
+    if let Some(parent) = step.near_parent()
+        && let Some(line) = reader.call_line(call, Some(parent))?
+    {
+        out.field("Called at", format_args!("line {line} of {}", reader.id(parent)))?;
     }
     let thread = reader.thread_of(call)?;
     out.field("Thread", format_args!("{thread} (id {})", thread.id))?;
@@ -187,6 +197,7 @@ fn print_call(out: &mut Output, step: &Step<'_>, stalls: &[Stall]) -> Result<()>
         Outcome::Threw(exception) => out.field("Threw", full(&exception))?,
         Outcome::Unfinished => out.field("Unfinished", "the tape has no exit for this call")?,
     }
+    reader.exit_line(call)?.iter().try_for_each(|exit| out.field("Left at", format_args!("line {}", exit.line)))?;
     Ok(())
 }
 
@@ -219,6 +230,9 @@ fn print_ancestors(out: &mut Output, ancestors: &[Step<'_>]) -> Result<()> {
         let Ancestor { reader, call: ancestor } = step.own;
         if !skipped.contains(&index) {
             out.styled(DIM, format_args!("{:<width$}  ", reader.id(ancestor.id)))?;
+            if let Some(parent) = step.near_parent() {
+                out.styled(DIM, line_mark(ancestor, parent, reader)?)?;
+            }
             step.hand_off()?.into_iter().try_for_each(|text| out.styled(EVENT, format_args!("[{text}] ")))?;
             writeln!(out, "{}", CallText::of(ancestor, reader.definitions()))?;
         } else if index == skipped.start {

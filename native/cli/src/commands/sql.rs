@@ -7,7 +7,7 @@ use calltape_query::text::{count, duration, plural, shortened};
 use crate::input::TapeArguments;
 use crate::input::selection::{FilterArguments, LimitArgument, Selection};
 use crate::terminal::Finish;
-use crate::terminal::columns::id_width;
+use crate::terminal::columns::{at_line, id_width};
 use crate::terminal::output::{BOLD, DIM, Output, PLAIN, RESULT, THROWN, WARNING};
 
 const SHOWN_EXECUTIONS: usize = 3;
@@ -110,6 +110,7 @@ fn print_statement(out: &mut Output, statement: &Statement, width: usize) -> io:
         };
         out.row(&indent, THROWN, format_args!("{share}undone by a rollback to a savepoint"))?;
     }
-    let caller = statement.executions[0].caller_id.as_ref().zip(statement.caller.as_ref());
-    caller.into_iter().try_for_each(|(id, name)| out.row(format_args!("{indent}from {id} "), PLAIN, name))
+    let first = &statement.executions[0];
+    let Some((id, name)) = first.caller_id.as_ref().zip(statement.caller.as_ref()) else { return Ok(()) };
+    out.row(format_args!("{indent}from {id} "), PLAIN, format_args!("{name}{}", at_line(first.caller_line)))
 }

@@ -12,3 +12,8 @@ pub fn local_time(unix_ns: i64, format: &str) -> String {
 pub fn id_width<'a>(ids: impl Iterator<Item = &'a String>) -> usize {
     ids.map(|id| id.chars().count()).max().unwrap_or(0)
 }
+
+/// Such as ` at line 7`, or nothing.
+pub fn at_line(line: Option<u32>) -> String {
+    line.map(|line| format!(" at line {line}")).unwrap_or_default()
+}

@@ -22,6 +22,8 @@ const LEAST_CODE_WIDTH: usize = 50;
 /// What a row says, apart from where it stands in the tree.
 pub struct RowText {
     id: String,
+    /// Such as `:42 `, or empty.
+    call_line: String,
     spans: Vec<(Style, String)>,
     handed_off: Option<HandedOff>,
     weight: Option<Weight>,
@@ -46,18 +48,26 @@ impl RowText {
         Self::remark(style, render::mark(mark, reader.definitions(), Detail::Brief))
     }
 
-    pub fn of_call(call: &Call, crossing: Option<Crossing>, reader: &Reader) -> io::Result<Self> {
+    pub fn of_call(
+        call: &Call,
+        parent: Option<CallId>,
+        crossing: Option<Crossing>,
+        reader: &Reader,
+    ) -> io::Result<Self> {
         let CallText { target, method, arguments, outcome, ending, is_own } = CallText::of(call, reader.definitions());
         let outcome_style = match ending {
             Ending::Returned => RESULT,
             Ending::Threw => THROWN,
             Ending::Unfinished => WARNING,
         };
+        let verb = if outcome.is_empty() { " returned" } else { "" };
+        let exit_line = reader.exit_line(call)?.filter(|it| it.is_telling).map(|it| format!("{verb} at :{}", it.line));
         let spans = vec![
             (PLAIN, target),
             (if is_own { OWN } else { BOLD }, method),
             (PLAIN, arguments),
             (outcome_style, outcome),
+            (DIM, exit_line.unwrap_or_default()),
         ];
         let handed_off = match describe(crossing, call, reader)? {
             Some(in_full) => {
@@ -66,7 +76,9 @@ impl RowText {
             }
             None => None,
         };
-        Ok(RowText { id: reader.id(call.id), spans, handed_off, weight: Some(reader.weight(call)?) })
+        // A first row has no caller above it, and the sender of a request lies on another tape.
+        let call_line = parent.map(|parent| line_mark(call, parent, reader)).transpose()?.unwrap_or_default();
+        Ok(RowText { id: reader.id(call.id), call_line, spans, handed_off, weight: Some(reader.weight(call)?) })
     }
 
     /// Shows the statement in place of the driver's method.
@@ -76,7 +88,13 @@ impl RowText {
     }
 
     pub fn remark(style: Style, text: String) -> Self {
-        RowText { id: String::new(), spans: vec![(style, text)], handed_off: None, weight: None }
+        RowText {
+            id: String::new(),
+            call_line: String::new(),
+            spans: vec![(style, text)],
+            handed_off: None,
+            weight: None,
+        }
     }
 
     fn width(&self) -> usize {
@@ -107,6 +125,11 @@ impl RowText {
 pub fn set_up_of(weight: Weight) -> Option<String> {
     let time = (weight.set_up_ns > 0).then(|| format!(" in {}", text::duration(weight.set_up_ns)));
     (weight.set_up_calls > 0).then(|| plural(weight.set_up_calls, "call") + &time.unwrap_or_default())
+}
+
+/// The line that a call's parent was on, as it stands before the call.
+pub fn line_mark(call: &Call, parent: CallId, reader: &Reader) -> io::Result<String> {
+    Ok(reader.call_line(call, Some(parent))?.map(|line| format!(":{line} ")).unwrap_or_default())
 }
 
 /// How a call was handed off, if there is anything to say.
@@ -149,7 +172,7 @@ impl RowPrinter {
 
     pub fn print(&mut self, out: &mut Output, mut row: RowText, level: usize, is_last: bool) -> io::Result<()> {
         let (branches, crossing) = (self.branches(level, is_last), self.crossing(row.handed_off.take(), level));
-        let lead = format!("{:<1$}  {branches}", row.id, self.id_width);
+        let lead = format!("{:<width$}  {branches}{}", row.id, row.call_line, width = self.id_width);
         let weight = row.weight.map(|weight| self.weight(weight)).unwrap_or_default();
         let room = out.width.unwrap_or(PIPED_WIDTH).saturating_sub(lead.width() + crossing.width() + weight.width());
         if out.width.is_some() {

@@ -15,5 +15,6 @@ mod redactions;
 mod script;
 mod selections;
 mod services;
+mod steps;
 mod throws;
 mod trimmed;

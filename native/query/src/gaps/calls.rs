@@ -6,7 +6,7 @@ use std::io;
 use calltape_format::chunk::Counted;
 use calltape_format::definition::{Lack, Note};
 use calltape_format::event::Kind as EventKind;
-use calltape_format::{CallId, RecordingId};
+use calltape_format::{CallId, RecordingId, Step};
 
 use super::budget::{BudgetFinder, Needs};
 use super::notes::{notes, whole_notes};
@@ -188,6 +188,11 @@ impl<V: Visitor> Visitor for GapFinder<'_, V> {
         }
         self.budget.exit(track, exit);
         self.visitor.exit(track, exit);
+    }
+
+    #[inline]
+    fn step(&mut self, track: &mut Track, at: At<'_>, step: Step) {
+        self.visitor.step(track, at, step);
     }
 
     #[inline]

@@ -4,13 +4,14 @@
 //! - `budget` finds what was only counted, and tells whether the question needs it.
 //! - `notes` has what the agent itself said of that.
 //! - `names` tells a name that is on no tape from one that had no hit.
-//! - `values` knows a value that was cut or hidden.
+//! - `values` knows a value that was cut or hidden, and `steps` the locals that were not recorded.
 
 mod budget;
 mod calls;
 mod names;
 mod notes;
 mod settings;
+mod steps;
 mod values;
 
 use std::collections::BTreeSet;
@@ -19,6 +20,7 @@ pub(crate) use budget::{Needs, Sighted};
 pub(crate) use calls::survey;
 use serde::{Serialize, Serializer};
 pub(crate) use settings::unfollowed_work;
+pub(crate) use steps::MissingSteps;
 use ts_rs::TS;
 pub(crate) use values::{Flaws, Partials};
 

@@ -2,12 +2,13 @@
 
 use std::io;
 
-use calltape_format::CallId;
 use calltape_format::value::{Scalar, Value};
+use calltape_format::{CallId, Step};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::Least;
+use super::locals::Local;
 use crate::render::{self, Detail, Renderer};
 use crate::tree::definitions::site;
 use crate::tree::events::At;
@@ -28,6 +29,8 @@ pub enum Role {
     Returned,
     Thrown,
     Caught,
+    /// It was put in a local, or in an array's element.
+    Held,
 }
 
 #[derive(Serialize, TS)]
@@ -37,6 +40,9 @@ pub struct Episode {
     #[serde(flatten)]
     pub call: CallBrief,
     pub write: Option<Write>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub local: Option<Local>,
 }
 
 impl Ordered for Episode {
@@ -64,13 +70,14 @@ struct Sighting {
     time_ns: u64,
     call: CallId,
     mark: Option<Mark>,
+    step: Option<(Step, Vec<Value>)>,
 }
 
-/// Where an answer is cut, uses go before constructions and writes do.
+/// Where an answer is cut, locals go first, and uses before constructions and writes do.
 pub(super) struct Episodes<'a> {
     pub reader: &'a Reader,
     pub scope: &'a Scope,
-    sightings: Least<(bool, u64), Sighting>,
+    sightings: Least<(bool, bool, u64), Sighting>,
 }
 
 impl<'a> Episodes<'a> {
@@ -79,11 +86,12 @@ impl<'a> Episodes<'a> {
     }
 
     pub fn add(&mut self, role: Role, time_ns: u64, call: CallId, at: Option<At<'_>>) {
-        self.sightings.offer((role > Role::Stored, time_ns), || Sighting {
+        self.sightings.offer((role == Role::Held, role > Role::Stored, time_ns), || Sighting {
             role,
             time_ns,
             call,
             mark: at.and_then(Mark::at),
+            step: at.and_then(|at| Some((at.event.step()?, at.values().collect()))),
         });
     }
 
@@ -99,9 +107,15 @@ impl<'a> Episodes<'a> {
 
     pub fn into_answer(self, gaps: Gaps) -> io::Result<Answer<Episode>> {
         let reader = self.reader;
-        let mut rows = self.sightings.into_rows(|Sighting { role, time_ns, call, mark }| {
+        let mut rows = self.sightings.into_rows(|Sighting { role, time_ns, call, mark, step }| {
             let write = mark.and_then(|mark| Write::of(&mark, reader));
-            Ok(Episode { role, time_ns, call: CallBrief::seen(reader, call)?, write })
+            let call = reader.seen(call)?;
+            let local = step.and_then(|(step, values)| {
+                let flow = call.method(reader.definitions()).flow()?;
+                let instruction = flow.instructions.get(usize::from(step.instruction))?;
+                Local::of(&flow, instruction, &values, (Renderer(reader.definitions()), Detail::Brief))
+            });
+            Ok(Episode { role, time_ns, call: CallBrief::of(reader, &call)?, write, local })
         })?;
         rows.rows.sort_by_key(|episode| episode.time_ns);
         Ok(rows.with(gaps))

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use calltape_format::definition::Definitions;
+use calltape_format::definition::{Definitions, Flow, Instruction, Operation};
 use calltape_format::event::Kind;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{CallId, SiteId, TypeId};
@@ -13,12 +13,13 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Least;
-use crate::gaps::{Flaws, Needs, Partials, survey};
+use super::locals::{InstructionTable, Local, has_value, name_of};
+use crate::gaps::{Flaws, MissingSteps, Needs, Partials, survey};
 use crate::render::{self, Detail, Renderer, method_name};
 use crate::tapes::{Ancestor, ancestors};
 use crate::text::{excerpt, floating, unboxed};
-use crate::tree::definitions::MethodTable;
 use crate::tree::definitions::landmark::is_own;
+use crate::tree::definitions::{MethodTable, method};
 use crate::tree::events::At;
 use crate::tree::scan::{Exit, Thrown, Track, Visitor};
 use crate::tree::selection::Scope;
@@ -43,6 +44,8 @@ pub enum Part {
     Write,
     /// A custom event's name or field.
     Event,
+    /// A local's name or new value, an array's new element, or what the JDK returned.
+    Local,
 }
 
 pub struct Search {
@@ -78,6 +81,19 @@ impl Ordered for Hit {
 pub struct Match {
     pub part: Part,
     pub text: String,
+    /// The name of the local.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub local: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub line: Option<u32>,
+}
+
+impl Match {
+    fn of(part: Part, text: String) -> Self {
+        Match { part, text, local: None, line: None }
+    }
 }
 
 #[derive(Serialize, TS)]
@@ -170,6 +186,14 @@ impl<'a> TapeSearch<'a> {
         }
     }
 
+    /// Whether the name that an instruction stores under matches, and the bits of its step's values that are searched.
+    fn plan_for(&self, flow: &Flow, instruction: &Instruction) -> (bool, u32) {
+        let is_in_name =
+            instruction.has_value && name_of(flow, instruction).is_some_and(|it| self.search.regex.is_match(it));
+        // A result may come with its key. An element's array and index only say where it went.
+        (is_in_name, if instruction.operation() == Operation::Call { 0b11 } else { 1 })
+    }
+
     fn is_in_name(&self, class: &str, method: &str) -> bool {
         let name = format!("{class}.{method}");
         self.search.covers(Part::Name) && (self.search.regex.is_match(&name) || self.search.regex.is_match(method))
@@ -185,6 +209,10 @@ struct Finder<'a> {
     scope: &'a Scope,
     hits: Least<CallId, CallId>,
     partials: Partials,
+    instructions: InstructionTable<(bool, u32)>,
+    /// If the search names locals: the own methods that have none on the tape, and those that have.
+    has_lines: Option<MethodTable<Option<bool>>>,
+    missing_steps: MissingSteps,
 }
 
 impl Finder<'_> {
@@ -216,6 +244,26 @@ impl Visitor for Finder<'_> {
         let (is_in_name, searched) = self.methods.get(at.event.subject);
         track.top().note = u64::from(is_in_name || at.passed & searched != 0);
         if track.top().is_named && !at.is_late() {
+            self.doubt(track, at, searched);
+        }
+        let has_lines = self.has_lines.as_ref().and_then(|methods| methods.get(at.event.subject));
+        if has_lines.is_some_and(|has_lines| !has_lines || at.is_late()) && track.top().is_named {
+            self.missing_steps.see_call_without_lines(track.id());
+        }
+    }
+
+    #[inline]
+    fn step(&mut self, track: &mut Track, at: At<'_>, step: calltape_format::Step) {
+        if !self.needle.search.covers(Part::Local) || !track.top().is_named {
+            return;
+        }
+        if !has_value(step) {
+            return self.missing_steps.see_step(step.kind, track.id());
+        }
+        let plan = |flow: &Flow, instruction: &Instruction| self.needle.plan_for(flow, instruction);
+        let plan = self.instructions.get(self.reader.definitions(), (track.top().method, step), plan);
+        if let Some((is_in_name, searched)) = plan {
+            track.top().note |= u64::from(is_in_name || at.passed & searched != 0);
             self.doubt(track, at, searched);
         }
     }
@@ -282,7 +330,8 @@ pub fn find_among(
     let (own, scope) = (MethodTable::new(reader.definitions(), is_own), &Scope::new(reader, filter)?);
     let (hits, partials, definitions) = (Least::new(limit), Partials::default(), reader.definitions());
     let inputs = search.covers(Part::This) || search.covers(Part::Argument);
-    let may_be_hit = |method| inputs || search.covers(Part::Result) || methods.get(method).0;
+    let has_locals = |id| search.covers(Part::Local) && !method(definitions, id).flow.is_empty();
+    let may_be_hit = |id| inputs || search.covers(Part::Result) || methods.get(id).0 || has_locals(id);
     let needs = Needs {
         calls: Some(&may_be_hit),
         inputs,
@@ -290,7 +339,21 @@ pub fn find_among(
         throws: search.covers(Part::Exception),
         ..Needs::default()
     };
-    let mut finder = Finder { needle: &needle, methods: &methods, own, reader, scope, hits, partials };
+    let names_locals = search.parts.contains(&Part::Local);
+    let has_lines = names_locals.then(|| MethodTable::new(definitions, |it| is_own(it).then_some(!it.flow.is_empty())));
+    let (instructions, missing_steps) = Default::default();
+    let mut finder = Finder {
+        needle: &needle,
+        methods: &methods,
+        own,
+        reader,
+        scope,
+        hits,
+        partials,
+        instructions,
+        has_lines,
+        missing_steps,
+    };
     let test = |value: &Value| {
         let is_in = needle.is_in(value);
         let Flaws { is_cut, is_hidden } = if is_in { Flaws::default() } else { Flaws::of(value, definitions) };
@@ -319,14 +382,19 @@ pub fn find_among(
             path: ancestors.iter().map(step).collect(),
         })
     });
-    Ok(hits?.with(gaps))
+    let hits = hits?;
+    // Nearly every tape has a loop that was cut, so that is not said beside each answer.
+    if names_locals || hits.total == 0 && search.covers(Part::Local) {
+        finder.missing_steps.add_to(&mut gaps, reader);
+    }
+    Ok(hits.with(gaps))
 }
 
 fn matches(reader: &Reader, call: &Call, needle: &TapeSearch<'_>) -> io::Result<Vec<Match>> {
     let (definitions, method) = (reader.definitions(), call.method(reader.definitions()));
     let mut found = Vec::new();
     if needle.is_in_name(&method.class, &method.name) {
-        found.push(Match { part: Part::Name, text: format!("{}.{}", method.class, method.name) });
+        found.push(Match::of(Part::Name, format!("{}.{}", method.class, method.name)));
     }
     let (receiver, arguments) = call.inputs(definitions);
     let outcome = match call.outcome() {
@@ -339,7 +407,7 @@ fn matches(reader: &Reader, call: &Call, needle: &TapeSearch<'_>) -> io::Result<
         .into_iter()
         .chain(arguments.into_iter().map(|it| (Part::Argument, it.value)));
     let values = inputs.chain(outcome).filter(|(part, value)| needle.search.covers(*part) && needle.is_in(value));
-    found.extend(values.map(|(part, value)| Match { part, text: Renderer(definitions).text(&value, Detail::Full) }));
+    found.extend(values.map(|(part, value)| Match::of(part, Renderer(definitions).text(&value, Detail::Full))));
     for item in Children::of(reader, call) {
         let Item::Mark(mark) = item? else { continue };
         let part = match &mark {
@@ -353,8 +421,45 @@ fn matches(reader: &Reader, call: &Call, needle: &TapeSearch<'_>) -> io::Result<
             break;
         }
         found.extend(
-            needle.search.covers(part).then(|| Match { part, text: render::mark(&mark, definitions, Detail::Full) }),
+            needle.search.covers(part).then(|| Match::of(part, render::mark(&mark, definitions, Detail::Full))),
         );
     }
+    if needle.search.covers(Part::Local) {
+        add_matching_locals(&mut found, reader, call, needle)?;
+    }
     Ok(found)
+}
+
+fn add_matching_locals(
+    found: &mut Vec<Match>,
+    reader: &Reader,
+    call: &Call,
+    needle: &TapeSearch<'_>,
+) -> io::Result<()> {
+    let Some(flow) = call.method(reader.definitions()).flow() else { return Ok(()) };
+    let (mut place, mut last_result) = (call.entry.clone(), None);
+    while found.len() < MAX_MATCHES
+        && let Some(next) = reader.next_step(call, &place)?
+    {
+        place = next;
+        let step = place.event().step().filter(|&step| has_value(step));
+        let Some(instruction) = step.and_then(|it| flow.instructions.get(usize::from(it.instruction))) else {
+            continue;
+        };
+        let ((is_in_name, searched), values) = (needle.plan_for(&flow, instruction), place.values());
+        let is_in_values = values.iter().take(searched.count_ones() as usize).any(|value| needle.is_in(value));
+        let local = (is_in_name || is_in_values)
+            .then(|| Local::of(&flow, instruction, &values, (Renderer(reader.definitions()), Detail::Full)));
+        let (Some(Local { name, line, text }), Some(value)) = (local.flatten(), values.into_iter().next()) else {
+            continue;
+        };
+        // A result that goes straight into a local is one match.
+        let is_result = instruction.operation() == Operation::Call;
+        if last_result.take().is_some_and(|(at, result)| !is_result && at == line && result == value) {
+            found.pop();
+        }
+        last_result = (is_result && needle.is_in(&value)).then_some((line, value));
+        found.push(Match { part: Part::Local, text, local: name, line });
+    }
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! A module for each question. It takes a [`crate::Filter`], and gives an [`Answer`] with its [`crate::Gaps`].
 //!
-//! `answer`, `episodes` and `jdbc` are parts that several of them share.
+//! `answer`, `episodes`, `jdbc` and `locals` are parts that several of them share.
 
 pub mod activity;
 mod answer;
@@ -14,6 +14,7 @@ pub mod find;
 pub mod fold;
 pub mod info;
 pub(crate) mod jdbc;
+pub mod locals;
 pub mod object;
 pub mod overview;
 pub mod sql;

@@ -3,13 +3,15 @@
 use std::io;
 use std::str::FromStr;
 
-use calltape_format::TypeId;
+use calltape_format::definition::{Flow, Instruction, Operation};
 use calltape_format::event::Kind;
 use calltape_format::value::{Reference, Value};
+use calltape_format::{Step, TypeId};
 use calltape_options::ensure_is_short;
 use rustc_hash::FxHashSet;
 
 use super::episodes::{Episode, Episodes, Role};
+use super::locals::{InstructionTable, has_value};
 use crate::gaps::{Flaws, Needs, Partials, survey};
 use crate::text::simple_name;
 use crate::tree::definitions::landmark::is_own;
@@ -46,6 +48,7 @@ struct ObjectWatcher<'a> {
     own: MethodTable<bool>,
     only_own: bool,
     partials: Partials,
+    stores: InstructionTable<bool>,
 }
 
 impl Visitor for ObjectWatcher<'_> {
@@ -67,6 +70,18 @@ impl Visitor for ObjectWatcher<'_> {
             (_, passed) => {
                 self.episodes.add_mark(if passed & 1 == 1 { Role::Written } else { Role::Stored }, track, at)
             }
+        }
+    }
+
+    #[inline]
+    fn step(&mut self, track: &mut Track, at: At<'_>, step: Step) {
+        let (method, is_store) = (track.top().method, |_: &Flow, it: &Instruction| it.operation() != Operation::Call);
+        if at.passed & 1 == 1
+            && has_value(step)
+            && (!self.only_own || self.own.get(method))
+            && self.stores.get(self.episodes.reader.definitions(), (method, step), is_store) == Some(true)
+        {
+            self.episodes.add_mark(Role::Held, track, at);
         }
     }
 
@@ -112,7 +127,8 @@ pub fn object(
     let scope = Scope::new(reader, filter)?;
     let episodes = Episodes::new(reader, &scope, limit);
     let own = MethodTable::new(reader.definitions(), is_own);
-    let mut watcher = ObjectWatcher { episodes, own, only_own, partials: Partials::default() };
+    let mut watcher =
+        ObjectWatcher { episodes, own, only_own, partials: Partials::default(), stores: InstructionTable::default() };
     let test = |value: &Value| {
         let Flaws { is_cut, is_hidden } = Flaws::of_whole(value);
         [value.reference().is_some_and(is_it), is_cut, is_hidden]

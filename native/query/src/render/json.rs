@@ -36,6 +36,14 @@ pub struct CallJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     waited_ns: Option<u64>,
+    /// The line that its parent was on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    call_line: Option<u32>,
+    /// Its own line that returned or threw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    exit_line: Option<u32>,
     class: &'a str,
     method: &'a str,
     descriptor: &'a str,
@@ -98,7 +106,7 @@ impl<'a> CallJson<'a> {
 
     /// For the outermost call of a recording that served a request from another tape.
     pub fn sent_by(self, parent: Option<String>, crossing: Crossing) -> Self {
-        CallJson { parent, hand_off: Some(crossing.kind), waited_ns: Some(crossing.waited_ns), ..self }
+        CallJson { parent, hand_off: Some(crossing.kind), waited_ns: Some(crossing.waited_ns), call_line: None, ..self }
     }
 
     pub fn without_events(reader: &'a Reader, call: &Call, parent: Option<CallId>) -> io::Result<Self> {
@@ -123,6 +131,8 @@ impl<'a> CallJson<'a> {
             thread: reader.thread_of(call)?,
             hand_off: crossing.map(|it| it.kind),
             waited_ns: crossing.map(|it| it.waited_ns),
+            call_line: reader.call_line(call, parent)?,
+            exit_line: reader.exit_line(call)?.map(|it| it.line),
             class: &method.class,
             method: &method.name,
             descriptor: &method.descriptor,

@@ -143,7 +143,7 @@ impl<'a> Painter<'a> {
     fn paint_overview(&mut self, out: &mut Output, top: &Call, mount: &Mount, rows: usize) -> Result<usize> {
         let reader = &self.readers[mount.tape];
         let show = |item: &Item, parent: Option<CallId>| match item {
-            Item::Call(call) => Ok(Ok(RowText::of_call(call, crossing(reader, call, parent, mount)?, reader)?)),
+            Item::Call(call) => Ok(Ok(RowText::of_call(call, parent, crossing(reader, call, parent, mount)?, reader)?)),
             Item::Mark(mark) => Ok(Err(mark.clone())),
         };
         let is_request = |it: &Content<_>| matches!(it, Content::Item(Err(Mark::Request { .. })));
@@ -206,7 +206,8 @@ impl<'a> Painter<'a> {
     ) -> Result<()> {
         let reader = &self.readers[mount.tape];
         if !self.style.is_json {
-            let text = RowText::of_call(call, crossing(reader, call, position.parent, mount)?, reader)?;
+            let text =
+                RowText::of_call(call, position.parent, crossing(reader, call, position.parent, mount)?, reader)?;
             return self.print(out, sql.iter().fold(text, RowText::with_sql), position, mount);
         }
         let mut json = CallJson::of(reader, call, position.parent)?;

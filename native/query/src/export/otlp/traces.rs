@@ -66,7 +66,7 @@ impl Traces {
                 traces.known.entry(links.root_of(recording)).or_insert(context.trace);
             }
             let Some(call) = reader.calls_open_at((recording, position), 1)?.pop() else { continue };
-            let next = reader.place_of_event(&*reader.known_recording(recording)?, position)?;
+            let next = reader.after_steps(&*reader.known_recording(recording)?, position)?;
             // A header that is sent again, or passed on as it came, names a span that exists already.
             let is_new = taken.insert(*context) && traces.served.get(&links.root_of(recording)) != Some(context);
             let span = if is_new { context.span } else { traces.id((recording, position, "request")) };

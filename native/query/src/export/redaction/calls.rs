@@ -7,6 +7,7 @@ use calltape_format::{OpenEvent, RecordingId, SiteId};
 use calltape_secrets::{Clue, Secrecy, SecretParameters, Signature, Statements, parameter_number};
 use rustc_hash::FxHashMap;
 
+use super::steps::Steps;
 use super::texts::Hider;
 use crate::questions::jdbc::key;
 use crate::tree::definitions::method;
@@ -17,6 +18,7 @@ pub(super) struct Calls<'a> {
     /// The open calls whose results matter, by their recordings and depths.
     awaited: FxHashMap<(RecordingId, u32), Awaited>,
     statements: Statements,
+    steps: Steps,
 }
 
 /// What a method's names say of its values.
@@ -33,12 +35,15 @@ enum Awaited {
 
 impl<'a> Calls<'a> {
     pub fn new(definitions: &'a Definitions) -> Self {
-        let (signatures, awaited, statements) = Default::default();
-        Calls { definitions, signatures, awaited, statements }
+        let (signatures, awaited, statements, steps) = Default::default();
+        Calls { definitions, signatures, awaited, statements, steps }
     }
 
-    pub fn hide(&mut self, hider: &mut Hider<'_>, OpenEvent { run, event, depth, values }: &mut OpenEvent<'_>) {
+    pub fn hide(&mut self, hider: &mut Hider<'_>, open: &mut OpenEvent<'_>) {
         let definitions = self.definitions;
+        self.steps.follow(open);
+        self.steps.hide(hider, definitions, open);
+        let OpenEvent { run, event, depth, values } = open;
         let (values, secrecy) = match (event.code.kind(), &mut **values) {
             (Kind::Enter, values) => {
                 let (call, awaited) = ((run.recording, *depth + 1), self.enter(hider, event.subject, values));
@@ -72,7 +77,7 @@ impl<'a> Calls<'a> {
             }
             // Their numbers are the tape's own.
             (Kind::Begin | Kind::Resume, [_, thread_name, ..]) => (std::slice::from_mut(thread_name), Secrecy::None),
-            (Kind::Loss | Kind::HandOff, _) => return,
+            (Kind::Loss | Kind::HandOff | Kind::Step, _) => return,
             (_, values) => (values, Secrecy::None),
         };
         values.iter_mut().for_each(|value| hider.hide(value, secrecy, definitions));

@@ -1,11 +1,12 @@
 //! Hides further secrets in a private copy of a tape. An export that reads only the copy cannot leak them.
 //!
-//! Each module uses only those before it: `items`, `echoes`, `texts`, `values`, `calls`, `labels`.
+//! Each module uses only those before it: `items`, `echoes`, `texts`, `values`, `steps`, `calls`, `labels`.
 
 mod calls;
 mod echoes;
 mod items;
 mod labels;
+mod steps;
 mod texts;
 mod values;
 

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use calltape_format::definition::{Frame, Method};
 use calltape_format::value::Value;
 use serde::Serialize;
 use ts_rs::TS;
@@ -22,6 +23,10 @@ pub struct ExceptionRow {
     pub causes: Vec<Exception>,
     /// The deepest call that it was seen in.
     pub origin: CallBrief,
+    /// The line of that call on which it arose, as a frame. Unlike `thrown_at` it needs no stack trace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub arose_at: Option<String>,
     pub calls_left: u64,
     /// Own code threw it, let it pass or caught it.
     pub own: bool,
@@ -60,10 +65,15 @@ impl ExceptionRow {
     pub(super) fn of(story: Story, reader: &Reader) -> io::Result<Self> {
         let (renderer, End { fate, call, caught_at, expected }) = (Renderer(reader.definitions()), story.end);
         let causes = std::iter::successors(cause(&story.exception), |exception| cause(exception));
+        let (origin, event) = (reader.seen(story.origin)?, story.first.number_in(story.origin.recording));
+        let line = event.map(|event| reader.throwing_line(&origin, event)).transpose()?.flatten();
+        let Method { class, name, source_file, .. } = origin.method(reader.definitions());
+        let frame = |line| Frame { class: class.clone(), method: name.clone(), source_file: source_file.clone(), line };
         Ok(ExceptionRow {
             exception: Exception::of(&story.exception, renderer),
             causes: causes.map(|cause| Exception::of(cause, renderer)).collect(),
-            origin: CallBrief::seen(reader, story.origin)?,
+            origin: CallBrief::of(reader, &origin)?,
+            arose_at: line.map(|line| frame(line).to_string()),
             calls_left: story.calls_left,
             own: story.is_own,
             fate,

@@ -30,6 +30,11 @@ impl Instant {
         Instant { time_ns, recording: track.recording, event: track.events() }
     }
 
+    /// Of its event, if that lies in this recording.
+    pub fn number_in(self, recording: RecordingId) -> Option<u64> {
+        self.event.checked_sub(1).filter(|_| self.recording == recording)
+    }
+
     /// Between recordings of a tape without times, this holds both ways.
     pub fn may_follow(self, other: Instant) -> bool {
         if self.recording == other.recording { self.event > other.event } else { self.time_ns >= other.time_ns }

@@ -102,7 +102,7 @@ impl<'a> TransactionTracker<'a> {
             self.end(connection.transaction);
         }
         self.listener?;
-        Ok((self.ended.into_rows(Ok)?, self.totals))
+        Ok((self.ended.into_rows(|transaction| with_lines(transaction, self.reader))?, self.totals))
     }
 
     fn end(&mut self, transaction: Transaction) {
@@ -205,6 +205,8 @@ impl<'a> TransactionTracker<'a> {
         let executed = || Executed {
             id: reader.id(step.call),
             caller_id: step.caller.map(|(call, _)| reader.id(call)),
+            caller_line: None,
+            calls: step.caller.map(|(caller, _)| (step.call, caller)),
             values: execution.value_texts(definitions, Detail::Full),
             batch: execution.batch,
             duration_ns: step.duration_ns,
@@ -241,6 +243,15 @@ impl<'a> TransactionTracker<'a> {
             statement.executions.push(executed());
         }
     }
+}
+
+fn with_lines(mut transaction: Transaction, reader: &Reader) -> io::Result<Transaction> {
+    for executed in transaction.statements.iter_mut().flat_map(|statement| &mut statement.executions) {
+        if let Some((call, caller)) = executed.calls.filter(|_| reader.has_flows()) {
+            executed.caller_line = reader.call_line(&reader.seen(call)?, Some(caller))?;
+        }
+    }
+    Ok(transaction)
 }
 
 impl Visitor for TransactionTracker<'_> {

@@ -1,5 +1,6 @@
 //! A transaction and its statements, as the answer has them.
 
+use calltape_format::CallId;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -66,6 +67,13 @@ pub struct Statement {
 pub struct Executed {
     pub id: String,
     pub caller_id: Option<String>,
+    /// The line that that call was on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub caller_line: Option<u32>,
+    /// It and its caller, from which the line is found for the executions that are listed.
+    #[serde(skip)]
+    pub(super) calls: Option<(CallId, CallId)>,
     pub values: Vec<String>,
     /// Its entries, if it is a batch.
     pub batch: u64,

@@ -204,7 +204,9 @@ impl Spot {
                 let start = reader.start_of(recording, self.stretch)?;
                 let place =
                     Place { index: start.index + self.event.saturating_sub(run.start.events) as usize, ..start };
-                self.event += 1;
+                let ahead = &place.chunk.decoded.events[place.index..place.run_span(recording).end];
+                let steps = ahead.iter().take_while(|event| event.code.kind() == Kind::Step).count();
+                self.event += steps.max(1) as u64;
                 if let Some(item) = self.item_at(reader, place)? {
                     return Ok(Step::Item(item));
                 }
@@ -230,7 +232,7 @@ impl Spot {
                 None
             }
             Kind::Suspend if !is_outside_calls => {
-                let next = reader.place_of_event(&self.recording, self.event)?;
+                let next = reader.after_steps(&self.recording, self.event)?;
                 let resume = next.filter(|next| next.event().code.kind() == Kind::Resume);
                 let resumed = resume.map(|it| (it.event().time_ns, Rc::new(Thread::named_by(it.at()))));
                 Some(Item::Mark(Mark::Suspended(Suspension { start_ns: place.event().time_ns, resumed })))

@@ -1,7 +1,7 @@
 //! Recordings and calls. The files up to `reader` hold what it is made of, and those after it add to what it can find.
 //!
-//! In their order: `recording`, `place`, `call`, `mark`, `recording_group`, `catalog`, `set_up_index`, `reader`,
-//! `ancestry`, `threads`, `hand_off`, `set_up`, `rethrow`, `counted`, `children`.
+//! In their order: `recording`, `place`, `call`, `mark`, `recording_group`, `catalog`, `set_up_index`, `stand`,
+//! `reader`, `steps`, `lines`, `ancestry`, `threads`, `hand_off`, `set_up`, `rethrow`, `counted`, `children`.
 
 mod ancestry;
 mod call;
@@ -9,6 +9,7 @@ mod catalog;
 mod children;
 mod counted;
 mod hand_off;
+mod lines;
 mod mark;
 mod place;
 mod reader;
@@ -17,6 +18,8 @@ mod recording_group;
 mod rethrow;
 mod set_up;
 mod set_up_index;
+mod stand;
+mod steps;
 mod threads;
 
 pub(crate) use call::Handle;
@@ -24,6 +27,7 @@ pub use call::{Argument, Call, Outcome};
 pub(crate) use catalog::changed;
 pub(crate) use children::Cursor;
 pub use children::{Children, Item};
+pub use lines::ExitLine;
 pub use mark::{CustomEvent, Mark, Suspension};
 pub(crate) use place::{End, Place};
 pub use reader::Reader;

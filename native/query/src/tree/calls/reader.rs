@@ -15,6 +15,7 @@ use calltape_format::{CallId, ChunkIndex, RecordingId, Tape};
 
 use super::catalog::Catalog;
 use super::set_up_index::SetUpIndex;
+use super::stand::StandCache;
 use super::{End, Handle, Place, changed};
 use crate::memory::{Cache, Pool};
 use crate::text::timestamp;
@@ -40,6 +41,7 @@ pub struct Reader {
     only: Option<Vec<Rc<Recording>>>,
     pub(super) has_coroutines: OnceCell<bool>,
     pub(super) set_ups: SetUpIndex,
+    pub(super) stands: StandCache,
 }
 
 impl Reader {
@@ -55,6 +57,7 @@ impl Reader {
             only: None,
             has_coroutines: OnceCell::new(),
             set_ups: SetUpIndex::default(),
+            stands: StandCache::default(),
         }
     }
 

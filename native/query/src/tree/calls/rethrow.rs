@@ -19,7 +19,7 @@ pub(crate) fn only_closes(reader: &Reader, recording: &Rc<Recording>, catch: &Pl
     let closes = |name: &str| matches!(name, "close" | "closeFinally" | "$closeResource");
     let mut number = catch.number(recording);
     for _ in 0..MAX_EVENTS {
-        let Some(next) = after_steps(reader, recording, number + 1)? else { break };
+        let Some(next) = reader.after_steps(recording, number + 1)? else { break };
         number = match next.event().code.kind() {
             Kind::Catch if key(&next) == key(catch) => return Ok(true),
             Kind::Catch => next.number(recording),
@@ -31,10 +31,4 @@ pub(crate) fn only_closes(reader: &Reader, recording: &Rc<Recording>, catch: &Pl
         };
     }
     Ok(false)
-}
-
-/// The first event from this one on that is no step.
-fn after_steps(reader: &Reader, recording: &Rc<Recording>, number: u64) -> io::Result<Option<Place>> {
-    let mut places = (number..).map_while(|number| reader.place_of_event(recording, number).transpose());
-    places.find(|place| !matches!(place, Ok(place) if place.event().code.kind() == Kind::Step)).transpose()
 }

@@ -3,9 +3,11 @@
 mod inheritance;
 pub(crate) mod landmark;
 mod lookup;
+mod method_lines;
 mod method_table;
 pub mod span;
 
 pub(crate) use inheritance::{Inheritance, distinct_field_names};
 pub(crate) use lookup::{method, site};
+pub(crate) use method_lines::MethodLines;
 pub(crate) use method_table::MethodTable;

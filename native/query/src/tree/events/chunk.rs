@@ -7,6 +7,7 @@ use calltape_format::chunk::Events;
 use calltape_format::event::Kind;
 
 use super::At;
+use super::open_call::{OpenCall, OpenCalls};
 
 const NONE: u32 = u32::MAX;
 
@@ -22,6 +23,7 @@ pub(crate) struct Chunk {
     resumptions: Vec<u32>,
     /// For each event: the calls open after it. A walk has no need of it.
     depths: OnceCell<Vec<u32>>,
+    open_calls: OnceCell<OpenCalls>,
 }
 
 impl Chunk {
@@ -50,12 +52,13 @@ impl Chunk {
             }
             unmatched.append(&mut open);
         }
-        Chunk { decoded, calls_so_far, exits, unmatched, unmatched_starts, resumptions, depths: OnceCell::new() }
+        let (depths, open_calls) = Default::default();
+        Chunk { decoded, calls_so_far, exits, unmatched, unmatched_starts, resumptions, depths, open_calls }
     }
 
-    /// About the memory that it takes, once its depths are known.
+    /// About the memory that it takes, once its depths and open calls are known.
     pub fn bytes(&self) -> usize {
-        let for_each_event = size_of_val(self.calls_so_far.as_slice()) + 2 * size_of_val(self.exits.as_slice());
+        let for_each_event = size_of_val(self.calls_so_far.as_slice()) + 4 * size_of_val(self.exits.as_slice());
         self.decoded.bytes() + for_each_event + size_of_val(self.unmatched_starts.as_slice())
     }
 
@@ -68,6 +71,11 @@ impl Chunk {
             })
         };
         self.depths.get_or_init(|| (0..directory.runs.len()).flat_map(of_run).collect())[event]
+    }
+
+    /// Before an event, or at the end of its run: the call that lies so many `levels` above the innermost one.
+    pub fn open_call(&self, run: usize, event: usize, levels: u32) -> OpenCall {
+        self.open_calls.get_or_init(|| OpenCalls::of(&self.decoded)).before(run, event, levels)
     }
 
     pub fn last_resumption(&self, among: Range<usize>) -> Option<At<'_>> {

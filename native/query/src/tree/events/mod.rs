@@ -3,6 +3,7 @@
 mod chunk;
 mod counts;
 mod event;
+mod open_call;
 mod parallel;
 mod runs;
 mod thread;

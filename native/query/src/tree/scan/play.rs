@@ -148,7 +148,10 @@ impl Track {
                 visitor.counted(self, at, of);
                 continue;
             }
-            if event.code.kind() == Kind::Step {
+            if let Some(step) = event.step() {
+                if !self.is_outside_calls() && self.top().depth == depth {
+                    visitor.step(self, at, step);
+                }
                 continue;
             }
             self.counting_since_ns = event.time_ns;

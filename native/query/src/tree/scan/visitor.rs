@@ -1,5 +1,6 @@
 //! What a scan tells a question.
 
+use calltape_format::Step;
 use calltape_format::chunk::Counted;
 use calltape_format::value::Value;
 
@@ -23,6 +24,7 @@ pub(crate) trait Visitor {
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {}
     /// A write, a loss, a custom event, or a catch, which comes with its exception.
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {}
+    fn step(&mut self, track: &mut Track, at: At<'_>, step: Step) {}
     /// What the budget has only counted. It may lie in no call.
     fn counted(&mut self, track: &mut Track, at: At<'_>, of: Counted) {}
     /// A suspension, a gap or a request to another tape, which are no single event.

@@ -1,0 +1,67 @@
+//! The little of a method's flow that it takes to name a line.
+
+use calltape_format::definition::{Flow, Instruction, Method, Operation};
+
+/// The classes that Mockito and MockK call from the code that they add to a method.
+const MOCK_DISPATCHERS: [&str; 2] = [".MockMethodDispatcher", ".JvmMockKDispatcher"];
+
+pub(crate) struct MethodLines {
+    /// By instruction.
+    lines: Vec<u32>,
+    /// Its return instructions, in order.
+    pub returns: Vec<u16>,
+    pub rethrows: Vec<Rethrow>,
+    /// A mocking library has rewritten it. It then leaves by one added return, which has no line of its own.
+    pub is_rewritten: bool,
+}
+
+/// The end of a handler that passes its exception on, as one for `finally` or `synchronized` does.
+pub(crate) struct Rethrow {
+    pub handler: u16,
+    /// From this instruction on nothing else can throw.
+    pub certain_from: u16,
+    pub at: u16,
+}
+
+impl MethodLines {
+    pub fn of(method: &Method) -> Option<Self> {
+        let flow = method.flow()?;
+        let all = |operation| {
+            let numbered = (0..=u16::MAX).zip(&flow.instructions);
+            numbered.filter(move |(_, it)| it.operation() == operation).map(|(index, _)| index)
+        };
+        Some(MethodLines {
+            lines: flow.instructions.iter().map(|it| it.line).collect(),
+            returns: all(Operation::Return).collect(),
+            rethrows: all(Operation::Throw).filter_map(|at| Rethrow::at(at, &flow)).collect(),
+            is_rewritten: flow.members.iter().any(|it| MOCK_DISPATCHERS.iter().any(|end| it.class.ends_with(end))),
+        })
+    }
+
+    pub fn line(&self, instruction: u16) -> Option<u32> {
+        self.lines.get(usize::from(instruction)).copied().filter(|&line| line != 0)
+    }
+
+    pub fn returns_on_several_lines(&self) -> bool {
+        self.returns.windows(2).any(|pair| self.line(pair[0]) != self.line(pair[1]))
+    }
+
+    /// About the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.lines[..]) + size_of_val(&self.returns[..])
+    }
+}
+
+impl Rethrow {
+    fn at(at: u16, flow: &Flow) -> Option<Self> {
+        use Operation::{Constant, Load, Lock, Shuffle, Store};
+        let (before, [throw, ..]) = flow.instructions.split_at(at.into()) else { return None };
+        let [source] = throw.operands.first()?.sources[..] else { return None };
+        let load = before.get(source as usize).filter(|it| it.operation() == Load)?;
+        let handler = before.iter().rposition(|it| it.operation() == Store && it.slot == load.slot)?;
+        let is_harmless = |it: &&Instruction| matches!(it.operation(), Constant | Load | Lock | Shuffle | Store);
+        let harmless = before[handler..].iter().rev().take_while(is_harmless).count() as u16;
+        let stores_exception = before[handler].operands.iter().all(|operand| operand.sources.is_empty());
+        stores_exception.then_some(Rethrow { handler: handler as u16, certain_from: at - harmless, at })
+    }
+}
