@@ -18,7 +18,7 @@ fn program(jdk: &Jdk) -> Program {
 
 fn a_call_has_the_lines_that_made_and_left_it(jdk: &Jdk) {
     let calls = program(jdk).record().clean().calls();
-    for (start, field, count) in [("from", "call_line", 71), ("call", "call_line", 2), ("leave", "exit_line", 6)] {
+    for (start, field, count) in [("from", "call_line", 69), ("call", "call_line", 2), ("leave", "exit_line", 6)] {
         let named: Vec<_> = calls.iter().filter(|call| text(&call["method"]).starts_with(start)).collect();
         named.iter().for_each(|call| assert_eq!(call[field].to_string(), text(&call["result"]["text"]), "{call}"));
         assert_eq!(named.len(), count, "{start}");

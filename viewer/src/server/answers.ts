@@ -44,7 +44,15 @@ id: string | null, name: string, level: number, start_ns: number, end_ns: number
  */
 count: number, };
 
-export type Call = { id: string, parent: string | null, thread: string, hand_off?: Passage, waited_ns?: number, class: string, method: string, descriptor: string, own: boolean, span?: Span, outcome: string, inferred?: boolean, this: Value | null, args: Array<Argument>, result?: Value, thrown?: Value, started?: string, start_ns: number,
+export type Call = { id: string, parent: string | null, thread: string, hand_off?: Passage, waited_ns?: number,
+/**
+ * The line that its parent was on.
+ */
+call_line?: number,
+/**
+ * Its own line that returned or threw.
+ */
+exit_line?: number, class: string, method: string, descriptor: string, own: boolean, span?: Span, outcome: string, inferred?: boolean, this: Value | null, args: Array<Argument>, result?: Value, thrown?: Value, started?: string, start_ns: number,
 /**
  * Writes, catches, losses, suspensions and custom events directly within the call.
  */
@@ -153,7 +161,7 @@ export type Ending = "returned" | "threw" | "unfinished";
 
 export type Entry = { key: Value, value: Value, };
 
-export type Episode = { role: Role, time_ns: number, write: Write | null, id: string, class: string, method: string, own: boolean,
+export type Episode = { role: Role, time_ns: number, write: Write | null, local?: Local, id: string, class: string, method: string, own: boolean,
 /**
  * As a row of a tree has it.
  */
@@ -191,7 +199,11 @@ causes: Array<Exception>,
 /**
  * The deepest call that it was seen in.
  */
-origin: CallBrief, calls_left: number,
+origin: CallBrief,
+/**
+ * The line of that call on which it arose, as a frame. Unlike `thrown_at` it needs no stack trace.
+ */
+arose_at?: string, calls_left: number,
 /**
  * Own code threw it, let it pass or caught it.
  */
@@ -221,7 +233,11 @@ name: string, message: string | null,
  */
 fields?: string, thrown_at: string | null, called_from: string | null, };
 
-export type Executed = { id: string, caller_id: string | null, values: Array<string>,
+export type Executed = { id: string, caller_id: string | null,
+/**
+ * The line that that call was on.
+ */
+caller_line?: number, values: Array<string>,
 /**
  * Its entries, if it is a batch.
  */
@@ -289,18 +305,32 @@ export type ListRow = { call: CallRow, thread: string,
  */
 is_inner: boolean, };
 
+export type Local = {
+/**
+ * Of the local, or of the array whose element was set. A result has none.
+ */
+name: string | null, line: number | null,
+/**
+ * Such as `total = 7`, `prices[1] = 7` or `Map.get("tea") → 7`.
+ */
+text: string, };
+
 export type Mark = {
 /**
  * The callee that came last before it, if any did.
  */
 after: string | null, } & ({ "event": "catch", exception: Value, line: number, } | { "event": "write", object: Value | null, class: string, field: string, value: Value, reflective: boolean, file: string, line: number, } | { "event": "loss", reason: string, calls: number, counted?: Counts, } | { "event": "suspend", start_ns: number, duration_ns: number | null, resumed_on: string | null, } | { "event": "custom" } & CustomEvent | { "event": "request", served_by: string, });
 
-export type Match = { part: Part, text: string, };
+export type Match = { part: Part, text: string,
+/**
+ * The name of the local.
+ */
+local?: string, line?: number, };
 
 /**
  * The part of a call that is searched.
  */
-export type Part = "name" | "this" | "argument" | "result" | "exception" | "write" | "event";
+export type Part = "name" | "this" | "argument" | "result" | "exception" | "write" | "event" | "local";
 
 export type Passage = "task" | "thread" | "stage" | "repeat" | "coroutine" | "inline" | "request";
 
@@ -323,7 +353,7 @@ sent_by: string | null, };
  */
 export type Repeated = { sql: string, count: number, };
 
-export type Role = "constructed" | "written" | "stored" | "receiver" | "argument" | "returned" | "thrown" | "caught";
+export type Role = "constructed" | "written" | "stored" | "receiver" | "argument" | "returned" | "thrown" | "caught" | "held";
 
 export type Row = {
 /**

@@ -7,6 +7,7 @@ use calltape_format::value::{Scalar, Value};
 use calltape_format::{Step, StepKind, Tape};
 
 use crate::script::{NULL, Script, int, long, text};
+use crate::trimmed::{trimmed, work};
 
 const HIDDEN: Value = Value::Scalar(Scalar::Redacted);
 const PAY: u32 = 1000;
@@ -139,6 +140,17 @@ fn no_line_is_given_after_damage() {
     bytes.drain(start..end);
     std::fs::write(path, bytes).unwrap();
     assert_eq!(tapes.fields("tree a.tape", "call_line"), ["-", "-"]);
+}
+
+/// The entry stays, but not the step that told the line of its callbacks.
+#[test]
+fn no_line_is_given_after_a_trim() {
+    let mut script = paying();
+    work(script.come_to(GET));
+    let mut lines =
+        trimmed(script.come_to(CALL).call_ring().come_to(RETURN).leave(&[])).fields("tree a.tape", "call_line");
+    lines.dedup();
+    assert_eq!(lines, ["-", "18"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use calltape_format::{Bounds, Tape, TapeHeader};
 
 use crate::script::{Script, TapeFolder, int};
 
-fn work(script: &mut Script) {
+pub fn work(script: &mut Script) {
     for chunk in 0..50 {
         (0..20).fold(&mut *script, |script, call| script.call("app.Shop.add", &[int(chunk * 20 + call)], &[]));
         script.builder.flush();
@@ -16,7 +16,7 @@ fn work(script: &mut Script) {
 }
 
 /// Keeps the newest quarter.
-fn trimmed(script: &mut Script) -> TapeFolder {
+pub fn trimmed(script: &mut Script) -> TapeFolder {
     let tapes = script.saved();
     let (path, mut bytes) = (tapes.0.path().join("a.tape"), TapeHeader::new(1).to_bytes());
     let whole = Tape::open(&path).unwrap();

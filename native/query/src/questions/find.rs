@@ -437,7 +437,7 @@ fn add_matching_locals(
     needle: &TapeSearch<'_>,
 ) -> io::Result<()> {
     let Some(flow) = call.method(reader.definitions()).flow() else { return Ok(()) };
-    let (mut place, mut last_result) = (call.entry.clone(), None);
+    let (renderer, mut place, mut last_result) = (Renderer(reader.definitions()), call.entry.clone(), None);
     while found.len() < MAX_MATCHES
         && let Some(next) = reader.next_step(call, &place)?
     {
@@ -448,17 +448,18 @@ fn add_matching_locals(
         };
         let ((is_in_name, searched), values) = (needle.plan_for(&flow, instruction), place.values());
         let is_in_values = values.iter().take(searched.count_ones() as usize).any(|value| needle.is_in(value));
-        let local = (is_in_name || is_in_values)
-            .then(|| Local::of(&flow, instruction, &values, (Renderer(reader.definitions()), Detail::Full)));
+        let local =
+            (is_in_name || is_in_values).then(|| Local::of(&flow, instruction, &values, (renderer, Detail::Full)));
         let (Some(Local { name, line, text }), Some(value)) = (local.flatten(), values.into_iter().next()) else {
             continue;
         };
-        // A result that goes straight into a local is one match.
-        let is_result = instruction.operation() == Operation::Call;
-        if last_result.take().is_some_and(|(at, result)| !is_result && at == line && result == value) {
+        // A result that goes straight into a local is one match, also if it is unboxed on the way.
+        let (is_result, shown) =
+            (instruction.operation() == Operation::Call, (line, renderer.text(&value, Detail::Full)));
+        if last_result.take().is_some_and(|result| !is_result && result == shown) {
             found.pop();
         }
-        last_result = (is_result && needle.is_in(&value)).then_some((line, value));
+        last_result = (is_result && needle.is_in(&value)).then_some(shown);
         found.push(Match { part: Part::Local, text, local: name, line });
     }
     Ok(())

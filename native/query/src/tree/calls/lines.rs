@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use calltape_format::definition::Lack;
 use calltape_format::event::Kind;
-use calltape_format::{CallId, Step, StepKind, TypeId};
+use calltape_format::{CallId, SiteId, StepKind, TypeId};
 
 use super::stand::{Latest, Stand};
 use super::{End, Place};
+use crate::tree::definitions::site;
 use crate::{Call, Reader, Recording};
 
 /// The way back from the end of a `finally` block to its start is followed for so many steps.
@@ -71,13 +72,7 @@ impl Reader {
         if self.may_have_lost_steps(&place) || !is_catch && call.is_exit_inferred() {
             return Ok(None);
         }
-        let mut stand = self.stand_in(call, event)?;
-        if is_catch {
-            stand = match stand.map(|it| it.latest) {
-                Some(Latest::Step(Step { kind: StepKind::Caught, .. }, number)) => self.stand_in(call, number)?,
-                _ => None,
-            };
-        }
+        let mut stand = if is_catch { self.before_catch(call, &place)? } else { self.stand_in(call, event)? };
         while let Some((lines, instruction)) = stand.as_ref().and_then(|it| it.lines.clone().zip(it.instruction())) {
             let line = lines.line(instruction);
             let mut around = lines.rethrows.iter().filter(|it| (it.handler..=it.at).contains(&instruction));
@@ -85,6 +80,26 @@ impl Reader {
                 None => return Ok(line),
                 Some(it) if instruction >= it.certain_from => stand = self.before_handler(call, stand, it.handler)?,
                 Some(_) => break,
+            }
+        }
+        Ok(None)
+    }
+
+    /// The steps that tell where the call stood follow the catch, up to that of its handler. A cut loop lacks that one.
+    fn before_catch(&self, call: &Call, catch: &Place) -> io::Result<Option<Stand>> {
+        let handler_line = site(self.definitions(), SiteId(catch.event().subject)).1.line;
+        for number in catch.number(&call.recording) + 1.. {
+            let Some(step) = self.place_of_event(&call.recording, number)?.and_then(|it| it.event().step()) else {
+                break;
+            };
+            match step.kind {
+                StepKind::At | StepKind::Left | StepKind::LeftWith => {}
+                StepKind::Caught
+                    if self.lines_of(&call.entry).and_then(|it| it.line(step.instruction)) == Some(handler_line) =>
+                {
+                    return self.stand_in(call, number);
+                }
+                _ => break,
             }
         }
         Ok(None)

@@ -4,6 +4,8 @@ use calltape_format::definition::{Flow, Instruction, Method, Operation};
 
 /// The classes that Mockito and MockK call from the code that they add to a method.
 const MOCK_DISPATCHERS: [&str; 2] = [".MockMethodDispatcher", ".JvmMockKDispatcher"];
+/// What that code calls for a mock's answer. A tape does not know every mock, such as those of `mockConstruction`.
+const MOCKS_ANSWER: &str = "java.util.concurrent.Callable";
 
 pub(crate) struct MethodLines {
     /// By instruction.
@@ -30,11 +32,13 @@ impl MethodLines {
             let numbered = (0..=u16::MAX).zip(&flow.instructions);
             numbered.filter(move |(_, it)| it.operation() == operation).map(|(index, _)| index)
         };
+        let is_rewritten = flow.members.iter().any(|it| MOCK_DISPATCHERS.iter().any(|end| it.class.ends_with(end)));
+        let asks_mock = |it| is_rewritten && flow.member_of(it).is_some_and(|it| it.class == MOCKS_ANSWER);
         Some(MethodLines {
-            lines: flow.instructions.iter().map(|it| it.line).collect(),
+            lines: flow.instructions.iter().map(|it| if asks_mock(it) { 0 } else { it.line }).collect(),
             returns: all(Operation::Return).collect(),
             rethrows: all(Operation::Throw).filter_map(|at| Rethrow::at(at, &flow)).collect(),
-            is_rewritten: flow.members.iter().any(|it| MOCK_DISPATCHERS.iter().any(|end| it.class.ends_with(end))),
+            is_rewritten,
         })
     }
 
