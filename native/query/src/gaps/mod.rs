@@ -5,7 +5,7 @@
 //!   that a late call may yet claim, and `set_ups` what was counted before a failed test.
 //! - `notes` has what the agent itself said of that.
 //! - `names` tells a name that is on no tape from one that had no hit.
-//! - `values` knows a value that was cut or hidden.
+//! - `values` knows a value that was cut or hidden, and `steps` the locals that were not recorded.
 
 mod batches;
 mod budget;
@@ -14,6 +14,7 @@ mod names;
 mod notes;
 mod set_ups;
 mod settings;
+mod steps;
 mod values;
 
 use std::collections::BTreeSet;
@@ -22,6 +23,7 @@ pub(crate) use budget::{Needs, Sighted};
 pub(crate) use calls::survey;
 use serde::{Serialize, Serializer};
 pub(crate) use settings::unfollowed_work;
+pub(crate) use steps::MissingSteps;
 use ts_rs::TS;
 pub(crate) use values::{Flaws, Partials};
 

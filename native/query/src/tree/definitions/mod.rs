@@ -3,11 +3,13 @@
 mod inheritance;
 pub(crate) mod landmark;
 mod lookup;
+mod method_lines;
 mod method_table;
 pub mod span;
 mod writers;
 
 pub(crate) use inheritance::{Inheritance, distinct_field_names};
 pub(crate) use lookup::{method, site};
+pub(crate) use method_lines::MethodLines;
 pub(crate) use method_table::MethodTable;
 pub(crate) use writers::Writers;
