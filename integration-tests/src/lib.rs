@@ -5,6 +5,7 @@
 //! agent and demands the same output and exit status.
 
 mod jdk;
+mod marked;
 mod process;
 mod program;
 pub mod snapshot;
@@ -13,6 +14,7 @@ mod tape;
 use std::path::{Path, PathBuf};
 
 pub use jdk::{Jdk, Scenario};
+pub use marked::Marked;
 pub use process::{Finished, Process};
 pub use program::{Program, Recorded};
 pub use tape::{Tape, calltape, text};

@@ -16,6 +16,7 @@ mod launching;
 mod library;
 mod loaders;
 mod native_library;
+mod partings;
 mod recipes;
 mod reruns;
 mod services;
@@ -49,6 +50,7 @@ fn main() {
         library::scenarios(),
         loaders::scenarios(),
         native_library::scenarios(),
+        partings::scenarios(),
         test_command::scenarios(),
         values::scenarios(),
         snapshot::scenarios(),

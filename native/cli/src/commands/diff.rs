@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -23,7 +24,8 @@ const CONTEXT: usize = 60;
 /// Show where two runs part: two tapes, tests, recordings or calls
 ///
 /// Calls are aligned as trees and compared with their values. Identities are ignored. Differences in your own code come
-/// first, and those in UUIDs and times last. The exit status is 1 if the runs differ.
+/// first, and those in UUIDs and times last. Each has the line at which its method went different ways, if it did. The
+/// exit status is 1 if the runs differ.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -180,7 +182,8 @@ fn nothing_to_compare(run: &Selection) -> anyhow::Error {
 fn print(out: &mut Output, rows: &[RowJson]) -> io::Result<()> {
     let differences = rows.iter().map(|row| &row.difference);
     let width = id_width(differences.clone().flat_map(|it| [&it.a, &it.b]).flatten().map(|it| &it.call.id));
-    for Difference { kind, part, a, b, .. } in differences {
+    let mut told = HashSet::new();
+    for Difference { kind, part, a, b, parting, .. } in differences {
         let what = match kind {
             Kind::Value => format!("{part} differs"),
             Kind::Outcome => "outcome differs".to_owned(),
@@ -194,7 +197,8 @@ fn print(out: &mut Output, rows: &[RowJson]) -> io::Result<()> {
         };
         let name = a.iter().chain(b).next().map(|it| it.call.name()).unwrap_or_default();
         out.row("", BOLD, format_args!("{name}: {what}"))?;
-        let start = a.as_ref().zip(b.as_ref()).map_or(0, |(a, b)| parting(text(a), text(b)).saturating_sub(CONTEXT));
+        let start =
+            a.as_ref().zip(b.as_ref()).map_or(0, |(a, b)| common_start(text(a), text(b)).saturating_sub(CONTEXT));
         for (letter, style, version) in [("A", THROWN, a), ("B", RESULT, b)] {
             if let Some(version) = version {
                 let rest: String =
@@ -206,6 +210,10 @@ fn print(out: &mut Output, rows: &[RowJson]) -> io::Result<()> {
                 )?;
             }
         }
+        // One parting may lead to many differences.
+        if let Some(parting) = parting.as_ref().filter(|it| told.insert((&it.a.id, &it.b.id))) {
+            out.row("  ", PLAIN, &parting.text)?;
+        }
     }
     Ok(())
 }
@@ -215,7 +223,7 @@ fn text(version: &Version) -> &str {
 }
 
 /// In characters. Short texts are shown whole.
-fn parting(a: &str, b: &str) -> usize {
+fn common_start(a: &str, b: &str) -> usize {
     if a.len().max(b.len()) <= 4 * CONTEXT { 0 } else { a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count() }
 }
 

@@ -5,7 +5,9 @@ mod credit;
 mod level;
 mod likeness;
 mod names;
+mod parting;
 mod side;
+mod ways;
 
 use std::io;
 use std::rc::Rc;
@@ -15,6 +17,8 @@ use credit::Credit;
 use level::{Level, Pair};
 use likeness::{Overlook, is_hash};
 use names::ChanceNames;
+use parting::Partings;
+pub use parting::{Parting, Way};
 use serde::Serialize;
 use side::{Sibling, Side, Source};
 use ts_rs::TS;
@@ -22,6 +26,7 @@ use ts_rs::TS;
 use crate::gaps::{Flaws, Partials};
 use crate::questions::Least;
 use crate::render::{self, Detail, Renderer};
+use crate::tree::calls::Handle;
 use crate::{Answer, Argument, Call, CallBrief, Filter, Gaps, Outcome, Reader};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -48,6 +53,10 @@ pub struct Difference {
     pub own: bool,
     pub a: Option<Version>,
     pub b: Option<Version>,
+    /// Where the calls that it arose in had gone different ways, if the tapes tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub parting: Option<Parting>,
 }
 
 #[derive(Serialize, TS)]
@@ -74,6 +83,8 @@ struct Found {
     part: String,
     siblings: [Option<Sibling>; 2],
     values: [Option<Value>; 2],
+    /// The calls whose code led to it: for an ending those that ended, and otherwise the parents.
+    within: Option<[Handle; 2]>,
 }
 
 struct Differ<'a> {
@@ -101,11 +112,12 @@ pub fn diff(runs: [(&Reader, &Filter); 2], is_app: bool, limit: usize) -> io::Re
     while let Some(level) = levels.last_mut() {
         match level.next(&mut differ.sides)? {
             Some(Pair { siblings: [Some(a), Some(b)], has_moved, credits }) => {
-                levels.extend(differ.compare_inputs([a, b], has_moved, credits)?)
+                let below = differ.compare_inputs([a, b], level.parents.as_ref(), has_moved, credits)?;
+                levels.extend(below);
             }
             Some(Pair { siblings, .. }) => {
                 let kind = if siblings[0].is_some() { Kind::OnlyInA } else { Kind::OnlyInB };
-                differ.report(kind, "call", siblings, [None, None]);
+                differ.report(kind, "call", siblings, [None, None], level.parents.as_ref());
             }
             None => {
                 levels.pop().and_then(|level| level.parents).map_or(Ok(()), |pair| differ.compare_outcomes(pair))?
@@ -125,14 +137,30 @@ pub fn diff(runs: [(&Reader, &Filter); 2], is_app: bool, limit: usize) -> io::Re
         own.add_missing_writes(reader, |_, _| true);
         gaps.merge(own.of_side(side));
     }
-    Ok(Comparison { differences: found.into_rows(|found| describe(found, &sides))?.with(gaps), calls, partly_compared })
+    let mut partings = Partings::new(runs.map(|(reader, _)| reader));
+    let rows = found.into_rows(|found| describe(found, &sides, &mut partings))?;
+    gaps.merge(partings.gaps);
+    Ok(Comparison { differences: rows.with(gaps), calls, partly_compared })
 }
 
 impl Differ<'_> {
-    fn report(&mut self, kind: Kind, part: &str, siblings: [Option<Sibling>; 2], values: [Option<Value>; 2]) {
+    fn report(
+        &mut self,
+        kind: Kind,
+        part: &str,
+        siblings: [Option<Sibling>; 2],
+        values: [Option<Value>; 2],
+        within: Option<&[Sibling; 2]>,
+    ) {
         let is_own = siblings.iter().flatten().any(|sibling| sibling.is_own);
         let part = siblings.iter().flatten().find_map(Sibling::marked).map_or(part, |(part, _)| part);
-        self.found.offer((kind == Kind::Volatile, !is_own), || Found { kind, part: part.to_owned(), siblings, values });
+        self.found.offer((kind == Kind::Volatile, !is_own), || Found {
+            kind,
+            part: part.to_owned(),
+            siblings,
+            values,
+            within: within.map(|pair| pair.each_ref().map(|it| it.handle.clone())),
+        });
     }
 
     fn likeness(&self, [a, b]: [&Value; 2]) -> Option<Kind> {
@@ -162,16 +190,17 @@ impl Differ<'_> {
     fn compare_inputs(
         &mut self,
         pair: [Sibling; 2],
+        parents: Option<&[Sibling; 2]>,
         has_moved: bool,
         credits: [Credit; 2],
     ) -> io::Result<Option<Level>> {
         if has_moved {
-            self.report(Kind::Order, "call", pair.clone().map(Some), [None, None]);
+            self.report(Kind::Order, "call", pair.clone().map(Some), [None, None], parents);
         }
         if let [Some((part, a)), Some((_, b))] = pair.each_ref().map(Sibling::marked) {
             self.count_if_partial([a, b], &pair[0])?;
             if let Some(kind) = self.likeness([a, b]) {
-                self.report(kind, part, pair.map(Some), [None, None]);
+                self.report(kind, part, pair.map(Some), [None, None], parents);
             }
             return Ok(None);
         }
@@ -203,7 +232,7 @@ impl Differ<'_> {
                 .filter(|((part, value), _)| !is_hash(method, part, value))
                 .filter_map(|((part, a), (_, b))| Some((self.likeness([a, b])?, part, [a, b])));
             if let Some((kind, part, values)) = differing.min_by_key(|(kind, ..)| *kind == Kind::Volatile) {
-                self.report(kind, part, pair.clone().map(Some), values.map(|value| Some(value.clone())));
+                self.report(kind, part, pair.clone().map(Some), values.map(|value| Some(value.clone())), parents);
             }
         }
         if (0..2).any(|side| self.sides[side].is_late_top(&calls[side])) {
@@ -220,7 +249,7 @@ impl Differ<'_> {
             [Outcome::Threw(a), Outcome::Threw(b)] => ("exception", [a, b]),
             [a, b] => {
                 if a.name() != b.name() {
-                    self.report(Kind::Outcome, "call", pair.map(Some), [None, None]);
+                    self.report(Kind::Outcome, "call", pair.clone().map(Some), [None, None], Some(&pair));
                 }
                 return Ok(());
             }
@@ -228,13 +257,16 @@ impl Differ<'_> {
         self.count_if_partial(values.each_ref(), &pair[0])?;
         let method = calls[0].method(self.sides[0].reader.definitions());
         if let Some(kind) = self.likeness(values.each_ref()).filter(|_| !is_hash(method, &method.name, &values[0])) {
-            self.report(kind, part, pair.map(Some), values.map(Some));
+            self.report(kind, part, pair.clone().map(Some), values.map(Some), Some(&pair));
         }
         Ok(())
     }
 }
 
-fn describe(Found { kind, part, siblings, values }: Found, sides: &[Side<'_>; 2]) -> io::Result<Difference> {
+fn describe(found: Found, sides: &[Side<'_>; 2], partings: &mut Partings<'_>) -> io::Result<Difference> {
+    let Found { kind, part, siblings, values, within } = found;
+    let within = within.filter(|_| kind != Kind::Volatile);
+    let parting = within.map_or(Ok(None), |within| partings.before(&siblings, &within))?;
     let [a, b] = [0, 1].map(|index| {
         let (side, definitions) = (&sides[index], sides[index].reader.definitions());
         let version = |sibling: &Sibling| {
@@ -245,5 +277,5 @@ fn describe(Found { kind, part, siblings, values }: Found, sides: &[Side<'_>; 2]
         };
         siblings[index].as_ref().map(version).transpose()
     });
-    Ok(Difference { kind, part, own: siblings.iter().flatten().any(|it| it.is_own), a: a?, b: b? })
+    Ok(Difference { kind, part, own: siblings.iter().flatten().any(|it| it.is_own), a: a?, b: b?, parting })
 }
