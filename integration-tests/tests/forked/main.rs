@@ -15,6 +15,7 @@ mod languages;
 mod launching;
 mod library;
 mod loaders;
+mod mcp;
 mod native_library;
 mod partings;
 mod recipes;
@@ -49,6 +50,7 @@ fn main() {
         launching::scenarios(),
         library::scenarios(),
         loaders::scenarios(),
+        mcp::scenarios(),
         native_library::scenarios(),
         partings::scenarios(),
         test_command::scenarios(),

@@ -23,7 +23,7 @@ pub struct Why {
     #[command(flatten)]
     tape: FirstTape,
 
-    /// The call, such as 1.7; among several tapes, such as worker-2:1.7. A name may follow it
+    /// The call, such as 1.7; among several tapes, such as worker-2:1.7
     #[arg(value_name = "ID")]
     id: Vec<String>,
 

@@ -1,0 +1,65 @@
+//! The tools `lines` and `why`, through the protocol.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use calltape_integration_tests::{Jdk, Marked, Scenario, Tape, assert_like, calltape, is_like, text};
+use serde_json::{Value, json};
+
+pub fn scenarios() -> Vec<Scenario> {
+    vec![
+        Scenario::of(lines_and_why_are_tools_with_typed_parameters),
+        Scenario::of(only_the_server_says_where_sources_lie),
+    ]
+}
+
+fn record(jdk: &Jdk, ways: &Marked) -> Tape {
+    ways.program(jdk).option("methods=Ways.price").argument("price").argument("20").record_alone().clean()
+}
+
+/// The server runs beside the tape, where there are no sources.
+fn ask(tape: &Tape, flags: &[&str], method: &str, parameters: Value) -> Value {
+    let mut command = calltape();
+    command.arg("mcp").arg(&tape.path).args(flags).current_dir(tape.path.parent().unwrap());
+    let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let request = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": parameters });
+    writeln!(server.stdin.take().unwrap(), "{request}").unwrap();
+    serde_json::from_slice::<Value>(&server.wait_with_output().unwrap().stdout).unwrap()["result"].take()
+}
+
+fn call(tape: &Tape, flags: &[&str], tool: &str, arguments: Value) -> (bool, String) {
+    let result = ask(tape, flags, "tools/call", json!({ "name": tool, "arguments": arguments }));
+    (result["isError"] == true, text(&result["content"][0]["text"]).to_owned())
+}
+
+fn lines_and_why_are_tools_with_typed_parameters(jdk: &Jdk) {
+    let ways = Marked::of(jdk, "Ways");
+    let tape = record(jdk, &ways);
+    let listed = ask(&tape, &[], "tools/list", json!({}));
+    let types_of = |name: &str| {
+        let tool = listed["tools"].as_array().unwrap().iter().find(|tool| tool["name"] == name).unwrap();
+        assert_eq!(tool["inputSchema"]["required"], json!(["id"]));
+        assert_eq!(tool["annotations"]["readOnlyHint"], true);
+        let properties = tool["inputSchema"]["properties"].as_object().unwrap();
+        Value::from_iter(properties.iter().map(|(name, it)| (name.clone(), it["type"].clone())))
+    };
+    assert_eq!(types_of("why"), json!({ "id": "string", "name": "string", "line": "integer", "at": "integer" }));
+    assert_eq!(types_of("lines"), json!({ "id": "string", "iteration": "string" }));
+    assert_like(text(&ask(&tape, &[], "initialize", json!({}))["instructions"]), "* lines shows * why follows *");
+
+    let line = ways.line("list price");
+    let (is_error, trail) = call(&tape, &[], "why", json!({ "id": "1.1", "name": "price", "line": line }));
+    assert!(!is_error, "{trail}");
+    assert_like(trail.lines().next().unwrap(), &format!("1.1  Ways.price:{line} *100"));
+}
+
+fn only_the_server_says_where_sources_lie(jdk: &Jdk) {
+    let ways = Marked::of(jdk, "Ways");
+    let (tape, folder) = (record(jdk, &ways), ways.folder().to_str().unwrap());
+    let (is_error, refusal) = call(&tape, &[], "lines", json!({ "id": "1.1", "source": folder }));
+    assert!(is_error && refusal.contains("no parameter source"), "{refusal}");
+
+    let (_, listing) = call(&tape, &["--source", folder], "lines", json!({ "id": "1.1" }));
+    let discount = format!("{} > *// discount*price = 90", ways.line("discount"));
+    assert!(listing.lines().any(|line| is_like(line, &discount)), "{listing}");
+}
