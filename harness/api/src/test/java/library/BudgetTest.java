@@ -54,6 +54,7 @@ class BudgetTest {
     assertThat(late.isLate()).isTrue();
     assertThat(late.getException().getMessage()).isEqualTo("no item -1");
     assertThatThrownBy(() -> late.argument(0)).hasMessageContaining("budget=none");
+    assertThatThrownBy(late::lines).hasMessageContaining("budget=none");
     assertThatThrownBy(finds.where(call -> call.toString().contains("(-1)"))::assertNone)
         .hasMessageContaining("1 call recorded late");
   }

@@ -72,6 +72,8 @@ final class Attacher {
     String pid = Files.readSymbolicLink(self).toString();
     List<String> words = new ArrayList<>(Arrays.asList(CommandFile.withAgent(), "attach", pid));
     words.addAll(Arrays.asList("--start=api", "--quiet"));
+    // An attach leaves lines out unless it is asked for them, whatever the property says.
+    words.add("--record-lines=" + System.getProperty("calltape.record-lines", "own"));
     if (System.getProperty("calltape.file") == null) {
       words.add("--file=" + directoryForTapes().toString().replace("%", "%%") + File.separator);
     }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -152,6 +153,35 @@ public final class Call {
   /** The calls directly under this one. */
   public Calls callees() {
     return calls().directly();
+  }
+
+  /**
+   * What its own code did, line by line.
+   *
+   * @throws IllegalStateException with the reason if the tape has none of that, as for a library's
+   *     method or a {@linkplain #isLate late} call
+   */
+  public Listing<Line> lines() {
+    return Listing.ofLines(tape, this);
+  }
+
+  /**
+   * Follows its result, or the value behind its exception, back to where that was made.
+   *
+   * @throws IllegalStateException if it has neither
+   */
+  public Listing<Step> why() {
+    return Listing.ofSteps(tape, this);
+  }
+
+  /**
+   * The same for an argument, a local or a field, as this call last used it. {@code #2} is the
+   * second argument.
+   *
+   * @throws IllegalStateException if it has nothing of that name
+   */
+  public Listing<Step> why(String name) {
+    return Listing.ofSteps(tape, this, "--name=" + Objects.requireNonNull(name, "name"));
   }
 
   /** Such as {@code 1.7 Cart.add("tea") → 2}. */

@@ -32,8 +32,9 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
   private final Process process;
   private final BufferedReader output;
   private final boolean namesACall;
+  private final boolean mustFindSome;
 
-  private Command(Tape tape, List<String> arguments) throws IOException {
+  private Command(Tape tape, List<String> arguments, boolean mustFindSome) throws IOException {
     super(Long.MAX_VALUE, Spliterator.ORDERED);
     List<String> words = new ArrayList<>(arguments);
     words.add(1, tape.getPath().toString());
@@ -43,6 +44,7 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
     process = start(builder);
     output = reader(process.getInputStream());
     namesACall = arguments.contains("--call");
+    this.mustFindSome = mustFindSome;
   }
 
   /** The JDK hands off the wait for a process, which must not count as work of an open block. */
@@ -61,8 +63,12 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
 
   /** The first argument is the subcommand. */
   static Stream<String> lines(Tape tape, List<String> arguments) {
+    return lines(tape, arguments, false);
+  }
+
+  private static Stream<String> lines(Tape tape, List<String> arguments, boolean mustFindSome) {
     try {
-      Command command = new Command(tape, arguments);
+      Command command = new Command(tape, arguments, mustFindSome);
       return StreamSupport.stream(command, false).onClose(command.process::destroy);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
@@ -72,6 +78,17 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
   static String text(Tape tape, String... arguments) {
     try (Stream<String> lines = lines(tape, Arrays.asList(arguments))) {
       return lines.map(line -> line + "\n").collect(Collectors.joining());
+    }
+  }
+
+  /**
+   * For a question that has no empty answer.
+   *
+   * @throws IllegalStateException with the command's reason if it finds nothing
+   */
+  static List<JsonObject> rowsOrReason(Tape tape, List<String> arguments) {
+    try (Stream<String> lines = lines(tape, arguments, true)) {
+      return lines.map(Command::parse).collect(Collectors.toList());
     }
   }
 
@@ -114,6 +131,9 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
     String said = reader(process.getErrorStream()).lines().collect(Collectors.joining("\n"));
     try {
       int status = process.waitFor();
+      if (status == NOTHING_FOUND && mustFindSome) {
+        throw new IllegalStateException(said.replaceAll("(?m)^calltape: ", ""));
+      }
       if (status != 0 && (status != NOTHING_FOUND || namesACall)) {
         throw new IOException(said.isEmpty() ? "calltape ended with status " + status : said);
       }
