@@ -16,7 +16,9 @@ mod launching;
 mod library;
 mod line_marks;
 mod loaders;
+mod mcp;
 mod native_library;
+mod partings;
 mod recipes;
 mod reruns;
 mod services;
@@ -51,7 +53,9 @@ fn main() {
         library::scenarios(),
         line_marks::scenarios(),
         loaders::scenarios(),
+        mcp::scenarios(),
         native_library::scenarios(),
+        partings::scenarios(),
         test_command::scenarios(),
         values::scenarios(),
         why::scenarios(),
