@@ -15,6 +15,14 @@ export interface Place {
   hide?: string;
   weight?: string;
   panel?: string;
+  /** Within the selected call: the index of the current visit, or else a line whose last visit that is. */
+  visit?: string;
+  line?: string;
+  decompiled?: string;
+  /** The call that the open trail begins in, and the name or the place of its value. */
+  why?: string;
+  about?: string;
+  at?: string;
   /** Of the list of recordings. */
   order?: string;
   only?: string;
@@ -64,7 +72,13 @@ function fragment(of: Place): string {
   return `#${new URLSearchParams(entries as [string, string][]).toString().replaceAll("%3A", ":")}`;
 }
 
-export const hrefOf = (changes: Place) => fragment({ ...place.value, ...changes });
+/** A visit or a line means nothing in another call. */
+function changed(from: Place, changes: Place): Place {
+  const isOtherCall = "call" in changes && changes.call !== from.call;
+  return { ...from, ...((isOtherCall || "visit" in changes) && { visit: undefined, line: undefined }), ...changes };
+}
+
+export const hrefOf = (changes: Place) => fragment(changed(place.value, changes));
 
 function writeUrl() {
   clearTimeout(rewrite);
@@ -74,7 +88,7 @@ function writeUrl() {
 /** A step that the Back button undoes. */
 export function go(changes: Place) {
   writeUrl();
-  place.value = { ...place.peek(), ...changes };
+  place.value = changed(place.peek(), changes);
   if (fragment(place.peek()) !== (location.hash || "#")) history.pushState(null, "", fragment(place.peek()));
 }
 
@@ -90,12 +104,14 @@ addEventListener("click", (event) => {
 
 /** A change too small to go back to. */
 export function adjust(changes: Place) {
-  place.value = { ...place.peek(), ...changes };
+  place.value = changed(place.peek(), changes);
   clearTimeout(rewrite);
   rewrite = window.setTimeout(writeUrl, REWRITE_DELAY_MS);
 }
 
 /** What shows a call in the tree. */
 export const inTree = (call: string): Place => ({ view: undefined, call });
+
+export const atVisit = (call: string, visit?: number | null): Place => ({ ...inTree(call), visit: visit?.toString() });
 
 export const flag = (isSet: boolean) => (isSet ? "1" : undefined);

@@ -38,6 +38,10 @@ export default async function recordAll() {
     await record("shallow", ["--max-depth", "1"], "sample.Till", "cake");
     await record("empty", ["--methods", "**.Till.mian"], "sample.Till", "cake");
     await record("budget", ["--budget", "2"], "sample.Loom");
+    await record("lineless", ["--record-lines", "none"], "sample.Till", "cake");
+    await record("ledger", [], "sample.Ledger").catch((error: unknown) => {
+      if (!String(error).includes("NullPointerException")) throw error;
+    });
     await record("siblings", [], "sample.Crowd");
     await record("million", ["--methods", "**.Crowd.tick"], "sample.Crowd");
   };

@@ -6,10 +6,10 @@ import { expect, needsChromium, test } from "./viewer";
 
 needsChromium();
 
-const CURRENT_LINE = ".source [aria-current]";
+const CURRENT_LINE = ".source [aria-current] .text";
 
-test("source comes from a directory, at the method's line", async ({ view, page }) => {
-  const viewer = await view("cake.tape", "--source", samples);
+test("source comes from a directory, at the method's line if the call has no lines", async ({ view, page }) => {
+  const viewer = await view("lineless.tape", "--source", samples);
   await viewer.select('add(item: "tea")');
   await expect(page.locator(CURRENT_LINE)).toHaveText("int price = priceOf(item);");
   await expect(page.locator(CURRENT_LINE)).toBeInViewport();
@@ -20,7 +20,7 @@ test("source comes from the sources jar beside a jar", async ({ view, page }, { 
   mkdirSync(outputDir, { recursive: true });
   await run(jdkTool("jar"), ["cf", join(outputDir, "till-1.jar"), "-C", sampleClasses, "."]);
   await run(jdkTool("jar"), ["cf", join(outputDir, "till-1-sources.jar"), "-C", samples, "."]);
-  const viewer = await view("cake.tape", "--classpath", join(outputDir, "till-1.jar"));
+  const viewer = await view("lineless.tape", "--classpath", join(outputDir, "till-1.jar"));
   await viewer.select("tryToAdd(");
   await expect(page.locator(CURRENT_LINE)).toHaveText("cart.add(item);");
   await expect(page.getByText("till-1-sources.jar")).toBeVisible();

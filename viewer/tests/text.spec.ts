@@ -37,6 +37,8 @@ test("an export opens without a server, and shows a recorded script as text", as
   await page.goto(url);
   await viewer.select('priceOf(item: "unicorn")');
   await expect(viewer.values).toContainText("not in stock");
+  await expect(page.getByText("without source or lines")).toBeVisible();
+  await expect(viewer.values.getByRole("link")).toHaveCount(0);
   await expectMarkupAsText(viewer);
   expect(requests.filter((request) => !request.startsWith("data:"))).toEqual([url]);
 });

@@ -4,6 +4,7 @@ import type { Detail } from "../server/answers";
 import { useAnswer } from "../server/useAnswer";
 import { useShortcuts } from "../shell/shortcuts";
 import { follow, goToCatcher, goToOrigin } from "../tree/commands";
+import { askingWhy } from "../why/questions";
 import { CallCode, Crossing } from "../widgets/Code";
 import { CallLink, Segments } from "../widgets/controls";
 import { Failure } from "../widgets/states";
@@ -49,16 +50,17 @@ export function CallPanel({ id, isTimed }: { id: string; isTimed: boolean }) {
         detail={detail}
         isTimed={isTimed}
         follow={(object) => follow(object, row.id)}
+        why={(name) => askingWhy(row.id, { name })}
         exceptionActions={exceptionActions}
       />
-      <div class="column grow">
+      <div class="column grow wider">
         {panel ? (
           <>
             <header class="toolbar">{switcher}</header>
             <Ancestors detail={detail} />
           </>
         ) : (
-          <SourceView detail={detail} switcher={switcher} />
+          <SourceView id={id} detail={detail} switcher={switcher} />
         )}
       </div>
     </div>

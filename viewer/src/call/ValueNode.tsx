@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 
 import { count, simpleName } from "../format";
+import { go, hrefOf, type Place } from "../place";
 import type { Value } from "../server/answers";
 import { Code } from "../widgets/Code";
 import { Icon, IconButton } from "../widgets/Icon";
@@ -13,6 +14,8 @@ interface Props {
   name: ComponentChildren;
   value: Value;
   follow?: (object: string) => void;
+  /** Where its trail is open. */
+  why?: Place;
   isOpen?: boolean;
 }
 
@@ -33,12 +36,14 @@ function partsOf(value: Value): [string, Value][] {
   ];
 }
 
-export function ValueNode({ name, value, follow, isOpen: startsOpen = false }: Props) {
+export function ValueNode({ name, value, follow, why, isOpen: startsOpen = false }: Props) {
   const parts = partsOf(value);
   const [isOpen, setOpen] = useState(startsOpen && parts.length > 0);
   const canOpen = parts.length > 0 || value.text.length > ONE_LINE;
   const kept = value.items?.length ?? value.entries?.length;
   const followed = value.identity && `${simpleName(value.type)}@${value.identity}`;
+  // A drag that selects its text ends in a click too.
+  const askWhy = why && (() => getSelection()?.isCollapsed !== false && go(why));
   return (
     <li class="value">
       <div class={isOpen && parts.length === 0 ? "line whole" : "line"}>
@@ -49,8 +54,14 @@ export function ValueNode({ name, value, follow, isOpen: startsOpen = false }: P
         ) : (
           <span class="twisty" />
         )}
-        <span class="name">{name}</span>
-        <span class="code" title={value.type}>
+        {why ? (
+          <a class="name" href={hrefOf(why)} title="Where did it come from?">
+            {name}
+          </a>
+        ) : (
+          <span class="name">{name}</span>
+        )}
+        <span class={why ? "code followable" : "code"} title={value.type} onClick={askWhy}>
           <Code text={isOpen && parts.length > 0 && followed ? followed : value.text} onObject={follow} />
         </span>
         {follow && followed && (

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 
 import { callDuration, clock, count, nameOf, packageOf, plural, simpleName } from "../format";
+import type { Place } from "../place";
 import type { Counts, Detail, Mark } from "../server/answers";
 import { ValueNode } from "./ValueNode";
 
@@ -10,11 +11,13 @@ interface Props {
   detail: Detail;
   isTimed: boolean;
   follow?: (object: string) => void;
+  /** Where the trail of an input is open; without a name, that of the outcome. */
+  why?: (name?: string) => Place;
   /** Stands beside the heading of a thrown exception. */
   exceptionActions?: ComponentChildren;
 }
 
-export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
+export function Values({ detail, isTimed, follow, why, exceptionActions }: Props) {
   const { row, call } = detail;
   const events = call.events?.filter(({ event }) => event !== "suspend" && event !== "request") ?? [];
   const unlisted = Math.max(0, events.length - MAX_EVENTS) + (call.more_events ?? 0);
@@ -40,10 +43,10 @@ export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
         )}
         {(receiver !== null || args.length > 0) && <h3>Inputs</h3>}
         <ul>
-          {receiver && <ValueNode name="this" value={receiver} follow={follow} />}
+          {receiver && <ValueNode name="this" value={receiver} follow={follow} why={why?.("this")} />}
           {args.map((argument, index) => {
             const name = `${argument.name ?? `#${index + 1}`}${argument.captured ? " (captured)" : ""}`;
-            return <ValueNode key={index} name={name} value={argument} follow={follow} />;
+            return <ValueNode key={index} name={name} value={argument} follow={follow} why={why?.(`#${index + 1}`)} />;
           })}
         </ul>
         <h3 class={row.ending}>
@@ -52,9 +55,15 @@ export function Values({ detail, isTimed, follow, exceptionActions }: Props) {
         </h3>
         <ul>
           {call.result && (
-            <ValueNode name={isConstructor ? "new" : "result"} value={call.result} follow={follow} isOpen />
+            <ValueNode
+              name={isConstructor ? "new" : "result"}
+              value={call.result}
+              follow={follow}
+              why={call.result.type === "void" ? undefined : why?.()}
+              isOpen
+            />
           )}
-          {call.thrown && <ValueNode name="exception" value={call.thrown} follow={follow} isOpen />}
+          {call.thrown && <ValueNode name="exception" value={call.thrown} follow={follow} why={why?.()} isOpen />}
         </ul>
         {call.inferred && <p class="remark">The exit was not seen, but a caller carried on.</p>}
         {!call.result && !call.thrown && <p class="remark">The tape has no exit for this call.</p>}

@@ -12,7 +12,7 @@ export function useFocusOnArrival() {
   }, []);
 }
 
-function stepThroughLinks(event: KeyboardEvent) {
+export function stepThroughLinks(event: KeyboardEvent) {
   const step = ["ArrowDown", "j"].includes(event.key) ? 1 : ["ArrowUp", "k"].includes(event.key) ? -1 : 0;
   const links = [...(event.currentTarget as HTMLElement).querySelectorAll("a")];
   const next = step && links[links.findIndex((link) => link === document.activeElement) + step];

@@ -1,11 +1,13 @@
 import type { ComponentChildren } from "preact";
 
 import { bytes, callDuration, count, duration, plural } from "../format";
-import { hrefOf, type Place } from "../place";
+import { hrefOf, inTree, type Place } from "../place";
 import type { CallBrief, TapeSummary } from "../server/answers";
 import { tapes } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 import { scopeOnShow, ScopeSwitch } from "../shell/switches";
+import { askingWhy } from "../why/questions";
+import { Trail } from "../why/Trail";
 import { Code } from "../widgets/Code";
 import { CallLink, Share } from "../widgets/controls";
 import { Await } from "../widgets/states";
@@ -97,6 +99,7 @@ function SummaryOfTape({ summary }: { summary: TapeSummary }) {
       </div>
       <Notes title="Not captured, and notes" notes={notes} />
       <Calls title="Failed" calls={failed.rows.map((call) => [call, call.duration_ns])} />
+      <BehindFailure summary={summary} />
       {exceptions.rows
         .filter(({ fate }) => fate !== "wrapped")
         .slice(0, SHOWN_EXCEPTIONS)
@@ -117,6 +120,21 @@ function SummaryOfTape({ summary }: { summary: TapeSummary }) {
         </Card>
       )}
     </>
+  );
+}
+
+function BehindFailure({ summary: { failed, trail } }: { summary: TapeSummary }) {
+  const [first] = failed.rows;
+  if (!first || trail.rows.length === 0) return null;
+  return (
+    <Card title={`Behind the failure of ${first.id}`}>
+      <Trail links={trail.rows} asking={askingWhy(first.id)} />
+      {trail.total > trail.rows.length && (
+        <a class="entry link" href={hrefOf({ ...inTree(first.id), ...askingWhy(first.id) })}>
+          All {count(trail.total)} steps
+        </a>
+      )}
+    </Card>
   );
 }
 

@@ -8,7 +8,7 @@ export type Answer<T> = { rows: Array<T>, total: number, gaps: Gaps, };
 /**
  * By route.
  */
-export type Answers = { progress: number | null, tapes: TapeList, path: Path, row: Row, page: Array<Row>, call: Detail, recordings: ListPage, "listed-at": number | null, folded: Row, trail: string | null, source: Source, find: Answer<Hit>, object: Answer<Episode>, summary: Array<TapeSummary>, exceptions: Answer<ExceptionRow>, sql: Answer<Transaction>, stats: Answer<StatsRow>, flames: Answer<Flame>, timeline: Timeline, diff: Comparison, };
+export type Answers = { progress: number | null, tapes: TapeList, path: Path, row: Row, page: Array<Row>, call: Detail, recordings: ListPage, "listed-at": number | null, folded: Row, trail: string | null, source: CheckedSource, lines: CallLines, caller: Caller | null, why: Answer<PlacedLink>, find: Answer<Hit>, object: Answer<Episode>, summary: Array<TapeSummary>, exceptions: Answer<ExceptionRow>, sql: Answer<Transaction>, stats: Answer<StatsRow>, flames: Answer<Flame>, timeline: Timeline, diff: Comparison, };
 
 export type Argument = { name: string | null, captured?: boolean, type: string, text: string, identity?: string,
 /**
@@ -87,6 +87,12 @@ late?: boolean,
  */
 started?: string, };
 
+export type CallLines = { visits: Array<Visit>, loops: Array<LoopRun>,
+/**
+ * Why it has none.
+ */
+lack: string | null, gaps: Gaps, };
+
 export type CallRow = { id: string, class: string, target: string, method: string, arguments: string, outcome: string, ending: Ending, own: boolean, span: string | null, sql: string | null,
 /**
  * How it came to run under a call of another recording.
@@ -104,6 +110,36 @@ set_up?: boolean,
  * It was past the budget, so it has lasted longer and may have made more calls.
  */
 late?: boolean, };
+
+export type Callee = {
+/**
+ * Nothing for a call of the JDK's, and for one that has no row.
+ */
+id: string | null, class: string, method: string,
+/**
+ * The first argument of a call of the JDK's such as `get`.
+ */
+key?: Value, result?: Value, };
+
+export type Caller = { id: string,
+/**
+ * The index of the visit that made the call. Nothing without lines, and for work that was handed off.
+ */
+visit: number | null, };
+
+export type CheckedSource = {
+/**
+ * Why its lines may not be those that ran.
+ */
+doubt: string | null, file: string,
+/**
+ * The file or the jar that it came from.
+ */
+origin: string, text: string,
+/**
+ * Zero where unknown.
+ */
+line: number, decompiled: boolean, };
 
 export type Comparison = {
 /**
@@ -148,6 +184,11 @@ part: string,
 own: boolean, a: Version | null, b: Version | null, };
 
 export type DifferenceKind = "value" | "outcome" | "only_in_a" | "only_in_b" | "order" | "volatile";
+
+/**
+ * A store to an array.
+ */
+export type Element = { array: string, index: string, value: Value, };
 
 export type Ending = "returned" | "threw" | "unfinished";
 
@@ -273,9 +314,52 @@ late?: boolean,
  */
 started?: string, };
 
+export type Input = { name: string, value: string | null,
+/**
+ * For asking about it in the link's call.
+ */
+at: number, };
+
+export type Iteration = { number: number,
+/**
+ * The indexes of its visits, with those of inner loops; `until` is not among them.
+ */
+from: number, until: number, };
+
 export type Lane = { name: string, bars: Array<Bar>, };
 
 export type LastTest = { id: string, text: string, };
+
+/**
+ * One step back.
+ */
+export type Link = { kind: LinkKind, id: string,
+/**
+ * Such as `Cart.add`.
+ */
+method: string, file: string, line: number | null, text: string,
+/**
+ * Here, if the tape has it.
+ */
+value?: Value,
+/**
+ * Why this step is no more than likely.
+ */
+guess?: string,
+/**
+ * The test that it lies in, where that is another than before.
+ */
+test?: string,
+/**
+ * The same of its thread.
+ */
+thread?: string,
+/**
+ * What it was computed from, or decided by.
+ */
+inputs: Array<Input>, };
+
+export type LinkKind = "thrown" | "returned" | "stored" | "passed" | "read" | "written" | "computed" | "constant" | "created" | "condition" | "no_lines" | "unknown";
 
 export type ListPage = {
 /**
@@ -289,6 +373,15 @@ export type ListRow = { call: CallRow, thread: string,
  */
 is_inner: boolean, };
 
+/**
+ * One time that a loop was entered. An inner loop has one for each pass of the outer.
+ */
+export type LoopRun = {
+/**
+ * On which its passes begin.
+ */
+line: number, iterations: Array<Iteration>, };
+
 export type Mark = {
 /**
  * The callee that came last before it, if any did.
@@ -296,6 +389,22 @@ export type Mark = {
 after: string | null, } & ({ "event": "catch", exception: Value, line: number, } | { "event": "write", object: Value | null, class: string, field: string, value: Value, reflective: boolean, file: string, line: number, } | { "event": "loss", reason: string, calls: number, counted?: Counts, } | { "event": "suspend", start_ns: number, duration_ns: number | null, resumed_on: string | null, } | { "event": "custom" } & CustomEvent | { "event": "request", served_by: string, });
 
 export type Match = { part: Part, text: string, };
+
+export type Note = { kind: NoteKind, text: string,
+/**
+ * Of the callee, if it has a row.
+ */
+id?: string,
+/**
+ * For asking `why` about its value.
+ */
+at?: number,
+/**
+ * Its value is the call's own result or exception, which `why` follows unless it is told otherwise.
+ */
+ends_call?: boolean, };
+
+export type NoteKind = "stored" | "called" | "caught" | "went" | "returned" | "threw" | "left_out";
 
 /**
  * The part of a call that is searched.
@@ -317,6 +426,36 @@ ids: Array<string>,
  * The call on another tape whose request that tree served. One reader cannot tell.
  */
 sent_by: string | null, };
+
+export type PlacedLink = {
+/**
+ * An index among the visits of its call.
+ */
+visit: number | null, kind: LinkKind, id: string,
+/**
+ * Such as `Cart.add`.
+ */
+method: string, file: string, line: number | null, text: string,
+/**
+ * Here, if the tape has it.
+ */
+value?: Value,
+/**
+ * Why this step is no more than likely.
+ */
+guess?: string,
+/**
+ * The test that it lies in, where that is another than before.
+ */
+test?: string,
+/**
+ * The same of its thread.
+ */
+thread?: string,
+/**
+ * What it was computed from, or decided by.
+ */
+inputs: Array<Input>, };
 
 /**
  * A statement that one transaction ran several times.
@@ -368,16 +507,6 @@ export type Snapshot = { tree: Row & CallRow,
  */
 details: { [key in string]: Detail }, untimed: boolean, main_class: string, };
 
-export type Source = { file: string,
-/**
- * The directory or jar that it came from.
- */
-origin: string, text: string,
-/**
- * Zero where unknown.
- */
-line: number, decompiled: boolean, };
-
 export type Span = { kind: string, id: string, name: string, class: string, method: string, within?: string, outcome: string, jvm_end?: string, cut_by_budget?: boolean, };
 
 /**
@@ -416,6 +545,12 @@ total_ns: number, self_ns: number, median_ns: number, p99_ns: number, max_ns: nu
 slowest: string, };
 
 export type Step = { id: string, name: string, own: boolean, };
+
+export type Store = { name: string,
+/**
+ * For asking `why` about this very store. Nothing for a value with which a loop was left.
+ */
+at: number | null, value: Value, };
 
 export type TapeFacts = {
 /**
@@ -487,6 +622,10 @@ info: TapeInfo,
  * Those that pass the filter.
  */
 calls: number, tests: number, failed: Rows<CallBrief>,
+/**
+ * From the value behind the first of those failures back to where it was made.
+ */
+trail: Rows<Link>,
 /**
  * Those that escaped, went unread or touched own code.
  */
@@ -580,6 +719,43 @@ late?: boolean,
  * Among several tapes: RFC 3339, in UTC.
  */
 started?: string, };
+
+/**
+ * One time that a line ran.
+ */
+export type Visit = {
+/**
+ * Zero in a class without line numbers.
+ */
+line: number,
+/**
+ * Where the code that Kotlin has inlined on this line was written, such as `Lists.kt:12`.
+ */
+inlined_from?: string,
+/**
+ * For each loop around it, the outermost first: the number of its pass, from 1.
+ */
+iterations: Array<number>,
+/**
+ * It stands for so many passes of a loop that were not kept. Its stores are the values with which that was left.
+ */
+passes_left_out?: number, caught?: string, stores: Array<Store>, elements: Array<Element>, calls: Array<Callee>,
+/**
+ * The recorded calls that are not listed.
+ */
+more_calls?: number,
+/**
+ * If it has a condition or a switch: the line that came next.
+ */
+went_to?: number,
+/**
+ * `returned` or `threw`, if this line did.
+ */
+outcome?: string,
+/**
+ * All that happened on it in words, in its order.
+ */
+notes: Array<Note>, };
 
 export type Write = {
 /**

@@ -21,6 +21,7 @@ import { ask } from "../server/ask";
 import { useAnswer } from "../server/useAnswer";
 import { lostContact, tapes } from "../server/tapes";
 import { TreeView } from "../tree/TreeView";
+import { NOT_ASKING } from "../why/questions";
 import { Icon } from "../widgets/Icon";
 import { Pane } from "../widgets/Pane";
 import { Failure, Waiting } from "../widgets/states";
@@ -56,7 +57,7 @@ async function search(text: string, step: 1 | -1) {
 }
 
 export function App() {
-  const { view = "", call, find, object, weight, scope } = place.value;
+  const { view = "", call, find, object, weight, scope, why } = place.value;
   const View = VIEWS.find(([name]) => name === view)?.[2] ?? TreeView;
   const [first, ...others] = tapes.value;
   const title = others.length > 0 ? plural(others.length + 1, "tape") : first?.path.split(/[/\\]/).at(-1);
@@ -74,7 +75,7 @@ export function App() {
     w: () => setWeight(weight ? "" : "time"),
     t: () => go({ scope: scope ? "" : "tree", zoom: undefined }),
     r: () => document.querySelector<HTMLElement>(".recordings")?.focus(),
-    Escape: () => go({ find: undefined, object: undefined, in: undefined }),
+    Escape: () => go(why && View === TreeView ? NOT_ASKING : { find: undefined, object: undefined, in: undefined }),
   });
   return (
     <>

@@ -23,7 +23,7 @@ export const ALL_KEYS: KeyList = {
     ["w", "Weigh by calls or time"],
     ["t", "Report on the selected tree or on all"],
     ["d", "Light or dark"],
-    ["Esc", "Leave a field; close the side panel"],
+    ["Esc", "Leave a field; close the trail or the side panel"],
   ],
   Tree: [
     ...TREE_KEYS,
@@ -34,6 +34,12 @@ export const ALL_KEYS: KeyList = {
     ["x X", "Hide the call's package, or show all"],
     ["s", "Source or ancestors"],
     ["a b", "Take the call as a side of the diff"],
+  ],
+  "Lines of a call": [
+    [". ,", "Step forward and back"],
+    ["i u", "Into the line’s call, or out to the caller"],
+    ["> <", "Next and previous iteration"],
+    ["y", "Ask why of the line’s last value"],
   ],
   "Reports and pictures": [
     ["↑ ↓ ← →", "Move"],

@@ -48,7 +48,9 @@ export function SnapshotApp({ snapshot: { tree, details, untimed, main_class } }
         <h1>
           <Icon name="tape" /> Calltape <span class="faint clipped">{main_class}</span>
         </h1>
-        <span class="faint">An excerpt with {plural(Object.keys(details).length, "call")}</span>
+        <span class="faint">
+          An excerpt with {plural(Object.keys(details).length, "call")}, without source or lines
+        </span>
         <span class="push" />
         {!untimed && <WeightSwitch />}
         <SearchField placeholder="Search this excerpt" onSearch={search} />

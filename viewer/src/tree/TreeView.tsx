@@ -5,6 +5,7 @@ import { adjust, place } from "../place";
 import type { Path } from "../server/answers";
 import { tapeOf } from "../server/tapes";
 import { focusView } from "../shell/shortcuts";
+import { WhyPanel } from "../why/WhyPanel";
 import { Pane } from "../widgets/Pane";
 import { attempt, tell } from "../widgets/toast";
 import { rowActions } from "./commands";
@@ -14,7 +15,7 @@ import { TreeToolbar } from "./TreeToolbar";
 import { rootOf, useTree } from "./useTree";
 
 export function TreeView({ call, path }: { call: string; path: Path }) {
-  const { lens, hide, weight } = place.value;
+  const { lens, hide, weight, why } = place.value;
   const root = rootOf(path, place.value.root);
   const model = useTree(root, path.top, lens === "mine", hide);
   const isTimed = !tapeOf(call)?.untimed;
@@ -44,14 +45,21 @@ export function TreeView({ call, path }: { call: string; path: Path }) {
   return (
     <>
       <TreeToolbar model={model} sentBy={path.sent_by} isTimed={isTimed} />
-      <Tree
-        model={model}
-        label="Calls"
-        byTime={weight === "time"}
-        isTimed={isTimed}
-        actions={rowActions}
-        onSelect={({ id }) => adjust({ call: id })}
-      />
+      <div class="halves">
+        <Tree
+          model={model}
+          label="Calls"
+          byTime={weight === "time"}
+          isTimed={isTimed}
+          actions={rowActions}
+          onSelect={({ id }) => adjust({ call: id })}
+        />
+        {why && (
+          <Pane label="Why" side="right" size={Math.round(innerWidth * 0.3)}>
+            <WhyPanel call={why} />
+          </Pane>
+        )}
+      </div>
       <Pane label="Selected call" side="bottom" size={Math.round(innerHeight * 0.36)}>
         <CallPanel id={call} isTimed={isTimed} />
       </Pane>

@@ -13,6 +13,7 @@ const PATHS = {
   catch: "M8 2l5 2v4c0 3-2.2 5-5 6-2.8-1-5-3-5-6V4z",
   loss: "M8 2.5l6 10.5H2zM8 7v2.5M8 11.3v.1",
   link: "M3 3v3.5a2.5 2.5 0 0 0 2.5 2.5H13M10 6l3 3-3 3",
+  out: "M13 13V9.5A2.5 2.5 0 0 0 10.5 7H3M6 4L3 7l3 3",
   pause: "M6 4v8M10 4v8",
   event: "M8 3l5 5-5 5-5-5z",
   heaviest: "M2.5 3.5h11M5 8h8.5M8 12.5h5.5",

@@ -60,7 +60,7 @@ export function Await<T>({ answer, children }: { answer: Answer<T>; children: (d
 
 const hasGaps = (data: unknown): data is { gaps: Gaps } => typeof data === "object" && data !== null && "gaps" in data;
 
-function GapList({ of: gaps }: { of: Gaps }) {
+export function GapList({ of: gaps }: { of: Gaps }) {
   if (gaps.length === 0) return null;
   return (
     <ul class="gaps" aria-label="What this answer could not see" tabIndex={0}>

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use calltape_query::Answer;
 use calltape_query::browse::flames::Flame;
 use calltape_query::browse::timeline::Timeline;
-use calltape_query::browse::{Detail, Path, Row};
+use calltape_query::browse::{CallLines, Caller, Detail, Path, PlacedLink, Row};
 use calltape_query::questions::diff::Comparison;
 use calltape_query::questions::episodes::Episode;
 use calltape_query::questions::exceptions::ExceptionRow;
@@ -17,8 +17,7 @@ use calltape_query::questions::summary::TapeSummary;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::snapshot::Snapshot;
-use super::source::Source;
-use super::trees::ListPage;
+use super::trees::{CheckedSource, ListPage};
 use super::watched_tapes::TapeList;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../viewer/src/server/answers.ts");
@@ -39,7 +38,10 @@ struct Answers {
     listed_at: Option<usize>,
     folded: Row,
     trail: Option<String>,
-    source: Source,
+    source: CheckedSource,
+    lines: CallLines,
+    caller: Option<Caller>,
+    why: Answer<PlacedLink>,
     find: Answer<Hit>,
     object: Answer<Episode>,
     summary: Vec<TapeSummary>,

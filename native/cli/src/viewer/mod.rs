@@ -14,6 +14,7 @@ mod routes;
 mod server;
 pub mod snapshot;
 mod source;
+mod steps;
 mod trees;
 mod watched_tapes;
 mod workers;

@@ -7,7 +7,7 @@ use super::context::{Context, json};
 use super::parameters::Parameters;
 use super::refusals::not_found;
 use super::workers::{Pace, Workers};
-use super::{reports, trees};
+use super::{reports, steps, trees};
 
 type Question = fn(&Context, &Parameters) -> Result<Vec<u8>>;
 
@@ -25,6 +25,9 @@ pub async fn ask(workers: &Workers, route: &str, query: &str) -> Result<Vec<u8>>
         "folded" => (Pace::Slow, trees::folded),
         "trail" => (Pace::Slow, trees::trail),
         "source" => (Pace::Source, trees::source),
+        "lines" => (Pace::Slow, steps::lines),
+        "caller" => (Pace::Slow, steps::caller),
+        "why" => (Pace::Slow, steps::why),
         "find" => (Pace::Slow, reports::find),
         "object" => (Pace::Slow, reports::object),
         "summary" => (Pace::Slow, reports::summary),

@@ -12,6 +12,7 @@ use calltape_query::tapes::TapeCallId;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::Source;
 use super::context::{Context, json};
 use super::parameters::Parameters;
 use super::refusals::bad_request;
@@ -26,6 +27,14 @@ pub struct ListPage {
     listed: usize,
     rows: Vec<ListRow>,
     total: u64,
+}
+
+#[derive(Serialize, TS)]
+pub struct CheckedSource {
+    #[serde(flatten)]
+    source: Source,
+    /// Why its lines may not be those that ran.
+    doubt: Option<String>,
 }
 
 pub fn recordings(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
@@ -115,5 +124,8 @@ pub fn call(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
 /// It takes a call and no path, so only the source of a recorded class can be asked for.
 pub fn source(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
     let (reader, call) = parameters.call(context, "call")?;
-    json(&context.shared.sources.of(call.method(reader.definitions()), &reader.definitions().process)?)
+    let (method, process) = (call.method(reader.definitions()), &reader.definitions().process);
+    let source = context.shared.sources.of(method, process)?;
+    let doubt = method.flow().filter(|_| !source.decompiled).and_then(|flow| source.doubt(&flow, process));
+    json(&CheckedSource { source, doubt })
 }

@@ -10,6 +10,7 @@ mod page;
 mod position;
 mod row;
 mod siblings;
+mod steps;
 #[cfg(test)]
 mod tests;
 pub mod timeline;
@@ -24,6 +25,7 @@ pub use folded::folded;
 pub use page::{Anchor, PageRequest, page};
 pub use position::Position;
 pub use row::{CallRow, Content, Row};
+pub use steps::{CallLines, Caller, PlacedLink, place_links};
 pub use trail::{Goal, Weight, trail};
 
 use crate::text::plural;

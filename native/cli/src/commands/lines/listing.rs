@@ -89,7 +89,7 @@ impl Listing<'_> {
             let numbers: Vec<_> = visit.iterations.iter().map(u32::to_string).collect();
             let pass = if numbers.is_empty() { String::new() } else { format!("#{} ", numbers.join(".")) };
             let origin = visit.inlined_from.as_ref().map(|it| format!(" (in {})", printable(it))).unwrap_or_default();
-            let each = visit.notes.iter().map(|note| format!("{pass}{note}{origin}"));
+            let each = visit.notes.iter().map(|note| format!("{pass}{}{origin}", note.text));
             notes.entry(visit.line).or_default().extend(each);
         }
         notes

@@ -64,7 +64,7 @@ impl Lines {
             Ok(found) => found,
             Err(missing) => return Ok(Finish::NothingFound(missing)),
         };
-        let Answer { visits, flow, gaps } = match lines(&reader, &call)? {
+        let Answer { visits, flow, gaps, .. } = match lines(&reader, &call)? {
             Ok(answer) => answer,
             Err(reason) => return Ok(Finish::NothingFound(reason)),
         };

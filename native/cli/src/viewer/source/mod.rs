@@ -41,7 +41,7 @@ pub struct Source {
     pub text: String,
     /// Zero where unknown.
     line: u32,
-    decompiled: bool,
+    pub decompiled: bool,
 }
 
 impl Sources {

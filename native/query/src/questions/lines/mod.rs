@@ -2,6 +2,8 @@
 //!
 //! `path` has each instruction that ran, `replay` works that out, and `visits` makes lines of it.
 
+mod loops;
+mod notes;
 pub(crate) mod path;
 mod replay;
 mod visits;
@@ -9,6 +11,8 @@ mod visits;
 use std::io;
 
 use calltape_format::definition::{Flow, Operation};
+pub use loops::LoopRun;
+pub use notes::{Note, NoteKind};
 pub(crate) use path::Path;
 pub use visits::{Callee, Element, Store, Visit};
 
@@ -18,6 +22,7 @@ use crate::{Call, Gaps, Reader};
 
 pub struct Lines {
     pub visits: Vec<Visit>,
+    pub loops: Vec<LoopRun>,
     pub flow: Flow,
     pub gaps: Gaps,
 }
@@ -28,7 +33,8 @@ pub fn lines(reader: &Reader, call: &Call) -> io::Result<Result<Lines, String>> 
         Ok(path) => path,
         Err(reason) => return Ok(Err(format!("{} has no lines: {reason}", reader.id(call.id)))),
     };
-    Ok(Ok(Lines { visits: visits::of(reader, &path)?, gaps: gaps_of(reader, &path), flow: path.flow }))
+    let visits = visits::of(reader, &path)?;
+    Ok(Ok(Lines { loops: loops::of(&path, &visits), visits, gaps: gaps_of(reader, &path), flow: path.flow }))
 }
 
 pub(crate) fn path_of(reader: &Reader, call: &Call) -> io::Result<Result<Path, String>> {

@@ -9,10 +9,11 @@ use calltape_format::value::Value;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::notes::{Note, NoteKind};
 use super::path::{Cut, Path, Ran, Written};
 use crate::render::json::ValueJson;
 use crate::render::{self, CallText, Detail, Renderer};
-use crate::text::{is_zero, plural, printable, simple_name};
+use crate::text::{is_zero, plural, simple_name};
 use crate::{Outcome, Reader};
 
 /// Compilers call these on their own.
@@ -52,7 +53,12 @@ pub struct Visit {
     #[ts(optional)]
     pub outcome: Option<&'static str>,
     /// All that happened on it in words, in its order.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
+    /// Where it begins in the call's path.
+    #[serde(skip)]
+    pub(crate) first_ran: usize,
+    #[serde(skip)]
+    pub(crate) last_callee: Option<CallId>,
 }
 
 #[derive(Serialize, TS)]
@@ -108,7 +114,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn of(mut self, span: Range<usize>) -> io::Result<Visit> {
         let (path, first) = (self.path, self.path.instruction(span.start));
-        self.visit.line = first.line;
+        (self.visit.line, self.visit.first_ran) = (first.line, span.start);
         self.visit.inlined_from = first.inlined_from.as_ref().map(|it| format!("{}:{}", it.source_file, it.line));
         self.visit.iterations = path.iterations(span.start);
         for ran in span.clone() {
@@ -125,7 +131,7 @@ impl Builder<'_> {
         let (path, ran) = (self.path, &self.path.ran[at]);
         if let Some(exception) = &ran.caught {
             self.visit.caught = Some(self.renderer().text(exception, Detail::Full));
-            self.note(format!("caught {}", self.brief(exception)));
+            self.note(NoteKind::Caught, format!("caught {}", self.brief(exception)));
         }
         ran.callees.listed().try_for_each(|callee| self.add_callee(callee))?;
         self.add_more_calls(ran);
@@ -136,7 +142,7 @@ impl Builder<'_> {
             (Operation::StoreElement, [value, array, index], _) => {
                 let array = self.name_of_first_operand(at).unwrap_or_else(|| self.renderer().name(array));
                 let index = self.brief(index);
-                self.note(format!("{array}[{index}] = {}", self.brief(value)));
+                self.note(NoteKind::Stored, format!("{array}[{index}] = {}", self.brief(value))).at = Some(at);
                 self.visit.elements.push(Element { array, index, value: self.json(value) });
             }
             (Operation::Call, [result, key @ ..], Some(callee)) if !self.has_row(ran, callee)? => {
@@ -145,8 +151,11 @@ impl Builder<'_> {
             (Operation::Call, [], Some(callee)) if ran.callees.count == 0 && !ran.threw => self.add_unrecorded(callee),
             _ => {}
         }
+        // A write by reflection or through a handle has no instruction of its own.
+        let is_own_write = path.operation(at) == Some(Operation::PutField) && ran.writes.len() == 1;
         for Written { site, object, value, .. } in &ran.writes {
-            self.note(render::write(*site, [object, value], self.reader.definitions(), Detail::Brief));
+            let text = render::write(*site, [object, value], self.reader.definitions(), Detail::Brief);
+            self.note(NoteKind::Stored, text).at = is_own_write.then_some(at);
         }
         Ok(())
     }
@@ -154,7 +163,7 @@ impl Builder<'_> {
     fn add_cut(&mut self, at: usize, cut: &Cut) -> io::Result<()> {
         let (path, ran) = (self.path, &self.path.ran[at]);
         self.visit.passes_left_out = Some(cut.passes.unwrap_or(0));
-        self.note(match cut.passes {
+        self.note(NoteKind::LeftOut, match cut.passes {
             Some(_) => "passes up to this one are not kept; it was left with".to_owned(),
             None => "passes from this one on are not kept, and the tape does not have the loop's end".to_owned(),
         });
@@ -175,23 +184,24 @@ impl Builder<'_> {
         }
         if let Some(last) = ran.callees.last {
             self.visit.more_calls = ran.callees.count - 1;
-            self.note(format!("the last of their {}:", plural(ran.callees.count, "recorded call")));
+            self.note(NoteKind::LeftOut, format!("the last of their {}:", plural(ran.callees.count, "recorded call")));
             self.add_callee(last)?;
         }
         Ok(())
     }
 
     fn add_store(&mut self, name: String, value: &Value, at: Option<usize>) {
-        self.note(format!("{name} = {}", self.brief(value)));
+        self.note(NoteKind::Stored, format!("{name} = {}", self.brief(value))).at = at;
         self.visit.stores.push(Store { name, at, value: self.json(value) });
     }
 
     fn add_callee(&mut self, id: CallId) -> io::Result<()> {
         let (call, definitions) = (self.reader.seen(id)?, self.reader.definitions());
+        self.visit.last_callee = Some(id);
         let (method, id) = (call.method(definitions), self.reader.id(id));
         let result =
             if let Outcome::Returned(result) = call.outcome() { result.map(|it| self.json(&it)) } else { None };
-        self.note(format!("{id} {}", CallText::of(&call, definitions)));
+        self.note(NoteKind::Called, format!("{id} {}", CallText::of(&call, definitions))).id = Some(id.clone());
         let (class, method) = (method.class.clone(), method.name.clone());
         self.visit.calls.push(Callee { id: Some(id), class, method, key: None, result });
         Ok(())
@@ -200,7 +210,8 @@ impl Builder<'_> {
     fn add_more_calls(&mut self, ran: &Ran) {
         if let more @ 1.. = ran.callees.count - ran.callees.listed().count() as u64 {
             self.visit.more_calls += more;
-            self.visit.notes.insert(self.visit.notes.len() - 1, format!("… {}", plural(more, "more call")));
+            let note = Note::new(NoteKind::LeftOut, &format!("… {}", plural(more, "more call")));
+            self.visit.notes.insert(self.visit.notes.len() - 1, note);
         }
     }
 
@@ -217,7 +228,8 @@ impl Builder<'_> {
         let arguments: Vec<_> =
             key.map(|key| self.brief(key)).into_iter().chain(further.then(|| "…".to_owned())).collect();
         let target = target.unwrap_or_else(|| simple_name(&callee.class));
-        self.note(format!("{target}.{name}({}) → {}", arguments.join(", "), self.brief(result)));
+        let text = format!("{target}.{name}({}) → {}", arguments.join(", "), self.brief(result));
+        self.note(NoteKind::Called, text).at = Some(at);
         let (key, result) = (key.map(|key| self.json(key)), Some(self.json(result)));
         self.visit.calls.push(Callee { id: None, class: callee.class.clone(), method: name.clone(), key, result });
     }
@@ -229,7 +241,7 @@ impl Builder<'_> {
             let class = simple_name(&callee.class);
             let name =
                 if callee.name == "<init>" { format!("new {class}") } else { format!("{class}.{}", callee.name) };
-            self.note(format!("{name}(…) has no row"));
+            self.note(NoteKind::Called, format!("{name}(…) has no row"));
             let (class, method) = (callee.class.clone(), callee.name.clone());
             self.visit.calls.push(Callee { id: None, class, method, key: None, result: None });
         }
@@ -246,18 +258,19 @@ impl Builder<'_> {
             let caught = path.ran.get(span.end).and_then(|handler| handler.caught.clone());
             let thrown =
                 if let (true, Outcome::Threw(it)) = (is_last, path.call.outcome()) { Some(it) } else { caught };
-            self.note(thrown.map_or("threw".to_owned(), |exception| format!("threw {}", self.brief(&exception))));
+            let text = thrown.map_or("threw".to_owned(), |exception| format!("threw {}", self.brief(&exception)));
+            self.note(NoteKind::Threw, text).ends_call = is_last;
         } else if let (true, Outcome::Returned(result)) = (is_last, path.call.outcome()) {
             self.visit.outcome = Some("returned");
             let result = result.map(|result| format!(" {}", self.brief(&result))).unwrap_or_default();
-            self.note(format!("returned{result}{which}"));
+            self.note(NoteKind::Returned, format!("returned{result}{which}")).ends_call = !result.is_empty();
         } else if decided.is_some() && span.end < path.ran.len() && self.visit.line != 0 {
             let next = &path.ran[span.end];
             let next = next.cut.as_ref().map_or(next.instruction, |cut| path.flow.loops[cut.of_loop].first);
             let line = path.instruction_at(next).line;
             self.visit.went_to = Some(line);
             if line != self.visit.line {
-                self.note(format!("went to line {line}{which}"));
+                self.note(NoteKind::Went, format!("went to line {line}{which}"));
             }
         }
     }
@@ -284,8 +297,9 @@ impl Builder<'_> {
         }
     }
 
-    fn note(&mut self, text: String) {
-        self.visit.notes.push(printable(&text).into_owned());
+    fn note(&mut self, kind: NoteKind, text: String) -> &mut Note {
+        self.visit.notes.push(Note::new(kind, &text));
+        self.visit.notes.last_mut().expect("it was just added")
     }
 
     fn renderer(&self) -> Renderer<'_> {
