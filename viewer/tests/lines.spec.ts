@@ -36,6 +36,13 @@ test("the line that threw is marked", async ({ view }) => {
   await expect(rowOf(viewer, "return length")).not.toHaveClass(/reached/);
 });
 
+test("a catch and a write to a field stand beside their lines", async ({ view, page }) => {
+  const viewer = await view(...LEDGER_WITH_SOURCE);
+  await expect(notesOf(viewer, "catch (").first()).toHaveText(/^caught NullPointerException/);
+  await notesOf(viewer, 'owner = "nobody"').click();
+  await expect(page.getByLabel("Trail", { exact: true })).toContainText('written "nobody" to owner');
+});
+
 test("a stored text stays text", async ({ view, page }) => {
   const viewer = await view(...LEDGER_WITH_SOURCE);
   await viewer.select("label(");

@@ -13,13 +13,14 @@ export const tapes = join(project, "viewer/build/tapes");
 export const samples = join(project, "viewer/tests/src");
 export const libraries = join(project, "build/workloads/lib/*");
 export const sampleClasses = join(tapes, "classes");
+const api = join(project, "build/install/calltape/lib/calltape-api.jar");
 export const jdkTool = (name: string) => (process.env.JAVA_HOME ? join(process.env.JAVA_HOME, "bin", name) : name);
 
 /** The arguments of `calltape` that record a main class. */
 export function recording(tape: string, options: string[], ...program: string[]): string[] {
   const isSample = program[0]?.startsWith("sample.");
-  const classPath = isSample ? sampleClasses : [join(project, "build/workloads/classes"), libraries].join(delimiter);
-  const java = [jdkTool("java"), "-XX:TieredStopAtLevel=1", "-cp", classPath];
+  const classPath = isSample ? [sampleClasses, api] : [join(project, "build/workloads/classes"), libraries];
+  const java = [jdkTool("java"), "-XX:TieredStopAtLevel=1", "-cp", classPath.join(delimiter)];
   return ["run", "--file", tape, "--cache", join(project, "build/test-cache"), ...options, "--", ...java, ...program];
 }
 
@@ -30,7 +31,7 @@ export default async function recordAll() {
     run(calltape, recording(join(tapes, `${name}.tape`), options, ...program));
   const recordSmallOnes = async () => {
     const sources = readdirSync(join(samples, "sample")).map((file) => join(samples, "sample", file));
-    await run(jdkTool("javac"), ["-g", "-d", sampleClasses, ...sources]);
+    await run(jdkTool("javac"), ["-g", "-cp", api, "-d", sampleClasses, ...sources]);
     await record("jackson", ["--methods", "**.ObjectMapper.readValue"], "workloads.JacksonDemo");
     await record("cake", [], "sample.Till", "cake");
     await record("scone", [], "sample.Till", "scone");
@@ -39,9 +40,8 @@ export default async function recordAll() {
     await record("empty", ["--methods", "**.Till.mian"], "sample.Till", "cake");
     await record("budget", ["--budget", "2"], "sample.Loom");
     await record("lineless", ["--record-lines", "none"], "sample.Till", "cake");
-    await record("ledger", [], "sample.Ledger").catch((error: unknown) => {
-      if (!String(error).includes("NullPointerException")) throw error;
-    });
+    await record("ledger", [], "sample.Ledger");
+    await record("audit", ["--start", "api"], "sample.Audit");
     await record("siblings", [], "sample.Crowd");
     await record("million", ["--methods", "**.Crowd.tick"], "sample.Crowd");
   };

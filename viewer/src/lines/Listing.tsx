@@ -46,7 +46,7 @@ export function Listing({ call, source, lines, line }: Props) {
         {numbers.map((number) => {
           const row = rows.get(number);
           return (
-            <li key={number} data-line={number} class={row?.state} aria-current={number === marked && "location"}>
+            <li key={number} data-line={number} class={row?.state} aria-current={number === marked ? "location" : undefined}>
               {row ? (
                 <a class="numeral" href={hrefOf({ visit: String(row.visit) })} tabIndex={-1} title="Go to this line">
                   {number || "?"}
@@ -56,6 +56,7 @@ export function Listing({ call, source, lines, line }: Props) {
               )}
               <span class="body">
                 {source && <span class="text">{code[number - 1]}</span>}
+                {!source && !row?.state && <span class="text remark">in other iterations</span>}
                 {row && row.beside.length > 0 && <span class="beside">{row.beside}</span>}
               </span>
             </li>
@@ -93,7 +94,7 @@ function rowsOf(call: string, lines: CallLines, current: number): Map<number, Ro
     if (!row.state) row.visit = index;
     row.state = `reached ${index === visits.length - 1 ? (visit.outcome ?? "") : ""}`;
     if (visit.notes.length > 0)
-      row.beside.push(<VisitNotes key={index} call={call} visit={visit} isCurrent={index === current} />);
+      row.beside.push(<VisitNotes key={index} call={call} visit={visit} index={index} isCurrent={index === current} />);
   });
   return rows;
 }

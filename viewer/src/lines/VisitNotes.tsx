@@ -1,30 +1,36 @@
-import { hrefOf, inTree } from "../place";
+import { atVisit, hrefOf, inTree } from "../place";
 import type { Note, Visit } from "../server/answers";
 import { questionOf } from "../why/questions";
 import { Code } from "../widgets/Code";
 
-export function VisitNotes({ call, visit, isCurrent }: { call: string; visit: Visit; isCurrent: boolean }) {
+interface Props {
+  call: string;
+  visit: Visit;
+  index: number;
+  isCurrent: boolean;
+}
+
+export function VisitNotes({ call, visit, index, isCurrent }: Props) {
+  const hrefFor = (note: Note) => {
+    const question = questionOf(call, note);
+    return note.id ? hrefOf(inTree(note.id)) : question && hrefOf({ ...atVisit(call, index), ...question });
+  };
   return (
     <span class={isCurrent ? "visit current" : "visit"}>
-      {visit.notes.map((note, index) => (
-        <NoteChip key={index} call={call} note={note} />
+      {visit.notes.map((note, position) => (
+        <NoteChip key={position} note={note} href={hrefFor(note)} />
       ))}
-      {visit.inlined_from && visit.notes.length > 0 && <span class="remark">in {visit.inlined_from}</span>}
+      {visit.inlined_from && <span class="remark">in {visit.inlined_from}</span>}
     </span>
   );
 }
 
-function NoteChip({ call, note }: { call: string; note: Note }) {
-  const { kind, text, id } = note;
-  const [target, effect] = id
-    ? [inTree(id), "Show it in the tree"]
-    : [questionOf(call, note), "Where did it come from?"];
+function NoteChip({ note: { kind, text, id }, href }: { note: Note; href?: string }) {
   const content = kind === "stored" || kind === "called" ? <Code text={text} /> : text;
-  return target ? (
-    <a class={`chip code ${id ? "callee" : kind}`} href={hrefOf(target)} title={effect}>
+  if (!href) return <span class={`chip code ${kind}`}>{content}</span>;
+  return (
+    <a class={`chip code ${id ? "callee" : kind}`} href={href} title={id ? `Show ${id} in the tree` : "Where did it come from?"}>
       {content}
     </a>
-  ) : (
-    <span class={`chip code ${kind}`}>{content}</span>
   );
 }

@@ -12,7 +12,7 @@ export function Trail({ links, asking }: { links: Step[]; asking?: Place }) {
   return (
     <ol class="trail" aria-label="Trail">
       {links.map((link, index) => (
-        <li key={index} aria-current={link.id === call && String(link.visit) === visit && "step"}>
+        <li key={index} aria-current={link.id === call && String(link.visit) === visit ? "step" : undefined}>
           <a class="step" href={hrefOf({ ...asking, ...placeOf(link) })} title="Show this line">
             <span class="where">
               <span class="clipped">

@@ -63,7 +63,7 @@ impl Caller {
 /// trail has not yet passed. `at` is where in `asked` the trail begins.
 pub fn place_links(reader: &Reader, asked: &Call, at: Option<usize>, links: Vec<Link>) -> io::Result<Vec<PlacedLink>> {
     let mut calls = FxHashMap::<CallId, CallLines>::default();
-    let (mut placed, mut previous) = (Vec::<PlacedLink>::new(), None::<Call>);
+    let (mut placed, mut previous) = (Vec::<PlacedLink>::new(), asked.clone());
     for link in links {
         let id = link.id.parse::<TapeCallId>().map_err(io::Error::other)?.call;
         let call = reader.seen(id)?;
@@ -74,7 +74,7 @@ pub fn place_links(reader: &Reader, asked: &Call, at: Option<usize>, links: Vec<
         let of_call = || placed.iter().rev().filter(|earlier| earlier.link.id == link.id);
         let reached = of_call().find_map(|earlier| earlier.visit);
         let start = at.filter(|_| id == asked.id).and_then(|at| lines.visits.iter().rposition(|it| it.first_ran <= at));
-        let entered = previous.map(|previous| callee_toward(reader, id, &previous)).transpose()?.flatten();
+        let entered = callee_toward(reader, id, &previous)?;
         let latest = entered.and_then(|callee| lines.visit_that_made(callee)).or(reached).or(start);
         let is_used = |index| of_call().any(|it| (it.visit, it.link.kind) == (Some(index), link.kind));
         let on_line = || {
@@ -83,7 +83,7 @@ pub fn place_links(reader: &Reader, asked: &Call, at: Option<usize>, links: Vec<
         };
         let visit = on_line().find(|&index| !is_used(index)).or_else(|| on_line().next());
         placed.push(PlacedLink { link, visit });
-        previous = Some(call);
+        previous = call;
     }
     Ok(placed)
 }

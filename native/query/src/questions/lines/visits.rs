@@ -163,10 +163,13 @@ impl Builder<'_> {
     fn add_cut(&mut self, at: usize, cut: &Cut) -> io::Result<()> {
         let (path, ran) = (self.path, &self.path.ran[at]);
         self.visit.passes_left_out = Some(cut.passes.unwrap_or(0));
-        self.note(NoteKind::LeftOut, match cut.passes {
-            Some(_) => "passes up to this one are not kept; it was left with".to_owned(),
-            None => "passes from this one on are not kept, and the tape does not have the loop's end".to_owned(),
-        });
+        self.note(
+            NoteKind::LeftOut,
+            match cut.passes {
+                Some(_) => "passes up to this one are not kept; it was left with".to_owned(),
+                None => "passes from this one on are not kept, and the tape does not have the loop's end".to_owned(),
+            },
+        );
         let first = path.flow.loops[cut.of_loop].first;
         for (store, value) in &cut.stores {
             let store = path.instruction_at(*store);
