@@ -101,7 +101,7 @@ test("nested loops have a picker each, which a reload keeps and Back undoes", as
   await expect(cell).toHaveText("cell = 44");
   await pickerOf(viewer, "int row = 1").selectOption({ label: "#1" });
   await expect(cell).toHaveText("cell = 24");
-  await viewer.tree.press("<");
+  await pickerOf(viewer, "int row = 1").press("<");
   await expect(cell).toHaveText("cell = 22");
   await page.goBack();
   await expect(cell).toHaveText("cell = 24");

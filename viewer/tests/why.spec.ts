@@ -12,6 +12,7 @@ test("a store's trail leads to each call and line, survives a reload, and closes
   await enter(viewer, "charge(", "return total");
   await notesOf(viewer, "int fee =").last().click();
   await expect(stepsOf(viewer).first()).toContainText("fee = 7");
+  await expect(page.locator(".crumbs")).toBeVisible();
   await page.reload();
   await stepsOf(viewer).getByRole("link", { name: "third = 7" }).click();
   await expect(viewer.selected).toContainText("feeFor(");

@@ -10,6 +10,8 @@ import { currentVisit, onShow } from "./visits";
 
 /** The notes of a longer line begin further right, or under it. */
 const WIDEST_CODE = 64;
+/** A longer note is wrapped beside the code rather than put under it. */
+const WIDEST_NOTE = 40;
 
 interface Props {
   call: string;
@@ -46,7 +48,12 @@ export function Listing({ call, source, lines, line }: Props) {
         {numbers.map((number) => {
           const row = rows.get(number);
           return (
-            <li key={number} data-line={number} class={row?.state} aria-current={number === marked ? "location" : undefined}>
+            <li
+              key={number}
+              data-line={number}
+              class={row?.state}
+              aria-current={number === marked ? "location" : undefined}
+            >
               {row ? (
                 <a class="numeral" href={hrefOf({ visit: String(row.visit) })} tabIndex={-1} title="Go to this line">
                   {number || "?"}
@@ -57,7 +64,11 @@ export function Listing({ call, source, lines, line }: Props) {
               <span class="body">
                 {source && <span class="text">{code[number - 1]}</span>}
                 {!source && !row?.state && <span class="text remark">in other iterations</span>}
-                {row && row.beside.length > 0 && <span class="beside">{row.beside}</span>}
+                {row && row.beside.length > 0 && (
+                  <span class="beside" style={{ "--note-width": `${row.widestNote}ch` }}>
+                    {row.beside}
+                  </span>
+                )}
               </span>
             </li>
           );
@@ -73,6 +84,8 @@ interface Row {
   /** That its number leads to. */
   visit: number;
   beside: ComponentChildren[];
+  /** In characters. */
+  widestNote: number;
 }
 
 function rowsOf(call: string, lines: CallLines, current: number): Map<number, Row> {
@@ -80,7 +93,7 @@ function rowsOf(call: string, lines: CallLines, current: number): Map<number, Ro
   const { isShown, loops } = onShow(lines, current);
   const rows = new Map<number, Row>();
   const rowAt = (line: number, visit: number) => {
-    const row = rows.get(line) ?? { visit, beside: [] };
+    const row = rows.get(line) ?? { visit, beside: [], widestNote: 0 };
     rows.set(line, row);
     return row;
   };
@@ -93,6 +106,7 @@ function rowsOf(call: string, lines: CallLines, current: number): Map<number, Ro
     }
     if (!row.state) row.visit = index;
     row.state = `reached ${index === visits.length - 1 ? (visit.outcome ?? "") : ""}`;
+    row.widestNote = Math.max(row.widestNote, ...visit.notes.map(({ text }) => Math.min(text.length, WIDEST_NOTE)));
     if (visit.notes.length > 0)
       row.beside.push(<VisitNotes key={index} call={call} visit={visit} index={index} isCurrent={index === current} />);
   });

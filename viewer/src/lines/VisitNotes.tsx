@@ -29,7 +29,11 @@ function NoteChip({ note: { kind, text, id }, href }: { note: Note; href?: strin
   const content = kind === "stored" || kind === "called" ? <Code text={text} /> : text;
   if (!href) return <span class={`chip code ${kind}`}>{content}</span>;
   return (
-    <a class={`chip code ${id ? "callee" : kind}`} href={href} title={id ? `Show ${id} in the tree` : "Where did it come from?"}>
+    <a
+      class={`chip code ${id ? "callee" : kind}`}
+      href={href}
+      title={id ? `Show ${id} in the tree` : "Where did it come from?"}
+    >
       {content}
     </a>
   );

@@ -42,7 +42,8 @@ export function counterpart(visits: Visit[], current: number, { from, until }: I
   const [own, others] = [visits[current], visits.slice(from, until)];
   const isOnLine = (visit: Visit) => visit.line === own?.line;
   const differsOnce = ({ iterations }: Visit) =>
-    iterations.length === own?.iterations.length && iterations.filter((number, depth) => number !== own.iterations[depth]).length <= 1;
+    iterations.length === own?.iterations.length &&
+    iterations.filter((number, depth) => number !== own.iterations[depth]).length <= 1;
   const best = others.find((visit) => isOnLine(visit) && differsOnce(visit)) ?? others.find(isOnLine);
   return from + (best ? others.indexOf(best) : 0);
 }

@@ -1,11 +1,13 @@
 import { useLayoutEffect } from "preact/hooks";
 
+/** The picker of iterations is none, since stepping goes on from there. */
+const FIELDS = "input:not([type=range]), select:not(.iterations *), dialog, dialog *";
+
 /** Single keys that work anywhere but in a field. Help.tsx lists them. */
 export function useShortcuts(commands: Record<string, (() => void) | undefined>) {
   useLayoutEffect(() => {
     const onKeyDown = (event: KeyboardEvent) => {
-      const isTyping =
-        event.target instanceof Element && event.target.matches("input:not([type=range]), select, dialog, dialog *");
+      const isTyping = event.target instanceof Element && event.target.matches(FIELDS);
       const command = commands[event.key];
       if (!command || isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();

@@ -45,7 +45,7 @@ export function TreeView({ call, path }: { call: string; path: Path }) {
   return (
     <>
       <TreeToolbar model={model} sentBy={path.sent_by} isTimed={isTimed} />
-      <div class="halves">
+      <div class="abreast">
         <Tree
           model={model}
           label="Calls"

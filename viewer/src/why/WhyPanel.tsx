@@ -20,7 +20,9 @@ export function WhyPanel({ call }: { call: string }) {
     <>
       <header class="toolbar">
         <h2>Why</h2>
-        <span class="faint clipped">{at ? "a value in" : `${about?.replace("#", "argument ") ?? "the outcome"} of`}</span>
+        <span class="faint clipped">
+          {at ? "a value in" : `${about?.replace("#", "argument ") ?? "the outcome"} of`}
+        </span>
         <CallLink id={call} />
         <span class="push" />
         <IconButton icon="close" label="Close the trail (Esc)" onClick={() => go(NOT_ASKING)} />
