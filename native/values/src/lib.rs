@@ -24,4 +24,4 @@ pub use literals::{Literal, UNKNOWN_OFFSET};
 pub use slot::Slot;
 pub use snapshot::{Form, Header, Value};
 pub use texts::{column_of_label, number_of_parameter};
-pub use traces::{Trace, traces_of_secrets};
+pub use traces::{Clues, Trace, traces_of_secrets};

@@ -9,6 +9,10 @@ use calltape_secrets::{Secrecy, SecretNames, Signature};
 
 /// The JDK's methods that put their arguments into their receiver's text.
 const FILLING: [&str; 5] = ["<init>", "append", "insert", "update", "write"];
+/// Those whose result holds their arguments as they are.
+const HOLDING: [&str; 5] = ["asList", "of", "ofNullable", "singleton", "singletonList"];
+/// The packages of the JDK's whose interfaces woven code implements.
+const IMPLEMENTED: [&str; 2] = ["java.sql.", "javax."];
 /// Those whose result tells nothing of what a value says.
 const MEASURING: [&str; 6] = ["compareTo", "getClass", "indexOf", "lastIndexOf", "length", "size"];
 const TEXTS: [&str; 4] = ["Ljava/lang/String;", "Ljava/lang/CharSequence;", "[C", "[B"];
@@ -21,31 +25,73 @@ pub enum Trace {
     Named(Secrecy),
     /// It is made of one, or one is made of it.
     Related,
+    /// It is an object of the JDK's making that is only passed on. The callee's row has it, by the callee's rules.
+    Passed,
 }
 
-/// One for each instruction. `keys` are the constant texts of some, and `names` those of the flow's variables.
-pub fn traces_of_secrets(
-    secrets: &SecretNames,
-    (method, flow): (&Method, &Flow),
-    keys: &[(usize, String)],
-    names: &[&str],
-) -> Vec<Trace> {
-    let mut graph = Graph { secrets, method, flow, keys, edges: Vec::new(), sources: Vec::new(), sinks: Vec::new() };
-    let named: Vec<_> = flow.instructions.iter().enumerate().map(|(at, it)| graph.judge(at, it, names)).collect();
-    if graph.sources.is_empty() && graph.sinks.is_empty() {
-        return named.into_iter().map(|secrecy| trace(secrecy, false)).collect();
+/// What tells of secrets besides a flow.
+pub struct Clues<'a> {
+    /// The constant texts of some instructions, in their order.
+    pub keys: &'a [(usize, String)],
+    /// Those of the flow's variables, as the class file has them.
+    pub names: &'a [&'a str],
+    /// What a callee's own names say of its parameter with this index, if they are known.
+    pub of_parameter: &'a dyn Fn(&Instruction, &Member, usize) -> Secrecy,
+}
+
+impl Clues<'_> {
+    pub const NONE: Clues<'static> = Clues { keys: &[], names: &[], of_parameter: &|_, _, _| Secrecy::None };
+}
+
+/// One for each instruction.
+pub fn traces_of_secrets(secrets: &SecretNames, (method, flow): (&Method, &Flow), clues: &Clues<'_>) -> Vec<Trace> {
+    let mut graph = Graph { secrets, method, flow, clues, edges: Vec::new(), sources: Vec::new(), sinks: Vec::new() };
+    let named: Vec<_> = flow.instructions.iter().enumerate().map(|(at, it)| graph.judge(at, it)).collect();
+    if !graph.sources.is_empty() || !graph.sinks.is_empty() {
+        flow.instructions.iter().enumerate().for_each(|(at, instruction)| graph.link(at, instruction));
     }
-    flow.instructions.iter().enumerate().for_each(|(at, instruction)| graph.link(at, instruction));
-    let is_related = graph.related();
-    named.into_iter().enumerate().map(|(at, secrecy)| trace(secrecy, is_related(Node::Value(at)))).collect()
-}
-
-fn trace(secrecy: Secrecy, is_related: bool) -> Trace {
-    match secrecy {
-        Secrecy::None if is_related => Trace::Related,
+    let (is_related, is_passed) = (graph.related(), passed_results(flow));
+    let trace = |(at, secrecy)| match secrecy {
+        Secrecy::None if is_related(Node::Value(at)) => Trace::Related,
+        Secrecy::None if is_passed[at] && secrets.hides_any() => Trace::Passed,
         Secrecy::None => Trace::None,
         _ => Trace::Named(secrecy),
+    };
+    named.into_iter().enumerate().map(trace).collect()
+}
+
+/// By instruction: whether its object goes into an argument of a call that may have a row, by way of no local.
+fn passed_results(flow: &Flow) -> Vec<bool> {
+    let mut is_passed = vec![false; flow.instructions.len()];
+    // What an instruction takes was pushed before it.
+    for (at, instruction) in flow.instructions.iter().enumerate().rev() {
+        let has_row = |callee: &Member| !callee.is_jdks() || IMPLEMENTED.iter().any(|it| callee.class.starts_with(it));
+        let goes_into = |operand: usize| {
+            instruction
+                .operands
+                .get(operand)
+                .is_some_and(|it| it.sources.iter().any(|&source| is_passed.get(source as usize) == Some(&true)))
+        };
+        let first = match (instruction.operation(), flow.member_of(instruction)) {
+            (Operation::Call, Some(callee)) if has_row(callee) => usize::from(instruction.has_receiver()),
+            (Operation::Call, Some(callee)) if callee.name == "<init>" && goes_into(0) => 1,
+            (Operation::StoreElement, _) if goes_into(0) => 2,
+            (Operation::Call | Operation::DynamicCall | Operation::Cast, _) if is_passed[at] => 0,
+            _ => continue,
+        };
+        for &source in instruction.operands.iter().skip(first).flat_map(|operand| &operand.sources) {
+            is_passed.get_mut(source as usize).into_iter().for_each(|it| *it = gives_object(flow, source));
+        }
     }
+    is_passed
+}
+
+fn gives_object(flow: &Flow, at: u32) -> bool {
+    flow.instructions.get(at as usize).is_some_and(|maker| match flow.member_of(maker) {
+        _ if maker.operation() == Operation::Compute => false,
+        Some(member) => member.descriptor.rsplit(')').next().is_some_and(|of_type| of_type.len() > 1),
+        None => maker.moved_type().is_none_or(|of_type| of_type.len() > 1),
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,7 +114,7 @@ struct Graph<'f> {
     secrets: &'f SecretNames,
     method: &'f Method,
     flow: &'f Flow,
-    keys: &'f [(usize, String)],
+    clues: &'f Clues<'f>,
     /// From where a value comes to where it goes.
     edges: Vec<(Node<'f>, Node<'f>, Link)>,
     /// What is made of these is hidden.
@@ -79,7 +125,7 @@ struct Graph<'f> {
 
 impl<'f> Graph<'f> {
     /// Notes what the names in an instruction tell, and returns what they say of its own value.
-    fn judge(&mut self, at: usize, instruction: &'f Instruction, names: &[&str]) -> Secrecy {
+    fn judge(&mut self, at: usize, instruction: &'f Instruction) -> Secrecy {
         let (secrets, Method { class, name, descriptor, .. }) = (self.secrets, self.method);
         let (secrecy, of_type) = match (instruction.operation(), self.flow.member_of(instruction)) {
             (Operation::Call, Some(callee)) => (self.judge_call(instruction, callee), result_of(callee)),
@@ -92,7 +138,7 @@ impl<'f> Graph<'f> {
             }
             _ => match instruction.variable.zip(self.flow.variable_of(instruction)) {
                 Some((index, variable)) => (
-                    secrets.of_member(class, names.get(index as usize).unwrap_or(&&*variable.name)),
+                    secrets.of_member(class, self.clues.names.get(index as usize).unwrap_or(&&*variable.name)),
                     &*variable.descriptor,
                 ),
                 None => return Secrecy::None,
@@ -109,13 +155,14 @@ impl<'f> Graph<'f> {
         let signature = Signature::new(&callee.class, &callee.name, &callee.descriptor, &[]);
         let first = usize::from(call.has_receiver());
         let of_key = |source: &u32| {
-            let found = self.keys.binary_search_by_key(&(*source as usize), |(at, _)| *at).ok()?;
-            Some(self.secrets.of_key(self.keys[found].1.as_bytes()))
+            let found = self.clues.keys.binary_search_by_key(&(*source as usize), |(at, _)| *at).ok()?;
+            Some(self.secrets.of_key(self.clues.keys[found].1.as_bytes()))
         };
         let by_key = call.operands.get(first).and_then(|key| key.sources.iter().filter_map(of_key).max());
         let by_key = by_key.filter(|_| signature.clue().is_by_name()).unwrap_or(Secrecy::None);
         for (index, of_type) in signature.parameters.iter().enumerate() {
-            let by_name = signature.of_argument(self.secrets, index);
+            let by_name =
+                signature.of_argument(self.secrets, index).max((self.clues.of_parameter)(call, callee, index));
             self.add_sink(call, first + index, if index > 0 { by_name.max(by_key) } else { by_name }, of_type);
         }
         signature.of_result(self.secrets).max(by_key)
@@ -150,7 +197,7 @@ impl<'f> Graph<'f> {
             }
             (Operation::Call | Operation::DynamicCall, Some(callee)) if callee.is_jdks() => {
                 if !["Z", "V"].contains(&result_of(callee)) && !MEASURING.contains(&&*callee.name) {
-                    self.link_operands(instruction, 0, value, callee.boxes());
+                    self.link_operands(instruction, 0, value, callee.boxes() || HOLDING.contains(&&*callee.name));
                 }
                 if instruction.has_receiver() && FILLING.contains(&&*callee.name) {
                     self.holders(instruction).into_iter().for_each(|it| self.link_operands(instruction, 1, it, false));
@@ -164,7 +211,7 @@ impl<'f> Graph<'f> {
         for &source in instruction.operands.iter().skip(first).flat_map(|operand| &operand.sources) {
             let link = match is_same {
                 true => Link::Same,
-                false if self.gives_object(source) => Link::MadeOfObject,
+                false if gives_object(self.flow, source) => Link::MadeOfObject,
                 false => Link::MadeOfNumber,
             };
             self.edges.push((Node::Value(source as usize), to, link));
@@ -189,14 +236,6 @@ impl<'f> Graph<'f> {
 
     fn local_of(&self, instruction: &Instruction) -> Node<'f> {
         Node::Local(instruction.slot, self.flow.variable_of(instruction).map_or("", |variable| &variable.name))
-    }
-
-    fn gives_object(&self, at: u32) -> bool {
-        self.flow.instructions.get(at as usize).is_some_and(|maker| match self.flow.member_of(maker) {
-            _ if maker.operation() == Operation::Compute => false,
-            Some(member) => member.descriptor.rsplit(')').next().is_some_and(|of_type| of_type.len() > 1),
-            None => maker.moved_type().is_none_or(|of_type| of_type.len() > 1),
-        })
     }
 
     fn related(mut self) -> impl Fn(Node<'f>) -> bool {
@@ -229,7 +268,9 @@ fn reached<'f>(
 fn is_followed(secrecy: Secrecy, of_type: &str) -> bool {
     match secrecy {
         Secrecy::None => false,
-        Secrecy::DoubtfulText | Secrecy::Doubtful => TEXTS.contains(&of_type) || of_type == "Ljava/lang/Object;",
+        Secrecy::DoubtfulText | Secrecy::Doubtful => {
+            TEXTS.contains(&of_type) || of_type == "Ljava/lang/Object;" || of_type.starts_with("Ljava/util/")
+        }
         _ if of_type.len() == 1 => secrecy.hides_numbers() && !["Z", "V"].contains(&of_type),
         _ => of_type.starts_with('[') || of_type.starts_with("Ljava/"),
     }

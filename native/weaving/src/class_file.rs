@@ -1,4 +1,4 @@
-//! Enough of a class file to tell its name, and whether it has the code that a loaded class runs.
+//! Enough of a class file to tell its name and its texts, and whether it has the code that a loaded class runs.
 
 use std::collections::{HashMap, HashSet};
 
@@ -34,6 +34,11 @@ impl<'a> ClassFile<'a> {
         let (_access, class) = (input.short()?, input.short()?);
         let name = constants.text(Input(constants.get(class)?.1).short()?)?;
         Some(ClassFile { constants, name, rest: input.0 })
+    }
+
+    /// All in its constant pool: names, descriptors and literals.
+    pub fn texts(&self) -> impl Iterator<Item = String> {
+        self.constants.0.iter().filter(|(tag, _)| *tag == UTF8).map(|(_, text)| from_modified_utf8(text))
     }
 
     /// Nothing if either cannot be read.

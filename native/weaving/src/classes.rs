@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use calltape_names::{Unboxed, simple_name};
+use calltape_names::{Unboxed, is_jdk_class, simple_name};
 use calltape_options::Options;
 use parking_lot::Mutex;
 
@@ -79,9 +79,19 @@ impl Classes {
         if is_never_woven(class, "") || is_generated(class) || simple_name(class).starts_with("$Proxy") {
             return None;
         }
-        let (file, directories) = (format!("{}.class", class.replace('.', "/")), self.directories.lock().clone());
-        let has_it = |directory: &String| path_of(directory).is_some_and(|path| path.join(&file).is_file());
-        directories.into_iter().find(has_it).or_else(on_class_path)
+        self.directory_with(class).map(|(directory, _)| directory).or_else(on_class_path)
+    }
+
+    /// For a class that has not been loaded, if it lies beside one that has.
+    pub fn unseen_file_of(&self, class: &str) -> Option<PathBuf> {
+        let is_seen = self.seen.lock().contains_key(class);
+        (!is_seen && !is_jdk_class(class)).then(|| self.directory_with(class))?.map(|(_, file)| file)
+    }
+
+    fn directory_with(&self, class: &str) -> Option<(String, PathBuf)> {
+        let (name, directories) = (format!("{}.class", class.replace('.', "/")), self.directories.lock().clone());
+        let mut files = directories.into_iter().filter_map(|it| path_of(&it).map(|path| (it, path.join(&name))));
+        files.find(|(_, file)| file.is_file())
     }
 
     /// `location` is the code source's protocol and path, and `loader` the name of the loader's class.

@@ -1,7 +1,7 @@
 //! What is known of classes, methods and sites, and the plans by which their values are read and recorded.
 //!
 //! - `site` and `sites` have what was woven, and `call_plan`, `quick_plans` and `counted` how calls are recorded.
-//!   `carriers` has those that pass secrets within their values.
+//!   `carriers` has those that pass secrets within their values, and `takers` those whose parameters are secrets.
 //! - `ancestry` tells what a class is. `walks`, `library_walks`, `recipes` and `kinds` list the classes whose contents are
 //!   recorded, and `telling_fields` has the rules for all others. `type_plan` has how to read one class.
 //! - `tables` puts these together, and `census` removes what is known of a class once that is unloaded.
@@ -27,6 +27,7 @@ mod sites;
 mod stacks;
 mod step_plan;
 mod tables;
+mod takers;
 mod telling_fields;
 mod type_plan;
 mod type_planning;

@@ -2,7 +2,7 @@
 //! tape, when it first does.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use calltape_format::definition::{self, DefinitionId, Frame};
 use calltape_format::{MethodId, SiteId};
@@ -23,14 +23,16 @@ pub struct Site {
     pub staging_plan: PerSession,
     /// The number of a method's plan for the values of its steps.
     pub step_plan: PerSession,
+    /// The edition of the takers of secrets that it was made with.
+    pub step_plan_edition: AtomicU32,
     /// Whether it is a start method in the lowest bit, and above that for which start methods this was found.
     pub start_verdict: PerSession,
 }
 
 impl Site {
     pub(super) fn new(class: Arc<WovenClass>, facts: SiteFacts) -> Self {
-        let (is_flagged, plan, staging_plan, step_plan, start_verdict) = Default::default();
-        Site { class, facts, is_flagged, plan, staging_plan, step_plan, start_verdict }
+        let (is_flagged, plan, staging_plan, step_plan, step_plan_edition, start_verdict) = Default::default();
+        Site { class, facts, is_flagged, plan, staging_plan, step_plan, step_plan_edition, start_verdict }
     }
 
     pub(super) fn definition_id(&self, id: u32) -> DefinitionId {

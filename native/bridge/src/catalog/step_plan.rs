@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use calltape_format::MethodId;
-use calltape_format::definition::{Instruction, Method, Operation};
+use calltape_format::definition::{Instruction, Member, Method, Operation};
 use calltape_names::parameter_descriptors;
 use calltape_secrets::Secrecy;
-use calltape_values::{Slot, Trace, traces_of_secrets};
+use calltape_values::{Clues, Slot, Trace, traces_of_secrets};
 use calltape_weaving::MethodFlow;
 use parking_lot::Mutex;
 
@@ -19,16 +20,23 @@ static PLANS: boxcar::Vec<Box<[StepSlot]>> = boxcar::Vec::new();
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct StepSlot {
     pub slot: Slot,
-    /// The value has to do with a secret, but is none to remember. So it is not even read.
+    /// The value may have to do with a secret, but is none to remember. So only a null or an identity is recorded.
     pub is_unread: bool,
 }
 
 impl Catalog {
-    /// The method's first step with a value makes its plan.
+    /// The method's first step with a value makes its plan. A class that is loaded later may tell of further secrets.
     #[inline(always)]
     pub fn step_slot(&self, method: MethodId, instruction: u16) -> StepSlot {
-        let site = self.sites.get(method.0);
-        PLANS[site.step_plan.get_or(self.serial, || self.make_step_plan(site)) as usize][usize::from(instruction)]
+        let (site, edition) = (self.sites.get(method.0), self.takers.edition());
+        let known = (site.step_plan_edition.load(Acquire) == edition).then(|| site.step_plan.get(self.serial));
+        let number = known.flatten().unwrap_or_else(|| {
+            let number = self.make_step_plan(site);
+            site.step_plan.set(self.serial, number);
+            site.step_plan_edition.store(edition, Release);
+            number
+        });
+        PLANS[number as usize][usize::from(instruction)]
     }
 
     #[cold]
@@ -38,7 +46,12 @@ impl Catalog {
         let (class, name, descriptor) = (site.class.name.clone(), facts.method.clone(), facts.descriptor.clone());
         let method = Method { class, name, descriptor, ..Method::default() };
         let names: Vec<_> = parsed.declared.iter().map(|(name, _)| name.as_str()).collect();
-        let traces = traces_of_secrets(&self.options.secrets, (&method, &parsed.flow), &parsed.keys, &names);
+        let secrets = &self.options.secrets;
+        let of_parameter = |call: &Instruction, callee: &Member, index| {
+            self.takers.secrecy((secrets, &self.classes), call, callee, index)
+        };
+        let clues = Clues { keys: &parsed.keys, names: &names, of_parameter: &of_parameter };
+        let traces = traces_of_secrets(secrets, (&method, &parsed.flow), &clues);
         let plan: Box<[_]> = (parsed.flow.instructions.iter().zip(traces))
             .map(|(instruction, trace)| {
                 let slot = self.plain_slot(&parsed, instruction).unwrap_or(Slot::Void);
@@ -46,6 +59,7 @@ impl Catalog {
                     Trace::None => StepSlot { slot, is_unread: false },
                     Trace::Named(secrecy) => StepSlot { slot: slot.hiding(secrecy), is_unread: false },
                     Trace::Related => StepSlot { slot: slot.hiding(Secrecy::Whole), is_unread: true },
+                    Trace::Passed => StepSlot { slot, is_unread: true },
                 }
             })
             .collect();

@@ -9,6 +9,7 @@ use super::per_session::Serial;
 use super::quick_plans::QuickPlans;
 use super::sites::Sites;
 use super::stacks::Stacks;
+use super::takers::Takers;
 use super::type_table::Types;
 use crate::java::{Inspector, Jdk, Probe};
 use crate::notes::Notes;
@@ -25,6 +26,7 @@ pub struct Catalog {
     pub classes: Classes,
     pub sites: Sites,
     pub quick_plans: QuickPlans,
+    pub takers: Takers,
     pub types: Types,
     pub stacks: Stacks,
 }
@@ -49,6 +51,7 @@ impl Catalog {
             classes: Classes::new(main_class, options.own_jars.as_deref().unwrap_or_default()),
             sites: Sites::new(serial, recorder),
             quick_plans: QuickPlans::new(),
+            takers: Takers::default(),
             types: Types::new(serial, recorder),
             stacks: Stacks::new(inspector, recorder),
         }
@@ -64,5 +67,6 @@ impl Catalog {
         self.classes.forget_all();
         self.sites.release();
         self.stacks.release();
+        self.takers.release();
     }
 }

@@ -6,6 +6,7 @@ use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, Step, StepKind};
 use calltape_names::Primitive;
+use calltape_secrets::Secrecy;
 use calltape_values::Slot;
 
 use super::Thread;
@@ -48,22 +49,21 @@ impl<'a> Thread<'a, '_> {
         beside: Beside<'a>,
     ) {
         let catalog = &self.context.catalog;
-        let StepSlot { slot, is_unread } = catalog.step_slot(method, step.instruction);
+        let StepSlot { slot: declared, is_unread } = catalog.step_slot(method, step.instruction);
         self.step(token, step, |draft, values| {
             let slot = match beside {
-                Beside::Key(key) => slot.hiding(values.secrecy_under(key, 1)),
+                Beside::Key(key) => declared.hiding(values.secrecy_under(key, 1)),
                 Beside::Element { array, .. } if has_booleans(values, array) => Slot::of(catalog.options, "Z"),
-                _ => slot,
+                _ => declared,
             };
-            let record = |draft: &mut Draft, slot: Slot, value: Operand<'a>, position| match is_unread {
+            match is_unread {
                 true => draft.scalar(slot.scalar(value.bits())),
-                false => values.record_at(draft, slot, value, position),
-            };
-            record(draft, slot, value, 0);
+                false => values.record(draft, slot, value),
+            }
             match beside {
                 Beside::Nothing => {}
-                Beside::Key(_) if is_unread => draft.scalar(Scalar::Missing),
-                Beside::Key(key) => record(draft, Slot::of(catalog.options, "Ljava/lang/Object;"), key, 1),
+                Beside::Key(_) if is_unread && declared.secrecy() != Secrecy::None => draft.scalar(Scalar::Missing),
+                Beside::Key(key) => values.record_at(draft, Slot::of(catalog.options, "Ljava/lang/Object;"), key, 1),
                 Beside::Element { array, index } => {
                     draft.scalar(array.identity().unwrap_or(Scalar::Missing));
                     record_index(draft, index, slot);

@@ -23,5 +23,5 @@ pub fn why(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
     let (reader, call) = parameters.call(context, "call")?;
     let subject = Subject { name: parameters.optional("name")?, at: parameters.optional("at")?, ..Subject::default() };
     let Answer { rows, total, gaps } = why::why(&reader, &call, &subject, usize::MAX)?.map_err(not_found)?;
-    json(&Answer { rows: browse::place_links(&reader, &call, subject.at, rows)?, total, gaps })
+    json(&Answer { rows: browse::place_links(&reader, rows)?, total, gaps })
 }

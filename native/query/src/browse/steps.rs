@@ -1,10 +1,8 @@
 //! A call's lines, and the visits among them that a callee and the rows of a trail lead to.
 
-use std::collections::hash_map::Entry;
 use std::io;
 
 use calltape_format::CallId;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -59,36 +57,11 @@ impl Caller {
     }
 }
 
-/// A link has only a line, which a loop runs many times. A trail leads back, so it means the latest of them that the
-/// trail has not yet passed. `at` is where in `asked` the trail begins.
-pub fn place_links(reader: &Reader, asked: &Call, at: Option<usize>, links: Vec<Link>) -> io::Result<Vec<PlacedLink>> {
-    let mut calls = FxHashMap::<CallId, CallLines>::default();
-    let (mut placed, mut previous) = (Vec::<PlacedLink>::new(), asked.clone());
-    for link in links {
-        let id = link.id.parse::<TapeCallId>().map_err(io::Error::other)?.call;
-        let call = reader.seen(id)?;
-        let lines = match calls.entry(id) {
-            Entry::Occupied(known) => &*known.into_mut(),
-            Entry::Vacant(new) => &*new.insert(CallLines::of(reader, &call)?),
-        };
-        let of_call = || placed.iter().rev().filter(|earlier| earlier.link.id == link.id);
-        let reached = of_call().find_map(|earlier| earlier.visit);
-        let start = at.filter(|_| id == asked.id).and_then(|at| lines.visits.iter().rposition(|it| it.first_ran <= at));
-        let entered = callee_toward(reader, id, &previous)?;
-        let latest = entered.and_then(|callee| lines.visit_that_made(callee)).or(reached).or(start);
-        let is_used = |index| of_call().any(|it| (it.visit, it.link.kind) == (Some(index), link.kind));
-        let on_line = || {
-            let visits = lines.visits.iter().enumerate().take(latest.map_or(usize::MAX, |latest| latest + 1));
-            visits.rev().filter(|(_, visit)| Some(visit.line) == link.line).map(|(index, _)| index)
-        };
-        let visit = on_line().find(|&index| !is_used(index)).or_else(|| on_line().next());
-        placed.push(PlacedLink { link, visit });
-        previous = call;
-    }
-    Ok(placed)
-}
-
-/// The callee of `caller` that `call` is or lies under.
-fn callee_toward(reader: &Reader, caller: CallId, call: &Call) -> io::Result<Option<CallId>> {
-    Ok(reader.ancestors(call)?.iter().chain([call]).map(|it| it.id).skip_while(|&id| id != caller).nth(1))
+pub fn place_links(reader: &Reader, links: Vec<Link>) -> io::Result<Vec<PlacedLink>> {
+    let place = |link: Link| {
+        let call = reader.seen(link.id.parse::<TapeCallId>().map_err(io::Error::other)?.call)?;
+        let visits = link.at.map(|_| CallLines::of(reader, &call)).transpose()?.unwrap_or_default().visits;
+        Ok(PlacedLink { visit: visits.iter().rposition(|visit| Some(visit.first_ran) <= link.at), link })
+    };
+    links.into_iter().map(place).collect()
 }

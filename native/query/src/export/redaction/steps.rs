@@ -6,7 +6,7 @@ use calltape_format::event::Kind;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{OpenEvent, RecordingId, StepKind};
 use calltape_secrets::{Secrecy, SecretNames};
-use calltape_values::{Trace, traces_of_secrets};
+use calltape_values::{Clues, Trace, traces_of_secrets};
 use rustc_hash::FxHashMap;
 
 use super::texts::Hider;
@@ -71,9 +71,9 @@ impl Steps {
 
 fn traces_in(method: &Method, hider: &mut Hider<'_>) -> Vec<Trace> {
     let flow = method.flow().unwrap_or_default();
-    let traces = |names: &SecretNames| traces_of_secrets(names, (method, &flow), &[], &[]);
+    let traces = |names: &SecretNames| traces_of_secrets(names, (method, &flow), &Clues::NONE);
     let found = traces(hider.secrets.names);
-    if found.iter().any(|&trace| trace != Trace::None) {
+    if found.iter().any(|trace| matches!(trace, Trace::Named(_) | Trace::Related)) {
         hider.items.credit(|names| traces(names).into_iter().map(secrecy_of).max().unwrap_or(Secrecy::None));
     }
     found

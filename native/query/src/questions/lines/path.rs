@@ -1,7 +1,9 @@
 //! Each instruction that a call has run, with what the tape has of it.
 
+use std::ops::Range;
+
 use calltape_format::definition::{Flow, Instruction, Member, Operation};
-use calltape_format::value::Value;
+use calltape_format::value::{Scalar, Value};
 use calltape_format::{CallId, SiteId};
 
 use super::suspension::is_machines_choice;
@@ -14,6 +16,8 @@ pub(crate) struct Path {
     pub call: Call,
     pub flow: Flow,
     pub is_suspend: bool,
+    /// The instructions that no mocking library has added.
+    pub body: Range<u32>,
     pub ran: Vec<Ran>,
     pub passes: Vec<Pass>,
     /// Why it stops short of the call's end, if it does.
@@ -104,6 +108,7 @@ impl Path {
     /// Whether it is a condition or a switch that was written in the source.
     pub fn decides(&self, ran: usize) -> bool {
         matches!(self.operation(ran), Some(Operation::Condition | Operation::Switch))
+            && self.body.contains(&self.ran[ran].instruction)
             && !(self.is_suspend && is_machines_choice(&self.flow, self.ran[ran].instruction))
     }
 
@@ -118,6 +123,11 @@ impl Path {
 
     pub fn member(&self, ran: usize) -> Option<&Member> {
         self.flow.member_of(self.instruction(ran))
+    }
+
+    /// That of its step. A result that is only passed on has left its contents to the callee's row.
+    pub fn value(&self, ran: usize) -> Option<&Value> {
+        self.ran[ran].values.first().filter(|value| **value != Value::Scalar(Scalar::Missing))
     }
 
     pub fn line(&self, ran: usize) -> u32 {

@@ -10,7 +10,7 @@ use calltape_format::{Step, StepKind};
 use super::path::{Cut, Moment, Pass, Path, Ran, Written};
 use super::suspension::rejoining_place;
 use crate::tree::calls::{OwnEvent, Place};
-use crate::tree::definitions::site;
+use crate::tree::definitions::{body_within_advice, site};
 use crate::{Call, Mark, Reader};
 
 const LOST: &str = "the tape lacks some of its steps";
@@ -52,9 +52,10 @@ struct Replay<'a> {
 impl Path {
     pub(crate) fn replay(reader: &Reader, call: &Call, flow: Flow) -> io::Result<Path> {
         let is_suspend = call.method(reader.definitions()).is_suspend;
+        let body = body_within_advice(&flow).unwrap_or(0..flow.instructions.len() as u32);
         let mut replay = Replay {
             definitions: reader.definitions(),
-            path: Path { call: call.clone(), flow, is_suspend, ran: Vec::new(), passes: Vec::new(), lack: None },
+            path: Path { call: call.clone(), flow, is_suspend, body, ran: Vec::new(), passes: Vec::new(), lack: None },
             next: 0,
             has_begun: false,
             has_arrived: false,
@@ -72,6 +73,12 @@ impl Path {
             replay.attempt(|replay| replay.end(call.exit_kind()));
         }
         replay.place_other_writes();
+        let Path { ran, flow, body, .. } = &mut replay.path;
+        // The advice after the body has no line of its own. It goes on from a return.
+        if let Some(returning) = ran.iter().rfind(|it| body.contains(&it.instruction)) {
+            let line = flow.instructions[returning.instruction as usize].line;
+            flow.instructions[body.end as usize..].iter_mut().for_each(|advice| advice.line = line);
+        }
         Ok(replay.path)
     }
 }

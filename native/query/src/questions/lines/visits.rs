@@ -133,6 +133,9 @@ impl Builder<'_> {
 
     fn add(&mut self, at: usize) -> io::Result<()> {
         let (path, ran) = (self.path, &self.path.ran[at]);
+        if !path.body.contains(&ran.instruction) && ran.callees.count == 0 {
+            return Ok(());
+        }
         if let Some(exception) = &ran.caught {
             self.visit.caught = Some(self.renderer().text(exception, Detail::Full));
             self.note(NoteKind::Caught, format!("caught {}", self.brief(exception)));
@@ -149,7 +152,9 @@ impl Builder<'_> {
                 self.note(NoteKind::Stored, format!("{array}[{index}] = {}", self.brief(value))).at = Some(at);
                 self.visit.elements.push(Element { array, index, value: self.json(value) });
             }
-            (Operation::Call, [result, key @ ..], Some(callee)) if !self.has_row(ran, callee)? => {
+            (Operation::Call, [result, key @ ..], Some(callee))
+                if path.value(at).is_some() && !self.has_row(ran, callee)? =>
+            {
                 self.add_call_of_jdk(at, callee, key.first(), result);
             }
             (Operation::Call, [], Some(callee)) if ran.callees.count == 0 && !ran.threw => self.add_unrecorded(callee),

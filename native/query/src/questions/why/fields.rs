@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::trail::{FieldRead, Lead, LinkKind, Tracer, are_same};
 use crate::gaps::{Needs, survey};
 use crate::questions::lines::Path;
-use crate::questions::lines::path::Moment;
+use crate::questions::lines::path::{Moment, Ran};
 use crate::render::{self, Detail, Renderer};
 use crate::text::simple_name;
 use crate::tree::definitions::site;
@@ -101,6 +101,7 @@ impl Tracer<'_> {
         Some(FieldRead {
             call: path.call.clone(),
             line: path.line(ran),
+            at: Some(ran),
             object,
             class: field.class.clone(),
             name: field.name.clone(),
@@ -116,6 +117,7 @@ impl Tracer<'_> {
         class.field_names.iter().any(|field| field == name).then(|| FieldRead {
             call: call.clone(),
             line: 0,
+            at: None,
             object: receiver.clone(),
             class: class.name.clone(),
             name: name.to_owned(),
@@ -158,7 +160,7 @@ impl Tracer<'_> {
         let (field, may_be_counted) = (format!("{owner}.{}", read.name), search.may_be_counted());
         let write = search.latest.filter(|write| self.is_it(&write.value) != Some(false));
         self.value = self.value.take().or_else(|| Some(write.as_ref().filter(|_| !may_be_counted)?.value.clone()));
-        self.add(LinkKind::Read, (&read.call, read.line), format!("read {} from {field}", self.it()));
+        self.add(LinkKind::Read, (&read.call, read.line), format!("read {} from {field}", self.it())).at = read.at;
         let Some(write) = write else {
             let text = if may_be_counted {
                 format!("the write to {field} may be one that was only counted; budget=none records them all")
@@ -169,7 +171,7 @@ impl Tracer<'_> {
                     "the write to {field} is not on the tape: it was not recorded, or lies in code whose writes are not"
                 )
             };
-            self.add(LinkKind::Unknown, (&read.call, read.line), text);
+            self.add(LinkKind::Unknown, (&read.call, read.line), text).at = read.at;
             return Ok(None);
         };
         let call = self.reader.seen(write.call)?;
@@ -180,15 +182,18 @@ impl Tracer<'_> {
         }
         let text = render::write(write.site, [&write.object, &write.value], definitions, Detail::Brief);
         self.value = Some(write.value);
-        self.add(LinkKind::Written, (&call, site(definitions, write.site).1.line), format!("written: {text}"));
-        Ok(match self.path_of(&call)? {
-            Ok(path) => self.lead_of_write(&path, write.moment.event),
+        let path = self.path_of(&call)?;
+        let has_it = |ran: &Ran| ran.writes.iter().any(|it| it.event == write.moment.event);
+        let at = path.as_ref().ok().and_then(|path| path.ran.iter().position(has_it));
+        self.add(LinkKind::Written, (&call, site(definitions, write.site).1.line), format!("written: {text}")).at = at;
+        Ok(match path {
+            Ok(path) => self.lead_of_write(&path, at),
             Err(reason) => self.guess_among_arguments(&call, &reason),
         })
     }
 
-    fn lead_of_write(&mut self, path: &Rc<Path>, event: u64) -> Option<Lead> {
-        let Some(ran) = path.ran.iter().position(|ran| ran.writes.iter().any(|write| write.event == event)) else {
+    fn lead_of_write(&mut self, path: &Rc<Path>, ran: Option<usize>) -> Option<Lead> {
+        let Some(ran) = ran else {
             let reason = path.lack.unwrap_or("it lies in passes of a loop that were not kept");
             self.add(LinkKind::Unknown, (&path.call, 0), format!("the lines of that write are not known: {reason}"));
             return None;

@@ -49,6 +49,10 @@ pub struct Link {
     pub method: String,
     pub file: String,
     pub line: Option<u32>,
+    /// Its place in that call, as `why --at` takes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub at: Option<usize>,
     pub text: String,
     /// Here, if the tape has it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -96,6 +100,7 @@ pub(super) enum Lead {
 pub(super) struct FieldRead {
     pub call: Call,
     pub line: u32,
+    pub at: Option<usize>,
     /// Null for a static field.
     pub object: Value,
     pub class: String,
@@ -148,6 +153,7 @@ impl<'a> Tracer<'a> {
             method: method_name(method, reader.definitions()),
             file: method.source_file.clone(),
             line: (line != 0).then_some(line),
+            at: None,
             text: printable(&text).into_owned(),
             value: self.value.as_ref().map(|it| ValueJson::of(it, Renderer(reader.definitions())).into_owned()),
             guess: self.guess.take(),
@@ -159,7 +165,9 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn add_at(&mut self, kind: LinkKind, (path, ran): (&Path, usize), text: String) -> &mut Link {
-        self.add(kind, (&path.call, path.line(ran)), text)
+        let link = self.add(kind, (&path.call, path.line(ran)), text);
+        link.at = Some(ran);
+        link
     }
 
     /// Of a series of calls without lines, the first and the last are enough.

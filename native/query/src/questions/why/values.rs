@@ -73,7 +73,7 @@ impl Tracer<'_> {
 
     /// Nothing if the tape does not tell it for certain.
     pub fn value_of(&mut self, path: &Path, ran: usize) -> io::Result<Option<Value>> {
-        if let Some(value) = path.ran[ran].values.first() {
+        if let Some(value) = path.value(ran) {
             return Ok(Some(value.clone()));
         }
         let definitions = self.reader.definitions();

@@ -35,7 +35,7 @@ impl Tracer<'_> {
                     let store = path.instruction_at(*store);
                     self.value = Some(value.clone());
                     let text = format!("stored: {} = {}", path.name_of_local(store), self.it());
-                    self.add(LinkKind::Stored, (&path.call, store.line), text);
+                    self.add(LinkKind::Stored, (&path.call, store.line), text).at = Some(cut);
                 }
                 self.add_at(
                     LinkKind::Unknown,
@@ -50,7 +50,7 @@ impl Tracer<'_> {
     pub fn follow_run(&mut self, path: &Rc<Path>, ran: usize) -> io::Result<Option<Lead>> {
         let (instruction, operand) =
             (path.instruction(ran), |operand| Some(Lead::Operand(Rc::clone(path), ran, operand)));
-        self.value = path.ran[ran].values.first().cloned().or(self.value.take());
+        self.value = path.value(ran).cloned().or(self.value.take());
         Ok(match path.operation(ran) {
             _ if passes_on(path, ran) => operand(0),
             Some(Operation::Load) => Some(Lead::Local(Rc::clone(path), ran, instruction.slot)),

@@ -1,6 +1,8 @@
 //! The little of a method's flow that it takes to name a line.
 
-use calltape_format::definition::{Flow, Instruction, Method, Operation};
+use std::ops::Range;
+
+use calltape_format::definition::{Flow, Instruction, Member, Method, Operation};
 
 /// The classes that Mockito and MockK call from the code that they add to a method.
 const MOCK_DISPATCHERS: [&str; 2] = [".MockMethodDispatcher", ".JvmMockKDispatcher"];
@@ -32,7 +34,7 @@ impl MethodLines {
             let numbered = (0..=u16::MAX).zip(&flow.instructions);
             numbered.filter(move |(_, it)| it.operation() == operation).map(|(index, _)| index)
         };
-        let is_rewritten = flow.members.iter().any(|it| MOCK_DISPATCHERS.iter().any(|end| it.class.ends_with(end)));
+        let is_rewritten = flow.members.iter().any(is_mock_dispatcher);
         let asks_mock = |it| is_rewritten && flow.member_of(it).is_some_and(|it| it.class == MOCKS_ANSWER);
         Some(MethodLines {
             lines: flow.instructions.iter().map(|it| if asks_mock(it) { 0 } else { it.line }).collect(),
@@ -68,4 +70,18 @@ impl Rethrow {
         let stores_exception = before[handler].operands.iter().all(|operand| operand.sources.is_empty());
         stores_exception.then_some(Rethrow { handler: handler as u16, certain_from: at - harmless, at })
     }
+}
+
+fn is_mock_dispatcher(member: &Member) -> bool {
+    MOCK_DISPATCHERS.iter().any(|end| member.class.ends_with(end))
+}
+
+/// For a method that a mocking library has rewritten. A mock jumps over the body, to the advice that asks for its answer.
+pub(crate) fn body_within_advice(flow: &Flow) -> Option<Range<u32>> {
+    flow.members.iter().any(is_mock_dispatcher).then_some(())?;
+    let asks = |it: &Instruction| flow.member_of(it).is_some_and(|it| it.class == MOCKS_ANSWER);
+    let answer = flow.instructions.iter().rposition(asks)? as u32;
+    let jumps = || (0..answer).zip(&flow.instructions).filter(|(_, it)| it.operation() == Operation::Jump);
+    let end = jumps().filter_map(|(_, it)| it.targets.first().copied()).filter(|&target| target <= answer).max()?;
+    jumps().find(|(_, it)| it.targets == [end]).map(|(skip, _)| skip + 1..end)
 }
