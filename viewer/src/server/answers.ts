@@ -44,7 +44,15 @@ id: string | null, name: string, level: number, start_ns: number, end_ns: number
  */
 count: number, };
 
-export type Call = { id: string, parent: string | null, thread: string, hand_off?: Passage, waited_ns?: number, class: string, method: string, descriptor: string, own: boolean, span?: Span, outcome: string, inferred?: boolean, this: Value | null, args: Array<Argument>, result?: Value, thrown?: Value, started?: string, start_ns: number,
+export type Call = { id: string, parent: string | null, thread: string, hand_off?: Passage, waited_ns?: number,
+/**
+ * The line that its parent was on.
+ */
+call_line?: number,
+/**
+ * Its own line that returned or threw.
+ */
+exit_line?: number, class: string, method: string, descriptor: string, own: boolean, span?: Span, outcome: string, inferred?: boolean, this: Value | null, args: Array<Argument>, result?: Value, thrown?: Value, started?: string, start_ns: number,
 /**
  * Writes, catches, losses, suspensions and custom events directly within the call.
  */
@@ -181,7 +189,11 @@ part: string,
 /**
  * It lies in own code, or in a call that own code made.
  */
-own: boolean, a: Version | null, b: Version | null, };
+own: boolean, a: Version | null, b: Version | null,
+/**
+ * Where the calls that it arose in had gone different ways, if the tapes tell.
+ */
+parting?: Parting, };
 
 export type DifferenceKind = "value" | "outcome" | "only_in_a" | "only_in_b" | "order" | "volatile";
 
@@ -194,7 +206,7 @@ export type Ending = "returned" | "threw" | "unfinished";
 
 export type Entry = { key: Value, value: Value, };
 
-export type Episode = { role: Role, time_ns: number, write: Write | null, id: string, class: string, method: string, own: boolean,
+export type Episode = { role: Role, time_ns: number, write: Write | null, local?: Local, id: string, class: string, method: string, own: boolean,
 /**
  * As a row of a tree has it.
  */
@@ -232,7 +244,11 @@ causes: Array<Exception>,
 /**
  * The deepest call that it was seen in.
  */
-origin: CallBrief, calls_left: number,
+origin: CallBrief,
+/**
+ * The line of that call on which it arose, as a frame. Unlike `thrown_at` it needs no stack trace.
+ */
+arose_at?: string, calls_left: number,
 /**
  * Own code threw it, let it pass or caught it.
  */
@@ -262,7 +278,11 @@ name: string, message: string | null,
  */
 fields?: string, thrown_at: string | null, called_from: string | null, };
 
-export type Executed = { id: string, caller_id: string | null, values: Array<string>,
+export type Executed = { id: string, caller_id: string | null,
+/**
+ * The line that that call was on.
+ */
+caller_line?: number, values: Array<string>,
 /**
  * Its entries, if it is a batch.
  */
@@ -337,7 +357,11 @@ export type Link = { kind: LinkKind, id: string,
 /**
  * Such as `Cart.add`.
  */
-method: string, file: string, line: number | null, text: string,
+method: string, file: string, line: number | null,
+/**
+ * Its place in that call, as `why --at` takes it.
+ */
+at?: number, text: string,
 /**
  * Here, if the tape has it.
  */
@@ -373,6 +397,16 @@ export type ListRow = { call: CallRow, thread: string,
  */
 is_inner: boolean, };
 
+export type Local = {
+/**
+ * Of the local, or of the array whose element was set. A result has none.
+ */
+name: string | null, line: number | null,
+/**
+ * Such as `total = 7`, `prices[1] = 7` or `Map.get("tea") → 7`.
+ */
+text: string, };
+
 /**
  * One time that a loop was entered. An inner loop has one for each pass of the outer.
  */
@@ -388,7 +422,11 @@ export type Mark = {
  */
 after: string | null, } & ({ "event": "catch", exception: Value, line: number, } | { "event": "write", object: Value | null, class: string, field: string, value: Value, reflective: boolean, file: string, line: number, } | { "event": "loss", reason: string, calls: number, counted?: Counts, } | { "event": "suspend", start_ns: number, duration_ns: number | null, resumed_on: string | null, } | { "event": "custom" } & CustomEvent | { "event": "request", served_by: string, });
 
-export type Match = { part: Part, text: string, };
+export type Match = { part: Part, text: string,
+/**
+ * The name of the local.
+ */
+local?: string, line?: number, };
 
 export type Note = { kind: NoteKind, text: string,
 /**
@@ -409,7 +447,25 @@ export type NoteKind = "stored" | "called" | "caught" | "went" | "returned" | "t
 /**
  * The part of a call that is searched.
  */
-export type Part = "name" | "this" | "argument" | "result" | "exception" | "write" | "event";
+export type Part = "name" | "this" | "argument" | "result" | "exception" | "write" | "event" | "local";
+
+export type Parting = {
+/**
+ * Such as `Cart.add`.
+ */
+method: string, a: Way, b: Way,
+/**
+ * It lies somewhere in passes that were not kept. The lines are those of their loop's start.
+ */
+in_passes_left_out: boolean,
+/**
+ * Such passes came before it, so it may not be the first.
+ */
+after_passes_left_out: boolean,
+/**
+ * All of that in words.
+ */
+text: string, };
 
 export type Passage = "task" | "thread" | "stage" | "repeat" | "coroutine" | "inline" | "request";
 
@@ -435,7 +491,11 @@ visit: number | null, kind: LinkKind, id: string,
 /**
  * Such as `Cart.add`.
  */
-method: string, file: string, line: number | null, text: string,
+method: string, file: string, line: number | null,
+/**
+ * Its place in that call, as `why --at` takes it.
+ */
+at?: number, text: string,
 /**
  * Here, if the tape has it.
  */
@@ -462,7 +522,7 @@ inputs: Array<Input>, };
  */
 export type Repeated = { sql: string, count: number, };
 
-export type Role = "constructed" | "written" | "stored" | "receiver" | "argument" | "returned" | "thrown" | "caught";
+export type Role = "constructed" | "written" | "stored" | "receiver" | "argument" | "returned" | "thrown" | "caught" | "held";
 
 export type Row = {
 /**
@@ -756,6 +816,23 @@ outcome?: string,
  * All that happened on it in words, in its order.
  */
 notes: Array<Note>, };
+
+/**
+ * What one of the two calls did there.
+ */
+export type Way = { id: string, line: number,
+/**
+ * As a visit has them. In passes that were not kept, the last is the one in which the loop was left.
+ */
+iterations: Array<number>,
+/**
+ * The line that came next; after a throw, that of the handler.
+ */
+went_to: number | null,
+/**
+ * `returned` or `threw`, if this line did.
+ */
+outcome: string | null, };
 
 export type Write = {
 /**

@@ -155,7 +155,8 @@ impl Tracer<'_> {
         let text = format!("read {} from {}", self.it(), name_of(path, ran));
         let Some(store) = (0..ran).rfind(is_its) else {
             let text = text + ", which this call was not seen to store";
-            return self.add_with_inputs(LinkKind::Read, (path, ran), text);
+            // Where the array came from does not tell who filled it.
+            return self.add_with_inputs(LinkKind::Read, (path, ran), text).map(|_| None);
         };
         self.add_at(LinkKind::Read, (path, ran), text);
         let may_change = |it: usize| matches!(path.operation(it), None | Some(Operation::Call));
