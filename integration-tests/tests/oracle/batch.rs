@@ -29,7 +29,7 @@ fn libraries() -> String {
     format!("{}:{}", built("install/calltape/lib/calltape-api.jar"), h2.display())
 }
 
-fn empty_directory(name: &str) -> PathBuf {
+pub fn empty_directory(name: &str) -> PathBuf {
     let directory = PathBuf::from(built(&format!("oracle/{name}")));
     let _ = fs::remove_dir_all(&directory);
     fs::create_dir_all(&directory).unwrap();

@@ -1,4 +1,5 @@
 //! The oracle: generated programs keep their own log of what they do, and each answer about them must agree with it.
+//! For lines and locals, a debugger takes the place of the log: see [`stepping`].
 //!
 //! `CALLTAPE_SEEDS` is a count of seeds, or `FIRST-LAST`. Without it the quick set runs.
 
@@ -14,6 +15,7 @@ mod log_reader;
 mod model;
 mod source;
 mod source_jdbc;
+mod stepping;
 mod value;
 
 use std::sync::{Arc, OnceLock};
@@ -27,22 +29,27 @@ const QUICK_SEEDS: u64 = 5;
 const COMPILED_AT_ONCE: usize = 13;
 
 fn main() {
-    let batches: Vec<_> = seeds().chunk_by(|a, b| a / SEEDS_IN_BATCH == b / SEEDS_IN_BATCH).map(Batch::of).collect();
-    let trials = batches.chunks(COMPILED_AT_ONCE).flat_map(scenarios).flat_map(Scenario::trials).collect();
+    let chosen = chosen_seeds();
+    let seeds = chosen.clone().unwrap_or_else(quick_seeds);
+    let batches: Vec<_> = seeds.chunk_by(|a, b| a / SEEDS_IN_BATCH == b / SEEDS_IN_BATCH).map(Batch::of).collect();
+    let logged = batches.chunks(COMPILED_AT_ONCE).flat_map(scenarios);
+    let trials = logged.chain(stepping::scenarios(chosen.as_deref())).flat_map(Scenario::trials).collect();
     // The report at the end has each failure's message.
     std::panic::set_hook(Box::new(|_| {}));
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
 }
 
-fn seeds() -> Vec<u64> {
-    let Ok(seeds) = std::env::var("CALLTAPE_SEEDS") else {
-        return (0..limits::ROUND * SEEDS_IN_BATCH).filter(|seed| seed % SEEDS_IN_BATCH < QUICK_SEEDS).collect();
-    };
+fn quick_seeds() -> Vec<u64> {
+    (0..limits::ROUND * SEEDS_IN_BATCH).filter(|seed| seed % SEEDS_IN_BATCH < QUICK_SEEDS).collect()
+}
+
+fn chosen_seeds() -> Option<Vec<u64>> {
+    let seeds = std::env::var("CALLTAPE_SEEDS").ok()?;
     let number = |text: &str| text.parse().unwrap_or_else(|_| panic!("{seeds} is neither a count nor FIRST-LAST"));
-    match seeds.split_once('-') {
+    Some(match seeds.split_once('-') {
         Some((first, last)) => (number(first)..=number(last)).collect(),
         None => (0..number(&seeds)).collect(),
-    }
+    })
 }
 
 /// The first of them to run compiles for all.
