@@ -60,7 +60,7 @@ final class FlowAnalysis {
 
   static Flow of(String owner, MethodNode method) throws AnalyzerException {
     FlowAnalysis analysis = new FlowAnalysis(owner, method);
-    int line = 0;
+    int line = lineOfPrologue(method);
     for (AbstractInsnNode node : method.instructions) {
       if (node instanceof LineNumberNode) {
         line = ((LineNumberNode) node).line;
@@ -74,6 +74,21 @@ final class FlowAnalysis {
       }
     }
     return analysis.flow;
+  }
+
+  /**
+   * What JaCoCo or Kotlin puts before the first line counts as part of that. A write does not,
+   * since the reader finds its site by a line that is then zero.
+   */
+  private static int lineOfPrologue(MethodNode method) {
+    for (AbstractInsnNode node : method.instructions) {
+      if (node instanceof LineNumberNode) {
+        return ((LineNumberNode) node).line;
+      } else if (node.getOpcode() == Opcodes.PUTFIELD) {
+        break;
+      }
+    }
+    return 0;
   }
 
   private void add(AbstractInsnNode node, int line) {
