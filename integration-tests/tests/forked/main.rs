@@ -14,6 +14,7 @@ mod hand_offs;
 mod languages;
 mod launching;
 mod library;
+mod lines;
 mod loaders;
 mod native_library;
 mod recipes;
@@ -47,6 +48,7 @@ fn main() {
         languages::scenarios(),
         launching::scenarios(),
         library::scenarios(),
+        lines::scenarios(),
         loaders::scenarios(),
         native_library::scenarios(),
         test_command::scenarios(),
