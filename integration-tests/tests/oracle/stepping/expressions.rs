@@ -65,7 +65,8 @@ impl Scope {
 
     /// A number that is zero now and then. In a loop that is once at most, and mostly late, so that the loop gets long.
     pub fn trigger(&mut self) -> String {
-        match self.rng.choice(&self.loops) {
+        let around = if one_in(&mut self.rng, 3) { self.rng.choice(&self.loops) } else { self.loops.last() };
+        match around {
             Some(Loop { counter, length, .. }) => format!("({counter} - {})", self.rng.u32(length * 3 / 4..length + 2)),
             None => format!("({} % 4)", self.atom(Type::Int)),
         }

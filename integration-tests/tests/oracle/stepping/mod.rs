@@ -10,18 +10,21 @@ mod source;
 mod statements;
 mod visits;
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use calltape_integration_tests::{Finished, Jdk, Program, Scenario, project, text};
+use calltape_integration_tests::{Finished, Jdk, Program, Scenario, Tape, built, project, text};
 use comparison::Tally;
+use listing::Code;
+use visits::Call;
 
 use crate::batch::empty_directory;
 
 /// They share a JVM.
 const SEEDS_IN_BATCH: usize = 5;
-const QUICK_SEEDS: [u64; 4] = [0, 1, 2, 3];
+const QUICK_SEEDS: [u64; 5] = [5, 6, 7, 8, 9];
 /// What the quick set must come upon, lest a change to the generator leaves it with nothing hard.
 const HARD_CASES: [&str; 5] = [
     "cut loops left by condition",
@@ -39,7 +42,7 @@ pub fn scenarios(seeds: Option<&[u64]>) -> Vec<Scenario> {
         let (name, seeds) = (format!("stepping: seeds {}-{}", seeds[0], seeds[seeds.len() - 1]), seeds.to_vec());
         let run = move |jdk: &Jdk| {
             let tally = check(jdk, &seeds);
-            println!("compared {tally:?}");
+            println!("seeds {seeds:?}: {tally:?}");
             demanded.iter().for_each(|case| assert!(tally.get(*case) > Some(&0), "the seeds have no {case}"));
         };
         Scenario::of(run).named(name).since(17)
@@ -58,8 +61,17 @@ fn check(jdk: &Jdk, seeds: &[u64]) -> Tally {
     let calls = visits::calls(&stops, &methods);
 
     let program = Program::launched_by(jdk, &["-cp", &classes, "stepped.Main"]).option("methods=stepped.Main.main");
-    let tape = BRIEF_JVM.into_iter().fold(program, Program::flag).option("budget=none").record().clean();
-    fs::copy(&tape.path, directory.join("run.tape")).unwrap();
+    let program = BRIEF_JVM.into_iter().fold(program, Program::flag).option("budget=none");
+    let jacoco = format!("-javaagent:{}=includes=stepped.*", built("programs/jars/org.jacoco.agent.jar"));
+    let tally = check_tape(&program.record().clean(), &calls, &methods, &directory.join("alone"));
+    check_tape(&program.flag(&jacoco).record().clean(), &calls, &methods, &directory.join("under-jacoco"));
+    fs::remove_dir_all(directory).unwrap();
+    tally
+}
+
+/// It leaves the tape and the faults in files with that stem.
+fn check_tape(tape: &Tape, calls: &[Call<'_>], methods: &HashMap<String, Code>, stem: &Path) -> Tally {
+    fs::copy(&tape.path, stem.with_extension("tape")).unwrap();
     let entries = tape.calls();
     let recorded = entries.iter().map(|entry| format!("{}.{}", text(&entry["class"]), text(&entry["method"])));
     assert_eq!(recorded.collect::<Vec<_>>(), calls.iter().map(|call| call.method).collect::<Vec<_>>());
@@ -70,10 +82,9 @@ fn check(jdk: &Jdk, seeds: &[u64]) -> Tally {
         let compared = comparison::compare(call, &cuts, entry, &tape.json(&format!("lines {id}")), &mut tally);
         faults.extend(compared.err().map(|fault| format!("call {id} of {}: {fault}", call.method)));
     }
-    fs::write(directory.join("faults"), faults.join("\n")).unwrap();
-    let first = faults[..faults.len().min(MOST_FAULTS)].join("\n");
-    assert!(faults.is_empty(), "{} faults; they, the sources and the tape are in {directory:?}\n{first}", faults.len());
-    fs::remove_dir_all(directory).unwrap();
+    let (report, first) = (stem.with_extension("faults"), faults[..faults.len().min(MOST_FAULTS)].join("\n"));
+    fs::write(&report, faults.join("\n")).unwrap();
+    assert!(faults.is_empty(), "{} faults, which are all in {}\n{first}", faults.len(), report.display());
     tally
 }
 

@@ -28,7 +28,7 @@ pub fn method(rng: &mut Rng, name: String, callees: &[Method]) -> Method {
     let parameter = |name: &str, of_type| Local { name: name.to_owned(), of_type, is_assignable: true };
     let locals = vec![parameter("number", Type::Int), parameter("text", Type::Text)];
     let (scope, result) = (Scope { rng: rng.fork(), locals, loops: Vec::new() }, pick(rng, &Type::ALL));
-    let mut writer = Writer { scope, callees, result, has_cells: rng.bool(), names: 0, depth: 0, work: 0 };
+    let mut writer = Writer { scope, callees, result, has_cells: rng.bool(), yields: false, names: 0, depth: 0, work: 0 };
     let cells = if writer.has_cells { "long[] cells = new long[3];\n" } else { "" };
     let statements: String = (0..rng.u32(3..7)).map(|_| writer.statement()).collect();
     let body = format!("{cells}{statements}return {};\n", writer.scope.value(result));
@@ -40,6 +40,8 @@ struct Writer<'a> {
     callees: &'a [Method],
     result: Type,
     has_cells: bool,
+    /// Within a switch expression, which no other jump may leave.
+    yields: bool,
     names: u32,
     depth: u32,
     work: u32,
@@ -57,7 +59,9 @@ impl Writer<'_> {
             (true, _) => self.way_out(),
             (false, 0..=3) => self.repetition(),
             (false, 4 | 5) => self.choice(),
-            (false, 6 | 7) => self.switch(),
+            (false, 6) => self.switch(),
+            (false, 7) if self.scope.rng.bool() => self.switch(),
+            (false, 7) => self.switch_expression(),
             (false, 8..=10) => self.attempt(),
             (false, _) => format!("synchronized (Main.class) {{\n{}}}\n", self.block()),
         };
@@ -94,7 +98,10 @@ impl Writer<'_> {
     }
 
     fn jump(&mut self) -> String {
-        match (self.scope.rng.choice(self.scope.loops.clone()), self.scope.rng.u32(..8)) {
+        if self.yields {
+            return format!("yield {};\n", self.scope.value(Type::Int));
+        }
+        match (self.scope.rng.choice(self.scope.loops.clone()), self.scope.rng.u32(..10)) {
             (Some(_), 0) => "break;\n".to_owned(),
             (Some(_), 1) => "continue;\n".to_owned(),
             (Some(Loop { label, .. }), 2 | 3) => format!("break {label};\n"),
@@ -179,6 +186,14 @@ impl Writer<'_> {
         format!("switch ({subject}) {{\n{arms}{last}:\n{}}}\n", self.block())
     }
 
+    /// Its statements run while an operand waits on the stack.
+    fn switch_expression(&mut self) -> String {
+        let (subject, yielded) = (self.scope.value(Type::Int), std::mem::replace(&mut self.yields, true));
+        let (value, block) = (self.scope.value(Type::Int), self.block() + &self.jump());
+        self.yields = yielded;
+        format!("number += switch ({subject} & 3) {{\ncase 0 -> {value};\ndefault -> {{\n{block}}}\n}};\n")
+    }
+
     fn attempt(&mut self) -> String {
         let has_resource = self.scope.passes() < 30 && one_in(&mut self.scope.rng, 3);
         let resource = match has_resource {
@@ -204,7 +219,7 @@ impl Writer<'_> {
     }
 
     fn repetition(&mut self) -> String {
-        let lengths = [0, 1, 2, 3, 5, 9, 10, 11, 12, 14, 16, 20].into_iter().filter(|it| it * self.scope.passes() < WORK);
+        let lengths = [0, 1, 2, 3, 5, 9, 10, 11, 12, 15, 16, 18, 20].into_iter().filter(|it| it * self.scope.passes() < WORK);
         let length = self.scope.rng.choice(lengths.collect::<Vec<_>>()).unwrap_or(1);
         let (label, it, locals) = (self.name("loop"), self.name("i"), self.scope.locals.len());
         self.declare(&it, Type::Int, false);
@@ -214,7 +229,7 @@ impl Writer<'_> {
         self.depth += u32::from(nests);
         let inner = if nests { self.repetition() } else { String::new() };
         self.depth -= u32::from(nests);
-        let way_out = if length > 12 && self.scope.rng.bool() { self.way_out() } else { String::new() };
+        let way_out = if length > 12 && !one_in(&mut self.scope.rng, 4) { self.way_out() } else { String::new() };
         let mut parts = [inner, self.block(), way_out];
         self.scope.rng.shuffle(&mut parts);
         let (body, trigger) = (parts.concat(), self.scope.trigger());
