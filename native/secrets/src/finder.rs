@@ -3,12 +3,15 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::memory::{Fingerprint, SHORTEST};
+use crate::memory::{Fingerprint, Reach, SHORTEST};
 use crate::parameters::number_of_name;
 use crate::sql::{self, Secret};
 use crate::templates::Filled;
 use crate::text::{Span, Text};
-use crate::{Clue, Memory, Secrecy, SecretNames, SecretParameters, addresses, assignments, reach, shapes};
+use crate::{
+    Clue, Column, Memory, Secrecy, SecretNames, SecretParameters, Sighting, addresses, assignments, columns, reach,
+    shapes,
+};
 
 /// What stands in the place of a secret.
 pub const HIDDEN: &str = "<redacted>";
@@ -114,6 +117,11 @@ impl<'s> Secrets<'s> {
         SecretParameters { clue, numbers }
     }
 
+    /// Of the statement's result.
+    pub fn columns_of<U: Unit>(self, sql: &[U]) -> Vec<Column> {
+        columns::secrets(self.names, Text { bytes: &U::narrowed(sql), is_cut: false })
+    }
+
     /// Whether it is a secret's key, or a template with a secret in it.
     pub fn names_secret<U: Unit>(self, units: &[U]) -> bool {
         self.is_secrets_name(units, Text { bytes: &U::narrowed(units), is_cut: false })
@@ -137,7 +145,10 @@ impl<'s> Secrets<'s> {
     /// Whether it is new, if it is worth remembering. Where the password is `password`, hiding that word would only hide keys.
     fn learn(self, secret: &[u8], secrecy: Secrecy) -> Option<bool> {
         let reach = reach::of(secret, secrecy).filter(|_| !self.names.is_word(secret))?;
-        Some(self.memory.remember(secret, reach))
+        let is_new = self.memory.remember(secret, reach);
+        let is_certain = reach == Reach::Anywhere || secrecy >= Secrecy::OfText;
+        if is_new && is_certain { Sighting::New } else { Sighting::Minor }.note();
+        Some(is_new)
     }
 
     #[inline(never)]
@@ -223,6 +234,10 @@ fn is_no_column(value: &[u8]) -> bool {
 /// What stands for a parameter such as `:p` among [`SecretParameters::numbers`]. It takes the name without the colon.
 pub fn parameter_number<U: Unit>(name: &[U]) -> u32 {
     number_of_name(&U::narrowed(name))
+}
+
+pub fn labelled_column<U: Unit>(label: &[U]) -> Column {
+    Column::of_label(&U::narrowed(label))
 }
 
 /// In order and apart: those that touch become one.

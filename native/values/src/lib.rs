@@ -23,5 +23,5 @@ pub use limits::{EVENT_BYTES, Level, Limits, Window};
 pub use literals::{Literal, UNKNOWN_OFFSET};
 pub use slot::Slot;
 pub use snapshot::{Form, Header, Value};
-pub use texts::number_of_parameter;
+pub use texts::{column_of_label, number_of_parameter};
 pub use traces::{Trace, traces_of_secrets};

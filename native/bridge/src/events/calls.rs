@@ -2,18 +2,17 @@
 
 use calltape_format::definition::SetUp;
 use calltape_format::event::Code;
-use calltape_format::ring::Draft;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, SiteId};
 use calltape_secrets::{Clue, Secrecy};
 use calltape_values::Slot;
 
-use super::Thread;
+use super::{Thread, further_arguments};
 use crate::catalog::{AtTestRoot, CallPlan, POSITIONS, Sites};
 use crate::faults;
 use crate::read::Operand;
 use crate::threads::sheet::Frame;
-use crate::threads::{Enclosure, Source, State, Token};
+use crate::threads::{Enclosure, Source, Token};
 
 impl<'a> Thread<'a, '_> {
     pub fn enter(&mut self, method: MethodId, operands: &[Operand<'a>; POSITIONS]) -> Token {
@@ -35,7 +34,7 @@ impl<'a> Thread<'a, '_> {
         }
         if plan.is_suspend && !std::mem::take(&mut self.state.linked().is_announced) {
             self.begin_if_branch();
-            return Token::new(self.emitter.recording.depth(), None);
+            return self.reenter();
         }
         let is_unwanted = self.state.waiting_container.is_some() && (plan.is_excluded || plan.asserts);
         if self.emitter.recording.depth() == 0 && (is_unwanted || !self.begin(method)) {
@@ -44,6 +43,8 @@ impl<'a> Thread<'a, '_> {
         if plan.asserts && self.state.is_in_framework(self.emitter.recording.depth()) {
             return Token::new(self.emitter.recording.depth(), None);
         }
+        // A wrapper passes the SQL on to the driver, and readers need that.
+        self.values.are_veiled &= !matches!(plan.clue, Clue::Prepare | Clue::Execute { .. });
         let slots = plan.slots(self.secrecy_of_arguments(plan, operands));
         let Thread { emitter, state, values, .. } = self;
         let secrets = values.secret_parameters(plan.clue, operands);
@@ -53,7 +54,8 @@ impl<'a> Thread<'a, '_> {
                     values.record_operand(draft, slots.operands[position], operands[position], position, &secrets);
                 }
                 if !plan.further_slots.is_empty() {
-                    append_further_arguments(draft, state, method, plan);
+                    further_arguments::append(draft, (state, *values), (method, plan), &secrets);
+                    state.clear_further_arguments();
                 }
             });
         if plan.sets_up && is_recorded {
@@ -64,7 +66,9 @@ impl<'a> Thread<'a, '_> {
                 trunk: recording.trunk().0,
             });
         }
-        self.entered(method, plan, is_recorded.then_some(slots.result), secrets.numbers)
+        let has_clue = is_recorded && plan.clue != Clue::None;
+        let by_clue = has_clue.then(|| self.enclosure_by_clue(plan, operands, secrets.numbers)).flatten();
+        self.entered(method, plan, is_recorded.then_some(slots.result), by_clue)
     }
 
     /// For a counted call that is still open. A look at its arguments may have found its result to be a secret.
@@ -75,47 +79,43 @@ impl<'a> Thread<'a, '_> {
             Token::new(depth, None)
         } else {
             // Its key is gone, so a result that goes by that may be a secret.
-            let is_unknown = plan.clue == Clue::Key { names_result: true } && !plan.counted.takes_look();
+            let is_unknown = match plan.clue {
+                Clue::Column { has_label: false } if !self.context.statements.select_any() => false,
+                clue => clue.tells_of_result() && !plan.counted.takes_look(),
+            };
             let result = plan.slots(Secrecy::None).result;
             let result = if is_unknown && result.hiding(Secrecy::Whole) != result { Slot::Withheld } else { result };
             let is_recorded = self.emitter.enter_late(method, plan.positions().len() + plan.further_slots.len());
             let result = frame.crosses_with.secret_result().unwrap_or(result);
-            self.entered(method, plan, is_recorded.then_some(result), Vec::new())
+            self.entered(method, plan, is_recorded.then_some(result), None)
         };
         token.entering(plan.is_own, &mut self.state.is_in_own_code)
     }
 
-    /// A call that has no row has no result. The numbers are those of a statement's secret parameters.
-    fn entered(&mut self, method: MethodId, plan: &CallPlan, result: Option<Slot>, secrets: Vec<u32>) -> Token {
+    /// A call that has no row has no result.
+    fn entered(
+        &mut self,
+        method: MethodId,
+        plan: &CallPlan,
+        result: Option<Slot>,
+        by_clue: Option<Enclosure>,
+    ) -> Token {
         let (depth, is_recorded) = (self.emitter.recording.depth(), result.is_some());
         let (token, has_budget) =
             (Token::new(depth, result), plan.sets_up && is_recorded && self.begin_budget_of_set_up(method));
-        let Thread { state, context, .. } = self;
+        let state = &mut *self.state;
         if has_budget {
             state.enclosures.push((depth, Enclosure::SetUp));
         } else if plan.asserts {
             state.enclosures.push((depth, Enclosure::Assertion));
         } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
             state.enclosures.push((depth, Enclosure::Constructor));
-        } else if plan.clue == Clue::Prepare && is_recorded && (!secrets.is_empty() || context.statements.has_any()) {
-            state.enclosures.push((depth, Enclosure::Prepare(secrets.into())));
+        } else if let Some(enclosure) = by_clue {
+            state.enclosures.push((depth, enclosure));
         } else {
             return token;
         }
         Token(token.0 | Token::ENCLOSES)
-    }
-
-    /// Of those after the first, by what that says.
-    pub fn secrecy_of_arguments(&self, plan: &CallPlan, operands: &[Operand<'a>; POSITIONS]) -> Secrecy {
-        let is_secret = |number| self.context.statements.is_secret(operands[0].key(), number);
-        match plan.clue {
-            Clue::BindByName if self.values.number_of_parameter(operands[1], 1).is_some_and(is_secret) => {
-                Secrecy::Whole
-            }
-            Clue::Key { .. } | Clue::BindByName => self.values.secrecy_under(operands[1], 1),
-            Clue::Bind if is_secret(operands[1].bits() as u32) => Secrecy::Whole,
-            _ => Secrecy::None,
-        }
     }
 
     #[inline(always)]
@@ -158,9 +158,10 @@ impl<'a> Thread<'a, '_> {
         }
         if token.0 & Token::ENCLOSES != 0 {
             let ended = self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));
-            if let Some((_, Enclosure::Prepare(numbers))) = ended.filter(|_| !threw) {
-                self.context.statements.prepared(value.key(), &numbers);
+            if let Some((_, Enclosure::Jdbc(outcome))) = ended.filter(|_| !threw && value.object().is_some()) {
+                self.context.statements.returned(value.key(), &outcome);
             }
+            self.values.are_veiled &= self.state.is_reading_secret();
         }
         (self.values.is_near_own_code, self.state.is_in_own_code) = (token.is_near_own_code(), token.caller_is_own());
         let token = Token(token.0 & !Token::ENCLOSES);
@@ -205,34 +206,5 @@ impl<'a> Thread<'a, '_> {
             Some(exception) => values.record(draft, Slot::Object, exception),
             None => draft.scalar(Scalar::Missing),
         });
-    }
-
-    pub fn stage_argument(&mut self, method: MethodId, index: usize, value: Operand<'a>) {
-        let index = index - (POSITIONS - 1);
-        let slot = self.context.catalog.further_slots(method)[index];
-        self.values.is_near_own_code =
-            self.state.is_in_own_code || self.context.catalog.sites.get(method.0).class.is_own;
-        let (staged_method, draft) = &mut **self.state.further_arguments.get_or_insert_default();
-        if index == 0 {
-            *staged_method = method;
-            draft.clear();
-        }
-        if *staged_method == method && draft.value_count() == index {
-            self.values.record(draft, slot, value);
-        }
-    }
-}
-
-#[inline(never)]
-fn append_further_arguments(draft: &mut Draft, state: &mut State, method: MethodId, plan: &CallPlan) {
-    match state.further_arguments.as_deref_mut() {
-        Some((staged_method, staged))
-            if *staged_method == method && staged.value_count() == plan.further_slots.len() =>
-        {
-            draft.append(staged);
-            staged.clear();
-        }
-        // The recording began between the staging and the entry.
-        _ => plan.further_slots.iter().for_each(|_| draft.scalar(Scalar::Missing)),
     }
 }

@@ -16,7 +16,8 @@ use crate::text::{is_zero, plural, printable, simple_name};
 use crate::{Outcome, Reader};
 
 /// Compilers call these on their own.
-const PLUMBING: [&str; 4] = ["$", "access$", "kotlin.jvm.internal.", "scala.runtime."];
+const PLUMBING: [&str; 6] =
+    ["$", "access$", "kotlin.coroutines.", "kotlin.jvm.internal.", "kotlin.Result", "scala.runtime."];
 
 /// One time that a line ran.
 #[derive(Default, Serialize, TS)]
@@ -58,6 +59,8 @@ pub struct Visit {
 #[derive(Serialize, TS)]
 pub struct Store {
     pub name: String,
+    /// For asking `why` about this very store. Nothing for a value with which a loop was left.
+    pub at: Option<usize>,
     value: ValueJson<'static>,
 }
 
@@ -129,7 +132,7 @@ impl Builder<'_> {
         self.add_more_calls(ran);
         match (path.instruction(at).operation(), &ran.values[..], path.member(at)) {
             (Operation::Store | Operation::Increment, [value], _) => {
-                self.add_store(path.name_of_local(path.instruction(at)), value);
+                self.add_store(path.name_of_local(path.instruction(at)), value, Some(at));
             }
             (Operation::StoreElement, [value, array, index], _) => {
                 let array = self.name_of_first_operand(at).unwrap_or_else(|| self.renderer().name(array));
@@ -142,6 +145,9 @@ impl Builder<'_> {
             }
             (Operation::Call, [], Some(callee)) if ran.callees.count == 0 && !ran.threw => self.add_unrecorded(callee),
             _ => {}
+        }
+        if ran.has_suspended {
+            self.note("suspended, and went on".to_owned());
         }
         for Written { site, object, value, .. } in &ran.writes {
             self.note(render::write(*site, [object, value], self.reader.definitions(), Detail::Brief));
@@ -158,7 +164,7 @@ impl Builder<'_> {
         });
         let first = path.flow.loops[cut.of_loop].first;
         for (store, value) in &cut.stores {
-            let store = &path.flow.instructions[*store as usize];
+            let store = path.instruction_at(*store);
             // Another variable may have had that slot in an earlier pass.
             let is_in_scope = path.flow.variable_of(store).is_none_or(|stored| {
                 let entries =
@@ -168,7 +174,7 @@ impl Builder<'_> {
                     .any(|scope| scope.contains(&ran.instruction) || scope.contains(&first))
             });
             if is_in_scope {
-                self.add_store(path.name_of_local(store), value);
+                self.add_store(path.name_of_local(store), value, None);
             }
         }
         if let Some(last) = ran.callees.last {
@@ -179,9 +185,9 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn add_store(&mut self, name: String, value: &Value) {
+    fn add_store(&mut self, name: String, value: &Value, at: Option<usize>) {
         self.note(format!("{name} = {}", self.brief(value)));
-        self.visit.stores.push(Store { name, value: self.json(value) });
+        self.visit.stores.push(Store { name, at, value: self.json(value) });
     }
 
     fn add_callee(&mut self, id: CallId) -> io::Result<()> {
@@ -223,7 +229,9 @@ impl Builder<'_> {
     fn add_unrecorded(&mut self, callee: &Member) {
         let is_plumbing =
             PLUMBING.iter().any(|start| callee.name.starts_with(start) || callee.class.starts_with(start));
-        if !callee.is_jdks() && !is_plumbing {
+        let makes_machine =
+            callee.name == "<init>" && callee.descriptor.ends_with("Lkotlin/coroutines/Continuation;)V");
+        if !callee.is_jdks() && !is_plumbing && !makes_machine {
             let class = simple_name(&callee.class);
             let name =
                 if callee.name == "<init>" { format!("new {class}") } else { format!("{class}.{}", callee.name) };
@@ -236,8 +244,7 @@ impl Builder<'_> {
     fn add_ending(&mut self, span: Range<usize>) {
         let (path, last) = (self.path, span.end - 1);
         let is_last = span.end == path.ran.len() && path.lack.is_none();
-        let decides = |&ran: &usize| matches!(path.operation(ran), Some(Operation::Condition | Operation::Switch));
-        let decided = span.clone().rfind(decides);
+        let decided = span.clone().rfind(|&ran| path.decides(ran));
         let which = decided.and_then(|ran| self.which_test(ran)).unwrap_or_default();
         if path.ran[last].threw {
             self.visit.outcome = Some("threw");
@@ -252,9 +259,11 @@ impl Builder<'_> {
         } else if decided.is_some() && span.end < path.ran.len() && self.visit.line != 0 {
             let next = &path.ran[span.end];
             let next = next.cut.as_ref().map_or(next.instruction, |cut| path.flow.loops[cut.of_loop].first);
-            let line = path.flow.instructions[next as usize].line;
+            let line = path.instruction_at(next).line;
             self.visit.went_to = Some(line);
-            self.note(format!("went to line {line}{which}"));
+            if line != self.visit.line {
+                self.note(format!("went to line {line}{which}"));
+            }
         }
     }
 
