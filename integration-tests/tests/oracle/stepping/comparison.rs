@@ -49,7 +49,7 @@ pub fn compare(call: &Call<'_>, cuts: &[Cut], entry: &Value, rows: &[Value], tal
 }
 
 /// The visit within which the tape goes on after a cut, and the rows that stand for it: the cut's own, which is the
-/// first here, and perhaps one for the rest of its line. Of the last pass's visits, it is that from which most lines agree.
+/// first here, and perhaps one for the rest of its line. Within the last pass, it is where most lines agree.
 fn resumption(visits: &[Visit<'_>], cut: &Cut, rows: &[Value]) -> Result<(usize, usize), String> {
     let agreeing = |&(index, taken): &(usize, usize)| {
         let agree = |(row, visit): &(&Value, &Visit<'_>)| row["line"] == visit.line;

@@ -28,7 +28,8 @@ pub fn method(rng: &mut Rng, name: String, callees: &[Method]) -> Method {
     let parameter = |name: &str, of_type| Local { name: name.to_owned(), of_type, is_assignable: true };
     let locals = vec![parameter("number", Type::Int), parameter("text", Type::Text)];
     let (scope, result) = (Scope { rng: rng.fork(), locals, loops: Vec::new() }, pick(rng, &Type::ALL));
-    let mut writer = Writer { scope, callees, result, has_cells: rng.bool(), yields: false, names: 0, depth: 0, work: 0 };
+    let mut writer =
+        Writer { scope, callees, result, has_cells: rng.bool(), yields: false, names: 0, depth: 0, work: 0 };
     let cells = if writer.has_cells { "long[] cells = new long[3];\n" } else { "" };
     let statements: String = (0..rng.u32(3..7)).map(|_| writer.statement()).collect();
     let body = format!("{cells}{statements}return {};\n", writer.scope.value(result));
@@ -121,7 +122,8 @@ impl Writer<'_> {
         let rest = match self.scope.rng.u32(..8) {
             0 => format!(";\nif ({})\n{name} = {value};\nelse\n{name} = {other};", self.scope.value(Type::Boolean)),
             1 => format!(
-                ";\ntry {{\nnumber = {};\n{name} = {value};\n}} catch (RuntimeException e{name}) {{\n{name} = {other};\n}}",
+                ";\ntry {{\nnumber = {};\n{name} = {value};\n}} \
+                 catch (RuntimeException e{name}) {{\n{name} = {other};\n}}",
                 self.scope.risk()
             ),
             _ => format!(" = {value};"),
@@ -219,7 +221,8 @@ impl Writer<'_> {
     }
 
     fn repetition(&mut self) -> String {
-        let lengths = [0, 1, 2, 3, 5, 9, 10, 11, 12, 15, 16, 18, 20].into_iter().filter(|it| it * self.scope.passes() < WORK);
+        let lengths =
+            [0, 1, 2, 3, 5, 9, 10, 11, 12, 15, 16, 18, 20].into_iter().filter(|it| it * self.scope.passes() < WORK);
         let length = self.scope.rng.choice(lengths.collect::<Vec<_>>()).unwrap_or(1);
         let (label, it, locals) = (self.name("loop"), self.name("i"), self.scope.locals.len());
         self.declare(&it, Type::Int, false);
