@@ -48,12 +48,12 @@ fn stores(rows: &[Value]) -> Vec<(&str, &str)> {
 /// The rows of `Squares.sum` as they are in any run. Its last store must be what the program has printed.
 #[track_caller]
 fn way_through_sum(tape: &Tape, printed: &str) -> String {
-    let (mut rows, identity) = (rows_of(tape, "sum"), Regex::new(r#"@[0-9a-f]+|"identity":"\w+""#).unwrap());
+    let (mut rows, varying) = (rows_of(tape, "sum"), Regex::new(r#"@[0-9a-f]+|"identity":"\w+"|"at":\d+"#).unwrap());
     assert_eq!(stores(&rows).last().map(|(_, value)| *value), printed.lines().next());
     // JaCoCo turns a loop's test around. Its last run then lies within the cut, and the next row does not tell of it.
     let after_cut = 1 + rows.iter().position(|row| row["passes_left_out"].is_u64()).expect("a cut");
     rows[after_cut].as_object_mut().unwrap().retain(|key, _| key != "went_to" && key != "notes");
-    rows.iter().map(|row| identity.replace_all(&format!("{row}\n"), "").into_owned()).collect()
+    rows.iter().map(|row| varying.replace_all(&format!("{row}\n"), "").into_owned()).collect()
 }
 
 fn usual_way_through_sum(jdk: &Jdk) -> String {
@@ -202,7 +202,7 @@ fn no_secret_in_a_local_reaches_the_tape_or_the_rings(jdk: &Jdk) {
         }
     }
     let stores = stores(&rows);
-    let text_of = |local| stores.iter().find(|(name, _)| *name == local).expect(local).1;
+    let text_of = |local| stores.iter().rfind(|(name, _)| *name == local).expect(local).1;
     for local in ["initial", "tail", "joined", "found", "replaced", "copy"] {
         assert_eq!(text_of(local), text_of("password"), "{local} is hidden like it");
     }
