@@ -64,6 +64,8 @@ impl Writer<'_> {
             (false, 7) if self.scope.rng.bool() => self.switch(),
             (false, 7) => self.switch_expression(),
             (false, 8..=10) => self.attempt(),
+            // There javac 17 writes code that the JVM does not verify.
+            (false, _) if self.yields => self.choice(),
             (false, _) => format!("synchronized (Main.class) {{\n{}}}\n", self.block()),
         };
         if one_in(&mut self.scope.rng, 12) { statement.trim_end().replace('\n', " ") + "\n" } else { statement }
