@@ -28,7 +28,7 @@ pub fn compare(call: &Call<'_>, cuts: &[Cut], entry: &Value, rows: &[Value], tal
         replay.apply(row);
         let taken = match cut {
             Some(cut) => {
-                let (resumed, taken) = resumption(&call.visits, cut, rest).map_err(at_row)?;
+                let (resumed, taken) = resumption(&call.visits, cut, cuts, rest).map_err(at_row)?;
                 replay.leave_loop(cut, &call.visits[resumed..], taken == 2).map_err(at_row)?;
                 rest[1..taken].iter().for_each(|row| replay.apply(row));
                 index = resumed;
@@ -50,11 +50,14 @@ pub fn compare(call: &Call<'_>, cuts: &[Cut], entry: &Value, rows: &[Value], tal
 
 /// The visit within which the tape goes on after a cut, and the rows that stand for it: the cut's own, which is the
 /// first here, and perhaps one for the rest of its line. Within the last pass, it is where most lines agree.
-fn resumption(visits: &[Visit<'_>], cut: &Cut, rows: &[Value]) -> Result<(usize, usize), String> {
+fn resumption(visits: &[Visit<'_>], cut: &Cut, cuts: &[Cut], rows: &[Value]) -> Result<(usize, usize), String> {
+    // A whole nest may lie on one line. Then only the number of rows up to the next cut or the end tells.
+    let end = cuts.iter().map(|it| it.left_out.start).find(|start| *start >= cut.left_out.end).unwrap_or(visits.len());
+    let kept_rows = 1 + rows[1..].iter().take_while(|row| row["passes_left_out"].is_null()).count();
     let agreeing = |&(index, taken): &(usize, usize)| {
-        let agree = |(row, visit): &(&Value, &Visit<'_>)| row["line"] == visit.line;
-        let count = rows[taken..].iter().zip(&visits[index + 1..]).take_while(agree).count();
-        (taken + count == rows.len() && index + 1 + count == visits.len(), taken + count, index + count)
+        let (rows, visits) = (&rows[taken..kept_rows], &visits[index + 1..end]);
+        let count = rows.iter().zip(visits).take_while(|(row, visit)| row["line"] == visit.line).count();
+        (count == rows.len() && count == visits.len(), taken + count)
     };
     let is_rest = |row: &&Value| row["line"] == rows[0]["line"] && row["passes_left_out"].is_null();
     let most_rows = 1 + rows.get(1).iter().copied().filter(is_rest).count();

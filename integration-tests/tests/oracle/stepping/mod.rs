@@ -33,6 +33,8 @@ const HARD_CASES: [&str; 5] = [
     "cut loops left by exception",
     "loops cut for their nest",
 ];
+/// Only a method with more may go without lines for its size.
+const MANY_INSTRUCTIONS: usize = 600;
 const MOST_FAULTS: usize = 3;
 const BRIEF_JVM: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
@@ -78,7 +80,12 @@ fn check_tape(tape: &Tape, calls: &[Call<'_>], methods: &HashMap<String, Code>, 
 
     let (mut tally, mut faults) = (Tally::new(), Vec::new());
     for (call, entry) in calls.iter().zip(&entries) {
-        let (id, cuts) = (text(&entry["id"]), cuts::of(&call.visits, &methods[call.method]));
+        let (id, code) = (text(&entry["id"]), &methods[call.method]);
+        if code.mnemonics.len() > MANY_INSTRUCTIONS && tape.run(&format!("lines {id}")).stderr.contains("8,000 bytes") {
+            *tally.entry("calls that are too large for lines".to_owned()).or_default() += 1;
+            continue;
+        }
+        let cuts = cuts::of(&call.visits, code);
         let compared = comparison::compare(call, &cuts, entry, &tape.json(&format!("lines {id}")), &mut tally);
         faults.extend(compared.err().map(|fault| format!("call {id} of {}: {fault}", call.method)));
     }
