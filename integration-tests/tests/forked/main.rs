@@ -15,6 +15,7 @@ mod languages;
 mod launching;
 mod library;
 mod line_marks;
+mod lines;
 mod loaders;
 mod mcp;
 mod native_library;
@@ -52,6 +53,7 @@ fn main() {
         launching::scenarios(),
         library::scenarios(),
         line_marks::scenarios(),
+        lines::scenarios(),
         loaders::scenarios(),
         mcp::scenarios(),
         native_library::scenarios(),
