@@ -190,12 +190,16 @@ fn counted_calls_record_none(jdk: &Jdk) {
 fn no_secret_in_a_local_reaches_the_tape_or_the_rings(jdk: &Jdk) {
     let program = Program::of(jdk, "lines.SecretLocals").option("packages=programs");
     let tape = program.record_alone().clean();
-    let rows = ["named", "keyed", "inLongLoop"].map(|method| rows_of(&tape, method)).concat();
+    let rows = ["named", "keyed", "inLongLoop", "piecemeal", "passedOn"].map(|method| rows_of(&tape, method)).concat();
     let decoded = Value::from(rows.clone()).to_string() + &tape.run("tree --json").text();
     let rings = String::from_utf8_lossy(&fs::read(program.path("copied.rings")).unwrap()).replace('\0', "");
     let shown = Regex::new(r"shown\d").unwrap();
     for (place, text) in [("tape", &decoded), ("rings", &rings)] {
-        let secrets: Vec<_> = Regex::new(r"qzqz|qz\d|'[qz]'").unwrap().find_iter(text).map(|it| it.as_str()).collect();
+        let secrets: Vec<_> = Regex::new(r#"qzqz|qz\d|'[qz]'|"index":"122"|"text":"113""#)
+            .unwrap()
+            .find_iter(text)
+            .map(|it| it.as_str())
+            .collect();
         assert_eq!(secrets, [""; 0], "in the {place}");
         for plain in shown.find_iter(&source_of("SecretLocals")) {
             assert!(text.contains(plain.as_str()), "no {} in the {place}", plain.as_str());

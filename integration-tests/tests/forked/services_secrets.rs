@@ -31,6 +31,11 @@ fn check(jdk: &Jdk, url: &str) {
         let tree = tape.run("tree --json").text();
         let leaks: Vec<_> = tree.lines().filter(|call| spellings.iter().any(|it| call.contains(it))).take(5).collect();
         assert!(leaks.is_empty(), "{budget}: {leaks:#?}");
+        let lines = tape.run("lines 1.1 --json").text();
+        assert!(
+            lines.contains("byNumber") && !lines.contains("41110007") && !lines.contains("canary"),
+            "{budget}: {lines}"
+        );
         assert!(tree.contains("shown-60"), "{budget}");
         assert!(tape.run("sql").text().contains("select password as p, api_key from users"), "{budget}");
     }

@@ -16,7 +16,8 @@ pub struct Step {
 #[repr(i32)]
 pub enum StepKind {
     /// The call has come to this instruction. It is written only if an entry, an exit, a hand-off or a handler is next.
-    /// That may also come of a later instruction of the same line, with no jump between.
+    /// That may also come of a later instruction of the same line, with no jump between. Outside loops, the first call on
+    /// the line of an entry or of another step has none.
     At = 0,
     /// This conditional jump was not taken.
     Fell = 1,

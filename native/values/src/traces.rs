@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 
 use calltape_format::definition::{Flow, Instruction, Member, Method, Operation};
 use calltape_names::parameter_descriptors;
-use calltape_secrets::{Secrecy, SecretNames, Signature};
+use calltape_secrets::{Clue, Secrecy, SecretNames, Signature};
 
 /// The JDK's methods that put their arguments into their receiver's text.
-const FILLING: [&str; 5] = ["<init>", "append", "insert", "update", "write"];
+const FILLING: [&str; 6] = ["<init>", "add", "append", "insert", "update", "write"];
+/// Those that copy from their first operand into the array that is this one.
+const COPYING: [(&str, usize); 3] = [("arraycopy", 2), ("getBytes", 3), ("getChars", 3)];
 /// Those whose result holds their arguments as they are.
 const HOLDING: [&str; 5] = ["asList", "of", "ofNullable", "singleton", "singletonList"];
 /// The packages of the JDK's whose interfaces woven code implements.
@@ -35,12 +37,15 @@ pub struct Clues<'a> {
     pub keys: &'a [(usize, String)],
     /// Those of the flow's variables, as the class file has them.
     pub names: &'a [&'a str],
+    /// Whether any statement has selected a secret's column.
+    pub selects_secrets: bool,
     /// What a callee's own names say of its parameter with this index, if they are known.
     pub of_parameter: &'a dyn Fn(&Instruction, &Member, usize) -> Secrecy,
 }
 
 impl Clues<'_> {
-    pub const NONE: Clues<'static> = Clues { keys: &[], names: &[], of_parameter: &|_, _, _| Secrecy::None };
+    pub const NONE: Clues<'static> =
+        Clues { keys: &[], names: &[], selects_secrets: false, of_parameter: &|_, _, _| Secrecy::None };
 }
 
 /// One for each instruction.
@@ -51,8 +56,15 @@ pub fn traces_of_secrets(secrets: &SecretNames, (method, flow): (&Method, &Flow)
         flow.instructions.iter().enumerate().for_each(|(at, instruction)| graph.link(at, instruction));
     }
     let (is_related, is_passed) = (graph.related(), passed_results(flow));
+    // A call's key is recorded with its result.
+    let has_related_argument = |at: usize| {
+        let call: &Instruction = &flow.instructions[at];
+        let mut key = call.operands.get(usize::from(call.has_receiver())).into_iter().flat_map(|it| &it.sources);
+        call.operation() == Operation::Call
+            && key.any(|&it| gives_object(flow, it) && is_related(Node::Value(it as usize)))
+    };
     let trace = |(at, secrecy)| match secrecy {
-        Secrecy::None if is_related(Node::Value(at)) => Trace::Related,
+        Secrecy::None if is_related(Node::Value(at)) || has_related_argument(at) => Trace::Related,
         Secrecy::None if is_passed[at] && secrets.hides_any() => Trace::Passed,
         Secrecy::None => Trace::None,
         _ => Trace::Named(secrecy),
@@ -128,7 +140,7 @@ impl<'f> Graph<'f> {
     fn judge(&mut self, at: usize, instruction: &'f Instruction) -> Secrecy {
         let (secrets, Method { class, name, descriptor, .. }) = (self.secrets, self.method);
         let (secrecy, of_type) = match (instruction.operation(), self.flow.member_of(instruction)) {
-            (Operation::Call, Some(callee)) => (self.judge_call(instruction, callee), result_of(callee)),
+            (Operation::Call, Some(callee)) => (self.judge_call(at, instruction, callee), result_of(callee)),
             (Operation::GetField | Operation::PutField, Some(field)) => {
                 (secrets.of_member(&field.class, &field.name), &*field.descriptor)
             }
@@ -144,14 +156,21 @@ impl<'f> Graph<'f> {
                 None => return Secrecy::None,
             },
         };
-        if matches!(instruction.operation(), Operation::Store | Operation::PutField | Operation::Return) {
-            self.add_sink(instruction, instruction.operands.len().wrapping_sub(1), secrecy, of_type);
+        match instruction.operation() {
+            Operation::Store | Operation::PutField | Operation::Return => {
+                self.add_sink(instruction, instruction.operands.len().wrapping_sub(1), secrecy, of_type);
+            }
+            // It may be filled here.
+            Operation::Load | Operation::GetField if is_followed(secrecy, of_type) => {
+                self.sinks.push((Node::Value(at), reach_of(secrecy)));
+            }
+            _ => {}
         }
         self.sources.extend(is_followed(secrecy, of_type).then_some(Node::Value(at)));
         secrecy
     }
 
-    fn judge_call(&mut self, call: &'f Instruction, callee: &Member) -> Secrecy {
+    fn judge_call(&mut self, at: usize, call: &'f Instruction, callee: &Member) -> Secrecy {
         let signature = Signature::new(&callee.class, &callee.name, &callee.descriptor, &[]);
         let first = usize::from(call.has_receiver());
         let of_key = |source: &u32| {
@@ -159,7 +178,15 @@ impl<'f> Graph<'f> {
             Some(self.secrets.of_key(self.clues.keys[found].1.as_bytes()))
         };
         let by_key = call.operands.get(first).and_then(|key| key.sources.iter().filter_map(of_key).max());
-        let by_key = by_key.filter(|_| signature.clue().is_by_name()).unwrap_or(Secrecy::None);
+        let by_key = match signature.clue() {
+            // Only the driver's row can tell which column it is.
+            Clue::Column { .. } if self.clues.selects_secrets && by_key.is_none_or(|it| it == Secrecy::None) => {
+                self.sources.push(Node::Value(at));
+                Secrecy::None
+            }
+            Clue::Column { .. } => by_key.unwrap_or(Secrecy::None),
+            clue => by_key.filter(|_| clue.is_by_name()).unwrap_or(Secrecy::None),
+        };
         for (index, of_type) in signature.parameters.iter().enumerate() {
             let by_name =
                 signature.of_argument(self.secrets, index).max((self.clues.of_parameter)(call, callee, index));
@@ -170,9 +197,7 @@ impl<'f> Graph<'f> {
 
     fn add_sink(&mut self, taker: &Instruction, operand: usize, secrecy: Secrecy, of_type: &str) {
         if let Some(operand) = taker.operands.get(operand).filter(|_| is_followed(secrecy, of_type)) {
-            // A parser's token is cut from a text that is no secret.
-            let reach = if secrecy < Secrecy::OfText { Link::Same } else { Link::MadeOfObject };
-            self.sinks.extend(operand.sources.iter().map(|&source| (Node::Value(source as usize), reach)));
+            self.sinks.extend(operand.sources.iter().map(|&source| (Node::Value(source as usize), reach_of(secrecy))));
         }
     }
 
@@ -187,11 +212,12 @@ impl<'f> Graph<'f> {
             }
             (Operation::Cast, _) => self.link_operands(instruction, 0, value, true),
             (Operation::Compute | Operation::LoadElement, _) if !instruction.compares() => {
-                self.link_operands(instruction, 0, value, false);
+                self.link_operands(instruction, 0, value, instruction.narrows());
             }
             (Operation::StoreElement, _) => {
+                self.link_operands(instruction, 1, value, false);
                 self.link_operands(instruction, 2, value, true);
-                for array in self.holders(instruction) {
+                for array in self.holders(instruction, 0) {
                     self.edges.extend([(value, array, Link::Same), (array, value, Link::MadeOfNumber)]);
                 }
             }
@@ -199,8 +225,17 @@ impl<'f> Graph<'f> {
                 if !["Z", "V"].contains(&result_of(callee)) && !MEASURING.contains(&&*callee.name) {
                     self.link_operands(instruction, 0, value, callee.boxes() || HOLDING.contains(&&*callee.name));
                 }
-                if instruction.has_receiver() && FILLING.contains(&&*callee.name) {
-                    self.holders(instruction).into_iter().for_each(|it| self.link_operands(instruction, 1, it, false));
+                let fills =
+                    FILLING.contains(&&*callee.name) || callee.name == "put" && callee.class.starts_with("java.nio.");
+                let copy = COPYING.iter().find(|(name, _)| *name == callee.name).map(|(_, into)| (0..1, *into));
+                if let Some((from, into)) = copy.or((fills && instruction.has_receiver()).then_some((1..usize::MAX, 0)))
+                {
+                    let operands = instruction.operands.iter().take(from.end).skip(from.start);
+                    for holder in self.holders(instruction, into) {
+                        let sources = operands.clone().flat_map(|operand| &operand.sources);
+                        self.edges
+                            .extend(sources.map(|&source| (Node::Value(source as usize), holder, Link::MadeOfObject)));
+                    }
                 }
             }
             _ => {}
@@ -218,10 +253,10 @@ impl<'f> Graph<'f> {
         }
     }
 
-    /// Where the first operand is kept: in a local, also at the start of a chain of calls, or else in what made it.
-    fn holders(&self, instruction: &Instruction) -> Vec<Node<'f>> {
+    /// Where an operand is kept: in a local, also at the start of a chain of calls, or else in what made it.
+    fn holders(&self, instruction: &Instruction, operand: usize) -> Vec<Node<'f>> {
         let mut holders = Vec::new();
-        for &source in instruction.operands.first().into_iter().flat_map(|operand| &operand.sources) {
+        for &source in instruction.operands.get(operand).into_iter().flat_map(|operand| &operand.sources) {
             let Some(maker) = self.flow.instructions.get(source as usize) else { continue };
             holders.push(Node::Value(source as usize));
             let is_filled = |it: &&Instruction| self.flow.member_of(it).is_some_and(|it| FILLING.contains(&&*it.name));
@@ -241,9 +276,11 @@ impl<'f> Graph<'f> {
     fn related(mut self) -> impl Fn(Node<'f>) -> bool {
         let mut backwards: Vec<_> = self.edges.iter().map(|&(from, to, link)| (to, from, link)).collect();
         let sinks = |reach| self.sinks.iter().filter(move |(_, it)| *it == reach).map(|(node, _)| *node).collect();
-        let mut related = reached(&mut self.edges, self.sources, Link::MadeOfNumber);
-        related
-            .extend([Link::Same, Link::MadeOfObject].into_iter().flat_map(|it| reached(&mut backwards, sinks(it), it)));
+        let copies = reached(&mut backwards, self.sinks.iter().map(|(node, _)| *node).collect(), Link::Same);
+        let origins = reached(&mut backwards, sinks(Link::MadeOfObject), Link::MadeOfObject);
+        // What a secret was cut from has other parts too, which may show.
+        let mut related = reached(&mut self.edges, origins.into_iter().collect(), Link::Same);
+        related.extend(reached(&mut self.edges, self.sources.into_iter().chain(copies).collect(), Link::MadeOfNumber));
         move |node| related.contains(&node)
     }
 }
@@ -262,6 +299,11 @@ fn reached<'f>(
         }
     }
     seen
+}
+
+/// A parser's token is cut from a text that is no secret.
+fn reach_of(secrecy: Secrecy) -> Link {
+    if secrecy < Secrecy::OfText { Link::Same } else { Link::MadeOfObject }
 }
 
 /// An object of another class than the JDK's is judged by the names of its own fields.

@@ -49,6 +49,8 @@ const MAX_DIRECTORIES: usize = 100;
 struct Seen {
     is_own: bool,
     is_woven: bool,
+    /// Its weaving has been taken in.
+    is_linked: bool,
 }
 
 /// Holds names alone, so that no class loader is kept alive.
@@ -82,10 +84,9 @@ impl Classes {
         self.directory_with(class).map(|(directory, _)| directory).or_else(on_class_path)
     }
 
-    /// For a class that has not been loaded, if it lies beside one that has.
-    pub fn unseen_file_of(&self, class: &str) -> Option<PathBuf> {
-        let is_seen = self.seen.lock().contains_key(class);
-        (!is_seen && !is_jdk_class(class)).then(|| self.directory_with(class))?.map(|(_, file)| file)
+    /// If the class lies beside one that has been loaded.
+    pub fn file_of(&self, class: &str) -> Option<PathBuf> {
+        (!is_jdk_class(class)).then(|| self.directory_with(class))?.map(|(_, file)| file)
     }
 
     fn directory_with(&self, class: &str) -> Option<(String, PathBuf)> {
@@ -122,7 +123,7 @@ impl Classes {
         let is_claimed = is_listed_as_own || is_directory(location) || class == self.main_class;
         let is_woven =
             is_woven && (is_own || !mocks::is_internal(class)) && (is_claimed || !groovy::is_machinery(class));
-        self.seen.lock().insert(class.to_owned(), Seen { is_own, is_woven });
+        self.seen.lock().insert(class.to_owned(), Seen { is_own, is_woven, is_linked: false });
         is_woven.then_some(choice)
     }
 
@@ -158,11 +159,12 @@ impl Classes {
 
     /// For a class that was chosen ahead of time.
     pub fn remember(&self, class: String, is_own: bool, is_woven: bool) {
-        self.seen.lock().insert(class, Seen { is_own, is_woven });
+        self.seen.lock().insert(class, Seen { is_own, is_woven, is_linked: false });
     }
 
     pub fn remember_members(&self, class: &str, members: Members) {
         self.members.lock().remember(class, members);
+        self.seen.lock().get_mut(class).into_iter().for_each(|seen| seen.is_linked = true);
     }
 
     /// `class` is the one that declares the field in the JVM. Nothing is known of one that is not woven.
@@ -192,6 +194,10 @@ impl Classes {
 
     pub fn is_woven(&self, class: &str) -> bool {
         self.seen.lock().get(class).is_some_and(|seen| seen.is_woven)
+    }
+
+    pub fn is_linked(&self, class: &str) -> bool {
+        self.seen.lock().get(class).is_some_and(|seen| seen.is_linked)
     }
 
     pub fn records_fields(&self, options: &Options, class: &str) -> bool {

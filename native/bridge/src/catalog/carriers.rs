@@ -39,7 +39,8 @@ fn add(id: u32) {
 
 /// Settings come in maps, and any one may be the first with a secret. Libraries pass too many around to search them.
 pub fn add_if_own_map(id: u32, is_own: bool, descriptor: &str) {
-    if is_own && descriptor.contains("Map;") {
+    let taken = descriptor.split(')').next().unwrap_or_default();
+    if is_own && ["Ljava/util/Map;", "Ljava/util/HashMap;"].iter().any(|map| taken.contains(map)) {
         add(id);
     }
 }

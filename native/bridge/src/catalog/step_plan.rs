@@ -25,23 +25,34 @@ pub struct StepSlot {
 }
 
 impl Catalog {
-    /// The method's first step with a value makes its plan. A class that is loaded later may tell of further secrets.
+    /// The method's first step with a value makes its plan. A later class or statement may tell of further secrets.
     #[inline(always)]
-    pub fn step_slot(&self, method: MethodId, instruction: u16) -> StepSlot {
-        let (site, edition) = (self.sites.get(method.0), self.takers.edition());
+    pub fn step_slot(&self, method: MethodId, instruction: u16, selects_secrets: bool) -> StepSlot {
+        let (site, edition) = (self.sites.get(method.0), self.takers.edition() << 1 | u32::from(selects_secrets));
         let known = (site.step_plan_edition.load(Acquire) == edition).then(|| site.step_plan.get(self.serial));
-        let number = known.flatten().unwrap_or_else(|| {
-            let number = self.make_step_plan(site);
-            site.step_plan.set(self.serial, number);
-            site.step_plan_edition.store(edition, Release);
-            number
-        });
+        let number = known.flatten().unwrap_or_else(|| self.renew_step_plan(site, edition));
         PLANS[number as usize][usize::from(instruction)]
     }
 
     #[cold]
-    fn make_step_plan(&self, site: &Site) -> u32 {
+    fn renew_step_plan(&self, site: &Site, edition: u32) -> u32 {
         static NUMBERS: LazyLock<Mutex<HashMap<&[StepSlot], u32>>> = LazyLock::new(Mutex::default);
+        let plan = self.make_step_plan(site, edition & 1 != 0);
+        let mut numbers = NUMBERS.lock();
+        let number = numbers.get(&*plan).copied().unwrap_or_else(|| {
+            let number = PLANS.push(plan);
+            numbers.insert(&PLANS[number], number as u32);
+            number as u32
+        });
+        // Another thread may have made a newer one meanwhile.
+        if site.step_plan.get(self.serial).is_none() || site.step_plan_edition.load(Acquire) <= edition {
+            site.step_plan.set(self.serial, number);
+            site.step_plan_edition.store(edition, Release);
+        }
+        number
+    }
+
+    fn make_step_plan(&self, site: &Site, selects_secrets: bool) -> Box<[StepSlot]> {
         let (parsed, facts) = (site.flow(), &site.facts);
         let (class, name, descriptor) = (site.class.name.clone(), facts.method.clone(), facts.descriptor.clone());
         let method = Method { class, name, descriptor, ..Method::default() };
@@ -50,9 +61,9 @@ impl Catalog {
         let of_parameter = |call: &Instruction, callee: &Member, index| {
             self.takers.secrecy((secrets, &self.classes), call, callee, index)
         };
-        let clues = Clues { keys: &parsed.keys, names: &names, of_parameter: &of_parameter };
+        let clues = Clues { keys: &parsed.keys, names: &names, selects_secrets, of_parameter: &of_parameter };
         let traces = traces_of_secrets(secrets, (&method, &parsed.flow), &clues);
-        let plan: Box<[_]> = (parsed.flow.instructions.iter().zip(traces))
+        (parsed.flow.instructions.iter().zip(traces))
             .map(|(instruction, trace)| {
                 let slot = self.plain_slot(&parsed, instruction).unwrap_or(Slot::Void);
                 match trace {
@@ -62,13 +73,7 @@ impl Catalog {
                     Trace::Passed => StepSlot { slot, is_unread: true },
                 }
             })
-            .collect();
-        let mut numbers = NUMBERS.lock();
-        numbers.get(&*plan).copied().unwrap_or_else(|| {
-            let number = PLANS.push(plan);
-            numbers.insert(&PLANS[number], number as u32);
-            number as u32
-        })
+            .collect()
     }
 
     fn plain_slot(&self, MethodFlow { flow, declared, .. }: &MethodFlow, instruction: &Instruction) -> Option<Slot> {

@@ -67,7 +67,7 @@ impl Takers {
         };
         let by_names = known.methods.get(&format!("{}{}", callee.name, callee.descriptor));
         let by_names = by_names.and_then(|classes| classes.iter().map(of_class).max()).unwrap_or(Secrecy::None);
-        let is_unseen = !classes.is_woven(&callee.class);
+        let is_unseen = !classes.is_linked(&callee.class);
         let is_suspect =
             is_unseen && (names_secret(names, callee, index) || known.is_suspect(names, classes, &callee.class));
         by_names.max(if is_suspect { Secrecy::OfText } else { Secrecy::None })
@@ -82,7 +82,7 @@ impl Known {
     /// For a class that is not loaded yet. Its file is read only if it lies in a directory, as own ones do.
     fn is_suspect(&mut self, names: &SecretNames, classes: &Classes, class: &str) -> bool {
         if !self.suspects.contains(class) && !self.cleared.contains(class) {
-            let bytes = classes.unseen_file_of(class).and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
+            let bytes = classes.file_of(class).and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
             let is_secrets_name =
                 |text: String| text.chars().all(char::is_alphanumeric) && names.of(&text) >= Secrecy::OfText;
             let has_one = ClassFile::parse(&bytes).is_some_and(|file| file.texts().any(is_secrets_name));

@@ -155,6 +155,7 @@ impl<'a> Thread<'a, '_> {
     pub fn exit(&mut self, token: Token, threw: bool, value: Operand<'a>) {
         if self.emitter.recording.depth() > token.depth() {
             self.unwind_to(token.depth(), threw.then_some(value));
+            self.mark_lost_steps();
         }
         if token.0 & Token::ENCLOSES != 0 {
             let ended = self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));

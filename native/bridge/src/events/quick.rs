@@ -76,7 +76,8 @@ pub fn step(handle: &mut Handle, token: Token, step: Step, value: Option<(Method
     with_emitter(context, &mut own.recording, |mut emitter| {
         emitter.try_step(step, |draft| {
             let Some((method, bits)) = value else { return Some(()) };
-            let StepSlot { slot, is_unread } = context.catalog.step_slot(method, step.instruction);
+            let StepSlot { slot, is_unread } =
+                context.catalog.step_slot(method, step.instruction, context.statements.select_any());
             (!(is_unread || slot.is_object() && Description(bits).has_more())).then_some(())?;
             record(context, draft, slot as u32, bits, memory, 0)
         })

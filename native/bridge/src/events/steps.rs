@@ -12,7 +12,7 @@ use calltape_values::Slot;
 use super::Thread;
 use crate::catalog::{Kind, StepSlot};
 use crate::read::{Operand, Values};
-use crate::threads::Token;
+use crate::threads::{State, Token};
 
 /// What a step's value goes with.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl<'a> Thread<'a, '_> {
         match token.depth().cmp(&emitter.recording.depth()) {
             Ordering::Equal => emitter.step(step, |draft| values(draft, *reader)),
             // A suspend function is on its way out, since its callee has suspended.
-            Ordering::Less if state.suspend_calls().iter().any(|call| call.depth == token.depth()) => {}
+            Ordering::Less if is_suspended_in_callee(state, token.depth()) => {}
             // The call has opened a span, or a callee's exit was not seen.
             Ordering::Less => state.lose_step_at(token.depth()),
             Ordering::Greater => {}
@@ -49,7 +49,8 @@ impl<'a> Thread<'a, '_> {
         beside: Beside<'a>,
     ) {
         let catalog = &self.context.catalog;
-        let StepSlot { slot: declared, is_unread } = catalog.step_slot(method, step.instruction);
+        let StepSlot { slot: declared, is_unread } =
+            catalog.step_slot(method, step.instruction, self.context.statements.select_any());
         self.step(token, step, |draft, values| {
             let slot = match beside {
                 Beside::Key(key) => declared.hiding(values.secrecy_under(key, 1)),
@@ -66,7 +67,8 @@ impl<'a> Thread<'a, '_> {
                 Beside::Key(key) => values.record_at(draft, Slot::of(catalog.options, "Ljava/lang/Object;"), key, 1),
                 Beside::Element { array, index } => {
                     draft.scalar(array.identity().unwrap_or(Scalar::Missing));
-                    record_index(draft, index, slot);
+                    let shows_index = !is_unread && declared != Slot::Withheld;
+                    draft.scalar(if shows_index { Scalar::Int(index) } else { Scalar::Missing });
                 }
             }
         });
@@ -96,6 +98,6 @@ fn has_booleans<'a>(values: Values<'a, '_>, array: Operand<'a>) -> bool {
     values.reader.plan_of(array).is_some_and(|plan| matches!(plan.kind, Kind::Array(Some(Primitive::Boolean))))
 }
 
-fn record_index(draft: &mut Draft, index: i32, slot_of_value: Slot) {
-    draft.scalar(if slot_of_value == Slot::Withheld { Scalar::Missing } else { Scalar::Int(index) });
+fn is_suspended_in_callee(state: &State, depth: u32) -> bool {
+    state.suspend_calls().split_last().is_some_and(|(_, callers)| callers.iter().any(|call| call.depth == depth))
 }

@@ -58,8 +58,8 @@ pub fn register(weaver: &Weaver, tables: Tables) {
         {
             losses.into_iter().for_each(|loss| weaver.catalog.notes.add(Note::of_loss(Lack::Code, loss)));
             remarks.into_iter().for_each(|remark| weaver.catalog.notes.note(NoteKind::Remark, remark));
-            weaver.catalog.classes.remember_members(&class.name, members);
             weaver.catalog.takers.add_class(&weaver.catalog.options.secrets, &class.name, &sites);
+            weaver.catalog.classes.remember_members(&class.name, members);
             if let Inspector::Mirror(mirror) = weaver.catalog.inspector {
                 mirror.note_methods(&class.name, &sites);
             }

@@ -92,8 +92,8 @@ fn link(weaver: &Weaver, key: WeavingKey, choice: Choice, is_mocked: bool, weavi
     let Weaving { class, losses, remarks, mut sites, members, mut class_file } =
         Weaving::parse(weaving, choice.is_own())?;
     let catalog = weaver.catalog;
-    catalog.classes.remember_members(&class.name, members);
     catalog.takers.add_class(&catalog.options.secrets, &class.name, &sites);
+    catalog.classes.remember_members(&class.name, members);
     sites.iter_mut().for_each(|site| site.is_mocked = is_mocked);
     losses.into_iter().for_each(|loss| catalog.notes.loss(Lack::Code, loss));
     remarks.into_iter().for_each(|remark| catalog.notes.note(NoteKind::Remark, remark));

@@ -72,6 +72,11 @@ impl Instruction {
         matches!(self.opcode, 148..=152 | 193)
     }
 
+    /// Whether it makes a byte or a character of an `int`.
+    pub fn narrows(&self) -> bool {
+        matches!(self.opcode, 145 | 146)
+    }
+
     /// Whether it fails on a zero.
     pub fn divides(&self) -> bool {
         matches!(self.opcode, 108 | 109 | 112 | 113)

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use calltape_format::definition::{Definitions, Flow, Operation};
+use calltape_format::definition::{Definitions, Flow, Instruction, Operation};
 use calltape_format::event::{Kind, LossReason};
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{Step, StepKind};
@@ -99,6 +99,7 @@ impl Replay<'_> {
             OwnEvent::Gap => return Err(LOST),
             OwnEvent::Callee(callee) => {
                 self.now = Moment { event: callee.entry.number(&callee.recording), ns: callee.start_ns };
+                self.call_after_step().map_or(Ok(()), |call| self.go_to(call))?;
                 self.current()?.callees.add(callee.id);
                 self.since_ns = callee.start_ns + callee.duration_ns;
                 return Ok(());
@@ -181,6 +182,22 @@ impl Replay<'_> {
             self.has_begun = true;
         }
         self.path.ran.last_mut().ok_or(MISFIT)
+    }
+
+    /// The first call after a step or the entry has no step of its own, if nothing but plain code on its line lies between.
+    fn call_after_step(&self) -> Option<u32> {
+        use Operation::{Call, Condition, DynamicCall, Jump, Return, Switch, Throw};
+        (!self.has_begun && !self.is_cut).then_some(())?;
+        let (flow, line) = (&self.path.flow, self.path.flow.instructions.get(self.next as usize)?.line);
+        let is_join = |at: u32| at > self.next && flow.instructions.iter().any(|it| it.targets.contains(&at));
+        let stops = |(at, it): &(u32, &Instruction)| {
+            it.has_value
+                || it.line != line
+                || is_join(*at)
+                || matches!(it.operation(), Call | Condition | DynamicCall | Jump | Return | Switch | Throw)
+        };
+        let (at, stop) = (self.next..).zip(&flow.instructions[self.next as usize..]).find(stops)?;
+        (stop.operation() == Call && stop.line == line && !is_join(at)).then_some(at)
     }
 
     fn begin(&mut self, instruction: u32) -> Result<(), &'static str> {

@@ -190,11 +190,14 @@ fn next_throw_is_bare(path: &Path, ran: usize) -> bool {
 
 /// Adds the instructions that may have run without a step, up to where the next probe would have told.
 fn add_rest_of_line(path: &mut Path) {
-    use Operation::{Call, Condition, Jump, Return, Switch, Throw};
+    use Operation::{Call, Condition, DynamicCall, Jump, Return, Switch, Throw};
     let Some(&Ran { instruction: first, pass, since_ns, until, .. }) = path.ran.last() else { return };
+    let mut has_called = false;
     for (at, pair) in (first + 1..).zip(path.flow.instructions[first as usize..].windows(2)) {
         let (last, next) = (&pair[0], &pair[1]);
-        let is_placed = next.operation() == Call && path.flow.member_of(next).is_some_and(|it| !it.is_jdks());
+        has_called |= matches!(last.operation(), Call | DynamicCall);
+        let is_placed =
+            has_called && next.operation() == Call && path.flow.member_of(next).is_some_and(|it| !it.is_jdks());
         let ends = matches!(last.operation(), Condition | Jump | Return | Switch | Throw);
         if ends || last.has_value || is_placed || next.line != last.line {
             return;

@@ -48,6 +48,12 @@ public final class SecretColumns {
     rows.next();
     take(rows.getObject(2, String.class));
 
+    rows = statement.executeQuery("select id + 41110000 as cvv from users where id = 7");
+    rows.next();
+    int byName = rows.getInt("cvv");
+    int byNumber = rows.getInt(1);
+    take(byName == byNumber);
+
     rows = statement.executeQuery("select id, name from users where id = 60");
     rows.next();
     last(rows.getString(2));

@@ -1,6 +1,7 @@
 package programs.lines;
 
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.HashMap;
@@ -13,7 +14,7 @@ import java.util.Map;
  */
 public final class SecretLocals {
   public static void main(String[] args) throws IOException {
-    System.out.println(named() + keyed() + inLongLoop());
+    System.out.println(named() + keyed() + inLongLoop() + piecemeal() + passedOn());
     // The rings have each event as it left its thread.
     Files.copy(Paths.get("run.tape.rings"), Paths.get("copied.rings"));
   }
@@ -38,6 +39,39 @@ public final class SecretLocals {
     String colour = settings.get("colour");
     String replaced = settings.put("password", "qzqz3");
     return found.length() + colour.length() + replaced.length();
+  }
+
+  static int piecemeal() throws IOException {
+    StringReader input = new StringReader("qz");
+    char[] password = new char[2];
+    for (int filled = 0; filled < 2; filled++) {
+      char letter = (char) input.read();
+      password[filled] = letter;
+    }
+    char[] buffer = new char[2];
+    System.arraycopy(password, 0, buffer, 0, 2);
+    char first = buffer[0];
+    boolean[] isUsed = new boolean[128];
+    isUsed[password[1]] = true;
+    return first + isUsed.length;
+  }
+
+  static int passedOn() {
+    String given = " qzqz5".trim();
+    String known = new HashMap<String, String>().get(given);
+    String later = " qzqz6".trim();
+    return logIn(given) + Vault.open(later) + (known == null ? 0 : 1);
+  }
+
+  static int logIn(String password) {
+    return 1;
+  }
+
+  /** It is not loaded until it is called. */
+  static final class Vault {
+    static int open(String passphrase) {
+      return 1;
+    }
   }
 
   static int inLongLoop() {

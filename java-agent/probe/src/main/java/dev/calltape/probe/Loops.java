@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Bounds the loops of one recorded call. Once a loop is cut, its steps no longer cross. The last
  * store to each slot waits here until a probe outside the loop shows that it has been left.
  *
- * <p>So it holds no object that the method's own frame does not.
+ * <p>So it holds no object that the method's frame would not hold in the interpreter. Compiled code
+ * may drop a local sooner.
  */
 final class Loops {
   /** A loop of ten iterations begins eleven passes, of which the last only tests its condition. */
@@ -95,13 +96,13 @@ final class Loops {
   @DontInline
   void place(int instruction) {
     isLeftOut(instruction, instruction);
-    StepEvents.place(token, instruction);
+    StepEvents.writePlace(token, instruction);
   }
 
   @DontInline
   void returns(int instruction) {
     leave();
-    StepEvents.place(token, instruction);
+    StepEvents.writePlace(token, instruction);
   }
 
   @DontInline
@@ -112,13 +113,17 @@ final class Loops {
   }
 
   @DontInline
+  @SuppressWarnings("ReferenceEquality")
   void value(int instruction, int slot, long number, @Nullable Object ref) {
     if (!isLeftOut(instruction, instruction + 1)) {
       StepEvents.value(token, method, STEP_VALUE, instruction, number, ref);
     } else if (slot >= 0 && slot < refs.length) {
       stores[slot] = instruction + 1;
       bits[slot] = number;
-      refs[slot] = ref;
+      // That store has the collector's barriers.
+      if (refs[slot] != ref) {
+        refs[slot] = ref;
+      }
       storedSlots = Math.max(storedSlots, slot + 1);
     }
   }

@@ -6,6 +6,7 @@ import static dev.calltape.probe.Shared.STEP_VALUE;
 import static dev.calltape.probe.Shared.TOKEN_RESULT;
 
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +21,18 @@ final class StepEvents {
 
   private StepEvents() {}
 
-  /** It does not cross: the next event takes the place along. */
   @DontInline
   static void place(int token, int instruction) {
+    if (hasSteps(token)) {
+      writePlace(token, instruction);
+    }
+  }
+
+  /** It does not cross: the next event takes the place along. */
+  @ForceInline
+  static void writePlace(int token, int instruction) {
     try {
-      long recording = recordingOf(token);
+      long recording = Recordings.current();
       long word = (long) token << 32 | instruction;
       if (recording != 0 && Control.IS_AHEAD_OF_TIME) {
         Bridge.setPlace(recording, word);

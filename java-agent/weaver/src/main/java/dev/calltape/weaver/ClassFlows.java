@@ -21,6 +21,9 @@ final class ClassFlows {
   /** An instruction's index is pushed as a short. */
   private static final int MAX_INSTRUCTIONS = Short.MAX_VALUE;
 
+  /** The analysis keeps a frame for each instruction, on the application's heap. */
+  private static final int MAX_FRAME_SLOTS = 4 << 20;
+
   private final ClassFile file;
   private final ClassNode tree = new ClassNode();
 
@@ -82,6 +85,9 @@ final class ClassFlows {
       if (Instructions.callsSubroutine(code.opcodeAt(pc))) {
         return "it has the subroutines of compilers before Java 6";
       }
+    }
+    if ((long) code.length * (code.maxLocals + code.maxStack) > MAX_FRAME_SLOTS) {
+      return "it is too large to be analysed";
     }
     try {
       Flow flow = FlowAnalysis.of(file.name, tree.methods.get(position));

@@ -126,29 +126,36 @@ final class StepPlan {
   /** Also chooses the values, since their probes tell the place too. */
   private void planPlaces(boolean marksReturns) {
     int knownLine = flow.instructions.get(0).line;
+    // A reader takes a callee for that of the first call after a step. A cut loop has none.
+    boolean isAfterStep = true;
+    int loopsEnd = -1;
     for (int index = 0; index < handlers.length; index++) {
       Instruction instruction = flow.instructions.get(index);
+      Loop loop = loops[index];
+      loopsEnd = loop == null ? loopsEnd : Math.max(loopsEnd, loop.last);
       if (quiet.get(index)) {
         continue;
       }
-      if (loops[index] != null || arrivals.get(index) || handlers[index] == index + 1) {
+      if (loop != null || arrivals.get(index) || handlers[index] == index + 1) {
         knownLine = instruction.line;
-      } else if (joins.get(index) || handlers[index] != 0) {
+      } else if (joins.get(index) || handlers[index] != 0 || instruction.line != knownLine) {
         knownLine = -1;
       }
-      boolean isReturn = Instructions.isReturn(instruction.opcode);
+      isAfterStep &= knownLine >= 0 && index > loopsEnd && !joins.get(index);
       boolean isPlaced =
-          isReturn
+          Instructions.isReturn(instruction.opcode)
               ? marksReturns
-              : mayCall(instruction) || (instruction.line != knownLine && mayThrow(instruction));
+              : (mayCall(instruction) && !isAfterStep) || (knownLine < 0 && mayThrow(instruction));
       places.set(index, isPlaced);
       instruction.hasValue = values.hasValue(index);
-      if (isPlaced || instruction.hasValue || isCondition(instruction.opcode)) {
-        knownLine = instruction.line;
-      } else if (instruction.line != knownLine) {
-        knownLine = -1;
-      }
+      boolean isStep = instruction.hasValue || isCondition(instruction.opcode);
+      knownLine = isStep || isPlaced ? instruction.line : knownLine;
+      isAfterStep = isStep ? index > loopsEnd : isAfterStep && !isCall(instruction.opcode);
     }
+  }
+
+  private static boolean isCall(int opcode) {
+    return opcode >= Opcodes.INVOKEVIRTUAL && opcode <= Opcodes.INVOKEDYNAMIC;
   }
 
   private boolean mayCall(Instruction instruction) {

@@ -12,7 +12,8 @@ final class ValueChoice {
   private static final String OBJECT = "Ljava/lang/Object;";
   private static final String LANG = "java/lang/";
   private static final List<String> BOXES =
-      Arrays.asList("Boolean", "Byte", "Character", "Double", "Float", "Integer", "Long", "Number", "Short");
+      Arrays.asList(
+          "Boolean", "Byte", "Character", "Double", "Float", "Integer", "Long", "Number", "Short");
 
   private final Flow flow;
   private final boolean hasNames;
