@@ -196,7 +196,8 @@ fn a_null_is_followed_to_the_line_that_made_it(jdk: &Jdk, budget: &str) {
     let links = tape.json(&format!("why {}", text(&failed[0]["id"])));
     let mut lines: Vec<_> = links.iter().map(|link| link["line"].as_u64().unwrap() as usize).collect();
     lines.dedup();
-    let expected = ["city.toUpperCase()", "city = place", "parcel.sendTo(city)", "city = cityOf(", "cities.get(key)"];
+    let expected =
+        ["city.toUpperCase(Locale.ROOT)", "city = place", "parcel.sendTo(city)", "city = cityOf(", "cities.get(key)"];
     assert_eq!(lines, expected.map(|part| line_with("LabelTest", part)));
     assert!(links.iter().all(|link| link["guess"].is_null()), "{links:#?}");
     assert_like(text(&links.last().unwrap()["text"]), "*cities.get(…) returned null for \"150\"*");

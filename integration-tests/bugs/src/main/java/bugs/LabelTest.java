@@ -3,6 +3,7 @@ package bugs;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -16,7 +17,7 @@ class LabelTest {
     }
 
     String label() {
-      return "TO " + city.toUpperCase();
+      return "TO " + city.toUpperCase(Locale.ROOT);
     }
   }
 

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
  * A method named {@code from…} returns the line that called it, and one named {@code leave…} the
  * line that it leaves by. Each throw prints its line.
  */
+@SuppressWarnings({"UnusedVariable", "ReturnValueIgnored", "Finally", "IntLongMath"})
 public final class LineMarks {
   private static final Object LOCK = new Object();
 

@@ -8,7 +8,7 @@ public final class CarriedSecrets {
   /** More than are searched in a row without a new secret. */
   private static final int ROUNDS = 1500;
 
-  private static Object current = "";
+  static Object current = "";
 
   public static void main(String[] args) {
     // All have four digits, so that none is hidden for beginning with another.
