@@ -10,6 +10,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(each_call_of_a_mock_has_one_row_when_mockito_is_given_as_an_agent).since(11),
         Scenario::of(each_call_of_a_mock_has_one_row_under_mockk).since(11),
         Scenario::of(a_budget_counts_each_call_of_a_spy_once).since(11),
+        Scenario::of(a_real_object_of_a_mocked_class_keeps_its_names).since(11),
     ]
 }
 
@@ -58,4 +59,20 @@ fn a_budget_counts_each_call_of_a_spy_once(jdk: &Jdk) {
         with_libraries(jdk, "lib/*", "BusySpy").option("methods=programs.**.ask").option("packages=programs.**");
     let row = program.option("budget=3").record_alone().tape.json("stats --method next").remove(0);
     assert_eq!([&row["calls"], &row["counted_calls"]], [500, 497]);
+}
+
+fn a_real_object_of_a_mocked_class_keeps_its_names(jdk: &Jdk) {
+    let program =
+        with_libraries(jdk, "lib/*", "OnceMocked").option("methods=programs.**.ask").option("packages=programs.**");
+    let tape = program.record_alone().clean();
+    let tree = tape.run("tree").text();
+    assert!(tree.contains("enter(user: \"ann\", password: ") && tree.contains(", first: 5, second: 5) → 6"), "{tree}");
+    assert!(!tree.contains("mocked-canary"), "{tree}");
+    let visits = tape.json("lines 1.2");
+    let stores = visits.iter().flat_map(|it| it["stores"].as_array().unwrap());
+    assert_eq!(stores.map(|it| text(&it["name"])).collect::<Vec<_>>(), ["count"]);
+    let trail = tape.run("why 1.2").text();
+    assert!(trail.contains("this.opened = 1, second = 5"), "{trail}");
+    let steps = tape.json("why 1.2 second");
+    assert_eq!(steps.iter().map(|it| text(&it["kind"])).collect::<Vec<_>>(), ["passed", "constant"]);
 }

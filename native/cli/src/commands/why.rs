@@ -27,7 +27,7 @@ pub struct Why {
     #[arg(value_name = "ID")]
     id: Vec<String>,
 
-    /// The argument, local or field; #2 is the second argument [default: the result]
+    /// The argument, local or field; 2 is the second argument [default: the result]
     #[arg(long, value_name = "NAME")]
     name: Option<String>,
 

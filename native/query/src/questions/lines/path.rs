@@ -18,6 +18,7 @@ pub(crate) struct Path {
     pub is_suspend: bool,
     /// The instructions that no mocking library has added.
     pub body: Range<u32>,
+    pub(super) receiver_slot: Option<u32>,
     pub ran: Vec<Ran>,
     pub passes: Vec<Pass>,
     /// Why it stops short of the call's end, if it does.
@@ -108,8 +109,13 @@ impl Path {
     /// Whether it is a condition or a switch that was written in the source.
     pub fn decides(&self, ran: usize) -> bool {
         matches!(self.operation(ran), Some(Operation::Condition | Operation::Switch))
-            && self.body.contains(&self.ran[ran].instruction)
+            && self.is_in_body(ran)
             && !(self.is_suspend && is_machines_choice(&self.flow, self.ran[ran].instruction))
+    }
+
+    /// Otherwise a mocking library has added it.
+    pub fn is_in_body(&self, ran: usize) -> bool {
+        self.body.contains(&self.ran[ran].instruction)
     }
 
     pub fn uses_local(&self, ran: usize) -> bool {
@@ -136,7 +142,11 @@ impl Path {
 
     /// Of the local that a load or a store names. Without a table of variables it is the slot's number, as in the JVM's messages.
     pub fn name_of_local(&self, instruction: &Instruction) -> String {
-        self.flow.variable_of(instruction).map_or_else(|| format!("<local{}>", instruction.slot), |it| it.name.clone())
+        match self.flow.variable_of(instruction) {
+            Some(variable) => variable.name.clone(),
+            None if self.receiver_slot == Some(instruction.slot) => "this".to_owned(),
+            None => format!("<local{}>", instruction.slot),
+        }
     }
 
     /// The numbers of the passes that it lies in, the outermost first.

@@ -10,7 +10,7 @@ use calltape_format::{Step, StepKind};
 use super::path::{Cut, Moment, Pass, Path, Ran, Written};
 use super::suspension::rejoining_place;
 use crate::tree::calls::{OwnEvent, Place};
-use crate::tree::definitions::{body_within_advice, site};
+use crate::tree::definitions::{body_within_advice, site, slot_of_receiver};
 use crate::{Call, Mark, Reader};
 
 const LOST: &str = "the tape lacks some of its steps";
@@ -53,9 +53,19 @@ impl Path {
     pub(crate) fn replay(reader: &Reader, call: &Call, flow: Flow) -> io::Result<Path> {
         let is_suspend = call.method(reader.definitions()).is_suspend;
         let body = body_within_advice(&flow).unwrap_or(0..flow.instructions.len() as u32);
+        let receiver_slot = (!call.method(reader.definitions()).is_static).then(|| slot_of_receiver(&flow, &body));
         let mut replay = Replay {
             definitions: reader.definitions(),
-            path: Path { call: call.clone(), flow, is_suspend, body, ran: Vec::new(), passes: Vec::new(), lack: None },
+            path: Path {
+                call: call.clone(),
+                flow,
+                is_suspend,
+                body,
+                receiver_slot,
+                ran: Vec::new(),
+                passes: Vec::new(),
+                lack: None,
+            },
             next: 0,
             has_begun: false,
             has_arrived: false,

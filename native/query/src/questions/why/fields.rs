@@ -16,7 +16,7 @@ use crate::questions::lines::Path;
 use crate::questions::lines::path::{Moment, Ran};
 use crate::render::{self, Detail, Renderer};
 use crate::text::simple_name;
-use crate::tree::definitions::site;
+use crate::tree::definitions::{Inheritance, site};
 use crate::tree::events::At;
 use crate::tree::scan::{Thrown, Track, Visitor};
 use crate::tree::selection::Scope;
@@ -127,21 +127,25 @@ impl Tracer<'_> {
         })
     }
 
-    /// As the object was recorded, which may have been before the read.
+    /// As the object was recorded, which may have been before the read. Nothing if two fields have that name.
     pub fn field_in(&self, object: &Value, name: &str) -> Option<Value> {
         let Value::Object(object) = object else { return None };
         let names = Renderer(self.reader.definitions()).field_names(object);
-        let index = names.iter().rposition(|field| field == name).filter(|_| object.shape == Shape::FIELDS)?;
+        let mut named = (0..names.len()).filter(|&index| names[index] == name);
+        let index = named.next().filter(|_| named.next().is_none() && object.shape == Shape::FIELDS)?;
         object.parts.get(index).cloned()
     }
 
     pub fn search(&mut self, read: &FieldRead, seen: Option<&Value>) -> io::Result<Search> {
-        let is_static = read.object.reference().is_none();
+        let (is_static, definitions) = (read.object.reference().is_none(), self.reader.definitions());
+        let owner = read.object.reference().and_then(|it| Renderer(definitions).definition(it));
+        let heir = owner.filter(|it| !it.superclasses.is_empty()).map(|it| (it, Inheritance::of(definitions)));
         let is_its = |site: &&Site| {
             site.field_name == read.name
                 && (!is_static || site.field_class == read.class || site.heirs.contains(&read.class))
+                && !heir.as_ref().is_some_and(|(owner, fields)| fields.is_another_field(site, owner, &read.class))
         };
-        let sites: FxHashSet<_> = self.reader.definitions().sites.values().filter(is_its).map(|it| it.id).collect();
+        let sites: FxHashSet<_> = definitions.sites.values().filter(is_its).map(|it| it.id).collect();
         self.gaps.add_missing_writes(self.reader, |_, name| name == read.name);
         self.gaps.add_missing_identities(self.reader);
         self.gaps.add_missing_times(self.reader);

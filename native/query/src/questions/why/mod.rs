@@ -24,7 +24,7 @@ use crate::{Answer, Call, Outcome, Reader};
 /// What is asked about. Without any of these it is the call's result, or the value behind what it threw.
 #[derive(Clone, Default)]
 pub struct Subject {
-    /// Of an argument, a local or a field. `#2` is the second argument.
+    /// Of an argument, a local or a field. `2` or `#2` is the second argument.
     pub name: Option<String>,
     /// Its last use on this line, and not in the whole call.
     pub line: Option<u32>,
@@ -80,7 +80,7 @@ impl Tracer<'_> {
             return Ok(Ok(lead));
         }
         let (receiver, arguments) = call.inputs(definitions);
-        let numbered = name.strip_prefix('#').and_then(|number| number.parse::<usize>().ok()?.checked_sub(1));
+        let numbered = name.trim_start_matches('#').parse::<usize>().ok().and_then(|number| number.checked_sub(1));
         let position =
             arguments.iter().position(|it| it.name == Some(name)).or(numbered.filter(|it| *it < arguments.len()));
         let field = receiver.as_ref().and_then(|it| self.read_on_entry(call, it, name.trim_start_matches("this.")));

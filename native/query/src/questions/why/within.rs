@@ -55,7 +55,7 @@ impl Tracer<'_> {
             _ if passes_on(path, ran) => operand(0),
             Some(Operation::Load) => Some(Lead::Local(Rc::clone(path), ran, instruction.slot)),
             Some(Operation::Store) => {
-                if instruction.has_value {
+                if instruction.has_value && path.is_in_body(ran) {
                     self.add_at(
                         LinkKind::Stored,
                         (path, ran),

@@ -43,6 +43,12 @@ impl<'a> Inheritance<'a> {
         self.heirs(&below, &site.field_name).chain([site.field_class.as_str()]).collect()
     }
 
+    /// Whether code that names the field by this class gets another of the owner's fields, since one hides the other.
+    pub fn is_another_field(&self, site: &'a Site, owner: &'a Type, class: &str) -> bool {
+        [class, &site.field_class].iter().all(|class| lineage(owner).any(|it| it == *class))
+            && !self.classes_of_field(site, owner).contains(&class)
+    }
+
     /// Where there is no object: the class that declares the field, and all heirs that the tape knows of.
     pub fn classes_with<'b>(&'b self, class: &'b str, field: &'b str) -> Vec<&'b str> {
         let descents = self.descents.get(class).into_iter().flatten();

@@ -8,6 +8,7 @@ use calltape_format::definition::{Flow, Instruction, Member, Method, Operation};
 const MOCK_DISPATCHERS: [&str; 2] = [".MockMethodDispatcher", ".JvmMockKDispatcher"];
 /// What that code calls for a mock's answer. A tape does not know every mock, such as those of `mockConstruction`.
 const MOCKS_ANSWER: &str = "java.util.concurrent.Callable";
+const NOP: u32 = 0;
 
 pub(crate) struct MethodLines {
     /// By instruction.
@@ -83,5 +84,24 @@ pub(crate) fn body_within_advice(flow: &Flow) -> Option<Range<u32>> {
     let answer = flow.instructions.iter().rposition(asks)? as u32;
     let jumps = || (0..answer).zip(&flow.instructions).filter(|(_, it)| it.operation() == Operation::Jump);
     let end = jumps().filter_map(|(_, it)| it.targets.first().copied()).filter(|&target| target <= answer).max()?;
-    jumps().find(|(_, it)| it.targets == [end]).map(|(skip, _)| skip + 1..end)
+    let start = jumps().find(|(_, it)| it.targets == [end])?.0 + 1;
+    Some(start + copies_at(flow, start)..end)
+}
+
+/// The advice copies the receiver and the arguments to higher slots, and ends that with a `nop`.
+fn copies_at(flow: &Flow, start: u32) -> u32 {
+    let rest = &flow.instructions[start as usize..];
+    let copies = rest.iter().take_while(|it| is_copying(it)).count();
+    if rest.get(copies).is_some_and(|it| it.opcode == NOP) { copies as u32 } else { 0 }
+}
+
+fn is_copying(instruction: &Instruction) -> bool {
+    matches!(instruction.operation(), Operation::Load | Operation::Store)
+}
+
+/// Where the advice before this body has put the receiver, which has no name there.
+pub(crate) fn slot_of_receiver(flow: &Flow, body: &Range<u32>) -> u32 {
+    let before = &flow.instructions[..body.start as usize];
+    let copies = before.iter().rev().take_while(|it| is_copying(it)).count();
+    before[before.len() - copies..].get(1).map_or(0, |store| store.slot)
 }

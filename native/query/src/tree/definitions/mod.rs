@@ -10,6 +10,6 @@ mod writers;
 
 pub(crate) use inheritance::{Inheritance, distinct_field_names};
 pub(crate) use lookup::{method, site};
-pub(crate) use method_lines::{MethodLines, body_within_advice};
+pub(crate) use method_lines::{MethodLines, body_within_advice, slot_of_receiver};
 pub(crate) use method_table::MethodTable;
 pub(crate) use writers::Writers;

@@ -32,6 +32,31 @@ public class Trails {
     return read; // @sameFieldOfTwo 1
   }
 
+  static class Counter {
+    int count;
+  }
+
+  static final class Recounter extends Counter {
+    @SuppressWarnings("HidingField")
+    int count;
+  }
+
+  static int hiddenField() {
+    Recounter heir = new Recounter();
+    Counter base = heir;
+    base.count = 5; // @hiddenField 2
+    heir.count = 5;
+    return base.count; // @hiddenField 1
+  }
+
+  static int hidingField() {
+    Recounter heir = new Recounter();
+    Counter base = heir;
+    heir.count = 5; // @hidingField 2
+    base.count = 5;
+    return heir.count; // @hidingField 1
+  }
+
   static long wide(double before, long value) {
     return value; // @afterWideSlots 3
   }
@@ -116,6 +141,8 @@ public class Trails {
   public static void main(String[] args) throws Exception {
     decoy(true);
     sameFieldOfTwo();
+    hiddenField();
+    hidingField();
     afterWideSlots();
     onAnotherThread();
     afterLongLoop();

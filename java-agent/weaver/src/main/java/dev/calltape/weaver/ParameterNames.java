@@ -25,31 +25,40 @@ final class ParameterNames {
 
   /**
    * Where another agent's advice has copied the arguments to higher slots, the names have gone with
-   * them. So it takes the locals of the first line that lie the fewest slots above their
-   * parameters.
+   * them. So it takes the least shift at which the most parameters find a local of the first line.
    */
   private static String[] amongLocals(WovenMethod method) {
     Variables locals = new Variables(method.code);
-    String[] names = new String[method.parameters.length];
+    String[] best = new String[method.parameters.length];
+    int most = find(best, method, locals, 0);
+    int shifts = most > 0 || locals.count() == 0 ? 0 : method.code.maxLocals;
+    for (int shift = 1; shift < shifts && most < best.length; shift++) {
+      String[] names = new String[best.length];
+      int found = find(names, method, locals, shift);
+      if (found > most) {
+        most = found;
+        best = names;
+      }
+    }
+    return best;
+  }
+
+  /** Fills in the names of the locals that lie so far above the parameters, and counts them. */
+  private static int find(String[] names, WovenMethod method, Variables locals, int shift) {
     int firstLineEnd = method.lines.endOfFirst();
-    int leastShift = Integer.MAX_VALUE;
+    int found = 0;
     for (int local = 0; local < locals.count(); local++) {
       for (int index = 0; index < names.length; index++) {
-        int shift = locals.slotOf(local) - method.slotOf(index);
-        boolean isPlacedSo =
-            shift == 0
-                || (shift > 0 && shift <= leastShift && locals.startOf(local) < firstLineEnd);
-        if (isPlacedSo
+        if (names[index] == null
+            && locals.slotOf(local) == method.slotOf(index) + shift
+            && (shift == 0 || locals.startOf(local) < firstLineEnd)
             && locals.descriptorOf(local).equals(method.parameters[index].getDescriptor())
             && !locals.nameOf(local).equals("this")) {
-          if (shift < leastShift) {
-            leastShift = shift;
-            Arrays.fill(names, null);
-          }
-          names[index] = names[index] == null ? locals.nameOf(local) : names[index];
+          names[index] = locals.nameOf(local);
+          found++;
         }
       }
     }
-    return names;
+    return found;
   }
 }
