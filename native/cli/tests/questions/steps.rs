@@ -34,7 +34,7 @@ fn flow_of_pay(callee_class: &str) -> Flow {
         store(0, 0),
         load(21, 0),
         store(1, LOAD_PIN),
-        store(2, 0),
+        store(2, CALL),
         load(25, 3),
         Instruction { has_value: true, operands: of(&[LOAD_PRICES]), ..plain(79) },
         Instruction { has_value: true, member: Some(0), ..plain(185) },
