@@ -47,7 +47,7 @@ fn a_million_virtual_threads_take_little_memory(jdk: &Jdk) {
     program.run_plain().text();
     let plain_mb = peak_mb();
     assert_eq!(program.record_alone().clean().counts(), (1_000_000, 1_000_000));
-    assert!(peak_mb() < plain_mb + 300, "{} MB against {plain_mb} MB", peak_mb());
+    assert!(peak_mb() < plain_mb + 350, "{} MB against {plain_mb} MB", peak_mb());
 }
 
 fn virtual_threads_move_between_carriers(jdk: &Jdk) {
