@@ -14,7 +14,7 @@ pub fn scenarios() -> Vec<Scenario> {
     let own = [
         Scenario::core(without_a_home_it_unpacks_to_tmp_and_leaves_nothing).mounting(),
         Scenario::of(sixteen_jvms_share_an_empty_cache),
-        Scenario::of(a_warm_cache_needs_no_byte_buddy_and_a_damaged_one_is_rewoven),
+        Scenario::of(a_warm_cache_needs_no_weaver_and_a_damaged_one_is_rewoven),
         Scenario::of(an_unwritable_cache_only_costs_time).mounting(),
         Scenario::of(a_platform_without_a_library_is_named),
         Scenario::of(the_library_exports_and_needs_little)
@@ -51,11 +51,11 @@ fn sixteen_jvms_share_an_empty_cache(jdk: &Jdk) {
     assert_eq!(fs::read_dir(program.path("cache/calltape/native")).unwrap().count(), 1);
 }
 
-fn a_warm_cache_needs_no_byte_buddy_and_a_damaged_one_is_rewoven(jdk: &Jdk) {
+fn a_warm_cache_needs_no_weaver_and_a_damaged_one_is_rewoven(jdk: &Jdk) {
     let program = Program::of(jdk, "calls.Basics").option("cache=cache").flag("-verbose:class");
     let record = || {
         let recorded = program.record_alone();
-        (recorded.process.text().contains("bytebuddy"), snapshot::describe(&recorded))
+        (recorded.process.text().contains("dev.calltape.weaver."), snapshot::describe(&recorded))
     };
     let (wove, tree) = record();
     assert!(wove);
