@@ -50,7 +50,7 @@ fn trails_follow_the_data_flow_and_not_equal_values(jdk: &Jdk) {
     assert!(unset.contains("no recorded write gave"), "{unset}");
     let named = tape.json(&format!("why {} second", id_of(&tape, "decoy")));
     assert_eq!(named[0]["line"], marked_trail(&source, "decoy")[2].0 + 1);
-    assert_eq!(tape.json(&format!("why {} 1", id_of(&tape, "decoy")))[0]["value"]["text"], "true");
+    assert_eq!(tape.json(&format!("why {} --name 1", id_of(&tape, "decoy")))[0]["value"]["text"], "true");
     let unknown = tape.run(&format!("why {} third", id_of(&tape, "decoy")));
     assert_eq!(unknown.status.code(), Some(1));
     assert!(

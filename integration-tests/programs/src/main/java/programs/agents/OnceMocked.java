@@ -14,7 +14,7 @@ public final class OnceMocked {
   }
 
   public static void main(String[] args) {
-    Mockito.mock(Door.class);
+    Mockito.reset(Mockito.mock(Door.class));
     ask(new Door());
   }
 
