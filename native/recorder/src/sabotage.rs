@@ -5,16 +5,17 @@ use std::time::Duration;
 
 #[derive(Clone, Copy)]
 pub enum Sabotage {
-    WriterPanics,
+    /// Once this many recordings have begun. Its first pass may come before any.
+    WriterPanicsAfter(u64),
     WriterIsSlow,
     DiskStallsWhile(fn() -> bool),
 }
 
 impl Sabotage {
     /// The writer calls it when it is about to write.
-    pub(crate) fn strike(self) {
+    pub(crate) fn strike(self, recordings: u64) {
         match self {
-            Sabotage::WriterPanics => panic!("sabotaged writer"),
+            Sabotage::WriterPanicsAfter(count) => assert!(recordings < count, "sabotaged writer"),
             Sabotage::WriterIsSlow => sleep(Duration::from_millis(20)),
             Sabotage::DiskStallsWhile(is_stalled) => {
                 while is_stalled() {

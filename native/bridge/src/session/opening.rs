@@ -35,8 +35,8 @@ pub fn start_recorder(
         report: say,
         #[cfg(feature = "fault-injection")]
         sabotage: {
-            use calltape_recorder::Sabotage::{WriterIsSlow, WriterPanics};
-            let faults = [("writer", WriterPanics), ("slow-writer", WriterIsSlow)];
+            use calltape_recorder::Sabotage::{WriterIsSlow, WriterPanicsAfter};
+            let faults = [("writer", WriterPanicsAfter(2)), ("slow-writer", WriterIsSlow)];
             faults.into_iter().find(|(name, _)| crate::faults::is_injected(name)).map(|(_, fault)| fault)
         },
         ..Settings::default()

@@ -153,7 +153,7 @@ impl Writer {
         }
         #[cfg(feature = "fault-injection")]
         if let Some(sabotage) = self.shared.settings.sabotage {
-            sabotage.strike();
+            sabotage.strike(self.shared.counters.trunks());
         }
         // What the rings hold is still written: it takes less than their file, which then goes.
         let bytes = bounds.as_ref().map_or(self.chunks.len() as u64, |it| it.bytes.min(length));

@@ -48,7 +48,7 @@ fn a_follower_sees_each_recording_once_across_trims_and_notices_another_tape() {
 #[test]
 fn a_follower_takes_in_the_rings_of_a_writer_that_has_died() {
     let mut rig =
-        Rig::new(Settings { sabotage: Some(calltape_recorder::Sabotage::WriterPanics), ..Settings::default() });
+        Rig::new(Settings { sabotage: Some(calltape_recorder::Sabotage::WriterPanicsAfter(1)), ..Settings::default() });
     let mut follower = Follower::open(&rig.path()).unwrap();
     let mut recording = calltape_recorder::Recording::default();
     // One event, since the writer may die at any moment after the first.
