@@ -36,7 +36,8 @@ fn check(jdk: &Jdk, url: &str) {
             lines.contains("byNumber") && !lines.contains("41110007") && !lines.contains("canary"),
             "{budget}: {lines}"
         );
-        assert!(tree.contains("shown-60"), "{budget}");
+        assert!(["shown-56", "shown-60"].iter().all(|it| tree.contains(it)), "{budget}");
+        assert!(tree.contains("shown-54") || budget != "budget=none");
         assert!(tape.run("sql").text().contains("select password as p, api_key from users"), "{budget}");
     }
 }

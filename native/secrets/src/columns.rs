@@ -1,4 +1,4 @@
-//! The columns of a statement's result that hold secrets, as its select list tells.
+//! The columns of a statement's result that hold secrets, or may, as its select list tells.
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -11,19 +11,28 @@ const LIST_ENDS: &str = "except from intersect into union where";
 /// What these give only describes their argument.
 const MEASURES: &str = "char_length count exists length octet_length";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Column {
     /// Counted from one.
     At(u32),
     /// That one or any later: a `*` before it stands for an unknown number.
     From(u32),
     Labelled(u64),
+    /// A `*` stands for that one and maybe for any later, so the text does not name them. It has the text's hash.
+    Starred {
+        first: u32,
+        query: u64,
+    },
 }
 
 impl Column {
     /// JDBC finds a label in any case.
     pub(crate) fn of_label(label: &[u8]) -> Self {
         Column::Labelled(xxh3_64(&label.to_ascii_lowercase()))
+    }
+
+    pub(crate) fn is_starred(self) -> bool {
+        matches!(self, Column::Starred { .. })
     }
 
     pub(crate) fn covers(self, read: Column) -> bool {
@@ -33,7 +42,8 @@ impl Column {
 
 pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Column> {
     let is_secret = |name: &str| names.of_key(name.as_bytes()) != Secrecy::None;
-    if !tokens(text).any(|(token, _)| matches!(token, Token::Name(name) if is_secret(name))) {
+    let matters = |token| token == Token::Sign(b'*') || matches!(token, Token::Name(name) if is_secret(name));
+    if !names.hides_any() || !tokens(text).any(|(token, _)| matters(token)) {
         return Vec::new();
     }
     let tokens = with_depths(text);
@@ -57,7 +67,11 @@ pub fn secrets(names: &SecretNames, text: Text<'_>) -> Vec<Column> {
                     found.push(Column::of_label(label.as_bytes()));
                 }
             }
-            follows_star |= matches!(item, [.., (Token::Sign(b'*'), _)]);
+            if !follows_star && matches!(item, [.., (Token::Sign(b'*'), _)]) {
+                follows_star = true;
+                let starred = Column::Starred { first: number, query: xxh3_64(text.bytes) };
+                found.extend((Some(depth) == outermost).then_some(starred));
+            }
         }
     }
     found

@@ -30,4 +30,4 @@ pub use names::{Secrecy, SecretNames};
 pub use parameters::SecretParameters;
 pub use sighting::Sighting;
 pub use signature::{Clue, Signature};
-pub use statements::{Outcome, Statements};
+pub use statements::{Naming, Outcome, Reading, Selected, Statements};

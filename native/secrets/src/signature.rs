@@ -15,7 +15,10 @@ const KEYS: [&str; 6] = ["column", "field", "header", "key", "name", "property"]
 const PREPARING: &str = "prepareStatement prepareCall createQuery createNativeQuery createMutationQuery \
     createNativeMutationQuery createSelectionQuery sql";
 /// Those of a `ResultSet` that may give a secret.
-const COLUMN_GETTERS: &str = "getBigDecimal getBytes getInt getLong getNString getObject getShort getString";
+const COLUMN_GETTERS: &str = "getBlob getBytes getClob getNClob getNString getObject getString";
+const NUMBER_GETTERS: &str = "getBigDecimal getInt getLong getShort";
+/// A `Clob` and a `Blob` have some of these too.
+const STREAM_GETTERS: &str = "getAsciiStream getBinaryStream getCharacterStream getNCharacterStream";
 /// The methods that take a template, whatever their parameters are called.
 const FORMATTING: &str = "debug debugf error errorf fatal format info infof log logf printf trace tracef warn warnf";
 /// How the names end of the parameters that may be one.
@@ -47,7 +50,16 @@ pub enum Clue {
     /// It is the number of a result set's column, or its label and a key too. The result is that column's value.
     Column {
         has_label: bool,
+        may_be_text: bool,
     },
+    /// The receiver is a `Clob` or a `Blob`, and the result what that holds.
+    Contents,
+    /// The result is a result set's metadata.
+    Describe,
+    /// It is the number of a column in such metadata, and the result that column's label.
+    Label,
+    /// The other way round, in a result set.
+    Find,
     /// It is SQL, and the argument with this index has its parameters' values.
     Query {
         values: usize,
@@ -80,7 +92,12 @@ impl Clue {
 
     /// Whether what the first argument says holds for the result too.
     pub fn tells_of_result(self) -> bool {
-        matches!(self, Clue::Key { names_result: true } | Clue::Column { .. })
+        matches!(self, Clue::Key { names_result: true } | Clue::Column { .. } | Clue::Contents)
+    }
+
+    /// Whether [`crate::Statements::asking`] knows what to make of the call.
+    pub fn asks_of_columns(self) -> bool {
+        matches!(self, Clue::Column { .. } | Clue::Contents | Clue::Describe | Clue::Label | Clue::Find)
     }
 
     /// Whether the first argument is all that counts, and only if it names a secret.
@@ -141,15 +158,40 @@ impl<'m> Signature<'m> {
     }
 
     pub fn clue(&self) -> Clue {
+        self.clue_of_columns().unwrap_or_else(|| self.clue_of_arguments())
+    }
+
+    fn clue_of_columns(&self) -> Option<Clue> {
+        let (name, is_of_result) = (self.name, self.is_of(&["Result", "$Proxy"]));
+        let may_be_text = is_among(name, COLUMN_GETTERS) || is_among(name, STREAM_GETTERS);
+        let is_of_large_object = || self.is_of(&["Clob", "Blob", "CLOB", "BLOB", "Lob", "$Proxy"]);
+        Some(match (name, &self.parameters[..]) {
+            (_, [first @ ("I" | STRING), ..]) if is_of_result && (may_be_text || is_among(name, NUMBER_GETTERS)) => {
+                Clue::Column { has_label: *first == STRING, may_be_text }
+            }
+            ("getSubString" | "getBytes", ["J", "I"]) if is_of_large_object() => Clue::Contents,
+            (_, [] | ["J", "J"]) if is_among(name, STREAM_GETTERS) && is_of_large_object() => Clue::Contents,
+            ("getMetaData", []) if self.result == "Ljava/sql/ResultSetMetaData;" => Clue::Describe,
+            ("getColumnLabel" | "getColumnName", ["I"]) if self.is_of(&["MetaData", "Metadata", "$Proxy"]) => {
+                Clue::Label
+            }
+            ("findColumn", [STRING]) if is_of_result && self.result == "I" => Clue::Find,
+            _ => return None,
+        })
+    }
+
+    fn is_of(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| simple_name(self.class).contains(word))
+    }
+
+    fn clue_of_arguments(&self) -> Clue {
         let (name, starts_with) =
             (self.name, |starts: &[&str]| starts.iter().any(|start| self.name.starts_with(start)));
-        let is_of = |words: &[&str]| words.iter().any(|word| simple_name(self.class).contains(word));
-        let is_statement = is_of(&["Statement", "Stmt", "Proxy"]);
+        let is_statement = self.is_of(&["Statement", "Stmt", "Proxy"]);
         let is_jdbc_setter = name.starts_with("set") && self.result == "V" && is_statement;
         let executes = is_statement
             && matches!((name, self.result), ("executeQuery" | "getResultSet", RESULT_SET) | ("execute", "Z"));
-        let reads_column = is_among(name, COLUMN_GETTERS) && is_of(&["Result", "$Proxy"]);
-        let binds = (name.starts_with("setParameter") || name == "param") && is_of(&["Query", "Statement"]);
+        let binds = (name.starts_with("setParameter") || name == "param") && self.is_of(&["Query", "Statement"]);
         let first_of = |types: [&str; 2]| self.parameters.iter().position(|it| types.contains(it));
         let values = first_of([OBJECTS, "Ljava/util/List;"]).or(first_of(["Ljava/util/Map;", "[Ljava/util/Map;"]));
         let template = self.template();
@@ -170,7 +212,6 @@ impl<'m> Signature<'m> {
             ([STRING, ..], Some(values)) if self.name_of(0).eq_ignore_ascii_case("sql") => Clue::Query { values },
             ([STRING, ..], _) if executes => Clue::Execute { has_sql: true },
             ([], _) if executes && self.result == RESULT_SET => Clue::Execute { has_sql: false },
-            ([first @ ("I" | STRING), ..], _) if reads_column => Clue::Column { has_label: *first == STRING },
             ([STRING | "Ljava/lang/Object;" | "Ljava/lang/CharSequence;", others @ ..], _)
                 if (names_result || takes_key && !others.is_empty()) && !template.is_by_name() =>
             {

@@ -311,8 +311,28 @@ fn a_select_list_tells_which_columns_are_secrets() {
     with_secrets(&SecretNames::default(), |secrets| {
         statements
             .iter()
-            .for_each(|(sql, expected)| assert_eq!(secrets.columns_of(sql.as_bytes()), *expected, "{sql}"));
+            .for_each(|(sql, expected)| assert_eq!(named(secrets.columns_of(sql.as_bytes())), *expected, "{sql}"));
     });
+}
+
+fn named(columns: Vec<Column>) -> Vec<Column> {
+    columns.into_iter().filter(|column| !matches!(column, Column::Starred { .. })).collect()
+}
+
+#[test]
+fn a_star_leaves_columns_unnamed_from_its_place_on() {
+    let statements = [
+        ("select * from u", Some(1)),
+        ("SELECT DISTINCT a, u.*, c.* FROM u, c", Some(2)),
+        ("update u set a = 1 returning *", Some(1)),
+        ("select count(*), a * b from u", None),
+        ("select a from (select * from u) t where exists (select * from c)", None),
+    ];
+    let first = |column| if let Column::Starred { first, .. } = column { Some(first) } else { None };
+    for (sql, expected) in statements {
+        let found = with_secrets(&SecretNames::default(), |secrets| secrets.columns_of(sql.as_bytes()));
+        assert_eq!(found.into_iter().find_map(first), expected, "{sql}");
+    }
 }
 
 #[test]

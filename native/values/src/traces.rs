@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use calltape_format::definition::{Flow, Instruction, Member, Method, Operation};
 use calltape_names::parameter_descriptors;
-use calltape_secrets::{Clue, Secrecy, SecretNames, Signature};
+use calltape_secrets::{Clue, Secrecy, SecretNames, Selected, Signature};
 
 /// The JDK's methods that put their arguments into their receiver's text.
 const FILLING: [&str; 6] = ["<init>", "add", "append", "insert", "update", "write"];
@@ -37,15 +37,14 @@ pub struct Clues<'a> {
     pub keys: &'a [(usize, String)],
     /// Those of the flow's variables, as the class file has them.
     pub names: &'a [&'a str],
-    /// Whether any statement has selected a secret's column.
-    pub selects_secrets: bool,
+    pub selected: Selected,
     /// What a callee's own names say of its parameter with this index, if they are known.
     pub of_parameter: &'a dyn Fn(&Instruction, &Member, usize) -> Secrecy,
 }
 
 impl Clues<'_> {
     pub const NONE: Clues<'static> =
-        Clues { keys: &[], names: &[], selects_secrets: false, of_parameter: &|_, _, _| Secrecy::None };
+        Clues { keys: &[], names: &[], selected: Selected::NOTHING, of_parameter: &|_, _, _| Secrecy::None };
 }
 
 /// One for each instruction.
@@ -178,9 +177,14 @@ impl<'f> Graph<'f> {
             Some(self.secrets.of_key(self.clues.keys[found].1.as_bytes()))
         };
         let by_key = call.operands.get(first).and_then(|key| key.sources.iter().filter_map(of_key).max());
-        let by_key = match signature.clue() {
+        let (clue, selected) = (signature.clue(), self.clues.selected);
+        let may_read_secret = match clue {
+            Clue::Contents | Clue::Column { has_label: false, may_be_text: true } => selected.any(),
+            _ => selected.secrets() && clue.tells_of_result() && clue.asks_of_columns(),
+        };
+        let by_key = match clue {
             // Only the driver's row can tell which column it is.
-            Clue::Column { .. } if self.clues.selects_secrets && by_key.is_none_or(|it| it == Secrecy::None) => {
+            _ if may_read_secret && by_key.is_none_or(|it| it == Secrecy::None) => {
                 self.sources.push(Node::Value(at));
                 Secrecy::None
             }

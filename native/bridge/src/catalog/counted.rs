@@ -11,7 +11,7 @@ pub enum Counted {
     /// They never are: a statement needs all its calls, and a coroutine its entries.
     Never,
     ByProbe,
-    /// Whether one has a row depends on its caller, so it crosses.
+    /// Whether one has a row depends on its caller or its receiver, so it crosses.
     Natively,
     /// One may pass a secret, which must be known when it turns up under another name.
     AfterLook,
@@ -45,14 +45,16 @@ impl Counted {
         };
         if facts.is_suspend
             || may_have_role(declared)
-            || !matches!(clue, Clue::None | Clue::Key { .. } | Clue::Column { .. } | Clue::Template { .. })
+            || !(clue == Clue::None
+                || clue.asks_of_columns()
+                || matches!(clue, Clue::Key { .. } | Clue::Template { .. }))
         {
             Counted::Never
         } else if signature.parameters.iter().enumerate().any(has_settings) {
             Counted::AfterSearch
         } else if types.zip(slots).enumerate().any(may_be_secret) {
             Counted::AfterLook
-        } else if facts.is_mocked {
+        } else if facts.is_mocked || clue.asks_of_columns() && !matches!(clue, Clue::Column { .. }) {
             Counted::Natively
         } else {
             Counted::ByProbe

@@ -21,8 +21,9 @@ const CAUSE_FIELDS: [(&str, &str); 6] = [
 /// A subclass with one of these may keep its items elsewhere, or show only some.
 const VIEWING: Methods = &[("size", "()"), ("iterator", "()"), ("entrySet", "()")];
 /// Readers pass through the objects of these on their way to what another holds.
-const INNER_PARTS: [&str; 6] = [
+const INNER_PARTS: [&str; 7] = [
     "java.",
+    "sun.nio.cs.StreamDecoder",
     "sun.util.calendar.",
     "kotlin.collections.",
     "org.hibernate.proxy.",

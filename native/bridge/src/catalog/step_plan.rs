@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 use calltape_format::MethodId;
 use calltape_format::definition::{Instruction, Member, Method, Operation};
 use calltape_names::parameter_descriptors;
-use calltape_secrets::Secrecy;
+use calltape_secrets::{Secrecy, Selected};
 use calltape_values::{Clues, Slot, Trace, traces_of_secrets};
 use calltape_weaving::MethodFlow;
 use parking_lot::Mutex;
@@ -27,17 +27,17 @@ pub struct StepSlot {
 impl Catalog {
     /// The method's first step with a value makes its plan. A later class or statement may tell of further secrets.
     #[inline(always)]
-    pub fn step_slot(&self, method: MethodId, instruction: u16, selects_secrets: bool) -> StepSlot {
-        let (site, edition) = (self.sites.get(method.0), self.takers.edition() << 1 | u32::from(selects_secrets));
+    pub fn step_slot(&self, method: MethodId, instruction: u16, selected: Selected) -> StepSlot {
+        let (site, edition) = (self.sites.get(method.0), self.takers.edition() << Selected::BITS | selected.bits());
         let known = (site.step_plan_edition.load(Acquire) == edition).then(|| site.step_plan.get(self.serial));
-        let number = known.flatten().unwrap_or_else(|| self.renew_step_plan(site, edition));
+        let number = known.flatten().unwrap_or_else(|| self.renew_step_plan(site, edition, selected));
         PLANS[number as usize][usize::from(instruction)]
     }
 
     #[cold]
-    fn renew_step_plan(&self, site: &Site, edition: u32) -> u32 {
+    fn renew_step_plan(&self, site: &Site, edition: u32, selected: Selected) -> u32 {
         static NUMBERS: LazyLock<Mutex<HashMap<&[StepSlot], u32>>> = LazyLock::new(Mutex::default);
-        let plan = self.make_step_plan(site, edition & 1 != 0);
+        let plan = self.make_step_plan(site, selected);
         let mut numbers = NUMBERS.lock();
         let number = numbers.get(&*plan).copied().unwrap_or_else(|| {
             let number = PLANS.push(plan);
@@ -52,7 +52,7 @@ impl Catalog {
         number
     }
 
-    fn make_step_plan(&self, site: &Site, selects_secrets: bool) -> Box<[StepSlot]> {
+    fn make_step_plan(&self, site: &Site, selected: Selected) -> Box<[StepSlot]> {
         let (parsed, facts) = (site.flow(), &site.facts);
         let (class, name, descriptor) = (site.class.name.clone(), facts.method.clone(), facts.descriptor.clone());
         let method = Method { class, name, descriptor, ..Method::default() };
@@ -61,7 +61,7 @@ impl Catalog {
         let of_parameter = |call: &Instruction, callee: &Member, index| {
             self.takers.secrecy((secrets, &self.classes), call, callee, index)
         };
-        let clues = Clues { keys: &parsed.keys, names: &names, selects_secrets, of_parameter: &of_parameter };
+        let clues = Clues { keys: &parsed.keys, names: &names, selected, of_parameter: &of_parameter };
         let traces = traces_of_secrets(secrets, (&method, &parsed.flow), &clues);
         (parsed.flow.instructions.iter().zip(traces))
             .map(|(instruction, trace)| {

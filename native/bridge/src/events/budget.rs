@@ -79,8 +79,8 @@ impl<'a> Thread<'a, '_> {
             return Some(token);
         }
         let has_no_row = caller.is_none() && self.leaves_out(plan);
-        // Only a recorded getter can veil the driver's inner calls.
-        let budget = self.budget().filter(|_| !has_no_row && !self.reads_secret(plan, operands))?;
+        // Only a recorded getter can veil the driver's inner calls, and only a recorded question tells a column's name.
+        let budget = self.budget().filter(|_| !has_no_row && self.asked_of_columns(plan, operands).is_none())?;
         let searches = match budget.admit(method.0, plan.is_own, carriers::has(method.0)) {
             Admission::Recorded => return None,
             admission => admission == Admission::Searched,

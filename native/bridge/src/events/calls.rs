@@ -4,7 +4,7 @@ use calltape_format::definition::SetUp;
 use calltape_format::event::Code;
 use calltape_format::value::Scalar;
 use calltape_format::{MethodId, SiteId};
-use calltape_secrets::{Clue, Secrecy};
+use calltape_secrets::{Clue, Outcome, Secrecy};
 use calltape_values::Slot;
 
 use super::{Thread, further_arguments};
@@ -67,7 +67,7 @@ impl<'a> Thread<'a, '_> {
             });
         }
         let has_clue = is_recorded && plan.clue != Clue::None;
-        let by_clue = has_clue.then(|| self.enclosure_by_clue(plan, operands, secrets.numbers)).flatten();
+        let by_clue = has_clue.then(|| self.outcome_by_clue(plan, operands, secrets.numbers)).flatten();
         self.entered(method, plan, is_recorded.then_some(slots.result), by_clue)
     }
 
@@ -80,7 +80,8 @@ impl<'a> Thread<'a, '_> {
         } else {
             // Its key is gone, so a result that goes by that may be a secret.
             let is_unknown = match plan.clue {
-                Clue::Column { has_label: false } if !self.context.statements.select_any() => false,
+                Clue::Column { has_label: false, .. } if !self.context.statements.selected().secrets() => false,
+                Clue::Contents => false,
                 clue => clue.tells_of_result() && !plan.counted.takes_look(),
             };
             let result = plan.slots(Secrecy::None).result;
@@ -93,13 +94,7 @@ impl<'a> Thread<'a, '_> {
     }
 
     /// A call that has no row has no result.
-    fn entered(
-        &mut self,
-        method: MethodId,
-        plan: &CallPlan,
-        result: Option<Slot>,
-        by_clue: Option<Enclosure>,
-    ) -> Token {
+    fn entered(&mut self, method: MethodId, plan: &CallPlan, result: Option<Slot>, by_clue: Option<Outcome>) -> Token {
         let (depth, is_recorded) = (self.emitter.recording.depth(), result.is_some());
         let (token, has_budget) =
             (Token::new(depth, result), plan.sets_up && is_recorded && self.begin_budget_of_set_up(method));
@@ -110,8 +105,8 @@ impl<'a> Thread<'a, '_> {
             state.enclosures.push((depth, Enclosure::Assertion));
         } else if plan.at_test_root == AtTestRoot::Constructor && is_recorded && state.is_at_test_root(depth - 1) {
             state.enclosures.push((depth, Enclosure::Constructor));
-        } else if let Some(enclosure) = by_clue {
-            state.enclosures.push((depth, enclosure));
+        } else if let Some(outcome) = by_clue {
+            state.enclosures.push((depth, Enclosure::Jdbc(Box::new(outcome))));
         } else {
             return token;
         }
@@ -159,10 +154,10 @@ impl<'a> Thread<'a, '_> {
         }
         if token.0 & Token::ENCLOSES != 0 {
             let ended = self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));
-            if let Some((_, Enclosure::Jdbc(outcome))) = ended.filter(|_| !threw && value.object().is_some()) {
-                self.context.statements.returned(value.key(), &outcome);
-            }
             self.values.are_veiled &= self.state.is_reading_secret();
+            if let Some((_, Enclosure::Jdbc(outcome))) = ended.filter(|_| !threw) {
+                self.values.are_veiled |= self.learn_from_outcome(&outcome, value);
+            }
         }
         (self.values.is_near_own_code, self.state.is_in_own_code) = (token.is_near_own_code(), token.caller_is_own());
         let token = Token(token.0 & !Token::ENCLOSES);

@@ -88,7 +88,7 @@ impl Handle {
             return Some(0);
         };
         env.resume_stop();
-        if context.statements.select_any() && current.state.is_reading_secret() {
+        if context.statements.selected().any() && current.state.is_reading_secret() {
             // The probe then copies nothing, which keeps each value that has contents off the quick path.
             *memory = None;
         } else if memory.is_none() {

@@ -77,7 +77,7 @@ pub fn step(handle: &mut Handle, token: Token, step: Step, value: Option<(Method
         emitter.try_step(step, |draft| {
             let Some((method, bits)) = value else { return Some(()) };
             let StepSlot { slot, is_unread } =
-                context.catalog.step_slot(method, step.instruction, context.statements.select_any());
+                context.catalog.step_slot(method, step.instruction, context.statements.selected());
             (!(is_unread || slot.is_object() && Description(bits).has_more())).then_some(())?;
             record(context, draft, slot as u32, bits, memory, 0)
         })

@@ -50,7 +50,7 @@ impl<'a> Thread<'a, '_> {
     ) {
         let catalog = &self.context.catalog;
         let StepSlot { slot: declared, is_unread } =
-            catalog.step_slot(method, step.instruction, self.context.statements.select_any());
+            catalog.step_slot(method, step.instruction, self.context.statements.selected());
         self.step(token, step, |draft, values| {
             let slot = match beside {
                 Beside::Key(key) => declared.hiding(values.secrecy_under(key, 1)),

@@ -70,10 +70,8 @@ pub enum Enclosure {
     Constructor,
     /// It has a budget of its own.
     SetUp,
-    /// It returns a statement or a result set.
+    /// It returns a statement or a result set, or something of a column.
     Jdbc(Box<Outcome>),
-    /// It returns the value of a secret's column.
-    SecretRead,
 }
 
 /// A spy's method that is about to be entered again. It may be one that is not woven, so the next entry need not be its.
@@ -176,10 +174,7 @@ impl State {
 
     /// Whether a driver is fetching the rows of a statement that selects one, or taking it from a row.
     pub fn is_reading_secret(&self) -> bool {
-        self.enclosures.iter().any(|(_, enclosure)| match enclosure {
-            Enclosure::Jdbc(outcome) => matches!(&**outcome, Outcome::ResultSet(columns) if !columns.is_empty()),
-            other => matches!(other, Enclosure::SecretRead),
-        })
+        self.enclosures.iter().any(|(_, enclosure)| matches!(enclosure, Enclosure::Jdbc(outcome) if outcome.veils()))
     }
 
     /// Whether the framework itself calls what is entered now, as opposed to a test or its set-up.

@@ -5,7 +5,7 @@ use calltape_format::event::Kind;
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{OpenEvent, RecordingId, SiteId};
 use calltape_secrets::{
-    Clue, Column, Outcome, Secrecy, SecretParameters, Signature, Statements, labelled_column, parameter_number,
+    Clue, Naming, Outcome, Reading, Secrecy, SecretParameters, Signature, Statements, labelled_column, parameter_number,
 };
 use rustc_hash::FxHashMap;
 
@@ -30,9 +30,9 @@ struct Named {
     clue: Clue,
 }
 
-enum Awaited {
-    Secret(Secrecy),
-    Jdbc(Outcome),
+struct Awaited {
+    secrecy: Secrecy,
+    outcome: Option<Outcome>,
 }
 
 impl<'a> Calls<'a> {
@@ -64,7 +64,7 @@ impl<'a> Calls<'a> {
                 return;
             }
             (Kind::Return, values) => {
-                let secrecy = self.leave((run.recording, *depth), values.first());
+                let secrecy = self.leave(hider, (run.recording, *depth), values.first());
                 (values, secrecy)
             }
             (Kind::Throw, values) => {
@@ -95,7 +95,6 @@ impl<'a> Calls<'a> {
         };
         let statement = receiver.first().and_then(key);
         let is_secret = |number| statement.is_some_and(|it| self.statements.is_secret(it, number));
-        let is_secret_column = |column| statement.is_some_and(|it| self.statements.is_secret_column(it, column));
         let mut columns = || match arguments.first() {
             Some(Value::Text(sql)) => hider.columns_of(&sql.units),
             _ => Vec::new(),
@@ -103,18 +102,16 @@ impl<'a> Calls<'a> {
         let outcome = match (signature.clue, statement) {
             (Clue::Prepare, _) => self.statements.preparing(parameters.numbers.clone(), columns()),
             (Clue::Execute { has_sql }, Some(it)) => self.statements.executing(it, has_sql.then(columns).as_deref()),
+            (clue, Some(it)) if clue.asks_of_columns() => {
+                self.statements.asking(clue, it, || naming(hider, arguments.first()?))
+            }
             _ => None,
         };
         let after_first = match (signature.clue, arguments.first()) {
-            (Clue::Column { .. }, Some(Value::Scalar(Scalar::Int(at)))) if is_secret_column(Column::At(*at as u32)) => {
-                Secrecy::Whole
-            }
-            (Clue::Column { .. }, Some(Value::Text(label))) if is_secret_column(labelled_column(&label.units)) => {
-                Secrecy::Whole
-            }
+            _ if matches!(outcome, Some(Outcome::Value(Reading::Secret))) => Secrecy::Whole,
             (Clue::Bind, Some(Value::Scalar(Scalar::Int(number)))) if is_secret(*number as u32) => Secrecy::Whole,
             (Clue::BindByName, Some(Value::Text(name))) if is_secret(parameter_number(&name.units)) => Secrecy::Whole,
-            (Clue::Key { .. } | Clue::BindByName | Clue::Column { has_label: true }, Some(first)) => {
+            (Clue::Key { .. } | Clue::BindByName | Clue::Column { has_label: true, .. }, Some(first)) => {
                 hider.under_key(first)
             }
             _ => Secrecy::None,
@@ -129,18 +126,27 @@ impl<'a> Calls<'a> {
             hider.hide(argument, if index == 0 { named } else { named.max(after_first) }, self.definitions);
         }
         let by_key = if signature.clue.tells_of_result() { after_first } else { Secrecy::None };
-        let result = Some(signature.result.max(by_key)).filter(|it| *it != Secrecy::None);
-        result.map(Awaited::Secret).or(outcome.map(Awaited::Jdbc))
+        let secrecy = signature.result.max(by_key);
+        (secrecy != Secrecy::None || outcome.is_some()).then_some(Awaited { secrecy, outcome })
     }
 
     /// Returns the secrecy of the result.
-    fn leave(&mut self, call: (RecordingId, u32), result: Option<&Value>) -> Secrecy {
-        match (self.awaited.remove(&call), result.and_then(key)) {
-            (Some(Awaited::Secret(secrecy)), _) => return secrecy,
-            (Some(Awaited::Jdbc(outcome)), Some(object)) => self.statements.returned(object, &outcome),
-            _ => {}
+    fn leave(&mut self, hider: &mut Hider<'_>, call: (RecordingId, u32), result: Option<&Value>) -> Secrecy {
+        let Some(Awaited { secrecy, outcome }) = self.awaited.remove(&call) else { return Secrecy::None };
+        if let Some((outcome, result)) = outcome.zip(result) {
+            self.statements.returned(&outcome, key(result), || naming(hider, result));
         }
-        Secrecy::None
+        secrecy
+    }
+}
+
+fn naming(hider: &mut Hider<'_>, value: &Value) -> Option<Naming> {
+    match value {
+        Value::Scalar(Scalar::Int(number)) => Some(Naming::by_number(*number as u32)),
+        Value::Text(label) => {
+            Some(Naming { column: labelled_column(&label.units), is_secret: hider.under_key(value) != Secrecy::None })
+        }
+        _ => None,
     }
 }
 

@@ -1,5 +1,7 @@
 package programs.jdbc;
 
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -10,7 +12,7 @@ import java.sql.Statement;
 
 /** Reads secrets that only a select list tells. The table is filled before the recording begins. */
 public final class SecretColumns {
-  public static void main(String[] args) throws SQLException {
+  public static void main(String[] args) throws Exception {
     try (Connection connection = DriverManager.getConnection(args[0])) {
       Statement statement = connection.createStatement();
       statement.execute(
@@ -23,7 +25,7 @@ public final class SecretColumns {
     }
   }
 
-  static void read(Connection connection, Statement statement) throws SQLException {
+  static void read(Connection connection, Statement statement) throws Exception {
     PreparedStatement prepared =
         connection.prepareStatement(
             "select u1_0.id,u1_0.name,u1_0.password from users u1_0 where u1_0.id<=?");
@@ -54,9 +56,47 @@ public final class SecretColumns {
     int byNumber = rows.getInt(1);
     take(byName == byNumber);
 
+    readStarred(statement);
+    readStreams(statement);
+
     rows = statement.executeQuery("select id, name from users where id = 60");
     rows.next();
     last(rows.getString(2));
+  }
+
+  static void readStarred(Statement statement) throws SQLException {
+    ResultSet rows = statement.executeQuery("select * from users where id = 53");
+    rows.next();
+    String unnamed = rows.getString(3);
+    take(unnamed.isEmpty() || rows.getBytes(4) == null);
+
+    // As a mapper of rows does it.
+    rows = statement.executeQuery("select * from users where id = 54");
+    rows.next();
+    for (int column = 1; column <= 3; column++) {
+      rows.getMetaData().getColumnLabel(column);
+      take(rows.getObject(column));
+    }
+
+    rows = statement.executeQuery("select u.* from users u where id = 56");
+    rows.next();
+    take(rows.getString(rows.findColumn("password")));
+    last(rows.getString(rows.findColumn("name")));
+  }
+
+  static void readStreams(Statement statement) throws SQLException, IOException {
+    ResultSet rows = statement.executeQuery("select password, api_key from users where id >= 57");
+    rows.next();
+    take(new BufferedReader(rows.getCharacterStream(1)).readLine());
+    take(rows.getBinaryStream("api_key").readAllBytes());
+    // PostgreSQL keeps large objects apart from their rows.
+    if (statement.getClass().getName().startsWith("org.h2.")) {
+      rows.next();
+      take(rows.getClob(1).getSubString(1, 100));
+      take(rows.getBlob(2).getBytes(1, 100));
+      rows.next();
+      take(new BufferedReader(rows.getClob("password").getCharacterStream()).readLine());
+    }
   }
 
   static void take(Object s) {}
