@@ -7,6 +7,7 @@ pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::of(trails_follow_the_data_flow_and_not_equal_values),
         Scenario::of(a_write_that_was_only_counted_is_not_taken_for_a_recorded_one),
+        Scenario::of(kotlins_types_are_found_where_nothing_declares_them),
         Scenario::of(inlined_and_suspend_functions_have_their_own_lines),
     ]
 }
@@ -71,6 +72,28 @@ fn a_write_that_was_only_counted_is_not_taken_for_a_recorded_one(jdk: &Jdk) {
     // The last that is recorded has stored a 0, and with the next budget a 1 as well.
     assert_eq!(write_behind("budget=3"), None);
     assert_eq!(write_behind("budget=4"), Some(("1".to_owned(), true)));
+}
+
+fn kotlins_types_are_found_where_nothing_declares_them(jdk: &Jdk) {
+    let tape = Program::of(jdk, "lines.Undeclared").record().clean();
+    let shown = |it: &Value| {
+        (
+            text(&it["name"]).trim_start_matches('$').to_owned(),
+            text(it.get("text").unwrap_or(&it["value"]["text"])).to_owned(),
+        )
+    };
+    let mut seen = Vec::new();
+    for call in tape.json("tree --app").iter().filter(|it| it["class"].to_string().contains("programs.")) {
+        let visits = tape.json(&format!("lines {}", text(&call["id"])));
+        let lists = visits.iter().map(|it| &it["stores"]).chain([&call["args"]]);
+        seen.extend(lists.filter_map(Value::as_array).flatten().map(shown));
+    }
+    for (name, value) in
+        source("kotlin/programs/lines/Undeclared.kt").lines().filter_map(|it| it.split_once(" // ")?.1.split_once('='))
+    {
+        let values: Vec<_> = seen.iter().filter(|it| it.0 == name).map(|it| &it.1).collect();
+        assert!(!values.is_empty() && values.iter().all(|it| *it == value), "{name}: {values:?}");
+    }
 }
 
 fn inlined_and_suspend_functions_have_their_own_lines(jdk: &Jdk) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use calltape_names::Unboxed;
 
-use crate::kotlin::KotlinClass;
+use crate::kotlin::{CapturedField, KotlinClass};
 
 type Fields = Vec<(String, Unboxed)>;
 
@@ -12,14 +12,17 @@ type Fields = Vec<(String, Unboxed)>;
 pub struct Members {
     /// Each as its name and descriptor.
     plumbing: Vec<String>,
-    unboxed_fields: Fields,
+    pub(crate) unboxed_fields: Fields,
+    /// Of this class, or of one that it makes.
+    pub(crate) captured_fields: Vec<CapturedField>,
     is_companion: bool,
 }
 
 impl Members {
     pub(crate) fn new(plumbing: Vec<String>, kotlin: Option<&KotlinClass<'_>>) -> Self {
         let unboxed_fields = kotlin.map(KotlinClass::unboxed_fields).unwrap_or_default();
-        Members { plumbing, unboxed_fields, is_companion: kotlin.is_some_and(KotlinClass::is_companion) }
+        let is_companion = kotlin.is_some_and(KotlinClass::is_companion);
+        Members { plumbing, unboxed_fields, captured_fields: Vec::new(), is_companion }
     }
 }
 
@@ -29,10 +32,14 @@ pub(crate) struct MembersByClass {
     own: HashMap<String, Members>,
     /// The fields of a companion object's properties lie in the class around it.
     of_companion: HashMap<String, Fields>,
+    captured: HashMap<String, HashMap<String, Unboxed>>,
 }
 
 impl MembersByClass {
-    pub fn remember(&mut self, class: &str, members: Members) {
+    pub fn remember(&mut self, class: &str, mut members: Members) {
+        for CapturedField { class, name, unboxed } in std::mem::take(&mut members.captured_fields) {
+            self.captured.entry(class).or_default().insert(name, unboxed);
+        }
         if let Some((outer, _)) = class.rsplit_once('$').filter(|_| members.is_companion) {
             self.of_companion.insert(outer.to_owned(), members.unboxed_fields.clone());
         }
@@ -46,11 +53,13 @@ impl MembersByClass {
     pub fn forget(&mut self, class: &str) {
         self.own.remove(class);
         self.of_companion.remove(class);
+        self.captured.remove(class);
     }
 
     pub fn unboxed_field(&self, class: &str, field: &str) -> Option<Unboxed> {
         let lists = self.own.get(class).map(|it| &it.unboxed_fields).into_iter().chain(self.of_companion.get(class));
-        lists.flatten().find(|(name, _)| name == field).map(|(_, unboxed)| *unboxed)
+        let declared = lists.flatten().find(|(name, _)| name == field).map(|(_, unboxed)| *unboxed);
+        declared.or_else(|| self.captured.get(class)?.get(field).copied())
     }
 
     pub fn is_plumbing(&self, class: &str, method: &str, descriptor: &str) -> bool {

@@ -23,14 +23,17 @@ pub fn without_specialisation(method: &str) -> &str {
 /// Kotlin adds `-impl` or a hash, before any part that begins with a `$`.
 pub fn without_hash(method: &str) -> Cow<'_, str> {
     let (name, rest) = method.split_at(method.find('$').unwrap_or(method.len()));
-    let hashed = || {
-        let (plain, suffix) = name.split_at_checked(name.len().checked_sub(HASH_LENGTH + 1)?)?;
-        is_hash(suffix.strip_prefix('-')?.as_bytes()).then_some(plain)
-    };
+    let hashed = || Some(&name[..name.len() - hash_in(name)?.len() - 1]);
     match name.strip_suffix("-impl").or_else(hashed).filter(|plain| !plain.is_empty()) {
         Some(plain) => format!("{plain}{rest}").into(),
         None => method.into(),
     }
+}
+
+pub fn hash_in(method: &str) -> Option<&str> {
+    let name = method.split('$').next()?;
+    let (_, suffix) = name.split_at_checked(name.len().checked_sub(HASH_LENGTH + 1)?)?;
+    suffix.strip_prefix('-').filter(|hash| is_hash(hash.as_bytes()))
 }
 
 /// One in some hundreds reads as a word, and is taken for the end of a name in backticks.

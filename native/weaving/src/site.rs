@@ -107,7 +107,9 @@ record! {
         pub source_parameter_names: Vec<String>,
         /// One for each of the JVM's parameters, or empty if none has one.
         pub unboxed: Vec<Option<Unboxed>>,
-        pub unboxed_result: Option<Unboxed>
+        pub unboxed_result: Option<Unboxed>,
+        /// The same for the variables of its flow.
+        pub unboxed_variables: Vec<Option<Unboxed>>
     }
 }
 

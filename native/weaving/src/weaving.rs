@@ -1,7 +1,7 @@
 //! What the weaver says of a class: a [`Report`], and then the woven class file.
 
 use crate::input::Input;
-use crate::kotlin::{KotlinClass, SourceMap};
+use crate::kotlin::{KotlinClass, SourceMap, infer_types};
 use crate::members::Members;
 use crate::site::SiteFacts;
 use crate::wire::{JavaField, Wire, record};
@@ -70,7 +70,10 @@ impl Weaving {
             site.read_as_in_source(kotlin.as_ref());
             site.line = source_map.place(site.line).0;
         }
-        let members = Members::new(plumbing, kotlin.as_ref());
+        let mut members = Members::new(plumbing, kotlin.as_ref());
+        if source_file.ends_with(".kt") {
+            members.captured_fields = infer_types((&name, &source_map), &members.unboxed_fields, &mut sites);
+        }
         Some(Weaving {
             class: WovenClass { name, source_file, is_own, source_map },
             losses,

@@ -8,6 +8,7 @@ use calltape_names::jdbc::is_wire_data;
 use calltape_options::Options;
 use calltape_secrets::{Clue, Secrecy, Signature};
 use calltape_values::Slot;
+use calltape_weaving::Classes;
 use parking_lot::Mutex;
 
 use super::{Counted, Site};
@@ -67,7 +68,7 @@ pub enum AtTestRoot {
 }
 
 impl CallPlan {
-    pub fn new(options: &Options, site: &Site, is_excluded: bool, asserts: bool) -> Self {
+    pub fn new(options: &Options, classes: &Classes, site: &Site, is_excluded: bool, asserts: bool) -> Self {
         let (method, name) = (&site.facts, site.facts.method.as_str());
         let signature = Signature::new(&site.class.name, name, &method.descriptor, &method.parameter_names)
             .suspending(method.is_suspend);
@@ -81,7 +82,10 @@ impl CallPlan {
                 of_wire_data(descriptor).unwrap_or_else(|| Slot::named(options, signature.name_of(index), descriptor));
             let slot =
                 if slot == Slot::Object && index == 0 && TAKE_SQL.contains(&name) { Slot::LongText } else { slot };
-            slot.unboxed(method.unboxed.get(index).copied().flatten())
+            // The constructor of Kotlin's anonymous class takes what it captures under the fields' names.
+            let captured = || Some(signature.name_of(index)).filter(|it| name == "<init>" && it.starts_with('$'));
+            let of_field = || classes.unboxed_field(&site.class.name, captured()?);
+            slot.unboxed(method.unboxed.get(index).copied().flatten().or_else(of_field))
                 .hiding(signature.of_argument(&options.secrets, index))
         };
         let (arguments, is_constructor): (Vec<_>, _) =

@@ -29,7 +29,7 @@ impl Catalog {
         let excluded_as = excluded_as.filter(|it| excluded.judge_method(it, name) == Some(true)).unwrap_or_default();
         let is_excluded = !excluded_as.is_empty() || options.tests && is_proxy_of_machinery(class, name, types);
         self.recorder.define(Method { excluded_as, ..site.method_definition(method) });
-        let mut plan = CallPlan::new(options, site, is_excluded, options.tests && asserts(class));
+        let mut plan = CallPlan::new(options, &self.classes, site, is_excluded, options.tests && asserts(class));
         plan.sets_up = options.tests && sets_up(class, name);
         if options.tests && !site.class.is_own && is_language_runtime(class) {
             plan.at_test_root = AtTestRoot::LeftOut;
@@ -48,7 +48,7 @@ impl Catalog {
     /// How to record the method's arguments after the fourth.
     pub fn staging_plan(&self, method: MethodId) -> &'static CallPlan {
         let site = self.sites.get(method.0);
-        let plan = || CallPlan::new(self.options, site, false, false).number();
+        let plan = || CallPlan::new(self.options, &self.classes, site, false, false).number();
         CallPlan::numbered(site.staging_plan.get_or(self.serial, plan))
     }
 }

@@ -54,7 +54,9 @@ impl Site {
 
     /// Empty unless `record-lines` covers its class.
     pub fn flow(&self) -> MethodFlow {
-        MethodFlow::parse(&self.facts.flow, &self.class.source_map).unwrap_or_default()
+        let mut parsed = MethodFlow::parse(&self.facts.flow, &self.class.source_map).unwrap_or_default();
+        parsed.declared.iter_mut().zip(&self.facts.unboxed_variables).for_each(|(it, inferred)| it.1 = *inferred);
+        parsed
     }
 
     pub fn method_definition(&self, id: MethodId) -> definition::Method {

@@ -82,6 +82,12 @@ impl Instruction {
         matches!(self.opcode, 108 | 109 | 112 | 113)
     }
 
+    /// Whether it takes whole numbers, and gives another result if they are read as unsigned.
+    pub fn heeds_sign(&self) -> bool {
+        self.divides()
+            || matches!(self.opcode, 116 | 117 | 122 | 123 | 134 | 135 | 137 | 138 | 148 | 155..=158 | 161..=164)
+    }
+
     /// Whether the first operand of this call or access to a field is an object that it is made on.
     pub fn has_receiver(&self) -> bool {
         matches!(self.opcode, 180..=183 | 185)
