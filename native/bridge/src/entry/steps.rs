@@ -29,7 +29,7 @@ extern "system" fn set_place(_: Env<'_>, _: Class<'_>, handle: Lent<'_>, word: i
 
 extern "system" fn step(env: Env<'_>, _: Class<'_>, handle: Lent<'_>, token: i32, subject: i32) {
     let (token, step) = (Token(token), Step::of_subject(subject as u32));
-    if handle.quickly(|handle| quick::step(handle, token, step, None)).is_none() {
+    if handle.quickly(|handle| quick::step(handle, token, step)).is_none() {
         handle.possible_event(env, |thread| thread.step(token, step, |_, _| {}));
     }
 }
@@ -45,7 +45,7 @@ extern "system" fn step_with_value<'a>(
     object: Ref<'a>,
 ) {
     let (token, method, step) = (Token(token), method_id(method), Step::of_subject(subject as u32));
-    if handle.quickly(|handle| quick::step(handle, token, step, Some((method, bits)))).is_none() {
+    if handle.quickly(|handle| quick::step_with_value(handle, token, method, step, bits)).is_none() {
         let value = operand!(bits, object);
         handle.possible_event(env, |thread| thread.step_with_value(token, method, step, value, Beside::Nothing));
     }
@@ -65,9 +65,13 @@ extern "system" fn step_beside<'a>(
     other: Ref<'a>,
     index: i32,
 ) {
-    let (value, other, step) = (operand!(bits, object), operand!(other_bits, other), Step::of_subject(subject as u32));
-    let beside = if index < 0 { Beside::Key(other) } else { Beside::Element { array: other, index } };
-    handle.possible_event(env, |thread| thread.step_with_value(Token(token), method_id(method), step, value, beside));
+    let (token, method, step) = (Token(token), method_id(method), Step::of_subject(subject as u32));
+    let index = (index >= 0).then_some(index);
+    if handle.quickly(|handle| quick::step_beside(handle, token, method, step, [bits, other_bits], index)).is_none() {
+        let (value, other) = (operand!(bits, object), operand!(other_bits, other));
+        let beside = index.map_or(Beside::Key(other), |index| Beside::Element { array: other, index });
+        handle.possible_event(env, |thread| thread.step_with_value(token, method, step, value, beside));
+    }
 }
 
 extern "system" fn left_loop(env: Env<'_>, _: Class<'_>, handle: Lent<'_>, token: i32, next: i32, passes: i64) {

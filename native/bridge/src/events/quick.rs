@@ -2,6 +2,7 @@
 //! wait. Where there is more to do they do nothing, and the event takes the general way. A root's always do.
 
 use calltape_format::ring::{Draft, PlainValues};
+use calltape_format::value::Scalar;
 use calltape_format::{MethodId, Step, StepKind};
 use calltape_values::{Description, Slot, Value};
 
@@ -67,21 +68,75 @@ pub fn exit_drafted(handle: &mut Handle, token: Token, bits: i64) -> Option<()> 
     Some(())
 }
 
-/// Takes the step's method and the bits of its value, if it has one.
 #[inline(always)]
-pub fn step(handle: &mut Handle, token: Token, step: Step, value: Option<(MethodId, i64)>) -> Option<()> {
+pub fn step(handle: &mut Handle, token: Token, step: Step) -> Option<()> {
+    draft_step(handle, token, step, |_, _, _| Some(()))
+}
+
+#[inline(always)]
+pub fn step_with_value(handle: &mut Handle, token: Token, method: MethodId, step: Step, bits: i64) -> Option<()> {
+    draft_step(handle, token, step, |context, draft, memory| match slot_of_step(context, method, step) {
+        StepSlot { slot, is_unread: true } => {
+            draft.scalar(slot.scalar(bits));
+            Some(())
+        }
+        StepSlot { slot, .. } => record_in_own_code(context, draft, slot, bits, memory, 0),
+    })
+}
+
+/// Takes the value's bits, and those of its key or, if there is an index, of its array.
+#[inline(always)]
+pub fn step_beside(
+    handle: &mut Handle,
+    token: Token,
+    method: MethodId,
+    step: Step,
+    [bits, other]: [i64; 2],
+    index: Option<i32>,
+) -> Option<()> {
+    draft_step(handle, token, step, |context, draft, memory| {
+        let StepSlot { slot, is_unread } = slot_of_step(context, method, step);
+        // Only its array tells a byte from a boolean.
+        (!is_unread && !matches!(slot, Slot::Withheld | Slot::Byte)).then_some(())?;
+        (index.is_some() || is_plain_key(context, other, copy_at(memory, 1))).then_some(())?;
+        record_in_own_code(context, draft, slot, bits, memory, 0)?;
+        let Some(index) = index else { return record_in_own_code(context, draft, Slot::Object, other, memory, 1) };
+        draft.scalar(Slot::Object.scalar(other));
+        draft.scalar(Scalar::Int(index));
+        Some(())
+    })
+}
+
+#[inline(always)]
+fn draft_step(
+    handle: &mut Handle,
+    token: Token,
+    step: Step,
+    values: impl FnOnce(&Context, &mut Draft, &Option<Memory>) -> Option<()>,
+) -> Option<()> {
     let is_innermost = handle.may_record() && handle.own.recording.depth() == token.depth();
     (is_innermost && step.kind != StepKind::Caught).then_some(())?;
     let Handle { context, own, memory, .. } = handle;
-    with_emitter(context, &mut own.recording, |mut emitter| {
-        emitter.try_step(step, |draft| {
-            let Some((method, bits)) = value else { return Some(()) };
-            let StepSlot { slot, is_unread } =
-                context.catalog.step_slot(method, step.instruction, context.statements.selected());
-            (!(is_unread || slot.is_object() && Description(bits).has_more())).then_some(())?;
-            record(context, draft, slot as u32, bits, memory, 0)
-        })
-    })
+    with_emitter(context, &mut own.recording, |mut emitter| emitter.try_step(step, |draft| values(context, draft, memory)))
+}
+
+#[inline(always)]
+fn slot_of_step(context: &Context, method: MethodId, step: Step) -> StepSlot {
+    context.catalog.step_slot(method, step.instruction, context.statements.selected())
+}
+
+/// A library's small object is read there too, which takes JNI.
+#[inline(always)]
+fn record_in_own_code(
+    context: &Context,
+    draft: &mut Draft,
+    slot: Slot,
+    bits: i64,
+    memory: &Option<Memory>,
+    position: usize,
+) -> Option<()> {
+    (!(slot.is_object() && Description(bits).has_more())).then_some(())?;
+    record(context, draft, slot as u32, bits, memory, position)
 }
 
 #[inline(always)]

@@ -253,7 +253,7 @@ final class Events {
     }
   }
 
-  @DontInline
+  /** C2 inlines this into a test's hot loop. It is too long for C1. */
   static void line(int method, int line) {
     try {
       long recording = Recordings.current();

@@ -72,31 +72,43 @@ final class Loops {
     }
   }
 
-  @DontInline
   void pass(int start, int end, int level, int carried) {
-    if (start == first) {
-      passesLeftOut++;
-      next = start;
+    if (start != first) {
+      passOfAnother(start, end, level);
+      return;
+    }
+    passesLeftOut++;
+    next = start;
+    if (storedSlots > carried) {
       forgetFrom(carried);
-    } else if (!isLeftOut(start, start)) {
-      int passes = open[2 * level] == start ? open[2 * level + 1] + 1 : 1;
-      open[2 * level] = start;
-      open[2 * level + 1] = passes;
-      open[2 * level + 2] = NONE;
-      passesInNest = level == 0 && passes == 1 ? 1 : passesInNest + 1;
-      if (passes == 1 || (passes <= KEPT_PASSES && passesInNest <= KEPT_IN_NEST)) {
-        StepEvents.step(token, STEP_ARRIVED, start);
-      } else {
-        cut(start, end);
-      }
+    }
+  }
+
+  @DontInline
+  private void passOfAnother(int start, int end, int level) {
+    if (isLeftOut(start, start)) {
+      return;
+    }
+    int passes = open[2 * level] == start ? open[2 * level + 1] + 1 : 1;
+    open[2 * level] = start;
+    open[2 * level + 1] = passes;
+    open[2 * level + 2] = NONE;
+    passesInNest = level == 0 && passes == 1 ? 1 : passesInNest + 1;
+    if (passes == 1 || (passes <= KEPT_PASSES && passesInNest <= KEPT_IN_NEST)) {
+      StepEvents.step(token, STEP_ARRIVED, start);
+    } else {
+      cut(start, end);
     }
   }
 
   /** Also in a loop that is cut, since the calls that it makes may be recorded. */
-  @DontInline
   void place(int instruction) {
-    isLeftOut(instruction, instruction);
-    StepEvents.writePlace(token, instruction);
+    if (instruction >= first && instruction <= last) {
+      next = instruction;
+      StepEvents.writePlace(token, instruction);
+    } else {
+      returns(instruction);
+    }
   }
 
   @DontInline
@@ -105,27 +117,52 @@ final class Loops {
     StepEvents.writePlace(token, instruction);
   }
 
-  @DontInline
   void step(int kind, int instruction, int after) {
-    if (!isLeftOut(instruction, after)) {
-      StepEvents.step(token, kind, instruction);
+    if (instruction >= first && instruction <= last) {
+      next = after;
+    } else {
+      keptStep(kind, instruction);
+    }
+  }
+
+  @DontInline
+  private void keptStep(int kind, int instruction) {
+    leave();
+    StepEvents.step(token, kind, instruction);
+  }
+
+  void value(int instruction, int slot, long number) {
+    if (instruction < first || instruction > last) {
+      keptValue(instruction, number, null);
+      return;
+    }
+    next = instruction + 1;
+    if (slot >= 0 && slot < stores.length) {
+      stores[slot] = instruction + 1;
+      bits[slot] = number;
+      storedSlots = Math.max(storedSlots, slot + 1);
     }
   }
 
   @DontInline
   @SuppressWarnings("ReferenceEquality")
-  void value(int instruction, int slot, long number, @Nullable Object ref) {
+  void value(int instruction, int slot, @Nullable Object ref) {
     if (!isLeftOut(instruction, instruction + 1)) {
-      StepEvents.value(token, method, STEP_VALUE, instruction, number, ref);
+      StepEvents.value(token, method, STEP_VALUE, instruction, 0, ref);
     } else if (slot >= 0 && slot < refs.length) {
-      stores[slot] = instruction + 1;
-      bits[slot] = number;
+      stores[slot] = -instruction - 1;
       // That store has the collector's barriers.
       if (refs[slot] != ref) {
         refs[slot] = ref;
       }
       storedSlots = Math.max(storedSlots, slot + 1);
     }
+  }
+
+  @DontInline
+  private void keptValue(int instruction, long number, @Nullable Object ref) {
+    leave();
+    StepEvents.value(token, method, STEP_VALUE, instruction, number, ref);
   }
 
   @DontInline
@@ -146,8 +183,9 @@ final class Loops {
     last = NONE;
     StepEvents.leftLoop(token, next, passesLeftOut);
     for (int slot = 0; slot < storedSlots; slot++) {
-      if (stores[slot] != 0) {
-        StepEvents.value(token, method, STEP_LEFT_WITH, stores[slot] - 1, bits[slot], refs[slot]);
+      int store = stores[slot];
+      if (store != 0) {
+        StepEvents.value(token, method, STEP_LEFT_WITH, Math.abs(store) - 1, store > 0 ? bits[slot] : 0, store > 0 ? null : refs[slot]);
       }
     }
     forgetFrom(0);

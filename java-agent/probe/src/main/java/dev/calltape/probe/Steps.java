@@ -5,6 +5,7 @@ import static dev.calltape.probe.Shared.STEP_CAUGHT;
 import static dev.calltape.probe.Shared.STEP_FELL;
 import static dev.calltape.probe.Shared.STEP_VALUE;
 
+import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ public final class Steps {
   private Steps() {}
 
   /** Comes before a call, a return, or the first instruction of a line that may throw. */
+  @ForceInline
   public static void at(int token, int instruction) {
     if (token > 0) {
       StepEvents.place(token, instruction);
@@ -22,6 +24,7 @@ public final class Steps {
   }
 
   /** Follows a conditional jump. */
+  @ForceInline
   public static void fell(int token, int instruction) {
     if (token > 0) {
       StepEvents.step(token, STEP_FELL, instruction);
@@ -29,12 +32,14 @@ public final class Steps {
   }
 
   /** At a target of a switch. */
+  @ForceInline
   public static void arrived(int token, int instruction) {
     if (token > 0) {
       StepEvents.step(token, STEP_ARRIVED, instruction);
     }
   }
 
+  @ForceInline
   public static void caught(int token, int instruction) {
     if (token > 0) {
       StepEvents.step(token, STEP_CAUGHT, instruction);
@@ -42,12 +47,14 @@ public final class Steps {
   }
 
   /** What is stored in a local, or what the JDK has returned. */
+  @ForceInline
   public static void value(long bits, int token, int method, int instruction) {
     if (token > 0) {
       StepEvents.value(token, method, STEP_VALUE, instruction, bits, null);
     }
   }
 
+  @ForceInline
   public static void value(@Nullable Object ref, int token, int method, int instruction) {
     if (token > 0) {
       StepEvents.value(token, method, STEP_VALUE, instruction, 0, ref);
@@ -55,6 +62,7 @@ public final class Steps {
   }
 
   /** What the JDK has returned for a key. */
+  @ForceInline
   public static void keyed(
       @Nullable Object key, @Nullable Object ref, int token, int method, int instruction) {
     if (token > 0) {
@@ -62,6 +70,7 @@ public final class Steps {
     }
   }
 
+  @ForceInline
   public static void element(
       Object array, int index, long bits, int token, int method, int instruction) {
     if (token > 0) {
@@ -69,6 +78,7 @@ public final class Steps {
     }
   }
 
+  @ForceInline
   public static void element(
       Object array, int index, @Nullable Object ref, int token, int method, int instruction) {
     if (token > 0) {
