@@ -1,6 +1,8 @@
 //! Kotlin's types that the JVM holds as a primitive whose bits mean something else.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Unboxed {
     UByte,
     UShort,

@@ -30,6 +30,6 @@ pub use hooks::{hooks, hooks_by_content};
 pub use members::Members;
 pub use method_names::likely_source_name;
 pub use mocks::is_mocked;
-pub use site::{Operation, Operator, SiteFacts, SiteKind};
+pub use site::{Operation, Operator, PackedFacts, SiteFacts, SiteKind};
 pub use weaving::{Report, Weaving, WovenClass};
 pub use wire::JavaField;

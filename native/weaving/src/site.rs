@@ -1,13 +1,14 @@
 //! What the weaver says of one site, and what that is called in the source.
 
 use calltape_names::{Unboxed, parameter_descriptors};
+use serde::{Deserialize, Serialize};
 
 use crate::input::Input;
 use crate::kotlin::{KotlinClass, Local};
 use crate::method_names::without_specialisation;
 use crate::wire::{JavaField, Wire, record};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SiteKind {
     #[default]
     Method,
@@ -22,7 +23,7 @@ pub enum SiteKind {
 }
 
 /// What an indirect write stores.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operation {
     Store,
     /// The value, if the result is true.
@@ -35,7 +36,7 @@ pub enum Operation {
     Update,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operator {
     Add,
     Or,
@@ -78,7 +79,7 @@ impl Wire for SiteKind {
 
 record! {
     /// A place whose probe passes an id.
-    #[derive(Clone, Default)]
+    #[derive(Clone, Default, Serialize, Deserialize)]
     pub struct SiteFacts as "Site" {
         pub kind: SiteKind,
         /// Where the placeholder lies in the class file.
@@ -110,6 +111,19 @@ record! {
         pub unboxed_result: Option<Unboxed>,
         /// The same for the variables of its flow.
         pub unboxed_variables: Vec<Option<Unboxed>>
+    }
+}
+
+/// One short allocation in place of several. Most sites of a large application never run.
+pub struct PackedFacts(Box<[u8]>);
+
+impl PackedFacts {
+    pub fn of(facts: &SiteFacts) -> Self {
+        PackedFacts(postcard::to_allocvec(facts).expect("facts have no part that cannot be packed").as_slice().into())
+    }
+
+    pub fn unpack(&self) -> SiteFacts {
+        postcard::from_bytes(&self.0).expect("they were packed by the same code")
     }
 }
 

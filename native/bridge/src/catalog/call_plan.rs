@@ -69,7 +69,7 @@ pub enum AtTestRoot {
 
 impl CallPlan {
     pub fn new(options: &Options, classes: &Classes, site: &Site, is_excluded: bool, asserts: bool) -> Self {
-        let (method, name) = (&site.facts, site.facts.method.as_str());
+        let (method, name) = (site.facts(), site.facts().method.as_str());
         let signature = Signature::new(&site.class.name, name, &method.descriptor, &method.parameter_names)
             .suspending(method.is_suspend);
         // A driver's buffer keeps the rows of earlier statements. That slot hides it unread, so none of it is remembered.

@@ -23,7 +23,7 @@ impl Catalog {
     #[cold]
     fn make_call_plan<'a>(&self, env: Env<'a>, method: MethodId, receiver: Option<Object<'a>>) -> u32 {
         let (options, site) = (self.options, self.sites.get(method.0));
-        let (excluded, class, name) = (&options.exclude_methods, &site.class.name, &site.facts.method);
+        let (excluded, class, name) = (&options.exclude_methods, &site.class.name, &site.facts().method);
         let types = || site.declaring_types(env, self.inspector, receiver);
         let excluded_as = excluded.may_match_method(name).then(types);
         let excluded_as = excluded_as.filter(|it| excluded.judge_method(it, name) == Some(true)).unwrap_or_default();
@@ -36,7 +36,7 @@ impl Catalog {
         } else if options.tests && name == "<init>" {
             plan.at_test_root = AtTestRoot::Constructor;
         }
-        carriers::add_if_own_map(method.0, site.class.is_own, &site.facts.descriptor);
+        carriers::add_if_own_map(method.0, site.class.is_own, &site.facts().descriptor);
         let number = plan.number();
         site.plan.set(self.serial, number);
         if self.recorder.is_running() {

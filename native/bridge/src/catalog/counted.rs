@@ -22,7 +22,7 @@ pub enum Counted {
 impl Counted {
     /// It takes the slots of the arguments, and then the result's.
     pub(super) fn of(site: &Site, signature: &Signature<'_>, slots: impl Iterator<Item = Slot>, clue: Clue) -> Self {
-        let facts = &site.facts;
+        let facts = site.facts();
         let declared = Declared {
             class: &site.class.name,
             name: &facts.method,

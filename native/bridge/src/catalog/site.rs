@@ -7,14 +7,17 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use calltape_format::definition::{self, DefinitionId, Frame};
 use calltape_format::{MethodId, SiteId};
 use calltape_jvm::{Env, Object};
-use calltape_weaving::{MethodFlow, SiteFacts, SiteKind, WovenClass};
+use calltape_weaving::{MethodFlow, PackedFacts, SiteFacts, SiteKind, WovenClass};
+use once_cell::race::OnceBox;
 
 use super::per_session::PerSession;
 use crate::java::Inspector;
 
 pub struct Site {
     pub class: Arc<WovenClass>,
-    pub facts: SiteFacts,
+    pub kind: SiteKind,
+    packed: PackedFacts,
+    unpacked: OnceBox<SiteFacts>,
     /// Whether the id in the woven code says that it may be a start method.
     pub is_flagged: AtomicBool,
     /// Set once the tape has its definition: the number of a method's call plan, or of a write's slot.
@@ -30,17 +33,36 @@ pub struct Site {
 }
 
 impl Site {
-    pub(super) fn new(class: Arc<WovenClass>, facts: SiteFacts) -> Self {
+    pub(super) fn new(class: Arc<WovenClass>, facts: &SiteFacts) -> Self {
         let (is_flagged, plan, staging_plan, step_plan, step_plan_edition, start_verdict) = Default::default();
-        Site { class, facts, is_flagged, plan, staging_plan, step_plan, step_plan_edition, start_verdict }
+        let (kind, packed, unpacked) = (facts.kind, PackedFacts::of(facts), OnceBox::new());
+        Site {
+            class,
+            kind,
+            packed,
+            unpacked,
+            is_flagged,
+            plan,
+            staging_plan,
+            step_plan,
+            step_plan_edition,
+            start_verdict,
+        }
+    }
+
+    /// For a site that runs. They stay unpacked.
+    #[inline(always)]
+    pub fn facts(&self) -> &SiteFacts {
+        self.unpacked.get_or_init(|| Box::new(self.packed.unpack()))
+    }
+
+    /// For a search through all sites.
+    pub fn copy_of_facts(&self) -> SiteFacts {
+        self.packed.unpack()
     }
 
     pub(super) fn definition_id(&self, id: u32) -> DefinitionId {
-        if self.facts.kind == SiteKind::Method {
-            DefinitionId::Method(MethodId(id))
-        } else {
-            DefinitionId::Site(SiteId(id))
-        }
+        if self.kind == SiteKind::Method { DefinitionId::Method(MethodId(id)) } else { DefinitionId::Site(SiteId(id)) }
     }
 
     /// The names of the method's class and, if it has a receiver to find them by, of that class's supertypes.
@@ -54,8 +76,8 @@ impl Site {
 
     /// Empty unless `record-lines` covers its class.
     pub fn flow(&self) -> MethodFlow {
-        let mut parsed = MethodFlow::parse(&self.facts.flow, &self.class.source_map).unwrap_or_default();
-        parsed.declared.iter_mut().zip(&self.facts.unboxed_variables).for_each(|(it, inferred)| it.1 = *inferred);
+        let mut parsed = MethodFlow::parse(&self.facts().flow, &self.class.source_map).unwrap_or_default();
+        parsed.declared.iter_mut().zip(&self.facts().unboxed_variables).for_each(|(it, inferred)| it.1 = *inferred);
         parsed
     }
 
@@ -64,15 +86,15 @@ impl Site {
         definition::Method {
             id: id.0,
             class: self.class.name.clone(),
-            name: if self.facts.is_suspend_lambda() { "invoke".to_owned() } else { self.facts.method.clone() },
-            descriptor: self.facts.descriptor.clone(),
-            is_static: self.facts.is_static,
+            name: if self.facts().is_suspend_lambda() { "invoke".to_owned() } else { self.facts().method.clone() },
+            descriptor: self.facts().descriptor.clone(),
+            is_static: self.facts().is_static,
             own: self.class.is_own,
-            parameter_names: self.facts.shown_parameter_names().to_vec(),
-            captured: self.facts.captured.into(),
-            is_suspend: self.facts.is_suspend,
+            parameter_names: self.facts().shown_parameter_names().to_vec(),
+            captured: self.facts().captured.into(),
+            is_suspend: self.facts().is_suspend,
             source_file: self.class.source_file.clone(),
-            line: self.facts.line,
+            line: self.facts().line,
             excluded_as: Vec::new(),
             flow: flow.to_bytes(),
             lacks_lines: lack,
@@ -82,16 +104,16 @@ impl Site {
     pub fn definition(&self, id: SiteId, field_class: &str, field_name: &str) -> definition::Site {
         let place = Frame {
             class: self.class.name.clone(),
-            method: self.facts.method.clone(),
+            method: self.facts().method.clone(),
             source_file: self.class.source_file.clone(),
-            line: self.facts.line,
+            line: self.facts().line,
         };
         definition::Site {
             id: id.0,
             place: Some(place),
             field_class: field_class.to_owned(),
             field_name: field_name.to_owned(),
-            reflective: self.facts.kind == SiteKind::ReflectiveWrite,
+            reflective: self.kind == SiteKind::ReflectiveWrite,
             heirs: Vec::new(),
         }
     }

@@ -40,7 +40,7 @@ struct Ids {
 impl Ids {
     fn with_built_in() -> Self {
         let mut ids = Ids::default();
-        ids.add(unwoven_class("dev.calltape.Calltape"), ["test", "record", "task", "event"].map(bare_method).into());
+        ids.add(unwoven_class("dev.calltape.Calltape"), &["test", "record", "task", "event"].map(bare_method));
         ids
     }
 
@@ -49,7 +49,7 @@ impl Ids {
         Some(std::mem::replace(&mut self.next, end)..end)
     }
 
-    fn add(&mut self, class: WovenClass, sites: Vec<SiteFacts>) -> Option<Range<u32>> {
+    fn add(&mut self, class: WovenClass, sites: &[SiteFacts]) -> Option<Range<u32>> {
         let (ids, class) = (self.draw(sites.len())?, Arc::new(class));
         ids.clone().zip(sites).for_each(|(id, facts)| SITES.insert(id, Site::new(Arc::clone(&class), facts)));
         Some(ids)
@@ -86,7 +86,7 @@ impl Sites {
     }
 
     /// Gives the sites consecutive ids, or nothing if there are none left. They stay while the census has the key.
-    pub fn register(key: WeavingKey, class: WovenClass, sites: Vec<SiteFacts>) -> Option<Range<u32>> {
+    pub fn register(key: WeavingKey, class: WovenClass, sites: &[SiteFacts]) -> Option<Range<u32>> {
         let mut ids = IDS.lock();
         let range = ids.by_weaving.get(&key).cloned().or_else(|| ids.add(class, sites))?;
         ids.by_weaving.insert(key, range.clone());
@@ -95,7 +95,7 @@ impl Sites {
 
     /// For sites that the agent has not woven, and that stay for good. It returns the first id.
     pub fn add(class: WovenClass, sites: Vec<SiteFacts>) -> Option<u32> {
-        Some(IDS.lock().add(class, sites)?.start)
+        Some(IDS.lock().add(class, &sites)?.start)
     }
 
     /// What a `FutureTask` calls. It is never woven.
@@ -123,11 +123,7 @@ impl Sites {
     }
 
     pub(super) fn plan_number(&self, method: MethodId) -> Option<u32> {
-        SITES
-            .get(method.0, &crossbeam_epoch::pin())
-            .filter(|it| it.facts.kind == SiteKind::Method)?
-            .plan
-            .get(self.serial)
+        SITES.get(method.0, &crossbeam_epoch::pin()).filter(|it| it.kind == SiteKind::Method)?.plan.get(self.serial)
     }
 
     /// The names of the classes that have such a method.
@@ -140,16 +136,15 @@ impl Sites {
     /// Those of all woven classes that may still be loaded.
     pub fn with_methods<T>(&self, work: impl FnOnce(&mut dyn Iterator<Item = &Site>) -> T) -> T {
         let guard = crossbeam_epoch::pin();
-        let is_woven =
-            |site: &&Site| site.facts.kind == SiteKind::Method && !site.class.name.starts_with("dev.calltape.");
+        let is_woven = |site: &&Site| site.kind == SiteKind::Method && !site.class.name.starts_with("dev.calltape.");
         work(&mut SITES.all(&guard).filter(is_woven))
     }
 
     /// It takes the JVM's name of the method. Nothing stands for a field that is known only when it is written.
     pub fn fields_written_by(&self, class: &str, method: &str) -> Vec<Option<String>> {
         let guard = crossbeam_epoch::pin();
-        let sites = SITES.all(&guard).filter(|site| site.class.name == class && site.facts.jvm_method() == method);
-        let written = sites.filter_map(|Site { facts, .. }| match facts.kind {
+        let sites = SITES.all(&guard).filter(|site| site.class.name == class).map(Site::copy_of_facts);
+        let written = sites.filter(|facts| facts.jvm_method() == method).filter_map(|facts| match facts.kind {
             SiteKind::Method | SiteKind::Catch | SiteKind::UnseenWrites => None,
             SiteKind::Write => Some(Some(format!("{}.{}", facts.field_class, facts.field_name))),
             SiteKind::ReflectiveWrite | SiteKind::IndirectWrite(_) => Some(None),
@@ -158,7 +153,9 @@ impl Sites {
     }
 
     pub fn near_misses(&self, pattern: &Pattern) -> Vec<String> {
-        self.with_methods(|all| near_misses(pattern, all.map(|it| (&*it.class.name, &*it.facts.method))))
+        let named = |site: &Site| (Arc::clone(&site.class), site.copy_of_facts().method);
+        let all: Vec<_> = self.with_methods(|all| all.map(named).collect());
+        near_misses(pattern, all.iter().map(|(class, method)| (&*class.name, &**method)))
     }
 
     pub fn announce_catch(&self, id: SiteId) {

@@ -53,7 +53,7 @@ impl Catalog {
     }
 
     fn make_step_plan(&self, site: &Site, selected: Selected) -> Box<[StepSlot]> {
-        let (parsed, facts) = (site.flow(), &site.facts);
+        let (parsed, facts) = (site.flow(), site.facts());
         let (class, name, descriptor) = (site.class.name.clone(), facts.method.clone(), facts.descriptor.clone());
         let method = Method { class, name, descriptor, ..Method::default() };
         let names: Vec<_> = parsed.declared.iter().map(|(name, _)| name.as_str()).collect();

@@ -37,7 +37,7 @@ impl<'a> Thread<'a, '_> {
     pub fn begin_budget_of_set_up(&mut self, method: MethodId) -> bool {
         let Some(outer) = self.budget().filter(|_| !self.state.is_in_set_up()) else { return false };
         let site = self.context.catalog.sites.get(method.0);
-        let name = format!("{}.{}", simple_name(&site.class.name), site.facts.method);
+        let name = format!("{}.{}", simple_name(&site.class.name), site.facts().method);
         let budget = Budget::of_set_up(outer.allowance, name);
         self.state.set_budget(self.emitter.recording.depth(), Some(Arc::new(budget)));
         true
@@ -130,7 +130,7 @@ impl<'a> Thread<'a, '_> {
 
     pub fn reach_line(&mut self, method: MethodId, line: u16) {
         if let Some(budget) = self.budget() {
-            budget.reach(method, self.context.catalog.sites.get(method.0).facts.jvm_method(), line);
+            budget.reach(method, self.context.catalog.sites.get(method.0).facts().jvm_method(), line);
         }
         self.counting_with_room(0).into_iter().for_each(|counting| counting.sheet.note_line(method, line));
     }

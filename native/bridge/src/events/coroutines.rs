@@ -40,7 +40,7 @@ pub fn completions<'a>(reader: Reader<'a>, first: Object<'a>) -> impl Iterator<I
 
 impl<'a> Thread<'a, '_> {
     pub fn arrive(&mut self, method: MethodId, receiver: Operand<'a>, continuation: Object<'a>) -> Arrival<'a> {
-        let facts = &self.context.catalog.sites.get(method.0).facts;
+        let facts = self.context.catalog.sites.get(method.0).facts();
         let machine = self.values.reader.state_machine(continuation);
         let label = machine.and_then(|machine| machine.number("label")).unwrap_or(0);
         // A state machine sets its label's sign only for the way back into its function. A lambda is its own.

@@ -52,7 +52,7 @@ impl<'a> Thread<'a, '_> {
         values.reader.env.expect_locals(MAX_FIELDS);
         emitter.mark(Code::CUSTOM, method.0, |draft| {
             draft.scalar(if duration_ns < 0 { Scalar::Null } else { Scalar::Long(duration_ns) });
-            for (index, name) in catalog.sites.get(method.0).facts.parameter_names.iter().enumerate() {
+            for (index, name) in catalog.sites.get(method.0).facts().parameter_names.iter().enumerate() {
                 let slot = catalog.slot_of_field("", name, "Ljava/lang/Object;");
                 values.record_field(draft, slot, FieldValue::Reference(fields.and_then(|fields| fields.get(index))));
             }

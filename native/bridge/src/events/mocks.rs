@@ -34,7 +34,7 @@ impl<'a> Thread<'a, '_> {
     pub fn is_real_call(&self, method: MethodId) -> bool {
         self.state.real_call().is_some_and(|expected| {
             let site = self.context.catalog.sites.get(method.0);
-            site.facts.is_mocked && expected.class == site.class.name && expected.method == site.facts.jvm_method()
+            site.facts().is_mocked && expected.class == site.class.name && expected.method == site.facts().jvm_method()
         })
     }
 }

@@ -117,7 +117,9 @@ fn draft_step(
     let is_innermost = handle.may_record() && handle.own.recording.depth() == token.depth();
     (is_innermost && step.kind != StepKind::Caught).then_some(())?;
     let Handle { context, own, memory, .. } = handle;
-    with_emitter(context, &mut own.recording, |mut emitter| emitter.try_step(step, |draft| values(context, draft, memory)))
+    with_emitter(context, &mut own.recording, |mut emitter| {
+        emitter.try_step(step, |draft| values(context, draft, memory))
+    })
 }
 
 #[inline(always)]

@@ -26,14 +26,14 @@ impl UnseenWrites {
 
     pub fn note(&self, site: &Site, field: Option<&Field>) -> Option<()> {
         let field = field.map(|field| format!("{}.{}", field.class, field.name));
-        let place = format!("{}.{}", site.class.name, site.facts.method);
+        let place = format!("{}.{}", site.class.name, site.facts().method);
         let mut noted = self.noted.lock();
         if noted.len() == MAX_NOTED {
             let text = "some writes to further fields may not be recorded: there are too many to name";
             self.notes.add(Note::of_loss(Lack::Writes, text));
         } else if noted.insert(field.as_ref().unwrap_or(&place).clone()) {
-            let (what, api) = (field.as_deref().unwrap_or("fields"), simple_name(&site.facts.field_class));
-            let (api, method) = (api.replace('$', "."), &site.facts.field_name);
+            let (what, api) = (field.as_deref().unwrap_or("fields"), simple_name(&site.facts().field_class));
+            let (api, method) = (api.replace('$', "."), &site.facts().field_name);
             let text = format!("some writes to {what} may not be recorded: {place} uses {api}.{method}");
             self.notes.add(Note { field: field.unwrap_or_default(), ..Note::of_loss(Lack::Writes, text) });
         }

@@ -68,8 +68,8 @@ pub fn consider<'a>(
 }
 
 fn probes_before_entry(site: &Site) -> usize {
-    let continuations = usize::from(site.facts.is_suspend);
-    let arguments = parameter_descriptors(&site.facts.descriptor).0.len() - continuations;
+    let continuations = usize::from(site.facts().is_suspend);
+    let arguments = parameter_descriptors(&site.facts().descriptor).0.len() - continuations;
     arguments.saturating_sub(POSITIONS - 1) + continuations
 }
 
@@ -78,9 +78,9 @@ fn is_start<'a>(reader: Reader<'a>, gate: &Gate, window: &Window, site: &Site, r
     if let Some(known) = site.start_verdict.get(catalog.serial).filter(|known| known >> 1 == window.generation) {
         return known & 1 != 0;
     }
-    let (options, name) = (catalog.options, &site.facts.method);
+    let (options, name) = (catalog.options, &site.facts().method);
     let methods = window.methods(options);
-    let is_start = gate.may_start(options, methods, &site.class.name, &site.facts) && {
+    let is_start = gate.may_start(options, methods, &site.class.name, site.facts()) && {
         let types = site.declaring_types(reader.env, catalog.inspector, receiver);
         methods.judge_method(&types, name).unwrap_or(!methods.includes_any())
             && options.exclude_methods.judge_method(&types, name) != Some(true)

@@ -7,7 +7,7 @@ use calltape_names::is_jdk_class;
 use calltape_options::{Pattern, near_types, suggestion};
 use calltape_weaving::likely_source_name;
 
-use crate::catalog::{Catalog, Site};
+use crate::catalog::Catalog;
 
 /// The Java library knows these by name.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,8 @@ struct Search<'a> {
 pub fn doubt_about(env: Env<'_>, catalog: &Catalog, pattern: &Pattern) -> Option<(Doubt, String)> {
     let (mut sites, mut twins) = (HashMap::new(), HashSet::new());
     catalog.sites.with_methods(|all| {
-        for Site { class, facts, .. } in all.filter(|site| pattern.names_method(&site.facts.method)) {
+        let all = all.map(|site| (&site.class, site.copy_of_facts()));
+        for (class, facts) in all.filter(|(_, facts)| pattern.names_method(&facts.method)) {
             sites.insert([&class.name, facts.jvm_method(), &facts.descriptor].map(str::to_owned), facts.method.clone());
             twins.extend(facts.is_static_twin().then(|| [&class.name, &facts.method].map(String::clone)));
         }

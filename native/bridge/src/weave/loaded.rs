@@ -43,7 +43,7 @@ pub fn flag_start_methods(env: Env<'_>, weaver: &Weaver) {
     let methods = window.methods(weaver.catalog.options);
     let classes = weaver.catalog.sites.classes_with(|site| {
         !site.is_flagged.load(Relaxed)
-            && weaver.gate.may_start(weaver.catalog.options, methods, &site.class.name, &site.facts)
+            && weaver.gate.may_start(weaver.catalog.options, methods, &site.class.name, &site.copy_of_facts())
     });
     retransform(env, weaver, |class| classes.contains(class));
 }

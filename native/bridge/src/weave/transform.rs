@@ -98,14 +98,14 @@ fn link(weaver: &Weaver, key: WeavingKey, choice: Choice, is_mocked: bool, weavi
     losses.into_iter().for_each(|loss| catalog.notes.loss(Lack::Code, loss));
     remarks.into_iter().for_each(|remark| catalog.notes.note(NoteKind::Remark, remark));
 
-    let Some(ids) = Sites::register(key, class, sites) else {
+    let Some(ids) = Sites::register(key, class, &sites) else {
         catalog.notes.loss(Lack::Code, "further classes are not recorded: all method ids are taken".to_owned());
         return None;
     };
     let window = weaver.gate.window();
-    for id in ids {
+    for (id, facts) in ids.zip(&sites) {
         let site = catalog.sites.get(id);
-        let (offset, may_start) = (site.facts.id_offset, weaver.may_start(&window, &site.class.name, &site.facts));
+        let (offset, may_start) = (facts.id_offset, weaver.may_start(&window, &site.class.name, facts));
         site.is_flagged.store(may_start, Relaxed);
         class_file[offset..offset + 4].copy_from_slice(&(id | if may_start { MAY_START } else { 0 }).to_be_bytes());
     }

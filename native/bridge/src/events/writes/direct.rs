@@ -21,8 +21,8 @@ pub fn record<'a>(thread: &mut Thread<'a, '_>, id: SiteId, owner: Operand<'a>, v
     let site = catalog.sites.get(id.0);
     let plan = || plan_direct(values.reader, id, site, owner).map_or(u32::MAX, |slot| slot as u32);
     let Some(&slot) = Slot::ALL.get(site.plan.get_or(catalog.serial, plan) as usize) else { return };
-    let owner = owner.identity().unwrap_or(if site.facts.is_static { Scalar::Null } else { Scalar::Missing });
-    thread.write(id, owner, (slot, Some(value)), !may_hide_text(slot, &site.facts.descriptor));
+    let owner = owner.identity().unwrap_or(if site.facts().is_static { Scalar::Null } else { Scalar::Missing });
+    thread.write(id, owner, (slot, Some(value)), !may_hide_text(slot, &site.facts().descriptor));
 }
 
 pub(super) fn is_within_call<'a>(thread: &mut Thread<'a, '_>, owner: Operand<'a>) -> bool {
@@ -34,7 +34,7 @@ pub(super) fn is_within_call<'a>(thread: &mut Thread<'a, '_>, owner: Operand<'a>
 
 /// A site always writes the same field, so its first write decides for all.
 fn plan_direct<'a>(reader: Reader<'a>, id: SiteId, site: &Site, owner: Operand<'a>) -> Option<Slot> {
-    let (catalog, facts) = (reader.catalog, &site.facts);
+    let (catalog, facts) = (reader.catalog, site.facts());
     let (named, name) = (&facts.field_class, &facts.field_name);
     let (class, heirs) = match reader.plan_of(owner) {
         Some(plan) => (plan.recorded_field(named, name, &facts.descriptor)?.class.clone(), Vec::new()),

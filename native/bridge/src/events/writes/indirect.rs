@@ -39,20 +39,20 @@ impl<'a> IndirectWrite<'a> {
     pub fn record(&self, thread: &mut Thread<'a, '_>, id: SiteId) -> Option<()> {
         let (reader, catalog, unseen) = (thread.values.reader, &thread.context.catalog, &thread.context.unseen_writes);
         let site = catalog.sites.get(id.0);
-        let SiteKind::IndirectWrite(operation) = site.facts.kind else { return None };
+        let SiteKind::IndirectWrite(operation) = site.kind else { return None };
         if operation == Operation::StoreIfTrue && self.result.0 == 0 || !is_within_call(thread, self.owner) {
             return None;
         }
         // An updater of the application's own makes its writes in woven code.
         let handle =
-            reader.instance_of(self.handle).filter(|it| is_unsafe(&site.facts) || it.layout().is_permanent())?;
-        let target = match is_unsafe(&site.facts) {
+            reader.instance_of(self.handle).filter(|it| is_unsafe(site.facts()) || it.layout().is_permanent())?;
+        let target = match is_unsafe(site.facts()) {
             true => Target::of_unsafe(reader, self.owner, self.offset),
             false => Target::of_handle(reader, handle),
         };
-        if site.facts.field_class.ends_with(".MethodHandle") {
+        if site.facts().field_class.ends_with(".MethodHandle") {
             // It may be any method, or a getter. A setter that is not a direct one was noted when it was made.
-            target.as_ref().filter(|target| target.is_static == site.facts.is_static)?;
+            target.as_ref().filter(|target| target.is_static == site.facts().is_static)?;
         }
 
         let statics;
@@ -63,7 +63,7 @@ impl<'a> IndirectWrite<'a> {
                 statics = target.candidates(reader);
                 (&statics[..], Scalar::Null)
             }
-            None if site.facts.is_static => return unseen.note_if_own(catalog, site),
+            None if site.facts().is_static => return unseen.note_if_own(catalog, site),
             _ => {
                 let plan = reader.plan_of(self.owner).filter(|plan| plan.has_recorded_fields())?;
                 (plan.layout.fields(), self.owner.identity()?)
@@ -73,7 +73,7 @@ impl<'a> IndirectWrite<'a> {
             return unseen.note(site, None);
         };
         (!field.is_synthetic() && catalog.records_fields(&field.class)).then_some(())?;
-        match self.outcome(reader, &site.facts, operation, field) {
+        match self.outcome(reader, site.facts(), operation, field) {
             Some(Outcome::Stored(value)) => {
                 let slot = catalog.slot_of_field(&field.class, &field.name, recorded_type(field, value));
                 record_field(thread, id, field, owner, slot, value)
