@@ -22,7 +22,8 @@ fn every_woven_class_verifies(jdk: &Jdk) {
         let program =
             Program::launched_by(jdk, &["-cp", &built("soak/classes"), "soak.LinkAll", jar.to_str().unwrap()]);
         // With these, every kind of probe goes into every class.
-        let program = program.option("record-fields=**").option("start=api").option("cache=off");
+        let program =
+            program.option("record-fields=**").option("record-lines=**").option("start=api").option("cache=off");
         let (plain, recorded) = (program.run_plain().text(), program.record_alone());
         let (known, woven): (BTreeSet<_>, _) = (plain.lines().collect(), recorded.process.text());
         let (unlinked, count) = woven.trim_end().rsplit_once('\n').unwrap_or(("", woven.trim_end()));

@@ -127,6 +127,9 @@ fn a_method_that_would_grow_too_large_has_a_row_and_no_lines(jdk: &Jdk) {
     assert_no_lines(&tape, "compilable", "*8,000 bytes*");
     assert_no_lines(&tape, "huge", "*64 KB");
     assert_eq!(tape.calls().last().unwrap()["result"]["text"], "17100");
+
+    let rerun = compiled(jdk, "Large", &source, "-g").option("rerun=*").option("methods=Large.main").record().tape;
+    assert_eq!(stores(&rows_of(&rerun, "compilable")).len(), 2_000);
 }
 
 fn a_class_without_debug_information_keeps_its_stores(jdk: &Jdk) {

@@ -27,9 +27,11 @@ impl Choice {
     const BUSY: i32 = 1 << 9;
     /// Probe the way through each method, and report its flow.
     const STEPS: i32 = 1 << 10;
+    /// Also where the JIT then no longer compiles it.
+    const LONG_STEPS: i32 = 1 << 11;
 
     /// Those that the weaver reads, with their names there.
-    pub const FLAGS: [(&str, i32); 10] = [
+    pub const FLAGS: [(&str, i32); 11] = [
         ("PROBES", Self::PROBES),
         ("CONSTRUCTORS", Self::CONSTRUCTORS),
         ("LAMBDAS", Self::LAMBDAS),
@@ -40,6 +42,7 @@ impl Choice {
         ("TEST_LINES", Self::TEST_LINES),
         ("BUSY", Self::BUSY),
         ("STEPS", Self::STEPS),
+        ("LONG_STEPS", Self::LONG_STEPS),
     ];
     pub const HOOKS_ALONE: Choice = Choice(0);
 
@@ -66,6 +69,7 @@ impl Choice {
             (Self::OWN, is_own),
             (Self::BUSY, options.tests && options.counts_calls()),
             (Self::STEPS, options.records_lines_of(class, is_own) && !is_generated(class)),
+            (Self::LONG_STEPS, options.rerun.is_some() && options.records_lines_of(class, is_own)),
         ];
         Choice(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag).sum())
     }

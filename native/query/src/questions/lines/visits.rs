@@ -133,7 +133,7 @@ impl Builder<'_> {
 
     fn add(&mut self, at: usize) -> io::Result<()> {
         let (path, ran) = (self.path, &self.path.ran[at]);
-        if !path.body.contains(&ran.instruction) && ran.callees.count == 0 {
+        if !path.is_in_body(at) && ran.callees.count == 0 {
             return Ok(());
         }
         if let Some(exception) = &ran.caught {

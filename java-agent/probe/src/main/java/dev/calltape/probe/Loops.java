@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>So it holds no object that the method's frame would not hold in the interpreter. Compiled code
  * may drop a local sooner.
+ *
+ * <p>What a cut loop calls in each pass is short, so that C2 inlines it. The rest stays out of
+ * line.
  */
 final class Loops {
   /** A loop of ten iterations begins eleven passes, of which the last only tests its condition. */
@@ -46,7 +49,10 @@ final class Loops {
   /** Where the way goes on after the latest probe in it. */
   private int next;
 
-  /** By slot: one more than the instruction that has stored in it, or zero; and the value. */
+  /**
+   * By slot: one more than the instruction that has stored in it, negated for an object, or zero;
+   * and the value.
+   */
   private int[] stores = NO_STORES;
 
   private long[] bits = NO_BITS;
@@ -137,7 +143,7 @@ final class Loops {
       return;
     }
     next = instruction + 1;
-    if (slot >= 0 && slot < stores.length) {
+    if (slot >= 0 && slot < refs.length) {
       stores[slot] = instruction + 1;
       bits[slot] = number;
       storedSlots = Math.max(storedSlots, slot + 1);
@@ -184,8 +190,10 @@ final class Loops {
     StepEvents.leftLoop(token, next, passesLeftOut);
     for (int slot = 0; slot < storedSlots; slot++) {
       int store = stores[slot];
-      if (store != 0) {
-        StepEvents.value(token, method, STEP_LEFT_WITH, Math.abs(store) - 1, store > 0 ? bits[slot] : 0, store > 0 ? null : refs[slot]);
+      if (store > 0) {
+        StepEvents.value(token, method, STEP_LEFT_WITH, store - 1, bits[slot], null);
+      } else if (store < 0) {
+        StepEvents.value(token, method, STEP_LEFT_WITH, -store - 1, 0, refs[slot]);
       }
     }
     forgetFrom(0);

@@ -12,6 +12,7 @@ final class Shared {
   static final int TEST_LINES = 256;
   static final int BUSY = 512;
   static final int STEPS = 1024;
+  static final int LONG_STEPS = 2048;
 
   private Shared() {}
 }

@@ -126,8 +126,10 @@ final class ClassProbes {
     if (flows == null || steps == null) {
       weaving.remark(
           method.key(), "probes take it past 8,000 bytes, so the JIT will not compile it");
-    } else if (steps.hasLoops() || !runsOnce(method)) {
-      String reason = "their probes would take it past the 8,000 bytes that the JIT compiles";
+    } else if (!options.has(Shared.LONG_STEPS) && (steps.hasLoops() || !runsOnce(method))) {
+      String reason =
+          "their probes would take it past the 8,000 bytes that the JIT compiles;"
+              + " `calltape test --rerun CLASS#METHOD` records them";
       isOutdated |= flows.giveUp(method.key(), reason);
     }
   }

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassWriter;
@@ -17,10 +20,15 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Code that compilers seldom make, woven and then verified and run: without frames and with. */
+@ParameterizedClass
+@ValueSource(booleans = {false, true})
 class OddCodeTest {
   private static final String CLASS = "a/Odd";
   private static final List<String> EVENTS = new ArrayList<>();
   private static boolean exitFails;
+  private static final List<Long> STORED = new ArrayList<>();
+
+  @Parameter boolean hasSteps;
 
   /** What the woven classes call. */
   public static final class Probe {
@@ -49,6 +57,38 @@ class OddCodeTest {
     public static void wrote(Object owner, long bits, int site) {}
   }
 
+  public static final class Steps {
+    private Steps() {}
+
+    public static void at(int token, int instruction) {}
+
+    public static void arrived(int token, int instruction) {}
+
+    public static void value(long bits, int token, int method, int instruction) {
+      STORED.add(bits);
+    }
+  }
+
+  public static final class LoopSteps {
+    private LoopSteps() {}
+
+    public static Object begin(int token, int method, int levels, int slots) {
+      return STORED;
+    }
+
+    public static void pass(Object loops, int first, int last, int level, int carried) {}
+
+    public static void at(Object loops, int instruction) {}
+
+    public static void fell(Object loops, int instruction) {}
+
+    public static void returns(Object loops, int instruction) {}
+
+    public static void value(long bits, Object loops, int slot, int instruction) {
+      STORED.add(bits);
+    }
+  }
+
   private static final class Loader extends ClassLoader {
     Loader() {
       super(Probe.class.getClassLoader());
@@ -62,6 +102,7 @@ class OddCodeTest {
   @BeforeEach
   void forgetEvents() {
     EVENTS.clear();
+    STORED.clear();
     exitFails = false;
   }
 
@@ -92,6 +133,7 @@ class OddCodeTest {
     assertThat(run.invoke(null, 2)).isEqualTo(7);
     assertThat(run.invoke(null, -2)).isEqualTo(-1);
     assertThat(EVENTS).containsExactly("enter 2", "exit 7", "enter -2", "exit -1");
+    assertThat(STORED).isEqualTo(hasSteps ? Arrays.asList(1L, 0L) : Arrays.asList());
   }
 
   @ParameterizedTest
@@ -159,6 +201,7 @@ class OddCodeTest {
     assertThat(run.invoke(null, 2)).isEqualTo(3);
     assertThatThrownBy(() -> run.invoke(null, 0)).hasCauseInstanceOf(ArithmeticException.class);
     assertThat(EVENTS).containsExactly("enter 2", "exit 3", "enter 0", "threw");
+    assertThat(STORED).isEqualTo(hasSteps ? Arrays.asList(1L, 6L, 1L, 6L) : Arrays.asList());
   }
 
   private static void returnConstant(MethodVisitor code, int value) {
@@ -167,7 +210,7 @@ class OddCodeTest {
   }
 
   /** A static {@code int run(int)} with this code. */
-  private static Method woven(int version, Consumer<MethodVisitor> body) throws Exception {
+  private Method woven(int version, Consumer<MethodVisitor> body) throws Exception {
     ClassWriter writer =
         new ClassWriter(
             version < Opcodes.V1_6 ? ClassWriter.COMPUTE_MAXS : ClassWriter.COMPUTE_FRAMES);
@@ -182,7 +225,7 @@ class OddCodeTest {
             writer.toByteArray(),
             new WeavingOptions(
                 Type.getInternalName(Probe.class),
-                ~(Shared.BUSY | Shared.STEPS),
+                ~(Shared.BUSY | (hasSteps ? 0 : Shared.STEPS)),
                 "",
                 name -> true));
     assertThat(weaving.losses()).isEmpty();
