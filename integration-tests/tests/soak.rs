@@ -28,7 +28,7 @@ fn every_woven_class_verifies(jdk: &Jdk) {
         let (known, woven): (BTreeSet<_>, _) = (plain.lines().collect(), recorded.process.text());
         let (unlinked, count) = woven.trim_end().rsplit_once('\n').unwrap_or(("", woven.trim_end()));
         failures.extend(unlinked.lines().filter(|line| !known.contains(line)).map(String::from));
-        recorded.tape.problems().iter().for_each(|problem| println!("left out: {problem}"));
+        failures.extend(recorded.tape.problems());
         classes += count.parse::<u64>().unwrap();
     }
     assert_eq!(failures, [""; 0]);
