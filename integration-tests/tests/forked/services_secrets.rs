@@ -36,6 +36,9 @@ fn check(jdk: &Jdk, url: &str) {
             lines.contains("byNumber") && !lines.contains("41110007") && !lines.contains("canary"),
             "{budget}: {lines}"
         );
+        let reader = &tape.json("tree --method readEach --depth 0")[0]["id"];
+        let characters = tape.run(&format!("lines {}", reader.as_str().unwrap())).text();
+        assert!(characters.contains("character = <redacted>") && !characters.contains("= 99"), "{characters}");
         assert!(["shown-56", "shown-60"].iter().all(|it| tree.contains(it)), "{budget}");
         assert!(tree.contains("shown-54") || budget != "budget=none");
         assert!(tape.run("sql").text().contains("select password as p, api_key from users"), "{budget}");

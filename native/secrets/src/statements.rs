@@ -33,10 +33,11 @@ pub struct Statements {
 pub struct Selected(u8);
 
 impl Selected {
-    pub const BITS: u32 = 2;
+    pub const BITS: u32 = 3;
     pub const NOTHING: Self = Selected(0);
     const SECRETS: u8 = 1;
     const STARS: u8 = 2;
+    const STREAMS: u8 = 4;
 
     pub fn bits(self) -> u32 {
         self.0.into()
@@ -44,6 +45,11 @@ impl Selected {
 
     pub fn secrets(self) -> bool {
         self.0 & Self::SECRETS != 0
+    }
+
+    /// Whether a driver has given a stream of what may be a secret.
+    pub fn streams(self) -> bool {
+        self.0 & Self::STREAMS != 0
     }
 
     pub fn any(self) -> bool {
@@ -56,7 +62,10 @@ impl Selected {
 pub enum Reading {
     Secret,
     /// Only a `*` selects it, and nothing has told its name.
-    Unnamed,
+    Unnamed {
+        query: u64,
+        number: u32,
+    },
 }
 
 /// What is to be known of a call's result.
@@ -126,9 +135,7 @@ impl Statements {
         (is_by_label || self.selected().any() || self.contents.has_any()).then_some(())?;
         let is_new = |query, column| self.starred.find((query, column), |_| ()).is_none();
         match clue {
-            Clue::Column { may_be_text, .. } => {
-                self.reading(receiver, first()?).filter(|it| may_be_text || *it == Reading::Secret).map(Outcome::Value)
-            }
+            Clue::Column { .. } => self.reading(receiver, first()?).map(Outcome::Value),
             Clue::Contents => self.contents.with(receiver, |it| Outcome::Value(it[0])),
             Clue::Describe => {
                 let (first, query) = self.star_of(receiver)?;
@@ -168,6 +175,20 @@ impl Statements {
         Selected(self.ever_selected.load(Relaxed))
     }
 
+    pub fn note_stream(&self) {
+        self.ever_selected.fetch_or(Selected::STREAMS, Relaxed);
+    }
+
+    /// Whether its column has turned out to be a secret's.
+    pub fn is_secret_by_now(&self, reading: Reading) -> bool {
+        match reading {
+            Reading::Secret => true,
+            Reading::Unnamed { query, number } => {
+                self.starred.find((query, Column::At(number)), |it| *it) == Some(true)
+            }
+        }
+    }
+
     pub fn is_secret(&self, statement: Key, number: u32) -> bool {
         self.parameters.with(statement, |numbers| numbers.contains(&number)) == Some(true)
     }
@@ -186,7 +207,7 @@ impl Statements {
         let Column::At(number) = read else { return None };
         let (_, query) = self.star_of(result_set).filter(|(first, _)| number >= *first)?;
         let known = self.starred.find((query, read), |is_secret| is_secret.then_some(Reading::Secret));
-        known.unwrap_or(Some(Reading::Unnamed))
+        known.unwrap_or(Some(Reading::Unnamed { query, number }))
     }
 
     /// The first number and the query. Without identities there may be several queries, and then none is known.

@@ -180,6 +180,8 @@ impl<'f> Graph<'f> {
         let (clue, selected) = (signature.clue(), self.clues.selected);
         let may_read_secret = match clue {
             Clue::Contents | Clue::Column { has_label: false, may_be_text: true } => selected.any(),
+            // A stream may be read in any method, and a character at a time.
+            _ if callee.class.starts_with("java.io.") && callee.name.starts_with("read") => selected.streams(),
             _ => selected.secrets() && clue.tells_of_result() && clue.asks_of_columns(),
         };
         let by_key = match clue {

@@ -37,6 +37,7 @@ impl Catalog {
             plan.at_test_root = AtTestRoot::Constructor;
         }
         carriers::add_if_own_map(method.0, site.class.is_own, &site.facts().descriptor);
+        self.plan_steps(site);
         let number = plan.number();
         site.plan.set(self.serial, number);
         if self.recorder.is_running() {

@@ -54,7 +54,7 @@ impl Counted {
             Counted::AfterSearch
         } else if types.zip(slots).enumerate().any(may_be_secret) {
             Counted::AfterLook
-        } else if facts.is_mocked || clue.asks_of_columns() && !matches!(clue, Clue::Column { .. }) {
+        } else if facts.is_mocked || clue.asks_of_columns() {
             Counted::Natively
         } else {
             Counted::ByProbe

@@ -25,7 +25,14 @@ pub struct StepSlot {
 }
 
 impl Catalog {
-    /// The method's first step with a value makes its plan. A later class or statement may tell of further secrets.
+    /// Before the method's first line, since a test may time two of its lines against each other.
+    pub(super) fn plan_steps(&self, site: &Site) {
+        if !site.facts().flow.is_empty() {
+            self.renew_step_plan(site, self.takers.edition() << Selected::BITS, Selected::NOTHING);
+        }
+    }
+
+    /// A later class or statement may tell of further secrets.
     #[inline(always)]
     pub fn step_slot(&self, method: MethodId, instruction: u16, selected: Selected) -> StepSlot {
         let (site, edition) = (self.sites.get(method.0), self.takers.edition() << Selected::BITS | selected.bits());

@@ -155,8 +155,12 @@ impl<'a> Thread<'a, '_> {
         if token.0 & Token::ENCLOSES != 0 {
             let ended = self.state.enclosures.pop_if(|(_, enclosure)| !matches!(enclosure, Enclosure::Span(_)));
             self.values.are_veiled &= self.state.is_reading_secret();
-            if let Some((_, Enclosure::Jdbc(outcome))) = ended.filter(|_| !threw) {
-                self.values.are_veiled |= self.learn_from_outcome(&outcome, value);
+            match ended {
+                Some((_, Enclosure::Jdbc(outcome))) if !threw => {
+                    self.values.are_veiled |= self.learn_from_outcome(&outcome, value);
+                }
+                Some((_, Enclosure::Jdbc(outcome))) if outcome.veils() => self.values.remember_failed_conversion(value),
+                _ => {}
             }
         }
         (self.values.is_near_own_code, self.state.is_in_own_code) = (token.is_near_own_code(), token.caller_is_own());

@@ -51,12 +51,29 @@ impl<'a> Thread<'a, '_> {
     pub(super) fn learn_from_outcome(&self, outcome: &Outcome, result: Operand<'a>) -> bool {
         let object = result.identity().map(|_| result.key());
         self.context.statements.returned(outcome, object, || self.naming(result, 0));
-        match outcome {
-            Outcome::Value(Reading::Secret) => self.values.remember_stream(result),
-            Outcome::Value(Reading::Unnamed) => return self.values.is_text_or_array(result),
+        match *outcome {
+            Outcome::Value(reading) => return self.learn_from_column(reading, result),
+            Outcome::Label { .. } | Outcome::Number { .. } => {
+                let (reader, is_secret) = (self.values.reader, |it| self.context.statements.is_secret_by_now(it));
+                let texts = self.context.unnamed_texts.take(reader.env, is_secret);
+                texts.into_iter().filter_map(|it| reader.describe(Some(it))).for_each(|it| self.values.remember(it));
+            }
             _ => {}
         }
         false
+    }
+
+    fn learn_from_column(&self, reading: Reading, value: Operand<'a>) -> bool {
+        let (in_stream, is_text) = (self.values.contents_of_stream(value), self.values.is_text_or_array(value));
+        in_stream.iter().for_each(|_| self.context.statements.note_stream());
+        if reading == Reading::Secret {
+            in_stream.into_iter().for_each(|contents| self.values.remember(contents));
+            return false;
+        }
+        if let Some(text) = in_stream.or(is_text.then_some(value)).and_then(Operand::object) {
+            self.context.unnamed_texts.add(self.values.reader.env, reading, text);
+        }
+        is_text
     }
 
     fn naming(&self, value: Operand<'a>, position: usize) -> Option<Naming> {

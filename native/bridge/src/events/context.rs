@@ -8,6 +8,7 @@ use calltape_secrets::{Memory, Statements};
 use calltape_values::Encoder;
 
 use super::surroundings;
+use super::unnamed_texts::UnnamedTexts;
 use super::unseen_writes::UnseenWrites;
 use crate::catalog::Catalog;
 use crate::policy::{Gate, Tests, Watch};
@@ -23,6 +24,7 @@ pub struct Context {
     pub counts_calls: bool,
     pub encoder: Encoder<'static>,
     pub statements: Statements,
+    pub unnamed_texts: UnnamedTexts,
     /// How many the tape has been told of.
     pub mocks: AtomicU64,
     pub gate: Gate,
@@ -45,6 +47,7 @@ impl Context {
             counts_calls: catalog.options.counts_calls(),
             encoder,
             statements: Statements::default(),
+            unnamed_texts: UnnamedTexts::default(),
             mocks: AtomicU64::new(0),
             gate,
             watch: Watch::new(catalog.options, catalog.recorder, catalog.notes),

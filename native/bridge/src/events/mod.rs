@@ -3,7 +3,8 @@
 //! - `context` is what all recordings of a tape share, `handle` what the probe holds for one, and `thread` the two
 //!   together for the length of one event.
 //! - `quick` has the entries and returns that take no more than a write to the ring, and `calls` all others.
-//!   `clues` tells which of their values are secrets because of another, and `further_arguments` has those after the fourth.
+//!   `clues` tells which of their values are secrets because of another, with the help of `unnamed_texts`.
+//!   `further_arguments` has those after the fourth.
 //! - `budget` and `counted_throws` decide what is only counted, and `counted_secrets` learns from that.
 //! - Each further module has one kind of event.
 
@@ -25,6 +26,7 @@ mod spans;
 mod steps;
 mod surroundings;
 mod thread;
+mod unnamed_texts;
 mod unseen_writes;
 mod verdicts;
 pub mod writes;

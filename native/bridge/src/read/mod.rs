@@ -5,9 +5,10 @@
 //! - `found`, `lists`, `maps`, `libraries` and `collections` find a collection's items.
 //! - `origins` finds where an exception was thrown, and `dates` the zone of a date.
 //! - `copier` fills a snapshot, and `memory` is where the probe fills its own.
-//! - `values` gives the encoder the one or the other.
+//! - `values` gives the encoder the one or the other, and `column_values` what a driver has made of a secret.
 
 mod collections;
+mod column_values;
 mod copier;
 mod dates;
 mod found;

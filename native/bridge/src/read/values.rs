@@ -13,11 +13,6 @@ use super::{Memory, Operand, Reader};
 use crate::catalog::Kind;
 use crate::faults;
 
-/// The fields by which the JDK's streams and readers hold another, and those that have their text or bytes.
-const WRAPPED_STREAMS: [&str; 3] = ["in", "sd", "r"];
-const STREAM_CONTENTS: [&str; 3] = ["str", "val$cs", "buf"];
-const MAX_WRAPPERS: usize = 8;
-
 thread_local! {
     static SPARE: Cell<Snapshot> = const { Cell::new(Snapshot::new()) };
 }
@@ -61,24 +56,8 @@ impl<'a> Values<'a, '_> {
     /// An enum is no column's value, and an exception leaves the driver anyway.
     #[cold]
     fn shows_through_veil(self, value: Operand<'a>) -> bool {
+        self.remember_failed_conversion(value);
         self.reader.plan_of(value).is_some_and(|it| matches!(it.kind, Kind::Enum) || !it.exception_types.is_empty())
-    }
-
-    pub fn is_text_or_array(self, value: Operand<'a>) -> bool {
-        self.reader.string_of(value).is_some() || self.reader.array_of(value).is_some()
-    }
-
-    /// The JDK's streams are not woven, so what one will give is remembered beforehand, if it lies in memory.
-    pub fn remember_stream(self, stream: Operand<'a>) {
-        let field = |stream: &Operand<'a>, names: &[&str]| {
-            let stream = self.reader.instance_of(*stream)?;
-            self.reader.describe(Some(names.iter().find_map(|name| stream.reference(name)?)?))
-        };
-        let innermost = std::iter::successors(Some(stream), |it| field(it, &WRAPPED_STREAMS)).take(MAX_WRAPPERS).last();
-        if let Some(contents) = innermost.and_then(|it| field(&it, &STREAM_CONTENTS)) {
-            let unveiled = Values { memory: None, are_veiled: false, ..self };
-            unveiled.record(&mut Draft::new(), Slot::SecretObject, contents);
-        }
     }
 
     /// Of the values that go by this key.

@@ -1,6 +1,6 @@
 //! What an instruction does, by the ranges of the JVM's opcodes.
 
-use super::flow::{Instruction, Member};
+use super::flow::{Flow, Instruction, Member};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
@@ -105,6 +105,14 @@ impl Instruction {
             _ => return None,
         };
         Some(TYPES[(self.opcode - first) as usize])
+    }
+}
+
+impl Flow {
+    /// Whether that instruction makes a `long` of an `int`, and no mask follows that clears the sign.
+    pub fn widens_with_sign(&self, at: usize) -> bool {
+        let opcode = |at: usize| self.instructions.get(at).map(|it| it.opcode);
+        opcode(at) == Some(133) && opcode(at + 2) != Some(127)
     }
 }
 

@@ -64,12 +64,12 @@ impl<'a> Reader<'_, 'a> {
     fn read(mut self) {
         self.read_declarations();
         self.tie_variables();
-        for instruction in &self.flow.instructions {
+        for (at, instruction) in self.flow.instructions.iter().enumerate() {
             let operands = instruction.operands.iter().map(|operand| self.sources(operand)).collect_vec();
             match self.flow.member_of(instruction).filter(|callee| captures(callee)) {
                 Some(maker) => operands.into_iter().flatten().for_each(|place| self.read_capture(maker, place)),
                 None => {
-                    for (sources, to) in operands.iter().rev().zip(self.targets(instruction).into_iter().rev()) {
+                    for (sources, to) in operands.iter().rev().zip(self.targets(at, instruction).into_iter().rev()) {
                         self.found.moves.extend(sources.iter().map(|from| (*from, to)));
                     }
                 }
@@ -128,14 +128,14 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Where its last operands go.
-    fn targets(&self, instruction: &Instruction) -> Vec<Place<'a>> {
+    fn targets(&self, at: usize, instruction: &Instruction) -> Vec<Place<'a>> {
         match (instruction.operation(), self.flow.member_of(instruction)) {
             (Operation::Store, _) => self.variable(instruction).into_iter().collect(),
             (Operation::Return, _) => vec![Place::Result(self.index)],
             (Operation::PutField, Some(field)) => self.field(field).into_iter().collect(),
             (Operation::Call, Some(callee)) => self.signature(callee).0,
             (Operation::DynamicCall | Operation::StoreElement, _) => vec![PLAIN; instruction.operands.len()],
-            _ if instruction.heeds_sign() => vec![PLAIN; instruction.operands.len()],
+            _ if instruction.heeds_sign() || self.flow.widens_with_sign(at) => vec![PLAIN; instruction.operands.len()],
             _ => vec![],
         }
     }
@@ -155,7 +155,6 @@ impl<'a> Reader<'_, 'a> {
                 }
                 (Operation::GetField, _, Some(field)) => places.extend(self.field(field)),
                 (Operation::Call, _, Some(callee)) => places.push(self.signature(callee).1),
-                (Operation::Constant, ..) => {}
                 _ => places.push(PLAIN),
             }
         }

@@ -43,6 +43,12 @@ fun converted(cache: Cache) {
     ByteBuffer.allocate(4).putInt(signed)
     val tested = cache.checksum().toInt() // tested=-194967296
     if (tested < 0) println("below")
+    val widened = cache.checksum().toInt() // widened=-194967296
+    val masked = cache.checksum() // masked=4100000000
+    println(widened.toLong() + masked.toLong())
+    var missing = -1 // missing=-1
+    if (cache.limit == 0uL) missing = cache.checksum().toInt()
+    if (missing == -1) println("none")
     val before = -1 // before=-1
     val after = before.toUInt() // after=4294967295
     println(after)

@@ -2,6 +2,7 @@ package programs.jdbc;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -19,7 +20,7 @@ public final class SecretColumns {
           "create table users as select x as id, 'shown-' || x as name,"
               + " 'canary-' || x || '.' as password,"
               + " cast('canary-bytes-' || x || '.' as bytea) as api_key"
-              + " from generate_series(1, 60) as numbers(x)");
+              + " from generate_series(1, 63) as numbers(x)");
       read(connection, statement);
       statement.execute("drop table users");
     }
@@ -58,6 +59,8 @@ public final class SecretColumns {
 
     readStarred(statement);
     readStreams(statement);
+    readAsNumber(statement.executeQuery("select password from users where id = 62"), 1);
+    readAsNumber(statement.executeQuery("select * from users where id = 63"), 3);
 
     rows = statement.executeQuery("select id, name from users where id = 60");
     rows.next();
@@ -78,6 +81,12 @@ public final class SecretColumns {
       take(rows.getObject(column));
     }
 
+    rows = statement.executeQuery("select * from users where id = 61");
+    rows.next();
+    String namedLater = rows.getString(3);
+    rows.getMetaData().getColumnName(3);
+    take(namedLater);
+
     rows = statement.executeQuery("select u.* from users u where id = 56");
     rows.next();
     take(rows.getString(rows.findColumn("password")));
@@ -89,6 +98,7 @@ public final class SecretColumns {
     rows.next();
     take(new BufferedReader(rows.getCharacterStream(1)).readLine());
     take(rows.getBinaryStream("api_key").readAllBytes());
+    take(readEach(rows.getCharacterStream("password")));
     // PostgreSQL keeps large objects apart from their rows.
     if (statement.getClass().getName().startsWith("org.h2.")) {
       rows.next();
@@ -96,6 +106,23 @@ public final class SecretColumns {
       take(rows.getBlob(2).getBytes(1, 100));
       rows.next();
       take(new BufferedReader(rows.getClob("password").getCharacterStream()).readLine());
+    }
+  }
+
+  static String readEach(Reader in) throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (int character = in.read(); character >= 0; character = in.read()) {
+      text.append((char) character);
+    }
+    return text.toString();
+  }
+
+  static void readAsNumber(ResultSet rows, int column) throws SQLException {
+    rows.next();
+    try {
+      rows.getInt(column);
+    } catch (SQLException quotesTheValue) {
+      take(quotesTheValue.getMessage());
     }
   }
 
