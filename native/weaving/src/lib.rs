@@ -11,6 +11,7 @@ mod groovy;
 mod hooks;
 mod input;
 mod kotlin;
+mod kotlin_types;
 mod members;
 mod method_names;
 mod mocks;

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use calltape_names::Unboxed;
 
-use crate::kotlin::{CapturedField, KotlinClass};
+use crate::kotlin::KotlinClass;
+use crate::kotlin_types::CapturedField;
 
 type Fields = Vec<(String, Unboxed)>;
 

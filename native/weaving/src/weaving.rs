@@ -1,7 +1,8 @@
 //! What the weaver says of a class: a [`Report`], and then the woven class file.
 
 use crate::input::Input;
-use crate::kotlin::{KotlinClass, SourceMap, infer_types};
+use crate::kotlin::{KotlinClass, SourceMap};
+use crate::kotlin_types::infer_types;
 use crate::members::Members;
 use crate::site::SiteFacts;
 use crate::wire::{JavaField, Wire, record};

@@ -3,19 +3,15 @@
 //! - `messages` is the layout of `kotlin.Metadata`, and `unboxed` how the JVM holds a type.
 //! - `functions` lists what the metadata declares, and `class` answers from that.
 //! - `local` reads the names of parameters, and `source_map` tells where inlined code came from.
-//! - `callee` reads types from a method's name, `moves` follows values through code, and `inference` joins the two.
 
-mod callee;
 mod class;
 mod functions;
-mod inference;
 mod local;
 mod messages;
-mod moves;
 mod source_map;
 mod unboxed;
 
 pub use class::KotlinClass;
-pub use inference::{CapturedField, infer_types};
 pub use local::Local;
 pub use source_map::SourceMap;
+pub use unboxed::held_as;

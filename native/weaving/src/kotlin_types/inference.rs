@@ -11,9 +11,9 @@ use itertools::Itertools;
 
 use super::callee::Types;
 use super::moves::{Moves, Place};
-use super::source_map::SourceMap;
-use super::unboxed::held_as;
 use crate::flow::MethodFlow;
+use crate::kotlin::SourceMap;
+use crate::kotlin::held_as;
 use crate::site::{SiteFacts, SiteKind};
 
 /// A field in which an anonymous class keeps a captured value.

@@ -7,7 +7,7 @@ use calltape_names::{Unboxed, parameter_descriptors};
 use itertools::Itertools;
 use md5::{Digest, Md5};
 
-use super::unboxed::held_as;
+use crate::kotlin::held_as;
 use crate::method_names::hash_in;
 
 /// What the compiler calls for a comparison, a division or the text of an unsigned number.
