@@ -76,14 +76,15 @@ def svg(path):
     return [title.text for title in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}title")]
 
 
-def mcp(calltape, tape, calls):
+def mcp(calltape, tape, calls, mode):
     from mcp import Client, StdioServerParameters
 
     async def converse():
-        async with Client(StdioServerParameters(command=calltape, args=["mcp", tape])) as client:
+        async with Client(StdioServerParameters(command=calltape, args=["mcp", tape]), mode=mode) as client:
             tools = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
             results = [await client.call_tool(name, arguments) for name, arguments in json.loads(calls)]
-            return {"tools": tools, "answers": [{"text": it.content[0].text, "error": it.is_error} for it in results]}
+            answers = [{"text": it.content[0].text, "error": it.is_error} for it in results]
+            return {"version": client.protocol_version, "tools": tools, "answers": answers}
 
     return asyncio.run(converse())
 

@@ -1,7 +1,7 @@
 //! Reads a tape as a script would: through the built command and its JSON.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
 
@@ -12,7 +12,7 @@ use crate::{Finished, built};
 
 pub struct Tape {
     pub path: PathBuf,
-    _directory: Rc<TempDir>,
+    _directory: Option<Rc<TempDir>>,
 }
 
 pub fn calltape() -> Command {
@@ -27,7 +27,12 @@ pub fn text(value: &Value) -> &str {
 
 impl Tape {
     pub(crate) fn new(path: PathBuf, directory: Rc<TempDir>) -> Self {
-        Tape { path, _directory: directory }
+        Tape { path, _directory: Some(directory) }
+    }
+
+    /// One that several tests share.
+    pub fn at(path: &Path) -> Self {
+        Tape { path: path.to_owned(), _directory: None }
     }
 
     /// Takes a subcommand and its arguments, but for the tape.

@@ -10,7 +10,7 @@ export interface Place {
   /** The selected call, and the call that the tree begins at if that is not its recording's root. */
   call?: string;
   root?: string;
-  /** "mine" for the user's own code. */
+  /** "mine" for the user's own code. The tree has "outline" and "failure" too. */
   lens?: string;
   hide?: string;
   weight?: string;

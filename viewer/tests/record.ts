@@ -10,6 +10,7 @@ export const run = promisify(execFile);
 export const project = resolve(import.meta.dirname, "../..");
 export const calltape = join(project, "build/install/calltape/bin/calltape");
 export const tapes = join(project, "viewer/build/tapes");
+export const failing = join(project, "viewer/build/failing");
 export const samples = join(project, "viewer/tests/src");
 export const libraries = join(project, "build/workloads/lib/*");
 export const sampleClasses = join(tapes, "classes");
@@ -25,7 +26,7 @@ export function recording(tape: string, options: string[], ...program: string[])
 }
 
 export default async function recordAll() {
-  rmSync(tapes, { recursive: true, force: true });
+  for (const folder of [tapes, failing]) rmSync(folder, { recursive: true, force: true });
   mkdirSync(sampleClasses, { recursive: true });
   const record = (name: string, options: string[], ...program: string[]) =>
     run(calltape, recording(join(tapes, `${name}.tape`), options, ...program));
@@ -45,5 +46,20 @@ export default async function recordAll() {
     await record("siblings", [], "sample.Crowd");
     await record("million", ["--methods", "**.Crowd.tick"], "sample.Crowd");
   };
-  await Promise.all([record("shop", ["--methods", "**.Stock.add"], "workloads.shop.ShopApp"), recordSmallOnes()]);
+  const recordLargeOnes = async () => {
+    await record("shop", ["--methods", "**.Stock.add"], "workloads.shop.ShopApp");
+    const classPath = ["classes", "lib/*"].map((part) => join(project, "build/screens", part)).join(delimiter);
+    const java = [
+      jdkTool("java"),
+      "-XX:TieredStopAtLevel=1",
+      "-cp",
+      classPath,
+      "screens.RunPackage",
+      "screens.failing",
+    ];
+    await run(calltape, ["test", "--file", failing, "--cache", join(project, "build/test-cache"), "--", ...java], {
+      cwd: tapes,
+    });
+  };
+  await Promise.all([recordLargeOnes(), recordSmallOnes()]);
 }

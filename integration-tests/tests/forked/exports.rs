@@ -131,19 +131,25 @@ fn the_official_mcp_client_gets_bounded_answers(jdk: &Jdk) {
         ["find", { "text": "Quill", "in": "result", "limit": 3 }],
         ["tree", { "all": true }],
         ["find", { "text": "--no-such-text" }],
-        ["show", { "id": "one" }],
+        ["show", { "call": "one" }],
         ["tree", { "colour": true }],
     ]);
-    let found =
-        consume(&["mcp", &built("install/calltape/bin/calltape"), tape.path.to_str().unwrap(), &calls.to_string()]);
+    let (command, path) = (built("install/calltape/bin/calltape"), tape.path.to_str().unwrap());
+    let [found, by_handshake] =
+        ["auto", "legacy"].map(|mode| consume(&["mcp", &command, path, &calls.to_string(), mode]));
+    assert_eq!([&found["version"], &by_handshake["version"]], ["2026-07-28", "2025-11-25"]);
+    assert_eq!(found["answers"], by_handshake["answers"]);
     assert_eq!(found["tools"]["find"]["required"], json!(["text"]));
     assert_eq!(found["tools"]["tree"]["properties"]["app"]["type"], "boolean");
     let answers = found["answers"].as_array().unwrap();
     assert_eq!(answers.iter().map(|it| it["error"] == true).collect::<Vec<_>>(), [false, false, false, true, true]);
     let [hits, tree, nothing, bad_id, bad_name] = [0, 1, 2, 3, 4].map(|index| text(&answers[index]["text"]));
-    let same = tape.run("find Quill --in result --limit 3");
-    assert_eq!(hits, format!("{}\nGap: {}", same.text(), same.complaints().join("\nGap: ")));
-    assert!(tree.len() < 25_000 && tree.contains("… cut at"), "{}", tree.len());
+    let same = tape.run("find Quill --in result --limit 3 --width 110");
+    assert_eq!(
+        hits.replace("raise limit", "raise --limit"),
+        format!("{}\nGap: {}", same.text(), same.complaints().join("\nGap: "))
+    );
+    assert!(tree.len() < 25_000 && tree.contains("more rows: call tree again"), "{}", tree.len());
     assert!(nothing.starts_with("--no-such-text was not found"), "{nothing}");
     assert!(bad_id.contains("RECORDING.CALL") && bad_name.contains("no parameter colour"));
 }

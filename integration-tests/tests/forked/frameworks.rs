@@ -87,8 +87,7 @@ fn assert_outline(Recorded { process, tape }: &Recorded, expected: &[&str]) {
     let lines = process.complaints();
     assert_eq!((lines.len(), &tape.info()["failed_tests"]), (failed.len(), &failed.len().into()), "{lines:#?}");
     for failure in &failed {
-        let (start, end) =
-            (title(&failure["span"]) + " failed", format!("run.tape --call {} --app", text(&failure["id"])));
+        let (start, end) = (title(&failure["span"]) + " failed", format!("run.tape --call {}", text(&failure["id"])));
         assert!(lines.iter().any(|line| line.starts_with(&start) && line.ends_with(&end)), "{start}: {lines:#?}");
     }
 }

@@ -63,7 +63,7 @@ fn a_test_fails_once_its_jvm_is_ended_from_outside(jdk: &Jdk) {
         assert_eq!(outline(&tape), B_FAILED);
         assert_eq!(process.complaints().len(), usize::from(process.status.signal().is_none()));
         let info = tape.run("info").text();
-        assert!(info.contains("b() failed: the JVM ended while it ran. See: calltape tree "), "{info}");
+        assert!(info.contains("b() failed: the JVM ended while it ran. See: calltape explain "), "{info}");
     }
 }
 

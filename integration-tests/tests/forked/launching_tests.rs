@@ -35,7 +35,7 @@ fn tests_with(listeners: &str, jdk: &Jdk, release: &str, classes: &str) -> Progr
 fn failures(program: &Program, names: &[&str]) -> Vec<String> {
     let recorded = program.record_alone();
     let lines = recorded.process.complaints();
-    let patterns = names.iter().map(|name| format!("{name} failed. See: * tree */run.tape --call * --app"));
+    let patterns = names.iter().map(|name| format!("{name} failed. See: * explain */run.tape --call *"));
     assert_like(&lines.join("\n"), &patterns.collect::<Vec<_>>().join("\n"));
     let failed = recorded.tape.json("list --failed");
     let trees = lines.iter().map(|line| {

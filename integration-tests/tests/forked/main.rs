@@ -22,6 +22,7 @@ mod native_library;
 mod partings;
 mod recipes;
 mod reruns;
+mod screens;
 mod services;
 mod test_command;
 mod threads;
@@ -58,6 +59,7 @@ fn main() {
         mcp::scenarios(),
         native_library::scenarios(),
         partings::scenarios(),
+        screens::scenarios(),
         test_command::scenarios(),
         values::scenarios(),
         why::scenarios(),

@@ -55,7 +55,7 @@ fn a_failure_is_printed_at_the_end_and_read_with_no_tape_named(jdk: &Jdk) {
     assert_eq!(run.status.code(), Some(1));
     let lines = [
         r#"calltape: SetUpCases$JUnit4 > fails failed: NumberFormatException: For input string: "test""#,
-        "  See: * tree calltape-tapes/*.tape --call *.1 --app",
+        "  See: * explain calltape-tapes/*.tape --call *.1",
         "calltape: recorded 1 test in 1 JVM (*); 1 failed; kept 1 tape in calltape-tapes\n",
     ];
     assert_like(&run.stderr, &lines.join("\n"));
@@ -63,8 +63,9 @@ fn a_failure_is_printed_at_the_end_and_read_with_no_tape_named(jdk: &Jdk) {
     let tree = project.run(Command::new("sh").args(["-c", printed])).text();
     assert!(tree.contains(r#"parse(text: "test") threw"#), "{tree}");
 
-    assert_eq!(project.calltape("tree --failed --app").text(), tree);
-    let id = printed.rsplit(' ').nth(1).unwrap();
+    let without_tape = project.calltape("explain").text();
+    assert_eq!(without_tape.split("Next: ").next(), tree.split("Next: ").next());
+    let id = printed.rsplit(' ').next().unwrap();
     for words in ["list", "summary", "info", "exceptions", "stats", "find parse", &format!("show {id}")] {
         assert!(!project.calltape(words).text().is_empty(), "{words}");
     }

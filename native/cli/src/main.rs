@@ -22,7 +22,7 @@ use clap::{CommandFactory, Parser};
 use crate::commands::{
     calls, completions, control, export, forks, mcp, question, recover, run, tail, test, view, weave,
 };
-use crate::input::command_line;
+use crate::input::command_line::{self, Manner};
 use crate::terminal::output::Output;
 use crate::terminal::{Finish, exit_status, gaps, output, progress, unread};
 
@@ -35,6 +35,7 @@ use crate::terminal::{Finish, exit_status, gaps, output, progress, unread};
     after_help = "\
 Examples:
   calltape test -- mvn verify
+  calltape explain
   calltape run --file run.tape -- java -jar app.jar
   calltape summary run.tape
   calltape tree run.tape --app
@@ -84,7 +85,9 @@ impl Command {
 
 fn main() -> ExitCode {
     let mut out = Output::stdout();
-    let (command, is_json) = command_line::parse::<Command>(std::env::args_os()).unwrap_or_else(|error| error.exit());
+    let (command, Manner { is_json, width }) =
+        command_line::parse::<Command>(std::env::args_os()).unwrap_or_else(|error| error.exit());
+    out.width = width.or(out.width);
     let result = command.run(&mut out);
     progress::end();
     let (gaps, written) = gaps::conclude(&mut out, is_json && result.is_ok());

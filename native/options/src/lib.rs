@@ -27,8 +27,8 @@ pub use class_set::ClassSet;
 pub use flight::{Exceptions, HeapLimit, Keep, Token, Triggers};
 pub use options::{Collections, Options, Start};
 pub use patterns::{
-    Matcher, MemberName, MemberPattern, NamePattern, Pattern, Syntax, ensure_is_short, near_misses, near_types,
-    suggestion,
+    Matcher, MemberName, MemberPattern, NamePattern, Pattern, Receiver, Syntax, ensure_is_short, near_misses,
+    near_types, suggestion,
 };
 pub use quantities::{count, duration, duration_with_unit};
 pub use rerun::Rerun;

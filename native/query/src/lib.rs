@@ -19,7 +19,7 @@ pub mod text;
 mod tree;
 
 pub use gaps::Gaps;
-pub use questions::{Answer, CallBrief, Ordered, Rows};
+pub use questions::{Answer, CallBrief, Likeness, Ordered, Rows};
 pub use tree::calls::{
     Argument, Call, Children, CustomEvent, ExitLine, Item, Mark, Origin, Outcome, Reader, Recording, Suspension, Weight,
 };

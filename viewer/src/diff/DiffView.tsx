@@ -123,7 +123,7 @@ function Differences({ rows, sides }: { rows: Difference[]; sides: [string, stri
 }
 
 function OpenedTree({ label, path, run }: { label: string; path: Path; run: string }) {
-  const model = useTree(rootOf(path, run), path.top, isMine());
+  const model = useTree(rootOf(path, run), path.top, isMine() ? "mine" : undefined);
   useEffect(() => attempt(model.reveal(path)), [model, path.ids.at(-1)]);
   return <Tree model={model} label={label} byTime={false} isTimed={false} actions={rowActions} />;
 }

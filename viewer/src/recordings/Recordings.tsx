@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { count, duration, nameOf, plural, shortCount } from "../format";
 
 import { adjust, go, type Place, place } from "../place";
-import type { ListRow } from "../server/answers";
+import type { CallRow, ListRow } from "../server/answers";
 import { tapeOf } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 import { focusView } from "../shell/shortcuts";
@@ -57,10 +57,19 @@ export function Recordings() {
 
 /** Shows the tree, unless the view is a report on the selected one. */
 function opening({ call, is_inner }: ListRow): Place {
-  const { view, scope } = place.peek();
+  const { view, scope, lens } = place.peek();
   const stays = scope !== undefined && view !== "diff" && view !== "timeline";
-  return { call: call.id, root: is_inner ? call.id : undefined, zoom: undefined, view: stays ? view : undefined };
+  const isLensFree = lens === undefined || lens === "failure";
+  return {
+    call: call.id,
+    root: is_inner ? call.id : undefined,
+    zoom: undefined,
+    view: stays ? view : undefined,
+    ...(isLensFree && { lens: isFailedTest(call) ? "failure" : undefined }),
+  };
 }
+
+const isFailedTest = ({ span, ending }: CallRow) => ending === "threw" && span !== null && span !== "block";
 
 function List() {
   const { order, only, name, call } = place.value;
@@ -84,7 +93,11 @@ function List() {
     adjust(opening(row));
     setPending(false);
   }, [isPending, row]);
-  const initial = call === undefined ? rowAt(0) : undefined;
+  // A page that names no call opens at the first failed test, or else at the first row.
+  const failed = useAnswer("recordings", call === undefined ? { ...listing, only: "failed", offset: 0 } : undefined);
+  const isFailureKnown = failed.data !== undefined || failed.error !== undefined;
+  const firstFailure = failed.data?.rows.find((it) => isFailedTest(it.call));
+  const initial = call === undefined && isFailureKnown ? (firstFailure ?? rowAt(0)) : undefined;
   useLayoutEffect(
     () => initial && adjust({ ...opening(initial), view: place.peek().view, zoom: place.peek().zoom }),
     [initial],

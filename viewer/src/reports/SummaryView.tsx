@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 
 import { bytes, callDuration, count, duration, plural } from "../format";
 import { hrefOf, inTree, type Place } from "../place";
-import type { CallBrief, TapeSummary } from "../server/answers";
+import type { CallBrief, Finding, TapeSummary } from "../server/answers";
 import { tapes } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 import { scopeOnShow, ScopeSwitch } from "../shell/switches";
@@ -100,6 +100,9 @@ function SummaryOfTape({ summary }: { summary: TapeSummary }) {
       <Notes title="Not captured, and notes" notes={notes} />
       <Calls title="Failed" calls={failed.rows.map((call) => [call, call.duration_ns])} />
       <BehindFailure summary={summary} />
+      {summary.findings.rows.map((finding) => (
+        <FindingCard key={finding.kind + finding.subject} finding={finding} />
+      ))}
       {exceptions.rows
         .filter(({ fate }) => fate !== "wrapped")
         .slice(0, SHOWN_EXCEPTIONS)
@@ -134,6 +137,25 @@ function BehindFailure({ summary: { failed, trail } }: { summary: TapeSummary })
           All {count(trail.total)} steps
         </a>
       )}
+    </Card>
+  );
+}
+
+function FindingCard({ finding: { text, calls, more } }: { finding: Finding }) {
+  return (
+    <Card title="Finding">
+      <p class="note">
+        {text}
+        {more > 0 && ` (and ${plural(more, "more case")})`}
+      </p>
+      {calls.map((call) => (
+        <CallLink key={call.id} id={call.id} class="entry">
+          {calls.length > 1 && <span class="badge">{call.thread}</span>}
+          <span class="code clipped">
+            <Code text={call.text} />
+          </span>
+        </CallLink>
+      ))}
     </Card>
   );
 }

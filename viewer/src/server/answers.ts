@@ -8,7 +8,7 @@ export type Answer<T> = { rows: Array<T>, total: number, gaps: Gaps, };
 /**
  * By route.
  */
-export type Answers = { progress: number | null, tapes: TapeList, path: Path, row: Row, page: Array<Row>, call: Detail, recordings: ListPage, "listed-at": number | null, folded: Row, trail: string | null, source: CheckedSource, lines: CallLines, caller: Caller | null, why: Answer<PlacedLink>, find: Answer<Hit>, object: Answer<Episode>, summary: Array<TapeSummary>, exceptions: Answer<ExceptionRow>, sql: Answer<Transaction>, stats: Answer<StatsRow>, flames: Answer<Flame>, timeline: Timeline, diff: Comparison, };
+export type Answers = { progress: number | null, tapes: TapeList, path: Path, row: Row, page: Array<Row>, call: Detail, recordings: ListPage, "listed-at": number | null, folded: Row, explain: Explanation | null, trail: string | null, source: CheckedSource, lines: CallLines, caller: Caller | null, why: Answer<PlacedLink>, find: Answer<Hit>, object: Answer<Episode>, summary: Array<TapeSummary>, exceptions: Answer<ExceptionRow>, sql: Answer<Transaction>, stats: Answer<StatsRow>, flames: Answer<Flame>, timeline: Timeline, diff: Comparison, };
 
 export type Argument = { name: string | null, captured?: boolean, type: string, text: string, identity?: string,
 /**
@@ -43,6 +43,16 @@ id: string | null, name: string, level: number, start_ns: number, end_ns: number
  * How many it stands for.
  */
 count: number, };
+
+export type Before = { value: string,
+/**
+ * As a row of a tree would have it.
+ */
+text: string, time_ns: number,
+/**
+ * Between two recordings, the field may have been written unseen.
+ */
+same_recording: boolean, };
 
 export type Call = { id: string, parent: string | null, thread: string, hand_off?: Passage, waited_ns?: number,
 /**
@@ -105,7 +115,15 @@ export type CallRow = { id: string, class: string, target: string, method: strin
 /**
  * How it came to run under a call of another recording.
  */
-crossing: Arrival | null, last_number: number, has_children: boolean, duration_ns: number, calls: number,
+crossing: Arrival | null, last_number: number, has_children: boolean,
+/**
+ * Calls without rows lie between it and the row above.
+ */
+skips_callers: boolean,
+/**
+ * The recorded calls of its method by the same caller that have no row.
+ */
+more_like_it: number, duration_ns: number, calls: number,
 /**
  * What lies under it besides.
  */
@@ -148,6 +166,12 @@ origin: string, text: string,
  * Zero where unknown.
  */
 line: number, decompiled: boolean, };
+
+export type Compared = { expected: string, actual: string,
+/**
+ * Where two texts first differ.
+ */
+note: string | null, };
 
 export type Comparison = {
 /**
@@ -290,7 +314,41 @@ batch: number, duration_ns: number, thrown: string | null, undone: boolean, };
 
 export type Expectation = "assertion" | "test" | "skip";
 
+export type Explanation = { id: string,
+/**
+ * What has failed, and with which exception.
+ */
+text: string,
+/**
+ * If an assertion was given both.
+ */
+comparison: Compared | null,
+/**
+ * From the value behind the failure back to where it was made.
+ */
+trail: Rows<Link>, };
+
 export type Fate = "escaped" | "caught" | "caught_unseen" | "wrapped" | "unread" | "received" | "unknown";
+
+export type Finding = { kind: FindingKind,
+/**
+ * The field, the method or the statement that it is about.
+ */
+subject: string, text: string,
+/**
+ * The call that it lies in; and if two threads have met, the other one's.
+ */
+calls: Array<CallBrief>,
+/**
+ * The times of the two writes of a race.
+ */
+period_ns?: [number, number],
+/**
+ * How often the like of it was found besides.
+ */
+more: number, };
+
+export type FindingKind = "race" | "concurrent_modification" | "repeated_statement" | "quadratic";
 
 export type Flame = {
 /**
@@ -685,7 +743,7 @@ calls: number, tests: number, failed: Rows<CallBrief>,
 /**
  * From the value behind the first of those failures back to where it was made.
  */
-trail: Rows<Link>,
+trail: Rows<Link>, findings: Rows<Finding>,
 /**
  * Those that escaped, went unread or touched own code.
  */
@@ -838,7 +896,11 @@ export type Write = {
 /**
  * Nothing for a static field.
  */
-object: string | null, class: string, field: string, value: string, reflective: boolean, file: string, line: number,
+object: string | null, class: string, field: string, value: string,
+/**
+ * What the tape last saw in the field.
+ */
+before?: Before, reflective: boolean, file: string, line: number,
 /**
  * As a row of a tree has it.
  */

@@ -35,17 +35,12 @@ export function setLens(lens: string) {
   go({ lens, zoom: undefined, difference: undefined });
 }
 
-export const LensSwitch = () => (
-  <Segments
-    label="Show (m)"
-    options={[
-      ["", "Everything"],
-      ["mine", "My code"],
-    ]}
-    value={place.value.lens}
-    onChange={setLens}
-  />
-);
+/** A view without the lens that is set shows everything. */
+export function LensSwitch({ further = [] }: { further?: [string, string][] }) {
+  const options: [string, string][] = [["", "Everything"], ["mine", "My code"], ...further];
+  const chosen = options.find(([lens]) => lens === place.value.lens);
+  return <Segments label="Show (m)" options={options} value={chosen?.[0]} onChange={setLens} />;
+}
 
 export const ScopeSwitch = () => (
   <Segments

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 
-import { callDuration, percent, plural, shortCount } from "../format";
+import { callDuration, count, percent, plural, shortCount } from "../format";
 import { CallCode, Code, Crossing } from "../widgets/Code";
 import { Share } from "../widgets/controls";
 import { Icon, type IconName } from "../widgets/Icon";
@@ -62,8 +62,14 @@ function Cells({ node, share, actions, toggle }: Props) {
         {call?.has_children && <Icon name={node.isOpen ? "down" : "right"} />}
         {icon && <Icon name={icon} />}
       </span>
+      {call?.skips_callers && (
+        <span class="remark" title="Its callers up to the row above are not shown">
+          {"⋯ "}
+        </span>
+      )}
       {call && <Crossing call={call} />}
       <RowText node={node} actions={actions} toggle={toggle} />
+      {call && call.more_like_it > 0 && <span class="remark">{` (+${count(call.more_like_it)} more)`}</span>}
     </>
   );
 }

@@ -10,6 +10,9 @@ import { copyRow, copySubtree } from "./copy";
 import { callOf, nearestCall, type TreeNode } from "./nodes";
 import type { TreeModel } from "./TreeModel";
 
+const OUTLINE: [string, string] = ["outline", "Outline"];
+const FAILURE: [string, string] = ["failure", "Failure"];
+
 export function TreeToolbar({
   model,
   isTimed,
@@ -22,6 +25,7 @@ export function TreeToolbar({
   const node = model.cursor.value;
   const call = nearestCall(node);
   const root = place.value.root;
+  const hasFailed = callOf(model.lines.value[0])?.ending === "threw";
   const mark = (side: "a" | "b") => {
     adjust({ [side]: call?.id, difference: undefined });
     tell(`${call?.id ?? ""} is side ${side.toUpperCase()} of the diff`);
@@ -47,7 +51,7 @@ export function TreeToolbar({
   });
   return (
     <div class="toolbar">
-      <LensSwitch />
+      <LensSwitch further={hasFailed || place.value.lens === "failure" ? [OUTLINE, FAILURE] : [OUTLINE]} />
       {isTimed && <WeightSwitch />}
       <button class="quiet" title="Open the heaviest path under the selected call (p)" {...button("p")}>
         <Icon name="heaviest" /> Heaviest path

@@ -4,11 +4,13 @@ import { CallPanel } from "../call/CallPanel";
 import { adjust, place } from "../place";
 import type { Path } from "../server/answers";
 import { tapeOf } from "../server/tapes";
+import { useAnswer } from "../server/useAnswer";
 import { focusView } from "../shell/shortcuts";
 import { WhyPanel } from "../why/WhyPanel";
 import { Pane } from "../widgets/Pane";
 import { attempt, tell } from "../widgets/toast";
 import { rowActions } from "./commands";
+import { FailureHeading, FailureTrail } from "./Failure";
 import { nearestCall } from "./nodes";
 import { Tree } from "./Tree";
 import { TreeToolbar } from "./TreeToolbar";
@@ -17,7 +19,8 @@ import { rootOf, useTree } from "./useTree";
 export function TreeView({ call, path }: { call: string; path: Path }) {
   const { lens, hide, weight, why } = place.value;
   const root = rootOf(path, place.value.root);
-  const model = useTree(root, path.top, lens === "mine", hide);
+  const model = useTree(root, path.top, lens, hide);
+  const failure = useAnswer("explain", lens === "failure" ? { call: root } : undefined).data;
   const isTimed = !tapeOf(call)?.untimed;
   const isPathCurrent = path.ids.at(-1) === call;
 
@@ -32,7 +35,7 @@ export function TreeView({ call, path }: { call: string; path: Path }) {
       if (isHideNew && node) attempt(model.open(node));
       if (result !== "folded" || place.peek().call !== call || !lens) return;
       adjust(isLensNew ? { call: nearestCall(node)?.id } : { lens: undefined });
-      if (!isLensNew) tell("Showing everything, since “My code” folds that call");
+      if (!isLensNew) tell("Showing everything, since that call was folded");
     };
     if (nearestCall(model.cursor.peek())?.id !== call) attempt(model.reveal(path).then(onRevealed));
     adjust({ root: root === path.top ? undefined : root });
@@ -45,6 +48,7 @@ export function TreeView({ call, path }: { call: string; path: Path }) {
   return (
     <>
       <TreeToolbar model={model} sentBy={path.sent_by} isTimed={isTimed} />
+      {failure && <FailureHeading failure={failure} />}
       <div class="abreast">
         <Tree
           model={model}
@@ -54,10 +58,17 @@ export function TreeView({ call, path }: { call: string; path: Path }) {
           actions={rowActions}
           onSelect={({ id }) => adjust({ call: id })}
         />
-        {why && (
+        {why ? (
           <Pane label="Why" side="right" size={Math.round(innerWidth * 0.3)}>
             <WhyPanel call={why} />
           </Pane>
+        ) : (
+          failure &&
+          failure.trail.total > 0 && (
+            <Pane label="Behind the failure" side="right" size={Math.round(innerWidth * 0.22)}>
+              <FailureTrail failure={failure} />
+            </Pane>
+          )
         )}
       </div>
       <Pane label="Selected call" side="bottom" size={Math.round(innerHeight * 0.36)}>

@@ -21,7 +21,7 @@ export interface TreeSource {
 }
 
 /** `isTop` takes all that stands beside the root too, which is what is left of a tree that has lost its own. */
-export function everything(root: string, isTop: boolean, hide?: string): TreeSource {
+function everything(root: string, isTop: boolean, hide?: string): TreeSource {
   return {
     async rows(parent, page, signal) {
       if (parent === undefined && !isTop) return [await ask("row", { call: root }, signal)];
@@ -31,15 +31,20 @@ export function everything(root: string, isTop: boolean, hide?: string): TreeSou
   };
 }
 
-/** A library's call with no own code under it opens to everything. */
-export function myCode(root: string, hide?: string): TreeSource {
+/** The lenses of a place, by the names that the server has for them. */
+const LENSES: Record<string, string | undefined> = { mine: "own", outline: "outline", failure: "failure" };
+
+/** A call under which the lens shows nothing opens to everything. */
+export function through(name: string | undefined, root: string, isTop: boolean, hide?: string): TreeSource {
+  const lens = LENSES[name ?? ""];
+  if (!lens) return everything(root, isTop, hide);
   return {
     async rows(parent, page, signal) {
-      if (parent === undefined) return [await ask("folded", { call: root, hide, own: true }, signal)];
-      const folded = page.from ? undefined : await ask("folded", { call: parent, hide, own: true }, signal);
+      if (parent === undefined) return [await ask("folded", { call: root, hide, lens }, signal)];
+      const folded = page.from ? undefined : await ask("folded", { call: parent, hide, lens }, signal);
       return folded?.children ?? ask("page", { call: parent, hide, ...page }, signal);
     },
-    subtree: (call) => ask("folded", { call, hide, own: true }),
+    subtree: (call) => ask("folded", { call, hide, lens }),
   };
 }
 

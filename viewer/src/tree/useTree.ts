@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Path } from "../server/answers";
 import { tapeOf, version } from "../server/tapes";
 import { attempt } from "../widgets/toast";
-import { everything, myCode } from "./sources";
+import { through } from "./sources";
 import { TreeModel } from "./TreeModel";
 
 /** A call further below the root is shown under a nearer ancestor. */
@@ -16,11 +16,11 @@ export function rootOf({ top, ids }: Path, wanted: string | undefined): string {
 }
 
 /** The server's tree under a call. It grows with its tape, and starts over if a later run replaces that or damage is found. */
-export function useTree(root: string, top: string, isMine: boolean, hide?: string): TreeModel {
+export function useTree(root: string, top: string, lens: string | undefined, hide?: string): TreeModel {
   const tape = tapeOf(root);
   const model = useMemo(
-    () => new TreeModel(isMine ? myCode(root, hide) : everything(root, root === top, hide)),
-    [root, isMine, hide, tape?.started, tape?.complete ? tape.problems.length : 0],
+    () => new TreeModel(through(lens, root, root === top, hide)),
+    [root, lens, hide, tape?.started, tape?.complete ? tape.problems.length : 0],
   );
   useEffect(() => () => model.dispose(), [model]);
   const seen = useRef(version.value);

@@ -207,7 +207,7 @@ impl Tests {
             self.has_failure.store(true, Relaxed);
             let is_under_command = self.is_under_command.get_or_init(|| RunLog::test_options().is_some());
             if !is_under_command || !self.recorder.is_on_disk() {
-                say_with(&span.failure_line(&self.command_line("tree")), self.rerun_line(&span).as_deref());
+                say_with(&span.failure_line(&self.command_line("explain")), self.rerun_line(&span).as_deref());
             }
         } else if span.kind() == SpanKind::Container {
             let mut containers = self.containers.lock();

@@ -1,4 +1,4 @@
-use std::io::{self, Write};
+use std::io;
 
 use anyhow::Result;
 use calltape_options::NamePattern;
@@ -6,10 +6,10 @@ use calltape_query::questions::events::{EventRow, events};
 use calltape_query::text::{duration, printable};
 
 use crate::input::TapeArguments;
-use crate::input::selection::{FilterArguments, LimitArgument, Selection};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection, print_left_out};
 use crate::terminal::Finish;
 use crate::terminal::columns::local_time;
-use crate::terminal::output::{DIM, EVENT, Output};
+use crate::terminal::output::{DIM, EVENT, Output, PLAIN};
 
 /// List the application's events: those of Calltape's library, and with jfr=true those of the JDK's flight recorder
 #[derive(clap::Args)]
@@ -44,9 +44,12 @@ impl Events {
             (&self.limit, "event", &nothing),
             |_, reader, filter, limit| events(reader, filter, self.name.as_ref(), limit),
             |out, rows| {
-                let width = rows.iter().map(|row| place(row).chars().count()).fold(super::list::ID_WIDTH, usize::max);
+                let width =
+                    rows.iter().map(|(row, _)| place(row).chars().count()).fold(super::list::ID_WIDTH, usize::max);
                 super::list::print_heading(out, width, ["IN CALL", "", "EVENT"])?;
-                rows.iter().try_for_each(|row| print(out, row, width))
+                rows.iter().try_for_each(|&(row, left_out)| {
+                    print(out, row, width).and_then(|()| print_left_out(out, width + 1, left_out))
+                })
             },
         )
     }
@@ -59,12 +62,7 @@ fn place(row: &EventRow) -> &str {
 /// In the columns of `list`.
 pub fn print(out: &mut Output, row: &EventRow, id_width: usize) -> io::Result<()> {
     out.styled(DIM, format_args!("{:<id_width$} {}", place(row), local_time(row.unix_ns, "%H:%M:%S%.3f")))?;
-    write!(
-        out,
-        "  {:>8}  {:>11}  {:<16}  ",
-        row.duration_ns.map_or("-".to_owned(), duration),
-        "",
-        printable(&row.thread)
-    )?;
+    let (duration, thread) = (row.duration_ns.map_or("-".to_owned(), duration), printable(&row.thread));
+    out.styled(PLAIN, format_args!("  {duration:>8}  {:>11}  {thread:<16}  ", ""))?;
     out.row("", EVENT, &row.text)
 }

@@ -5,7 +5,7 @@ use calltape_query::questions::exceptions::{Exception, ExceptionRow, Expectation
 use calltape_query::text::{plural, shortened, simple_name};
 
 use crate::input::TapeArguments;
-use crate::input::selection::{FilterArguments, LimitArgument, Selection};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection, print_left_out};
 use crate::terminal::Finish;
 use crate::terminal::columns::id_width;
 use crate::terminal::output::{Output, PLAIN, THROWN, WARNING};
@@ -50,10 +50,10 @@ impl Exceptions {
     }
 }
 
-fn print(out: &mut Output, rows: &[ExceptionRow]) -> io::Result<()> {
-    let width = id_width(rows.iter().map(|row| &row.origin.id)) + 2;
+fn print(out: &mut Output, rows: &[(&ExceptionRow, u64)]) -> io::Result<()> {
+    let width = id_width(rows.iter().map(|(row, _)| &row.origin.id)) + 2;
     let label = |word: &str| format!("{:width$}  {word:<10}", "");
-    for row in rows {
+    for &(row, left_out) in rows {
         out.row(format_args!("{:<width$}", row.origin.id), THROWN, headline(&row.exception))?;
         for (index, place) in places_of_throw(row).iter().enumerate() {
             out.row(label(if index == 0 { "thrown" } else { "" }), PLAIN, place)?;
@@ -64,6 +64,7 @@ fn print(out: &mut Output, rows: &[ExceptionRow]) -> io::Result<()> {
         }
         let is_harmless = row.fate == Fate::Wrapped || row.expected.is_some();
         out.row(label("then"), if is_harmless { PLAIN } else { WARNING }, fate(row))?;
+        print_left_out(out, width, left_out)?;
     }
     Ok(())
 }

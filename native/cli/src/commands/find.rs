@@ -5,7 +5,7 @@ use calltape_query::questions::find::{Hit, Part, Search, find_among};
 use calltape_query::text::shortened;
 
 use crate::input::FirstTape;
-use crate::input::selection::{FilterArguments, LimitArgument, Selection};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection, print_left_out};
 use crate::terminal::Finish;
 use crate::terminal::columns::{at_line, id_width};
 use crate::terminal::output::{DIM, Output, PLAIN, RESULT};
@@ -105,19 +105,16 @@ impl Find {
 /// What to add when the text is not found.
 fn hint_for(text: &str) -> &'static str {
     let class = text.rsplit('.').nth(1).unwrap_or_default();
-    match text.contains('@') {
-        true => "; calltape object follows an identity",
-        false if class.starts_with(char::is_uppercase) => "; calls of the JDK's own methods are not recorded",
-        false => "",
-    }
+    if class.starts_with(char::is_uppercase) { "; calls of the JDK's own methods are not recorded" } else { "" }
 }
 
-fn print(out: &mut Output, hits: &[Hit], search: &Search) -> io::Result<()> {
-    let width = id_width(hits.iter().map(|hit| &hit.call.id)) + 2;
+fn print(out: &mut Output, hits: &[(&Hit, u64)], search: &Search) -> io::Result<()> {
+    let width = id_width(hits.iter().map(|(hit, _)| &hit.call.id)) + 2;
     let indent = " ".repeat(width + 2);
-    for hit in hits {
-        out.row(format_args!("{:<width$}", hit.call.id), PLAIN, &hit.call.text)?;
-        let is_shown = search.position_in(&hit.call.text).is_some();
+    for &(hit, left_out) in hits {
+        out.call(format_args!("{:<width$}", hit.call.id), PLAIN, &hit.call)?;
+        let is_shown =
+            search.position_in(&hit.call.text_within(out.width.map(|all| all.saturating_sub(width)))).is_some();
         for found in
             hit.matches.iter().filter(|it| !is_shown || matches!(it.part, Part::Write | Part::Event | Part::Local))
         {
@@ -132,6 +129,7 @@ fn print(out: &mut Output, hits: &[Hit], search: &Search) -> io::Result<()> {
         if !hit.path.is_empty() {
             out.row(format_args!("{indent}in "), DIM, path(hit))?;
         }
+        print_left_out(out, width, left_out)?;
     }
     Ok(())
 }

@@ -8,9 +8,10 @@ use calltape_query::questions::info::TapeInfo;
 use calltape_query::text::{count, plural};
 
 use crate::input::{TapeArguments, tapes};
+use crate::terminal::Finish;
 use crate::terminal::columns::local_time;
+use crate::terminal::next::Next;
 use crate::terminal::output::Output;
-use crate::terminal::{Finish, quoted};
 
 /// Say what a tape holds and what it lacks
 #[derive(clap::Args)]
@@ -59,15 +60,19 @@ fn print(out: &mut Output, path: &Path, reader: &Reader) -> Result<()> {
     if info.counted_calls > 0 {
         out.field(
             "Counted",
-            plural(info.counted_calls, "more call") + ", past the budget; calltape stats has their methods",
+            format_args!(
+                "{}, past the budget; {} has their methods",
+                plural(info.counted_calls, "more call"),
+                Next::of("stats", &[])
+            ),
         )?;
     }
     if info.tests + info.failed_tests > 0 {
         out.field("Tests", format_args!("{}, {} failed", count(info.tests), count(info.failed_tests)))?;
     }
     for test in &info.ended_jvm {
-        let (tape, call) = (quoted(path), test.call);
-        out.field("Last test", format_args!("{}. See: calltape tree {tape} --call {call} --app", test.text))?;
+        let next = Next::of("explain", &[path.into()]).flag("call", test.call.to_string());
+        out.field("Last test", format_args!("{}. See: {next}", test.text))?;
     }
     info.problems.iter().try_for_each(|problem| out.field("Problem", problem))?;
     info.notes.iter().try_for_each(|note| out.field("Note", note))?;

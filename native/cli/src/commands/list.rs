@@ -4,16 +4,17 @@ use anyhow::Result;
 use calltape_format::CallId;
 use calltape_query::gaps::Kind;
 use calltape_query::render::json::SpanJson;
-use calltape_query::render::{CallText, Ending, call_duration};
+use calltape_query::render::{CallText, Ending, Fitter, call_duration};
 use calltape_query::tapes::{MergedTopCalls, Turn};
-use calltape_query::text::{self, plural, printable, timestamp};
-use calltape_query::{Call, Gaps, Outcome, Reader, TopCall, Weight};
+use calltape_query::text::{self, cut_to, plural, printable, timestamp};
+use calltape_query::{Call, Filter, Gaps, Outcome, Reader, TopCall, TopCalls, Weight};
 use serde::Serialize;
 
 use crate::input::selection::{FilterArguments, Selection};
 use crate::input::{TapeArguments, quantities};
 use crate::terminal::Finish;
 use crate::terminal::columns::local_time;
+use crate::terminal::next::{Next, is_for_assistant};
 use crate::terminal::output::{DIM, Output, PLAIN, THROWN, WARNING};
 use crate::terminal::rows::set_up_of;
 
@@ -21,6 +22,10 @@ const FIRST_SCREEN: u64 = 200;
 /// Among several tapes, a row of up to this size is drawn before its turn.
 const DRAFT_BYTES: usize = 1 << 16;
 pub const ID_WIDTH: usize = 9;
+const THREAD_WIDTH: usize = 16;
+const ASSISTANT_SCREEN: u64 = 20;
+/// Under a list that is cut, so many failed tests are named.
+const FAILURES: usize = 40;
 
 /// List the recordings of a tape, each with its duration, number of calls and outcome
 ///
@@ -74,8 +79,9 @@ pub struct RecordingJson<'a> {
 impl List {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         let selection = Selection::of(&self.tape, &self.filter)?;
-        let limit = self.limit.unwrap_or(if self.all || self.tape.json { u64::MAX } else { FIRST_SCREEN });
-        let mut seen = 0;
+        let screen = if is_for_assistant() { ASSISTANT_SCREEN } else { FIRST_SCREEN };
+        let limit = self.limit.unwrap_or(if self.all || self.tape.json { u64::MAX } else { screen });
+        let (mut seen, mut failures) = (0, Vec::<Vec<u8>>::new());
         let names = selection.tapes.files().iter().flat_map(|file| &file.id_prefix).map(|name| name.chars().count());
         let id_width = ID_WIDTH + names.max().unwrap_or(0);
         for group in selection.tapes.open_groups() {
@@ -108,12 +114,29 @@ impl List {
                 return Ok(Finish::Done);
             }
             seen += tops.count_rest()?;
+            for (tape, filter) in
+                selection.filters(&group).into_iter().enumerate().filter(|_| self.limit.is_none() && limit < u64::MAX)
+            {
+                let reader = &group.readers[tape];
+                let Some(filter) = filter.filter(|it| !it.failed && !reader.definitions().spans.is_empty()) else {
+                    continue;
+                };
+                for top in TopCalls::new(reader, &Filter { failed: true, ..filter })?.take(FAILURES - failures.len()) {
+                    let top = top?;
+                    failures.extend(out.draft(DRAFT_BYTES, |out| print(out, tape, &top))?);
+                }
+            }
         }
         if seen == 0 {
             return selection.nothing_found("there is nothing to list");
         }
         if seen > limit {
-            out.hint(format_args!("… {} more; --all lists them", text::count(seen - limit)))?;
+            let all = Next::default().flag("all", true);
+            out.hint(format_args!("… {} more; {all} lists them", text::count(seen - limit)))?;
+            if !failures.is_empty() {
+                out.hint("Of all, these failed:")?;
+                failures.iter().try_for_each(|row| out.write_all(row))?;
+            }
         }
         Ok(Finish::Done)
     }
@@ -149,8 +172,22 @@ pub fn print_row(
     let weight = weight_of(reader, top, calls)?;
     let duration = timed.map_or("-".to_owned(), |_| call_duration(weight.duration_ns, weight.is_late));
     out.styled(DIM, format_args!("{id:<id_width$} {}", local_time(unix_ns, "%H:%M:%S%.3f")))?;
-    write!(out, "  {duration:>8}  {:>11}  {:<16}  ", text::count(weight.calls), printable(&thread))?;
-    match top.call.as_ref().map(|call| CallText::of(call, reader.definitions())) {
+    let thread = printable(&thread);
+    let thread = cut_to(&thread, out.width.map_or(usize::MAX, |width| (width / 5).max(THREAD_WIDTH)));
+    out.styled(PLAIN, format_args!("  {duration:>8}  {:>11}  {thread:<THREAD_WIDTH$}  ", text::count(weight.calls)))?;
+    let is_cut =
+        top.call.as_ref().and_then(|call| call.span(reader.definitions())).is_some_and(|it| it.is_cut_by_budget);
+    let counted = match counted_calls {
+        0 => is_cut.then(|| "  (and more only counted)".to_owned()),
+        _ => Some(format!("  (and {} only counted)", plural(counted_calls, "call"))),
+    };
+    let notes: String =
+        set_up_of(weight).map(|set_up| format!("  (and set-up: {set_up})")).into_iter().chain(counted).collect();
+    let fitted = |call| match out.room() {
+        Some(room) => Fitter::default().call(call, reader.definitions(), room).cut_to(room),
+        None => CallText::of(call, reader.definitions()),
+    };
+    match top.call.as_ref().map(fitted) {
         Some(text) => {
             let style = match text.ending {
                 Ending::Returned => PLAIN,
@@ -161,11 +198,8 @@ pub fn print_row(
         }
         None => out.styled(WARNING, "(its start was lost to damage)")?,
     }
-    set_up_of(weight).into_iter().try_for_each(|set_up| out.styled(DIM, format_args!("  (and set-up: {set_up})")))?;
-    if counted_calls > 0 {
-        out.styled(DIM, format_args!("  (and {} only counted)", plural(counted_calls, "call")))?;
-    } else if top.call.as_ref().and_then(|call| call.span(reader.definitions())).is_some_and(|it| it.is_cut_by_budget) {
-        out.styled(DIM, "  (and more only counted)")?;
+    if !notes.is_empty() && out.room().is_none_or(|room| notes.chars().count() <= room) {
+        out.styled(DIM, notes)?;
     }
     writeln!(out)
 }

@@ -6,6 +6,7 @@ pub mod control;
 mod diff;
 mod events;
 mod exceptions;
+mod explain;
 pub mod export;
 mod find;
 pub mod forks;

@@ -1,13 +1,14 @@
 use std::io;
 
 use anyhow::Result;
+use calltape_query::Ordered;
 use calltape_query::questions::episodes::{Episode, Role};
 use calltape_query::questions::object::{Identity, object};
 
 use crate::input::FirstTape;
-use crate::input::selection::{FilterArguments, LimitArgument, Selection};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection, print_left_out};
 use crate::terminal::Finish;
-use crate::terminal::columns::{at_line, id_width};
+use crate::terminal::columns::{at_line, id_width, local_time};
 use crate::terminal::output::{BOLD, Output, PLAIN, WRITE};
 
 /// Follow one object across recordings: its construction, the writes to its fields, and its uses
@@ -51,16 +52,17 @@ impl Object {
 }
 
 /// Under a heading for each test or thread.
-pub fn print(out: &mut Output, episodes: &[Episode]) -> io::Result<()> {
-    let width = id_width(episodes.iter().map(|episode| &episode.call.id));
-    for stretch in episodes.chunk_by(|a, b| (&a.call.test, &a.call.thread) == (&b.call.test, &b.call.thread)) {
-        let first = &stretch[0].call;
+pub fn print(out: &mut Output, episodes: &[(&Episode, u64)]) -> io::Result<()> {
+    let width = id_width(episodes.iter().map(|(episode, _)| &episode.call.id));
+    for stretch in episodes.chunk_by(|(a, _), (b, _)| (&a.call.test, &a.call.thread) == (&b.call.test, &b.call.thread))
+    {
+        let first = &stretch[0].0.call;
         out.row(
             "",
             BOLD,
             first.test.as_ref().map_or_else(|| format!("On thread {}", first.thread), |test| format!("In {test}")),
         )?;
-        for Episode { role, call, write, local, .. } in stretch {
+        for &(episode @ Episode { role, call, write, local, .. }, left_out) in stretch {
             let role = match role {
                 Role::Constructed => "constructed",
                 Role::Written => "written",
@@ -74,12 +76,20 @@ pub fn print(out: &mut Output, episodes: &[Episode]) -> io::Result<()> {
             };
             let lead = format!("  {:<width$}  {role:<11}  ", call.id);
             match (write, local) {
-                (Some(write), _) => out.row(lead, WRITE, format_args!("{} in {}", write.text, call.name()))?,
+                (Some(write), _) => {
+                    let before = write.before.as_ref().map(|it| {
+                        format!(", {} {}", if it.same_recording { "was" } else { "last recorded as" }, it.text)
+                    });
+                    let time = (episode.time_ns > 0).then(|| local_time(episode.order().1, ", at %H:%M:%S%.6f"));
+                    let rest = before.into_iter().chain(time).collect::<String>();
+                    out.row(lead, WRITE, format_args!("{} in {}{rest}", write.text, call.name()))?
+                }
                 (_, Some(local)) => {
                     out.row(lead, PLAIN, format_args!("{}{} in {}", local.text, at_line(local.line), call.name()))?
                 }
-                _ => out.row(lead, PLAIN, &call.text)?,
+                _ => out.call(lead, PLAIN, call)?,
             }
+            print_left_out(out, width + 4, left_out)?;
         }
     }
     Ok(())

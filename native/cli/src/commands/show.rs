@@ -1,5 +1,7 @@
 use std::io::{self, Write};
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use calltape_format::CallId;
 use calltape_format::definition::Frame;
@@ -16,6 +18,7 @@ use crate::input::tapes::find_call;
 use crate::input::{FirstTape, tapes};
 use crate::terminal::Finish;
 use crate::terminal::columns::local_time;
+use crate::terminal::next::{Next, is_for_assistant};
 use crate::terminal::output::{BOLD, DIM, EVENT, Output};
 use crate::terminal::rows::{describe, line_mark, set_up_of};
 
@@ -36,7 +39,7 @@ pub struct Show {
 
     /// The call, such as 1.7; among several tapes, such as worker-2:1.7
     #[arg(value_name = "ID")]
-    id: Vec<String>,
+    call: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -53,7 +56,7 @@ struct ShowJson<'a> {
 
 impl Show {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let (arguments, id) = self.tape.with::<TapeCallId>(&self.id)?;
+        let (arguments, id) = self.tape.with::<TapeCallId>(&self.call)?;
         let mut tapes = tapes::named(&arguments.paths)?;
         tapes.narrow_to(&id)?;
         let mut group = tapes.open_groups().next().expect("the chosen tape has a group")?;
@@ -79,7 +82,7 @@ impl Show {
             })?;
         } else {
             print_call(out, last, &stalls)?;
-            print_marks(out, reader, &last.own.call)?;
+            print_marks(out, reader, &last.own.call, tapes.paths())?;
             print_ancestors(out, above)?;
             print_stack(out, &origin)?;
         }
@@ -201,14 +204,18 @@ fn print_call(out: &mut Output, step: &Step<'_>, stalls: &[Stall]) -> Result<()>
     Ok(())
 }
 
-fn print_marks(out: &mut Output, reader: &Reader, call: &Call) -> Result<()> {
+fn print_marks(out: &mut Output, reader: &Reader, call: &Call, tapes: &[PathBuf]) -> Result<()> {
     let mut marks = 0;
     for item in Children::of(reader, call) {
         if let Item::Mark(mark) = item? {
             if marks == MAX_MARKS {
-                return Ok(
-                    out.field("", format_args!("… more: calltape tree --call {} --depth 1", reader.id(call.id)))?
-                );
+                return Ok(out.field(
+                    "",
+                    format_args!(
+                        "… more: {}",
+                        Next::of("tree", tapes).flag("call", reader.id(call.id)).flag("depth", 1)
+                    ),
+                )?);
             }
             out.field(
                 if marks == 0 { "Within it" } else { "" },
@@ -236,7 +243,8 @@ fn print_ancestors(out: &mut Output, ancestors: &[Step<'_>]) -> Result<()> {
             step.hand_off()?.into_iter().try_for_each(|text| out.styled(EVENT, format_args!("[{text}] ")))?;
             writeln!(out, "{}", CallText::of(ancestor, reader.definitions()))?;
         } else if index == skipped.start {
-            out.hint(format_args!("… {}; --json has them all", plural(skipped.len() as u64, "more ancestor")))?;
+            let way = if is_for_assistant() { "" } else { "; --json has them all" };
+            out.hint(format_args!("… {}{way}", plural(skipped.len() as u64, "more ancestor")))?;
         }
     }
     Ok(())

@@ -1,11 +1,13 @@
 use std::io;
 
 use anyhow::Result;
+use calltape_query::Gaps;
 use calltape_query::questions::sql::{Ending, Statement, Transaction, transactions};
+use calltape_query::questions::statements::{StatementRow, Statements};
 use calltape_query::text::{count, duration, plural, shortened};
 
 use crate::input::TapeArguments;
-use crate::input::selection::{FilterArguments, LimitArgument, Selection};
+use crate::input::selection::{FilterArguments, LimitArgument, Selection, print_answer, print_left_out};
 use crate::terminal::Finish;
 use crate::terminal::columns::{at_line, id_width};
 use crate::terminal::output::{BOLD, DIM, Output, PLAIN, RESULT, THROWN, WARNING};
@@ -13,11 +15,12 @@ use crate::terminal::output::{BOLD, DIM, Output, PLAIN, RESULT, THROWN, WARNING}
 const SHOWN_EXECUTIONS: usize = 3;
 const LONGEST_SQL: usize = 1000;
 
-/// List JDBC statements with their bound values, grouped by transaction
+/// List JDBC statements with their bound values, grouped by transaction or by statement
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   calltape sql run.tape
+  calltape sql run.tape --by statement
   calltape sql run.tape --method Orders.place --min-duration 5ms")]
 pub struct Sql {
     #[command(flatten)]
@@ -27,6 +30,10 @@ pub struct Sql {
     #[arg(long)]
     app: bool,
 
+    /// What to group the executions by
+    #[arg(long, default_value = "transaction", ignore_case = true)]
+    by: By,
+
     #[command(flatten)]
     limit: LimitArgument,
 
@@ -34,15 +41,30 @@ pub struct Sql {
     filter: FilterArguments,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum By {
+    #[value(alias = "transactions")]
+    Transaction,
+    #[value(alias = "statements")]
+    Statement,
+}
+
 impl Sql {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         let selection = Selection::of(&self.tape, &self.filter)?;
-        let finish = selection.answer_even_without_calls(
-            out,
-            (&self.limit, "transaction", ""),
-            |_, reader, filter, limit| transactions(reader, filter, self.app, limit),
-            |out, transactions| transactions.iter().try_for_each(|transaction| print(out, transaction)),
-        )?;
+        let finish = match self.by {
+            By::Statement => self.list_statements(out, &selection)?,
+            By::Transaction => selection.answer_even_without_calls(
+                out,
+                (&self.limit, "transaction", ""),
+                |_, reader, filter, limit| transactions(reader, filter, self.app, limit),
+                |out, transactions| {
+                    transactions
+                        .iter()
+                        .try_for_each(|&(it, left_out)| print(out, it).and_then(|()| print_left_out(out, 0, left_out)))
+                },
+            )?,
+        };
         let Finish::NothingFound(_) = finish else { return Ok(finish) };
         selection.nothing_found(match (self.app, out.gaps.is_empty()) {
             (false, true) => "no JDBC statement was executed",
@@ -51,6 +73,39 @@ impl Sql {
             (true, false) => "no JDBC statement of own code was recorded",
         })
     }
+
+    fn list_statements(&self, out: &mut Output, selection: &Selection) -> Result<Finish> {
+        let (mut statements, mut gaps) = (Statements::default(), Gaps::default());
+        selection
+            .each_tape(|_, reader, filter| statements.add(reader, filter, self.app).map(|more| gaps.merge(more)))?;
+        let answer = statements.into_answer(self.limit.rows(selection.is_json), gaps);
+        let finish = if answer.total == 0 { Finish::NothingFound(String::new()) } else { Finish::Done };
+        print_answer(out, selection.is_json, answer, "statement", print_by_statement)?;
+        Ok(finish)
+    }
+}
+
+fn print_by_statement(out: &mut Output, rows: &[StatementRow]) -> io::Result<()> {
+    let width = id_width(rows.iter().map(|row| &row.first.id));
+    for StatementRow { sql, count: times, failures, total_ns, callers, first } in rows {
+        let lead = format!("{:<width$}  {:>6}  {} × ", first.id, duration(*total_ns), count(*times));
+        out.row(lead, PLAIN, shortened(&sql.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_SQL))?;
+        let indent = " ".repeat(width + 12);
+        if !first.values.is_empty() {
+            out.row(
+                format_args!("{indent}first with "),
+                RESULT,
+                shortened(&format!("[{}]", first.values.join(", ")), LONGEST_SQL),
+            )?;
+        }
+        if *failures > 0 {
+            out.row(&indent, THROWN, format_args!("{} failed", count(*failures)))?;
+        }
+        if !callers.is_empty() {
+            out.row(format_args!("{indent}from "), PLAIN, callers.join(", "))?;
+        }
+    }
+    Ok(())
 }
 
 fn print(out: &mut Output, transaction: &Transaction) -> io::Result<()> {

@@ -1,24 +1,26 @@
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use calltape_query::CallBrief;
 use calltape_query::questions::exceptions::Fate;
+use calltape_query::questions::findings::{Finding, FindingKind};
 use calltape_query::questions::summary::TapeSummary;
 use calltape_query::render::call_duration;
-use calltape_query::text::{count, duration, plural, shortened};
+use calltape_query::text::{count, duration, plural, printable, shortened};
+use calltape_query::{CallBrief, Rows};
 
 use super::exceptions::{fate, headline};
 use super::why::print_trail;
 use crate::input::selection::{FilterArguments, Selection};
-use crate::input::tapes::quoted_paths;
 use crate::input::{TapeArguments, quantities};
+use crate::terminal::Finish;
 use crate::terminal::columns::id_width;
-use crate::terminal::output::{BOLD, DIM, Output, PLAIN, THROWN, WARNING};
-use crate::terminal::{Finish, quoted};
+use crate::terminal::next::Next;
+use crate::terminal::output::{BOLD, Output, PLAIN, THROWN, WARNING};
 
 const LONGEST_ROW: usize = 160;
 
-/// Say what to look at: failed tests, exceptions, the slowest calls, SQL, threads, and what was not captured
+/// Say what to look at: failed tests, findings, exceptions, the slowest calls, SQL, threads, and what was not captured
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -55,7 +57,7 @@ impl Summary {
                 out.json(&summary)?;
                 continue;
             }
-            let (info, tape) = (&summary.info, quoted_paths(&selection.tapes));
+            let (info, tape) = (&summary.info, selection.tapes.paths());
             let calls =
                 if summary.calls == info.calls { String::new() } else { format!("{} of ", count(summary.calls)) };
             let mut contents =
@@ -68,11 +70,13 @@ impl Summary {
                 BOLD,
                 format_args!("{}: {}, {contents}", path.display(), info.main_class),
             )?;
-            print_failures(out, &summary, &tape)?;
+            print_failures(out, &summary, tape)?;
+            print_findings(out, &summary.findings, tape)?;
+            print_exceptions(out, &summary, tape)?;
             if !reader.definitions().process.untimed {
-                print_slowest(out, &summary, &tape)?;
+                print_slowest(out, &summary, tape)?;
             }
-            print_surroundings(out, &summary, &tape)?;
+            print_surroundings(out, &summary, tape)?;
         }
         if printed == 0 { selection.nothing_found("no call passes the filters") } else { Ok(Finish::Done) }
     }
@@ -83,29 +87,58 @@ fn heading(out: &mut Output, text: impl std::fmt::Display) -> io::Result<()> {
     out.row("", BOLD, text)
 }
 
-fn next(out: &mut Output, command: impl std::fmt::Display) -> io::Result<()> {
-    out.row("  next: ", DIM, format_args!("calltape {command}"))
+fn next(out: &mut Output, next: Next) -> io::Result<()> {
+    out.hint(format_args!("  next: {next}"))
 }
 
-fn print_failures(out: &mut Output, summary: &TapeSummary, tape: &str) -> io::Result<()> {
-    let TapeSummary { tests, failed, exceptions, escaped_exceptions, unread_exceptions, library_exceptions, .. } =
-        summary;
+fn print_failures(out: &mut Output, summary: &TapeSummary, tape: &[PathBuf]) -> io::Result<()> {
+    let TapeSummary { tests, failed, .. } = summary;
     if *tests > 0 || failed.total > 0 {
         heading(out, format_args!("Tests: {}, {} failed", count(*tests), count(failed.total)))?;
-        failed.rows.iter().try_for_each(|call| out.row(format_args!("  {}  ", call.id), THROWN, &call.text))?;
-        failed
-            .rows
-            .first()
-            .map_or(Ok(()), |first| next(out, format_args!("tree {tape} --call {} --app", quoted(&first.id))))?;
+        failed.rows.iter().try_for_each(|call| out.call(format_args!("  {}  ", call.id), THROWN, call))?;
+        failed.rows.first().map_or(Ok(()), |first| next(out, Next::of("explain", tape).flag("call", &*first.id)))?;
     }
     if let Some((first, last)) = failed.rows.first().zip(summary.trail.rows.last()) {
         heading(out, format_args!("Behind the failure of {}", first.id))?;
-        print_trail(out, "  ", &summary.trail.rows)?;
+        print_trail(out, "  ", &summary.trail.rows, false)?;
         match summary.trail.total > summary.trail.rows.len() as u64 {
-            true => next(out, format_args!("why {tape} {}", quoted(&first.id)))?,
-            false => next(out, format_args!("lines {tape} {}", quoted(&last.id)))?,
+            true => next(out, Next::of("why", tape).word("call", &*first.id))?,
+            false => next(out, Next::of("lines", tape).word("call", &*last.id))?,
         }
     }
+    Ok(())
+}
+
+fn print_findings(out: &mut Output, findings: &Rows<Finding>, tape: &[PathBuf]) -> io::Result<()> {
+    if findings.total > 0 {
+        heading(out, format_args!("Findings: {}", count(findings.total)))?;
+    }
+    for Finding { kind, subject, text, calls, period_ns, more } in &findings.rows {
+        let again = if *more > 0 { format!(" (and {})", plural(*more, "more case")) } else { String::new() };
+        out.row("  ", WARNING, format_args!("{}{again}", shortened(text, LONGEST_ROW)))?;
+        for call in calls {
+            let thread = if calls.len() > 1 { format!("[on {}] ", printable(&call.thread)) } else { String::new() };
+            out.call(format_args!("    {}  {thread}", call.id), PLAIN, call)?;
+        }
+        let (first, last) = (&*calls[0].id, &*calls[calls.len() - 1].id);
+        let [from, to] = period_ns.map_or([None, None], |period| period.map(|ns| Some(format!("{ns}ns"))));
+        next(
+            out,
+            match kind {
+                FindingKind::Race => {
+                    Next::of("writes", tape).word("field", &**subject).flag("from", from).flag("to", to)
+                }
+                FindingKind::ConcurrentModification => Next::of("lines", tape).word("call", last),
+                FindingKind::RepeatedStatement => Next::of("sql", tape).flag("call", first).flag("by", "statement"),
+                FindingKind::Quadratic => Next::of("stats", tape).flag("call", first).flag("sort", "calls"),
+            },
+        )?;
+    }
+    Ok(())
+}
+
+fn print_exceptions(out: &mut Output, summary: &TapeSummary, tape: &[PathBuf]) -> io::Result<()> {
+    let TapeSummary { exceptions, escaped_exceptions, unread_exceptions, library_exceptions, .. } = summary;
     let (escaped, caught) =
         (count(*escaped_exceptions), count(exceptions.total - escaped_exceptions - unread_exceptions));
     let unread = if *unread_exceptions > 0 {
@@ -127,10 +160,10 @@ fn print_failures(out: &mut Output, summary: &TapeSummary, tape: &str) -> io::Re
         out.row(format_args!("  {}  ", row.origin.id), THROWN, shortened(&headline(&row.exception), LONGEST_ROW))?;
         out.row(format_args!("  {:1$}  ", "", row.origin.id.len()), PLAIN, fate(row))?;
     }
-    next(out, format_args!("exceptions {tape}"))
+    next(out, Next::of("exceptions", tape))
 }
 
-fn print_slowest(out: &mut Output, summary: &TapeSummary, tape: &str) -> io::Result<()> {
+fn print_slowest(out: &mut Output, summary: &TapeSummary, tape: &[PathBuf]) -> io::Result<()> {
     let own = summary.slowest_own.iter().map(|call| (call, call.duration_ns)).collect();
     let any = summary.slowest.iter().map(|slow| (&slow.call, slow.self_ns)).collect();
     let callees = if summary.info.counted_calls > 0 { "recorded callees" } else { "callees" };
@@ -143,17 +176,17 @@ fn print_slowest(out: &mut Output, summary: &TapeSummary, tape: &str) -> io::Res
             out.row(
                 format_args!("  {:<width$}  {:>6}  ", call.id, call_duration(*ns, call.late)),
                 PLAIN,
-                shortened(&call.text, LONGEST_ROW),
+                call.text_within(Some(out.width.map_or(LONGEST_ROW, |all| all.saturating_sub(width + 12)))),
             )?;
         }
     }
-    next(out, format_args!("stats {tape}"))
+    next(out, Next::of("stats", tape))
 }
 
 fn print_surroundings(
     out: &mut Output,
     TapeSummary { sql, threads, info, gaps, .. }: &TapeSummary,
-    tape: &str,
+    tape: &[PathBuf],
 ) -> io::Result<()> {
     if sql.executions > 0 {
         let (statements, time, failures) =
@@ -173,7 +206,7 @@ fn print_surroundings(
                 shortened(&most.sql, LONGEST_ROW),
             )?;
         }
-        next(out, format_args!("sql {tape}"))?;
+        next(out, Next::of("sql", tape))?;
     }
     heading(out, format_args!("Threads: {}", count(threads.total)))?;
     for thread in &threads.rows {
@@ -183,7 +216,7 @@ fn print_surroundings(
         };
         out.row("  ", PLAIN, format_args!("{}: {} in {place}", thread.name, plural(thread.calls, "call")))?;
     }
-    next(out, format_args!("tree {tape} --app"))?;
+    next(out, Next::of("tree", tape).flag("app", true))?;
     let unfinished = (info.unfinished_recordings > 0)
         .then(|| format!("the end of {}", plural(info.unfinished_recordings, "recording")));
     let gaps: Vec<_> =
@@ -191,7 +224,7 @@ fn print_surroundings(
     if !gaps.is_empty() {
         heading(out, "Not captured, and notes")?;
         gaps.iter().take(10).try_for_each(|gap| out.row("  ", WARNING, gap))?;
-        next(out, format_args!("info {tape}"))?;
+        next(out, Next::of("info", tape))?;
     }
     Ok(())
 }

@@ -4,12 +4,15 @@ use std::path::Path;
 use anyhow::Result;
 use calltape_query::questions::why::{Link, Subject, why};
 use calltape_query::tapes::TapeCallId;
+use calltape_query::text::{cut_to, printable, short_name};
+use unicode_width::UnicodeWidthStr;
 
-use crate::input::tapes::{find_call, quoted_paths};
+use crate::input::tapes::find_call;
 use crate::input::{FirstTape, quantities, tapes};
+use crate::terminal::Finish;
 use crate::terminal::columns::id_width;
+use crate::terminal::next::Next;
 use crate::terminal::output::{DIM, Output, PLAIN, WARNING};
-use crate::terminal::{Finish, quoted};
 
 /// Follow a value back to where it was made: a call's result, or the value behind its exception, or the one that is named
 #[derive(clap::Args)]
@@ -25,7 +28,7 @@ pub struct Why {
 
     /// The call, such as 1.7; among several tapes, such as worker-2:1.7
     #[arg(value_name = "ID")]
-    id: Vec<String>,
+    call: Vec<String>,
 
     /// The argument, local or field; 2 is the second argument [default: the result]
     #[arg(long, value_name = "NAME")]
@@ -43,8 +46,8 @@ pub struct Why {
 impl Why {
     pub fn run(mut self, out: &mut Output) -> Result<Finish> {
         let is_name = |word: &mut String| word.parse::<TapeCallId>().is_err() && !Path::new(word).is_file();
-        let name = self.name.or_else(|| self.id.pop_if(is_name));
-        let (arguments, id) = self.tape.with::<TapeCallId>(&self.id)?;
+        let name = self.name.or_else(|| self.call.pop_if(is_name));
+        let (arguments, id) = self.tape.with::<TapeCallId>(&self.call)?;
         anyhow::ensure!(self.line.is_none() || name.is_some(), "--line needs the name of a value on that line");
         let (tapes, reader) = tapes::open_one(&arguments.paths, &id)?;
         let subject = Subject { name, line: self.line, at: self.at };
@@ -61,20 +64,22 @@ impl Why {
             answer.rows.iter().try_for_each(|link| out.json(link))?;
             return Ok(Finish::Done);
         }
-        print_trail(out, "", &answer.rows)?;
+        print_trail(out, "", &answer.rows, false)?;
         for (link, input) in
             answer.rows.last().into_iter().flat_map(|it| it.inputs.iter().map(move |input| (it, input)))
         {
-            let command = format!("calltape why {} {} --at {}", quoted_paths(&tapes), quoted(&link.id), input.at);
-            out.row("", DIM, format_args!("For {}: {command}", input.name))?;
+            let next = Next::of("why", tapes.paths()).word("call", &*link.id).flag("at", input.at);
+            out.hint(format_args!("For {}: {next}", printable(&input.name)))?;
         }
         Ok(Finish::Done)
     }
 }
 
-pub(super) fn print_trail(out: &mut Output, indent: &str, links: &[Link]) -> io::Result<()> {
+/// `is_brief` gives each step one row, even if that cuts it.
+pub(super) fn print_trail(out: &mut Output, indent: &str, links: &[Link], is_brief: bool) -> io::Result<()> {
+    let most = out.width.map_or(usize::MAX, |width| width * 3 / 10);
     let place =
-        |link: &Link| format!("{}{}", link.method, link.line.map(|line| format!(":{line}")).unwrap_or_default());
+        |link: &Link| short_name(&link.method, 2, most) + &link.line.map(|line| format!(":{line}")).unwrap_or_default();
     let id_width = id_width(links.iter().map(|link| &link.id));
     let width = links.iter().map(|link| place(link).chars().count()).max().unwrap_or(0);
     for link in links {
@@ -85,7 +90,16 @@ pub(super) fn print_trail(out: &mut Output, indent: &str, links: &[Link]) -> io:
         let test = link.test.iter().map(|test| format!(", in {test}"));
         let elsewhere: String = test.chain(link.thread.iter().map(|thread| format!(", on thread {thread}"))).collect();
         let lead = format!("{indent}{:<id_width$}  {:<width$}  ", link.id, place(link));
-        out.row(&lead, PLAIN, format_args!("{}{inputs}{elsewhere}", link.text))?;
+        let text = link.text.clone() + &printable(&(inputs + &elsewhere));
+        if is_brief {
+            out.styled(DIM, &lead)?;
+            out.styled(WARNING, if link.guess.is_some() { "a guess: " } else { "" })?;
+            let room = out.room().unwrap_or(usize::MAX);
+            let rest = cut_to(&text[link.text.len()..], room.saturating_sub(link.text.width()).max(room * 2 / 5));
+            out.row("", PLAIN, format_args!("{}{rest}", cut_to(&link.text, room.saturating_sub(rest.width()))))?;
+            continue;
+        }
+        out.row(&lead, PLAIN, text)?;
         if let Some(reason) = &link.guess {
             out.row(" ".repeat(lead.chars().count()), WARNING, format_args!("a guess: {reason}"))?;
         }

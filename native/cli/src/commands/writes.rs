@@ -7,7 +7,7 @@ use crate::input::selection::{FilterArguments, LimitArgument, Selection};
 use crate::terminal::Finish;
 use crate::terminal::output::Output;
 
-/// List the writes to a field: who set it, to what, and in which test
+/// List the writes to a field: who set it, from what to what, when, and in which test
 #[derive(clap::Args)]
 #[command(override_usage = "calltape writes [OPTIONS] [TAPE]... <FIELD>")]
 #[command(after_help = "\

@@ -2,6 +2,7 @@
 
 mod arguments;
 pub mod command_line;
+mod filters;
 pub mod last_run;
 pub mod quantities;
 pub mod selection;

@@ -1,91 +1,28 @@
-//! The tapes and filters that the questions share, and the way that their answers are printed.
+//! The tapes and calls that a question is about, and the way that its answer is printed.
 
 use std::io;
-use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use calltape_format::definition::NoteKind;
-use calltape_options::{MemberPattern, NamePattern};
 use calltape_query::gaps::Kind;
-use calltape_query::tapes::{Group, TapeCallId, follow_requests, link_by_requests};
+use calltape_query::questions::{keep_varied, left_out_after};
+use calltape_query::tapes::{Group, follow_requests, link_by_requests};
 use calltape_query::text::{count, plural};
-use calltape_query::{Answer, Filter, Gaps, Moment, Ordered, Reader, TapeSet, TopCalls};
+use calltape_query::{Answer, Filter, Gaps, Ordered, Reader, TapeSet, TopCalls};
 use serde::Serialize;
 
-use super::tapes::{find_call, quoted_paths};
+pub use super::filters::FilterArguments;
+use super::tapes::find_call;
 use super::{TapeArguments, quantities, tapes};
 use crate::terminal::Finish;
+use crate::terminal::next::{Next, is_for_assistant};
 use crate::terminal::output::Output;
 
 const TEXT_LIMIT: usize = 40;
 const JSON_LIMIT: usize = 10_000;
-
-#[derive(Clone, clap::Args)]
-#[command(next_help_heading = "Filters")]
-pub struct FilterArguments {
-    /// Only this call and what is under it, such as 1.9; or the root of this recording
-    #[arg(long, value_name = "ID")]
-    pub call: Option<TapeCallId>,
-
-    /// Only these recordings, such as 3 or 1,5-8
-    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = parse_range)]
-    recording: Vec<RangeInclusive<u64>>,
-
-    /// Only these tests or blocks: part of the name, Class.method, with * and ?, or a whole unique id
-    #[arg(long, value_name = "PATTERN")]
-    pub test: Option<NamePattern>,
-
-    /// Only failed tests; on a tape without tests, recordings that ended in an exception
-    #[arg(long)]
-    failed: bool,
-
-    /// Only these threads: part of the name, with * and ?
-    #[arg(long, value_name = "PATTERN")]
-    thread: Option<NamePattern>,
-
-    /// Only these methods, such as add, Cart.add or 'com.acme.**.get*'; commas part several, and - excludes
-    #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
-    method: Option<MemberPattern>,
-
-    /// Only from this time on: since the JVM started, such as 1.5s, or of the day, such as 14:03:07.250
-    #[arg(long, value_name = "TIME")]
-    from: Option<Moment>,
-
-    /// Only up to this time
-    #[arg(long, value_name = "TIME")]
-    to: Option<Moment>,
-
-    /// Only calls that took at least this long, such as 250us or 10ms
-    #[arg(long, value_name = "DURATION", value_parser = quantities::nanoseconds)]
-    min_duration: Option<u64>,
-}
-
-impl FilterArguments {
-    pub fn to_filter(&self) -> Filter {
-        let FilterArguments { call, recording, test, failed, thread, method, from, to, min_duration } = self.clone();
-        let (call, min_duration_ns) = (call.map(|id| id.call), min_duration.unwrap_or(0));
-        Filter {
-            recordings: recording,
-            call,
-            test,
-            failed,
-            thread,
-            method,
-            from,
-            to,
-            min_duration_ns,
-            ..Filter::default()
-        }
-    }
-}
-
-fn parse_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
-    let (first, last) = text.split_once('-').or_else(|| text.split_once("..")).unwrap_or((text, text));
-    match (first.trim().parse(), last.trim().parse()) {
-        (Ok(first @ 1..), Ok(last)) if first <= last => Ok(first..=last),
-        _ => Err("expected recordings, counted from 1, such as 3 or 1,5-8"),
-    }
-}
+const ASSISTANT_LIMIT: usize = 10;
+/// A list that is cut at the default limit shows so many rows of one kind.
+const ROWS_OF_A_KIND: u64 = 5;
 
 #[derive(clap::Args)]
 pub struct LimitArgument {
@@ -96,7 +33,13 @@ pub struct LimitArgument {
 
 impl LimitArgument {
     pub fn rows(&self, is_json: bool) -> usize {
-        self.limit.unwrap_or(if is_json { JSON_LIMIT } else { TEXT_LIMIT })
+        self.limit.unwrap_or(if is_json {
+            JSON_LIMIT
+        } else if is_for_assistant() {
+            ASSISTANT_LIMIT
+        } else {
+            TEXT_LIMIT
+        })
     }
 }
 
@@ -131,14 +74,29 @@ impl Selection {
         Ok(())
     }
 
-    /// Prints the first rows of all the tapes. `ask` is also given the tapes that one is linked to, and `nothing` says that
-    /// there were no rows.
+    /// `ask` is also given the tapes that one is linked to.
+    pub fn each_tape(&self, mut ask: impl FnMut(&[Reader], &Reader, &Filter) -> io::Result<()>) -> Result<()> {
+        for group in self.tapes.open_groups() {
+            let mut group = group?;
+            let mut filters = self.filters(&group);
+            link_by_requests(&mut group.readers)?;
+            follow_requests(&group.readers, &mut filters)?;
+            for (reader, filter) in group.readers.iter().zip(&filters) {
+                filter.iter().try_for_each(|filter| ask(&group.readers, reader, filter))?;
+                reader.rest();
+            }
+        }
+        Ok(())
+    }
+
+    /// Prints the most varied rows of all the tapes. `nothing` says that there were none.
+    /// `print` gets each row with the number of its kind that are left out, if it is the last of those.
     pub fn answer<T: Serialize + Ordered>(
         &self,
         out: &mut Output,
         (limit, noun, nothing): (&LimitArgument, &str, &str),
         ask: impl FnMut(&[Reader], &Reader, &Filter, usize) -> io::Result<Answer<T>>,
-        print: impl FnOnce(&mut Output, &[T]) -> io::Result<()>,
+        print: impl FnOnce(&mut Output, &[(&T, u64)]) -> io::Result<()>,
     ) -> Result<Finish> {
         match self.answer_even_without_calls(out, (limit, noun, nothing), ask, print)? {
             Finish::NothingFound(_) => self.nothing_found(nothing),
@@ -152,31 +110,30 @@ impl Selection {
         out: &mut Output,
         (limit, noun, nothing): (&LimitArgument, &str, &str),
         mut ask: impl FnMut(&[Reader], &Reader, &Filter, usize) -> io::Result<Answer<T>>,
-        print: impl FnOnce(&mut Output, &[T]) -> io::Result<()>,
+        print: impl FnOnce(&mut Output, &[(&T, u64)]) -> io::Result<()>,
     ) -> Result<Finish> {
+        let of_a_kind = if limit.limit.is_none() && !self.is_json { ROWS_OF_A_KIND } else { u64::MAX };
         let (limit, mut all) = (limit.rows(self.is_json), Answer::default());
-        for group in self.tapes.open_groups() {
-            let mut group = group?;
-            let mut filters = self.filters(&group);
-            link_by_requests(&mut group.readers)?;
-            follow_requests(&group.readers, &mut filters)?;
-            for (reader, filter) in group.readers.iter().zip(&filters) {
-                let Some(filter) = filter else { continue };
-                let answer = ask(&group.readers, reader, filter, limit)?;
-                let is_merged = !all.rows.is_empty() && !answer.rows.is_empty();
-                all.append(answer);
-                if is_merged {
-                    all.rows.sort_by_key(T::order);
-                    all.rows.truncate(limit);
-                }
-                reader.rest();
+        self.each_tape(|readers, reader, filter| {
+            let answer = ask(readers, reader, filter, limit)?;
+            let is_merged = !all.rows.is_empty() && !answer.rows.is_empty();
+            all.append(answer);
+            if is_merged {
+                all.rows.sort_by_key(T::order);
+                keep_varied(&mut all.rows, limit, u64::MAX);
             }
-        }
+            Ok(())
+        })?;
         if all.total == 0 {
             out.gaps.merge(all.gaps);
             return Ok(Finish::NothingFound(nothing.to_owned()));
         }
-        print_answer(out, self.is_json, all, noun, print)?;
+        if all.total > limit as u64 {
+            keep_varied(&mut all.rows, limit, of_a_kind);
+        }
+        print_answer(out, self.is_json, all, noun, |out, rows| {
+            print(out, &rows.iter().zip(left_out_after(rows)).collect::<Vec<_>>())
+        })?;
         Ok(Finish::Done)
     }
 
@@ -201,13 +158,22 @@ impl Selection {
         }
         Ok(Finish::NothingFound(match &self.filter {
             _ if !has_recordings && has_events => {
-                format!("{path} has events but no calls; see calltape events {}", quoted_paths(&self.tapes))
+                format!("{path} has events but no calls; see {}", Next::of("events", self.tapes.paths()))
             }
             _ if !has_recordings => format!("{path} has no recordings{reason}"),
             Filter { test: Some(_), .. } if !has_spans => format!("{path} has no tests or labelled blocks"),
             Filter { failed: true, .. } => "nothing that passes the filters failed".to_owned(),
             _ => "no call passes the filters".to_owned(),
         }))
+    }
+}
+
+/// Under the last row of a kind.
+pub fn print_left_out(out: &mut Output, indent: usize, left_out: u64) -> io::Result<()> {
+    if left_out == 0 {
+        Ok(())
+    } else {
+        out.hint(format_args!("{:indent$}… and {} more like it", "", count(left_out)))
     }
 }
 
@@ -225,8 +191,9 @@ pub fn print_answer<T: Serialize>(
     } else {
         print(out, &rows)?
     }
+    let flag = if is_for_assistant() { "limit" } else { "--limit" };
     let more =
-        format!("{} of {} shown; narrow the filters or raise --limit", count(rows.len() as u64), plural(total, noun));
+        format!("{} of {} shown; narrow the filters or raise {flag}", count(rows.len() as u64), plural(total, noun));
     match total > rows.len() as u64 {
         true if is_json => out.gaps.merge(Gaps::of(Kind::Rows, more)),
         true => out.hint(format_args!("… {more}"))?,

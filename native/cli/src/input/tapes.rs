@@ -9,6 +9,7 @@ use calltape_query::text::plural;
 use calltape_query::{Call, Children, Reader, TapeSet};
 
 use super::last_run;
+use crate::terminal::next::Next;
 use crate::terminal::output::warn;
 use crate::terminal::{progress, quoted, unread};
 
@@ -37,14 +38,10 @@ pub fn open_one(paths: &[PathBuf], id: &TapeCallId) -> Result<(TapeSet, Reader)>
     Ok((tapes, reader))
 }
 
-pub fn quoted_paths(tapes: &TapeSet) -> String {
-    tapes.paths().iter().map(quoted).collect::<Vec<_>>().join(" ")
-}
-
 /// The error is a line that says what the tape does have.
 pub fn find_call(tapes: &TapeSet, reader: &Reader, id: CallId) -> Result<Result<Call, String>> {
     let Some(recording) = reader.recording(id.recording)? else {
-        return Ok(Err(format!("there is no recording {}; see calltape list {}", id.recording.0, quoted_paths(tapes))));
+        return Ok(Err(format!("there is no recording {}; see {}", id.recording.0, Next::of("list", tapes.paths()))));
     };
     let call = match reader.call(&recording, id.number)? {
         None if id.number == 1 && recording.is_branch() => Children::top_level(reader, &recording).next_call()?,

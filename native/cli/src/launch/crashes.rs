@@ -15,10 +15,10 @@ use crate::terminal::quoted;
 pub fn report(path: &Path, command: &str) {
     // A tape that was closed has no rings, and need not be read.
     let Some(Ok(tape)) = path_beside(path).exists().then(|| Tape::open_trusting(path)) else { return };
-    let tree = format!("{command} tree {}", quoted(path));
+    let explain = format!("{command} explain {}", quoted(path));
     let build_command = std::env::var(Rerun::COMMAND_VARIABLE).ok();
     for span in tape.running_at_death() {
-        warn(&span.failure_line(&tree));
+        warn(&span.failure_line(&explain));
         if let Some(rerun) = rerun::of_failure(&tape, span) {
             let _ = writeln!(io::stderr(), "{}", rerun.line(build_command.as_deref(), |word| quoted(word)));
         }

@@ -3,6 +3,7 @@
 pub mod columns;
 mod finish;
 pub mod gaps;
+pub mod next;
 pub mod output;
 pub mod progress;
 pub mod rows;

@@ -4,9 +4,11 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Stdout, Write};
 
 use anstyle::{AnsiColor, Style};
-use calltape_query::Gaps;
 use calltape_query::text::printable;
+use calltape_query::{CallBrief, Gaps};
 use serde::Serialize;
+use textwrap::WordSplitter;
+use unicode_width::UnicodeWidthStr;
 
 use super::progress;
 
@@ -20,6 +22,7 @@ pub const WARNING: Style = AnsiColor::Yellow.on_default();
 pub const EVENT: Style = AnsiColor::Blue.on_default();
 pub const WRITE: Style = AnsiColor::Magenta.on_default();
 
+pub const LEAST_WIDTH: usize = 40;
 const BUFFER_BYTES: usize = 1 << 16;
 /// It stays in the buffer until a flush, so that the last line can get one more field.
 const END_OF_OBJECT: &[u8] = b"}\n";
@@ -39,22 +42,36 @@ pub struct Output {
     pub gaps: Gaps,
     pub is_terminal: bool,
     has_colour: bool,
-    /// Nothing unless it is a terminal.
+    /// Of the terminal, or as it was asked for. Rows fit it; a command that is to be copied is never broken.
     pub width: Option<usize>,
+    /// Where styled text has come to in its line, if there is a width.
+    column: usize,
 }
 
 impl Output {
     pub fn stdout() -> Self {
         let stdout = io::stdout();
         let has_colour = anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never;
-        let width = stdout.is_terminal().then(terminal_size::terminal_size).flatten().map(|(width, _)| width.0.into());
+        let width = stdout
+            .is_terminal()
+            .then(terminal_size::terminal_size)
+            .flatten()
+            .map(|(width, _)| LEAST_WIDTH.max(width.0.into()));
         let is_terminal = stdout.is_terminal();
         Output { sink: Sink::Stdout(stdout), is_terminal, has_colour, width, ..Output::in_memory(0) }
     }
 
     pub fn in_memory(room: usize) -> Self {
         let (buffer, gaps) = Default::default();
-        Output { sink: Sink::Memory { room }, buffer, gaps, is_terminal: false, has_colour: false, width: None }
+        Output {
+            sink: Sink::Memory { room },
+            buffer,
+            gaps,
+            is_terminal: false,
+            has_colour: false,
+            width: None,
+            column: 0,
+        }
     }
 
     /// What `print` would write here, or nothing if that is more than `room` bytes.
@@ -76,12 +93,40 @@ impl Output {
     /// A line of an answer: a dim lead, such as an id, and text that may come from a tape.
     pub fn row(&mut self, lead: impl Display, style: Style, text: impl Display) -> io::Result<()> {
         self.styled(DIM, lead)?;
-        self.styled(style, printable(&text.to_string()))?;
-        writeln!(self)
+        let text = printable(&text.to_string()).into_owned();
+        let (Some(width), Some(room)) = (self.width, self.room().filter(|&room| text.width() > room)) else {
+            self.styled(style, text)?;
+            return writeln!(self);
+        };
+        let indent = " ".repeat((width - room + 2).min(width / 2));
+        let first = " ".repeat(width - room.max(1));
+        let options = textwrap::Options::new(width).initial_indent(&first).subsequent_indent(&indent);
+        for (index, line) in
+            textwrap::wrap(&text, options.word_splitter(WordSplitter::NoHyphenation)).iter().enumerate()
+        {
+            self.styled(style, line.strip_prefix(&first).filter(|_| index == 0).unwrap_or(line))?;
+            writeln!(self)?;
+        }
+        Ok(())
+    }
+
+    /// The same for a call, which is shortened and not broken.
+    pub fn call(&mut self, lead: impl Display, style: Style, call: &CallBrief) -> io::Result<()> {
+        self.styled(DIM, lead)?;
+        self.row("", style, call.text_within(self.room()))
+    }
+
+    /// What is left of the line.
+    pub fn room(&self) -> Option<usize> {
+        self.width.map(|width| width.saturating_sub(self.column))
     }
 
     pub fn styled(&mut self, style: Style, text: impl Display) -> io::Result<()> {
-        if self.has_colour { write!(self, "{style}{text}{style:#}") } else { write!(self, "{text}") }
+        if self.has_colour { write!(self, "{style}{text}{style:#}") } else { write!(self, "{text}") }?;
+        if self.width.is_some() {
+            self.column += text.to_string().rsplit('\n').next().map_or(0, str::width);
+        }
+        Ok(())
     }
 
     /// A line that tells what to type next.
@@ -116,6 +161,9 @@ impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.is_terminal {
             progress::end();
+        }
+        if self.column > 0 && bytes.contains(&b'\n') {
+            self.column = 0;
         }
         match &mut self.sink {
             Sink::Stdout(stdout) => {

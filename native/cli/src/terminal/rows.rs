@@ -4,27 +4,33 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use calltape_format::{CallId, RecordingId};
-use calltape_query::questions::fold::Sql;
-use calltape_query::render::{self, CallText, Detail, Ending};
-use calltape_query::text::{self, plural, printable};
-use calltape_query::{Call, Crossing, Mark, Reader, Weight};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use calltape_query::questions::fold::{Folded, FoldedRow, Sql};
+use calltape_query::render::{self, CallText, Detail, Ending, Fitter};
+use calltape_query::text::{self, cut_to, plural, printable};
+use calltape_query::{Call, Crossing, Mark, Outcome, Reader, Weight};
+use unicode_width::UnicodeWidthStr;
 
+use super::next::is_for_assistant;
 use super::output::{BOLD, DIM, EVENT, OWN, Output, PLAIN, RESULT, THROWN, WARNING, WRITE};
 
 /// Deeper rows are indented no further, and have their level written out.
 const MAX_INDENT: usize = 30;
 /// Where the weights stand when the output is no terminal. A longer row pushes them along.
 const PIPED_WIDTH: usize = 130;
-/// On a terminal a row is cut to fit, but keeps this much after its indentation.
-const LEAST_CODE_WIDTH: usize = 50;
+/// Where there is a width, indentation leaves this much of it, and a row with less than that for its code has no weight.
+const BESIDE_INDENT: usize = 72;
+const LEAST_CODE_WIDTH: usize = 40;
 
 /// What a row says, apart from where it stands in the tree.
-pub struct RowText {
+pub struct RowText<'a> {
     id: String,
     /// Such as `:42 `, or empty.
     call_line: String,
-    spans: Vec<(Style, String)>,
+    /// Its code is written once its room is known.
+    call: Option<(&'a Call, &'a Reader)>,
+    sql: Option<&'a Sql>,
+    /// After the code, or in its place.
+    remark: (Style, String),
     handed_off: Option<HandedOff>,
     weight: Option<Weight>,
 }
@@ -37,7 +43,7 @@ struct HandedOff {
     thread: String,
 }
 
-impl RowText {
+impl<'a> RowText<'a> {
     pub fn of_mark(mark: &Mark, reader: &Reader) -> Self {
         let style = match mark {
             Mark::Write { .. } => WRITE,
@@ -49,26 +55,13 @@ impl RowText {
     }
 
     pub fn of_call(
-        call: &Call,
+        call: &'a Call,
         parent: Option<CallId>,
         crossing: Option<Crossing>,
-        reader: &Reader,
+        reader: &'a Reader,
     ) -> io::Result<Self> {
-        let CallText { target, method, arguments, outcome, ending, is_own } = CallText::of(call, reader.definitions());
-        let outcome_style = match ending {
-            Ending::Returned => RESULT,
-            Ending::Threw => THROWN,
-            Ending::Unfinished => WARNING,
-        };
-        let verb = if outcome.is_empty() { " returned" } else { "" };
+        let verb = if matches!(call.outcome(), Outcome::Returned(None)) { " returned" } else { "" };
         let exit_line = reader.exit_line(call)?.filter(|it| it.is_telling).map(|it| format!("{verb} at :{}", it.line));
-        let spans = vec![
-            (PLAIN, target),
-            (if is_own { OWN } else { BOLD }, method),
-            (PLAIN, arguments),
-            (outcome_style, outcome),
-            (DIM, exit_line.unwrap_or_default()),
-        ];
         let handed_off = match describe(crossing, call, reader)? {
             Some(in_full) => {
                 let thread = printable(&reader.thread_of(call)?.to_string()).into_owned();
@@ -78,46 +71,69 @@ impl RowText {
         };
         // A first row has no caller above it, and the sender of a request lies on another tape.
         let call_line = parent.map(|parent| line_mark(call, parent, reader)).transpose()?.unwrap_or_default();
-        Ok(RowText { id: reader.id(call.id), call_line, spans, handed_off, weight: Some(reader.weight(call)?) })
+        let (id, weight) = (reader.id(call.id), Some(reader.weight(call)?));
+        Ok(RowText {
+            id,
+            call_line,
+            call: Some((call, reader)),
+            handed_off,
+            weight,
+            ..Self::remark(DIM, exit_line.unwrap_or_default())
+        })
     }
 
     /// Shows the statement in place of the driver's method.
-    pub fn with_sql(mut self, sql: &Sql) -> Self {
-        self.spans.splice(..3, [(PLAIN, String::new()), (BOLD, "SQL ".to_owned()), (PLAIN, sql.to_string())]);
+    pub fn with_sql(self, sql: Option<&'a Sql>) -> Self {
+        RowText { sql, ..self }
+    }
+
+    /// Adds what a ranked tree has left out above and beside it.
+    pub fn among(mut self, row: &FoldedRow) -> Self {
+        self.call_line += if row.skips_callers { "⋯ " } else { "" };
+        if row.more_like_it > 0 {
+            self.remark.1 += &format!(" (+{} more)", text::count(row.more_like_it));
+        }
         self
     }
 
     pub fn remark(style: Style, text: String) -> Self {
-        RowText {
-            id: String::new(),
-            call_line: String::new(),
-            spans: vec![(style, text)],
-            handed_off: None,
-            weight: None,
-        }
+        let (id, call_line, call, sql, handed_off, weight) = Default::default();
+        RowText { id, call_line, call, sql, remark: (style, text), handed_off, weight }
     }
 
-    fn width(&self) -> usize {
-        self.spans.iter().map(|(_, text)| text.width()).sum()
-    }
-
-    /// Shortens the arguments first, then the outcome, then the rest from the end.
-    fn cut_to(&mut self, width: usize) {
-        const KEPT: usize = 24;
-        let order = [(2, KEPT), (3, KEPT), (2, 1), (3, 1), (0, KEPT)];
-        for (span, least) in if self.spans.len() == 1 { &[(0, 1)][..] } else { &order[..] } {
-            let excess = self.width().saturating_sub(width);
-            let text = &mut self.spans[*span].1;
-            let allowed = text.width().saturating_sub(excess).max(*least);
-            if text.width() > allowed {
-                let mut used = 1;
-                text.retain(|character| {
-                    used += character.width().unwrap_or(0);
-                    used <= allowed
-                });
-                text.push('…');
-            }
+    fn spans(self, room: Option<usize>, fitter: &mut Fitter) -> Vec<(Style, String)> {
+        let Some((call, reader)) = self.call else {
+            return vec![(self.remark.0, cut_to(&self.remark.1, room.unwrap_or(usize::MAX)).into_owned())];
+        };
+        let room = room.map(|room| room.saturating_sub(self.remark.1.width()));
+        let mut text = match room {
+            Some(room) => fitter.call(call, reader.definitions(), room),
+            None => CallText::of(call, reader.definitions()),
+        };
+        if let Some(sql) = self.sql {
+            (text.target, text.method, text.is_own) = (String::new(), "SQL ".to_owned(), false);
+            text.outcome =
+                if room.is_some() && text.ending == Ending::Returned && text.outcome.contains(char::is_uppercase) {
+                    String::new()
+                } else {
+                    text.outcome
+                };
+            text.arguments = sql.within(room.map(|room| room.saturating_sub(text.method.len() + text.outcome.width())));
         }
+        let CallText { target, method, arguments, outcome, ending, is_own } =
+            room.into_iter().fold(text, CallText::cut_to);
+        let outcome_style = match ending {
+            Ending::Returned => RESULT,
+            Ending::Threw => THROWN,
+            Ending::Unfinished => WARNING,
+        };
+        vec![
+            (PLAIN, target),
+            (if is_own { OWN } else { BOLD }, method),
+            (PLAIN, arguments),
+            (outcome_style, outcome),
+            self.remark,
+        ]
     }
 }
 
@@ -152,6 +168,9 @@ pub struct RowPrinter {
     open_branches: Vec<bool>,
     /// For the levels down to the row in hand: the recording of the last row there that was handed off.
     last_handed_off: Vec<(usize, (Option<String>, RecordingId))>,
+    fitter: Fitter,
+    /// Rows have no weights, which leaves more room for their code.
+    is_weightless: bool,
 }
 
 impl RowPrinter {
@@ -170,39 +189,61 @@ impl RowPrinter {
         }
     }
 
-    pub fn print(&mut self, out: &mut Output, mut row: RowText, level: usize, is_last: bool) -> io::Result<()> {
-        let (branches, crossing) = (self.branches(level, is_last), self.crossing(row.handed_off.take(), level));
-        let lead = format!("{:<width$}  {branches}{}", row.id, row.call_line, width = self.id_width);
-        let weight = row.weight.map(|weight| self.weight(weight)).unwrap_or_default();
-        let room = out.width.unwrap_or(PIPED_WIDTH).saturating_sub(lead.width() + crossing.width() + weight.width());
-        if out.width.is_some() {
-            row.cut_to(room.max(LEAST_CODE_WIDTH));
+    /// For these rows alone.
+    pub fn weightless(rows: &[FoldedRow], reader: &Reader) -> Self {
+        let ids = rows
+            .iter()
+            .filter_map(|row| if let Folded::Call { id, .. } = row.content { Some(reader.id(id)) } else { None });
+        RowPrinter {
+            id_width: ids.map(|id| id.width()).max().unwrap_or(0),
+            is_weightless: true,
+            ..RowPrinter::default()
         }
+    }
+
+    pub fn print(&mut self, out: &mut Output, mut row: RowText<'_>, level: usize, is_last: bool) -> io::Result<()> {
+        let most_indents =
+            out.width.map_or(MAX_INDENT, |width| (width.saturating_sub(BESIDE_INDENT) / 3).clamp(2, MAX_INDENT));
+        let (branches, crossing) = (self.branches(level, is_last, most_indents), row.handed_off.take());
+        let lead = format!("{:<width$}  {branches}{}", row.id, row.call_line, width = self.id_width);
+        let room = out.width.unwrap_or(PIPED_WIDTH).saturating_sub(lead.width());
+        let crossing = self.crossing(crossing, level, out.width.map_or(usize::MAX, |_| room / 3));
+        let room = room.saturating_sub(crossing.width());
+        let weight = row.weight.filter(|_| !self.is_weightless).map(|weight| self.weight(weight));
+        let weight =
+            weight.filter(|it| out.width.is_none() || it.width() + LEAST_CODE_WIDTH <= room).unwrap_or_default();
+        let room = room.saturating_sub(weight.width());
+        let spans = row.spans(out.width.map(|_| room), &mut self.fitter);
         out.styled(DIM, lead)?;
         if !crossing.is_empty() {
             out.styled(EVENT, &crossing)?;
         }
-        row.spans.iter().filter(|(_, text)| !text.is_empty()).try_for_each(|(style, text)| out.styled(*style, text))?;
+        spans.iter().filter(|(_, text)| !text.is_empty()).try_for_each(|(style, text)| out.styled(*style, text))?;
         if !weight.is_empty() {
-            out.styled(DIM, format_args!("{:1$}{weight}", "", room.saturating_sub(row.width())))?;
+            let used = if is_for_assistant() { room } else { spans.iter().map(|(_, text)| text.width()).sum() };
+            out.styled(DIM, format_args!("{:1$}{weight}", "", room.saturating_sub(used)))?;
         }
         writeln!(out)
     }
 
-    fn crossing(&mut self, handed_off: Option<HandedOff>, level: usize) -> String {
+    fn crossing(&mut self, handed_off: Option<HandedOff>, level: usize, room: usize) -> String {
         self.last_handed_off.truncate(self.last_handed_off.partition_point(|(known, _)| *known <= level));
         let Some(HandedOff { recording, in_full, thread }) = handed_off else { return String::new() };
         let is_again = self.last_handed_off.pop_if(|(known, _)| *known == level).is_some_and(|it| it.1 == recording);
         self.last_handed_off.push((level, recording));
-        if is_again { format!("[on {thread}] ") } else { format!("[{in_full}] ") }
+        if is_again || in_full.width() > room {
+            format!("[on {}] ", cut_to(&thread, room.max(1)))
+        } else {
+            format!("[{in_full}] ")
+        }
     }
 
-    fn branches(&mut self, level: usize, is_last: bool) -> String {
+    fn branches(&mut self, level: usize, is_last: bool, most: usize) -> String {
         let Some(above) = level.checked_sub(1) else { return String::new() };
-        self.open_branches.resize(above.min(MAX_INDENT), false);
+        self.open_branches.resize(above.min(most), false);
         let lines: String = self.open_branches.iter().map(|&is_open| if is_open { "│  " } else { "   " }).collect();
         self.open_branches.push(!is_last);
-        let number = if above >= MAX_INDENT { format!("[{level}] ") } else { String::new() };
+        let number = if above >= most { format!("[{level}] ") } else { String::new() };
         format!("{lines}{}─ {number}", if is_last { '└' } else { '├' })
     }
 

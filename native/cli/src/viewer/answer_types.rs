@@ -10,6 +10,7 @@ use calltape_query::browse::{CallLines, Caller, Detail, Path, PlacedLink, Row};
 use calltape_query::questions::diff::Comparison;
 use calltape_query::questions::episodes::Episode;
 use calltape_query::questions::exceptions::ExceptionRow;
+use calltape_query::questions::explain::Explanation;
 use calltape_query::questions::find::Hit;
 use calltape_query::questions::sql::Transaction;
 use calltape_query::questions::stats::StatsRow;
@@ -37,6 +38,7 @@ struct Answers {
     recordings: ListPage,
     listed_at: Option<usize>,
     folded: Row,
+    explain: Option<Explanation>,
     trail: Option<String>,
     source: CheckedSource,
     lines: CallLines,

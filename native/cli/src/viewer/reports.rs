@@ -48,6 +48,7 @@ fn unread(context: &Context, filter: &Filter) -> Gaps {
 pub fn find(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
     let text: String = parameters.required("text")?;
     let mut search = Search::new(&text, parameters.has("regex"), parameters.has("case")).map_err(bad_request)?;
+    search.is_paged = true;
     let after = parameters.has("after").then(|| parameters.place(context, "after")).transpose()?;
     let (mut tapes, filter) = parameters.scope(context)?;
     tapes.retain(|&tape| after.is_none_or(|(first, _)| tape >= first));

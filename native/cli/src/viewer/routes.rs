@@ -23,6 +23,7 @@ pub async fn ask(workers: &Workers, route: &str, query: &str) -> Result<Vec<u8>>
         "recordings" => (Pace::Slow, trees::recordings),
         "listed-at" => (Pace::Slow, trees::listed_at),
         "folded" => (Pace::Slow, trees::folded),
+        "explain" => (Pace::Slow, trees::explain),
         "trail" => (Pace::Slow, trees::trail),
         "source" => (Pace::Source, trees::source),
         "lines" => (Pace::Slow, steps::lines),

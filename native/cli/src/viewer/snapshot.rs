@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use calltape_query::browse::{self, Content, Detail, Row};
-use calltape_query::questions::fold::Folding;
+use calltape_query::questions::screen::Shaping;
 use calltape_query::tapes::TapeCallId;
 use calltape_query::{Filter, Reader, TopCalls};
 use serde::Serialize;
@@ -24,11 +24,11 @@ pub struct Snapshot<'a> {
 }
 
 /// Writes the first tree that passes the filter, and returns how many calls it shows: none if there is no such tree.
-pub fn write(reader: &Reader, filter: &Filter, folding: &Folding, rows: usize, mut out: impl Write) -> Result<u64> {
+pub fn write(reader: &Reader, filter: &Filter, shaping: &Shaping, rows: usize, mut out: impl Write) -> Result<u64> {
     let Page { script, style } = Page::embedded()?;
     let top = TopCalls::new(reader, filter)?.next().transpose()?;
     let Some(top) = top.map(|top| top.first_call(reader)).transpose()?.flatten() else { return Ok(0) };
-    let (tree, mut details) = (browse::folded(reader, &top, filter, folding, rows)?, BTreeMap::new());
+    let (tree, mut details) = (browse::folded(reader, &top, filter, shaping, rows)?, BTreeMap::new());
     let mut waiting: Vec<&Row> = vec![&tree];
     while let Some(row) = waiting.pop() {
         waiting.extend(row.children.iter().flatten());

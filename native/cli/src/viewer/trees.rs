@@ -7,7 +7,9 @@ use calltape_format::CallId;
 use calltape_query::Filter;
 use calltape_query::browse::listing::{ListRow, Listing};
 use calltape_query::browse::{self, Anchor, Detail, Goal, PageRequest, Path, Row};
-use calltape_query::questions::fold::Folding;
+use calltape_query::questions::cause::has_failed;
+use calltape_query::questions::explain::Explanation;
+use calltape_query::questions::screen::{Lens, Shaping};
 use calltape_query::tapes::TapeCallId;
 use serde::Serialize;
 use ts_rs::TS;
@@ -20,6 +22,10 @@ use crate::input::quantities;
 
 const LIST_ROWS: usize = 40;
 const FOLDED_ROWS: usize = 1000;
+const OUTLINE_ROWS: usize = 80;
+/// They fit a laptop's screen, between the failure's heading and the selected call.
+const FAILURE_ROWS: usize = 16;
+const COMPARED_CHARACTERS: usize = 110;
 
 #[derive(Serialize, TS)]
 pub struct ListPage {
@@ -101,8 +107,19 @@ pub fn page(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
 
 pub fn folded(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
     let (reader, call) = parameters.call(context, "call")?;
-    let folding = Folding { is_app: parameters.has("own"), hidden: parameters.optional("hide")? };
-    json(&browse::folded(&reader, &call, &Filter::default(), &folding, FOLDED_ROWS)?)
+    let shaping = Shaping { lens: parameters.choice("lens")?, hidden: parameters.optional("hide")? };
+    let rows = match shaping.lens {
+        Lens::Outline => OUTLINE_ROWS,
+        Lens::Failure if has_failed(&reader, &call) => FAILURE_ROWS,
+        _ => FOLDED_ROWS,
+    };
+    json(&browse::folded(&reader, &call, &Filter::default(), &shaping, rows)?)
+}
+
+/// Nothing if the call has not failed.
+pub fn explain(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (reader, call) = parameters.call(context, "call")?;
+    json(&has_failed(&reader, &call).then(|| Explanation::of(&reader, &call, COMPARED_CHARACTERS)).transpose()?)
 }
 
 pub fn trail(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {

@@ -114,11 +114,11 @@ impl Span {
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(NESTING)
     }
 
-    /// The line that is printed for a failure. `tree` is the command that opens its tape.
-    pub fn failure_line(&self, tree: &str) -> String {
+    /// The line that is printed for a failure. `explain` is the command that opens its tape.
+    pub fn failure_line(&self, explain: &str) -> String {
         let title: String = self.title().chars().take(LONGEST_TITLE).collect();
         let reason = self.jvm_end().text().map(|text| format!(": {text}")).unwrap_or_default();
-        format!("{title} failed{reason}. See: {tree} --call {} --app", self.call_id())
+        format!("{title} failed{reason}. See: {explain} --call {}", self.call_id())
     }
 
     /// The class and method that select it before a run begins, or the nearest thing around it. Empty stands for all.

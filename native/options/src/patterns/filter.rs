@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::glob::{Extent, Glob};
+use super::printed::{Receiver, plain_name, without_values};
 use super::spelling::{Spelt, frame, names};
 
 /// Each name of a list is tried on each method of a tape.
@@ -29,6 +30,9 @@ pub struct MemberPattern {
 pub struct MemberName {
     pub text: String,
     pub excludes: bool,
+    /// It means only the members of this object.
+    pub receiver: Option<Receiver>,
+    name: String,
     parts: Glob,
     /// The ways in which it spells a type: with a member after it, or with none for all.
     types: Vec<(Glob, Option<Glob>)>,
@@ -39,7 +43,7 @@ impl FromStr for MemberPattern {
 
     fn from_str(text: &str) -> Result<Self, String> {
         ensure_is_short(text)?;
-        let items: Vec<_> = names(text, true).map(MemberName::of).collect();
+        let items: Vec<_> = names(without_values(text), true).map(MemberName::of).collect();
         match items.len() {
             0 => Err("expected a name, such as Cart.add".to_owned()),
             1..=MAX_NAMES => Ok(MemberPattern { text: text.to_owned(), items }),
@@ -66,6 +70,12 @@ impl MemberPattern {
         self.matches_any_of(&[class], member)
     }
 
+    /// False if each of its names is about another object.
+    pub fn allows_object(&self, identity: Option<u32>) -> bool {
+        let mut receivers = self.items.iter().filter(|item| !item.excludes).map(|item| &item.receiver).peekable();
+        receivers.peek().is_none() || receivers.any(|it| it.is_none() || *it == identity.map(Receiver::Identity))
+    }
+
     /// For a member that each of these classes has. To exclude one of them excludes it.
     pub fn matches_any_of(&self, classes: &[&str], member: &str) -> bool {
         let fits = |item: &MemberName| classes.iter().any(|class| item.matches(class, member));
@@ -76,7 +86,19 @@ impl MemberPattern {
 
 impl MemberName {
     fn of(Spelt { text, excludes, name, .. }: Spelt) -> Self {
-        let name = name.replace('$', ".");
+        let (name, identity) = plain_name(&name);
+        Self::named(text, excludes, &name.replace('$', "."), identity.map(Receiver::Identity))
+    }
+
+    /// `Size.LARGE.label` as the method `Size.label` of that constant. Only a tape tells that from a nested class.
+    pub fn as_constant(&self) -> Option<Self> {
+        let (owner, member) = self.name.rsplit_once('.').filter(|_| self.receiver.is_none())?;
+        let (class, constant) = owner.rsplit_once('.').filter(|(class, _)| class.contains(char::is_uppercase))?;
+        let receiver = Some(Receiver::Constant(constant.to_owned()));
+        Some(Self::named(self.text.clone(), self.excludes, &format!("{class}.{member}"), receiver))
+    }
+
+    fn named(text: String, excludes: bool, name: &str, receiver: Option<Receiver>) -> Self {
         let (name, dotted) = (name.trim_matches('.'), |name| Glob::of_type(name).ignoring_case());
         let first_letter = |name: &str| name.rsplit('.').next()?.chars().find(|it| it.is_alphanumeric());
         let mut types = Vec::new();
@@ -87,7 +109,7 @@ impl MemberName {
         if first_letter(name).is_some_and(char::is_uppercase) {
             types.push((dotted(name), None));
         }
-        MemberName { text, excludes, parts: dotted(name), types }
+        MemberName { text, excludes, receiver, name: name.to_owned(), parts: dotted(name), types }
     }
 
     pub fn matches(&self, class: &str, member: &str) -> bool {

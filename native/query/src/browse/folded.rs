@@ -3,22 +3,26 @@
 use std::io;
 
 use super::{Content, Row};
-use crate::questions::fold::{Folded, FoldedRow, Folder, Folding};
+use crate::questions::fold::{Folded, FoldedRow};
+use crate::questions::screen::{Shaper, Shaping};
 use crate::{Call, Filter, Item, Reader, TopCalls};
 
 /// The row of `top`, with at most `rows` rows in all. The filter's times apply to the calls under it.
-pub fn folded(reader: &Reader, top: &Call, filter: &Filter, folding: &Folding, rows: usize) -> io::Result<Row> {
+pub fn folded(reader: &Reader, top: &Call, filter: &Filter, shaping: &Shaping, rows: usize) -> io::Result<Row> {
     let tops = TopCalls::new(reader, &Filter { call: Some(top.id), method: None, ..filter.clone() })?;
     // The rows that are still taking children, the top first.
     let mut open = Vec::new();
-    for FoldedRow { content, level, parent, .. } in Folder::new(reader, folding).fold(&tops, top, rows)?.rows {
+    for FoldedRow { content, level, parent, skips_callers, more_like_it, .. } in
+        Shaper::new(reader, shaping).all(&tops, top, rows)?.rows
+    {
         close_from(&mut open, level);
         let place = open.last().and_then(|parent: &Row| parent.children.as_ref()).map_or(0, Vec::len);
         open.push(match content {
             Folded::Call { id, sql } => {
                 let mut row = Row::of(reader, &reader.seen(id)?, parent)?;
                 if let Content::Call(call) = &mut row.content {
-                    call.sql = sql.map(|sql| sql.to_string());
+                    call.sql = sql.map(|sql| sql.within(None));
+                    (call.skips_callers, call.more_like_it) = (skips_callers, more_like_it);
                 }
                 row
             }

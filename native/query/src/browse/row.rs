@@ -79,6 +79,10 @@ pub struct CallRow {
     pub weight: Weight,
     pub last_number: u64,
     pub has_children: bool,
+    /// Calls without rows lie between it and the row above.
+    pub skips_callers: bool,
+    /// The recorded calls of its method by the same caller that have no row.
+    pub more_like_it: u64,
 }
 
 #[derive(Serialize, TS)]
@@ -136,6 +140,8 @@ impl CallRow {
             crossing: reader.crossing(call, shown_under)?.map(arrive).transpose()?,
             weight: reader.weight(call)?,
             last_number: call.last_number,
+            skips_callers: false,
+            more_like_it: 0,
             has_children: call.calls > 1 || !Children::of(reader, call).is_used_up(),
         })
     }

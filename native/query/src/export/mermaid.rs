@@ -1,19 +1,22 @@
-//! A Mermaid sequence diagram of the first tree that passes the filter, with a participant for each class.
+//! A Mermaid sequence diagram of the first tree that passes the filter, with a lifeline for each object.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
+use calltape_format::definition::{Definitions, Method};
+
 use super::Exporter;
-use crate::questions::fold::{Folded, Folder, Folding};
-use crate::render::{self, CallText, Detail, Ending};
-use crate::text::{printable, shortened, simple_name};
-use crate::{Filter, Reader, TopCalls};
+use crate::questions::fold::Folded;
+use crate::questions::screen::{Shaper, Shaping};
+use crate::render::{self, CallText, Detail, Ending, Renderer};
+use crate::text::{count, printable, shortened, simple_name};
+use crate::{Call, Filter, Outcome, Reader, TopCalls};
 
 const LONGEST_LABEL: usize = 80;
 
 pub(super) struct Diagram<W> {
     out: W,
-    folding: Folding,
+    shaping: Shaping,
     rows: usize,
     participants: Vec<String>,
     body: String,
@@ -22,8 +25,8 @@ pub(super) struct Diagram<W> {
 }
 
 impl<W: Write> Diagram<W> {
-    pub fn new(out: W, folding: Folding, rows: usize) -> Self {
-        Diagram { out, folding, rows, participants: Vec::new(), body: String::new(), open: Vec::new() }
+    pub fn new(out: W, shaping: Shaping, rows: usize) -> Self {
+        Diagram { out, shaping, rows, participants: Vec::new(), body: String::new(), open: Vec::new() }
     }
 
     fn participant(&mut self, name: String) -> usize {
@@ -44,14 +47,15 @@ impl<W: Write> Exporter for Diagram<W> {
         let Some(top) = tops.next().transpose()?.filter(|_| self.participants.is_empty()) else { return Ok(0) };
         let Some(call) = top.first_call(reader)? else { return Ok(0) };
         self.participant(top.thread(reader)?.to_string());
-        for row in Folder::new(reader, &self.folding).fold(&tops, &call, self.rows)?.rows {
+        for row in Shaper::new(reader, &self.shaping).screen(&tops, &call, self.rows)?.rows {
             self.close_down_to(row.level);
             let from = self.open.last().map_or(0, |(participant, _)| *participant);
             let line = match row.content {
                 Folded::Call { id, sql } => {
                     let call = reader.seen(id)?;
                     let text = CallText::of(&call, definitions);
-                    let to = self.participant(simple_name(&call.method(definitions).class));
+                    let to = lifeline(&call, definitions).map_or(from, |name| self.participant(name));
+                    let to = if to == 0 { self.participant(simple_name(&call.method(definitions).class)) } else { to };
                     self.open.push((
                         to,
                         match (text.ending, text.outcome.trim_start_matches([' ', '→'])) {
@@ -60,7 +64,14 @@ impl<W: Write> Exporter for Diagram<W> {
                             (_, outcome) => format!("    p{to}-->>-p{from}: {}\n", label(outcome)),
                         },
                     ));
-                    let message = sql.map_or_else(|| text.method + &text.arguments, |sql| sql.to_string());
+                    let message = sql
+                        .map_or_else(|| message(text, call.method(definitions)), |sql| sql.within(Some(LONGEST_LABEL)));
+                    let more = if row.more_like_it > 0 {
+                        format!("({} more like it) ", count(row.more_like_it))
+                    } else {
+                        String::new()
+                    };
+                    let message = format!("{}{more}{message}", if row.skips_callers { "… " } else { "" });
                     let (crossing, thread) = (reader.crossing(&call, row.parent)?, reader.thread_of(&call)?);
                     let (arrow, message) = match crossing.and_then(|it| render::crossing(it, &thread, definitions)) {
                         Some(crossing) => ("-)", format!("({crossing}) {message}")),
@@ -89,6 +100,21 @@ impl<W: Write> Exporter for Diagram<W> {
         self.out.write_all(self.body.as_bytes())?;
         self.out.flush()
     }
+}
+
+/// The object that is called or made. A static method has none, and runs on its caller's lifeline.
+fn lifeline(call: &Call, definitions: &Definitions) -> Option<String> {
+    let method = call.method(definitions);
+    let object = match call.outcome() {
+        Outcome::Returned(made) if method.is_constructor() => made,
+        _ => call.inputs(definitions).0,
+    };
+    let name = object.filter(|it| it.reference().is_some()).map(|object| Renderer(definitions).name(&object));
+    name.or_else(|| (!method.is_static).then(|| simple_name(&method.class)))
+}
+
+fn message(CallText { target, method: name, arguments, .. }: CallText, method: &Method) -> String {
+    if method.enters_with_receiver() { name + &arguments } else { target + &name + &arguments }
 }
 
 /// Anything that Mermaid, HTML or Markdown could take for syntax becomes an entity code.

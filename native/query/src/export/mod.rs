@@ -17,7 +17,7 @@ pub use excerpt::write_excerpt;
 pub use exporter::Exporter;
 pub use redaction::Redaction;
 
-use crate::questions::fold::Folding;
+use crate::questions::screen::Shaping;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -29,17 +29,17 @@ pub enum Format {
     Otlp,
 }
 
-/// `folding` and `rows` shape a sequence diagram; the other formats have every call that passes the filter.
+/// `shaping` and `rows` shape a sequence diagram; the other formats have every call that passes the filter.
 pub fn exporter<'a>(
     format: Format,
     out: impl Write + Send + 'a,
-    folding: Folding,
+    shaping: Shaping,
     rows: usize,
 ) -> io::Result<Box<dyn Exporter + 'a>> {
     Ok(match format {
         Format::Perfetto => Box::new(perfetto::Trace::new(out)),
         Format::Folded | Format::Flamegraph => Box::new(stacks::Stacks::new(out, format == Format::Flamegraph)),
-        Format::Mermaid => Box::new(mermaid::Diagram::new(out, folding, rows)),
+        Format::Mermaid => Box::new(mermaid::Diagram::new(out, shaping, rows)),
         Format::Otlp => Box::new(otlp::Spans(out)),
         Format::Parquet => Box::new(parquet::Table::new(out)?),
     })

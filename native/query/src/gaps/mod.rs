@@ -122,6 +122,12 @@ impl Gaps {
         self.entries.retain(|entry| !self.known_names.contains(&entry.cause));
     }
 
+    /// Takes in further ones of the same tape.
+    pub(crate) fn absorb(&mut self, mut more: Gaps) {
+        more.entries.retain(|entry| self.entries.iter().all(|known| known.cause != entry.cause));
+        self.merge(more);
+    }
+
     /// Takes out those about the question's names, which only all tapes together can settle.
     pub fn take_names(&mut self) -> Gaps {
         let entries = self.entries.extract_if(.., |entry| entry.gap.name.is_some()).collect();

@@ -10,7 +10,7 @@ use super::{Gap, Gaps, Kind};
 use crate::render::method_name;
 use crate::text::{excerpt, last_parts, printable, simple_name};
 use crate::tree::definitions::Inheritance;
-use crate::tree::selection::{MethodName, is_on_tape, lineage};
+use crate::tree::selection::{MethodName, as_constant, is_on_tape, lineage};
 use crate::{Filter, Reader, TopCalls, span};
 
 impl Gaps {
@@ -76,7 +76,8 @@ impl Gaps {
             }
             let is_explained = unwoven.is_some() || excluded.is_some();
             let hint = || if is_explained { String::new() } else { suggestion(&misses(name.text(), definitions)) };
-            self.check_name("method", name.text(), (!is_on_tape(definitions, name)).then(hint));
+            let is_known = is_on_tape(definitions, as_constant(definitions, name).as_ref().unwrap_or(name));
+            self.check_name("method", name.text(), (!is_known).then(hint));
         }
     }
 

@@ -1,14 +1,16 @@
 //! What the answers to all questions are made of.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 
 use calltape_format::CallId;
 use serde::Serialize;
 use ts_rs::TS;
+use unicode_width::UnicodeWidthStr;
 
-use crate::render::CallText;
-use crate::text::{printable, simple_name};
+use crate::render::{CallText, shorter_rows};
+use crate::text::{cut_to, printable, simple_name};
 use crate::tree::definitions::landmark::SYNTHETIC_CLASS;
 use crate::{Call, Gaps, Reader, Weight, span};
 
@@ -55,12 +57,6 @@ impl<T> Answer<T> {
     }
 }
 
-/// A row that can be merged with those of other tapes.
-pub trait Ordered {
-    /// Its rank, and then its time in nanoseconds since 1970.
-    fn order(&self) -> (u8, i64);
-}
-
 /// A call, as a row of an answer names it.
 #[derive(Clone, Serialize, TS)]
 pub struct CallBrief {
@@ -86,6 +82,9 @@ pub struct CallBrief {
     pub started: Option<String>,
     #[serde(skip)]
     pub unix_ns: i64,
+    /// `text` in ever fewer characters.
+    #[serde(skip)]
+    shorter: Vec<String>,
 }
 
 impl CallBrief {
@@ -95,6 +94,12 @@ impl CallBrief {
             Some(test) if self.class == SYNTHETIC_CLASS => test.clone(),
             _ => format!("{}.{}", simple_name(&self.class), printable(&self.method)),
         }
+    }
+
+    /// Its row in so many columns, if there is a limit.
+    pub fn text_within(&self, width: Option<usize>) -> Cow<'_, str> {
+        let (width, mut texts) = (width.unwrap_or(usize::MAX), std::iter::once(&self.text).chain(&self.shorter));
+        cut_to(texts.find(|text| text.width() <= width).or(self.shorter.last()).unwrap_or(&self.text), width)
     }
 
     pub fn of(reader: &Reader, call: &Call) -> io::Result<Self> {
@@ -114,6 +119,7 @@ impl CallBrief {
             late: call.is_late(),
             started: reader.started(call),
             unix_ns: call.recording.unix_ns(call.start_ns),
+            shorter: shorter_rows(call, definitions),
         })
     }
 
@@ -144,11 +150,6 @@ impl<K: Ord, T> Least<K, T> {
             self.kept.pop_last();
         }
         self.kept.insert((key, self.total), item());
-    }
-
-    pub fn has(&self, key: K) -> bool {
-        let least = (key, 0);
-        self.kept.range(&least..).next().is_some_and(|((kept, _), _)| *kept == least.0)
     }
 
     pub fn into_rows<U>(self, finish: impl FnMut(T) -> io::Result<U>) -> io::Result<Rows<U>> {

@@ -9,7 +9,7 @@ use calltape_format::value::Value;
 use calltape_options::NamePattern;
 use serde::Serialize;
 
-use super::Least;
+use super::Varied;
 use crate::gaps::{Needs, survey};
 use crate::questions::activity::{ActivityFilter, describe, on_tape, thread_of};
 use crate::render::json::ValueJson;
@@ -19,7 +19,7 @@ use crate::tree::definitions::landmark::EVENT_CLASS;
 use crate::tree::events::At;
 use crate::tree::scan::{Track, Visitor};
 use crate::tree::selection::Scope;
-use crate::{Answer, CustomEvent, Filter, Mark, Ordered, Reader, Thread};
+use crate::{Answer, CustomEvent, Filter, Likeness, Mark, Ordered, Reader, Thread};
 
 #[derive(Serialize)]
 pub struct EventRow {
@@ -41,6 +41,8 @@ pub struct EventRow {
     pub tape: Option<String>,
     #[serde(skip)]
     pub unix_ns: i64,
+    #[serde(skip)]
+    pub(crate) likeness: Likeness,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -53,6 +55,10 @@ pub enum Source {
 impl Ordered for EventRow {
     fn order(&self) -> (u8, i64) {
         (0, self.unix_ns)
+    }
+
+    fn likeness(&self) -> Likeness {
+        self.likeness
     }
 }
 
@@ -77,6 +83,7 @@ impl EventRow {
             fields: event.named_fields(definitions).map(field).collect(),
             text: render::event(event, definitions, Detail::Full),
             tape: reader.name.clone(),
+            likeness: Likeness::default(),
             unix_ns,
         }
     }
@@ -101,6 +108,7 @@ impl EventRow {
             fields: fields.into_iter().collect(),
             text: format!("{}({})", printable(&activity.name), texts.join(", ")),
             tape: reader.name.clone(),
+            likeness: Likeness::default(),
             unix_ns: activity.start_unix_ns,
         }
     }
@@ -127,7 +135,7 @@ struct Collector<'a> {
     reader: &'a Reader,
     scope: &'a Scope,
     name: Option<&'a NamePattern>,
-    rows: Least<u64, EventRow>,
+    rows: Varied<u64, EventRow>,
 }
 
 impl Visitor for Collector<'_> {
@@ -138,7 +146,10 @@ impl Visitor for Collector<'_> {
             && self.scope.has_times(event.start_ns(), event.duration_ns.unwrap_or(0))
         {
             let place = (&*track.thread, track.frames.last().map(|frame| frame.id));
-            self.rows.offer(event.start_ns(), || EventRow::of_custom(self.reader, self.scope, &event, place));
+            let name = event.name(self.reader.definitions());
+            self.rows.offer((0, event.start_ns()), Some(name), || {
+                EventRow::of_custom(self.reader, self.scope, &event, place)
+            });
         }
     }
 }
@@ -151,7 +162,7 @@ pub fn events(
     limit: usize,
 ) -> io::Result<Answer<EventRow>> {
     let scope = &Scope::new(reader, filter)?;
-    let mut collector = Collector { reader, scope, name, rows: Least::new(limit) };
+    let mut collector = Collector { reader, scope, name, rows: Varied::new(limit) };
     let needs = Needs { periods: reader.tape.activity_chunks().next().is_some(), ..Needs::SUBTREES };
     let mut gaps = survey(reader, scope, None, needs, &mut collector)?;
     let mut is_known =
@@ -161,7 +172,7 @@ pub fn events(
         let activity = activity?;
         is_known |= is_wanted(&activity.name, name);
         if is_wanted_activity(&activity, name, scope, &activity_filter) {
-            rows.offer(on_tape(&activity, scope.wall_offset_ns).start, || {
+            rows.offer((0, on_tape(&activity, scope.wall_offset_ns).start), Some(&activity.name), || {
                 EventRow::of_activity(reader, scope, &activity)
             });
         }
@@ -169,5 +180,5 @@ pub fn events(
     if let Some(name) = name {
         gaps.check_name("event", &name.text, (!is_known).then(|| "; without --name all are listed".to_owned()));
     }
-    Ok(rows.into_rows(Ok)?.with(gaps))
+    Ok(rows.into_rows(|row, likeness| Ok(EventRow { likeness, ..row }))?.with(gaps))
 }

@@ -29,18 +29,18 @@ pub fn failures(reader: &Reader) -> impl Iterator<Item = io::Result<Failure>> {
         let mut later = spans.range(span.call_id()..).map(|(_, it)| it).filter(|it| it.kind() == SpanKind::Test);
         let is_flaky = later.any(|it| is_retry(it) && it.outcome() == SpanOutcome::Passed);
         let verdict = if is_flaky { "failed, and passed when it ran again" } else { "failed" };
-        let reason = reason(reader, span)?.map(|reason| format!(": {reason}")).unwrap_or_default();
+        let reason = reason(reader, span.call_id())?.map(|reason| format!(": {reason}")).unwrap_or_default();
         let text = format!("{} {verdict}{reason}", shortened(&span.title(), LONGEST_TITLE));
         Ok(Failure { call: span.call_id(), text })
     })
 }
 
-fn reason(reader: &Reader, span: &Span) -> io::Result<Option<String>> {
-    let id = span.call_id();
+/// What a call threw, with its deepest cause; or what a test had to do with the JVM's end.
+pub(super) fn reason(reader: &Reader, id: CallId) -> io::Result<Option<String>> {
     let call = reader.recording(id.recording)?.map(|recording| reader.call(&recording, id.number)).transpose()?;
     let thrown = match call.flatten().map(|call| call.outcome()) {
         Some(Outcome::Threw(thrown)) if thrown.reference().is_some() => thrown,
-        _ => return Ok(span.jvm_end().text().map(String::from)),
+        _ => return Ok(reader.definitions().spans.get(&id).and_then(|span| span.jvm_end().text()).map(String::from)),
     };
     let text = |exception| describe(exception, Renderer(reader.definitions()));
     let root = std::iter::successors(cause_of(&thrown), |it| cause_of(it)).take(MOST_CAUSES).last();

@@ -1,47 +1,23 @@
 //! The life of an object, across recordings and in the order of time.
 
 use std::io;
-use std::str::FromStr;
 
 use calltape_format::definition::{Flow, Instruction, Operation};
 use calltape_format::event::Kind;
 use calltape_format::value::{Reference, Value};
 use calltape_format::{Step, TypeId};
-use calltape_options::ensure_is_short;
 use rustc_hash::FxHashSet;
 
 use super::episodes::{Episode, Episodes, Role};
+pub use super::identity::Identity;
 use super::locals::{InstructionTable, has_value};
 use crate::gaps::{Flaws, Needs, Partials, survey};
-use crate::text::simple_name;
 use crate::tree::definitions::landmark::is_own;
 use crate::tree::definitions::{MethodTable, method};
 use crate::tree::events::At;
 use crate::tree::scan::{Exit, Thrown, Track, Visitor};
 use crate::tree::selection::{Scope, lineage};
 use crate::{Answer, Filter, Reader};
-
-/// `Cart@4b1c`, `@4b1c` or `4b1c`.
-#[derive(Clone)]
-pub struct Identity {
-    /// Empty for any.
-    class: String,
-    hash: u32,
-}
-
-impl FromStr for Identity {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        ensure_is_short(text).map_err(|_| "it is too long for an identity")?;
-        let (class, rest) = text.trim().split_once('@').unwrap_or(("", text.trim()));
-        // What a row prints after the identity may have been pasted with it.
-        let digits = rest.trim_start_matches("0x").split(['{', '[', '(', '.', ' ']).next().unwrap_or_default();
-        let hash = u32::from_str_radix(digits, 16).ok().filter(|hash| *hash != 0);
-        let hash = hash.ok_or("expected an identity as other commands print it, such as Cart@4b1c or 4b1c")?;
-        Ok(Identity { class: class.to_owned(), hash })
-    }
-}
 
 struct ObjectWatcher<'a> {
     episodes: Episodes<'a>,
@@ -104,7 +80,7 @@ impl Visitor for ObjectWatcher<'_> {
         };
         let is_near_own = self.own.get(id) || track.caller().is_none_or(|caller| self.own.get(caller.method));
         if is_near_own || role == Role::Constructed || !self.only_own {
-            self.episodes.add(role, time_ns, track.id(), None);
+            self.episodes.add(role, time_ns, track, None);
         }
     }
 }
@@ -117,11 +93,7 @@ pub fn object(
     only_own: bool,
     limit: usize,
 ) -> io::Result<Answer<Episode>> {
-    let is_named = |class: &str| {
-        identity.class.is_empty()
-            || [class, &simple_name(class)].iter().any(|it| it.eq_ignore_ascii_case(&identity.class))
-    };
-    let types = reader.definitions().types.iter().filter(|(_, it)| is_named(&it.name));
+    let types = reader.definitions().types.iter().filter(|(_, it)| identity.names(it));
     let types: FxHashSet<TypeId> = types.map(|(id, _)| *id).collect();
     let is_it = |it: Reference| it.identity == identity.hash && types.contains(&it.type_id);
     let scope = Scope::new(reader, filter)?;

@@ -1,4 +1,4 @@
-//! What should I look at? One pass over the tape tells, and a second if a task ended in an exception.
+//! What should I look at? One pass over the tape tells, and further ones follow up what it has come upon.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -13,11 +13,13 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Least;
+use super::cause::trail_of;
 use crate::gaps::{Needs, survey};
 use crate::questions::exceptions::{ExceptionRow, ThrowTracker};
+use crate::questions::findings::{Finding, Findings};
 use crate::questions::info::TapeInfo;
 use crate::questions::sql::{Totals, TransactionTracker};
-use crate::questions::why::{Link, LinkKind, Subject, why};
+use crate::questions::why::Link;
 use crate::tree::definitions::MethodTable;
 use crate::tree::definitions::landmark::is_own;
 use crate::tree::events::At;
@@ -27,7 +29,6 @@ use crate::{Answer, CallBrief, Filter, Gaps, Mark, Reader, Rows, Thread};
 
 /// Further threads are counted under one name.
 const MAX_THREADS: usize = 1000;
-const MAX_LINKS: usize = 8;
 
 #[derive(Serialize, TS)]
 pub struct TapeSummary {
@@ -39,6 +40,7 @@ pub struct TapeSummary {
     pub failed: Rows<CallBrief>,
     /// From the value behind the first of those failures back to where it was made.
     pub trail: Rows<Link>,
+    pub findings: Rows<Finding>,
     /// Those that escaped, went unread or touched own code.
     pub exceptions: Rows<ExceptionRow>,
     pub escaped_exceptions: u64,
@@ -76,6 +78,7 @@ struct Summariser<'a> {
     own: MethodTable<bool>,
     throws: ThrowTracker<'a>,
     transactions: TransactionTracker<'a>,
+    findings: Findings<'a>,
     tests: u64,
     failed: Least<CallId, CallId>,
     slowest_own: Least<Reverse<u64>, CallId>,
@@ -109,15 +112,18 @@ impl Visitor for Summariser<'_> {
     #[inline]
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
         self.transactions.enter(track, at);
+        self.findings.enter(track, at);
     }
 
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {
         self.throws.mark(track, at, caught);
         self.transactions.mark(track, at, caught);
+        self.findings.mark(track, at, caught);
     }
 
     fn counted(&mut self, track: &mut Track, at: At<'_>, of: Counted) {
         self.throws.counted(track, at, of);
+        self.findings.counted(track, at, of);
     }
 
     /// A frame's note counts the calls in its subtree that pass the filter.
@@ -125,6 +131,7 @@ impl Visitor for Summariser<'_> {
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
         self.throws.exit(track, exit);
         self.transactions.exit(track, exit);
+        self.findings.exit(track, exit);
         let (id, frame) = (track.id(), track.top());
         let is_selected = frame.is_within_named && exit.is_in_time;
         let calls = frame.note + u64::from(is_selected);
@@ -158,7 +165,12 @@ impl Visitor for Summariser<'_> {
         self.throws.remark(track, mark);
     }
 
+    fn resume(&mut self, track: &Track) {
+        self.findings.resume(track);
+    }
+
     fn pause(&mut self, track: &Track) {
+        self.findings.pause(track);
         let ThreadRow { recordings, calls, .. } = std::mem::take(&mut self.on_thread);
         self.count_on(&track.thread, (recordings, calls));
     }
@@ -173,6 +185,7 @@ impl TapeSummary {
             own: MethodTable::new(reader.definitions(), is_own),
             throws: ThrowTracker::new(reader, &scope, true, limit),
             transactions: TransactionTracker::new(reader, false, 0),
+            findings: Findings::new(reader, &scope),
             tests: 0,
             failed: Least::new(limit),
             slowest_own: Least::new(limit),
@@ -193,13 +206,16 @@ impl TapeSummary {
         }
         let brief = |id| CallBrief::seen(reader, id);
         let failed = summariser.failed.into_rows(Ok)?;
-        let trail = trail_of(reader, failed.rows.first().copied(), &mut gaps)?;
+        let trail = failed.rows.first().map(|&id| trail_of(reader, &reader.seen(id)?)).transpose()?;
+        let Answer { rows, total, gaps: of_trail } = trail.unwrap_or_default();
+        gaps.absorb(of_trail);
         Ok(TapeSummary {
             info: TapeInfo::of(reader)?,
             calls,
             tests: summariser.tests,
             failed: Rows { rows: failed.rows.into_iter().map(brief).collect::<io::Result<_>>()?, total: failed.total },
-            trail,
+            trail: Rows { rows, total },
+            findings: summariser.findings.into_rows(limit)?,
             escaped_exceptions: summariser.throws.escaped,
             unread_exceptions: summariser.throws.unread,
             library_exceptions: summariser.throws.in_libraries,
@@ -211,13 +227,4 @@ impl TapeSummary {
             gaps,
         })
     }
-}
-
-/// Nothing if the failure has passed through no call with lines.
-fn trail_of(reader: &Reader, failure: Option<CallId>, gaps: &mut Gaps) -> io::Result<Rows<Link>> {
-    let answer = failure.map(|id| why(reader, &reader.seen(id)?, &Subject::default(), MAX_LINKS)).transpose()?;
-    let answer = answer.and_then(Result::ok).filter(|it| it.rows.first().is_some_and(|it| it.kind == LinkKind::Thrown));
-    let Answer { rows, total, gaps: own } = answer.unwrap_or_default();
-    gaps.merge(own);
-    Ok(Rows { rows, total })
 }

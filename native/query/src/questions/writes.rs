@@ -8,6 +8,7 @@ use calltape_format::{SiteId, TypeId};
 use calltape_options::MemberPattern;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::before::add_values_before;
 use super::episodes::{Episode, Episodes, Role};
 use crate::gaps::{Needs, survey};
 use crate::tree::definitions::Inheritance;
@@ -44,7 +45,8 @@ impl<F: FnMut(&mut Track, At<'_>)> Visitor for FieldWatcher<'_, F> {
             };
             self.field.matches_any_of(&classes, &site.field_name)
         });
-        if *is_named {
+        let identity = owner.as_ref().and_then(Value::reference).map(|it| it.identity);
+        if *is_named && self.field.allows_object(identity) {
             (self.found)(track, at);
         }
     }
@@ -55,7 +57,9 @@ pub fn writes(reader: &Reader, filter: &Filter, field: &MemberPattern, limit: us
     let scope = Scope::new(reader, filter)?;
     let mut episodes = Episodes::new(reader, &scope, limit);
     let gaps = watch_writes(reader, &scope, field, |track, at| episodes.add_mark(Role::Written, track, at))?;
-    episodes.into_answer(gaps)
+    let mut answer = episodes.into_answer(gaps)?;
+    add_values_before(reader, &mut answer.rows)?;
+    Ok(answer)
 }
 
 /// `found` must see for itself whether a write lies in the scope.

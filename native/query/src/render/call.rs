@@ -31,24 +31,53 @@ pub enum Ending {
     Unfinished,
 }
 
+/// How the parts of a row are written.
+pub(super) trait Style {
+    /// Takes the receiver's name, or the class. A constant's name is all that tells it from others.
+    fn target(&self, name: String, is_constant: bool) -> String;
+    fn argument(&self, name: Option<&str>, value: &Value) -> String;
+    fn outcome(&self, value: &Value) -> String;
+}
+
+impl Style for Renderer<'_> {
+    fn target(&self, name: String, _: bool) -> String {
+        name
+    }
+
+    fn argument(&self, name: Option<&str>, value: &Value) -> String {
+        named(name, self.text(value, Detail::Brief))
+    }
+
+    fn outcome(&self, value: &Value) -> String {
+        self.text(value, Detail::Brief)
+    }
+}
+
+pub(super) fn named(name: Option<&str>, value: String) -> String {
+    name.map(|name| format!("{}: {value}", printable(name))).unwrap_or(value)
+}
+
 impl CallText {
     pub fn of(call: &Call, definitions: &Definitions) -> Self {
+        Self::in_style(call, definitions, &Renderer(definitions))
+    }
+
+    pub(super) fn in_style(call: &Call, definitions: &Definitions, style: &impl Style) -> Self {
         if let Some(span) = call.span(definitions) {
-            return Self::of_span(span, call, definitions);
+            return Self::of_span(span, call, style);
         }
         let (renderer, method) = (Renderer(definitions), call.method(definitions));
         let (receiver, arguments) = call.inputs(definitions);
         let (target, name) = match receiver.filter(|_| !call.is_late()) {
             _ if method.is_constructor() => ("new ".to_owned(), class_name(method, definitions)),
-            Some(receiver) => (renderer.name(&receiver) + ".", printable(&method.name).into_owned()),
-            None => (class_name(method, definitions) + ".", printable(&method.name).into_owned()),
+            Some(receiver) => (
+                style.target(renderer.name(&receiver), receiver.reference().is_none_or(|it| it.identity == 0)) + ".",
+                printable(&method.name).into_owned(),
+            ),
+            None => (style.target(class_name(method, definitions), false) + ".", printable(&method.name).into_owned()),
         };
         let list = |arguments: &[Argument<'_>]| {
-            let named = arguments.iter().map(|argument| {
-                let name = argument.name.map(|name| printable(name) + ": ").unwrap_or_default();
-                format!("{name}{}", renderer.text(&argument.value, Detail::Brief))
-            });
-            named.collect::<Vec<_>>().join(", ")
+            arguments.iter().map(|it| style.argument(it.name, &it.value)).collect::<Vec<_>>().join(", ")
         };
         let arguments = match arguments.split_at(arguments.partition_point(|argument| argument.is_captured)) {
             ([], []) if call.is_late() => "(past the budget)".to_owned(),
@@ -58,12 +87,10 @@ impl CallText {
         };
         let (outcome, ending) = match call.outcome() {
             Outcome::Returned(None) => (String::new(), Ending::Returned),
-            Outcome::Returned(Some(value)) => {
-                (format!(" → {}", renderer.text(&value, Detail::Brief)), Ending::Returned)
-            }
+            Outcome::Returned(Some(value)) => (format!(" → {}", style.outcome(&value)), Ending::Returned),
             Outcome::Threw(exception) => {
                 let inferred = if call.is_exit_inferred() { " (inferred)" } else { "" };
-                (format!(" threw {}{inferred}", renderer.text(&exception, Detail::Brief)), Ending::Threw)
+                (format!(" threw {}{inferred}", style.outcome(&exception)), Ending::Threw)
             }
             Outcome::Unfinished => (" (unfinished)".to_owned(), Ending::Unfinished),
         };
@@ -71,7 +98,7 @@ impl CallText {
         CallText { target, method: name, arguments, outcome, ending, is_own: method.own }
     }
 
-    fn of_span(span: &Span, call: &Call, definitions: &Definitions) -> Self {
+    fn of_span(span: &Span, call: &Call, style: &impl Style) -> Self {
         let ending = match span.outcome() {
             SpanOutcome::Passed => Ending::Returned,
             SpanOutcome::Failed => Ending::Threw,
@@ -79,7 +106,7 @@ impl CallText {
         };
         let reason = match call.outcome() {
             Outcome::Threw(exception) if exception.reference().is_some() => {
-                format!(": {}", Renderer(definitions).text(&exception, Detail::Brief))
+                format!(": {}", style.outcome(&exception))
             }
             _ => span.jvm_end().text().map(|text| format!(": {text}")).unwrap_or_default(),
         };

@@ -30,7 +30,16 @@ impl<'a> Renderer<'a> {
             renderer: self,
             out: String::new(),
             room: if detail == Detail::Brief { BRIEF } else { usize::MAX },
+            ranking: None,
         };
+        writer.value(value);
+        writer.out
+    }
+
+    /// In about `room` characters, with the most telling fields first. `earlier` has its parts as they were last shown.
+    pub(super) fn ranked_text(self, value: &Value, room: usize, earlier: Option<&[Value]>) -> String {
+        let mut writer =
+            Writer { renderer: self, out: String::new(), room, ranking: Some(earlier.unwrap_or_default()) };
         writer.value(value);
         writer.out
     }
@@ -102,7 +111,7 @@ impl<'a> Renderer<'a> {
 
     /// For an exception that makes its message of them.
     pub(crate) fn fields_of_message(self, exception: &ExceptionParts<'_>) -> Option<String> {
-        let mut writer = Writer { renderer: self, out: String::new(), room: 2 * BRIEF };
+        let mut writer = Writer { renderer: self, out: String::new(), room: 2 * BRIEF, ranking: None };
         writer.fields_of_message(exception);
         Some(writer.out).filter(|text| !text.is_empty())
     }
@@ -118,6 +127,8 @@ struct Writer<'a> {
     out: String,
     /// Once the text is this long, the remaining items are left out.
     room: usize,
+    /// If fields go by their interest: the outermost object's earlier parts.
+    ranking: Option<&'a [Value]>,
 }
 
 impl Writer<'_> {
@@ -271,9 +282,24 @@ impl Writer<'_> {
 
     fn fields(&mut self, object: &Object) {
         let names = self.renderer.definition(object.reference).map(distinct_field_names).unwrap_or_default();
-        let fields =
-            object.parts.iter().enumerate().map(|(index, value)| (names.get(index).map_or("?", |it| it), value));
+        let fields = self.order_of(object).map(|index| (names.get(index).map_or("?", |it| it), &object.parts[index]));
         self.list(['{', '}'], fields, Some((Size::Exactly(names.len() as u64), "")), Self::field);
+    }
+
+    /// If ranked: the fields that have changed, then those of the class itself, and then those that it inherits.
+    fn order_of(&mut self, object: &Object) -> impl Iterator<Item = usize> + use<> {
+        let mut order: Vec<_> = (0..object.parts.len()).collect();
+        if let Some(earlier) = self.ranking.as_mut().map(std::mem::take) {
+            let class = self.renderer.definition(object.reference);
+            let distance = |index: usize| {
+                let (class, declarer) = class.and_then(|it| Some((it, it.field_classes.get(index)?)))?;
+                class.superclasses.iter().position(|it| it == declarer)
+            };
+            order.sort_by_key(|&index| {
+                (earlier.get(index).is_none_or(|it| *it == object.parts[index]), distance(index))
+            });
+        }
+        order.into_iter()
     }
 
     /// If the exception makes its message of its fields: those that hold more than an identity.
@@ -304,7 +330,7 @@ impl Writer<'_> {
         self.push(open);
         let (mut shown, mut is_cut) = (0, false);
         for item in items {
-            is_cut = shown > 0 && self.out.len() >= self.room;
+            is_cut = (shown > 0 || self.room == 0) && self.out.len() >= self.room;
             if is_cut {
                 break;
             }

@@ -4,6 +4,7 @@ mod kotlin;
 mod names;
 mod numbers;
 mod strings;
+mod width;
 
 pub(crate) use kotlin::unboxed;
 pub use names::{last_parts, simple_name};
@@ -11,3 +12,4 @@ pub use numbers::{count, duration, plural, timestamp};
 pub(crate) use numbers::{floating, is_zero};
 pub(crate) use strings::{as_text, push_units, without_cut_pair};
 pub use strings::{excerpt, printable, shortened};
+pub use width::{cut_to, short_name};

@@ -9,6 +9,7 @@ use calltape_query::export::{Format, exporter};
 use calltape_query::questions::diff;
 use calltape_query::questions::fold::{Folder, Folding};
 use calltape_query::questions::info::TapeInfo;
+use calltape_query::questions::screen::Shaping;
 use calltape_query::questions::summary::TapeSummary;
 use calltape_query::tapes::{MergedTopCalls, ancestors, link_by_requests};
 use calltape_query::{Filter, Item, Reader, TopCalls, Walk};
@@ -142,7 +143,7 @@ proptest! {
             prop_assert!(ids.is_sorted_by(|a, b| a < b) && ids.len() as u64 <= TapeInfo::of(reader).unwrap().calls);
             TapeSummary::of(reader, &filter, 5).unwrap();
             for format in [Format::Perfetto, Format::Otlp, Format::Mermaid] {
-                exporter(format, std::io::sink(), Folding::default(), 50).unwrap().add(reader, &filter).unwrap();
+                exporter(format, std::io::sink(), Shaping::default(), 50).unwrap().add(reader, &filter).unwrap();
             }
         }
         link_by_requests(&mut readers).unwrap();

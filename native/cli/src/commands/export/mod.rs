@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use calltape_options::{MemberPattern, count};
 use calltape_query::export::{Format, exporter, write_excerpt};
-use calltape_query::questions::fold::Folding;
+use calltape_query::questions::screen::{Lens, Shaping};
 use calltape_query::text::plural;
 use calltape_query::{Filter, Gaps};
 
@@ -18,7 +18,7 @@ use crate::terminal::Finish;
 use crate::terminal::output::{Output, PLAIN};
 use crate::viewer::snapshot;
 
-const DIAGRAM_ROWS: u64 = 100;
+const DIAGRAM_ROWS: u64 = 40;
 const PAGE_ROWS: u64 = 2000;
 const MAX_ROWS: u64 = 65_535;
 const NO_CALL: &str = "there is no call to export";
@@ -58,7 +58,7 @@ pub struct Export {
     #[arg(long, value_name = "PATTERN")]
     hide: Vec<MemberPattern>,
 
-    /// For mermaid and html: show at most this many rows of the tree [default: 100 and 2,000]
+    /// For mermaid and html: show at most this many rows of the tree [default: 40 and 2,000]
     #[arg(long, value_name = "N", value_parser = |text: &str| count(text, 1..=MAX_ROWS))]
     rows: Option<u64>,
 
@@ -188,7 +188,12 @@ impl Export {
     }
 
     fn write(&self, selection: &Selection, name: FormatName, mut out: impl Write + Send) -> Result<u64> {
-        let folding = Folding { is_app: self.app, hidden: MemberPattern::any_of(&self.hide) };
+        let lens = match name {
+            _ if self.app => Lens::Own,
+            FormatName::Mermaid => Lens::Outline,
+            _ => Lens::Everything,
+        };
+        let shaping = Shaping { lens, hidden: MemberPattern::any_of(&self.hide) };
         let mut sources = Sources::of(selection, &self.redact)?;
         let format = match name {
             FormatName::Perfetto => Format::Perfetto,
@@ -199,7 +204,7 @@ impl Export {
             FormatName::Otlp => Format::Otlp,
             FormatName::Html => {
                 let rows = self.rows.unwrap_or(PAGE_ROWS) as usize;
-                return sources.write_first(|reader, filter| snapshot::write(reader, filter, &folding, rows, &mut out));
+                return sources.write_first(|reader, filter| snapshot::write(reader, filter, &shaping, rows, &mut out));
             }
             FormatName::Tape => {
                 let tape_id = fastrand::u64(..);
@@ -207,7 +212,7 @@ impl Export {
             }
         };
         let (mut exporter, mut calls) =
-            (exporter(format, out, folding, self.rows.unwrap_or(DIAGRAM_ROWS) as usize)?, 0);
+            (exporter(format, out, shaping, self.rows.unwrap_or(DIAGRAM_ROWS) as usize)?, 0);
         for source in sources.open() {
             let (reader, filter) = source?;
             calls += exporter.add(&reader, &filter)?;

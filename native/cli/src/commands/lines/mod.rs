@@ -7,15 +7,15 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use calltape_query::gaps::Kind;
 use calltape_query::questions::lines::{Lines as Answer, Visit, lines};
-use calltape_query::render::CallText;
 use calltape_query::tapes::TapeCallId;
-use calltape_query::{Gaps, Reader};
+use calltape_query::{CallBrief, Gaps, Reader};
 use listing::Listing;
 
-use crate::input::tapes::{find_call, quoted_paths};
+use crate::input::tapes::find_call;
 use crate::input::{FirstTape, tapes};
+use crate::terminal::Finish;
+use crate::terminal::next::Next;
 use crate::terminal::output::{BOLD, Output};
-use crate::terminal::{Finish, quoted};
 use crate::viewer::Sources;
 
 /// Of each loop, unless one is asked for.
@@ -35,7 +35,7 @@ pub struct Lines {
 
     /// The call, such as 1.7; among several tapes, such as worker-2:1.7
     #[arg(value_name = "ID")]
-    id: Vec<String>,
+    call: Vec<String>,
 
     /// Show this iteration of its loops; 2.5 is the fifth of a loop within the second [default: the first three and the last]
     #[arg(long, value_name = "N", value_parser = iteration)]
@@ -57,7 +57,7 @@ fn iteration(text: &str) -> Result<Iteration> {
 
 impl Lines {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let (arguments, id) = self.tape.with::<TapeCallId>(&self.id)?;
+        let (arguments, id) = self.tape.with::<TapeCallId>(&self.call)?;
         let sources = Sources::new(self.source, &[])?;
         let (tapes, reader) = tapes::open_one(&arguments.paths, &id)?;
         let call = match find_call(&tapes, &reader, id.call)? {
@@ -83,15 +83,18 @@ impl Lines {
         let source = sources.written(method, &definitions.process);
         let doubt = source.as_ref().and_then(|source| source.doubt(&flow, &definitions.process));
         doubt.into_iter().for_each(|doubt| out.gaps.merge(Gaps::of(Kind::Cut, doubt)));
-        out.row(format_args!("{id}  "), BOLD, CallText::of(&call, definitions))?;
+        out.call(format_args!("{id}  "), BOLD, &CallBrief::of(&reader, &call)?)?;
         let shown = |(index, visit): &(usize, &Visit)| is_wanted(visit) && is_usual(&visits[*index..], wanted.len());
         let shown: Vec<_> = visits.iter().enumerate().filter(shown).map(|(_, visit)| visit).collect();
         Listing { method, flow: &flow, source: source.as_ref(), all: &visits, shown: &shown }.print(out)?;
-        let command = format!("{} {}", quoted_paths(&tapes), quoted(&id));
+        let next = |command| Next::of(command, tapes.paths()).word("call", &*id);
         if shown.len() < visits.len() && wanted.is_empty() {
-            out.hint(format_args!("Other iterations: calltape lines {command} --iteration {}", FIRST_ITERATIONS + 1))?;
+            out.hint(format_args!(
+                "Other iterations: {}",
+                next("lines").flag("iteration", (FIRST_ITERATIONS + 1).to_string())
+            ))?;
         }
-        out.hint(format_args!("Where a value came from: calltape why {command} [NAME]"))?;
+        out.hint(format_args!("Where a value came from: {}", next("why").word("name", "NAME")))?;
         Ok(Finish::Done)
     }
 }

@@ -69,7 +69,7 @@ fn print_failures(path: &Path, command: &str, rerun_command: RerunCommand<'_>, t
         let failure = failure?;
         totals.failures += 1;
         warn(&failure.text);
-        writeln!(io::stderr(), "  See: {command} tree {} --call {} --app", from_here(path), failure.call)?;
+        writeln!(io::stderr(), "  See: {command} explain {} --call {}", from_here(path), failure.call)?;
         if let Some(test) = rerun::of_failure(&reader.tape, &reader.definitions().spans[&failure.call]) {
             writeln!(io::stderr(), "{}", Rerun::line_with(&rerun_command(&test)))?;
         }

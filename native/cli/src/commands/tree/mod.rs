@@ -1,21 +1,22 @@
 mod painter;
 
 use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use calltape_format::definition::SpanOutcome;
 use calltape_options::MemberPattern;
-use calltape_query::questions::fold::Folding;
+use calltape_query::questions::screen::{Lens, Shaping};
 use calltape_query::tapes::{MergedTopCalls, Turn, link_by_requests};
 use calltape_query::text::{plural, printable};
 use calltape_query::{Gaps, Reader, TopCall};
 use painter::{Painter, Style};
 
 use crate::input::selection::{FilterArguments, Selection};
-use crate::input::tapes::quoted_paths;
 use crate::input::{TapeArguments, quantities};
 use crate::terminal::Finish;
 use crate::terminal::columns::local_time;
+use crate::terminal::next::Next;
 use crate::terminal::output::Output;
 use crate::terminal::rows::set_up_of;
 
@@ -30,7 +31,7 @@ const DRAFT_BYTES: usize = 1 << 18;
 
 /// Print call trees
 ///
-/// Without --depth, --all or --json it prints a first screen: the heaviest calls are opened first. Each row
+/// Without --depth, --all or --json it prints a first screen, which is an outline if the tree is larger. Each row
 /// ends in the call's duration, the calls in its subtree, and their share of all calls in the tree shown.
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -50,6 +51,10 @@ pub struct Tree {
     #[arg(long)]
     app: bool,
 
+    /// Show what is distinct: skip accessors, logging, repeats and calls that only forward, but not what is under them
+    #[arg(long, conflicts_with_all = ["app", "depth", "all"])]
+    outline: bool,
+
     /// Fold the calls of these methods, with all under them; written as for --method
     #[arg(long, value_name = "PATTERN")]
     hide: Vec<MemberPattern>,
@@ -62,10 +67,10 @@ pub struct Tree {
     #[arg(long)]
     all: bool,
 
-    /// Rows on the first screen
-    #[arg(long, value_name = "N", value_parser = quantities::small_count, default_value_t = FIRST_SCREEN_ROWS)]
-    #[arg(conflicts_with_all = ["depth", "all", "json"])]
-    rows: usize,
+    /// Rows on the first screen [default: 80]
+    #[arg(long, value_name = "N", value_parser = quantities::small_count)]
+    #[arg(conflicts_with_all = ["depth", "all"])]
+    rows: Option<usize>,
 
     #[command(flatten)]
     filter: FilterArguments,
@@ -77,16 +82,34 @@ struct Screen {
     unshown: u64,
     rows_left: usize,
     is_whole: bool,
+    skips_callers: bool,
 }
 
 impl Tree {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
+        ensure!(
+            self.rows.is_none() || self.outline || !self.tape.json,
+            "--json prints every row; --rows goes with it only for --outline"
+        );
         let selection = Selection::of(&self.tape, &self.filter)?;
         let filter = &selection.filter;
-        let folds = self.app || !self.hide.is_empty() || filter.has_times() && !self.tape.json;
-        let folding = folds.then(|| Folding { is_app: self.app, hidden: MemberPattern::any_of(&self.hide) });
-        let style = Style { folding, depth: self.depth.unwrap_or(usize::MAX), is_json: self.tape.json };
-        let mut screen = Screen { trees: 0, unshown: 0, rows_left: self.rows.max(1), is_whole: true };
+        let folds = self.app || self.outline || !self.hide.is_empty() || filter.has_times() && !self.tape.json;
+        let lens = if self.outline {
+            Lens::Outline
+        } else if self.app {
+            Lens::Own
+        } else {
+            Lens::Everything
+        };
+        let shaping = Shaping { lens, hidden: MemberPattern::any_of(&self.hide) };
+        let style = Style { shaping, folds, depth: self.depth.unwrap_or(usize::MAX), is_json: self.tape.json };
+        let mut screen = Screen {
+            trees: 0,
+            unshown: 0,
+            rows_left: self.rows.unwrap_or(FIRST_SCREEN_ROWS).max(1),
+            is_whole: true,
+            skips_callers: false,
+        };
         for group in selection.tapes.open_groups() {
             let mut group = group?;
             selection.note_gaps(out, &group, Gaps::of_trees)?;
@@ -94,19 +117,20 @@ impl Tree {
             let readers = &group.readers;
             let (tops, mut painter) =
                 (MergedTopCalls::new(readers, &selection.filters(&group))?, Painter::new(readers, &style, filter)?);
-            if self.all || self.tape.json || self.depth.is_some() {
+            if self.all || self.tape.json && !self.outline || self.depth.is_some() {
                 self.print_all(out, (readers, &mut painter), tops, &mut screen)?;
             } else {
                 let least = if folds { LEAST_FOLDED_ROWS } else { LEAST_ROWS };
                 self.print_first_screen(out, (readers, &mut painter), tops, least, &mut screen)?;
             }
             screen.is_whole &= painter.is_whole;
+            screen.skips_callers |= painter.skips_callers;
         }
         if screen.trees == 0 {
             return selection.nothing_found("there is no tree to show");
         }
         if !self.tape.json {
-            print_hints(out, &screen, &quoted_paths(&selection.tapes), self.app)?;
+            self.print_hints(out, &screen, selection.tapes.paths())?;
         }
         Ok(Finish::Done)
     }
@@ -180,26 +204,30 @@ impl Tree {
         }
         let failed = call.span(reader.definitions()).filter(|span| span.outcome() == SpanOutcome::Failed);
         let earlier = failed.into_iter().flat_map(|test| reader.class_set_ups(test)).take(MOST_CLASS_SET_UPS);
-        let earlier: Vec<_> = earlier.map(|id| format!("--call {}", printable(&reader.id(id)))).collect();
+        let earlier: Vec<_> = earlier.map(|id| Next::default().flag("call", reader.id(id)).to_string()).collect();
         if !earlier.is_empty() {
             out.hint(format_args!("Its class was set up earlier: {}", earlier.join(", ")))?;
         }
         Ok(())
     }
-}
 
-fn print_hints(out: &mut Output, screen: &Screen, tape: &str, is_app: bool) -> Result<()> {
-    if !screen.is_whole || screen.unshown > 0 {
-        writeln!(out)?;
+    fn print_hints(&self, out: &mut Output, screen: &Screen, tapes: &[PathBuf]) -> Result<()> {
+        if !screen.is_whole || screen.unshown > 0 {
+            writeln!(out)?;
+        }
+        if screen.unshown > 0 {
+            let list = Next::of("list", tapes).flags(self.filter.flags());
+            out.hint(format_args!("{}: {list}", plural(screen.unshown, "more tree")))?;
+        }
+        if !screen.is_whole {
+            let hidden = MemberPattern::any_of(&self.hide).map(|hidden| hidden.text);
+            let tree = Next::of("tree", tapes).flag("app", self.app).flag("hide", hidden);
+            let legend = if screen.skips_callers { "; ⋯ stands for callers without a row" } else { "" };
+            out.hint(format_args!("Not every call is shown{legend}."))?;
+            let one = tree.clone().flag("outline", self.outline).flags(self.filter.time_flags()).flag("call", "ID");
+            out.hint(format_args!("  Open one: {one}"))?;
+            out.hint(format_args!("  All rows: {}", tree.flags(self.filter.flags()).flag("all", true)))?;
+        }
+        Ok(())
     }
-    if screen.unshown > 0 {
-        out.hint(format_args!("{}: calltape list {tape}", plural(screen.unshown, "more tree")))?;
-    }
-    if !screen.is_whole {
-        let app = if is_app { " --app" } else { "" };
-        out.hint(format_args!(
-            "Not every call is shown. Open one with: calltape tree {tape}{app} --call ID (or --depth N, or --all)"
-        ))?;
-    }
-    Ok(())
 }

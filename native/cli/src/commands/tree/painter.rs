@@ -1,9 +1,12 @@
 //! Prints one tree, with the recordings that served its requests on other tapes.
 
+use std::io;
+
 use anyhow::Result;
 use calltape_format::CallId;
-use calltape_query::questions::fold::{Folded, FoldedRow, Folder, Folding, Run, Sql};
+use calltape_query::questions::fold::{Folded, FoldedRow, FoldedTree, Run, Sql};
 use calltape_query::questions::overview::{Content, overview};
+use calltape_query::questions::screen::{QUICKLY_OUTLINED_CALLS, Shaper, Shaping};
 use calltape_query::render::json::CallJson;
 use calltape_query::text::plural;
 use calltape_query::{
@@ -11,6 +14,7 @@ use calltape_query::{
 };
 use serde::Serialize;
 
+use crate::terminal::next::Next;
 use crate::terminal::output::{DIM, Output};
 use crate::terminal::rows::{RowPrinter, RowText};
 
@@ -22,19 +26,20 @@ struct FoldedCallJson<'a> {
     #[serde(flatten)]
     call: CallJson<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    sql: Option<Sql>,
+    sql: Option<&'a Sql>,
 }
 
 #[derive(Serialize)]
-struct RunJson {
+struct RunJson<'a> {
     parent: Option<String>,
     #[serde(flatten)]
-    run: Run,
+    run: &'a Run,
 }
 
 pub struct Style {
-    /// Nothing for a tree that is not folded.
-    pub folding: Option<Folding>,
+    pub shaping: Shaping,
+    /// Calls may be left out though there is room for them.
+    pub folds: bool,
     pub depth: usize,
     pub is_json: bool,
 }
@@ -62,10 +67,13 @@ pub struct Painter<'a> {
     style: &'a Style,
     /// For each tape: they hold only the filter's times.
     times: Vec<TopCalls<'a>>,
-    folders: Vec<Option<Folder<'a>>>,
+    /// Each is made when it is first needed.
+    shapers: Vec<Option<Shaper<'a>>>,
     printer: RowPrinter,
     /// No row has been left out for lack of room.
     pub is_whole: bool,
+    /// Some row has callers without rows between it and the one above.
+    pub skips_callers: bool,
 }
 
 /// Shares the rows that a part of a tree has left among its requests.
@@ -97,8 +105,16 @@ impl<'a> Painter<'a> {
         let times =
             Filter { from: filter.from, to: filter.to, min_duration_ns: filter.min_duration_ns, ..Filter::default() };
         let times = readers.iter().map(|reader| TopCalls::new(reader, &times)).collect::<Result<_, _>>()?;
-        let folders = readers.iter().map(|reader| style.folding.as_ref().map(|it| Folder::new(reader, it))).collect();
-        Ok(Painter { readers, style, times, folders, printer: RowPrinter::default(), is_whole: true })
+        let shapers = readers.iter().map(|_| None).collect();
+        Ok(Painter {
+            readers,
+            style,
+            times,
+            shapers,
+            printer: RowPrinter::default(),
+            is_whole: true,
+            skips_callers: false,
+        })
     }
 
     /// Returns how many rows it printed. Without `rows` it prints all.
@@ -116,14 +132,17 @@ impl<'a> Painter<'a> {
     }
 
     fn paint_part(&mut self, out: &mut Output, top: &TopCall, mount: &Mount, rows: Option<usize>) -> Result<usize> {
-        if self.style.folding.is_none() && rows.is_none() {
+        if !self.style.folds && rows.is_none() {
             return self.paint_walk(out, top, mount).map(|()| 0);
         }
         self.is_whole &= top.call.is_some() || rows.is_none();
         let Some(call) = top.first_call(&self.readers[mount.tape])? else { return Ok(0) };
-        match rows.filter(|_| self.style.folding.is_none()) {
-            Some(rows) => self.paint_overview(out, &call, mount, rows),
-            None => self.paint_folded(out, &call, mount, rows),
+        let calls = self.readers[mount.tape].weight(&call)?.calls;
+        match rows.filter(|_| !self.style.folds) {
+            Some(rows) if calls <= rows as u64 || call.calls > QUICKLY_OUTLINED_CALLS => {
+                self.paint_overview(out, &call, mount, rows)
+            }
+            _ => self.paint_folded(out, &call, mount, rows),
         }
     }
 
@@ -143,7 +162,7 @@ impl<'a> Painter<'a> {
     fn paint_overview(&mut self, out: &mut Output, top: &Call, mount: &Mount, rows: usize) -> Result<usize> {
         let reader = &self.readers[mount.tape];
         let show = |item: &Item, parent: Option<CallId>| match item {
-            Item::Call(call) => Ok(Ok(RowText::of_call(call, parent, crossing(reader, call, parent, mount)?, reader)?)),
+            Item::Call(call) => Ok(Ok((call.id, parent))),
             Item::Mark(mark) => Ok(Err(mark.clone())),
         };
         let is_request = |it: &Content<_>| matches!(it, Content::Item(Err(Mark::Request { .. })));
@@ -157,12 +176,14 @@ impl<'a> Painter<'a> {
         for line in tree.lines {
             let position = Position { parent: None, level: line.level, is_last: line.is_last };
             match line.content {
-                Content::Item(Ok(text)) => self.print(out, text, position, mount)?,
+                Content::Item(Ok((id, parent))) => {
+                    self.paint_call(out, &reader.seen(id)?, None, Position { parent, ..position }, mount)?
+                }
                 Content::Item(Err(mark)) => used += self.paint_mark(out, &mark, position, mount, Some(&mut budget))?,
                 Content::More { parent, calls } => {
                     let more = if calls == 0 { "more".to_owned() } else { plural(calls, "more call") };
-                    let text = RowText::remark(DIM, format!("… {more}: --call {} --depth 1", reader.id(parent)));
-                    self.print(out, text, position, mount)?
+                    let way_on = Next::default().flag("call", reader.id(parent)).flag("depth", 1);
+                    self.print(out, RowText::remark(DIM, format!("… {more}: {way_on}")), position, mount)?
                 }
             }
         }
@@ -171,26 +192,35 @@ impl<'a> Painter<'a> {
 
     fn paint_folded(&mut self, out: &mut Output, top: &Call, mount: &Mount, rows: Option<usize>) -> Result<usize> {
         let (reader, times) = (&self.readers[mount.tape], &self.times[mount.tape]);
-        let folder = self.folders[mount.tape].as_mut().expect("the style folds");
+        let (style, shaper) = (self.style, &mut self.shapers[mount.tape]);
+        let shaper = shaper.get_or_insert_with(|| Shaper::new(reader, &style.shaping));
+        let mut shape = |room| -> io::Result<FoldedTree> {
+            match rows {
+                Some(_) if !style.folds => shaper.outline(times, top, room),
+                Some(_) => shaper.screen(times, top, room),
+                None => shaper.all(times, top, room),
+            }
+        };
         let is_request = |row: &&FoldedRow| matches!(row.content, Folded::Mark(Mark::Request { .. }));
         let room = rows.unwrap_or(usize::MAX).min(MAX_FOLDED_ROWS);
-        let mut tree = folder.fold(times, top, room)?;
+        let mut tree = shape(room)?;
         if rows.is_some() && !tree.is_whole && tree.rows.iter().any(|row| is_request(&row)) {
-            tree = folder.fold(times, top, room.div_ceil(2))?;
+            tree = shape(room.div_ceil(2))?;
         }
         let mut used = tree.rows.len();
         let mut budget = Budget::new(rows, used, tree.rows.iter().filter(is_request).count());
         self.is_whole &= tree.is_whole;
-        for FoldedRow { content, parent, level, is_last } in tree.rows {
+        for row @ &FoldedRow { ref content, parent, level, is_last, skips_callers, .. } in &tree.rows {
             let position = Position { parent, level, is_last };
+            self.skips_callers |= skips_callers;
             match content {
                 _ if mount.level + level > self.style.depth => {}
-                Folded::Call { id, sql } => self.paint_call(out, &reader.seen(id)?, sql, position, mount)?,
-                Folded::Mark(mark) => used += self.paint_mark(out, &mark, position, mount, Some(&mut budget))?,
+                Folded::Call { id, .. } => self.paint_call(out, &reader.seen(*id)?, Some(row), position, mount)?,
+                Folded::Mark(mark) => used += self.paint_mark(out, mark, position, mount, Some(&mut budget))?,
                 Folded::Run(run) if self.style.is_json => {
                     out.json(&RunJson { parent: parent.map(|it| reader.id(it)), run })?
                 }
-                Folded::Run(run) => self.print(out, RowText::remark(DIM, run.text), position, mount)?,
+                Folded::Run(run) => self.print(out, RowText::remark(DIM, run.text.clone()), position, mount)?,
             }
         }
         Ok(used)
@@ -200,15 +230,16 @@ impl<'a> Painter<'a> {
         &mut self,
         out: &mut Output,
         call: &Call,
-        sql: Option<Sql>,
+        row: Option<&FoldedRow>,
         position: Position,
         mount: &Mount,
     ) -> Result<()> {
         let reader = &self.readers[mount.tape];
+        let sql = row.and_then(FoldedRow::sql);
         if !self.style.is_json {
             let text =
                 RowText::of_call(call, position.parent, crossing(reader, call, position.parent, mount)?, reader)?;
-            return self.print(out, sql.iter().fold(text, RowText::with_sql), position, mount);
+            return self.print(out, row.into_iter().fold(text.with_sql(sql), RowText::among), position, mount);
         }
         let mut json = CallJson::of(reader, call, position.parent)?;
         if let Some((sender, crossing)) = mount.sender.as_ref().filter(|_| position.parent.is_none()) {
@@ -268,13 +299,13 @@ impl<'a> Painter<'a> {
         Ok(used)
     }
 
-    fn print(&mut self, out: &mut Output, text: RowText, position: Position, mount: &Mount) -> Result<()> {
+    fn print(&mut self, out: &mut Output, text: RowText<'_>, position: Position, mount: &Mount) -> Result<()> {
         let is_last = if position.level == 0 { mount.is_last } else { position.is_last };
         Ok(self.printer.print(out, text, mount.level + position.level, is_last)?)
     }
 }
 
-fn crossing(reader: &Reader, call: &Call, parent: Option<CallId>, mount: &Mount) -> std::io::Result<Option<Crossing>> {
+fn crossing(reader: &Reader, call: &Call, parent: Option<CallId>, mount: &Mount) -> io::Result<Option<Crossing>> {
     match mount.sender.as_ref().filter(|_| parent.is_none()) {
         Some((_, crossing)) => Ok(Some(*crossing)),
         None => reader.crossing(call, parent),

@@ -13,7 +13,7 @@ use super::story::Story;
 use super::{Expectation, Fate};
 use crate::render::{Detail, Renderer};
 use crate::tree::definitions::site;
-use crate::{CallBrief, Ordered, Reader};
+use crate::{CallBrief, Likeness, Ordered, Reader};
 
 #[derive(Serialize, TS)]
 pub struct ExceptionRow {
@@ -39,6 +39,8 @@ pub struct ExceptionRow {
     pub caught_at: Option<String>,
     /// The exception that has it as its cause.
     pub wrapped_in: Option<String>,
+    #[serde(skip)]
+    pub(crate) likeness: Likeness,
 }
 
 #[derive(Serialize, TS)]
@@ -59,10 +61,14 @@ impl Ordered for ExceptionRow {
     fn order(&self) -> (u8, i64) {
         (rank(self.fate, self.own, self.expected), self.origin.unix_ns)
     }
+
+    fn likeness(&self) -> Likeness {
+        self.likeness
+    }
 }
 
 impl ExceptionRow {
-    pub(super) fn of(story: Story, reader: &Reader) -> io::Result<Self> {
+    pub(super) fn of(story: Story, likeness: Likeness, reader: &Reader) -> io::Result<Self> {
         let (renderer, End { fate, call, caught_at, expected }) = (Renderer(reader.definitions()), story.end);
         let causes = std::iter::successors(cause(&story.exception), |exception| cause(exception));
         let (origin, event) = (reader.seen(story.origin)?, story.first.number_in(story.origin.recording));
@@ -70,6 +76,7 @@ impl ExceptionRow {
         let Method { class, name, source_file, .. } = origin.method(reader.definitions());
         let frame = |line| Frame { class: class.clone(), method: name.clone(), source_file: source_file.clone(), line };
         Ok(ExceptionRow {
+            likeness,
             exception: Exception::of(&story.exception, renderer),
             causes: causes.map(|cause| Exception::of(cause, renderer)).collect(),
             origin: CallBrief::of(reader, &origin)?,

@@ -4,6 +4,8 @@
 //! programs keep one in a field. So a story first covers one unbroken way up the stack, and [`join`] puts those together
 //! where the later is a rethrow.
 
+use std::hash::Hash;
+
 use calltape_format::definition::Method;
 use calltape_format::value::Value;
 use calltape_format::{CallId, RecordingId, SiteId};
@@ -67,6 +69,16 @@ pub(super) struct Story {
 }
 
 impl Story {
+    /// The same for exceptions of one type that one method threw, and that ended alike.
+    pub fn kind(&self) -> impl Hash + use<> {
+        (
+            self.exception.reference().map(|it| it.type_id),
+            self.throwers.first().copied(),
+            self.end.fate as u8,
+            self.end.caught_at,
+        )
+    }
+
     pub fn begin(reader: &Reader, track: &mut Track, thrown: &Thrown, now: Instant) -> Self {
         let (origin_caller, hand_offs) = (track.caller().map(|it| it.id), track.hand_offs());
         let origin = track.top();

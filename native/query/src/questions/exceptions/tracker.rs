@@ -17,7 +17,7 @@ use super::fate::{End, rank};
 use super::readers::{Read, Reading, first_reads};
 use super::story::{Instant, Story, join};
 use super::{ExceptionRow, Expectation, Fate};
-use crate::questions::Least;
+use crate::questions::Varied;
 use crate::render::Renderer;
 use crate::tree::definitions::MethodTable;
 use crate::tree::definitions::landmark::is_own;
@@ -48,7 +48,7 @@ pub(crate) struct ThrowTracker<'a> {
     /// They ended tasks, and wait for the search for their readers.
     in_doubt: Vec<Story>,
     error: Option<io::Error>,
-    ended: Least<(u8, u64), Story>,
+    ended: Varied<u64, Story>,
     pub escaped: u64,
     pub unread: u64,
     pub in_libraries: u64,
@@ -66,7 +66,7 @@ impl<'a> ThrowTracker<'a> {
             shelved: LruCache::new(SHELVED_OBJECTS),
             in_doubt: Vec::new(),
             error: None,
-            ended: Least::new(limit),
+            ended: Varied::new(limit),
             escaped: 0,
             unread: 0,
             in_libraries: 0,
@@ -220,7 +220,7 @@ impl<'a> ThrowTracker<'a> {
         self.unread += u64::from(fate == Fate::Unread);
         self.in_libraries += u64::from(!fate.is_loose() && !story.is_own);
         if fate.is_loose() || story.is_own || !self.only_own {
-            self.ended.offer((rank(fate, story.is_own, expected), story.first.time_ns), || story);
+            self.ended.offer((rank(fate, story.is_own, expected), story.first.time_ns), Some(story.kind()), || story);
         }
     }
 
@@ -234,7 +234,7 @@ impl<'a> ThrowTracker<'a> {
 
     pub fn into_rows(mut self) -> io::Result<Rows<ExceptionRow>> {
         self.end_all()?;
-        self.ended.into_rows(|story| ExceptionRow::of(story, self.reader))
+        self.ended.into_rows(|story, likeness| ExceptionRow::of(story, likeness, self.reader))
     }
 }
 

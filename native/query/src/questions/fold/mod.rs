@@ -99,7 +99,7 @@ impl<'a> Folder<'a> {
     pub fn fold(&mut self, tops: &TopCalls<'_>, top: &Call, rows: usize) -> io::Result<FoldedTree> {
         (self.rows, self.levels, self.entered) = (rows.max(1), vec![Siblings::after(0)], 0);
         replay(self.reader, top, &tops.scope, self)?;
-        let mut tree = FoldedTree { rows: Vec::new(), is_whole: true };
+        let mut tree = FoldedTree { rows: Vec::new(), is_whole: true, lacks_room: false, suspect: None };
         let mut nodes = self.levels.pop().map(|level| level.finish(self.entered)).unwrap_or_default();
         siblings::fit(&mut nodes, self.rows);
         self.flatten(nodes, None, 0, &mut tree);
@@ -109,7 +109,8 @@ impl<'a> Folder<'a> {
     fn flatten(&self, nodes: Vec<Node>, parent: Option<CallId>, level: usize, tree: &mut FoldedTree) {
         let count = nodes.len();
         for (index, node) in nodes.into_iter().enumerate() {
-            tree.is_whole &= !node.is_cut;
+            tree.is_whole &= !node.is_cut && !node.is_set_up;
+            tree.lacks_room |= node.is_cut;
             let content = match node.what {
                 What::Call(id, sql) => Folded::Call { id, sql },
                 What::Mark(mark) => Folded::Mark(mark),
@@ -120,7 +121,7 @@ impl<'a> Folder<'a> {
                     text: describe(reason, rows, &node.methods, node.calls, parent, self.reader),
                 }),
             };
-            tree.rows.push(FoldedRow { content, parent, level, is_last: index + 1 == count });
+            tree.rows.push(FoldedRow::new(content, parent, level, index + 1 == count));
             self.flatten(node.children, node.id, level + 1, tree);
         }
     }
@@ -240,7 +241,7 @@ impl Visitor for Folder<'_> {
             let (places, call) = (frame.note >> FLAG_BITS..=self.entered, (frame.id, frame.method));
             let mut node =
                 Node::call(places, call, sql, children.unwrap_or_default(), exit.thrown.is_some(), is_origin);
-            node.is_cut = is_set_up;
+            node.is_set_up = is_set_up;
             self.push(node);
         }
     }

@@ -36,10 +36,13 @@ pub(super) struct Node {
     pub children: Vec<Node>,
     /// Something was left out for lack of room, or for its depth.
     pub is_cut: bool,
+    /// What is under it is not shown, whatever the room.
+    pub is_set_up: bool,
     /// Itself and all under it.
     rows: usize,
     /// The same for the same methods and outcomes in any order and number, whatever the values.
     shape: u64,
+    /// It threw, or an exception began under it.
     has_thrown: bool,
     has_origin: bool,
 }
@@ -55,6 +58,7 @@ impl Node {
             methods,
             children,
             is_cut: false,
+            is_set_up: false,
             rows: 1,
             shape: 0,
             has_thrown: false,
@@ -73,13 +77,14 @@ impl Node {
         let mut shapes: Vec<_> = children.iter().map(|child| child.shape).filter(|&shape| shape != 0).collect();
         shapes.sort_unstable();
         shapes.dedup();
+        let has_origin = is_origin || children.iter().any(|child| child.has_origin);
         Node {
             id: Some(id),
             methods: vec![method],
             rows: 1 + rows_of(&children),
             shape: FxBuildHasher.hash_one((method, has_thrown, shapes, sql.as_ref().map(|sql| &sql.text))) | 1,
-            has_thrown,
-            has_origin: is_origin || children.iter().any(|child| child.has_origin),
+            has_thrown: has_thrown || has_origin,
+            has_origin,
             children,
             ..Node::new(What::Call(id, sql), *places.start(), places.end() - places.start() + 1)
         }

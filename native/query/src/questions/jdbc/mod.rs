@@ -137,6 +137,10 @@ impl Jdbc {
         }
     }
 
+    pub fn is_jdbc(&self, method: u32) -> bool {
+        self.roles.get(method).is_some()
+    }
+
     /// Whether a method executes a statement, ends a transaction or deals with a savepoint.
     pub fn is_action(&self, method: u32) -> bool {
         use Role::*;
@@ -158,7 +162,7 @@ impl Jdbc {
 
     /// Whether any open call is JDBC's.
     pub fn is_under_way(&self, track: &Track) -> bool {
-        track.frames.iter().any(|frame| self.roles.get(frame.method).is_some())
+        track.frames.iter().any(|frame| self.is_jdbc(frame.method))
     }
 
     /// Whether the JDBC call that has just been entered is the one that counts.

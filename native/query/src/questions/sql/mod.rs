@@ -7,6 +7,7 @@ mod savepoints;
 mod transaction;
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::io;
 use std::num::NonZeroUsize;
 use std::rc::Rc;
@@ -17,10 +18,11 @@ use calltape_format::{CallId, TypeId};
 use connection::{Connection, Occasion};
 use holes::Holes;
 use lru::LruCache;
+use rustc_hash::FxBuildHasher;
 pub use transaction::{Ending, Executed, Repeated, Statement, Totals, Transaction};
 
 use crate::gaps::{Needs, survey};
-use crate::questions::Least;
+use crate::questions::Varied;
 use crate::questions::jdbc::{Action, Execution, Jdbc, ObjectKey, POSTGRESQL_PACKAGE};
 use crate::render::{Detail, Renderer, method_name};
 use crate::tree::definitions::landmark::is_own;
@@ -66,7 +68,7 @@ pub(crate) struct TransactionTracker<'a> {
     steps: u64,
     holes: Holes,
     open: LruCache<ObjectKey, Connection>,
-    ended: Least<u64, Transaction>,
+    ended: Varied<u64, Transaction>,
     totals: Totals,
 }
 
@@ -83,7 +85,7 @@ impl<'a> TransactionTracker<'a> {
             steps: 0,
             holes: Holes::default(),
             open: LruCache::new(OPEN_CONNECTIONS),
-            ended: Least::new(limit),
+            ended: Varied::new(limit),
             totals: Totals::default(),
         }
     }
@@ -102,7 +104,7 @@ impl<'a> TransactionTracker<'a> {
             self.end(connection.transaction);
         }
         self.listener?;
-        Ok((self.ended.into_rows(|transaction| with_lines(transaction, self.reader))?, self.totals))
+        Ok((self.ended.into_rows(|it, likeness| with_lines(Transaction { likeness, ..it }, self.reader))?, self.totals))
     }
 
     fn end(&mut self, transaction: Transaction) {
@@ -116,7 +118,9 @@ impl<'a> TransactionTracker<'a> {
                 self.totals.most_repeated = Some(Repeated { sql: sql.clone(), count: *count });
             }
         }
-        self.ended.offer(transaction.start_ns, || transaction);
+        let texts: Vec<_> = transaction.statements.iter().map(|it| (&it.sql, it.failures > 0)).collect();
+        let kind = FxBuildHasher.hash_one((transaction.outcome as u8, texts));
+        self.ended.offer((0, transaction.start_ns), Some(kind), || transaction);
     }
 
     #[cold]

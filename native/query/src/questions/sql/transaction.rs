@@ -4,7 +4,7 @@ use calltape_format::CallId;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::Ordered;
+use crate::{Likeness, Ordered};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -40,11 +40,17 @@ pub struct Transaction {
     pub(super) start_ns: u64,
     #[serde(skip)]
     pub(super) unix_ns: i64,
+    #[serde(skip)]
+    pub(crate) likeness: Likeness,
 }
 
 impl Ordered for Transaction {
     fn order(&self) -> (u8, i64) {
         (0, self.unix_ns)
+    }
+
+    fn likeness(&self) -> Likeness {
+        self.likeness
     }
 }
 

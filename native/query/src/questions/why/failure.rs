@@ -8,21 +8,19 @@ use calltape_format::value::{Scalar, Value};
 
 use super::trail::{Lead, LinkKind, Tracer};
 use super::values::name_of;
-use crate::questions::failures::cause_of;
+use crate::Call;
 use crate::questions::lines::path::Ran;
 use crate::questions::lines::{Path, path_of};
+use crate::questions::throwers::{keys_of, throwers_from};
 use crate::render::Renderer;
-use crate::tree::calls::OwnEvent;
 use crate::tree::events::exception_key;
-use crate::{Call, Outcome};
 
-const MOST_CAUSES: usize = 100;
 /// What assertions call the value that they check.
 const ACTUAL: [&str; 4] = ["actual", "actuals", "condition", "object"];
 
 impl Tracer<'_> {
     pub fn follow_exception(&mut self, call: Call) -> io::Result<Option<Lead>> {
-        let chain = self.throwers_from(call)?;
+        let chain = throwers_from(self.reader, call)?;
         for (index, (call, exception)) in chain.iter().enumerate().rev() {
             let Some(mut path) = path_of(self.reader, call)?.ok().filter(|path| path.lack.is_none()) else { continue };
             let Some(ran) = where_it_arose(&path, exception) else { continue };
@@ -42,24 +40,6 @@ impl Tracer<'_> {
             self.add(LinkKind::NoLines, (call, 0), format!("threw {}; no call on its way has lines", self.it()));
         }
         Ok(None)
-    }
-
-    /// The calls that the exception or a cause of it came up through, the outermost first.
-    fn throwers_from(&self, call: Call) -> io::Result<Vec<(Call, Value)>> {
-        let thrown =
-            |call: Call| if let Outcome::Threw(exception) = call.outcome() { Some((call, exception)) } else { None };
-        let (mut chain, mut next) = (Vec::new(), thrown(call));
-        while let Some((call, exception)) = next.take() {
-            let keys = keys_of(&exception);
-            self.reader.each_own_event(&call, |event| {
-                if let OwnEvent::Callee(callee) = event {
-                    next = thrown(callee).filter(|(_, it)| keys.contains(&exception_key(it))).or(next.take());
-                }
-                true
-            })?;
-            chain.push((call, exception));
-        }
-        Ok(chain)
     }
 
     /// One of the runs from `first` on has thrown, in this callee if it has a row.
@@ -161,10 +141,6 @@ impl Tracer<'_> {
         };
         Ok(arguments.first().or(unknown.first()).map(|&(ran, source)| (ran, source, guess.map(String::from))))
     }
-}
-
-fn keys_of(exception: &Value) -> Vec<u64> {
-    std::iter::successors(Some(exception), |it| cause_of(it)).take(MOST_CAUSES).map(exception_key).collect()
 }
 
 /// The run that threw it or its cause first, before any handler passed that on.

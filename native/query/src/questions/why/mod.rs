@@ -14,6 +14,7 @@ use std::io;
 use std::rc::Rc;
 
 use calltape_format::definition::Operation;
+pub(crate) use trail::are_same;
 pub use trail::{Input, Link, LinkKind};
 use trail::{Lead, Tracer};
 

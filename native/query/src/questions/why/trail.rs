@@ -41,10 +41,15 @@ pub enum LinkKind {
 }
 
 /// One step back.
-#[derive(Serialize, TS)]
+#[derive(Clone, Serialize, TS)]
 pub struct Link {
     pub kind: LinkKind,
     pub id: String,
+    #[serde(skip)]
+    pub(crate) call: CallId,
+    /// The same as `value`.
+    #[serde(skip)]
+    pub(crate) subject: Option<Value>,
     /// Such as `Cart.add`.
     pub method: String,
     pub file: String,
@@ -57,7 +62,7 @@ pub struct Link {
     /// Here, if the tape has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
-    value: Option<ValueJson<'static>>,
+    pub(crate) value: Option<ValueJson<'static>>,
     /// Why this step is no more than likely.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -74,7 +79,7 @@ pub struct Link {
     pub inputs: Vec<Input>,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Clone, Serialize, TS)]
 pub struct Input {
     pub name: String,
     pub value: Option<String>,
@@ -150,6 +155,8 @@ impl<'a> Tracer<'a> {
         self.links.push(Link {
             kind,
             id: reader.id(call.id),
+            call: call.id,
+            subject: self.value.clone(),
             method: method_name(method, reader.definitions()),
             file: method.source_file.clone(),
             line: (line != 0).then_some(line),
@@ -204,7 +211,7 @@ impl<'a> Tracer<'a> {
 }
 
 /// Boxing is looked through. Nothing if one of them is hidden or missing.
-pub(super) fn are_same(one: &Value, other: &Value) -> Option<bool> {
+pub(crate) fn are_same(one: &Value, other: &Value) -> Option<bool> {
     let is_known = |it: &Value| !matches!(it, Value::Scalar(Scalar::Redacted | Scalar::Missing) | Value::Unknown);
     let (one, other) = (unboxed(one), unboxed(other));
     (is_known(one) && is_known(other)).then_some(())?;

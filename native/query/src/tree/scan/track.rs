@@ -199,6 +199,11 @@ impl Track {
         self.has_lost_calls
     }
 
+    /// If the scope sets a test's set-up apart.
+    pub fn is_in_set_up(&self) -> bool {
+        self.frames.iter().any(|frame| frame.is_set_up)
+    }
+
     /// Whether the top frame only stands in for a call of another recording, or there is none.
     pub fn is_outside_calls(&self) -> bool {
         self.frames.len() == self.floor

@@ -2,16 +2,18 @@
 
 use calltape_format::TypeId;
 use calltape_format::definition::{Definitions, Method, Type};
-use calltape_options::{MemberName, Pattern};
+use calltape_format::value::{Shape, Value};
+use calltape_options::{MemberName, Pattern, Receiver};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::tree::definitions::MethodTable;
 use crate::tree::events::At;
 
 const OBJECT: &str = "java.lang.Object";
+const ENUM: &str = "java.lang.Enum";
 
 /// One item of a list.
-pub(crate) trait MethodName {
+pub(crate) trait MethodName: Sized {
     /// As typed.
     fn text(&self) -> &str;
     fn excludes(&self) -> bool;
@@ -22,6 +24,16 @@ pub(crate) trait MethodName {
     fn names_member(&self, method: &str) -> bool;
     /// For a type of the receiver's.
     fn names_member_of(&self, class: &str, method: &str) -> bool;
+
+    /// The only object whose calls it means.
+    fn receiver(&self) -> Option<&Receiver> {
+        None
+    }
+
+    /// What it means if it names no method, but has a constant of an enum before the member.
+    fn as_constant(&self) -> Option<Self> {
+        None
+    }
 }
 
 impl MethodName for Pattern {
@@ -74,6 +86,14 @@ impl MethodName for MemberName {
     fn names_member_of(&self, class: &str, method: &str) -> bool {
         self.spells_member_of(class, method)
     }
+
+    fn receiver(&self) -> Option<&Receiver> {
+        self.receiver.as_ref()
+    }
+
+    fn as_constant(&self) -> Option<Self> {
+        MemberName::as_constant(self)
+    }
 }
 
 /// Whether a filter means a call of which the tape lacks the receiver or the times.
@@ -90,13 +110,29 @@ pub(crate) struct Methods {
     verdicts: MethodTable<(bool, bool)>,
     exceptions: FxHashSet<(u32, TypeId)>,
     fits: MethodTable<Fit>,
+    /// If a name is about one object: each name by itself. A call has to pass one of them too.
+    each: Vec<(Option<Receiver>, Methods)>,
 }
 
 impl Methods {
     /// An empty list means all.
     pub fn new<N: MethodName>(definitions: &Definitions, names: &[N]) -> Self {
+        let constants: Vec<_> = names.iter().map(|name| as_constant(definitions, name)).collect();
+        let names: Vec<_> =
+            constants.iter().zip(names).map(|(constant, name)| constant.as_ref().unwrap_or(name)).collect();
+        let included = names.iter().filter(|name| !name.excludes());
+        let by_itself =
+            |name: &&N| (name.receiver().cloned(), Self::of_any_receiver(definitions, std::slice::from_ref(name)));
+        let has_receivers = included.clone().any(|name| name.receiver().is_some());
+        Methods {
+            each: included.filter(|_| has_receivers).map(by_itself).collect(),
+            ..Self::of_any_receiver(definitions, &names)
+        }
+    }
+
+    fn of_any_receiver<N: MethodName>(definitions: &Definitions, names: &[&N]) -> Self {
         let is_meant = |method: &Method, types: &[&str]| {
-            let fits = |name: &N| {
+            let fits = |name: &&N| {
                 name.names_declared(&method.class, &method.name)
                     || types.iter().any(|class| name.names_member_of(class, &method.name))
             };
@@ -111,7 +147,7 @@ impl Methods {
             exceptions.extend((is_meant(method, types) != is_meant(method, &[])).then_some((method.id, receiver)));
         });
         let varying: FxHashSet<_> = exceptions.iter().map(|(method, _)| *method).collect();
-        let open_names = names.iter().filter(|it| !it.excludes() && !is_settled(definitions, *it));
+        let open_names = names.iter().copied().filter(|it| !it.excludes() && !is_settled(definitions, *it));
         let is_seen = |name: &N| definitions.types.values().flat_map(lineage).any(|class| name.names_type(class));
         let open_names: Vec<_> = open_names.map(|name| (name, is_seen(name))).collect();
         // A library is full of namesakes, so there the implementations that the tape has seen stand for all.
@@ -120,7 +156,7 @@ impl Methods {
             it.enters_with_receiver() && open_names.iter().any(may_mean)
         };
         let fit = |it: &Method| match varying.contains(&it.id) {
-            true if meant_by_supertype.contains(&it.id) && !names.iter().any(N::excludes) => Fit::Yes,
+            true if meant_by_supertype.contains(&it.id) && !names.iter().any(|it| it.excludes()) => Fit::Yes,
             true => Fit::Maybe,
             false if is_meant(it, &[]) => Fit::Yes,
             false if may_inherit(it) => Fit::Maybe,
@@ -130,6 +166,7 @@ impl Methods {
             fits: MethodTable::new(definitions, fit),
             verdicts: MethodTable::new(definitions, |it| (is_meant(it, &[]), varying.contains(&it.id))),
             exceptions,
+            each: Vec::new(),
         }
     }
 
@@ -145,14 +182,38 @@ impl Methods {
                 .first_reference(event)
                 .is_some_and(|receiver| self.exceptions.contains(&(event.subject, receiver.type_id)))
         };
-        is_meant != (varies && is_exception())
+        is_meant != (varies && is_exception()) && (self.each.is_empty() || self.has_receiver(at))
+    }
+
+    #[cold]
+    fn has_receiver(&self, at: At<'_>) -> bool {
+        let is_it = |receiver: &Receiver| match (receiver, at.values().next()) {
+            (Receiver::Identity(wanted), Some(value)) => value.reference().is_some_and(|it| it.identity == *wanted),
+            (Receiver::Constant(wanted), Some(Value::Object(object))) if object.shape == Shape::ENUM => {
+                matches!(&object.parts[..], [Value::Text(name)] if name.to_string_lossy().eq_ignore_ascii_case(wanted))
+            }
+            _ => false,
+        };
+        self.each.iter().any(|(receiver, methods)| methods.has(at) && receiver.as_ref().is_none_or(is_it))
     }
 
     /// For a call past the budget, which has no receiver.
     #[inline]
     pub fn fit(&self, method: u32) -> Fit {
-        self.fits.get(method)
+        let of_any = |(receiver, methods): &(Option<_>, Methods)| receiver.is_none() && methods.fit(method) == Fit::Yes;
+        let is_certain = self.each.is_empty() || self.each.iter().any(of_any);
+        self.fits.get(method).min(if is_certain { Fit::Yes } else { Fit::Maybe })
     }
+}
+
+/// The method of one constant of an enum, if that is all that a name can mean on this tape.
+pub(crate) fn as_constant<N: MethodName>(definitions: &Definitions, name: &N) -> Option<N> {
+    let is_enum = |it: &N| {
+        definitions.types.values().any(|class| {
+            class.supertypes.iter().any(|it| it == ENUM) && lineage(class).any(|class| it.names_type(class))
+        })
+    };
+    name.as_constant().filter(|it| is_enum(it) && !is_on_tape(definitions, name))
 }
 
 /// Whether the tape tells which methods a name may mean. A class that it has never seen may implement any interface.
@@ -171,7 +232,7 @@ pub(crate) fn is_on_tape(definitions: &Definitions, name: &impl MethodName) -> b
     let mut recorded = definitions.methods.values().filter(|it| it.excluded_as.is_empty());
     let mut is_found = recorded.any(|it| name.names_declared(&it.class, &it.name));
     if !is_found {
-        each_inherited(definitions, std::slice::from_ref(name), |_, method, types| {
+        each_inherited(definitions, &[name], |_, method, types| {
             is_found |= method.excluded_as.is_empty() && types.iter().any(|it| name.names_member_of(it, &method.name));
         });
     }
@@ -181,7 +242,7 @@ pub(crate) fn is_on_tape(definitions: &Definitions, name: &impl MethodName) -> b
 /// Visits each method that a receiver of a named type may run, with the named types that it then goes by.
 fn each_inherited(
     definitions: &Definitions,
-    names: &[impl MethodName],
+    names: &[&impl MethodName],
     mut visit: impl FnMut(TypeId, &Method, &[&str]),
 ) {
     if names.is_empty() {

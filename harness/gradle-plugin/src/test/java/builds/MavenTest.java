@@ -112,8 +112,8 @@ class MavenTest {
         builds.run(
             "moody", 1, maven("test -Dtest=Depth*,Broken*,Mood* -Dsurefire.runOrder=alphabetical"));
     assertThat(output)
-        .containsOnlyOnce("BrokenRunnerTest failed. See: calltape tree ")
-        .containsOnlyOnce("obeys failed: the JVM ended while it ran. See: calltape tree ")
+        .containsOnlyOnce("BrokenRunnerTest failed. See: calltape explain ")
+        .containsOnlyOnce("obeys failed: the JVM ended while it ran. See: calltape explain ")
         .doesNotContain("StackOverflowError");
     assertThat(Builds.outline(builds.onlyTape("moody/target/calltape/test")).get(0))
         .startsWith("fitsThePlainStack RETURNED");

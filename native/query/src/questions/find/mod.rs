@@ -1,66 +1,34 @@
 //! Where did this name or value appear?
 
+mod printed;
+mod search;
+
 use std::io;
 
-use calltape_format::definition::{Definitions, Flow, Instruction, Operation, Site};
+use calltape_format::definition::{Flow, Instruction, Operation, Site};
 use calltape_format::event::Kind;
-use calltape_format::value::{Scalar, Value};
-use calltape_format::{CallId, SiteId, TypeId};
-use calltape_options::ensure_is_short;
-use regex::{Regex, RegexBuilder};
-use rustc_hash::FxHashSet;
+use calltape_format::value::Value;
+use calltape_format::{CallId, SiteId};
+use search::TapeSearch;
+pub use search::{Part, Search};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Least;
-use super::locals::{InstructionTable, Local, has_value, name_of};
+use super::Varied;
+use super::locals::{InstructionTable, Local, has_value};
 use crate::gaps::{Flaws, MissingSteps, Needs, Partials, survey};
 use crate::render::{self, Detail, Renderer, method_name};
 use crate::tapes::{Ancestor, ancestors};
-use crate::text::{excerpt, floating, unboxed};
 use crate::tree::definitions::landmark::is_own;
 use crate::tree::definitions::{MethodTable, Writers, method};
 use crate::tree::events::At;
 use crate::tree::scan::{Exit, Thrown, Track, Visitor};
 use crate::tree::selection::{Fit, Scope};
-use crate::{Answer, Call, CallBrief, Children, Filter, Item, Mark, Ordered, Outcome, Reader, span};
+use crate::{Answer, Call, CallBrief, Children, Filter, Item, Likeness, Mark, Ordered, Outcome, Reader, span};
 
 /// Of a longer path, a hit lists the calls nearest to it.
 const MAX_PATH: usize = 200;
 const MAX_MATCHES: usize = 10;
-
-/// The part of a call that is searched.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "lowercase")]
-pub enum Part {
-    /// Of its class and method.
-    Name,
-    This,
-    Argument,
-    Result,
-    /// One that it threw or caught.
-    Exception,
-    /// A field's name or new value.
-    Write,
-    /// A custom event's name or field.
-    Event,
-    /// A local's name or new value, an array's new element, or what the JDK returned.
-    Local,
-}
-
-pub struct Search {
-    regex: Regex,
-    /// The whole of a number or keyword has to match, or `1` would be found in every second call.
-    whole: Regex,
-    /// Whether any number can match. Most searches are spared printing them all.
-    finds_numbers: bool,
-    /// None is all.
-    pub parts: Vec<Part>,
-    /// Only calls with a greater id are hits.
-    pub after: Option<CallId>,
-    /// Only own calls and their direct callees are hits.
-    pub only_own: bool,
-}
 
 #[derive(Serialize, TS)]
 pub struct Hit {
@@ -69,11 +37,17 @@ pub struct Hit {
     pub matches: Vec<Match>,
     /// The calls around it, the root first.
     pub path: Vec<Step>,
+    #[serde(skip)]
+    likeness: Likeness,
 }
 
 impl Ordered for Hit {
     fn order(&self) -> (u8, i64) {
         (0, self.call.unix_ns)
+    }
+
+    fn likeness(&self) -> Likeness {
+        self.likeness
     }
 }
 
@@ -103,103 +77,6 @@ pub struct Step {
     pub own: bool,
 }
 
-impl Search {
-    pub fn new(text: &str, is_regex: bool, is_case_sensitive: bool) -> Result<Self, String> {
-        if text.is_empty() {
-            return Err("the text to find is empty".to_owned());
-        }
-        ensure_is_short(text)?;
-        let expression = if is_regex { text.to_owned() } else { regex::escape(text) };
-        let compile = |expression: &str| {
-            RegexBuilder::new(expression).case_insensitive(!is_case_sensitive).build().map_err(|error| {
-                let error = error.to_string();
-                let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-                format!("{} is not a regular expression: {reason}", excerpt(text))
-            })
-        };
-        let (regex, whole) = (compile(&expression)?, compile(&format!("^(?:{expression})$"))?);
-        let finds_numbers = is_regex || text.parse::<f64>().is_ok();
-        Ok(Search { regex, whole, finds_numbers, parts: Vec::new(), after: None, only_own: false })
-    }
-
-    /// Where in a text it first matches.
-    pub fn position_in(&self, text: &str) -> Option<usize> {
-        self.regex.find(text).map(|found| found.start())
-    }
-
-    fn covers(&self, part: Part) -> bool {
-        self.parts.is_empty() || self.parts.contains(&part)
-    }
-}
-
-/// A search, worked out for one tape.
-struct TapeSearch<'a> {
-    search: &'a Search,
-    types: FxHashSet<TypeId>,
-    fields: FxHashSet<SiteId>,
-    /// For `null`, `false` and `true`.
-    keywords: [bool; 3],
-}
-
-impl<'a> TapeSearch<'a> {
-    fn new(search: &'a Search, definitions: &Definitions) -> Self {
-        let types = definitions.types.iter().filter(|(_, it)| search.regex.is_match(&it.name));
-        let fields = definitions.sites.iter().filter(|(_, site)| search.regex.is_match(&site.field_name));
-        TapeSearch {
-            search,
-            types: types.map(|(id, _)| *id).collect(),
-            fields: fields.map(|(id, _)| *id).collect(),
-            keywords: ["null", "false", "true"].map(|word| search.whole.is_match(word)),
-        }
-    }
-
-    fn is_in(&self, value: &Value) -> bool {
-        let Search { regex, whole, finds_numbers, .. } = self.search;
-        match value {
-            Value::Text(text) => regex.is_match(&text.to_string_lossy()),
-            Value::Bytes(bytes) => regex.is_match(&String::from_utf8_lossy(bytes)),
-            Value::Object(object) => {
-                // An exception's absent parts are stored as null, but are no values of the program.
-                let is_shown =
-                    |part: &&Value| object.as_exception().is_none() || !matches!(part, Value::Scalar(Scalar::Null));
-                self.types.contains(&object.reference.type_id)
-                    || object.parts.iter().filter(is_shown).any(|part| self.is_in(part))
-            }
-            Value::Scalar(scalar) => match *scalar {
-                Scalar::Reference(reference) => self.types.contains(&reference.type_id),
-                Scalar::Null => self.keywords[0],
-                Scalar::Boolean(flag) => self.keywords[1 + usize::from(flag)],
-                Scalar::Char(unit) => {
-                    char::from_u32(unit.into()).is_some_and(|it| whole.is_match(it.encode_utf8(&mut [0; 4])))
-                }
-                Scalar::Unboxed(kind, bits) => whole.is_match(&unboxed(kind, bits)),
-                _ if !finds_numbers => false,
-                Scalar::Byte(number) => whole.is_match(&number.to_string()),
-                Scalar::Short(number) => whole.is_match(&number.to_string()),
-                Scalar::Int(number) => whole.is_match(&number.to_string()),
-                Scalar::Long(number) => whole.is_match(&number.to_string()),
-                Scalar::Float(number) => whole.is_match(&floating(number)),
-                Scalar::Double(number) => whole.is_match(&floating(number)),
-                Scalar::Redacted | Scalar::Missing => false,
-            },
-            Value::Unknown => false,
-        }
-    }
-
-    /// Whether the name that an instruction stores under matches, and the bits of its step's values that are searched.
-    fn plan_for(&self, flow: &Flow, instruction: &Instruction) -> (bool, u32) {
-        let is_in_name =
-            instruction.has_value && name_of(flow, instruction).is_some_and(|it| self.search.regex.is_match(it));
-        // A result may come with its key. An element's array and index only say where it went.
-        (is_in_name, if instruction.operation() == Operation::Call { 0b11 } else { 1 })
-    }
-
-    fn is_in_name(&self, class: &str, method: &str) -> bool {
-        let name = format!("{class}.{method}");
-        self.search.covers(Part::Name) && (self.search.regex.is_match(&name) || self.search.regex.is_match(method))
-    }
-}
-
 struct Finder<'a> {
     needle: &'a TapeSearch<'a>,
     /// Whether a method's name matches, and the bits of its entry's values that are searched.
@@ -207,7 +84,7 @@ struct Finder<'a> {
     own: MethodTable<bool>,
     reader: &'a Reader,
     scope: &'a Scope,
-    hits: Least<CallId, CallId>,
+    hits: Varied<CallId, CallId>,
     partials: Partials,
     instructions: InstructionTable<(bool, u32)>,
     /// If the search names locals: the own methods that have none on the tape, and those that have.
@@ -229,11 +106,12 @@ impl Finder<'_> {
     }
 
     #[cold]
-    fn offer(&mut self, track: &Track) {
+    fn offer(&mut self, track: &mut Track, has_thrown: bool) {
         let (after, id) = (self.needle.search.after, track.id());
         let is_known = || !self.scope.links.is_empty() && self.hits.has(id);
         if after.is_none_or(|after| id > after) && self.is_searched(track) && !is_known() {
-            self.hits.offer(id, || id);
+            let kind = (track.top().method, track.caller().map(|it| it.method), has_thrown);
+            self.hits.offer((0, id), Some(kind).filter(|_| !self.needle.search.is_paged), || id);
         }
     }
 }
@@ -290,7 +168,7 @@ impl Visitor for Finder<'_> {
             && self.scope.has_times(at.event.time_ns, 0)
             && self.reader.seen(track.id()).is_ok_and(|call| self.scope.named.has(call.entry.at()))
         {
-            self.offer(track);
+            self.offer(track, false);
         }
     }
 
@@ -303,7 +181,7 @@ impl Visitor for Finder<'_> {
         let outcome = exit.at.filter(|_| self.needle.search.covers(part));
         outcome.into_iter().for_each(|at| self.doubt(track, at, !0));
         if track.top().note != 0 || outcome.is_some_and(|at| at.passed != 0) {
-            self.offer(track);
+            self.offer(track, exit.thrown.is_some());
         }
     }
 }
@@ -325,10 +203,10 @@ pub fn find_among(
     let methods = MethodTable::new(reader.definitions(), |method| {
         let receiver = u32::from(method.enters_with_receiver());
         let bits = |part, bits| if search.covers(part) { bits } else { 0 };
-        (needle.is_in_name(&method.class, &method.name), bits(Part::This, receiver) | bits(Part::Argument, !receiver))
+        (needle.is_in_name(method), bits(Part::This, receiver) | bits(Part::Argument, !receiver))
     });
     let (own, scope) = (MethodTable::new(reader.definitions(), is_own), &Scope::new(reader, filter)?);
-    let (hits, partials, definitions) = (Least::new(limit), Partials::default(), reader.definitions());
+    let (hits, partials, definitions) = (Varied::new(limit), Partials::default(), reader.definitions());
     let inputs = search.covers(Part::This) || search.covers(Part::Argument);
     let has_locals = |id| search.covers(Part::Local) && !method(definitions, id).flow.is_empty();
     let may_be_hit = |id| inputs || search.covers(Part::Result) || methods.get(id).0 || has_locals(id);
@@ -369,7 +247,7 @@ pub fn find_among(
         gaps.add_missing_contents(reader);
         gaps.add_missing_writes(reader, |_, _| search.covers(Part::Write));
     }
-    let hits = finder.hits.into_rows(|id| {
+    let hits = finder.hits.into_rows(|id, likeness| {
         let call = reader.seen(id)?;
         let ancestors = ancestors(readers, reader, &call, MAX_PATH)?;
         let step = |Ancestor { reader, call }: &Ancestor<'_>| {
@@ -384,6 +262,7 @@ pub fn find_among(
             call: CallBrief::of(reader, &call)?,
             matches: matches(reader, &call, &needle)?,
             path: ancestors.iter().map(step).collect(),
+            likeness,
         })
     });
     let hits = hits?;
@@ -397,7 +276,7 @@ pub fn find_among(
 fn matches(reader: &Reader, call: &Call, needle: &TapeSearch<'_>) -> io::Result<Vec<Match>> {
     let (definitions, method) = (reader.definitions(), call.method(reader.definitions()));
     let mut found = Vec::new();
-    if needle.is_in_name(&method.class, &method.name) {
+    if needle.is_in_name(method) {
         found.push(Match::of(Part::Name, format!("{}.{}", method.class, method.name)));
     }
     let (receiver, arguments) = call.inputs(definitions);
@@ -418,7 +297,7 @@ fn matches(reader: &Reader, call: &Call, needle: &TapeSearch<'_>) -> io::Result<
             Mark::Catch { exception, .. } if needle.is_in(exception) => Part::Exception,
             Mark::Write { site, value, .. } if needle.fields.contains(site) || needle.is_in(value) => Part::Write,
             Mark::Custom(event) if event.fields.iter().any(|field| needle.is_in(field)) => Part::Event,
-            Mark::Custom(event) if needle.is_in_name("", event.name(definitions)) => Part::Name,
+            Mark::Custom(event) if needle.is_in_word(event.name(definitions)) => Part::Name,
             _ => continue,
         };
         if found.len() >= MAX_MATCHES {

@@ -1,0 +1,6 @@
+package screens.shop;
+
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+
+@SpringBootApplication
+public class ShopApp {}
