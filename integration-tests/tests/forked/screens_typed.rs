@@ -63,8 +63,8 @@ fn what_a_row_prints_finds_its_call(jdk: &Jdk) {
         for value in values.filter(|value| value["text"].is_string() && value["text"] != "?") {
             expect("find", &["--", text(&value["text"])]);
         }
-        if call["this"]["identity"].is_string() {
-            let receiver = name(&whole).rsplit_once('.').unwrap().0.to_owned();
+        if call["this"]["identity"].is_string() && call["method"] != "<init>" {
+            let receiver = name(&whole).rsplit_once('.').expect(&whole).0.to_owned();
             expect("object", &[&receiver]);
             expect("object", &[receiver.rsplit('.').next().unwrap()]);
         }

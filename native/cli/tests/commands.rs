@@ -102,7 +102,7 @@ fn the_first_screen_is_bounded_and_says_how_to_see_more() {
     let directory = directory_with("a.tape", &tape_of(5000, "a"));
     let (_, stdout, _) = run(&directory, "tree a.tape");
     assert!(stdout.lines().count() < 90, "{stdout}");
-    assert!(stdout.contains("more calls: --call 1.1 --depth 1") && stdout.contains("calltape tree a.tape --call ID"));
+    assert!(stdout.contains("(+4,987 more)") && stdout.contains("calltape tree a.tape --call ID"));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn assert_counts_agree(tapes: &TapeFolder) {
     let share = |line: &str| line.strip_suffix('%')?.rsplit([' ', '<']).next()?.parse::<u32>().ok();
     assert_eq!(screen.lines().filter_map(share).max(), Some(100), "{screen}");
     let shown = screen.matches("Shop.add(").count();
-    assert!(screen.contains(&format!("… {} more calls", left - shown)), "{screen}");
+    assert!(screen.contains(&format!("(+{} more)", left - shown)), "{screen}");
     assert!(
         tapes.run("tree a.tape --all").1.contains(&format!("{} older calls dropped", 1000 - left)),
         "the dropped have a row"

@@ -99,18 +99,27 @@ impl CallText {
     /// The last resort: it cuts the arguments first, then the outcome, and then the names.
     pub fn cut_to(mut self, width: usize) -> Self {
         const KEPT: usize = 20;
-        for (part, least) in [(0, KEPT), (1, KEPT), (0, 3), (2, 1), (1, 1), (3, 1)] {
+        type Part = fn(&mut CallText) -> &mut String;
+        let steps: [(Part, usize); 6] = [
+            (|it| &mut it.arguments, KEPT),
+            (|it| &mut it.outcome, KEPT),
+            (|it| &mut it.arguments, 3),
+            (|it| &mut it.target, KEPT / 2),
+            (|it| &mut it.outcome, 2),
+            (|it| &mut it.method, 2),
+        ];
+        for (part, least) in steps {
             let excess = self.to_string().width().saturating_sub(width);
-            let text = [&mut self.arguments, &mut self.outcome, &mut self.target, &mut self.method]
-                .into_iter()
-                .nth(part)
-                .expect("there are four");
-            let (room, end) = (
-                text.width().saturating_sub(excess).max(least),
-                if text.ends_with(')') && part == 0 { ")" } else { "" },
-            );
+            let text = part(&mut self);
+            let room = text.width().saturating_sub(excess).max(least);
             if text.width() > room {
-                *text = cut_to(text, room - end.len()).into_owned() + end;
+                // What closes a part still parts it from the next.
+                let end = text.pop().filter(|end| matches!(end, ')' | '.') && !text.starts_with(' '));
+                *text = format!(
+                    "{}{}",
+                    cut_to(&format!("{text}…"), room - usize::from(end.is_some())),
+                    String::from_iter(end)
+                );
             }
         }
         self

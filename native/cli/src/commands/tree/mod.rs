@@ -17,7 +17,7 @@ use crate::input::{TapeArguments, quantities};
 use crate::terminal::Finish;
 use crate::terminal::columns::local_time;
 use crate::terminal::next::Next;
-use crate::terminal::output::Output;
+use crate::terminal::output::{DIM, Output};
 use crate::terminal::rows::set_up_of;
 
 const FIRST_SCREEN_ROWS: usize = 80;
@@ -223,9 +223,10 @@ impl Tree {
             let hidden = MemberPattern::any_of(&self.hide).map(|hidden| hidden.text);
             let tree = Next::of("tree", tapes).flag("app", self.app).flag("hide", hidden);
             let legend = if screen.skips_callers { "; ⋯ stands for callers without a row" } else { "" };
-            out.hint(format_args!("Not every call is shown{legend}."))?;
+            out.row("", DIM, format_args!("Not every call is shown{legend}."))?;
             let one = tree.clone().flag("outline", self.outline).flags(self.filter.time_flags()).flag("call", "ID");
             out.hint(format_args!("  Open one: {one}"))?;
+            out.hint(format_args!("  Its callees: {}", Next::of("tree", tapes).flag("call", "ID").flag("depth", 1)))?;
             out.hint(format_args!("  All rows: {}", tree.flags(self.filter.flags()).flag("all", true)))?;
         }
         Ok(())

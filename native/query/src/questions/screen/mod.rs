@@ -1,10 +1,11 @@
 //! The rows of a tree that are worth a screen, under each [`Lens`].
 //!
-//! `roles` says what a method is good for, and `skeleton` replays a tree into memory. `outline` and `failure` each rank
-//! its calls, and `choice` makes rows of those that they pick.
+//! `roles` says what a method is good for, and `skeleton` replays a tree into memory. `outline` and `failure` each
+//! pick some of its calls, the latter by `stages` and `nearness`. `choice` makes rows of those.
 
 mod choice;
 mod failure;
+mod nearness;
 mod outline;
 mod roles;
 mod skeleton;

@@ -19,8 +19,9 @@ const ORIGIN: f32 = 8.0;
 const BRANCH: f32 = 8.0;
 /// For what must not be missed: a loss, a request to another tape, and the source of the top's own exception.
 const URGENT: f32 = 1e9;
-/// Spare rows go to repeats: to so many of one method under one call.
+/// Spare rows go to repeats: to the first few and the last of one method under one call, and then to some more.
 const REPEATS: u32 = 3;
+const FURTHER_REPEATS: u32 = 12;
 
 #[derive(Clone, Copy, Default)]
 struct Worth {
@@ -83,16 +84,18 @@ fn scores(nodes: &[Node], worths: &[Worth]) -> Vec<f32> {
     let last_origin = nodes.iter().rposition(|node| node.is_origin).filter(|_| nodes[0].has_thrown);
     // For each node: whether its step has been named yet, and whether it lies in a repeat too many.
     let (mut scores, mut states) = (Vec::new(), Vec::<(bool, bool)>::new());
-    let mut siblings = FxHashMap::<_, u32>::default();
+    let mut siblings = FxHashMap::<_, (u32, u32)>::default();
+    nodes.iter().for_each(|node| siblings.entry((node.parent, node.kind)).or_default().1 += 1);
     for (index, (node, worth)) in nodes.iter().zip(worths).enumerate() {
         let (parent, (is_step_named, is_surplus)) =
             (&nodes[node.parent], states.get(node.parent).copied().unwrap_or_default());
         let is_named = is_step_named && worth.news >= SAME_STEP * worths[node.parent].news;
         let only_forwards = worth.parts == 1 && !node.role.is_own && !node.is_sql() && worth.most_news > 0.0;
         let is_silent = worth.is_skipped || only_forwards || node.role.is_generated && !node.role.is_own;
-        let earlier = siblings.entry((node.parent, node.kind)).or_default();
-        *earlier += 1;
-        let is_surplus = is_surplus || *earlier > REPEATS;
+        let (place, all) = siblings.entry((node.parent, node.kind)).or_default();
+        *place += 1;
+        let is_further = !is_surplus && *place <= FURTHER_REPEATS;
+        let is_surplus = is_surplus || *place > REPEATS && place != all;
         states.push((index == 0 || is_named || !is_silent, is_surplus));
 
         let is_callback = node.role.is_own && !parent.role.is_own && !node.role.is_constructor;
@@ -102,25 +105,16 @@ fn scores(nodes: &[Node], worths: &[Worth]) -> Vec<f32> {
         let bonus: f32 = bonuses.iter().filter(|(applies, _)| *applies && worth.is_first).map(|(_, it)| it).sum();
         let news = if is_named { worth.news - worth.most_news } else { worth.news };
         let is_detail = node.id().is_some() && !is_at_home(node.role, nodes[0].role) && news < 1.0;
-        let repeat = if is_surplus { 0.0 } else { 0.1 * (node.calls + 1) as f32 / (nodes[0].calls + 1) as f32 };
+        let size = (node.calls + 1) as f32 / (nodes[0].calls + 1) as f32;
+        let repeat = if !is_surplus { 0.1 * size } else { f32::from(is_further) * f32::MIN_POSITIVE };
         scores.push(match node.mark() {
             _ if Some(index) == last_origin => URGENT,
-            Some(mark) if is_urgent(mark) => {
-                if worth.is_first {
-                    URGENT
-                } else {
-                    BRANCH
-                }
-            }
+            Some(mark) if is_urgent(mark) && worth.is_first => URGENT,
+            Some(mark) if is_urgent(mark) => BRANCH,
             Some(Mark::Custom(_)) if worth.is_first => CALLBACK,
             Some(Mark::Write { .. }) if parent.role.is_constructor => 0.0,
-            Some(_) => {
-                if worth.is_first {
-                    0.2
-                } else {
-                    repeat
-                }
-            }
+            Some(_) if worth.is_first => 0.2,
+            Some(_) => repeat,
             None if node.is_set_up && !node.role.is_initialiser => CALLBACK,
             None if is_silent || is_detail => bonus,
             None => (news + bonus).max(repeat),

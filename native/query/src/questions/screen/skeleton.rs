@@ -54,6 +54,8 @@ pub(super) struct Node {
     pub is_set_up: bool,
     /// It took, returned or wrote the value of [`Interest`].
     pub has_value: bool,
+    /// Its receiver is one of the objects of [`Interest`].
+    pub is_on_subject: bool,
     pub is_in_time: bool,
 }
 
@@ -86,23 +88,28 @@ pub(super) struct Interest {
     /// They get nodes in any case.
     calls: FxHashSet<CallId>,
     value: Option<Value>,
+    /// By identity: the receivers of the calls on the trail.
+    objects: FxHashSet<u32>,
 }
 
 impl Interest {
     pub fn in_cause(reader: &Reader, cause: &Cause) -> io::Result<Self> {
         let mut calls: FxHashSet<_> = cause.way.iter().copied().collect();
+        let mut objects = FxHashSet::default();
         for id in cause.trail.rows.iter().map(|link| link.call).chain(cause.way.last().copied()) {
-            calls.insert(id);
-            calls.extend(reader.ancestors(&reader.seen(id)?)?.iter().map(|call| call.id));
+            let call = reader.seen(id)?;
+            calls.extend(reader.ancestors(&call)?.iter().map(|call| call.id).chain([id]));
+            let receiver = call.inputs(reader.definitions()).0.and_then(|it| it.reference());
+            objects.extend(receiver.map(|it| it.identity).filter(|&identity| identity != 0));
         }
-        Ok(Interest { calls, value: cause.actual.clone().filter(is_telling) })
+        Ok(Interest { calls, objects, value: cause.actual.clone().filter(is_telling) })
     }
 }
 
 /// Many calls have a null, a flag or a small number by chance.
 fn is_telling(value: &Value) -> bool {
     match value {
-        Value::Scalar(Scalar::Int(-9..=9) | Scalar::Long(-9..=9) | Scalar::Null | Scalar::Boolean(_)) => false,
+        Value::Scalar(Scalar::Int(-1..=9) | Scalar::Long(-1..=9) | Scalar::Null | Scalar::Boolean(_)) => false,
         Value::Object(object) if object.reference.identity == 0 => object.parts.iter().any(is_telling),
         Value::Text(text) => text.length > 0,
         _ => true,
@@ -158,6 +165,20 @@ impl Skeleton {
         std::iter::successors(Some(node), |&it| (it > 0).then(|| self.nodes[it].parent)).skip(1)
     }
 
+    pub fn with_ancestors(&self, nodes: &[usize]) -> FxHashSet<usize> {
+        let mut all = FxHashSet::default();
+        for &node in nodes {
+            std::iter::once(node).chain(self.ancestors(node)).all(|it| all.insert(it));
+        }
+        all
+    }
+
+    /// Whether it is own, or own code called it.
+    pub fn is_near_own(&self, node: usize) -> bool {
+        let Node { role, is_direct, parent, .. } = &self.nodes[node];
+        role.is_own || *is_direct && self.nodes[*parent].role.is_own
+    }
+
     /// For each node: whether it is an accessor.
     pub fn accessors(&self) -> Vec<bool> {
         let mut are: Vec<_> = self.nodes.iter().map(|it| it.role.may_be_accessor && !it.has_thrown).collect();
@@ -189,6 +210,7 @@ impl Builder<'_> {
             is_late: false,
             is_set_up: false,
             has_value: false,
+            is_on_subject: false,
             is_in_time: true,
         });
         self.skeleton.nodes.last_mut().expect("it was just added")
@@ -250,8 +272,10 @@ impl Visitor for Builder<'_> {
         let receiver = at.events.first_reference(at.event).filter(|_| role.has_receiver);
         let stand_in = receiver.and_then(|it| Renderer(self.reader.definitions()).stand_in(it));
         let has_value = self.has_value(at, receiver.is_some().into());
+        let is_on_subject = receiver.is_some_and(|it| self.interest.objects.contains(&it.identity));
         let node = self.add(What::Call { id, method, sql: None }, method.into(), role);
         (node.is_set_up, node.has_value, node.is_late) = (is_set_up, has_value, at.is_late());
+        node.is_on_subject = is_on_subject;
         node.is_on_mock = stand_in.is_some_and(|(role, _)| role == "mock");
         let beneath = match (is_set_up, is_driver) {
             (true, _) => Beneath::None,

@@ -102,7 +102,7 @@ class PricingTest {
     assertEquals(897, tariff.sample("Tier3"));
   }
 
-  // Shows: offers(name: "tier12") → false
+  // Shows: offers(name: "tier10") → false
   @Test
   void everyTierIsOffered() {
     for (int step = 0; step < 80; step++) {
