@@ -175,7 +175,7 @@ fn line_with(class: &str, part: &str) -> usize {
 
 fn the_return_that_was_taken_shows_with_its_local(jdk: &Jdk, budget: &str) {
     let tape = record(tests(jdk, "VersionTest").option(budget));
-    let tree = tape.run("tree --app --failed").text();
+    let tree = tape.run("explain").text();
     let row = tree.lines().find(|row| row.contains(".isVersion(text: \"2.7\") → false")).expect(&tree);
     let id = row.split(' ').next().unwrap();
     let listing = tape.run(&format!("lines {id} --source {}", project("integration-tests/bugs").display())).text();

@@ -102,6 +102,7 @@ fn a_failure_has_what_was_compared_and_one_row_for_each_stage(jdk: &Jdk) {
     assert_eq!(compared("twentyReachTheThirdTier"), [(20 * 898).to_string(), (20 * 899).to_string()]);
     assert_eq!(compared("aSaleLeavesTheListPrice"), ["893", "446"]);
     assert_eq!(compared("findsAShelfInAnyCase"), ["200", "404"]);
+    assert_eq!(compared("theFirstOfSeveralChecksIsFollowed"), ["1", "899"]);
     assert_eq!(compared("namesHaveNoCase"), ["-", "-"]);
     let [expected, actual] = compared("bracketsBecomeParentheses");
     assert_like(&format!("{expected} {actual}"), "\"…*(3 + 4)\" \"…*(3 + 4]\"");
@@ -111,6 +112,9 @@ fn a_failure_has_what_was_compared_and_one_row_for_each_stage(jdk: &Jdk) {
         assert_eq!(screen.matches(stage).count(), 1, "{screen}");
     }
     assert!(!screen.contains("ITEM-") && !screen.contains("\"pot\""), "{screen}");
+    let trail = tape.run(&format!("why {}", text(&tape.json("list --test aStreamPassesAZero")[0]["id"]))).text();
+    assert_has_row(&trail, "code without lines under *forEach(…) passed 0 as ");
+    assert!(!trail.contains("← this"), "{trail}");
     assert_has_row(&tape.run("explain --test theFailureLiesInTheSetUp").text(), "load() threw ");
 }
 
@@ -140,7 +144,7 @@ fn a_cut_tree_keeps_the_call_that_threw_and_its_hints_keep_the_filters(jdk: &Jdk
 
 fn the_one_later_write_stands_out_among_those_of_constructors(jdk: &Jdk) {
     let screen = failing(jdk).run("writes Tier.price").text();
-    assert_has_row(&screen, ".price = 446 at PricingTest.java:* in *Tier.halve, was 893, at *:*:*");
+    assert_has_row(&screen, ".price = 446 at PricingTest.java:* in *Tier.halve, last seen as 893, at *:*:*");
     assert_has_row(&screen, "… and * more like it");
     assert!(screen.lines().count() < 20, "{screen}");
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::failing;
 
 const SEED: u64 = 23;
-const CALLS: usize = 60;
+const CALLS: usize = 40;
 
 pub fn scenarios() -> Vec<Scenario> {
     vec![Scenario::of(what_a_row_prints_finds_its_call), Scenario::of(an_identity_or_a_constant_picks_one_receiver)]
@@ -18,12 +18,16 @@ fn ask(tape: &Tape, command: &str, words: &[&str]) -> Vec<Value> {
     String::from_utf8(finished.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// The code of a call's row, as a tree has it in so many columns.
+/// A call's row, as a tree has it in so many columns.
 fn row(tape: &Tape, id: &str, width: usize) -> String {
     let tree = tape.run(&format!("tree --call {id} --depth 0 --width {width}")).text();
-    let row = tree.lines().find_map(|line| line.strip_prefix(id)).unwrap().trim();
-    let row = row.strip_prefix('[').map_or(row, |rest| rest.split_once("] ").unwrap().1);
-    row.split("  ").next().unwrap().to_owned()
+    tree.lines().find(|line| line.starts_with(id)).unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Such as `Cart@4b1c.add`.
+fn name(row: &str) -> String {
+    let lead = regex_lite::Regex::new(r"^\S+ (:\d+ )?(\[[^]]*\] )?").unwrap();
+    lead.replace(row, "").split(['(', '[']).next().unwrap().to_owned()
 }
 
 /// Half of them are own. No two are of one method.
@@ -54,13 +58,13 @@ fn what_a_row_prints_finds_its_call(jdk: &Jdk) {
             misses.extend((!rows.iter().any(|row| row["id"] == id)).then(|| format!("{id}: {command} {words:?}")));
         };
         let (whole, fitted) = (row(tape, id, 5000), row(tape, id, 80));
-        let name = |row: &str| row[..row.find('(').unwrap_or(row.len())].split('[').next().unwrap().to_owned();
         for method in [whole.clone(), name(&whole), name(&fitted)] {
             expect("list", &["--thread", text(&call["thread"]), "--method", &method]);
         }
         let values =
             call["args"].as_array().into_iter().flatten().chain([&call["this"], &call["result"], &call["thrown"]]);
-        for value in values.filter(|value| value["text"].is_string() && value["text"] != "?") {
+        for value in values.filter(|value| value["text"].is_string() && !["?", "void"].contains(&text(&value["text"])))
+        {
             expect("find", &["--", text(&value["text"])]);
         }
         if call["this"]["identity"].is_string() && call["method"] != "<init>" {

@@ -48,11 +48,7 @@ export type Before = { value: string,
 /**
  * As a row of a tree would have it.
  */
-text: string, time_ns: number,
-/**
- * Between two recordings, the field may have been written unseen.
- */
-same_recording: boolean, };
+text: string, time_ns: number, };
 
 export type Call = { id: string, parent: string | null, thread: string, hand_off?: Passage, waited_ns?: number,
 /**

@@ -38,7 +38,7 @@ pub struct Explain {
     #[command(flatten)]
     tape: TapeArguments,
 
-    /// Rows in all
+    /// Rows in all; the tree keeps ten of them in any case
     #[arg(long, value_name = "N", value_parser = quantities::small_count, default_value_t = ROWS)]
     rows: usize,
 

@@ -77,9 +77,7 @@ pub fn print(out: &mut Output, episodes: &[(&Episode, u64)]) -> io::Result<()> {
             let lead = format!("  {:<width$}  {role:<11}  ", call.id);
             match (write, local) {
                 (Some(write), _) => {
-                    let before = write.before.as_ref().map(|it| {
-                        format!(", {} {}", if it.same_recording { "was" } else { "last recorded as" }, it.text)
-                    });
+                    let before = write.before.as_ref().map(|it| format!(", last seen as {}", it.text));
                     let time = (episode.time_ns > 0).then(|| local_time(episode.order().1, ", at %H:%M:%S%.6f"));
                     let rest = before.into_iter().chain(time).collect::<String>();
                     out.row(lead, WRITE, format_args!("{} in {}{rest}", write.text, call.name()))?

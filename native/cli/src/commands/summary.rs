@@ -201,7 +201,7 @@ fn print_surroundings(
         )?;
         if let Some(most) = &sql.most_repeated {
             out.row(
-                format_args!("  most repeated: {} × ", count(most.count)),
+                format_args!("  most repeated within a transaction: {} × ", count(most.count)),
                 PLAIN,
                 shortened(&most.sql, LONGEST_ROW),
             )?;

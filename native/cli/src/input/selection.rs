@@ -16,7 +16,7 @@ use super::tapes::find_call;
 use super::{TapeArguments, quantities, tapes};
 use crate::terminal::Finish;
 use crate::terminal::next::{Next, is_for_assistant};
-use crate::terminal::output::Output;
+use crate::terminal::output::{DIM, Output};
 
 const TEXT_LIMIT: usize = 40;
 const JSON_LIMIT: usize = 10_000;
@@ -196,7 +196,7 @@ pub fn print_answer<T: Serialize>(
         format!("{} of {} shown; narrow the filters or raise {flag}", count(rows.len() as u64), plural(total, noun));
     match total > rows.len() as u64 {
         true if is_json => out.gaps.merge(Gaps::of(Kind::Rows, more)),
-        true => out.hint(format_args!("… {more}"))?,
+        true => out.row("", DIM, format_args!("… {more}"))?,
         false => {}
     }
     Ok(())

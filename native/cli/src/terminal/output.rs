@@ -22,7 +22,7 @@ pub const WARNING: Style = AnsiColor::Yellow.on_default();
 pub const EVENT: Style = AnsiColor::Blue.on_default();
 pub const WRITE: Style = AnsiColor::Magenta.on_default();
 
-pub const LEAST_WIDTH: usize = 40;
+pub const LEAST_WIDTH: usize = 50;
 const BUFFER_BYTES: usize = 1 << 16;
 /// It stays in the buffer until a flush, so that the last line can get one more field.
 const END_OF_OBJECT: &[u8] = b"}\n";

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::glob::{Extent, Glob};
-use super::printed::{Receiver, plain_name, without_values};
+use super::printed::{Receiver, name_in_row, plain_name};
 use super::spelling::{Spelt, frame, names};
 
 /// Each name of a list is tried on each method of a tape.
@@ -43,7 +43,7 @@ impl FromStr for MemberPattern {
 
     fn from_str(text: &str) -> Result<Self, String> {
         ensure_is_short(text)?;
-        let items: Vec<_> = names(without_values(text), true).map(MemberName::of).collect();
+        let items: Vec<_> = names(name_in_row(text), true).map(MemberName::of).collect();
         match items.len() {
             0 => Err("expected a name, such as Cart.add".to_owned()),
             1..=MAX_NAMES => Ok(MemberPattern { text: text.to_owned(), items }),
@@ -95,7 +95,12 @@ impl MemberName {
         let (owner, member) = self.name.rsplit_once('.').filter(|_| self.receiver.is_none())?;
         let (class, constant) = owner.rsplit_once('.').filter(|(class, _)| class.contains(char::is_uppercase))?;
         let receiver = Some(Receiver::Constant(constant.to_owned()));
-        Some(Self::named(self.text.clone(), self.excludes, &format!("{class}.{member}"), receiver))
+        // A constant with a body has a class of its own.
+        let parts = Glob::of_type(&format!("{class}.**.{member}")).ignoring_case();
+        Some(MemberName {
+            parts,
+            ..Self::named(self.text.clone(), self.excludes, &format!("{class}.{member}"), receiver)
+        })
     }
 
     fn named(text: String, excludes: bool, name: &str, receiver: Option<Receiver>) -> Self {

@@ -1,5 +1,6 @@
 //! Names as the commands print them: with a receiver's identity, values, a line, or a part left out.
 
+use super::glob::{Extent, Glob};
 use crate::words::unquoted;
 
 /// Which objects a name is about.
@@ -10,15 +11,37 @@ pub enum Receiver {
     Constant(String),
 }
 
+impl Receiver {
+    pub fn is_constant(&self, name: &str) -> bool {
+        matches!(self, Receiver::Constant(typed) if Glob::of_name(typed).ignoring_case().matches(name, Extent::Whole))
+    }
+}
+
 /// What stands before a class in a row, and is no part of its name.
 const ROLES: [&str; 4] = ["set-up ", "mock ", "proxy ", "spy "];
 
-/// `Cart@4b1c.add(sku: "a, b") → 2` becomes `Cart@4b1c.add`. Any other text stays as it is.
-pub(super) fn without_values(text: &str) -> &str {
-    let has_values = ["→", " threw ", " = ", ": ", "\"", "{", "](", "(unfinished)"].iter().any(|it| text.contains(it));
-    let text = if has_values { unquoted(text) } else { text };
-    let end = text.find(['(', '[', '{', '=', '→']).filter(|_| has_values && !text.contains('\n'));
-    end.map_or(text, |end| text[..end].trim_end())
+/// `1.7 ├─ :42 Cart@4b1c.add(sku: "a, b") → 2` becomes `Cart@4b1c.add`. Any other text stays as it is.
+pub(super) fn name_in_row(text: &str) -> &str {
+    let row = without_lead(unquoted(text));
+    let has_lead = row.len() < unquoted(text).len();
+    let has_values = ["→", " threw ", " = ", ": ", "\"", "{", "](", "(unfinished)"].iter().any(|it| row.contains(it))
+        || row.contains("lambda$") && row.ends_with(']');
+    match row.find(['(', '[', '{', '=', '→']) {
+        Some(end) if (has_lead || has_values) && !row.contains('\n') => row[..end].trim_end(),
+        _ => text,
+    }
+}
+
+/// An id, branch lines, the calling line and a hand-off.
+fn without_lead(mut row: &str) -> &str {
+    loop {
+        let (word, rest) = row.split_once(if row.starts_with('[') { "] " } else { " " }).unwrap_or((row, ""));
+        let is_number = word.rsplit(':').next().is_some_and(|it| it.parse::<f64>().is_ok());
+        if rest.is_empty() || !(is_number || word.starts_with(['[', '│', '├', '└', '⋯'])) {
+            return row;
+        }
+        row = rest.trim_start();
+    }
 }
 
 /// The plain name in one item of a list, and the identity that it had.

@@ -67,7 +67,7 @@ impl<W: Write> Exporter for Diagram<W> {
                     let message = sql
                         .map_or_else(|| message(text, call.method(definitions)), |sql| sql.within(Some(LONGEST_LABEL)));
                     let more = if row.more_like_it > 0 {
-                        format!("({} more like it) ", count(row.more_like_it))
+                        format!("(+{} more) ", count(row.more_like_it))
                     } else {
                         String::new()
                     };

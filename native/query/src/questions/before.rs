@@ -2,11 +2,11 @@
 
 use std::io;
 
+use calltape_format::SiteId;
 use calltape_format::chunk::Counted;
 use calltape_format::definition::Definitions;
 use calltape_format::event::Kind;
 use calltape_format::value::{Scalar, Shape, Value};
-use calltape_format::{RecordingId, SiteId};
 use rustc_hash::FxHashMap;
 
 use super::episodes::{Before, Episode, Subject};
@@ -34,7 +34,6 @@ struct Sought {
 
 struct Sighting {
     moment: Moment,
-    recording: RecordingId,
     value: Value,
 }
 
@@ -66,11 +65,18 @@ pub(super) fn add_values_before(reader: &Reader, rows: &mut [Episode]) -> io::Re
     watcher.sought.values_mut().for_each(|sought| sought.sort_by_key(|it| it.moment));
     scan(reader, &Scope::new(reader, &Filter::default())?, None, &mut watcher)?;
     for Sought { row, seen, .. } in watcher.sought.into_values().flatten() {
-        let Episode { write: Some(write), subject: Some(subject), .. } = &mut rows[row] else { continue };
+        let Episode { write: Some(write), .. } = &mut rows[row] else { continue };
         let Some(seen) = seen.filter(|seen| seen.moment.0 >= watcher.doubts[row]) else { continue };
-        let [value, text] = [Detail::Full, Detail::Brief].map(|it| Renderer(definitions).text(&seen.value, it));
-        let same_recording = reader.root_of(seen.recording)? == reader.root_of(subject.call.recording)?;
-        write.before = Some(Before { value, text, time_ns: seen.moment.0, same_recording });
+        // An object is the same, but what it holds may have changed since.
+        let is_object = seen.value.reference().is_some_and(|it| it.identity != 0);
+        let text = |detail| {
+            if is_object {
+                Renderer(definitions).name(&seen.value)
+            } else {
+                Renderer(definitions).text(&seen.value, detail)
+            }
+        };
+        write.before = Some(Before { value: text(Detail::Full), text: text(Detail::Brief), time_ns: seen.moment.0 });
     }
     Ok(())
 }
@@ -103,7 +109,7 @@ fn on_entry(reader: &Reader, Subject { site, object, call, .. }: &Subject) -> io
         input.parts.into_iter().nth(index).filter(|value| is_same && *value != Value::Scalar(Scalar::Missing))
     };
     let value = receiver.into_iter().chain(arguments.into_iter().map(|it| it.value)).find_map(in_fields);
-    Ok(value.map(|value| Sighting { moment: (call.start_ns, 0), recording: call.id.recording, value }))
+    Ok(value.map(|value| Sighting { moment: (call.start_ns, 0), value }))
 }
 
 impl Watcher<'_> {
@@ -133,7 +139,7 @@ impl Visitor for Watcher<'_> {
         if let Some(Sought { seen, .. }) =
             sought.get_mut(next).filter(|it| it.seen.as_ref().is_none_or(|it| it.moment <= moment))
         {
-            *seen = Some(Sighting { moment, recording: track.recording, value });
+            *seen = Some(Sighting { moment, value });
         }
     }
 

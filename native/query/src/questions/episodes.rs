@@ -92,8 +92,6 @@ pub struct Before {
     /// As a row of a tree would have it.
     pub text: String,
     pub time_ns: u64,
-    /// Between two recordings, the field may have been written unseen.
-    pub same_recording: bool,
 }
 
 struct Sighting {

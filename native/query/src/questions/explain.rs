@@ -88,7 +88,9 @@ impl Explanation {
         let certain = trail.rows.iter().take_while(|link| link.guess.is_none());
         let makers: Vec<_> = certain.filter(|link| link.kind != LinkKind::Passed).map(|link| link.call).collect();
         let throwers = way.iter().copied().filter(|_| !is_assertion);
-        match last_with_lines(reader, throwers.chain(makers.iter().copied()), test_class)?.or(tree.suspect) {
+        match last_with_lines(reader, throwers.chain(makers.iter().copied()), test_class)?
+            .or(tree.suspect.filter(|_| *is_assertion))
+        {
             None => last_with_lines(reader, way.iter().chain(&makers).copied(), ""),
             found => Ok(found),
         }
@@ -136,8 +138,18 @@ impl Compared {
                 Compared { expected, actual, note: (one != other || is_past_tape).then_some(note) }
             }
             _ => {
+                let [one, other] = [expected, actual].map(|value| simple_name(renderer.type_name(value)));
+                let parts = |value: &Value| {
+                    if let Value::Object(it) = value { Some((it.size, it.parts.clone())) } else { None }
+                };
+                let have_same_parts = parts(expected).is_some() && parts(expected) == parts(actual);
                 let [expected, actual] = [expected, actual].map(|value| fitted_value(value, renderer, width));
-                Compared { expected, actual, note: None }
+                let note = match expected == actual || have_same_parts {
+                    true if one != other => Some(format!("their types are {one} and {other}")),
+                    true if have_same_parts => Some("they agree in all that was recorded of their contents".to_owned()),
+                    _ => None,
+                };
+                Compared { expected, actual, note }
             }
         }
     }

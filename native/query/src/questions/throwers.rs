@@ -7,6 +7,7 @@ use calltape_format::value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::failures::cause_of;
+use crate::render::Renderer;
 use crate::tree::calls::OwnEvent;
 use crate::tree::events::exception_key;
 use crate::tree::scan::{Exit, Track, Visitor, replay};
@@ -43,7 +44,12 @@ fn straight_down_from(reader: &Reader, call: Call) -> io::Result<Vec<(Call, Valu
         |call: Call| if let Outcome::Threw(exception) = call.outcome() { Some((call, exception)) } else { None };
     let (mut chain, mut next) = (Vec::new(), thrown(call));
     while let Some((call, exception)) = next.take() {
-        let keys = keys_of(&exception);
+        let mut keys = keys_of(&exception);
+        // A library that gathers failures, as `assertAll` does, has them as suppressed.
+        let parts = if let Value::Object(object) = &exception { object.as_exception() } else { None };
+        let gathered =
+            parts.and_then(|it| it.suppressed.first()).filter(|_| keys.len() == 1 && is_gathering(reader, &exception));
+        keys.extend(gathered.map(exception_key));
         reader.each_own_event(&call, |event| {
             if let OwnEvent::Callee(callee) = event {
                 next = thrown(callee).filter(|(_, it)| keys.contains(&exception_key(it))).or(next.take());
@@ -53,6 +59,10 @@ fn straight_down_from(reader: &Reader, call: Call) -> io::Result<Vec<(Call, Valu
         chain.push((call, exception));
     }
     Ok(chain)
+}
+
+fn is_gathering(reader: &Reader, exception: &Value) -> bool {
+    Renderer(reader.definitions()).type_name(exception).ends_with("MultipleFailuresError")
 }
 
 struct Search<'a> {

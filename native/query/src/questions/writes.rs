@@ -14,7 +14,7 @@ use crate::gaps::{Needs, survey};
 use crate::tree::definitions::Inheritance;
 use crate::tree::events::At;
 use crate::tree::scan::{Thrown, Track, Visitor};
-use crate::tree::selection::Scope;
+use crate::tree::selection::{Scope, lineage};
 use crate::{Answer, Filter, Gaps, Reader};
 
 struct FieldWatcher<'a, F> {
@@ -37,6 +37,8 @@ impl<F: FnMut(&mut Track, At<'_>)> Visitor for FieldWatcher<'_, F> {
         let is_named = self.verdicts.entry((id, type_id)).or_insert_with(|| {
             let Some(site) = definitions.sites.get(&id) else { return false };
             let classes = match type_id.and_then(|id| definitions.types.get(&id)) {
+                // A row names a field by its object, also one that a subclass hides.
+                Some(class) if self.field.items().iter().all(|it| it.receiver.is_some()) => lineage(class).collect(),
                 Some(class) => self.inheritance.classes_of_field(site, class),
                 None if owner == Some(Value::Scalar(Scalar::Null)) => {
                     self.inheritance.classes_with(&site.field_class, &site.field_name)

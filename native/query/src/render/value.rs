@@ -81,6 +81,14 @@ impl<'a> Renderer<'a> {
         self.definition(object.reference).map_or(&[], |definition| &definition.field_names)
     }
 
+    /// Nothing if two fields have that name.
+    pub(crate) fn field<'v>(self, object: &'v Value, name: &str) -> Option<&'v Value> {
+        let Value::Object(object) = object else { return None };
+        let names = self.field_names(object);
+        let mut named = (0..names.len()).filter(|&index| names[index] == name);
+        object.parts.get(named.next().filter(|_| named.next().is_none() && object.shape == Shape::FIELDS)?)
+    }
+
     pub(crate) fn definition(self, reference: Reference) -> Option<&'a Type> {
         self.0.types.get(&reference.type_id)
     }
@@ -111,7 +119,7 @@ impl<'a> Renderer<'a> {
 
     /// For an exception that makes its message of them.
     pub(crate) fn fields_of_message(self, exception: &ExceptionParts<'_>) -> Option<String> {
-        let mut writer = Writer { renderer: self, out: String::new(), room: 2 * BRIEF, ranking: None };
+        let mut writer = Writer { renderer: self, out: String::new(), room: 4 * BRIEF, ranking: None };
         writer.fields_of_message(exception);
         Some(writer.out).filter(|text| !text.is_empty())
     }

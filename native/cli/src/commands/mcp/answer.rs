@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 
 use anyhow::{Result, bail};
-use calltape_query::text::{printable, shortened};
+use calltape_query::text::{plural, printable, shortened};
 use serde_json::{Map, Value};
 
 use super::tools::{SKIP, TOOLS, asks_for_size};
@@ -58,6 +58,9 @@ pub(super) fn of(
 /// A single row that is longer than the room, as one of `show` may be, is given whole.
 fn page(text: &str, skip: usize, room: usize, tool: &str) -> String {
     let rows: Vec<_> = text.split_inclusive('\n').skip(skip).collect();
+    if rows.is_empty() && skip > 0 {
+        return format!("the answer has only {}", plural(text.lines().count() as u64, "row"));
+    }
     if rows.iter().map(|row| row.len()).sum::<usize>() <= room || rows.len() == 1 {
         return rows.concat();
     }

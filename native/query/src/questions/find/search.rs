@@ -39,6 +39,8 @@ pub struct Search {
     whole: Regex,
     /// Whether any number can match. Most searches are spared printing them all.
     finds_numbers: bool,
+    /// Then it is not looked for in names, such as `List12`.
+    is_number: bool,
     printed: Option<Printed>,
     /// None is all.
     pub parts: Vec<Part>,
@@ -71,6 +73,7 @@ impl Search {
             regex,
             whole,
             finds_numbers,
+            is_number: !is_regex && text.chars().all(|it| it.is_ascii_digit()),
             printed,
             parts: Vec::new(),
             after: None,
@@ -101,10 +104,9 @@ pub(super) struct TapeSearch<'a> {
 
 impl<'a> TapeSearch<'a> {
     pub fn new(search: &'a Search, definitions: &'a Definitions) -> Self {
-        let types = definitions
-            .types
-            .iter()
-            .filter(|(_, it)| [&it.name, &simple_name(&it.name)].iter().any(|name| search.regex.is_match(name)));
+        let types = definitions.types.iter().filter(|(_, it)| {
+            !search.is_number && [&it.name, &simple_name(&it.name)].iter().any(|name| search.regex.is_match(name))
+        });
         let fields = definitions.sites.iter().filter(|(_, site)| {
             let printed = format!("{}.{}", simple_name(&site.field_class), site.field_name);
             search.regex.is_match(&site.field_name) || search.whole.is_match(&printed)
@@ -167,6 +169,6 @@ impl<'a> TapeSearch<'a> {
     }
 
     pub fn is_in_word(&self, name: &str) -> bool {
-        self.search.covers(Part::Name) && self.search.regex.is_match(name)
+        self.search.covers(Part::Name) && !self.search.is_number && self.search.regex.is_match(name)
     }
 }

@@ -1,27 +1,29 @@
 //! A `ConcurrentModificationException`, with the call on another thread that changed a collection meanwhile.
 //!
-//! The JDK's collections are not woven. So that call is one that had an object in common with the one that threw, ran at the
-//! same time, and has code that adds or removes.
+//! The JDK's collections are not woven. So that call is one that ran at the same time, and whose code adds to or removes from
+//! a collection that the other one uses without changing it.
 
 use std::io;
 
 use calltape_format::CallId;
-use calltape_format::definition::{Method, Operation};
-use calltape_format::value::{Reference, Shape, Value};
+use calltape_format::definition::{Instruction, Method, Operation};
+use calltape_format::value::Value;
 use rustc_hash::FxHashSet;
 
 use super::finding::{Case, FindingKind, Found};
 use crate::render::{Renderer, method_name};
+use crate::tree::calls::OwnEvent;
 use crate::tree::definitions::landmark::is_own;
 use crate::tree::definitions::{MethodTable, method};
 use crate::tree::scan::{Exit, Thrown, Track, Visitor, scan};
 use crate::tree::selection::Scope;
-use crate::{Call, Filter, Reader};
+use crate::{Call, Filter, Outcome, Reader};
 
 const EXCEPTION: &str = "java.util.ConcurrentModificationException";
 const CHANGES: [&str; 11] =
     ["add", "put", "remove", "clear", "retain", "offer", "poll", "push", "pop", "compute", "merge"];
 const MAX_THROWS: usize = 200;
+const MAX_COLLECTIONS: usize = 100;
 
 /// The nearest own call around a throw, until then.
 struct Victim {
@@ -64,7 +66,7 @@ impl<'a> ChangedMeanwhile<'a> {
         let (reader, definitions) = (self.reader, self.reader.definitions());
         let open = |victim: Victim| {
             let call = reader.seen(victim.call)?;
-            Ok(Inquiry { objects: objects_of(&call, reader), call, victim, culprit: None })
+            Ok(Inquiry { objects: read_by(&call, reader)?, call, victim, culprit: None })
         };
         let inquiries = self.victims.into_iter().map(open).collect::<io::Result<_>>()?;
         let mut search = Search { reader, may_change: MethodTable::new(definitions, may_change), inquiries };
@@ -73,7 +75,7 @@ impl<'a> ChangedMeanwhile<'a> {
             let Some((_, culprit)) = culprit else { continue };
             let subject = method_name(call.method(definitions), definitions);
             let text = format!(
-                "{subject} met a ConcurrentModificationException while another thread ran a call that adds or removes"
+                "{subject} met a ConcurrentModificationException while another thread ran a call that can change its collection"
             );
             let (kind, calls) = (FindingKind::ConcurrentModification, vec![call.id, culprit]);
             found.add(Case { kind, subject, text, calls, period_ns: None, size: 0 });
@@ -82,32 +84,81 @@ impl<'a> ChangedMeanwhile<'a> {
     }
 }
 
-fn may_change(method: &Method) -> bool {
-    let changes = |name: &str| CHANGES.iter().any(|verb| name.starts_with(verb));
-    let Some(flow) = method.flow() else { return changes(&method.name) };
-    let mut callees =
-        flow.instructions.iter().filter(|it| it.operation() == Operation::Call).filter_map(|it| flow.member_of(it));
-    callees.any(|callee| changes(&callee.name))
+/// How a call has come by a collection.
+#[derive(PartialEq, Eq, Hash)]
+enum Collection {
+    Object(u32, u32),
+    /// The identity of its owner, which is 0 for a static field; and its class and name.
+    Field(u32, String, String),
 }
 
-/// Its receiver, the collections among its arguments, and those in the fields of either.
-fn objects_of(call: &Call, reader: &Reader) -> FxHashSet<(u32, u32)> {
-    let (receiver, arguments) = call.inputs(reader.definitions());
-    let inputs: Vec<_> = receiver.iter().chain(arguments.iter().map(|it| &it.value)).collect();
-    let parts = inputs.iter().flat_map(|input| match input {
-        Value::Object(object) if object.shape == Shape::FIELDS => &object.parts[..],
-        _ => &[],
-    });
-    let is_collection =
-        |it: &&Value| matches!(it, Value::Object(object) if matches!(object.shape, Shape::ITEMS | Shape::ENTRIES));
-    let all = parts.chain(inputs.iter().copied()).filter(is_collection).chain(&receiver).filter_map(Value::reference);
-    all.filter(|it| it.identity != 0).map(|Reference { type_id, identity }| (type_id.0, identity)).collect()
+fn is_change(name: &str) -> bool {
+    CHANGES.iter().any(|verb| name.starts_with(verb))
+}
+
+fn may_change(method: &Method) -> bool {
+    method.flow().map_or_else(|| is_change(&method.name), |flow| flow.members.iter().any(|it| is_change(&it.name)))
+}
+
+/// A concurrent collection never throws that exception.
+fn object(value: &Value, reader: &Reader) -> Option<Collection> {
+    let is_concurrent = Renderer(reader.definitions()).type_name(value).starts_with("java.util.concurrent.");
+    value
+        .reference()
+        .filter(|it| it.identity != 0 && !is_concurrent)
+        .map(|it| Collection::Object(it.type_id.0, it.identity))
+}
+
+/// Those of its receiver's fields, static fields and arguments on which a call's code calls a method that `is_meant`.
+fn collections_of(call: &Call, is_meant: fn(&str) -> bool, reader: &Reader) -> FxHashSet<Collection> {
+    let (method, (receiver, arguments)) = (call.method(reader.definitions()), call.inputs(reader.definitions()));
+    let Some(flow) = method.flow() else { return receiver.iter().filter_map(|it| object(it, reader)).collect() };
+    let source = |it: &Instruction| flow.instructions.get(*it.operands.first()?.sources.first()? as usize);
+    let is_use = |it: &&Instruction| {
+        it.operation() == Operation::Call
+            && it.has_receiver()
+            && flow.member_of(it).is_some_and(|it| is_meant(&it.name))
+    };
+    let collection = |used: &Instruction| match used.operation() {
+        Operation::Load => {
+            let name = &flow.variable_of(used)?.name;
+            object(&arguments.iter().find(|it| it.name == Some(name))?.value, reader)
+        }
+        Operation::GetField => {
+            let (field, is_static) = (flow.member_of(used)?, used.operands.is_empty());
+            let is_own = source(used).is_some_and(|it| it.operation() == Operation::Load && it.slot == 0);
+            let owner = receiver.as_ref().filter(|_| is_own);
+            match owner.and_then(|owner| Renderer(reader.definitions()).field(owner, &field.name)) {
+                Some(value) => object(value, reader),
+                None if is_static => Some(Collection::Field(0, field.class.clone(), field.name.clone())),
+                None => Some(Collection::Field(owner?.reference()?.identity, field.class.clone(), field.name.clone())),
+            }
+        }
+        _ => None,
+    };
+    flow.instructions.iter().filter(is_use).filter_map(|it| collection(source(it)?)).collect()
+}
+
+/// What it uses and does not change, with what its callees have given it.
+fn read_by(call: &Call, reader: &Reader) -> io::Result<FxHashSet<Collection>> {
+    let mut read = collections_of(call, |_| true, reader);
+    reader.each_own_event(call, |event| {
+        if let OwnEvent::Callee(callee) = event
+            && let Outcome::Returned(Some(result)) = callee.outcome()
+        {
+            read.extend(object(&result, reader));
+        }
+        read.len() < MAX_COLLECTIONS
+    })?;
+    let changed = collections_of(call, is_change, reader);
+    read.retain(|it| !changed.contains(it));
+    Ok(read)
 }
 
 struct Inquiry {
     victim: Victim,
     call: Call,
-    objects: FxHashSet<(u32, u32)>,
+    objects: FxHashSet<Collection>,
     /// The one that began last, with that time.
     culprit: Option<(u64, CallId)>,
 }
@@ -120,7 +171,7 @@ struct Search<'a> {
 
 impl Visitor for Search<'_> {
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
-        let (id, start_ns, definitions) = (track.top().method, track.top().start_ns, self.reader.definitions());
+        let (id, start_ns) = (track.top().method, track.top().start_ns);
         for Inquiry { victim, call, objects, culprit } in self.inquiries.iter_mut().filter(|_| self.may_change.get(id))
         {
             let overlaps = start_ns < victim.end_ns && call.start_ns < start_ns + exit.duration_ns;
@@ -128,12 +179,8 @@ impl Visitor for Search<'_> {
             {
                 continue;
             }
-            let (own, other) = (call.method(definitions), method(definitions, id));
-            let shares_statics =
-                own.is_static && other.is_static && own.class == other.class && !other.name.contains('$');
-            let shares_object =
-                || self.reader.seen(track.id()).is_ok_and(|it| !objects.is_disjoint(&objects_of(&it, self.reader)));
-            if shares_statics || shares_object() {
+            let changes_it = |it: Call| !objects.is_disjoint(&collections_of(&it, is_change, self.reader));
+            if self.reader.seen(track.id()).is_ok_and(changes_it) {
                 *culprit = Some((start_ns, track.id()));
             }
         }

@@ -2,6 +2,7 @@
 
 mod changed_meanwhile;
 mod finding;
+mod guards;
 mod races;
 mod repeated_sql;
 mod squares;

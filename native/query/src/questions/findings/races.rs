@@ -1,17 +1,17 @@
 //! A write to a field that falls between the start of a call on another thread and that call's own write to it.
 //!
-//! A `synchronized` method has its lock before it is seen to start, so two of those never meet. A method that takes a lock
-//! itself is taken to guard its write.
+//! A `synchronized` method has its lock before it is seen to start, so two of those never meet. `guards` looks for other
+//! ways in which a method orders its write.
 
 use std::io;
 
-use calltape_format::definition::Operation;
 use calltape_format::event::Kind;
 use calltape_format::value::{Reference, Scalar, Value};
 use calltape_format::{CallId, SiteId, TypeId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::{Case, FindingKind, Found};
+use super::guards::{Exposure, exposure};
 use crate::Reader;
 use crate::render::Renderer;
 use crate::text::{printable, simple_name};
@@ -33,13 +33,14 @@ struct Write {
     call: CallId,
     thread: i64,
     site: SiteId,
+    exposure: Exposure,
 }
 
 pub(super) struct Races<'a> {
     reader: &'a Reader,
     scope: &'a Scope,
     /// By the writing method and the site: the field's number, unless the write is guarded.
-    unguarded: FxHashMap<(u32, SiteId), Option<u32>>,
+    unguarded: FxHashMap<(u32, SiteId), Option<(u32, Exposure)>>,
     fields: FxHashMap<(&'a str, &'a str), u32>,
     writes: Vec<Write>,
     checks: FxHashMap<u32, u32>,
@@ -57,29 +58,25 @@ impl<'a> Races<'a> {
         self.found.map(|own| found.append(own))
     }
 
-    fn field_unless_guarded(&mut self, writer: u32, id: SiteId) -> Option<u32> {
-        let (writer, site) = (method(self.reader.definitions(), writer), site(self.reader.definitions(), id).0);
+    fn field_unless_guarded(&mut self, writer: u32, id: SiteId) -> Option<(u32, Exposure)> {
+        let definitions = self.reader.definitions();
+        let (writer, site) = (method(definitions, writer), site(definitions, id).0);
         let flow = writer.flow().filter(|_| !writer.name.starts_with('<') && !writer.is_suspend)?;
-        let named = |operation| {
-            flow.instructions.iter().filter(move |it| it.operation() == operation).map(|it| flow.member_of(it))
-        };
-        let locks = |name: &str| {
-            name.starts_with("lock") || name.starts_with("acquire") || name.contains("Lock") || name == "tryAcquire"
-        };
-        // A write through an updater or a handle is atomic, and is no instruction of that name.
-        let is_plain = named(Operation::PutField).flatten().any(|field| field.name == site.field_name);
-        let is_guarded =
-            named(Operation::Lock).next().is_some() || named(Operation::Call).flatten().any(|it| locks(&it.name));
-        let next = self.fields.len() as u32;
-        (is_plain && !is_guarded).then(|| *self.fields.entry((&site.field_class, &site.field_name)).or_insert(next))
+        let (exposure, next) = (exposure(&flow, &site.field_name, definitions)?, self.fields.len() as u32);
+        Some((*self.fields.entry((&site.field_class, &site.field_name)).or_insert(next), exposure))
     }
 
     fn compare(&mut self) -> io::Result<()> {
         let mut writes = std::mem::take(&mut self.writes);
         writes.sort_unstable_by_key(|write| (write.target, write.time_ns));
+        let mut writers = FxHashSet::default();
         for [first, second] in writes.windows(2).filter_map(|pair| <&[Write; 2]>::try_from(pair).ok()) {
-            let meet =
-                first.target == second.target && first.thread != second.thread && second.call_start_ns < first.time_ns;
+            writers.insert((first.target, first.call));
+            let is_exposed = match second.exposure {
+                Exposure::Whole => second.call_start_ns < first.time_ns,
+                Exposure::Repeated => writers.contains(&(second.target, second.call)),
+            };
+            let meet = first.target == second.target && first.thread != second.thread && is_exposed;
             let checks = self.checks.entry(first.target.0).or_default();
             if !meet || *checks == MAX_CHECKS {
                 continue;
@@ -124,14 +121,14 @@ impl Visitor for Races<'_> {
         let field =
             self.unguarded.get(&(writer, site)).copied().unwrap_or_else(|| self.field_unless_guarded(writer, site));
         self.unguarded.insert((writer, site), field);
-        let Some(field) = field else { return };
+        let Some((field, exposure)) = field else { return };
         let target = match at.events.first_reference(at.event) {
             Some(object) if object.identity != 0 => (field, object.type_id.0, object.identity),
             None if at.values().next() == Some(Value::Scalar(Scalar::Null)) => (field, 0, 0),
             _ => return,
         };
         let (call_start_ns, call, thread) = (track.top().start_ns, track.id(), track.thread.id);
-        self.writes.push(Write { target, time_ns: at.event.time_ns, call_start_ns, call, thread, site });
+        self.writes.push(Write { target, time_ns: at.event.time_ns, call_start_ns, call, thread, site, exposure });
         if self.writes.len() == HELD_WRITES
             && let Err(error) = self.compare()
         {

@@ -25,8 +25,8 @@ use crate::tree::selection::Scope;
 use crate::{Children, Filter, Reader};
 
 const LEAST_ITEMS: u64 = 100;
-/// Of the square. Each pair once is a half.
-const SHARES: RangeInclusive<f64> = 0.4..=1.1;
+/// Of the square: for each pair once, and for each in both orders.
+const SHARES: [RangeInclusive<f64>; 2] = [0.45..=0.51, 0.9..=1.1];
 const LEAST_CALLS: u64 = LEAST_ITEMS * LEAST_ITEMS * 4 / 10;
 const LEAST_MEETINGS: u32 = 10;
 /// Bounds on memory: of recordings, and in each of methods, collections, and calls of a method that are looked at.
@@ -199,7 +199,7 @@ impl Evidence {
         let definitions = reader.definitions();
         let pairs = self.methods.iter().flat_map(|busy| self.collections.values().map(move |it| (busy, it)));
         let fits = |((_, busy), collection): &((_, &Busy), &Collection)| {
-            SHARES.contains(&(busy.calls as f64 / (collection.size as f64).powi(2)))
+            SHARES.iter().any(|it| it.contains(&(busy.calls as f64 / (collection.size as f64).powi(2))))
                 && collection.keys.iter().any(|key| busy.inputs.get(key).is_some_and(|&times| times >= LEAST_MEETINGS))
         };
         let ((&id, Busy { calls, .. }), Collection { name, size, .. }) =

@@ -62,7 +62,7 @@ pub(super) fn scores(skeleton: &Skeleton, stages: &Stages, anchors: &[usize], as
         let down = STEP_DOWN + (1.0 - STEP_DOWN) * share_of(index).sqrt();
         let step = down / (1.0 + STEP_BACK * sequel.between) * if is_after { AFTER_FAILURE } else { 1.0 };
         nearness[index] = match spine.contains(&index) {
-            _ if !is_open(&index) || Some(index) == assertion => 0.0,
+            _ if !is_open(&index) => 0.0,
             true if anchors.contains(&index) => 1.0,
             true if is_near_own && anchored_kinds.contains(&node.kind) => 0.0,
             true => AROUND,
@@ -73,9 +73,10 @@ pub(super) fn scores(skeleton: &Skeleton, stages: &Stages, anchors: &[usize], as
         let rarity =
             REPEATS.get(sequel.later_repeats as usize).unwrap_or(&0.0) * if count >= MANY { ROUTINE } else { 1.0 };
         let is_proxy_of_own = node.role.is_generated && !node.role.is_own && sequel.leads_to_own;
+        let is_in_assertion = assertion.is_some_and(|it| index > it && node.has_thrown);
         let interest = match is_near_own {
             false if Some(index) == first_with_value => 40.0,
-            false if node.is_origin && (count > 1 || node.is_late) => 0.0,
+            false if node.is_origin && (count > 1 || node.is_late || is_in_assertion) => 0.0,
             _ if is_proxy_of_own || !node.is_in_time => 0.0,
             _ => interest(skeleton, index, accessors[index], sequel.only_forwards),
         };

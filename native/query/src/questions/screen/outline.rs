@@ -12,8 +12,9 @@ const OWN: f32 = 3.0;
 const OTHER_LIBRARY: f32 = 0.3;
 /// A callee with this share of its caller's news is the same step of the story under another name.
 const SAME_STEP: f32 = 0.8;
-/// Added for the first of each: own code that a library calls, a statement, a source of exceptions, work on another thread.
+/// Added for the first of each: own code that a library calls, other own code among libraries, a statement, a source of exceptions, work on another thread.
 const CALLBACK: f32 = 40.0;
+const OWN_STEP: f32 = 20.0;
 const STATEMENT: f32 = 40.0;
 const ORIGIN: f32 = 8.0;
 const BRANCH: f32 = 8.0;
@@ -84,6 +85,7 @@ fn scores(nodes: &[Node], worths: &[Worth]) -> Vec<f32> {
     let last_origin = nodes.iter().rposition(|node| node.is_origin).filter(|_| nodes[0].has_thrown);
     // For each node: whether its step has been named yet, and whether it lies in a repeat too many.
     let (mut scores, mut states) = (Vec::new(), Vec::<(bool, bool)>::new());
+    let has_libraries = nodes.iter().filter(|node| node.role.is_own).count() * 2 < nodes.len();
     let mut siblings = FxHashMap::<_, (u32, u32)>::default();
     nodes.iter().for_each(|node| siblings.entry((node.parent, node.kind)).or_default().1 += 1);
     for (index, (node, worth)) in nodes.iter().zip(worths).enumerate() {
@@ -100,8 +102,14 @@ fn scores(nodes: &[Node], worths: &[Worth]) -> Vec<f32> {
 
         let is_callback = node.role.is_own && !parent.role.is_own && !node.role.is_constructor;
         let is_branch = node.id().zip(parent.id()).is_some_and(|(own, parent)| own.recording != parent.recording);
-        let bonuses =
-            [(is_callback, CALLBACK), (node.is_sql(), STATEMENT), (node.is_origin, ORIGIN), (is_branch, BRANCH)];
+        let is_own_step = node.role.is_own && !node.role.is_constructor && !node.role.is_generated && has_libraries;
+        let bonuses = [
+            (is_callback, CALLBACK),
+            (is_own_step, OWN_STEP),
+            (node.is_sql(), STATEMENT),
+            (node.is_origin, ORIGIN),
+            (is_branch, BRANCH),
+        ];
         let bonus: f32 = bonuses.iter().filter(|(applies, _)| *applies && worth.is_first).map(|(_, it)| it).sum();
         let news = if is_named { worth.news - worth.most_news } else { worth.news };
         let is_detail = node.id().is_some() && !is_at_home(node.role, nodes[0].role) && news < 1.0;

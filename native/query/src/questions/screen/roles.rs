@@ -36,6 +36,7 @@ pub(super) struct Role {
     /// A compiler or a framework has made it up, so that its name tells a reader little.
     pub is_generated: bool,
     pub is_jdk_proxy: bool,
+    pub is_result_set: bool,
     pub mocking: Option<Mocking>,
     /// The same for all methods of one library, and of one class.
     pub library: u32,
@@ -66,6 +67,7 @@ pub(super) fn of(definitions: &Definitions) -> Roles {
         may_be_accessor: may_be_accessor(method),
         is_generated: is_proxy(&method.class) || method.name.contains('$'),
         is_jdk_proxy: is_jdk_proxy(method),
+        is_result_set: !method.own && method.class.ends_with("ResultSet"),
         mocking: mocking(method),
         library: FxBuildHasher.hash_one(library(&method.class)) as u32,
         class: FxBuildHasher.hash_one(&method.class) as u32,

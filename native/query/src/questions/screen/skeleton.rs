@@ -267,7 +267,7 @@ impl Visitor for Builder<'_> {
         let is_set_up = !is_top
             && (role.is_initialiser || self.reader.definitions().set_ups.contains_key(&id))
             && !self.interest.calls.contains(&id);
-        let is_driver = self.jdbc.is_jdbc(method)
+        let is_driver = (self.jdbc.is_jdbc(method) || role.is_result_set)
             && self.skeleton.nodes.first().is_some_and(|top| top.role.library != role.library);
         let receiver = at.events.first_reference(at.event).filter(|_| role.has_receiver);
         let stand_in = receiver.and_then(|it| Renderer(self.reader.definitions()).stand_in(it));

@@ -113,6 +113,10 @@ impl Tracer<'_> {
                     let text = format!("code without lines under {} {passed}", name_of(&path, ran));
                     self.add_with_inputs(LinkKind::NoLines, (&path, ran), text)?;
                 }
+                (None, _) if callee.recording != ancestor.id.recording => {
+                    let text = format!("handed off the work in which code without lines {passed}");
+                    self.add(LinkKind::NoLines, (ancestor, 0), text);
+                }
                 (None, _) => {
                     _ = self.add(LinkKind::Unknown, (ancestor, 0), format!("{passed}, from a line that is not known"))
                 }
@@ -146,7 +150,13 @@ impl Tracer<'_> {
             || between == 0 && method.name.contains("lambda$");
         let in_place =
             position.and_then(|position| position.checked_sub(method.captured as usize)).map(|it| first + it);
-        let in_place = in_place.filter(|_| is_alike && instruction.operands.len() == first + own);
+        // In `forEach(x -> …)` that place has the lambda itself.
+        let is_lambda = |&operand: &usize| {
+            path.source(ran, operand).is_some_and(|it| path.operation(it) == Some(Operation::DynamicCall))
+        };
+        let in_place = in_place.filter(|it| {
+            is_alike && instruction.operands.len() == first + own && !(method.name.contains("lambda$") && is_lambda(it))
+        });
         let mut equal = Vec::new();
         for operand in 0..instruction.operands.len() {
             let is_it = self.value_of_operand(path, ran, operand)?.and_then(|value| self.is_it(&value));

@@ -7,7 +7,7 @@ use calltape_format::definition::Operation;
 use calltape_format::value::{Scalar, Value};
 
 use super::trail::{Lead, LinkKind, Tracer};
-use super::values::name_of;
+use super::values::{name_of, result_of};
 use crate::Call;
 use crate::questions::lines::path::Ran;
 use crate::questions::lines::{Path, path_of};
@@ -94,6 +94,11 @@ impl Tracer<'_> {
             let is_start = method.name.starts_with("assertThat") && method.parameter_names.len() == 1;
             if let Some(position) = method.parameter_names.iter().position(is_subject).or(is_start.then_some(0)) {
                 return Ok(Some((ran, position + usize::from(path.instruction(ran).has_receiver()))));
+            }
+            // After `extracting(…)` and the like, another value is checked than the one at the start.
+            let receiver = callee.inputs(self.reader.definitions()).0.and_then(|it| it.reference());
+            if ran != assertion && receiver.is_some() && result_of(&callee).and_then(|it| it.reference()) != receiver {
+                break;
             }
         }
         Ok(None)

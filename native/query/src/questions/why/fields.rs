@@ -6,7 +6,7 @@ use std::rc::Rc;
 use calltape_format::chunk::Counted;
 use calltape_format::definition::{Operation, Site};
 use calltape_format::event::Kind;
-use calltape_format::value::{Scalar, Shape, Value};
+use calltape_format::value::{Scalar, Value};
 use calltape_format::{CallId, SiteId};
 use rustc_hash::FxHashSet;
 
@@ -127,13 +127,9 @@ impl Tracer<'_> {
         })
     }
 
-    /// As the object was recorded, which may have been before the read. Nothing if two fields have that name.
+    /// As the object was recorded, which may have been before the read.
     pub fn field_in(&self, object: &Value, name: &str) -> Option<Value> {
-        let Value::Object(object) = object else { return None };
-        let names = Renderer(self.reader.definitions()).field_names(object);
-        let mut named = (0..names.len()).filter(|&index| names[index] == name);
-        let index = named.next().filter(|_| named.next().is_none() && object.shape == Shape::FIELDS)?;
-        object.parts.get(index).cloned()
+        Renderer(self.reader.definitions()).field(object, name).cloned()
     }
 
     pub fn search(&mut self, read: &FieldRead, seen: Option<&Value>) -> io::Result<Search> {

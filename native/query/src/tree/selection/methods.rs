@@ -189,8 +189,8 @@ impl Methods {
     fn has_receiver(&self, at: At<'_>) -> bool {
         let is_it = |receiver: &Receiver| match (receiver, at.values().next()) {
             (Receiver::Identity(wanted), Some(value)) => value.reference().is_some_and(|it| it.identity == *wanted),
-            (Receiver::Constant(wanted), Some(Value::Object(object))) if object.shape == Shape::ENUM => {
-                matches!(&object.parts[..], [Value::Text(name)] if name.to_string_lossy().eq_ignore_ascii_case(wanted))
+            (Receiver::Constant(_), Some(Value::Object(object))) if object.shape == Shape::ENUM => {
+                matches!(&object.parts[..], [Value::Text(name)] if receiver.is_constant(&name.to_string_lossy()))
             }
             _ => false,
         };

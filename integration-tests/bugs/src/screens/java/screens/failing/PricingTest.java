@@ -1,6 +1,7 @@
 package screens.failing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -100,6 +101,21 @@ class PricingTest {
   @Test
   void namesHaveNoCase() {
     assertEquals(897, tariff.sample("Tier3"));
+  }
+
+  // Shows: sample(name: "tier1") → 899
+  @Test
+  void theFirstOfSeveralChecksIsFollowed() {
+    assertAll(
+        () -> assertEquals(900, tariff.sample("tier0")),
+        () -> assertEquals(1, tariff.sample("tier1")),
+        () -> assertEquals(2, tariff.sample("tier2")));
+  }
+
+  // Shows: (step: 1) → 0
+  @Test
+  void aStreamPassesAZero() {
+    List.of(3, 1).stream().map(step -> step - 1).forEach(share -> tariff.total(10 / share));
   }
 
   // Shows: offers(name: "tier10") → false

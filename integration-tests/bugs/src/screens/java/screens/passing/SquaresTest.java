@@ -39,6 +39,16 @@ class SquaresTest {
   }
 
   @Test
+  void visitsEachItemForEachWeek() {
+    List<Sku> skus = skus(0, 100);
+    assertEquals(
+        52 * 4950,
+        skus.stream()
+            .mapToInt(sku -> IntStream.range(0, 52).map(week -> sku.number()).sum())
+            .sum());
+  }
+
+  @Test
   void loopsAsOftenByChance() {
     int seed = skus(0, 100).size();
     for (int round = 0; round < 10_000; round++) {

@@ -39,6 +39,22 @@ class ThreadsTest {
       }
     }
 
+    void withdrawFirst(int amount) {
+      bothInside.arriveAndAwaitAdvance();
+      balance -= amount;
+      bothInside.arriveAndAwaitAdvance();
+    }
+
+    void withdrawSecond(int amount) {
+      awaitTurn();
+      balance -= amount;
+    }
+
+    private void awaitTurn() {
+      bothInside.arriveAndAwaitAdvance();
+      bothInside.arriveAndAwaitAdvance();
+    }
+
     void withdrawInTurn(int amount) {
       CompletableFuture.runAsync(() -> balance -= amount).join();
       balance -= amount;
@@ -47,6 +63,7 @@ class ThreadsTest {
 
   static final class Roster {
     private final List<String> names = new ArrayList<>(List.of("a", "b"));
+    private final List<String> notes = new ArrayList<>();
     private final Phaser turns = new Phaser(2);
 
     void greetAll() {
@@ -59,7 +76,12 @@ class ThreadsTest {
     void enrol(String name) {
       turns.arriveAndAwaitAdvance();
       names.add(name);
+      CompletableFuture.runAsync(() -> note(name)).join();
       turns.arriveAndAwaitAdvance();
+    }
+
+    private void note(String name) {
+      notes.add(name);
     }
 
     void dropAll() {
@@ -104,7 +126,8 @@ class ThreadsTest {
     together(() -> account.withdrawInBlock(10), () -> account.withdrawInBlock(10));
     together(() -> account.withdrawWithLock(10), () -> account.withdrawWithLock(10));
     account.withdrawInTurn(10);
-    assertEquals(40, account.balance);
+    together(() -> account.withdrawFirst(10), () -> account.withdrawSecond(10));
+    assertEquals(20, account.balance);
   }
 
   @Test
