@@ -211,6 +211,7 @@ fn each_planted_fault_is_found_and_its_twins_are_not(jdk: &Jdk) {
             "concurrent_modification greetAll enrol in ThreadsTest.anotherThreadChangesTheList(), +0",
             "repeated_statement total in StatementsTest.eachShelfIsReadByItself(), +0",
             "quadratic test in SquaresTest.searchesAListForEachItem(), +0",
+            "repeated_statement addEmpty in StatementsTest.eachShelfIsWrittenByItself(), +0",
         ]
     );
     let summary = tape.run("summary").text();

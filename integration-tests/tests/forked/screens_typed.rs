@@ -58,12 +58,15 @@ fn what_a_row_prints_finds_its_call(jdk: &Jdk) {
             misses.extend((!rows.iter().any(|row| row["id"] == id)).then(|| format!("{id}: {command} {words:?}")));
         };
         let (whole, fitted) = (row(tape, id, 5000), row(tape, id, 80));
-        for method in [whole.clone(), name(&whole), name(&fitted)] {
+        // Without an identity, the name of a call of `super` means the override. The own classes have no such call.
+        let fitted = (call["own"] == true).then(|| name(&fitted));
+        for method in [whole.clone(), name(&whole)].into_iter().chain(fitted) {
             expect("list", &["--thread", text(&call["thread"]), "--method", &method]);
         }
         let values =
             call["args"].as_array().into_iter().flatten().chain([&call["this"], &call["result"], &call["thrown"]]);
-        for value in values.filter(|value| value["text"].is_string() && !["?", "void"].contains(&text(&value["text"])))
+        for value in
+            values.filter(|value| value["text"].is_string() && !["", "?", "void"].contains(&text(&value["text"])))
         {
             expect("find", &["--", text(&value["text"])]);
         }

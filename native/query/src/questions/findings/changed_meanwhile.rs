@@ -3,6 +3,7 @@
 //! The JDK's collections are not woven. So that call is one that ran at the same time, and whose code adds to or removes from
 //! a collection that the other one uses without changing it.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use calltape_format::CallId;
@@ -22,6 +23,7 @@ use crate::{Call, Filter, Outcome, Reader};
 const EXCEPTION: &str = "java.util.ConcurrentModificationException";
 const CHANGES: [&str; 11] =
     ["add", "put", "remove", "clear", "retain", "offer", "poll", "push", "pop", "compute", "merge"];
+const MAX_ROOTS: usize = 10_000;
 const MAX_THROWS: usize = 200;
 const MAX_COLLECTIONS: usize = 100;
 
@@ -37,16 +39,27 @@ pub(super) struct ChangedMeanwhile<'a> {
     scope: &'a Scope,
     victims: Vec<Victim>,
     first_thread: Option<i64>,
-    has_two_threads: bool,
+    /// The roots that have work on another thread than that, unless they are too many or some were not played.
+    elsewhere: Option<BTreeSet<CallId>>,
 }
 
 impl<'a> ChangedMeanwhile<'a> {
     pub fn new(reader: &'a Reader, scope: &'a Scope) -> Self {
-        ChangedMeanwhile { reader, scope, victims: Vec::new(), first_thread: None, has_two_threads: scope.is_narrow() }
+        ChangedMeanwhile {
+            reader,
+            scope,
+            victims: Vec::new(),
+            first_thread: None,
+            elsewhere: (!scope.is_narrow()).then(BTreeSet::new),
+        }
     }
 
     pub fn see_thread(&mut self, track: &Track) {
-        self.has_two_threads |= *self.first_thread.get_or_insert(track.thread.id) != track.thread.id;
+        if *self.first_thread.get_or_insert(track.thread.id) != track.thread.id {
+            self.elsewhere.take_if(|roots| roots.len() == MAX_ROOTS);
+            let root = CallId { recording: self.scope.links.root_of(track.recording), number: 1 };
+            self.elsewhere.iter_mut().for_each(|roots| _ = roots.insert(root));
+        }
     }
 
     #[cold]
@@ -60,7 +73,8 @@ impl<'a> ChangedMeanwhile<'a> {
     }
 
     pub fn finish(self, found: &mut Found) -> io::Result<()> {
-        if self.victims.is_empty() || !self.has_two_threads {
+        let labelled = self.elsewhere.filter(|_| self.victims.iter().all(|it| Some(it.thread) == self.first_thread));
+        if self.victims.is_empty() || labelled.as_ref().is_some_and(BTreeSet::is_empty) {
             return Ok(());
         }
         let (reader, definitions) = (self.reader, self.reader.definitions());
@@ -70,7 +84,7 @@ impl<'a> ChangedMeanwhile<'a> {
         };
         let inquiries = self.victims.into_iter().map(open).collect::<io::Result<_>>()?;
         let mut search = Search { reader, may_change: MethodTable::new(definitions, may_change), inquiries };
-        scan(reader, &Scope::new(reader, &Filter::default())?, None, &mut search)?;
+        scan(reader, &Scope::new(reader, &Filter { labelled, ..Filter::default() })?, None, &mut search)?;
         for Inquiry { call, culprit, .. } in search.inquiries {
             let Some((_, culprit)) = culprit else { continue };
             let subject = method_name(call.method(definitions), definitions);

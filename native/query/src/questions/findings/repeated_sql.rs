@@ -10,7 +10,7 @@ use super::finding::{Case, FindingKind, Found};
 use crate::Reader;
 use crate::questions::jdbc::{Action, Jdbc};
 use crate::text::count;
-use crate::tree::definitions::landmark::is_own;
+use crate::tree::definitions::landmark::{is_own, is_synthetic};
 use crate::tree::definitions::{MethodTable, method};
 use crate::tree::events::At;
 use crate::tree::scan::{Exit, Track, Visitor};
@@ -21,7 +21,13 @@ const MAX_TEXTS: usize = 200;
 
 struct Tally {
     method: u32,
-    counts: FxHashMap<String, u64>,
+    counts: FxHashMap<String, Count>,
+}
+
+struct Count {
+    times: u64,
+    /// If all lie under one callee of the own call.
+    only_callee: Option<CallId>,
 }
 
 pub(super) struct RepeatedSql<'a> {
@@ -46,11 +52,20 @@ impl<'a> RepeatedSql<'a> {
         found.append(self.found);
     }
 
-    fn add(&mut self, (call, method): (CallId, u32), more: impl IntoIterator<Item = (String, u64)>) {
+    /// To the nearest own call around the top frame's.
+    fn add(&mut self, track: &Track, more: impl IntoIterator<Item = (String, u64)>) {
+        let callers = &track.frames[..track.frames.len() - 1];
+        let nearest = callers.iter().rposition(|frame| self.own.get(frame.method));
+        let callee = nearest.map_or(track.id(), |index| track.frames[index + 1].id);
+        let in_branch = || track.own_caller(|method| self.own.get(method)).filter(|(call, _)| *call != track.id());
+        let own = nearest.map(|index| (callers[index].id, callers[index].method)).or_else(in_branch);
+        let Some((call, method)) = own.or(callers.first().map(|root| (root.id, root.method))) else { return };
         let mut tally = self.tallies.pop(&call).unwrap_or(Tally { method, counts: FxHashMap::default() });
-        for (text, count) in more {
+        for (text, times) in more {
             if tally.counts.len() < MAX_TEXTS || tally.counts.contains_key(&text) {
-                *tally.counts.entry(text).or_default() += count;
+                let count = tally.counts.entry(text).or_insert(Count { times: 0, only_callee: Some(callee) });
+                *count =
+                    Count { times: count.times + times, only_callee: count.only_callee.filter(|it| *it == callee) };
             }
         }
         if let Some((oldest, tally)) = self.tallies.push(call, tally) {
@@ -59,13 +74,15 @@ impl<'a> RepeatedSql<'a> {
     }
 
     /// Returns the statements that were too few.
-    fn report(&mut self, call: CallId, Tally { method: id, mut counts }: Tally) -> FxHashMap<String, u64> {
-        let class = &method(self.reader.definitions(), id).class;
-        let test = self.reader.span_around(call).filter(|test| !test.class.is_empty());
-        let is_tests_own = test.is_some_and(|test| class.starts_with(&test.class) || test.class.starts_with(class));
-        for (sql, times) in counts.extract_if(|_, times| *times >= MANY) {
-            // A test fills and empties its tables row by row, and means to.
-            if !is_tests_own || reads_a_table(&sql) {
+    fn report(&mut self, call: CallId, Tally { method: id, mut counts }: Tally) -> FxHashMap<String, Count> {
+        let (method, test) = (method(self.reader.definitions(), id), self.reader.span_around(call));
+        let rest_of_name = test.and_then(|test| test.class.strip_prefix(&method.class));
+        let is_tests_own = test.is_some() && is_synthetic(method)
+            || rest_of_name.is_some_and(|it| it.is_empty() || it.starts_with('$'));
+        for (sql, Count { times, only_callee }) in counts.extract_if(|_, count| count.times >= MANY) {
+            // A test fills its tables row by row, and means to. A flush may put those rows under any later call.
+            let may_be_fixture = is_tests_own || test.is_some() && only_callee.is_some();
+            if !may_be_fixture || reads_a_table(&sql) {
                 let sql = sql.split_whitespace().collect::<Vec<_>>().join(" ");
                 let text = format!("{} times under one call: {sql}", count(times));
                 let kind = FindingKind::RepeatedStatement;
@@ -77,10 +94,10 @@ impl<'a> RepeatedSql<'a> {
 
     #[cold]
     fn leave_own_call(&mut self, track: &Track) {
-        let Some(tally) = self.tallies.pop(&track.id()) else { return };
-        let few = self.report(track.id(), tally);
-        let caller = track.frames.iter().rev().skip(1).find(|frame| self.own.get(frame.method));
-        caller.into_iter().for_each(|caller| self.add((caller.id, caller.method), few.clone()));
+        if let Some(tally) = self.tallies.pop(&track.id()) {
+            let few = self.report(track.id(), tally);
+            self.add(track, few.into_iter().map(|(text, count)| (text, count.times)));
+        }
     }
 }
 
@@ -107,8 +124,7 @@ impl Visitor for RepeatedSql<'_> {
             && exit.is_in_time
             && !track.is_in_set_up()
         {
-            let root = (track.frames[0].id, track.frames[0].method);
-            self.add(track.own_caller(|method| self.own.get(method)).unwrap_or(root), [(sql, 1)]);
+            self.add(track, [(sql, 1)]);
         }
         if !self.tallies.is_empty() && self.own.get(track.top().method) {
             self.leave_own_call(track);

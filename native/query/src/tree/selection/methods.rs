@@ -266,6 +266,8 @@ fn each_inherited(
                 // By the name of a class that overrides it, the override is meant, and not its call of `super`.
                 let is_override = |it: &&Method| (&it.name, &it.descriptor) == (&method.name, &method.descriptor);
                 let overrider = types[..index].iter().rposition(|class| methods_of(class).iter().any(is_override));
+                // But a row of that call names its object all the same.
+                let overrider = overrider.filter(|_| names.iter().all(|name| name.receiver().is_none()));
                 let heirs: Vec<_> = named.iter().filter(|&&it| Some(it) > overrider).map(|&it| types[it]).collect();
                 visit(*id, method, &heirs);
             }

@@ -19,6 +19,13 @@ class StatementsTest {
   }
 
   @Test
+  void eachShelfIsWrittenByItself() {
+    stock.addEmpty(11);
+    stock.reset(1);
+    assertEquals(0, stock.total(1));
+  }
+
+  @Test
   void oneShelfIsChanged() {
     stock.reset(3);
     assertEquals(1, stock.take("s2", 1));

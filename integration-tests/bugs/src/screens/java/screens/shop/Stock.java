@@ -25,6 +25,13 @@ public class Stock {
     }
   }
 
+  /** Each shelf is written in a transaction of its own. */
+  public void addEmpty(int count) {
+    for (int number = 0; number < count; number++) {
+      shelves.save(new Shelf());
+    }
+  }
+
   public int left(String name) {
     return shelf(name).items;
   }
