@@ -99,4 +99,6 @@ fn an_identity_or_a_constant_picks_one_receiver(jdk: &Jdk) {
     assert_eq!(receivers("HttpStatus.NOT_FOUND.value", "findsAShelf"), ["HttpStatus.NOT_FOUND"]);
     let exactly = ask(tape, "find", &["--test", "everyTier", "--method", "offers", "\"tier1\""]);
     assert_eq!(exactly.iter().filter(|hit| hit["id"].is_string()).count(), 1, "not tier10");
+    let in_class_name = ask(tape, "find", &["--test", "aStreamPasses", "12"]);
+    assert!(in_class_name.iter().all(|hit| !hit["matches"].to_string().contains("List12")), "{in_class_name:?}");
 }

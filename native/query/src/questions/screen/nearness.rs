@@ -103,6 +103,7 @@ fn interest(skeleton: &Skeleton, index: usize, is_accessor: bool, only_forwards:
         None if !is_near_own || role.is_logging || role.is_jdk_proxy && caller.is_synthetic => 0.0,
         None if node.is_on_mock => 60.0,
         None if is_accessor => 1.5,
+        None if role.is_constructor && caller.is_constructor => 0.0,
         None if role.is_own && role.is_constructor => 6.0,
         None if role.is_constructor => 1.0,
         None if role.is_own && !caller.is_own => 80.0,
