@@ -72,7 +72,8 @@ impl<'a> Choice<'a> {
             let Some(content) = content else { continue };
             let above = home.map(|home| &rows[home]);
             let parent = above.and_then(|row| if let Folded::Call { id, .. } = row.content { Some(id) } else { None });
-            let skips_callers = !matches!(content, Folded::Run(_)) && !(node.is_direct && self.shown[node.parent]);
+            let is_under_caller = node.is_direct && self.shown[node.parent];
+            let skips_callers = self.shown[index] && !is_under_caller;
             let row = FoldedRow::new(content, parent, above.map_or(0, |row| row.level + 1), true);
             if let Some(earlier) = last_children.insert(home, rows.len()) {
                 rows[earlier].is_last = false;

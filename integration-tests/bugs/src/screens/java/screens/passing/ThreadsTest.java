@@ -68,6 +68,7 @@ class ThreadsTest {
 
     void greetAll() {
       for (String name : names) {
+        assertEquals(1, name.length());
         turns.arriveAndAwaitAdvance();
         turns.arriveAndAwaitAdvance();
       }
@@ -84,6 +85,7 @@ class ThreadsTest {
       notes.add(name);
     }
 
+    @SuppressWarnings("ModifyCollectionInEnhancedForLoop") // That is its fault.
     void dropAll() {
       for (String name : names) {
         names.add(name);
