@@ -48,7 +48,7 @@ test("a page opens at the first failure, with the values that were compared", as
 test("the outline skips accessors, and keeps what is distinct", async ({ view, page }) => {
   const viewer = await view("jackson.tape");
   await page.getByRole("button", { name: "Outline" }).click();
-  await expect(viewer.row("_findRootDeserializer")).toBeVisible();
+  await expect(viewer.row("_createDeserializer(")).toBeVisible();
   await expect(viewer.row("⋯").first()).toBeVisible();
   await expect(viewer.row("getRawClass")).toHaveCount(0);
 });

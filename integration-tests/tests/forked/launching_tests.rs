@@ -39,8 +39,9 @@ fn failures(program: &Program, names: &[&str]) -> Vec<String> {
     assert_like(&lines.join("\n"), &patterns.collect::<Vec<_>>().join("\n"));
     let failed = recorded.tape.json("list --failed");
     let trees = lines.iter().map(|line| {
-        let call = line.rsplit(' ').nth(1).unwrap();
+        let call = line.rsplit(' ').next().unwrap();
         assert!(failed.iter().any(|it| text(&it["id"]) == call && it["span"]["outcome"] == "failed"), "{line}");
+        assert!(recorded.tape.run(&format!("explain --call {call}")).text().contains(" failed"), "{line}");
         recorded.tape.run(&format!("tree --call {call} --app")).text()
     });
     trees.collect()

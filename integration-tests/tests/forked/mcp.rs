@@ -10,6 +10,7 @@ pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::of(lines_and_why_are_tools_with_typed_parameters),
         Scenario::of(a_long_answer_comes_in_pages_of_whole_rows).since(17),
+        Scenario::of(a_request_of_the_newest_protocol_needs_its_version_and_capabilities),
         Scenario::of(only_the_server_says_where_sources_lie),
     ]
 }
@@ -19,13 +20,31 @@ fn record(jdk: &Jdk, ways: &Marked) -> Tape {
 }
 
 /// The server runs beside the tape, where there are no sources.
-fn ask(tape: &Tape, flags: &[&str], method: &str, parameters: Value) -> Value {
+fn exchange(tape: &Tape, flags: &[&str], method: &str, parameters: Value) -> Value {
     let mut command = calltape();
     command.arg("mcp").arg(&tape.path).args(flags).current_dir(tape.path.parent().unwrap());
     let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let request = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": parameters });
     writeln!(server.stdin.take().unwrap(), "{request}").unwrap();
-    serde_json::from_slice::<Value>(&server.wait_with_output().unwrap().stdout).unwrap()["result"].take()
+    serde_json::from_slice::<Value>(&server.wait_with_output().unwrap().stdout).unwrap()
+}
+
+fn ask(tape: &Tape, flags: &[&str], method: &str, parameters: Value) -> Value {
+    exchange(tape, flags, method, parameters)["result"].take()
+}
+
+fn a_request_of_the_newest_protocol_needs_its_version_and_capabilities(jdk: &Jdk) {
+    let tape = record(jdk, &Marked::of(jdk, "Ways"));
+    let list = |version: &str, capabilities: Value| {
+        let meta = json!({ "io.modelcontextprotocol/protocolVersion": version, "io.modelcontextprotocol/clientCapabilities": capabilities });
+        exchange(&tape, &[], "tools/list", json!({ "_meta": meta }))
+    };
+    let listed = list("2026-07-28", json!({}));
+    assert_eq!(listed["result"]["resultType"], "complete");
+    assert!(listed.to_string().len() < 6000, "{} bytes", listed.to_string().len());
+    assert_eq!(list("2026-07-28", Value::Null)["error"]["code"], -32602);
+    let refusal = list("2099-01-01", json!({}))["error"].take();
+    assert_eq!((&refusal["code"], &refusal["data"]["supported"]), (&json!(-32022), &json!(["2026-07-28"])));
 }
 
 pub fn call(tape: &Tape, flags: &[&str], tool: &str, arguments: Value) -> (bool, String) {
@@ -37,7 +56,6 @@ fn lines_and_why_are_tools_with_typed_parameters(jdk: &Jdk) {
     let ways = Marked::of(jdk, "Ways");
     let tape = record(jdk, &ways);
     let listed = ask(&tape, &[], "tools/list", json!({}));
-    assert!(listed.to_string().len() < 6000, "{} bytes", listed.to_string().len());
     let types_of = |name: &str| {
         let tool = listed["tools"].as_array().unwrap().iter().find(|tool| tool["name"] == name).unwrap();
         assert_eq!(tool["inputSchema"]["required"], json!(["call"]));

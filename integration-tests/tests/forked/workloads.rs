@@ -53,7 +53,7 @@ fn jackson_builds_its_deserialiser_once(jdk: &Jdk) {
     let reading = calls.iter().find(|call| call["method"] == "_readMapAndClose").unwrap();
     assert_eq!([&reading["args"][0]["name"], &reading["args"][1]["name"]], ["p0", "valueType"], "not a local's name");
     let first_screen = tape.run("tree").text();
-    assert!(first_screen.lines().count() < 90 && first_screen.matches("._findRootDeserializer(").count() == 2);
+    assert!(first_screen.lines().count() < 90 && first_screen.matches(".buildBeanDeserializer(").count() == 1);
 }
 
 fn a_spring_boot_jar_shows_the_way_from_proxy_to_database(jdk: &Jdk) {

@@ -153,6 +153,8 @@ fn the_index_of_branches_need_not_fit_in_memory() {
     let (directory, calls) = (directory.path(), count(tasks + 1));
     write_tasks(directory, tasks);
     assert_are_small(directory, 100, &[("tree .", &calls)]);
+    // These open each branch, which fills the reader's cache.
+    assert_are_small(directory, 120, &[("tree . --app", &calls), ("tree . --outline", &calls)]);
     let scans = [
         (&*format!("find . {tasks}"), &*format!("{}.2", tasks + 1)),
         ("stats .", &count(tasks)),

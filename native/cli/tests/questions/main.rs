@@ -12,6 +12,7 @@ mod hand_offs;
 mod inheritance;
 mod limits;
 mod redactions;
+mod screens;
 mod script;
 mod selections;
 mod services;

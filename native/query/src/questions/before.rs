@@ -115,7 +115,11 @@ fn on_entry(reader: &Reader, Subject { site, object, call, .. }: &Subject) -> io
 impl Watcher<'_> {
     /// Writes may be missing from `start_ns` to now.
     fn doubt(&mut self, start_ns: u64, now_ns: u64, is_meant: impl Fn(Field<'_>) -> bool) {
-        for &(_, row, _) in self.times.iter().filter(|&&(time_ns, _, field)| time_ns >= start_ns && is_meant(field)) {
+        for &(_, row, _) in self
+            .times
+            .iter()
+            .filter(|&&(time_ns, _, field)| (time_ns > start_ns || time_ns >= now_ns) && is_meant(field))
+        {
             self.doubts[row] = self.doubts[row].max(now_ns);
         }
     }

@@ -87,9 +87,11 @@ impl Explanation {
         let test_class = top.span(reader.definitions()).map_or("", |span| &span.class);
         let certain = trail.rows.iter().take_while(|link| link.guess.is_none());
         let makers: Vec<_> = certain.filter(|link| link.kind != LinkKind::Passed).map(|link| link.call).collect();
+        // What came just before an assertion that was past the budget has no rows.
+        let is_late = way.last().map(|&id| reader.seen(id)).transpose()?.is_some_and(|call| call.is_late());
         let throwers = way.iter().copied().filter(|_| !is_assertion);
         match last_with_lines(reader, throwers.chain(makers.iter().copied()), test_class)?
-            .or(tree.suspect.filter(|_| *is_assertion))
+            .or(tree.suspect.filter(|_| *is_assertion && !is_late))
         {
             None => last_with_lines(reader, way.iter().chain(&makers).copied(), ""),
             found => Ok(found),

@@ -23,7 +23,7 @@ use crate::tree::selection::Methods;
 use crate::{Call, Reader, TopCalls};
 
 /// An outline reads each call, so a larger tree gets one only if that is asked for.
-pub const QUICKLY_OUTLINED_CALLS: u64 = 2_000_000;
+pub const QUICKLY_OUTLINED_CALLS: u64 = 1_000_000;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -12,7 +12,8 @@ const OWN: f32 = 3.0;
 const OTHER_LIBRARY: f32 = 0.3;
 /// A callee with this share of its caller's news is the same step of the story under another name.
 const SAME_STEP: f32 = 0.8;
-/// Added for the first of each: own code that a library calls, other own code among libraries, a statement, a source of exceptions, work on another thread.
+/// Added for the first of each: own code that a library calls, other own code among libraries, a statement, a source
+/// of exceptions, and work on another thread.
 const CALLBACK: f32 = 40.0;
 const OWN_STEP: f32 = 20.0;
 const STATEMENT: f32 = 40.0;

@@ -19,7 +19,7 @@ use crate::tree::scan::{Exit, Thrown, Track, Visitor, replay};
 use crate::tree::selection::{Methods, Scope};
 use crate::{Call, Counts, Mark, Reader};
 
-const MAX_NODES: usize = 200_000;
+const MAX_NODES: usize = 100_000;
 /// Past that, so many of each kind stay at either end.
 const KEPT_AT_ENDS: u32 = 3;
 
@@ -230,16 +230,18 @@ impl Builder<'_> {
     #[cold]
     fn thin_out(&mut self) {
         let nodes = std::mem::take(&mut self.skeleton.nodes);
-        let open: FxHashSet<_> = self.open.iter().map(|open| open.node).collect();
+        let mut needed: FxHashSet<_> = self.open.iter().map(|open| open.node).collect();
         let mut counts = FxHashMap::<_, (u32, u32)>::default();
         nodes.iter().for_each(|node| counts.entry(node.likeness()).or_default().1 += 1);
+        // A rare call's caller tells what it was for.
+        needed.extend(nodes.iter().filter(|node| counts[&node.likeness()].1 <= KEPT_AT_ENDS).map(|node| node.parent));
         // For each old index: the new one of that node, or of the nearest around it that stays.
         let mut moved: Vec<(usize, bool)> = Vec::with_capacity(nodes.len());
         for (index, mut node) in nodes.into_iter().enumerate() {
             let (before, after) = counts.entry(node.likeness()).or_default();
             let stays = *before < KEPT_AT_ENDS
                 || *after <= KEPT_AT_ENDS
-                || open.contains(&index)
+                || needed.contains(&index)
                 || node.id().is_some_and(|id| self.interest.calls.contains(&id));
             (*before, *after) = (*before + 1, *after - 1);
             let (parent, has_parent) = moved.get(node.parent).copied().unwrap_or((0, true));
