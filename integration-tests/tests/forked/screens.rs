@@ -168,6 +168,7 @@ fn rows_fit_any_width(jdk: &Jdk) {
         let too_wide = screen.lines().find(|line| line.width() > width && !line.contains(" calltape "));
         assert_eq!(too_wide, None, "{question} in {width}");
     }
+    assert_has_row(&tape.run("list --width 80").text(), "ShelfTest.nothingIsLeftAfterTakingTooMuch() failed");
 }
 
 fn the_outline_of_a_flush_has_the_dirty_check(jdk: &Jdk) {

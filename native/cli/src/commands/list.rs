@@ -5,10 +5,11 @@ use calltape_format::CallId;
 use calltape_query::gaps::Kind;
 use calltape_query::render::json::SpanJson;
 use calltape_query::render::{CallText, Ending, Fitter, call_duration};
-use calltape_query::tapes::{MergedTopCalls, Turn};
+use calltape_query::tapes::{Group, MergedTopCalls, Turn};
 use calltape_query::text::{self, cut_to, plural, printable, timestamp};
 use calltape_query::{Call, Filter, Gaps, Outcome, Reader, TopCall, TopCalls, Weight};
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use crate::input::selection::{FilterArguments, Selection};
 use crate::input::{TapeArguments, quantities};
@@ -23,6 +24,8 @@ const FIRST_SCREEN: u64 = 200;
 const DRAFT_BYTES: usize = 1 << 16;
 pub const ID_WIDTH: usize = 9;
 const THREAD_WIDTH: usize = 16;
+/// With less room than this, a call that does not fit gets a row of its own.
+const LEAST_CALL_WIDTH: usize = 70;
 const ASSISTANT_SCREEN: u64 = 20;
 /// Under a list that is cut, so many failed tests are named.
 const FAILURES: usize = 40;
@@ -81,7 +84,7 @@ impl List {
         let selection = Selection::of(&self.tape, &self.filter)?;
         let screen = if is_for_assistant() { ASSISTANT_SCREEN } else { FIRST_SCREEN };
         let limit = self.limit.unwrap_or(if self.all || self.tape.json { u64::MAX } else { screen });
-        let (mut seen, mut failures) = (0, Vec::<Vec<u8>>::new());
+        let (mut seen, mut failures) = (0, Vec::new());
         let names = selection.tapes.files().iter().flat_map(|file| &file.id_prefix).map(|name| name.chars().count());
         let id_width = ID_WIDTH + names.max().unwrap_or(0);
         for group in selection.tapes.open_groups() {
@@ -114,17 +117,10 @@ impl List {
                 return Ok(Finish::Done);
             }
             seen += tops.count_rest()?;
-            for (tape, filter) in
-                selection.filters(&group).into_iter().enumerate().filter(|_| self.limit.is_none() && limit < u64::MAX)
-            {
-                let reader = &group.readers[tape];
-                let Some(filter) = filter.filter(|it| !it.failed && !reader.definitions().spans.is_empty()) else {
-                    continue;
-                };
-                for top in TopCalls::new(reader, &Filter { failed: true, ..filter })?.take(FAILURES - failures.len()) {
-                    let top = top?;
-                    failures.extend(out.draft(DRAFT_BYTES, |out| print(out, tape, &top))?);
-                }
+            if self.limit.is_none() && limit < u64::MAX {
+                add_failed_rows(&mut failures, &selection, &group, |tape, top| {
+                    out.draft(DRAFT_BYTES, |out| print(out, tape, top))
+                })?;
             }
         }
         if seen == 0 {
@@ -140,6 +136,21 @@ impl List {
         }
         Ok(Finish::Done)
     }
+}
+
+fn add_failed_rows(
+    rows: &mut Vec<Vec<u8>>,
+    selection: &Selection,
+    group: &Group,
+    draw: impl Fn(usize, &TopCall) -> io::Result<Option<Vec<u8>>>,
+) -> io::Result<()> {
+    for (tape, (reader, filter)) in group.readers.iter().zip(selection.filters(group)).enumerate() {
+        let Some(filter) = filter.filter(|it| !it.failed && !reader.definitions().spans.is_empty()) else { continue };
+        for top in TopCalls::new(reader, &Filter { failed: true, ..filter })?.take(FAILURES - rows.len()) {
+            rows.extend(draw(tape, &top?)?);
+        }
+    }
+    Ok(())
 }
 
 pub fn print_heading(out: &mut Output, id_width: usize, [id, calls, what]: [&str; 3]) -> io::Result<()> {
@@ -183,6 +194,12 @@ pub fn print_row(
     };
     let notes: String =
         set_up_of(weight).map(|set_up| format!("  (and set-up: {set_up})")).into_iter().chain(counted).collect();
+    let is_wider = |room| {
+        top.call.as_ref().is_some_and(|call| CallText::of(call, reader.definitions()).to_string().width() > room)
+    };
+    if out.room().is_some_and(|room| room < LEAST_CALL_WIDTH && is_wider(room)) {
+        out.styled(PLAIN, "\n  ")?;
+    }
     let fitted = |call| match out.room() {
         Some(room) => Fitter::default().call(call, reader.definitions(), room).cut_to(room),
         None => CallText::of(call, reader.definitions()),

@@ -112,12 +112,12 @@ impl<'a> RowText<'a> {
         };
         if let Some(sql) = self.sql {
             (text.target, text.method, text.is_own) = (String::new(), "SQL ".to_owned(), false);
-            text.outcome =
-                if room.is_some() && text.ending == Ending::Returned && text.outcome.contains(char::is_uppercase) {
-                    String::new()
-                } else {
-                    text.outcome
-                };
+            // A count of rows is worth its room, but a result set's identity is not.
+            if room.is_some()
+                && matches!(call.outcome(), Outcome::Returned(Some(it)) if it.reference().is_some_and(|it| it.identity != 0))
+            {
+                text.outcome.clear();
+            }
             text.arguments = sql.within(room.map(|room| room.saturating_sub(text.method.len() + text.outcome.width())));
         }
         let CallText { target, method, arguments, outcome, ending, is_own } =

@@ -54,8 +54,8 @@ impl<W: Write> Exporter for Diagram<W> {
                 Folded::Call { id, sql } => {
                     let call = reader.seen(id)?;
                     let text = CallText::of(&call, definitions);
-                    let to = lifeline(&call, definitions).map_or(from, |name| self.participant(name));
-                    let to = if to == 0 { self.participant(simple_name(&call.method(definitions).class)) } else { to };
+                    let class = self.open.is_empty().then(|| simple_name(&call.method(definitions).class));
+                    let to = lifeline(&call, definitions).or(class).map_or(from, |name| self.participant(name));
                     self.open.push((
                         to,
                         match (text.ending, text.outcome.trim_start_matches([' ', '→'])) {

@@ -100,13 +100,14 @@ impl CallText {
     pub fn cut_to(mut self, width: usize) -> Self {
         const KEPT: usize = 20;
         type Part = fn(&mut CallText) -> &mut String;
-        let steps: [(Part, usize); 6] = [
+        let steps: [(Part, usize); 7] = [
             (|it| &mut it.arguments, KEPT),
             (|it| &mut it.outcome, KEPT),
             (|it| &mut it.arguments, 3),
             (|it| &mut it.target, KEPT / 2),
-            (|it| &mut it.outcome, 2),
+            (|it| &mut it.outcome, " failed…".width()),
             (|it| &mut it.method, 2),
+            (|it| &mut it.outcome, 2),
         ];
         for (part, least) in steps {
             let excess = self.to_string().width().saturating_sub(width);
