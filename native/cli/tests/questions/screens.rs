@@ -1,6 +1,7 @@
 //! Which rows a screen gets, and how they fit it.
 
 use calltape_format::definition::{SpanOutcome, Type};
+use calltape_format::event::HandOffKind;
 use calltape_format::value::{Object, Shape, Size, Value};
 
 use crate::script::{NULL, Script, int, text};
@@ -124,4 +125,39 @@ fn a_cut_list_of_tests_names_those_that_failed() {
     }
     let list = script.saved().text("list a.tape");
     assert!(list.contains("… 50 more") && list.trim_end().ends_with("CartTest.t240() failed"), "{list}");
+}
+
+#[test]
+fn a_stage_of_a_thinned_tree_claims_no_exact_count() {
+    let mut script = Script::default();
+    let failure = script.exception(5, "too heavy", &NULL);
+    script.begin_test("fills", SpanOutcome::Failed);
+    for _ in 0..50 {
+        script.call("app.CartTest.prepare", &[], &[]);
+    }
+    script.enter("app.CartTest.fills", &[]);
+    for item in 0..120_000 {
+        script.call("app.Cart.add", &[int(item)], &[]);
+    }
+    let screen = script.throw(&failure).throw(&failure).saved().text("explain a.tape");
+    let (_, told) = screen.split_once("set-up: at least ").expect(&screen);
+    assert!((1..=50).contains(&told.split(' ').next().unwrap().parse::<u32>().unwrap()), "{screen}");
+}
+
+#[test]
+fn quadratic_work_counts_a_task_that_outlives_its_test() {
+    let mut script = Script::default();
+    let items = script.list(&Vec::from_iter(2..102));
+    let compare = |script: &mut Script, times| {
+        for _ in 0..times {
+            script.call("app.Cart.compare", &[int(7)], &[]);
+        }
+    };
+    script.begin_test("sorts", SpanOutcome::Passed).enter("app.Cart.sort", &[items]);
+    compare(&mut script, 5000);
+    let ticket = script.hand_off(HandOffKind::Task);
+    script.leave(&[]).leave(&[]).wait(100).begin_task(ticket, "pool-1");
+    compare(&mut script, 5000);
+    let summary = script.leave(&[]).saved().text("summary a.tape");
+    assert!(summary.contains("10,000 calls of Cart.compare, about the square of the 100 items"), "{summary}");
 }

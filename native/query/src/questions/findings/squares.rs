@@ -1,7 +1,7 @@
 //! A method that is called about as often as a collection of its recording has pairs of items.
 //!
 //! Many counts are near some square by chance. So the method must also have been given one of those items again and again.
-//! The first pass only counts. A second one reads the values of the recordings that have a busy method.
+//! The first pass only picks busy methods. A second one counts their calls in the whole recording, and reads its values.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -79,7 +79,7 @@ impl<'a> Squares<'a> {
         let mut busy: Vec<_> = counts.into_iter().filter(|&(_, calls)| calls >= LEAST_CALLS).collect();
         busy.sort_by_key(|&(id, calls)| (!is_own(method(self.reader.definitions(), id)), Reverse(calls), id));
         if !busy.is_empty() && self.busy.len() < MAX_RECORDINGS {
-            let methods = busy.into_iter().take(MAX_METHODS).map(|(id, calls)| (id, Busy { calls, ..Busy::default() }));
+            let methods = busy.into_iter().take(MAX_METHODS).map(|(id, _)| (id, Busy::default()));
             self.busy.entry(root).or_default().methods.extend(methods);
         }
     }
@@ -151,6 +151,12 @@ struct Witness<'a> {
 }
 
 impl Witness<'_> {
+    fn count(&mut self, method: u32, calls: u64) -> Option<&mut Busy> {
+        let busy = self.busy.get_mut(&self.root)?.methods.get_mut(&method)?;
+        busy.calls = busy.calls.saturating_add(calls);
+        Some(busy)
+    }
+
     fn see_collections(&mut self, at: At<'_>) {
         let Some(Evidence { collections, .. }) = self.busy.get_mut(&self.root).filter(|_| at.passed != 0) else {
             return;
@@ -178,8 +184,7 @@ impl Visitor for Witness<'_> {
 
     fn enter(&mut self, _: &mut Track, at: At<'_>) {
         self.see_collections(at);
-        let busy = self.busy.get_mut(&self.root).and_then(|it| it.methods.get_mut(&at.event.subject));
-        if let Some(busy) = busy.filter(|busy| busy.samples < MAX_SAMPLES) {
+        if let Some(busy) = self.count(at.event.subject, 1).filter(|busy| busy.samples < MAX_SAMPLES) {
             busy.samples += 1;
             at.values().filter_map(|value| key_of(&value)).for_each(|key| *busy.inputs.entry(key).or_default() += 1);
         }
@@ -187,6 +192,12 @@ impl Visitor for Witness<'_> {
 
     fn exit(&mut self, _: &mut Track, exit: &Exit<'_>) {
         exit.at.into_iter().for_each(|at| self.see_collections(at));
+    }
+
+    fn counted(&mut self, _: &mut Track, at: At<'_>, of: Counted) {
+        for (id, calls) in at.counts().filter(|_| of == Counted::Calls) {
+            self.count(id, calls);
+        }
     }
 
     fn step(&mut self, _: &mut Track, at: At<'_>, _: Step) {

@@ -77,7 +77,8 @@ impl Stages {
             let names = if names.is_empty() { String::new() } else { format!(", with {}", names.join(", ")) };
             // A test class's empty constructor is not worth a row.
             let first = *outermost.first().filter(|&&first| calls > 1 || !nodes[first].role.is_constructor)?;
-            let text = format!("… {words}: {}{names}", plural(calls, "call"));
+            let bound = if skeleton.is_thinned { "at least " } else { "" };
+            let text = format!("… {words}: {bound}{}{names}", plural(calls, "call"));
             Some((first, Run { folded: Reason::Hidden, calls, first: nodes[first].id().map(|id| reader.id(id)), text }))
         };
         let stages = [
