@@ -4,7 +4,7 @@ use anyhow::Result;
 use calltape_query::Gaps;
 use calltape_query::questions::sql::{Ending, Statement, Transaction, transactions};
 use calltape_query::questions::statements::{StatementRow, Statements};
-use calltape_query::text::{count, duration, plural, shortened};
+use calltape_query::text::{count, duration, on_one_line, plural, shortened};
 
 use crate::input::TapeArguments;
 use crate::input::selection::{FilterArguments, LimitArgument, Selection, print_answer, print_left_out};
@@ -89,7 +89,7 @@ fn print_by_statement(out: &mut Output, rows: &[StatementRow]) -> io::Result<()>
     let width = id_width(rows.iter().map(|row| &row.first.id));
     for StatementRow { sql, count: times, failures, total_ns, callers, first } in rows {
         let lead = format!("{:<width$}  {:>6}  {} × ", first.id, duration(*total_ns), count(*times));
-        out.row(lead, PLAIN, shortened(&sql.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_SQL))?;
+        out.row(lead, PLAIN, shortened(&on_one_line(sql), LONGEST_SQL))?;
         let indent = " ".repeat(width + 12);
         if !first.values.is_empty() {
             out.row(
@@ -136,7 +136,7 @@ fn print(out: &mut Output, transaction: &Transaction) -> io::Result<()> {
 }
 
 fn print_statement(out: &mut Output, statement: &Statement, width: usize) -> io::Result<()> {
-    let sql = statement.sql.split_whitespace().collect::<Vec<_>>().join(" ");
+    let sql = on_one_line(&statement.sql);
     let times = if statement.count > 1 { format!("{} × ", count(statement.count)) } else { String::new() };
     out.styled(DIM, format_args!("  {:<width$}  {:>6}  ", statement.executions[0].id, duration(statement.total_ns)))?;
     out.row(times, PLAIN, shortened(&sql, LONGEST_SQL))?;

@@ -7,7 +7,7 @@ use calltape_format::definition::{Span, SpanKind, SpanOutcome};
 use calltape_format::value::{ExceptionParts, Scalar, Value};
 
 use crate::render::Renderer;
-use crate::text::{shortened, simple_name};
+use crate::text::{on_one_line, shortened, simple_name};
 use crate::{Outcome, Reader};
 
 const LONGEST_TITLE: usize = 400;
@@ -43,7 +43,7 @@ pub(super) fn reason(reader: &Reader, id: CallId) -> io::Result<Option<String>> 
         _ => return Ok(reader.definitions().spans.get(&id).and_then(|span| span.jvm_end().text()).map(String::from)),
     };
     let text = |exception| describe(exception, Renderer(reader.definitions()));
-    let root = std::iter::successors(cause_of(&thrown), |it| cause_of(it)).take(MOST_CAUSES).last();
+    let root = cause_of(&thrown).and_then(|cause| with_causes(cause).last());
     Ok(Some(text(&thrown) + &root.map(|root| format!(", caused by {}", text(root))).unwrap_or_default()))
 }
 
@@ -53,17 +53,22 @@ fn describe(exception: &Value, renderer: Renderer<'_>) -> String {
     let parts = parts_of(exception);
     match parts.as_ref().map(|parts| parts.message) {
         Some(Value::Text(message)) if !message.units.is_empty() => {
-            let message = message.to_string_lossy().split_whitespace().collect::<Vec<_>>().join(" ");
+            let message = on_one_line(&message.to_string_lossy());
             format!("{class}: {}", shortened(&message, LONGEST_MESSAGE))
         }
         _ => class + &parts.and_then(|parts| renderer.fields_of_message(&parts)).unwrap_or_default(),
     }
 }
 
-fn parts_of(exception: &Value) -> Option<ExceptionParts<'_>> {
+pub(super) fn parts_of(exception: &Value) -> Option<ExceptionParts<'_>> {
     if let Value::Object(object) = exception { object.as_exception() } else { None }
 }
 
-pub(super) fn cause_of(exception: &Value) -> Option<&Value> {
+/// The outermost first.
+pub(super) fn with_causes(exception: &Value) -> impl Iterator<Item = &Value> {
+    std::iter::successors(Some(exception), |it| cause_of(it)).take(MOST_CAUSES)
+}
+
+fn cause_of(exception: &Value) -> Option<&Value> {
     Some(parts_of(exception)?.cause).filter(|cause| **cause != Value::Scalar(Scalar::Null))
 }

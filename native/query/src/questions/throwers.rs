@@ -6,7 +6,7 @@ use calltape_format::CallId;
 use calltape_format::value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::failures::cause_of;
+use super::failures::{parts_of, with_causes};
 use crate::render::Renderer;
 use crate::tree::calls::OwnEvent;
 use crate::tree::events::exception_key;
@@ -14,7 +14,6 @@ use crate::tree::scan::{Exit, Track, Visitor, replay};
 use crate::tree::selection::Scope;
 use crate::{Call, Filter, Outcome, Reader};
 
-const MOST_CAUSES: usize = 100;
 /// A cause that was thrown aside of the way, as in a task, is searched for in a tree of up to so many calls.
 const MAX_SEARCHED_CALLS: u64 = 5_000_000;
 
@@ -36,7 +35,7 @@ pub(super) fn throwers_from(reader: &Reader, top: Call) -> io::Result<Vec<(Call,
 
 /// Of an exception and of its causes.
 pub(super) fn keys_of(exception: &Value) -> Vec<u64> {
-    std::iter::successors(Some(exception), |it| cause_of(it)).take(MOST_CAUSES).map(exception_key).collect()
+    with_causes(exception).map(exception_key).collect()
 }
 
 fn straight_down_from(reader: &Reader, call: Call) -> io::Result<Vec<(Call, Value)>> {
@@ -46,7 +45,7 @@ fn straight_down_from(reader: &Reader, call: Call) -> io::Result<Vec<(Call, Valu
     while let Some((call, exception)) = next.take() {
         let mut keys = keys_of(&exception);
         // A library that gathers failures, as `assertAll` does, has them as suppressed.
-        let parts = if let Value::Object(object) = &exception { object.as_exception() } else { None };
+        let parts = parts_of(&exception);
         let gathered =
             parts.and_then(|it| it.suppressed.first()).filter(|_| keys.len() == 1 && is_gathering(reader, &exception));
         keys.extend(gathered.map(exception_key));

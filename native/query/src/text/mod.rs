@@ -11,5 +11,5 @@ pub use names::{last_parts, simple_name};
 pub use numbers::{count, duration, plural, timestamp};
 pub(crate) use numbers::{floating, is_zero};
 pub(crate) use strings::{as_text, push_units, without_cut_pair};
-pub use strings::{excerpt, printable, shortened};
+pub use strings::{excerpt, on_one_line, printable, shortened};
 pub use width::{cut_to, short_name};

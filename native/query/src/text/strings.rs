@@ -32,6 +32,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     out.into()
 }
 
+/// With one space for each run of white space, and none at either end.
+pub fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// At most `most` characters, and `…` if there were more.
 pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
     text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())

@@ -4,20 +4,8 @@ use calltape_format::definition::{Definitions, Flow, Instruction, Member, Method
 
 /// A wait is looked for in callees down to this depth.
 const MAX_DEPTH: usize = 2;
-const WAITS: [&str; 12] = [
-    "await",
-    "arrive",
-    "take",
-    "poll",
-    "get",
-    "join",
-    "exchange",
-    "compareAnd",
-    "getAndSet",
-    "invoke",
-    "drain",
-    "isDone",
-];
+const WAITS: [&str; 11] =
+    ["await", "arrive", "take", "poll", "get", "join", "exchange", "compareAnd", "invoke", "drain", "isDone"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Exposure {

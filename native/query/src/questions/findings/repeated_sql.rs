@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::finding::{Case, FindingKind, Found};
 use crate::Reader;
 use crate::questions::jdbc::{Action, Jdbc};
-use crate::text::count;
+use crate::text::{count, on_one_line};
 use crate::tree::definitions::landmark::{is_own, is_synthetic};
 use crate::tree::definitions::{MethodTable, method};
 use crate::tree::events::At;
@@ -83,7 +83,7 @@ impl<'a> RepeatedSql<'a> {
             // A test fills its tables row by row, and means to. A flush may put those rows under any later call.
             let may_be_fixture = is_tests_own || test.is_some() && only_callee.is_some();
             if !may_be_fixture || reads_a_table(&sql) {
-                let sql = sql.split_whitespace().collect::<Vec<_>>().join(" ");
+                let sql = on_one_line(&sql);
                 let text = format!("{} times under one call: {sql}", count(times));
                 let kind = FindingKind::RepeatedStatement;
                 self.found.add(Case { kind, subject: sql, text, calls: vec![call], period_ns: None, size: times });

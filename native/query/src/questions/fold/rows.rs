@@ -5,7 +5,7 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::Mark;
-use crate::text::{cut_to, printable};
+use crate::text::{cut_to, on_one_line, printable};
 
 pub struct FoldedRow {
     pub content: Folded,
@@ -76,7 +76,7 @@ pub struct FoldedTree {
 impl Sql {
     /// On one line, and in so many columns if there is a limit. The columns that it selects go first, and its values last.
     pub fn within(&self, width: Option<usize>) -> String {
-        let mut text = printable(&self.text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned();
+        let mut text = printable(&on_one_line(&self.text)).into_owned();
         let values = if self.values.is_empty() { String::new() } else { format!("  [{}]", self.values.join(", ")) };
         let Some(width) = width.filter(|&width| text.width() + values.width() > width) else { return text + &values };
         let lower = text.to_ascii_lowercase();
