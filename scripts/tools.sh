@@ -9,21 +9,26 @@ fail() {
   exit 2
 }
 
+# Under Git's Bash.
+is_windows() {
+  [[ $(uname -s) == *_NT-* ]]
+}
+
 need_rust() {
   command -v cargo >/dev/null || fail "Rust is missing: install it from https://rustup.rs"
-  command -v cc >/dev/null || fail "a C linker (cc) is missing: install your system's build tools"
+  is_windows || command -v cc >/dev/null || fail "a C linker (cc) is missing: install your system's build tools"
 }
 
 # Prints the feature version of the JDK in this directory, or nothing.
 jdk_version() {
   [ -x "$1/bin/javac" ] || return 0
-  "$1/bin/java" -XshowSettings:properties -version 2>&1 | sed -n 's/.*java.specification.version = \(1\.\)\{0,1\}//p'
+  "$1/bin/java" -XshowSettings:properties -version 2>&1 | tr -d '\r' | sed -n 's/.*java.specification.version = \(1\.\)\{0,1\}//p'
 }
 
 need_jdk() {
   if [ -z "${JAVA_HOME:-}" ]; then
     command -v java >/dev/null || fail "a JDK is missing: install JDK 17 or later"
-    JAVA_HOME=$(java -XshowSettings:properties -version 2>&1 | sed -n 's/.*java.home = //p')
+    JAVA_HOME=$(java -XshowSettings:properties -version 2>&1 | tr -d '\r' | sed -n 's/.*java.home = //p')
   fi
   export JAVA_HOME
   local version
@@ -134,17 +139,24 @@ need_node() {
   has_node || fail "the viewer's page needs Node.js 20.19, or 22.12 or later, with npm: install it, or put micromamba on the PATH"
 }
 
-# Unpacks Debian's Chromium, with the libraries and the font that this system lacks. That takes no root.
-unpack_chromium() {
-  local prefix=$1 package libraries
+# Unpacks Debian's packages into a directory, with all that they need and this system lacks. That takes no root.
+unpack_debian() {
+  local prefix=$1 package
   command -v apt-get >/dev/null || return 1
-  echo "dev: installing chromium from Debian's packages into $prefix" >&2
+  echo "dev: installing ${*: -1} from Debian's packages into $prefix" >&2
   local apt=(apt-get -qq -o Dir::State::Lists="$prefix/apt/lists" -o Dir::Cache="$prefix/apt" -o Debug::NoLocking=true
     -o APT::Sandbox::User="$(id -un)")
+  shift
+  while [ "$1" = -o ]; do apt+=("$1" "$2") && shift 2; done
   mkdir -p "$prefix/apt/lists/partial" "$prefix/apt/archives/partial"
-  "${apt[@]}" update >&2 && "${apt[@]}" install --download-only --no-install-recommends chromium fonts-dejavu-core >&2 || return 1
+  "${apt[@]}" update >&2 && "${apt[@]}" install --download-only --no-install-recommends "$@" >&2 || return 1
   for package in "$prefix"/apt/archives/*.deb; do dpkg-deb --extract "$package" "$prefix" || return 1; done
   rm -rf "$prefix/apt"
+}
+
+unpack_chromium() {
+  local prefix=$1 libraries
+  unpack_debian "$prefix" fonts-dejavu-core chromium || return 1
   # Ubuntu's package only points to a snap.
   [ -x "$prefix/usr/lib/chromium/chromium" ] || return 1
   libraries=$(find "$prefix" -name 'lib*.so*' -not -path '*/gio/*' -not -path '*/gtk-*' -printf '%h\n' | sort -u | paste -sd:)

@@ -73,7 +73,8 @@ try {
 
   if (thorough) {
     const views = {
-      flames: ["view=flames", ".flames"],
+      "first-flames": ["view=flames", ".flames"],
+      "further-flames": ["view=flames", "main:has(.flames):not(:has(progress))"],
       summary: ["view=summary", ".tiles"],
       methods: ["view=methods", ".stats"],
       timeline: ["view=timeline", ".lane"],

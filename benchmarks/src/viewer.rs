@@ -21,7 +21,9 @@ pub fn measure(bench: &Bench) -> Result<()> {
     print("opening a call, the slowest of a visit", usual("slowest-opening-ms "), "ms", Target::AtMost(100.0));
     print("going to a call by its id", usual("jump-ms "), "ms", Target::None);
     let last = &visits[VISITS - 1];
-    print("the flame graph of the whole tape", last.printed("flames-ms ") / 1e3, "s", Target::None);
+    let (first_ms, further_ms) = (last.printed("first-flames-ms "), last.printed("further-flames-ms "));
+    print("the first part of a flame graph", first_ms / 1e3, "s", Target::None);
+    print("the flame graph of the whole tape", (first_ms + further_ms) / 1e3, "s", Target::None);
     print(
         "the server's peak memory, over all views",
         last.printed("peak-kb ") * 1024.0 / 1e6,

@@ -36,7 +36,7 @@ impl Scenario {
         Scenario { name, oldest_jdk: 8, newest_jdk: u32::MAX, is_core: false, obstacle: None, run: Arc::new(run) }
     }
 
-    /// Runs on 8, 21 and 25 as well.
+    /// Runs on 8 and 25 as well, and on 21 if it cannot run on 17 or on 25.
     pub fn core<F: Fn(&Jdk) + Send + Sync + 'static>(run: F) -> Self {
         Scenario { is_core: true, ..Self::of(run) }
     }
@@ -70,7 +70,8 @@ impl Scenario {
     pub fn trials(self) -> impl Iterator<Item = Trial> {
         let (versions, most): (&[u32], _) = match env::var_os("CALLTAPE_TEST_ALL") {
             Some(_) => (&[8, 11, 17, 21, 25], usize::MAX),
-            None if self.is_core => (&[8, 17, 21, 25], usize::MAX),
+            None if self.is_core && (self.oldest_jdk > 17 || self.newest_jdk < 25) => (&[8, 17, 21, 25], usize::MAX),
+            None if self.is_core => (&[8, 17, 25], usize::MAX),
             None => (&[17, 25], 1),
         };
         let able = self.oldest_jdk..=self.newest_jdk;

@@ -48,6 +48,10 @@ impl Process {
         fs::read_to_string(&self.stdout).unwrap()
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Takes a name such as `TERM`.
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.child.id());

@@ -1,7 +1,5 @@
 //! Runs a program with and without the agent, in a directory of its own.
 
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::rc::Rc;
@@ -43,6 +41,12 @@ impl Program {
         Self::launched_by(jdk, &["-cp", &class_path, &format!("programs.{class}")])
     }
 
+    /// A class of `programs.servers`, with each server and library of hand-offs that is tested.
+    pub fn server(jdk: &Jdk, class: &str) -> Self {
+        let class_path = ["programs/servers/classes", "programs/servers/lib/*"].map(built).join(":");
+        Self::launched_by(jdk, &["-cp", &class_path, &format!("programs.servers.{class}")])
+    }
+
     /// The same, with Spring, Hibernate, Jackson and libraries of collections.
     pub fn with_libraries(jdk: &Jdk, class: &str) -> Self {
         let class_path = ["programs/classes", "workloads/lib/*", "programs/lib/*", "programs/value-libraries/*"]
@@ -58,9 +62,12 @@ impl Program {
 
     pub fn launched_by(jdk: &Jdk, main: &[&str]) -> Self {
         // Whatever the umask, the agent must find a cache in there private.
-        let directory = tempfile::Builder::new().permissions(Permissions::from_mode(0o700)).tempdir();
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let directory = builder.prefix(".tmp").tempdir().expect("a temporary directory");
         Program {
-            directory: Rc::new(directory.expect("a temporary directory")),
+            directory: Rc::new(directory),
             launcher: vec![jdk.tool("java")],
             is_jdk_8: jdk.version == 8,
             is_suite: false,
@@ -153,8 +160,12 @@ impl Program {
         Process::start(&mut self.command(Some(&self.agent_flag))).patient_if(self.is_suite)
     }
 
+    pub fn start_plain(&self) -> Process {
+        Process::start(&mut self.command(None)).patient_if(self.is_suite)
+    }
+
     pub fn run_plain(&self) -> Finished {
-        Process::start(&mut self.command(None)).patient_if(self.is_suite).finish()
+        self.start_plain().finish()
     }
 
     /// Runs it twice, and demands that the agent changes nothing but for its own lines on stderr.

@@ -6,6 +6,8 @@ export const count = (number: number) => number.toLocaleString("en-US");
 
 export const plural = (number: number, noun: string) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
+export const sum = (numbers: number[]) => numbers.reduce((all, number) => all + number, 0);
+
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** At most seven characters. */
@@ -40,12 +42,24 @@ export function simpleName(type: string): string {
   return /^\$|\$(?!\p{L})/u.test(name) ? name : name.replaceAll("$", ".");
 }
 
+export const fileName = (path: string) => path.split(/[/\\]/).at(-1);
+
+/** Of a frame such as `a.B.c(B.java:7)`. */
+export const lineOf = (frame: string | null | undefined) => Number(/:(\d+)\)$/.exec(frame ?? "")?.[1]) || undefined;
+
+/** Only a batch of one statement has values, and those are its last entry's. */
+export const batchText = (size: number, values: string[]) =>
+  `${values.length > 0 ? "the last of " : ""}a batch of ${count(size)}`;
+
 export const packageOf = (type: string) => type.slice(0, Math.max(0, type.lastIndexOf(".")));
 
 /** Such as `Cart.add`; for a test or block, its label. */
 export function nameOf(call: CallRow): string {
   if (call.span) return call.method;
-  return call.target === "new " ? `new ${call.method}` : `${simpleName(call.class)}.${call.method}`;
+  if (call.target === "request ") return call.method + call.outcome.replace(/ (after|threw) .*/s, "");
+  if (call.target === "new " || call.target === "task ") return call.target + call.method;
+  // A start method has the request that it ran in before its target.
+  return `${/^\[.*?( → \w+| \(no answer\))\] /.exec(call.target)?.[0] ?? ""}${simpleName(call.class)}.${call.method}`;
 }
 
 export function textOf(row: Row): string {

@@ -13,11 +13,19 @@ export interface Place {
   /** "mine" for the user's own code. The tree has "outline" and "failure" too. */
   lens?: string;
   hide?: string;
+  /** "time", or in the flame graph "wall" too. */
   weight?: string;
+  /** The rows of the tree that have been opened, and with a minus those that have been closed. */
+  open?: string;
   panel?: string;
   /** Within the selected call: the index of the current visit, or else a line whose last visit that is. */
   visit?: string;
   line?: string;
+  /** Of that line's visits, the one that threw or caught this is meant: the first after this callee, if one is named. */
+  exception?: string;
+  after?: string;
+  /** "failure" moves the selection on to where that call failed. */
+  seek?: string;
   decompiled?: string;
   /** The call that the open trail begins in, and the name or the place of its value. */
   why?: string;
@@ -31,6 +39,7 @@ export interface Place {
   find?: string;
   regex?: string;
   case?: string;
+  /** Set for the tree on show instead of all tapes. */
   within?: string;
   /** The object that is followed, and a call of its tape. */
   object?: string;
@@ -40,9 +49,13 @@ export interface Place {
   by?: string;
   sort?: string;
   filter?: string;
+  /** The flame that fills the width, and the call that the graph was narrowed to then. */
   zoom?: string;
+  zoomIn?: string;
+  /** The stretch of the timeline, and the tree that was on show when it was chosen. */
   from?: string;
   to?: string;
+  stretchIn?: string;
   /** Of the diff. */
   a?: string;
   b?: string;
@@ -62,20 +75,34 @@ function read(): Place {
 export const place = signal(read());
 let rewrite: number | undefined;
 
+// The theme is no step to go back over.
 addEventListener("popstate", () => {
-  clearTimeout(rewrite);
-  place.value = read();
+  place.value = { ...read(), theme: place.peek().theme };
+  writeUrl();
 });
 
 function fragment(of: Place): string {
   const entries = (Object.entries(of) as [string, string | undefined][]).filter(([, value]) => value);
-  return `#${new URLSearchParams(entries as [string, string][]).toString().replaceAll("%3A", ":")}`;
+  return `#${new URLSearchParams(entries as [string, string][]).toString().replace(/%3A|%2C/g, decodeURIComponent)}`;
 }
 
-/** A visit or a line means nothing in another call. */
+const NOWHERE_WITHIN: Place = {
+  visit: undefined,
+  line: undefined,
+  exception: undefined,
+  after: undefined,
+  seek: undefined,
+};
+
+/** A visit or a line means nothing in another call, nor do the open rows under another lens. */
 function changed(from: Place, changes: Place): Place {
-  const isOtherCall = "call" in changes && changes.call !== from.call;
-  return { ...from, ...((isOtherCall || "visit" in changes) && { visit: undefined, line: undefined }), ...changes };
+  const differs = (key: keyof Place) => key in changes && changes[key] !== from[key];
+  return {
+    ...from,
+    ...((differs("call") || "visit" in changes) && NOWHERE_WITHIN),
+    ...(differs("lens") && { open: undefined }),
+    ...changes,
+  };
 }
 
 export const hrefOf = (changes: Place) => fragment(changed(place.value, changes));
@@ -113,5 +140,15 @@ export function adjust(changes: Place) {
 export const inTree = (call: string): Place => ({ view: undefined, call });
 
 export const atVisit = (call: string, visit?: number | null): Place => ({ ...inTree(call), visit: visit?.toString() });
+
+export const atLine = (call: string, line?: number, exception?: string, after?: string): Place => ({
+  ...atVisit(call),
+  line: line ? String(line) : undefined,
+  exception,
+  after,
+});
+
+/** What shows a failed test, and the line at which it failed. */
+export const atFailure = (test: string): Place => ({ ...atVisit(test), root: test, lens: "failure", seek: "failure" });
 
 export const flag = (isSet: boolean) => (isSet ? "1" : undefined);

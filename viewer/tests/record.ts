@@ -1,7 +1,7 @@
 // Records the tapes that the tests open, with the built agent.
 
 import { execFile } from "node:child_process";
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { promisify } from "node:util";
 
@@ -11,6 +11,8 @@ export const project = resolve(import.meta.dirname, "../..");
 export const calltape = join(project, "build/install/calltape/bin/calltape");
 export const tapes = join(project, "viewer/build/tapes");
 export const failing = join(project, "viewer/build/failing");
+/** Two JVMs' tapes. That of the tests which fail is the later one, also by its name. */
+export const suite = join(project, "viewer/build/suite");
 export const samples = join(project, "viewer/tests/src");
 export const libraries = join(project, "build/workloads/lib/*");
 export const sampleClasses = join(tapes, "classes");
@@ -25,14 +27,24 @@ export function recording(tape: string, options: string[], ...program: string[])
   return ["run", "--file", tape, "--cache", join(project, "build/test-cache"), ...options, "--", ...java, ...program];
 }
 
+const frameworks = ["classes", "lib/*"].map((part) => join(project, "build/screens", part)).join(delimiter);
+
+/** The arguments of `calltape` that run a package of tests. */
+export function testing(folder: string, testPackage: string, ...options: string[]): string[] {
+  const java = [jdkTool("java"), "-XX:TieredStopAtLevel=1", "-cp", [sampleClasses, frameworks].join(delimiter)];
+  const flags = ["--file", folder, "--cache", join(project, "build/test-cache"), ...options];
+  return ["test", ...flags, "--", ...java, "screens.RunPackage", testPackage];
+}
+
 export default async function recordAll() {
-  for (const folder of [tapes, failing]) rmSync(folder, { recursive: true, force: true });
+  for (const folder of [tapes, failing, suite]) rmSync(folder, { recursive: true, force: true });
   mkdirSync(sampleClasses, { recursive: true });
   const record = (name: string, options: string[], ...program: string[]) =>
     run(calltape, recording(join(tapes, `${name}.tape`), options, ...program));
+  const files = readdirSync(samples, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".java"));
+  const flags = ["-g", "-proc:none", "-cp", [api, frameworks].join(delimiter), "-d", sampleClasses];
+  await run(jdkTool("javac"), [...flags, ...files], { cwd: samples });
   const recordSmallOnes = async () => {
-    const sources = readdirSync(join(samples, "sample")).map((file) => join(samples, "sample", file));
-    await run(jdkTool("javac"), ["-g", "-cp", api, "-d", sampleClasses, ...sources]);
     await record("jackson", ["--methods", "**.ObjectMapper.readValue"], "workloads.JacksonDemo");
     await record("cake", [], "sample.Till", "cake");
     await record("scone", [], "sample.Till", "scone");
@@ -43,23 +55,21 @@ export default async function recordAll() {
     await record("lineless", ["--record-lines", "none"], "sample.Till", "cake");
     await record("ledger", [], "sample.Ledger");
     await record("audit", ["--start", "api"], "sample.Audit");
+    await record("relay", [], "sample.Relay");
+    await record("lineless-relay", ["--record-lines", "none"], "sample.Relay");
+    await record("counter", [], "sample.Counter");
+    await record("spaced", [], "sample.Till", "ice  tea");
+    await record("unspaced", [], "sample.Till", "ice tea");
+    const { stdout: sungMs } = await record("choir", ["--methods", "**.Choir.perform"], "sample.Choir");
+    writeFileSync(join(tapes, "choir.txt"), sungMs);
+    await run(calltape, testing(suite, "suite.early", "--keep-tapes", "all", "--budget", "none"), { cwd: tapes });
+    await run(calltape, testing(suite, "suite.late"), { cwd: tapes });
     await record("siblings", [], "sample.Crowd");
     await record("million", ["--methods", "**.Crowd.tick"], "sample.Crowd");
   };
   const recordLargeOnes = async () => {
     await record("shop", ["--methods", "**.Stock.add"], "workloads.shop.ShopApp");
-    const classPath = ["classes", "lib/*"].map((part) => join(project, "build/screens", part)).join(delimiter);
-    const java = [
-      jdkTool("java"),
-      "-XX:TieredStopAtLevel=1",
-      "-cp",
-      classPath,
-      "screens.RunPackage",
-      "screens.failing",
-    ];
-    await run(calltape, ["test", "--file", failing, "--cache", join(project, "build/test-cache"), "--", ...java], {
-      cwd: tapes,
-    });
+    await run(calltape, testing(failing, "screens.failing"), { cwd: tapes });
   };
   await Promise.all([recordLargeOnes(), recordSmallOnes()]);
 }

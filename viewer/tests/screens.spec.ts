@@ -27,7 +27,7 @@ test("each failed test opens with its stated row in sight", async ({ view, page 
   expect(stated.length).toBeGreaterThanOrEqual(10);
   const viewer = await view(failing);
   for (const { name, row } of stated) {
-    await page.getByLabel("Filter by name or thread").fill(name);
+    await page.getByLabel("Filter by name, path or thread").fill(name);
     await viewer.recordings.filter({ hasText: name }).click();
     await expect(page.getByRole("region", { name: "Failure", exact: true })).toContainText(name);
     await expect(viewer.row(patternOf(row)).first(), name).toBeInViewport();
@@ -37,7 +37,7 @@ test("each failed test opens with its stated row in sight", async ({ view, page 
 test("a page opens at the first failure, with the values that were compared", async ({ view, page }) => {
   await view(failing);
   await expect(page.getByRole("button", { name: "Failure", exact: true })).toHaveAttribute("aria-pressed", "true");
-  await page.getByLabel("Filter by name or thread").fill("aSaleLeavesTheListPrice");
+  await page.getByLabel("Filter by name, path or thread").fill("aSaleLeavesTheListPrice");
   await page.getByRole("option", { name: /aSale/ }).click();
   await expect(page.getByRole("region", { name: "Failure", exact: true })).toContainText(
     /expected\s*893\s*actual\s*446/,

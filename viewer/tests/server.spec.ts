@@ -1,6 +1,7 @@
 // The server as a client sees it. These need no browser.
 
 import { once } from "node:events";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { type IncomingMessage, request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -74,4 +75,15 @@ test("--port is used, and one that is taken is an error", async ({ serve }) => {
     code: 2,
     stderr: `calltape: port ${port} is in use; choose another, or leave --port out\n`,
   });
+});
+
+test("a tape that can never be opened is no change at each look", async ({ serve, request: client }, { outputDir }) => {
+  mkdirSync(outputDir, { recursive: true });
+  symlinkSync(join(tapes, "cake.tape"), join(outputDir, "cake.tape"));
+  symlinkSync(join(tapes, "none.tape"), join(outputDir, "dangling.tape"));
+  const url = await serve(outputDir);
+  const look = async () => (await client.get(`${url}api/tapes`)).text();
+  const first = await look();
+  expect(first).toContain("there is no such file");
+  expect(await look()).toBe(first);
 });

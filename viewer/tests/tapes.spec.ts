@@ -42,6 +42,7 @@ test("a later run replaces the tree, and a new tape joins its directory", async 
   await expect(viewer.row('add(item: "cake")')).toBeVisible();
   put("scone.tape", "a.tape");
   await expect(viewer.row('add(item: "scone")')).toBeVisible();
+  await expect(viewer.page.getByText(/^A new run replaced 1 tape/)).toBeVisible();
   put("jackson.tape", "b.tape");
   await viewer.recordings.filter({ hasText: "b:2.1" }).click();
   await expect(viewer.selected).toContainText(".readValue(");
@@ -78,6 +79,42 @@ test("the page says when its server has gone", async ({ start, page }) => {
   await expect(page.getByRole("tree")).toBeVisible();
   server.kill();
   await expect(page.locator(".banner")).toContainText("calltape view does not answer");
+});
+
+test("what was asked during a break in the connection comes when that is over", async ({ view, page }) => {
+  const viewer = await view("cake.tape");
+  await expect(viewer.selected).toBeVisible();
+  await page.route("**/api/**", (route) => route.abort());
+  await page.keyboard.press("m");
+  await viewer.search("priceOf");
+  await expect(page.locator(".banner")).toBeVisible();
+  await page.unrouteAll();
+  await expect(viewer.selected).toContainText('priceOf(item: "tea")');
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("the newest recordings stay still under the pointer, and at the top", async ({ start, view, page }, {
+  outputDir,
+}) => {
+  const tape = join(outputDir, "live.tape");
+  const echo = start(recording(tape, ["--methods", "**.Echo.hear"], "sample.Echo"));
+  await firstLine(echo);
+  const viewer = await view(tape);
+  await page.getByLabel("Order").selectOption("Newest");
+  await expect(viewer.selected).toContainText('"ready"');
+  echo.stdin?.write("line\n".repeat(99));
+  await expect(viewer.recordings.first()).toContainText("100.1");
+  await expect(viewer.recordings.first()).toBeInViewport();
+
+  const held = page.waitForResponse(/recordings.*held/);
+  await viewer.recordings.nth(3).hover();
+  await held;
+  echo.stdin?.write("news\n");
+  await viewer.search("news");
+  await expect(viewer.selected).toContainText('"news"');
+  await expect(viewer.recordings.nth(3)).toContainText("97.1");
+  await page.mouse.move(700, 400);
+  await expect(viewer.recordings.first()).toContainText("101.1");
 });
 
 test("a request leads to the tape that served it, where a GC pause held it up", async ({ start, view, page }, {

@@ -151,6 +151,34 @@ test("a million recordings are listed, sorted and filtered", async ({ view, page
   await expect(viewer.recordings.and(page.getByRole("option", { selected: true }))).toContainText("654321.1");
   await viewer.button("Failed").click();
   await expect(viewer.recordings).toHaveText([/777777\.1/]);
-  await page.getByLabel("Filter by name or thread").fill("tock");
+  await page.getByLabel("Filter by name, path or thread").fill("tock");
   await expect(page.getByText("Nothing passes the filter")).toBeVisible();
+});
+
+test("a URL restores the rows that were opened or closed, and Back leaves the theme alone", async ({ view, page }) => {
+  const viewer = await view("relay.tape");
+  for (const call of ["Relay.load()", "Relay.read()", "Relay.keep()"]) {
+    await viewer.select(call);
+    await page.keyboard.press("ArrowRight");
+    await expect(viewer.selected).toHaveAttribute("aria-expanded", "true");
+  }
+  await viewer.select("Relay.sift()");
+  await expect(viewer.row("Relay.divide()")).toBeVisible();
+  const rows = await viewer.tree.getByRole("treeitem").allTextContents();
+  await viewer.open("Summary");
+  await page.keyboard.press("d");
+  await page.goBack();
+  await expect(page).toHaveURL(/theme=dark/);
+  await page.reload();
+  await expect(viewer.tree.getByRole("treeitem")).toHaveText(rows);
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+
+  await viewer.button("My code").click();
+  await expect(viewer.row("Relay.work()")).toBeVisible();
+  await viewer.select("Relay.await()");
+  await page.keyboard.press("ArrowLeft");
+  await viewer.select("Relay.load()");
+  await expect(page).toHaveURL(/open=-/);
+  await page.reload();
+  await expect(viewer.row("Relay.await()")).toHaveAttribute("aria-expanded", "false");
 });

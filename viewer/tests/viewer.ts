@@ -28,12 +28,15 @@ export class Viewer {
   readonly selected;
   readonly values;
   readonly recordings;
+  /** The one that the source marks. */
+  readonly line;
 
   constructor(readonly page: Page) {
     this.tree = page.getByRole("tree", { name: "Calls", exact: true });
     this.selected = this.tree.getByRole("treeitem", { selected: true });
     this.values = page.getByLabel("Values");
     this.recordings = page.getByRole("listbox", { name: "Recordings" }).getByRole("option");
+    this.line = page.locator(".source [aria-current] .text");
   }
 
   row(text: string | RegExp) {

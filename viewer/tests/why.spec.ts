@@ -63,7 +63,7 @@ test("a guess is marked, and the keys ask, follow and close", async ({ view, pag
 test("the summary has the trail behind the first failure", async ({ view, page }) => {
   const viewer = await view("audit.tape");
   await viewer.open("Summary");
-  await page.getByLabel("Behind the failure of 1.1").getByRole("link", { name: "name was null" }).click();
+  await page.getByLabel("Behind the failure of").getByRole("link", { name: "name was null" }).click();
   await expect(viewer.selected).toContainText("greet(");
   await expectAt(viewer, "name.length()");
   await expect(stepsOf(viewer).first()).toContainText("name was null");

@@ -5,6 +5,7 @@ mod files;
 #[path = "exports_sharing.rs"]
 mod sharing;
 
+use std::collections::HashSet;
 use std::env;
 use std::process::Command;
 
@@ -19,6 +20,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(perfetto_has_a_slice_for_each_stint_of_a_coroutine),
         Scenario::of(opentelemetry_reads_tasks_under_the_calls_that_handed_them_off),
         Scenario::of(opentelemetry_reads_one_trace_across_two_jvms),
+        Scenario::of(opentelemetry_reads_a_large_export_in_parts_that_a_collector_takes),
         Scenario::of(the_official_mcp_client_gets_bounded_answers),
     ];
     let lacks_python = env::var_os("CALLTAPE_PYTHON").is_none();
@@ -119,10 +121,27 @@ fn opentelemetry_reads_one_trace_across_two_jvms(jdk: &Jdk) {
         std::iter::successors(price, |span| spans.iter().find(|it| it["span"] == span["parent"])).collect();
     let steps: Vec<_> = path.iter().map(|it| format!("{} {}", text(&it["name"]), text(&it["kind"]))).collect();
     assert_eq!(
-        steps[1..4],
-        ["PriceServer.handle SPAN_KIND_SERVER", "HTTP SPAN_KIND_CLIENT", "PriceClient.ask SPAN_KIND_INTERNAL"]
+        steps[1..5],
+        [
+            "PriceServer.handle SPAN_KIND_INTERNAL",
+            "GET / SPAN_KIND_SERVER",
+            "HTTP SPAN_KIND_CLIENT",
+            "PriceClient.ask SPAN_KIND_INTERNAL"
+        ]
     );
     assert!(path.iter().all(|span| span["trace"] == "0af7651916cd43dd8448eb211c80319c"), "{path:?}");
+}
+
+fn opentelemetry_reads_a_large_export_in_parts_that_a_collector_takes(jdk: &Jdk) {
+    let tape = Program::of(jdk, "flight.LongTexts").record_alone().clean();
+    let first = tape.path.with_extension("otlp").display().to_string();
+    let written = tape.json(&format!("export --out {first}")).remove(0);
+    let files: Vec<_> = [&written["file"]].into_iter().chain(written["further_files"].as_array().unwrap()).collect();
+    let sizes: Vec<_> = files.iter().map(|file| std::fs::metadata(text(file)).unwrap().len()).collect();
+    assert!(sizes.iter().sum::<u64>() > 20 << 20 && sizes.iter().all(|&size| size < 20 << 20), "{sizes:?}");
+    let spans = files.iter().flat_map(|file| consume(&["otlp", text(file)]).as_array().unwrap().clone());
+    let ids: HashSet<_> = spans.map(|span| span["span"].to_string()).collect();
+    assert_eq!(ids.len(), 1 + 3000);
 }
 
 fn the_official_mcp_client_gets_bounded_answers(jdk: &Jdk) {

@@ -41,7 +41,8 @@ fn a_run_of_100_times_max_size_stays_within_it_in_flat_memory(jdk: &Jdk) {
         is_writing.store(false, Relaxed);
         watching.join().unwrap()
     });
-    let grown = desk.memory_bytes("VmHWM") - early_peak;
+    // The kernel counts pages loosely, so even a peak can fall.
+    let grown = desk.memory_bytes("VmHWM").saturating_sub(early_peak);
     assert!(most_bytes <= max_mib << 20 && grown < 32 << 20, "{most_bytes} bytes on disk, {grown} more in memory");
 
     // What a killed JVM leaves is the root, whose entry was long ago, and its very last calls.

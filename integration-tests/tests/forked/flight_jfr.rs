@@ -10,6 +10,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(a_dump_and_a_detach_have_each_pause_once_and_within_its_call),
         // JDK 11 cannot be told to start its recorder quietly.
         Scenario::of(the_applications_events_are_kept_up_to_the_exit).since(17),
+        Scenario::of(a_long_wait_for_a_lock_names_its_holder).since(11),
         Scenario::of(a_jvm_without_jfr_says_so_and_records_the_rest).since(11),
     ]
 }
@@ -59,6 +60,17 @@ fn the_applications_events_are_kept_up_to_the_exit(jdk: &Jdk) {
     );
     assert!(!format!("{sales:?}").contains("canary") && activity(&recorded.tape, "jdk.Initial").is_empty());
     assert_eq!((recorded.process.complaints(), recorded.tape.counts().0), (vec![], 1));
+}
+
+fn a_long_wait_for_a_lock_names_its_holder(jdk: &Jdk) {
+    let tape = Program::of(jdk, "flight.Locks").option("jfr=true").option("methods=Locks.sell").record_alone().clean();
+    let waiters: Vec<_> = tape.calls().into_iter().filter(|call| call["lock_waits"].is_array()).collect();
+    let [book] = &waiters[..] else { panic!("{waiters:?}") };
+    assert!(book["method"] == "book" && book["lock_waits"][0]["duration_ns"].as_u64() > Some(290_000_000), "{book}");
+    for question in ["summary", "tree", "show 1.2", "export --format html"] {
+        let answer = tape.run(question).text();
+        assert!(answer.contains("Ledger, held by auditor"), "{question}: {}", &answer[..answer.len().min(3000)]);
+    }
 }
 
 fn a_jvm_without_jfr_says_so_and_records_the_rest(jdk: &Jdk) {

@@ -1,5 +1,7 @@
 //! Work on other threads and in coroutines, where its order or its threads differ from run to run.
 
+#[path = "hand_offs_executors.rs"]
+mod executors;
 #[path = "hand_offs_throws.rs"]
 mod throws;
 
@@ -19,7 +21,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(coroutines_that_race_their_threads_stay_whole),
         Scenario::of(a_ktor_request_is_one_tree_down_to_its_sql),
     ];
-    own.into_iter().chain(throws::scenarios()).collect()
+    own.into_iter().chain(executors::scenarios()).chain(throws::scenarios()).collect()
 }
 
 /// The calls of each tree, its root first.

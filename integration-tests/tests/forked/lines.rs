@@ -146,7 +146,7 @@ fn a_class_without_debug_information_keeps_its_stores(jdk: &Jdk) {
     for (rows, gaps) in [&unnamed, &bare] {
         assert_eq!(numbers(rows), numbers(&full.0));
         assert!(stores(rows).iter().all(|(name, _)| name.starts_with("<local")));
-        assert!(gaps.contains("without the names of locals"), "{gaps}");
+        assert!(gaps.contains("its locals have no names"), "{gaps}");
     }
     assert_eq!([&full, &unnamed, &bare].map(|(_, gaps)| gaps.contains("without line numbers")), [false, false, true]);
 }

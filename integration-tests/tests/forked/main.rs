@@ -23,6 +23,7 @@ mod partings;
 mod recipes;
 mod reruns;
 mod screens;
+mod servers;
 mod services;
 mod test_command;
 mod threads;
@@ -40,6 +41,7 @@ fn main() {
         recipes::scenarios(),
         reruns::scenarios(),
         exports::scenarios(),
+        servers::scenarios(),
         hand_offs::scenarios(),
         services::scenarios(),
         agents::scenarios(),

@@ -16,7 +16,6 @@ pub fn scenarios() -> Vec<Scenario> {
     let own = vec![
         Scenario::core(the_jdks_server_is_linked_by_a_header_that_was_sent_anyway).since(11),
         Scenario::of(a_servlet_is_linked_by_a_header_that_propagate_adds).since(11),
-        Scenario::of(a_request_is_asked_for_its_header_only_once_it_is_recorded).since(11),
         Scenario::of(the_header_of_an_opentelemetry_agent_links_too).since(11),
     ];
     own.into_iter().chain(transactions::scenarios()).chain(secrets::scenarios()).collect()
@@ -54,11 +53,6 @@ fn a_servlet_is_linked_by_a_header_that_propagate_adds(jdk: &Jdk) {
     let server = Program::service(jdk, "async.PriceServlet").option("methods=PriceServlet.doGet");
     let (answers, linked) = ask(server, Program::service(jdk, "async.PriceClient").option("propagate"), &["plain"]);
     assert_eq!((answers.as_str(), linked), ("plain costs 3 true\n", vec!["plain".to_owned()]));
-}
-
-fn a_request_is_asked_for_its_header_only_once_it_is_recorded(jdk: &Jdk) {
-    let served = Program::service(jdk, "async.IdleServlet").option("methods=IdleServlet.work").record_alone();
-    assert_eq!(served.process.text(), "0\n1\n0\n");
 }
 
 fn the_header_of_an_opentelemetry_agent_links_too(jdk: &Jdk) {

@@ -10,13 +10,14 @@ use calltape_format::StepKind;
 use calltape_format::definition::{SpanKind, SpanOutcome};
 use calltape_format::event::HandOffKind;
 use calltape_values::{Description, Form, Header, Level, Limits};
-use calltape_weaving::{Choice, FlowFacts, JavaField, Report, SiteFacts, SiteKind};
+use calltape_weaving::{Choice, FlowFacts, Given, JavaField, Report, Server, SiteFacts, SiteKind};
 
+use crate::catalog::Sites;
 use crate::catalog::View;
 use crate::catalog::loads::layout::{HIGH_SHIFT, LOW_SHIFT, Load, MIDDLE_SHIFT, OFFSET_SHIFT, Place, Way};
 use crate::entry::counts::UNREPORTED;
 use crate::entry::flight::field_kinds;
-use crate::entry::handles::{ENDED, NEVER, PLACE_OFFSET};
+use crate::entry::handles::{AT_ONCE, ENDED, NEVER, PLACE_OFFSET, SERVED_HERE, UNKNOWN_REQUEST};
 use crate::policy::Alarm;
 use crate::read::memory::{BLOCK_BYTES, STRIDE_BYTES};
 use crate::threads::Token;
@@ -130,9 +131,16 @@ fn probe() -> Members {
     use StepKind::{Arrived, Caught, Cut, Fell, LeftWith, Lost, Value};
     let header = |form| Header::new(form, 0).0 as i64;
     Members::default()
-        .ints([("ENDED", ENDED.into())])
+        .ints([
+            ("ENDED", ENDED.into()),
+            ("REQUEST", Sites::REQUEST.0.into()),
+            ("SERVER_KINDS", Server::ALL.len() as i64),
+        ])
         .longs([
             ("NEVER", NEVER),
+            ("AT_ONCE", AT_ONCE),
+            ("SERVED_HERE", SERVED_HERE),
+            ("UNKNOWN_REQUEST", UNKNOWN_REQUEST),
             ("STRING", Description::STRING),
             ("TAKES_IDENTITY", Description::TAKES_IDENTITY),
             ("HAS_CONTENTS", Description::HAS_CONTENTS),
@@ -190,6 +198,8 @@ fn probe() -> Members {
         .variants("LOAD", Load::ALL, |it| it as i32)
         .variants("VIEW", &[View::Whole, View::Keys, View::Values], |it| it as i32)
         .variants("HAND_OFF", &[Task, Thread, Stage, Repeat, Coroutine], |it| it as i32)
+        .variants("GIVEN", &Given::ALL, |it| it as i32)
+        .variants("SERVER", &Server::ALL, |it| it as i32)
         .variants("SPAN", &[SpanKind::Block, SpanKind::Test, SpanKind::Container], |it| it as i32)
         .variants("OUTCOME", &[SpanOutcome::Passed, SpanOutcome::Failed, SpanOutcome::Aborted], |it| it as i32)
 }
@@ -220,7 +230,10 @@ fn the_generated_files_are_up_to_date() {
         probe().in_class("probe"),
         jfr().in_class("jfr"),
         Members::default().pairs("SYSTEMS", &SYSTEMS).pairs("PROCESSORS", &PROCESSORS).in_class("unpacking"),
-        Members::default().ints(Choice::FLAGS.map(|(name, flag)| (name, flag.into()))).in_class("weaver"),
+        Members::default()
+            .ints(Choice::FLAGS.map(|(name, flag)| (name, flag.into())))
+            .variants("GIVEN", &Given::ALL, |it| it as i32)
+            .in_class("weaver"),
         site_kinds(),
         weaver_record(SiteFacts::java_class()),
         weaver_record(Report::java_class()),

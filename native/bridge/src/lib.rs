@@ -1,6 +1,6 @@
 //! The JNI library that the Java probe calls. Each module uses only those before it.
 //!
-//! - `platform`, `say`, `faults` and `notes` serve all others.
+//! - `say`, `faults` and `notes` serve all others.
 //! - `java` calls the probe, the agent and the JDK.
 //! - `catalog` has what is known of classes, methods and sites, and the plans for reading their values.
 //! - `read` fills a snapshot through JNI where the probe has not.
@@ -21,8 +21,6 @@ mod java;
 #[cfg(test)]
 mod java_sources;
 mod notes;
-#[allow(unsafe_code)]
-mod platform;
 mod policy;
 mod read;
 mod say;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, bail};
+use calltape_system::canonicalize;
 
 use crate::terminal::quoted;
 
@@ -58,9 +59,9 @@ pub fn java() -> Command {
 }
 
 fn own_path() -> io::Result<PathBuf> {
-    std::env::current_exe()?.canonicalize()
+    canonicalize(std::env::current_exe()?)
 }
 
 fn find_on_path(name: &OsStr) -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?).find_map(|directory| directory.join(name).canonicalize().ok())
+    std::env::split_paths(&std::env::var_os("PATH")?).find_map(|directory| canonicalize(directory.join(name)).ok())
 }

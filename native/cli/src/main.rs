@@ -1,6 +1,6 @@
 //! The `calltape` command. Each layer uses only those before it:
 //!
-//! 1. `terminal`: stdout, stderr and the exit status.
+//! 1. `platform` runs other programs. `terminal` has stdout, stderr and the exit status.
 //! 2. `installation`, which finds this command's files and Java, and `out_file`.
 //! 3. `input`: a command's words, tapes and filters.
 //! 4. `launch` starts recorded JVMs, and `viewer` serves the page.
@@ -11,6 +11,7 @@ mod input;
 mod installation;
 mod launch;
 mod out_file;
+mod platform;
 mod terminal;
 mod viewer;
 

@@ -8,6 +8,7 @@ use anyhow::{Result, bail, ensure};
 use calltape_control::WholeFile;
 use calltape_format::ring::file::path_beside;
 use calltape_format::{OpenError, Tape};
+use calltape_system::{is_same_file, is_stream};
 
 pub enum OutFile {
     /// By any of its names.
@@ -76,28 +77,4 @@ pub fn is_tape_or_rings(path: &Path) -> io::Result<bool> {
 fn names_a_descriptor(path: &Path) -> bool {
     let directory = path.parent().and_then(|parent| parent.canonicalize().ok());
     path.is_symlink() && directory.is_some_and(|it| it == Path::new("/dev") || it.starts_with("/proc"))
-}
-
-#[cfg(unix)]
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let [one, other] = [one, other].map(|path| path.metadata().map(|it| (it.dev(), it.ino())).ok());
-    one.is_some() && one == other
-}
-
-#[cfg(not(unix))]
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    let [one, other] = [one, other].map(|path| path.canonicalize().ok());
-    one.is_some() && one == other
-}
-
-#[cfg(unix)]
-fn is_stream(found: &std::fs::Metadata) -> bool {
-    use std::os::unix::fs::FileTypeExt;
-    found.file_type().is_fifo() || found.file_type().is_char_device()
-}
-
-#[cfg(not(unix))]
-fn is_stream(found: &std::fs::Metadata) -> bool {
-    !found.is_dir()
 }

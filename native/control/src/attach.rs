@@ -8,8 +8,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::client::{LONG_PATIENCE, of_connection, send_locally};
-use crate::jvm::hotspot;
-use crate::{Error, Jvm, Reply, Request};
+use crate::jvm::explain;
+use crate::{Error, Jvm, Reply, Request, hotspot};
 
 pub const REPORT_SETTING: &str = "attach-report=";
 const MAX_REPORT_BYTES: u64 = 1 << 16;
@@ -23,22 +23,21 @@ pub fn attach(jvm: &Jvm, agent_jar: &Path, options: &str) -> Result<Reply, Error
     }
     let jar = agent_jar.to_str().filter(|jar| !jar.contains('='));
     let jar = jar.ok_or_else(|| Error::Refused(format!("a JVM cannot load an agent from {}", agent_jar.display())))?;
-    if !jvm.sees(agent_jar) {
+    if !jvm.process.path_to(agent_jar).exists() {
         return Err(Error::Refused(format!(
             "the JVM cannot see {jar}; copy Calltape into its container, and attach there"
         )));
     }
-    let (report, report_path) = jvm.new_report()?;
+    let (report, report_path) = jvm.process.new_report()?;
     let command = hotspot::load_command(jar, &format!("{REPORT_SETTING}{};{options}", report_path.display()))?;
 
-    let (mut stream, mut answer) = (jvm.connect_to_attach_listener()?, Vec::new());
+    let (mut stream, mut answer) = (jvm.process.ask_hotspot(&command, jvm.allows_attach)?, Vec::new());
     let mut exchange = || {
         stream.set_patience(LONG_PATIENCE)?;
-        stream.write_all(&command)?;
         (&mut stream).take(MAX_REPORT_BYTES).read_to_end(&mut answer)
     };
-    exchange().map_err(|error| jvm.explain(of_connection(error, LONG_PATIENCE)))?;
-    let loaded = hotspot::judge_load(&String::from_utf8_lossy(&answer)).map_err(|error| jvm.explain(error));
+    exchange().map_err(|error| explain(&jvm.process, of_connection(error, LONG_PATIENCE)))?;
+    let loaded = hotspot::judge_load(&String::from_utf8_lossy(&answer)).map_err(|error| explain(&jvm.process, error));
 
     let mut said = Vec::new();
     report.as_file().take(MAX_REPORT_BYTES).read_to_end(&mut said).map_err(Error::cannot("read the agent's report"))?;

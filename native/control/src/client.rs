@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use calltape_options::Token;
 
+use crate::jvm::explain;
 use crate::protocol::messages::Outcome;
 use crate::protocol::wire::{self, Envelope, Stream};
 use crate::{Error, Jvm, Reply, Request};
@@ -62,7 +63,7 @@ pub fn send(target: &Target, token: Option<&Token>, request: &Request, dump: &mu
 
 pub(crate) fn send_locally(pid: u32, request: &Request, dump: &mut dyn Write) -> Result<Reply, Error> {
     let (mut stream, process) = Jvm::connect_to_agent(pid)?;
-    exchange(&mut *stream, None, request, dump).map_err(|error| process.explain(error))
+    exchange(&mut *stream, None, request, dump).map_err(|error| explain(&process, error))
 }
 
 fn connect(address: &str) -> io::Result<TcpStream> {

@@ -44,8 +44,6 @@ pub enum Error {
     NoListener(u64),
     #[error("what answers there is not a Calltape agent")]
     NotAnAgent,
-    #[error("a process id works only on Linux; give the agent's control-address")]
-    Unsupported,
     /// In the words of the agent, or of the JVM.
     #[error("{0}")]
     Refused(String),

@@ -1,13 +1,13 @@
 //! Controls the agent of a running JVM, and loads it into one that has none.
 //!
 //! The agent runs a [`Server`]. A command finds a [`Jvm`], may [`attach`] to it, and [`send`]s it a [`Request`]: over a
-//! Unix socket that only the JVM's own user can use, or over TCP with a token. This crate knows no JNI and no tape.
+//! socket or a pipe that only the JVM's own user can use, or over TCP with a token. This crate knows no JNI and no tape.
 //!
 //! The layers, each of which uses only those before it:
 //!
-//! 1. `error`, `protocol`, `files`
-//! 2. `platform`: processes and local sockets
-//! 3. `jvm`: what makes a process a JVM
+//! 1. `error`, `protocol`, `files`, and `hotspot`: what every JVM says and expects
+//! 2. `platform`: processes and their local channels
+//! 3. `jvm`: a process that is one
 //! 4. `client`, `server` and `in_process`: the ends of the channel, which do not use each other
 //! 5. `attach`
 
@@ -15,6 +15,7 @@ mod attach;
 mod client;
 mod error;
 mod files;
+mod hotspot;
 mod in_process;
 mod jvm;
 mod platform;

@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 use std::net::{SocketAddr, TcpListener};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use calltape_options::Token;
@@ -18,12 +18,14 @@ use crate::{Handler, Reply};
 /// On each listener, so that strangers on the network cannot shut the local user out.
 const MAX_CONNECTIONS: usize = 16;
 const REQUEST_PATIENCE: Duration = Duration::from_secs(5);
+const CLOSING_PATIENCE: Duration = Duration::from_secs(1);
 /// For a command that stops reading a dump.
 const ANSWER_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Listens until it is closed or dropped.
 pub struct Server {
-    listener: Arc<Listener>,
+    /// Its thread owns it.
+    listener: Weak<Listener>,
     is_closed: Arc<AtomicBool>,
 }
 
@@ -55,22 +57,27 @@ impl Server {
 
     /// With the port that was chosen, if zero was asked for.
     pub fn tcp_address(&self) -> Option<SocketAddr> {
-        if let Listener::Tcp(listener, _) = &*self.listener { listener.local_addr().ok() } else { None }
+        if let Listener::Tcp(listener, _) = &*self.listener.upgrade()? { listener.local_addr().ok() } else { None }
     }
 
     /// Gives up the address at once. Requests in hand are still answered, so a handler may call this.
     pub fn close(&self) {
-        if !self.is_closed.swap(true, Ordering::AcqRel) {
-            match &*self.listener {
-                Listener::Local(listener) => listener.close(),
-                Listener::Tcp(listener, _) => platform::stop_listening(listener),
-            }
+        let listener = self.listener.upgrade();
+        match listener.filter(|_| !self.is_closed.swap(true, Ordering::AcqRel)).as_deref() {
+            Some(Listener::Local(listener)) => listener.close(),
+            Some(Listener::Tcp(listener, _)) => platform::stop_listening(listener),
+            None => return,
+        }
+        // Only Linux frees an address while its listener is still open.
+        let deadline = Instant::now() + CLOSING_PATIENCE;
+        while self.listener.strong_count() > 0 && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
         }
     }
 
     fn spawn(listener: Listener, handler: Arc<dyn Handler>) -> Result<Self, String> {
-        let server = Server { listener: Arc::new(listener), is_closed: Arc::default() };
-        let (listener, is_closed) = (Arc::clone(&server.listener), Arc::clone(&server.is_closed));
+        let (listener, is_closed) = (Arc::new(listener), Arc::default());
+        let server = Server { listener: Arc::downgrade(&listener), is_closed: Arc::clone(&is_closed) };
         let spawned = thread().spawn(move || accept_all(&listener, &is_closed, &handler));
         spawned.map(|_| server).map_err(|error| format!("cannot start a thread ({})", plain(&error)))
     }

@@ -46,7 +46,6 @@ fn ask(target: &Target, request: &Request) -> Result<Reply, Error> {
     send(target, Some(&token()), request, &mut io::sink())
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn the_local_socket_serves_its_user_and_can_be_closed_and_opened_again() {
     let (agent, target) = (Arc::new(Agent::default()), Target::Pid(std::process::id()));

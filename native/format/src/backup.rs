@@ -62,6 +62,7 @@ impl Backup {
             let mut definitions = std::mem::take(tape.definitions_mut());
             definitions.spans.clear();
             definitions.requests.clear();
+            definitions.served.clear();
             definitions.set_ups.clear();
             chunk::append_batches(&mut self.recent, definitions.into_batches());
         } else {

@@ -39,6 +39,8 @@ pub enum Kind {
     Custom,
     /// Of the innermost call, through its method. Subject: a [`crate::Step`], which says what the values are.
     Step,
+    /// An object is put on a queue, or taken from one. Subject: 0 or 1. Values: a number that both events have, and the object.
+    Queue,
     Unknown,
 }
 
@@ -55,6 +57,7 @@ impl Code {
     pub const RESUME: Code = Code(9 << 4);
     pub const CUSTOM: Code = Code(10 << 4);
     pub const STEP: Code = Code(11 << 4);
+    pub const QUEUE: Code = Code(12 << 4);
 
     /// A reader that does not know the kind must not go on.
     pub const ESSENTIAL: Flag = Flag(1);
@@ -87,6 +90,7 @@ impl Code {
             Self::RESUME => Kind::Resume,
             Self::CUSTOM => Kind::Custom,
             Self::STEP => Kind::Step,
+            Self::QUEUE => Kind::Queue,
             _ => Kind::Unknown,
         }
     }
@@ -114,6 +118,8 @@ pub enum LossReason {
     WriteBudget = 7,
     /// No calls. It lists one `long`: how often counted calls threw, or an exception was caught, without an event.
     ThrowBudget = 8,
+    /// The thread went on to serve others, and its recording ends here. The count is not known.
+    ServerLoop = 9,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, prost::Enumeration)]
@@ -128,8 +134,10 @@ pub enum HandOffKind {
     Repeat = 3,
     /// A coroutine that a dispatcher will start.
     Coroutine = 4,
-    /// Begun at once on the same thread: a coroutine that plain code calls, or a request that a server serves.
+    /// Begun at once on the same thread, as a coroutine that plain code calls is.
     Inline = 5,
+    /// What a server does next for a request that it has not answered.
+    Resumption = 6,
 }
 
 /// How far a recording has come.

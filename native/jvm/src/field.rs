@@ -11,6 +11,7 @@ use crate::env::call;
 use crate::{Class, Env, Object};
 
 pub(crate) const STATIC: i32 = 0x8;
+const FINAL: i32 = 0x10;
 const TRANSIENT: i32 = 0x80;
 pub(crate) const SYNTHETIC: i32 = 0x1000;
 
@@ -23,6 +24,10 @@ pub struct Declared {
 }
 
 impl Declared {
+    pub fn descriptor(&self) -> &str {
+        &self.descriptor
+    }
+
     /// Nothing if the class has no such field.
     pub fn look_up(env: Env<'_>, class: Class<'_>, name: String, descriptor: String, modifiers: i32) -> Option<Self> {
         let [c_name, c_descriptor] = [&name, &descriptor].map(JNIString::new);
@@ -71,6 +76,10 @@ impl Field {
 
     pub fn is_static(&self) -> bool {
         self.modifiers & STATIC != 0
+    }
+
+    pub fn is_final(&self) -> bool {
+        self.modifiers & FINAL != 0
     }
 
     pub fn is_transient(&self) -> bool {

@@ -5,16 +5,6 @@
 use crate::is_proxy;
 
 pub const POSTGRESQL_PACKAGE: &str = "org.postgresql.";
-/// Of the drivers that talk to a server.
-const NETWORK_DRIVERS: [&str; 7] = [
-    POSTGRESQL_PACKAGE,
-    "com.ibm.db2.jcc.",
-    "com.microsoft.sqlserver.",
-    "com.mysql.",
-    "oracle.jdbc.",
-    "oracle.net.",
-    "org.mariadb.",
-];
 
 #[derive(Clone, Copy)]
 pub struct Declared<'a> {
@@ -48,13 +38,6 @@ pub enum Role {
 
 pub fn may_have_role(method: Declared<'_>) -> bool {
     [connection_role, statement_role, driver_role].iter().any(|role| role(method).is_some())
-}
-
-/// Whether a parameter or a result of this type is raw data within a driver, as opposed to a value of JDBC's interfaces.
-pub fn is_wire_data(class: &str, method: &str, descriptor: &str) -> bool {
-    ["[B", "[[B", "Ljava/nio/ByteBuffer;"].contains(&descriptor)
-        && !["getBytes", "setBytes", "updateBytes"].contains(&method)
-        && NETWORK_DRIVERS.iter().any(|package| class.starts_with(package))
 }
 
 pub fn driver_role(method: Declared<'_>) -> Option<Role> {

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use crate::quantities::{bytes, count, duration_with_unit};
 use crate::words::{is_none, list, unquoted};
-use crate::{Matcher, Pattern, Syntax};
+use crate::{Matcher, Pattern, Statuses, Syntax};
 
 const SHORTEST_TOKEN: usize = 16;
 const LONGEST_TOKEN: usize = 1000;
+const TRIGGERS: [&str; 5] = ["exception:TYPE", "caught:TYPE", "status:5xx", "slow:2s", "heap:80%"];
 
 /// Exceptions of some types, or of any.
 #[derive(Debug, Default)]
@@ -17,6 +18,11 @@ pub struct Exceptions(Matcher);
 impl Exceptions {
     pub fn patterns(&self) -> &[Pattern] {
         self.0.patterns()
+    }
+
+    /// For a catch. Libraries catch all the time, so theirs count only if a type is named.
+    pub fn matches_catch(&self, types: &[impl AsRef<str>], is_in_own_code: bool) -> bool {
+        (is_in_own_code || self.0.includes_any()) && self.matches(types)
     }
 
     /// `types` has the exception's class and then its superclasses.
@@ -30,27 +36,29 @@ impl Exceptions {
 pub struct Keep {
     pub slow: Option<Duration>,
     pub threw: Option<Exceptions>,
+    pub caught: Option<Exceptions>,
+    /// Of the request that it served.
+    pub statuses: Statuses,
 }
 
 impl Keep {
     /// Otherwise all recordings stay.
     pub fn is_set(&self) -> bool {
-        self.slow.is_some() || self.threw.is_some()
+        self.slow.is_some() || self.threw.is_some() || self.caught.is_some() || !self.statuses.is_empty()
     }
 
-    /// `thrown` has the class of what the root threw and then its superclasses, and is empty if the root returned.
-    pub fn wants(&self, lasted: Duration, thrown: &[impl AsRef<str>]) -> bool {
-        !self.is_set()
-            || self.slow.is_some_and(|slow| lasted >= slow)
-            || !thrown.is_empty() && self.threw.as_ref().is_some_and(|threw| threw.matches(thrown))
+    /// Exceptions aside. The status is zero for a recording that served no request.
+    pub fn wants(&self, lasted: Duration, status: u32) -> bool {
+        !self.is_set() || self.slow.is_some_and(|slow| lasted >= slow) || self.statuses.contains(status)
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         if text.eq_ignore_ascii_case("all") {
             return Ok(Keep::default());
         }
-        let Triggers { slow, exception, .. } = conditions(text, &["slow:200ms", "threw", "threw:TYPE", "all"])?;
-        Ok(Keep { slow, threw: exception })
+        let forms = ["slow:200ms", "threw", "threw:TYPE", "caught", "caught:TYPE", "status:5xx", "all"];
+        let Triggers { slow, exception, caught, statuses, .. } = conditions(text, &forms)?;
+        Ok(Keep { slow, threw: exception, caught, statuses })
     }
 }
 
@@ -74,6 +82,9 @@ impl HeapLimit {
 #[derive(Debug, Default)]
 pub struct Triggers {
     pub exception: Option<Exceptions>,
+    pub caught: Option<Exceptions>,
+    /// A recorded request is answered with one.
+    pub statuses: Statuses,
     /// A start method lasts this long.
     pub slow: Option<Duration>,
     pub heap: Option<HeapLimit>,
@@ -82,53 +93,91 @@ pub struct Triggers {
 
 impl Triggers {
     pub fn is_set(&self) -> bool {
-        self.exception.is_some() || self.slow.is_some() || self.heap.is_some() || self.exit
+        self.heeds_exceptions() || !self.statuses.is_empty() || self.slow.is_some() || self.heap.is_some() || self.exit
+    }
+
+    pub fn heeds_exceptions(&self) -> bool {
+        self.exception.is_some() || self.caught.is_some()
     }
 
     pub(crate) fn to_start(text: &str) -> Result<Self, String> {
-        conditions(if is_none(text) { "" } else { text }, &["exception:TYPE", "slow:2s", "heap:80%"])
+        conditions(if is_none(text) { "" } else { text }, &TRIGGERS)
     }
 
     pub(crate) fn to_dump(text: &str) -> Result<Self, String> {
-        conditions(if is_none(text) { "" } else { text }, &["exception:TYPE", "slow:2s", "heap:80%", "exit"])
+        conditions(if is_none(text) { "" } else { text }, &[&TRIGGERS[..], &["exit"]].concat())
     }
 }
 
-/// Reads those of the conditions that `forms` has an example of. After `threw:A`, a further `B` is a type too.
+/// The types that one kind of condition has listed so far.
+#[derive(Default)]
+struct Types<'a> {
+    names: Vec<&'a str>,
+    takes_any: bool,
+}
+
+impl<'a> Types<'a> {
+    fn add(&mut self, name: &'a str) {
+        self.takes_any |= name.is_empty();
+        self.names.extend(Some(name).filter(|it| !it.is_empty()));
+    }
+
+    fn finish(mut self) -> Result<Option<Exceptions>, String> {
+        let is_set = self.takes_any || !self.names.is_empty();
+        self.names.retain(|name| !self.takes_any || name.starts_with('-'));
+        is_set.then(|| Matcher::parse(&self.names.join(","), Syntax::Types).map(Exceptions)).transpose()
+    }
+}
+
+/// The conditions that take a list: after `threw:A`, a further `B` is a type too.
+#[derive(Clone, Copy, PartialEq)]
+enum Listing {
+    Thrown,
+    Caught,
+    Statuses,
+}
+
+/// Reads those of the conditions that `forms` has an example of.
 fn conditions(text: &str, forms: &[&'static str]) -> Result<Triggers, String> {
     let is_offered = |word: &str| forms.iter().any(|form| form.starts_with(word));
-    let (mut triggers, mut types, mut takes_any, mut is_in_types) = (Triggers::default(), Vec::new(), false, false);
+    let (mut triggers, mut thrown, mut caught) = (Triggers::default(), Types::default(), Types::default());
+    let mut listing = None;
     for item in list(text) {
         let (word, argument) = item.split_once([':', '=', '>']).unwrap_or((item, ""));
-        let argument = argument.trim_start_matches(['=', '>', ' ']).trim();
-        let was_in_types = std::mem::take(&mut is_in_types);
-        match word.trim().to_ascii_lowercase().as_str() {
+        let mut argument = argument.trim_start_matches(['=', '>', ' ']).trim();
+        let is_type = item.contains(|it: char| it.is_uppercase() || ".*".contains(it));
+        listing = match word.trim().to_ascii_lowercase().as_str() {
             "slow" => {
                 let time =
                     duration_with_unit(argument).map_err(|_| "expected a time with a unit, such as slow:200ms")?;
                 triggers.slow = Some(triggers.slow.map_or(time, |other| other.min(time)));
+                None
             }
-            "threw" | "throws" | "throw" | "thrown" | "exception" | "exceptions" => {
-                (takes_any, is_in_types) = (takes_any || argument.is_empty(), true);
-                types.extend(Some(argument).filter(|it| !it.is_empty()));
+            "threw" | "throws" | "throw" | "thrown" | "exception" | "exceptions" => Some(Listing::Thrown),
+            "caught" | "catch" | "catches" => Some(Listing::Caught),
+            "status" => Some(Listing::Statuses),
+            "heap" if is_offered("heap") => {
+                triggers.heap = Some(heap_limit(argument)?);
+                None
             }
-            "heap" if is_offered("heap") => triggers.heap = Some(heap_limit(argument)?),
-            "exit" if is_offered("exit") && argument.is_empty() => triggers.exit = true,
-            _ if was_in_types
-                && argument.is_empty()
-                && item.contains(|it: char| it.is_uppercase() || ".*".contains(it)) =>
-            {
-                is_in_types = true;
-                types.push(item);
+            "exit" if is_offered("exit") && argument.is_empty() => {
+                triggers.exit = true;
+                None
+            }
+            _ if argument.is_empty() && listing.is_some_and(|it| is_type || it == Listing::Statuses) => {
+                argument = item;
+                listing
             }
             _ => return Err(format!("expected one of {}", forms.join(", "))),
+        };
+        match listing {
+            Some(Listing::Thrown) => thrown.add(argument),
+            Some(Listing::Caught) => caught.add(argument),
+            Some(Listing::Statuses) => triggers.statuses.add(argument)?,
+            None => {}
         }
     }
-    if takes_any || !types.is_empty() {
-        types.retain(|name| !takes_any || name.starts_with('-'));
-        triggers.exception = Some(Exceptions(Matcher::parse(&types.join(","), Syntax::Types)?));
-    }
-    Ok(triggers)
+    Ok(Triggers { exception: thrown.finish()?, caught: caught.finish()?, ..triggers })
 }
 
 fn heap_limit(text: &str) -> Result<HeapLimit, String> {

@@ -19,6 +19,7 @@ mod patterns;
 mod quantities;
 mod rerun;
 mod secrets;
+mod statuses;
 mod table;
 mod words;
 
@@ -32,5 +33,6 @@ pub use patterns::{
 };
 pub use quantities::{count, duration, duration_with_unit};
 pub use rerun::Rerun;
+pub use statuses::Statuses;
 pub use table::{OptionSpec, TABLE, markdown_table};
 pub use words::excerpt;

@@ -35,6 +35,8 @@ pub struct Options {
     pub exclude_methods: Matcher,
     pub threads: Matcher,
     pub start: Start,
+    /// Nothing stands for wherever no start method is named.
+    pub requests: Option<bool>,
     pub follow_async: bool,
     pub propagate: bool,
     pub off: bool,
@@ -109,6 +111,7 @@ impl Default for Options {
             exclude_methods: Matcher::default(),
             threads: Matcher::default(),
             start: Start::AtOnce,
+            requests: None,
             follow_async: true,
             propagate: false,
             off: false,

@@ -83,12 +83,14 @@ table! {
         "The tape. `~` is the home directory, `%p` the process id and `%t` the time.";
     "methods", "METHODS", "`main`", methods = methods,
         "Start methods: each call of one is recorded with every call under it.";
+    "requests", SWITCH, "true unless `methods` is set", requests = |text| switch(text).map(Some),
+        "Record each request that a server serves, with its method, path and status.";
     "threads", "NAMES", "all", threads = threads,
         "The threads on which a start method begins a recording. A test is recorded on any.";
     "start", "WHEN", "`default`", start = start,
         "When recordings may start: `default` at once, `delay:N` after N seconds, `api` not until told.";
     "follow-async", SWITCH, "true", follow_async = switch,
-        "Record the work that a recording hands to other threads and coroutines, and link HTTP requests.";
+        "Record the work that a recording hands to other threads and coroutines.";
     "propagate", SWITCH, "false", propagate = switch,
         "Add a `traceparent` header to the requests that a recording sends with the JDK's `HttpClient`.";
     "off", SWITCH, "false", off = switch,
@@ -160,7 +162,7 @@ table! {
     "disk", SWITCH, "true", disk = switch,
         "With `false` the tape is kept in memory, and only a dump writes a file.";
     "keep", "CONDITIONS", "`all`", keep = Keep::parse,
-        "Keep only recordings that meet one of these: `slow:200ms`, `threw`, `threw:TYPE`.";
+        "Keep only recordings that meet one of these: `slow:200ms`, `threw`, `threw:TYPE`, `caught`, `caught:TYPE`, `status:5xx`.";
     "threshold", "TIME", "none", threshold = |text| optional(text, duration_with_unit),
         "Leave out calls that return sooner than this, such as `1ms`, and keep their count.";
     "sample", "N", "1", sample = sample,
@@ -168,11 +170,11 @@ table! {
     "jfr", SWITCH, "false", jfr = switch,
         "Run the JDK's flight recorder too, and put GC pauses, lock waits, I/O and samples on the tape.";
     "start-on", "TRIGGERS", "none", start_on = Triggers::to_start,
-        "Keep no recording until one of these happens: `exception:TYPE`, `slow:2s`, `heap:80%`.";
+        "Keep no recording until one of these happens: `exception:TYPE`, `caught:TYPE`, `status:5xx`, `slow:2s`, `heap:80%`.";
     "start-on.duration", "TIME", "`1m`", start_on_duration = |text| optional(text, duration),
         "For how long recordings are kept after such a trigger, or `none` for no end.";
     "dump-on", "TRIGGERS", "none", dump_on = Triggers::to_dump,
-        "Dump beside `file` when one of these happens: `exception:TYPE`, `slow:2s`, `heap:80%`, `exit`.";
+        "Dump beside `file` when one of these happens: `exception:TYPE`, `caught:TYPE`, `status:5xx`, `slow:2s`, `heap:80%`, `exit`.";
     "max-dumps", "N", "10", max_dumps = |text| count(text, 1..=MAX_DUMPS),
         "The most dumps that triggers write, not counting the one at exit.";
     "trigger-interval", "TIME", "`1m`", trigger_interval = |text| optional(text, duration).map(Option::unwrap_or_default),

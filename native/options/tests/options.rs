@@ -76,10 +76,29 @@ fn keep_wants_what_meets_any_condition() {
         ("threw:IOException,-SocketTimeoutException", [false; 4]),
     ] {
         let options = parsed(&format!("keep={keep}"));
-        assert_eq!(cases.map(|(ms, thrown)| options.keep.wants(Duration::from_millis(ms), thrown)), wanted, "{keep}");
+        let is_thrown = |types: &[_]| !types.is_empty() && options.keep.threw.iter().any(|it| it.matches(types));
+        let is_kept = |(ms, thrown)| options.keep.wants(Duration::from_millis(ms), 0) || is_thrown(thrown);
+        assert_eq!(cases.map(is_kept), wanted, "{keep}");
+    }
+    for (keep, wanted) in [
+        ("status:5xx", [false, false, true, true]),
+        ("Status = 404, 503, slow:1h", [false, true, false, true]),
+        ("status:400-500", [false, true, true, false]),
+    ] {
+        let options = parsed(&format!("keep={keep}"));
+        assert_eq!([0, 404, 500, 503].map(|status| options.keep.wants(Duration::ZERO, status)), wanted, "{keep}");
+    }
+    for wrong in ["status", "status:5", "status:x00", "status:600", "status:500-400", "status:500,oops"] {
+        assert!(
+            mistake(&format!("keep={wrong}")).ends_with("expected a status such as 404, 5xx or 400-499"),
+            "{wrong}"
+        );
     }
     assert_eq!(mistake("keep=slow:200"), "keep=slow:200 is ignored: expected a time with a unit, such as slow:200ms");
-    assert!(mistake("keep=threw,slwo:200ms").ends_with("expected one of slow:200ms, threw, threw:TYPE, all"));
+    assert!(
+        mistake("keep=threw,slwo:200ms")
+            .ends_with("expected one of slow:200ms, threw, threw:TYPE, caught, caught:TYPE, status:5xx, all")
+    );
     assert!(mistake("keep=heap:80%").contains("expected one of"));
     assert_eq!(mistake("keep=slow:1s;record-timestamps=off"), "keep is ignored: it needs record-timestamps");
 }
@@ -127,7 +146,7 @@ fn a_mistake_is_named_with_the_nearest_right_thing_and_keeps_the_default() {
     assert_eq!(mistake("record-collections=JKD"), "record-collections=JKD is ignored: did you mean JDK?");
     assert_eq!(mistake("max-depth=-1"), "max-depth=-1 is ignored: expected a whole number of at least 1, or none");
     assert!(mistake("methods=A.b,file=run.tape").ends_with("`;` parts options, not `,`"));
-    assert!(mistake("dump-on=oom").ends_with("exception:TYPE, slow:2s, heap:80%, exit"));
+    assert!(mistake("dump-on=oom").ends_with("caught:TYPE, status:5xx, slow:2s, heap:80%, exit"));
     assert!(mistake("max-file-size=1,5g").contains("expected a size"));
     assert!(mistake("record-arrays.max-items=10001").contains("from 0 to 10000"));
     assert!(mistake(&format!("methods={}", "a".repeat(501))).contains("500 characters at most"));

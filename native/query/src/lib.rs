@@ -21,9 +21,10 @@ mod tree;
 pub use gaps::Gaps;
 pub use questions::{Answer, CallBrief, Likeness, Ordered, Rows};
 pub use tree::calls::{
-    Argument, Call, Children, CustomEvent, ExitLine, Item, Mark, Origin, Outcome, Reader, Recording, Suspension, Weight,
+    Argument, Call, Children, CustomEvent, ExitLine, Item, LockWait, Mark, Origin, Outcome, Queued, Reader, Recording,
+    Suspension, Weight, lock_waits_text,
 };
-pub use tree::definitions::span;
+pub use tree::definitions::{served, span};
 pub use tree::events::{Counts, Thread, latest_ns};
 pub use tree::links::{Crossing, LinkIndex, Passage, RemoteRequest};
 pub use tree::selection::{Filter, Moment, ParkedTopCall, Row, Standing, TopCall, TopCalls, Walk};

@@ -6,7 +6,7 @@
 //!
 //! The layers, each of which uses only those before it:
 //!
-//! 1. `ring`, `clock`, `panics`, `sabotage`, `settings`
+//! 1. `platform`, `ring`, `clock`, `panics`, `sabotage`, `settings`
 //! 2. `mapping`: memory that survives the loss of its file
 //! 3. `file`: the tape's file and the rings'
 //! 4. `shared`: what producers and the writer both see
@@ -21,6 +21,7 @@ mod facade;
 mod file;
 mod mapping;
 mod panics;
+mod platform;
 mod produce;
 pub mod ring;
 #[cfg(feature = "fault-injection")]
@@ -30,7 +31,7 @@ mod shared;
 mod write;
 
 pub use facade::{Emitter, HandOff, Place, Recorder, Recording};
-pub use file::{ClaimError, SetAside, TapeFile, cannot_write, check_room, private_file};
+pub use file::{ClaimError, SetAside, TapeFile, cannot_write, check_room};
 pub use panics::describe_panic;
 pub use produce::ThreadRing;
 #[cfg(feature = "fault-injection")]

@@ -62,14 +62,16 @@ pub struct Classes {
     directories: Mutex<BTreeSet<String>>,
     seen: Mutex<HashMap<String, Seen>>,
     members: Mutex<MembersByClass>,
+    /// Not woven, but given hooks for what they hold.
+    hooked: Mutex<HashSet<String>>,
 }
 
 impl Classes {
     pub fn new(main_class: &str, own_jars: &str) -> Self {
         let own_jars = std::env::split_paths(own_jars).filter_map(|jar| jar.canonicalize().ok()).collect();
         let (main_class, main_location) = (main_class.to_owned(), OnceLock::new());
-        let (directories, seen, members) = Default::default();
-        Classes { own_jars, main_class, main_location, directories, seen, members }
+        let (directories, seen, members, hooked) = Default::default();
+        Classes { own_jars, main_class, main_location, directories, seen, members, hooked }
     }
 
     pub fn main_class(&self) -> &str {
@@ -162,6 +164,14 @@ impl Classes {
         self.seen.lock().insert(class, Seen { is_own, is_woven, is_linked: false });
     }
 
+    pub fn remember_hooked(&self, class: &str) {
+        self.hooked.lock().insert(class.to_owned());
+    }
+
+    pub fn is_hooked(&self, class: &str) -> bool {
+        self.hooked.lock().contains(class)
+    }
+
     pub fn remember_members(&self, class: &str, members: Members) {
         self.members.lock().remember(class, members);
         self.seen.lock().get_mut(class).into_iter().for_each(|seen| seen.is_linked = true);
@@ -180,11 +190,13 @@ impl Classes {
     /// Once no class of that name is loaded.
     pub fn forget(&self, class: &str) {
         self.seen.lock().remove(class);
+        self.hooked.lock().remove(class);
         self.members.lock().forget(class);
     }
 
     pub fn forget_all(&self) {
         *self.seen.lock() = HashMap::new();
+        *self.hooked.lock() = HashSet::new();
         *self.members.lock() = MembersByClass::default();
     }
 
@@ -194,6 +206,11 @@ impl Classes {
 
     pub fn is_woven(&self, class: &str) -> bool {
         self.seen.lock().get(class).is_some_and(|seen| seen.is_woven)
+    }
+
+    /// Whether the options alone keep it from being woven. Work is followed through it all the same.
+    pub fn is_left_out(&self, options: &Options, class: &str) -> bool {
+        self.seen.lock().get(class).is_some_and(|seen| !seen.is_woven) && !self.is_wanted(options, class)
     }
 
     pub fn is_linked(&self, class: &str) -> bool {
@@ -231,7 +248,9 @@ fn is_directory(location: &str) -> bool {
 }
 
 fn path_of(location: &str) -> Option<PathBuf> {
-    Some(PathBuf::from(&*percent_encoding::percent_decode_str(location.strip_prefix("file:")?).decode_utf8_lossy()))
+    Some(calltape_system::path_in_url(
+        &percent_encoding::percent_decode_str(location.strip_prefix("file:")?).decode_utf8_lossy(),
+    ))
 }
 
 /// The first two segments of a class's package.

@@ -5,41 +5,19 @@
 //!
 //! - The method is a name and the start of a descriptor. One that a version lacks is no error.
 //! - The place is `entry`, `return`, `throw`, `exit` (either of those), or `before:` or `after:` each call of a name.
+//! - Or it is a scope: `within` the method, or `around:` each call with that name and start of a descriptor. The probe
+//!   then returns a token, which its `Scopes` gets at the end. The operands may be the call's `receiver` and first `argument`.
 //! - An operand is a local's slot, `SLOT:FIELD:CLASS` for an object in it, the stack's `top`, `top-two`, `top-int` or
-//!   `top-long`, a `replaced-map` on top of it, or a static method's `first-int` parameter.
+//!   `top-long`, a `replaced-map` on top of it, a static method's `first-int` parameter, `null`, or `#NUMBER`.
+
+use std::sync::LazyLock;
 
 use calltape_options::Options;
 use memchr::memmem;
 
 use crate::mocks;
 use crate::test_hooks::of_tests;
-
-const THREAD_POOL: &str = "\
-execute(Ljava/lang/Runnable;) entry Tasks.submitted 1
-reject( entry Tasks.rejected 1
-remove( entry Tasks.dropped 1
-drainQueue( return Tasks.drained top
-runWorker( entry Tasks.next 1:firstTask:java/lang/Runnable
-getTask( entry Tasks.idle
-getTask( return Tasks.next top
-processWorkerExit( entry Tasks.idle
-beforeExecute( entry Tasks.beginning 2";
-
-const POOL_HEIR: &str = "beforeExecute(Ljava/lang/Thread;Ljava/lang/Runnable;)V entry Tasks.beginning 2";
-
-const STAGE: &str = "\
-tryFire( entry Tasks.run 0
-tryFire( exit Tasks.left 0";
-
-const SERVLET: &str = "\
-service(Ljavax/servlet/ServletRequest; entry Requests.serving 1
-service(Ljavax/servlet/ServletRequest; exit Requests.served 1
-service(Ljakarta/servlet/ServletRequest; entry Requests.serving 1
-service(Ljakarta/servlet/ServletRequest; exit Requests.served 1";
-
-const FILTER_CHAIN: &str = "\
-doFilter( entry Requests.serving 1
-doFilter( exit Requests.served 1";
+use crate::{is_generated, server_hooks, task_hooks};
 
 /// These two return the old value, and only they know the new one.
 macro_rules! field_updater {
@@ -51,60 +29,23 @@ macro_rules! field_updater {
     };
 }
 
-fn of_jdk(class: &str) -> Option<&'static str> {
-    Some(match class {
-        "java.lang.Thread" => "start( entry Tasks.started 0\nexit( entry Tasks.idle",
-        "java.lang.VirtualThread" => {
-            "start(L entry Tasks.started 0\nrun(L before:runWith Tasks.run 0\nrun(L before:popAll Tasks.idle"
-        }
-        "java.util.concurrent.ThreadPoolExecutor" => THREAD_POOL,
-        "java.util.concurrent.ThreadPoolExecutor$DiscardOldestPolicy" => {
-            "rejectedExecution( after:poll Tasks.dropped top"
-        }
-        "java.util.concurrent.ScheduledThreadPoolExecutor" => {
-            "delayedExecute( entry Tasks.submitted 1\nreExecutePeriodic( entry Tasks.repeated 1"
-        }
-        "java.util.concurrent.FutureTask" => "setException( entry Tasks.failed 0 1",
-        "java.util.concurrent.ForkJoinPool" => {
-            "externalPush( entry Tasks.submitted 1\nscheduleDelayedTask( entry Tasks.pushed 1 0"
-        }
-        "java.util.concurrent.ForkJoinPool$WorkQueue" => {
-            "push(Ljava/util/concurrent/ForkJoinTask;) entry Tasks.submitted 1\n\
-             push(Ljava/util/concurrent/ForkJoinTask;L entry Tasks.pushed 1 2"
-        }
-        "java.util.concurrent.DelayScheduler$ScheduledForkJoinTask" => "postExec( before:pend Tasks.repeated 0",
-        "java.util.concurrent.ForkJoinTask" => "doExec( entry Tasks.run 0\ndoExec( exit Tasks.left 0",
-        "java.util.concurrent.CompletableFuture$UniCompletion" => "<init>( return Tasks.staged 0",
-        "jdk.internal.net.http.HttpRequestImpl" => {
-            "<init>(Ljava/net/http/HttpRequest; after:map Requests.sending replaced-map"
-        }
-        "sun.net.www.protocol.http.HttpURLConnection" => {
-            "setRequestProperty( entry Requests.header 1 2\naddRequestProperty( entry Requests.header 1 2"
-        }
-        "com.sun.net.httpserver.Filter$Chain" => FILTER_CHAIN,
-        _ => {
-            let stage = class.strip_prefix("java.util.concurrent.CompletableFuture$")?;
-            ["Uni", "Bi", "Or"].iter().any(|kind| stage.starts_with(kind)).then_some(STAGE)?
-        }
-    })
-}
-
-fn of_library(class: &str) -> Option<&'static str> {
-    Some(match class {
-        "org.apache.tomcat.util.threads.ThreadPoolExecutor" => THREAD_POOL,
-        "org.apache.catalina.core.ApplicationFilterChain" => FILTER_CHAIN,
-        "javax.servlet.http.HttpServlet" | "jakarta.servlet.http.HttpServlet" => SERVLET,
-        "okhttp3.Request$Builder" => "header( entry Requests.header 1 2\naddHeader( entry Requests.header 1 2",
-        "kotlin.coroutines.intrinsics.IntrinsicsKt__IntrinsicsJvmKt" => {
-            "createCoroutineUnintercepted( return Tasks.launched top"
-        }
-        _ => return None,
-    })
-}
-
-/// For a woven class that has no hooks by its name. A pool may override `beforeExecute`, and need not call its parent's.
-pub fn hooks_by_content(options: &Options, class_file: &[u8]) -> &'static str {
-    if options.follow_async && memmem::find(class_file, b"beforeExecute").is_some() { POOL_HEIR } else { "" }
+/// For a class outside the JDK. The one word has the weaver look for the methods that are given tasks or run them.
+pub fn hooks_by_content(options: &Options, class: &str, is_own: bool, class_file: &[u8]) -> String {
+    static MENTIONS: LazyLock<[memmem::Finder<'static>; 4]> = LazyLock::new(|| {
+        ["java/lang/Runnable", "java/util/concurrent/Callable", "java/util/concurrent/", "beforeExecute"]
+            .map(memmem::Finder::new)
+    });
+    let [runnable, callable, concurrency, before_execute] = &*MENTIONS;
+    let has = |name: &memmem::Finder<'_>| name.find(class_file).is_some();
+    if !options.follow_async || is_generated(class) || mocks::is_generated_mock(class) {
+        return String::new();
+    }
+    let word = match is_own {
+        true if has(runnable) || has(concurrency) => "\nown-tasks",
+        false if has(runnable) || has(callable) => "\ntasks",
+        _ => return String::new(),
+    };
+    [word, if has(before_execute) { task_hooks::POOL_HEIR } else { "" }].join("\n")
 }
 
 /// A line for each hook of the class.
@@ -126,7 +67,9 @@ pub fn hooks(options: &Options, class: &str) -> &'static str {
              resumeWith( before:resumeWith Tasks.resuming top-two 0\n\
              resumeWith( exit Tasks.left 0"
         }
-        _ if options.follow_async => of_jdk(class).or_else(|| of_library(class)).unwrap_or_default(),
-        _ => "",
+        _ => {
+            let of_tasks = || task_hooks::of(class).filter(|_| options.follow_async);
+            server_hooks::of(class).or_else(of_tasks).unwrap_or_default()
+        }
     }
 }

@@ -9,7 +9,7 @@ pub const COLLECTED: &str = "META-INF/calltape/collected";
 /// The probe of classes that are woven ahead of time.
 pub const PROBE: &str = "dev/calltape/runtime/CalltapeProbe";
 /// The ids before it are those of the calls that no method stands behind.
-pub const FIRST_ID: u32 = 4;
+pub const FIRST_ID: u32 = 6;
 /// Set in a method's id, since any may be a start method.
 pub const MAY_START: u32 = 1 << 31;
 

@@ -1,19 +1,34 @@
+import type { ComponentChildren } from "preact";
+
 import { plural, simpleName } from "../format";
 import { go, place } from "../place";
-import type { Detail } from "../server/answers";
+import type { Detail, Value } from "../server/answers";
+import { tapeOf } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 import { useShortcuts } from "../shell/shortcuts";
-import { follow, goToCatcher, goToOrigin } from "../tree/commands";
+import { follow } from "../tree/commands";
+import { goToCatcher, goToCause, goToOrigin } from "../tree/throws";
 import { askingWhy } from "../why/questions";
 import { CallCode, Crossing } from "../widgets/Code";
 import { CallLink, Segments } from "../widgets/controls";
-import { Failure } from "../widgets/states";
+import { Pane } from "../widgets/Pane";
+import { Empty, Failure, Waiting } from "../widgets/states";
 import { tell } from "../widgets/toast";
 import { SourceView } from "./SourceView";
 import { Values } from "./Values";
 
-export function CallPanel({ id, isTimed }: { id: string; isTimed: boolean }) {
+export const CallPane = ({ id }: { id: string }) => (
+  <Pane label="Selected call" side="bottom" size={Math.round(innerHeight * 0.36)}>
+    <CallPanel id={id} />
+  </Pane>
+);
+
+const causesOf = (exception?: Value): Value[] =>
+  exception?.cause ? [exception.cause, ...causesOf(exception.cause)] : [];
+
+function CallPanel({ id }: { id: string }) {
   const { latest: detail, error } = useAnswer("call", { call: id });
+  const execution = useAnswer("execution", detail?.may_run_sql ? { call: detail.row.id } : undefined).data;
   const { panel } = place.value;
   useShortcuts({
     s: () => go({ panel: panel ? undefined : "ancestors" }),
@@ -31,6 +46,11 @@ export function CallPanel({ id, isTimed }: { id: string; isTimed: boolean }) {
     <>
       <button onClick={() => goToOrigin(row.id)}>Go to origin</button>
       <button onClick={() => goToCatcher(row)}>Go to catcher</button>
+      {causesOf(detail.call.thrown).map(({ type }, depth) => (
+        <button key={depth} onClick={() => goToCause(row.id, depth)}>
+          Go to cause {simpleName(type)}
+        </button>
+      ))}
     </>
   );
   const switcher = (
@@ -48,7 +68,8 @@ export function CallPanel({ id, isTimed }: { id: string; isTimed: boolean }) {
     <div class="halves">
       <Values
         detail={detail}
-        isTimed={isTimed}
+        execution={execution}
+        isTimed={!tapeOf(id)?.untimed}
         follow={(object) => follow(object, row.id)}
         why={(name) => askingWhy(row.id, { name })}
         exceptionActions={exceptionActions}
@@ -59,11 +80,29 @@ export function CallPanel({ id, isTimed }: { id: string; isTimed: boolean }) {
             <header class="toolbar">{switcher}</header>
             <Ancestors detail={detail} />
           </>
+        ) : row.span ? (
+          <SpanSource span={detail} switcher={switcher} />
         ) : (
           <SourceView id={id} detail={detail} switcher={switcher} />
         )}
       </div>
     </div>
+  );
+}
+
+/** A test has the source of its method. */
+function SpanSource({ span: { row, test_method: call }, switcher }: { span: Detail; switcher: ComponentChildren }) {
+  const method = useAnswer("call", call ? { call } : undefined).data;
+  if (method) return <SourceView id={method.row.id} detail={method} switcher={switcher} />;
+  return (
+    <>
+      <header class="toolbar">{switcher}</header>
+      {call ? (
+        <Waiting />
+      ) : (
+        <Empty title={`This row stands for a ${row.span}`}>Select a call under it to see source.</Empty>
+      )}
+    </>
   );
 }
 

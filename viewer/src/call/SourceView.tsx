@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
+import { fileName } from "../format";
 import { Listing } from "../lines/Listing";
 import { StepButtons } from "../lines/StepButtons";
 import { stepsOf } from "../lines/steps";
@@ -21,7 +22,9 @@ interface Props {
 }
 
 export function SourceView({ id, detail, switcher }: Props) {
-  const { source, missing } = useSource(detail);
+  const knownLine = lineOnShow(detail);
+  const markedLine = knownLine ?? detail.line;
+  const { source, missing } = useSource(detail, markedLine);
   const answer = useAnswer("lines", { call: id });
   const lines = detail.row.id === id ? answer.data : undefined;
   const hasVisits = lines !== undefined && lines.visits.length > 0;
@@ -29,10 +32,16 @@ export function SourceView({ id, detail, switcher }: Props) {
   const isEitherOr = hasVisits && source?.decompiled === true;
   const showsDecompiled = isEitherOr && place.value.decompiled !== undefined;
   const isAnswered = lines !== undefined || answer.error !== undefined;
-  const markedLine = (!source?.decompiled && Number(place.value.line)) || detail.line;
-  const remarks = [answer.error, lines?.lack, hasVisits && missing].filter(Boolean);
+  const lacksLine =
+    !hasVisits && knownLine === undefined && (place.value.exception ?? detail.call.thrown) !== undefined;
+  const remarks = [
+    isAnswered && lacksLine && "The exception’s line is not known, so the method’s first is marked.",
+    answer.error,
+    lines?.lack,
+    hasVisits && missing,
+  ].filter(Boolean);
   const [title, ...advice] = missing?.split(". ") ?? [];
-  const doubts = source?.doubt ? [{ kind: "cut" as const, text: source.doubt }] : [];
+  const doubts = [source?.doubt, source?.flaw].flatMap((text) => (text ? { kind: "cut" as const, text } : []));
   return (
     <>
       <header class="toolbar">
@@ -59,15 +68,13 @@ export function SourceView({ id, detail, switcher }: Props) {
           )
         )}
         <span class="faint clipped push origin" title={source?.origin}>
-          {source?.origin.split(/[/\\]/).at(-1)?.replace(source.file, "")}
+          {source && fileName(source.origin)?.replace(source.file, "")}
         </span>
         {hasVisits && <Progress lines={lines} />}
         <StepButtons steps={lines && stepsOf(id, lines)} />
       </header>
-      {detail.row.span ? (
-        <Empty title={`This row stands for a ${detail.row.span}`}>Select a call under it to see source.</Empty>
-      ) : hasVisits && !showsDecompiled && (source ?? missing) ? (
-        <Listing call={id} source={isEitherOr ? undefined : source} lines={lines} />
+      {hasVisits && !showsDecompiled && (source ?? missing) ? (
+        <Listing call={id} source={isEitherOr ? undefined : source} lines={lines} line={markedLine} />
       ) : source ? (
         <Listing
           call={id}
@@ -79,14 +86,22 @@ export function SourceView({ id, detail, switcher }: Props) {
       ) : (
         <Waiting label="Looking for the source…" />
       )}
-      {!detail.row.span && remarks.length > 0 && <p class="remark aside">{remarks.join(" ")}</p>}
+      {remarks.length > 0 && <p class="remark aside">{remarks.join(" ")}</p>}
       <GapList of={[...doubts, ...(lines?.gaps ?? [])]} />
     </>
   );
 }
 
-function Progress({ lines: { visits } }: { lines: CallLines }) {
-  const current = currentVisit(visits, place.value);
+/** The one that the URL names, or else that of the call's exception, unless another exception is meant. */
+function lineOnShow({ call: { thrown }, traced_line }: Detail): number | undefined {
+  const { line, exception } = place.value;
+  if (line !== undefined) return Number(line);
+  return exception === undefined || thrown?.text.startsWith(exception) ? (traced_line ?? undefined) : undefined;
+}
+
+function Progress({ lines }: { lines: CallLines }) {
+  const [{ visits }, current] = [lines, currentVisit(lines, place.value)];
+  if (current < 0) return null;
   return (
     <span class="faint figure" aria-live="polite" aria-atomic="true">
       <span class="unseen">Line {visits[current]?.line}, step </span>
@@ -96,13 +111,13 @@ function Progress({ lines: { visits } }: { lines: CallLines }) {
 }
 
 /** `missing` says why there is none. */
-function useSource({ row: { id }, source_file: file }: Detail) {
-  const [call, setCall] = useState(id);
+function useSource({ row: { id }, source_file: file }: Detail, wantedLine: number) {
+  const [{ call, line }, settle] = useState({ call: id, line: wantedLine });
   useEffect(() => {
-    const timer = setTimeout(() => setCall(id), SETTLE_MS);
+    const timer = setTimeout(() => settle({ call: id, line: wantedLine }), SETTLE_MS);
     return () => clearTimeout(timer);
-  }, [id]);
-  const { data, latest, error } = useAnswer("source", { call });
+  }, [id, wantedLine]);
+  const { data, latest, error } = useAnswer("source", { call, line });
   const source = (call === id ? data : undefined) ?? (latest?.file === file ? latest : undefined);
   return { source, missing: call === id ? error : undefined };
 }

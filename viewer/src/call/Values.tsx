@@ -1,14 +1,17 @@
 import type { ComponentChildren } from "preact";
 
-import { callDuration, clock, count, nameOf, packageOf, plural, simpleName } from "../format";
+import { batchText, callDuration, clock, count, nameOf, packageOf, plural, simpleName } from "../format";
+import { withoutTape } from "../ids";
 import type { Place } from "../place";
-import type { Counts, Detail, Mark } from "../server/answers";
+import type { Counts, Detail, Execution, Mark } from "../server/answers";
+import { SqlText } from "../widgets/Code";
 import { ValueNode } from "./ValueNode";
 
 const MAX_EVENTS = 200;
 
 interface Props {
   detail: Detail;
+  execution?: Execution | null;
   isTimed: boolean;
   follow?: (object: string) => void;
   /** Where the trail of an input is open; without a name, that of the outcome. */
@@ -17,7 +20,7 @@ interface Props {
   exceptionActions?: ComponentChildren;
 }
 
-export function Values({ detail, isTimed, follow, why, exceptionActions }: Props) {
+export function Values({ detail, execution, isTimed, follow, why, exceptionActions }: Props) {
   const { row, call } = detail;
   const events = call.events?.filter(({ event }) => event !== "suspend" && event !== "request") ?? [];
   const unlisted = Math.max(0, events.length - MAX_EVENTS) + (call.more_events ?? 0);
@@ -29,7 +32,9 @@ export function Values({ detail, isTimed, follow, why, exceptionActions }: Props
       <header class="toolbar">
         <h2 title={`${call.class}.${call.method}`}>{nameOf(row)}</h2>
         <span class="faint clipped">{row.span ?? packageOf(call.class)}</span>
-        <span class="id push">{row.id}</span>
+        <span class="id push" title={row.id}>
+          {withoutTape(row.id)}
+        </span>
       </header>
       <div class="values scroll" key={row.id} tabIndex={0} aria-label="Values">
         <p class="facts">
@@ -43,6 +48,7 @@ export function Values({ detail, isTimed, follow, why, exceptionActions }: Props
         {call.late && (
           <p class="remark">It was past the budget: its receiver and arguments are missing, and it began earlier.</p>
         )}
+        {execution && <Statement execution={execution} />}
         {(receiver !== null || args.length > 0) && <h3>Inputs</h3>}
         <ul>
           {receiver && <ValueNode name="this" value={receiver} follow={follow} why={why?.("this")} />}
@@ -90,6 +96,21 @@ export function Values({ detail, isTimed, follow, why, exceptionActions }: Props
   );
 }
 
+function Statement({ execution: { sql, values, batch } }: { execution: Execution }) {
+  return (
+    <section aria-label="Statement">
+      <h3>Statement</h3>
+      {sql === null ? <p class="remark">Its text was not recorded.</p> : <SqlText sql={sql} />}
+      <ul>
+        {values.map((text, index) => (
+          <ValueNode key={index} name="bound" value={{ type: "", text }} />
+        ))}
+      </ul>
+      {batch > 0 && <p class="remark">{batchText(batch, values)}</p>}
+    </section>
+  );
+}
+
 function CountsNode({ counts: { text, methods, sites } }: { counts: Counts }) {
   const shares = [
     ...methods.map((it) => `${plural(it.calls, "call")} of ${simpleName(it.class)}.${it.method}`),
@@ -111,6 +132,14 @@ function EventNode({ event, follow }: { event: Mark; follow: Props["follow"] }) 
     case "custom":
       return (
         <ValueNode name="event" value={{ type: "", text: event.name, fields: event.fields }} follow={follow} isOpen />
+      );
+    case "put":
+      return (
+        <ValueNode name={`put${event.taken_by ? ` for ${event.taken_by}` : ""}`} value={event.item} follow={follow} />
+      );
+    case "take":
+      return (
+        <ValueNode name={`took${event.put_by ? ` from ${event.put_by}` : ""}`} value={event.item} follow={follow} />
       );
     case "loss":
       if (event.counted) return <CountsNode counts={event.counted} />;

@@ -6,9 +6,10 @@ import { useFocusOnArrival } from "../reports/Report";
 import type { Flame } from "../server/answers";
 import { tapeOf } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
+import { useInterim } from "../server/useInterim";
 import { isMine, LensSwitch, scopeOnShow, ScopeSwitch, WeightSwitch } from "../shell/switches";
 import { CallLink } from "../widgets/controls";
-import { Await } from "../widgets/states";
+import { Failure, GapList, Progress, Waiting } from "../widgets/states";
 import { captionOf, hueOf } from "./boxes";
 
 const LEVEL_PX = 20;
@@ -26,20 +27,36 @@ interface Box {
 
 export function FlameView({ call }: { call: string }) {
   const isTimed = !tapeOf(call)?.untimed;
-  const byTime = isTimed && place.value.weight === "time";
-  const answer = useAnswer("flames", { under: scopeOnShow(), own: isMine(), weight: byTime && "time" });
+  const [weight, under] = [isTimed ? place.value.weight : undefined, scopeOnShow()];
+  const answer = useAnswer("flames", { under, own: isMine(), weight });
+  const isAwaited = answer.data === undefined && answer.error === undefined;
+  const draft = useInterim("draft", isAwaited ? answer.request : undefined);
+  const zoom = place.value.zoomIn === under ? place.value.zoom : undefined;
+  const flames = answer.data?.rows ?? draft;
   return (
     <>
       <div class="toolbar">
         <LensSwitch />
         <ScopeSwitch />
         {isTimed && <WeightSwitch />}
-        <span class="faint push">Click to zoom; double-click for the tree</span>
-        <button disabled={!place.value.zoom} onClick={() => go({ zoom: undefined })}>
+        <span class="faint push hint">Click to zoom; double-click for the tree</span>
+        <button disabled={!zoom} onClick={() => go({ zoom: undefined })}>
           Reset zoom
         </button>
       </div>
-      <Await answer={answer}>{({ rows }) => <Graph flames={rows} byTime={byTime} />}</Await>
+      {draft && (
+        <p class="toolbar faint" role="status">
+          <Progress request={answer.request} /> Still reading. This graph has only the calls so far.
+        </p>
+      )}
+      {flames ? (
+        <Graph flames={flames} zoomed={Number(zoom)} weight={weight} />
+      ) : answer.error !== undefined ? (
+        <Failure message={answer.error} />
+      ) : (
+        <Waiting request={answer.request} />
+      )}
+      {answer.data && <GapList of={answer.data.gaps} />}
     </>
   );
 }
@@ -68,14 +85,18 @@ function layOut(flames: Flame[], zoom: number, weigh: (flame: Flame) => number):
   return [...placed.values()];
 }
 
-function Graph({ flames, byTime }: { flames: Flame[]; byTime: boolean }) {
-  const zoom = flames[Number(place.value.zoom)] ? Number(place.value.zoom) : 0;
-  const weigh = (flame: Flame) => (byTime ? flame.total_ns : flame.calls);
+function Graph({ flames, zoomed, weight }: { flames: Flame[]; zoomed: number; weight: string | undefined }) {
+  const zoom = Math.max(
+    0,
+    flames.findIndex(({ id }) => id === zoomed),
+  );
+  const weigh = (flame: Flame) => (weight ? flame.total_ns : flame.calls);
   const boxes = useMemo(() => layOut(flames, zoom, weigh), [flames, zoom]);
   const [pointed, point] = useState(zoom);
   const cursor = boxes.find(({ index }) => index === pointed) ?? boxes[0];
   const graph = useRef<HTMLDivElement>(null);
-  const zoomTo = (index: number) => go({ zoom: index > 0 ? String(index) : undefined });
+  const zoomTo = (index: number) =>
+    go({ zoom: index > 0 ? String(flames[index]?.id) : undefined, zoomIn: scopeOnShow() });
   // The first click of two zooms, which moves another flame under the second.
   const clicked = useRef<Flame>(undefined);
   const show = (flame?: Flame) => flame?.longest && go(inTree(flame.longest));
@@ -146,7 +167,11 @@ function Graph({ flames, byTime }: { flames: Flame[]; byTime: boolean }) {
           <strong class="code clipped">{cursor.flame.name}</strong>
           <p class="facts">
             <span>{percent(weigh(cursor.flame) / all || 0)}</span>
-            {cursor.flame.total_ns > 0 && <span>{duration(cursor.flame.total_ns)}</span>}
+            {cursor.flame.total_ns > 0 && (
+              <span>
+                {duration(cursor.flame.total_ns)} {weight === "wall" ? "of wall time" : "summed over threads"}
+              </span>
+            )}
             <span>{plural(cursor.flame.calls, "call")} in all</span>
             {cursor.index > 0 && <span>entered {count(cursor.flame.entries)} ×</span>}
           </p>

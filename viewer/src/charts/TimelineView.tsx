@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 
 import { count, duration } from "../format";
-import { adjust, go, hrefOf, inTree, place } from "../place";
+import { adjust, go, hrefOf, inTree, type Place, place } from "../place";
 import { useFocusOnArrival } from "../reports/Report";
-import type { Bar, Timeline } from "../server/answers";
+import type { Bar, Path, Timeline } from "../server/answers";
 import { tapeOf } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 import { isMine, LensSwitch } from "../shell/switches";
@@ -17,8 +17,9 @@ const LEAST_DRAG_PX = 5;
 
 const zoomOut = () => go({ from: undefined, to: undefined });
 
-export function TimelineView({ call }: { call: string }) {
-  const [{ from, to }, tape] = [place.value, tapeOf(call)];
+export function TimelineView({ call, path: { top } }: { call: string; path: Path }) {
+  const { from, to }: Place = place.value.stretchIn === top ? place.value : {};
+  const tape = tapeOf(call);
   const first = `${tape?.name ? `${tape.name}:` : ""}1`;
   const times = { from: from && `${from}ns`, to: to && `${to}ns` };
   const answer = useAnswer("timeline", tape?.untimed ? undefined : { in: first, ...times, own: isMine() });
@@ -27,8 +28,8 @@ export function TimelineView({ call }: { call: string }) {
     <>
       <div class="toolbar">
         <LensSwitch />
-        {tape?.name && <span>{tape.name}</span>}
-        <span class="faint push">Drag to zoom; click a call for the tree</span>
+        {tape?.name && <span class="clipped">{tape.name}</span>}
+        <span class="faint push hint">Drag to zoom; click a call for the tree</span>
         <button disabled={!to} onClick={zoomOut}>
           Reset zoom
         </button>
@@ -36,7 +37,11 @@ export function TimelineView({ call }: { call: string }) {
       {answer.error !== undefined ? (
         <Failure message={answer.error} />
       ) : answer.latest ? (
-        <Lanes timeline={answer.latest} span={from && to ? [Number(from), Number(to)] : answer.latest.whole_ns} />
+        <Lanes
+          tree={top}
+          timeline={answer.latest}
+          span={from && to ? [Number(from), Number(to)] : answer.latest.whole_ns}
+        />
       ) : (
         <Waiting />
       )}
@@ -44,7 +49,7 @@ export function TimelineView({ call }: { call: string }) {
   );
 }
 
-function Lanes({ timeline: { lanes, whole_ns }, span }: { timeline: Timeline; span: Span }) {
+function Lanes({ tree, timeline: { lanes, whole_ns }, span }: { tree: string; timeline: Timeline; span: Span }) {
   const [from, length] = [span[0], Math.max(1, span[1] - span[0])];
   const [dragged, setDragged] = useState<Span>();
   useFocusOnArrival();
@@ -52,7 +57,7 @@ function Lanes({ timeline: { lanes, whole_ns }, span }: { timeline: Timeline; sp
   function show(start: number, wanted: number, move = adjust) {
     const width = Math.min(Math.max(wanted, NARROWEST_NS), whole_ns[1] - whole_ns[0]);
     const left = Math.max(whole_ns[0], Math.min(start, whole_ns[1] - width));
-    move({ from: String(Math.round(left)), to: String(Math.round(left + width)) });
+    move({ from: String(Math.round(left)), to: String(Math.round(left + width)), stretchIn: tree });
   }
 
   function onKeyDown(event: KeyboardEvent) {

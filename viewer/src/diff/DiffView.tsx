@@ -1,14 +1,14 @@
 import { useEffect } from "preact/hooks";
 
-import { count, nameOf, plural } from "../format";
-import { completed } from "../ids";
+import { count, fileName, nameOf, plural } from "../format";
+import { completed, withoutTape } from "../ids";
 import { adjust, go, inTree, place } from "../place";
 import { useFocusOnArrival } from "../reports/Report";
 import type { Difference, Path } from "../server/answers";
-import { tapes } from "../server/tapes";
+import { tapeOf, tapes } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 import { isMine, LensSwitch } from "../shell/switches";
-import { rowActions } from "../tree/commands";
+import { rowActions } from "../tree/rowActions";
 import { Tree } from "../tree/Tree";
 import { rootOf, useTree } from "../tree/useTree";
 import { CallLink } from "../widgets/controls";
@@ -62,6 +62,12 @@ export function DiffView() {
           </span>
         )}
       </div>
+      {a && b && (
+        <div class="compared" role="group" aria-label="Compared">
+          <RunName side="a" run={a} />
+          <RunName side="b" run={b} />
+        </div>
+      )}
       {a && b ? (
         <Await answer={answer}>
           {({ rows, calls, gaps }) =>
@@ -85,6 +91,20 @@ export function DiffView() {
         )
       )}
     </>
+  );
+}
+
+function RunName({ side, run }: { side: string; run: string }) {
+  const [tape, isWhole] = [tapeOf(run), run.endsWith(":")];
+  const row = useAnswer("row", isWhole ? undefined : { call: completed(run) }).data;
+  if (!tape || !(row ?? (isWhole && [`${tape.name}:`, ":"].includes(run)))) return <p />;
+  // A name has the folders that tell it from the others.
+  const file = tape.name === null ? fileName(tape.path) : `${tape.name}.tape`;
+  return (
+    <p title={tape.path}>
+      <span class={`badge ${side}`}>{side.toUpperCase()}</span> <strong>{file}</strong>{" "}
+      <span class="faint clipped">{row?.kind === "call" ? nameOf(row) : "as a whole"}</span>
+    </p>
   );
 }
 
@@ -135,7 +155,7 @@ function Side({ side, run, call, isAbsent }: { side: string; run: string; call: 
     <div class="column grow">
       <header class="toolbar">
         <span class={`badge ${side}`}>{name}</span>
-        <span class="faint">{isAbsent ? "does not have this call" : call}</span>
+        <span class="faint">{isAbsent ? "does not have this call" : withoutTape(call)}</span>
         <CallLink id={call} class="link push">
           Show in the tree
         </CallLink>

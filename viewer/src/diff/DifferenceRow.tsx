@@ -1,11 +1,6 @@
-import { diffArrays } from "diff";
-
 import { simpleName } from "../format";
 import type { Difference } from "../server/answers";
-
-/** A value is quoted from this many characters before the place where the two part. */
-const CONTEXT = 28;
-const MAX_COMPARED = 2000;
+import { compare, Differing } from "../widgets/Differing";
 
 function headline({ kind, part }: Difference): string {
   switch (kind) {
@@ -21,19 +16,6 @@ function headline({ kind, part }: Difference): string {
     case "volatile":
       return `${part} differs only in a UUID or a time`;
   }
-}
-
-/** Both texts in pieces, each with whether the other lacks it. Identities differ between any two runs, and do not count. */
-function compare(a: string, b: string): [string, boolean][][] {
-  const wordsOf = (text: string) => text.slice(0, MAX_COMPARED).match(/@[0-9a-f]+|[\p{L}\d_$]+|./gsu) ?? [];
-  const sides = [wordsOf(a), wordsOf(b)] as const;
-  const comparator = (left: string, right: string) => left === right || (left.startsWith("@") && right.startsWith("@"));
-  const changes = diffArrays(sides[0].slice(), sides[1].slice(), { comparator });
-  return sides.map((words, side) =>
-    changes
-      .filter(({ added, removed }) => !(side === 0 ? added : removed))
-      .map(({ count, added, removed }) => [words.splice(0, count).join(""), added || removed]),
-  );
 }
 
 export function DifferenceRow({ difference }: { difference: Difference }) {
@@ -52,10 +34,7 @@ export function DifferenceRow({ difference }: { difference: Difference }) {
           class={`code clipped version ${side === 0 ? "a" : "b"}`}
           title={pieces.map(([text]) => text).join("")}
         >
-          {pieces.map(([text, differs], index) => {
-            const isLongLead = index === 0 && pieces.length > 1 && text.length > CONTEXT;
-            return differs ? <mark key={index}>{text}</mark> : isLongLead ? `…${text.slice(-CONTEXT)}` : text;
-          })}
+          <Differing pieces={pieces} />
         </span>
       ))}
     </>

@@ -1,20 +1,20 @@
 import { count } from "../format";
-import type { Iteration, Visit } from "../server/answers";
+import type { CallLines, Iteration, Visit } from "../server/answers";
 import { Select } from "../widgets/controls";
 import { IconButton } from "../widgets/Icon";
 import { goToIteration } from "./steps";
 import type { LoopOnShow } from "./visits";
 
-export function IterationPicker({ loop, visits }: { loop: LoopOnShow; visits: Visit[] }) {
+export function IterationPicker({ loop, lines }: { loop: LoopOnShow; lines: CallLines }) {
   const { line, iterations } = loop.run;
   const index = iterations.indexOf(loop.iteration);
-  const choose = (chosen: number) => goToIteration(visits, loop, chosen);
+  const choose = (chosen: number) => goToIteration(lines, loop, chosen);
   return (
     <span class="iterations">
       <IconButton icon="left" label="Earlier iteration (<)" onClick={() => choose(index - 1)} />
       <Select
         label={`Iteration of the loop on line ${line}`}
-        options={iterations.map((iteration, at) => [String(at), captionOf(iteration, visits)])}
+        options={iterations.map((iteration, at) => [String(at), captionOf(iteration, lines.visits)])}
         value={String(index)}
         onChange={(chosen) => choose(Number(chosen))}
       />

@@ -18,7 +18,7 @@ interface Props {
   /** Without one, only the lines that ran are listed. */
   source?: CheckedSource;
   lines?: CallLines;
-  /** Marked if there are no visits. */
+  /** Marked if no visit is the current one. */
   line?: number;
 }
 
@@ -30,7 +30,7 @@ export function Listing({ call, source, lines, line }: Props) {
     return [highlightedLines(file.slice(file.lastIndexOf(".") + 1), text), text.split(/\r?\n/)];
   }, [source?.text]);
   const visits = lines?.visits ?? [];
-  const current = currentVisit(visits, place.value);
+  const current = lines ? currentVisit(lines, place.value) : -1;
   const marked = visits[current]?.line ?? line;
   const rows = lines ? rowsOf(call, lines, current) : new Map<number, Row>();
   const numbers = [...new Set([...code.map((_, index) => index + 1), ...rows.keys()])].sort((a, b) => a - b);
@@ -102,7 +102,7 @@ function rowsOf(call: string, lines: CallLines, current: number): Map<number, Ro
     if (!isShown[index]) return;
     for (const loop of loops.filter(({ iteration }) => iteration.from === index)) {
       const key = `loop ${loops.indexOf(loop)}`;
-      rowAt(loop.run.line, index).beside.push(<IterationPicker key={key} loop={loop} visits={visits} />);
+      rowAt(loop.run.line, index).beside.push(<IterationPicker key={key} loop={loop} lines={lines} />);
     }
     if (!row.state) row.visit = index;
     row.state = `reached ${index === visits.length - 1 ? (visit.outcome ?? "") : ""}`;

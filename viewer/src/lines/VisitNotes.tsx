@@ -1,3 +1,4 @@
+import { withoutTape } from "../ids";
 import { atVisit, hrefOf, inTree } from "../place";
 import type { Note, Visit } from "../server/answers";
 import { questionOf } from "../why/questions";
@@ -26,7 +27,8 @@ export function VisitNotes({ call, visit, index, isCurrent }: Props) {
 }
 
 function NoteChip({ note: { kind, text, id }, href }: { note: Note; href?: string }) {
-  const content = kind === "stored" || kind === "called" ? <Code text={text} /> : text;
+  const shown = id ? text.replace(id, withoutTape(id)) : text;
+  const content = kind === "stored" || kind === "called" ? <Code text={shown} /> : shown;
   if (!href) return <span class={`chip code ${kind}`}>{content}</span>;
   return (
     <a

@@ -11,8 +11,9 @@ import { counterpart, currentVisit, isWithin, type LoopOnShow, onShow } from "./
 let left: string | undefined;
 
 async function stepOut(call: string, otherwise: string) {
+  const selected = place.peek().call;
   const caller = await ask("caller", { call });
-  if (place.peek().call !== call) return;
+  if (place.peek().call !== selected) return;
   left = call;
   if (caller) go(atVisit(caller.id, caller.visit));
   else tell(otherwise);
@@ -26,16 +27,16 @@ function stepInto(visit: Visit | undefined) {
 }
 
 /** By its index among the loop's. */
-export function goToIteration(visits: Visit[], { run }: LoopOnShow, index: number) {
+export function goToIteration(lines: CallLines, { run }: LoopOnShow, index: number) {
   const iteration = run.iterations[index];
-  if (iteration) go({ visit: String(counterpart(visits, currentVisit(visits, place.peek()), iteration)) });
+  if (iteration) go({ visit: String(counterpart(lines.visits, currentVisit(lines, place.peek()), iteration)) });
   else tell(index < 0 ? "This is the first iteration" : "This is the last iteration");
 }
 
 /** By their keys. They read the place when they run, since a key may repeat before the page is drawn. */
 export function stepsOf(call: string, lines: CallLines) {
   const { visits } = lines;
-  const current = () => currentVisit(visits, place.peek());
+  const current = () => currentVisit(lines, place.peek());
   const stepTo = (visit: number) => {
     left = undefined;
     if (visits[visit]) adjust({ visit: String(visit) });
@@ -43,7 +44,7 @@ export function stepsOf(call: string, lines: CallLines) {
   };
   const stepByIteration = (by: number) => {
     const loop = onShow(lines, current()).loops.findLast(({ iteration }) => isWithin(current(), iteration));
-    if (loop) goToIteration(visits, loop, loop.run.iterations.indexOf(loop.iteration) + by);
+    if (loop) goToIteration(lines, loop, loop.run.iterations.indexOf(loop.iteration) + by);
     else tell("This line is in no loop");
   };
   return {

@@ -1,5 +1,6 @@
 // Which of a call's visits are on show. The current one decides that, so it is all that the URL needs.
 
+import { isNotAfter } from "../ids";
 import type { Place } from "../place";
 import type { CallLines, Iteration, LoopRun, Visit } from "../server/answers";
 
@@ -8,11 +9,23 @@ export interface LoopOnShow {
   iteration: Iteration;
 }
 
-/** The one that the URL names, or else the last. It is -1 if there are none. */
-export function currentVisit(visits: Visit[], { visit, line }: Place): number {
+/** The one that the URL names, or else the one that returned or threw. It is -1 if there is none. */
+export function currentVisit({ visits, arose_in }: CallLines, place: Place): number {
+  const { visit, line } = place;
   if (visits[Number(visit)]) return Number(visit);
-  const onLine = visits.findLastIndex((it) => it.line === Number(line));
-  return onLine >= 0 ? onLine : visits.length - 1;
+  if (line === undefined) return arose_in ?? visits.length - 1;
+  const lastUpTo = (end: number) => visits.findLastIndex((it, index) => index <= end && it.line === Number(line));
+  const inPass = lastUpTo(catchingVisit(visits, place));
+  return inPass >= 0 ? inPass : lastUpTo(Infinity);
+}
+
+/** In a loop it tells the pass, also if each one catches the same object. */
+function catchingVisit(visits: Visit[], { line, exception, after }: Place): number {
+  if (exception === undefined) return -1;
+  const from = visits.findLastIndex(({ calls }) => calls.some(({ id }) => id && after && isNotAfter(id, after)));
+  const catches = (visit: Visit, index: number) => index >= from && visit.caught?.startsWith(exception);
+  const onLine = visits.findIndex((visit, index) => catches(visit, index) && visit.line === Number(line));
+  return onLine >= 0 ? onLine : visits.findIndex(catches);
 }
 
 export const isWithin = (visit: number, { from, until }: Iteration) => from <= visit && visit < until;

@@ -1,10 +1,9 @@
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 import { count, duration, nameOf, plural, shortCount } from "../format";
-
-import { adjust, go, type Place, place } from "../place";
-import type { CallRow, ListRow } from "../server/answers";
-import { tapeOf } from "../server/tapes";
+import { adjust, go, place } from "../place";
+import type { ListRow } from "../server/answers";
+import { isGrowing, tapeOf, tapes } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 import { focusView } from "../shell/shortcuts";
 import { rootOnShow } from "../shell/switches";
@@ -12,9 +11,12 @@ import { FilterField, Segments, Select } from "../widgets/controls";
 import { Icon, IconButton } from "../widgets/Icon";
 import { Empty, Failure, Waiting } from "../widgets/states";
 import { VirtualList } from "../widgets/VirtualList";
+import { opening } from "./opening";
 import { PAGE_ROWS, usePages } from "./usePages";
 
 const ROW_PX = 46;
+/** A long name is cut before so many last characters, since names often differ only there. */
+const KEPT_END = 12;
 
 /** Browsers cannot scroll an element much taller than this many rows. */
 const SHEET_ROWS = 100_000;
@@ -24,7 +26,11 @@ export function Recordings() {
   return (
     <>
       <div class="toolbar">
-        <FilterField label="Filter by name or thread" value={name} onChange={(typed) => adjust({ name: typed })} />
+        <FilterField
+          label="Filter by name, path or thread"
+          value={name}
+          onChange={(typed) => adjust({ name: typed })}
+        />
       </div>
       <div class="toolbar">
         <Segments
@@ -55,25 +61,12 @@ export function Recordings() {
   );
 }
 
-/** Shows the tree, unless the view is a report on the selected one. */
-function opening({ call, is_inner }: ListRow): Place {
-  const { view, scope, lens } = place.peek();
-  const stays = scope !== undefined && view !== "diff" && view !== "timeline";
-  const isLensFree = lens === undefined || lens === "failure";
-  return {
-    call: call.id,
-    root: is_inner ? call.id : undefined,
-    zoom: undefined,
-    view: stays ? view : undefined,
-    ...(isLensFree && { lens: isFailedTest(call) ? "failure" : undefined }),
-  };
-}
-
-const isFailedTest = ({ span, ending }: CallRow) => ending === "threw" && span !== null && span !== "block";
-
 function List() {
-  const { order, only, name, call } = place.value;
-  const [listing, root] = [{ order, only, name }, rootOnShow()];
+  const { order, only, name } = place.value;
+  // New rows would push away the one under the pointer, unless they come last as those of one tape's oldest do.
+  const [isPointedAt, setPointedAt] = useState(false);
+  const held = isPointedAt && (order !== undefined || (tapes.value.length > 1 && isGrowing.value));
+  const [listing, root] = [{ order, only, name, held }, rootOnShow()];
   const [sheet, setSheet] = useState(0);
   const [page, setPage] = useState(0);
   const [first, rowAt] = usePages(listing, page);
@@ -81,28 +74,24 @@ function List() {
   // The row that the user last moved to, which may not have arrived yet; or that of the tree on show.
   const [cursor, setCursor] = useState<number>();
   const [isPending, setPending] = useState(false);
+  // The list scrolls to it for a new choice, but not when rows arrive above it.
+  const [scrolledFor, scrollFor] = useState<string | number>();
+  const followed = useRef<string>(undefined);
   const listedAt = useAnswer("listed-at", root ? { ...listing, call: root } : undefined).data;
   const row = rowAt(cursor ?? -1);
   useEffect(() => {
-    if (listedAt === undefined || isPending || row?.call.id === call) return;
+    if (listedAt === undefined || isPending) return;
     setCursor(listedAt ?? undefined);
-    if (listedAt !== null) setSheet(Math.floor(listedAt / SHEET_ROWS));
-  }, [listedAt]);
+    if (listedAt === null || followed.current === root) return;
+    followed.current = root;
+    setSheet(Math.floor(listedAt / SHEET_ROWS));
+    scrollFor(root);
+  }, [listedAt, root]);
   useEffect(() => {
     if (!isPending || !row) return;
     adjust(opening(row));
     setPending(false);
   }, [isPending, row]);
-  // A page that names no call opens at the first failed test, or else at the first row.
-  const failed = useAnswer("recordings", call === undefined ? { ...listing, only: "failed", offset: 0 } : undefined);
-  const isFailureKnown = failed.data !== undefined || failed.error !== undefined;
-  const firstFailure = failed.data?.rows.find((it) => isFailedTest(it.call));
-  const initial = call === undefined && isFailureKnown ? (firstFailure ?? rowAt(0)) : undefined;
-  useLayoutEffect(
-    () => initial && adjust({ ...opening(initial), view: place.peek().view, zoom: place.peek().zoom }),
-    [initial],
-  );
-
   if (first.error !== undefined) return <Failure message={first.error} />;
   if (!first.latest) return <Waiting request={first.request} />;
   const { listed, total } = first.latest;
@@ -110,7 +99,7 @@ function List() {
   const start = sheet * SHEET_ROWS;
   const end = Math.min(listed, start + SHEET_ROWS);
   return (
-    <>
+    <div class="column grow" onPointerEnter={() => setPointedAt(true)} onPointerLeave={() => setPointedAt(false)}>
       <VirtualList
         key={sheet}
         role="listbox"
@@ -119,11 +108,12 @@ function List() {
         count={end - start}
         rowHeight={ROW_PX}
         cursor={cursor !== undefined && cursor >= start && cursor < end ? cursor - start : -1}
-        cursorKey={cursor}
+        cursorKey={scrolledFor}
         onCursor={(index, how) => {
           const chosen = rowAt(start + index);
           if (chosen) (how === "click" ? go : adjust)(opening(chosen));
           setCursor(start + index);
+          scrollFor(start + index);
           setPending(!chosen);
         }}
         onActivate={focusView}
@@ -132,6 +122,7 @@ function List() {
       />
       <footer class="toolbar faint">
         {listed > SHEET_ROWS ? `${count(start + 1)}–${count(end)} of ${count(total)}` : plural(total, "recording")}
+        {held && isGrowing.value && ", held under the pointer"}
         {listed > SHEET_ROWS && (
           <span class="group push">
             <IconButton icon="left" label="Earlier rows" disabled={sheet === 0} onClick={() => setSheet(sheet - 1)} />
@@ -139,29 +130,32 @@ function List() {
           </span>
         )}
       </footer>
-    </>
+    </div>
   );
 }
 
 function RecordingRow({ row }: { row: ListRow | undefined }) {
   if (!row) return null;
-  const [{ call, thread }, { id }] = [row, row.call];
+  const [{ call, thread, test_class: testClass }, { id }] = [row, row.call];
   const label = nameOf(call);
+  const name = testClass ? label.slice(testClass.length + 1) : label;
+  const time = !tapeOf(id)?.untimed && duration(call.duration_ns);
+  // A test's class is worth more than its calls, unless the list goes by those.
+  const hasCalls = !time || place.value.order === "calls" || !testClass;
+  const figures = [time, hasCalls && `${shortCount(call.calls)} ${call.calls === 1 ? "call" : "calls"}`];
   return (
     <>
       <span role="img" aria-label={call.ending}>
         <Icon name={call.ending} />
       </span>
-      <span class="title clipped" title={label}>
-        {label}
+      <span class="title" title={label}>
+        <span class="clipped">{name.slice(0, -KEPT_END)}</span>
+        {name.slice(-KEPT_END)}
       </span>
-      <span class="figure">{!tapeOf(id)?.untimed && duration(call.duration_ns)}</span>
-      <span class="detail faint clipped" title={id}>
-        {id} · {thread}
+      <span class="detail faint clipped" title={`${id} on ${thread}`}>
+        {testClass ? `${testClass} · ${id}` : `${id} · ${thread}`}
       </span>
-      <span class="figure faint">
-        {shortCount(call.calls)} {call.calls === 1 ? "call" : "calls"}
-      </span>
+      <span class="figure faint">{figures.filter(Boolean).join(" · ")}</span>
     </>
   );
 }

@@ -1,27 +1,13 @@
 import { plural, simpleName } from "../format";
+import type { Place } from "../place";
 import type { CallBrief, Exception, ExceptionRow } from "../server/answers";
 import { useAnswer } from "../server/useAnswer";
 import { isMine, LensSwitch, scopeOnShow, ScopeSwitch } from "../shell/switches";
 import { Code } from "../widgets/Code";
 import { CallLink } from "../widgets/controls";
 import { Await, Empty } from "../widgets/states";
-import { Remainder, Report } from "./Report";
-
-const FATES: Record<ExceptionRow["fate"], { badge: string; tone: string; ending: string }> = {
-  escaped: { badge: "escaped", tone: "bad", ending: "Escaped from" },
-  caught: { badge: "caught", tone: "", ending: "Caught in" },
-  caught_unseen: { badge: "swallowed", tone: "warning", ending: "Never reached" },
-  wrapped: { badge: "wrapped", tone: "", ending: "Last seen in" },
-  unread: { badge: "never read", tone: "warning", ending: "Ended the task" },
-  received: { badge: "received", tone: "", ending: "Received by" },
-  unknown: { badge: "unknown", tone: "warning", ending: "The tape lacks part of" },
-};
-
-const EXPECTATIONS = {
-  assertion: { badge: "expected", tone: "good", ending: "Expected by" },
-  test: { badge: "expected", tone: "good", ending: "Expected by" },
-  skip: { badge: "skipped", tone: "", ending: "Skipped the test" },
-};
+import { atEnd, atOrigin, fateOf } from "./fates";
+import { Cards, Report } from "./Report";
 
 function describeNone(hasGaps: boolean) {
   if (isMine()) return hasGaps ? "No recorded exception touched your code" : "No exception touched your code";
@@ -43,10 +29,7 @@ export function ExceptionsView() {
             <Empty title={describeNone(stories.gaps.length > 0)} />
           ) : (
             <Report label="Exceptions">
-              {stories.rows.map((story, index) => (
-                <ExceptionCard key={index} story={story} />
-              ))}
-              <Remainder of={stories} />
+              <Cards of={stories} card={(story) => <ExceptionCard story={story} />} />
             </Report>
           )
         }
@@ -55,33 +38,33 @@ export function ExceptionsView() {
   );
 }
 
-const Headline = ({ of: { type, message } }: { of: Exception }) => (
+const Headline = ({ of: { type, message, fields } }: { of: Exception }) => (
   <span class="headline">
-    <strong title={type}>{simpleName(type)}</strong> {message}
+    <strong title={type}>{simpleName(type)}</strong> {message ?? fields}
   </span>
 );
 
-export const BriefLink = ({ call }: { call: CallBrief }) => (
-  <CallLink id={call.id} class="code clipped">
+const BriefLink = ({ call, at }: { call: CallBrief; at: Place }) => (
+  <CallLink id={call.id} at={at} class="code clipped">
     <Code text={call.text} />
   </CallLink>
 );
 
 export function ExceptionCard({ story }: { story: ExceptionRow }) {
-  const { badge, tone, ending } = story.expected ? EXPECTATIONS[story.expected] : FATES[story.fate];
+  const { badge, tone, ending } = fateOf(story);
   return (
     <article class="card">
       <header>
         <span class={`badge ${tone}`}>{badge}</span>
         <Headline of={story} />
-        <span class="faint push nowrap">
+        <span class="faint push clipped">
           {story.origin.test ?? story.origin.thread} · left {plural(story.calls_left, "call")}
         </span>
       </header>
       <dl>
         <dt>Began in</dt>
         <dd>
-          <BriefLink call={story.origin} />
+          <BriefLink call={story.origin} at={atOrigin(story)} />
         </dd>
         {story.thrown_at && (
           <>
@@ -91,7 +74,7 @@ export function ExceptionCard({ story }: { story: ExceptionRow }) {
         )}
         <dt>{ending}</dt>
         <dd>
-          <BriefLink call={story.ended_in} />
+          <BriefLink call={story.ended_in} at={atEnd(story)} />
         </dd>
         {story.causes.map((cause) => (
           <>

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 
 import { count } from "../format";
 import type { Rows } from "../server/answers";
@@ -14,7 +14,7 @@ export function useFocusOnArrival() {
 
 export function stepThroughLinks(event: KeyboardEvent) {
   const step = ["ArrowDown", "j"].includes(event.key) ? 1 : ["ArrowUp", "k"].includes(event.key) ? -1 : 0;
-  const links = [...(event.currentTarget as HTMLElement).querySelectorAll("a")];
+  const links = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("a, button")];
   const next = step && links[links.findIndex((link) => link === document.activeElement) + step];
   if (!next) return;
   event.preventDefault();
@@ -31,11 +31,32 @@ export function Report({ label, children }: { label: string; children: Component
   );
 }
 
-export function Remainder({ of: { rows, total } }: { of: Rows<unknown> }) {
-  if (rows.length >= total) return null;
+const CARDS_AT_ONCE = 500;
+
+export function Cards<T>({ of: { rows, total }, card }: { of: Rows<T>; card: (row: T) => ComponentChildren }) {
+  const [shown, setShown] = useState(CARDS_AT_ONCE);
   return (
-    <p class="remark">
-      The first {count(rows.length)} of {count(total)} are shown. Select a smaller tree to see others.
-    </p>
+    <>
+      {rows.slice(0, shown).map(card)}
+      {shown < rows.length ? (
+        <button onClick={() => setShown(shown + CARDS_AT_ONCE)}>Show more of the {count(total - shown)} others</button>
+      ) : (
+        rows.length < total && (
+          <p class="remark">
+            {count(rows.length)} of {count(total)} are shown, the first of each kind among them. Select a smaller tree
+            to see others.
+          </p>
+        )
+      )}
+    </>
   );
 }
+
+export const Card = ({ title, children }: { title: string; children: ComponentChildren }) => (
+  <section class="card" aria-label={title}>
+    <header>
+      <strong>{title}</strong>
+    </header>
+    {children}
+  </section>
+);

@@ -1,12 +1,12 @@
-import { count, duration, plural } from "../format";
+import { batchText, count, duration, plural } from "../format";
+import { withoutTape } from "../ids";
 import type { Statement, Transaction } from "../server/answers";
 import { useAnswer } from "../server/useAnswer";
 import { scopeOnShow, ScopeSwitch } from "../shell/switches";
-import { Code } from "../widgets/Code";
+import { Code, SqlText } from "../widgets/Code";
 import { CallLink } from "../widgets/controls";
-import { highlightedLines } from "../widgets/highlight";
 import { Await, Empty } from "../widgets/states";
-import { Remainder, Report } from "./Report";
+import { Cards, Report } from "./Report";
 
 const OUTCOMES: Record<Transaction["outcome"], [caption: string, tone: string]> = {
   committed: ["committed", "good"],
@@ -33,10 +33,7 @@ export function SqlView() {
             </Empty>
           ) : (
             <Report label="Transactions">
-              {transactions.rows.map((transaction, index) => (
-                <TransactionCard key={index} transaction={transaction} />
-              ))}
-              <Remainder of={transactions} />
+              <Cards of={transactions} card={(transaction) => <TransactionCard transaction={transaction} />} />
             </Report>
           )
         }
@@ -80,10 +77,6 @@ function TransactionCard({ transaction }: { transaction: Transaction }) {
   );
 }
 
-export const SqlText = ({ sql }: { sql: string }) => (
-  <code class="statement-text">{highlightedLines("sql", sql).map((line) => [line, "\n"])}</code>
-);
-
 function StatementBlock({ statement }: { statement: Statement }) {
   const { sql, caller, count: times, total_ns, executions } = statement;
   return (
@@ -97,10 +90,10 @@ function StatementBlock({ statement }: { statement: Statement }) {
       </div>
       {executions.map(({ id, values, batch, duration_ns, thrown, undone }) => (
         <CallLink key={id} id={id} class="entry">
-          <span class="id">{id}</span>
+          <span class="id">{withoutTape(id)}</span>
           <span class="code clipped">
             {values.length > 0 ? <Code text={values.join(", ")} /> : <span class="faint">no values</span>}
-            {batch > 0 && <span class="faint"> (the last of a batch of {count(batch)})</span>}
+            {batch > 0 && <span class="faint"> ({batchText(batch, values)})</span>}
             {undone && <span class="faint"> (undone by a rollback to a savepoint)</span>}
             {thrown && <span class="outcome threw"> threw {thrown}</span>}
           </span>

@@ -1,19 +1,19 @@
 import type { ComponentChildren } from "preact";
 
-import { bytes, callDuration, count, duration, plural } from "../format";
-import { hrefOf, inTree, type Place } from "../place";
-import type { CallBrief, Finding, TapeSummary } from "../server/answers";
-import { tapes } from "../server/tapes";
+import { callDuration, count, plural, sum } from "../format";
+import { atFailure, hrefOf, inTree, type Place } from "../place";
+import type { CallBrief, Finding, RunSummary, Summary } from "../server/answers";
 import { useAnswer } from "../server/useAnswer";
 import { scopeOnShow, ScopeSwitch } from "../shell/switches";
 import { askingWhy } from "../why/questions";
 import { Trail } from "../why/Trail";
-import { Code } from "../widgets/Code";
+import { Code, SqlText } from "../widgets/Code";
 import { CallLink, Share } from "../widgets/controls";
 import { Await } from "../widgets/states";
 import { ExceptionCard } from "./ExceptionsView";
-import { Report } from "./Report";
-import { SqlText } from "./SqlView";
+import { Card, Report } from "./Report";
+import { Tapes, Title } from "./SummaryTapes";
+import { Totals } from "./Totals";
 
 const SHOWN_EXCEPTIONS = 3;
 
@@ -25,12 +25,15 @@ export function SummaryView() {
         <ScopeSwitch />
       </div>
       <Await answer={answer}>
-        {(summaries) => (
+        {(run) => (
           <Report label="Summary">
-            <Notes title="Tapes that cannot be read" notes={tapes.value.flatMap(({ error }) => error ?? [])} />
-            {summaries.map((summary) => (
-              <SummaryOfTape key={summary.info.tape} summary={summary} />
-            ))}
+            <Title tapes={run.tapes} />
+            <Totals run={run} />
+            <Failures summary={run.summary} />
+            <Service summary={run.summary} />
+            <Notes title="Not captured, and notes" notes={notesOf(run)} />
+            <Details summary={run.summary} />
+            {run.tapes.length > 1 && <Tapes tapes={run.tapes} />}
           </Report>
         )}
       </Await>
@@ -38,70 +41,55 @@ export function SummaryView() {
   );
 }
 
-function SummaryOfTape({ summary }: { summary: TapeSummary }) {
-  const { info, calls, tests, failed, exceptions, escaped_exceptions, library_exceptions, sql, threads } = summary;
-  const notes = [
-    (summary.gaps ?? []).map(({ text }) => text),
-    info.unfinished_recordings > 0
-      ? `The tape lacks the end of ${plural(info.unfinished_recordings, "recording")}.`
-      : [],
-    info.problems.filter((problem) => !summary.gaps?.some(({ text }) => text.endsWith(problem))),
-    info.notes,
-  ].flat();
-  const thrown = exceptions.total + library_exceptions;
+function notesOf({ tapes, summary }: RunSummary): string[] {
+  const gaps = (summary.gaps ?? []).map(({ text }) => text);
+  const unfinished = sum(tapes.map((tape) => tape.unfinished_recordings));
+  const notes = new Set([
+    ...gaps,
+    ...(unfinished > 0 ? [`The end of ${plural(unfinished, "recording")} is missing.`] : []),
+    ...tapes.flatMap(({ problems }) => problems.filter((problem) => !gaps.some((gap) => gap.includes(problem)))),
+    ...tapes.flatMap(({ notes }) => notes),
+  ]);
+  return [...notes];
+}
+
+function Failures({ summary }: { summary: Summary }) {
+  const { failed } = summary;
   return (
     <>
-      <header class="title">
-        <h2>{info.main_class || "Unknown main class"}</h2>
-        <p class="facts">
-          {info.tape && <span>{info.tape}</span>}
-          <span>{new Date(info.started).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" })}</span>
-          <span>Java {info.java_version}</span>
-          <span>pid {info.pid}</span>
-          <span>{bytes(info.bytes)}</span>
-        </p>
-      </header>
-      <div class="tiles">
-        <Tile
-          name="Calls"
-          figure={calls}
-          note={`${plural(info.recordings, "recording")} on the tape`}
-          to={{ view: "methods" }}
-        />
-        {tests > 0 && (
-          <Tile
-            name="Tests"
-            figure={tests}
-            note={`${count(failed.total)} failed`}
-            isBad={failed.total > 0}
-            to={{ only: "tests", order: "outcome" }}
-          />
+      <Calls title="Failed" calls={failed.rows.map((call) => [call, call.duration_ns])} leadTo={atFailure}>
+        {failed.total > failed.rows.length && (
+          <a class="entry link" href={hrefOf({ only: "failed" })}>
+            List all {count(failed.total)}
+          </a>
         )}
-        <Tile
-          name="Exceptions"
-          figure={thrown}
-          note={`${count(escaped_exceptions)} escaped`}
-          isBad={escaped_exceptions > 0}
-          to={{ view: "exceptions" }}
-        />
-        <Tile
-          name="SQL statements"
-          figure={sql.executions}
-          note={sql.total_ns > 0 ? `in ${duration(sql.total_ns)}` : ""}
-          to={{ view: "sql" }}
-        />
-        <Tile
-          name="Threads"
-          figure={threads.total}
-          note={threads.rows.map(({ name }) => name).join(", ")}
-          to={{ view: "timeline" }}
-        />
-      </div>
-      <Notes title="Not captured, and notes" notes={notes} />
-      <Calls title="Failed" calls={failed.rows.map((call) => [call, call.duration_ns])} />
+      </Calls>
       <BehindFailure summary={summary} />
-      {summary.findings.rows.map((finding) => (
-        <FindingCard key={finding.kind + finding.subject} finding={finding} />
+    </>
+  );
+}
+
+function Service({ summary: { statuses, failed_requests, lock_waits } }: { summary: Summary }) {
+  const counts = Object.entries(statuses).map(([status, times]) => `${count(times)} × ${status}`);
+  return (
+    <>
+      <Notes title="Requests" notes={counts.length > 0 ? [counts.join(", ").replace("none", "no answer")] : []} />
+      <Calls
+        title="Failed requests"
+        calls={failed_requests.rows.map((call) => [call, call.duration_ns])}
+        leadTo={atFailure}
+      />
+      <Calls title="Longest waits for locks" calls={lock_waits.rows.map((wait) => [wait.call, wait.duration_ns])} />
+    </>
+  );
+}
+
+function Details({ summary }: { summary: Summary }) {
+  const { exceptions, sql } = summary;
+  return (
+    <>
+      {summary.findings.rows.map((finding, index) => (
+        <FindingCard key={index} finding={finding} />
       ))}
       {exceptions.rows
         .filter(({ fate }) => fate !== "wrapped")
@@ -126,11 +114,11 @@ function SummaryOfTape({ summary }: { summary: TapeSummary }) {
   );
 }
 
-function BehindFailure({ summary: { failed, trail } }: { summary: TapeSummary }) {
+function BehindFailure({ summary: { failed, trail } }: { summary: Summary }) {
   const [first] = failed.rows;
   if (!first || trail.rows.length === 0) return null;
   return (
-    <Card title={`Behind the failure of ${first.id}`}>
+    <Card title={`Behind the failure of ${first.test ?? first.id}`}>
       <Trail links={trail.rows} asking={askingWhy(first.id)} />
       {trail.total > trail.rows.length && (
         <a class="entry link" href={hrefOf({ ...inTree(first.id), ...askingWhy(first.id) })}>
@@ -162,25 +150,6 @@ function FindingCard({ finding: { text, calls, more } }: { finding: Finding }) {
 
 const timed = (calls: [CallBrief, number][]) => calls.filter(([, ns]) => ns > 0);
 
-function Tile(props: { name: string; figure: number; note: string; isBad?: boolean; to: Place }) {
-  return (
-    <a class="tile" href={hrefOf(props.to)}>
-      <span class="faint">{props.name}</span>
-      <strong>{count(props.figure)}</strong>
-      <span class={props.isBad ? "bad clipped" : "faint clipped"}>{props.note}</span>
-    </a>
-  );
-}
-
-const Card = ({ title, children }: { title: string; children: ComponentChildren }) => (
-  <section class="card" aria-label={title}>
-    <header>
-      <strong>{title}</strong>
-    </header>
-    {children}
-  </section>
-);
-
 function Notes({ title, notes }: { title: string; notes: string[] }) {
   if (notes.length === 0) return null;
   return (
@@ -194,13 +163,21 @@ function Notes({ title, notes }: { title: string; notes: string[] }) {
   );
 }
 
-function Calls({ title, calls }: { title: string; calls: [CallBrief, number][] }) {
+interface CallsProps {
+  title: string;
+  /** Each with the time that is shown. */
+  calls: [CallBrief, number][];
+  leadTo?: (id: string) => Place;
+  children?: ComponentChildren;
+}
+
+function Calls({ title, calls, leadTo, children }: CallsProps) {
   if (calls.length === 0) return null;
   const longest = Math.max(...calls.map(([, ns]) => ns));
   return (
     <Card title={title}>
       {calls.map(([call, ns]) => (
-        <CallLink key={call.id} id={call.id} class="entry">
+        <CallLink key={call.id} id={call.id} at={leadTo?.(call.id)} class="entry">
           {longest > 0 && <span class="figure">{callDuration({ duration_ns: ns, late: call.late })}</span>}
           {longest > 0 && <Share of={ns / longest} />}
           <span class="code clipped">
@@ -208,6 +185,7 @@ function Calls({ title, calls }: { title: string; calls: [CallBrief, number][] }
           </span>
         </CallLink>
       ))}
+      {children}
     </Card>
   );
 }

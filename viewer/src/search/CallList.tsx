@@ -6,6 +6,7 @@ import { count } from "../format";
 import { adjust, go, inTree, place } from "../place";
 import { useShortcuts } from "../shell/shortcuts";
 import { IconButton } from "../widgets/Icon";
+import { tell } from "../widgets/toast";
 import { VirtualList } from "../widgets/VirtualList";
 
 const ROW_PX = 46;
@@ -39,15 +40,26 @@ export function CallList<T extends { id: string }>({ label, noun, rows, total, r
   }
 
   useEffect(() => {
-    if (wantedStep.value === 0) return;
-    const next = Math.max(cursor, wantedStep.value < 0 ? 0 : -1) + wantedStep.value;
-    if (next >= rows.length && rows.length < total && loadMore) {
+    const step = wantedStep.value;
+    if (step === 0) return;
+    const [next, last] = [(cursor < 0 && step < 0 ? 0 : cursor) + step, rows.length - 1];
+    const areAllHere = rows.length >= total;
+    if (next > last && !areAllHere && loadMore) {
       loadMore();
       return;
     }
     wantedStep.value = 0;
-    select(((next % rows.length) + rows.length) % rows.length, cursor < 0 ? go : adjust);
-  }, [wantedStep.value, rows.length]);
+    const move = cursor < 0 ? go : adjust;
+    if (next >= 0 && next <= last) select(next, move);
+    else if (areAllHere) {
+      select(next < 0 ? last : 0, move);
+      if (cursor >= 0) tell(`Went round to the ${next < 0 ? "last" : "first"} ${noun}`);
+    } else {
+      // The last that has been read is not the last, so there is no way round.
+      select(next < 0 ? 0 : last, move);
+      tell(next < 0 ? `This is the first ${noun}` : `No further ${noun}s are listed`);
+    }
+  }, [wantedStep.value, rows.length, total]);
 
   const [next, previous] = [() => wantedStep.value++, () => wantedStep.value--];
   useShortcuts({ n: next, N: previous });

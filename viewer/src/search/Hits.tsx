@@ -1,32 +1,35 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import { simpleName } from "../format";
+import { nameOf, simpleName } from "../format";
 import { withoutTape } from "../ids";
 import { flag, go, place } from "../place";
 import type { Hit, Rows } from "../server/answers";
 import { ask, type Parameters } from "../server/ask";
 import { useAnswer } from "../server/useAnswer";
 import { rootOnShow } from "../shell/switches";
-import { Segments } from "../widgets/controls";
+import { CallLink, Segments } from "../widgets/controls";
 import { IconButton } from "../widgets/Icon";
 import { Await, Empty } from "../widgets/states";
 import { attempt } from "../widgets/toast";
 import { CallList } from "./CallList";
+import { idIn } from "./search";
 
 const CONTEXT = 14;
 
 export function Hits({ text }: { text: string }) {
-  const { regex, case: mindsCase, within } = place.value;
-  const parameters = { text, regex, case: mindsCase, under: within };
+  const { regex, case: mindsCase, within, root } = place.value;
+  const parameters = { text, regex, case: mindsCase, under: within && rootOnShow() };
   const answer = useAnswer("find", parameters);
+  const id = idIn(text);
+  const named = useAnswer("row", id ? { call: id } : undefined).data;
   return (
     <>
       <header class="toolbar">
         <Segments
           label="Search in"
           options={[
-            ["", "All recordings"],
-            [within ?? rootOnShow() ?? "1", within ? `Under ${withoutTape(within)}` : "This tree"],
+            ["", "Everywhere"],
+            ["tree", root ? `Under ${withoutTape(root)}` : "This tree"],
           ]}
           value={within}
           onChange={(under) => go({ within: under || undefined })}
@@ -52,6 +55,12 @@ export function Hits({ text }: { text: string }) {
         <span class="push" />
         <IconButton icon="close" label="Close the search (Esc)" onClick={() => go({ find: undefined })} />
       </header>
+      {named?.kind === "call" && (
+        <CallLink id={named.id} class="toolbar named-call">
+          <span class="link">Call {withoutTape(named.id)}</span>
+          <span class="code clipped">{nameOf(named)}</span>
+        </CallLink>
+      )}
       <Await answer={answer}>
         {(hits) =>
           hits.total === 0 ? (
@@ -68,24 +77,27 @@ export function Hits({ text }: { text: string }) {
 }
 
 function HitList({ first, parameters }: { first: Rows<Hit>; parameters: Parameters }) {
-  const [later, setLater] = useState<Hit[]>([]);
+  // A later page's total is that of the hits from it on.
+  const [later, setLater] = useState<Rows<Hit>>();
   const [abort] = useState(() => new AbortController());
   useEffect(() => () => abort.abort(), []);
-  const rows = [...first.rows, ...later];
+  const rows = [...first.rows, ...(later?.rows ?? [])];
   const askedAfter = useRef<string>(undefined);
   const loadMore = () => {
     const after = rows.at(-1)?.id;
     if (askedAfter.current === after) return;
     askedAfter.current = after;
     const more = ask("find", { ...parameters, after }, abort.signal);
-    attempt(more.then(({ rows: found }) => setLater([...later, ...found])));
+    const add = (page: Rows<Hit>) =>
+      setLater({ rows: [...(later?.rows ?? []), ...page.rows], total: rows.length + page.total });
+    attempt(more.then(add));
   };
   return (
     <CallList
       label="Hits"
       noun="hit"
       rows={rows}
-      total={first.total}
+      total={later?.total ?? first.total}
       loadMore={loadMore}
       row={(hit) => <HitRow hit={hit} />}
     />

@@ -8,7 +8,7 @@ export type Answer<T> = { rows: Array<T>, total: number, gaps: Gaps, };
 /**
  * By route.
  */
-export type Answers = { progress: number | null, tapes: TapeList, path: Path, row: Row, page: Array<Row>, call: Detail, recordings: ListPage, "listed-at": number | null, folded: Row, explain: Explanation | null, trail: string | null, source: CheckedSource, lines: CallLines, caller: Caller | null, why: Answer<PlacedLink>, find: Answer<Hit>, object: Answer<Episode>, summary: Array<TapeSummary>, exceptions: Answer<ExceptionRow>, sql: Answer<Transaction>, stats: Answer<StatsRow>, flames: Answer<Flame>, timeline: Timeline, diff: Comparison, };
+export type Answers = { progress: number | null, draft: Array<Flame> | null, tapes: TapeList, path: Path, row: Row, page: Array<Row>, call: Detail, recordings: ListPage, "listed-at": number | null, folded: Row, explain: Explanation | null, trail: string | null, throws: Throws | null, execution: Execution | null, source: CheckedSource, lines: CallLines, caller: Caller | null, why: Answer<PlacedLink>, find: Answer<Hit>, object: Answer<Episode>, summary: RunSummary, exceptions: Answer<ExceptionRow>, sql: Answer<Transaction>, stats: Answer<StatsRow>, flames: Answer<Flame>, timeline: Timeline, diff: Comparison, };
 
 export type Argument = { name: string | null, captured?: boolean, type: string, text: string, identity?: string,
 /**
@@ -58,7 +58,7 @@ call_line?: number,
 /**
  * Its own line that returned or threw.
  */
-exit_line?: number, class: string, method: string, descriptor: string, own: boolean, span?: Span, outcome: string, inferred?: boolean, this: Value | null, args: Array<Argument>, result?: Value, thrown?: Value, started?: string, start_ns: number,
+exit_line?: number, class: string, method: string, descriptor: string, own: boolean, span?: Span, request?: ServedRequest, outcome: string, inferred?: boolean, this: Value | null, args: Array<Argument>, result?: Value, thrown?: Value, started?: string, start_ns: number, lock_waits?: Array<LockWait>,
 /**
  * Writes, catches, losses, suspensions and custom events directly within the call.
  */
@@ -103,6 +103,10 @@ started?: string, };
 
 export type CallLines = { visits: Array<Visit>, loops: Array<LoopRun>,
 /**
+ * If the call threw: the visit in which that exception arose, which a `finally` block may follow.
+ */
+arose_in: number | null,
+/**
  * Why it has none.
  */
 lack: string | null, gaps: Gaps, };
@@ -111,7 +115,11 @@ export type CallRow = { id: string, class: string, target: string, method: strin
 /**
  * How it came to run under a call of another recording.
  */
-crossing: Arrival | null, last_number: number, has_children: boolean,
+crossing: Arrival | null,
+/**
+ * Its long waits for locks.
+ */
+waits: string | null, last_number: number, has_children: boolean,
 /**
  * Calls without rows lie between it and the row above.
  */
@@ -153,13 +161,17 @@ export type CheckedSource = {
 /**
  * Why its lines may not be those that ran.
  */
-doubt: string | null, file: string,
+doubt: string | null,
+/**
+ * What of it could not be decoded.
+ */
+flaw: string | null, file: string,
 /**
  * The file or the jar that it came from.
  */
 origin: string, text: string,
 /**
- * Zero where unknown.
+ * The one that stands for the line that was asked about. Zero where unknown.
  */
 line: number, decompiled: boolean, };
 
@@ -191,7 +203,23 @@ export type Detail = { row: CallRow, call: Call,
 /**
  * False if its writes and catches are left to the tree.
  */
-has_all_events: boolean, source_file: string, line: number, started: string,
+has_all_events: boolean,
+/**
+ * It may have an [`Execution`].
+ */
+may_run_sql: boolean,
+/**
+ * If it stands for a test: the own call whose source is shown for it.
+ */
+test_method: string | null, source_file: string,
+/**
+ * Its method's first.
+ */
+line: number,
+/**
+ * The one that its exception's stack trace has for it.
+ */
+traced_line: number | null, started: string,
 /**
  * The nearest few, the outermost first.
  */
@@ -308,6 +336,16 @@ caller_line?: number, values: Array<string>,
  */
 batch: number, duration_ns: number, thrown: string | null, undone: boolean, };
 
+export type Execution = {
+/**
+ * Nothing if the tape lacks it.
+ */
+sql: string | null,
+/**
+ * Of a batch: those of its last entry.
+ */
+values: Array<string>, batch: number, };
+
 export type Expectation = "assertion" | "test" | "skip";
 
 export type Explanation = { id: string,
@@ -324,7 +362,7 @@ comparison: Compared | null,
  */
 trail: Rows<Link>, };
 
-export type Fate = "escaped" | "caught" | "caught_unseen" | "wrapped" | "unread" | "received" | "unknown";
+export type Fate = "escaped" | "caught" | "caught_unseen" | "dropped" | "wrapped" | "unread" | "received" | "unknown";
 
 export type Finding = { kind: FindingKind,
 /**
@@ -347,6 +385,10 @@ more: number, };
 export type FindingKind = "race" | "concurrent_modification" | "repeated_statement" | "quadratic";
 
 export type Flame = {
+/**
+ * The same in each picture of one scan.
+ */
+id: number,
 /**
  * Its place in the list. The first flame stands for everything, and is its own parent.
  */
@@ -447,6 +489,10 @@ listed: number, rows: Array<ListRow>, total: number, };
 
 export type ListRow = { call: CallRow, thread: string,
 /**
+ * For a test: the simple name of its class, which its label begins with.
+ */
+test_class: string | null,
+/**
  * It is a test or block that began within a recording.
  */
 is_inner: boolean, };
@@ -461,6 +507,16 @@ name: string | null, line: number | null,
  */
 text: string, };
 
+export type LockWait = { duration_ns: number,
+/**
+ * The class of the monitor, or of the lock.
+ */
+lock: string,
+/**
+ * The thread that had it last. The JVM knows that only of a monitor.
+ */
+held_by: string | null, };
+
 /**
  * One time that a loop was entered. An inner loop has one for each pass of the outer.
  */
@@ -474,7 +530,7 @@ export type Mark = {
 /**
  * The callee that came last before it, if any did.
  */
-after: string | null, } & ({ "event": "catch", exception: Value, line: number, } | { "event": "write", object: Value | null, class: string, field: string, value: Value, reflective: boolean, file: string, line: number, } | { "event": "loss", reason: string, calls: number, counted?: Counts, } | { "event": "suspend", start_ns: number, duration_ns: number | null, resumed_on: string | null, } | { "event": "custom" } & CustomEvent | { "event": "request", served_by: string, });
+after: string | null, } & ({ "event": "catch", exception: Value, line: number, } | { "event": "write", object: Value | null, class: string, field: string, value: Value, reflective: boolean, file: string, line: number, } | { "event": "loss", reason: string, calls: number, counted?: Counts, } | { "event": "suspend", start_ns: number, duration_ns: number | null, resumed_on: string | null, } | { "event": "custom" } & CustomEvent | { "event": "request", served_by: string, } | { "event": "put", item: Value, taken_by: string | null, } | { "event": "take", item: Value, put_by: string | null, });
 
 export type Match = { part: Part, text: string,
 /**
@@ -501,7 +557,7 @@ export type NoteKind = "stored" | "called" | "caught" | "went" | "returned" | "t
 /**
  * The part of a call that is searched.
  */
-export type Part = "name" | "this" | "argument" | "result" | "exception" | "write" | "event" | "local";
+export type Part = "name" | "this" | "argument" | "result" | "exception" | "write" | "event" | "local" | "request";
 
 export type Parting = {
 /**
@@ -521,7 +577,7 @@ after_passes_left_out: boolean,
  */
 text: string, };
 
-export type Passage = "task" | "thread" | "stage" | "repeat" | "coroutine" | "inline" | "request";
+export type Passage = "task" | "thread" | "stage" | "repeat" | "coroutine" | "inline" | "request" | "resumption";
 
 export type Path = {
 /**
@@ -586,16 +642,32 @@ key: string,
 /**
  * Nothing unless they came with it.
  */
-children?: Array<Row>, } & ({ "kind": "call" } & CallRow | { "kind": "write", text: string, } | { "kind": "catch", text: string,
+children?: Array<Row>, } & ({ "kind": "call" } & CallRow | { "kind": "write", text: string,
 /**
- * For [`super::Goal::Origin`].
+ * Zero where unknown.
  */
-exception: string, } | { "kind": "loss", text: string, } | { "kind": "suspension", text: string, } | { "kind": "event", text: string, } | { "kind": "request", text: string, served_by: string, } | { "kind": "folded", text: string, first: string | null, } | { "kind": "unread", until: string | null, });
+line: number, } | { "kind": "catch", text: string, line: number,
+/**
+ * Its type and identity.
+ */
+exception: string,
+/**
+ * For [`super::throws`], with commas between.
+ */
+keys: string, } | { "kind": "loss", text: string, } | { "kind": "suspension", text: string, } | { "kind": "event", text: string, } | { "kind": "request", text: string, served_by: string, } | { "kind": "folded", text: string, first: string | null, } | { "kind": "unread", until: string | null, });
 
 /**
  * The first rows of an answer, and how many it has in all.
  */
 export type Rows<T> = { rows: Array<T>, total: number, };
+
+export type RunSummary = { tapes: Array<TapeInfo>, summary: Summary, };
+
+export type ServedRequest = { method: string, path: string,
+/**
+ * Nothing if no answer was seen.
+ */
+status: number | null, grpc_status?: string, answered_after_ns: number | null, };
 
 export type Slow = { self_ns: number, id: string, class: string, method: string, own: boolean,
 /**
@@ -619,7 +691,11 @@ export type Snapshot = { tree: Row & CallRow,
 /**
  * By id.
  */
-details: { [key in string]: Detail }, untimed: boolean, main_class: string, };
+details: { [key in string]: Detail }, executions: { [key in string]: Execution },
+/**
+ * Those of its tree, also the ones that have no row.
+ */
+calls: number, gaps: Gaps, untimed: boolean, main_class: string, };
 
 export type Span = { kind: string, id: string, name: string, class: string, method: string, within?: string, outcome: string, jvm_end?: string, cut_by_budget?: boolean, };
 
@@ -666,15 +742,61 @@ export type Store = { name: string,
  */
 at: number | null, value: Value, };
 
+export type Summary = {
+/**
+ * Those that pass the filter.
+ */
+calls: number, tests: number, failed: Rows<CallBrief>,
+/**
+ * From the value behind the first of those failures back to where it was made.
+ */
+trail: Rows<Link>, findings: Rows<Finding>,
+/**
+ * Those that escaped, went unread or touched own code.
+ */
+exceptions: Rows<ExceptionRow>, escaped_exceptions: number,
+/**
+ * They ended a task, and no recorded call was seen to read them.
+ */
+unread_exceptions: number,
+/**
+ * Thrown and caught without touching own code.
+ */
+library_exceptions: number,
+/**
+ * By duration.
+ */
+slowest_own: Array<CallBrief>,
+/**
+ * By the time spent outside recorded callees.
+ */
+slowest: Array<Slow>, sql: Totals, threads: Rows<ThreadRow>, gaps?: Gaps,
+/**
+ * How many requests had each status. Those without an answer are under `none`.
+ */
+statuses: { [key in string]: number },
+/**
+ * Those with a status of 5xx.
+ */
+failed_requests: Rows<CallBrief>,
+/**
+ * The longest first.
+ */
+lock_waits: Rows<Waiter>, };
+
 export type TapeFacts = {
 /**
- * What its ids begin with. A tape that was alone has none.
+ * What its ids begin with. A tape that has always been alone has none.
  */
 name: string | null, path: string,
 /**
  * Why it cannot be read.
  */
-error: string | null, bytes: number, chunks: number, complete: boolean, untimed: boolean,
+error: string | null, bytes: number, chunks: number, complete: boolean,
+/**
+ * Its JVM still runs.
+ */
+has_writer: boolean, untimed: boolean,
 /**
  * A later run that took the same file differs in this.
  */
@@ -725,43 +847,23 @@ export type TapeList = {
 /**
  * Rises whenever an answer may have changed.
  */
-version: number, tapes: Array<TapeFacts>, };
-
-export type TapeSummary = {
+version: number,
 /**
- * Of the whole tape, whatever the filter.
+ * In the order in which they were found.
  */
-info: TapeInfo,
-/**
- * Those that pass the filter.
- */
-calls: number, tests: number, failed: Rows<CallBrief>,
-/**
- * From the value behind the first of those failures back to where it was made.
- */
-trail: Rows<Link>, findings: Rows<Finding>,
-/**
- * Those that escaped, went unread or touched own code.
- */
-exceptions: Rows<ExceptionRow>, escaped_exceptions: number,
-/**
- * They ended a task, and no recorded call was seen to read them.
- */
-unread_exceptions: number,
-/**
- * Thrown and caught without touching own code.
- */
-library_exceptions: number,
-/**
- * By duration.
- */
-slowest_own: Array<CallBrief>,
-/**
- * By the time spent outside recorded callees.
- */
-slowest: Array<Slow>, sql: Totals, threads: Rows<ThreadRow>, gaps?: Gaps, };
+tapes: Array<TapeFacts>, };
 
 export type ThreadRow = { name: string, recordings: number, calls: number, };
+
+export type Throws = { exception: ExceptionRow,
+/**
+ * The nearest first. One has no row if it was not thrown in that tree, or if it is not known which throw is meant.
+ */
+causes: Array<ExceptionRow | null>,
+/**
+ * If code that is not recorded has wrapped it, as a future does: the one that went on in its place.
+ */
+wrapper: ExceptionRow | null, };
 
 export type Timeline = {
 /**
@@ -870,6 +972,20 @@ outcome?: string,
  * All that happened on it in words, in its order.
  */
 notes: Array<Note>, };
+
+export type Waiter = {
+/**
+ * The nearest own call, or else the outermost on its thread.
+ */
+call: CallBrief, duration_ns: number,
+/**
+ * The class of the monitor, or of the lock.
+ */
+lock: string,
+/**
+ * The thread that had it last. The JVM knows that only of a monitor.
+ */
+held_by: string | null, };
 
 /**
  * What one of the two calls did there.

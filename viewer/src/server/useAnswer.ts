@@ -2,7 +2,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 
 import type { Answers } from "./answers";
 import { ask, messageOf, type Parameters, requestOf, type Route, sleep } from "./ask";
-import { version } from "./tapes";
+import { generation, version } from "./tapes";
 
 export interface Answer<T> {
   request: string;
@@ -19,9 +19,9 @@ const CHECK_MS = 200;
 /** Answers that took a while, so that going back to a view does not read the tape again. */
 const remembered = new Map<string, { data: unknown; version: number }>();
 
-function remember(request: string, data: unknown, at: number) {
-  remembered.delete(request);
-  remembered.set(request, { data, version: at });
+function remember(key: string, data: unknown, at: number) {
+  remembered.delete(key);
+  remembered.set(key, { data, version: at });
   for (const oldest of [...remembered.keys()].slice(0, -REMEMBERED_ANSWERS)) remembered.delete(oldest);
 }
 
@@ -34,7 +34,8 @@ export function useAnswer<R extends Route>(route: R, parameters: Parameters | un
     const isWanted = () => parameters && !abort.signal.aborted;
     const show = (data: Answers[R]) => isWanted() && setAnswer({ request, data, latest: data });
     const follow = async () => {
-      const known = remembered.get(request);
+      const key = `${generation.peek()} ${request}`;
+      const known = remembered.get(key);
       if (known) show(known.data as Answers[R]);
       for (let seen = known?.version; isWanted(); await sleep(CHECK_MS)) {
         if (seen === version.peek()) continue;
@@ -42,7 +43,7 @@ export function useAnswer<R extends Route>(route: R, parameters: Parameters | un
         const start = performance.now();
         try {
           const data = await ask(route, parameters, abort.signal);
-          if (performance.now() - start > SLOW_MS) remember(request, data, seen);
+          if (performance.now() - start > SLOW_MS) remember(key, data, seen);
           show(data);
         } catch (error) {
           if (isWanted()) setAnswer({ request, error: messageOf(error) });

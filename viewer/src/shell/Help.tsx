@@ -16,7 +16,7 @@ export const TREE_KEYS: [string, string][] = [
 export const ALL_KEYS: KeyList = {
   Anywhere: [
     ["1–8", "The views, in their order"],
-    ["/", "Search, or go to an id such as 1.7"],
+    ["/", "Search; an id such as 1.7 goes to that call"],
     ["n N", "Next and previous hit or use"],
     ["r", "To the recordings; Enter comes back"],
     ["m", "My code or everything"],
@@ -28,7 +28,7 @@ export const ALL_KEYS: KeyList = {
   Tree: [
     ...TREE_KEYS,
     ["p", "Open the heaviest path"],
-    ["e E", "To an exception's origin, or its catcher"],
+    ["e E", "To an exception's origin, then its causes'; to its catcher"],
     ["o", "Follow the call's first object"],
     ["f F", "Focus on the call, and undo that"],
     ["x X", "Hide the call's package, or show all"],

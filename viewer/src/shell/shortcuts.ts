@@ -19,7 +19,12 @@ export function useShortcuts(commands: Record<string, (() => void) | undefined>)
 }
 
 /** Hands the keyboard to the view. */
-export const focusView = () => document.querySelector<HTMLElement>("main [tabindex='0']")?.focus();
+export const focusView = () => document.querySelector<HTMLElement>("main [tabindex='0']:not(.pane *, .gaps)")?.focus();
+
+/** For what may have had the keyboard when it goes away. */
+export function focusViewIfLost() {
+  setTimeout(() => document.activeElement === document.body && focusView());
+}
 
 addEventListener("keydown", (event) => {
   if (event.key === "Escape" && event.target instanceof HTMLInputElement) {

@@ -3,32 +3,47 @@
 import { signal } from "@preact/signals";
 
 import { go, place } from "../place";
+import type { Path } from "../server/answers";
 import { Segments } from "../widgets/controls";
 
-/** The first call of the tree that the selected call lies in. */
-export const topOnShow = signal<string>();
+/** From the top of its tree to the selected call. */
+export const pathOnShow = signal<Path>();
 
-export const rootOnShow = () => place.value.root ?? topOnShow.value;
+export function rootOnShow() {
+  const [{ root }, path] = [place.value, pathOnShow.value];
+  return root !== undefined && path?.ids.includes(root) !== false ? root : path?.top;
+}
 
 /** The call that reports are narrowed to, if any. */
 export const scopeOnShow = () => (place.value.scope ? rootOnShow() : undefined);
 
 export const isMine = () => place.value.lens === "mine";
 
-export function setWeight(weight: string) {
-  go({ weight, zoom: undefined });
+const WEIGHTS: [string, string][] = [
+  ["", "Calls"],
+  ["time", "Time"],
+];
+
+/** A flame has the calls of all threads. */
+const FLAME_WEIGHTS: [string, string][] = [
+  ["", "Calls"],
+  ["time", "Time on all threads"],
+  ["wall", "Wall time"],
+];
+
+function weightsOnShow() {
+  const { view, weight = "" } = place.value;
+  const options = view === "flames" ? FLAME_WEIGHTS : WEIGHTS;
+  return { options, value: options.some(([name]) => name === weight) ? weight : "time" };
+}
+
+export function nextWeight() {
+  const { options, value } = weightsOnShow();
+  go({ weight: options[options.findIndex(([name]) => name === value) + 1]?.[0] });
 }
 
 export const WeightSwitch = () => (
-  <Segments
-    label="Weigh by (w)"
-    options={[
-      ["", "Calls"],
-      ["time", "Time"],
-    ]}
-    value={place.value.weight}
-    onChange={setWeight}
-  />
+  <Segments label="Weigh by (w)" {...weightsOnShow()} onChange={(weight) => go({ weight })} />
 );
 
 export function setLens(lens: string) {

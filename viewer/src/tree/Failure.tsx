@@ -5,27 +5,34 @@ import { hrefOf } from "../place";
 import type { Explanation } from "../server/answers";
 import { askingWhy } from "../why/questions";
 import { Trail } from "../why/Trail";
-import { Code } from "../widgets/Code";
+import { compare, Differing } from "../widgets/Differing";
 
-export function FailureHeading({ failure: { text, comparison } }: { failure: Explanation }) {
+const SIDES = ["expected", "actual"] as const;
+
+export function FailureHeading({ failure, linksToTrail }: { failure: Explanation; linksToTrail: boolean }) {
+  const { id, text, comparison, trail } = failure;
+  const sides = comparison && compare(comparison.expected, comparison.actual);
   return (
     <section class="failure-heading" aria-label="Failure">
-      <p class="bad clipped" title={text}>
-        {text}
-      </p>
-      {comparison && (
-        <dl>
-          {(["expected", "actual"] as const).map((side) => (
-            <div key={side}>
-              <dt class="faint">{side}</dt>
-              <dd class="code clipped">
-                <Code text={comparison[side]} />
-              </dd>
-              {side === "actual" && comparison.note && <dd class="faint">{comparison.note}</dd>}
-            </div>
-          ))}
-        </dl>
-      )}
+      <div>
+        <p title={text}>{text}</p>
+        {linksToTrail && trail.total > 0 && (
+          <a class="link push" href={hrefOf(askingWhy(id))}>
+            Behind it
+          </a>
+        )}
+      </div>
+      <dl>
+        {sides?.map((pieces, side) => (
+          <div key={side}>
+            <dt class="faint">{SIDES[side]}</dt>
+            <dd class="code clipped">
+              <Differing pieces={pieces} />
+            </dd>
+            {side === 1 && comparison?.note && <dd class="faint">{comparison.note}</dd>}
+          </div>
+        ))}
+      </dl>
     </section>
   );
 }

@@ -1,13 +1,13 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 
 import { count, textOf } from "../format";
-
+import type { Place } from "../place";
 import type { CallRow } from "../server/answers";
 import { Failure, Waiting } from "../widgets/states";
 import { attempt, tell } from "../widgets/toast";
 import { VirtualList } from "../widgets/VirtualList";
 import { Breadcrumbs } from "./Breadcrumbs";
-import { callOf, nearestCall, targetOf, type TreeNode } from "./nodes";
+import { callOf, nearestCall, placeOf, targetOf, type TreeNode } from "./nodes";
 import { MAX_OPENED_AT_ONCE, type TreeModel } from "./TreeModel";
 import { INDENT_PX, type RowActions, TreeRow } from "./TreeRow";
 import { useUnreadRows } from "./useUnreadRows";
@@ -21,7 +21,7 @@ interface Props {
   isTimed: boolean;
   actions: RowActions;
   /** The user has moved the cursor to this call, or to a row within it. */
-  onSelect?: (call: CallRow) => void;
+  onSelect?: (at: Place) => void;
 }
 
 export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props) {
@@ -41,7 +41,7 @@ export function Tree({ model, label, byTime, isTimed, actions, onSelect }: Props
     if (!node) return;
     model.select(node);
     const call = nearestCall(node);
-    if (call) onSelect?.(call);
+    if (call) onSelect?.(placeOf(node, call));
   }
 
   function toggle(node: TreeNode | undefined) {

@@ -2,7 +2,7 @@ import { batch, signal } from "@preact/signals";
 
 import type { Path } from "../server/answers";
 import { messageOf } from "../server/ask";
-import { type Branch, callOf, descendants, place, type TreeNode } from "./nodes";
+import { type Branch, callOf, descendants, isOfPage, place, type TreeNode } from "./nodes";
 import type { Page, TreeSource } from "./sources";
 
 /** Opening all under a call stops at this many rows. */
@@ -19,10 +19,12 @@ export class TreeModel {
   readonly error = signal<string>();
   private readonly top: Branch = { level: -1, isOpen: true };
   private readonly abort = new AbortController();
-  private readonly ready: Promise<void>;
+  readonly ready: Promise<void>;
   private sought?: Path;
   private refreshed = Promise.resolve();
   private isRefreshDue = false;
+  /** Is told whenever rows have arrived. */
+  onLoaded?: () => void;
 
   constructor(readonly source: TreeSource) {
     this.ready = this.start().catch((error: unknown) => void (this.error.value = messageOf(error)));
@@ -59,6 +61,7 @@ export class TreeModel {
     node.loading = fetch().finally(() => {
       node.loading = undefined;
       this.redraw();
+      this.onLoaded?.();
     });
     this.redraw();
     await node.loading;
@@ -159,5 +162,3 @@ export class TreeModel {
     }
   }
 }
-
-const isOfPage = (node: TreeNode) => node.row.key.includes("~");

@@ -68,6 +68,7 @@ function Cells({ node, share, actions, toggle }: Props) {
         </span>
       )}
       {call && <Crossing call={call} />}
+      {call?.waits && <span class="badge warning">{call.waits}</span>}
       <RowText node={node} actions={actions} toggle={toggle} />
       {call && call.more_like_it > 0 && <span class="remark">{` (+${count(call.more_like_it)} more)`}</span>}
     </>

@@ -5,9 +5,10 @@ import { LensSwitch, WeightSwitch } from "../shell/switches";
 import { CallLink } from "../widgets/controls";
 import { Icon, IconButton } from "../widgets/Icon";
 import { attempt, tell } from "../widgets/toast";
-import { goToCatcher, goToOrigin, hiddenPackages, hidePackage, openHeaviest } from "./commands";
+import { hiddenPackages, hidePackage, openHeaviest } from "./commands";
 import { copyRow, copySubtree } from "./copy";
 import { callOf, nearestCall, type TreeNode } from "./nodes";
+import { goToCatcher, goToOriginOfRow } from "./throws";
 import type { TreeModel } from "./TreeModel";
 
 const OUTLINE: [string, string] = ["outline", "Outline"];
@@ -33,7 +34,7 @@ export function TreeToolbar({
   const commands = node &&
     call && {
       p: () => attempt(openHeaviest(model, call)),
-      e: () => goToOrigin(call.id, node.row.kind === "catch" ? node.row.exception : undefined),
+      e: () => goToOriginOfRow(node),
       E: () => goToCatcher(call),
       f: () => go({ root: call.id }),
       F: () => go({ root: undefined }),
@@ -54,14 +55,14 @@ export function TreeToolbar({
       <LensSwitch further={hasFailed || place.value.lens === "failure" ? [OUTLINE, FAILURE] : [OUTLINE]} />
       {isTimed && <WeightSwitch />}
       <button class="quiet" title="Open the heaviest path under the selected call (p)" {...button("p")}>
-        <Icon name="heaviest" /> Heaviest path
+        <Icon name="heaviest" /> <span class="caption">Heaviest path</span>
       </button>
       <button
         class="quiet"
         title="Go to where the selected call's exception began, or to the first under it (e)"
         {...button("e")}
       >
-        <Icon name="threw" /> To exception
+        <Icon name="threw" /> <span class="caption">To exception</span>
       </button>
       <span class="group">
         <IconButton icon="focus" label="Show only this call and what is under it (f)" {...button("f")} />

@@ -1,51 +1,37 @@
 // What can be done to the selected call, by button or by key.
 
 import { packageOf } from "../format";
-import { go, inTree, place } from "../place";
+import { go, place } from "../place";
 import { wantedStep } from "../search/CallList";
 import type { CallRow } from "../server/answers";
 import { ask, type Parameters } from "../server/ask";
-import { attempt, tell } from "../widgets/toast";
+import { tell } from "../widgets/toast";
 import { nearestCall, type TreeNode } from "./nodes";
 import type { TreeModel } from "./TreeModel";
-import type { RowActions } from "./TreeRow";
 
-let trailing: AbortController | undefined;
+let searching: AbortController | undefined;
 
-/** A new trail stops the search for the one before. */
-function trail(call: string, parameters: Parameters) {
-  trailing?.abort();
-  trailing = new AbortController();
+/** A new search stops the one before. */
+export function searchTree<R extends "trail" | "throws">(route: R, parameters: Parameters) {
+  searching?.abort();
+  searching = new AbortController();
   const patience = setTimeout(() => tell("Searching a large tree…"), 500);
-  return ask("trail", { call, ...parameters }, trailing.signal).finally(() => clearTimeout(patience));
+  return ask(route, parameters, searching.signal).finally(() => clearTimeout(patience));
 }
 
-function goAlong(call: string, parameters: Parameters, otherwise: string, ifSame = otherwise) {
-  attempt(
-    trail(call, parameters).then((found) => {
-      if (found === null || found === call) tell(found ? ifSame : otherwise);
-      else go(inTree(found));
-    }),
-  );
+/** Selects a call, or the nearest around it that the view shows. It does nothing once the user has left the call `from`. */
+export async function revealNearest(model: TreeModel, from: string, id: string, move: typeof go) {
+  const path = await ask("path", { call: id });
+  const hasLeft = () => place.peek().call !== from;
+  if (hasLeft() || (await model.reveal(path)) === "overtaken" || hasLeft()) return undefined;
+  move({ call: nearestCall(model.cursor.peek())?.id, seek: undefined });
+  return model.cursor.peek();
 }
 
-export function goToOrigin(call: string, exception?: string) {
-  goAlong(call, { to: "origin", exception }, "Nothing was thrown under this call", "The exception began in this call");
-}
-
-export function goToCatcher(call: CallRow) {
-  if (call.ending === "threw") goAlong(call.id, { to: "catcher" }, "No recorded call caught it");
-  else tell("This call threw nothing");
-}
-
-/** As far as the view shows it. */
 export async function openHeaviest(model: TreeModel, call: CallRow) {
-  const end = await trail(call.id, { to: "heaviest", weight: place.peek().weight });
-  if (end && (await model.reveal(await ask("path", { call: end }))) !== "overtaken") {
-    const node = model.cursor.peek();
-    go({ call: nearestCall(node)?.id });
-    if (node) await model.open(node);
-  }
+  const end = await searchTree("trail", { call: call.id, to: "heaviest", weight: place.peek().weight });
+  const node = end && (await revealNearest(model, call.id, end, go));
+  if (node) await model.open(node);
 }
 
 export const hiddenPackages = () => place.value.hide?.split(",") ?? [];
@@ -64,15 +50,3 @@ export function follow(object: string, call: string) {
   wantedStep.value = 0;
   go({ object, in: call, find: undefined });
 }
-
-export const rowActions: RowActions = {
-  follow(object, node) {
-    const call = nearestCall(node);
-    if (call) follow(object, call.id);
-  },
-  origin(node) {
-    const call = nearestCall(node);
-    if (call) goToOrigin(call.id, node.row.kind === "catch" ? node.row.exception : undefined);
-  },
-  show: (id) => go(inTree(id)),
-};

@@ -1,6 +1,7 @@
 // The part of a tree that has been loaded.
 
 import { completed } from "../ids";
+import { atLine, type Place } from "../place";
 import type { CallRow, Row } from "../server/answers";
 
 export interface Branch {
@@ -26,6 +27,17 @@ export const targetOf = (row: Row) =>
 
 /** The call that a row is, or lies within. */
 export const nearestCall = (node: TreeNode | undefined): CallRow | undefined => callOf(node) ?? callOf(node?.parent);
+
+/** Other rows came nested, as a lens had picked them. */
+export const isOfPage = (node: TreeNode) => node.row.key.includes("~");
+
+/** A write or a catch stands for its line. */
+export function placeOf(node: TreeNode, call: CallRow): Place {
+  const { row } = node;
+  if (row.kind !== "catch") return atLine(call.id, row.kind === "write" ? row.line : undefined);
+  const before = node.parent.children?.slice(0, node.parent.children.indexOf(node)).findLast(callOf);
+  return atLine(call.id, row.line, row.exception, callOf(before)?.id);
+}
 
 const identityOf = (row: Row) =>
   row.kind === "call" ? row.id : [row.kind, row.key, row.kind === "unread" ? row.until : ""].join();

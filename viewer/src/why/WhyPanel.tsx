@@ -3,7 +3,6 @@ import { useEffect, useRef } from "preact/hooks";
 import { go, place } from "../place";
 import { stepThroughLinks } from "../reports/Report";
 import { useAnswer } from "../server/useAnswer";
-import { focusView } from "../shell/shortcuts";
 import { CallLink } from "../widgets/controls";
 import { IconButton } from "../widgets/Icon";
 import { Await } from "../widgets/states";
@@ -15,7 +14,6 @@ export function WhyPanel({ call }: { call: string }) {
   const answer = useAnswer("why", { call, name: about, at });
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => body.current?.focus(), [answer.request]);
-  useEffect(() => () => void setTimeout(() => document.activeElement === document.body && focusView()), []);
   return (
     <>
       <header class="toolbar">

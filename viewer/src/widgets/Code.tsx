@@ -1,5 +1,6 @@
 import { duration } from "../format";
 import type { CallRow } from "../server/answers";
+import { highlightedLines } from "./highlight";
 import { Icon } from "./Icon";
 
 /** Strings come first, so nothing within one is taken for code. */
@@ -72,3 +73,7 @@ export function CallCode({ call, onObject, onException }: CallProps) {
     </span>
   );
 }
+
+export const SqlText = ({ sql }: { sql: string }) => (
+  <code class="statement-text">{highlightedLines("sql", sql).map((line) => [line, "\n"])}</code>
+);

@@ -1,5 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
+
+import { focusViewIfLost } from "../shell/shortcuts";
 
 const LEAST_PX = 120;
 const KEY_STEP_PX = 32;
@@ -9,6 +11,8 @@ interface Props {
   /** The side of its container that it lies on. */
   side: "left" | "right" | "bottom";
   size: number;
+  /** It keeps its state meanwhile. */
+  isHidden?: boolean;
   children: ComponentChildren;
 }
 
@@ -16,8 +20,10 @@ interface Props {
 const sizes = new Map<string, number>();
 
 /** A side panel whose inner edge can be dragged, or moved with the arrow keys. */
-export function Pane({ label, side, size: initial, children }: Props) {
-  const [size, setSize] = useState(sizes.get(label) ?? initial);
+export function Pane({ label, side, size: initial, isHidden, children }: Props) {
+  const [chosen, setSize] = useState(sizes.get(label));
+  const size = chosen ?? initial;
+  useEffect(() => focusViewIfLost, []);
   const [isFlat, sign] = [side === "bottom", side === "left" ? 1 : -1];
   const resize = (wanted: number) => {
     const fitting = Math.max(LEAST_PX, Math.min(wanted, 0.75 * (isFlat ? innerHeight : innerWidth)));
@@ -35,7 +41,7 @@ export function Pane({ label, side, size: initial, children }: Props) {
     if (key.startsWith("Arrow")) resize(size + sign * (/Right|Down/.test(key) ? KEY_STEP_PX : -KEY_STEP_PX));
   };
   return (
-    <section class={`pane ${side}`} aria-label={label} style={{ flexBasis: `${size}px` }}>
+    <section class={`pane ${side}`} aria-label={label} hidden={isHidden} style={{ flexBasis: `${size}px` }}>
       {children}
       <div
         class="edge"

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import { withoutTape } from "../ids";
-import { hrefOf, inTree } from "../place";
+import { hrefOf, inTree, type Place } from "../place";
 
 interface ChoiceProps {
   label: string;
@@ -64,10 +64,10 @@ export function FilterField(props: { label: string; value: string | undefined; o
   );
 }
 
-/** Leads into the tree. Without children it shows the id. */
-export function CallLink(props: { id: string; class?: string; children?: ComponentChildren }) {
+/** Leads into the tree, or `at` a place within the call. Without children it shows the id. */
+export function CallLink(props: { id: string; at?: Place; class?: string; children?: ComponentChildren }) {
   return (
-    <a class={props.class ?? "id"} href={hrefOf(inTree(props.id))} title={`Show ${props.id} in the tree`}>
+    <a class={props.class ?? "id"} href={hrefOf(props.at ?? inTree(props.id))} title={`Show ${props.id} in the tree`}>
       {props.children ?? withoutTape(props.id)}
     </a>
   );

@@ -1,14 +1,12 @@
 // What stands in for content that is absent, on its way, or has failed.
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
 
+import { sum } from "../format";
 import type { Gaps } from "../server/answers";
-import { ask } from "../server/ask";
 import { tapes } from "../server/tapes";
 import type { Answer } from "../server/useAnswer";
-
-const PROGRESS_MS = 400;
+import { useInterim } from "../server/useInterim";
 
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
   return (
@@ -28,21 +26,19 @@ export function Failure({ message, children }: { message: string; children?: Com
   );
 }
 
-/** It fades in late, so a quick answer shows nothing. With a request it tells how much has been read. */
+/** With a request it tells how much has been read. */
+export function Progress({ request }: { request?: string }) {
+  const chunks = useInterim("progress", request);
+  const all = sum(tapes.value.map((tape) => tape.chunks));
+  return chunks ? <progress max={all} value={chunks} /> : <progress />;
+}
+
+/** It fades in late, so a quick answer shows nothing. */
 export function Waiting({ request, label = "Reading the tape…" }: { request?: string; label?: string }) {
-  const [chunks, setChunks] = useState<number | null>(null);
-  useEffect(() => {
-    setChunks(null);
-    if (!request) return;
-    const look = () => void ask("progress", { of: request }).then(setChunks, () => undefined);
-    const timer = setInterval(look, PROGRESS_MS);
-    return () => clearInterval(timer);
-  }, [request]);
-  const all = tapes.value.reduce((sum, tape) => sum + tape.chunks, 0);
   return (
     <div class="state waiting" role="status">
       <p>{label}</p>
-      {chunks ? <progress max={all} value={chunks} /> : <progress />}
+      <Progress request={request} />
     </div>
   );
 }

@@ -14,6 +14,9 @@ export function tell(text: string) {
   timer = window.setTimeout(() => (message.value = ""), SHOWN_MS);
 }
 
+// It was about the step before.
+for (const event of ["keydown", "pointerdown"]) addEventListener(event, () => (message.value = ""), { capture: true });
+
 /** Lets work run on, and tells if it fails without having been aborted. */
 export function attempt(work: Promise<unknown>) {
   work.catch((error: unknown) => {

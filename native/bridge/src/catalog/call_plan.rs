@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use calltape_names::jdbc::is_wire_data;
+use calltape_names::is_wire_data;
 use calltape_options::Options;
 use calltape_secrets::{Clue, Secrecy, Signature};
 use calltape_values::Slot;
@@ -72,7 +72,7 @@ impl CallPlan {
         let (method, name) = (site.facts(), site.facts().method.as_str());
         let signature = Signature::new(&site.class.name, name, &method.descriptor, &method.parameter_names)
             .suspending(method.is_suspend);
-        // A driver's buffer keeps the rows of earlier statements. That slot hides it unread, so none of it is remembered.
+        // That slot hides a buffer unread, so none of it is remembered.
         let hides_wire_data = options.values && options.secrets.hides_any() && !site.class.is_own;
         let of_wire_data = |descriptor: &str| {
             (hides_wire_data && is_wire_data(&site.class.name, name, descriptor)).then_some(Slot::SecretPrimitive)

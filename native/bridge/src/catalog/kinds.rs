@@ -98,6 +98,9 @@ impl Kind {
     pub fn needs_layout(options: &Options, class: &Ancestry<'_>) -> bool {
         INNER_PARTS.iter().any(|start| class.name().starts_with(start))
             || ["java.lang.Enum", "java.lang.Throwable", HIBERNATE_PROXY].iter().any(|name| class.is_a(name))
+            || ["java.lang.Runnable", "java.util.concurrent.Callable", "java.util.concurrent.Executor"]
+                .iter()
+                .any(|task| class.is_a(task))
             || is_collection(class)
             || class.classes().any(library_walks::is_of_collections)
             || Recipe::of(options, class).is_some()

@@ -40,7 +40,10 @@ struct Ids {
 impl Ids {
     fn with_built_in() -> Self {
         let mut ids = Ids::default();
-        ids.add(unwoven_class("dev.calltape.Calltape"), &["test", "record", "task", "event"].map(bare_method));
+        ids.add(
+            unwoven_class("dev.calltape.Calltape"),
+            &["test", "record", "task", "event", "request", "stray"].map(bare_method),
+        );
         ids
     }
 
@@ -79,6 +82,9 @@ impl Sites {
     pub const TASK: MethodId = MethodId(2);
     /// The root for a custom event outside any recording.
     pub const EVENT: MethodId = MethodId(3);
+    /// The roots for a request, and for a task whose origin is not known.
+    pub const REQUEST: MethodId = MethodId(4);
+    pub const STRAY: MethodId = MethodId(5);
 
     pub fn new(serial: Serial, recorder: &'static Recorder) -> Self {
         LazyLock::force(&IDS);

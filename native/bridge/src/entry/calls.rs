@@ -3,24 +3,23 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::definition::{Lack, Note};
-use calltape_format::{MethodId, SiteId};
-use calltape_jvm::{Class, Env, Object, StringParameter};
+use calltape_format::{MethodId, SiteId, StackId};
+use calltape_jvm::{Class, Env, Object};
 use calltape_values::{Description, Level};
 use jni::sys::JNINativeMethod;
 
 use super::handles::{ENDED, Lent, NEVER, Owned};
 use super::natives::{Ref, method_id, natives, operand};
 use super::sessions::{contained, in_session, session};
-use crate::catalog::POSITIONS;
+use crate::catalog::{POSITIONS, Sites};
 use crate::events::{Handle, quick};
 use crate::policy::start::{self, Verdict};
 use crate::read::{Operand, Request, copy_for_probe};
-use crate::threads::{Token, Traceparent};
+use crate::threads::Token;
 
 pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
         c"open" (int, JObject, JThread) -> long => open,
-        c"serves" (long, JString) -> void => serves,
         c"outerOf" (long) -> long => outer_of,
         c"hasStopped" (long) -> boolean => has_stopped,
         c"release" (long) -> void => release,
@@ -48,6 +47,8 @@ extern "system" fn open<'a>(env: Env<'a>, _: Class<'a>, method: i32, receiver: R
         // Read first, so that a stop during the decision ends the recording.
         let stops = context.gate.stops.load(Relaxed);
         let handle = match start::consider(context.reader(env), &context.gate, root, receiver, thread) {
+            // Its callers are the server's.
+            Verdict::Start(thread) if root == Sites::REQUEST => Ok(Handle::of_root(context, thread, root, StackId(0))),
             Verdict::Start(thread) => Ok(Handle::of_root(context, thread, root, context.catalog.stacks.current(env))),
             Verdict::NotNow => Err(0),
             Verdict::Never => Err(NEVER),
@@ -59,12 +60,6 @@ extern "system" fn open<'a>(env: Env<'a>, _: Class<'a>, method: i32, receiver: R
             Err(number) => number,
         }
     })
-}
-
-/// For a recording that has not begun: its thread serves a request with this header.
-extern "system" fn serves<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, header: StringParameter<'a>) {
-    let traceparent = contained(None, || Traceparent::parse(&header.start(env, Traceparent::MOST_READ)));
-    handle.with(|handle| handle.own.state.serve(traceparent));
 }
 
 extern "system" fn outer_of(_: Env<'_>, _: Class<'_>, handle: Lent<'_>) -> i64 {

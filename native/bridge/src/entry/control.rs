@@ -14,7 +14,7 @@ use crate::java::{Jfr, Loading};
 use crate::policy::Schedule;
 use crate::say::{ATTACH_REPORT, say, tell_attacher};
 use crate::session::{CHANGING, Commands, Launch, Session, unmatched};
-use crate::{platform, weave};
+use crate::weave;
 
 pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
@@ -59,7 +59,7 @@ extern "system" fn start<'a>(
         let (&(vm, jvmti), tables) = (TOOLS.get()?, tables.read(env));
         install(Session::start(env, vm, jvmti, launch, tables.as_deref())?);
         if jvmti.is_none() {
-            platform::at_exit(on_exit);
+            calltape_system::at_exit(on_exit);
         }
         Some(())
     };

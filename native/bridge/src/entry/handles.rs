@@ -14,6 +14,11 @@ use crate::threads::Token;
 pub const ENDED: i32 = -1;
 /// In place of a new handle: this method will never start a recording.
 pub const NEVER: i64 = 1;
+/// The same for a task that its executor runs while it is still being given tasks.
+pub const AT_ONCE: i64 = 1;
+/// The same for a request that this thread's recording serves already, and for one that no recording has seen.
+pub const SERVED_HERE: i64 = 1;
+pub const UNKNOWN_REQUEST: i64 = 2;
 
 /// Of that word, from the handle's address.
 #[cfg(test)]
@@ -69,10 +74,10 @@ impl Owned {
     }
 
     pub fn free(self, env: Env<'_>) {
-        self.0
-            .and_then(|published| published.handle.into_inner().scope)
-            .into_iter()
-            .for_each(|scope| scope.delete(env));
+        if let Some(Handle { scope, givings, .. }) = self.0.map(|published| published.handle.into_inner()) {
+            scope.into_iter().for_each(|scope| scope.delete(env));
+            givings.into_iter().for_each(|mut givings| givings.end_all(env));
+        }
     }
 }
 

@@ -1,18 +1,19 @@
-//! The native methods behind the probe's `Tasks` and `Requests`. Those that return a handle give zero for none; the
+//! The native methods behind the probe's `Tasks`. Those that return a handle give zero for none; the
 //! probe makes it the thread's, until it is left.
 
 use std::sync::Arc;
 
 use calltape_format::event::HandOffKind;
-use calltape_jvm::{Class, Env, Object, StringParameter, Weak};
+use calltape_jvm::{Class, Env, Object, Weak};
+use calltape_weaving::Given;
 use jni::sys::JNINativeMethod;
 
 use super::handles::{ENDED, Lent, Owned};
 use super::natives::{Ref, method_id, natives, operand};
-use super::sessions::in_session;
+use super::sessions::{contained, in_session};
 use crate::events::{Arrival, Context, Handle, Thread, completions};
 use crate::read::ThreadName;
-use crate::threads::{Link, RecordingState, Traceparent, Turn, is_work};
+use crate::threads::{Link, RecordingState, Turn, Verdict, is_work};
 
 pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
@@ -25,13 +26,11 @@ pub fn natives() -> Vec<JNINativeMethod> {
         c"leave" (long, JObject, boolean) -> boolean => leave,
         c"suspendable" (long, int, long, JObject, JObject, JThread) -> long => suspendable,
         c"resume" (long, JObject, JObject, JObject, JThread) -> long => resume,
-        c"send" (long, JString) -> JString => send,
-        c"serve" (long, JObject, JString, JThread) -> long => serve,
     }
 }
 
-fn is_scope(env: Env<'_>, handle: Lent<'_>, task: Object<'_>) -> bool {
-    handle.with(|handle| handle.scope.as_ref().is_some_and(|scope| scope.is(env, task))) == Some(true)
+pub(super) fn is_scope(env: Env<'_>, handle: Lent<'_>, task: Object<'_>) -> bool {
+    handle.with(|handle| handle.is_scope(env, task)) == Some(true)
 }
 
 /// For the native methods that return a handle.
@@ -40,12 +39,17 @@ fn giving_handle(work: impl FnOnce(&'static Context) -> Option<Owned>) -> Owned 
 }
 
 /// The handle for a task that has been handed off.
-fn taken_up<'a>(env: Env<'a>, context: &'static Context, task: Object<'a>, thread: Object<'a>) -> Option<Handle> {
+pub(super) fn taken_up<'a>(
+    env: Env<'a>,
+    context: &'static Context,
+    task: Object<'a>,
+    thread: Object<'a>,
+) -> Option<Handle> {
     let (link, running) = context.links.take_link(env, task)?;
     Some(Handle { _running: running, ..Handle::of_branch(env, context, thread, link) })
 }
 
-fn scoped(env: Env<'_>, handle: Handle, scope: Object<'_>, outer: Lent<'_>) -> Option<Owned> {
+pub(super) fn scoped(env: Env<'_>, handle: Handle, scope: Object<'_>, outer: Lent<'_>) -> Option<Owned> {
     Some(Owned::new(Handle { outer: outer.number(), scope: Some(Weak::to(env, scope)?), ..handle }))
 }
 
@@ -57,13 +61,37 @@ fn inline_link(env: Env<'_>, handle: Lent<'_>) -> Option<Link> {
 
 extern "system" fn hand_off<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task: Object<'a>, kind: i32) {
     let kind = HandOffKind::try_from(kind).unwrap_or_default();
-    if kind != HandOffKind::Repeat || is_scope(env, handle, task) {
+    let is_apart = match kind {
+        HandOffKind::Repeat => is_scope(env, handle, task),
+        HandOffKind::Task => pass_on(env, handle, Some(task), None) == Verdict::Apart,
+        HandOffKind::Thread => handle.with(|it| it.givings.as_ref().is_some_and(|it| it.is_executors())) != Some(true),
+        _ => true,
+    };
+    if is_apart {
         handle.event(env, |thread| {
-            if kind != HandOffKind::Thread || is_work(env, &thread.context.catalog) {
-                thread.hand_off(task, kind);
+            if kind != HandOffKind::Thread || is_work(env, &thread.context.catalog, task) {
+                thread.hand_off(task, kind, None);
             }
         });
     }
+}
+
+/// Tells what this is to the task that is being given, if any. The link moves to a wrapper.
+pub(super) fn pass_on<'a>(env: Env<'a>, handle: Lent<'_>, handed: Ref<'a>, given: Option<Given>) -> Verdict {
+    let judge = |handle: &mut Handle| {
+        let (context, givings) = (handle.context, handle.givings.as_mut().filter(|it| it.is_open())?);
+        let (verdict, links) = (givings.judge(context.reader(env), handed), &context.links);
+        if let (Verdict::Wrapper, Some(wrapper), Some(ticket)) = (&verdict, handed, givings.ticket()) {
+            let link = ticket.take().and_then(|ticket| links.tasks.remove(env, ticket))?;
+            // The JDK's own hooks tell when its tasks repeat or are cancelled.
+            let given = given.and(link.given).or(link.given.filter(|it| *it == Given::AsListener));
+            *ticket = links.tasks.insert(env, links.key(env, wrapper), Link { given, ..link });
+        }
+        Some(verdict)
+    };
+    let verdict = contained(None, || handle.with_memory_hidden(judge)?);
+    env.resume_stop();
+    verdict.unwrap_or(Verdict::Apart)
 }
 
 extern "system" fn withdraw<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>, is_newest: bool) {
@@ -127,9 +155,14 @@ extern "system" fn leave<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task:
     let is_it = |it: &Handle| {
         it.scope.as_ref().is_some_and(|scope| task.is_none_or(|task| it.nested == 0 && scope.is(env, task)))
     };
-    let found = handle.with(|it| is_it(it).then_some(it.turn.is_some()));
-    let Some(is_coroutine) = found.flatten() else { return false };
-    handle.event(env, |thread| if is_coroutine { thread.leave_coroutine(suspends) } else { thread.end_branch() });
+    let found = handle.with(|it| is_it(it).then_some((it.turn.is_some(), it.repeats)));
+    let Some((is_coroutine, repeats)) = found.flatten() else { return false };
+    handle.event(env, |thread| {
+        if let Some(task) = task.filter(|_| repeats) {
+            thread.hand_off(task, HandOffKind::Repeat, Some(Given::AgainAndAgain));
+        }
+        if is_coroutine { thread.leave_coroutine(suspends) } else { thread.end_branch() }
+    });
     true
 }
 
@@ -218,29 +251,4 @@ extern "system" fn resume<'a>(
         Some(handle)
     };
     giving_handle(resume)
-}
-
-/// Returns the header to add, or null.
-extern "system" fn send<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, header: StringParameter<'a>) -> Ref<'a> {
-    let mut added = None;
-    handle.event(env, |thread| added = thread.send(header.if_any(env, Traceparent::MOST_READ).as_deref()));
-    env.new_string(&added.filter(|_| !env.is_throwing())?)
-}
-
-/// For a request that a recording thread serves.
-extern "system" fn serve<'a>(
-    env: Env<'a>,
-    _: Class<'a>,
-    outer: Lent<'_>,
-    request: Object<'a>,
-    header: StringParameter<'a>,
-    thread: Object<'a>,
-) -> Owned {
-    let serve = |context: &'static Context| {
-        let traceparent = Traceparent::parse(&header.start(env, Traceparent::MOST_READ))?;
-        let mut handle = Handle::of_branch(env, context, thread, inline_link(env, outer)?);
-        handle.own.state.serve(Some(traceparent));
-        scoped(env, handle, request, outer)
-    };
-    giving_handle(serve)
 }

@@ -7,7 +7,9 @@ use jni::sys::{JNI_ERR, JNI_VERSION_1_6, JavaVM};
 
 use super::exit::on_vm_death;
 use super::sessions::{TOOLS, contained, in_session};
-use super::{agents, calls, class_loads, control, counts, flight, inquiries, links, spans, steps, writes};
+use super::{
+    agents, calls, class_loads, control, counts, executors, flight, inquiries, links, requests, spans, steps, writes,
+};
 use crate::java::{is_ahead_of_time, probe_class};
 
 /// Binds all native methods now: looking one up on its first call would run Java code at any stack depth.
@@ -34,6 +36,8 @@ fn load(env: Env<'_>, vm: Vm) -> Option<()> {
         spans::natives(),
         inquiries::natives(),
         links::natives(),
+        executors::natives(),
+        requests::natives(),
         flight::bridge_natives(),
     ];
     for (class, natives) in [("Control", control.concat()), ("Bridge", bridge.concat())] {

@@ -43,7 +43,7 @@ impl<'a> Thread<'a, '_> {
         true
     }
 
-    fn give_budget(&mut self, depth: u32, allowance: Option<Allowance>, test_method: &str) {
+    pub fn give_budget(&mut self, depth: u32, allowance: Option<Allowance>, test_method: &str) {
         self.state.set_budget(depth, allowance.map(|allowance| Arc::new(Budget::new(allowance, test_method))));
     }
 

@@ -3,7 +3,7 @@
 use calltape_format::definition::SetUp;
 use calltape_format::event::Code;
 use calltape_format::value::Scalar;
-use calltape_format::{MethodId, SiteId};
+use calltape_format::{MethodId, SiteId, StackId};
 use calltape_secrets::{Clue, Outcome, Secrecy};
 use calltape_values::Slot;
 
@@ -126,12 +126,15 @@ impl<'a> Thread<'a, '_> {
         }
         let Some(origin) = self.state.take_origin() else { return false };
         assert!(!faults::is_injected("entry") || self.emitter.recorder.recordings() == 0, "sabotaged entry");
-        let lineage = match origin.source {
+        match origin.source {
             Source::Root(root, _) if root != method => return false,
             Source::Root(_, stack) => {
                 self.emitter.begin(stack, |draft| origin.thread.draft(draft));
                 self.begin_budget();
-                None
+            }
+            Source::Stray => {
+                self.emitter.begin(StackId(0), |draft| origin.thread.draft(draft));
+                self.enter_work(Sites::STRAY);
             }
             Source::Branch(link) => {
                 let Some(link) = self.context.links.claim(self.env(), link) else { return false };
@@ -139,12 +142,19 @@ impl<'a> Thread<'a, '_> {
                 self.define(Sites::TASK);
                 self.emitter.enter(Sites::TASK, |_| {});
                 self.state.set_budget(1, link.budget);
-                Some(link.lineage)
+                self.state.inherit(link.lineage);
             }
-        };
-        self.state.inherit(lineage.unwrap_or_default().serving(origin.serves.as_ref()));
-        origin.serves.into_iter().for_each(|traceparent| self.serve(traceparent));
+        }
+        origin.serves.into_iter().for_each(|exchange| self.serve(exchange));
         true
+    }
+
+    /// Enters a root that stands for a request or a stray task. Where tests are recorded, it is bounded like one.
+    pub fn enter_work(&mut self, root: MethodId) -> bool {
+        let options = self.context.catalog.options;
+        self.give_budget(1, options.budget.allowance(options.tests), "");
+        self.define(root);
+        self.emitter.enter(root, |_| {})
     }
 
     pub fn exit(&mut self, token: Token, threw: bool, value: Operand<'a>) {
@@ -187,7 +197,7 @@ impl<'a> Thread<'a, '_> {
         let is_frameworks = token.0 == 0 && self.state.is_at_test_root(depth);
         if let Some(exception) = exception.filter(|_| depth > 0 && !is_frameworks) {
             if self.context.watch.is_on {
-                self.watch_exception(exception);
+                self.watch_catch(exception, token.is_own());
             }
             let Thread { emitter, values, .. } = self;
             values.reader.catalog.sites.announce_catch(site);

@@ -4,24 +4,27 @@ use calltape_format::definition::{Lack, Note, NoteKind};
 use calltape_format::event::{Code, HandOffKind, LossReason};
 use calltape_format::value::Scalar;
 use calltape_jvm::Object;
+use calltape_weaving::Given;
 
 use super::Thread;
 use crate::catalog::{POSITIONS, Sites};
 use crate::read::Operand;
-use crate::threads::Link;
+use crate::threads::{Link, Ticket};
 
 /// Of a periodic task.
 const MAX_RUNS: u8 = 10;
 
 impl<'a> Thread<'a, '_> {
-    pub fn hand_off(&mut self, task: Object<'a>, kind: HandOffKind) {
+    pub fn hand_off(&mut self, task: Object<'a>, kind: HandOffKind, given: Option<Given>) -> Option<Ticket> {
         let (env, context) = (self.env(), self.context);
-        let Some(link) = self.link(kind) else { return };
+        let link = Link { given, ..self.link(kind)? };
         let table =
             if link.lineage.earlier_runs == MAX_RUNS { &context.links.spent_tasks } else { &context.links.tasks };
-        if table.insert(env, context.links.key(env, task), link).is_none() {
+        let ticket = table.insert(env, context.links.key(env, task), link);
+        if ticket.is_none() {
             context.note_full_table();
         }
+        ticket
     }
 
     /// Notes a hand-off in the innermost call. What a test framework hands off between tests is none.
@@ -43,6 +46,7 @@ impl<'a> Thread<'a, '_> {
             kind,
             lineage,
             budget: self.budget().cloned(),
+            given: None,
             unclaimed: None,
         })
     }
@@ -64,7 +68,18 @@ impl<'a> Thread<'a, '_> {
         self.state.take_origin();
         if self.emitter.recording.depth() > 0 {
             self.unwind_to(1, None);
+            if self.context.watch.is_on {
+                self.judge(None);
+            }
             self.emitter.exit(Code::RETURN, |_| {});
+        }
+    }
+
+    /// Its open calls go on unrecorded, as a server's loop.
+    pub fn retire(&mut self) {
+        if self.emitter.recording.depth() > 0 {
+            self.emitter.mark(Code::LOSS, LossReason::ServerLoop as u32, |draft| draft.scalar(Scalar::Long(0)));
+            self.emitter.pin();
         }
     }
 }

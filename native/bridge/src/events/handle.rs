@@ -1,15 +1,18 @@
 //! What the probe holds for a Java thread while that records. Handles stack up: a task that runs within a recording has
 //! its own, and the thread goes back to the outer one afterwards.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use calltape_format::event::HandOffKind;
 use calltape_format::{MethodId, StackId};
 use calltape_jvm::{Env, Object, Weak};
+use calltape_weaving::Given;
 use parking_lot::MappedMutexGuard;
 
 use super::{Context, Thread};
 use crate::read::{Memory, ThreadName};
-use crate::threads::{Counting, Link, Origin, RecordingState, Running, Source, State, Token, Turn};
+use crate::threads::{Counting, Exchange, Givings, Link, Origin, RecordingState, Running, Source, State, Token, Turn};
 
 pub struct Handle {
     pub context: &'static Context,
@@ -25,6 +28,15 @@ pub struct Handle {
     pub scope: Option<Weak>,
     /// How many further runs of that are open within it.
     pub nested: u32,
+    pub givings: Option<Box<Givings>>,
+    /// Its task is run again and again, where no hook sees it put back.
+    pub repeats: bool,
+    /// It records all of a thread that was started within a recording.
+    pub is_thread: bool,
+    /// Its task is of unknown origin.
+    pub is_stray: bool,
+    /// It has waited for connections on behalf of own code.
+    pub may_listen: bool,
     /// As the probe has it.
     pub outer: i64,
     /// The task counts as running until this is dropped.
@@ -42,6 +54,11 @@ impl Handle {
             turn: None,
             scope: None,
             nested: 0,
+            givings: None,
+            repeats: false,
+            is_thread: false,
+            is_stray: false,
+            may_listen: false,
             outer: 0,
             _running: None,
         }
@@ -52,8 +69,38 @@ impl Handle {
     }
 
     pub fn of_branch<'a>(env: Env<'a>, context: &'static Context, thread: Object<'a>, link: Link) -> Self {
-        let thread = ThreadName::of(context.reader(env), thread);
-        Handle::new(context, Some(Origin { thread, source: Source::Branch(link), serves: None }))
+        let (repeats, is_thread) = (link.given == Some(Given::AgainAndAgain), link.kind == HandOffKind::Thread);
+        Handle { repeats, is_thread, ..Handle::of_task(env, context, thread, Source::Branch(link)) }
+    }
+
+    pub fn of_task<'a>(env: Env<'a>, context: &'static Context, thread: Object<'a>, source: Source) -> Self {
+        let (is_stray, thread) = (matches!(source, Source::Stray), ThreadName::of(context.reader(env), thread));
+        Handle { is_stray, ..Handle::new(context, Some(Origin { thread, source, serves: None })) }
+    }
+
+    /// Whether it records work that was handed off, and so may be a loop that serves others too.
+    pub fn is_worker(&self) -> bool {
+        let recording = &self.own.recording;
+        let is_branch = if recording.depth() == 0 {
+            self.own.state.awaited_branch().is_some()
+        } else {
+            recording.trunk() != recording.id()
+        };
+        (is_branch || self.is_stray) && self.turn.is_none() && self.scope.is_some()
+    }
+
+    pub fn exchange(&mut self) -> Option<Arc<Exchange>> {
+        let shared =
+            self.turn.as_ref().and_then(|turn| turn.recording(&mut self.own).map(|it| it.state.exchange().cloned()));
+        shared.unwrap_or_else(|| self.own.state.exchange().cloned())
+    }
+
+    pub fn serves(&mut self, exchange: &Arc<Exchange>) -> bool {
+        self.exchange().is_some_and(|own| Arc::ptr_eq(&own, exchange))
+    }
+
+    pub fn is_scope(&self, env: Env<'_>, object: Object<'_>) -> bool {
+        self.scope.as_ref().is_some_and(|scope| scope.is(env, object))
     }
 
     pub fn of_turn(context: &'static Context, turn: Turn) -> Self {

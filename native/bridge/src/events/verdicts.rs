@@ -1,6 +1,7 @@
 //! Shows exceptions and the ends of recordings to the triggers, and keeps or discards a recording as they say.
 
 use super::Thread;
+use crate::policy::Ending;
 use crate::read::Operand;
 use crate::threads::Enclosure;
 
@@ -28,16 +29,37 @@ impl<'a> Thread<'a, '_> {
         }
     }
 
+    #[cold]
+    pub fn watch_catch(&mut self, exception: Operand<'a>, is_in_own_code: bool) {
+        self.watch_exception(exception);
+        if self.context.watch.see_catch(self.values.reader.exception_types(exception), is_in_own_code) {
+            self.emitter.spare();
+        }
+    }
+
     /// Called before the root's exit. Tests and labelled blocks were asked for, so they always stay.
     #[cold]
     pub fn judge(&mut self, thrown: Option<Operand<'a>>) {
+        self.judge_root(thrown, false);
+    }
+
+    /// `is_request` if the root stands for one, and so lasts until its answer.
+    #[cold]
+    pub fn judge_root(&mut self, thrown: Option<Operand<'a>>, is_request: bool) {
         let recording = &self.emitter.recording;
         if recording.trunk() != recording.id() || matches!(self.state.enclosures.first(), Some((1, Enclosure::Span(_))))
         {
             return;
         }
         let types = thrown.map_or(&[][..], |thrown| self.values.reader.exception_types(thrown));
-        if !self.context.watch.keeps(self.emitter.elapsed(), types) {
+        let (trunk, watch) = (recording.trunk(), &self.context.watch);
+        let ending =
+            Ending { trunk, lasted: self.emitter.elapsed(), has_thrown_wanted: watch.wants_thrown(types), is_request };
+        let due = match self.state.exchange().filter(|_| is_request || watch.heeds_statuses()) {
+            Some(exchange) => exchange.end(ending),
+            None => Some((ending, None)),
+        };
+        if due.is_some_and(|(ending, answer)| !watch.keeps(&ending, answer)) {
             self.emitter.discard();
         }
     }

@@ -9,6 +9,8 @@ use calltape_jvm::{
 pub struct Jdk {
     class: GlobalClass,
     throwable: GlobalClass,
+    tasks: [GlobalClass; 2],
+    pub executor: GlobalClass,
     /// What `List.of` has for no second item, and what `EnumMap` and `IdentityHashMap` have for null.
     pub no_item: Option<GlobalObject>,
     null_masks: [Option<GlobalObject>; 2],
@@ -30,6 +32,10 @@ pub struct Jdk {
 }
 
 impl Jdk {
+    pub fn is_task(&self, env: Env<'_>, object: Object<'_>) -> bool {
+        self.tasks.iter().any(|&class| env.is_instance(object, class))
+    }
+
     pub fn find(env: Env<'_>) -> Option<Self> {
         const OBJECT: &CStr = c"()Ljava/lang/Object;";
         const STRING: &CStr = c"()Ljava/lang/String;";
@@ -39,6 +45,8 @@ impl Jdk {
         Some(Jdk {
             class: env.jdk_class(c"java/lang/Class")?,
             throwable: env.jdk_class(c"java/lang/Throwable")?,
+            tasks: [env.jdk_class(c"java/lang/Runnable")?, env.jdk_class(c"java/util/concurrent/Callable")?],
+            executor: env.jdk_class(c"java/util/concurrent/Executor")?,
             no_item: env.jdk_constant(c"java/util/ImmutableCollections", c"EMPTY"),
             null_masks: [
                 env.jdk_constant(c"java/util/EnumMap", c"NULL"),

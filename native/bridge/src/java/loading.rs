@@ -20,6 +20,7 @@ pub struct Loading {
     is_visible_to: StaticMethod,
     name_of: StaticMethod,
     location_of: StaticMethod,
+    with_parameter_names: StaticMethod,
     weave: StaticMethod,
 }
 
@@ -42,6 +43,7 @@ impl Loading {
             is_visible_to: StaticMethod::find(env, control, c"isVisibleTo", c"(Ljava/lang/ClassLoader;)Z")?,
             name_of: StaticMethod::find(env, weavers, c"nameOf", c"([B)Ljava/lang/String;")?,
             location_of: StaticMethod::find(env, weavers, c"locationOf", c"(Ljava/lang/String;)Ljava/lang/String;")?,
+            with_parameter_names: StaticMethod::find(env, weavers, c"withParameterNames", c"([BLjava/lang/Class;)[B")?,
             weave: StaticMethod::find(env, weavers, c"weave", c"([BILjava/lang/String;)Ljava/lang/Object;")?,
         })
     }
@@ -94,6 +96,15 @@ impl Loading {
         let name = Argument::object(env.new_string(class)?);
         // SAFETY: the method takes a string and returns a string.
         Some(unsafe { JavaString::new(env, self.location_of.object(env, &[name])?) }.start(env, MAX_TEXT))
+    }
+
+    /// Nothing unless the class file lacks names that the loaded class has.
+    pub fn with_parameter_names(&self, env: Env<'_>, class_file: &[u8], loaded: Class<'_>) -> Option<Vec<u8>> {
+        let arguments = [Argument::object(env.try_byte_array(class_file)?), Argument::object(loaded.object())];
+        // SAFETY: the method takes a `byte[]` and a class, and returns a `byte[]`.
+        let restored =
+            unsafe { PrimitiveArray::new(env, self.with_parameter_names.object(env, &arguments)?, Primitive::Byte) };
+        restored.start(usize::MAX).filter(|bytes| !bytes.is_empty())
     }
 
     /// The serialised weaving, or why the weaver refused.

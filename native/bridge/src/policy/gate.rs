@@ -50,6 +50,15 @@ impl Window {
         self.methods.as_deref().unwrap_or(&options.methods)
     }
 
+    pub fn records_requests(&self, options: &Options) -> bool {
+        options.requests.unwrap_or(!self.methods(options).includes_any())
+    }
+
+    /// Whether anything but `main` can start a recording.
+    pub fn has_starts(&self, options: &Options) -> bool {
+        self.methods(options).includes_any() || self.records_requests(options)
+    }
+
     pub fn phase(&self) -> Phase {
         let now = Instant::now();
         let is_used_up = self.recordings_left.as_ref().is_some_and(|left| left.load(Relaxed) == 0);

@@ -18,4 +18,4 @@ pub use budget::{Admission, Alarm, Budget};
 pub use gate::{Gate, Phase, Schedule, Window};
 pub use standby::Standby;
 pub use test_run::Tests;
-pub use triggers::Watch;
+pub use triggers::{Answer, Ending, Watch};

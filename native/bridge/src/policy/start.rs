@@ -7,7 +7,7 @@ use calltape_jvm::Object;
 use calltape_names::parameter_descriptors;
 
 use super::{Gate, Phase, Window};
-use crate::catalog::{POSITIONS, Site};
+use crate::catalog::{POSITIONS, Site, Sites};
 use crate::read::{Reader, ThreadName};
 
 const MAX_REFUSED_THREADS: usize = 100;
@@ -34,8 +34,12 @@ pub fn consider<'a>(
 ) -> Verdict {
     let catalog = reader.catalog;
     let (window, site) = (gate.window(), catalog.sites.get(root.0));
+    let starts = match root {
+        Sites::REQUEST => window.records_requests(catalog.options),
+        _ => is_start(reader, gate, &window, site, receiver),
+    };
     match window.phase() {
-        _ if !is_start(reader, gate, &window, site, receiver) => return Verdict::Never,
+        _ if !starts => return Verdict::Never,
         Phase::Closed => return Verdict::Never,
         Phase::Delayed => return Verdict::NotNow,
         Phase::Open => {}

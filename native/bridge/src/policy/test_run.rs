@@ -10,6 +10,7 @@ use calltape_format::definition::{JvmEnd, Span, SpanKind, SpanOutcome};
 use calltape_format::{CallId, RecordingId, running_at_end};
 use calltape_options::{Options, Rerun};
 use calltape_recorder::Recorder;
+use calltape_system::for_shell;
 use parking_lot::Mutex;
 
 use super::cut_set_ups::CutSetUps;
@@ -256,8 +257,4 @@ fn log(entry: &RunEntry) {
     if let Some(Err(error)) = RunLog::inherited().map(|mut log| log.append(entry)) {
         say(&format!("cannot use {} ({error})", RunLog::VARIABLE));
     }
-}
-
-fn for_shell(path: &str) -> String {
-    shlex::try_quote(path).map_or_else(|_| path.to_owned(), String::from)
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
+use calltape_format::RecordingId;
 use calltape_format::definition::NoteKind;
-use calltape_options::{Options, Triggers};
+use calltape_options::{Exceptions, Options, Triggers};
 use calltape_recorder::Recorder;
 use parking_lot::{Condvar, Mutex, RwLock};
 
@@ -22,6 +23,22 @@ pub struct Watch {
     dump_wanted: Condvar,
     /// The classes and superclasses of the exceptions so far, to tell which patterns have matched none.
     pub exception_types: RwLock<BTreeSet<String>>,
+}
+
+/// What `keep` knows of a trunk when its root is left.
+pub struct Ending {
+    pub trunk: RecordingId,
+    pub lasted: Duration,
+    pub has_thrown_wanted: bool,
+    /// Its root stands for a request, which lasts until its answer.
+    pub is_request: bool,
+}
+
+/// To a request.
+#[derive(Clone, Copy)]
+pub struct Answer {
+    pub status: u32,
+    pub took: Duration,
 }
 
 #[derive(Default)]
@@ -87,11 +104,34 @@ impl Watch {
         self.fire(|triggers| is_over(triggers).then(|| format!("{} MiB of the heap are in use", used >> 20)));
     }
 
-    /// Whether a recording stays that has lasted so long, and has thrown an exception of these types.
-    pub fn keeps(&self, lasted: Duration, thrown_types: &[String]) -> bool {
-        let is_slow = |triggers: &Triggers| triggers.slow.is_some_and(|slow| lasted >= slow);
-        self.fire(|triggers| is_slow(triggers).then(|| format!("a recording lasted {lasted:.0?}")))
-            || self.is_triggered() && self.options.keep.wants(lasted, thrown_types)
+    /// Returns whether the recording is to stay.
+    pub fn see_catch(&self, types: &[String], is_in_own_code: bool) -> bool {
+        let Some(name) = types.first() else { return false };
+        let matches =
+            |caught: &Option<Exceptions>| caught.as_ref().is_some_and(|it| it.matches_catch(types, is_in_own_code));
+        self.fire(|triggers| matches(&triggers.caught).then(|| format!("{name} was caught")))
+            || matches(&self.options.keep.caught) && self.is_triggered()
+    }
+
+    /// Takes the types of what a root has thrown, if anything.
+    pub fn wants_thrown(&self, types: &[String]) -> bool {
+        !types.is_empty() && self.options.keep.threw.as_ref().is_some_and(|threw| threw.matches(types))
+    }
+
+    pub fn heeds_statuses(&self) -> bool {
+        let Options { keep, start_on, dump_on, .. } = self.options;
+        [&keep.statuses, &start_on.statuses, &dump_on.statuses].iter().any(|statuses| !statuses.is_empty())
+    }
+
+    pub fn keeps(&self, ending: &Ending, answer: Option<Answer>) -> bool {
+        let (status, keep) = (answer.map_or(0, |it| it.status), &self.options.keep);
+        let lasted = ending.lasted.max(answer.filter(|_| ending.is_request).map(|it| it.took).unwrap_or_default());
+        let cause = |triggers: &Triggers| match triggers.slow {
+            _ if triggers.statuses.contains(status) => Some(format!("a request was answered with {status}")),
+            Some(slow) if lasted >= slow => Some(format!("a recording lasted {lasted:.0?}")),
+            _ => None,
+        };
+        self.fire(cause) || self.is_triggered() && (ending.has_thrown_wanted || keep.wants(lasted, status))
     }
 
     /// Returns whether a dump is due.

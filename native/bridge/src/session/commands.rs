@@ -83,7 +83,7 @@ fn start_recording(env: Env<'_>, session: &Session, start: &Start) -> Result<Vec
             methods.includes_any().then_some(()).ok_or_else(|| format!("methods={shown} names no start method"))?;
             session.context.gate.set_methods(methods);
         }
-        None if !session.context.gate.window().methods(session.catalog.options).includes_any() => {
+        None if !session.context.gate.window().has_starts(session.catalog.options) => {
             return Err(
                 "no start method is set, and main has been entered already; name some with --methods".to_owned()
             );
@@ -151,7 +151,7 @@ fn status(session: &Session) -> Status {
         _ if recorder.waits_for_disk() => State::Stalled,
         _ if !session.weaver.is_on() => State::Unwoven,
         Phase::Closed => State::Stopped,
-        Phase::Open if watch.is_triggered() && window.methods(options).includes_any() => State::Recording,
+        Phase::Open if watch.is_triggered() && window.has_starts(options) => State::Recording,
         Phase::Open if watch.is_triggered() && recorder.recordings() > 0 => State::Recording,
         Phase::Open | Phase::Delayed => State::Waiting,
     };

@@ -29,7 +29,10 @@ pub fn start_recorder(
         max_age: options.max_age,
         threshold: options.threshold,
         judges,
-        revives: judges && (options.start_on.exception.is_some() || options.dump_on.exception.is_some()),
+        revives: judges
+            && (options.keep.caught.is_some()
+                || options.start_on.heeds_exceptions()
+                || options.dump_on.heeds_exceptions()),
         // That JVM would print a warning about the handler that guards a mapped file, to the application's stdout.
         rings_on_disk: !env.checks_jni(),
         report: say,

@@ -55,8 +55,11 @@ pub fn exception_types_so_far(session: &Session) -> Vec<String> {
     let (options, seen) = (session.catalog.options, session.context.watch.exception_types.read());
     let named = [
         ("keep", &options.keep.threw),
+        ("keep", &options.keep.caught),
         ("start-on", &options.start_on.exception),
+        ("start-on", &options.start_on.caught),
         ("dump-on", &options.dump_on.exception),
+        ("dump-on", &options.dump_on.caught),
     ];
     let mut lines = Vec::new();
     for (option, exceptions) in named {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use calltape_format::event::HandOffKind;
 use calltape_recorder::HandOff;
+use calltape_weaving::Given;
 
-use super::{Ticket, Traceparent};
+use super::{Exchange, Sequel, Ticket};
 use crate::policy::Budget;
 
 #[derive(Clone)]
@@ -14,21 +15,26 @@ pub struct Link {
     pub kind: HandOffKind,
     pub lineage: Lineage,
     pub budget: Option<Arc<Budget>>,
+    /// Unless a hook of the JDK's has made it.
+    pub given: Option<Given>,
     /// A stage may be fired before it can run, and by two threads. So it stays in the table until its branch begins.
     pub unclaimed: Option<Ticket>,
 }
 
-/// What a branch inherits.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Lineage {
-    /// Of the request that is being served, or zeros.
-    pub trace_id: [u8; 16],
-    /// Of a periodic task.
-    pub earlier_runs: u8,
+impl Link {
+    /// For the server's next turn of work on a request, if one is expected.
+    pub fn resuming(exchange: Arc<Exchange>) -> Option<Self> {
+        let Sequel { hand_off, budget } = exchange.take_sequel()?;
+        let lineage = Lineage { exchange: Some(exchange), earlier_runs: 0 };
+        Some(Link { hand_off, kind: HandOffKind::Resumption, lineage, budget, given: None, unclaimed: None })
+    }
 }
 
-impl Lineage {
-    pub fn serving(self, traceparent: Option<&Traceparent>) -> Self {
-        Lineage { trace_id: traceparent.map_or(self.trace_id, Traceparent::trace_id), ..self }
-    }
+/// What a branch inherits.
+#[derive(Clone, Default)]
+pub struct Lineage {
+    /// The request that is being served.
+    pub exchange: Option<Arc<Exchange>>,
+    /// Of a periodic task.
+    pub earlier_runs: u8,
 }

@@ -7,10 +7,13 @@ use calltape_format::RecordingId;
 use calltape_format::event::HandOffKind;
 use calltape_jvm::{Env, Object};
 use calltape_recorder::HandOff;
+use calltape_weaving::Given;
 
+use super::doubts::Doubts;
 use super::open_work::{RunningTasks, will_not_run};
-use super::weak_table::{Key, WeakTable};
-use super::{Coroutine, Link, Running};
+use super::queues::Queues;
+use super::weak_table::{Key, Ticket, WeakTable};
+use super::{Coroutine, Exchange, Link, Running};
 use crate::java::Inspector;
 use crate::read::Reader;
 
@@ -18,21 +21,29 @@ pub struct Links {
     inspector: Inspector,
     /// By the object that will be run.
     pub tasks: WeakTable<Link>,
+    doubtful_tasks: Doubts,
     /// Periodic tasks whose runs are no longer recorded, each with the link for the run that throws.
     pub spent_tasks: WeakTable<Link>,
     pub running: RunningTasks,
     /// The open calls of suspend functions, each by the continuation that gets its result.
     pub suspend_calls: WeakTable<Arc<Coroutine>>,
+    /// By what stands for each in its server. One stays after its answer, so that it is not taken for new.
+    pub requests: WeakTable<Arc<Exchange>>,
+    pub queues: Queues,
 }
 
 impl Links {
     pub fn new(inspector: Inspector) -> Self {
-        let (tasks, spent_tasks, running, suspend_calls) = Default::default();
-        Links { inspector, tasks, spent_tasks, running, suspend_calls }
+        let (tasks, doubtful_tasks, spent_tasks, running, suspend_calls, requests, queues) = Default::default();
+        Links { inspector, tasks, doubtful_tasks, spent_tasks, running, suspend_calls, requests, queues }
     }
 
     pub fn key<'a>(&self, env: Env<'_>, object: Object<'a>) -> Key<'a> {
         Key { object, hash: self.inspector.identity_hash(env, object) }
+    }
+
+    pub fn key_in_queue<'a>(&self, env: Env<'_>, queue: Object<'_>, item: Object<'a>) -> Key<'a> {
+        Key { object: item, hash: self.key(env, item).hash ^ self.key(env, queue).hash.rotate_left(16) }
     }
 
     /// The link that the oldest hand-off of this task has left.
@@ -42,13 +53,24 @@ impl Links {
         loop {
             let (ticket, link) = tasks.oldest(env, key)?;
             let running = self.running.add(link.hand_off);
-            if link.kind == HandOffKind::Stage {
+            if link.kind == HandOffKind::Stage && link.given.is_none() {
                 return Some((Link { unclaimed: Some(ticket), ..link }, running));
             }
             if tasks.remove(env, ticket).is_some() {
                 return Some((link, running));
             }
         }
+    }
+
+    /// For a task that has just been given. A timeout or a listener may be called off, and they run in any order.
+    pub fn settle(&self, env: Env<'_>, ticket: Ticket) -> Option<()> {
+        let key = self.key(env, self.tasks.key(env, ticket)?);
+        let is_uncertain = self.tasks.oldest(env, key)?.1.given.is_some_and(|given| given != Given::Now);
+        is_uncertain.then(|| self.doubtful_tasks.settle(env, &self.tasks, key))
+    }
+
+    pub fn request(&self, env: Env<'_>, key: Object<'_>) -> Option<(Ticket, Arc<Exchange>)> {
+        self.requests.newest(env, (!self.requests.is_empty()).then(|| self.key(env, key))?)
     }
 
     pub fn take_spent_link(&self, env: Env<'_>, task: Object<'_>) -> Option<Link> {
@@ -70,15 +92,17 @@ impl Links {
         let Reader { env, catalog, encoder } = reader;
         // A branch's id is higher than that of the recording which handed it off.
         let may_lie_under = |hand_off: &HandOff| (hand_off.trunk()..=hand_off.place().0).contains(&recording);
+        // A timeout or a listener may be called off where no hook sees that.
+        let is_due = |link: &Link| may_lie_under(&link.hand_off) && matches!(link.given, None | Some(Given::Now));
         let mut void = HashSet::new();
-        for (ticket, _) in self.tasks.entries(env, |link| may_lie_under(&link.hand_off)) {
+        for (ticket, _) in self.tasks.entries(env, is_due) {
             let is_void =
                 |env: Env<'_>| Some(will_not_run(Reader { env, catalog, encoder }, self.tasks.key(env, ticket)?));
             void.extend((env.in_frame(is_void).flatten() == Some(true)).then_some(ticket));
         }
         // No task starts or ends meanwhile, so none can slip between the two tables.
         self.running.with_all(|running| {
-            let waiting = self.tasks.entries(env, |link| may_lie_under(&link.hand_off));
+            let waiting = self.tasks.entries(env, is_due);
             let waiting =
                 waiting.into_iter().filter(|(ticket, _)| !void.contains(ticket)).map(|(_, link)| link.hand_off);
             waiting.chain(running.filter(may_lie_under)).collect()
@@ -91,7 +115,10 @@ impl Links {
 
     pub fn clear(&self, env: Env<'_>) {
         self.tasks.clear(env);
+        self.doubtful_tasks.clear(env);
         self.spent_tasks.clear(env);
         self.suspend_calls.clear(env);
+        self.requests.clear(env);
+        self.queues.clear(env);
     }
 }

@@ -4,15 +4,22 @@
 //! - `token` is what a woven method keeps, and `state` what goes with a recording.
 //! - `sheet` is where calls past the budget are counted, and `counting` what goes with that.
 //! - `link` leads from a hand-off to its branch, and `origin` is what a recording's first event says.
-//! - `weak_table` finds what is known of a task or a continuation, without keeping that alive.
+//! - `weak_table` finds what is known of a task or a continuation, without keeping that alive, and `doubts` where
+//!   that is unclear.
 //! - `turn` moves one coroutine's recording from thread to thread.
+//! - `givings` has the calls in which an executor is being given a task.
+//! - `exchange` is a request that is served, and `queues` what waits in the application's own queues.
 //! - `links` has the tables, `open_work` tells what has not ended, and `starter` which new threads are work.
 
 mod counting;
+mod doubts;
+mod exchange;
+mod givings;
 mod link;
 mod links;
 mod open_work;
 mod origin;
+mod queues;
 pub mod sheet;
 mod starter;
 mod state;
@@ -22,11 +29,13 @@ mod turn;
 mod weak_table;
 
 pub use counting::Counting;
+pub use exchange::{Exchange, Sequel};
+pub use givings::{Givings, Verdict};
 pub use link::{Lineage, Link};
 pub use links::Links;
 pub use open_work::Running;
 pub use origin::{Origin, Source};
-pub use starter::is_work;
+pub use starter::{has_own_caller, is_work};
 pub use state::{Enclosure, RealCall, RecordingState, State, SuspendCall};
 pub use token::Token;
 pub use traceparent::Traceparent;

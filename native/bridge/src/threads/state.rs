@@ -10,7 +10,7 @@ use calltape_recorder::Recording;
 use calltape_secrets::Outcome;
 use calltape_values::Snapshot;
 
-use super::{Lineage, Origin, Source, Ticket, Traceparent};
+use super::{Exchange, Lineage, Link, Origin, Source, Ticket};
 use crate::policy::Budget;
 use crate::read::ThreadName;
 
@@ -88,7 +88,7 @@ pub struct SuspendCall {
 /// For a budget, a coroutine, a periodic task, a request, a spy, or a test that changes threads.
 #[derive(Default)]
 pub struct Linked {
-    lineage: Lineage,
+    pub lineage: Lineage,
     /// Each with the depth of the call that it holds in, outermost first.
     budgets: Vec<(u32, Option<Arc<Budget>>)>,
     real_call: Option<Box<RealCall>>,
@@ -105,6 +105,8 @@ pub struct Linked {
     pub is_remnant: bool,
     /// The thread that a test's listener has last brought it to.
     pub roams_on: Option<i64>,
+    /// How many objects it has put on queues or taken from them.
+    pub queue_events: u32,
 }
 
 impl State {
@@ -120,6 +122,14 @@ impl State {
         self.origin.take()
     }
 
+    /// Of a branch that has not begun, and so can still be another's.
+    pub fn take_awaited_link(&mut self) -> Option<Link> {
+        match self.origin.take_if(|origin| matches!(origin.source, Source::Branch(_)))?.source {
+            Source::Branch(link) => Some(link),
+            _ => None,
+        }
+    }
+
     /// Whether it goes on although no call is open.
     pub fn awaits_calls(&self) -> bool {
         self.waiting_container.is_some() || self.awaited_branch().is_some()
@@ -132,6 +142,7 @@ impl State {
     pub fn awaited_branch(&self) -> Option<HandOffKind> {
         match &self.origin.as_ref()?.source {
             Source::Branch(link) => Some(link.kind),
+            Source::Stray => Some(HandOffKind::Task),
             Source::Root(..) => None,
         }
     }
@@ -141,9 +152,18 @@ impl State {
     }
 
     /// The recording, which has not begun, serves this request.
-    pub fn serve(&mut self, traceparent: Option<Traceparent>) {
+    pub fn serve(&mut self, exchange: Arc<Exchange>) {
         if let Some(origin) = &mut self.origin {
-            origin.serves = traceparent;
+            origin.serves = Some(exchange);
+        }
+    }
+
+    /// The request that it serves, or will serve once it has begun.
+    pub fn exchange(&self) -> Option<&Arc<Exchange>> {
+        match self.origin.as_deref() {
+            Some(Origin { source: Source::Branch(link), .. }) => link.lineage.exchange.as_ref(),
+            Some(origin) => origin.serves.as_ref(),
+            None => self.linked.as_ref()?.lineage.exchange.as_ref(),
         }
     }
 
@@ -155,7 +175,7 @@ impl State {
 
     /// Makes a branch that has not begun a recording of its own, as each test must be.
     pub fn leave_trunk(&mut self, root: MethodId) {
-        if let Some(origin) = self.origin.as_mut().filter(|origin| matches!(origin.source, Source::Branch(_))) {
+        if let Some(origin) = self.origin.as_mut().filter(|origin| !matches!(origin.source, Source::Root(..))) {
             origin.source = Source::Root(root, StackId(0));
         }
     }
@@ -216,11 +236,11 @@ impl State {
     }
 
     pub fn lineage(&self) -> Lineage {
-        self.linked.as_ref().map(|linked| linked.lineage).unwrap_or_default()
+        self.linked.as_ref().map(|linked| linked.lineage.clone()).unwrap_or_default()
     }
 
     pub fn inherit(&mut self, lineage: Lineage) {
-        if lineage != Lineage::default() {
+        if lineage.exchange.is_some() || lineage.earlier_runs > 0 {
             self.linked().lineage = lineage;
         }
     }

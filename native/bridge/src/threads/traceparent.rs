@@ -10,9 +10,14 @@ impl Traceparent {
     /// What is worth reading of a header.
     pub const MOST_READ: usize = 2 * Self::LENGTH;
 
-    /// With a new span.
-    pub fn in_trace(trace_id: u128) -> Self {
+    /// The first span of a trace that is sampled.
+    pub fn of_trace(trace_id: u128) -> Self {
         Traceparent(format!("00-{trace_id:032x}-{:016x}-01", fastrand::u64(1..)))
+    }
+
+    /// With a new span. Whether the trace is sampled stays its first caller's choice.
+    pub fn child(&self) -> Self {
+        Traceparent(format!("00-{}-{:016x}-{}", &self.0[3..35], fastrand::u64(1..), &self.0[53..]))
     }
 
     pub fn into_text(self) -> String {
@@ -24,10 +29,6 @@ impl Traceparent {
         let is_hex = |field: &str| field.bytes().all(|byte| byte.is_ascii_hexdigit());
         (text.split('-').map(str::len).eq([2, 32, 16, 2]) && text.split('-').all(is_hex)).then_some(Traceparent(text))
     }
-
-    pub fn trace_id(&self) -> [u8; 16] {
-        u128::from_str_radix(&self.0[3..35], 16).unwrap_or_default().to_be_bytes()
-    }
 }
 
 #[cfg(test)]
@@ -36,8 +37,9 @@ mod tests {
 
     #[test]
     fn only_a_well_formed_header_reaches_the_tape() {
-        let header = " 00-0AF7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01";
-        assert_eq!(Traceparent::parse(header).unwrap().trace_id()[..2], [0x0a, 0xf7]);
+        let header = " 00-0AF7651916cd43dd8448eb211c80319c-b7ad6b7169203331-00";
+        let child = Traceparent::parse(header).unwrap().child().into_text();
+        assert_eq!([&child[..36], &child[52..]], ["00-0af7651916cd43dd8448eb211c80319c-", "-00"]);
         let mistakes = [&header[..50], &header.replace('b', "x"), &header.replace("c-b", "cb-"), &"é".repeat(40)];
         assert!(mistakes.into_iter().all(|header| Traceparent::parse(header).is_none()));
     }

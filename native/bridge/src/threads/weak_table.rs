@@ -9,6 +9,8 @@ use parking_lot::Mutex;
 const SHARDS: usize = 16;
 /// A little over a million in all.
 const MAX_IN_SHARD: usize = 80_000;
+/// So that one object leaves room for the others in its shard.
+const MAX_OF_HASH: usize = MAX_IN_SHARD / 2;
 const FIRST_SWEEP: usize = 256;
 
 /// An object with its identity hash.
@@ -65,7 +67,8 @@ impl<T: Clone> WeakTable<T> {
             self.retain(env, &mut shard, |key| !key.is_gone(env));
             shard.inserts_to_sweep = shard.length.max(FIRST_SWEEP);
         }
-        let key = (shard.length < MAX_IN_SHARD).then(|| Weak::to(env, object))??;
+        let has_room = shard.length < MAX_IN_SHARD && shard.by_hash.get(&hash).is_none_or(|it| it.len() < MAX_OF_HASH);
+        let key = has_room.then(|| Weak::to(env, object))??;
         (shard.length, shard.inserts) = (shard.length + 1, shard.inserts.wrapping_add(1));
         let serial = shard.inserts;
         shard.by_hash.entry(hash).or_insert_with(|| VecDeque::with_capacity(1)).push_back(Entry { key, serial, value });

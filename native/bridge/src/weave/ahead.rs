@@ -14,7 +14,7 @@ use crate::catalog::Sites;
 use crate::java::Inspector;
 use crate::say::say;
 
-const _: () = assert!(Sites::EVENT.0 + 1 == FIRST_ID);
+const _: () = assert!(Sites::STRAY.0 + 1 == FIRST_ID);
 
 /// These decide what is woven.
 pub const FIXED_BY_WEAVING: [&str; 9] = [

@@ -7,12 +7,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use calltape_options::Options;
-use calltape_recorder::{check_room, private_file};
+use calltape_recorder::check_room;
+use calltape_system::{create_private, create_private_directory, is_private};
 use calltape_weaving::Choice;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128_with_seed};
 
 use crate::catalog::WeavingKey as Key;
-use crate::platform::{create_private_directory, is_private};
 use crate::say::say;
 
 const SHARDS: u128 = 64;
@@ -69,7 +69,7 @@ impl Cache {
 fn private_directory(root: &Path) -> Option<PathBuf> {
     let directory = std::path::absolute(root.join("woven")).ok()?;
     create_private_directory(&directory).ok()?;
-    if !is_private(&directory.metadata().ok()?) {
+    if !is_private(&directory) {
         say(&format!("the cache {} is not used, since another user owns it or can write to it", directory.display()));
         return None;
     }
@@ -81,7 +81,7 @@ fn checksum(Key(key): Key, weaving: &[u8]) -> [u8; 8] {
 }
 
 fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let create = || private_file().write(true).create_new(true).open(path);
+    let create = || create_private(path);
     create()
         .or_else(|_| create_private_directory(path.parent().unwrap_or(path)).and_then(|()| create()))?
         .write_all(bytes)

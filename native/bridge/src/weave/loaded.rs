@@ -22,8 +22,10 @@ pub fn weave_loaded_classes(env: Env<'_>, weaver: &Weaver) {
     // Where the main class lies tells which others are the user's own.
     retransform(env, weaver, |class| class == weaver.catalog.classes.main_class());
 
+    // Only its class file tells whether a class hands work off.
+    let (options, classes) = (weaver.catalog.options, &weaver.catalog.classes);
     let may_be_woven =
-        |class: &str| !class.starts_with("java.") && weaver.catalog.classes.is_wanted(weaver.catalog.options, class);
+        |class: &str| !class.starts_with("java.") && (options.follow_async || classes.is_wanted(options, class));
     retransform(env, weaver, |class| {
         class != weaver.catalog.classes.main_class() && (may_be_woven(class) || has_hooks(weaver, class))
     });
@@ -49,7 +51,7 @@ pub fn flag_start_methods(env: Env<'_>, weaver: &Weaver) {
 }
 
 fn has_hooks(weaver: &Weaver, class: &str) -> bool {
-    !hooks(weaver.catalog.options, class).is_empty()
+    !hooks(weaver.catalog.options, class).is_empty() || weaver.catalog.classes.is_hooked(class)
 }
 
 fn retransform(env: Env<'_>, weaver: &Weaver, is_wanted: impl Fn(&str) -> bool + Sync) {

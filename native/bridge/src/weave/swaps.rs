@@ -3,6 +3,9 @@
 //! Once an agent has changed a class, the JVM keeps the class file from before that, and starts each retransformation
 //! from it. Until JDK 20 a swap leaves that file as it is (JDK-7124710), so the next retransformation undoes the swap.
 //! So the swapped file is kept here, and takes the stale one's place. This outlasts a detach, as the JVM's file does.
+//!
+//! For a class that no agent has changed, those JDKs make up a file that lacks the names of parameters. It is mended, and
+//! then kept like a swapped one.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -89,7 +92,21 @@ pub fn keep_swaps<'a>(
     let redefinitions = loading.own_redefinitions(env, redefined);
     let known = CHANGED.lock().find(env, class).map(|changed| changed.attempt(class, is_swap, redefinitions));
     match known {
-        None => new_class(!is_swap && IS_RETRANSFORMING.get() && loading.redefinitions(env, redefined) > 0),
+        None if is_swap || !IS_RETRANSFORMING.get() => new_class(false),
+        None => {
+            let may_be_stale = loading.redefinitions(env, redefined) > 0;
+            // The attribute's name is still among the constants.
+            let had_names = memchr::memmem::find(class.class_file, b"MethodParameters").is_some();
+            let is_mendable = had_names && !(may_be_stale && is_stale(jvmti, redefined, class.class_file));
+            match is_mendable.then(|| loading.with_parameter_names(env, class.class_file, redefined)).flatten() {
+                Some(mended) => {
+                    let swapped = Some(Arc::from(mended));
+                    remember(env, class, Version { offered: xxh3_64(class.class_file), swapped: swapped.clone() });
+                    (Arrival::default(), swapped)
+                }
+                None => new_class(may_be_stale),
+            }
+        }
         Some(Attempt::Offered) => (Arrival::default(), None),
         Some(Attempt::Swapped(newest)) => (Arrival::default(), Some(newest)),
         Some(Attempt::UndoesSwap) => {
@@ -109,20 +126,21 @@ impl Arrival {
         class: &LoadedClass<'a, '_>,
         transform: impl FnOnce() -> Option<Vec<u8>>,
     ) -> Option<Vec<u8>> {
-        let running = redefined.filter(|_| self.may_be_stale).and_then(|class| jvmti.running_code(class));
-        let running = running.map(|ClassCode { constant_count, constants, methods }| RunningCode {
-            constant_count,
-            constants,
-            methods,
-        });
-        if running.and_then(|code| ClassFile::parse(class.class_file)?.has(&code)) == Some(false) {
+        if redefined.is_some_and(|redefined| self.may_be_stale && is_stale(jvmti, redefined, class.class_file)) {
             HAS_REFUSED.set(true);
             return Some(unacceptable(class.class_file));
         }
         let woven = transform()?;
-        self.new_class.into_iter().for_each(|offered| remember(env, class, offered));
+        self.new_class.into_iter().for_each(|offered| remember(env, class, Version { offered, swapped: None }));
         Some(woven)
     }
+}
+
+fn is_stale(jvmti: Jvmti, class: Class<'_>, class_file: &[u8]) -> bool {
+    let has = |ClassCode { constant_count, constants, methods }| {
+        ClassFile::parse(class_file)?.has(&RunningCode { constant_count, constants, methods })
+    };
+    jvmti.running_code(class).and_then(has) == Some(false)
 }
 
 /// A hook cannot call a retransformation off, but the JVM does for a version that it does not know.
@@ -138,13 +156,12 @@ fn name_hash(class: &LoadedClass<'_, '_>) -> Option<u64> {
     class.name.map(of).or_else(|| Some(of(&ClassFile::parse(class.class_file)?.name)))
 }
 
-fn remember(env: Env<'_>, class: &LoadedClass<'_, '_>, offered: u64) {
+fn remember(env: Env<'_>, class: &LoadedClass<'_, '_>, version: Version) {
     let Some(name) = name_hash(class) else { return };
     let loader = match class.loader.map(|loader| Weak::to(env, loader.object())) {
         Some(None) => return,
         loader => loader.flatten(),
     };
-    let version = Version { offered, swapped: None };
     let mut all = CHANGED.lock();
     let namesakes = all.by_name_hash.entry(name).or_insert_with(|| Vec::with_capacity(1));
     // A loader may try again and again to define a class that it has.

@@ -47,9 +47,14 @@ pub fn transform<'a>(env: Env<'a>, weaver: &Weaver, loading: &Loading, class: Lo
         let location = location.or_else(|| catalog.classes.locate(&name, find)).unwrap_or_default();
         catalog.classes.choose(catalog.options, &name, &location, loader_class)
     };
-    let choice = loader_class.as_ref().and_then(choose).or((!hooks.is_empty()).then_some(Choice::HOOKS_ALONE))?;
-    let choice = choice.with_test_lines(&name, class_file);
-    let hooks = if hooks.is_empty() { hooks_by_content(catalog.options, class_file) } else { hooks };
+    let (choice, mut hooks) = (loader_class.as_ref().and_then(choose), hooks.to_owned());
+    if choice.is_some() || loader.is_some() && catalog.classes.is_left_out(catalog.options, &name) {
+        hooks += &hooks_by_content(catalog.options, &name, choice.is_some_and(Choice::is_own), class_file);
+    }
+    if choice.is_none() && loader.is_some() && !hooks.is_empty() {
+        catalog.classes.remember_hooked(&name);
+    }
+    let choice = choice.or((!hooks.is_empty()).then_some(Choice::HOOKS_ALONE))?.with_test_lines(&name, class_file);
 
     if let Some((loader, loader_class)) = loader.zip(loader_class).filter(|(it, _)| !loading.is_system_loader(env, *it))
     {
@@ -70,8 +75,8 @@ pub fn transform<'a>(env: Env<'a>, weaver: &Weaver, loading: &Loading, class: Lo
     if choice.0 != Choice::HOOKS_ALONE.0 && !is_mocked {
         ahead::collect(weaver, &name, choice.is_own(), class_file);
     }
-    let key = weaver.cache.key(class_file, choice, hooks);
-    let weave = || during(&IS_WEAVING, || loading.weave(env, class_file, choice.0, hooks));
+    let key = weaver.cache.key(class_file, choice, &hooks);
+    let weave = || during(&IS_WEAVING, || loading.weave(env, class_file, choice.0, &hooks));
     let store = |fresh: &Vec<u8>| {
         if !is_mocked {
             weaver.cache_writer.store(&weaver.cache, key, fresh);

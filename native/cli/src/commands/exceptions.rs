@@ -117,8 +117,9 @@ pub fn fate(row: &ExceptionRow) -> String {
         }
         (Fate::Received, _) => format!("ended a task, and was received by {} {catcher}", call.id),
         (Fate::CaughtUnseen, _) => {
-            format!("was swallowed by code that is not recorded, such as the JDK's, under {} {catcher}", call.id)
+            format!("was swallowed under {} {catcher} by code that is not recorded, or by a finally", call.id)
         }
+        (Fate::Dropped, _) => format!("was dropped by a finally of {} {catcher}", call.id),
         (Fate::Unknown, _) => format!("was not seen again, but the tape lacks part of {} {catcher}", call.id),
         _ => format!("was caught by {} {catcher}", call.id),
     };

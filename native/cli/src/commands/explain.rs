@@ -74,7 +74,9 @@ impl Explain {
                 let Some(filter) = filter else { continue };
                 let (earliest, count) = failures_of(&reader, &filter)?;
                 failures += count;
-                first = first.or(earliest.map(|call| (reader, call)));
+                let is_test = |(reader, call): &(Reader, Call)| call.span(reader.definitions()).is_some();
+                first =
+                    [first, earliest.map(|call| (reader, call))].into_iter().flatten().min_by_key(|it| !is_test(it));
             }
         }
         let Some((reader, failure)) = first else {
@@ -102,12 +104,12 @@ impl Explain {
     }
 }
 
-/// The first, and how many there are.
+/// The first, and how many there are. A test goes before a request, which a test may have meant to fail.
 fn failures_of(reader: &Reader, filter: &Filter) -> io::Result<(Option<Call>, u64)> {
     let (mut first, mut count) = (None, 0);
     for top in TopCalls::new(reader, filter)? {
         if let Some(call) = top?.call.filter(|call| has_failed(reader, call)) {
-            first.get_or_insert(call);
+            first = first.into_iter().chain([call]).min_by_key(|it: &Call| it.span(reader.definitions()).is_none());
             count += 1;
         }
     }

@@ -75,6 +75,8 @@ enum PartName {
     Event,
     #[value(alias = "locals", alias = "variable")]
     Local,
+    #[value(alias = "requests", alias = "path")]
+    Request,
 }
 
 impl Find {
@@ -90,6 +92,7 @@ impl Find {
             PartName::Write => Part::Write,
             PartName::Event => Part::Event,
             PartName::Local => Part::Local,
+            PartName::Request => Part::Request,
         }));
         search.only_own = self.app;
         let hint = hint_for(&text);

@@ -1,13 +1,13 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use calltape_format::CallId;
+use calltape_format::{CallId, RecordingId};
 use calltape_query::gaps::Kind;
 use calltape_query::render::json::SpanJson;
-use calltape_query::render::{CallText, Ending, Fitter, call_duration};
+use calltape_query::render::{CallText, Ending, Fitter, RequestJson, call_duration};
 use calltape_query::tapes::{Group, MergedTopCalls, Turn};
 use calltape_query::text::{self, cut_to, plural, printable, timestamp};
-use calltape_query::{Call, Filter, Gaps, Outcome, Reader, TopCall, TopCalls, Weight};
+use calltape_query::{Call, Filter, Gaps, Outcome, Reader, TopCall, TopCalls, Weight, served};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -29,6 +29,7 @@ const LEAST_CALL_WIDTH: usize = 70;
 const ASSISTANT_SCREEN: u64 = 20;
 /// Under a list that is cut, so many failed tests are named.
 const FAILURES: usize = 40;
+const LOST_ORIGIN: &str = "a task whose origin is not on the tape";
 
 /// List the recordings of a tape, each with its duration, number of calls and outcome
 ///
@@ -38,6 +39,7 @@ const FAILURES: usize = 40;
 Examples:
   calltape list run.tape
   calltape list build/calltape --failed
+  calltape list shop.tape --request 'POST /orders' --status 4xx
   calltape list run.tape --json | jq 'select(.duration_ns > 1e8) | .id'")]
 pub struct List {
     #[command(flatten)]
@@ -67,6 +69,11 @@ pub struct RecordingJson<'a> {
     method: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     span: Option<SpanJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    request: Option<RequestJson<'a>>,
+    /// It is work that was handed off, and the tape does not say where.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    origin_unknown: bool,
     outcome: Option<&'static str>,
     start_ns: u64,
     duration_ns: Option<u64>,
@@ -93,7 +100,10 @@ impl List {
             let mut tops = MergedTopCalls::new(&group.readers, &selection.filters(&group))?.without_sequels();
             let print = |out: &mut Output, tape: usize, top: &TopCall| match self.tape.json {
                 true => out.json(&RecordingJson::of(&group.readers[tape], top, top.calls())?),
-                false => print_row(out, &group.readers[tape], top, (top.calls(), 0), id_width),
+                false => {
+                    let origin = top.has_lost_its_trunk(&group.readers[tape]).then_some(LOST_ORIGIN);
+                    print_row(out, &group.readers[tape], top, (top.calls(), 0), (id_width, origin))
+                }
             };
             // One more tells whether any are left out.
             while seen <= limit
@@ -145,7 +155,8 @@ fn add_failed_rows(
     draw: impl Fn(usize, &TopCall) -> io::Result<Option<Vec<u8>>>,
 ) -> io::Result<()> {
     for (tape, (reader, filter)) in group.readers.iter().zip(selection.filters(group)).enumerate() {
-        let Some(filter) = filter.filter(|it| !it.failed && !reader.definitions().spans.is_empty()) else { continue };
+        let has_labels = !reader.definitions().spans.is_empty() || !reader.definitions().served.is_empty();
+        let Some(filter) = filter.filter(|it| !it.failed && has_labels) else { continue };
         for top in TopCalls::new(reader, &Filter { failed: true, ..filter })?.take(FAILURES - rows.len()) {
             rows.extend(draw(tape, &top?)?);
         }
@@ -176,7 +187,7 @@ pub fn print_row(
     reader: &Reader,
     top: &TopCall,
     (calls, counted_calls): (u64, u64),
-    id_width: usize,
+    (id_width, origin): (usize, Option<&str>),
 ) -> io::Result<()> {
     let (id, unix_ns, thread) = (id_of(reader, top), top.unix_ns(), top.thread(reader)?.to_string());
     let timed = top.call.as_ref().filter(|_| !reader.definitions().process.untimed);
@@ -192,8 +203,11 @@ pub fn print_row(
         0 => is_cut.then(|| "  (and more only counted)".to_owned()),
         _ => Some(format!("  (and {} only counted)", plural(counted_calls, "call"))),
     };
-    let notes: String =
-        set_up_of(weight).map(|set_up| format!("  (and set-up: {set_up})")).into_iter().chain(counted).collect();
+    let origin = origin.map(|origin| format!("  ({origin})"));
+    let notes: String = [set_up_of(weight).map(|set_up| format!("  (and set-up: {set_up})")), counted, origin]
+        .into_iter()
+        .flatten()
+        .collect();
     let is_wider = |room| {
         top.call.as_ref().is_some_and(|call| CallText::of(call, reader.definitions()).to_string().width() > room)
     };
@@ -222,6 +236,11 @@ pub fn print_row(
 }
 
 impl<'a> RecordingJson<'a> {
+    /// For a reader that has no links.
+    pub fn of_trunk(self, trunk: RecordingId) -> Self {
+        RecordingJson { recording: trunk.0, origin_unknown: self.origin_unknown && self.recording == trunk.0, ..self }
+    }
+
     pub fn of(reader: &'a Reader, top: &TopCall, calls: u64) -> io::Result<Self> {
         let (thread, call) = (top.thread(reader)?, top.call.as_ref());
         let method = call.map(|call| call.method(reader.definitions()));
@@ -235,6 +254,8 @@ impl<'a> RecordingJson<'a> {
             class: method.map(|method| method.class.as_str()),
             method: method.map(|method| method.name.as_str()),
             span: call.and_then(|call| call.span(reader.definitions())).map(SpanJson::of),
+            request: call.and_then(|call| call.served(reader.definitions())).map(RequestJson::of),
+            origin_unknown: method.is_some_and(served::is_stray) || top.has_lost_its_trunk(reader),
             outcome: call.map(Call::outcome).as_ref().map(Outcome::name),
             start_ns: top.start_ns(),
             duration_ns: call.map(|_| weight.duration_ns),

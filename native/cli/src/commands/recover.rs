@@ -38,7 +38,7 @@ impl Recover {
         let path = &self.tape.path;
         // The lock is held until the end, so that no JVM takes the tape meanwhile.
         let lock = path.is_file().then(|| File::open(path).ok()).flatten();
-        let locking = lock.as_ref().map(File::try_lock);
+        let locking = lock.as_ref().map(calltape_system::try_lock);
         let is_live = matches!(locking, Some(Err(TryLockError::WouldBlock)));
         let open = if matches!(locking, Some(Ok(()))) { Tape::open_locked } else { Tape::open };
         let tape = open(path).map_err(|error| cannot_read(path, &error))?;

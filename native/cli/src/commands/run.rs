@@ -1,11 +1,11 @@
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result};
 
 use crate::installation::{agent_flag, agent_jar, own_name};
 use crate::launch::{AgentOptions, Logged, crashes, jvm_flags, replace_process, stack, supervise};
+use crate::platform;
 use crate::terminal::Finish;
 use crate::terminal::output::warn;
 
@@ -42,7 +42,7 @@ impl Run {
             .extend(self.options.settings().map(|(spec, value)| format!("-Dcalltape.{}={value}", spec.name).into()));
 
         let (program, arguments) = self.command.split_first().context("no command is given")?;
-        let mut command = Command::new(program);
+        let mut command = platform::command(program);
         let is_java = Path::new(program).file_stem().is_some_and(|name| name == "java" || name == "javaw");
         if is_java {
             stack::pass_to_java(command.args(agent_flags), arguments, options.stack_factor)?;

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use calltape_query::questions::exceptions::Fate;
 use calltape_query::questions::findings::{Finding, FindingKind};
-use calltape_query::questions::summary::TapeSummary;
+use calltape_query::questions::info::TapeInfo;
+use calltape_query::questions::summary::{Service, Summary as Digest, Waiter};
 use calltape_query::render::call_duration;
 use calltape_query::text::{count, duration, plural, printable, shortened};
 use calltape_query::{CallBrief, Rows};
+use serde::Serialize;
 
 use super::exceptions::{fate, headline};
 use super::why::print_trail;
@@ -20,7 +22,7 @@ use crate::terminal::output::{BOLD, Output, PLAIN, THROWN, WARNING};
 
 const LONGEST_ROW: usize = 160;
 
-/// Say what to look at: failed tests, findings, exceptions, the slowest calls, SQL, threads, and what was not captured
+/// Say what to look at: failed tests and requests, findings, exceptions, the slowest calls, SQL, threads, and what was not captured
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -38,12 +40,20 @@ pub struct Summary {
     filter: FilterArguments,
 }
 
+#[derive(Serialize)]
+struct TapeSummary<'a> {
+    /// Of the whole tape, whatever the filter.
+    info: &'a TapeInfo,
+    #[serde(flatten)]
+    summary: &'a Digest,
+}
+
 impl Summary {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
         let (selection, mut printed) = (Selection::of(&self.tape, &self.filter)?, 0);
         for opened in selection.tapes.open_with_paths() {
             let (path, reader) = opened?;
-            let mut summary = TapeSummary::of(&reader, &selection.filter, self.limit)?;
+            let mut summary = Digest::of(&reader, &selection.filter, self.limit)?;
             if summary.calls == 0 || self.tape.json {
                 out.gaps.merge(std::mem::take(&mut summary.gaps));
             } else {
@@ -53,11 +63,11 @@ impl Summary {
                 continue;
             }
             printed += 1;
+            let (info, tape) = (&TapeInfo::of(&reader)?, selection.tapes.paths());
             if self.tape.json {
-                out.json(&summary)?;
+                out.json(&TapeSummary { info, summary: &summary })?;
                 continue;
             }
-            let (info, tape) = (&summary.info, selection.tapes.paths());
             let calls =
                 if summary.calls == info.calls { String::new() } else { format!("{} of ", count(summary.calls)) };
             let mut contents =
@@ -71,12 +81,13 @@ impl Summary {
                 format_args!("{}: {}, {contents}", path.display(), info.main_class),
             )?;
             print_failures(out, &summary, tape)?;
+            print_service(out, &summary.service, tape)?;
             print_findings(out, &summary.findings, tape)?;
             print_exceptions(out, &summary, tape)?;
             if !reader.definitions().process.untimed {
-                print_slowest(out, &summary, tape)?;
+                print_slowest(out, &summary, info, tape)?;
             }
-            print_surroundings(out, &summary, tape)?;
+            print_surroundings(out, &summary, info, tape)?;
         }
         if printed == 0 { selection.nothing_found("no call passes the filters") } else { Ok(Finish::Done) }
     }
@@ -91,8 +102,8 @@ fn next(out: &mut Output, next: Next) -> io::Result<()> {
     out.hint(format_args!("  next: {next}"))
 }
 
-fn print_failures(out: &mut Output, summary: &TapeSummary, tape: &[PathBuf]) -> io::Result<()> {
-    let TapeSummary { tests, failed, .. } = summary;
+fn print_failures(out: &mut Output, summary: &Digest, tape: &[PathBuf]) -> io::Result<()> {
+    let Digest { tests, failed, .. } = summary;
     if *tests > 0 || failed.total > 0 {
         heading(out, format_args!("Tests: {}, {} failed", count(*tests), count(failed.total)))?;
         failed.rows.iter().try_for_each(|call| out.call(format_args!("  {}  ", call.id), THROWN, call))?;
@@ -105,6 +116,26 @@ fn print_failures(out: &mut Output, summary: &TapeSummary, tape: &[PathBuf]) -> 
             true => next(out, Next::of("why", tape).word("call", &*first.id))?,
             false => next(out, Next::of("lines", tape).word("call", &*last.id))?,
         }
+    }
+    Ok(())
+}
+
+fn print_service(out: &mut Output, service: &Service, tape: &[PathBuf]) -> io::Result<()> {
+    let Service { statuses, failed_requests, lock_waits } = service;
+    if !statuses.is_empty() {
+        let each = statuses.iter().map(|(status, times)| format!("{} × {status}", count(*times))).collect::<Vec<_>>();
+        heading(out, format_args!("Requests: {}", each.join(", ").replace("none", "no answer")))?;
+        failed_requests.rows.iter().try_for_each(|call| out.call(format_args!("  {}  ", call.id), THROWN, call))?;
+        let first = failed_requests.rows.first().map(|first| Next::of("explain", tape).flag("call", &*first.id));
+        next(out, first.unwrap_or_else(|| Next::of("list", tape)))?;
+    }
+    if let Some(longest) = lock_waits.rows.first() {
+        heading(out, format_args!("Long waits for locks: {}", count(lock_waits.total)))?;
+        for Waiter { call, wait } in &lock_waits.rows {
+            let text = format!("{} on {} {wait}", call.name(), printable(&call.thread));
+            out.row(format_args!("  {}  ", call.id), WARNING, text)?;
+        }
+        next(out, Next::of("show", tape).word("call", &*longest.call.id))?;
     }
     Ok(())
 }
@@ -137,8 +168,8 @@ fn print_findings(out: &mut Output, findings: &Rows<Finding>, tape: &[PathBuf]) 
     Ok(())
 }
 
-fn print_exceptions(out: &mut Output, summary: &TapeSummary, tape: &[PathBuf]) -> io::Result<()> {
-    let TapeSummary { exceptions, escaped_exceptions, unread_exceptions, library_exceptions, .. } = summary;
+fn print_exceptions(out: &mut Output, summary: &Digest, tape: &[PathBuf]) -> io::Result<()> {
+    let Digest { exceptions, escaped_exceptions, unread_exceptions, library_exceptions, .. } = summary;
     let (escaped, caught) =
         (count(*escaped_exceptions), count(exceptions.total - escaped_exceptions - unread_exceptions));
     let unread = if *unread_exceptions > 0 {
@@ -163,10 +194,10 @@ fn print_exceptions(out: &mut Output, summary: &TapeSummary, tape: &[PathBuf]) -
     next(out, Next::of("exceptions", tape))
 }
 
-fn print_slowest(out: &mut Output, summary: &TapeSummary, tape: &[PathBuf]) -> io::Result<()> {
+fn print_slowest(out: &mut Output, summary: &Digest, info: &TapeInfo, tape: &[PathBuf]) -> io::Result<()> {
     let own = summary.slowest_own.iter().map(|call| (call, call.duration_ns)).collect();
     let any = summary.slowest.iter().map(|slow| (&slow.call, slow.self_ns)).collect();
-    let callees = if summary.info.counted_calls > 0 { "recorded callees" } else { "callees" };
+    let callees = if info.counted_calls > 0 { "recorded callees" } else { "callees" };
     let lists: [(_, Vec<(&CallBrief, u64)>); 2] =
         [("Slowest own calls".to_owned(), own), (format!("Slowest calls, without their {callees}"), any)];
     for (title, calls) in lists.iter().filter(|(_, calls)| !calls.is_empty()) {
@@ -185,7 +216,8 @@ fn print_slowest(out: &mut Output, summary: &TapeSummary, tape: &[PathBuf]) -> i
 
 fn print_surroundings(
     out: &mut Output,
-    TapeSummary { sql, threads, info, gaps, .. }: &TapeSummary,
+    Digest { sql, threads, gaps, .. }: &Digest,
+    info: &TapeInfo,
     tape: &[PathBuf],
 ) -> io::Result<()> {
     if sql.executions > 0 {

@@ -79,7 +79,11 @@ impl Tail {
             out.flush()?;
             tail.since_ns = 0;
             gain = match follower.poll().map_err(|error| cannot_read(path, &error))? {
-                Change::Nothing if follower.is_over() => return Ok(finish(follower.tape())),
+                Change::Nothing if tail.is_over => return Ok(finish(follower.tape())),
+                Change::Nothing if follower.is_over() => {
+                    tail.is_over = true;
+                    Gain::default()
+                }
                 Change::Nothing => {
                     sleep(PAUSE);
                     Gain::default()
@@ -102,14 +106,23 @@ impl Tail {
         match news {
             News::Event(row) if self.tape.json => out.json(&Line { kind: "event", row, counted_calls: None }),
             News::Event(row) => super::events::print(out, &row, ID_WIDTH),
-            News::Ended(..) if self.name.is_some() => Ok(()),
+            _ if self.name.is_some() => Ok(()),
+            News::Outlasted(top, trunk) if self.tape.json => {
+                let row = RecordingJson::of(reader, &top, top.calls())?.of_trunk(trunk);
+                out.json(&Line { kind: "task", row, counted_calls: None })
+            }
+            News::Outlasted(top, trunk) => {
+                let note = format!("a task of {}.1", trunk.0);
+                super::list::print_row(out, reader, &top, (top.calls(), 0), (ID_WIDTH, Some(&note)))
+            }
             News::Ended(top, calls) => {
                 let counted = top.call.as_ref().map_or(Ok(0), |call| reader.counted_calls_under(call))?;
                 if !self.tape.json {
-                    return super::list::print_row(out, reader, &top, (calls, counted), ID_WIDTH);
+                    return super::list::print_row(out, reader, &top, (calls, counted), (ID_WIDTH, None));
                 }
                 let counted_calls = (counted > 0).then_some(counted);
-                out.json(&Line { kind: "recording", row: RecordingJson::of(reader, &top, calls)?, counted_calls })
+                let row = RecordingJson::of(reader, &top, calls)?.of_trunk(top.recording.trunk());
+                out.json(&Line { kind: "recording", row, counted_calls })
             }
         }
     }

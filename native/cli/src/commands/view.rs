@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use crate::input::last_run;
 use crate::terminal::Finish;
 use crate::terminal::output::Output;
 use crate::viewer::{Server, Sources, WatchedTapes, browser};
@@ -12,7 +11,8 @@ use crate::viewer::{Server, Sources, WatchedTapes, browser};
 /// Open tapes in the browser
 ///
 /// It prints the page's URL and serves it until it is interrupted. The page is only for this machine, and only for
-/// whoever has the URL. A tape that is still being written grows on the screen.
+/// whoever has the URL. A tape that is still being written grows on the screen, and the next run takes the place of
+/// the one on show.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -45,7 +45,7 @@ pub struct View {
 
 impl View {
     pub fn run(self, out: &mut Output) -> Result<Finish> {
-        let tapes = WatchedTapes::open(last_run::unless_named(&self.tapes)?)?;
+        let tapes = WatchedTapes::open(self.tapes)?;
         let sources = Sources::new(self.source, &self.classpath)?;
         let port = self.port.unwrap_or(0);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| match error.kind() {

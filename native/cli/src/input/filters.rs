@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use calltape_options::{MemberPattern, NamePattern};
+use calltape_options::{MemberPattern, NamePattern, Statuses};
 use calltape_query::tapes::TapeCallId;
 use calltape_query::{Filter, Moment};
 use serde_json::Value;
@@ -27,7 +27,15 @@ pub struct FilterArguments {
     #[arg(long, value_name = "PATTERN")]
     pub test: Option<NamePattern>,
 
-    /// Only failed tests; on a tape without tests, recordings that ended in an exception
+    /// Only these requests: part of the method and path, such as 'POST /orders', with * and ?
+    #[arg(long, value_name = "PATTERN")]
+    request: Option<NamePattern>,
+
+    /// Only requests with this status, such as 404, 5xx or 400-499
+    #[arg(long, value_name = "STATUS", value_parser = |text: &str| typed(text, str::parse::<Statuses>))]
+    status: Option<Typed<Statuses>>,
+
+    /// Only failed tests and requests with a status of 5xx; on a tape without tests, recordings that threw too
     #[arg(long)]
     failed: bool,
 
@@ -54,12 +62,15 @@ pub struct FilterArguments {
 
 impl FilterArguments {
     pub fn to_filter(&self) -> Filter {
-        let FilterArguments { call, recording, test, failed, thread, method, from, to, min_duration } = self.clone();
+        let FilterArguments { call, recording, test, request, status, failed, thread, method, from, to, min_duration } =
+            self.clone();
         let (call, min_duration_ns) = (call.map(|id| id.call), min_duration.map_or(0, |it| it.1));
         Filter {
             recordings: recording,
             call,
             test,
+            request,
+            status: status.map(|it| it.1),
             failed,
             thread,
             method,
@@ -80,6 +91,8 @@ impl FilterArguments {
             ("call", self.call.as_ref().map(TapeCallId::to_string).into()),
             ("recording", recordings.into()),
             ("test", self.test.as_ref().map(|it| &*it.text).into()),
+            ("request", self.request.as_ref().map(|it| &*it.text).into()),
+            ("status", self.status.as_ref().map(|it| &*it.0).into()),
             ("failed", self.failed.into()),
             ("thread", self.thread.as_ref().map(|it| &*it.text).into()),
             ("method", self.method.as_ref().map(|it| &*it.text).into()),

@@ -20,17 +20,23 @@ pub fn unless_named(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     if !paths.is_empty() {
         return Ok(paths.to_vec());
     }
-    let here = std::env::current_dir()?;
-    let Some(run) = file_for(&here).ok().and_then(|file| read(&file)).filter(|run| run.directory == here) else {
+    let Some(tapes) = tapes()? else {
         bail!("no tape is named, and `calltape test` has recorded nothing in this directory");
     };
-    let (tapes, gone): (Vec<_>, Vec<_>) = run.tapes.into_iter().map(PathBuf::from).partition(|tape| tape.exists());
+    let (tapes, gone): (Vec<_>, Vec<_>) = tapes.into_iter().partition(|tape| tape.exists());
     match (tapes.is_empty(), gone.first()) {
         (true, None) => bail!("the last `calltape test` here kept no tape; --keep-tapes all keeps those of a pass too"),
         (true, Some(tape)) => bail!("the tapes of the last `calltape test` here are gone, such as {}", tape.display()),
         _ => gone.iter().for_each(|tape| unread::report(format!("{} is gone", tape.display()))),
     }
     Ok(tapes)
+}
+
+/// Of the last run in the working directory, if there was one. They may be gone.
+pub fn tapes() -> io::Result<Option<Vec<PathBuf>>> {
+    let here = std::env::current_dir()?;
+    let run = file_for(&here).ok().and_then(|file| read(&file)).filter(|run| run.directory == here);
+    Ok(run.map(|run| run.tapes.into_iter().map(PathBuf::from).collect()))
 }
 
 pub fn remember(tapes: &[PathBuf]) -> io::Result<()> {

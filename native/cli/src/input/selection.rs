@@ -19,7 +19,7 @@ use crate::terminal::next::{Next, is_for_assistant};
 use crate::terminal::output::{DIM, Output};
 
 const TEXT_LIMIT: usize = 40;
-const JSON_LIMIT: usize = 10_000;
+pub const JSON_LIMIT: usize = 10_000;
 const ASSISTANT_LIMIT: usize = 10;
 /// A list that is cut at the default limit shows so many rows of one kind.
 const ROWS_OF_A_KIND: u64 = 5;
@@ -114,16 +114,7 @@ impl Selection {
     ) -> Result<Finish> {
         let of_a_kind = if limit.limit.is_none() && !self.is_json { ROWS_OF_A_KIND } else { u64::MAX };
         let (limit, mut all) = (limit.rows(self.is_json), Answer::default());
-        self.each_tape(|readers, reader, filter| {
-            let answer = ask(readers, reader, filter, limit)?;
-            let is_merged = !all.rows.is_empty() && !answer.rows.is_empty();
-            all.append(answer);
-            if is_merged {
-                all.rows.sort_by_key(T::order);
-                keep_varied(&mut all.rows, limit, u64::MAX);
-            }
-            Ok(())
-        })?;
+        self.each_tape(|readers, reader, filter| ask(readers, reader, filter, limit).map(|it| all.merge(it, limit)))?;
         if all.total == 0 {
             out.gaps.merge(all.gaps);
             return Ok(Finish::NothingFound(nothing.to_owned()));

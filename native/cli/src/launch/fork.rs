@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use calltape_options::{OptionSpec, Options};
+use calltape_system::PATH_SEPARATOR;
 
 /// Under `keep-tapes=failed`, the oldest passing tests make way beyond it.
 const SIZE_BOUND: &str = "1g";
-const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 /// By name.
 pub struct ForkOptions(BTreeMap<String, String>);

@@ -7,8 +7,6 @@ pub mod history;
 pub mod jvm_flags;
 pub mod rerun;
 pub mod stack;
-#[cfg(target_os = "linux")]
-mod supervisor;
 mod tool;
 
 use std::collections::HashSet;
@@ -22,6 +20,7 @@ use calltape_control::{RunEntry, RunLog};
 use tempfile::NamedTempFile;
 pub use tool::Tool;
 
+use crate::platform;
 use crate::terminal::output::warn;
 
 /// What a command's processes have logged.
@@ -38,13 +37,7 @@ impl Logged {
 
 /// Becomes the command, so that its status and signals need no passing on.
 pub fn replace_process(command: &mut Command) -> Result<Infallible> {
-    #[cfg(unix)]
-    let error = std::os::unix::process::CommandExt::exec(command);
-    #[cfg(not(unix))]
-    let error = match command.status() {
-        Ok(status) => return end_like(status),
-        Err(error) => error,
-    };
+    let error = platform::become_command(command);
     Err(error).with_context(|| format!("cannot run {}", command.get_program().display()))
 }
 
@@ -54,8 +47,7 @@ pub fn supervise(
     first: Option<RunEntry>,
     conclude: impl FnOnce(&Logged, ExitStatus),
 ) -> Result<Infallible> {
-    #[cfg(target_os = "linux")]
-    if supervisor::take_up(command)? {
+    if platform::take_up(command)? {
         return replace_process(command);
     }
     let file = match new_log(first.as_ref()) {
@@ -65,13 +57,10 @@ pub fn supervise(
         }
     };
     let variable = file.as_ref().map(|file| (RunLog::VARIABLE, file.path()));
-    #[cfg(target_os = "linux")]
-    let status = supervisor::run_again(variable)?;
-    #[cfg(not(target_os = "linux"))]
-    let status = command.envs(variable).status()?;
+    let status = platform::run_child(command, variable)?;
     let entries = file.and_then(|file| RunLog::open(file.path()).ok()?.entries().ok());
     conclude(&Logged(entries.unwrap_or_default()), status);
-    end_like(status)
+    platform::end_like(status)
 }
 
 fn new_log(first: Option<&RunEntry>) -> std::io::Result<NamedTempFile> {
@@ -79,11 +68,4 @@ fn new_log(first: Option<&RunEntry>) -> std::io::Result<NamedTempFile> {
     let file = make_in(&std::env::temp_dir()).or_else(|error| make_in(Path::new(".")).map_err(|_| error))?;
     first.into_iter().try_for_each(|entry| RunLog::open(file.path())?.append(entry))?;
     Ok(file)
-}
-
-fn end_like(status: ExitStatus) -> Result<Infallible> {
-    #[cfg(target_os = "linux")]
-    supervisor::end_like(status);
-    #[cfg(not(target_os = "linux"))]
-    std::process::exit(status.code().unwrap_or(1))
 }

@@ -53,7 +53,8 @@ pub fn pass_to_java(java: &mut Command, arguments: &[OsString], factor: u64) -> 
         // What follows that file goes to the program.
         Some((index, mut content, end)) => {
             content.splice(end..end, format!("\n{flag}").into_bytes());
-            arguments[index] = argument_file(&content).context("cannot copy the @ file to give it a larger -Xss")?;
+            arguments[index] =
+                crate::platform::argument_file(&content).context("cannot copy the @ file to give it a larger -Xss")?;
         }
         None => arguments.insert(place, flag.clone().into()),
     }
@@ -166,23 +167,4 @@ fn number(text: &str) -> Option<u64> {
     let digits = text.trim_end_matches(char::is_alphabetic);
     let power = ["", "k", "m", "g"].iter().position(|unit| text[digits.len()..].eq_ignore_ascii_case(unit))?;
     digits.parse::<u64>().ok()?.checked_mul(1 << (10 * power))
-}
-
-/// It has no name, so that nothing is left behind once this process has become the JVM.
-#[cfg(target_os = "linux")]
-fn argument_file(content: &[u8]) -> std::io::Result<OsString> {
-    use std::io::Write;
-    use std::os::fd::IntoRawFd;
-
-    let mut file = tempfile::tempfile()?;
-    file.write_all(content)?;
-    // Unlike the original, a duplicate stays open in the JVM.
-    Ok(format!("@/proc/self/fd/{}", nix::unistd::dup(&file)?.into_raw_fd()).into())
-}
-
-#[cfg(not(target_os = "linux"))]
-fn argument_file(content: &[u8]) -> std::io::Result<OsString> {
-    let (mut file, path) = tempfile::NamedTempFile::new()?.keep()?;
-    std::io::Write::write_all(&mut file, content)?;
-    Ok([OsString::from("@"), path.into()].into_iter().collect())
 }

@@ -7,7 +7,7 @@ use calltape_format::{CallId, RecordingId};
 use calltape_query::questions::fold::{Folded, FoldedRow, Sql};
 use calltape_query::render::{self, CallText, Detail, Ending, Fitter};
 use calltape_query::text::{self, cut_to, plural, printable};
-use calltape_query::{Call, Crossing, Mark, Outcome, Reader, Weight};
+use calltape_query::{Call, Crossing, Mark, Outcome, Reader, Weight, lock_waits_text};
 use unicode_width::UnicodeWidthStr;
 
 use super::next::is_for_assistant;
@@ -47,7 +47,7 @@ impl<'a> RowText<'a> {
     pub fn of_mark(mark: &Mark, reader: &Reader) -> Self {
         let style = match mark {
             Mark::Write { .. } => WRITE,
-            Mark::Suspended(_) | Mark::Custom(_) | Mark::Request { .. } => EVENT,
+            Mark::Suspended(_) | Mark::Custom(_) | Mark::Queued(_) | Mark::Request { .. } => EVENT,
             Mark::Counted(_) => DIM,
             _ => WARNING,
         };
@@ -78,7 +78,10 @@ impl<'a> RowText<'a> {
             call: Some((call, reader)),
             handed_off,
             weight,
-            ..Self::remark(DIM, exit_line.unwrap_or_default())
+            ..match lock_waits_text(&reader.lock_waits_of(call)?) {
+                Some(waits) => Self::remark(WARNING, format!("{} ({waits})", exit_line.unwrap_or_default())),
+                None => Self::remark(DIM, exit_line.unwrap_or_default()),
+            }
         })
     }
 

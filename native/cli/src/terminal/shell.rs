@@ -7,5 +7,5 @@ use calltape_query::text::printable;
 /// As it can be pasted into a shell.
 pub fn quoted(word: impl AsRef<Path>) -> String {
     let word = word.as_ref().to_string_lossy();
-    shlex::try_quote(&printable(&word)).expect("printable text has no NUL").into_owned()
+    calltape_system::for_shell(&printable(&word))
 }

@@ -6,19 +6,20 @@ use std::collections::{BTreeMap, HashSet};
 use calltape_query::Answer;
 use calltape_query::browse::flames::Flame;
 use calltape_query::browse::timeline::Timeline;
-use calltape_query::browse::{CallLines, Caller, Detail, Path, PlacedLink, Row};
+use calltape_query::browse::{CallLines, Caller, Detail, Execution, Path, PlacedLink, Row};
 use calltape_query::questions::diff::Comparison;
 use calltape_query::questions::episodes::Episode;
-use calltape_query::questions::exceptions::ExceptionRow;
+use calltape_query::questions::exceptions::{ExceptionRow, Throws};
 use calltape_query::questions::explain::Explanation;
 use calltape_query::questions::find::Hit;
 use calltape_query::questions::sql::Transaction;
 use calltape_query::questions::stats::StatsRow;
-use calltape_query::questions::summary::TapeSummary;
 use ts_rs::{Config, TS, TypeVisitor};
 
+use super::list::ListPage;
+use super::reports::RunSummary;
 use super::snapshot::Snapshot;
-use super::trees::{CheckedSource, ListPage};
+use super::trees::CheckedSource;
 use super::watched_tapes::TapeList;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../viewer/src/server/answers.ts");
@@ -30,6 +31,7 @@ const HEADING: &str = "// What the server sends. Generated from its types by `CA
 #[expect(dead_code, reason = "only its type is used")]
 struct Answers {
     progress: Option<u64>,
+    draft: Option<Vec<Flame>>,
     tapes: TapeList,
     path: Path,
     row: Row,
@@ -40,13 +42,15 @@ struct Answers {
     folded: Row,
     explain: Option<Explanation>,
     trail: Option<String>,
+    throws: Option<Throws>,
+    execution: Option<Execution>,
     source: CheckedSource,
     lines: CallLines,
     caller: Option<Caller>,
     why: Answer<PlacedLink>,
     find: Answer<Hit>,
     object: Answer<Episode>,
-    summary: Vec<TapeSummary>,
+    summary: RunSummary,
     exceptions: Answer<ExceptionRow>,
     sql: Answer<Transaction>,
     stats: Answer<StatsRow>,

@@ -39,8 +39,11 @@ pub fn open(url: &str, arrivals: Receiver<()>) {
 fn write_redirect(url: &str) -> io::Result<NamedTempFile> {
     let write_in = |directory: &Path| {
         remove_abandoned(directory, PREFIX);
-        let mut file = tempfile::Builder::new().prefix(PREFIX).suffix(".html").tempfile_in(directory)?;
-        let _ = file.as_file().try_lock();
+        let mut file = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .suffix(".html")
+            .make_in(directory, calltape_system::create_private)?;
+        let _ = calltape_system::try_lock(file.as_file());
         write!(
             file,
             "<!doctype html><meta charset=\"utf-8\"><meta http-equiv=\"refresh\" content=\"0;url={url}\">\

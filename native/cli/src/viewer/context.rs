@@ -9,19 +9,21 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use anyhow::Result;
 use calltape_query::Reader;
+use calltape_query::browse::flames::Flame;
 use calltape_query::browse::listing::{Listing, Only, Order};
+use lru::LruCache;
 use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::{Sources, WatchedTapes};
 
-/// With the tapes' version, the order and the filter that it was made for.
-type LastListing = Mutex<Option<((u64, Order, Only, Option<String>), Arc<Listing>)>>;
+/// By their order and filter, each with the tapes' version that it was made for.
+type Listings = Mutex<LruCache<(Order, Only, Option<String>), (u64, Arc<Listing>)>>;
 
 pub struct Shared {
     pub tapes: Arc<WatchedTapes>,
     pub sources: Sources,
-    pub listing: LastListing,
+    pub listings: Listings,
 }
 
 pub struct Context {
@@ -36,6 +38,8 @@ pub struct Progress {
     pub request: String,
     pub read_chunks: AtomicU64,
     pub is_abandoned: AtomicBool,
+    /// Of a flame graph: what has been read so far, until the page takes it.
+    pub draft: Mutex<Option<Vec<Flame>>>,
 }
 
 impl Context {
@@ -46,6 +50,10 @@ impl Context {
     /// For the question that comes next.
     pub fn report_to(&self, progress: Arc<Progress>) {
         self.progress.replace(progress);
+    }
+
+    pub fn publish_draft(&self, flames: Vec<Flame>) {
+        *self.progress.borrow().draft.lock() = Some(flames);
     }
 
     pub fn drop_reader(&self) {

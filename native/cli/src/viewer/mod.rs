@@ -3,9 +3,11 @@
 #[cfg(test)]
 mod answer_types;
 pub mod browser;
+mod charts;
 mod context;
 mod facts;
 mod linked_tapes;
+mod list;
 mod page;
 mod parameters;
 mod refusals;
@@ -16,6 +18,7 @@ pub mod snapshot;
 mod source;
 mod steps;
 mod trees;
+mod watched_tape;
 mod watched_tapes;
 mod workers;
 

@@ -7,15 +7,23 @@ use std::str::FromStr;
 
 use anyhow::Result;
 use calltape_format::CallId;
+use calltape_query::gaps::Kind;
 use calltape_query::tapes::TapeCallId;
 use calltape_query::text::excerpt;
-use calltape_query::{Call, Filter, Reader, browse};
+use calltape_query::{Call, Filter, Gaps, Reader, browse};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use super::context::Context;
-use super::refusals::{bad_request, not_found};
+use super::refusals::bad_request;
 
 pub struct Parameters(HashMap<String, String>);
+
+pub struct Scope {
+    pub tapes: Vec<usize>,
+    pub filter: Filter,
+    /// Those that would be in it, but cannot be read.
+    pub gaps: Gaps,
+}
 
 impl Parameters {
     pub fn parse(query: &str) -> Result<Self> {
@@ -49,8 +57,7 @@ impl Parameters {
     /// The tape and the call that an id names.
     pub fn place(&self, context: &Context, name: &str) -> Result<(usize, CallId)> {
         let TapeCallId { tape, call } = self.required(name)?;
-        let index = context.shared.tapes.index_of(tape.as_deref());
-        Ok((index.ok_or_else(|| not_found(format!("there is no tape {}", tape.unwrap_or_default())))?, call))
+        Ok((context.shared.tapes.key_of(tape.as_deref())?, call))
     }
 
     pub fn call(&self, context: &Context, name: &str) -> Result<(Rc<Reader>, Call)> {
@@ -61,11 +68,13 @@ impl Parameters {
     }
 
     /// All tapes; or with `under`, one call and what is under it.
-    pub fn scope(&self, context: &Context) -> Result<(Vec<usize>, Filter)> {
+    pub fn scope(&self, context: &Context) -> Result<Scope> {
+        let (tapes, mut gaps) = (&context.shared.tapes, Gaps::default());
         if !self.has("under") {
-            return Ok((context.shared.tapes.readable(), Filter::default()));
+            tapes.errors().into_iter().for_each(|reason| gaps.merge(Gaps::of(Kind::Unread, reason)));
+            return Ok(Scope { tapes: tapes.readable(), filter: Filter::default(), gaps });
         }
         let (tape, call) = self.place(context, "under")?;
-        Ok((vec![tape], Filter { call: Some(call), ..Filter::default() }))
+        Ok(Scope { tapes: vec![tape], filter: Filter { call: Some(call), ..Filter::default() }, gaps })
     }
 }

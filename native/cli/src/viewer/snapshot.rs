@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::Result;
-use calltape_query::browse::{self, Content, Detail, Row};
+use calltape_query::browse::{self, Content, Detail, Execution, Row};
 use calltape_query::questions::screen::Shaping;
 use calltape_query::tapes::TapeCallId;
-use calltape_query::{Filter, Reader, TopCalls};
+use calltape_query::{Filter, Gaps, Reader, TopCalls};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -19,6 +19,10 @@ pub struct Snapshot<'a> {
     tree: Row,
     /// By id.
     details: BTreeMap<String, Detail<'a>>,
+    executions: BTreeMap<String, Execution>,
+    /// Those of its tree, also the ones that have no row.
+    calls: u64,
+    gaps: Gaps,
     untimed: bool,
     main_class: &'a str,
 }
@@ -38,7 +42,19 @@ pub fn write(reader: &Reader, filter: &Filter, shaping: &Shaping, rows: usize, m
         }
     }
     let (calls, process) = (details.len() as u64, &reader.definitions().process);
-    let data = Snapshot { tree, details, untimed: process.untimed, main_class: &process.main_class };
+    let executions = match details.values().any(|detail| detail.may_run_sql) {
+        true => Execution::all(reader, top.id, |id| details.contains_key(id))?,
+        false => BTreeMap::new(),
+    };
+    let data = Snapshot {
+        tree,
+        executions,
+        details,
+        calls: top.calls,
+        gaps: Gaps::of_trees(reader, &Filter { call: Some(top.id), ..Filter::default() })?,
+        untimed: process.untimed,
+        main_class: &process.main_class,
+    };
 
     // Within a script element only these can end it or change how it is read.
     let data = serde_json::to_string(&data)?.replace('<', "\\u003c");

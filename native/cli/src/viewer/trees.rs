@@ -1,12 +1,9 @@
-//! The questions of the list, the tree and the selected call.
-
-use std::sync::Arc;
+//! The questions of the tree and the selected call.
 
 use anyhow::Result;
 use calltape_format::CallId;
 use calltape_query::Filter;
-use calltape_query::browse::listing::{ListRow, Listing};
-use calltape_query::browse::{self, Anchor, Detail, Goal, PageRequest, Path, Row};
+use calltape_query::browse::{self, Anchor, Detail, Execution, Goal, PageRequest, Path, Row};
 use calltape_query::questions::cause::has_failed;
 use calltape_query::questions::explain::Explanation;
 use calltape_query::questions::screen::{Lens, Shaping};
@@ -18,9 +15,7 @@ use super::Source;
 use super::context::{Context, json};
 use super::parameters::Parameters;
 use super::refusals::bad_request;
-use crate::input::quantities;
 
-const LIST_ROWS: usize = 40;
 const FOLDED_ROWS: usize = 1000;
 const OUTLINE_ROWS: usize = 80;
 /// They fit a laptop's screen, between the failure's heading and the selected call.
@@ -28,52 +23,13 @@ const FAILURE_ROWS: usize = 16;
 const COMPARED_CHARACTERS: usize = 110;
 
 #[derive(Serialize, TS)]
-pub struct ListPage {
-    /// Those that can be paged to.
-    listed: usize,
-    rows: Vec<ListRow>,
-    total: u64,
-}
-
-#[derive(Serialize, TS)]
 pub struct CheckedSource {
     #[serde(flatten)]
     source: Source,
     /// Why its lines may not be those that ran.
     doubt: Option<String>,
-}
-
-pub fn recordings(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
-    let (listing, offset) =
-        (listing(context, parameters)?, parameters.parsed("offset", quantities::small_count)?.unwrap_or(0));
-    let mut entries: Vec<_> = listing.entries(offset..offset.saturating_add(LIST_ROWS)).iter().enumerate().collect();
-    entries.sort_by_key(|(_, entry)| (entry.tape, entry.id));
-    let mut rows: Vec<_> = entries.iter().map(|_| None).collect();
-    for (place, entry) in entries {
-        rows[place] = Some(ListRow::of(&*context.reader(entry.tape)?, entry.id)?);
-    }
-    json(&ListPage { listed: listing.listed(), rows: rows.into_iter().flatten().collect(), total: listing.total })
-}
-
-/// Where a tree stands in the list, if it is in it.
-pub fn listed_at(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
-    let (tape, id) = parameters.place(context, "call")?;
-    json(&listing(context, parameters)?.position_of(tape, id))
-}
-
-fn listing(context: &Context, parameters: &Parameters) -> Result<Arc<Listing>> {
-    let (tapes, order, only) = (&context.shared.tapes, parameters.choice("order")?, parameters.choice("only")?);
-    let key = (tapes.version(), order, only, parameters.optional("name")?);
-    let mut last = context.shared.listing.lock();
-    *last = last.take().filter(|(known, _)| *known == key);
-    if let Some((_, listing)) = &*last {
-        return Ok(Arc::clone(listing));
-    }
-    let mut listing = Listing::new(order, only, parameters.optional("name")?);
-    for tape in tapes.readable() {
-        listing.add(tape, &*context.reader(tape)?)?;
-    }
-    Ok(Arc::clone(&last.insert((key, Arc::new(listing))).1))
+    /// What of it could not be decoded.
+    flaw: Option<String>,
 }
 
 pub fn path(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
@@ -126,11 +82,21 @@ pub fn trail(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
     let (reader, call) = parameters.call(context, "call")?;
     let goal = match parameters.required::<String>("to")?.as_str() {
         "heaviest" => Goal::Heaviest(parameters.choice("weight")?),
-        "origin" => Goal::Origin(parameters.optional("exception")?),
-        "catcher" => Goal::Catcher,
+        "failure" => Goal::Failure,
         other => return Err(bad_request(format!("there is no trail to {other}"))),
     };
     json(&browse::trail(&reader, call, goal)?.map(|found| reader.id(found)))
+}
+
+pub fn throws(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (reader, call) = parameters.call(context, "call")?;
+    let keys = parameters.parsed("keys", |keys| keys.split(',').map(str::parse).collect())?;
+    json(&browse::throws(&reader, call, keys)?)
+}
+
+pub fn execution(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
+    let (reader, call) = parameters.call(context, "call")?;
+    json(&Execution::of(&reader, &call)?)
 }
 
 pub fn call(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
@@ -142,7 +108,7 @@ pub fn call(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
 pub fn source(context: &Context, parameters: &Parameters) -> Result<Vec<u8>> {
     let (reader, call) = parameters.call(context, "call")?;
     let (method, process) = (call.method(reader.definitions()), &reader.definitions().process);
-    let source = context.shared.sources.of(method, process)?;
+    let source = context.shared.sources.of(method, process, parameters.optional("line")?.unwrap_or(method.line))?;
     let doubt = method.flow().filter(|_| !source.decompiled).and_then(|flow| source.doubt(&flow, process));
-    json(&CheckedSource { source, doubt })
+    json(&CheckedSource { flaw: source.flaw(), source, doubt })
 }

@@ -1,13 +1,18 @@
-//! The tapes on show. It notices when one grows or is replaced, and when a directory gets another.
+//! The tapes on show. It notices when they change, come and go.
+//!
+//! A file is known by a key that no other gets, so a question that is under way never reads another in its place.
 
+use std::collections::{BTreeMap, HashMap};
+use std::io;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use calltape_format::{Change, Follower, RecordingId, Tape};
-use calltape_query::tapes::Listener;
+use calltape_format::{RecordingId, Tape};
+use calltape_query::tapes::{Listener, TapeFile};
+use calltape_query::text::printable;
 use calltape_query::{LinkIndex, Reader, TapeSet};
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -16,101 +21,79 @@ use ts_rs::TS;
 
 use super::facts::TapeFacts;
 use super::linked_tapes::LinkedTapes;
+use super::refusals::not_found;
+use super::watched_tape::WatchedTape;
+use crate::input::last_run;
 use crate::input::tapes::TERMINAL;
 
 /// An opened tape holds its definitions.
 const OPEN_TAPES: NonZeroUsize = NonZeroUsize::new(6).unwrap();
-/// A longer tape is shown first, and checked for damage meanwhile.
-const CHECKED_AT_ONCE_BYTES: u64 = 32 << 20;
 /// The first tree gets the processor first.
 const CHECK_DELAY: Duration = Duration::from_secs(2);
 
-/// A worker shows the progress of its own reader, on the page.
-const LISTENER: Listener = Listener { on_opened: |_, _| Box::new(|| ()), ..TERMINAL };
+/// What the first search has skipped is not told again with each look.
+const SILENT: Listener = Listener { on_skipped: drop, ..TERMINAL };
 
 pub struct WatchedTapes {
+    /// None stands for the tapes of whichever `calltape test` ran last.
     paths: Vec<PathBuf>,
     state: Mutex<State>,
 }
 
 struct State {
-    set: TapeSet,
-    /// One for each of the set's.
-    files: Vec<File>,
+    tapes: BTreeMap<usize, WatchedTape>,
+    next_key: usize,
     opened: LruCache<usize, (Tape, LinkIndex)>,
     version: u64,
     /// With the version that they hold for.
     linked: (u64, LinkedTapes),
 }
 
-struct File {
-    stamp: Option<(u64, SystemTime)>,
-    /// While its JVM writes it.
-    follower: Option<Follower>,
-    check: Check,
-    facts: TapeFacts,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Check {
-    Due,
-    Begun,
-    FoundDamage,
-}
-
 #[derive(Serialize, TS)]
 pub struct TapeList {
     /// Rises whenever an answer may have changed.
     version: u64,
+    /// In the order in which they were found.
     tapes: Vec<TapeFacts>,
 }
 
 impl WatchedTapes {
     /// Fails unless a tape can be read.
     pub fn open(paths: Vec<PathBuf>) -> Result<Self> {
-        let (set, opened) = (TapeSet::find(paths.clone(), LISTENER)?, LruCache::new(OPEN_TAPES));
-        let mut state = State { set, files: Vec::new(), opened, version: 0, linked: Default::default() };
-        state.load_new();
-        let is_all_unreadable = state.files.iter().all(|file| file.facts.error.is_some());
-        let mut needed =
-            state.files.iter().zip(state.set.files()).filter(|(_, it)| is_all_unreadable || paths.contains(&it.path));
-        if let Some(error) = needed.find_map(|(file, _)| file.facts.error.clone()) {
-            return Err(anyhow!(error));
+        let set = TapeSet::find(last_run::unless_named(&paths)?, TERMINAL)?;
+        let (tapes, opened, linked) = (BTreeMap::new(), LruCache::new(OPEN_TAPES), Default::default());
+        let mut state = State { tapes, next_key: 0, opened, version: 0, linked };
+        state.follow(set.files().to_vec());
+        let is_all_unreadable = state.tapes.values().all(|tape| tape.facts.error.is_some());
+        let mut needed = state.tapes.values().filter(|tape| is_all_unreadable || paths.contains(&tape.file.path));
+        match needed.find_map(|tape| tape.facts.error.clone()) {
+            Some(error) => Err(anyhow!(error)),
+            None => Ok(WatchedTapes { paths, state: Mutex::new(state) }),
         }
-        Ok(WatchedTapes { paths, state: Mutex::new(state) })
     }
 
     /// Looks at the files again.
-    pub fn list(self: &Arc<Self>) -> TapeList {
-        let found = self
-            .paths
-            .iter()
-            .any(|path| path.is_dir())
-            .then(|| TapeSet::find(self.paths.clone(), LISTENER).ok())
-            .flatten();
+    pub fn list(self: &Arc<Self>) -> Result<TapeList> {
+        let paths = if self.paths.is_empty() { last_run::tapes()?.unwrap_or_default() } else { self.paths.clone() };
+        let files = TapeFile::all_at(&paths, SILENT);
         let mut state = self.state.lock();
-        found.into_iter().for_each(|found| state.set.add_new(found));
-        state.load_new();
-        for index in 0..state.files.len() {
-            state.refresh(index);
-            let file = &mut state.files[index];
-            if file.check == Check::Due && file.facts.complete && file.facts.bytes > CHECKED_AT_ONCE_BYTES {
-                file.check = Check::Begun;
-                let (watched, set) = (Arc::clone(self), state.set.clone());
-                std::thread::spawn(move || watched.check(index, &set));
+        state.follow(files);
+        for (&key, tape) in &mut state.tapes {
+            if tape.begin_check() {
+                let (watched, file) = (Arc::clone(self), tape.file.clone());
+                std::thread::spawn(move || watched.check(key, &file));
             }
         }
-        TapeList { version: state.version, tapes: state.files.iter().map(|file| file.facts.clone()).collect() }
+        Ok(TapeList { version: state.version, tapes: state.tapes.values().map(|tape| tape.facts.clone()).collect() })
     }
 
-    /// It has a copy of the set, so that it reads without the lock.
-    fn check(&self, index: usize, set: &TapeSet) {
+    /// It reads without the lock.
+    fn check(&self, key: usize, file: &TapeFile) {
         std::thread::sleep(CHECK_DELAY);
-        if let Some(tape) = set.open_tape(index, true).ok().filter(Tape::is_damaged) {
-            let mut state = self.state.lock();
-            state.files[index].check = Check::FoundDamage;
-            state.adopt(index, tape);
-            state.version += 1;
+        let Some(damaged) = file.open(true).ok().filter(Tape::is_damaged) else { return };
+        let mut state = self.state.lock();
+        if state.tapes.get_mut(&key).is_some_and(|tape| tape.take_damaged(&damaged)) {
+            state.take_change(key, Ok(damaged));
         }
     }
 
@@ -118,109 +101,85 @@ impl WatchedTapes {
         self.state.lock().version
     }
 
+    /// The oldest first.
     pub fn readable(&self) -> Vec<usize> {
         let state = self.state.lock();
-        (0..state.files.len()).filter(|&index| state.files[index].facts.error.is_none()).collect()
+        let mut keys: Vec<_> =
+            state.tapes.keys().copied().filter(|key| state.tapes[key].facts.error.is_none()).collect();
+        keys.sort_by_key(|key| state.tapes[key].facts.started_unix_ns);
+        keys
     }
 
     /// Why the others cannot be read.
     pub fn errors(&self) -> Vec<String> {
-        self.state.lock().files.iter().filter_map(|file| file.facts.error.clone()).collect()
+        self.state.lock().tapes.values().filter_map(|tape| tape.facts.error.clone()).collect()
     }
 
-    /// No name is the first tape.
-    pub fn index_of(&self, name: Option<&str>) -> Option<usize> {
-        self.state.lock().files.iter().position(|file| name.is_none() || file.facts.name.as_deref() == name)
+    /// No name is the tape that was found first, whose ids had none while it was alone.
+    pub fn key_of(&self, name: Option<&str>) -> Result<usize> {
+        let state = self.state.lock();
+        let found = state.tapes.iter().find(|(_, tape)| name.is_none_or(|name| printable(&tape.file.name) == name));
+        found.map(|(&key, _)| key).ok_or_else(|| not_found(format!("there is no tape {}", name.unwrap_or("left"))))
     }
 
-    pub fn reader(&self, index: usize) -> Result<Reader> {
+    pub fn reader(&self, key: usize) -> Result<Reader> {
         let mut state = self.state.lock();
-        if state.files[index].facts.has_requests {
+        if state.tapes.get(&key).is_some_and(|tape| tape.facts.has_requests) {
             state.link_by_requests()?;
         }
-        state.reader(index)
+        state.reader(key)
     }
 
     /// The id of the call on another tape whose request a recording served.
-    pub fn sender_of(&self, index: usize, recording: RecordingId) -> Option<String> {
-        self.state.lock().linked.1.senders.get(&(index, recording)).cloned()
+    pub fn sender_of(&self, key: usize, recording: RecordingId) -> Option<String> {
+        let state = self.state.lock();
+        state.linked.1.senders.get(&(key, recording)).filter(|_| state.linked.0 == state.version).cloned()
     }
 }
 
 impl State {
-    fn reader(&mut self, index: usize) -> Result<Reader> {
-        let linked = self.linked.1.tapes.get(&index).filter(|_| self.linked.0 == self.version);
-        let opened = linked.or_else(|| self.opened.get(&index)).cloned();
-        let (tape, link_index) = opened.map_or_else(|| self.load(index), Ok)?;
-        let mut reader = self.set.reader(index, tape);
-        reader.link_index = link_index;
+    /// Takes the files that there are now.
+    fn follow(&mut self, files: Vec<TapeFile>) {
+        let mut unseen: HashMap<_, _> = self.tapes.iter().map(|(&key, tape)| (tape.file.path.clone(), key)).collect();
+        for file in files {
+            let key = unseen.remove(&file.path).unwrap_or(self.next_key);
+            self.next_key = self.next_key.max(key + 1);
+            let tape = self.tapes.entry(key).or_insert_with(|| WatchedTape::new(file.clone()));
+            tape.rename(file);
+            tape.look().into_iter().for_each(|changed| self.take_change(key, changed));
+        }
+        for key in unseen.into_values() {
+            // A file that stays open keeps its room on the disk.
+            self.tapes.remove(&key);
+            self.opened.pop(&key);
+            (self.linked, self.version) = (Default::default(), self.version + 1);
+        }
+    }
+
+    fn take_change(&mut self, key: usize, changed: io::Result<Tape>) {
+        self.version += 1;
+        self.opened.pop(&key);
+        changed.into_iter().for_each(|tape| _ = self.opened.put(key, (tape, LinkIndex::default())));
+    }
+
+    fn reader(&mut self, key: usize) -> Result<Reader> {
+        let watched = self.tapes.get_mut(&key).ok_or_else(|| not_found("that tape has been removed"))?;
+        let (tape, link_index) = match self.linked.1.tapes.get(&key).filter(|_| self.linked.0 == self.version) {
+            Some(linked) => linked,
+            None => self.opened.try_get_or_insert(key, || watched.open().map(|tape| (tape, LinkIndex::default())))?,
+        };
+        let mut reader = Reader::new(tape.clone());
+        (reader.name, reader.link_index) = (watched.file.id_prefix.clone(), link_index.clone());
         Ok(reader)
     }
 
     fn link_by_requests(&mut self) -> Result<()> {
         if self.linked.0 != self.version {
             let takes_part = |facts: &TapeFacts| facts.has_requests && facts.error.is_none();
-            let indices: Vec<_> = (0..self.files.len()).filter(|&index| takes_part(&self.files[index].facts)).collect();
-            let readers = indices.iter().map(|&index| self.reader(index)).collect::<Result<_>>()?;
-            self.linked = (self.version, LinkedTapes::of(&indices, readers)?);
+            let keys: Vec<_> = self.tapes.keys().copied().filter(|key| takes_part(&self.tapes[key].facts)).collect();
+            let readers = keys.iter().map(|&key| self.reader(key)).collect::<Result<_>>()?;
+            self.linked = (self.version, LinkedTapes::of(&keys, readers)?);
         }
         Ok(())
     }
-
-    fn load_new(&mut self) {
-        for index in self.files.len()..self.set.files().len() {
-            let facts = TapeFacts::new(&self.set.files()[index]);
-            self.files.push(File { stamp: None, follower: None, check: Check::Due, facts });
-            _ = self.load(index);
-        }
-    }
-
-    fn refresh(&mut self, index: usize) {
-        let (file, path) = (&mut self.files[index], &self.set.files()[index].path);
-        if let Some(mut follower) = file.follower.take()
-            && let Ok(change) = follower.poll()
-        {
-            let grown = (change != Change::Nothing).then(|| follower.tape().clone());
-            // Once it is over, its stamp is found to have changed, and it is opened like any other.
-            (file.follower, file.stamp) = ((!follower.is_over()).then_some(follower), None);
-            if let Some(tape) = grown {
-                self.adopt(index, tape);
-                self.version += 1;
-            }
-        } else if stamp_of(path).is_some_and(|now| Some(now) != file.stamp) {
-            _ = self.load(index);
-        }
-    }
-
-    fn adopt(&mut self, index: usize, tape: Tape) -> (Tape, LinkIndex) {
-        self.files[index].facts.take_from(&tape);
-        let opened = (tape, LinkIndex::default());
-        self.opened.put(index, opened.clone());
-        opened
-    }
-
-    fn load(&mut self, index: usize) -> Result<(Tape, LinkIndex)> {
-        let (file, path) = (&mut self.files[index], &self.set.files()[index].path);
-        if let Some(tape) = file.follower.as_ref().map(|follower| follower.tape().clone()) {
-            return Ok(self.adopt(index, tape));
-        }
-        let stamp = stamp_of(path);
-        if std::mem::replace(&mut file.stamp, stamp) != stamp {
-            (file.check, self.version) = (Check::Due, self.version + 1);
-        }
-        let is_trusted =
-            file.check != Check::FoundDamage && stamp.is_some_and(|(bytes, _)| bytes > CHECKED_AT_ONCE_BYTES);
-        let opened = self.set.open_tape(index, !is_trusted);
-        file.facts.error = opened.as_ref().err().map(ToString::to_string);
-        self.opened.pop(&index);
-        let tape = opened?;
-        let follower = (!tape.is_complete()).then(|| Follower::open(path).ok()).flatten();
-        file.follower = follower.filter(|follower| !follower.is_over());
-        let tape = file.follower.as_ref().map_or(tape, |follower| follower.tape().clone());
-        Ok(self.adopt(index, tape))
-    }
-}
-
-fn stamp_of(path: &Path) -> Option<(u64, SystemTime)> {
-    path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok()
 }

@@ -1,11 +1,13 @@
 //! The threads that answer. A reader is for one thread, so each has its own; and questions that may read a whole tape
 //! have a queue of their own, so the tree never waits for them.
 
+use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak, mpsc};
 
 use anyhow::{Result, anyhow};
+use lru::LruCache;
 use parking_lot::Mutex;
 
 use super::context::{Context, Progress, Shared};
@@ -15,6 +17,8 @@ use super::{Sources, WatchedTapes};
 const QUICK_THREADS: usize = 2;
 const SLOW_THREADS: usize = 3;
 const STACK_BYTES: usize = 16 << 20;
+/// The one on show, and that of the failures.
+const LISTINGS: NonZeroUsize = NonZeroUsize::new(2).unwrap();
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pace {
@@ -36,7 +40,8 @@ pub struct Workers {
 
 impl Workers {
     pub fn start(tapes: WatchedTapes, sources: Sources) -> Result<Self> {
-        let shared = Arc::new(Shared { tapes: Arc::new(tapes), sources, listing: Mutex::default() });
+        let shared =
+            Arc::new(Shared { tapes: Arc::new(tapes), sources, listings: Mutex::new(LruCache::new(LISTINGS)) });
         let start = |pace, threads| -> Result<_> {
             let (sender, receiver) = mpsc::channel::<Job>();
             let receiver = Arc::new(Mutex::new(receiver));
@@ -76,11 +81,11 @@ impl Workers {
         receiver.await.unwrap_or_else(|_| Err(anyhow!("calltape failed; the terminal that runs it has the details")))
     }
 
-    /// How many chunks a request that is still running has read.
-    pub fn progress(&self, request: &str) -> Option<u64> {
+    /// Of a request that is still running.
+    pub fn progress(&self, request: &str) -> Option<Arc<Progress>> {
         let running = self.running.lock();
         let mut awaited = running.iter().filter_map(Weak::upgrade).filter(|it| !it.is_abandoned.load(Relaxed));
-        awaited.find(|it| it.request == request).map(|it| it.read_chunks.load(Relaxed))
+        awaited.find(|it| it.request == request)
     }
 }
 

@@ -157,7 +157,7 @@ fn tail_follows_a_tape_as_it_grows() {
     let (bytes, tapes) = (script.leave(&[]).builder.close(), Script::default().saved());
     let path = tapes.0.path().join("live.tape");
     let mut file = File::create(&path).unwrap();
-    file.lock().unwrap();
+    calltape_system::lock(&file).unwrap();
     file.write_all(&bytes[..first]).unwrap();
 
     let mut command = Command::new(env!("CARGO_BIN_EXE_calltape"));
@@ -186,6 +186,7 @@ fn tail_tells_nothing_twice_when_a_trim_brings_old_chunks_again() {
             told.push(match news {
                 News::Ended(top, _) => top.recording.id.0.to_string(),
                 News::Event(event) => event.name,
+                News::Outlasted(..) => unreachable!("nothing is handed over"),
             });
             Ok(())
         };

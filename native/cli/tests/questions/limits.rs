@@ -113,11 +113,12 @@ fn stacks_that_are_cut_end_in_a_frame_that_says_so() {
 
 #[test]
 fn the_viewers_flames_end_in_one_for_the_deeper_calls() {
-    let (tapes, mut flames) = (recursion(450), Flames::new(false));
-    let gaps =
-        flames.add(&Reader::new(Tape::open(&tapes.0.path().join("a.tape")).unwrap()), &Filter::default()).unwrap();
+    let (tapes, mut flames) = (recursion(450), Flames::new(false, None));
+    let gaps = flames
+        .add(&Reader::new(Tape::open(&tapes.0.path().join("a.tape")).unwrap()), &Filter::default(), &mut |_| ())
+        .unwrap();
     assert!(gaps.is_empty());
-    let last = flames.finish(Weight::Calls).pop().unwrap();
+    let last = flames.picture(Weight::Calls).pop().unwrap();
     assert_eq!((last.name.as_str(), last.calls, last.longest.as_deref()), ("… deeper calls", 50, Some("1.401")));
 }
 

@@ -38,7 +38,7 @@ impl RunLog {
 
     /// Other processes that lock it wait until this is dropped.
     pub fn lock(&self) -> io::Result<()> {
-        self.0.lock()
+        calltape_system::lock(&self.0)
     }
 
     pub fn append(&mut self, entry: &RunEntry) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use calltape_system::{create_private, keep_to_owner, link, sync, try_lock, try_lock_shared};
 use tempfile::NamedTempFile;
 
 const PARTIAL_PREFIX: &str = ".calltape-partial-";
@@ -18,9 +19,7 @@ impl WholeFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         let path = std::path::absolute(path)?;
         let unnamed = tempfile::tempfile_in(directory_of(&path)).map_err(without_path)?;
-        #[cfg(unix)]
-        // A file system without modes may refuse.
-        let _ = unnamed.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
+        keep_to_owner(&unnamed);
         Ok(WholeFile { path, unnamed: BufWriter::with_capacity(1 << 16, unnamed) })
     }
 
@@ -29,8 +28,11 @@ impl WholeFile {
         let (file, path) = self.synced()?;
         match link(&file, &path) {
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
-                copy_beside(file, &path)?.persist_noclobber(&path)?;
-                Ok(())
+                match copy_beside(file, &path)?.persist_noclobber(&path) {
+                    // Some shares can neither rename without replacing, nor link.
+                    Err(refused) if path.symlink_metadata().is_err() => rename(refused.file, &path),
+                    renamed => renamed.map(drop).map_err(Into::into),
+                }
             }
             linked => linked,
         }
@@ -43,17 +45,16 @@ impl WholeFile {
         }
         // A link cannot replace a file, so for an instant this one has another name.
         remove_abandoned(directory_of(&path), PARTIAL_PREFIX);
-        let _ = file.try_lock();
+        let _ = try_lock(&file);
         match partial_name().make_in(directory_of(&path), |name| link(&file, name)) {
-            Ok(linked) => linked.persist(&path)?,
-            Err(_) => drop(copy_beside(file, &path)?.persist(&path)?),
+            Ok(linked) => rename(linked, &path),
+            Err(_) => rename(copy_beside(file, &path)?, &path),
         }
-        Ok(())
     }
 
     fn synced(self) -> io::Result<(File, PathBuf)> {
         let file = self.unnamed.into_inner().map_err(io::IntoInnerError::into_error)?;
-        file.sync_all()?;
+        sync(&file)?;
         Ok((file, self.path))
     }
 }
@@ -88,34 +89,29 @@ pub fn remove_abandoned(directory: &Path, prefix: &str) {
     for entry in fs::read_dir(directory).into_iter().flatten().flatten() {
         let is_abandoned = entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes())
             && entry.metadata().is_ok_and(|it| it.is_file() && it.len() > 0)
-            && File::open(entry.path()).is_ok_and(|file| file.try_lock_shared().is_ok());
+            && File::open(entry.path()).is_ok_and(|file| try_lock_shared(&file).is_ok());
         if is_abandoned {
             let _ = fs::remove_file(entry.path());
         }
     }
 }
 
-#[cfg(target_os = "linux")]
-fn link(unnamed: &File, name: &Path) -> io::Result<()> {
-    use rustix::fs::{AtFlags, CWD, linkat};
-    let open = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(unnamed));
-    Ok(linkat(CWD, open, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn link(_: &File, _: &Path) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
-}
-
 /// For a file system that cannot name an open file. What a kill leaves during the copy, the next copy removes.
 fn copy_beside(mut unnamed: File, path: &Path) -> io::Result<NamedTempFile> {
     remove_abandoned(directory_of(path), PARTIAL_PREFIX);
-    let mut copy = partial_name().tempfile_in(directory_of(path)).map_err(without_path)?;
-    let _ = copy.as_file().try_lock();
+    let mut copy = partial_name().make_in(directory_of(path), create_private).map_err(without_path)?;
+    let _ = try_lock(copy.as_file());
     unnamed.rewind()?;
     io::copy(&mut unnamed, copy.as_file_mut())?;
-    copy.as_file().sync_all()?;
+    sync(copy.as_file())?;
     Ok(copy)
+}
+
+/// The file that it replaces may be open.
+fn rename<F>(mut partial: NamedTempFile<F>, path: &Path) -> io::Result<()> {
+    calltape_system::replace(partial.path(), path)?;
+    partial.disable_cleanup(true);
+    Ok(())
 }
 
 fn partial_name() -> tempfile::Builder<'static, 'static> {
@@ -158,7 +154,8 @@ mod tests {
         let path = directory.path().join("a");
         let written = write_whole(&path, |out| {
             out.write_all(&[0; 1 << 17])?;
-            assert_eq!(names_in(directory.path()), [""; 0]);
+            // On Windows it has a name, which goes with its process.
+            assert_eq!(names_in(directory.path()).len(), usize::from(cfg!(windows)));
             fs::write(&path, "other")
         });
         assert_eq!(written.unwrap_err().kind(), io::ErrorKind::AlreadyExists);
@@ -172,7 +169,7 @@ mod tests {
             ["a", ".calltape-partial-dead", ".calltape-partial-live"].map(|name| directory.path().join(name));
         [&dead, &live].iter().for_each(|partial| fs::write(partial, "half").unwrap());
         let writer = File::open(&live).unwrap();
-        writer.lock().unwrap();
+        try_lock(&writer).unwrap();
 
         unlinkable(&path, "first").finish_new().unwrap();
         assert!(unlinkable(&path, "second").finish_new().is_err());

@@ -6,6 +6,7 @@ use super::code::{Method, Mock, Site, Stack, Type};
 use super::note::Note;
 use super::process::Process;
 use super::request::Request;
+use super::served::Served;
 use super::span::{SetUp, Span};
 use super::verdicts::Verdicts;
 
@@ -34,6 +35,8 @@ pub struct Batch {
     pub set_ups: Vec<SetUp>,
     #[prost(message, repeated, tag = "11")]
     pub mocks: Vec<Mock>,
+    #[prost(message, repeated, tag = "12")]
+    pub served: Vec<Served>,
 }
 
 impl Batch {
@@ -53,7 +56,7 @@ macro_rules! batch_of_one {
     )*};
 }
 batch_of_one!(Method => methods, Type => types, Site => sites, Stack => stacks, Note => notes);
-batch_of_one!(Span => spans, Request => requests, SetUp => set_ups, Verdicts => verdicts, Mock => mocks);
+batch_of_one!(Span => spans, Request => requests, SetUp => set_ups, Verdicts => verdicts, Mock => mocks, Served => served);
 
 impl From<Process> for Batch {
     fn from(process: Process) -> Self {

@@ -10,6 +10,7 @@ use super::code::{Method, Mock, Site, Stack, Type};
 use super::note::Note;
 use super::process::Process;
 use super::request::Request;
+use super::served::Served;
 use super::span::{SetUp, Span};
 use super::verdicts::Dropped;
 use crate::run::Run;
@@ -35,6 +36,7 @@ pub struct Definitions {
     pub notes: Vec<Note>,
     pub spans: BTreeMap<CallId, Span>,
     pub requests: Vec<Request>,
+    pub served: BTreeMap<RecordingId, Served>,
     pub set_ups: BTreeMap<CallId, SetUp>,
     /// By type and identity.
     pub mocks: BTreeMap<(u32, u32), Mock>,
@@ -58,6 +60,7 @@ impl Definitions {
         self.stacks.extend(batch.stacks.into_iter().map(|it| (StackId(it.id), it)));
         batch.notes.into_iter().for_each(|note| self.add_note(note));
         self.requests.extend(batch.requests);
+        self.served.extend(batch.served.into_iter().map(|it| (it.trunk(), it)));
         self.spans.extend(batch.spans.into_iter().map(|it| (it.call_id(), it)));
         self.set_ups.extend(batch.set_ups.into_iter().map(|it| (it.call_id(), it)));
         self.mocks.extend(batch.mocks.into_iter().map(|it| ((it.type_id, it.identity), it)));
@@ -102,6 +105,7 @@ impl Definitions {
             .chain(self.notes.into_iter().map(Batch::from))
             .chain(self.spans.into_values().map(Batch::from))
             .chain(self.requests.into_iter().map(Batch::from))
+            .chain(self.served.into_values().map(Batch::from))
             .chain(self.set_ups.into_values().map(Batch::from))
             .chain(self.mocks.into_values().map(Batch::from))
             .chain(self.dropped.into_changes().map(Batch::from))
@@ -112,6 +116,7 @@ impl Definitions {
         if self.dropped.is_in_force() {
             self.spans.retain(|_, span| !self.dropped.contains(span.trunk()));
             self.requests.retain(|request| !self.dropped.contains(request.trunk()));
+            self.served.retain(|&trunk, _| !self.dropped.contains(trunk));
             self.set_ups.retain(|_, set_up| !self.dropped.contains(RecordingId(set_up.trunk)));
         }
     }

@@ -33,8 +33,8 @@ pub(crate) fn open_file(path: &Path) -> Result<Arc<File>, OpenError> {
 
 /// A JVM holds its tape's lock. Where the file system has no locks, it is taken to be alive.
 pub(crate) fn has_writer(file: &File) -> bool {
-    match file.try_lock_shared() {
-        Ok(()) => file.unlock().is_err(),
+    match calltape_system::try_lock_shared(file) {
+        Ok(()) => calltape_system::unlock(file).is_err(),
         Err(TryLockError::WouldBlock | TryLockError::Error(_)) => true,
     }
 }

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io;
 use std::sync::Arc;
 
+use calltape_system::read_exact_at;
+
 /// Files are read by position rather than mapped: memory stays flat, and a file that shrinks is only an error.
 #[derive(Clone)]
 pub(crate) struct Source {
@@ -49,15 +51,4 @@ impl Source {
         }
         Ok(())
     }
-}
-
-#[cfg(unix)]
-pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
-}
-
-#[cfg(windows)]
-pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    let length = std::os::windows::fs::FileExt::seek_read(file, buffer, offset)?;
-    if length == buffer.len() { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::contents::Contents;
 use crate::file::open::has_writer;
-use crate::file::source::{Source, read_exact_at};
+use crate::file::source::Source;
 use crate::ring::file::{self as layout, Checkpoint, HEADER_WORDS};
 use crate::{Edition, OpenError, TapeHeader, TickRate, Transcriber};
 
@@ -135,6 +135,6 @@ fn latest_checkpoint(ring_header: &[u64], committed: u64) -> Checkpoint {
 
 fn read_words(file: &File, start: u64, count: usize) -> io::Result<Vec<u64>> {
     let mut words = vec![0; count];
-    read_exact_at(file, bytemuck::cast_slice_mut(&mut words), start * 8)?;
+    calltape_system::read_exact_at(file, bytemuck::cast_slice_mut(&mut words), start * 8)?;
     Ok(words)
 }

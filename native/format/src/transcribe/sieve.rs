@@ -27,6 +27,7 @@ impl Sieve {
         }
         batch.spans.retain(|span| self.passes(span.trunk()));
         batch.requests.retain(|request| self.passes(request.trunk()));
+        batch.served.retain(|served| self.passes(served.trunk()));
         batch.set_ups.retain(|set_up| self.passes(RecordingId(set_up.trunk)));
         *definitions = batch.encode_to_vec();
         Ok(())

@@ -26,6 +26,7 @@ impl Survivors {
     pub fn of(definitions: &Definitions) -> Self {
         let calls = definitions.spans.keys().chain(definitions.set_ups.keys()).map(|call| call.recording.0);
         let requests = definitions.requests.iter().map(|request| request.recording);
+        let requests = requests.chain(definitions.served.keys().map(|trunk| trunk.0));
         let named = calls.chain(requests).chain(definitions.dropped.spared.iter().copied());
         Survivors { fates: named.map(|id| (RecordingId(id), Fate::default())).collect() }
     }
@@ -61,6 +62,10 @@ impl Survivors {
                 true => goes_on || stubs.has_recording(recording),
                 false => !has_ended_by_cut && request.events >= cut.events,
             })
+        });
+        definitions.served.retain(|&trunk, _| {
+            let Fate { at_cut, goes_on, has_branch_after_cut, .. } = self.fates[&trunk];
+            at_cut.is_none() || goes_on || has_branch_after_cut || stubs.has_recording(trunk)
         });
         let open: HashSet<_> = stubs.trunks().collect();
         definitions.dropped.spared.retain(|&trunk| {

@@ -6,11 +6,13 @@ use calltape_format::definition::Frame;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{CallRow, chunks_of, first_call};
+use super::test_method::test_method;
+use super::throws::traced_line;
+use super::{CallRow, Execution, chunks_of, first_call};
 use crate::questions::activity::stalls;
 use crate::render::json::CallJson;
 use crate::text::timestamp;
-use crate::{Call, Reader};
+use crate::{Call, Reader, lock_waits_text};
 
 /// Finding a call's writes and catches steps over all its callees.
 const MAX_CHUNKS_FOR_EVENTS: usize = 24;
@@ -23,8 +25,15 @@ pub struct Detail<'a> {
     call: CallJson<'a>,
     /// False if its writes and catches are left to the tree.
     has_all_events: bool,
+    /// It may have an [`Execution`].
+    pub may_run_sql: bool,
+    /// If it stands for a test: the own call whose source is shown for it.
+    test_method: Option<String>,
     source_file: &'a str,
+    /// Its method's first.
     line: u32,
+    /// The one that its exception's stack trace has for it.
+    traced_line: Option<u32>,
     started: String,
     /// The nearest few, the outermost first.
     ancestors: Vec<CallRow>,
@@ -55,7 +64,9 @@ impl<'a> Detail<'a> {
         detail.held_up = stalls(reader, call)?.iter().map(ToString::to_string).collect();
         if chunks_of(call) <= MAX_CHUNKS_FOR_EVENTS && call.slots.len() <= MAX_LINKS_FOR_EVENTS {
             (detail.call, detail.has_all_events) = (CallJson::of(reader, call, None)?, true);
+            detail.traced_line = traced_line(reader, call)?;
         }
+        detail.test_method = test_method(reader, call)?.map(|id| reader.id(id));
         Ok(detail)
     }
 
@@ -66,13 +77,16 @@ impl<'a> Detail<'a> {
             row: CallRow::of(reader, call, None)?,
             call: CallJson::without_events(reader, call, None)?,
             has_all_events: false,
+            may_run_sql: Execution::may_be(reader, call),
+            test_method: None,
             source_file: &method.source_file,
             line: method.line,
+            traced_line: None,
             started: timestamp(call.recording.unix_ns(call.start_ns)).to_string(),
             ancestors: Vec::new(),
             further_ancestors: 0,
             started_from: Vec::new(),
-            held_up: Vec::new(),
+            held_up: lock_waits_text(&reader.lock_waits_within(call)?).into_iter().collect(),
         })
     }
 }

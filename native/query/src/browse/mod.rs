@@ -3,6 +3,7 @@
 //! The JSON forms here are private to the viewer.
 
 mod detail;
+mod execution;
 pub mod flames;
 mod folded;
 pub mod listing;
@@ -11,21 +12,26 @@ mod position;
 mod row;
 mod siblings;
 mod steps;
+mod test_method;
 #[cfg(test)]
 mod tests;
+mod throws;
 pub mod timeline;
 mod trail;
+pub mod wall_clock;
 
 use std::io;
 use std::rc::Rc;
 
 use calltape_format::{CallId, RecordingId};
 pub use detail::{Detail, Path};
+pub use execution::Execution;
 pub use folded::folded;
 pub use page::{Anchor, PageRequest, page};
 pub use position::Position;
 pub use row::{CallRow, Content, Row};
 pub use steps::{CallLines, Caller, PlacedLink, place_links};
+pub use throws::throws;
 pub use trail::{Goal, Weight, trail};
 
 use crate::text::plural;

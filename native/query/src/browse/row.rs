@@ -2,14 +2,15 @@
 
 use std::io;
 
-use calltape_format::CallId;
+use calltape_format::{CallId, SiteId};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::render::{self, CallText, Ending};
+use crate::questions::throwers::keys_of;
+use crate::render::{self, CallText, Ending, Renderer};
 use crate::tree::definitions::landmark::is_own;
-use crate::tree::events::exception_key;
-use crate::{Call, Children, Crossing, Item, Mark, Reader, Weight, span};
+use crate::tree::definitions::site;
+use crate::{Call, Children, Crossing, Item, Mark, Reader, Weight, lock_waits_text, span};
 
 #[derive(Serialize, TS)]
 pub struct Row {
@@ -30,11 +31,16 @@ pub enum Content {
     Call(Box<CallRow>),
     Write {
         text: String,
+        /// Zero where unknown.
+        line: u32,
     },
     Catch {
         text: String,
-        /// For [`super::Goal::Origin`].
+        line: u32,
+        /// Its type and identity.
         exception: String,
+        /// For [`super::throws`], with commas between.
+        keys: String,
     },
     Loss {
         text: String,
@@ -75,6 +81,8 @@ pub struct CallRow {
     pub sql: Option<String>,
     /// How it came to run under a call of another recording.
     pub crossing: Option<Arrival>,
+    /// Its long waits for locks.
+    pub waits: Option<String>,
     #[serde(flatten)]
     pub weight: Weight,
     pub last_number: u64,
@@ -110,12 +118,18 @@ impl Content {
             Item::Mark(mark) => mark,
         };
         let text = render::mark(mark, reader.definitions(), render::Detail::Brief);
+        let line_of = |id: &SiteId| site(reader.definitions(), *id).1.line;
         Ok(match mark {
-            Mark::Write { .. } => Content::Write { text },
-            Mark::Catch { exception, .. } => Content::Catch { text, exception: exception_key(exception).to_string() },
+            Mark::Write { site, .. } => Content::Write { text, line: line_of(site) },
+            Mark::Catch { site, exception } => Content::Catch {
+                text,
+                line: line_of(site),
+                exception: Renderer(reader.definitions()).name(exception),
+                keys: keys_of(exception).iter().map(u64::to_string).collect::<Vec<_>>().join(","),
+            },
             Mark::LeftOut { .. } | Mark::Counted(_) | Mark::Gap { .. } | Mark::Dropped { .. } => Content::Loss { text },
             Mark::Suspended(_) => Content::Suspension { text },
-            Mark::Custom(_) => Content::Event { text },
+            Mark::Custom(_) | Mark::Queued(_) => Content::Event { text },
             Mark::Request { request, .. } => Content::Request { text, served_by: request.id.clone() },
         })
     }
@@ -138,6 +152,7 @@ impl CallRow {
             span: call.span(definitions).map(span::kind),
             sql: None,
             crossing: reader.crossing(call, shown_under)?.map(arrive).transpose()?,
+            waits: lock_waits_text(&reader.lock_waits_of(call)?),
             weight: reader.weight(call)?,
             last_number: call.last_number,
             skips_callers: false,

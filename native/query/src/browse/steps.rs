@@ -3,6 +3,7 @@
 use std::io;
 
 use calltape_format::CallId;
+use calltape_format::event::Kind;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -15,6 +16,8 @@ use crate::{Call, Gaps, Reader};
 pub struct CallLines {
     visits: Vec<Visit>,
     loops: Vec<LoopRun>,
+    /// If the call threw: the visit in which that exception arose, which a `finally` block may follow.
+    arose_in: Option<usize>,
     /// Why it has none.
     lack: Option<String>,
     gaps: Gaps,
@@ -38,7 +41,9 @@ pub struct PlacedLink {
 impl CallLines {
     pub fn of(reader: &Reader, call: &Call) -> io::Result<Self> {
         Ok(match lines(reader, call)? {
-            Ok(Lines { visits, loops, gaps, .. }) => CallLines { visits, loops, lack: None, gaps },
+            Ok(Lines { visits, loops, gaps, .. }) => {
+                CallLines { arose_in: visit_that_threw(reader, call, &visits)?, visits, loops, lack: None, gaps }
+            }
             Err(reason) => CallLines { lack: Some(reason), ..CallLines::default() },
         })
     }
@@ -48,6 +53,14 @@ impl CallLines {
         let is_not_before = |last: CallId| last.recording == callee.recording && last.number >= callee.number;
         self.visits.iter().position(|visit| visit.last_callee.is_some_and(is_not_before))
     }
+}
+
+fn visit_that_threw(reader: &Reader, call: &Call, visits: &[Visit]) -> io::Result<Option<usize>> {
+    if call.exit_kind() != Some(Kind::Throw) {
+        return Ok(None);
+    }
+    let line = reader.throwing_line(call, call.end.position(&call.recording).1)?;
+    Ok(line.and_then(|line| visits.iter().rposition(|visit| visit.line == line)))
 }
 
 impl Caller {

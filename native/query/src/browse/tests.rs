@@ -10,6 +10,7 @@ use proptest::test_runner::RngSeed;
 
 use super::flames::Flames;
 use super::page::PAGE_ROWS;
+use super::wall_clock::Periods;
 use super::*;
 use crate::{Filter, Item, Walk};
 
@@ -92,7 +93,7 @@ fn rows(reader: &Reader, parent: CallId, anchor: Anchor) -> Vec<Row> {
 fn label(content: &Content) -> String {
     match content {
         Content::Call(call) => call.id.clone(),
-        Content::Write { text } => text.clone(),
+        Content::Write { text, .. } => text.clone(),
         _ => "something else".to_owned(),
     }
 }
@@ -140,15 +141,42 @@ proptest! {
 
     #[test]
     fn flames_count_every_call_and_fit_into_their_parents(steps in steps()) {
-        let (reader, mut flames) = (read(steps), Flames::new(false));
-        assert!(flames.add(&reader, &Filter::default()).unwrap().is_empty());
-        let flames = flames.finish(Weight::Time);
+        let (reader, mut flames) = (read(steps), Flames::new(false, None));
+        assert!(flames.add(&reader, &Filter::default(), &mut |_| ()).unwrap().is_empty());
+        let flames = flames.picture(Weight::Time);
         prop_assert_eq!(flames[0].calls, call(&reader, ROOT).unwrap().calls);
         for (index, parent) in flames.iter().enumerate() {
             let children = flames.iter().skip(1).filter(|flame| flame.parent == index);
             prop_assert!(children.map(|child| child.total_ns).sum::<u64>() <= parent.total_ns);
         }
     }
+}
+
+#[test]
+fn wall_time_is_shared_by_threads_that_run_at_once_and_their_own_time_adds_up() {
+    // The root takes from 1 to 110. It hands work off at 2, whose one call takes from 5 to 106.
+    let work = [[Step::Fork, Step::Enter].as_slice(), &[Step::Leaf; 50], &[Step::Join]].concat();
+    let reader = read([work.as_slice(), &[Step::Leaf, Step::Write]].concat());
+    let total_ns = |clock| {
+        let mut flames = Flames::new(false, clock);
+        assert!(flames.add(&reader, &Filter::default(), &mut |_| ()).unwrap().is_empty());
+        flames.picture(Weight::Time)[0].total_ns
+    };
+    let mut periods = Periods::default();
+    periods.add(&reader, &Filter::default()).unwrap();
+    assert_eq!(total_ns(None), 109 + 101);
+    // No call gets the branch's share of the 3 ns that it spent outside its call.
+    assert!((107..=108).contains(&total_ns(Some(periods.into_clock()))));
+}
+
+#[test]
+fn flames_can_be_drawn_while_a_tape_is_read() {
+    let (reader, mut flames, mut drafts) =
+        (read([Step::Leaf, Step::Flush].repeat(3)), Flames::new(false, None), Vec::new());
+    let mut draft = |so_far: &Flames| drafts.push(so_far.picture(Weight::Calls)[0].calls);
+    assert!(flames.add(&reader, &Filter::default(), &mut draft).unwrap().is_empty());
+    drafts.dedup();
+    assert_eq!(drafts, [1, 2, 3, 4]);
 }
 
 #[test]

@@ -23,8 +23,8 @@ const MAX_LANES: usize = 100;
 const MAX_ACTIVITY_LANES: usize = 20;
 const STEPS: u64 = 400;
 const MAX_LEVELS: usize = 12;
-/// Past this many samples, recordings are drawn without their callees.
-const MAX_SAMPLES: u64 = 12 * STEPS;
+/// With more busy lanes than this, all of them are sampled less often.
+const FULLY_SAMPLED_LANES: u64 = 25;
 
 #[derive(Serialize, TS)]
 pub struct Timeline {
@@ -66,8 +66,18 @@ struct Painter<'a> {
     window: RangeInclusive<u64>,
     step_ns: u64,
     only_own: bool,
-    samples_left: u64,
     lanes: Vec<Lane>,
+    /// Those that are wide enough to show callees.
+    wide: Vec<Wide>,
+}
+
+struct Wide {
+    recording: Rc<Recording>,
+    lane: usize,
+    /// Within the window.
+    period_ns: RangeInclusive<u64>,
+    /// The last bar of each level.
+    drawn: Vec<CallId>,
 }
 
 /// With `only_own`, the levels under the outermost have own calls alone.
@@ -84,7 +94,7 @@ pub fn timeline(reader: &Reader, window: Option<RangeInclusive<u64>>, only_own: 
     let window = window.unwrap_or(whole_ns[0]..=whole_ns[1]);
     let (from, to) = (*window.start(), *window.end());
     let step_ns = (to.saturating_sub(from) / STEPS).max(1);
-    let mut painter = Painter { reader, window, step_ns, only_own, samples_left: MAX_SAMPLES, lanes: Vec::new() };
+    let mut painter = Painter { reader, window, step_ns, only_own, lanes: Vec::new(), wide: Vec::new() };
     let mut linked = links.all().filter(|link| link.start_ns <= to && link.end_ns >= from).peekable();
     for recording in reader.recordings() {
         let recording = recording?;
@@ -94,6 +104,7 @@ pub fn timeline(reader: &Reader, window: Option<RangeInclusive<u64>>, only_own: 
         painter.add(&recording)?;
     }
     linked.try_for_each(|link| painter.add(&reader.linked(&link)?))?;
+    painter.add_callees()?;
     painter.add_activity(wall_offset_ns)?;
     Ok(Timeline { whole_ns, lanes: painter.lanes })
 }
@@ -111,22 +122,39 @@ impl Painter<'_> {
             lane.add_short(from / step_ns, Bar { end_ns: recording.last().end_ns, ..Bar::of(reader, &first, 0) });
             return Ok(());
         }
-        // The last bar of each level.
-        let mut drawn: Vec<CallId> = vec![first.id];
         lane.bars.push(Bar::of(reader, &first, 0));
-        for time_ns in (from..=to).step_by(step_ns as usize).take(self.samples_left as usize) {
-            self.samples_left -= 1;
-            let is_own = |call: &Call| !self.only_own || is_own(call.method(reader.definitions()));
-            let stack = stack_at(reader, recording, time_ns)?;
-            let shown = stack.iter().filter(|call| call.is_outermost() || call.duration_ns >= step_ns && is_own(call));
-            for (level, call) in shown.take(MAX_LEVELS).enumerate() {
-                if drawn.get(level) != Some(&call.id) {
-                    drawn.truncate(level);
-                    drawn.push(call.id);
-                    lane.bars.push(Bar::of(reader, call, level));
+        self.wide.push(Wide {
+            recording: Rc::clone(recording),
+            lane: place,
+            period_ns: from..=to,
+            drawn: vec![first.id],
+        });
+        Ok(())
+    }
+
+    /// It goes by time and not by lane, since the threads that ran at once share their chunks.
+    fn add_callees(&mut self) -> io::Result<()> {
+        let (reader, (from, to)) = (self.reader, self.window.clone().into_inner());
+        let busy_steps: u64 =
+            self.wide.iter().map(|it| (it.period_ns.end() - it.period_ns.start()) / self.step_ns).sum();
+        let step_ns = self.step_ns * busy_steps.div_ceil(FULLY_SAMPLED_LANES * STEPS).max(1);
+        let is_own = |call: &Call| !self.only_own || is_own(call.method(reader.definitions()));
+        for time_ns in (from..=to).step_by(step_ns as usize) {
+            for Wide { recording, lane, drawn, .. } in self.wide.iter_mut().filter(|it| it.period_ns.contains(&time_ns))
+            {
+                let stack = stack_at(reader, recording, time_ns)?;
+                let shown =
+                    stack.iter().filter(|call| call.is_outermost() || call.duration_ns >= step_ns && is_own(call));
+                for (level, call) in shown.take(MAX_LEVELS).enumerate() {
+                    if drawn.get(level) != Some(&call.id) {
+                        drawn.truncate(level);
+                        drawn.push(call.id);
+                        self.lanes[*lane].bars.push(Bar::of(reader, call, level));
+                    }
                 }
             }
         }
+        self.lanes.iter_mut().for_each(|lane| lane.bars.sort_by_key(|bar| (bar.start_ns, bar.level)));
         Ok(())
     }
 

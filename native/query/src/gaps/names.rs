@@ -11,7 +11,7 @@ use crate::render::method_name;
 use crate::text::{excerpt, last_parts, printable, simple_name};
 use crate::tree::definitions::Inheritance;
 use crate::tree::selection::{MethodName, as_constant, is_on_tape, lineage};
-use crate::{Filter, Reader, TopCalls, span};
+use crate::{Filter, Reader, TopCalls, served, span};
 
 impl Gaps {
     pub(super) fn of_names(reader: &Reader, filter: &Filter) -> io::Result<Self> {
@@ -20,6 +20,10 @@ impl Gaps {
         if let Some(test) = &filter.test {
             let is_known = reader.definitions().spans.values().any(|span| span::is_named_by(span, test));
             gaps.check_name("test", &test.text, (!is_known).then(|| "; calltape list shows them".to_owned()));
+        }
+        if let Some(request) = &filter.request {
+            let is_known = reader.definitions().served.values().any(|it| served::is_named_by(it, request));
+            gaps.check_name("request", &request.text, (!is_known).then(|| "; calltape list shows them".to_owned()));
         }
         if let Some(thread) = &filter.thread {
             let on_thread = Filter { thread: Some(thread.clone()), ..Filter::default() };

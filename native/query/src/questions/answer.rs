@@ -11,7 +11,6 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::render::{CallText, shorter_rows};
 use crate::text::{cut_to, printable, simple_name};
-use crate::tree::definitions::landmark::SYNTHETIC_CLASS;
 use crate::{Call, Gaps, Reader, Weight, span};
 
 /// The first rows of an answer, and how many it has in all.
@@ -32,6 +31,11 @@ pub struct Answer<T> {
 impl<T> Rows<T> {
     pub fn with(self, gaps: Gaps) -> Answer<T> {
         Answer { rows: self.rows, total: self.total, gaps }
+    }
+
+    pub(crate) fn append(&mut self, Rows { rows, total }: Self) {
+        self.rows.extend(rows);
+        self.total += total;
     }
 }
 
@@ -82,18 +86,17 @@ pub struct CallBrief {
     pub started: Option<String>,
     #[serde(skip)]
     pub unix_ns: i64,
+    #[serde(skip)]
+    label: Option<String>,
     /// `text` in ever fewer characters.
     #[serde(skip)]
     shorter: Vec<String>,
 }
 
 impl CallBrief {
-    /// Such as `Cart.add`; for the call that stands for a test, its label.
+    /// Such as `Cart.add`; for the call that stands for a test or a request, its label.
     pub fn name(&self) -> String {
-        match &self.test {
-            Some(test) if self.class == SYNTHETIC_CLASS => test.clone(),
-            _ => format!("{}.{}", simple_name(&self.class), printable(&self.method)),
-        }
+        self.label.clone().unwrap_or_else(|| format!("{}.{}", simple_name(&self.class), printable(&self.method)))
     }
 
     /// Its row in so many columns, if there is a limit.
@@ -119,6 +122,7 @@ impl CallBrief {
             late: call.is_late(),
             started: reader.started(call),
             unix_ns: call.recording.unix_ns(call.start_ns),
+            label: call.label(definitions),
             shorter: shorter_rows(call, definitions),
         })
     }

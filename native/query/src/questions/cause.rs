@@ -3,10 +3,10 @@
 use std::io;
 
 use calltape_format::CallId;
-use calltape_format::definition::SpanOutcome;
+use calltape_format::definition::{Served, SpanOutcome};
 use calltape_format::value::{Scalar, Value};
 
-use super::throwers::throwers_from;
+use super::throwers::{thrower_behind, throwers_from};
 use super::why::{Link, LinkKind, Subject, why};
 use crate::render::Renderer;
 use crate::tree::calls::OwnEvent;
@@ -18,6 +18,8 @@ pub(crate) const MAX_LINKS: usize = 8;
 
 pub(crate) struct Cause {
     pub top: Call,
+    /// The top; or, under a request that has failed without throwing, the last call that threw in own code.
+    pub thrower: CallId,
     /// From the top to the call that threw; or to the one that was running when the tape ended.
     pub way: Vec<CallId>,
     pub is_assertion: bool,
@@ -29,13 +31,17 @@ pub(crate) struct Cause {
 pub fn has_failed(reader: &Reader, call: &Call) -> bool {
     match call.span(reader.definitions()) {
         Some(span) => span.outcome() == SpanOutcome::Failed,
-        None => matches!(call.outcome(), Outcome::Threw(_)),
+        None => {
+            matches!(call.outcome(), Outcome::Threw(_))
+                || call.served(reader.definitions()).is_some_and(Served::has_failed)
+        }
     }
 }
 
 impl Cause {
     pub fn of(reader: &Reader, top: &Call) -> io::Result<Self> {
-        let throwers = throwers_from(reader, top.clone())?;
+        let thrower = thrower_behind(reader, top)?;
+        let throwers = throwers_from(reader, thrower.clone())?;
         let class = throwers.last().and_then(|(_, it)| Renderer(reader.definitions()).definition(it.reference()?));
         let is_assertion = class.is_some_and(|class| lineage(class).any(|it| it == "java.lang.AssertionError"));
         // What an own helper was given need not be what it has compared.
@@ -46,7 +52,7 @@ impl Cause {
             compared = compared_fluently(reader, caller, check)?;
         }
         let (expected, actual) = compared.filter(|_| is_assertion).unzip();
-        let mut trail = trail_of(reader, top)?;
+        let mut trail = trail_of(reader, &thrower)?;
         // Where a mock came from does not tell why it was not called.
         let is_of_mock = |link: &Link| {
             link.subject
@@ -57,11 +63,32 @@ impl Cause {
         if is_assertion && actual.is_none() && trail.rows.get(1).is_some_and(is_of_mock) {
             (trail.rows, trail.total) = (Vec::new(), 0);
         }
-        let way = match throwers.len() {
-            0 | 1 => unfinished_from(reader, top)?,
-            _ => throwers.iter().map(|(call, _)| call.id).collect(),
+        let way = match thrower.id == top.id {
+            true => way_of(reader, top, &throwers)?,
+            false => {
+                let callers =
+                    reader.ancestors(&thrower)?.into_iter().map(|call| call.id).skip_while(|&id| id != top.id);
+                callers.chain(throwers.iter().map(|(call, _)| call.id)).collect()
+            }
         };
-        Ok(Cause { top: top.clone(), way, is_assertion, expected, actual, trail })
+        Ok(Cause { top: top.clone(), thrower: thrower.id, way, is_assertion, expected, actual, trail })
+    }
+}
+
+/// The own call that is nearest to where a call has failed.
+pub(crate) fn own_call_at_failure(reader: &Reader, top: &Call) -> io::Result<Option<CallId>> {
+    for id in way_of(reader, top, &throwers_from(reader, top.clone())?)?.into_iter().rev() {
+        if is_own(reader.seen(id)?.method(reader.definitions())) {
+            return Ok(Some(id));
+        }
+    }
+    Ok(None)
+}
+
+fn way_of(reader: &Reader, top: &Call, throwers: &[(Call, Value)]) -> io::Result<Vec<CallId>> {
+    match throwers.len() {
+        0 | 1 => unfinished_from(reader, top),
+        _ => Ok(throwers.iter().map(|(call, _)| call.id).collect()),
     }
 }
 

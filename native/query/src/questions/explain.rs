@@ -14,7 +14,7 @@ use super::screen::{Lens, Shaper, Shaping};
 use super::why::{Link, LinkKind};
 use crate::render::{CallText, Detail, Renderer, fitted_value};
 use crate::text::{count, push_units, simple_name};
-use crate::{Call, Filter, Gaps, Reader, Rows, TopCalls};
+use crate::{Call, Filter, Gaps, Reader, Rows, TopCalls, served};
 
 /// Two texts are shown from so many characters before their first difference.
 const BEFORE_DIFFERENCE: usize = 30;
@@ -49,14 +49,18 @@ impl Explanation {
         let (definitions, mut cause) = (reader.definitions(), Cause::of(reader, failure)?);
         let mut gaps = Gaps::of_trees(reader, &Filter { call: Some(failure.id), ..Filter::default() })?;
         gaps.absorb(std::mem::take(&mut cause.trail.gaps));
-        let name = match failure.span(definitions) {
-            Some(span) => span.title(),
-            None => {
+        let request = failure.served(definitions).filter(|it| it.has_failed());
+        let name = match (failure.span(definitions), request) {
+            (Some(span), _) => span.title(),
+            (_, Some(request)) => served::label(request),
+            _ => {
                 let CallText { target, method, .. } = CallText::of(failure, definitions);
                 target + &method
             }
         };
-        let reason = reason(reader, failure.id)?.map(|reason| format!(": {reason}")).unwrap_or_default();
+        let lead = if cause.thrower == failure.id { ":" } else { ". The last exception in own code was" };
+        let reason = reason(reader, cause.thrower)?.map(|reason| format!("{lead} {reason}")).unwrap_or_default();
+        let status = request.and_then(served::status).map(|status| format!(" with {status}")).unwrap_or_default();
         let values = cause.expected.as_ref().zip(cause.actual.as_ref());
         // A trail begins with the throw, which by itself adds nothing to the tree.
         let has_trail =
@@ -64,7 +68,7 @@ impl Explanation {
         let links = cause.trail.rows.iter().filter(|_| has_trail);
         Ok(Explanation {
             id: reader.id(failure.id),
-            text: format!("{name} failed{reason}"),
+            text: format!("{name} failed{status}{reason}"),
             comparison: values.map(|values| Compared::of(values, Renderer(definitions), width)),
             trail: Rows {
                 rows: links.map(|link| briefly(link, Renderer(definitions))).collect(),

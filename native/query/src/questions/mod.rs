@@ -29,7 +29,7 @@ pub mod statements;
 pub mod stats;
 pub mod summary;
 pub mod tail;
-mod throwers;
+pub(crate) mod throwers;
 mod varied;
 pub mod why;
 pub mod writes;

@@ -9,6 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::failures::{parts_of, with_causes};
 use crate::render::Renderer;
 use crate::tree::calls::OwnEvent;
+use crate::tree::definitions::MethodTable;
+use crate::tree::definitions::landmark::is_own;
 use crate::tree::events::exception_key;
 use crate::tree::scan::{Exit, Track, Visitor, replay};
 use crate::tree::selection::Scope;
@@ -33,12 +35,41 @@ pub(super) fn throwers_from(reader: &Reader, top: Call) -> io::Result<Vec<(Call,
     Ok(chain)
 }
 
+/// A server answers with 5xx in place of throwing. For such a request this is the last call that threw, among its own
+/// calls and their callees. For any other call, and if there is none, it is that call.
+pub(super) fn thrower_behind(reader: &Reader, top: &Call) -> io::Result<Call> {
+    let mut last = LastThrow { own: MethodTable::new(reader.definitions(), is_own), found: None };
+    let is_answer = top.served(reader.definitions()).is_some() && !matches!(top.outcome(), Outcome::Threw(_));
+    if is_answer && top.calls <= MAX_SEARCHED_CALLS {
+        replay(reader, top, &Scope::new(reader, &Filter::default())?, &mut last)?;
+    }
+    last.found.map_or_else(|| Ok(top.clone()), |(_, id)| reader.seen(id))
+}
+
+struct LastThrow {
+    own: MethodTable<bool>,
+    /// With the time of its end.
+    found: Option<(u64, CallId)>,
+}
+
+impl Visitor for LastThrow {
+    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        let is_near_own = || {
+            track.frames.iter().rev().take(2).any(|it| self.own.get(it.method) && it.id.recording == track.recording)
+        };
+        if exit.thrown.is_some() && is_near_own() && self.found.is_none_or(|(ns, _)| ns <= track.time_ns()) {
+            self.found = Some((track.time_ns(), track.id()));
+        }
+    }
+}
+
 /// Of an exception and of its causes.
-pub(super) fn keys_of(exception: &Value) -> Vec<u64> {
+pub(crate) fn keys_of(exception: &Value) -> Vec<u64> {
     with_causes(exception).map(exception_key).collect()
 }
 
-fn straight_down_from(reader: &Reader, call: Call) -> io::Result<Vec<(Call, Value)>> {
+/// As [`throwers_from`], but without a search aside of the way.
+pub(crate) fn straight_down_from(reader: &Reader, call: Call) -> io::Result<Vec<(Call, Value)>> {
     let thrown =
         |call: Call| if let Outcome::Threw(exception) = call.outcome() { Some((call, exception)) } else { None };
     let (mut chain, mut next) = (Vec::new(), thrown(call));

@@ -6,7 +6,7 @@ use std::io;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Rows;
+use super::{Answer, Rows};
 
 /// Further kinds count as one.
 const MAX_KINDS: usize = 100_000;
@@ -82,6 +82,23 @@ impl<K: Ord + Copy, T> Varied<K, T> {
         };
         Ok(Rows { rows: kept.into_iter().map(row).collect::<io::Result<_>>()?, total: self.total })
     }
+}
+
+impl<T: Ordered> Answer<T> {
+    /// Takes in that of another tape, and keeps the `limit` most varied rows of both.
+    pub fn merge(&mut self, other: Self, limit: usize) {
+        let have_both_rows = !self.rows.is_empty() && !other.rows.is_empty();
+        self.append(other);
+        if have_both_rows {
+            rank_together(&mut self.rows, limit);
+        }
+    }
+}
+
+/// Puts the rows of several tapes in one order, and keeps the `limit` most varied.
+pub(super) fn rank_together<T: Ordered>(rows: &mut Vec<T>, limit: usize) {
+    rows.sort_by_key(T::order);
+    keep_varied(rows, limit, u64::MAX);
 }
 
 /// Leaves at most `limit` rows, and `of_a_kind` of each kind, in their order.

@@ -1,7 +1,7 @@
 //! The rows of a tree.
 
 use calltape_format::SiteId;
-use calltape_format::definition::{Definitions, Frame, Span, SpanOutcome};
+use calltape_format::definition::{Definitions, Frame, Served, Span, SpanOutcome};
 use calltape_format::event::LossReason;
 use calltape_format::value::{Scalar, Value};
 use serde::Serialize;
@@ -10,8 +10,9 @@ use ts_rs::TS;
 use super::names::class_name;
 use super::{Detail, Renderer, counts};
 use crate::text::{duration, plural, printable, simple_name};
+use crate::tree::definitions::landmark::is_synthetic;
 use crate::tree::definitions::site;
-use crate::{Argument, Call, Crossing, CustomEvent, Mark, Outcome, Passage, Thread, span};
+use crate::{Argument, Call, Crossing, CustomEvent, Mark, Outcome, Passage, Queued, Thread, served, span};
 
 /// A call in parts, so that each can be styled: `Cart@4b1c.` `add` `(sku: "tea")` ` → 2`.
 pub struct CallText {
@@ -67,6 +68,10 @@ impl CallText {
             return Self::of_span(span, call, style);
         }
         let (renderer, method) = (Renderer(definitions), call.method(definitions));
+        let request = call.served(definitions);
+        if is_synthetic(method) && (request.is_some() || served::is_stray(method)) {
+            return Self::of_work(request, call, definitions, style);
+        }
         let (receiver, arguments) = call.inputs(definitions);
         let (target, name) = match receiver.filter(|_| !call.is_late()) {
             _ if method.is_constructor() => ("new ".to_owned(), class_name(method, definitions)),
@@ -95,7 +100,28 @@ impl CallText {
             Outcome::Unfinished => (" (unfinished)".to_owned(), Ending::Unfinished),
         };
         let target = if definitions.set_ups.contains_key(&call.id) { format!("set-up {target}") } else { target };
+        let target = request.map(|it| format!("[{}] {target}", served::text(it))).unwrap_or(target);
         CallText { target, method: name, arguments, outcome, ending, is_own: method.own }
+    }
+
+    /// For a root that stands for a request, or else for a stray task.
+    fn of_work(request: Option<&Served>, call: &Call, definitions: &Definitions, style: &impl Style) -> Self {
+        let (target, method) =
+            request.map_or(("task ", "of unknown origin".to_owned()), |it| ("request ", served::label(it)));
+        let answer = request.map(|it| {
+            let later = Some(it.answered_after_ns).filter(|&ns| ns > call.duration_ns);
+            let answer = |status| format!(" → {status}{}", timed(" after ", later, definitions));
+            served::status(it).map_or(" (no answer)".to_owned(), answer)
+        });
+        let (reason, ending) = match call.outcome() {
+            Outcome::Threw(exception) => (format!(" threw {}", style.outcome(&exception)), Ending::Threw),
+            _ if request.is_some_and(Served::has_failed) => (String::new(), Ending::Threw),
+            Outcome::Unfinished => (" (unfinished)".to_owned(), Ending::Unfinished),
+            _ if request.is_some_and(|it| it.status == 0) => (String::new(), Ending::Unfinished),
+            Outcome::Returned(_) => (String::new(), Ending::Returned),
+        };
+        let (target, outcome) = (target.to_owned(), answer.unwrap_or_default() + &reason);
+        CallText { target, method, arguments: String::new(), outcome, ending, is_own: true }
     }
 
     fn of_span(span: &Span, call: &Call, style: &impl Style) -> Self {
@@ -140,6 +166,9 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
         Mark::LeftOut { reason: LossReason::Repeats, .. } => {
             "later runs of this periodic task are not recorded".to_owned()
         }
+        Mark::LeftOut { reason: LossReason::ServerLoop, .. } => {
+            "this thread goes on to serve others, and is no longer recorded".to_owned()
+        }
         Mark::LeftOut { reason: LossReason::Stall, calls: 0 } => {
             "events dropped while the disk did not answer".to_owned()
         }
@@ -165,6 +194,15 @@ pub fn mark(mark: &Mark, definitions: &Definitions, detail: Detail) -> String {
         Mark::Custom(custom) => {
             let time = custom.duration_ns.map(|ns| format!(" took {}", duration(ns))).unwrap_or_default();
             format!("event {}{time}", event(custom, definitions, detail))
+        }
+        Mark::Queued(Queued { item, is_taken, other }) => {
+            let item = renderer.text(item, detail);
+            match (is_taken, other) {
+                (true, Some(put)) => format!("took {item} from a queue; {put} had put it there"),
+                (true, None) => format!("took {item} from a queue"),
+                (false, Some(take)) => format!("put {item} on a queue; {take} took it"),
+                (false, None) => format!("put {item} on a queue"),
+            }
         }
         Mark::Request { request, .. } => format!("sent a request that {} served", request.id),
     }
@@ -200,6 +238,7 @@ pub fn crossing(crossing: Crossing, thread: &Thread, definitions: &Definitions) 
         Passage::Repeat => "repeat on",
         Passage::Coroutine => "coroutine on",
         Passage::Request => "served on",
+        Passage::Resumption => "resumed on",
     };
     let wait = timed(" after ", Some(crossing.waited_ns), definitions);
     Some(format!("{what} {}{wait}", printable(&thread.to_string())))
@@ -228,6 +267,7 @@ pub(crate) fn limit_name(reason: LossReason) -> &'static str {
         LossReason::MaxCalls => "max-calls",
         LossReason::Threshold => "threshold",
         LossReason::Repeats => "repeats",
+        LossReason::ServerLoop => "server-loop",
         LossReason::Stall => "stall",
         LossReason::Budget | LossReason::WriteBudget | LossReason::ThrowBudget => "budget",
         LossReason::Unknown => "a limit",

@@ -14,10 +14,13 @@ use serde::{Serialize, Serializer};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::counts_json::CountsJson;
+use super::request_json::RequestJson;
 use super::{Detail, Renderer, limit_name};
 use crate::text::is_zero;
 use crate::tree::definitions::{distinct_field_names, site};
-use crate::{Call, Children, Crossing, CustomEvent, Item, Mark, Outcome, Passage, Reader, Thread, Weight, span};
+use crate::{
+    Call, Children, Crossing, CustomEvent, Item, LockWait, Mark, Outcome, Passage, Reader, Thread, Weight, span,
+};
 
 /// A call lists no more of its writes, catches and losses, so that one line has a bounded size.
 const MAX_EVENTS: usize = 10_000;
@@ -51,6 +54,9 @@ pub struct CallJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     span: Option<SpanJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    request: Option<RequestJson<'a>>,
     outcome: &'static str,
     #[serde(skip_serializing_if = "is_false")]
     #[ts(as = "Option<_>", optional)]
@@ -69,6 +75,9 @@ pub struct CallJson<'a> {
     start_ns: u64,
     #[serde(flatten)]
     weight: Weight,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<_>", optional)]
+    lock_waits: Vec<&'a LockWait>,
     /// Writes, catches, losses, suspensions and custom events directly within the call.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<_>", optional)]
@@ -138,6 +147,7 @@ impl<'a> CallJson<'a> {
             descriptor: &method.descriptor,
             own: method.own,
             span: call.span(definitions).map(SpanJson::of),
+            request: call.served(definitions).map(RequestJson::of),
             outcome: outcome.name(),
             inferred: call.is_exit_inferred(),
             this: if method.is_constructor() { result.clone() } else { receiver.as_ref().map(json) },
@@ -147,6 +157,7 @@ impl<'a> CallJson<'a> {
             started: reader.started(call),
             start_ns: call.start_ns,
             weight: reader.weight(call)?,
+            lock_waits: reader.lock_waits_of(call)?,
             events: Vec::new(),
             more_events: 0,
         })
@@ -227,6 +238,14 @@ enum MarkKind<'a> {
     Request {
         served_by: String,
     },
+    Put {
+        item: ValueJson<'a>,
+        taken_by: Option<String>,
+    },
+    Take {
+        item: ValueJson<'a>,
+        put_by: Option<String>,
+    },
 }
 
 #[derive(Serialize, TS)]
@@ -285,6 +304,8 @@ impl<'a> MarkJson<'a> {
                 duration_ns: suspension.duration_ns(),
                 resumed_on: suspension.resumed.as_ref().map(|(_, thread)| thread.to_string()),
             },
+            Mark::Queued(it) if it.is_taken => MarkKind::Take { item: json(&it.item), put_by: it.other.clone() },
+            Mark::Queued(it) => MarkKind::Put { item: json(&it.item), taken_by: it.other.clone() },
             Mark::Request { request, .. } => MarkKind::Request { served_by: request.id.clone() },
             Mark::Custom(event) => MarkKind::Custom(CustomJson::of(event, definitions)),
         };

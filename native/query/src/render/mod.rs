@@ -6,6 +6,7 @@ mod counts_json;
 mod fitted;
 pub mod json;
 mod names;
+mod request_json;
 mod value;
 
 pub use call::{CallText, Ending, call_duration, crossing, mark};
@@ -14,4 +15,5 @@ pub(crate) use counts::{most_counted, throws};
 pub use fitted::Fitter;
 pub(crate) use fitted::{fitted_value, shorter_rows};
 pub use names::method_name;
+pub use request_json::RequestJson;
 pub use value::{Detail, Renderer};

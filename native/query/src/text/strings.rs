@@ -8,6 +8,12 @@ fn is_unsafe(character: char) -> bool {
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{200e}' | '\u{200f}' | '\u{61c}')
 }
 
+/// In a value it would pass for a space, or for nothing.
+fn is_invisible(character: char) -> bool {
+    character != ' ' && character.is_whitespace() && !character.is_control()
+        || matches!(character, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
+}
+
 fn push_escaped(out: &mut String, character: char) {
     match character {
         '\n' => out.push_str("\\n"),
@@ -32,9 +38,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     out.into()
 }
 
-/// With one space for each run of white space, and none at either end.
+/// With one space for each line break and the white space around it. That within a line may be a value's, and stays.
 pub fn on_one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// At most `most` characters, and `…` if there were more.
@@ -54,6 +60,7 @@ pub(crate) fn push_units(out: &mut String, units: &[u16], quote: Option<char>) {
             Ok(character) if quote.is_some_and(|quote| character == quote || character == '\\') => {
                 out.extend(['\\', character])
             }
+            Ok(character) if quote.is_some() && is_invisible(character) => push_unit(out, character as u16),
             Ok(character) => push_escaped(out, character),
             Err(lone) => push_unit(out, lone.unpaired_surrogate()),
         }
@@ -77,4 +84,17 @@ pub(crate) fn as_text(bytes: &[u8], is_cut: bool) -> Option<Vec<u16>> {
     };
     let is_printable = |character: char| !character.is_control() || "\n\r\t".contains(character);
     (!text.is_empty() && text.chars().all(is_printable)).then(|| text.encode_utf16().collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_that_differ_in_white_space_read_differently() {
+        let mut quoted = String::new();
+        push_units(&mut quoted, &"1\u{202f}000  a\u{200b}b\t".encode_utf16().collect::<Vec<_>>(), Some('"'));
+        assert_eq!(quoted, r"1\u202f000  a\u200bb\t");
+        assert_eq!(on_one_line(" select 'a  b'\r\n\n    from t "), "select 'a  b' from t");
+    }
 }

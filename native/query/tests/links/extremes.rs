@@ -10,7 +10,7 @@ use calltape_query::questions::diff;
 use calltape_query::questions::fold::{Folder, Folding};
 use calltape_query::questions::info::TapeInfo;
 use calltape_query::questions::screen::Shaping;
-use calltape_query::questions::summary::TapeSummary;
+use calltape_query::questions::summary::Summary;
 use calltape_query::tapes::{MergedTopCalls, ancestors, link_by_requests};
 use calltape_query::{Filter, Item, Reader, TopCalls, Walk};
 use proptest::prelude::*;
@@ -44,7 +44,7 @@ fn read_whole(reader: &Reader) -> usize {
     let (filter, last) = (Filter::default(), CallId { recording: RecordingId(MANY + 1), number: 2 });
     let calls = walk(reader, &filter);
     assert_eq!((calls.len() as u64, calls[0].calls, calls[MANY as usize].id), (MANY + 1, MANY + 1, last));
-    assert_eq!(TapeSummary::of(reader, &filter, 1).unwrap().calls, MANY + 1);
+    assert_eq!(Summary::of(reader, &filter, 1).unwrap().calls, MANY + 1);
     assert_eq!(diff::diff([(reader, &filter); 2], false, 1).unwrap().calls, MANY + 1);
     let (top, tops) = (reader.seen(calls[0].id).unwrap(), TopCalls::new(reader, &filter).unwrap());
     assert!(!Folder::new(reader, &Folding::default()).fold(&tops, &top, 50).unwrap().is_whole);
@@ -141,7 +141,7 @@ proptest! {
             let mut ids: Vec<_> = walk(reader, &filter).iter().map(|call| call.id).collect();
             ids.sort_unstable();
             prop_assert!(ids.is_sorted_by(|a, b| a < b) && ids.len() as u64 <= TapeInfo::of(reader).unwrap().calls);
-            TapeSummary::of(reader, &filter, 5).unwrap();
+            Summary::of(reader, &filter, 5).unwrap();
             for format in [Format::Perfetto, Format::Otlp, Format::Mermaid] {
                 exporter(format, std::io::sink(), Shaping::default(), 50).unwrap().add(reader, &filter).unwrap();
             }

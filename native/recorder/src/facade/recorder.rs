@@ -156,6 +156,11 @@ impl Recorder {
         self.shared().kept_trunks.lock().insert(trunk.0);
     }
 
+    /// Like [`crate::Emitter::discard`], for a trunk whose verdict had to wait until after its end.
+    pub fn discard(&self, trunk: RecordingId) {
+        self.judge.discard(&self.intake, trunk);
+    }
+
     /// Has the tape say that its run went wrong, so that the next run at its path sets it aside.
     pub fn note_failure(&self) {
         self.shared().note_failure();

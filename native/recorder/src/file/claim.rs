@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use calltape_format::ring::file::path_beside;
 use calltape_format::{Ending, TapeHeader, tagged};
+use calltape_system as system;
 
-use super::platform::{self, private_file};
 use super::rings::{is_rings_file, remove_stale};
 
 #[derive(Debug)]
@@ -44,8 +44,7 @@ pub(super) fn claim(path: &Path) -> Result<(Arc<File>, Option<SetAside>), ClaimE
         move_aside(path, &aside).map_err(|_| ClaimError::Immovable)?;
         (file, set_aside) = (open_locked(path)?, Some(SetAside { is_unclosed: ending.is_none(), path: aside }));
     }
-    // Fails on file systems that have no modes.
-    let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600));
+    system::keep_to_owner(&file);
     file.set_len(0)?;
     let partial = partial_beside(path);
     if File::open(&partial).is_ok_and(|partial| !is_in_use(&partial)) {
@@ -62,9 +61,9 @@ fn open_locked(path: &Path) -> Result<Arc<File>, ClaimError> {
     if let Some(directory) = path.parent().filter(|directory| !directory.exists()) {
         fs::create_dir_all(directory)?;
     }
-    let file = private_file().read(true).write(true).create(true).truncate(false).open(path)?;
+    let file = system::open_or_create_private(path)?;
     // Another JVM may have moved it aside between the two steps.
-    if is_in_use(&file) || !platform::is_named(&file, path)? {
+    if is_in_use(&file) || !system::is_named(&file, path)? {
         return Err(ClaimError::InUse);
     }
     let mut start = Vec::new();
@@ -77,13 +76,13 @@ fn open_locked(path: &Path) -> Result<Arc<File>, ClaimError> {
 
 /// Locks it otherwise. Some network file systems have no locks: recording unguarded serves better there than not at all.
 fn is_in_use(file: &File) -> bool {
-    matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+    matches!(system::try_lock(file), Err(TryLockError::WouldBlock))
 }
 
 /// With its rings, in place of the tape that was set aside before.
 fn move_aside(path: &Path, aside: &Path) -> Result<(), ClaimError> {
     let (earlier, [rings, aside_rings]) = (open_locked(aside)?, [path, aside].map(path_beside));
-    if let Err(error) = fs::rename(path.canonicalize()?, aside) {
+    if let Err(error) = system::replace(&path.canonicalize()?, aside) {
         let _ = (earlier.metadata()?.len() == 0).then(|| fs::remove_file(aside));
         return Err(error.into());
     }

@@ -9,12 +9,16 @@ use parking_lot::Mutex;
 /// So that a slow disk shows progress.
 const MAX_WRITE_BYTES: usize = 1 << 20;
 
-/// When the writer last got on, or nothing while it pause.
+/// When the writer last got on, or nothing while it pauses.
 #[derive(Default)]
 pub(crate) struct Heartbeat(Mutex<Option<Instant>>);
 
 /// A file, each write to which is a beat.
-pub(crate) struct Watched<'a>(&'a File, &'a Heartbeat);
+pub(crate) struct Watched<'a> {
+    file: &'a File,
+    heartbeat: &'a Heartbeat,
+    appends: bool,
+}
 
 impl Heartbeat {
     pub fn beat(&self) {
@@ -31,23 +35,28 @@ impl Heartbeat {
     }
 
     pub fn watch<'a>(&'a self, file: &'a File) -> Watched<'a> {
-        Watched(file, self)
+        Watched { file, heartbeat: self, appends: false }
+    }
+
+    pub fn watch_end<'a>(&'a self, file: &'a File) -> Watched<'a> {
+        Watched { appends: true, ..self.watch(file) }
     }
 }
 
 impl Write for Watched<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.1.beat();
-        self.0.write(&bytes[..bytes.len().min(MAX_WRITE_BYTES)])
+        self.heartbeat.beat();
+        let bytes = &bytes[..bytes.len().min(MAX_WRITE_BYTES)];
+        if self.appends { calltape_system::append(self.file, bytes) } else { self.file.write(bytes) }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.file.flush()
     }
 }
 
 impl Seek for Watched<'_> {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
-        self.0.seek(position)
+        self.file.seek(position)
     }
 }

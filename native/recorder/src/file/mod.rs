@@ -2,14 +2,12 @@
 
 mod claim;
 mod heartbeat;
-mod platform;
 mod reserve;
 mod rings;
 mod tape;
 
 pub use claim::{ClaimError, SetAside};
 pub(crate) use heartbeat::Heartbeat;
-pub use platform::private_file;
 pub use reserve::check_room;
 pub(crate) use rings::{RingsFile, RingsHeader};
 pub(crate) use tape::{Snapshot, TapeMishap};

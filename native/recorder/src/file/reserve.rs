@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 
 use bytesize::ByteSize;
+use calltape_system::{free_and_total, open_directory};
 
 const MOST_BYTES: u64 = 1 << 30;
 /// Unless that is more than a quarter of the disk. It stops JVMs that follow each other from halving the rest for ever.
@@ -36,12 +37,6 @@ impl Reserve {
 
 /// Fails if a new file of this size would leave the application too little.
 pub fn check_room(directory: &Path, bytes: u64) -> io::Result<()> {
-    let directory = File::open(directory)?;
+    let directory = open_directory(directory)?;
     Reserve::beside(&directory).allows(&directory, bytes)
-}
-
-/// Some file systems tell no size.
-fn free_and_total(file: &File) -> Option<(u64, u64)> {
-    let disk = rustix::fs::fstatvfs(file).ok().filter(|disk| disk.f_blocks > 0)?;
-    Some((disk.f_bavail.saturating_mul(disk.f_frsize), disk.f_blocks.saturating_mul(disk.f_frsize)))
 }

@@ -1,6 +1,6 @@
 //! The file that rings live in. Its layout is [`calltape_format::ring::file`].
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,9 +8,9 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 
 use calltape_format::TickRate;
 use calltape_format::ring::file::{self as layout, HEADER_WORDS};
+use calltape_system as system;
 
 use super::heartbeat::Heartbeat;
-use super::platform::{self, private_file};
 use crate::mapping::Mapping;
 
 pub(crate) struct RingsFile {
@@ -29,7 +29,7 @@ impl RingsFile {
     pub fn create(tape: Option<&Path>, tape_id: u64, rate: TickRate, heartbeat: &Heartbeat) -> io::Result<Self> {
         let create = |path: PathBuf| {
             remove_stale(&path)?;
-            private_file().read(true).write(true).create_new(true).open(&path).map(|file| (file, path))
+            system::create_private(&path).map(|file| (file, path))
         };
         let on_disk = tape.map(layout::path_beside).map(create).transpose()?;
         let header = RingsHeader(Arc::new(Mapping::in_memory(HEADER_WORDS)?));
@@ -65,12 +65,12 @@ impl RingsFile {
     }
 
     pub fn has_its_name(&self) -> io::Result<bool> {
-        self.on_disk.as_ref().map_or(Ok(true), |(file, path)| platform::is_named(file, path))
+        self.on_disk.as_ref().map_or(Ok(true), |(file, path)| system::is_named(file, path))
     }
 
     pub fn remove(&self) {
         // A file that stays behind is harmless, since all that it holds is committed.
-        let _ = self.path().filter(|_| self.has_its_name().unwrap_or(false)).map(fs::remove_file);
+        let _ = self.path().filter(|_| self.has_its_name().unwrap_or(false)).map(system::remove);
     }
 }
 
@@ -95,7 +95,7 @@ impl RingsHeader {
 pub(super) fn remove_stale(path: &Path) -> io::Result<()> {
     match path.symlink_metadata() {
         Err(_) => Ok(()),
-        Ok(_) if is_rings_file(path)? => fs::remove_file(path),
+        Ok(_) if is_rings_file(path)? => system::remove(path),
         Ok(_) => Err(io::Error::other("another file has that name")),
     }
 }

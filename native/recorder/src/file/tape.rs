@@ -2,16 +2,16 @@
 //! at any time, so its name is touched only while it still leads to this file.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use calltape_format::definition::Batch;
 use calltape_format::{Bounds, Edition, Tape, TapeHeader, Trimmed, chunk, rescue_places, tagged};
+use calltape_system as system;
 
 use super::claim::{self, ClaimError, SetAside, partial_beside};
 use super::heartbeat::Heartbeat;
-use super::platform::{self, private_file};
 use super::reserve::{Reserve, check_room};
 
 /// Holds the file's lock, which tells other JVMs that it is being written.
@@ -56,7 +56,7 @@ impl TapeFile {
 
     /// For `disk=false`. Only [`crate::Recorder::dump`] gets at such a tape.
     pub fn in_memory() -> io::Result<Self> {
-        Ok(Self::over(Arc::new(platform::memory_file()?), None))
+        Ok(Self::over(Arc::new(system::memory_file()?), None))
     }
 
     fn over(file: Arc<File>, path: Option<PathBuf>) -> Self {
@@ -97,7 +97,8 @@ impl TapeFile {
 
     pub(crate) fn begin(&mut self, tape_id: u64, first: &Batch) -> io::Result<()> {
         self.edition.tape_id = tape_id;
-        only_append_to(&self.file)?;
+        // A file that is cut then stays too short. A write at the old offset would hide the cut behind a hole.
+        system::only_append_to(&self.file)?;
         let mut bytes = TapeHeader::new(tape_id).to_bytes();
         chunk::append_definitions(&mut bytes, first);
         self.append(&bytes)
@@ -109,7 +110,7 @@ impl TapeFile {
         if self.file.metadata()?.len() != self.length {
             return Err(io::Error::other("somebody else has changed it"));
         }
-        self.heartbeat.watch(&self.file).write_all(bytes).inspect_err(|_| drop(self.file.set_len(self.length)))?;
+        self.heartbeat.watch_end(&self.file).write_all(bytes).inspect_err(|_| drop(self.file.set_len(self.length)))?;
         self.length += bytes.len() as u64;
         Ok(())
     }
@@ -117,17 +118,18 @@ impl TapeFile {
     /// Unless somebody has moved it, and so may want it.
     pub(crate) fn remove(&self) {
         let is_ours = !self.was_moved && self.has_its_name().unwrap_or(false);
-        let _ = self.path.as_ref().filter(|_| is_ours).map(fs::remove_file);
+        let _ = self.path.as_ref().filter(|_| is_ours).map(|path| system::remove(path));
     }
 
     fn has_its_name(&self) -> io::Result<bool> {
-        self.path.as_ref().map_or(Ok(true), |path| platform::is_named(&self.file, path))
+        self.path.as_ref().map_or(Ok(true), |path| system::is_named(&self.file, path))
     }
 
     /// A tape that was only moved goes on by its new name. Any other mishap calls for [`Self::restore`].
     pub(crate) fn inspect(&mut self) -> io::Result<Option<TapeMishap>> {
-        let (mut file, mut start) = (&*self.file, Vec::new());
-        file.rewind().and_then(|()| file.take(TapeHeader::LENGTH as u64).read_to_end(&mut start))?;
+        let (file, mut start) = (&*self.file, vec![0; TapeHeader::LENGTH]);
+        let length = system::read_at(file, &mut start, 0)?;
+        start.truncate(length);
         Ok(if start != TapeHeader::new(self.id()).to_bytes() {
             let is_anothers = start.len() == TapeHeader::LENGTH && !chunk::may_follow_a_cut(&start);
             Some(if is_anothers { TapeMishap::Changed } else { TapeMishap::Emptied })
@@ -135,7 +137,7 @@ impl TapeFile {
             Some(TapeMishap::Changed)
         } else if self.has_its_name()? {
             None
-        } else if let moved @ Some(_) = platform::name_of(file) {
+        } else if let moved @ Some(_) = system::name_of(file) {
             (self.path, self.was_moved) = (moved, true);
             Some(TapeMishap::Moved)
         } else {
@@ -167,7 +169,7 @@ impl TapeFile {
         let edition = Edition { made_at, continues: [self.untrimmed_length(), 0], ..self.edition };
         let written = write_copy(&tape, &Bounds::default(), edition, &file, &self.heartbeat);
         let (edition, _) = written.inspect_err(|_| drop(fs::remove_file(&fresh)))?;
-        let _ = self.file.unlock();
+        let _ = system::unlock(&self.file);
         (self.reserve, self.path) = (Reserve::beside(&file), Some(fresh));
         self.adopt(file, edition)
     }
@@ -181,15 +183,15 @@ impl TapeFile {
     /// The copy is locked before it gets the tape's name. If that name is lost meanwhile, the copy has none either.
     fn replace(&mut self, tape: &Tape, bounds: &Bounds, made_at: u64) -> io::Result<Trimmed> {
         let partial = self.path.as_deref().map(partial_beside);
-        let copy = partial.as_deref().map_or_else(platform::memory_file, create_locked)?;
+        let copy = partial.as_deref().map_or_else(system::memory_file, create_locked)?;
         let edition = Edition { made_at, continues: [self.untrimmed_length(), 0], ..self.edition };
         let written = write_copy(tape, bounds, edition, &copy, &self.heartbeat);
         if let Some(partial) = partial {
             let renamed = match written.is_ok() && self.has_its_name()? {
-                true => self.path().canonicalize().and_then(|path| fs::rename(&partial, path)),
+                true => self.path().canonicalize().and_then(|path| system::replace(&partial, &path)),
                 false => Ok(()),
             };
-            let _ = platform::is_named(&copy, &partial)?.then(|| fs::remove_file(&partial));
+            let _ = system::is_named(&copy, &partial)?.then(|| fs::remove_file(&partial));
             renamed.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
         }
         let (edition, trimmed) = written?;
@@ -199,24 +201,19 @@ impl TapeFile {
     fn adopt(&mut self, copy: File, edition: Edition) -> io::Result<()> {
         (self.file, self.edition) = (Arc::new(copy), edition);
         self.length = edition.made_at.wrapping_sub(edition.missing_bytes);
-        only_append_to(&self.file)
+        system::only_append_to(&self.file)
     }
 }
 
 impl Drop for TapeFile {
     /// A snapshot may keep the file open.
     fn drop(&mut self) {
-        let _ = self.file.unlock();
+        let _ = system::unlock(&self.file);
     }
 }
 
-/// A file that is cut then stays too short. A write at the old offset would hide the cut behind a hole.
-fn only_append_to(file: &File) -> io::Result<()> {
-    Ok(rustix::fs::fcntl_setfl(file, rustix::fs::OFlags::APPEND)?)
-}
-
 fn create_locked(path: &Path) -> io::Result<File> {
-    private_file().read(true).write(true).create_new(true).open(path).inspect(|file| _ = file.try_lock())
+    system::create_private(path).inspect(|file| _ = system::try_lock(file))
 }
 
 /// It is not synced, any more than the tape is: application threads wait while this runs, once their rings are full.

@@ -103,10 +103,10 @@ impl HeldEvents {
                 let calls = call.quick.calls + self.calls_seen - call.calls_seen;
                 self.quick = QuickCalls { calls, ticks: header.ticks, has_stall: call.quick.has_stall || !is_quick };
             }
-            Kind::Catch | Kind::Write | Kind::Loss | Kind::Step if has_room && !self.open.is_empty() => {
+            Kind::Catch | Kind::Write | Kind::Loss | Kind::Step | Kind::Queue if has_room && !self.open.is_empty() => {
                 self.hold(draft, header)
             }
-            Kind::Catch | Kind::Write | Kind::Loss | Kind::Step | Kind::Custom if is_stalled => {
+            Kind::Catch | Kind::Write | Kind::Loss | Kind::Step | Kind::Queue | Kind::Custom if is_stalled => {
                 (self.quick.ticks, self.quick.has_stall) = (header.ticks, true);
             }
             _ => return None,

@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 
 use super::intake::Intake;
 
-/// Far more than are open at once, since triggers rest between two firings.
-const REMEMBERED_SPARED: usize = 1024;
+/// More than a service has open at once.
+const REMEMBERED_SPARED: usize = 1 << 14;
 
 #[derive(Default)]
 pub(crate) struct Judge {

@@ -94,7 +94,9 @@ impl<'a> Reader<'_, 'a> {
         let (index, method) = (self.index, self.methods[self.index].0);
         let variables = || self.flow.variables.iter().enumerate().map(|(at, it)| (Place::Variable(index, at), it));
         let mut slot = u32::from(!method.is_static);
-        for (at, descriptor) in parameter_descriptors(&method.descriptor).0.into_iter().enumerate() {
+        // A suspend lambda's lie in fields.
+        let in_slots = parameter_descriptors(&method.descriptor).0.into_iter().filter(|_| !method.is_suspend_lambda());
+        for (at, descriptor) in in_slots.enumerate() {
             let parameter = Place::Parameter(index, at);
             for (place, variable) in variables().filter(|(_, it)| it.slot == slot) {
                 self.found.twins.push((parameter, place));

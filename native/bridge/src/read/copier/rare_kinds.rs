@@ -5,7 +5,6 @@ use calltape_names::Primitive;
 use calltape_values::{Description, Form, Header, Level, Literal, Slot};
 
 use super::Copier;
-use crate::platform::read_foreign_memory;
 use crate::read::dates;
 
 impl<'a> Copier<'a, '_> {
@@ -72,7 +71,7 @@ impl<'a> Copier<'a, '_> {
         } else {
             let mut bytes = vec![0; kept];
             let address = (buffer.number("address")? as u64).checked_add(position as u64)?;
-            let bytes = read_foreign_memory(address, &mut bytes).map_or(&[][..], |()| &bytes);
+            let bytes = calltape_system::read_foreign_memory(address, &mut bytes).map_or(&[][..], |()| &bytes);
             let fill = |words: &mut [u64]| bytemuck::cast_slice_mut(words)[..bytes.len()].copy_from_slice(bytes);
             self.snapshot.primitives(Primitive::Byte, remaining, bytes.len(), fill);
         }

@@ -11,14 +11,15 @@ use crate::terminal::output::Output;
 
 /// Load the agent into running JVMs
 ///
-/// Classes that are loaded already are woven too, which can take some seconds. A call that has begun is not recorded, so
-/// name --methods that are called again and again. JDK 21 and later print a warning unless they were started with
+/// Classes that are loaded already are woven too, which can take some seconds. It records each request that a server
+/// serves, or else the calls of --methods from their next one on. JDK 21 and later print a warning unless they were started with
 /// -XX:+EnableDynamicAgentLoading.
 #[derive(clap::Args)]
 #[command(
     override_usage = "calltape attach <PID>... [--OPTION VALUE]...",
     after_help = "\
 Examples:
+  calltape attach 4711 --keep slow:500ms,status:5xx
   calltape attach 4711 --methods '**.OrderController.*' --file shop.tape
   calltape attach 4711 --methods '**.*Controller.*' --packages com.acme --keep slow:200ms,threw --disk=false
   calltape attach 4711 4712 --start api --max-size 50m"
@@ -56,9 +57,9 @@ impl Attach {
             // The line that follows says where the tape is.
             reply.remarks.retain(|remark| !remark.starts_with("recording to "));
             if reply.status.methods.is_empty() && options.start != Start::Api && !options.tests {
-                reply
-                    .remarks
-                    .push(format!("no start method is set; `calltape start {pid} --methods PATTERN` sets one"));
+                let what = if options.requests == Some(false) { "nothing is" } else { "requests alone are" };
+                let way = format!("`calltape start {pid} --methods PATTERN` sets one");
+                reply.remarks.push(format!("no start method is set, so {what} recorded; {way}"));
             }
             Ok(reply.into())
         });

@@ -1,3 +1,4 @@
+mod parts;
 mod sources;
 
 use std::io::Write;
@@ -10,6 +11,7 @@ use calltape_query::questions::screen::{Lens, Shaping};
 use calltape_query::text::plural;
 use calltape_query::{Filter, Gaps};
 
+use self::parts::Parts;
 use self::sources::{Sources, ensure_one_tape_has_calls};
 use crate::input::TapeArguments;
 use crate::input::selection::{FilterArguments, Selection};
@@ -117,11 +119,20 @@ impl Export {
         let cannot_write = || format!("cannot write {}", path.display());
         let inputs: Vec<_> = selection.tapes.files().iter().map(|file| &*file.path).collect();
         let open = if format == FormatName::Tape { OutFile::open_for_tape } else { OutFile::open };
+        let mut files = vec![path.clone()];
         let calls = match open(path, &inputs).with_context(cannot_write)? {
             OutFile::Stdout => return self.print(&selection, format, out),
             OutFile::Stream(mut stream) => {
                 let calls = self.write(&selection, format, &mut stream)?;
                 stream.flush().with_context(cannot_write)?;
+                calls
+            }
+            OutFile::Whole(file) if format == FormatName::Otlp => {
+                let mut parts = Parts::new(path, file, &inputs);
+                let calls = self.write(&selection, format, &mut parts)?;
+                if calls > 0 {
+                    files = parts.finish().with_context(cannot_write)?;
+                }
                 calls
             }
             OutFile::Whole(mut file) => {
@@ -144,10 +155,15 @@ impl Export {
         if calls == 0 {
             return selection.nothing_found(NO_CALL);
         }
+        let files: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
         if self.tape.json {
-            out.json(&serde_json::json!({ "file": path.to_string_lossy(), "calls": calls }))?;
+            let mut written = serde_json::json!({ "file": files[0], "calls": calls });
+            if files.len() > 1 {
+                written["further_files"] = files[1..].into();
+            }
+            out.json(&written)?;
         } else {
-            out.row("", PLAIN, format_args!("Wrote {} from {}.", path.display(), plural(calls, "call")))?;
+            out.row("", PLAIN, format_args!("Wrote {} from {}.", files.join(", "), plural(calls, "call")))?;
         }
         Ok(Finish::Done)
     }

@@ -82,7 +82,8 @@ impl Lines {
         let method = call.method(definitions);
         let source = sources.written(method, &definitions.process);
         let doubt = source.as_ref().and_then(|source| source.doubt(&flow, &definitions.process));
-        doubt.into_iter().for_each(|doubt| out.gaps.merge(Gaps::of(Kind::Cut, doubt)));
+        let flaw = source.as_ref().and_then(|source| source.flaw());
+        doubt.into_iter().chain(flaw).for_each(|doubt| out.gaps.merge(Gaps::of(Kind::Cut, doubt)));
         out.call(format_args!("{id}  "), BOLD, &CallBrief::of(&reader, &call)?)?;
         let shown = |(index, visit): &(usize, &Visit)| is_wanted(visit) && is_usual(&visits[*index..], wanted.len());
         let shown: Vec<_> = visits.iter().enumerate().filter(shown).map(|(_, visit)| visit).collect();

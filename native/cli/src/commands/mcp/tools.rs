@@ -16,7 +16,8 @@ const MAX_LIMIT: u64 = 1000;
 const SCREEN_ROWS: [(&str, &str); 2] = [("explain", "--rows=34"), ("tree", "--rows=24")];
 const INTEGERS: [&str; 5] = ["limit", "depth", "rows", "line", "at"];
 /// A client reads the list of tools before each question, so these are taken but left to the instructions.
-const UNLISTED: [&str; 8] = ["recording", "thread", "from", "to", "min_duration", "width", "case_sensitive", "samples"];
+const UNLISTED: [&str; 10] =
+    ["recording", "request", "status", "thread", "from", "to", "min_duration", "width", "case_sensitive", "samples"];
 /// So many rows of an answer are left out, as an answer that was cut has told.
 pub(super) const SKIP: &str = "skip";
 /// Files that it names are quoted in answers, so it is given by whoever starts the server.

@@ -62,7 +62,7 @@ fn words_of_line(line: &[u8]) -> Vec<String> {
 /// The nearest `.mvn` at or above the POM.
 fn configuration_folder(arguments: &[String]) -> Option<PathBuf> {
     let pom = arguments.windows(2).find(|pair| pair[0] == "-f" || pair[0] == "--file").map_or(".", |pair| &pair[1]);
-    Path::new(pom).canonicalize().ok()?.ancestors().map(|it| it.join(".mvn")).find(|folder| folder.is_dir())
+    calltape_system::canonicalize(pom).ok()?.ancestors().map(|it| it.join(".mvn")).find(|folder| folder.is_dir())
 }
 
 #[cfg(test)]

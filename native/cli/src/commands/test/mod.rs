@@ -3,7 +3,6 @@ mod report;
 
 use std::ffi::OsString;
 use std::path::MAIN_SEPARATOR;
-use std::process::Command;
 
 use anyhow::{Result, bail};
 use calltape_control::RunEntry;
@@ -13,6 +12,7 @@ use calltape_query::text::excerpt;
 use crate::installation::{agent_flag, agent_jar, library, own_name};
 use crate::launch::fork::ForkOptions;
 use crate::launch::{AgentOptions, Logged, Tool, rerun, stack, supervise};
+use crate::platform;
 use crate::terminal::{Finish, quoted};
 
 /// A plain `java` has no module, and so no folder for its output.
@@ -57,7 +57,7 @@ impl Test {
             );
         };
         let (launcher, arguments) = self.command.split_at(place + 1);
-        let mut command = Command::new(&launcher[0]);
+        let mut command = platform::command(&launcher[0]);
         command.args(&launcher[1..]);
         match tool {
             Tool::Maven => _ = command.args(maven::with_extension(arguments, &library("calltape-maven.jar")?)?),

@@ -48,8 +48,9 @@ impl Destination {
             );
         }
         fs::create_dir_all(&real_directory)?;
-        let lock = File::open(&real_directory).ok();
-        let is_taken = lock.as_ref().is_some_and(|it| matches!(it.try_lock(), Err(TryLockError::WouldBlock)));
+        let lock = calltape_system::open_directory(&real_directory).ok();
+        let is_taken =
+            lock.as_ref().is_some_and(|it| matches!(calltape_system::try_lock(it), Err(TryLockError::WouldBlock)));
         ensure!(!is_taken, "another calltape weave is writing to it");
         // A run that was killed has left it.
         let _ = fs::remove_dir_all(real_directory.join(STAGING));
@@ -107,7 +108,7 @@ fn resolved(path: &Path) -> Result<PathBuf> {
             Component::ParentDir => drop(resolved.pop()),
             _ => resolved.push(component),
         }
-        resolved = resolved.canonicalize().unwrap_or(resolved);
+        resolved = calltape_system::canonicalize(&resolved).unwrap_or(resolved);
     }
     Ok(resolved)
 }

@@ -52,7 +52,7 @@ impl Input {
         let mut container = Container::open(path)?;
         let has_tables = container.names.iter().any(|name| name == RESOURCE);
         ensure!(!has_tables, "calltape weave has written it; weave the original jars and directories, all in one run");
-        let (kind, real_path) = (Kind::of(&mut container)?, path.canonicalize()?);
+        let (kind, real_path) = (Kind::of(&mut container)?, calltape_system::canonicalize(path)?);
         let location = match kind {
             Kind::Collected { .. } => String::new(),
             _ => {

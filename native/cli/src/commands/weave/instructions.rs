@@ -9,8 +9,6 @@ use super::inputs::{Input, Kind};
 use super::program::Outcome;
 use crate::terminal::output::Output;
 
-const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
-
 pub struct Part<'a> {
     pub input: &'a Input,
     pub woven: PathBuf,
@@ -77,10 +75,15 @@ fn command(out: &mut Output, heading: &str, line: &str) -> io::Result<()> {
 }
 
 fn joined<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> String {
-    quoted(&paths.map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(SEPARATOR))
+    quoted(
+        &paths
+            .map(|path| path.to_string_lossy())
+            .collect::<Vec<_>>()
+            .join(&calltape_system::PATH_SEPARATOR.to_string()),
+    )
 }
 
 fn quoted(word: &str) -> String {
     let is_plain = word.chars().all(|it| it.is_alphanumeric() || "=:/._-".contains(it));
-    shlex::try_quote(word).ok().filter(|_| !is_plain).map_or(word.to_owned(), String::from)
+    if is_plain { word.to_owned() } else { calltape_system::for_shell(word) }
 }

@@ -43,9 +43,9 @@ pub fn decompile(classes: &[ClassFile], wanted: &Wanted<'_>) -> Result<String> {
     Ok(String::from_utf8_lossy(&text).replace(";// ", "; // ").replace("{// ", "{ // "))
 }
 
-/// The line that stands for the method's first; or, in a class without line numbers, the first that declares its name.
-pub fn line_of(method: &Method, text: &str) -> u32 {
-    let original = method.line.to_string();
+/// The line that stands for one of the original's; or, if none does, the first that declares the method's name.
+pub fn line_of(method: &Method, original: u32, text: &str) -> u32 {
+    let original = original.to_string();
     let has_number = |line: &str| line.rsplit_once("//").is_some_and(|(_, it)| it.split(' ').any(|it| it == original));
     let name =
         if method.is_constructor() { method.class.rsplit(['.', '$']).next() } else { Some(method.name.as_str()) };

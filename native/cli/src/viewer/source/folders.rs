@@ -4,40 +4,45 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::File;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::time::UNIX_EPOCH;
 
+use parking_lot::Mutex;
 use walkdir::{DirEntry, WalkDir};
 
-use super::wanted::{EXTENSIONS, Wanted, read_bounded};
+use super::wanted::{Decoded, EXTENSIONS, Wanted};
 
 /// The working directory may be a home directory.
 const MAX_VISITED: usize = 500_000;
 
+type Index = HashMap<OsString, Vec<PathBuf>>;
+
 pub struct Folders {
     roots: Vec<PathBuf>,
-    by_name: OnceLock<HashMap<OsString, Vec<PathBuf>>>,
+    /// With the time at which it was made, in nanoseconds since 1970.
+    by_name: Mutex<Option<(i64, Index)>>,
 }
 
 impl Folders {
     pub fn new(roots: Vec<PathBuf>) -> Self {
-        Folders { roots, by_name: OnceLock::new() }
+        Folders { roots, by_name: Mutex::default() }
     }
 
-    /// The file's path and text.
-    pub fn find(&self, wanted: &Wanted<'_>) -> Option<(PathBuf, String)> {
-        let candidates = self.by_name.get_or_init(|| self.index()).get(&OsString::from(&wanted.file))?;
-        candidates.iter().find_map(|path| {
-            let text = String::from_utf8_lossy(&read_bounded(File::open(path).ok()?)?).into_owned();
-            wanted.is_declared_in(&text).then(|| (path.strip_prefix(".").unwrap_or(path).to_owned(), text))
+    /// The file's path and text. A later run may have been compiled from files that are new.
+    pub fn find(&self, wanted: &Wanted<'_>, started_unix_ns: i64) -> Option<(PathBuf, Decoded)> {
+        let mut by_name = self.by_name.lock();
+        by_name.take_if(|(made_ns, _)| *made_ns < started_unix_ns);
+        let (_, index) = by_name.get_or_insert_with(|| (now_ns().max(started_unix_ns), self.index()));
+        index.get(&OsString::from(&wanted.file))?.iter().find_map(|path| {
+            Some((path.strip_prefix(".").unwrap_or(path).to_owned(), wanted.read(File::open(path).ok()?)?))
         })
     }
 
-    fn index(&self) -> HashMap<OsString, Vec<PathBuf>> {
+    fn index(&self) -> Index {
         let is_searched = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
             entry.depth() == 0 || !name.starts_with('.') && name != "node_modules"
         };
-        let mut by_name = HashMap::<_, Vec<_>>::new();
+        let mut by_name = Index::new();
         for root in &self.roots {
             let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_searched);
             for entry in entries.flatten().take(MAX_VISITED).filter(|entry| entry.file_type().is_file()) {
@@ -48,4 +53,8 @@ impl Folders {
         }
         by_name
     }
+}
+
+fn now_ns() -> i64 {
+    UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as i64)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-use super::wanted::{ClassFile, Wanted, belongs_to, read_bounded};
+use super::wanted::{ClassFile, Decoded, Wanted, belongs_to, read_bounded};
 
 /// Where Spring Boot's jars and wars have the application's classes and libraries.
 const PREFIXES: [&str; 3] = ["", "BOOT-INF/classes/", "WEB-INF/classes/"];
@@ -21,12 +21,10 @@ fn names(jar: &ZipArchive<impl Read + Seek>, is_wanted: impl Fn(&str) -> bool) -
     jar.file_names().flatten().filter(|name| is_wanted(name)).map(String::from).collect()
 }
 
-pub fn source(path: &Path, wanted: &Wanted<'_>) -> Option<String> {
+pub fn source(path: &Path, wanted: &Wanted<'_>) -> Option<Decoded> {
     let mut jar = open(path)?;
-    names(&jar, |name| name.rsplit('/').next() == Some(&wanted.file)).iter().find_map(|name| {
-        let text = String::from_utf8_lossy(&read_bounded(jar.by_name(name).ok()?)?).into_owned();
-        wanted.is_declared_in(&text).then_some(text)
-    })
+    let names = names(&jar, |name| name.rsplit('/').next() == Some(&wanted.file));
+    names.iter().find_map(|name| wanted.read(jar.by_name(name).ok()?))
 }
 
 /// A class and those nested in it.

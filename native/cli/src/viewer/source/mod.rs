@@ -19,7 +19,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 use serde::Serialize;
 use ts_rs::TS;
-use wanted::Wanted;
+use wanted::{Decoded, Wanted};
 
 use super::refusals::not_found;
 
@@ -29,8 +29,8 @@ pub struct Sources {
     folders: Folders,
     jars: Vec<PathBuf>,
     class_path: Vec<PathBuf>,
-    /// By class path entry and class.
-    decompiled: Mutex<LruCache<(PathBuf, String), Arc<String>>>,
+    /// By the start of a run and a class, since that may have been compiled again for the next.
+    decompiled: Mutex<LruCache<(i64, String), Arc<String>>>,
 }
 
 #[derive(Serialize, TS)]
@@ -39,9 +39,17 @@ pub struct Source {
     /// The file or the jar that it came from.
     pub origin: String,
     pub text: String,
-    /// Zero where unknown.
+    /// The one that stands for the line that was asked about. Zero where unknown.
     line: u32,
     pub decompiled: bool,
+    #[serde(skip)]
+    is_lossy: bool,
+}
+
+impl Source {
+    pub fn flaw(&self) -> Option<String> {
+        self.is_lossy.then(|| format!("{} is not UTF-8, so some of its bytes are shown as �", self.file))
+    }
 }
 
 impl Sources {
@@ -62,29 +70,37 @@ impl Sources {
         let wanted = Wanted::of(method)?;
         let in_jar = |path: &PathBuf| Some((path.clone(), jar::source(path, &wanted)?));
         let beside_class = || classes::sources_jars(&self.class_path(process).find(&wanted)?.0).iter().find_map(in_jar);
-        let (origin, text) =
-            self.folders.find(&wanted).or_else(|| self.jars.iter().find_map(in_jar)).or_else(beside_class)?;
+        let in_folders = self.folders.find(&wanted, process.started_unix_ns);
+        let (origin, Decoded { text, is_lossy }) =
+            in_folders.or_else(|| self.jars.iter().find_map(in_jar)).or_else(beside_class)?;
         let origin = origin.display().to_string();
-        Some(Source { file: wanted.file.clone(), origin, text, line: method.line, decompiled: false })
+        Some(Source { file: wanted.file.clone(), origin, text, line: method.line, decompiled: false, is_lossy })
     }
 
     fn class_path(&self, process: &Process) -> ClassPath {
         ClassPath::of(self.class_path.iter().cloned().chain(process.class_path.iter().map(PathBuf::from)))
     }
 
-    pub fn of(&self, method: &Method, process: &Process) -> Result<Source> {
+    pub fn of(&self, method: &Method, process: &Process, line: u32) -> Result<Source> {
         if let Some(written) = self.written(method, process) {
-            return Ok(written);
+            return Ok(Source { line, ..written });
         }
         let missing = |advice: &str| not_found(format!("No source for {}. {advice}", method.class));
         let wanted = Wanted::of(method).ok_or_else(|| missing("It was generated at run time."))?;
         let advice = "Give calltape view its directory or jar with --source, or its classes with --classpath.";
         let (entry, classes) = self.class_path(process).find(&wanted).ok_or_else(|| missing(advice))?;
-        let key = (entry.clone(), wanted.path_of(wanted.class));
+        let key = (process.started_unix_ns, wanted.path_of(wanted.class));
         let decompile = || decompiler::decompile(&classes, &wanted).map(Arc::new);
         let text = self.decompiled.lock().try_get_or_insert(key, decompile).cloned();
         let text = text.map_err(|error| missing(&format!("It cannot be decompiled: {error:#}.")))?;
-        let (file, line) = (format!("{}.java", wanted.class), decompiler::line_of(method, &text));
-        Ok(Source { file, origin: entry.display().to_string(), text: text.to_string(), line, decompiled: true })
+        let (file, line) = (format!("{}.java", wanted.class), decompiler::line_of(method, line, &text));
+        Ok(Source {
+            file,
+            origin: entry.display().to_string(),
+            text: text.to_string(),
+            line,
+            decompiled: true,
+            is_lossy: false,
+        })
     }
 }

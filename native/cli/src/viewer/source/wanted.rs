@@ -1,5 +1,7 @@
 //! The files that are looked for, and how much of one is read.
 
+use std::borrow::Cow;
+
 use calltape_format::definition::Method;
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -11,6 +13,12 @@ pub struct Wanted<'a> {
     /// The top-level class.
     pub class: &'a str,
     pub file: String,
+}
+
+pub struct Decoded {
+    pub text: String,
+    /// Bytes that are not UTF-8 have been replaced.
+    pub is_lossy: bool,
 }
 
 impl<'a> Wanted<'a> {
@@ -32,8 +40,15 @@ impl<'a> Wanted<'a> {
         [self.package.as_slice(), &[name]].concat().join("/")
     }
 
+    /// Nothing if it is the source of another package.
+    pub fn read(&self, from: impl std::io::Read) -> Option<Decoded> {
+        let bytes = read_bounded(from)?;
+        let text = String::from_utf8_lossy(&bytes);
+        self.is_declared_in(&text).then(|| Decoded { is_lossy: matches!(text, Cow::Owned(_)), text: text.into_owned() })
+    }
+
     /// Kotlin and Scala files need not lie in their package's folder.
-    pub fn is_declared_in(&self, text: &str) -> bool {
+    fn is_declared_in(&self, text: &str) -> bool {
         let declared =
             text.lines().find_map(|line| line.trim_start_matches('\u{feff}').trim().strip_prefix("package "));
         declared.unwrap_or("").split([';', '/']).next().unwrap_or("").trim().replace('`', "") == self.package.join(".")

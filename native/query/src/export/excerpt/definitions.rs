@@ -19,8 +19,20 @@ pub(super) fn needed(tape: &Tape, filter: &Filter, choice: &Choice<'_>, survey: 
     let called_classes: FxHashSet<_> = methods.map(|(_, method)| &method.class).collect();
 
     // Each kind is named, so that a new one cannot pass unsifted.
-    let Definitions { process: _, dropped: _, methods, types, sites, stacks, notes, spans, requests, set_ups, mocks } =
-        &mut needed;
+    let Definitions {
+        process: _,
+        dropped: _,
+        methods,
+        types,
+        sites,
+        stacks,
+        notes,
+        spans,
+        requests,
+        served,
+        set_ups,
+        mocks,
+    } = &mut needed;
     methods.retain(|&id, it| {
         let tells_of_class = marks_connection(it) && called_classes.contains(&it.class);
         uses(DefinitionId::Method(id)) || !it.excluded_as.is_empty() || tells_of_class
@@ -31,6 +43,7 @@ pub(super) fn needed(tape: &Tape, filter: &Filter, choice: &Choice<'_>, survey: 
     stacks.retain(|&id, _| uses(DefinitionId::Stack(id)));
     spans.retain(|call, _| choice.has(call.recording));
     set_ups.retain(|call, _| choice.has(call.recording));
+    served.retain(|&trunk, _| choice.has(trunk));
     requests.retain(|it| choice.has(RecordingId(it.recording)));
     if !choice.is_whole_tape() {
         notes.retain(|note| bears_on(note, filter, choice, survey));
@@ -47,7 +60,7 @@ fn bears_on(note: &Note, filter: &Filter, choice: &Choice<'_>, survey: &Survey) 
         Lack::Counted => survey.has_counts_or_late_calls || survey.has_unfinished_calls,
         Lack::Runs => survey.has_marked_loss,
         // What was lost may have been another test of the same name.
-        Lack::Recordings => note.may_concern(choice.first()) || filter.test.is_some() || filter.failed,
+        Lack::Recordings => note.may_concern(choice.first()) || filter.goes_by_labels(),
         Lack::Code | Lack::Values | Lack::Writes | Lack::Steps => true,
     }
 }

@@ -22,14 +22,15 @@ use crate::questions::exceptions::Exception;
 use crate::questions::jdbc::{Action, Jdbc};
 use crate::render::{Detail, Renderer, method_name};
 use crate::text::simple_name;
-use crate::tree::definitions::landmark::{is_own, is_transaction_step};
+use crate::tree::definitions::landmark::{is_own, is_synthetic, is_transaction_step};
 use crate::tree::definitions::{MethodTable, method};
 use crate::tree::events::At;
 use crate::tree::scan::{Exit, Track, Visitor, scan};
 use crate::tree::selection::Scope;
-use crate::{Filter, Mark, Reader, span};
+use crate::{Filter, Mark, Reader, served, span};
 
-const SPANS_IN_BATCH: usize = 512;
+/// Each batch is written at once, as a whole request.
+const BYTES_IN_BATCH: usize = 1 << 18;
 /// OpenTelemetry's own default.
 const MAX_EVENTS: usize = 128;
 
@@ -47,6 +48,7 @@ struct Writer<'a, W> {
     /// By id.
     open: FxHashMap<u64, Span>,
     batch: Vec<Span>,
+    batch_bytes: usize,
     calls: u64,
 }
 
@@ -63,6 +65,7 @@ impl<W: Write> Exporter for Spans<W> {
             is_landmark: MethodTable::new(definitions, |method| is_own(method) || is_transaction_step(method)),
             open: FxHashMap::default(),
             batch: Vec::new(),
+            batch_bytes: 0,
             calls: 0,
         };
         scan(reader, scope, None, &mut writer)?;
@@ -135,6 +138,9 @@ impl<W: Write> Writer<'_, W> {
             ],
             ..Span::default()
         };
+        if let Some(request) = served::by(definitions, call) {
+            attributes::describe_request(&mut span, request, is_synthetic(method));
+        }
         span.attributes.extend(at.is_late().then(|| attributes::text("calltape.late", "true")));
         self.open.insert(id, span);
     }
@@ -172,11 +178,17 @@ impl<W: Write> Writer<'_, W> {
         }
         for sent in self.traces.sent.remove(&call).into_iter().flatten() {
             let request = self.request(&sent, &span);
-            self.batch.push(request);
+            self.add(request);
         }
         self.calls += 1;
+        self.add(span);
+    }
+
+    fn add(&mut self, span: Span) {
+        self.batch_bytes += span.encoded_len();
         self.batch.push(span);
-        if self.batch.len() >= SPANS_IN_BATCH {
+        if self.batch_bytes >= BYTES_IN_BATCH {
+            self.batch_bytes = 0;
             self.flush();
         }
     }

@@ -79,6 +79,7 @@ impl<'a> Calls<'a> {
             }
             // Their numbers are the tape's own.
             (Kind::Begin | Kind::Resume, [_, thread_name, ..]) => (std::slice::from_mut(thread_name), Secrecy::None),
+            (Kind::Queue, [_, item @ ..]) => (item, Secrecy::None),
             (Kind::Loss | Kind::HandOff | Kind::Step, _) => return,
             (_, values) => (values, Secrecy::None),
         };

@@ -21,6 +21,7 @@ impl Hider<'_> {
             [class, method].into_iter().for_each(|text| self.hide_items_in(text));
         }
         definitions.requests.iter_mut().for_each(|request| self.hide_items_in(&mut request.traceparent));
+        definitions.served.values_mut().for_each(|served| self.hide_in_string(&mut served.path));
         let events = definitions.methods.values_mut().filter(|method| method.class == EVENT_CLASS);
         events.for_each(|event| self.hide_in_string(&mut event.name));
     }

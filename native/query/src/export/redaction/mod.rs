@@ -67,7 +67,7 @@ impl Redaction {
         let mut copy = Reader::new(self.copy_tape(reader)?);
         copy.name = reader.name.clone();
         copy.name.iter_mut().for_each(|name| self.hider().hide_items_in(name));
-        let by_name = Filter { test: filter.test.clone(), failed: filter.failed, ..Filter::default() };
+        let by_name = Filter { recordings: Vec::new(), call: None, ..filter.trees_only() };
         let copy_filter = Filter { labelled: Scope::new(reader, &by_name)?.tops, ..filter.clone() };
         if filter.thread.is_some() && !have_same_tops([(reader, filter), (&copy, &copy_filter)])? {
             return Err(io::Error::other("--redact hides what --thread looks for; use another part of the name"));

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::periods::{CallPeriods, GC_PAUSE};
 use super::{describe, on_tape};
 use crate::text::{duration, plural, printable};
-use crate::{Call, Reader};
+use crate::{Call, LockWait, Reader};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,6 +32,9 @@ pub struct Stall {
     pub total_ns: u64,
     /// Of the longest: its collection, lock, peer or file.
     pub detail: String,
+    /// The thread that held that lock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_by: Option<String>,
     #[serde(skip)]
     longest_ns: u64,
 }
@@ -62,7 +65,8 @@ impl std::fmt::Display for Stall {
             Cause::File => "file I/O call",
         };
         write!(f, "{} in {}", duration(self.total_ns), plural(self.count, noun))?;
-        if self.detail.is_empty() { Ok(()) } else { write!(f, " ({})", printable(&self.detail)) }
+        let holder = self.held_by.as_ref().map(|thread| format!(", held by {}", printable(thread))).unwrap_or_default();
+        if self.detail.is_empty() { Ok(()) } else { write!(f, " ({}{holder})", printable(&self.detail)) }
     }
 }
 
@@ -82,11 +86,12 @@ pub fn stalls(reader: &Reader, call: &Call) -> io::Result<Vec<Stall>> {
         // What a thread does lies within a call or outside it, though JFR's times may be some milliseconds off.
         let is_within = activity.duration_ns <= call.duration_ns && overlap_ns > activity.duration_ns / 2;
         if overlap_ns > 0 && (is_within || thread.is_none()) {
-            let new = Stall { cause, count: 0, total_ns: 0, detail: String::new(), longest_ns: 0 };
+            let new = Stall { cause, count: 0, total_ns: 0, detail: String::new(), held_by: None, longest_ns: 0 };
             let stall = stalls.entry(cause).or_insert(new);
             (stall.count, stall.total_ns) = (stall.count + 1, stall.total_ns.saturating_add(overlap_ns));
             if overlap_ns > stall.longest_ns {
                 (stall.longest_ns, stall.detail) = (overlap_ns, detail(&activity, details));
+                stall.held_by = LockWait::of(&activity).and_then(|wait| wait.held_by);
             }
         }
     }

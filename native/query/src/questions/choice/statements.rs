@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Choice, Moment, Tally};
 use crate::gaps::Kind;
 use crate::questions::sql::{Executed, each_execution};
-use crate::text::{excerpt, on_one_line, plural};
+use crate::text::{excerpt, plural};
 use crate::{Filter, Gaps, Reader};
 
 /// Letter case and the amount of white space do not matter.
@@ -44,7 +44,7 @@ impl SqlText {
 }
 
 fn plain(sql: &str) -> String {
-    on_one_line(sql).to_lowercase()
+    sql.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
 /// Visits those under the choice's top that fit all the texts, in no set order.

@@ -10,6 +10,11 @@ pub(super) fn cause(exception: &Value) -> Option<&Value> {
     Some(object.as_exception()?.cause).filter(|cause| cause.reference().is_some())
 }
 
+/// The nearest first.
+pub(super) fn causes(exception: &Value) -> impl Iterator<Item = &Value> {
+    std::iter::successors(cause(exception), |it| cause(it))
+}
+
 /// Its cause has ended a task.
 pub(super) fn is_task_wrapper(exception: &Value, reader: &Reader) -> bool {
     let class = Renderer(reader.definitions()).type_name(exception);

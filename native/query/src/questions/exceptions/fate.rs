@@ -10,8 +10,11 @@ pub enum Fate {
     /// It left the root of a recording.
     Escaped,
     Caught,
-    /// It left a call and never reached the caller: code between them that is not woven, such as a `FutureTask`, took it.
+    /// It left a call and was not seen in the caller. Code between them that is not woven, such as a `FutureTask`, took it,
+    /// or else a `finally` whose lines are not on the tape dropped it.
     CaughtUnseen,
+    /// It came to a `finally`, which threw another or jumped out.
+    Dropped,
     Wrapped,
     /// It ended a task, and no recorded call was seen to read it.
     Unread,

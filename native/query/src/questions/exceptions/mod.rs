@@ -4,6 +4,7 @@ mod causes;
 mod expecting;
 mod fate;
 mod readers;
+mod related;
 mod row;
 mod story;
 mod tracker;
@@ -11,6 +12,7 @@ mod tracker;
 use std::io;
 
 pub use fate::{Expectation, Fate};
+pub use related::Throws;
 pub use row::{Exception, ExceptionRow};
 pub(crate) use tracker::ThrowTracker;
 

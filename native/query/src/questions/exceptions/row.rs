@@ -7,7 +7,7 @@ use calltape_format::value::Value;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::causes::cause;
+use super::causes::causes;
 use super::fate::{End, rank};
 use super::story::Story;
 use super::{Expectation, Fate};
@@ -41,6 +41,8 @@ pub struct ExceptionRow {
     pub wrapped_in: Option<String>,
     #[serde(skip)]
     pub(crate) likeness: Likeness,
+    #[serde(skip)]
+    pub(super) key: u64,
 }
 
 #[derive(Serialize, TS)]
@@ -70,15 +72,15 @@ impl Ordered for ExceptionRow {
 impl ExceptionRow {
     pub(super) fn of(story: Story, likeness: Likeness, reader: &Reader) -> io::Result<Self> {
         let (renderer, End { fate, call, caught_at, expected }) = (Renderer(reader.definitions()), story.end);
-        let causes = std::iter::successors(cause(&story.exception), |exception| cause(exception));
         let (origin, event) = (reader.seen(story.origin)?, story.first.number_in(story.origin.recording));
         let line = event.map(|event| reader.throwing_line(&origin, event)).transpose()?.flatten();
         let Method { class, name, source_file, .. } = origin.method(reader.definitions());
         let frame = |line| Frame { class: class.clone(), method: name.clone(), source_file: source_file.clone(), line };
         Ok(ExceptionRow {
             likeness,
+            key: story.key,
             exception: Exception::of(&story.exception, renderer),
-            causes: causes.map(|cause| Exception::of(cause, renderer)).collect(),
+            causes: causes(&story.exception).map(|cause| Exception::of(cause, renderer)).collect(),
             origin: CallBrief::of(reader, &origin)?,
             arose_at: line.map(|line| frame(line).to_string()),
             calls_left: story.calls_left,

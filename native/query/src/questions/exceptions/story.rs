@@ -37,6 +37,10 @@ impl Instant {
         self.event.checked_sub(1).filter(|_| self.recording == recording)
     }
 
+    pub fn comes_right_after(self, other: Instant) -> bool {
+        (self.recording, self.event) == (other.recording, other.event + 1)
+    }
+
     /// Between recordings of a tape without times, this holds both ways.
     pub fn may_follow(self, other: Instant) -> bool {
         if self.recording == other.recording { self.event > other.event } else { self.time_ns >= other.time_ns }
@@ -61,6 +65,8 @@ pub(super) struct Story {
     pub unwrapped_from: Option<String>,
     /// Those that it has come to in the call that it ended in.
     catches: Vec<SiteId>,
+    /// It has come to a `finally` of the call that it was on its way to.
+    pub is_in_finally: bool,
     pub calls_left: u64,
     pub is_own: bool,
     pub is_selected: bool,
@@ -95,6 +101,7 @@ impl Story {
             is_reused: is_made_for_reuse(&thrown.exception, method(reader.definitions(), origin.method)),
             unwrapped_from: None,
             catches: Vec::new(),
+            is_in_finally: false,
             calls_left: 0,
             is_own: false,
             is_selected: false,
@@ -121,7 +128,17 @@ impl Story {
             Some(site) => self.catches.push(site),
             None => self.catches.clear(),
         }
-        (self.last, self.end) = (now, end);
+        (self.last, self.end, self.is_in_finally) = (now, end, false);
+    }
+
+    /// Whether this later sighting, in the call that caught it, is known to come from a throw of its own.
+    pub fn is_thrown_anew(&self, now: Instant, reader: &Reader) -> bool {
+        let recording = self.end.call.recording;
+        let has_caught_reused = self.is_reused && self.end.caught_at.is_some();
+        let events = self.last.number_in(recording).zip(now.number_in(recording)).filter(|_| has_caught_reused);
+        events.is_some_and(|(catch, later)| {
+            reader.seen(self.end.call).and_then(|call| reader.throws_anew(&call, catch, later)).unwrap_or(false)
+        })
     }
 
     /// Whether `next` begins where this was on its way to, or in a call that took it from its task.
@@ -155,7 +172,7 @@ impl Story {
 
     fn append(&mut self, next: Story, reader: &Reader) {
         if next.last.may_follow(self.last) || next.end.fate == Fate::Escaped {
-            (self.last, self.end) = (next.last, next.end);
+            (self.last, self.end, self.is_in_finally) = (next.last, next.end, next.is_in_finally);
         }
         for thrower in next.throwers {
             if method(reader.definitions(), thrower).own && !self.throwers.contains(&thrower) {

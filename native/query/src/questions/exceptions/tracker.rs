@@ -7,11 +7,11 @@ use std::num::NonZeroUsize;
 use calltape_format::chunk::Counted;
 use calltape_format::definition::SpanOutcome;
 use calltape_format::event::{Kind, LossReason};
-use calltape_format::{CallId, RecordingId, SiteId};
+use calltape_format::{CallId, RecordingId, SiteId, Step, StepKind};
 use lru::LruCache;
 use rustc_hash::FxHashMap;
 
-use super::causes::{cause, is_task_wrapper};
+use super::causes::{cause, causes, is_task_wrapper};
 use super::expecting::{Taker, by_test};
 use super::fate::{End, rank};
 use super::readers::{Read, Reading, first_reads};
@@ -35,12 +35,29 @@ const SHELVED_STORIES: usize = 64;
 /// So many exceptions that ended tasks share one search for their readers.
 const SEARCHED_AT_ONCE: usize = 1 << 16;
 
+/// The throw of one exception that a call has a part in, and all those of its causes and wrappers.
+pub(super) struct Sought<'a> {
+    pub call: CallId,
+    pub exception: u64,
+    pub causes: &'a [u64],
+}
+
+impl Sought<'_> {
+    fn has(&self, call: CallId, thrown: &Thrown) -> bool {
+        (self.call, self.exception) == (call, thrown.key)
+            || self.causes.contains(&thrown.key)
+            || causes(&thrown.exception).any(|cause| exception_key(cause) == self.exception)
+    }
+}
+
 pub(crate) struct ThrowTracker<'a> {
     reader: &'a Reader,
     scope: &'a Scope,
     own: MethodTable<bool>,
     takers: MethodTable<Option<Taker>>,
     only_own: bool,
+    /// It takes the place of the scope in selecting stories.
+    pub(super) sought: Option<Sought<'a>>,
     /// The next event of their recording may continue them. The latest is last.
     open: FxHashMap<RecordingId, VecDeque<Story>>,
     /// By object. They wait for their rethrows, since recordings are not played in the order of time.
@@ -62,6 +79,7 @@ impl<'a> ThrowTracker<'a> {
             own: MethodTable::new(reader.definitions(), is_own),
             takers: MethodTable::new(reader.definitions(), Taker::of),
             only_own,
+            sought: None,
             open: FxHashMap::default(),
             shelved: LruCache::new(SHELVED_OBJECTS),
             in_doubt: Vec::new(),
@@ -74,15 +92,18 @@ impl<'a> ThrowTracker<'a> {
     }
 
     /// `end` is what became of it, unless something later is known.
-    fn follow(&mut self, track: &mut Track, thrown: &Thrown, time_ns: u64, end: End) -> &mut Story {
+    fn follow(&mut self, track: &mut Track, thrown: &Thrown, time_ns: u64, end: End, is_in_scope: bool) -> &mut Story {
         let now = Instant::of(track, time_ns);
         let open = self.open.entry(track.recording).or_default();
-        let known = continued(open, thrown.key, track.id(), end.caught_at).and_then(|index| open.remove(index));
+        let known = continued(open, thrown.key, track.id(), end.caught_at)
+            .filter(|&index| !open[index].is_thrown_anew(now, self.reader))
+            .and_then(|index| open.remove(index));
         if let Some(oldest) = (open.len() == OPEN_STORIES).then(|| open.pop_front()).flatten() {
             self.shelve(oldest);
         }
         let mut story = known.unwrap_or_else(|| self.begin(track, thrown, now));
         story.is_own |= self.own.get(track.top().method);
+        story.is_selected |= self.sought.as_ref().map_or(is_in_scope, |sought| sought.has(track.id(), thrown));
         story.go_on(now, end);
         story.hand_offs = track.hand_offs();
         let open = self.open.entry(track.recording).or_default();
@@ -144,9 +165,7 @@ impl<'a> ThrowTracker<'a> {
                 None => End::of(Fate::Escaped, track.id()),
             })
         };
-        let story = self.follow(track, thrown, time_ns, end);
-        story.calls_left += 1;
-        story.is_selected |= is_selected;
+        self.follow(track, thrown, time_ns, end, is_selected).calls_left += 1;
     }
 
     /// The tape breaks off in these calls, so what was on its way to one of them may have arrived.
@@ -214,13 +233,18 @@ impl<'a> ThrowTracker<'a> {
         Ok(())
     }
 
-    fn count(&mut self, story: Story) {
+    fn count(&mut self, mut story: Story) {
+        if story.is_in_finally && story.end.fate == Fate::CaughtUnseen {
+            story.end.fate = Fate::Dropped;
+        }
         let End { fate, expected, .. } = story.end;
         self.escaped += u64::from(fate == Fate::Escaped);
         self.unread += u64::from(fate == Fate::Unread);
         self.in_libraries += u64::from(!fate.is_loose() && !story.is_own);
         if fate.is_loose() || story.is_own || !self.only_own {
-            self.ended.offer((rank(fate, story.is_own, expected), story.first.time_ns), Some(story.kind()), || story);
+            let is_sought = self.sought.as_ref().is_some_and(|it| it.exception == story.key);
+            let rank = if is_sought { 0 } else { 1 + rank(fate, story.is_own, expected) };
+            self.ended.offer((rank, story.first.time_ns), Some(story.kind()), || story);
         }
     }
 
@@ -280,12 +304,28 @@ impl Visitor for ThrowTracker<'_> {
         if let Some(caught) = caught {
             let is_selected = track.is_in_scope(self.scope) && self.scope.has_times(at.event.time_ns, 0);
             let end = End { caught_at: Some(SiteId(at.event.subject)), ..End::of(Fate::Caught, track.id()) };
-            self.follow(track, caught, at.event.time_ns, end).is_selected |= is_selected;
+            self.follow(track, caught, at.event.time_ns, end, is_selected);
             if track.is_outside_calls() {
                 self.close(track.recording);
             }
         } else if at.event.code.kind() == Kind::Loss {
             Mark::at(at).into_iter().for_each(|loss| self.remark(track, loss));
+        }
+    }
+
+    /// A `catch` has an event of its own before these steps, so a handler that they lead to is a `finally`.
+    #[inline]
+    fn step(&mut self, track: &mut Track, at: At<'_>, step: Step) {
+        if !matches!(step.kind, StepKind::Caught | StepKind::Left | StepKind::LeftWith) {
+            return;
+        }
+        let (now, latest) = (Instant::of(track, at.event.time_ns), self.open.get_mut(&track.recording));
+        if let Some(story) = latest.and_then(VecDeque::back_mut)
+            && story.is_in_flight()
+            && now.comes_right_after(story.last)
+        {
+            story.last = now;
+            story.is_in_finally |= step.kind == StepKind::Caught;
         }
     }
 

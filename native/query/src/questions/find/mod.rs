@@ -24,7 +24,7 @@ use crate::tree::definitions::{MethodTable, Writers, method};
 use crate::tree::events::At;
 use crate::tree::scan::{Exit, Thrown, Track, Visitor};
 use crate::tree::selection::{Fit, Scope};
-use crate::{Answer, Call, CallBrief, Children, Filter, Item, Likeness, Mark, Ordered, Outcome, Reader, span};
+use crate::{Answer, Call, CallBrief, Children, Filter, Item, Likeness, Mark, Ordered, Outcome, Reader, served};
 
 /// Of a longer path, a hit lists the calls nearest to it.
 const MAX_PATH: usize = 200;
@@ -120,7 +120,9 @@ impl Visitor for Finder<'_> {
     #[inline]
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
         let (is_in_name, searched) = self.methods.get(at.event.subject);
-        track.top().note = u64::from(is_in_name || at.passed & searched != 0);
+        let is_in_request =
+            served::by(self.reader.definitions(), track.id()).is_some_and(|it| self.needle.is_in_request(it));
+        track.top().note = u64::from(is_in_name || is_in_request || at.passed & searched != 0);
         if track.top().is_named && !at.is_late() {
             self.doubt(track, at, searched);
         }
@@ -243,7 +245,7 @@ pub fn find_among(
     };
     let mut gaps = survey(reader, scope, Some(&test), needs, &mut finder)?;
     finder.partials.add_to(&mut gaps, reader, "could not be searched in full");
-    if search.parts != [Part::Name] {
+    if search.parts != [Part::Name] && search.parts != [Part::Request] {
         gaps.add_missing_contents(reader);
         gaps.add_missing_writes(reader, |_, _| search.covers(Part::Write));
     }
@@ -251,10 +253,10 @@ pub fn find_among(
         let call = reader.seen(id)?;
         let ancestors = ancestors(readers, reader, &call, MAX_PATH)?;
         let step = |Ancestor { reader, call }: &Ancestor<'_>| {
-            let (span, method) = (call.span(reader.definitions()), call.method(reader.definitions()));
+            let method = call.method(reader.definitions());
             Step {
                 id: reader.id(call.id),
-                name: span.map_or_else(|| method_name(method, reader.definitions()), span::label),
+                name: call.label(reader.definitions()).unwrap_or_else(|| method_name(method, reader.definitions())),
                 own: is_own(method),
             }
         };
@@ -279,6 +281,8 @@ fn matches(reader: &Reader, call: &Call, needle: &TapeSearch<'_>) -> io::Result<
     if needle.is_in_name(method) {
         found.push(Match::of(Part::Name, format!("{}.{}", method.class, method.name)));
     }
+    let request = call.served(definitions).filter(|it| needle.is_in_request(it));
+    found.extend(request.map(|it| Match::of(Part::Request, served::text(it))));
     let (receiver, arguments) = call.inputs(definitions);
     let outcome = match call.outcome() {
         Outcome::Returned(value) => value.map(|value| (Part::Result, value)),

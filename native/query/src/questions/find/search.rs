@@ -1,6 +1,6 @@
 //! What is searched for, and whether a name or a value has it.
 
-use calltape_format::definition::{Definitions, Flow, Instruction, Method, Operation};
+use calltape_format::definition::{Definitions, Flow, Instruction, Method, Operation, Served};
 use calltape_format::value::{Scalar, Value};
 use calltape_format::{CallId, SiteId, TypeId};
 use calltape_options::ensure_is_short;
@@ -12,6 +12,7 @@ use ts_rs::TS;
 use super::printed::Printed;
 use crate::questions::locals::name_of;
 use crate::render::method_name;
+use crate::served;
 use crate::text::{excerpt, floating, simple_name, unboxed};
 
 /// The part of a call that is searched.
@@ -31,6 +32,8 @@ pub enum Part {
     Event,
     /// A local's name or new value, an array's new element, or what the JDK returned.
     Local,
+    /// The method, path or status of the request that a root served.
+    Request,
 }
 
 pub struct Search {
@@ -166,6 +169,16 @@ impl<'a> TapeSearch<'a> {
         let mut names = vec![format!("{}.{}", method.class, method.name), method_name(method, self.definitions)];
         names.extend(method.is_constructor().then(|| format!("new {}", simple_name(&method.class))));
         self.is_in_word(&method.name) || names.iter().any(|name| self.is_in_word(name))
+    }
+
+    pub fn is_in_request(&self, request: &Served) -> bool {
+        let Search { regex, whole, is_number, .. } = self.search;
+        let is_in_path = match is_number {
+            true => request.path.split('/').any(|segment| whole.is_match(segment)),
+            false => regex.is_match(&served::text(request)),
+        };
+        self.search.covers(Part::Request)
+            && (is_in_path || served::status(request).is_some_and(|it| whole.is_match(&it)))
     }
 
     pub fn is_in_word(&self, name: &str) -> bool {

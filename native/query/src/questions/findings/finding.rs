@@ -77,15 +77,23 @@ impl Found {
     /// The largest of each kind stay first.
     pub fn into_rows(self, reader: &Reader, limit: usize) -> io::Result<Rows<Finding>> {
         let mut cases: Vec<_> = self.0.into_values().collect();
-        cases.sort_by_key(|(case, _)| (case.kind, Reverse(case.size)));
-        let places: Vec<_> =
-            cases.chunk_by(|one, other| one.0.kind == other.0.kind).flat_map(|it| 0..it.len()).collect();
-        let (total, mut cases) = (cases.len() as u64, places.into_iter().zip(cases).collect::<Vec<_>>());
-        cases.sort_by_key(|(place, _)| *place);
-        let row = |(_, (Case { kind, subject, text, calls, period_ns, .. }, more))| {
+        cases.sort_by_key(|(case, _)| Reverse(case.size));
+        let (total, cases) = (cases.len() as u64, firsts_of_kinds_first(cases, |(case, _)| case.kind));
+        let row = |(Case { kind, subject, text, calls, period_ns, .. }, more)| {
             let calls = calls.into_iter().map(|id| CallBrief::seen(reader, id)).collect::<io::Result<_>>()?;
             Ok(Finding { kind, subject, text, calls, period_ns, more })
         };
         Ok(Rows { rows: cases.into_iter().take(limit).map(row).collect::<io::Result<_>>()?, total })
     }
+}
+
+/// Those of one kind stay in their order.
+pub(crate) fn firsts_of_kinds_first<T>(items: Vec<T>, kind_of: impl Fn(&T) -> FindingKind) -> Vec<T> {
+    let mut counts = BTreeMap::new();
+    let place = |item| {
+        let count = counts.entry(kind_of(&item)).or_insert(0);
+        *count += 1;
+        ((*count, kind_of(&item)), item)
+    };
+    items.into_iter().map(place).collect::<BTreeMap<(u64, FindingKind), T>>().into_values().collect()
 }

@@ -12,6 +12,7 @@ use std::io;
 use calltape_format::chunk::Counted;
 use changed_meanwhile::ChangedMeanwhile;
 use finding::Found;
+pub(crate) use finding::firsts_of_kinds_first;
 pub use finding::{Finding, FindingKind};
 use races::Races;
 use repeated_sql::RepeatedSql;

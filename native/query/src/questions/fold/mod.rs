@@ -3,6 +3,7 @@
 //! It keeps own calls, their direct callees, SQL, the steps of transactions and the origins of exceptions. What is kept
 //! under a folded call moves up to the nearest call that is kept. A test's set-up has one row at most.
 
+mod chains;
 mod rows;
 mod siblings;
 
@@ -43,6 +44,8 @@ struct Traits {
     is_own: bool,
     is_landmark: bool,
     is_jdk_proxy: bool,
+    is_reactive: bool,
+    is_operator: bool,
 }
 
 /// Folds any number of a tape's trees.
@@ -80,6 +83,8 @@ impl<'a> Folder<'a> {
             is_own: is_own(method),
             is_jdk_proxy: is_jdk_proxy(method),
             is_landmark: is_transaction_step(method),
+            is_reactive: chains::is_reactive(method),
+            is_operator: chains::is_operator(method),
         });
         Folder {
             reader,
@@ -152,7 +157,8 @@ impl Visitor for Folder<'_> {
         let is_jdbc = self.jdbc.is_action(at.event.subject);
         let is_landmark = traits.is_landmark && around & LANDMARK == 0 || is_jdbc && around & IN_JDBC == 0;
         let shows_callees = traits.is_own || span.is_some() || !self.is_app;
-        let is_callee = around & SHOWS_CALLEES != 0 && !(traits.is_jdk_proxy && around & TEST != 0);
+        let is_callee =
+            around & SHOWS_CALLEES != 0 && !traits.is_operator && !(traits.is_jdk_proxy && around & TEST != 0);
         let is_set_up = !is_top && self.reader.is_set_up(track.id()).unwrap_or(false);
         let is_context = is_set_up && method(self.reader.definitions(), at.event.subject).name != "<clinit>";
         let is_wanted = (is_top || shows_callees || is_landmark || is_callee || is_context) && !is_hidden;
@@ -164,6 +170,7 @@ impl Visitor for Folder<'_> {
         self.entered += 1;
         if let Some(level) = self.levels.last_mut() {
             level.notice(self.entered, track.id());
+            level.has_chain |= traits.is_reactive && self.is_app && !is_kept;
             level.is_too_deep |= is_wanted && !is_kept;
         }
         let bit = |is_set: bool, bit: u64| if is_set { bit } else { 0 };
@@ -194,6 +201,15 @@ impl Visitor for Folder<'_> {
             && let Some(mark) = Mark::at(at)
         {
             self.push(Node::mark(mark, at.event.subject, self.entered + 1, is_origin));
+        }
+    }
+
+    fn queue(&mut self, track: &mut Track, at: At<'_>) {
+        if self.set_up_depth == 0
+            && track.top().note & SHOWS_CALLEES != 0
+            && let Ok(Some(mark)) = self.reader.mark_at(at)
+        {
+            self.push(Node::mark(mark, at.event.subject, self.entered + 1, false));
         }
     }
 
@@ -234,14 +250,18 @@ impl Visitor for Folder<'_> {
         let is_origin = exit.thrown.as_ref().is_some_and(|thrown| thrown.is_origin);
         let is_top = track.caller().is_none();
         let frame = track.top();
-        let children = (frame.note & KEPT != 0).then(|| self.levels.pop()).flatten().map(|it| it.finish(self.entered));
+        let children =
+            (frame.note & KEPT != 0).then(|| self.levels.pop()).flatten().map(|level| match level.has_chain {
+                true => chains::in_order_of_time(level.finish(self.entered)),
+                false => level.finish(self.entered),
+            });
         // Work that it handed off may pass the filter's times where it does not.
         let is_in_time = exit.is_in_time || children.iter().flatten().any(Node::is_call);
         if is_top || is_in_time && (children.is_some() || is_origin) {
             let (places, call) = (frame.note >> FLAG_BITS..=self.entered, (frame.id, frame.method));
             let mut node =
                 Node::call(places, call, sql, children.unwrap_or_default(), exit.thrown.is_some(), is_origin);
-            node.is_set_up = is_set_up;
+            (node.is_set_up, node.start_ns) = (is_set_up, Some(frame.start_ns));
             self.push(node);
         }
     }

@@ -31,6 +31,8 @@ pub(super) struct Node {
     /// Of its first call.
     pub id: Option<CallId>,
     pub calls: u64,
+    /// Only of a call.
+    pub start_ns: Option<u64>,
     /// Its own method, or the first few of a run.
     pub methods: Vec<u32>,
     pub children: Vec<Node>,
@@ -55,6 +57,7 @@ impl Node {
             first,
             id: None,
             calls,
+            start_ns: None,
             methods,
             children,
             is_cut: false,
@@ -110,7 +113,7 @@ impl Node {
         matches!(self.what, What::Mark(Mark::Counted(_)))
     }
 
-    fn is_run(&self, wanted: Reason) -> bool {
+    pub fn is_run(&self, wanted: Reason) -> bool {
         matches!(self.what, What::Run { reason, .. } if reason == wanted)
     }
 }
@@ -120,7 +123,7 @@ fn rows_of(nodes: &[Node]) -> usize {
 }
 
 /// Counts `node` into the run at the end of `nodes`, which it starts if need be.
-fn absorb(nodes: &mut Vec<Node>, node: Node, reason: Reason) {
+pub(super) fn absorb(nodes: &mut Vec<Node>, node: Node, reason: Reason) {
     if !nodes.last().is_some_and(|last| last.is_run(reason)) {
         nodes.push(Node { is_cut: reason == Reason::Room, ..Node::new(What::Run { reason, rows: 0 }, node.first, 0) });
     }
@@ -155,6 +158,8 @@ pub(super) struct Siblings {
     first_uncovered: Option<CallId>,
     /// A call would have had a row here, but for the limit on levels.
     pub is_too_deep: bool,
+    /// Calls of a reactive library are folded here.
+    pub has_chain: bool,
 }
 
 impl Siblings {

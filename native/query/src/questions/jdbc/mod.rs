@@ -13,7 +13,7 @@ use calltape_format::definition::Definitions;
 use calltape_format::value::{Object, Scalar, Shape, Size, Value};
 use lru::LruCache;
 use role::Role;
-pub(crate) use role::{POSTGRESQL_PACKAGE, marks_connection};
+pub(crate) use role::{POSTGRESQL_PACKAGE, marks_connection, may_execute};
 use rustc_hash::FxHashMap;
 
 use crate::render::{Detail, Renderer};

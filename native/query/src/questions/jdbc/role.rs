@@ -22,6 +22,12 @@ pub(crate) fn marks_connection(method: &Method) -> bool {
     matches!(connection_role(declared(method)), Some(Role::Prepare | Role::SetAutoCommit))
 }
 
+/// Whether a call of it may stand for an execution. A statement that cannot be prepared counts as one that failed.
+pub(crate) fn may_execute(method: &Method, has_thrown: bool) -> bool {
+    matches!(statement_role(declared(method)), Some(Role::Execute | Role::ExecuteBatch))
+        || has_thrown && connection_role(declared(method)) == Some(Role::Prepare)
+}
+
 fn declared(Method { class, name, descriptor, is_static, .. }: &Method) -> Declared<'_> {
     Declared { class, name, descriptor, is_static: *is_static }
 }

@@ -43,7 +43,9 @@ pub(crate) fn path_of(reader: &Reader, call: &Call) -> io::Result<Result<Path, S
     let receiver = call.inputs(definitions).0.and_then(|receiver| receiver.reference());
     let stand_in = receiver.and_then(|it| Renderer(definitions).stand_in(it)).filter(|(role, _)| *role != "proxy");
     let reason = match (method.flow().filter(is_sound), stand_in) {
-        _ if call.span(definitions).is_some() => "it stands for a test or a block; ask for a call under it".to_owned(),
+        _ if call.label(definitions).is_some() => {
+            "it stands for a test, a block or a request; ask for a call under it".to_owned()
+        }
         (None, _) if !method.lacks_lines.is_empty() => method.lacks_lines.clone(),
         (None, _) => reader.why_no_lines(method),
         (Some(_), _) if call.is_late() => "it was past the budget; budget=none records it".to_owned(),
@@ -63,7 +65,7 @@ fn gaps_of(reader: &Reader, path: &Path) -> Gaps {
         gaps.merge(Gaps::of(Kind::Cut, "its class was compiled without line numbers; javac -g keeps them".to_owned()));
     }
     if flow.variables.is_empty() && flow.instructions.iter().any(|it| it.operation() == Operation::Store) {
-        let text = "its class was compiled without the names of locals; javac -g keeps them";
+        let text = "its locals have no names; javac -g keeps those of all but the compiler's own";
         gaps.merge(Gaps::of(Kind::Cut, text.to_owned()));
     }
     gaps.add_missing_values(reader);

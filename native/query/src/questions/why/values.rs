@@ -49,7 +49,9 @@ pub(super) fn origin_of<'p>(path: &'p Path, before: usize, slot: u32, method: &M
     let first = u32::from(!method.is_static);
     let sizes =
         parameter_descriptors(&method.descriptor).0.into_iter().map(|it| if matches!(it, "J" | "D") { 2 } else { 1 });
-    let mut slots = sizes.scan(first, |next, size| Some(std::mem::replace(next, *next + size)));
+    // A suspend lambda has its arguments in fields, and takes a result where a suspend function takes a continuation.
+    let is_lambda = method.is_suspend && method.descriptor.ends_with("Ljava/lang/Object;)Ljava/lang/Object;");
+    let mut slots = sizes.filter(|_| !is_lambda).scan(first, |next, size| Some(std::mem::replace(next, *next + size)));
     (slot < first).then_some(None).or_else(|| slots.position(|it| it == slot).map(Some)).map(Origin::Argument)
 }
 

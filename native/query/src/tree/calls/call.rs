@@ -4,13 +4,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use calltape_format::CallId;
-use calltape_format::definition::{Definitions, Method, Span};
+use calltape_format::definition::{Definitions, Method, Served, Span};
 use calltape_format::event::{Code, Kind};
 use calltape_format::value::{Scalar, Value};
 
 use super::{End, Place};
 use crate::Recording;
-use crate::tree::definitions::method;
+use crate::tree::definitions::landmark::is_synthetic;
+use crate::tree::definitions::{method, served, span};
 
 /// Holds the chunks with its entry and its exit, and decodes values from them on demand.
 #[derive(Clone)]
@@ -66,6 +67,17 @@ impl Call {
     /// The test or block that it stands for.
     pub fn span<'a>(&self, definitions: &'a Definitions) -> Option<&'a Span> {
         definitions.spans.get(&self.id)
+    }
+
+    /// The request that it is the root for, or that it began within.
+    pub fn served<'a>(&self, definitions: &'a Definitions) -> Option<&'a Served> {
+        served::by(definitions, self.id)
+    }
+
+    /// Of the test, the block or the request that it stands for, in place of a method's name.
+    pub fn label(&self, definitions: &Definitions) -> Option<String> {
+        let request = || self.served(definitions).filter(|_| is_synthetic(self.method(definitions)));
+        self.span(definitions).map(span::label).or_else(|| request().map(served::label))
     }
 
     /// The receiver, if the method has one on entry, and the arguments.

@@ -238,7 +238,7 @@ impl Spot {
                 Some(Item::Mark(Mark::Suspended(Suspension { start_ns: place.event().time_ns, resumed })))
             }
             Kind::Catch if only_closes(reader, &self.recording, &place)? => None,
-            _ => Mark::at(place.at()).map(Item::Mark),
+            _ => reader.mark_at(place.at())?.map(Item::Mark),
         })
     }
 }

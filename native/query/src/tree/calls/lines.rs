@@ -67,6 +67,20 @@ impl Reader {
 
     /// The line of a call on which an exception arose. Takes the number of its throw or catch in there.
     pub(crate) fn throwing_line(&self, call: &Call, event: u64) -> io::Result<Option<u32>> {
+        Ok(self.arising(call, event)?.and_then(|stand| stand.line()))
+    }
+
+    /// Whether a call's later throw or catch is known not to pass on what it took in an earlier catch.
+    pub(crate) fn throws_anew(&self, call: &Call, catch: u64, later: u64) -> io::Result<bool> {
+        let Some((first, second)) = self.arising(call, catch)?.zip(self.arising(call, later)?) else {
+            return Ok(false);
+        };
+        let may_rethrow = second.lines.as_ref().zip(second.line()).is_none_or(|(it, line)| it.may_rethrow_on(line));
+        Ok(first.latest.event() != second.latest.event() && !may_rethrow)
+    }
+
+    /// Where the call stood when an exception arose, before any handler that passed it on.
+    fn arising(&self, call: &Call, event: u64) -> io::Result<Option<Stand>> {
         let Some(place) = self.place_of_event(&call.recording, event)? else { return Ok(None) };
         let is_catch = place.event().code.kind() == Kind::Catch;
         if self.may_have_lost_steps(&place) || !is_catch && call.is_exit_inferred() {
@@ -77,7 +91,7 @@ impl Reader {
             let line = lines.line(instruction);
             let mut around = lines.rethrows.iter().filter(|it| (it.handler..=it.at).contains(&instruction));
             match around.find(|it| instruction >= it.certain_from || lines.line(it.at) == line) {
-                None => return Ok(line),
+                None => return Ok(stand),
                 Some(it) if instruction >= it.certain_from => stand = self.before_handler(call, stand, it.handler)?,
                 Some(_) => break,
             }

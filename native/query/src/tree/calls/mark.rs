@@ -43,11 +43,21 @@ pub enum Mark {
     },
     Suspended(Suspension),
     Custom(CustomEvent),
+    Queued(Queued),
     /// Another tape served it, with so many calls.
     Request {
         request: Arc<RemoteRequest>,
         calls: u64,
     },
+}
+
+/// An object is put on a queue of the application's, or taken from one.
+#[derive(Clone)]
+pub struct Queued {
+    pub item: Value,
+    pub is_taken: bool,
+    /// The id of the call at the queue's other end, if the tape has it.
+    pub other: Option<String>,
 }
 
 /// A time that a coroutine spent on no thread.

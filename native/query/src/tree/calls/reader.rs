@@ -14,10 +14,11 @@ use calltape_format::definition::{Definitions, Span};
 use calltape_format::{CallId, ChunkIndex, RecordingId, Tape};
 
 use super::catalog::Catalog;
+use super::lock_wait::LockWait;
 use super::set_up_index::SetUpIndex;
 use super::stand::StandCache;
 use super::{End, Handle, Place, changed};
-use crate::memory::{Cache, Pool};
+use crate::memory::{Cache, Pool, Table};
 use crate::text::timestamp;
 use crate::tree::events::{Chunk, Stretch};
 use crate::tree::links::{Link, Links};
@@ -42,6 +43,8 @@ pub struct Reader {
     pub(super) has_coroutines: OnceCell<bool>,
     pub(super) set_ups: SetUpIndex,
     pub(super) stands: StandCache,
+    pub(super) queues: OnceCell<Table<4>>,
+    pub(super) lock_waits: OnceCell<Vec<LockWait>>,
 }
 
 impl Reader {
@@ -58,6 +61,8 @@ impl Reader {
             has_coroutines: OnceCell::new(),
             set_ups: SetUpIndex::default(),
             stands: StandCache::default(),
+            queues: OnceCell::new(),
+            lock_waits: OnceCell::new(),
         }
     }
 

@@ -81,6 +81,11 @@ impl Recording {
         self.stretches[0].run.branch_of.is_some()
     }
 
+    /// The recording that its work began in.
+    pub fn trunk(&self) -> RecordingId {
+        self.last().trunk()
+    }
+
     /// The depth of its outermost calls that are shown.
     pub(crate) fn top_depth(&self) -> u32 {
         1 + u32::from(self.is_branch())

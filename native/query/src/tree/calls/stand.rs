@@ -62,6 +62,10 @@ impl Latest {
         let step = place.event().step().filter(|step| step.kind != StepKind::Lost);
         step.map_or(Latest::Unknown, |step| Latest::Step(step, place.number(recording)))
     }
+
+    pub fn event(self) -> Option<u64> {
+        if let Latest::Step(_, number) = self { Some(number) } else { None }
+    }
 }
 
 impl Default for StandCache {

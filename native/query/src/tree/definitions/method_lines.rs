@@ -16,6 +16,8 @@ pub(crate) struct MethodLines {
     /// Its return instructions, in order.
     pub returns: Vec<u16>,
     pub rethrows: Vec<Rethrow>,
+    /// The lines that throw a local or a result, either of which may be what the method has caught.
+    passing_lines: Vec<u32>,
     /// A mocking library has rewritten it. It then leaves by one added return, which has no line of its own.
     pub is_rewritten: bool,
 }
@@ -37,7 +39,14 @@ impl MethodLines {
         };
         let is_rewritten = flow.members.iter().any(is_mock_dispatcher);
         let asks_mock = |it| is_rewritten && flow.member_of(it).is_some_and(|it| it.class == MOCKS_ANSWER);
+        let instruction = |index: u32| flow.instructions.get(index as usize);
+        let is_field = |&source: &u32| instruction(source).is_some_and(|it| it.operation() == Operation::GetField);
+        let throws_field = |throw: &Instruction| {
+            throw.operands.iter().all(|it| !it.sources.is_empty() && it.sources.iter().all(is_field))
+        };
+        let throws = all(Operation::Throw).filter_map(|at| instruction(at.into()));
         Some(MethodLines {
+            passing_lines: throws.filter(|it| !throws_field(it)).map(|it| it.line).collect(),
             lines: flow.instructions.iter().map(|it| if asks_mock(it) { 0 } else { it.line }).collect(),
             returns: all(Operation::Return).collect(),
             rethrows: all(Operation::Throw).filter_map(|at| Rethrow::at(at, &flow)).collect(),
@@ -47,6 +56,10 @@ impl MethodLines {
 
     pub fn line(&self, instruction: u16) -> Option<u32> {
         self.lines.get(usize::from(instruction)).copied().filter(|&line| line != 0)
+    }
+
+    pub fn may_rethrow_on(&self, line: u32) -> bool {
+        self.passing_lines.contains(&line)
     }
 
     pub fn returns_on_several_lines(&self) -> bool {

@@ -5,6 +5,7 @@ pub(crate) mod landmark;
 mod lookup;
 mod method_lines;
 mod method_table;
+pub mod served;
 pub mod span;
 mod writers;
 

@@ -16,6 +16,8 @@ pub enum Passage {
     Inline,
     /// Over HTTP.
     Request,
+    /// The server has come back to a request, as it does for each part of a body.
+    Resumption,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -36,6 +38,7 @@ impl Passage {
             HandOffKind::Repeat => Passage::Repeat,
             HandOffKind::Coroutine => Passage::Coroutine,
             HandOffKind::Inline => Passage::Inline,
+            HandOffKind::Resumption => Passage::Resumption,
         }
     }
 }

@@ -176,6 +176,7 @@ impl Track {
                     visitor.mark(self, at, Some(&caught));
                 }
                 Kind::Write => visitor.mark(self, at, None),
+                Kind::Queue => visitor.queue(self, at),
                 Kind::Loss => {
                     self.has_lost_calls = true;
                     visitor.mark(self, at, None);

@@ -24,6 +24,8 @@ pub(crate) trait Visitor {
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {}
     /// A write, a loss, a custom event, or a catch, which comes with its exception.
     fn mark(&mut self, track: &mut Track, at: At<'_>, caught: Option<&Thrown>) {}
+    /// A put or a take.
+    fn queue(&mut self, track: &mut Track, at: At<'_>) {}
     fn step(&mut self, track: &mut Track, at: At<'_>, step: Step) {}
     /// What the budget has only counted. It may lie in no call.
     fn counted(&mut self, track: &mut Track, at: At<'_>, of: Counted) {}

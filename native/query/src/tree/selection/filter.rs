@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use calltape_format::{CallId, RecordingId};
-use calltape_options::{MemberPattern, NamePattern, duration_with_unit};
+use calltape_options::{MemberPattern, NamePattern, Statuses, duration_with_unit};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, civil};
 
@@ -19,25 +19,36 @@ pub struct Filter {
     /// This call and what is under it.
     pub call: Option<CallId>,
     pub test: Option<NamePattern>,
-    /// Failed tests and blocks; on a tape that has neither, recordings that ended in an exception.
+    /// Both pick recordings by the request that they served.
+    pub request: Option<NamePattern>,
+    pub status: Option<Statuses>,
+    /// Failed tests, blocks and requests; on a tape without tests or blocks, recordings that ended in an exception too.
     pub failed: bool,
-    /// What `test` and `failed` came to on the tape that this one is a copy of, with other names.
+    /// What those four came to on the tape that this one is a copy of, with other names.
     pub labelled: Option<BTreeSet<CallId>>,
     pub thread: Option<NamePattern>,
     pub method: Option<MemberPattern>,
     pub from: Option<Moment>,
     pub to: Option<Moment>,
     pub min_duration_ns: u64,
-    /// These count among the trees that the first four name: they served requests from such trees on other tapes.
+    /// These count among the trees that `recordings`, `call` and the labels name: they served requests from such trees on other tapes.
     pub served: BTreeSet<RecordingId>,
-    /// The first four are meant for another tape.
+    /// Those are meant for another tape.
     pub is_served_only: bool,
 }
 
 impl Filter {
     /// Whether it names recordings, tests or a call.
     pub fn names_trees(&self) -> bool {
-        !self.recordings.is_empty() || self.call.is_some() || self.test.is_some() || self.failed
+        !self.recordings.is_empty() || self.call.is_some() || self.goes_by_labels()
+    }
+
+    pub(crate) fn goes_by_labels(&self) -> bool {
+        self.test.is_some() || self.names_requests() || self.failed
+    }
+
+    pub fn names_requests(&self) -> bool {
+        self.request.is_some() || self.status.is_some()
     }
 
     pub(crate) fn trees_only(&self) -> Self {

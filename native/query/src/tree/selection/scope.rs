@@ -5,7 +5,7 @@ use std::io;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use calltape_format::definition::{Span, SpanOutcome};
+use calltape_format::definition::{Definitions, Span, SpanOutcome};
 use calltape_format::{CallId, RecordingId};
 use calltape_options::MemberPattern;
 use fixedbitset::FixedBitSet;
@@ -15,7 +15,7 @@ use crate::tree::calls::SetUps;
 use crate::tree::definitions::MethodTable;
 use crate::tree::definitions::landmark::{event_roots, is_own};
 use crate::tree::links::{Link, Links};
-use crate::{Call, Filter, Moment, Outcome, Reader, Thread, span};
+use crate::{Call, Filter, Moment, Outcome, Reader, Thread, served, span};
 
 pub(crate) struct Scope {
     pub filter: Filter,
@@ -171,21 +171,35 @@ pub(crate) fn calls_of(recording: RecordingId) -> RangeInclusive<CallId> {
 }
 
 fn labelled_tops(reader: &Reader, filter: &Filter) -> io::Result<Option<BTreeSet<CallId>>> {
-    let spans = &reader.definitions().spans;
-    if filter.labelled.is_some() || filter.test.is_none() && !filter.failed {
+    let Definitions { spans, served, .. } = reader.definitions();
+    if filter.labelled.is_some() || !filter.goes_by_labels() {
         return Ok(filter.labelled.clone());
     }
-    if filter.test.is_some() || !spans.is_empty() {
-        let is_wanted = |span: &&Span| {
-            filter.test.as_ref().is_none_or(|pattern| span::is_named_by(span, pattern))
-                && (!filter.failed || span.outcome() == SpanOutcome::Failed)
-        };
-        return Ok(Some(spans.values().filter(is_wanted).map(Span::call_id).collect()));
+    let is_wanted = |span: &&Span| {
+        filter.test.as_ref().is_none_or(|pattern| span::is_named_by(span, pattern))
+            && (!filter.failed || span.outcome() == SpanOutcome::Failed)
+    };
+    let mut tops: BTreeSet<_> = spans.values().filter(is_wanted).map(Span::call_id).collect();
+    if filter.test.is_none() && filter.failed {
+        tops.extend(served.values().filter(|it| it.has_failed()).map(|it| CallId { recording: it.trunk(), number: 1 }));
+        for recording in spans.is_empty().then(|| reader.recordings()).into_iter().flatten() {
+            let root = reader.call(&recording?, 1)?;
+            tops.extend(root.filter(|root| matches!(root.outcome(), Outcome::Threw(_))).map(|root| root.id));
+        }
     }
-    let mut failed = BTreeSet::new();
-    for recording in reader.recordings() {
-        let root = reader.call(&recording?, 1)?;
-        failed.extend(root.filter(|root| matches!(root.outcome(), Outcome::Threw(_))).map(|root| root.id));
+    if !filter.names_requests() {
+        return Ok(Some(tops));
     }
-    Ok(Some(failed))
+    let (links, mut requests) = (reader.links()?, BTreeSet::new());
+    for request in served.values() {
+        let (root, tree) = (CallId { recording: request.trunk(), number: 1 }, links.root_of(request.trunk()));
+        let is_wanted = filter.request.as_ref().is_none_or(|pattern| served::is_named_by(request, pattern))
+            && filter.status.as_ref().is_none_or(|statuses| statuses.contains(request.status))
+            && match filter.test {
+                Some(_) => tops.range(calls_of(tree)).next().is_some(),
+                None => !filter.failed || tops.contains(&root),
+            };
+        requests.extend(is_wanted.then_some(root));
+    }
+    Ok(Some(requests))
 }

@@ -223,6 +223,13 @@ impl TopCall {
             .map_or(self.recording.calls(), |call| call.calls)
     }
 
+    /// It is a branch, and the call that handed it off is not on the tape.
+    pub fn has_lost_its_trunk(&self, reader: &Reader) -> bool {
+        let recording = &self.recording;
+        let serves = || reader.definitions().requests.iter().any(|it| it.is_served && it.recording == recording.id.0);
+        self.standing == Standing::Whole && recording.is_branch() && recording.link.is_none() && !serves()
+    }
+
     pub fn start_ns(&self) -> u64 {
         self.call.as_ref().map_or(self.recording.start_ns(), |call| call.start_ns)
     }

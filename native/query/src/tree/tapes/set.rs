@@ -15,7 +15,6 @@ use crate::text::printable;
 #[derive(Clone)]
 pub struct TapeSet {
     paths: Vec<PathBuf>,
-    /// It only grows, so an index stays valid.
     files: Vec<TapeFile>,
     /// The one that an id has named.
     chosen: Option<usize>,
@@ -55,28 +54,8 @@ impl TapeSet {
         if let Some(missing) = paths.iter().find(|path| paths.len() > 1 && !path.exists()) {
             return Err(cannot_read(missing, &OpenError::Io(ErrorKind::NotFound.into())));
         }
-        let (mut found, mut seen) = (Vec::new(), HashSet::new());
-        for path in &paths {
-            let is_new =
-                |(file, _): &(PathBuf, _)| paths.len() == 1 || seen.insert(file.canonicalize().unwrap_or(file.clone()));
-            found.extend(files_at(path, listener)?.into_iter().filter(is_new));
-        }
-        let mut names = HashSet::new();
-        let (are_names_distinct, are_several) = (found.iter().all(|(_, name)| names.insert(name)), found.len() > 1);
-        let file = |(path, name): (PathBuf, _)| {
-            let name = if are_names_distinct { name } else { name_of(&path) };
-            TapeFile { id_prefix: are_several.then(|| printable(&name).into_owned()), path, name }
-        };
-        Ok(TapeSet { paths, files: found.into_iter().map(file).collect(), chosen: None, listener })
-    }
-
-    /// Takes the tapes that a later search has added.
-    pub fn add_new(&mut self, later: TapeSet) {
-        for file in later.files {
-            if self.files.iter().all(|known| known.path != file.path) {
-                self.files.push(TapeFile { id_prefix: Some(printable(&file.name).into_owned()), ..file });
-            }
-        }
+        let found = paths.iter().map(|path| files_at(path, listener)).collect::<io::Result<_>>()?;
+        Ok(TapeSet { paths, files: TapeFile::named(found), chosen: None, listener })
     }
 
     /// As they were given.
@@ -107,15 +86,7 @@ impl TapeSet {
         Err(io::Error::other(refusal))
     }
 
-    /// Unless `checks_for_damage`, it is quick however long the tape is.
-    pub fn open_tape(&self, index: usize, checks_for_damage: bool) -> io::Result<Tape> {
-        let path = &self.files[index].path;
-        if checks_for_damage { Tape::open(path) } else { Tape::open_trusting(path) }
-            .map_err(|it| cannot_read(path, &it))
-    }
-
-    /// For the tape at this index, or for what that has grown into.
-    pub fn reader(&self, index: usize, tape: Tape) -> Reader {
+    fn reader(&self, index: usize, tape: Tape) -> Reader {
         let (file, mut reader) = (&self.files[index], Reader::new(tape));
         reader.name = file.id_prefix.clone();
         reader.on_chunk = (self.listener.on_opened)(&file.name, reader.tape.event_chunks().count());
@@ -129,7 +100,7 @@ impl TapeSet {
     /// Of several, one that cannot be read is skipped.
     fn open_these(&self, indices: Vec<usize>) -> impl Iterator<Item = io::Result<(usize, Reader)>> {
         let mut untried = indices.len();
-        indices.into_iter().filter_map(move |index| match self.open_tape(index, true) {
+        indices.into_iter().filter_map(move |index| match self.files[index].open(true) {
             Ok(tape) => Some(Ok((index, self.reader(index, tape)))),
             Err(error) if untried == 1 || self.chosen == Some(index) => Some(Err(error)),
             Err(error) => {
@@ -150,7 +121,8 @@ impl TapeSet {
 
     /// In the order of time. With a chosen tape there is one, which has others only if that has requests.
     pub fn open_groups(&self) -> impl Iterator<Item = io::Result<Group>> {
-        let has_requests = |index| self.open_tape(index, false).is_ok_and(|it| !it.definitions().requests.is_empty());
+        let has_requests =
+            |index: usize| self.files[index].open(false).is_ok_and(|it| !it.definitions().requests.is_empty());
         // It may have been linked to the chosen one, and nothing else tries to open it.
         let on_unreadable = |path: &Path, error: OpenError| {
             if self.chosen.is_some() {
@@ -174,6 +146,32 @@ impl TapeSet {
             }
             Ok(group)
         })
+    }
+}
+
+impl TapeFile {
+    /// Those that are at some paths now, named as a set of them would be. A path may be gone, or have none.
+    pub fn all_at(paths: &[PathBuf], listener: Listener) -> Vec<Self> {
+        Self::named(paths.iter().filter(|path| path.exists()).flat_map(|path| files_at(path, listener)).collect())
+    }
+
+    /// Takes what each path has.
+    fn named(by_path: Vec<Vec<(PathBuf, String)>>) -> Vec<Self> {
+        let (is_one_path, mut seen) = (by_path.len() == 1, HashSet::new());
+        let is_new = |(file, _): &(PathBuf, _)| is_one_path || seen.insert(file.canonicalize().unwrap_or(file.clone()));
+        let (found, mut names): (Vec<_>, _) = (by_path.into_iter().flatten().filter(is_new).collect(), HashSet::new());
+        let (are_names_distinct, are_several) = (found.iter().all(|(_, name)| names.insert(name)), found.len() > 1);
+        let file = |(path, name): (PathBuf, _)| {
+            let name = if are_names_distinct { name } else { name_of(&path) };
+            TapeFile { id_prefix: are_several.then(|| printable(&name).into_owned()), path, name }
+        };
+        found.into_iter().map(file).collect()
+    }
+
+    /// Unless `checks_for_damage`, it is quick however long the tape is.
+    pub fn open(&self, checks_for_damage: bool) -> io::Result<Tape> {
+        if checks_for_damage { Tape::open(&self.path) } else { Tape::open_trusting(&self.path) }
+            .map_err(|it| cannot_read(&self.path, &it))
     }
 }
 

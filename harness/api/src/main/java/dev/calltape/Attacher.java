@@ -7,6 +7,7 @@ import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,13 +64,17 @@ final class Attacher {
         .orElse(null);
   }
 
+  /** Linux's is the id in the namespace that the command will look in. */
+  private static String ownPid() throws IOException {
+    Path self = Paths.get("/proc/self");
+    return Files.isSymbolicLink(self)
+        ? Files.readSymbolicLink(self).toString()
+        : ManagementFactory.getRuntimeMXBean().getName().split("@", -1)[0];
+  }
+
   /** Returns why not, or null. */
   private static @Nullable String attach() throws IOException, InterruptedException {
-    Path self = Paths.get("/proc/self");
-    if (!Files.exists(self)) {
-      return "attaching works only on Linux";
-    }
-    String pid = Files.readSymbolicLink(self).toString();
+    String pid = ownPid();
     List<String> words = new ArrayList<>(Arrays.asList(CommandFile.withAgent(), "attach", pid));
     words.addAll(Arrays.asList("--start=api", "--quiet"));
     // An attach leaves lines out unless it is asked for them, whatever the property says.

@@ -6,6 +6,7 @@ import com.grack.nanojson.JsonParserException;
 import dev.calltape.command.CommandFile;
 import dev.calltape.probe.Aside;
 import dev.calltape.probe.Harness;
+import dev.calltape.unpacking.Platform;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,6 +39,7 @@ final class Command extends Spliterators.AbstractSpliterator<String> {
     super(Long.MAX_VALUE, Spliterator.ORDERED);
     List<String> words = new ArrayList<>(arguments);
     words.add(1, tape.getPath().toString());
+    words.replaceAll(Platform::asArgument);
     words.add(0, CommandFile.toRun());
     ProcessBuilder builder = new ProcessBuilder(words);
     builder.environment().put("NO_COLOR", "1");

@@ -21,17 +21,27 @@ public final class Desk {
   /** So that the heap never has less in use. */
   static final byte[] BALLAST = new byte[2 << 20];
 
+  /** Under Wine, asking for it crashes the JVM. */
+  private static final byte[] LOOPBACK = {127, 0, 0, 1};
+
   private static final List<IntUnaryOperator> KEPT = new ArrayList<>();
   private static int scripts;
 
   public static void main(String[] args) throws Exception {
-    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      String pid = new File("/proc/self").getCanonicalFile().getName();
-      System.out.println(pid + " " + server.getLocalPort() + " ready");
+    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByAddress(LOOPBACK))) {
+      System.out.println(pid() + " " + server.getLocalPort() + " ready");
       try (Socket socket = server.accept()) {
         answerAll(socket);
       }
     }
+  }
+
+  private static Object pid() throws IOException, ReflectiveOperationException {
+    if (System.getProperty("os.name").equals("Linux")) {
+      return new File("/proc/self").getCanonicalFile().getName();
+    }
+    Class<?> handle = Class.forName("java.lang.ProcessHandle");
+    return handle.getMethod("pid").invoke(handle.getMethod("current").invoke(null));
   }
 
   private static void answerAll(Socket socket) throws IOException, InterruptedException {

@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RecursiveAction;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -48,6 +49,12 @@ public final class Reused {
     run("caseReadsTwoTasksOfThree unread wrapped wrapped", Reused::caseReadsTwoTasksOfThree);
     run("caseForgetsTask caught unread", Reused::caseForgetsTask);
     run("caseSharesOneFromAFactory caught escaped", Reused::caseSharesOneFromAFactory);
+    run("caseThrowsAnew caught escaped", Reused::caseThrowsAnew);
+    run("caseThrowsAnewTwice caught caught escaped", Reused::caseThrowsAnewTwice);
+    run("caseRethrowsCopy escaped", Reused::caseRethrowsCopy);
+    run("caseReplacesInFinally dropped escaped", Reused::caseReplacesInFinally);
+    run("caseReturnsFromFinally dropped", Reused::caseReturnsFromFinally);
+    run("caseReturnsAfterTask caught_unseen", Reused::caseReturnsAfterTask);
     POOL.shutdown();
   }
 
@@ -238,6 +245,69 @@ public final class Reused {
       lend();
     } catch (Full e) {
       borrow();
+    }
+  }
+
+  static void caseThrowsAnew() {
+    try {
+      take();
+    } catch (Full e) {
+      ignore();
+    }
+    throw FULL;
+  }
+
+  static void caseThrowsAnewTwice() {
+    try {
+      throw FULL;
+    } catch (Full e) {
+      ignore();
+    }
+    try {
+      throw FULL;
+    } catch (Full e) {
+      throw FULL;
+    } finally {
+      ignore();
+    }
+  }
+
+  static void caseRethrowsCopy() {
+    Full kept = null;
+    try {
+      take();
+    } catch (Full e) {
+      kept = e;
+    }
+    ignore();
+    throw kept;
+  }
+
+  static void caseReplacesInFinally() {
+    try {
+      take();
+    } finally {
+      create();
+    }
+  }
+
+  @SuppressWarnings({"finally", "Finally"})
+  static void caseReturnsFromFinally() {
+    try {
+      take();
+    } finally {
+      return;
+    }
+  }
+
+  /** What comes to the {@code finally} is not what the task threw. */
+  @SuppressWarnings({"finally", "Finally"})
+  static void caseReturnsAfterTask() {
+    try {
+      new FutureTask<>(Reused::take).run();
+      throw new IllegalStateException();
+    } finally {
+      return;
     }
   }
 

@@ -114,19 +114,18 @@ public final class CommandFile {
   }
 
   private static URL packed(String name) throws IOException {
-    String platform = Platform.name();
-    URL packed = CommandFile.class.getResource("/META-INF/calltape/" + platform + "/" + name);
+    URL packed = CommandFile.class.getResource("/META-INF/calltape/" + name);
     if (packed == null) {
       throw new IOException(
           "this jar has no calltape command for "
-              + platform
+              + Platform.name()
               + "; set the system property calltape.command to one");
     }
     return packed;
   }
 
   private static Path unpack() throws IOException {
-    URL packed = packed(NAME);
+    URL packed = packed(Platform.name() + "/" + NAME);
     PrivateFiles files = new PrivateFiles();
     Path jar = ownJar();
     List<Path> places =

@@ -1,5 +1,6 @@
 package dev.calltape.command;
 
+import dev.calltape.unpacking.Platform;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -103,6 +104,7 @@ public final class Forks {
   private String run(ProcessBuilder builder, List<String> arguments) throws IOException {
     List<String> words = new ArrayList<>(Arrays.asList(command, "forks"));
     words.addAll(arguments);
+    words.replaceAll(Platform::asArgument);
     // Its many lines of crashes come on one stream and its flags on the other, never much on both.
     boolean printsFlags = arguments.get(0).equals("prepare");
     Process process = builder.command(words).redirectErrorStream(!printsFlags).start();

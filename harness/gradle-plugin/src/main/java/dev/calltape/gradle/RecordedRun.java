@@ -1,6 +1,7 @@
 package dev.calltape.gradle;
 
 import dev.calltape.command.Forks;
+import dev.calltape.unpacking.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -45,6 +46,14 @@ final class RecordedRun implements Action<Task> {
     }
     JavaForkOptions fork = (JavaForkOptions) task;
     String command = settings.tool(UnpackTools.COMMAND).getPath();
+    if (!new File(command).exists()) {
+      task.getLogger()
+          .error(
+              "calltape: {} is not recorded: this build of Calltape is not for {}",
+              task.getPath(),
+              Platform.name());
+      return;
+    }
     Forks forks =
         new Forks(
             command,

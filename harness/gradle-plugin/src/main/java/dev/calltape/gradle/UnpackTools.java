@@ -1,5 +1,6 @@
 package dev.calltape.gradle;
 
+import dev.calltape.unpacking.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,6 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import org.gradle.api.DefaultTask;
 import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.tasks.Input;
 import org.gradle.api.tasks.OutputDirectory;
 import org.gradle.api.tasks.TaskAction;
 import org.gradle.work.DisableCachingByDefault;
@@ -26,12 +28,22 @@ public abstract class UnpackTools extends DefaultTask {
   @OutputDirectory
   public abstract DirectoryProperty getDirectory();
 
+  @Input
+  public String getPlatform() {
+    return Platform.name();
+  }
+
+  /** A platform that has no command gets the rest, and its tests run unrecorded. */
   @TaskAction
   public void unpack() throws IOException {
     for (String name : Arrays.asList(AGENT, LISTENERS, RUNTIME, COMMAND)) {
       File file = getDirectory().file(name).get().getAsFile();
-      try (InputStream in = UnpackTools.class.getResourceAsStream("tools/" + file.getName())) {
-        if (in == null) {
+      String folder = name.equals(COMMAND) ? "tools/" + getPlatform() + "/" : "tools/";
+      try (InputStream in = UnpackTools.class.getResourceAsStream(folder + file.getName())) {
+        if (in == null && name.equals(COMMAND)) {
+          Files.deleteIfExists(file.toPath());
+          continue;
+        } else if (in == null) {
           throw new IOException("this build of the Calltape plugin has no " + name);
         }
         Files.createDirectories(file.toPath().getParent());

@@ -55,7 +55,9 @@ public final class CalltapeExtension extends AbstractEventSpy implements MojoExe
       if (!isOff && !surefire.isSkipped()) {
         record(event, surefire, properties);
       }
-    } catch (IOException | ReflectiveOperationException | RuntimeException failure) {
+    } catch (IOException failure) {
+      System.err.println("calltape: " + place(event) + " is not recorded: " + failure.getMessage());
+    } catch (ReflectiveOperationException | RuntimeException failure) {
       System.err.println("calltape: " + place(event) + " is not recorded (" + failure + ")");
     }
   }

@@ -42,7 +42,16 @@ final class ProbeClasses {
     "Engines",
     "Aside",
     "Tasks",
-    "Requests"
+    "Scopes",
+    "Givings",
+    "Runs",
+    "Queues",
+    "Accessors",
+    "Requests",
+    "Server",
+    "Serving",
+    "Served",
+    "Channels"
   };
 
   private ProbeClasses() {}

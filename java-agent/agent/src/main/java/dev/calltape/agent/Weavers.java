@@ -61,6 +61,11 @@ final class Weavers implements Predicate<String>, Supplier<Object>, PrivilegedAc
     return Weaver.nameOf(classFile);
   }
 
+  /** For a class that is being retransformed. This alone may load classes of the application. */
+  static byte[] withParameterNames(byte[] classFile, Class<?> loaded) {
+    return Control.unrecorded(new NameRestoring(classFile, loaded));
+  }
+
   /** For a class that is defined without a code source. */
   static String locationOf(String className) {
     return Control.unrecorded(new ClassPathSearch(className));

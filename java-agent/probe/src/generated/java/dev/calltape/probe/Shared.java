@@ -3,7 +3,12 @@ package dev.calltape.probe;
 
 final class Shared {
   static final int ENDED = -1;
+  static final int REQUEST = 4;
+  static final int SERVER_KINDS = 10;
   static final long NEVER = 0x1L;
+  static final long AT_ONCE = 0x1L;
+  static final long SERVED_HERE = 0x1L;
+  static final long UNKNOWN_REQUEST = 0x2L;
   static final long STRING = 0x100000000000000L;
   static final long TAKES_IDENTITY = 0x200000000000000L;
   static final long HAS_CONTENTS = 0x400000000000000L;
@@ -117,6 +122,21 @@ final class Shared {
   static final int HAND_OFF_STAGE = 2;
   static final int HAND_OFF_REPEAT = 3;
   static final int HAND_OFF_COROUTINE = 4;
+  static final int GIVEN_NOW = 0;
+  static final int GIVEN_LATER = 1;
+  static final int GIVEN_AGAIN_AND_AGAIN = 2;
+  static final int GIVEN_AS_LISTENER = 3;
+  static final int GIVEN_UNFOLLOWED = 4;
+  static final int SERVER_JDK = 0;
+  static final int SERVER_TOMCAT = 1;
+  static final int SERVER_JETTY = 2;
+  static final int SERVER_OLD_JETTY = 3;
+  static final int SERVER_UNDERTOW = 4;
+  static final int SERVER_VERTX = 5;
+  static final int SERVER_REACTOR = 6;
+  static final int SERVER_NETTY = 7;
+  static final int SERVER_GRPC = 8;
+  static final int SERVER_GRPC_CALL = 9;
   static final int SPAN_BLOCK = 0;
   static final int SPAN_TEST = 1;
   static final int SPAN_CONTAINER = 2;

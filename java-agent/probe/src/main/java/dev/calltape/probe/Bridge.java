@@ -11,8 +11,6 @@ final class Bridge {
 
   static native long open(int method, @Nullable Object self, Thread thread);
 
-  static native void serves(long recording, String traceparent);
-
   static native long outerOf(long recording);
 
   static native boolean hasStopped(long recording);
@@ -117,7 +115,45 @@ final class Bridge {
 
   static native @Nullable String send(long recording, @Nullable String traceparent);
 
-  static native long serve(long recording, Object request, String traceparent, Thread thread);
+  static native boolean giving(long recording, @Nullable Object task, int kind, boolean isExecutor);
+
+  static native void given(long recording, boolean isRefused);
+
+  static native boolean hasFields(long recording, Object lambda);
+
+  static native long run(long outer, Object task, boolean isFromQueue, Thread thread);
+
+  static native boolean retire(long recording);
+
+  static native long putting(long recording, Object queue, Object item);
+
+  static native void put(
+      long recording, Object queue, Object item, long serial, boolean hasSucceeded);
+
+  static native boolean took(long recording, Object queue, Object item);
+
+  static native void serves(
+      long recording,
+      Object key,
+      @Nullable Object otherKey,
+      @Nullable String method,
+      String path,
+      @Nullable String traceparent);
+
+  static native boolean enterRequest(long recording, Object scope);
+
+  static native long goOnServing(long outer, Object key, Object scope, Thread thread);
+
+  static native boolean leaveRequest(
+      long recording, Object scope, long bits, @Nullable Object thrown);
+
+  static native boolean givesWay(long recording);
+
+  static native void passOver(Object key);
+
+  static native void answer(Object key, int status, @Nullable String grpcStatus);
+
+  static native void forgetRequest(Object key);
 
   static native int enter(long recording, int method, long selfBits, @Nullable Object self);
 

@@ -40,7 +40,9 @@ public final class Control {
     Values.warmUp(loaded);
     Tasks.idle();
     Handles.proposed(null);
-    Requests.noteIfServing(0);
+    Scopes.leave(Givings.nothing());
+    Runs.running(Queues.taking(null));
+    Serving.label(0);
     isStarted = true;
     new Throwable().setStackTrace(new Throwable().getStackTrace());
   }

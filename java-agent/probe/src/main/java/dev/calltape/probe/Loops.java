@@ -7,6 +7,7 @@ import static dev.calltape.probe.Shared.STEP_LOST;
 import static dev.calltape.probe.Shared.STEP_VALUE;
 
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,9 +28,13 @@ final class Loops {
   private static final int KEPT_IN_NEST = 150;
 
   private static final int NONE = -1;
-  private static final int[] NO_STORES = {};
-  private static final long[] NO_BITS = {};
+  private static final long[] NO_STORES = {};
   private static final Object[] NO_REFS = {};
+
+  /** A store's stamp has its instruction in the low 16 bits, then this, and then its pass. */
+  private static final long IS_REF = 1 << 16;
+
+  private static final long ONE_PASS = IS_REF << 1;
 
   private final int token;
   private final int method;
@@ -44,22 +49,23 @@ final class Loops {
   private int first = NONE;
 
   private int last = NONE;
-  private long passesLeftOut;
+
+  /** Its slots from this one on hold nothing of the pass before. */
+  private int carried;
+
+  /** The passes that have been left out, as a stamp has them. */
+  private long pass;
 
   /** Where the way goes on after the latest probe in it. */
   private int next;
 
-  /**
-   * By slot: one more than the instruction that has stored in it, negated for an object, or zero;
-   * and the value.
-   */
-  private int[] stores = NO_STORES;
+  /** For each slot, the stamp of its last store or zero, and then the number that it stored. */
+  private long[] stores = NO_STORES;
 
-  private long[] bits = NO_BITS;
   private @Nullable Object[] refs = NO_REFS;
 
-  /** No slot from this one on has a store. */
-  private int storedSlots;
+  /** No slot from this one on holds an object. */
+  private int slotsWithRefs;
 
   private Loops(int token, int method, int levels, int slots) {
     this.token = token;
@@ -78,23 +84,23 @@ final class Loops {
     }
   }
 
-  void pass(int start, int end, int level, int carried) {
-    if (start != first) {
-      passOfAnother(start, end, level);
-      return;
-    }
-    passesLeftOut++;
-    next = start;
-    if (storedSlots > carried) {
-      forgetFrom(carried);
+  void pass(int start, int end, int level, int carriedSlots) {
+    if (start == first) {
+      pass += ONE_PASS;
+      next = start;
+      if (slotsWithRefs > carriedSlots) {
+        forgetRefsFrom(carriedSlots);
+      }
+    } else if (isCut(start)) {
+      next = start;
+    } else {
+      keptPass(start, end, level, carriedSlots);
     }
   }
 
   @DontInline
-  private void passOfAnother(int start, int end, int level) {
-    if (isLeftOut(start, start)) {
-      return;
-    }
+  private void keptPass(int start, int end, int level, int carriedSlots) {
+    leave();
     int passes = open[2 * level] == start ? open[2 * level + 1] + 1 : 1;
     open[2 * level] = start;
     open[2 * level + 1] = passes;
@@ -103,13 +109,13 @@ final class Loops {
     if (passes == 1 || (passes <= KEPT_PASSES && passesInNest <= KEPT_IN_NEST)) {
       StepEvents.step(token, STEP_ARRIVED, start);
     } else {
-      cut(start, end);
+      cut(start, end, carriedSlots);
     }
   }
 
   /** Also in a loop that is cut, since the calls that it makes may be recorded. */
   void place(int instruction) {
-    if (instruction >= first && instruction <= last) {
+    if (isCut(instruction)) {
       next = instruction;
       StepEvents.writePlace(token, instruction);
     } else {
@@ -124,7 +130,7 @@ final class Loops {
   }
 
   void step(int kind, int instruction, int after) {
-    if (instruction >= first && instruction <= last) {
+    if (isCut(instruction)) {
       next = after;
     } else {
       keptStep(kind, instruction);
@@ -138,15 +144,15 @@ final class Loops {
   }
 
   void value(int instruction, int slot, long number) {
-    if (instruction < first || instruction > last) {
+    if (!isCut(instruction)) {
       keptValue(instruction, number, null);
       return;
     }
     next = instruction + 1;
-    if (slot >= 0 && slot < refs.length) {
-      stores[slot] = instruction + 1;
-      bits[slot] = number;
-      storedSlots = Math.max(storedSlots, slot + 1);
+    long[] kept = stores;
+    if (slot >= 0 && 2 * slot + 1 < kept.length) {
+      kept[2 * slot + 1] = number;
+      kept[2 * slot] = pass | instruction;
     }
   }
 
@@ -156,12 +162,12 @@ final class Loops {
     if (!isLeftOut(instruction, instruction + 1)) {
       StepEvents.value(token, method, STEP_VALUE, instruction, 0, ref);
     } else if (slot >= 0 && slot < refs.length) {
-      stores[slot] = -instruction - 1;
+      stores[2 * slot] = pass | IS_REF | instruction;
       // That store has the collector's barriers.
       if (refs[slot] != ref) {
         refs[slot] = ref;
       }
-      storedSlots = Math.max(storedSlots, slot + 1);
+      slotsWithRefs = Math.max(slotsWithRefs, slot + 1);
     }
   }
 
@@ -187,20 +193,27 @@ final class Loops {
     }
     first = NONE;
     last = NONE;
-    StepEvents.leftLoop(token, next, passesLeftOut);
-    for (int slot = 0; slot < storedSlots; slot++) {
-      int store = stores[slot];
-      if (store > 0) {
-        StepEvents.value(token, method, STEP_LEFT_WITH, store - 1, bits[slot], null);
-      } else if (store < 0) {
-        StepEvents.value(token, method, STEP_LEFT_WITH, -store - 1, 0, refs[slot]);
+    StepEvents.leftLoop(token, next, pass / ONE_PASS);
+    for (int slot = 0; slot < refs.length; slot++) {
+      long stamp = stores[2 * slot];
+      stores[2 * slot] = 0;
+      if (stamp >= (slot < carried ? ONE_PASS : pass)) {
+        boolean isRef = (stamp & IS_REF) != 0;
+        long number = isRef ? 0 : stores[2 * slot + 1];
+        StepEvents.value(
+            token, method, STEP_LEFT_WITH, (char) stamp, number, isRef ? refs[slot] : null);
       }
     }
-    forgetFrom(0);
+    forgetRefsFrom(0);
+  }
+
+  @ForceInline
+  private boolean isCut(int instruction) {
+    return instruction <= last && instruction >= first;
   }
 
   private boolean isLeftOut(int instruction, int after) {
-    if (instruction >= first && instruction <= last) {
+    if (isCut(instruction)) {
       next = after;
       return true;
     }
@@ -210,16 +223,16 @@ final class Loops {
     return false;
   }
 
-  private void cut(int start, int end) {
+  private void cut(int start, int end, int carriedSlots) {
     first = start;
     last = end;
     next = start;
-    passesLeftOut = 1;
+    carried = carriedSlots;
+    pass = ONE_PASS;
     StepEvents.step(token, STEP_CUT, start);
     try {
       if (refs.length < slots) {
-        stores = new int[slots];
-        bits = new long[slots];
+        stores = new long[2 * slots];
         refs = new Object[slots];
       }
     } catch (OutOfMemoryError noRoom) {
@@ -227,10 +240,9 @@ final class Loops {
     }
   }
 
-  private void forgetFrom(int slot) {
-    for (; storedSlots > slot; storedSlots--) {
-      stores[storedSlots - 1] = 0;
-      refs[storedSlots - 1] = null;
+  private void forgetRefsFrom(int slot) {
+    while (slotsWithRefs > slot) {
+      refs[--slotsWithRefs] = null;
     }
   }
 }

@@ -94,9 +94,16 @@ final class Recordings {
     return index < known.length && known[index];
   }
 
+  static boolean mayStart(int method) {
+    return !neverStarts(method);
+  }
+
   @DontInline
-  private static long start(int method, @Nullable Object self) {
+  static long start(int method, @Nullable Object self) {
     if (Control.IS_AHEAD_OF_TIME && !Control.isStarted && FirstCall.isImageBuild()) {
+      return 0;
+    }
+    if (Accessors.isReading()) {
       return 0;
     }
     boolean isDormant = Control.IS_AHEAD_OF_TIME && !FirstCall.start();
@@ -113,7 +120,7 @@ final class Recordings {
       throw noRoom;
     }
     if (recording != 0) {
-      Requests.noteIfServing(recording);
+      Serving.label(recording);
     }
     return recording;
   }

@@ -24,6 +24,11 @@ public final class Platform {
     return SYSTEM.equals("windows");
   }
 
+  /** For a {@code ProcessBuilder}, which on Windows drops the quotes within an argument. */
+  public static String asArgument(String word) {
+    return isWindows() ? word.replaceAll("(\\\\*)\"", "$1$1\\\\\"") : word;
+  }
+
   private static String named(String[][] names, String property) {
     String given = System.getProperty(property, "").toLowerCase(Locale.ROOT);
     for (String[] name : names) {

@@ -13,6 +13,11 @@ final class Shared {
   static final int BUSY = 512;
   static final int STEPS = 1024;
   static final int LONG_STEPS = 2048;
+  static final int GIVEN_NOW = 0;
+  static final int GIVEN_LATER = 1;
+  static final int GIVEN_AGAIN_AND_AGAIN = 2;
+  static final int GIVEN_AS_LISTENER = 3;
+  static final int GIVEN_UNFOLLOWED = 4;
 
   private Shared() {}
 }

@@ -48,11 +48,19 @@ final class AdviceSteps {
   }
 
   void pushArgumentBits(int index) {
-    Operands.pushBits(out, method.parameters[index], method.slotOf(index));
+    if (method.suspendLambda != null) {
+      method.suspendLambda.push(out, index, false);
+    } else {
+      Operands.pushBits(out, method.parameters[index], method.slotOf(index));
+    }
   }
 
   void pushArgumentReference(int index) {
-    Operands.pushReference(out, method.parameters[index], method.slotOf(index));
+    if (method.suspendLambda != null) {
+      method.suspendLambda.push(out, index, true);
+    } else {
+      Operands.pushReference(out, method.parameters[index], method.slotOf(index));
+    }
   }
 
   void pushResultBits(int local) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * Probes a method's entry and its returns, by replaying the advice for its shape.
@@ -39,12 +40,13 @@ final class CallProbes {
   }
 
   void enter() {
-    int arguments = method.parameters.length;
+    int parameters = Type.getArgumentCount(method.site.descriptor);
+    int arguments = parameters;
     if (method.site.isSuspend) {
       arguments--;
       advice.pushId();
       advice.pushReceiver();
-      out.local(Opcodes.ALOAD, method.isSuspendLambda ? 0 : method.slotOf(arguments));
+      out.local(Opcodes.ALOAD, method.suspendLambda != null ? 0 : method.slotOf(arguments));
       advice.callProbe("suspendable", "(ILjava/lang/Object;Ljava/lang/Object;)V", 3);
     }
     for (int index = ExpandedAdvice.CARRIED_ARGUMENTS; index < arguments; index++) {
@@ -55,8 +57,7 @@ final class CallProbes {
       advice.pushArgumentReference(index);
       advice.callProbe("stage", "(ILjava/lang/Object;IJLjava/lang/Object;)V", 6);
     }
-    ExpandedAdvice.enter(
-        advice, Math.min(method.parameters.length, ExpandedAdvice.CARRIED_ARGUMENTS));
+    ExpandedAdvice.enter(advice, Math.min(parameters, ExpandedAdvice.CARRIED_ARGUMENTS));
     if (steps != null) {
       steps.begin();
     }

@@ -9,6 +9,8 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.AnalyzerAdapter;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Adds {@link Hook}s. It runs after the probes are in, so a hook comes before a method's entry and
@@ -16,18 +18,20 @@ import org.objectweb.asm.Type;
  */
 final class ClassHooks extends ClassVisitor {
   private final List<Hook> hooks;
+  private final String scopesProbe;
   private String className = "";
   private boolean hasFrames;
 
-  private ClassHooks(ClassVisitor next, List<Hook> hooks) {
+  private ClassHooks(ClassVisitor next, List<Hook> hooks, WeavingOptions options) {
     super(Opcodes.ASM9, next);
     this.hooks = hooks;
+    scopesProbe = options.probeClass("Scopes");
   }
 
-  static byte[] addTo(byte[] classFile, WeavingOptions options) {
+  static byte[] addTo(byte[] classFile, List<Hook> hooks, WeavingOptions options) {
     ClassReader reader = new ClassReader(classFile);
     ClassWriter writer = new ClassWriter(reader, 0);
-    reader.accept(new ClassHooks(writer, Hook.parse(options)), ClassReader.EXPAND_FRAMES);
+    reader.accept(new ClassHooks(writer, hooks, options), ClassReader.EXPAND_FRAMES);
     return writer.toByteArray();
   }
 
@@ -47,13 +51,26 @@ final class ClassHooks extends ClassVisitor {
     if ((access & Opcodes.ACC_STATIC) == 0) {
       locals.add(0, Type.getObjectType(className));
     }
-    List<Hook> own = new ArrayList<>();
+    List<Hook> points = new ArrayList<>();
+    List<Hook> scopes = new ArrayList<>();
     for (Hook hook : hooks) {
       boolean isNamed = (name + descriptor).startsWith(hook.method);
-      if (isNamed && (access & Opcodes.ACC_BRIDGE) == 0 && hook.fits(locals)) {
-        own.add(hook);
+      if (isNamed && (access & Opcodes.ACC_BRIDGE) == 0 && (hook.isScope() || hook.fits(locals))) {
+        (hook.isScope() ? scopes : points).add(hook);
       }
     }
-    return own.isEmpty() ? writer : new MethodHooks(writer, own, locals, hasFrames);
+    MethodVisitor next =
+        points.isEmpty() ? writer : new MethodHooks(writer, points, locals, hasFrames);
+    if (scopes.isEmpty()) {
+      return next;
+    }
+    MethodVisitor tracked =
+        hasFrames ? new AnalyzerAdapter(className, access, name, descriptor, next) : next;
+    return new MethodNode(Opcodes.ASM9, access, name, descriptor, signature, thrown) {
+      @Override
+      public void visitEnd() {
+        accept(new MethodScopes(tracked, this, scopes, locals, scopesProbe));
+      }
+    };
   }
 }

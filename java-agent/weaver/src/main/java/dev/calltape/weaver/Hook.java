@@ -12,6 +12,9 @@ import org.objectweb.asm.Type;
  * all, and their notation.
  */
 final class Hook {
+  static final String WITHIN = "within";
+  static final String AROUND = "around:";
+
   private static final String OBJECT = "Ljava/lang/Object;";
 
   /** The method's name and the start of its descriptor. */
@@ -22,7 +25,7 @@ final class Hook {
   private final String probeMethod;
   private final List<String> operands;
 
-  private Hook(String line, WeavingOptions options) {
+  Hook(String line, WeavingOptions options) {
     List<String> words = Arrays.asList(line.split("[ .]", -1));
     method = words.get(0);
     place = words.get(1);
@@ -34,7 +37,7 @@ final class Hook {
   static List<Hook> parse(WeavingOptions options) {
     List<Hook> hooks = new ArrayList<>();
     for (String line : options.hooks.split("\n", -1)) {
-      if (!line.isEmpty()) {
+      if (line.indexOf(' ') > 0) {
         hooks.add(new Hook(line, options));
       }
     }
@@ -46,20 +49,40 @@ final class Hook {
     return !operands.contains(String.valueOf(locals.size()));
   }
 
+  /** Its probe returns a token, which goes to {@code Scopes} when the method or the call ends. */
+  boolean isScope() {
+    return place.equals(WITHIN) || place.startsWith(AROUND);
+  }
+
+  boolean isAround(int opcode, String name, String descriptor) {
+    return (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE)
+        && place.startsWith(AROUND)
+        && (name + descriptor).startsWith(place.substring(AROUND.length()));
+  }
+
   int lastSlot() {
     return Integer.parseInt(operands.get(operands.size() - 1));
   }
 
   /**
-   * Leaves the operand stack as it finds it. {@code locals} are the method's receiver and
-   * parameters.
+   * Leaves the operand stack as it finds it, but for the token of a scope. {@code locals} are the
+   * method's receiver and parameters. Around a call, its arguments lie in locals from {@code
+   * argumentSlot} on.
    */
-  void emit(MethodVisitor code, List<Type> locals) {
+  void emit(MethodVisitor code, List<Type> locals, int argumentSlot) {
     StringBuilder parameters = new StringBuilder();
     String result = "V";
     for (String operand : operands) {
-      if (operand.equals("top")) {
+      if (operand.equals("top") || operand.equals("receiver")) {
         code.visitInsn(Opcodes.DUP);
+      } else if (operand.equals("argument")) {
+        code.visitVarInsn(Opcodes.ALOAD, argumentSlot);
+      } else if (operand.equals("null")) {
+        code.visitInsn(Opcodes.ACONST_NULL);
+      } else if (operand.startsWith("#")) {
+        code.visitIntInsn(Opcodes.BIPUSH, Integer.parseInt(operand.substring(1)));
+        parameters.append('I');
+        continue;
       } else if (operand.equals("top-two")) {
         code.visitInsn(Opcodes.DUP2);
         parameters.append(OBJECT);
@@ -79,8 +102,8 @@ final class Hook {
       }
       parameters.append(result.equals("V") ? OBJECT : result);
     }
-    code.visitMethodInsn(
-        Opcodes.INVOKESTATIC, probeClass, probeMethod, "(" + parameters + ")" + result, false);
+    String descriptor = "(" + parameters + ")" + (isScope() ? OBJECT : result);
+    code.visitMethodInsn(Opcodes.INVOKESTATIC, probeClass, probeMethod, descriptor, false);
   }
 
   private static void load(MethodVisitor code, String[] slotAndField, List<Type> locals) {

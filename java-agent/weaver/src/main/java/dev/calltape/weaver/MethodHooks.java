@@ -71,14 +71,14 @@ final class MethodHooks extends MethodVisitor {
       super.visitFrame(
           Opcodes.F_NEW, objects.length, objects, 1, new Object[] {"java/lang/Throwable"});
     }
-    hook.emit(mv, locals);
+    hook.emit(mv, locals, 0);
     super.visitInsn(Opcodes.ATHROW);
   }
 
   private void emit(String place) {
     for (Hook hook : hooks) {
       if (hook.place.equals(place)) {
-        hook.emit(mv, locals);
+        hook.emit(mv, locals, 0);
       }
     }
   }

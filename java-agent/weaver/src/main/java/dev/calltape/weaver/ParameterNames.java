@@ -1,6 +1,7 @@
 package dev.calltape.weaver;
 
 import dev.calltape.weaver.classfile.Variables;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -9,6 +10,11 @@ final class ParameterNames {
   private ParameterNames() {}
 
   static List<String> of(WovenMethod method) {
+    if (method.suspendLambda != null) {
+      List<String> names = new ArrayList<>(method.suspendLambda.names);
+      names.add("");
+      return names;
+    }
     String[] names = method.declared.declaredParameterNames(method.parameters.length);
     List<String> list = Arrays.asList(names);
     if (list.contains("")) {

@@ -5,6 +5,7 @@ import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Method;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.ClassReader;
@@ -40,11 +41,13 @@ public final class Weaver {
    */
   public static Weaving weave(byte[] original, WeavingOptions options) {
     ClassFile file = new ClassFile(original);
-    if (calls(file, options.probe) || calls(file, options.busyProbe)) {
+    if (calls(file, options.probe)
+        || calls(file, options.busyProbe)
+        || calls(file, options.probeClass("Scopes"))) {
       return new Weaving(file.name, 0);
     }
     if (!options.has(Shared.PROBES)) {
-      return finish(new Weaving(file.name, 0), original, options);
+      return finish(new Weaving(file.name, 0), file, original, options);
     }
     int firstPlaceholder = unusedIntegers(file);
     Map<String, String> leftOut = new HashMap<>();
@@ -59,7 +62,7 @@ public final class Weaver {
       try {
         byte[] probed = probes.add();
         if (!probes.isOutdated) {
-          return finish(weaving, probed, options);
+          return finish(weaving, file, probed, options);
         }
       } catch (MethodTooLargeException e) {
         String method = e.getMethodName() + e.getDescriptor();
@@ -81,9 +84,19 @@ public final class Weaver {
     throw new IllegalArgumentException("too many of its methods cannot be woven");
   }
 
-  private static Weaving finish(Weaving weaving, byte[] probed, WeavingOptions options) {
-    weaving.hasHook = !options.hooks.isEmpty();
-    weaving.complete(weaving.hasHook ? ClassHooks.addTo(probed, options) : probed);
+  private static Weaving finish(
+      Weaving weaving, ClassFile file, byte[] probed, WeavingOptions options) {
+    List<Hook> hooks = Hook.parse(options);
+    byte[] hooked = probed;
+    try {
+      hooks.addAll(TaskHooks.in(file, options));
+      hooked = hooks.isEmpty() ? probed : ClassHooks.addTo(probed, hooks, options);
+      weaving.hasHook = !hooks.isEmpty();
+    } catch (RuntimeException e) {
+      weaving.report.losses.add(
+          "work is not followed through " + weaving.report.className + ": " + e);
+    }
+    weaving.complete(hooked);
     return weaving;
   }
 

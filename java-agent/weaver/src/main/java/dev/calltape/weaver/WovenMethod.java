@@ -30,8 +30,11 @@ final class WovenMethod {
   final boolean isStatic;
   final boolean isConstructor;
 
-  /** Its receiver is its continuation. A suspend function's is its last parameter. */
-  final boolean isSuspendLambda;
+  /**
+   * Null for any other method. Its receiver is its continuation, which a suspend function takes
+   * last.
+   */
+  final @Nullable LambdaParameters suspendLambda;
 
   final int tokenSlot;
 
@@ -55,11 +58,12 @@ final class WovenMethod {
     result = Type.getReturnType(declared.descriptor);
     isStatic = (declared.access & Opcodes.ACC_STATIC) != 0 || declared.name.equals("<clinit>");
     isConstructor = declared.name.equals("<init>");
-    isSuspendLambda = KotlinCoroutines.isSuspendLambda(owner.file.parent, declared.name);
+    boolean isSuspendLambda = KotlinCoroutines.isSuspendLambda(owner.file.parent, declared.name);
+    suspendLambda = isSuspendLambda ? new LambdaParameters(owner.file, code) : null;
     this.steps = steps;
     tokenSlot = code.maxLocals + (steps != null && steps.hasLoops() ? 1 : 0);
     site = siteOnLine(lines.first(), SiteKind.METHOD);
-    site.descriptor = declared.descriptor;
+    site.descriptor = suspendLambda == null ? declared.descriptor : suspendLambda.descriptor();
     site.isStatic = isStatic;
     site.isSuspend = isSuspendLambda || KotlinCoroutines.isSuspendFunction(declared.descriptor);
     parameterSlots = new int[parameters.length];

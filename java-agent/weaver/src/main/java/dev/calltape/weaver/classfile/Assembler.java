@@ -71,6 +71,11 @@ public final class Assembler {
     }
   }
 
+  /** Takes the index of the field's constant. */
+  public void getField(int index) {
+    withShort(Opcodes.GETFIELD, index);
+  }
+
   /** Of a method of a class, and not of an interface. */
   public void call(int opcode, String owner, String name, String descriptor) {
     withShort(opcode, constants.method(owner, name, descriptor));

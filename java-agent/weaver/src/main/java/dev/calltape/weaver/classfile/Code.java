@@ -78,8 +78,12 @@ public final class Code {
   }
 
   /** Of the field or the method that the instruction names. */
+  public int constantAt(int pc) {
+    return shortAt(pc + 1);
+  }
+
   public String ownerAt(int pc) {
-    return file.ownerOf(shortAt(pc + 1));
+    return file.ownerOf(constantAt(pc));
   }
 
   public String nameAt(int pc) {

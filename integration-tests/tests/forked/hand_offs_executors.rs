@@ -1,0 +1,77 @@
+//! Executors of every make, each with concurrent requests whose ids tell where their work belongs.
+
+use calltape_integration_tests::{Jdk, Program, Scenario, text};
+use serde_json::Value;
+
+use super::{first_argument, of};
+
+pub fn scenarios() -> Vec<Scenario> {
+    vec![
+        Scenario::core(the_tasks_of_own_executors_lie_under_their_requests),
+        Scenario::of(the_tasks_of_libraries_lie_under_their_requests).since(17),
+        Scenario::of(a_shared_timeout_is_not_put_under_a_request_that_cancelled_it),
+        Scenario::of(a_put_and_its_take_name_each_other_and_a_stray_task_says_so),
+    ]
+}
+
+/// The program prints its ways. In each, the even ids below 40 are requests, and the odd ones are not recorded.
+fn check_ways(program: Program, ways: usize) {
+    let recorded = program.record_alone();
+    let printed = recorded.process.text();
+    assert_eq!((printed.lines().count(), recorded.process.complaints()), (ways, vec![]));
+    let requests = recorded.tape.json("tree --depth 1");
+    let request = |id: &Value| requests.iter().find(|it| it["id"] == *id && it["method"] == "request");
+    let works = recorded.tape.json("find work --in name --method work");
+    let mut found: Vec<_> = of(&works, "work")
+        .map(|work| {
+            let arguments =
+                &request(&work["path"][0]["id"]).unwrap_or_else(|| panic!("{work} is in no request"))["args"];
+            let result = text(&work["text"]).rsplit(' ').next().unwrap();
+            format!("{} {} did {}", text(&arguments[0]["text"]), text(&arguments[1]["text"]), result)
+        })
+        .collect();
+    let of_way = |way| (0..40).step_by(2).map(move |id| format!("\"{way}\" {id} did {id}"));
+    let mut expected: Vec<_> = printed.lines().flat_map(of_way).collect();
+    found.sort();
+    expected.sort();
+    let odd =
+        |these: &[String], those: &[String]| these.iter().filter(|it| !those.contains(it)).cloned().collect::<Vec<_>>();
+    assert!(found == expected, "wrong: {:?}\nmissing: {:?}", odd(&found, &expected), odd(&expected, &found));
+}
+
+fn the_tasks_of_own_executors_lie_under_their_requests(jdk: &Jdk) {
+    let program = Program::of(jdk, "async.OwnExecutors").option("methods=OwnExecutors.request");
+    match jdk.version {
+        ..21 => check_ways(program, 7),
+        _ => check_ways(program.flag("--enable-preview").argument("scopes"), 8),
+    }
+}
+
+fn the_tasks_of_libraries_lie_under_their_requests(jdk: &Jdk) {
+    check_ways(Program::server(jdk, "HandOffs").option("methods=HandOffs.request"), 20);
+}
+
+fn a_shared_timeout_is_not_put_under_a_request_that_cancelled_it(jdk: &Jdk) {
+    let recorded = Program::of(jdk, "async.SharedTimeout").option("methods=SharedTimeout.request").record();
+    assert_eq!(recorded.process.text(), "timed out\n");
+    let calls = recorded.clean().calls();
+    assert_eq!([of(&calls, "request").count(), of(&calls, "timeOut").count()], [2, 0]);
+}
+
+fn a_put_and_its_take_name_each_other_and_a_stray_task_says_so(jdk: &Jdk) {
+    let tape = Program::of(jdk, "async.OwnQueue")
+        .option("methods=OwnQueue.begin,OwnQueue.post,OwnQueue.ring")
+        .record()
+        .clean();
+    let calls = tape.calls();
+    assert_eq!([of(&calls, "post").count(), of(&calls, "collect").count()], [10, 10]);
+    for (post, collect) in of(&calls, "post").zip(of(&calls, "collect")) {
+        assert_eq!(first_argument(post), first_argument(collect));
+        assert_eq!([&post["events"][0]["taken_by"], &collect["events"][0]["put_by"]], [&collect["id"], &post["id"]]);
+        assert!(post["parent"].is_null() && collect["parent"] != post["id"]);
+    }
+    let rung = of(&calls, "ring").flat_map(|call| call["events"].as_array().unwrap());
+    assert_eq!(rung.map(|it| (text(&it["event"]), &it["taken_by"])).collect::<Vec<_>>(), [("put", &Value::Null); 2]);
+    let strays: Vec<_> = tape.json("list").into_iter().filter(|it| it["origin_unknown"] == true).collect();
+    assert!(strays.len() == 1 && of(&calls, "sweep").map(|it| &it["parent"]).eq([&strays[0]["id"]]), "{strays:?}");
+}

@@ -1,0 +1,240 @@
+//! Each request is a recording, on real servers. A client that is not recorded says what was asked and answered.
+
+use std::collections::HashMap;
+use std::env;
+use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use calltape_integration_tests::{Finished, Jdk, Process, Program, Scenario, Tape, assert_like, calltape, text};
+use serde_json::Value;
+
+const STEPS: &str = "Orders.accept,Orders.price,Orders.answer";
+
+pub fn scenarios() -> Vec<Scenario> {
+    let servers = ["Jdk", "Jetty", "Netty", "Tomcat", "Undertow", "Vertx", "WebFlux"].map(|server| {
+        Scenario::of(move |jdk: &Jdk| each_request_is_one_tree(jdk, server))
+            .named(format!("servers::each_request_is_one_tree_on_{server}"))
+    });
+    let others = [
+        Scenario::of(each_call_of_grpc_is_one_tree_under_its_client),
+        Scenario::of(each_client_is_linked_through_a_filter_that_wraps_the_request),
+        Scenario::of(questions_go_by_path_and_status),
+        Scenario::of(keep_takes_a_status_and_a_caught_exception),
+        Scenario::of(a_start_method_has_the_request_that_it_runs_in),
+        Scenario::of(a_start_method_that_calltape_calls_itself_starts_nothing),
+        Scenario::of(a_secret_in_a_path_is_hidden_in_the_requests_calls_too),
+        Scenario::of(a_consumer_that_a_request_has_started_has_no_later_ones_work),
+        Scenario::of(attach_needs_no_start_method_and_tail_has_each_answer),
+    ];
+    servers.into_iter().chain(others).map(|it| it.since(17)).collect()
+}
+
+struct Server {
+    program: Program,
+    process: Process,
+    port: String,
+}
+
+impl Server {
+    fn start(jdk: &Jdk, name: &str, options: &[&str]) -> Self {
+        let program = options.iter().fold(Program::server(jdk, &format!("On{name}")), |it, option| it.option(option));
+        let process = program.start();
+        Self::of(program, process)
+    }
+
+    fn of(program: Program, mut process: Process) -> Self {
+        let port = process.await_output(" is open").split(' ').nth(1).unwrap().to_owned();
+        Server { program, process, port }
+    }
+
+    fn client(&self, jdk: &Jdk, class: &str, arguments: &[&str]) -> Program {
+        arguments.iter().fold(Program::server(jdk, class).argument(&self.port), |it, argument| it.argument(argument))
+    }
+
+    /// Returns each request with its status, sorted.
+    fn load(&self, jdk: &Jdk, connections: &str, rounds: &str) -> Vec<String> {
+        sorted(self.client(jdk, "Load", &[connections, rounds]).run_plain().text().lines().map(String::from))
+    }
+
+    /// A filter's wrapper would print that it was asked.
+    fn stop(self) -> Tape {
+        fs::write(self.program.path("stop"), "").unwrap();
+        let finished = self.process.finish();
+        let complaints: Vec<_> = finished.complaints().into_iter().filter(|it| !it.starts_with("dumped to ")).collect();
+        assert_eq!((finished.text(), complaints), (format!("port {} is open\n", self.port), vec![]));
+        self.program.tape("run.tape")
+    }
+}
+
+fn sorted(lines: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut lines = Vec::from_iter(lines);
+    lines.sort();
+    lines
+}
+
+/// As `Load` prints them.
+fn answers(rows: &[Value]) -> Vec<String> {
+    let requests = rows.iter().map(|row| &row["request"]).filter(|it| it.is_object());
+    sorted(requests.map(|it| format!("{} {} {}", text(&it["method"]), text(&it["path"]), it["status"])))
+}
+
+/// The ids that the steps of each recording took.
+fn steps(tape: &Tape) -> HashMap<String, Vec<String>> {
+    let mut steps = HashMap::<_, Vec<_>>::new();
+    for step in tape.json(&format!("find Orders --in name --method {STEPS} --limit 100k")) {
+        if let Some(call) = step["text"].as_str() {
+            let id = call.split("(id: ").nth(1).unwrap().split([',', ')']).next().unwrap();
+            steps.entry(text(&step["path"][0]["id"]).to_owned()).or_default().push(id.to_owned());
+        }
+    }
+    steps
+}
+
+fn each_request_is_one_tree(jdk: &Jdk, name: &str) {
+    let is_full = env::var_os("CALLTAPE_TEST_ALL").is_some() && ["Jetty", "Vertx", "WebFlux"].contains(&name);
+    let server = Server::start(jdk, name, &[]);
+    let mut asked = server.load(jdk, if is_full { "1000" } else { "20" }, "2");
+    if ["Vertx", "WebFlux"].contains(&name) {
+        asked = sorted([asked, server.load(jdk, "20", "http2")].concat());
+    }
+    let tape = server.stop();
+    let (rows, mut steps) = (tape.json("list --limit 100k"), steps(&tape));
+    assert_eq!(answers(&rows), asked);
+    for row in rows.iter().filter(|row| row["request"].is_object()) {
+        let id = text(&row["request"]["path"]).trim_start_matches("/orders/");
+        assert_eq!(steps.remove(text(&row["id"])).unwrap_or_default(), [id; 3], "{row}");
+    }
+    assert_eq!(steps, HashMap::new());
+    let leaks = tape.run("find hunter2");
+    assert_eq!(leaks.status.code(), Some(1), "{}", String::from_utf8_lossy(&leaks.stdout));
+}
+
+/// The id of each order that was priced under a client's `ask` for it.
+fn linked(client: &Tape, server: &Tape) -> Vec<String> {
+    let ask = |question: &str| {
+        let (name, rest) = question.split_once(' ').unwrap();
+        let lines = Finished::of(calltape().arg(name).args([&client.path, &server.path]).args(rest.split(' '))).text();
+        lines.lines().map(|line| line.parse().unwrap()).collect::<Vec<Value>>()
+    };
+    let roots = ask("tree --json --depth 1 --method ask");
+    let is_asked_for = |price: &Value| {
+        let id = text(&roots.iter().find(|it| it["id"] == price["path"][0]["id"])?["args"][1]["text"]);
+        text(&price["text"]).contains(&format!("(id: {id})")).then(|| id.to_owned())
+    };
+    sorted(ask("find --json --method Orders.price price").iter().filter_map(is_asked_for))
+}
+
+fn each_call_of_grpc_is_one_tree_under_its_client(jdk: &Jdk) {
+    let server = Server::start(jdk, "Grpc", &[]);
+    let client = server.client(jdk, "OnGrpc", &["10"]).option("methods=OnGrpc.ask").record_alone();
+    let tape = server.stop();
+    let (rows, steps) = (tape.json("list"), steps(&tape));
+    let served = rows.iter().filter(|row| row["request"]["path"] == "/shop.Orders/Price").map(|row| {
+        let ids = &steps[text(&row["id"])];
+        assert_eq!(*ids, [&*ids[0]; 3]);
+        format!("{} {}", ids[0], text(&row["request"]["grpc_status"]))
+    });
+    assert_eq!(sorted(served), client.process.text().lines().collect::<Vec<_>>());
+    assert_eq!(linked(&client.tape, &tape), (0..10).map(|id| id.to_string()).collect::<Vec<_>>());
+}
+
+fn each_client_is_linked_through_a_filter_that_wraps_the_request(jdk: &Jdk) {
+    for name in ["Jetty", "Undertow"] {
+        let server = Server::start(jdk, name, &[]);
+        let client = server.client(jdk, "Clients", &[]).option("methods=Clients.ask").record_alone();
+        assert_eq!(client.process.text(), "2 200\n3 200\n4 200\n5 200\n");
+        assert_eq!(linked(&client.tape, &server.stop()), ["2", "3", "4", "5"], "{name}");
+    }
+}
+
+fn questions_go_by_path_and_status(jdk: &Jdk) {
+    let server = Server::start(jdk, "WebFlux", &[]);
+    let asked = server.load(jdk, "12", "1");
+    let tape = server.stop();
+    let those = |part: &str| asked.iter().filter(|it| it.contains(part)).cloned().collect::<Vec<_>>();
+    for (filter, part) in [("--failed", " 500"), ("--status 4xx", " 404"), ("--request post", "POST")] {
+        assert_eq!(answers(&tape.json(&format!("list {filter}"))), those(part), "{filter}");
+    }
+    assert_like(text(&tape.json("find /orders/7 --in request")[0]["text"]), "*POST /orders/7*200*");
+    assert_eq!(tape.json("summary")[0]["statuses"], serde_json::json!({ "200": 8, "404": 2, "500": 2 }));
+    assert_like(
+        text(&tape.json("explain --request /orders/10")[0]["text"]),
+        "GET /orders/10 failed with 500*IllegalStateException*order 10 is broken*",
+    );
+
+    let chain = tape.json("tree --app --request /orders/7");
+    let names = chain.iter().filter_map(|call| call["method"].as_str());
+    let names: Vec<_> =
+        names.filter(|it| ["accept", "price", "answer", "map", "publishOn", "flatMap"].contains(it)).collect();
+    assert_eq!(names, ["accept", "price", "answer"]);
+}
+
+fn keep_takes_a_status_and_a_caught_exception(jdk: &Jdk) {
+    for (keep, kept) in [("keep=status:404", " 404"), ("keep=caught:IllegalStateException", " 500")] {
+        let server = Server::start(jdk, "Jdk", &[keep]);
+        let asked = server.load(jdk, "20", "1");
+        let expected: Vec<_> = asked.into_iter().filter(|it| it.ends_with(kept)).collect();
+        assert_eq!((answers(&server.stop().json("list")), expected.len()), (expected, 2), "{keep}");
+    }
+}
+
+fn a_start_method_has_the_request_that_it_runs_in(jdk: &Jdk) {
+    let server = Server::start(jdk, "Jdk", &["methods=OnJdk.handle", "dump-on=status:5xx"]);
+    let asked = server.load(jdk, "12", "1");
+    let directory = server.program.path("");
+    let tape = server.stop();
+    let rows = tape.json("list");
+    assert!(rows.iter().all(|row| row["method"] == "handle"), "{rows:?}");
+    assert_eq!(answers(&rows), asked);
+    let files = fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path());
+    let dumps: Vec<_> = files.filter(|file| file.to_string_lossy().contains("run-dump-")).collect();
+    assert!(dumps.len() == 1 && !answers(&Tape::at(&dumps[0]).json("list --failed")).is_empty(), "{dumps:?}");
+}
+
+fn a_start_method_that_calltape_calls_itself_starts_nothing(jdk: &Jdk) {
+    let methods = "methods=**.Request.getHeader,**.Request.getRequestURI,OrderServlet.service";
+    let server = Server::start(jdk, "Tomcat", &[methods]);
+    let asked = server.load(jdk, "4", "1");
+    let tape = server.stop();
+    let mut roots = tape.json("tree --depth 1");
+    assert!(roots.iter().all(|root| root["args"][0]["text"] != "\"traceparent\""));
+    roots.retain(|root| root["method"] == "service" && root["parent"].is_null());
+    assert_eq!(answers(&roots), asked);
+}
+
+fn a_secret_in_a_path_is_hidden_in_the_requests_calls_too(jdk: &Jdk) {
+    let server = Server::start(jdk, "Jdk", &[]);
+    let mut socket = TcpStream::connect(format!("127.0.0.1:{}", server.port)).unwrap();
+    socket.write_all(b"GET /tokens/Zq81canaryA/use;jsessionid=Zq83canaryB HTTP/1.1\r\n\r\n").unwrap();
+    // The handler takes it for no order, and the server hangs up.
+    let _ = socket.read(&mut [0]);
+    let calls = server.stop().run("tree --json").text();
+    assert!(calls.contains(r#"\"/tokens/<redacted>/use"#) && !calls.contains("canary"), "{calls}");
+}
+
+fn a_consumer_that_a_request_has_started_has_no_later_ones_work(jdk: &Jdk) {
+    let server = Server::start(jdk, "OwnQueue", &[]);
+    let asked = server.load(jdk, "1", "4");
+    let tape = server.stop();
+    assert_eq!(answers(&tape.json("list")), asked);
+    assert_eq!(steps(&tape).into_values().collect::<Vec<_>>(), [["0"]]);
+    assert!(tape.run("tree --request /orders/0").text().contains("goes on to serve others"));
+}
+
+fn attach_needs_no_start_method_and_tail_has_each_answer(jdk: &Jdk) {
+    let program = Program::server(jdk, "OnJetty");
+    let process = program.start_plain();
+    let server = Server::of(program, process);
+    let (pid, path) = (server.process.id().to_string(), server.program.path("run.tape"));
+    server.load(jdk, "2", "1");
+    Finished::of(calltape().args(["attach", &pid, "--file"]).arg(&path)).text();
+    let tail = Process::start(calltape().args(["tail", "--all", "--json"]).arg(&path));
+    let asked = server.load(jdk, "10", "2");
+    Finished::of(calltape().args(["detach", &pid])).text();
+    let tape = server.stop();
+    let told: Vec<Value> = tail.finish().text().lines().map(|line| line.parse().unwrap()).collect();
+    let told: Vec<_> = told.into_iter().filter(|row| row["kind"] == "recording").collect();
+    assert_eq!([answers(&tape.json("list")), answers(&told)], [asked.clone(), asked]);
+    assert_eq!(steps(&tape).values().map(Vec::len).collect::<Vec<_>>(), [3; 20]);
+}

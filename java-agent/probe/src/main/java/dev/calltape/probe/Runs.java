@@ -1,0 +1,50 @@
+package dev.calltape.probe;
+
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Scopes} in which a task is run, whatever runs it. */
+public final class Runs {
+  private Runs() {}
+
+  @ForceInline
+  public static @Nullable Object running(@Nullable Object task) {
+    try {
+      return Tasks.anyLinked && task != null ? begin(task, false) : null;
+    } catch (VirtualMachineError noRoom) {
+      return null;
+    }
+  }
+
+  /** In a method that takes things from a queue. */
+  @ForceInline
+  public static @Nullable Object draining(@Nullable Object task) {
+    try {
+      return Tasks.anyLinked && task != null ? begin(task, task instanceof Runnable) : null;
+    } catch (VirtualMachineError noRoom) {
+      return null;
+    }
+  }
+
+  /** The thread waits for connections. If it is a library's, it will serve anybody from now on. */
+  public static void listening() {
+    try {
+      if (RecordingCount.isAny && Bridge.retire(Recordings.current())) {
+        Recordings.end();
+      }
+    } catch (VirtualMachineError noRoom) {
+      // It is asked again at its next wait.
+    }
+  }
+
+  @DontInline
+  private static @Nullable Object begin(Object task, boolean isFromQueue) {
+    long outer = RecordingCount.isAny ? Recordings.current() : 0;
+    long run = Bridge.run(outer, task, isFromQueue, Thread.currentThread());
+    if (run == Shared.AT_ONCE) {
+      return Givings.TOKEN;
+    }
+    return Recordings.adopt(run) == 0 ? null : task;
+  }
+}

@@ -1,0 +1,175 @@
+package dev.calltape.weaver;
+
+import dev.calltape.weaver.classfile.ClassFile;
+import dev.calltape.weaver.classfile.Code;
+import dev.calltape.weaver.classfile.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * Finds, by their shape alone, the methods that are given a task and the calls that run one. In an
+ * own class it also finds the calls of blocking queues.
+ */
+final class TaskHooks {
+  private static final String RUNNABLE = "Ljava/lang/Runnable;";
+  private static final String CALLABLE = "Ljava/util/concurrent/Callable;";
+  private static final String CONCURRENT = "java/util/concurrent/";
+  private static final List<String> PUTS =
+      Arrays.asList("put", "offer", "add", "transfer", "tryTransfer", "push");
+  private static final List<String> TAKES = Arrays.asList("take", "poll", "remove", "pop");
+
+  private final ClassFile file;
+  private final Method method;
+  private final Code code;
+  private final boolean isOwn;
+
+  /** Each without the method. */
+  private final Set<String> lines = new LinkedHashSet<>();
+
+  private final Set<String> runs = new LinkedHashSet<>();
+  private boolean takesFromQueue;
+  private boolean mayKeepTask;
+
+  private TaskHooks(ClassFile file, Method method, Code code, boolean isOwn) {
+    this.file = file;
+    this.method = method;
+    this.code = code;
+    this.isOwn = isOwn;
+  }
+
+  /** A line that is one word asks for them. */
+  static List<Hook> in(ClassFile file, WeavingOptions options) {
+    List<String> asked = Arrays.asList(options.hooks.split("\n", -1));
+    boolean isOwn = asked.contains("own-tasks");
+    List<Hook> hooks = new ArrayList<>();
+    for (Method method : file.methods) {
+      if ((isOwn || asked.contains("tasks")) && method.code != null && canHaveHooks(method)) {
+        for (String line : new TaskHooks(file, method, method.code, isOwn).find()) {
+          hooks.add(new Hook(method.key() + ' ' + line, options));
+        }
+      }
+    }
+    return hooks;
+  }
+
+  /** The notation of hooks has no room for the spaces that Kotlin allows in a name. */
+  private static boolean canHaveHooks(Method method) {
+    return !method.name.equals("<init>") && method.key().indexOf(' ') < 0;
+  }
+
+  private Set<String> find() {
+    for (int pc = 0; pc < code.length; pc = code.after(pc)) {
+      int opcode = code.opcodeAt(pc);
+      if (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE) {
+        seeCall(code.ownerAt(pc), code.nameAt(pc), code.descriptorAt(pc));
+      } else {
+        mayKeepTask |=
+            opcode == Opcodes.PUTFIELD
+                || opcode == Opcodes.AASTORE
+                || opcode == Opcodes.INVOKESPECIAL
+                || opcode == Opcodes.INVOKEDYNAMIC;
+      }
+    }
+    for (String call : runs) {
+      lines.add(
+          Hook.AROUND + call + " Runs." + (takesFromQueue ? "draining" : "running") + " receiver");
+    }
+    if (runs.isEmpty() || mayKeepTask) {
+      addIfGiven();
+    }
+    return lines;
+  }
+
+  private void seeCall(String owner, String name, String descriptor) {
+    boolean isCallable = owner.equals(CONCURRENT + "Callable") && name.equals("call");
+    if (isCallable || (name.equals("run") && descriptor.equals("()V"))) {
+      runs.add(name + descriptor);
+      return;
+    }
+    mayKeepTask |= !descriptor.startsWith("()");
+    if (owner.equals(CONCURRENT + "Executor") && name.equals("execute")) {
+      lines.add(Hook.AROUND + name + descriptor + " Givings.toLambda receiver argument");
+    } else if (owner.endsWith("Queue") || owner.endsWith("Deque") || owner.endsWith("LinkedList")) {
+      seeCallOfQueue(owner, name, descriptor);
+    }
+  }
+
+  private void seeCallOfQueue(String owner, String name, String descriptor) {
+    String verb = name.replace("First", "").replace("Last", "");
+    boolean takes = TAKES.contains(verb) && !descriptor.endsWith("Z");
+    takesFromQueue |= takes;
+    if (!isOwn || !owner.startsWith(CONCURRENT) || owner.contains("ConcurrentLinked")) {
+      return;
+    }
+    if (takes) {
+      lines.add(Hook.AROUND + name + descriptor + " Queues.taking receiver");
+    } else if (PUTS.contains(verb) && descriptor.startsWith("(L")) {
+      lines.add(Hook.AROUND + name + descriptor + " Queues.putting receiver argument");
+    }
+  }
+
+  private void addIfGiven() {
+    boolean isStatic = (method.access & Opcodes.ACC_STATIC) != 0;
+    boolean isLambda = Lambdas.isBody(method);
+    int kind = isLambda ? kindOfLambda() : isStatic ? -1 : kindOfMethod();
+    int slot = isStatic ? 0 : 1;
+    int taskSlot = -1;
+    for (Type parameter : Type.getArgumentTypes(method.descriptor)) {
+      String type = parameter.getDescriptor();
+      if (taskSlot < 0 && (type.equals(RUNNABLE) || type.equals(CALLABLE))) {
+        taskSlot = slot;
+      }
+      slot += parameter.getSize();
+    }
+    if (kind >= 0 && taskSlot >= 0) {
+      String probe = isOwn ? "Givings.toOwn " + (isLambda ? "null " : "0 ") : "Givings.to ";
+      lines.add(Hook.WITHIN + ' ' + probe + taskSlot + " #" + kind);
+    }
+  }
+
+  /** An executor that has captured something is told where it is called. */
+  private int kindOfLambda() {
+    boolean takesTask = isOwn && method.descriptor.equals("(" + RUNNABLE + ")V");
+    return takesTask && isMadeAnExecutor() ? Shared.GIVEN_NOW : -1;
+  }
+
+  /** A lambda that has only captured a task has the same descriptor. */
+  private boolean isMadeAnExecutor() {
+    for (Method maker : file.methods) {
+      Code making = maker.code;
+      for (int pc = 0; making != null && pc < making.length; pc = making.after(pc)) {
+        boolean makesOne =
+            making.opcodeAt(pc) == Opcodes.INVOKEDYNAMIC
+                && making.descriptorAt(pc).equals("()L" + CONCURRENT + "Executor;");
+        Handle body = makesOne ? making.lambdaTargetAt(pc) : null;
+        if (body != null && body.getName().equals(method.name)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private int kindOfMethod() {
+    String name = method.name;
+    if (name.equals("execute") || name.equals("submit") || name.equals("lazyExecute")) {
+      return Shared.GIVEN_NOW;
+    }
+    if (name.equals("tryExecute")) {
+      return Shared.GIVEN_UNFOLLOWED;
+    }
+    if (name.startsWith("schedule")) {
+      boolean repeats = name.contains("Fixed") || name.contains("Periodic");
+      return repeats ? Shared.GIVEN_AGAIN_AND_AGAIN : Shared.GIVEN_LATER;
+    }
+    return method.descriptor.equals("(" + RUNNABLE + "L" + CONCURRENT + "Executor;)V")
+        ? Shared.GIVEN_AS_LISTENER
+        : -1;
+  }
+}

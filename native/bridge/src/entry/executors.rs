@@ -1,0 +1,187 @@
+//! The native methods behind the probe's `Givings`, `Runs` and `Queues`.
+
+use calltape_format::event::HandOffKind;
+use calltape_jvm::{Class, Env, Object, Weak};
+use calltape_weaving::Given;
+use jni::sys::JNINativeMethod;
+
+use super::handles::{AT_ONCE, Lent};
+use super::links::{is_scope, pass_on, scoped, taken_up};
+use super::natives::{Ref, natives};
+use super::sessions::in_session;
+use crate::events::{Context, Handle};
+use crate::threads::{Source, Verdict, has_own_caller};
+
+pub fn natives() -> Vec<JNINativeMethod> {
+    natives! {
+        c"giving" (long, JObject, int, boolean) -> boolean => giving,
+        c"given" (long, boolean) -> void => given,
+        c"hasFields" (long, JObject) -> boolean => has_fields,
+        c"run" (long, JObject, boolean, JThread) -> long => run,
+        c"retire" (long) -> boolean => retire,
+        c"putting" (long, JObject, JObject) -> long => putting,
+        c"put" (long, JObject, JObject, long, boolean) -> void => put,
+        c"took" (long, JObject, JObject) -> boolean => took,
+    }
+}
+
+/// Returns whether a giving has begun.
+extern "system" fn giving<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: Lent<'_>,
+    task: Ref<'a>,
+    kind: i32,
+    is_executor: bool,
+) -> bool {
+    let given = Given::ALL.into_iter().find(|it| *it as i32 == kind).unwrap_or(Given::Unfollowed);
+    let (task, mut ticket) = (task.filter(|_| given != Given::Unfollowed), None);
+    let verdict = pass_on(env, handle, task, Some(given));
+    if env.is_throwing() {
+        return false;
+    }
+    if let Some(task) = task.filter(|&task| verdict == Verdict::Apart && !awaits_its_future(env, task)) {
+        let kind = if given == Given::AsListener { HandOffKind::Stage } else { HandOffKind::Task };
+        handle.event(env, |thread| ticket = thread.hand_off(task, kind, Some(given)));
+    }
+    let begin = |handle: &mut Handle| {
+        let givings = handle.givings.get_or_insert_default();
+        let is_executors = is_executor || verdict != Verdict::Apart && givings.is_executors();
+        let task = task.filter(|_| verdict != Verdict::Machinery).and_then(|task| Weak::to(env, task));
+        givings.begin(task, ticket, is_executors);
+    };
+    !env.is_throwing() && handle.with(begin).is_some()
+}
+
+/// A stage or a listener belongs to the call that added it, and not to the one that lets it run.
+fn awaits_its_future(env: Env<'_>, task: Object<'_>) -> bool {
+    in_session(false, |session| {
+        let links = &session.context.links;
+        links.tasks.oldest(env, links.key(env, task)).is_some_and(|(_, link)| link.kind == HandOffKind::Stage)
+    })
+}
+
+extern "system" fn given(env: Env<'_>, _: Class<'_>, handle: Lent<'_>, is_refused: bool) {
+    handle.with(|handle| {
+        let (links, ticket) = (&handle.context.links, handle.givings.as_mut()?.end(env)?);
+        if is_refused { links.tasks.remove(env, ticket).map(drop) } else { links.settle(env, ticket) }
+    });
+}
+
+extern "system" fn has_fields<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, lambda: Object<'a>) -> bool {
+    let ask = |handle: &mut Handle| Some(!handle.context.reader(env).instance(lambda)?.layout().fields().is_empty());
+    let has_fields = in_session(None, |_| handle.with_memory_hidden(ask)?);
+    env.resume_stop();
+    has_fields == Some(true)
+}
+
+/// Returns the handle for the task, or zero, or [`AT_ONCE`]. That has begun a giving which hides those around it.
+extern "system" fn run<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    outer: Lent<'_>,
+    task: Object<'a>,
+    is_from_queue: bool,
+    thread: Object<'a>,
+) -> i64 {
+    let run = |context: &'static Context| {
+        let is_being_given = |outer: &mut Handle| {
+            let givings = outer.givings.as_mut().filter(|it| it.is_open())?;
+            let is_it = givings.has(env, task);
+            let ticket = givings.ticket().filter(|_| is_it).and_then(Option::take);
+            let is_withdrawn = ticket.and_then(|ticket| context.links.tasks.remove(env, ticket)).is_some();
+            Some(is_withdrawn)
+        };
+        let giving = outer.with(is_being_given).flatten();
+        if giving != Some(true) && !is_scope(env, outer, task) {
+            let is_stray =
+                || is_from_queue && giving.is_none() && outer.with(|it| it.is_worker() && !it.is_stray) == Some(true);
+            let stray = || is_stray().then(|| Handle::of_task(env, context, thread, Source::Stray));
+            if let Some(handle) = taken_up(env, context, task, thread).or_else(stray) {
+                return Some(scoped(env, handle, task, outer)?.into_number());
+            }
+        }
+        giving?;
+        outer.with(|outer| outer.givings.get_or_insert_default().begin(None, None, false)).map(|()| AT_ONCE)
+    };
+    in_session(None, |session| run(session.context)).unwrap_or(0)
+}
+
+/// Returns whether the handle must be released.
+extern "system" fn retire(env: Env<'_>, _: Class<'_>, handle: Lent<'_>) -> bool {
+    let is_servers = |handle: &mut Handle| {
+        let is_asked = handle.is_worker() && handle.own.state.exchange().is_none() && !handle.may_listen;
+        handle.may_listen |= is_asked && has_own_caller(env, &handle.context.catalog);
+        is_asked && !handle.may_listen
+    };
+    let retires = in_session(None, |_| handle.with(is_servers)) == Some(true);
+    if retires {
+        handle.event(env, |thread| thread.retire());
+    }
+    retires
+}
+
+/// Returns the number of the put, or zero.
+extern "system" fn putting<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: Lent<'_>,
+    queue: Object<'a>,
+    item: Object<'a>,
+) -> i64 {
+    let mut serial = None;
+    // An executor's queue is followed by its tasks.
+    if handle.with(|it| it.givings.as_ref().is_some_and(|it| it.is_open())) == Some(false) {
+        handle.possible_event(env, |thread| {
+            let links = &thread.context.links;
+            if thread.may_note_queue() {
+                serial = links.queues.put(env, links.key_in_queue(env, queue, item), thread.emitter.recording.trunk());
+                serial.is_none().then(|| thread.context.note_full_table());
+            }
+        });
+    }
+    serial.unwrap_or(0) as i64
+}
+
+extern "system" fn put<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: Lent<'_>,
+    queue: Object<'a>,
+    item: Object<'a>,
+    serial: i64,
+    has_succeeded: bool,
+) {
+    handle.possible_event(env, |thread| {
+        let links = &thread.context.links;
+        if !has_succeeded {
+            links.queues.withdraw(env, links.key_in_queue(env, queue, item));
+        } else if let Some(item) = thread.values.reader.describe(Some(item)) {
+            thread.note_queue(serial as u64, item, false);
+        }
+    });
+}
+
+/// Also on a thread that does not record, so that a later take of the same object is not linked to this put. Returns
+/// whether the handle must be released.
+extern "system" fn took<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, queue: Object<'a>, item: Object<'a>) -> bool {
+    let put = in_session(None, |session| {
+        let links = &session.context.links;
+        links.queues.take(env, links.key_in_queue(env, queue, item))
+    });
+    if let Some((serial, _)) = put {
+        handle.possible_event(env, |thread| {
+            thread.values.reader.describe(Some(item)).into_iter().for_each(|it| thread.note_queue(serial, it, true));
+        });
+    }
+    // The first request may have started the consumer that serves them all.
+    let serves_others = |handle: &mut Handle| {
+        let (trunk, exchange) = (handle.own.recording.trunk(), handle.exchange().filter(|_| handle.is_thread));
+        exchange.is_some_and(|own| put.map_or(own.is_answered(), |(_, putter)| putter != trunk))
+    };
+    let retires = in_session(None, |_| handle.with(serves_others)) == Some(true);
+    if retires {
+        handle.event(env, |thread| thread.retire());
+    }
+    retires
+}
