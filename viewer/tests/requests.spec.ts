@@ -16,11 +16,10 @@ test("the list has each request's path and status, and filters by both", async (
   await expect(viewer.recordings).toHaveText([/items\/ink/]);
 });
 
-test("a request with a status of 500 opens with the exception behind it", async ({ view, page }) => {
+test("a request with a status of 500 opens at the line that threw", async ({ view, page }) => {
   const viewer = await view("counter.tape", "--source", samples);
   await viewer.recordings.filter({ hasText: "/items/ink" }).click();
   await expect(page.getByRole("region", { name: "Failure", exact: true })).toContainText("no ink is left");
-  await viewer.select("Counter.price(");
   await expect(viewer.line).toContainText('throw new IllegalStateException("no ink is left");');
   await viewer.open("Summary");
   await expect(page.getByText("1 × 200, 1 × 404, 1 × 500")).toBeVisible();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::env;
 use std::fs;
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 
 use calltape_integration_tests::{Finished, Jdk, Process, Program, Scenario, Tape, assert_like, calltape, text};
@@ -19,6 +19,7 @@ pub fn scenarios() -> Vec<Scenario> {
     let others = [
         Scenario::of(each_call_of_grpc_is_one_tree_under_its_client),
         Scenario::of(each_client_is_linked_through_a_filter_that_wraps_the_request),
+        Scenario::of(a_servlets_status_is_the_one_that_its_client_got),
         Scenario::of(questions_go_by_path_and_status),
         Scenario::of(keep_takes_a_status_and_a_caught_exception),
         Scenario::of(a_start_method_has_the_request_that_it_runs_in),
@@ -55,6 +56,14 @@ impl Server {
     /// Returns each request with its status, sorted.
     fn load(&self, jdk: &Jdk, connections: &str, rounds: &str) -> Vec<String> {
         sorted(self.client(jdk, "Load", &[connections, rounds]).run_plain().text().lines().map(String::from))
+    }
+
+    /// Returns the request with its status, which is missing if the server hangs up.
+    fn get(&self, path: &str) -> String {
+        let (mut socket, mut answer) = (TcpStream::connect(format!("127.0.0.1:{}", self.port)).unwrap(), String::new());
+        write!(socket, "GET {path} HTTP/1.1\r\nHost: shop\r\n\r\n").unwrap();
+        let _ = BufReader::new(socket).read_line(&mut answer);
+        format!("GET {path} {}", answer.split(' ').nth(1).unwrap_or_default())
     }
 
     /// A filter's wrapper would print that it was asked.
@@ -148,6 +157,15 @@ fn each_client_is_linked_through_a_filter_that_wraps_the_request(jdk: &Jdk) {
     }
 }
 
+fn a_servlets_status_is_the_one_that_its_client_got(jdk: &Jdk) {
+    for name in ["Jetty", "Tomcat", "Undertow"] {
+        let server = Server::start(jdk, name, &[]);
+        let endings = ["committed", "dispatch", "error", "redirect", "throw", "timeout"];
+        let asked = endings.map(|ending| server.get(&format!("/endings/{ending}")));
+        assert_eq!(answers(&server.stop().json("list")), asked, "{name}");
+    }
+}
+
 fn questions_go_by_path_and_status(jdk: &Jdk) {
     let server = Server::start(jdk, "WebFlux", &[]);
     let asked = server.load(jdk, "12", "1");
@@ -205,10 +223,7 @@ fn a_start_method_that_calltape_calls_itself_starts_nothing(jdk: &Jdk) {
 
 fn a_secret_in_a_path_is_hidden_in_the_requests_calls_too(jdk: &Jdk) {
     let server = Server::start(jdk, "Jdk", &[]);
-    let mut socket = TcpStream::connect(format!("127.0.0.1:{}", server.port)).unwrap();
-    socket.write_all(b"GET /tokens/Zq81canaryA/use;jsessionid=Zq83canaryB HTTP/1.1\r\n\r\n").unwrap();
-    // The handler takes it for no order, and the server hangs up.
-    let _ = socket.read(&mut [0]);
+    server.get("/tokens/Zq81canaryA/use;jsessionid=Zq83canaryB");
     let calls = server.stop().run("tree --json").text();
     assert!(calls.contains(r#"\"/tokens/<redacted>/use"#) && !calls.contains("canary"), "{calls}");
 }

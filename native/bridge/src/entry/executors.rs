@@ -9,7 +9,7 @@ use super::handles::{AT_ONCE, Lent};
 use super::links::{is_scope, pass_on, scoped, taken_up};
 use super::natives::{Ref, natives};
 use super::sessions::in_session;
-use crate::events::{Context, Handle};
+use crate::events::{Context, Handle, Work};
 use crate::threads::{Source, Verdict, has_own_caller};
 
 pub fn natives() -> Vec<JNINativeMethod> {
@@ -95,7 +95,7 @@ extern "system" fn run<'a>(
         let giving = outer.with(is_being_given).flatten();
         if giving != Some(true) && !is_scope(env, outer, task) {
             let is_stray =
-                || is_from_queue && giving.is_none() && outer.with(|it| it.is_worker() && !it.is_stray) == Some(true);
+                || is_from_queue && giving.is_none() && outer.with(|it| it.is_worker() && it.work != Work::Stray) == Some(true);
             let stray = || is_stray().then(|| Handle::of_task(env, context, thread, Source::Stray));
             if let Some(handle) = taken_up(env, context, task, thread).or_else(stray) {
                 return Some(scoped(env, handle, task, outer)?.into_number());
@@ -114,7 +114,11 @@ extern "system" fn retire(env: Env<'_>, _: Class<'_>, handle: Lent<'_>) -> bool 
         handle.may_listen |= is_asked && has_own_caller(env, &handle.context.catalog);
         is_asked && !handle.may_listen
     };
-    let retires = in_session(None, |_| handle.with(is_servers)) == Some(true);
+    retire_if(env, handle, is_servers)
+}
+
+fn retire_if(env: Env<'_>, handle: Lent<'_>, is_due: impl FnOnce(&mut Handle) -> bool) -> bool {
+    let retires = in_session(None, |_| handle.with(is_due)) == Some(true);
     if retires {
         handle.event(env, |thread| thread.retire());
     }
@@ -176,12 +180,9 @@ extern "system" fn took<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, queue:
     }
     // The first request may have started the consumer that serves them all.
     let serves_others = |handle: &mut Handle| {
-        let (trunk, exchange) = (handle.own.recording.trunk(), handle.exchange().filter(|_| handle.is_thread));
-        exchange.is_some_and(|own| put.map_or(own.is_answered(), |(_, putter)| putter != trunk))
+        let trunk = handle.own.recording.trunk();
+        handle.work == Work::WholeThread
+            && handle.exchange().is_some_and(|own| put.map_or(own.is_answered(), |(_, putter)| putter != trunk))
     };
-    let retires = in_session(None, |_| handle.with(serves_others)) == Some(true);
-    if retires {
-        handle.event(env, |thread| thread.retire());
-    }
-    retires
+    retire_if(env, handle, serves_others)
 }

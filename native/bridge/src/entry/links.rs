@@ -11,7 +11,7 @@ use jni::sys::JNINativeMethod;
 use super::handles::{ENDED, Lent, Owned};
 use super::natives::{Ref, method_id, natives, operand};
 use super::sessions::{contained, in_session};
-use crate::events::{Arrival, Context, Handle, Thread, completions};
+use crate::events::{Arrival, Context, Handle, Thread, Work, completions};
 use crate::read::ThreadName;
 use crate::threads::{Link, RecordingState, Turn, Verdict, is_work};
 
@@ -155,7 +155,7 @@ extern "system" fn leave<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task:
     let is_it = |it: &Handle| {
         it.scope.as_ref().is_some_and(|scope| task.is_none_or(|task| it.nested == 0 && scope.is(env, task)))
     };
-    let found = handle.with(|it| is_it(it).then_some((it.turn.is_some(), it.repeats)));
+    let found = handle.with(|it| is_it(it).then_some((it.turn.is_some(), it.work == Work::Repeating)));
     let Some((is_coroutine, repeats)) = found.flatten() else { return false };
     handle.event(env, |thread| {
         if let Some(task) = task.filter(|_| repeats) {

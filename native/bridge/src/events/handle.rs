@@ -29,18 +29,25 @@ pub struct Handle {
     /// How many further runs of that are open within it.
     pub nested: u32,
     pub givings: Option<Box<Givings>>,
-    /// Its task is run again and again, where no hook sees it put back.
-    pub repeats: bool,
-    /// It records all of a thread that was started within a recording.
-    pub is_thread: bool,
-    /// Its task is of unknown origin.
-    pub is_stray: bool,
+    pub work: Work,
     /// It has waited for connections on behalf of own code.
     pub may_listen: bool,
     /// As the probe has it.
     pub outer: i64,
     /// The task counts as running until this is dropped.
     pub _running: Option<Box<Running>>,
+}
+
+/// What a handle records.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Work {
+    Plain,
+    /// A task that is run again and again, where no hook sees it put back.
+    Repeating,
+    /// All of a thread that was started within a recording.
+    WholeThread,
+    /// A task of unknown origin.
+    Stray,
 }
 
 impl Handle {
@@ -55,9 +62,7 @@ impl Handle {
             scope: None,
             nested: 0,
             givings: None,
-            repeats: false,
-            is_thread: false,
-            is_stray: false,
+            work: Work::Plain,
             may_listen: false,
             outer: 0,
             _running: None,
@@ -69,13 +74,18 @@ impl Handle {
     }
 
     pub fn of_branch<'a>(env: Env<'a>, context: &'static Context, thread: Object<'a>, link: Link) -> Self {
-        let (repeats, is_thread) = (link.given == Some(Given::AgainAndAgain), link.kind == HandOffKind::Thread);
-        Handle { repeats, is_thread, ..Handle::of_task(env, context, thread, Source::Branch(link)) }
+        let work = match (link.kind, link.given) {
+            (_, Some(Given::AgainAndAgain)) => Work::Repeating,
+            (HandOffKind::Thread, _) => Work::WholeThread,
+            _ => Work::Plain,
+        };
+        Handle { work, ..Handle::of_task(env, context, thread, Source::Branch(link)) }
     }
 
     pub fn of_task<'a>(env: Env<'a>, context: &'static Context, thread: Object<'a>, source: Source) -> Self {
-        let (is_stray, thread) = (matches!(source, Source::Stray), ThreadName::of(context.reader(env), thread));
-        Handle { is_stray, ..Handle::new(context, Some(Origin { thread, source, serves: None })) }
+        let work = if matches!(source, Source::Stray) { Work::Stray } else { Work::Plain };
+        let thread = ThreadName::of(context.reader(env), thread);
+        Handle { work, ..Handle::new(context, Some(Origin { thread, source, serves: None })) }
     }
 
     /// Whether it records work that was handed off, and so may be a loop that serves others too.
@@ -86,7 +96,7 @@ impl Handle {
         } else {
             recording.trunk() != recording.id()
         };
-        (is_branch || self.is_stray) && self.turn.is_none() && self.scope.is_some()
+        (is_branch || self.work == Work::Stray) && self.turn.is_none() && self.scope.is_some()
     }
 
     pub fn exchange(&mut self) -> Option<Arc<Exchange>> {

@@ -35,7 +35,7 @@ pub mod writes;
 
 pub use context::Context;
 pub use coroutines::{Arrival, completions};
-pub use handle::Handle;
+pub use handle::{Handle, Work};
 pub use spans::method_for;
 pub use steps::Beside;
 pub use thread::Thread;

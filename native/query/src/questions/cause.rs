@@ -63,21 +63,15 @@ impl Cause {
         if is_assertion && actual.is_none() && trail.rows.get(1).is_some_and(is_of_mock) {
             (trail.rows, trail.total) = (Vec::new(), 0);
         }
-        let way = match thrower.id == top.id {
-            true => way_of(reader, top, &throwers)?,
-            false => {
-                let callers =
-                    reader.ancestors(&thrower)?.into_iter().map(|call| call.id).skip_while(|&id| id != top.id);
-                callers.chain(throwers.iter().map(|(call, _)| call.id)).collect()
-            }
-        };
+        let way = way_of(reader, top, &thrower, &throwers)?;
         Ok(Cause { top: top.clone(), thrower: thrower.id, way, is_assertion, expected, actual, trail })
     }
 }
 
 /// The own call that is nearest to where a call has failed.
 pub(crate) fn own_call_at_failure(reader: &Reader, top: &Call) -> io::Result<Option<CallId>> {
-    for id in way_of(reader, top, &throwers_from(reader, top.clone())?)?.into_iter().rev() {
+    let thrower = thrower_behind(reader, top)?;
+    for id in way_of(reader, top, &thrower, &throwers_from(reader, thrower.clone())?)?.into_iter().rev() {
         if is_own(reader.seen(id)?.method(reader.definitions())) {
             return Ok(Some(id));
         }
@@ -85,11 +79,12 @@ pub(crate) fn own_call_at_failure(reader: &Reader, top: &Call) -> io::Result<Opt
     Ok(None)
 }
 
-fn way_of(reader: &Reader, top: &Call, throwers: &[(Call, Value)]) -> io::Result<Vec<CallId>> {
-    match throwers.len() {
-        0 | 1 => unfinished_from(reader, top),
-        _ => Ok(throwers.iter().map(|(call, _)| call.id).collect()),
+fn way_of(reader: &Reader, top: &Call, thrower: &Call, throwers: &[(Call, Value)]) -> io::Result<Vec<CallId>> {
+    if thrower.id == top.id && throwers.len() <= 1 {
+        return unfinished_from(reader, top);
     }
+    let callers = reader.ancestors(thrower)?.into_iter().map(|call| call.id).skip_while(|&id| id != top.id);
+    Ok(callers.chain(throwers.iter().map(|(call, _)| call.id)).collect())
 }
 
 /// Nothing if the failure has passed through no call with lines.

@@ -129,5 +129,11 @@ class MavenTest {
     assertThat(builds.tapes("moody/target/calltape/test")).isEmpty();
     assertThat(builds.tapes("moody/target/calltape-last-failed/test")).hasSize(2);
     assertThat(builds.calltape("moody", 2, "list", List.of())).contains("kept no tape");
+
+    Files.writeString(builds.root.resolve("moody/mood"), "fail");
+    assertThat(builds.run("moody", 1, maven("surefire:test -Dtest=Mood* -Dos.arch=z80")))
+        .as("on a platform without a build")
+        .contains("Tests run: 1, Failures: 1", "moody:test is not recorded", "linux-z80")
+        .containsOnlyOnce("calltape: ");
   }
 }

@@ -203,6 +203,15 @@ class PluginTest {
   }
 
   @Test
+  void onAPlatformWithoutABuildTheTestsRunUnrecorded() throws IOException {
+    assertThat(runInMood("fail", " -Dos.arch=z80"))
+        .contains("1 test completed, 1 failed")
+        .containsOnlyOnce("calltape: ")
+        .contains(":test is not recorded: this build of Calltape is not for linux-z80");
+    assertThat(builds.tapes("moody/build/calltape/test")).isEmpty();
+  }
+
+  @Test
   void aBadKeepTapesIsNamed() {
     assertThat(
             builds

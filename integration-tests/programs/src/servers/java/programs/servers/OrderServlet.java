@@ -36,6 +36,10 @@ public final class OrderServlet extends HttpServlet {
   @Override
   protected void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
+    if (request.getRequestURI().startsWith("/endings/")) {
+      end(request.getRequestURI().substring("/endings/".length()), request, response);
+      return;
+    }
     int id = Orders.accept(Orders.idOf(request.getRequestURI()));
     request.getInputStream().readAllBytes();
     if (id % 3 == 0) {
@@ -49,5 +53,23 @@ public final class OrderServlet extends HttpServlet {
           response.setStatus(Orders.answer(id, Orders.price(id)));
           later.complete();
         });
+  }
+
+  /** The status that the servlet sets is never the one that the client gets. */
+  private static void end(String ending, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    response.setStatus(201);
+    switch (ending) {
+      case "committed" -> {
+        response.setStatus(202);
+        response.flushBuffer();
+        response.setStatus(503);
+      }
+      case "error" -> response.sendError(403);
+      case "redirect" -> response.sendRedirect("/orders/2");
+      case "timeout" -> request.startAsync().setTimeout(50);
+      case "dispatch" -> request.startAsync().dispatch("/orders/21");
+      default -> throw new IllegalStateException(ending);
+    }
   }
 }
