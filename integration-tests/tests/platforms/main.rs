@@ -22,6 +22,7 @@ fn main() {
             trial(&system, every_command_prints_the_same_tree_of_the_demo),
             trial(&system, a_killed_jvm_is_recovered_and_its_tape_set_aside),
             trial(&system, a_tape_is_followed_while_it_is_trimmed),
+            trial(&system, a_tape_that_is_held_open_goes_on),
             trial(&system, a_tape_in_memory_is_dumped),
             trial(&system, a_tape_that_is_moved_goes_on).with_ignored_flag(is_under_wine),
             trial(&system, a_jvm_is_attached_and_detached_twice).with_ignored_flag(is_under_qemu),
@@ -96,6 +97,14 @@ fn a_tape_is_followed_while_it_is_trimmed(place: &Place) {
     assert_eq!(tail.finish().text().matches("order(id: ").count(), 3);
     assert!(fs::metadata(place.path("run.tape")).unwrap().len() <= 1 << 20);
     assert_eq!((place.files(), orders(place, "run.tape")), (vec!["run.tape".to_owned()], vec!["3".to_owned()]));
+}
+
+fn a_tape_that_is_held_open_goes_on(place: &Place) {
+    let mut desk =
+        Desk::start(place, "methods=Desk.order,Desk.take;recorder.max-string-length=2000;max-size=1m;file=run.tape");
+    assert_eq!([desk.ask("hold 20"), desk.ask("order 1")], ["20", "2"]);
+    assert_eq!(desk.finish(), [""; 0]);
+    assert_eq!((place.files(), orders(place, "run.tape")), (vec!["run.tape".to_owned()], vec!["1".to_owned()]));
 }
 
 fn a_tape_in_memory_is_dumped(place: &Place) {

@@ -94,8 +94,11 @@ extern "system" fn run<'a>(
         };
         let giving = outer.with(is_being_given).flatten();
         if giving != Some(true) && !is_scope(env, outer, task) {
-            let is_stray =
-                || is_from_queue && giving.is_none() && outer.with(|it| it.is_worker() && it.work != Work::Stray) == Some(true);
+            let is_stray = || {
+                is_from_queue
+                    && giving.is_none()
+                    && outer.with(|it| it.is_worker() && it.work != Work::Stray) == Some(true)
+            };
             let stray = || is_stray().then(|| Handle::of_task(env, context, thread, Source::Stray));
             if let Some(handle) = taken_up(env, context, task, thread).or_else(stray) {
                 return Some(scoped(env, handle, task, outer)?.into_number());

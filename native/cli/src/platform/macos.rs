@@ -11,9 +11,11 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 pub fn run_child(command: &mut Command, variable: Option<(&str, &Path)>) -> Result<ExitStatus> {
-    let mut signals = Signals::new([SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    let mut signals = Signals::new([SIGCHLD])?;
     let mut child =
         command.envs(variable).spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    // Only now, so that the child ignores what this process was told to, as by `nohup`.
+    [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().try_for_each(|signal| signals.add_signal(signal))?;
     // What a terminal sends, as for Ctrl-C, has reached the child too.
     let has_terminal = std::io::stdin().is_terminal() || std::io::stderr().is_terminal();
     let is_passed_on = |signal: &i32| *signal != SIGCHLD && !(has_terminal && [SIGINT, SIGQUIT].contains(signal));

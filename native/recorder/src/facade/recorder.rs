@@ -43,7 +43,8 @@ impl Recorder {
         let (first, pool) = (Batch::from(process), Pool::default());
         tape.begin(fastrand::u64(..), &first)?;
 
-        let (mut rings, stall_ring) = Rings::create(&tape, tape.is_on_disk() && settings.rings_on_disk, clock.rate)?;
+        let rings_on_disk = tape.is_on_disk() && settings.rings_on_disk && calltape_system::is_safe_to_map(tape.path());
+        let (mut rings, stall_ring) = Rings::create(&tape, rings_on_disk, clock.rate)?;
         rings.file.header.commit(tape.length(), clock.wall_offset_ns());
         rings.supply(&pool, &tape).inspect_err(|_| _ = (rings.file.remove(), tape.remove()))?;
         let recorder: &'static Recorder = Box::leak(Box::new(Recorder {

@@ -26,11 +26,21 @@ pub fn is_reliable() -> bool {
     true
 }
 
-#[cfg(target_arch = "aarch64")]
+/// It reads the generic timer, and adds what that has lost in a hibernation.
+#[cfg(all(target_arch = "aarch64", target_os = "macos"))]
+#[inline(always)]
+pub fn read() -> u64 {
+    unsafe extern "C" {
+        safe fn mach_absolute_time() -> u64;
+    }
+    mach_absolute_time()
+}
+
+#[cfg(all(target_arch = "aarch64", not(target_os = "macos")))]
 #[inline(always)]
 pub fn read() -> u64 {
     let ticks;
-    // SAFETY: Linux and macOS let any code read it. Without the barrier it may be read ahead of the call that it times.
+    // SAFETY: Linux lets any code read it. Without the barrier it may be read ahead of the call that it times.
     unsafe { std::arch::asm!("isb", "mrs {}, cntvct_el0", out(reg) ticks, options(nostack, preserves_flags)) };
     ticks
 }

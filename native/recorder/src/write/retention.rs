@@ -1,6 +1,6 @@
 //! When the writer replaces the tape with a trimmed copy, and what that copy keeps.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 use calltape_format::definition::{Lack, Note};
@@ -13,6 +13,7 @@ use crate::shared::Shared;
 const TOLERATED_WASTE_BYTES: u64 = 8 << 20;
 /// So that a tiny `max-age` does not have the writer trim in every pass.
 const LEAST_AGE_SLACK: Duration = Duration::from_secs(1);
+const POSTPONEMENT: Duration = Duration::from_secs(2);
 /// Of a trimmed tape's share, for its header and for the errors of estimates.
 const MARGIN_BYTES: u64 = 256;
 
@@ -21,12 +22,16 @@ pub(super) struct Retention {
     /// The tape's length after the last trim, or zero.
     trimmed_length: u64,
     oldest_unix_ns: Option<i64>,
+    postponed_at: Option<Instant>,
 }
 
 impl Retention {
     /// The tape and its copy lie side by side for a moment. So it is trimmed at two thirds of `max-size`, to one third.
     /// If what must stay is more than that, the tape may double first.
     pub fn is_due(&self, shared: &Shared, length: u64, has_waste: bool) -> bool {
+        if self.postponed_at.is_some_and(|then| then.elapsed() < POSTPONEMENT) {
+            return false;
+        }
         let settings = &shared.settings;
         let is_past = |most: u64| length > most.max(self.trimmed_length.saturating_mul(2));
         let is_old = |age: Duration| {
@@ -38,12 +43,17 @@ impl Retention {
             || settings.max_age.is_some_and(is_old)
     }
 
+    /// Another program does not let the tape be replaced.
+    pub fn postpone(&mut self) {
+        self.postponed_at = Some(Instant::now());
+    }
+
     pub fn appended(&mut self) {
         self.oldest_unix_ns.get_or_insert_with(|| unix_ns_ago(Duration::ZERO));
     }
 
     pub fn trimmed(&mut self, length: u64, trimmed: &Trimmed) {
-        *self = Retention { trimmed_length: length, oldest_unix_ns: trimmed.oldest_unix_ns };
+        *self = Retention { trimmed_length: length, oldest_unix_ns: trimmed.oldest_unix_ns, postponed_at: None };
     }
 }
 

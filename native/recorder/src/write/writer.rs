@@ -115,7 +115,8 @@ impl Writer {
             self.shared.writer.lock().save_moment();
         }
         let bounds = Bounds { retired: std::mem::take(&mut self.retired), ..bounds };
-        let trimmed = self.files.tape.trim(self.chunks.clone(), &bounds, made_at)?;
+        let trimmed = self.files.tape.trim(self.chunks.clone(), &bounds, made_at);
+        let trimmed = trimmed.inspect_err(|_| self.retired = bounds.retired)?;
         self.retention.trimmed(self.files.tape.length(), &trimmed);
         self.retired = trimmed.retired;
         if let Some(sieve) = &mut self.transcriber.sieve {
@@ -187,10 +188,12 @@ impl Writer {
     fn write_chunks(&mut self, bounds: Option<Bounds>) -> io::Result<()> {
         let tape_length = self.files.tape.untrimmed_length() + self.chunks.len() as u64;
         self.files.rings.store_checkpoints(tape_length);
-        match bounds {
-            Some(bounds) => self.trim(bounds, tape_length),
-            None => self.files.tape.append(&self.chunks).map(|()| self.retention.appended()),
+        match bounds.map(|bounds| self.trim(bounds, tape_length)) {
+            Some(Err(error)) if calltape_system::is_held_open(&error) => self.retention.postpone(),
+            Some(trimmed) => return trimmed,
+            None => {}
         }
+        self.files.tape.append(&self.chunks).map(|()| self.retention.appended())
     }
 
     fn supply_rings(&mut self) {

@@ -33,6 +33,16 @@ pub fn replace(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to)
 }
 
+/// Whether a file was refused only since another program has it open.
+pub fn is_held_open(_: &io::Error) -> bool {
+    false
+}
+
+/// Whether the process lives on if a mapped file's disk goes away. Here a signal's handler can see to that.
+pub fn is_safe_to_map(_: &Path) -> bool {
+    true
+}
+
 /// Also one that is mapped.
 pub fn remove(path: &Path) -> io::Result<()> {
     fs::remove_file(path)

@@ -9,10 +9,12 @@ use std::os::windows::io::AsRawHandle;
 use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 
+use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::Storage::FileSystem::{
     BY_HANDLE_FILE_INFORMATION, DELETE, FILE_FLAG_BACKUP_SEMANTICS, FILE_FLAG_DELETE_ON_CLOSE,
     FILE_FLAG_OPEN_REPARSE_POINT, FILE_READ_ATTRIBUTES, FILE_STANDARD_INFO, FileStandardInfo, GetDiskFreeSpaceExW,
-    GetFileInformationByHandle, GetFileInformationByHandleEx, GetFinalPathNameByHandleW,
+    GetDriveTypeW, GetFileInformationByHandle, GetFileInformationByHandleEx, GetFinalPathNameByHandleW,
+    GetVolumePathNameW,
 };
 
 use super::checked::{succeeded, wide};
@@ -52,6 +54,21 @@ pub fn replace(from: &Path, to: &Path) -> io::Result<()> {
             Ok(())
         }
         renamed => renamed,
+    }
+}
+
+/// A file that another would take the place of is refused like one that must not be touched.
+pub fn is_held_open(error: &io::Error) -> bool {
+    [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION].iter().any(|&code| error.raw_os_error() == Some(code as i32))
+}
+
+pub fn is_safe_to_map(path: &Path) -> bool {
+    const REMOVABLE_OR_REMOTE: [u32; 2] = [2, 4];
+    let (path, mut volume) = (wide(path), vec![0; LONGEST_PATH]);
+    // SAFETY: both names end in NUL, and the buffer has the size that is given.
+    unsafe {
+        GetVolumePathNameW(path.as_ptr(), volume.as_mut_ptr(), LONGEST_PATH as u32) == 0
+            || !REMOVABLE_OR_REMOTE.contains(&GetDriveTypeW(volume.as_ptr()))
     }
 }
 

@@ -10,7 +10,8 @@ use windows_sys::Win32::Security::Authorization::{
     ConvertSidToStringSidW, ConvertStringSecurityDescriptorToSecurityDescriptorW, SDDL_REVISION_1,
 };
 use windows_sys::Win32::Security::{
-    GetTokenInformation, PSID, SECURITY_ATTRIBUTES, TOKEN_QUERY, TOKEN_USER, TokenUser,
+    GetTokenInformation, PSID, SECURITY_ATTRIBUTES, SID_AND_ATTRIBUTES, TOKEN_INFORMATION_CLASS, TOKEN_QUERY,
+    TokenIntegrityLevel, TokenUser,
 };
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcessToken};
 
@@ -22,7 +23,16 @@ pub struct Descriptor(pub(super) *mut c_void);
 impl Descriptor {
     /// It inherits nothing, and a directory passes it on.
     pub fn of_own_user() -> io::Result<Self> {
-        let (text, mut made) = (wide(format!("D:P(A;OICI;FA;;;{})", own_user()?)), Descriptor(null_mut()));
+        Self::with_label("")
+    }
+
+    /// If this process runs as an administrator, the user's other processes cannot write to it.
+    pub fn of_own_user_and_level() -> io::Result<Self> {
+        Self::with_label(&format!("S:(ML;;NW;;;{})", sid_of(own_process(), TokenIntegrityLevel)?))
+    }
+
+    fn with_label(label: &str) -> io::Result<Self> {
+        let (text, mut made) = (wide(format!("D:P(A;OICI;FA;;;{}){label}", own_user()?)), Descriptor(null_mut()));
         // SAFETY: the text ends in NUL, and what the call allocates is freed on drop.
         succeeded(unsafe {
             ConvertStringSecurityDescriptorToSecurityDescriptorW(
@@ -51,19 +61,28 @@ impl Drop for Descriptor {
 
 /// Such as `S-1-5-21-…`.
 pub fn own_user() -> io::Result<String> {
+    user_of(own_process())
+}
+
+fn own_process() -> BorrowedHandle<'static> {
     // SAFETY: that handle is a constant, and always valid.
-    user_of(unsafe { BorrowedHandle::borrow_raw(GetCurrentProcess()) })
+    unsafe { BorrowedHandle::borrow_raw(GetCurrentProcess()) }
 }
 
 pub fn user_of(process: BorrowedHandle<'_>) -> io::Result<String> {
-    // A `TOKEN_USER` and its SID take 84 bytes at most.
+    sid_of(process, TokenUser)
+}
+
+/// Takes a kind of fact that begins with a `SID_AND_ATTRIBUTES`.
+fn sid_of(process: BorrowedHandle<'_>, kind: TOKEN_INFORMATION_CLASS) -> io::Result<String> {
+    // That and its SID take 84 bytes at most.
     let (mut token, mut found, mut length) = (null_mut(), [0u64; 16], 0);
     // SAFETY: the token is ours to close. The buffer is aligned and has the size that is given, and the SID lies in it.
     unsafe {
         succeeded(OpenProcessToken(process.as_raw_handle(), TOKEN_QUERY, &mut token))?;
         let (token, size) = (owned(token)?, size_of_val(&found) as u32);
-        succeeded(GetTokenInformation(token.as_raw_handle(), TokenUser, found.as_mut_ptr().cast(), size, &mut length))?;
-        text_of((*found.as_ptr().cast::<TOKEN_USER>()).User.Sid)
+        succeeded(GetTokenInformation(token.as_raw_handle(), kind, found.as_mut_ptr().cast(), size, &mut length))?;
+        text_of((*found.as_ptr().cast::<SID_AND_ATTRIBUTES>()).Sid)
     }
 }
 

@@ -6,6 +6,7 @@ use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::AsRawHandle;
 use std::path::Path;
 use std::ptr::null_mut;
+use std::time::Duration;
 
 use windows_sys::Win32::Foundation::{GENERIC_ALL, GENERIC_WRITE};
 use windows_sys::Win32::Security::Authorization::{GetSecurityInfo, SE_FILE_OBJECT};
@@ -18,13 +19,15 @@ use windows_sys::Win32::Storage::FileSystem::{
     WRITE_OWNER,
 };
 
-use super::files::name_of;
+use super::files::{is_held_open, name_of};
 use super::owner::{Descriptor, own_user, text_of};
 
 /// The system, its administrators, and two ways to say "the owner".
 const TRUSTED: [&str; 4] = ["S-1-5-18", "S-1-5-32-544", "S-1-3-0", "S-1-3-4"];
 const CHANGING: u32 =
     GENERIC_ALL | GENERIC_WRITE | FILE_WRITE_DATA | FILE_APPEND_DATA | FILE_DELETE_CHILD | WRITE_DAC | WRITE_OWNER;
+const TRIES: usize = 20;
+const PAUSE: Duration = Duration::from_millis(10);
 
 pub fn create_private(path: &Path) -> io::Result<File> {
     // It is shared with nobody until it has its access list.
@@ -35,9 +38,19 @@ pub fn create_private(path: &Path) -> io::Result<File> {
 }
 
 pub fn open_or_create_private(path: &Path) -> io::Result<File> {
-    create_private(path).or_else(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => File::options().read(true).write(true).open(path),
-        _ => Err(error),
+    let open = || {
+        create_private(path).or_else(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => File::options().read(true).write(true).open(path),
+            _ => Err(error),
+        })
+    };
+    // Another process may be making it just now.
+    (0..TRIES).fold(open(), |opened, _| match opened {
+        Err(error) if is_held_open(&error) => {
+            std::thread::sleep(PAUSE);
+            open()
+        }
+        settled => settled,
     })
 }
 

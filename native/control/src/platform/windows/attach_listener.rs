@@ -7,11 +7,12 @@ use std::path::PathBuf;
 use std::ptr::{null, null_mut};
 
 use calltape_system::windows::checked::{owned, succeeded, wide};
+use calltape_system::windows::owner::Descriptor;
 use tempfile::NamedTempFile;
-use windows_sys::Win32::Foundation::{FreeLibrary, WAIT_OBJECT_0};
+use windows_sys::Win32::Foundation::WAIT_OBJECT_0;
 use windows_sys::Win32::Globalization::{CP_ACP, WideCharToMultiByte};
 use windows_sys::Win32::System::Diagnostics::Debug::WriteProcessMemory;
-use windows_sys::Win32::System::LibraryLoader::{DONT_RESOLVE_DLL_REFERENCES, GetProcAddress, LoadLibraryExW};
+use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleW, GetProcAddress};
 use windows_sys::Win32::System::Memory::{
     MEM_COMMIT, MEM_RELEASE, MEM_RESERVE, PAGE_EXECUTE_READ, PAGE_READWRITE, VirtualAllocEx, VirtualFreeEx,
     VirtualProtectEx,
@@ -23,34 +24,44 @@ use windows_sys::Win32::System::Threading::{
 
 use super::Process;
 use super::pipe::Pipe;
-use super::process::Module;
 use crate::Error;
 use crate::hotspot::{self, LISTENER_PATIENCE};
 use crate::protocol::wire::Stream;
 
-/// It has the code, then six addresses, and then the texts.
+/// It has the code, then eight addresses, and then the texts.
 const BLOCK_BYTES: usize = 4096;
-const CODE_BYTES: usize = 64;
-const ADDRESSES: usize = 6;
+const CODE_BYTES: usize = 128;
+const ADDRESSES: usize = 8;
 /// HotSpot's result if attaching is turned off.
 const DISABLED: u32 = 100;
 /// Loading the agent weaves the application, and only then does HotSpot open the pipe.
 const ANSWER_PATIENCE: std::time::Duration = std::time::Duration::from_secs(600);
 
-// A thread's function. Its parameter points to the address of a function, and then to its five arguments.
+// A thread's function. Its parameter points to the address of `GetProcAddress`, the two arguments for that, and the five
+// for the function that it finds. It looks that up itself, since the JVM's files may have been replaced since its start.
 std::arch::global_asm!(
     ".globl calltape_enqueue",
     "calltape_enqueue:",
-    "sub rsp, 0x38",
-    "mov rax, [rcx + 40]",
-    "mov [rsp + 0x20], rax",
-    "mov rax, [rcx]",
-    "mov r9, [rcx + 32]",
-    "mov r8, [rcx + 24]",
-    "mov rdx, [rcx + 16]",
-    "mov rcx, [rcx + 8]",
-    "call rax",
-    "add rsp, 0x38",
+    "push rbx",
+    "sub rsp, 0x30",
+    "mov rbx, rcx",
+    "mov rcx, [rbx + 8]",
+    "mov rdx, [rbx + 16]",
+    "call qword ptr [rbx]",
+    "mov r10, rax",
+    "mov eax, -1",
+    "test r10, r10",
+    "jz 2f",
+    "mov rcx, [rbx + 56]",
+    "mov [rsp + 0x20], rcx",
+    "mov r9, [rbx + 48]",
+    "mov r8, [rbx + 40]",
+    "mov rdx, [rbx + 32]",
+    "mov rcx, [rbx + 24]",
+    "call r10",
+    "2:",
+    "add rsp, 0x30",
+    "pop rbx",
     "ret",
     ".fill {bytes}, 1, 0xcc",
     bytes = const CODE_BYTES,
@@ -67,11 +78,15 @@ impl Process {
             return Err(Error::AttachDisabled);
         }
         hotspot::await_end_of_start(|| self.counters());
-        let function = enqueue_operation_in(&self.hotspot()?).map_err(Error::cannot("read the JVM's jvm.dll"))?;
+        let hotspot = self.hotspot()?.address;
         let name = format!(r"\\.\pipe\calltape-attach-{}-{}", std::process::id(), self.pid);
-        let pipe = Pipe::create(&name, true).map_err(Error::cannot("make a pipe for the JVM's answer"))?;
-        let texts = command.iter().chain([&name]).map(|text| as_hotspot_reads(text));
-        match self.call(function, texts).map_err(Error::cannot("start a thread in the JVM"))? {
+        let pipe = Pipe::create(&name, true, Descriptor::of_own_user)
+            .map_err(Error::cannot("make a pipe for the JVM's answer"))?;
+        let arguments = command.iter().chain([&name]).map(|text| as_hotspot_reads(text));
+        match self
+            .call(hotspot, [b"JVM_EnqueueOperation".to_vec()].into_iter().chain(arguments))
+            .map_err(Error::cannot("start a thread in the JVM"))?
+        {
             Some(0) => {}
             Some(DISABLED) => return Err(Error::AttachDisabled),
             Some(code) => return Err(Error::Refused(format!("the JVM refuses to be attached to (error {code})"))),
@@ -102,20 +117,21 @@ impl Process {
         Ok((report, path))
     }
 
-    /// Returns the function's result, or nothing if it has not returned in time. Its memory then stays.
-    fn call(&self, function: usize, texts: impl Iterator<Item = Vec<u8>>) -> io::Result<Option<u32>> {
+    /// Takes a library's address, and a function's name followed by its arguments. Returns its result, or nothing if it has
+    /// not returned in time. Its memory then stays.
+    fn call(&self, library: usize, texts: impl Iterator<Item = Vec<u8>>) -> io::Result<Option<u32>> {
         let rights = PROCESS_CREATE_THREAD
             | PROCESS_QUERY_INFORMATION
             | PROCESS_VM_OPERATION
             | PROCESS_VM_READ
             | PROCESS_VM_WRITE;
         let handle: OwnedHandle = Self::handle_for(self.pid, rights)?;
-        let (process, mut result) = (handle.as_raw_handle(), 0);
+        let (process, addresses, mut result) = (handle.as_raw_handle(), [address_of_look_up()?, library], 0);
         // SAFETY: the block lies in the other process, and is never touched here. It is freed once its thread has ended.
         unsafe {
             let block = VirtualAllocEx(process, null(), BLOCK_BYTES, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
             succeeded((!block.is_null()).into())?;
-            let bytes = block_at(block.addr(), function, texts);
+            let bytes = block_at(block.addr(), addresses, texts);
             let start = || {
                 succeeded(WriteProcessMemory(process, block, bytes.as_ptr().cast(), bytes.len(), null_mut()))?;
                 succeeded(VirtualProtectEx(process, block, BLOCK_BYTES, PAGE_EXECUTE_READ, &mut 0))?;
@@ -143,8 +159,9 @@ fn as_hotspot_reads(text: &str) -> Vec<u8> {
     [&bytes[..length.max(1) as usize - 1], options.as_bytes()].concat()
 }
 
-fn block_at(address: usize, function: usize, texts: impl Iterator<Item = Vec<u8>>) -> Vec<u8> {
-    let (mut head, mut tail) = ([&calltape_enqueue[..], &function.to_le_bytes()].concat(), Vec::new());
+fn block_at(address: usize, first: [usize; 2], texts: impl Iterator<Item = Vec<u8>>) -> Vec<u8> {
+    let (mut head, mut tail) =
+        ([&calltape_enqueue[..], first.map(usize::to_le_bytes).as_flattened()].concat(), Vec::new());
     for text in texts {
         head.extend((address + CODE_BYTES + 8 * ADDRESSES + tail.len()).to_le_bytes());
         tail.extend(text.into_iter().chain([0]));
@@ -153,16 +170,10 @@ fn block_at(address: usize, function: usize, texts: impl Iterator<Item = Vec<u8>
     [head, tail].concat()
 }
 
-/// Its address in the other process. The library is only mapped here, and none of it runs.
-fn enqueue_operation_in(hotspot: &Module) -> io::Result<usize> {
-    let path = wide(&hotspot.path);
-    // SAFETY: both names end in NUL, and nothing of the library is used after it is freed.
-    unsafe {
-        let library = LoadLibraryExW(path.as_ptr(), null_mut(), DONT_RESOLVE_DLL_REFERENCES);
-        succeeded((!library.is_null()).into())?;
-        let function =
-            GetProcAddress(library, c"JVM_EnqueueOperation".as_ptr().cast()).ok_or_else(io::Error::last_os_error);
-        FreeLibrary(library);
-        Ok(hotspot.address + (function? as usize - library.addr()))
-    }
+/// `kernel32.dll` lies at the same address in every process.
+fn address_of_look_up() -> io::Result<usize> {
+    // SAFETY: both names end in NUL.
+    let found =
+        unsafe { GetProcAddress(GetModuleHandleW(wide("kernel32.dll").as_ptr()), c"GetProcAddress".as_ptr().cast()) };
+    found.map(|function| function as usize).ok_or_else(io::Error::last_os_error)
 }

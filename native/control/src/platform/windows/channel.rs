@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Mutex;
 
 use calltape_system::windows::checked::wide;
+use calltape_system::windows::owner::Descriptor;
 use windows_sys::Win32::Foundation::{ERROR_PIPE_BUSY, ERROR_SEM_TIMEOUT, GetLastError};
 use windows_sys::Win32::System::Pipes::WaitNamedPipeW;
 
@@ -15,6 +16,10 @@ use crate::protocol::wire::Stream;
 
 fn name_of(pid: u32) -> String {
     format!(r"\\.\pipe\calltape-{pid}")
+}
+
+fn create_pipe(name: &str, is_first: bool) -> io::Result<Pipe> {
+    Pipe::create(name, is_first, Descriptor::of_own_user_and_level)
 }
 
 impl Process {
@@ -48,20 +53,20 @@ impl LocalListener {
         let name = name_of(std::process::id());
         // After a detach the name is in use until its last answer has been read.
         let retry = |error| (0..100).find_map(|_| Self::pause_and_create(&name)).ok_or(error);
-        let first = Pipe::create(&name, true).or_else(retry).map_err(Error::cannot(format!("listen on {name}")))?;
+        let first = create_pipe(&name, true).or_else(retry).map_err(Error::cannot(format!("listen on {name}")))?;
         Ok(LocalListener(first.into()))
     }
 
     fn pause_and_create(name: &str) -> Option<Pipe> {
         std::thread::sleep(POLL_INTERVAL);
-        Pipe::create(name, true).ok()
+        create_pipe(name, true).ok()
     }
 
     /// Only this process's user can have opened it.
     pub fn accept(&self) -> io::Result<(Box<dyn Stream>, bool)> {
         let mut waiting = self.0.lock().map_err(|_| io::ErrorKind::Other)?;
         waiting.await_client()?;
-        let next = Pipe::create(&name_of(std::process::id()), false)?;
+        let next = create_pipe(&name_of(std::process::id()), false)?;
         Ok((Box::new(std::mem::replace(&mut *waiting, next)), true))
     }
 

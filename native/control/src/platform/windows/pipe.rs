@@ -32,9 +32,9 @@ pub(super) struct Pipe {
 }
 
 impl Pipe {
-    /// For one client of this user, on this machine. The first fails if anybody has the name.
-    pub fn create(name: &str, is_first: bool) -> io::Result<Self> {
-        let (name, owner) = (wide(name), Descriptor::of_own_user()?);
+    /// For one client on this machine. The first fails if anybody has the name.
+    pub fn create(name: &str, is_first: bool, clients: fn() -> io::Result<Descriptor>) -> io::Result<Self> {
+        let (name, owner) = (wide(name), clients()?);
         let flags =
             PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED | if is_first { FILE_FLAG_FIRST_PIPE_INSTANCE } else { 0 };
         let (mode, most, size) = (PIPE_REJECT_REMOTE_CLIENTS, PIPE_UNLIMITED_INSTANCES, BUFFER_BYTES);

@@ -65,9 +65,13 @@ impl Process {
                     started: start_in(&facts),
                 })
             }
-            // It tells little of another user's.
-            _ if Self::exists(pid) => Err(Error::OtherUser("another user".to_owned())),
-            _ => Err(Error::NoProcess),
+            // It tells little of another user's, and nothing of one that has ended.
+            None if id_of(pid)
+                .is_none_or(|id| rustix::process::test_kill_process(id) != Err(rustix::io::Errno::PERM)) =>
+            {
+                Err(Error::NoProcess)
+            }
+            _ => Err(Error::OtherUser("another user".to_owned())),
         }
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
@@ -59,7 +60,7 @@ public final class Desk {
     }
   }
 
-  private static long answer(String verb, int number) throws InterruptedException {
+  private static long answer(String verb, int number) throws InterruptedException, IOException {
     switch (verb) {
       case "order":
         return order(number);
@@ -69,6 +70,11 @@ public final class Desk {
         return pause(number);
       case "churn":
         return churn(number);
+      case "hold":
+        // On Windows, nobody can replace a file while such a stream is open.
+        try (FileInputStream tape = new FileInputStream("run.tape")) {
+          return tape.skip(churn(number));
+        }
       case "scripts":
         for (int left = number; left > 0; left--) {
           script(++scripts);

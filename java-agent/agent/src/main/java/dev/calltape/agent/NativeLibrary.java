@@ -109,13 +109,24 @@ final class NativeLibrary {
       Path file = directory.resolve(fileName);
       UnusedLibraries.markAsUsed(file.toFile());
       UnusedLibraries.removeBeside(file.toFile());
-      if (!isWhole(file.toFile()) || !files.isPrivate(file)) {
-        unpack(files, directory);
+      try {
+        if (!isFit(files, file)) {
+          unpack(files, directory);
+        }
+      } catch (AccessDeniedException refused) {
+        // Windows refuses to replace the one that another JVM has unpacked and loaded meanwhile.
+        if (!isFit(files, file)) {
+          throw refused;
+        }
       }
       return link(file.toFile());
     } catch (IOException | InvalidPathException | UnsatisfiedLinkError e) {
       return fail(wanted, e);
     }
+  }
+
+  private boolean isFit(PrivateFiles files, Path file) throws IOException {
+    return isWhole(file.toFile()) && files.isPrivate(file);
   }
 
   /** A loaded library needs no file on Unix. */
