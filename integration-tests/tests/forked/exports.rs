@@ -23,9 +23,12 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(opentelemetry_reads_a_large_export_in_parts_that_a_collector_takes),
         Scenario::of(the_official_mcp_client_gets_bounded_answers),
     ];
-    let lacks_python = env::var_os("CALLTAPE_PYTHON").is_none();
-    let scenarios = scenarios.map(|it| it.since(17).unless(lacks_python, "CALLTAPE_PYTHON is not set; use ./dev test"));
+    let scenarios = scenarios.map(|it| with_python(it.since(17)));
     scenarios.into_iter().chain(files::scenarios()).chain(sharing::scenarios()).collect()
+}
+
+pub fn with_python(scenario: Scenario) -> Scenario {
+    scenario.unless(env::var_os("CALLTAPE_PYTHON").is_none(), "CALLTAPE_PYTHON is not set; use ./dev test")
 }
 
 fn jackson(jdk: &Jdk) -> Tape {
@@ -38,7 +41,7 @@ fn consume(arguments: &[&str]) -> Value {
     serde_json::from_str(&Finished::of(&mut python).text()).unwrap()
 }
 
-fn exported(tape: &Tape, format: &str, consumer: &str) -> Vec<Value> {
+pub fn exported(tape: &Tape, format: &str, consumer: &str) -> Vec<Value> {
     let file = tape.path.with_extension(format).display().to_string();
     tape.run(&format!("export --format {format} --out {file}")).text();
     serde_json::from_value(consume(&[consumer, &file])).unwrap()

@@ -10,6 +10,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(the_tasks_of_own_executors_lie_under_their_requests),
         Scenario::of(the_tasks_of_libraries_lie_under_their_requests).since(17),
         Scenario::of(a_shared_timeout_is_not_put_under_a_request_that_cancelled_it),
+        Scenario::of(each_run_of_a_shared_task_lies_under_the_request_that_caused_it),
         Scenario::of(a_put_and_its_take_name_each_other_and_a_stray_task_says_so),
     ]
 }
@@ -58,6 +59,16 @@ fn a_shared_timeout_is_not_put_under_a_request_that_cancelled_it(jdk: &Jdk) {
     assert_eq!([of(&calls, "request").count(), of(&calls, "timeOut").count()], [2, 0]);
 }
 
+fn each_run_of_a_shared_task_lies_under_the_request_that_caused_it(jdk: &Jdk) {
+    let tape = Program::of(jdk, "async.SharedTasks").option("methods=SharedTasks.request").record().clean();
+    let calls = tape.calls();
+    let root_of =
+        |call| std::iter::successors(Some(call), |it: &&Value| calls.iter().find(|up| up["id"] == it["parent"])).last();
+    let runs = of(&calls, "flush").map(|run| [&root_of(run).unwrap()["args"][0]["text"], &run["result"]["text"]]);
+    let expected = ["pool", "main", "pool", "box"].map(|thread| Value::from(format!("\"{thread}\"")));
+    assert_eq!(runs.collect::<Vec<_>>(), expected.each_ref().map(|it| [it; 2]));
+}
+
 fn a_put_and_its_take_name_each_other_and_a_stray_task_says_so(jdk: &Jdk) {
     let tape = Program::of(jdk, "async.OwnQueue")
         .option("methods=OwnQueue.begin,OwnQueue.post,OwnQueue.ring")
@@ -71,7 +82,7 @@ fn a_put_and_its_take_name_each_other_and_a_stray_task_says_so(jdk: &Jdk) {
         assert!(post["parent"].is_null() && collect["parent"] != post["id"]);
     }
     let rung = of(&calls, "ring").flat_map(|call| call["events"].as_array().unwrap());
-    assert_eq!(rung.map(|it| (text(&it["event"]), &it["taken_by"])).collect::<Vec<_>>(), [("put", &Value::Null); 2]);
+    assert_eq!(rung.map(|it| (text(&it["event"]), &it["taken_by"])).collect::<Vec<_>>(), [("put", &Value::Null); 3]);
     let strays: Vec<_> = tape.json("list").into_iter().filter(|it| it["origin_unknown"] == true).collect();
     assert!(strays.len() == 1 && of(&calls, "sweep").map(|it| &it["parent"]).eq([&strays[0]["id"]]), "{strays:?}");
 }

@@ -9,6 +9,8 @@ use std::net::TcpStream;
 use calltape_integration_tests::{Finished, Jdk, Process, Program, Scenario, Tape, assert_like, calltape, text};
 use serde_json::Value;
 
+use crate::exports::{exported, with_python};
+
 const STEPS: &str = "Orders.accept,Orders.price,Orders.answer";
 
 pub fn scenarios() -> Vec<Scenario> {
@@ -19,7 +21,10 @@ pub fn scenarios() -> Vec<Scenario> {
     let others = [
         Scenario::of(each_call_of_grpc_is_one_tree_under_its_client),
         Scenario::of(each_client_is_linked_through_a_filter_that_wraps_the_request),
-        Scenario::of(a_servlets_status_is_the_one_that_its_client_got),
+        with_python(Scenario::of(a_servlets_status_is_the_one_that_its_client_got)),
+        Scenario::of(a_call_of_grpc_in_process_stays_under_its_caller),
+        Scenario::of(a_body_that_comes_after_the_answer_is_its_requests),
+        Scenario::of(the_frames_of_a_web_socket_are_no_requests),
         Scenario::of(questions_go_by_path_and_status),
         Scenario::of(keep_takes_a_status_and_a_caught_exception),
         Scenario::of(a_start_method_has_the_request_that_it_runs_in),
@@ -58,11 +63,20 @@ impl Server {
         sorted(self.client(jdk, "Load", &[connections, rounds]).run_plain().text().lines().map(String::from))
     }
 
+    /// Sends each part on one connection, and reads a line that begins as is given for it. Returns the last of those.
+    fn talk(&self, parts: &[(&[u8], &[u8])]) -> String {
+        let mut socket = TcpStream::connect(format!("127.0.0.1:{}", self.port)).unwrap();
+        let mut lines = BufReader::new(socket.try_clone().unwrap()).split(b'\n').map_while(Result::ok);
+        let answers = parts.iter().map(|(part, start)| {
+            socket.write_all(part).unwrap();
+            lines.find(|line| line.starts_with(start)).unwrap_or_default()
+        });
+        answers.fold(String::new(), |_, answer| String::from_utf8_lossy(&answer).into())
+    }
+
     /// Returns the request with its status, which is missing if the server hangs up.
     fn get(&self, path: &str) -> String {
-        let (mut socket, mut answer) = (TcpStream::connect(format!("127.0.0.1:{}", self.port)).unwrap(), String::new());
-        write!(socket, "GET {path} HTTP/1.1\r\nHost: shop\r\n\r\n").unwrap();
-        let _ = BufReader::new(socket).read_line(&mut answer);
+        let answer = self.talk(&[(format!("GET {path} HTTP/1.1\r\nHost: shop\r\n\r\n").as_bytes(), b"HTTP")]);
         format!("GET {path} {}", answer.split(' ').nth(1).unwrap_or_default())
     }
 
@@ -162,8 +176,40 @@ fn a_servlets_status_is_the_one_that_its_client_got(jdk: &Jdk) {
         let server = Server::start(jdk, name, &[]);
         let endings = ["committed", "dispatch", "error", "redirect", "throw", "timeout"];
         let asked = endings.map(|ending| server.get(&format!("/endings/{ending}")));
-        assert_eq!(answers(&server.stop().json("list")), asked, "{name}");
+        let tape = server.stop();
+        assert_eq!(answers(&tape.json("list")), asked, "{name}");
+        let span = exported(&tape, "otlp", "otlp").into_iter().find(|it| it["name"] == "GET /endings/timeout").unwrap();
+        assert!(span["duration_ns"].as_u64() >= Some(400_000_000), "it lasts until its timeout of 500 ms: {span}");
     }
+}
+
+fn a_call_of_grpc_in_process_stays_under_its_caller(jdk: &Jdk) {
+    let recorded = Program::server(jdk, "OnGrpc").argument("in-process").option("methods=OnGrpc.ask").record_alone();
+    assert_eq!(recorded.process.text(), "2 OK, 3 OK\n");
+    let (mut steps, roots) = (steps(&recorded.tape), recorded.tape.json("list"));
+    let of_roots: Vec<_> = roots.iter().map(|root| steps.remove(text(&root["id"])).unwrap_or_default()).collect();
+    assert_eq!(of_roots, [["2"; 3], ["3"; 3]]);
+}
+
+fn a_body_that_comes_after_the_answer_is_its_requests(jdk: &Jdk) {
+    let server = Server::start(jdk, "Vertx", &[]);
+    let head = b"POST /early HTTP/1.1\r\nHost: shop\r\nContent-Length: 3\r\n\r\n";
+    server.talk(&[(head, b"HTTP"), (b"teaGET /orders/7 HTTP/1.1\r\nHost: shop\r\n\r\n", b"HTTP")]);
+    let tape = server.stop();
+    let (rows, steps) = (tape.json("list"), steps(&tape));
+    assert_eq!(answers(&rows), ["GET /orders/7 200", "POST /early 202"]);
+    let of_requests = rows.iter().filter(|row| row["request"].is_object()).map(|row| steps[text(&row["id"])].join(" "));
+    assert_eq!(of_requests.collect::<Vec<_>>(), ["3", "7 7 7"]);
+}
+
+fn the_frames_of_a_web_socket_are_no_requests(jdk: &Jdk) {
+    let server = Server::start(jdk, "WebFlux", &[]);
+    let upgrade = b"GET /echo HTTP/1.1\r\nHost: shop\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\
+        Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+    // A text of four bytes, under a mask of zeros.
+    let echo = server.talk(&[(upgrade, b"\r"), (b"\x81\x84\0\0\0\0tea\n", b"\x81")]);
+    assert!(echo.ends_with("tea"), "{echo}");
+    assert_eq!(answers(&server.stop().json("list")).len(), 1);
 }
 
 fn questions_go_by_path_and_status(jdk: &Jdk) {
@@ -219,6 +265,7 @@ fn a_start_method_that_calltape_calls_itself_starts_nothing(jdk: &Jdk) {
     assert!(roots.iter().all(|root| root["args"][0]["text"] != "\"traceparent\""));
     roots.retain(|root| root["method"] == "service" && root["parent"].is_null());
     assert_eq!(answers(&roots), asked);
+    assert_eq!(tape.json("summary")[0]["statuses"], serde_json::json!({ "200": 2, "404": 1, "500": 1 }));
 }
 
 fn a_secret_in_a_path_is_hidden_in_the_requests_calls_too(jdk: &Jdk) {
@@ -245,11 +292,15 @@ fn attach_needs_no_start_method_and_tail_has_each_answer(jdk: &Jdk) {
     server.load(jdk, "2", "1");
     Finished::of(calltape().args(["attach", &pid, "--file"]).arg(&path)).text();
     let tail = Process::start(calltape().args(["tail", "--all", "--json"]).arg(&path));
-    let asked = server.load(jdk, "10", "2");
+    let tail_of_failed = Process::start(calltape().args(["tail", "--all", "--json", "--failed"]).arg(&path));
+    let asked = sorted([server.load(jdk, "10", "2"), vec![server.get("/endings/slow")]].concat());
     Finished::of(calltape().args(["detach", &pid])).text();
     let tape = server.stop();
-    let told: Vec<Value> = tail.finish().text().lines().map(|line| line.parse().unwrap()).collect();
-    let told: Vec<_> = told.into_iter().filter(|row| row["kind"] == "recording").collect();
-    assert_eq!([answers(&tape.json("list")), answers(&told)], [asked.clone(), asked]);
+    let told_by = |tail: Process| {
+        let rows: Vec<Value> = tail.finish().text().lines().map(|line| line.parse().unwrap()).collect();
+        answers(&Vec::from_iter(rows.into_iter().filter(|row| row["kind"] == "recording")))
+    };
+    assert_eq!(told_by(tail_of_failed), sorted(asked.iter().filter(|it| it.ends_with(" 500")).cloned()));
+    assert_eq!([answers(&tape.json("list")), told_by(tail)], [asked.clone(), asked]);
     assert_eq!(steps(&tape).values().map(Vec::len).collect::<Vec<_>>(), [3; 20]);
 }

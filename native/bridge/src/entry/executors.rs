@@ -12,12 +12,16 @@ use super::sessions::in_session;
 use crate::events::{Context, Handle, Work};
 use crate::threads::{Source, Verdict, has_own_caller};
 
+/// Such a put is filed too, so that its take is not linked to a later put of the same object.
+const UNRECORDED: i64 = -1;
+
 pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
         c"giving" (long, JObject, int, boolean) -> boolean => giving,
         c"given" (long, boolean) -> void => given,
         c"hasFields" (long, JObject) -> boolean => has_fields,
         c"run" (long, JObject, boolean, JThread) -> long => run,
+        c"queued" (long, JObject) -> void => queued,
         c"retire" (long) -> boolean => retire,
         c"putting" (long, JObject, JObject) -> long => putting,
         c"put" (long, JObject, JObject, long, boolean) -> void => put,
@@ -93,12 +97,15 @@ extern "system" fn run<'a>(
             Some(is_withdrawn)
         };
         let giving = outer.with(is_being_given).flatten();
-        if giving != Some(true) && !is_scope(env, outer, task) {
-            let is_stray = || {
-                is_from_queue
-                    && giving.is_none()
-                    && outer.with(|it| it.is_worker() && it.work != Work::Stray) == Some(true)
+        // Whoever else runs an object that waits in one of the JDK's pools does so on its own account.
+        let is_pools = || !is_from_queue && context.links.waits_in_pool(env, task);
+        if giving != Some(true) && !is_scope(env, outer, task) && !is_pools() {
+            let serves_others = |it: &mut Handle| {
+                it.is_worker()
+                    && it.work != Work::Stray
+                    && context.links.queued_by(env, task) != Some(it.own.recording.trunk())
             };
+            let is_stray = || is_from_queue && giving.is_none() && outer.with(serves_others) == Some(true);
             let stray = || is_stray().then(|| Handle::of_task(env, context, thread, Source::Stray));
             if let Some(handle) = taken_up(env, context, task, thread).or_else(stray) {
                 return Some(scoped(env, handle, task, outer)?.into_number());
@@ -108,6 +115,15 @@ extern "system" fn run<'a>(
         outer.with(|outer| outer.givings.get_or_insert_default().begin(None, None, false)).map(|()| AT_ONCE)
     };
     in_session(None, |session| run(session.context)).unwrap_or(0)
+}
+
+extern "system" fn queued<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task: Object<'a>) {
+    let note = |it: &mut Handle| {
+        let recording = Some(&it.own.recording).filter(|it| it.depth() > 0)?;
+        it.context.links.note_queued(env, task, recording.trunk());
+        Some(())
+    };
+    in_session(None, |_| handle.with(note)?);
 }
 
 /// Returns whether the handle must be released.
@@ -128,7 +144,7 @@ fn retire_if(env: Env<'_>, handle: Lent<'_>, is_due: impl FnOnce(&mut Handle) ->
     retires
 }
 
-/// Returns the number of the put, or zero.
+/// Returns the number of the put, [`UNRECORDED`], or zero if it is not filed.
 extern "system" fn putting<'a>(
     env: Env<'a>,
     _: Class<'a>,
@@ -136,18 +152,18 @@ extern "system" fn putting<'a>(
     queue: Object<'a>,
     item: Object<'a>,
 ) -> i64 {
-    let mut serial = None;
     // An executor's queue is followed by its tasks.
-    if handle.with(|it| it.givings.as_ref().is_some_and(|it| it.is_open())) == Some(false) {
-        handle.possible_event(env, |thread| {
-            let links = &thread.context.links;
-            if thread.may_note_queue() {
-                serial = links.queues.put(env, links.key_in_queue(env, queue, item), thread.emitter.recording.trunk());
-                serial.is_none().then(|| thread.context.note_full_table());
-            }
-        });
+    if handle.with(|it| it.givings.as_ref().is_some_and(|it| it.is_open())) == Some(true) {
+        return 0;
     }
-    serial.unwrap_or(0) as i64
+    let mut trunk = None;
+    handle.possible_event(env, |thread| trunk = thread.may_note_queue().then(|| thread.emitter.recording.trunk()));
+    in_session(0, |session| {
+        let links = &session.context.links;
+        let serial = links.queues.put(env, links.key_in_queue(env, queue, item), trunk);
+        (serial.is_none() && trunk.is_some()).then(|| session.context.note_full_table());
+        serial.map_or(0, |serial| if trunk.is_some() { serial as i64 } else { UNRECORDED })
+    })
 }
 
 extern "system" fn put<'a>(
@@ -159,13 +175,19 @@ extern "system" fn put<'a>(
     serial: i64,
     has_succeeded: bool,
 ) {
-    handle.possible_event(env, |thread| {
-        let links = &thread.context.links;
-        if !has_succeeded {
+    if !has_succeeded {
+        in_session((), |session| {
+            let links = &session.context.links;
             links.queues.withdraw(env, links.key_in_queue(env, queue, item));
-        } else if let Some(item) = thread.values.reader.describe(Some(item)) {
-            thread.note_queue(serial as u64, item, false);
-        }
+        });
+    } else if serial != UNRECORDED {
+        note_queue(env, handle, serial as u64, item, false);
+    }
+}
+
+fn note_queue<'a>(env: Env<'a>, handle: Lent<'_>, serial: u64, item: Object<'a>, is_taken: bool) {
+    handle.possible_event(env, |thread| {
+        thread.values.reader.describe(Some(item)).into_iter().for_each(|it| thread.note_queue(serial, it, is_taken));
     });
 }
 
@@ -176,16 +198,14 @@ extern "system" fn took<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, queue:
         let links = &session.context.links;
         links.queues.take(env, links.key_in_queue(env, queue, item))
     });
-    if let Some((serial, _)) = put {
-        handle.possible_event(env, |thread| {
-            thread.values.reader.describe(Some(item)).into_iter().for_each(|it| thread.note_queue(serial, it, true));
-        });
+    if let Some((serial, Some(_))) = put {
+        note_queue(env, handle, serial, item, true);
     }
     // The first request may have started the consumer that serves them all.
     let serves_others = |handle: &mut Handle| {
         let trunk = handle.own.recording.trunk();
         handle.work == Work::WholeThread
-            && handle.exchange().is_some_and(|own| put.map_or(own.is_answered(), |(_, putter)| putter != trunk))
+            && handle.exchange().is_some_and(|own| put.map_or(own.is_answered(), |(_, putter)| putter != Some(trunk)))
     };
     retire_if(env, handle, serves_others)
 }

@@ -10,7 +10,7 @@ use super::links::{is_scope, scoped};
 use super::natives::{Ref, natives, operand};
 use super::sessions::in_session;
 use crate::events::{Context, Handle, label};
-use crate::threads::{Exchange, Link, Traceparent};
+use crate::threads::{Exchange, Link, Ticket, Traceparent};
 
 pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
@@ -20,7 +20,7 @@ pub fn natives() -> Vec<JNINativeMethod> {
         c"goOnServing" (long, JObject, JObject, JThread) -> long => go_on_serving,
         c"leaveRequest" (long, JObject, long, JObject) -> boolean => leave_request,
         c"givesWay" (long) -> boolean => gives_way,
-        c"passOver" (JObject) -> void => pass_over,
+        c"passOver" (JObject, boolean) -> void => pass_over,
         c"answer" (JObject, int, JString) -> void => answer,
         c"forgetRequest" (JObject) -> void => forget_request,
     }
@@ -39,7 +39,7 @@ extern "system" fn serves<'a>(
     _: Class<'a>,
     handle: Lent<'_>,
     key: Object<'a>,
-    other_key: Ref<'a>,
+    key_until_answer: Ref<'a>,
     method: StringParameter<'a>,
     path: StringParameter<'a>,
     header: StringParameter<'a>,
@@ -50,18 +50,22 @@ extern "system" fn serves<'a>(
         let exchange = known.unwrap_or_else(|| {
             let served = label::of(context, method.if_any(env, label::MOST_READ), &path.start(env, label::MOST_READ));
             let traceparent = header.if_any(env, Traceparent::MOST_READ).and_then(|it| Traceparent::parse(&it));
-            let exchange = Arc::new(Exchange::new(Some(served), traceparent));
-            [Some(key), other_key].into_iter().flatten().for_each(|key| file(env, context, key, Arc::clone(&exchange)));
+            let exchange = Arc::new(Exchange::new(served, traceparent));
+            file(env, context, key, Arc::clone(&exchange));
+            let ticket = key_until_answer.and_then(|key| file(env, context, key, Arc::clone(&exchange)));
+            ticket.into_iter().for_each(|ticket| _ = exchange.until_answer.set(ticket));
             exchange
         });
         handle.with(|handle| handle.own.state.serve(exchange));
     });
 }
 
-fn file(env: Env<'_>, context: &Context, key: Object<'_>, exchange: Arc<Exchange>) {
-    if context.links.requests.insert(env, context.links.key(env, key), exchange).is_none() {
+fn file(env: Env<'_>, context: &Context, key: Object<'_>, exchange: Arc<Exchange>) -> Option<Ticket> {
+    let ticket = context.links.requests.insert(env, context.links.key(env, key), exchange);
+    if ticket.is_none() {
         context.note_full_table();
     }
+    ticket
 }
 
 /// Otherwise the handle must be released.
@@ -83,7 +87,7 @@ extern "system" fn go_on_serving<'a>(
 ) -> i64 {
     in_session(UNKNOWN_REQUEST, |session| {
         let Some((_, exchange)) = session.context.links.request(env, key) else { return UNKNOWN_REQUEST };
-        if outer.with(|it| it.serves(&exchange)) == Some(true) {
+        if exchange.is_callers || outer.with(|it| it.serves(&exchange)) == Some(true) {
             return SERVED_HERE;
         }
         let Some(link) = Link::resuming(exchange) else { return 0 };
@@ -114,14 +118,15 @@ extern "system" fn gives_way(_: Env<'_>, _: Class<'_>, handle: Lent<'_>) -> bool
 }
 
 /// So that it is not considered again when the server comes back to it.
-extern "system" fn pass_over<'a>(env: Env<'a>, _: Class<'a>, key: Object<'a>) {
-    in_session((), |session| file(env, session.context, key, Arc::new(Exchange::new(None, None))));
+extern "system" fn pass_over<'a>(env: Env<'a>, _: Class<'a>, key: Object<'a>, is_callers: bool) {
+    in_session(None, |session| file(env, session.context, key, Arc::new(Exchange::passed_over(is_callers))));
 }
 
 extern "system" fn answer<'a>(env: Env<'a>, _: Class<'a>, key: Object<'a>, status: i32, of_grpc: StringParameter<'a>) {
     in_session(None, |session| {
         let (context, recorder) = (session.context, session.catalog.recorder);
         let (_, exchange) = context.links.request(env, key)?;
+        exchange.until_answer.get().and_then(|&ticket| context.links.requests.remove(env, ticket));
         let of_grpc = of_grpc.if_any(env, label::MOST_READ);
         let status = of_grpc.as_deref().map_or(status as u32, label::status_for_grpc);
         for (ending, answer) in exchange.answer(status, of_grpc.unwrap_or_default(), recorder) {

@@ -42,7 +42,8 @@ fn without_secrets(target: &str, hides: impl Fn(&str, &str) -> bool) -> String {
         let is_word =
             segment.len() < SHORTEST_SECRET || segment.bytes().all(|it| it.is_ascii_lowercase() || it == b'-');
         let name = std::mem::replace(&mut before, segment);
-        if !is_word && hides(name.trim_end_matches('s'), segment) { HIDDEN } else { segment }
+        let mut names = [Some(name), name.strip_suffix('s')].into_iter().flatten();
+        if !is_word && names.any(|name| hides(name, segment)) { HIDDEN } else { segment }
     });
     segments.collect::<Vec<_>>().join("/")
 }
@@ -76,11 +77,12 @@ mod tests {
             ("http://ann:pw@shop.test/cart;jsessionid=A1/items#x", "/cart/items"),
             ("http://shop.test", "/"),
             ("/tokens/9f8E7d6c5b/use", "/tokens/<redacted>/use"),
+            ("/pass/Hunter2024", "/pass/<redacted>"),
             ("/token/refresh-all", "/token/refresh-all"),
             ("/go/http://there", "/go/http://there"),
         ];
         for (target, path) in cases {
-            assert_eq!(without_secrets(target, |name, _| name == "token"), path);
+            assert_eq!(without_secrets(target, |name, _| ["token", "pass"].contains(&name)), path);
         }
     }
 }

@@ -41,7 +41,7 @@ impl<'a> Thread<'a, '_> {
         if self.emitter.recording.depth() > 0 {
             self.unwind_to(1, thrown.object().map(|_| thrown));
         }
-        if let Some(exchange) = self.state.exchange().filter(|it| !it.is_answered()).cloned()
+        if let Some(exchange) = self.state.exchange().cloned()
             && let Some(link) = self.state.take_awaited_link().or_else(|| self.link(HandOffKind::Resumption))
         {
             exchange.leave_sequel(Sequel { hand_off: link.hand_off, budget: link.budget });

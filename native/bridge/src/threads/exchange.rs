@@ -1,6 +1,6 @@
 //! A request and its answer. The recordings that serve it may end before the answer is given, on any thread.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use calltape_format::RecordingId;
@@ -8,7 +8,7 @@ use calltape_format::definition::Served;
 use calltape_recorder::{HandOff, Recorder};
 use parking_lot::Mutex;
 
-use super::Traceparent;
+use super::{Ticket, Traceparent};
 use crate::policy::{Answer, Budget, Ending};
 
 /// Of the recordings that wait for an answer. A stream may stay open for days, with one for each message.
@@ -17,6 +17,10 @@ const MAX_WAITING: usize = 1000;
 pub struct Exchange {
     began: Instant,
     pub traceparent: Option<Traceparent>,
+    /// A recorded call serves it by itself, as over a transport within the JVM, so its work stays in that call's tree.
+    pub is_callers: bool,
+    /// Of its entry under Vert.x's context. A pool that the request has made may go on using that for others.
+    pub until_answer: OnceLock<Ticket>,
     state: Mutex<State>,
 }
 
@@ -38,8 +42,17 @@ pub struct Sequel {
 }
 
 impl Exchange {
-    pub fn new(label: Option<Served>, traceparent: Option<Traceparent>) -> Self {
-        Exchange { began: Instant::now(), traceparent, state: State { label, ..State::default() }.into() }
+    pub fn new(label: Served, traceparent: Option<Traceparent>) -> Self {
+        Exchange {
+            traceparent,
+            state: State { label: Some(label), ..State::default() }.into(),
+            ..Self::passed_over(false)
+        }
+    }
+
+    pub fn passed_over(is_callers: bool) -> Self {
+        let (traceparent, until_answer, state) = Default::default();
+        Exchange { began: Instant::now(), traceparent, is_callers, until_answer, state }
     }
 
     pub fn is_passed_over(&self) -> bool {
@@ -52,7 +65,10 @@ impl Exchange {
 
     pub fn add_trunk(&self, trunk: RecordingId, recorder: &Recorder) {
         let state = &mut *self.state.lock();
-        state.label.iter().for_each(|label| recorder.define(Served { recording: trunk.0, ..label.clone() }));
+        if let Some(label) = &mut state.label {
+            label.first_recording = Some(label.first_recording).filter(|&first| first != 0).unwrap_or(trunk.0);
+            recorder.define(Served { recording: trunk.0, ..label.clone() });
+        }
         state.trunks.extend((state.answer.is_none() && state.trunks.len() < MAX_WAITING).then_some(trunk));
     }
 
@@ -75,7 +91,7 @@ impl Exchange {
             recorder.define(Served { recording: trunk.0, ..label.clone() });
         }
         let answer = Answer { status, took };
-        (state.answer, state.sequel) = (Some(answer), None);
+        state.answer = Some(answer);
         std::mem::take(&mut state.endings).into_iter().map(|ending| (ending, answer)).collect()
     }
 

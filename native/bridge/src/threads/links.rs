@@ -30,12 +30,15 @@ pub struct Links {
     /// By what stands for each in its server. One stays after its answer, so that it is not taken for new.
     pub requests: WeakTable<Arc<Exchange>>,
     pub queues: Queues,
+    /// Tasks that own code has put on a queue of any kind, each with the trunk that last did so.
+    queued_tasks: WeakTable<RecordingId>,
 }
 
 impl Links {
     pub fn new(inspector: Inspector) -> Self {
-        let (tasks, doubtful_tasks, spent_tasks, running, suspend_calls, requests, queues) = Default::default();
-        Links { inspector, tasks, doubtful_tasks, spent_tasks, running, suspend_calls, requests, queues }
+        let (tasks, doubtful_tasks, spent_tasks, running, suspend_calls, requests, queues, queued_tasks) =
+            Default::default();
+        Links { inspector, tasks, doubtful_tasks, spent_tasks, running, suspend_calls, requests, queues, queued_tasks }
     }
 
     pub fn key<'a>(&self, env: Env<'_>, object: Object<'a>) -> Key<'a> {
@@ -60,6 +63,21 @@ impl Links {
                 return Some((link, running));
             }
         }
+    }
+
+    pub fn waits_in_pool(&self, env: Env<'_>, task: Object<'_>) -> bool {
+        let oldest = (!self.tasks.is_empty()).then(|| self.tasks.oldest(env, self.key(env, task))).flatten();
+        oldest.is_some_and(|(_, link)| link.kind == HandOffKind::Task && link.given.is_none())
+    }
+
+    pub fn note_queued(&self, env: Env<'_>, task: Object<'_>, trunk: RecordingId) {
+        let (tasks, key) = (&self.queued_tasks, self.key(env, task));
+        tasks.oldest(env, key).and_then(|(ticket, _)| tasks.remove(env, ticket));
+        tasks.insert(env, key, trunk);
+    }
+
+    pub fn queued_by(&self, env: Env<'_>, task: Object<'_>) -> Option<RecordingId> {
+        self.queued_tasks.oldest(env, self.key(env, task)).map(|(_, trunk)| trunk)
     }
 
     /// For a task that has just been given. A timeout or a listener may be called off, and they run in any order.
@@ -120,5 +138,6 @@ impl Links {
         self.suspend_calls.clear(env);
         self.requests.clear(env);
         self.queues.clear(env);
+        self.queued_tasks.clear(env);
     }
 }

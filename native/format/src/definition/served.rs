@@ -24,11 +24,18 @@ pub struct Served {
     /// From when it was first recorded, until its status was sent.
     #[prost(uint64, tag = "6")]
     pub answered_after_ns: u64,
+    /// Tells the request, of which each call of a start method is a trunk.
+    #[prost(uint64, tag = "7")]
+    pub first_recording: u64,
 }
 
 impl Served {
     pub fn trunk(&self) -> RecordingId {
         RecordingId(self.recording)
+    }
+
+    pub fn is_grpc(&self) -> bool {
+        self.method == "gRPC"
     }
 
     pub fn has_failed(&self) -> bool {

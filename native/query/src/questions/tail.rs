@@ -26,6 +26,7 @@ const CHUNKS_AT_ONCE: usize = 16;
 const REMEMBERED: NonZeroUsize = NonZeroUsize::new(1 << 16).unwrap();
 /// For so long a recording that has ended waits for its branches, and for the answer to its request.
 const PATIENCE: Duration = Duration::from_secs(3);
+const MOST_UNANSWERED: usize = 10_000;
 
 pub enum News {
     /// With its calls and those of its branches.
@@ -180,10 +181,14 @@ impl Tail {
         let (growing, is_unanswered) =
             (&self.open[&id], tape.definitions().served.get(&id).is_some_and(|it| it.status == 0));
         let is_early = is_unanswered || !growing.open_branches.is_empty();
+        // Without its status, such a filter would leave it out for good.
+        let needs_answer = is_unanswered
+            && (self.filter.failed || self.filter.status.is_some())
+            && self.waiting.len() < MOST_UNANSWERED;
         let waits = match self.waiting.get(&id) {
             // A trim is being caught up with, and nothing is told meanwhile.
             Some(_) if since_ns == u64::MAX => true,
-            Some(since) => is_early && since.elapsed() < PATIENCE && !self.is_over,
+            Some(since) => is_early && (needs_answer || since.elapsed() < PATIENCE) && !self.is_over,
             None => {
                 is_early
                     && !self.is_over

@@ -19,13 +19,21 @@ fn attribute(key: &str, value: Value) -> KeyValue {
     KeyValue { key: key.to_owned(), value: Some(AnyValue { value: Some(value) }), ..KeyValue::default() }
 }
 
-/// By OpenTelemetry's conventions for a server. A span that `is_named` by it stands for the request alone.
+/// By OpenTelemetry's conventions for a server. A span that `is_named` by it stands for the request alone, and lasts until its answer.
 pub(super) fn describe_request(span: &mut Span, request: &Served, is_named: bool) {
     span.kind = SpanKind::Server.into();
     if is_named {
         span.name = request.title();
+        span.end_time_unix_nano = span.start_time_unix_nano.saturating_add(request.answered_after_ns);
     }
-    span.attributes.extend([text("http.request.method", &request.method), text("url.path", &request.path)]);
-    span.attributes.extend((request.status > 0).then(|| number("http.response.status_code", request.status.into())));
+    let is_answered = request.status > 0;
+    if request.is_grpc() {
+        span.attributes
+            .extend([text("rpc.system.name", "grpc"), text("rpc.method", request.path.trim_start_matches('/'))]);
+        span.attributes.extend(is_answered.then(|| text("rpc.response.status_code", &request.grpc_status)));
+    } else {
+        span.attributes.extend([text("http.request.method", &request.method), text("url.path", &request.path)]);
+        span.attributes.extend(is_answered.then(|| number("http.response.status_code", request.status.into())));
+    }
     span.status = request.has_failed().then(|| Status { code: StatusCode::Error.into(), ..Status::default() });
 }

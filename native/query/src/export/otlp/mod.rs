@@ -148,7 +148,8 @@ impl<W: Write> Writer<'_, W> {
     #[cold]
     fn end(&mut self, mut span: Span, call: CallId, exit: &Exit<'_>, action: Option<Action>) {
         let definitions = self.reader.definitions();
-        span.end_time_unix_nano = span.start_time_unix_nano.saturating_add(exit.duration_ns);
+        span.end_time_unix_nano =
+            span.end_time_unix_nano.max(span.start_time_unix_nano.saturating_add(exit.duration_ns));
         if let Some(Action::Execute(execution)) = action {
             let verb = execution.sql.as_ref().and_then(|sql| sql.split_whitespace().next());
             (span.name, span.kind) = (verb.map_or("SQL".to_owned(), str::to_uppercase), SpanKind::Client.into());

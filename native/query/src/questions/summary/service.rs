@@ -37,6 +37,7 @@ pub(super) struct ServiceTracker<'a> {
     reader: &'a Reader,
     wall_offset_ns: i64,
     statuses: BTreeMap<String, u64>,
+    counted: FxHashSet<u64>,
     failed: Least<CallId, CallId>,
     all_waits: &'a [LockWait],
     placed: FxHashSet<(i64, i64)>,
@@ -46,15 +47,15 @@ pub(super) struct ServiceTracker<'a> {
 impl<'a> ServiceTracker<'a> {
     pub fn new(reader: &'a Reader, wall_offset_ns: i64, limit: usize) -> io::Result<Self> {
         let (statuses, placed, all_waits) = (BTreeMap::new(), FxHashSet::default(), reader.all_lock_waits()?);
-        let (failed, longest) = (Least::new(limit), Least::new(limit));
-        Ok(ServiceTracker { reader, wall_offset_ns, statuses, failed, all_waits, placed, longest })
+        let (counted, failed, longest) = (FxHashSet::default(), Least::new(limit), Least::new(limit));
+        Ok(ServiceTracker { reader, wall_offset_ns, statuses, counted, failed, all_waits, placed, longest })
     }
 
     /// For a call that has selected ones in or under it.
     #[inline]
     pub fn exit(&mut self, track: &mut Track, exit: &Exit<'_>, is_own: bool) {
         let (id, definitions) = (track.id(), self.reader.definitions());
-        if let Some(request) = served::by(definitions, id) {
+        if let Some(request) = served::by(definitions, id).filter(|it| self.counted.insert(it.first_recording)) {
             *self.statuses.entry(served::status(request).unwrap_or_else(|| "none".to_owned())).or_default() += 1;
             request.has_failed().then(|| self.failed.offer(id, || id));
         }

@@ -15,8 +15,13 @@ public final class OwnQueue {
     LETTERS.put("letter " + number);
   }
 
-  /** Nothing shows that the first bell is gone, nor that the set is no queue. */
-  static void ring() {
+  /**
+   * Nothing shows that the first bell is gone, nor that the set is no queue. The knock that it takes
+   * has waited since before.
+   */
+  static void ring(BlockingQueue<String> knocks) {
+    knocks.add("knock");
+    knocks.remove();
     BlockingQueue<String> bells = new LinkedBlockingQueue<>();
     new HashSet<String>().add("bell");
     bells.add("bell");
@@ -54,6 +59,8 @@ public final class OwnQueue {
     }
     TASKS.add(OwnQueue::sweep);
     worker.join();
-    ring();
+    BlockingQueue<String> knocks = new LinkedBlockingQueue<>();
+    knocks.add("knock");
+    ring(knocks);
   }
 }

@@ -9,6 +9,8 @@ import io.grpc.MethodDescriptor;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.grpc.inprocess.InProcessChannelBuilder;
+import io.grpc.inprocess.InProcessServerBuilder;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
@@ -22,7 +24,10 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.stream.IntStream;
 
-/** With a port and a count it is the client, and prints the status of each call. */
+/**
+ * With a port and a count it is the client, and prints the status of each call. With one argument
+ * it calls itself twice, in process.
+ */
 public final class OnGrpc implements MethodDescriptor.Marshaller<Integer> {
   private static final MethodDescriptor<Integer, Integer> PRICE =
       MethodDescriptor.newBuilder(new OnGrpc(), new OnGrpc())
@@ -69,7 +74,7 @@ public final class OnGrpc implements MethodDescriptor.Marshaller<Integer> {
   }
 
   public static void main(String[] arguments) throws Exception {
-    if (arguments.length > 0) {
+    if (arguments.length == 2) {
       Channel channel =
           ManagedChannelBuilder.forAddress("127.0.0.1", Integer.parseInt(arguments[0]))
               .usePlaintext()
@@ -82,6 +87,12 @@ public final class OnGrpc implements MethodDescriptor.Marshaller<Integer> {
         ServerServiceDefinition.builder("shop.Orders")
             .addMethod(PRICE, ServerCalls.asyncUnaryCall(OnGrpc::serve))
             .build();
+    if (arguments.length == 1) {
+      InProcessServerBuilder.forName("shop").addService(orders).build().start();
+      Channel channel = InProcessChannelBuilder.forName("shop").build();
+      System.out.println(ask(channel, 2) + ", " + ask(channel, 3));
+      return;
+    }
     NettyServerBuilder server =
         NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     Orders.serveOn(server.addService(orders).build().start().getPort());

@@ -6,6 +6,11 @@ import io.vertx.core.http.HttpServerRequest;
 
 public final class OnVertx {
   static void handle(Vertx vertx, HttpServerRequest request) {
+    if (request.path().equals("/early")) {
+      request.bodyHandler(body -> Orders.accept(body.length()));
+      request.response().setStatusCode(202).end();
+      return;
+    }
     int id = Orders.idOf(request.path());
     request
         .body()

@@ -27,6 +27,12 @@ public final class OnWebFlux {
         new ReactorHttpHandlerAdapter(
             RouterFunctions.toHttpHandler(RouterFunctions.route(any -> true, OnWebFlux::handle)));
     HttpServer server = HttpServer.create().protocol(HttpProtocol.HTTP11, HttpProtocol.H2C);
-    Orders.serveOn(server.host("127.0.0.1").port(0).handle(adapter).bindNow().port());
+    server =
+        server.route(
+            routes ->
+                routes
+                    .ws("/echo", (in, out) -> out.sendString(in.receive().asString()))
+                    .route(any -> true, adapter));
+    Orders.serveOn(server.host("127.0.0.1").port(0).bindNow().port());
   }
 }

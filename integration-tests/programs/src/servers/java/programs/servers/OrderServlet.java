@@ -67,7 +67,8 @@ public final class OrderServlet extends HttpServlet {
       }
       case "error" -> response.sendError(403);
       case "redirect" -> response.sendRedirect("/orders/2");
-      case "timeout" -> request.startAsync().setTimeout(50);
+      case "timeout" -> request.startAsync().setTimeout(500);
+      case "slow" -> request.startAsync().setTimeout(5000);
       case "dispatch" -> request.startAsync().dispatch("/orders/21");
       default -> throw new IllegalStateException(ending);
     }

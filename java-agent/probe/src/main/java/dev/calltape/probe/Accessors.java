@@ -17,6 +17,7 @@ final class Accessors extends ClassValue<Map<String, Object>> {
   static final String HEADER = "traceparent";
 
   private static final String[] MAKERS = {
+    "java.lang.Enum",
     "java.net.",
     "com.sun.net.",
     "sun.net.",

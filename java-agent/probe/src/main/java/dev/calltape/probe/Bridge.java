@@ -123,6 +123,8 @@ final class Bridge {
 
   static native long run(long outer, Object task, boolean isFromQueue, Thread thread);
 
+  static native void queued(long recording, Object task);
+
   static native boolean retire(long recording);
 
   static native long putting(long recording, Object queue, Object item);
@@ -149,7 +151,7 @@ final class Bridge {
 
   static native boolean givesWay(long recording);
 
-  static native void passOver(Object key);
+  static native void passOver(Object key, boolean isCallers);
 
   static native void answer(Object key, int status, @Nullable String grpcStatus);
 

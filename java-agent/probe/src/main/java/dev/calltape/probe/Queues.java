@@ -23,14 +23,12 @@ public final class Queues {
   /** Another thread may take it before the call returns, so it is filed now. */
   public static @Nullable Object putting(@Nullable Object queue, @Nullable Object item) {
     try {
-      if (!RecordingCount.isAny
-          || !(queue instanceof BlockingQueue)
-          || item == null
-          || Recordings.current() == 0) {
+      long recording = RecordingCount.isAny ? Recordings.current() : 0;
+      if ((recording == 0 && !anyPut) || !(queue instanceof BlockingQueue) || item == null) {
         return null;
       }
       anyPut = true;
-      long serial = Bridge.putting(Recordings.current(), queue, item);
+      long serial = Bridge.putting(recording, queue, item);
       return serial == 0 ? null : new Queues(queue, item, serial);
     } catch (VirtualMachineError noRoom) {
       return null;

@@ -27,6 +27,18 @@ public final class Runs {
     }
   }
 
+  /** Own code puts this on a queue, and may drain that within the same request. It is no scope. */
+  public static @Nullable Object queueing(@Nullable Object item) {
+    try {
+      if (RecordingCount.isAny && item instanceof Runnable) {
+        Bridge.queued(Recordings.current(), item);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // Its origin is then not known.
+    }
+    return null;
+  }
+
   /** The thread waits for connections. If it is a library's, it will serve anybody from now on. */
   public static void listening() {
     try {

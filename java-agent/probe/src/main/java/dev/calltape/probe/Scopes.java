@@ -58,7 +58,7 @@ public final class Scopes {
   private static void end(
       Object token, boolean hasSucceeded, @Nullable Object result, @Nullable Object thrown) {
     if (token == Givings.TOKEN) {
-      Bridge.given(Recordings.current(), thrown != null);
+      Bridge.given(Recordings.current(), !hasSucceeded);
     } else if (token instanceof Serving) {
       ((Serving) token).end(thrown);
     } else if (token instanceof Queues) {

@@ -14,7 +14,9 @@ public final class Served {
   /** The server works on a request, perhaps not for the first time. */
   public static @Nullable Object within(@Nullable Object request, int server) {
     try {
-      return request == null ? null : new Serving(Server.of(server), request).begin(true);
+      return request == null || isWebSocket(request, server)
+          ? null
+          : new Serving(Server.of(server), request).begin(true);
     } catch (VirtualMachineError noRoom) {
       return null;
     }
@@ -100,6 +102,11 @@ public final class Served {
     } catch (VirtualMachineError noRoom) {
       // As above.
     }
+  }
+
+  /** Reactor Netty takes its frames where it takes requests. */
+  private static boolean isWebSocket(Object request, int server) {
+    return server == Shared.SERVER_REACTOR && request.getClass().getName().contains("Websocket");
   }
 
   /** Whether a status is the last for its request, unlike 100 Continue. */

@@ -37,7 +37,7 @@ final class Server {
         .request("getRequest getMethod", "getRequest getRequestURI", "getRequest getHeader?")
         .answer("0", "1 getStatus");
     add(Shared.SERVER_UNDERTOW, "")
-        .request("getRequestMethod toString", "getRequestPath", "getRequestHeaders getFirst?")
+        .request("getRequestMethod toString", "getRequestURI", "getRequestHeaders getFirst?")
         .answer("", "getStatusCode");
     add(Shared.SERVER_VERTX, "response")
         .request("method name", "path", "getHeader?")
@@ -87,7 +87,11 @@ final class Server {
 
   /** Null for gRPC. */
   @Nullable String methodOf(Object request) {
-    return text(Accessors.read(request, method));
+    if (method.length == 0) {
+      return null;
+    }
+    String name = text(Accessors.read(request, method));
+    return name == null ? "HTTP" : name;
   }
 
   @Nullable String pathOf(Object request) {

@@ -32,17 +32,26 @@ final class Serving {
   /** Returns the token. */
   Object begin(boolean mayBeNew) {
     INNERMOST.set(this);
+    try {
+      turnToRequest(mayBeNew);
+    } catch (VirtualMachineError noRoom) {
+      // The end still has to undo what was done.
+    }
+    return this;
+  }
+
+  private void turnToRequest(boolean mayBeNew) {
     long current = RecordingCount.isAny ? Recordings.live() : 0;
     if (current == 0 && !anyKnown && !Recordings.mayStart(Shared.REQUEST)) {
-      return this;
+      return;
     }
     Object key = server == null ? request : server.keyOf(request);
     if (key == null) {
-      return this;
+      return;
     }
     long found = Bridge.goOnServing(current, key, request, Thread.currentThread());
     if (found == Shared.SERVED_HERE || (found == Shared.UNKNOWN_REQUEST && server == null)) {
-      return this;
+      return;
     }
     if (found != 0 && found != Shared.UNKNOWN_REQUEST) {
       Recordings.adopt(found);
@@ -52,15 +61,17 @@ final class Serving {
       if (mayBeNew && found == Shared.UNKNOWN_REQUEST && Recordings.mayStart(Shared.REQUEST)) {
         record(key);
       }
+    } else if (mayBeNew && found == Shared.UNKNOWN_REQUEST) {
+      anyKnown = true;
+      Bridge.passOver(key, true);
     }
-    return this;
   }
 
   private void record(Object key) {
     anyKnown = true;
     long recording = Recordings.start(Shared.REQUEST, null);
     if (recording == 0) {
-      Bridge.passOver(key);
+      Bridge.passOver(key, false);
     } else if (Bridge.enterRequest(recording, request)) {
       hasHandle = true;
     } else {

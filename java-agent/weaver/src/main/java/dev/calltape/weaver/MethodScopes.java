@@ -97,7 +97,7 @@ final class MethodScopes extends MethodVisitor {
   @Override
   public void visitInsn(int opcode) {
     if (within != null && opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
-      leave("leave", "", bodySlot);
+      leave("leave", method.desc.endsWith(")Z") ? "Z" : "", bodySlot);
     }
     super.visitInsn(opcode);
   }

@@ -33,6 +33,10 @@ final class TaskHooks {
   private final Set<String> lines = new LinkedHashSet<>();
 
   private final Set<String> runs = new LinkedHashSet<>();
+
+  /** On queues that do not block. */
+  private final Set<String> plainPuts = new LinkedHashSet<>();
+
   private boolean takesFromQueue;
   private boolean mayKeepTask;
 
@@ -48,12 +52,22 @@ final class TaskHooks {
     List<String> asked = Arrays.asList(options.hooks.split("\n", -1));
     boolean isOwn = asked.contains("own-tasks");
     List<Hook> hooks = new ArrayList<>();
+    List<Hook> puts = new ArrayList<>();
+    boolean drainsTasks = false;
     for (Method method : file.methods) {
       if ((isOwn || asked.contains("tasks")) && method.code != null && canHaveHooks(method)) {
-        for (String line : new TaskHooks(file, method, method.code, isOwn).find()) {
+        TaskHooks finder = new TaskHooks(file, method, method.code, isOwn);
+        for (String line : finder.find()) {
           hooks.add(new Hook(method.key() + ' ' + line, options));
         }
+        for (String call : finder.plainPuts) {
+          puts.add(new Hook(method.key() + ' ' + Hook.AROUND + call + " Runs.queueing argument", options));
+        }
+        drainsTasks |= finder.takesFromQueue && !finder.runs.isEmpty();
       }
+    }
+    if (drainsTasks) {
+      hooks.addAll(puts);
     }
     return hooks;
   }
@@ -104,13 +118,15 @@ final class TaskHooks {
     String verb = name.replace("First", "").replace("Last", "");
     boolean takes = TAKES.contains(verb) && !descriptor.endsWith("Z");
     takesFromQueue |= takes;
-    if (!isOwn || !owner.startsWith(CONCURRENT) || owner.contains("ConcurrentLinked")) {
-      return;
-    }
-    if (takes) {
-      lines.add(Hook.AROUND + name + descriptor + " Queues.taking receiver");
-    } else if (PUTS.contains(verb) && descriptor.startsWith("(L")) {
+    boolean puts = isOwn && PUTS.contains(verb) && descriptor.startsWith("(L");
+    if (!owner.startsWith(CONCURRENT) || owner.contains("ConcurrentLinked")) {
+      if (puts) {
+        plainPuts.add(name + descriptor);
+      }
+    } else if (puts) {
       lines.add(Hook.AROUND + name + descriptor + " Queues.putting receiver argument");
+    } else if (isOwn && takes) {
+      lines.add(Hook.AROUND + name + descriptor + " Queues.taking receiver");
     }
   }
 
