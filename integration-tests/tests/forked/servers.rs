@@ -28,6 +28,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(questions_go_by_path_and_status),
         Scenario::of(keep_takes_a_status_and_a_caught_exception),
         Scenario::of(a_start_method_has_the_request_that_it_runs_in),
+        Scenario::of(a_request_that_calls_two_start_methods_counts_once),
         Scenario::of(a_start_method_that_calltape_calls_itself_starts_nothing),
         Scenario::of(a_secret_in_a_path_is_hidden_in_the_requests_calls_too),
         Scenario::of(a_consumer_that_a_request_has_started_has_no_later_ones_work),
@@ -256,6 +257,14 @@ fn a_start_method_has_the_request_that_it_runs_in(jdk: &Jdk) {
     assert!(dumps.len() == 1 && !answers(&Tape::at(&dumps[0]).json("list --failed")).is_empty(), "{dumps:?}");
 }
 
+fn a_request_that_calls_two_start_methods_counts_once(jdk: &Jdk) {
+    let server = Server::start(jdk, "Jdk", &["methods=Orders.idOf,Orders.accept"]);
+    server.load(jdk, "4", "1");
+    let tape = server.stop();
+    assert_eq!(answers(&tape.json("list")).len(), 8);
+    assert_eq!(tape.json("summary")[0]["statuses"], serde_json::json!({ "200": 2, "404": 1, "500": 1 }));
+}
+
 fn a_start_method_that_calltape_calls_itself_starts_nothing(jdk: &Jdk) {
     let methods = "methods=**.Request.getHeader,**.Request.getRequestURI,OrderServlet.service";
     let server = Server::start(jdk, "Tomcat", &[methods]);
@@ -265,7 +274,6 @@ fn a_start_method_that_calltape_calls_itself_starts_nothing(jdk: &Jdk) {
     assert!(roots.iter().all(|root| root["args"][0]["text"] != "\"traceparent\""));
     roots.retain(|root| root["method"] == "service" && root["parent"].is_null());
     assert_eq!(answers(&roots), asked);
-    assert_eq!(tape.json("summary")[0]["statuses"], serde_json::json!({ "200": 2, "404": 1, "500": 1 }));
 }
 
 fn a_secret_in_a_path_is_hidden_in_the_requests_calls_too(jdk: &Jdk) {

@@ -16,8 +16,8 @@ public final class OwnQueue {
   }
 
   /**
-   * Nothing shows that the first bell is gone, nor that the set is no queue. The knock that it takes
-   * has waited since before.
+   * Nothing shows that the first bell is gone, nor that the set is no queue. The knock that it
+   * takes has waited since before.
    */
   static void ring(BlockingQueue<String> knocks) {
     knocks.add("knock");

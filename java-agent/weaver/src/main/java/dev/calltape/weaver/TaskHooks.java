@@ -61,7 +61,9 @@ final class TaskHooks {
           hooks.add(new Hook(method.key() + ' ' + line, options));
         }
         for (String call : finder.plainPuts) {
-          puts.add(new Hook(method.key() + ' ' + Hook.AROUND + call + " Runs.queueing argument", options));
+          puts.add(
+              new Hook(
+                  method.key() + ' ' + Hook.AROUND + call + " Runs.queueing argument", options));
         }
         drainsTasks |= finder.takesFromQueue && !finder.runs.isEmpty();
       }
