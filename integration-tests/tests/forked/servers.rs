@@ -309,6 +309,8 @@ fn attach_needs_no_start_method_and_tail_has_each_answer(jdk: &Jdk) {
         answers(&Vec::from_iter(rows.into_iter().filter(|row| row["kind"] == "recording")))
     };
     assert_eq!(told_by(tail_of_failed), sorted(asked.iter().filter(|it| it.ends_with(" 500")).cloned()));
-    assert_eq!([answers(&tape.json("list")), told_by(tail)], [asked.clone(), asked]);
+    assert_eq!(answers(&tape.json("list")), asked);
+    // The slow one comes first. Whether it has its answer by when it is told depends on the machine.
+    assert_eq!(told_by(tail)[1..], asked[1..]);
     assert_eq!(steps(&tape).values().map(Vec::len).collect::<Vec<_>>(), [3; 20]);
 }

@@ -119,7 +119,8 @@ extern "system" fn run<'a>(
 
 extern "system" fn queued<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task: Object<'a>) {
     let note = |it: &mut Handle| {
-        let recording = Some(&it.own.recording).filter(|it| it.depth() > 0)?;
+        let is_linked = it.is_giving();
+        let recording = Some(&it.own.recording).filter(|it| it.depth() > 0 && !is_linked)?;
         it.context.links.note_queued(env, task, recording.trunk());
         Some(())
     };
@@ -153,7 +154,7 @@ extern "system" fn putting<'a>(
     item: Object<'a>,
 ) -> i64 {
     // An executor's queue is followed by its tasks.
-    if handle.with(|it| it.givings.as_ref().is_some_and(|it| it.is_open())) == Some(true) {
+    if handle.with(|it| it.is_giving()) == Some(true) {
         return 0;
     }
     let mut trunk = None;

@@ -99,6 +99,10 @@ impl Handle {
         (is_branch || self.work == Work::Stray) && self.turn.is_none() && self.scope.is_some()
     }
 
+    pub fn is_giving(&self) -> bool {
+        self.givings.as_ref().is_some_and(|it| it.is_open())
+    }
+
     pub fn exchange(&mut self) -> Option<Arc<Exchange>> {
         let shared =
             self.turn.as_ref().and_then(|turn| turn.recording(&mut self.own).map(|it| it.state.exchange().cloned()));

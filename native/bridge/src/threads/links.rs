@@ -30,7 +30,7 @@ pub struct Links {
     /// By what stands for each in its server. One stays after its answer, so that it is not taken for new.
     pub requests: WeakTable<Arc<Exchange>>,
     pub queues: Queues,
-    /// Tasks that own code has put on a queue of any kind, each with the trunk that last did so.
+    /// Tasks that were put on a queue that does not block, each with the trunk that last did so.
     queued_tasks: WeakTable<RecordingId>,
 }
 

@@ -142,10 +142,14 @@ public final class HandOffs {
         id -> {
           shared.addListener(() -> work(id), MoreExecutors.directExecutor());
           listeners.release();
-          if (listeners.tryAcquire()) {
-            shared.set(id);
-          }
         });
+    // Within a request, the listeners that are not recorded would be calls of its own.
+    new Thread(
+            () -> {
+              listeners.acquireUninterruptibly();
+              shared.set(0);
+            })
+        .start();
 
     AnnotationConfigApplicationContext spring = new AnnotationConfigApplicationContext();
     ThreadPoolTaskExecutor decorated = new ThreadPoolTaskExecutor();

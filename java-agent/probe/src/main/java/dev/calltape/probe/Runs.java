@@ -27,7 +27,7 @@ public final class Runs {
     }
   }
 
-  /** Own code puts this on a queue, and may drain that within the same request. It is no scope. */
+  /** A class puts this on a queue, and may drain that within the same request. It is no scope. */
   public static @Nullable Object queueing(@Nullable Object item) {
     try {
       if (RecordingCount.isAny && item instanceof Runnable) {

@@ -120,12 +120,12 @@ final class TaskHooks {
     String verb = name.replace("First", "").replace("Last", "");
     boolean takes = TAKES.contains(verb) && !descriptor.endsWith("Z");
     takesFromQueue |= takes;
-    boolean puts = isOwn && PUTS.contains(verb) && descriptor.startsWith("(L");
+    boolean puts = PUTS.contains(verb) && descriptor.startsWith("(L");
     if (!owner.startsWith(CONCURRENT) || owner.contains("ConcurrentLinked")) {
       if (puts) {
         plainPuts.add(name + descriptor);
       }
-    } else if (puts) {
+    } else if (isOwn && puts) {
       lines.add(Hook.AROUND + name + descriptor + " Queues.putting receiver argument");
     } else if (isOwn && takes) {
       lines.add(Hook.AROUND + name + descriptor + " Queues.taking receiver");
