@@ -23,6 +23,7 @@ fn main() {
             trial(&system, a_killed_jvm_is_recovered_and_its_tape_set_aside),
             trial(&system, a_tape_is_followed_while_it_is_trimmed),
             trial(&system, a_tape_that_is_held_open_goes_on),
+            trial(&system, a_builds_flags_can_be_put_in_quotes),
             trial(&system, a_tape_in_memory_is_dumped),
             trial(&system, a_tape_that_is_moved_goes_on).with_ignored_flag(is_under_wine),
             trial(&system, a_jvm_is_attached_and_detached_twice).with_ignored_flag(is_under_qemu),
@@ -163,4 +164,11 @@ fn a_script_is_run_by_its_bare_name(place: &Place) {
     let finished = Finished::of(&mut place.command("run --file run.tape -- ./gradlew"));
     assert_eq!(finished.status.code(), Some(3), "{}", finished.stderr);
     assert_eq!(place.json("list run.tape")[0]["class"], "programs.calls.Basics");
+}
+
+/// Surefire refuses a line in which a backslash comes before a closing quote.
+fn a_builds_flags_can_be_put_in_quotes(place: &Place) {
+    let mut prepare = place.command("forks prepare --agent=agent.jar --tapes=tapes --last-failed=failed --tests --");
+    let flags = Finished::of(&mut prepare).text();
+    assert!(flags.contains("-Dcalltape.file=") && !flags.split('\0').any(|flag| flag.ends_with('\\')), "{flags}");
 }

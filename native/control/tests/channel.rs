@@ -97,7 +97,9 @@ fn nothing_reaches_the_handler_without_the_token_or_in_a_bad_frame() {
 fn a_port_that_is_taken_is_named_and_a_closed_one_is_free_at_once() {
     let (server, target, agent) = listening();
     let again = || Server::tcp(&target.to_string(), token(), agent.clone());
-    assert_eq!(again().err().unwrap(), format!("cannot listen on {target} (Address already in use)"));
+    let reason = std::net::TcpListener::bind(target.to_string()).unwrap_err().to_string();
+    let reason = reason.split(" (os error").next().unwrap();
+    assert_eq!(again().err().unwrap(), format!("cannot listen on {target} ({reason})"));
     server.close();
     let _again = again().unwrap();
     assert!(ask(&target, &Request::Status).is_ok());

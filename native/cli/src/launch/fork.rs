@@ -1,7 +1,7 @@
 //! The options of a JVM that a build or `calltape test` starts.
 
 use std::collections::BTreeMap;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 
 use calltape_options::{OptionSpec, Options};
 use calltape_system::PATH_SEPARATOR;
@@ -23,7 +23,7 @@ impl ForkOptions {
             options.0.insert(name, value);
         }
         // The option gives `%` a meaning.
-        options.default_to("file", &format!("{}{MAIN_SEPARATOR}", tapes.to_string_lossy().replace('%', "%%")));
+        options.default_to("file", &Self::folder(&tapes.to_string_lossy().replace('%', "%%")));
         if runs_tests {
             options.default_to("tests", "true");
             options.default_to("keep-tapes", "failed");
@@ -33,6 +33,11 @@ impl ForkOptions {
             options.default_to("max-size", SIZE_BOUND);
         }
         options
+    }
+
+    /// As `file` takes one. A backslash at its end would escape the quote that a build tool puts around it.
+    pub fn folder(path: &str) -> String {
+        format!("{}/", path.trim_end_matches(std::path::is_separator))
     }
 
     pub fn flags(&self) -> impl Iterator<Item = String> {

@@ -2,7 +2,6 @@ mod maven;
 mod report;
 
 use std::ffi::OsString;
-use std::path::MAIN_SEPARATOR;
 
 use anyhow::{Result, bail};
 use calltape_control::RunEntry;
@@ -98,7 +97,7 @@ impl Test {
         let given =
             self.options.with_whole_paths()?.into_iter().filter(|(spec, it)| spec.is_switch() || !it.is_empty());
         let given = given.map(|(spec, value)| match spec.name {
-            "file" if !value.ends_with(".tape") => (spec.name.to_owned(), format!("{value}{MAIN_SEPARATOR}")),
+            "file" if !value.ends_with(".tape") => (spec.name.to_owned(), ForkOptions::folder(&value)),
             name => (name.to_owned(), value),
         });
         Ok([("quiet".to_owned(), "true".to_owned())].into_iter().chain(given).collect())

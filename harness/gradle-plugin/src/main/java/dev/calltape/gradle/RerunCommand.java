@@ -54,6 +54,6 @@ final class RerunCommand {
     }
     // With a project's directory, Gradle takes that for the current one.
     boolean isHere = start.getProjectDir() == null && root.equals(start.getCurrentDir());
-    return isHere ? "./gradlew" : wrapper.getPath();
+    return (isHere ? new File(".", "gradlew") : wrapper).getPath();
   }
 }

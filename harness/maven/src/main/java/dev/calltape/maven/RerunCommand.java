@@ -34,7 +34,8 @@ final class RerunCommand {
     File wrapper = new File(request.getMultiModuleProjectDirectory(), "mvnw");
     String home = System.getProperty("maven.home");
     if (wrapper.canExecute()) {
-      words.add(isSame(wrapper, new File("mvnw")) ? "./mvnw" : wrapper.getAbsolutePath());
+      File here = new File(".", "mvnw");
+      words.add(isSame(wrapper, here) ? here.getPath() : wrapper.getAbsolutePath());
     } else {
       words.add(home == null ? "mvn" : new File(home, "bin/mvn").getPath());
     }
