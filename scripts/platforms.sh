@@ -33,11 +33,11 @@ provide_zig() {
     fail "zig is missing, and pip cannot install it"
 }
 
-# The standard library is built too where conda-forge has none.
+# The standard library is built too where conda-forge has none. A change of RUSTC_BOOTSTRAP would have all macros built anew.
 cross_cargo() {
   local command=$1 std=()
   [[ $* != *-musl* && $* != *windows-gnu* ]] || std=(-Zbuild-std=std,panic_unwind)
-  PATH=$tools/rust-$cross_rust/bin:$tools/zig/bin:$PATH RUSTC_BOOTSTRAP=${std:+1} CARGO_TARGET_DIR=target/platforms \
+  PATH=$tools/rust-$cross_rust/bin:$tools/zig/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=target/platforms \
     CARGO_TARGET_X86_64_UNKNOWN_LINUX_MUSL_RUSTFLAGS=-Ctarget-feature=-crt-static \
     cargo "$command" --locked ${std[@]+"${std[@]}"} "${@:2}"
 }
