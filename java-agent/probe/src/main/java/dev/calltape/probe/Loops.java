@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>So it holds no object that the method's frame would not hold in the interpreter. Compiled code
  * may drop a local sooner.
  *
- * <p>What a cut loop calls in each pass is short, so that C2 inlines it. The rest stays out of
- * line.
+ * <p>{@link LoopSteps} has what a cut loop does in each pass. All that is here stays out of line.
  */
 final class Loops {
   /** A loop of ten iterations begins eleven passes, of which the last only tests its condition. */
@@ -34,9 +33,9 @@ final class Loops {
   /** A store's stamp has its instruction in the low 16 bits, then this, and then its pass. */
   private static final long IS_REF = 1 << 16;
 
-  private static final long ONE_PASS = IS_REF << 1;
+  static final long ONE_PASS = IS_REF << 1;
 
-  private final int token;
+  final int token;
   private final int method;
   private final int slots;
 
@@ -46,26 +45,26 @@ final class Loops {
   private int passesInNest;
 
   /** The instructions of the loop that is cut. */
-  private int first = NONE;
+  int first = NONE;
 
-  private int last = NONE;
+  int last = NONE;
 
   /** Its slots from this one on hold nothing of the pass before. */
   private int carried;
 
   /** The passes that have been left out, as a stamp has them. */
-  private long pass;
+  long pass;
 
   /** Where the way goes on after the latest probe in it. */
-  private int next;
+  int next;
 
   /** For each slot, the stamp of its last store or zero, and then the number that it stored. */
-  private long[] stores = NO_STORES;
+  long[] stores = NO_STORES;
 
   private @Nullable Object[] refs = NO_REFS;
 
   /** No slot from this one on holds an object. */
-  private int slotsWithRefs;
+  int slotsWithRefs;
 
   private Loops(int token, int method, int levels, int slots) {
     this.token = token;
@@ -84,22 +83,8 @@ final class Loops {
     }
   }
 
-  void pass(int start, int end, int level, int carriedSlots) {
-    if (start == first) {
-      pass += ONE_PASS;
-      next = start;
-      if (slotsWithRefs > carriedSlots) {
-        forgetRefsFrom(carriedSlots);
-      }
-    } else if (isCut(start)) {
-      next = start;
-    } else {
-      keptPass(start, end, level, carriedSlots);
-    }
-  }
-
   @DontInline
-  private void keptPass(int start, int end, int level, int carriedSlots) {
+  void keptPass(int start, int end, int level, int carriedSlots) {
     leave();
     int passes = open[2 * level] == start ? open[2 * level + 1] + 1 : 1;
     open[2 * level] = start;
@@ -113,52 +98,28 @@ final class Loops {
     }
   }
 
-  /** Also in a loop that is cut, since the calls that it makes may be recorded. */
-  void place(int instruction) {
-    if (isCut(instruction)) {
-      next = instruction;
-      StepEvents.writePlace(token, instruction);
-    } else {
-      returns(instruction);
-    }
+  @DontInline
+  static void returns(Object state, int instruction) {
+    Loops loops = (Loops) state;
+    loops.leave();
+    StepEvents.writePlace(loops.token, instruction);
   }
 
   @DontInline
-  void returns(int instruction) {
-    leave();
-    StepEvents.writePlace(token, instruction);
-  }
-
-  void step(int kind, int instruction, int after) {
-    if (isCut(instruction)) {
-      next = after;
-    } else {
-      keptStep(kind, instruction);
-    }
-  }
-
-  @DontInline
-  private void keptStep(int kind, int instruction) {
+  void keptStep(int kind, int instruction) {
     leave();
     StepEvents.step(token, kind, instruction);
   }
 
-  void value(int instruction, int slot, long number) {
-    if (!isCut(instruction)) {
-      keptValue(instruction, number, null);
-      return;
-    }
-    next = instruction + 1;
-    long[] kept = stores;
-    if (slot >= 0 && 2 * slot + 1 < kept.length) {
-      kept[2 * slot + 1] = number;
-      kept[2 * slot] = pass | instruction;
-    }
+  /** This takes the cast too, which C1 would profile at each probe. */
+  @DontInline
+  static void value(Object state, int instruction, int slot, @Nullable Object ref) {
+    ((Loops) state).value(instruction, slot, ref);
   }
 
-  @DontInline
+  @ForceInline
   @SuppressWarnings("ReferenceEquality")
-  void value(int instruction, int slot, @Nullable Object ref) {
+  private void value(int instruction, int slot, @Nullable Object ref) {
     if (!isLeftOut(instruction, instruction + 1)) {
       StepEvents.value(token, method, STEP_VALUE, instruction, 0, ref);
     } else if (slot >= 0 && slot < refs.length) {
@@ -172,16 +133,22 @@ final class Loops {
   }
 
   @DontInline
-  private void keptValue(int instruction, long number, @Nullable Object ref) {
+  void keptValue(int instruction, long number) {
     leave();
-    StepEvents.value(token, method, STEP_VALUE, instruction, number, ref);
+    StepEvents.value(token, method, STEP_VALUE, instruction, number, null);
   }
 
   @DontInline
-  void valueBeside(
-      int instruction, long number, @Nullable Object ref, @Nullable Object other, int index) {
-    if (!isLeftOut(instruction, instruction + 1)) {
-      StepEvents.valueBeside(token, method, instruction, number, ref, other, index);
+  static void valueBeside(
+      Object state,
+      int instruction,
+      long number,
+      @Nullable Object ref,
+      @Nullable Object other,
+      int index) {
+    Loops loops = (Loops) state;
+    if (!loops.isLeftOut(instruction, instruction + 1)) {
+      StepEvents.valueBeside(loops.token, loops.method, instruction, number, ref, other, index);
     }
   }
 
@@ -207,13 +174,8 @@ final class Loops {
     forgetRefsFrom(0);
   }
 
-  @ForceInline
-  private boolean isCut(int instruction) {
-    return instruction <= last && instruction >= first;
-  }
-
   private boolean isLeftOut(int instruction, int after) {
-    if (isCut(instruction)) {
+    if (instruction <= last && instruction >= first) {
       next = after;
       return true;
     }
@@ -240,7 +202,7 @@ final class Loops {
     }
   }
 
-  private void forgetRefsFrom(int slot) {
+  void forgetRefsFrom(int slot) {
     while (slotsWithRefs > slot) {
       refs[--slotsWithRefs] = null;
     }
