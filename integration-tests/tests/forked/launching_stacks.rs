@@ -8,10 +8,10 @@ use calltape_integration_tests::{Finished, Jdk, Program, Scenario, built};
 pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::core(run_scales_the_default_stack),
-        Scenario::core(run_scales_a_stack_size_that_is_given),
+        Scenario::of(run_scales_a_stack_size_that_is_given),
         Scenario::of(a_factor_of_one_leaves_the_stack_as_it_is),
-        Scenario::core(run_scales_the_stack_of_a_scripts_jvm).since(9),
-        Scenario::core(run_scales_a_stack_size_in_an_argument_file).since(9),
+        Scenario::of(run_scales_the_stack_of_a_scripts_jvm).since(9),
+        Scenario::of(run_scales_a_stack_size_in_an_argument_file).since(9),
     ]
 }
 
