@@ -145,6 +145,15 @@ fn opentelemetry_reads_a_large_export_in_parts_that_a_collector_takes(jdk: &Jdk)
     let spans = files.iter().flat_map(|file| consume(&["otlp", text(file)]).as_array().unwrap().clone());
     let ids: HashSet<_> = spans.map(|span| span["span"].to_string()).collect();
     assert_eq!(ids.len(), 1 + 3000);
+
+    let (second, exists) = (text(files[1]), |file: &str| std::fs::exists(file).unwrap());
+    tape.run(&format!("export --out {first} --call 1.2")).text();
+    assert!(exists(&first) && !exists(second), "a part of the earlier export is left");
+    std::fs::write(second, "my notes").unwrap();
+    let refused = tape.run(&format!("export --out {first}"));
+    assert!(refused.stderr.contains("is no part of an earlier export"));
+    tape.run(&format!("export --out {first} --call 1.2")).text();
+    assert_eq!(std::fs::read_to_string(second).unwrap(), "my notes");
 }
 
 fn the_official_mcp_client_gets_bounded_answers(jdk: &Jdk) {

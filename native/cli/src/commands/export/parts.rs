@@ -1,6 +1,7 @@
 //! Spreads OpenTelemetry's spans over files that a collector takes in one request each.
 
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use calltape_control::WholeFile;
@@ -9,6 +10,8 @@ use crate::out_file::{OutFile, ensure_is_no_evidence};
 
 /// A collector takes 20 MiB unless it is told otherwise.
 const MAX_BYTES: usize = 16 << 20;
+/// The name of the instrumentation scope as protobuf has it, near the start of each export.
+const SCOPE: &[u8] = b"\x0a\x08calltape";
 
 /// Each write is a whole message, and stays in one file.
 pub(super) struct Parts<'a> {
@@ -22,23 +25,35 @@ impl<'a> Parts<'a> {
         Parts { inputs, files: vec![(path.to_owned(), first)], bytes_in_last: 0 }
     }
 
-    /// Returns their paths.
+    /// Returns their paths. Later parts of an earlier export are deleted, or they would be sent with these.
     pub fn finish(self) -> anyhow::Result<Vec<PathBuf>> {
+        let later = (self.files.len() + 1..).map(|number| self.path_of(number));
+        let stale: Vec<_> = later.take_while(|path| is_exported(path)).collect();
         let finish = |(path, file): (PathBuf, WholeFile)| {
             ensure_is_no_evidence(&path, self.inputs)?;
             file.finish_replacing()?;
             Ok(path)
         };
-        self.files.into_iter().map(finish).collect()
+        let paths = self.files.into_iter().map(finish).collect::<anyhow::Result<_>>()?;
+        stale.iter().try_for_each(fs::remove_file)?;
+        Ok(paths)
     }
 
-    /// `spans.otlp` goes on in `spans-2.otlp`.
-    fn add_file(&mut self) -> io::Result<()> {
+    /// `spans.otlp` goes on in `spans.part2.otlp`.
+    fn path_of(&self, number: usize) -> PathBuf {
         let first = &self.files[0].0;
         let mut name = first.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{}", self.files.len() + 1));
+        name.push(format!(".part{number}"));
         first.extension().into_iter().for_each(|extension| name.extend([".".as_ref(), extension]));
-        let path = first.with_file_name(name);
+        first.with_file_name(name)
+    }
+
+    fn add_file(&mut self) -> io::Result<()> {
+        let path = self.path_of(self.files.len() + 1);
+        if path.symlink_metadata().is_ok() && !is_exported(&path) {
+            let problem = "is needed too, and is no part of an earlier export; choose another name";
+            return Err(io::Error::other(format!("{} {problem}", path.display())));
+        }
         match OutFile::open(&path, self.inputs) {
             Ok(OutFile::Whole(file)) => self.files.push((path, file)),
             Ok(_) => return Err(io::Error::other(format!("{} is no file", path.display()))),
@@ -47,6 +62,13 @@ impl<'a> Parts<'a> {
         self.bytes_in_last = 0;
         Ok(())
     }
+}
+
+fn is_exported(path: &Path) -> bool {
+    let mut start = Vec::new();
+    path.symlink_metadata().is_ok_and(|it| it.is_file())
+        && File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok()
+        && start.windows(SCOPE.len()).any(|it| it == SCOPE)
 }
 
 impl Write for Parts<'_> {

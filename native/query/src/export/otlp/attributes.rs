@@ -19,13 +19,10 @@ fn attribute(key: &str, value: Value) -> KeyValue {
     KeyValue { key: key.to_owned(), value: Some(AnyValue { value: Some(value) }), ..KeyValue::default() }
 }
 
-/// By OpenTelemetry's conventions for a server. A span that `is_named` by it stands for the request alone, and lasts until its answer.
-pub(super) fn describe_request(span: &mut Span, request: &Served, is_named: bool) {
-    span.kind = SpanKind::Server.into();
-    if is_named {
-        span.name = request.title();
-        span.end_time_unix_nano = span.start_time_unix_nano.saturating_add(request.answered_after_ns);
-    }
+/// By OpenTelemetry's conventions for a server. The span lasts until the answer.
+pub(super) fn describe_request(span: &mut Span, request: &Served) {
+    (span.kind, span.name) = (SpanKind::Server.into(), request.title());
+    span.end_time_unix_nano = span.start_time_unix_nano.saturating_add(request.answered_after_ns);
     let is_answered = request.status > 0;
     if request.is_grpc() {
         span.attributes

@@ -5,8 +5,9 @@ mod traces;
 
 use std::io::{self, Write};
 
-use calltape_format::CallId;
+use calltape_format::definition::Served;
 use calltape_format::value::Value;
+use calltape_format::{CallId, RecordingId};
 use opentelemetry_proto::tonic::collector::trace::v1::ExportTraceServiceRequest;
 use opentelemetry_proto::tonic::common::v1::InstrumentationScope;
 use opentelemetry_proto::tonic::resource::v1::Resource;
@@ -14,7 +15,7 @@ use opentelemetry_proto::tonic::trace::v1::span::{Event, Link, SpanKind};
 use opentelemetry_proto::tonic::trace::v1::status::StatusCode;
 use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status};
 use prost::Message;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use traces::{Sent, Traces};
 
 use super::Exporter;
@@ -47,6 +48,8 @@ struct Writer<'a, W> {
     is_landmark: MethodTable<bool>,
     /// By id.
     open: FxHashMap<u64, Span>,
+    /// The requests that ran start methods and have their span, each by its first recording.
+    requests: FxHashSet<u64>,
     batch: Vec<Span>,
     batch_bytes: usize,
     calls: u64,
@@ -64,6 +67,7 @@ impl<W: Write> Exporter for Spans<W> {
             jdbc: Jdbc::new(definitions),
             is_landmark: MethodTable::new(definitions, |method| is_own(method) || is_transaction_step(method)),
             open: FxHashMap::default(),
+            requests: FxHashSet::default(),
             batch: Vec::new(),
             batch_bytes: 0,
             calls: 0,
@@ -118,12 +122,10 @@ impl<W: Write> Writer<'_, W> {
         let parent = served.map_or(std::mem::replace(&mut track.top().note, id), |context| context.span);
         let arguments: Vec<_> =
             at.values().skip(method.enters_with_receiver().into()).map(|it| self.text(&it)).collect();
+        let root = self.scope.links.root_of(call.recording);
+        let first_of_request = definitions.served.get(&root).map_or(root, |it| RecordingId(it.first_recording));
         let mut span = Span {
-            trace_id: self
-                .traces
-                .trace_of(call.recording, self.scope.links.root_of(call.recording))
-                .to_be_bytes()
-                .into(),
+            trace_id: self.traces.trace_of(call.recording, first_of_request).to_be_bytes().into(),
             span_id: id.to_be_bytes().into(),
             parent_span_id: if parent == 0 { Vec::new() } else { parent.to_be_bytes().into() },
             name: definitions.spans.get(&call).map_or_else(|| method_name(method, definitions), span::label),
@@ -138,11 +140,28 @@ impl<W: Write> Writer<'_, W> {
             ],
             ..Span::default()
         };
-        if let Some(request) = served::by(definitions, call) {
-            attributes::describe_request(&mut span, request, is_synthetic(method));
+        match served::by(definitions, call) {
+            Some(request) if is_synthetic(method) => attributes::describe_request(&mut span, request),
+            Some(request) => self.put_under_request(&mut span, request),
+            None => {}
         }
         span.attributes.extend(at.is_late().then(|| attributes::text("calltape.late", "true")));
         self.open.insert(id, span);
+    }
+
+    /// One request may run several start methods, so it gets a span of its own, which begins with the first.
+    fn put_under_request(&mut self, call: &mut Span, request: &Served) {
+        let span_id = Vec::from(self.traces.id((request.first_recording, "served")).to_be_bytes());
+        let parent_span_id = std::mem::replace(&mut call.parent_span_id, span_id.clone());
+        call.kind = SpanKind::Internal.into();
+        if self.requests.insert(request.first_recording) {
+            let first = self.reader.recording(RecordingId(request.first_recording)).ok().flatten();
+            let start_time_unix_nano = first.map_or(call.start_time_unix_nano, |it| self.unix_ns(it.start_ns()));
+            let trace_id = call.trace_id.clone();
+            let mut span = Span { trace_id, span_id, parent_span_id, start_time_unix_nano, ..Span::default() };
+            attributes::describe_request(&mut span, request);
+            self.add(span);
+        }
     }
 
     #[cold]
