@@ -56,10 +56,9 @@ export const packageOf = (type: string) => type.slice(0, Math.max(0, type.lastIn
 /** Such as `Cart.add`; for a test or block, its label. */
 export function nameOf(call: CallRow): string {
   if (call.span) return call.method;
-  if (call.target === "request ") return call.method + call.outcome.replace(/ (after|threw) .*/s, "");
-  if (call.target === "new " || call.target === "task ") return call.target + call.method;
-  // A start method has the request that it ran in before its target.
-  return `${/^\[.*?( → \w+| \(no answer\))\] /.exec(call.target)?.[0] ?? ""}${simpleName(call.class)}.${call.method}`;
+  if (call.is_work) return call.request ?? call.target + call.method;
+  const name = call.target === "new " ? `new ${call.method}` : `${simpleName(call.class)}.${call.method}`;
+  return call.request === null ? name : `[${call.request}] ${name}`;
 }
 
 export function textOf(row: Row): string {

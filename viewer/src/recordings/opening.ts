@@ -8,8 +8,8 @@ import type { CallRow, ListRow } from "../server/answers";
 import { tapeOf } from "../server/tapes";
 import { useAnswer } from "../server/useAnswer";
 
-const isFailedTestOrRequest = ({ span, target, ending }: CallRow) =>
-  ending === "threw" && (span === null ? target === "request " : span !== "block");
+const isFailedTestOrRequest = ({ span, request, is_work, ending }: CallRow) =>
+  ending === "threw" && (span === null ? is_work && request !== null : span !== "block");
 
 /** Shows the tree, unless the view is a report on the selected one. */
 export function opening({ call, is_inner }: ListRow): Place {

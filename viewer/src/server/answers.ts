@@ -111,7 +111,15 @@ arose_in: number | null,
  */
 lack: string | null, gaps: Gaps, };
 
-export type CallRow = { id: string, class: string, target: string, method: string, arguments: string, outcome: string, ending: Ending, own: boolean, span: string | null, sql: string | null,
+export type CallRow = { id: string, class: string, target: string, method: string, arguments: string, outcome: string, ending: Ending, own: boolean, span: string | null,
+/**
+ * The one that it serves, such as `GET /orders/7 → 404`.
+ */
+request: string | null,
+/**
+ * It is no call of a method, but stands for that request or for a task of unknown origin.
+ */
+is_work: boolean, sql: string | null,
 /**
  * How it came to run under a call of another recording.
  */

@@ -10,7 +10,7 @@ use crate::questions::throwers::keys_of;
 use crate::render::{self, CallText, Ending, Renderer};
 use crate::tree::definitions::landmark::is_own;
 use crate::tree::definitions::site;
-use crate::{Call, Children, Crossing, Item, Mark, Reader, Weight, lock_waits_text, span};
+use crate::{Call, Children, Crossing, Item, Mark, Reader, Weight, lock_waits_text, served, span};
 
 #[derive(Serialize, TS)]
 pub struct Row {
@@ -78,6 +78,10 @@ pub struct CallRow {
     pub ending: Ending,
     pub own: bool,
     pub span: Option<&'static str>,
+    /// The one that it serves, such as `GET /orders/7 → 404`.
+    pub request: Option<String>,
+    /// It is no call of a method, but stands for that request or for a task of unknown origin.
+    pub is_work: bool,
     pub sql: Option<String>,
     /// How it came to run under a call of another recording.
     pub crossing: Option<Arrival>,
@@ -150,6 +154,8 @@ impl CallRow {
             ending,
             own: is_own(call.method(definitions)),
             span: call.span(definitions).map(span::kind),
+            request: call.served(definitions).map(served::text),
+            is_work: served::is_work(call.method(definitions), call.served(definitions)),
             sql: None,
             crossing: reader.crossing(call, shown_under)?.map(arrive).transpose()?,
             waits: lock_waits_text(&reader.lock_waits_of(call)?),

@@ -37,6 +37,18 @@ impl<T> Rows<T> {
         self.rows.extend(rows);
         self.total += total;
     }
+
+    /// Keeps the first `limit` of both, in the order of this key.
+    pub(crate) fn merge<K: Ord>(&mut self, other: Self, limit: usize, key: impl Fn(&T) -> K) {
+        self.total += other.total;
+        keep_first(&mut self.rows, other.rows, limit, key);
+    }
+}
+
+pub(crate) fn keep_first<T, K: Ord>(rows: &mut Vec<T>, others: Vec<T>, limit: usize, key: impl Fn(&T) -> K) {
+    rows.extend(others);
+    rows.sort_by_key(key);
+    rows.truncate(limit);
 }
 
 impl<T> Default for Answer<T> {

@@ -4,15 +4,15 @@ use std::io;
 
 use calltape_format::CallId;
 use calltape_format::definition::{Span, SpanKind, SpanOutcome};
-use calltape_format::value::{ExceptionParts, Scalar, Value};
+use calltape_format::value::Value;
 
+use super::causes::{causes, parts_of};
 use crate::render::Renderer;
 use crate::text::{on_one_line, shortened, simple_name};
 use crate::{Outcome, Reader};
 
 const LONGEST_TITLE: usize = 400;
 const LONGEST_MESSAGE: usize = 300;
-const MOST_CAUSES: usize = 100;
 
 pub struct Failure {
     pub call: CallId,
@@ -43,7 +43,7 @@ pub(super) fn reason(reader: &Reader, id: CallId) -> io::Result<Option<String>> 
         _ => return Ok(reader.definitions().spans.get(&id).and_then(|span| span.jvm_end().text()).map(String::from)),
     };
     let text = |exception| describe(exception, Renderer(reader.definitions()));
-    let root = cause_of(&thrown).and_then(|cause| with_causes(cause).last());
+    let root = causes(&thrown).last();
     Ok(Some(text(&thrown) + &root.map(|root| format!(", caused by {}", text(root))).unwrap_or_default()))
 }
 
@@ -58,17 +58,4 @@ fn describe(exception: &Value, renderer: Renderer<'_>) -> String {
         }
         _ => class + &parts.and_then(|parts| renderer.fields_of_message(&parts)).unwrap_or_default(),
     }
-}
-
-pub(super) fn parts_of(exception: &Value) -> Option<ExceptionParts<'_>> {
-    if let Value::Object(object) = exception { object.as_exception() } else { None }
-}
-
-/// The outermost first.
-pub(super) fn with_causes(exception: &Value) -> impl Iterator<Item = &Value> {
-    std::iter::successors(Some(exception), |it| cause_of(it)).take(MOST_CAUSES)
-}
-
-fn cause_of(exception: &Value) -> Option<&Value> {
-    Some(parts_of(exception)?.cause).filter(|cause| **cause != Value::Scalar(Scalar::Null))
 }

@@ -6,6 +6,7 @@ pub mod activity;
 mod answer;
 mod before;
 pub mod cause;
+mod causes;
 pub mod choice;
 pub mod diff;
 pub mod episodes;

@@ -201,12 +201,15 @@ impl Tail {
 
     /// The filter, and with it the fresh branches of the trunks that it names.
     fn filter_with_branches(&self, reader: &Reader, fresh: &[Fresh]) -> io::Result<Filter> {
+        if !self.filter.names_trees() {
+            return Ok(self.filter.clone());
+        }
         let (mut filter, scope) = (self.filter.clone(), TopCalls::new(reader, &self.filter)?.scope);
         let is_named = |trunk: RecordingId| {
             scope.has_recording(trunk)
                 && scope.tops.as_ref().is_none_or(|tops| tops.contains(&CallId { recording: trunk, number: 1 }))
         };
-        let branches = fresh.iter().map(|it| it.recording.last()).filter(|_| self.filter.names_trees());
+        let branches = fresh.iter().map(|it| it.recording.last());
         filter.served.extend(branches.filter(|run| run.branch_of.is_some_and(is_named)).map(|run| run.recording));
         Ok(filter)
     }

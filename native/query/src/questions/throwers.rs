@@ -6,7 +6,7 @@ use calltape_format::CallId;
 use calltape_format::value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::failures::{parts_of, with_causes};
+use super::causes::{causes, parts_of};
 use crate::render::Renderer;
 use crate::tree::calls::OwnEvent;
 use crate::tree::definitions::MethodTable;
@@ -65,7 +65,7 @@ impl Visitor for LastThrow {
 
 /// Of an exception and of its causes.
 pub(crate) fn keys_of(exception: &Value) -> Vec<u64> {
-    with_causes(exception).map(exception_key).collect()
+    std::iter::once(exception).chain(causes(exception)).map(exception_key).collect()
 }
 
 /// As [`throwers_from`], but without a search aside of the way.

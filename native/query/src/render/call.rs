@@ -10,7 +10,6 @@ use ts_rs::TS;
 use super::names::class_name;
 use super::{Detail, Renderer, counts};
 use crate::text::{duration, plural, printable, simple_name};
-use crate::tree::definitions::landmark::is_synthetic;
 use crate::tree::definitions::site;
 use crate::{Argument, Call, Crossing, CustomEvent, Mark, Outcome, Passage, Queued, Thread, served, span};
 
@@ -69,7 +68,7 @@ impl CallText {
         }
         let (renderer, method) = (Renderer(definitions), call.method(definitions));
         let request = call.served(definitions);
-        if is_synthetic(method) && (request.is_some() || served::is_stray(method)) {
+        if served::is_work(method, request) {
             return Self::of_work(request, call, definitions, style);
         }
         let (receiver, arguments) = call.inputs(definitions);

@@ -1,6 +1,5 @@
 //! One row for each throw, however many calls it passed through.
 
-mod causes;
 mod expecting;
 mod fate;
 mod readers;

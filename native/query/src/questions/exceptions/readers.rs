@@ -8,8 +8,8 @@ use calltape_format::value::Value;
 use calltape_format::{CallId, SiteId};
 use rustc_hash::FxHashMap;
 
-use super::causes::{cause, is_task_wrapper};
 use super::story::{Instant, Story};
+use crate::questions::causes::{cause, is_task_wrapper};
 use crate::tree::events::{At, exception_key};
 use crate::tree::scan::{Exit, Thrown, Track, Visitor, scan};
 use crate::tree::selection::Scope;

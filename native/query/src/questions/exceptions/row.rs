@@ -7,10 +7,10 @@ use calltape_format::value::Value;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::causes::causes;
 use super::fate::{End, rank};
 use super::story::Story;
 use super::{Expectation, Fate};
+use crate::questions::causes::causes;
 use crate::render::{Detail, Renderer};
 use crate::tree::definitions::site;
 use crate::{CallBrief, Likeness, Ordered, Reader};

@@ -11,9 +11,9 @@ use calltape_format::value::Value;
 use calltape_format::{CallId, RecordingId, SiteId};
 
 use super::Fate;
-use super::causes::cause;
 use super::fate::End;
 use crate::Reader;
+use crate::questions::causes::cause;
 use crate::tree::definitions::method;
 use crate::tree::events::exception_key;
 use crate::tree::links::Links;

@@ -11,13 +11,13 @@ use calltape_format::{CallId, RecordingId, SiteId, Step, StepKind};
 use lru::LruCache;
 use rustc_hash::FxHashMap;
 
-use super::causes::{cause, causes, is_task_wrapper};
 use super::expecting::{Taker, by_test};
 use super::fate::{End, rank};
 use super::readers::{Read, Reading, first_reads};
 use super::story::{Instant, Story, join};
 use super::{ExceptionRow, Expectation, Fate};
 use crate::questions::Varied;
+use crate::questions::causes::{cause, causes, is_task_wrapper};
 use crate::render::Renderer;
 use crate::tree::definitions::MethodTable;
 use crate::tree::definitions::landmark::is_own;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Summary;
+use crate::questions::answer::keep_first;
 use crate::questions::findings::{Finding, firsts_of_kinds_first};
 use crate::questions::sql::Totals;
 use crate::questions::varied::rank_together;
@@ -35,10 +36,9 @@ impl Summary {
         self.exceptions.append(other.exceptions);
         rank_together(&mut self.exceptions.rows, limit);
         add_findings(&mut self.findings, other.findings, limit);
-        self.threads.total += other.threads.total;
-        keep_greatest(&mut self.threads.rows, other.threads.rows, limit, |thread| thread.calls);
-        keep_greatest(&mut self.slowest_own, other.slowest_own, limit, |call| call.duration_ns);
-        keep_greatest(&mut self.slowest, other.slowest, limit, |slow| slow.self_ns);
+        self.threads.merge(other.threads, limit, |thread| Reverse(thread.calls));
+        keep_first(&mut self.slowest_own, other.slowest_own, limit, |call| Reverse(call.duration_ns));
+        keep_first(&mut self.slowest, other.slowest, limit, |slow| Reverse(slow.self_ns));
     }
 }
 
@@ -53,12 +53,6 @@ fn add_findings(all: &mut Rows<Finding>, others: Rows<Finding>, limit: usize) {
     }
     all.rows = firsts_of_kinds_first(std::mem::take(&mut all.rows), |finding| finding.kind);
     all.rows.truncate(limit);
-}
-
-fn keep_greatest<T>(rows: &mut Vec<T>, others: Vec<T>, limit: usize, size: impl Fn(&T) -> u64) {
-    rows.extend(others);
-    rows.sort_by_key(|row| Reverse(size(row)));
-    rows.truncate(limit);
 }
 
 fn add_totals(all: &mut Totals, Totals { executions, failures, total_ns, commits, rollbacks, most_repeated }: Totals) {

@@ -83,11 +83,7 @@ impl<'a> ServiceTracker<'a> {
 impl Service {
     pub(super) fn merge(&mut self, other: Service, limit: usize) {
         other.statuses.into_iter().for_each(|(status, count)| *self.statuses.entry(status).or_default() += count);
-        self.failed_requests.append(other.failed_requests);
-        self.failed_requests.rows.sort_by_key(|call| call.unix_ns);
-        self.failed_requests.rows.truncate(limit);
-        self.lock_waits.append(other.lock_waits);
-        self.lock_waits.rows.sort_by_key(|it| Reverse(it.wait.duration_ns));
-        self.lock_waits.rows.truncate(limit);
+        self.failed_requests.merge(other.failed_requests, limit, |call| call.unix_ns);
+        self.lock_waits.merge(other.lock_waits, limit, |it| Reverse(it.wait.duration_ns));
     }
 }

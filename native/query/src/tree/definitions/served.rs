@@ -36,3 +36,8 @@ pub(crate) fn is_named_by(served: &Served, pattern: &NamePattern) -> bool {
 pub fn is_stray(method: &Method) -> bool {
     is_synthetic(method) && method.name == "stray"
 }
+
+/// Whether a root stands for its request or for such a task, and not for a call of the program's.
+pub(crate) fn is_work(method: &Method, request: Option<&Served>) -> bool {
+    is_synthetic(method) && request.is_some() || is_stray(method)
+}

@@ -1,13 +1,16 @@
 //! One exception within another.
 
-use calltape_format::value::Value;
+use calltape_format::value::{ExceptionParts, Value};
 
 use crate::Reader;
 use crate::render::Renderer;
 
+pub(super) fn parts_of(exception: &Value) -> Option<ExceptionParts<'_>> {
+    if let Value::Object(object) = exception { object.as_exception() } else { None }
+}
+
 pub(super) fn cause(exception: &Value) -> Option<&Value> {
-    let Value::Object(object) = exception else { return None };
-    Some(object.as_exception()?.cause).filter(|cause| cause.reference().is_some())
+    Some(parts_of(exception)?.cause).filter(|cause| cause.reference().is_some())
 }
 
 /// The nearest first.
