@@ -19,7 +19,7 @@ pub fn scenarios() -> Vec<Scenario> {
             .named(format!("servers::each_request_is_one_tree_on_{server}"))
     });
     let others = [
-        Scenario::of(each_call_of_grpc_is_one_tree_under_its_client),
+        with_python(Scenario::of(each_call_of_grpc_is_one_tree_under_its_client)),
         Scenario::of(each_client_is_linked_through_a_filter_that_wraps_the_request),
         with_python(Scenario::of(a_servlets_status_is_the_one_that_its_client_got)),
         Scenario::of(a_call_of_grpc_in_process_stays_under_its_caller),
@@ -28,7 +28,8 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(questions_go_by_path_and_status),
         Scenario::of(keep_takes_a_status_and_a_caught_exception),
         Scenario::of(a_start_method_has_the_request_that_it_runs_in),
-        Scenario::of(a_request_that_calls_two_start_methods_counts_once),
+        with_python(Scenario::of(a_request_that_calls_two_start_methods_counts_once)),
+        Scenario::of(a_request_that_waits_for_its_answer_is_not_kept_alive),
         Scenario::of(a_start_method_that_calltape_calls_itself_starts_nothing),
         Scenario::of(a_secret_in_a_path_is_hidden_in_the_requests_calls_too),
         Scenario::of(a_consumer_that_a_request_has_started_has_no_later_ones_work),
@@ -160,6 +161,11 @@ fn each_call_of_grpc_is_one_tree_under_its_client(jdk: &Jdk) {
         format!("{} {}", ids[0], text(&row["request"]["grpc_status"]))
     });
     assert_eq!(sorted(served), client.process.text().lines().collect::<Vec<_>>());
+    let spans = exported(&tape, "otlp", "otlp").into_iter().filter(|it| it["rpc.method"] == "shop.Orders/Price");
+    assert_eq!(
+        sorted(spans.map(|it| text(&it["rpc.response.status_code"]).to_owned())),
+        sorted(client.process.text().lines().map(|line| line.split(' ').nth(1).unwrap().to_owned()))
+    );
     assert_eq!(linked(&client.tape, &tape), (0..10).map(|id| id.to_string()).collect::<Vec<_>>());
 }
 
@@ -259,10 +265,25 @@ fn a_start_method_has_the_request_that_it_runs_in(jdk: &Jdk) {
 
 fn a_request_that_calls_two_start_methods_counts_once(jdk: &Jdk) {
     let server = Server::start(jdk, "Jdk", &["methods=Orders.idOf,Orders.accept"]);
-    server.load(jdk, "4", "1");
+    let asked = server.load(jdk, "4", "1");
     let tape = server.stop();
     assert_eq!(answers(&tape.json("list")).len(), 8);
     assert_eq!(tape.json("summary")[0]["statuses"], serde_json::json!({ "200": 2, "404": 1, "500": 1 }));
+
+    let spans = exported(&tape, "otlp", "otlp");
+    let requests = spans.iter().filter(|it| it["kind"] == "SPAN_KIND_SERVER").map(|request| {
+        let within = spans.iter().filter(|it| it["parent"] == request["span"] && it["trace"] == request["trace"]);
+        assert_eq!(Vec::from_iter(within.map(|it| text(&it["name"]))), ["Orders.idOf", "Orders.accept"]);
+        format!("{} {}", text(&request["name"]), request["http.response.status_code"])
+    });
+    assert_eq!(sorted(requests), asked);
+}
+
+fn a_request_that_waits_for_its_answer_is_not_kept_alive(jdk: &Jdk) {
+    let recorded =
+        Program::server(jdk, "Unanswered").option("methods=OnNetty.responseWith").option("requests").record_alone();
+    assert_eq!(recorded.process.text(), "collected\n");
+    assert_eq!(answers(&recorded.tape.json("list")), ["POST /orders/7 202"]);
 }
 
 fn a_start_method_that_calltape_calls_itself_starts_nothing(jdk: &Jdk) {

@@ -26,14 +26,14 @@ public final class OnNetty extends SimpleChannelInboundHandler<FullHttpRequest> 
   @Override
   protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
     int id = Orders.accept(Orders.idOf(request.uri()));
-    WORKERS.execute(
-        () -> {
-          HttpResponseStatus status =
-              HttpResponseStatus.valueOf(Orders.answer(id, Orders.price(id)));
-          FullHttpResponse response = new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status);
-          response.headers().set("Content-Length", 0);
-          context.writeAndFlush(response);
-        });
+    WORKERS.execute(() -> context.writeAndFlush(responseWith(Orders.answer(id, Orders.price(id)))));
+  }
+
+  static FullHttpResponse responseWith(int status) {
+    FullHttpResponse response =
+        new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(status));
+    response.headers().set("Content-Length", 0);
+    return response;
   }
 
   public static void main(String[] arguments) throws Exception {

@@ -1,5 +1,6 @@
 package dev.calltape.probe;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -15,8 +16,12 @@ public final class Channels {
   /** On one channel. A server that writes its answers as bytes is never seen to answer. */
   private static final int MAX_OPEN = 128;
 
-  /** The requests that have no answer yet. A channel stays on one thread. */
-  private static final ThreadLocal<Map<Object, ArrayDeque<Object>>> OPEN = new ThreadLocal<>();
+  /**
+   * The requests that have no answer yet. A reference is its request's key, since a handler may
+   * drop the request before it answers. A channel stays on one thread.
+   */
+  private static final ThreadLocal<Map<Object, ArrayDeque<WeakReference<Object>>>> OPEN =
+      new ThreadLocal<>();
 
   private Channels() {}
 
@@ -27,18 +32,21 @@ public final class Channels {
         return null;
       }
       if (!Accessors.has(message, "uri")) {
-        ArrayDeque<Object> open = openOn(context, false);
-        return open == null ? null : Served.further(open.peekLast(), Shared.SERVER_NETTY);
+        ArrayDeque<WeakReference<Object>> open = openOn(context, false);
+        WeakReference<Object> key = open == null ? null : open.peekLast();
+        return key == null
+            ? null
+            : Served.further(new @Nullable Object[] {key, key.get()}, Shared.SERVER_NETTY);
       }
-      ArrayDeque<Object> open = hasOwnHooks(context) ? null : openOn(context, true);
+      ArrayDeque<WeakReference<Object>> open = hasOwnHooks(context) ? null : openOn(context, true);
       if (open == null) {
         return null;
       }
       if (open.size() == MAX_OPEN) {
         open.remove();
       }
-      open.add(message);
-      return Served.within(message, Shared.SERVER_NETTY);
+      open.add(new WeakReference<>(message));
+      return Served.within(new Object[] {open.getLast(), message}, Shared.SERVER_NETTY);
     } catch (VirtualMachineError noRoom) {
       return null;
     }
@@ -50,7 +58,7 @@ public final class Channels {
       if (RecordingCount.isAny && Accessors.has(message, "uri")) {
         Requests.sent(message, "headers", "get?");
       }
-      ArrayDeque<Object> open = openOn(context, false);
+      ArrayDeque<WeakReference<Object>> open = openOn(context, false);
       Object status = open == null ? null : Accessors.read(message, "status", "code");
       if (open != null && status instanceof Integer && Served.isFinal((Integer) status)) {
         Served.answers(open.poll(), message, Shared.SERVER_NETTY);
@@ -66,8 +74,9 @@ public final class Channels {
     return handler.startsWith("io.vertx.") || handler.startsWith("reactor.netty.");
   }
 
-  private static @Nullable ArrayDeque<Object> openOn(Object context, boolean isAdded) {
-    Map<Object, ArrayDeque<Object>> all = OPEN.get();
+  private static @Nullable ArrayDeque<WeakReference<Object>> openOn(
+      Object context, boolean isAdded) {
+    Map<Object, ArrayDeque<WeakReference<Object>>> all = OPEN.get();
     if (all == null && isAdded) {
       all = new WeakHashMap<>();
       OPEN.set(all);

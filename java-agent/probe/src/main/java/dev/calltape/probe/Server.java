@@ -45,8 +45,8 @@ final class Server {
     add(Shared.SERVER_REACTOR, "")
         .request("method name", "uri", "requestHeaders get?")
         .answer("", "status code");
-    add(Shared.SERVER_NETTY, "")
-        .request("method name", "uri", "headers get?")
+    add(Shared.SERVER_NETTY, "0")
+        .request("1 method name", "1 uri", "1 headers get?")
         .answer("0", "1 status code");
     add(Shared.SERVER_GRPC, "0").request("", "1", "2").answer("0", "1 getCode");
     add(Shared.SERVER_GRPC_CALL, "stream").request("", "method getFullMethodName", "");
