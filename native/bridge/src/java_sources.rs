@@ -10,7 +10,7 @@ use calltape_format::StepKind;
 use calltape_format::definition::{SpanKind, SpanOutcome};
 use calltape_format::event::HandOffKind;
 use calltape_values::{Description, Form, Header, Level, Limits};
-use calltape_weaving::{Choice, FlowFacts, Given, JavaField, Report, Server, SiteFacts, SiteKind};
+use calltape_weaving::{Choice, FlowFacts, Given, JavaField, Report, Runner, Server, SiteFacts, SiteKind};
 
 use crate::catalog::Sites;
 use crate::catalog::View;
@@ -199,6 +199,7 @@ fn probe() -> Members {
         .variants("VIEW", &[View::Whole, View::Keys, View::Values], |it| it as i32)
         .variants("HAND_OFF", &[Task, Thread, Stage, Repeat, Coroutine], |it| it as i32)
         .variants("GIVEN", &Given::ALL, |it| it as i32)
+        .variants("RUNNER", &Runner::ALL, |it| it as i32)
         .variants("SERVER", &Server::ALL, |it| it as i32)
         .variants("SPAN", &[SpanKind::Block, SpanKind::Test, SpanKind::Container], |it| it as i32)
         .variants("OUTCOME", &[SpanOutcome::Passed, SpanOutcome::Failed, SpanOutcome::Aborted], |it| it as i32)

@@ -35,6 +35,6 @@ pub use method_names::likely_source_name;
 pub use mocks::is_mocked;
 pub use server_hooks::Server;
 pub use site::{Operation, Operator, PackedFacts, SiteFacts, SiteKind};
-pub use task_hooks::Given;
+pub use task_hooks::{Given, Runner};
 pub use weaving::{Report, Weaving, WovenClass};
 pub use wire::JavaField;

@@ -17,9 +17,28 @@ impl Given {
     pub const ALL: [Given; 5] = [Given::Now, Given::Later, Given::AgainAndAgain, Given::AsListener, Given::Unfollowed];
 }
 
-/// Its loop may have begun before the agent came, and then has no hook around a task.
-const THREAD_POOL: &str = "\
-execute(Ljava/lang/Runnable;) entry Tasks.submitted 1
+/// The code that calls a task's `run`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Runner {
+    Anybody = 0,
+    /// Or a wrapper of tasks.
+    Executor = 1,
+    /// It takes things from a queue.
+    Drainer = 2,
+    /// The task is a callback, which it calls for the caller that waits.
+    Source = 3,
+}
+
+impl Runner {
+    pub const ALL: [Runner; 4] = [Runner::Anybody, Runner::Executor, Runner::Drainer, Runner::Source];
+}
+
+/// Takes the method that queues a task. A pool's loop may have begun before the agent came, and then has no hook around a task.
+macro_rules! thread_pool {
+    ($execute:literal) => {
+        concat!(
+            $execute,
+            "(Ljava/lang/Runnable;) entry Tasks.pooled 0 1
 reject( entry Tasks.rejected 1
 remove( entry Tasks.dropped 1
 drainQueue( return Tasks.drained top
@@ -27,7 +46,10 @@ runWorker( entry Tasks.next 1:firstTask:java/lang/Runnable
 getTask( entry Tasks.idle
 getTask( return Tasks.next top
 processWorkerExit( entry Tasks.idle
-beforeExecute( entry Tasks.beginning 2";
+beforeExecute( entry Tasks.beginning 2"
+        )
+    };
+}
 
 /// A pool may override this, and need not call its parent's.
 pub const POOL_HEIR: &str = "beforeExecute(Ljava/lang/Thread;Ljava/lang/Runnable;)V entry Tasks.beginning 2";
@@ -75,6 +97,27 @@ const DISPATCHER: &str = "\
 dispatch( within Givings.to 2 #0
 registerForExecution( within Givings.nothing";
 
+/// `Mono.create` makes a callback part of a chain. Reactor Netty's client gets its responses so.
+const MONO_SINK: &str = "\
+<init>( return Givings.awaited 0
+success( within Runs.callingBack 0
+error( within Runs.callingBack 0";
+
+const REACTOR_BODY: &str = "\
+subscribe( entry Givings.awaited 0
+onInboundComplete( within Runs.callingBack 0
+onInboundError( within Runs.callingBack 0";
+
+/// On a new connection, a request is sent when that has become active.
+const REACTOR_SENDER: &str = "\
+<init>( return Givings.awaited 0
+onStateChange( around:subscribe( Runs.callingBack 0";
+
+/// A request that waits for a pooled connection is sent by whoever gives one back.
+const REACTOR_BORROWER: &str = "\
+<init>( return Givings.awaited 0
+onNext( within Runs.draining 0";
+
 pub fn of(class: &str) -> Option<&'static str> {
     Some(match class {
         "java.lang.Thread" => THREAD,
@@ -84,9 +127,15 @@ pub fn of(class: &str) -> Option<&'static str> {
         "java.net.ServerSocket" | "sun.nio.ch.ServerSocketChannelImpl" => "accept( entry Runs.listening",
         "sun.nio.ch.SelectorImpl" => "lockAndDoSelect( entry Runs.listening",
 
-        "org.apache.tomcat.util.threads.ThreadPoolExecutor" => THREAD_POOL,
+        "org.apache.tomcat.util.threads.ThreadPoolExecutor" => thread_pool!("executeInternal"),
         "org.apache.pekko.dispatch.Dispatcher" | "akka.dispatch.Dispatcher" => DISPATCHER,
         "org.apache.pekko.actor.ActorCell" | "akka.actor.ActorCell" => "invoke( within Runs.running 1",
+        "reactor.core.publisher.MonoCreate$DefaultSink" | "reactor.core.publisher.MonoCreate$DefaultMonoSink" => {
+            MONO_SINK
+        }
+        "reactor.netty.channel.FluxReceive" => REACTOR_BODY,
+        "reactor.netty.http.client.HttpClientConnect$HttpIOHandlerObserver" => REACTOR_SENDER,
+        "reactor.netty.resources.DefaultPooledConnectionProvider$DisposableAcquire" => REACTOR_BORROWER,
         "kotlin.coroutines.intrinsics.IntrinsicsKt__IntrinsicsJvmKt" => {
             "createCoroutineUnintercepted( return Tasks.launched top"
         }
@@ -96,7 +145,7 @@ pub fn of(class: &str) -> Option<&'static str> {
 
 fn of_concurrency(class: &str) -> Option<&'static str> {
     Some(match class {
-        "ThreadPoolExecutor" => THREAD_POOL,
+        "ThreadPoolExecutor" => thread_pool!("execute"),
         "ThreadPoolExecutor$DiscardOldestPolicy" => "rejectedExecution( after:poll Tasks.dropped top",
         "ScheduledThreadPoolExecutor" => {
             "delayedExecute( entry Tasks.submitted 1\nreExecutePeriodic( entry Tasks.repeated 1"

@@ -2,7 +2,7 @@
 
 use calltape_format::event::HandOffKind;
 use calltape_jvm::{Class, Env, Object, Weak};
-use calltape_weaving::Given;
+use calltape_weaving::{Given, Runner};
 use jni::sys::JNINativeMethod;
 
 use super::handles::{AT_ONCE, Lent};
@@ -10,7 +10,7 @@ use super::links::{is_scope, pass_on, scoped, taken_up};
 use super::natives::{Ref, natives};
 use super::sessions::in_session;
 use crate::events::{Context, Handle, Work};
-use crate::threads::{Source, Verdict, has_own_caller};
+use crate::threads::{Keeper, Source, Verdict, has_own_caller};
 
 /// Such a put is filed too, so that its take is not linked to a later put of the same object.
 const UNRECORDED: i64 = -1;
@@ -20,7 +20,7 @@ pub fn natives() -> Vec<JNINativeMethod> {
         c"giving" (long, JObject, int, boolean) -> boolean => giving,
         c"given" (long, boolean) -> void => given,
         c"hasFields" (long, JObject) -> boolean => has_fields,
-        c"run" (long, JObject, boolean, JThread) -> long => run,
+        c"run" (long, JObject, int, JThread) -> long => run,
         c"queued" (long, JObject) -> void => queued,
         c"retire" (long) -> boolean => retire,
         c"putting" (long, JObject, JObject) -> long => putting,
@@ -40,19 +40,17 @@ extern "system" fn giving<'a>(
 ) -> bool {
     let given = Given::ALL.into_iter().find(|it| *it as i32 == kind).unwrap_or(Given::Unfollowed);
     let (task, mut ticket) = (task.filter(|_| given != Given::Unfollowed), None);
-    let verdict = pass_on(env, handle, task, Some(given));
+    let verdict = pass_on(env, handle, task, Keeper::Other(given));
     if env.is_throwing() {
         return false;
     }
-    if let Some(task) = task.filter(|&task| verdict == Verdict::Apart && !awaits_its_future(env, task)) {
+    if let Some(task) = task.filter(|&task| verdict.needs_link() && !awaits_its_future(env, task)) {
         let kind = if given == Given::AsListener { HandOffKind::Stage } else { HandOffKind::Task };
-        handle.event(env, |thread| ticket = thread.hand_off(task, kind, Some(given)));
+        handle.event(env, |thread| ticket = thread.hand_off(task, kind, Keeper::Other(given)));
     }
     let begin = |handle: &mut Handle| {
-        let givings = handle.givings.get_or_insert_default();
-        let is_executors = is_executor || verdict != Verdict::Apart && givings.is_executors();
         let task = task.filter(|_| verdict != Verdict::Machinery).and_then(|task| Weak::to(env, task));
-        givings.begin(task, ticket, is_executors);
+        handle.givings.get_or_insert_default().begin(task, ticket, is_executor, verdict);
     };
     !env.is_throwing() && handle.with(begin).is_some()
 }
@@ -61,14 +59,14 @@ extern "system" fn giving<'a>(
 fn awaits_its_future(env: Env<'_>, task: Object<'_>) -> bool {
     in_session(false, |session| {
         let links = &session.context.links;
-        links.tasks.oldest(env, links.key(env, task)).is_some_and(|(_, link)| link.kind == HandOffKind::Stage)
+        links.tasks.linked.oldest(env, links.key(env, task)).is_some_and(|(_, link)| link.kind == HandOffKind::Stage)
     })
 }
 
 extern "system" fn given(env: Env<'_>, _: Class<'_>, handle: Lent<'_>, is_refused: bool) {
     handle.with(|handle| {
-        let (links, ticket) = (&handle.context.links, handle.givings.as_mut()?.end(env)?);
-        if is_refused { links.tasks.remove(env, ticket).map(drop) } else { links.settle(env, ticket) }
+        let (links, ticket) = (&handle.context.links, handle.givings.as_mut()?.end(env, is_refused)?);
+        if is_refused { links.tasks.linked.remove(env, ticket).map(drop) } else { links.settle(env, ticket) }
     });
 }
 
@@ -85,34 +83,39 @@ extern "system" fn run<'a>(
     _: Class<'a>,
     outer: Lent<'_>,
     task: Object<'a>,
-    is_from_queue: bool,
+    runner: i32,
     thread: Object<'a>,
 ) -> i64 {
+    let runner = Runner::ALL.into_iter().find(|it| *it as i32 == runner).unwrap_or(Runner::Anybody);
     let run = |context: &'static Context| {
         let is_being_given = |outer: &mut Handle| {
             let givings = outer.givings.as_mut().filter(|it| it.is_open())?;
             let is_it = givings.has(env, task);
             let ticket = givings.ticket().filter(|_| is_it).and_then(Option::take);
-            let is_withdrawn = ticket.and_then(|ticket| context.links.tasks.remove(env, ticket)).is_some();
+            let is_withdrawn = ticket.and_then(|ticket| context.links.tasks.linked.remove(env, ticket)).is_some();
             Some(is_withdrawn)
         };
         let giving = outer.with(is_being_given).flatten();
-        // Whoever else runs an object that waits in one of the JDK's pools does so on its own account.
-        let is_pools = || !is_from_queue && context.links.waits_in_pool(env, task);
-        if giving != Some(true) && !is_scope(env, outer, task) && !is_pools() {
+        let is_direct = || {
+            // An executor that is being given one task may run others.
+            let trunk = outer.with(|it| it.trunk_at_work()).flatten().filter(|_| giving.is_none());
+            let key = context.links.key_of_task(env, task);
+            key.is_some_and(|key| context.links.tasks.is_called_directly(env, key, runner, trunk))
+        };
+        if giving != Some(true) && !is_scope(env, outer, task) && !is_direct() {
             let serves_others = |it: &mut Handle| {
                 it.is_worker()
                     && it.work != Work::Stray
                     && context.links.queued_by(env, task) != Some(it.own.recording.trunk())
             };
-            let is_stray = || is_from_queue && giving.is_none() && outer.with(serves_others) == Some(true);
+            let is_stray = || runner == Runner::Drainer && giving.is_none() && outer.with(serves_others) == Some(true);
             let stray = || is_stray().then(|| Handle::of_task(env, context, thread, Source::Stray));
             if let Some(handle) = taken_up(env, context, task, thread).or_else(stray) {
                 return Some(scoped(env, handle, task, outer)?.into_number());
             }
         }
         giving?;
-        outer.with(|outer| outer.givings.get_or_insert_default().begin(None, None, false)).map(|()| AT_ONCE)
+        outer.with(|outer| outer.givings.get_or_insert_default().hide()).map(|()| AT_ONCE)
     };
     in_session(None, |session| run(session.context)).unwrap_or(0)
 }

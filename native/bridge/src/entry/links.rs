@@ -13,11 +13,11 @@ use super::natives::{Ref, method_id, natives, operand};
 use super::sessions::{contained, in_session};
 use crate::events::{Arrival, Context, Handle, Thread, Work, completions};
 use crate::read::ThreadName;
-use crate::threads::{Link, RecordingState, Turn, Verdict, is_work};
+use crate::threads::{Keeper, Link, RecordingState, Turn, Verdict, is_work};
 
 pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
-        c"handOff" (long, JObject, int) -> void => hand_off,
+        c"handOff" (long, JObject, int, JObject) -> void => hand_off,
         c"withdraw" (JObject, boolean) -> void => withdraw,
         c"fail" (long, JObject, JObject, JThread) -> void => fail,
         c"nest" (long, JObject, int) -> boolean => nest,
@@ -45,8 +45,8 @@ pub(super) fn taken_up<'a>(
     task: Object<'a>,
     thread: Object<'a>,
 ) -> Option<Handle> {
-    let (link, running) = context.links.take_link(env, task)?;
-    Some(Handle { _running: running, ..Handle::of_branch(env, context, thread, link) })
+    let (source, running) = context.links.take_source(env, task)?;
+    Some(Handle { _running: running, ..Handle::of_task(env, context, thread, source) })
 }
 
 pub(super) fn scoped(env: Env<'_>, handle: Handle, scope: Object<'_>, outer: Lent<'_>) -> Option<Owned> {
@@ -59,34 +59,47 @@ fn inline_link(env: Env<'_>, handle: Lent<'_>) -> Option<Link> {
     link.filter(|_| !env.is_throwing())
 }
 
-extern "system" fn hand_off<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task: Object<'a>, kind: i32) {
+extern "system" fn hand_off<'a>(
+    env: Env<'a>,
+    _: Class<'a>,
+    handle: Lent<'_>,
+    task: Object<'a>,
+    kind: i32,
+    pool: Ref<'a>,
+) {
     let kind = HandOffKind::try_from(kind).unwrap_or_default();
-    let is_apart = match kind {
+    let keeper_of = |pool| in_session(Keeper::Jdk, |session| Keeper::Pool(session.context.links.key(env, pool).hash));
+    let keeper = pool.map_or(Keeper::Jdk, keeper_of);
+    let needs_link = match kind {
         HandOffKind::Repeat => is_scope(env, handle, task),
-        HandOffKind::Task => pass_on(env, handle, Some(task), None) == Verdict::Apart,
+        HandOffKind::Task => pass_on(env, handle, Some(task), keeper).needs_link(),
         HandOffKind::Thread => handle.with(|it| it.givings.as_ref().is_some_and(|it| it.is_executors())) != Some(true),
         _ => true,
     };
-    if is_apart {
+    if needs_link {
         handle.event(env, |thread| {
             if kind != HandOffKind::Thread || is_work(env, &thread.context.catalog, task) {
-                thread.hand_off(task, kind, None);
+                let ticket = thread.hand_off(task, kind, keeper).filter(|_| pool.is_some());
+                ticket.and_then(|ticket| thread.context.links.settle(env, ticket));
             }
         });
     }
 }
 
-/// Tells what this is to the task that is being given, if any. The link moves to a wrapper.
-pub(super) fn pass_on<'a>(env: Env<'a>, handle: Lent<'_>, handed: Ref<'a>, given: Option<Given>) -> Verdict {
+/// Tells what this is to the task that is being given, if any, and moves the link along with that.
+pub(super) fn pass_on<'a>(env: Env<'a>, handle: Lent<'_>, handed: Ref<'a>, next: Keeper) -> Verdict {
     let judge = |handle: &mut Handle| {
         let (context, givings) = (handle.context, handle.givings.as_mut().filter(|it| it.is_open())?);
         let (verdict, links) = (givings.judge(context.reader(env), handed), &context.links);
-        if let (Verdict::Wrapper, Some(wrapper), Some(ticket)) = (&verdict, handed, givings.ticket()) {
-            let link = ticket.take().and_then(|ticket| links.tasks.remove(env, ticket))?;
-            // The JDK's own hooks tell when its tasks repeat or are cancelled.
-            let given = given.and(link.given).or(link.given.filter(|it| *it == Given::AsListener));
-            *ticket = links.tasks.insert(env, links.key(env, wrapper), Link { given, ..link });
+        let Some(handed) = handed.filter(|_| verdict == Verdict::Onward) else { return Some(verdict) };
+        if let Some(ticket) = givings.ticket() {
+            let link = ticket.take().and_then(|ticket| links.tasks.linked.remove(env, ticket))?;
+            let is_told_by_hooks = next.is_hooked() && link.keeper != Keeper::Other(Given::AsListener);
+            let keeper = if is_told_by_hooks { next } else { link.keeper };
+            *ticket = links.tasks.linked.insert(env, links.key(env, handed), Link { keeper, ..link });
         }
+        // Any other executor has a giving of its own, whose end tells whether it has accepted the task.
+        next.is_hooked().then(|| givings.note_passed_on());
         Some(verdict)
     };
     let verdict = contained(None, || handle.with_memory_hidden(judge)?);
@@ -96,7 +109,7 @@ pub(super) fn pass_on<'a>(env: Env<'a>, handle: Lent<'_>, handed: Ref<'a>, given
 
 extern "system" fn withdraw<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>, is_newest: bool) {
     in_session(None, |session| {
-        let (tasks, key) = (&session.context.links.tasks, session.context.links.key(env, task));
+        let (tasks, key) = (&session.context.links.tasks.linked, session.context.links.key(env, task));
         let (ticket, _) = if is_newest { tasks.newest(env, key) } else { tasks.oldest(env, key) }?;
         tasks.remove(env, ticket)
     });
@@ -135,8 +148,8 @@ extern "system" fn nest<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task: 
 /// Asked first, so that a thread that runs no linked task is given no thread-local.
 extern "system" fn is_linked<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>) -> bool {
     in_session(false, |session| {
-        !session.context.links.tasks.is_empty()
-            && session.context.links.tasks.oldest(env, session.context.links.key(env, task)).is_some()
+        let links = &session.context.links;
+        links.key_of_task(env, task).is_some_and(|key| links.tasks.has(env, key))
     })
 }
 
@@ -159,7 +172,7 @@ extern "system" fn leave<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task:
     let Some((is_coroutine, repeats)) = found.flatten() else { return false };
     handle.event(env, |thread| {
         if let Some(task) = task.filter(|_| repeats) {
-            thread.hand_off(task, HandOffKind::Repeat, Some(Given::AgainAndAgain));
+            thread.hand_off(task, HandOffKind::Repeat, Keeper::Other(Given::AgainAndAgain));
         }
         if is_coroutine { thread.leave_coroutine(suspends) } else { thread.end_branch() }
     });

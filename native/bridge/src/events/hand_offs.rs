@@ -4,22 +4,24 @@ use calltape_format::definition::{Lack, Note, NoteKind};
 use calltape_format::event::{Code, HandOffKind, LossReason};
 use calltape_format::value::Scalar;
 use calltape_jvm::Object;
-use calltape_weaving::Given;
 
 use super::Thread;
 use crate::catalog::{POSITIONS, Sites};
 use crate::read::Operand;
-use crate::threads::{Link, Ticket};
+use crate::threads::{Keeper, Link, Ticket};
 
 /// Of a periodic task.
 const MAX_RUNS: u8 = 10;
 
 impl<'a> Thread<'a, '_> {
-    pub fn hand_off(&mut self, task: Object<'a>, kind: HandOffKind, given: Option<Given>) -> Option<Ticket> {
+    pub fn hand_off(&mut self, task: Object<'a>, kind: HandOffKind, keeper: Keeper) -> Option<Ticket> {
         let (env, context) = (self.env(), self.context);
-        let link = Link { given, ..self.link(kind)? };
-        let table =
-            if link.lineage.earlier_runs == MAX_RUNS { &context.links.spent_tasks } else { &context.links.tasks };
+        let link = Link { keeper, ..self.link(kind)? };
+        let table = if link.lineage.earlier_runs == MAX_RUNS {
+            &context.links.spent_tasks
+        } else {
+            &context.links.tasks.linked
+        };
         let ticket = table.insert(env, context.links.key(env, task), link);
         if ticket.is_none() {
             context.note_full_table();
@@ -46,7 +48,7 @@ impl<'a> Thread<'a, '_> {
             kind,
             lineage,
             budget: self.budget().cloned(),
-            given: None,
+            keeper: Keeper::Jdk,
             unclaimed: None,
         })
     }

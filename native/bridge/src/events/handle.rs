@@ -5,14 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::event::HandOffKind;
-use calltape_format::{MethodId, StackId};
+use calltape_format::{MethodId, RecordingId, StackId};
 use calltape_jvm::{Env, Object, Weak};
 use calltape_weaving::Given;
 use parking_lot::MappedMutexGuard;
 
 use super::{Context, Thread};
 use crate::read::{Memory, ThreadName};
-use crate::threads::{Counting, Exchange, Givings, Link, Origin, RecordingState, Running, Source, State, Token, Turn};
+use crate::threads::{
+    Counting, Exchange, Givings, Keeper, Link, Origin, RecordingState, Running, Source, State, Token, Turn,
+};
 
 pub struct Handle {
     pub context: &'static Context,
@@ -74,16 +76,16 @@ impl Handle {
     }
 
     pub fn of_branch<'a>(env: Env<'a>, context: &'static Context, thread: Object<'a>, link: Link) -> Self {
-        let work = match (link.kind, link.given) {
-            (_, Some(Given::AgainAndAgain)) => Work::Repeating,
-            (HandOffKind::Thread, _) => Work::WholeThread,
-            _ => Work::Plain,
-        };
-        Handle { work, ..Handle::of_task(env, context, thread, Source::Branch(link)) }
+        Handle::of_task(env, context, thread, Source::Branch(link))
     }
 
     pub fn of_task<'a>(env: Env<'a>, context: &'static Context, thread: Object<'a>, source: Source) -> Self {
-        let work = if matches!(source, Source::Stray) { Work::Stray } else { Work::Plain };
+        let work = match source {
+            Source::Stray => Work::Stray,
+            Source::Branch(Link { keeper: Keeper::Other(Given::AgainAndAgain), .. }) => Work::Repeating,
+            Source::Branch(Link { kind: HandOffKind::Thread, .. }) => Work::WholeThread,
+            _ => Work::Plain,
+        };
         let thread = ThreadName::of(context.reader(env), thread);
         Handle { work, ..Handle::new(context, Some(Origin { thread, source, serves: None })) }
     }
@@ -97,6 +99,12 @@ impl Handle {
             recording.trunk() != recording.id()
         };
         (is_branch || self.work == Work::Stray) && self.turn.is_none() && self.scope.is_some()
+    }
+
+    /// The trunk whose work it is in the midst of. A thread of its own, or a stray, may be running anybody's tasks.
+    pub fn trunk_at_work(&self) -> Option<RecordingId> {
+        let is_at_work = self.own.recording.depth() > 0 && matches!(self.work, Work::Plain | Work::Repeating);
+        is_at_work.then(|| self.own.recording.trunk())
     }
 
     pub fn is_giving(&self) -> bool {

@@ -21,31 +21,56 @@ struct Giving {
     ticket: Option<Ticket>,
     /// Otherwise it hides no hand-off.
     is_executors: bool,
+    /// It has its task from the giving around it.
+    is_inner: bool,
+    /// Another executor has accepted the task from this one.
+    has_passed_on: bool,
 }
 
 /// What a hand-off is to the giving around it.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
     Apart,
-    SameTask,
-    Wrapper,
+    /// The task itself or a wrapper of it, which takes its link along.
+    Onward,
+    /// The same, for a further run.
+    Again,
     Machinery,
 }
 
+impl Verdict {
+    pub fn needs_link(self) -> bool {
+        matches!(self, Verdict::Apart | Verdict::Again)
+    }
+}
+
 impl Givings {
-    pub fn begin(&mut self, task: Option<Weak>, ticket: Option<Ticket>, is_executors: bool) {
-        self.0.push(Giving { task, ticket, is_executors });
+    pub fn begin(&mut self, task: Option<Weak>, ticket: Option<Ticket>, is_executor: bool, verdict: Verdict) {
+        let is_executors = is_executor || verdict != Verdict::Apart && self.is_executors();
+        self.0.push(Giving { task, ticket, is_executors, is_inner: verdict == Verdict::Onward, has_passed_on: false });
+    }
+
+    /// Begins one that hides those around it.
+    pub fn hide(&mut self) {
+        self.0.push(Giving::default());
     }
 
     /// Returns the ticket of the link that it has made.
-    pub fn end(&mut self, env: Env<'_>) -> Option<Ticket> {
-        let Giving { task, ticket, .. } = self.0.pop()?;
+    pub fn end(&mut self, env: Env<'_>, is_refused: bool) -> Option<Ticket> {
+        let Giving { task, ticket, is_inner, .. } = self.0.pop()?;
         task.into_iter().for_each(|task| task.delete(env));
+        if is_inner && !is_refused {
+            self.note_passed_on();
+        }
         ticket
     }
 
     pub fn end_all(&mut self, env: Env<'_>) {
-        (0..self.0.len()).for_each(|_| _ = self.end(env));
+        (0..self.0.len()).for_each(|_| _ = self.end(env, true));
+    }
+
+    pub fn note_passed_on(&mut self) {
+        self.0.last_mut().into_iter().for_each(|it| it.has_passed_on = true);
     }
 
     pub fn is_open(&self) -> bool {
@@ -63,8 +88,13 @@ impl Givings {
     pub fn judge<'a>(&self, reader: Reader<'a>, handed: Option<Object<'a>>) -> Verdict {
         let (env, Some(innermost)) = (reader.env, self.0.last()) else { return Verdict::Apart };
         match innermost.task.as_ref().zip(handed) {
-            Some((_, handed)) if self.has(env, handed) => Verdict::SameTask,
-            Some((task, handed)) if wraps(reader, handed, task) => Verdict::Wrapper,
+            Some((task, handed)) if self.has(env, handed) || wraps(reader, handed, task) => {
+                if innermost.has_passed_on {
+                    Verdict::Again
+                } else {
+                    Verdict::Onward
+                }
+            }
             _ if innermost.is_executors => Verdict::Machinery,
             _ => Verdict::Apart,
         }

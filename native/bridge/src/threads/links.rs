@@ -7,21 +7,18 @@ use calltape_format::RecordingId;
 use calltape_format::event::HandOffKind;
 use calltape_jvm::{Env, Object};
 use calltape_recorder::HandOff;
-use calltape_weaving::Given;
 
-use super::doubts::Doubts;
 use super::open_work::{RunningTasks, will_not_run};
 use super::queues::Queues;
+use super::tasks::Tasks;
 use super::weak_table::{Key, Ticket, WeakTable};
-use super::{Coroutine, Exchange, Link, Running};
+use super::{Coroutine, Exchange, Link, Running, Source};
 use crate::java::Inspector;
 use crate::read::Reader;
 
 pub struct Links {
     inspector: Inspector,
-    /// By the object that will be run.
-    pub tasks: WeakTable<Link>,
-    doubtful_tasks: Doubts,
+    pub tasks: Tasks,
     /// Periodic tasks whose runs are no longer recorded, each with the link for the run that throws.
     pub spent_tasks: WeakTable<Link>,
     pub running: RunningTasks,
@@ -36,9 +33,8 @@ pub struct Links {
 
 impl Links {
     pub fn new(inspector: Inspector) -> Self {
-        let (tasks, doubtful_tasks, spent_tasks, running, suspend_calls, requests, queues, queued_tasks) =
-            Default::default();
-        Links { inspector, tasks, doubtful_tasks, spent_tasks, running, suspend_calls, requests, queues, queued_tasks }
+        let (tasks, spent_tasks, running, suspend_calls, requests, queues, queued_tasks) = Default::default();
+        Links { inspector, tasks, spent_tasks, running, suspend_calls, requests, queues, queued_tasks }
     }
 
     pub fn key<'a>(&self, env: Env<'_>, object: Object<'a>) -> Key<'a> {
@@ -49,30 +45,32 @@ impl Links {
         Key { object: item, hash: self.key(env, item).hash ^ self.key(env, queue).hash.rotate_left(16) }
     }
 
-    /// The link that the oldest hand-off of this task has left.
-    pub fn take_link(&'static self, env: Env<'_>, task: Object<'_>) -> Option<(Link, Option<Box<Running>>)> {
-        let tasks = &self.tasks;
-        let key = (!tasks.is_empty()).then(|| self.key(env, task))?;
+    /// Where the run of a task that has been handed off comes from.
+    pub fn take_source(&'static self, env: Env<'_>, task: Object<'_>) -> Option<(Source, Option<Box<Running>>)> {
+        let (key, tasks) = (self.key_of_task(env, task)?, &self.tasks.linked);
+        if self.tasks.take_doubtful(env, key) {
+            return Some((Source::Stray, None));
+        }
         loop {
             let (ticket, link) = tasks.oldest(env, key)?;
             let running = self.running.add(link.hand_off);
-            if link.kind == HandOffKind::Stage && link.given.is_none() {
-                return Some((Link { unclaimed: Some(ticket), ..link }, running));
+            if link.kind == HandOffKind::Stage && link.keeper.is_hooked() {
+                return Some((Source::Branch(Link { unclaimed: Some(ticket), ..link }), running));
             }
             if tasks.remove(env, ticket).is_some() {
-                return Some((link, running));
+                return Some((Source::Branch(link), running));
             }
         }
     }
 
-    pub fn waits_in_pool(&self, env: Env<'_>, task: Object<'_>) -> bool {
-        let oldest = (!self.tasks.is_empty()).then(|| self.tasks.oldest(env, self.key(env, task))).flatten();
-        oldest.is_some_and(|(_, link)| link.kind == HandOffKind::Task && link.given.is_none())
+    /// Nothing if no task waits, which spares the object its identity hash.
+    pub fn key_of_task<'a>(&self, env: Env<'_>, task: Object<'a>) -> Option<Key<'a>> {
+        (!self.tasks.is_empty()).then(|| self.key(env, task))
     }
 
     pub fn note_queued(&self, env: Env<'_>, task: Object<'_>, trunk: RecordingId) {
         let (tasks, key) = (&self.queued_tasks, self.key(env, task));
-        tasks.oldest(env, key).and_then(|(ticket, _)| tasks.remove(env, ticket));
+        tasks.take_oldest(env, key);
         tasks.insert(env, key, trunk);
     }
 
@@ -80,11 +78,9 @@ impl Links {
         self.queued_tasks.oldest(env, self.key(env, task)).map(|(_, trunk)| trunk)
     }
 
-    /// For a task that has just been given. A timeout or a listener may be called off, and they run in any order.
+    /// For a task that has just been given.
     pub fn settle(&self, env: Env<'_>, ticket: Ticket) -> Option<()> {
-        let key = self.key(env, self.tasks.key(env, ticket)?);
-        let is_uncertain = self.tasks.oldest(env, key)?.1.given.is_some_and(|given| given != Given::Now);
-        is_uncertain.then(|| self.doubtful_tasks.settle(env, &self.tasks, key))
+        self.tasks.linked.key(env, ticket).map(|task| self.tasks.settle(env, self.key(env, task)))
     }
 
     pub fn request(&self, env: Env<'_>, key: Object<'_>) -> Option<(Ticket, Arc<Exchange>)> {
@@ -92,15 +88,13 @@ impl Links {
     }
 
     pub fn take_spent_link(&self, env: Env<'_>, task: Object<'_>) -> Option<Link> {
-        let tasks = &self.spent_tasks;
-        let (ticket, _) = tasks.oldest(env, (!tasks.is_empty()).then(|| self.key(env, task))?)?;
-        tasks.remove(env, ticket)
+        self.spent_tasks.take_oldest(env, (!self.spent_tasks.is_empty()).then(|| self.key(env, task))?)
     }
 
     /// Nothing if another thread has begun the branch.
     pub fn claim(&self, env: Env<'_>, link: Link) -> Option<Link> {
         match link.unclaimed {
-            Some(ticket) => self.tasks.remove(env, ticket),
+            Some(ticket) => self.tasks.linked.remove(env, ticket),
             None => Some(link),
         }
     }
@@ -110,17 +104,17 @@ impl Links {
         let Reader { env, catalog, encoder } = reader;
         // A branch's id is higher than that of the recording which handed it off.
         let may_lie_under = |hand_off: &HandOff| (hand_off.trunk()..=hand_off.place().0).contains(&recording);
-        // A timeout or a listener may be called off where no hook sees that.
-        let is_due = |link: &Link| may_lie_under(&link.hand_off) && matches!(link.given, None | Some(Given::Now));
+        let is_due = |link: &Link| may_lie_under(&link.hand_off) && link.keeper.is_due();
         let mut void = HashSet::new();
-        for (ticket, _) in self.tasks.entries(env, is_due) {
-            let is_void =
-                |env: Env<'_>| Some(will_not_run(Reader { env, catalog, encoder }, self.tasks.key(env, ticket)?));
+        for (ticket, _) in self.tasks.linked.entries(env, is_due) {
+            let is_void = |env: Env<'_>| {
+                Some(will_not_run(Reader { env, catalog, encoder }, self.tasks.linked.key(env, ticket)?))
+            };
             void.extend((env.in_frame(is_void).flatten() == Some(true)).then_some(ticket));
         }
         // No task starts or ends meanwhile, so none can slip between the two tables.
         self.running.with_all(|running| {
-            let waiting = self.tasks.entries(env, is_due);
+            let waiting = self.tasks.linked.entries(env, is_due);
             let waiting =
                 waiting.into_iter().filter(|(ticket, _)| !void.contains(ticket)).map(|(_, link)| link.hand_off);
             waiting.chain(running.filter(may_lie_under)).collect()
@@ -133,7 +127,6 @@ impl Links {
 
     pub fn clear(&self, env: Env<'_>) {
         self.tasks.clear(env);
-        self.doubtful_tasks.clear(env);
         self.spent_tasks.clear(env);
         self.suspend_calls.clear(env);
         self.requests.clear(env);

@@ -4,15 +4,14 @@
 //! - `token` is what a woven method keeps, and `state` what goes with a recording.
 //! - `sheet` is where calls past the budget are counted, and `counting` what goes with that.
 //! - `link` leads from a hand-off to its branch, and `origin` is what a recording's first event says.
-//! - `weak_table` finds what is known of a task or a continuation, without keeping that alive, and `doubts` where
-//!   that is unclear.
+//! - `weak_table` finds what is known of a task or a continuation, without keeping that alive. `tasks` has those
+//!   that wait.
 //! - `turn` moves one coroutine's recording from thread to thread.
 //! - `givings` has the calls in which an executor is being given a task.
 //! - `exchange` is a request that is served, and `queues` what waits in the application's own queues.
 //! - `links` has the tables, `open_work` tells what has not ended, and `starter` which new threads are work.
 
 mod counting;
-mod doubts;
 mod exchange;
 mod givings;
 mod link;
@@ -23,6 +22,7 @@ mod queues;
 pub mod sheet;
 mod starter;
 mod state;
+mod tasks;
 mod token;
 mod traceparent;
 mod turn;
@@ -31,7 +31,7 @@ mod weak_table;
 pub use counting::Counting;
 pub use exchange::{Exchange, Sequel};
 pub use givings::{Givings, Verdict};
-pub use link::{Lineage, Link};
+pub use link::{Keeper, Lineage, Link};
 pub use links::Links;
 pub use open_work::Running;
 pub use origin::{Origin, Source};

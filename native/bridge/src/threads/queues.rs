@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use calltape_format::RecordingId;
 use calltape_jvm::Env;
 
-use super::doubts::Doubts;
 use super::weak_table::{Key, WeakTable};
 
 #[derive(Default)]
@@ -13,15 +12,20 @@ pub struct Queues {
     last_serial: AtomicU64,
     /// With the serial of the put, and its trunk if it is recorded. A key's hash is mixed with that of the queue, since one object may wait in several.
     waiting: WeakTable<(u64, Option<RecordingId>)>,
-    doubts: Doubts,
+    /// Objects that have waited twice at once in a queue. One may have left it unseen, so each later match might be wrong.
+    doubtful: WeakTable<()>,
 }
 
 impl Queues {
     /// Returns nothing if the table is full.
     pub fn put(&self, env: Env<'_>, key: Key<'_>, trunk: Option<RecordingId>) -> Option<u64> {
         let serial = self.last_serial.fetch_add(1, Relaxed) + 1;
-        self.waiting.insert(env, key, (serial, trunk))?;
-        self.doubts.settle(env, &self.waiting, key);
+        let ticket = self.waiting.insert(env, key, (serial, trunk))?;
+        let was_doubtful = !self.doubtful.is_empty() && self.doubtful.oldest(env, key).is_some();
+        if was_doubtful || self.waiting.oldest(env, key).is_some_and(|(oldest, _)| oldest != ticket) {
+            (!was_doubtful).then(|| self.doubtful.insert(env, key, ()));
+            while self.take(env, key).is_some() {}
+        }
         Some(serial)
     }
 
@@ -31,11 +35,11 @@ impl Queues {
     }
 
     pub fn take(&self, env: Env<'_>, key: Key<'_>) -> Option<(u64, Option<RecordingId>)> {
-        std::iter::from_fn(|| self.waiting.oldest(env, key)).find_map(|(ticket, _)| self.waiting.remove(env, ticket))
+        self.waiting.take_oldest(env, key)
     }
 
     pub fn clear(&self, env: Env<'_>) {
         self.waiting.clear(env);
-        self.doubts.clear(env);
+        self.doubtful.clear(env);
     }
 }

@@ -117,6 +117,10 @@ impl<T: Clone> WeakTable<T> {
         Some(entry.value)
     }
 
+    pub fn take_oldest(&self, env: Env<'_>, key: Key<'_>) -> Option<T> {
+        std::iter::from_fn(|| self.oldest(env, key)).find_map(|(ticket, _)| self.remove(env, ticket))
+    }
+
     pub fn clear(&self, env: Env<'_>) {
         for mut shard in self.shards.iter().map(Mutex::lock) {
             self.retain(env, &mut shard, |_| false);

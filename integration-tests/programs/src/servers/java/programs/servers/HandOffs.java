@@ -8,10 +8,13 @@ import io.netty.channel.DefaultEventLoop;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
@@ -22,15 +25,22 @@ import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.actor.Props;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.web.reactive.function.client.WebClient;
 import org.xnio.OptionMap;
 import org.xnio.Xnio;
 import org.xnio.XnioWorker;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.MonoSink;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.http.server.HttpServer;
+import reactor.netty.resources.ConnectionProvider;
 
 /**
  * Has many threads hand work to each library at once. Only requests with an even id are recorded.
@@ -71,6 +81,7 @@ public final class HandOffs {
     Map<String, IntConsumer> ways = new LinkedHashMap<>();
     addServers(ways);
     addReactive(ways);
+    addCallbacks(ways);
     addOthers(ways);
     for (Map.Entry<String, IntConsumer> way : ways.entrySet()) {
       request(way.getKey(), 0, way.getValue());
@@ -123,6 +134,45 @@ public final class HandOffs {
 
   private static void on(Scheduler scheduler, int id) {
     Mono.just(id).hide().publishOn(scheduler).subscribe(HandOffs::work);
+  }
+
+  /** Two connections serve all requests, so most are sent when another has ended. */
+  private static void addCallbacks(Map<String, IntConsumer> ways) {
+    BlockingQueue<MonoSink<Object>> sinks = new LinkedBlockingQueue<>();
+    Flux.interval(Duration.ofMillis(1))
+        .mapNotNull(tick -> sinks.poll())
+        .subscribe(it -> it.success(0));
+    ways.put("Mono.create", id -> Mono.create(sinks::add).subscribe(zero -> work(id)));
+
+    Mono<String> lateBody = Mono.just("tea").delayElement(Duration.ofMillis(2));
+    int port =
+        HttpServer.create()
+            .host("127.0.0.1")
+            .handle((request, response) -> response.sendHeaders().sendString(lateBody))
+            .bindNow()
+            .port();
+    ConnectionProvider pool =
+        ConnectionProvider.builder("two").maxConnections(2).pendingAcquireMaxCount(-1).build();
+    WebClient client =
+        WebClient.builder()
+            .clientConnector(new ReactorClientHttpConnector(HttpClient.create(pool)))
+            .baseUrl("http://127.0.0.1:" + port)
+            .build();
+    ways.put(
+        "WebClient request",
+        id ->
+            client
+                .post()
+                .body(Mono.fromCallable(() -> "order " + work(id)), String.class)
+                .retrieve()
+                .bodyToMono(String.class)
+                .subscribe());
+    ways.put(
+        "WebClient status",
+        id -> client.get().exchangeToMono(response -> Mono.just(work(id))).subscribe());
+    ways.put(
+        "WebClient body",
+        id -> client.get().retrieve().bodyToMono(String.class).subscribe(body -> work(id)));
   }
 
   private static void addOthers(Map<String, IntConsumer> ways) {

@@ -127,6 +127,10 @@ final class Shared {
   static final int GIVEN_AGAIN_AND_AGAIN = 2;
   static final int GIVEN_AS_LISTENER = 3;
   static final int GIVEN_UNFOLLOWED = 4;
+  static final int RUNNER_ANYBODY = 0;
+  static final int RUNNER_EXECUTOR = 1;
+  static final int RUNNER_DRAINER = 2;
+  static final int RUNNER_SOURCE = 3;
   static final int SERVER_JDK = 0;
   static final int SERVER_TOMCAT = 1;
   static final int SERVER_JETTY = 2;

@@ -88,7 +88,7 @@ final class Bridge {
 
   static native int event(long recording, int type, long durationNs, @Nullable Object[] values);
 
-  static native void handOff(long recording, Object task, int kind);
+  static native void handOff(long recording, Object task, int kind, @Nullable Object pool);
 
   static native void withdraw(Object task, boolean isNewest);
 
@@ -121,7 +121,7 @@ final class Bridge {
 
   static native boolean hasFields(long recording, Object lambda);
 
-  static native long run(long outer, Object task, boolean isFromQueue, Thread thread);
+  static native long run(long outer, Object task, int runner, Thread thread);
 
   static native void queued(long recording, Object task);
 

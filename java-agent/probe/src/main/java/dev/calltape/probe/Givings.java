@@ -43,6 +43,15 @@ public final class Givings {
     }
   }
 
+  /** A callback will go on with the caller's work. It is no scope. */
+  public static void awaited(Object callback) {
+    try {
+      Scopes.leave(toOwn(null, callback, Shared.GIVEN_AS_LISTENER));
+    } catch (VirtualMachineError noRoom) {
+      // It is then not followed.
+    }
+  }
+
   /** For what sets a queue's runner going, or makes a connection ready for its next request. */
   public static @Nullable Object nothing() {
     try {

@@ -8,10 +8,20 @@ import org.jspecify.annotations.Nullable;
 public final class Runs {
   private Runs() {}
 
+  /** In a class that shows no sign of running others' tasks. */
+  @ForceInline
+  public static @Nullable Object calling(@Nullable Object task) {
+    try {
+      return Tasks.anyLinked && task != null ? begin(task, Shared.RUNNER_ANYBODY) : null;
+    } catch (VirtualMachineError noRoom) {
+      return null;
+    }
+  }
+
   @ForceInline
   public static @Nullable Object running(@Nullable Object task) {
     try {
-      return Tasks.anyLinked && task != null ? begin(task, false) : null;
+      return Tasks.anyLinked && task != null ? begin(task, Shared.RUNNER_EXECUTOR) : null;
     } catch (VirtualMachineError noRoom) {
       return null;
     }
@@ -21,7 +31,18 @@ public final class Runs {
   @ForceInline
   public static @Nullable Object draining(@Nullable Object task) {
     try {
-      return Tasks.anyLinked && task != null ? begin(task, task instanceof Runnable) : null;
+      int runner = task instanceof Runnable ? Shared.RUNNER_DRAINER : Shared.RUNNER_EXECUTOR;
+      return Tasks.anyLinked && task != null ? begin(task, runner) : null;
+    } catch (VirtualMachineError noRoom) {
+      return null;
+    }
+  }
+
+  /** For what was {@link Givings#awaited}. */
+  @ForceInline
+  public static @Nullable Object callingBack(Object callback) {
+    try {
+      return Tasks.anyLinked ? begin(callback, Shared.RUNNER_SOURCE) : null;
     } catch (VirtualMachineError noRoom) {
       return null;
     }
@@ -51,9 +72,9 @@ public final class Runs {
   }
 
   @DontInline
-  private static @Nullable Object begin(Object task, boolean isFromQueue) {
+  private static @Nullable Object begin(Object task, int runner) {
     long outer = RecordingCount.isAny ? Recordings.current() : 0;
-    long run = Bridge.run(outer, task, isFromQueue, Thread.currentThread());
+    long run = Bridge.run(outer, task, runner, Thread.currentThread());
     if (run == Shared.AT_ONCE) {
       return Givings.TOKEN;
     }

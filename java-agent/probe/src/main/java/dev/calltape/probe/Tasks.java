@@ -31,6 +31,17 @@ public final class Tasks {
     }
   }
 
+  /** This pool runs its tasks in order. */
+  public static void pooled(Object pool, @Nullable Object task) {
+    try {
+      if (RecordingCount.isAny && task != null) {
+        link(task, Shared.HAND_OFF_TASK, pool);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // See the class comment.
+    }
+  }
+
   /** Waking a virtual thread pushes a task too, but hands nothing off. */
   public static void pushed(@Nullable Object task, @Nullable Object pool) {
     try {
@@ -212,16 +223,16 @@ public final class Tasks {
 
   private static void handOff(@Nullable Object task, int kind) {
     if (RecordingCount.isAny && task != null) {
-      link(task, kind);
+      link(task, kind, null);
     }
   }
 
   @DontInline
-  private static void link(Object task, int kind) {
+  private static void link(Object task, int kind, @Nullable Object pool) {
     long recording = Recordings.current();
     if (recording != 0) {
       anyLinked = true;
-      Bridge.handOff(recording, task, kind);
+      Bridge.handOff(recording, task, kind, pool);
     }
   }
 

@@ -1,5 +1,9 @@
 package dev.calltape.weaver;
 
+import static dev.calltape.weaver.TaskShapes.CALLABLE;
+import static dev.calltape.weaver.TaskShapes.NOT_GIVEN;
+import static dev.calltape.weaver.TaskShapes.RUNNABLE;
+
 import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Method;
@@ -8,7 +12,6 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
@@ -17,8 +20,6 @@ import org.objectweb.asm.Type;
  * own class it also finds the calls of blocking queues.
  */
 final class TaskHooks {
-  private static final String RUNNABLE = "Ljava/lang/Runnable;";
-  private static final String CALLABLE = "Ljava/util/concurrent/Callable;";
   private static final String CONCURRENT = "java/util/concurrent/";
   private static final List<String> PUTS =
       Arrays.asList("put", "offer", "add", "transfer", "tryTransfer", "push");
@@ -80,10 +81,10 @@ final class TaskHooks {
   }
 
   private Set<String> find() {
-    for (int pc = 0; pc < code.length; pc = code.after(pc)) {
+    for (int pc = 0, previous = 0; pc < code.length; previous = pc, pc = code.after(pc)) {
       int opcode = code.opcodeAt(pc);
       if (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE) {
-        seeCall(code.ownerAt(pc), code.nameAt(pc), code.descriptorAt(pc));
+        seeCall(code.ownerAt(pc), code.nameAt(pc), code.descriptorAt(pc), previous);
       } else {
         mayKeepTask |=
             opcode == Opcodes.PUTFIELD
@@ -93,8 +94,7 @@ final class TaskHooks {
       }
     }
     for (String call : runs) {
-      lines.add(
-          Hook.AROUND + call + " Runs." + (takesFromQueue ? "draining" : "running") + " receiver");
+      lines.add(Hook.AROUND + call + " Runs." + probeOfRuns() + " receiver");
     }
     if (runs.isEmpty() || mayKeepTask) {
       addIfGiven();
@@ -102,10 +102,16 @@ final class TaskHooks {
     return lines;
   }
 
-  private void seeCall(String owner, String name, String descriptor) {
+  private String probeOfRuns() {
+    return takesFromQueue ? "draining" : TaskShapes.holdsOthersTasks(file) ? "running" : "calling";
+  }
+
+  private void seeCall(String owner, String name, String descriptor, int previousPc) {
     boolean isCallable = owner.equals(CONCURRENT + "Callable") && name.equals("call");
     if (isCallable || (name.equals("run") && descriptor.equals("()V"))) {
-      runs.add(name + descriptor);
+      if (!TaskShapes.readsOwnTask(file, code, previousPc)) {
+        runs.add(name + descriptor);
+      }
       return;
     }
     mayKeepTask |= !descriptor.startsWith("()");
@@ -135,7 +141,7 @@ final class TaskHooks {
   private void addIfGiven() {
     boolean isStatic = (method.access & Opcodes.ACC_STATIC) != 0;
     boolean isLambda = Lambdas.isBody(method);
-    int kind = isLambda ? kindOfLambda() : isStatic ? -1 : kindOfMethod();
+    int kind = isLambda ? kindOfLambda() : isStatic ? NOT_GIVEN : TaskShapes.givingOf(method);
     int slot = isStatic ? 0 : 1;
     int taskSlot = -1;
     for (Type parameter : Type.getArgumentTypes(method.descriptor)) {
@@ -145,7 +151,7 @@ final class TaskHooks {
       }
       slot += parameter.getSize();
     }
-    if (kind >= 0 && taskSlot >= 0) {
+    if (kind != NOT_GIVEN && taskSlot >= 0) {
       String probe = isOwn ? "Givings.toOwn " + (isLambda ? "null " : "0 ") : "Givings.to ";
       lines.add(Hook.WITHIN + ' ' + probe + taskSlot + " #" + kind);
     }
@@ -153,41 +159,6 @@ final class TaskHooks {
 
   /** An executor that has captured something is told where it is called. */
   private int kindOfLambda() {
-    boolean takesTask = isOwn && method.descriptor.equals("(" + RUNNABLE + ")V");
-    return takesTask && isMadeAnExecutor() ? Shared.GIVEN_NOW : -1;
-  }
-
-  /** A lambda that has only captured a task has the same descriptor. */
-  private boolean isMadeAnExecutor() {
-    for (Method maker : file.methods) {
-      Code making = maker.code;
-      for (int pc = 0; making != null && pc < making.length; pc = making.after(pc)) {
-        boolean makesOne =
-            making.opcodeAt(pc) == Opcodes.INVOKEDYNAMIC
-                && making.descriptorAt(pc).equals("()L" + CONCURRENT + "Executor;");
-        Handle body = makesOne ? making.lambdaTargetAt(pc) : null;
-        if (body != null && body.getName().equals(method.name)) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  private int kindOfMethod() {
-    String name = method.name;
-    if (name.equals("execute") || name.equals("submit") || name.equals("lazyExecute")) {
-      return Shared.GIVEN_NOW;
-    }
-    if (name.equals("tryExecute")) {
-      return Shared.GIVEN_UNFOLLOWED;
-    }
-    if (name.startsWith("schedule")) {
-      boolean repeats = name.contains("Fixed") || name.contains("Periodic");
-      return repeats ? Shared.GIVEN_AGAIN_AND_AGAIN : Shared.GIVEN_LATER;
-    }
-    return method.descriptor.equals("(" + RUNNABLE + "L" + CONCURRENT + "Executor;)V")
-        ? Shared.GIVEN_AS_LISTENER
-        : -1;
+    return isOwn && TaskShapes.isLambdaOfExecutor(file, method) ? Shared.GIVEN_NOW : NOT_GIVEN;
   }
 }

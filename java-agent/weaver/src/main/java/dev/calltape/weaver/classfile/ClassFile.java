@@ -9,6 +9,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
 
 /** A class as it was given: its constants, and where its methods lie. */
 public final class ClassFile {
@@ -35,6 +36,9 @@ public final class ClassFile {
   private final SortedSet<Integer> integers = new TreeSet<>();
   private final int[] bootstrapOffsets;
 
+  /** The offset of the count of fields. */
+  private final int fields;
+
   /** The offset of the count of the class's own attributes. */
   private final int attributes;
 
@@ -49,7 +53,7 @@ public final class ClassFile {
     indexConstants();
     name = reader.readClass(constantsEnd + 2, buffer);
     parent = shortAt(constantsEnd + 4) == 0 ? "" : reader.readClass(constantsEnd + 4, buffer);
-    int fields = constantsEnd + 8 + 2 * shortAt(constantsEnd + 6);
+    fields = constantsEnd + 8 + 2 * shortAt(constantsEnd + 6);
     attributes = readMethods(skipFields(fields));
     int source = findAttribute(attributes, "SourceFile");
     sourceFile = source == 0 ? "" : textAt(source + 6);
@@ -71,6 +75,17 @@ public final class ClassFile {
       if (method.name.equals(methodName)) {
         return true;
       }
+    }
+    return false;
+  }
+
+  public boolean declaresFinalField(String fieldName) {
+    int offset = fields + 2;
+    for (int left = shortAt(fields); left > 0; left--) {
+      if (textAt(offset + 2).equals(fieldName)) {
+        return (shortAt(offset) & Opcodes.ACC_FINAL) != 0;
+      }
+      offset = skipAttributes(offset + 6);
     }
     return false;
   }

@@ -1,0 +1,96 @@
+package programs.async;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** One task object waits where no single pool says which run is whose. Each way has its own. */
+public final class SharedTasksElsewhere {
+  private static final Runnable KEPT = () -> flush("kept");
+
+  static final class Batch implements Executor {
+    final List<Runnable> tasks = new ArrayList<>();
+
+    @Override
+    public void execute(Runnable task) {
+      tasks.add(task);
+    }
+
+    void work() {
+      for (Runnable task : tasks) {
+        task.run();
+      }
+      tasks.clear();
+    }
+  }
+
+  static final class Decorator implements Executor {
+    final ExecutorService pool = Executors.newSingleThreadExecutor();
+    final Semaphore gate = new Semaphore(0);
+
+    Decorator() {
+      pool.execute(gate::acquireUninterruptibly);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+      pool.execute(task);
+    }
+
+    void work() throws InterruptedException {
+      gate.release();
+      pool.shutdown();
+      pool.awaitTermination(1, TimeUnit.HOURS);
+    }
+  }
+
+  static void flush(String way) {}
+
+  static void request(String name, Runnable work) {
+    work.run();
+  }
+
+  static void call(Runnable task) {
+    task.run();
+  }
+
+  public static void main(String[] arguments) throws InterruptedException {
+    Batch batch = new Batch();
+    request("gives", () -> batch.execute(KEPT));
+    KEPT.run();
+    Thread.currentThread().setName("worker");
+    batch.work();
+
+    Runnable passed = () -> flush("passed");
+    request("gives", () -> batch.execute(passed));
+    request("calls", () -> call(passed));
+    batch.work();
+
+    Runnable dropped = () -> flush("dropped");
+    request("is dropped", () -> batch.execute(dropped));
+    batch.tasks.clear();
+    request("gives", () -> batch.execute(dropped));
+    batch.work();
+
+    Runnable decorated = () -> flush("decorated");
+    Decorator decorator = new Decorator();
+    request("gives", () -> decorator.execute(decorated));
+    request("gives too", () -> decorator.execute(decorated));
+    call(decorated);
+    decorator.work();
+
+    Runnable twice = () -> flush("two pools");
+    Decorator slow = new Decorator();
+    Decorator quick = new Decorator();
+    request("slow", () -> slow.pool.execute(twice));
+    request("quick", () -> quick.pool.execute(twice));
+    quick.work();
+    slow.work();
+    request("gives", () -> batch.execute(twice));
+    batch.work();
+  }
+}
