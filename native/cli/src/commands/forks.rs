@@ -11,7 +11,7 @@ use calltape_options::Rerun;
 
 use crate::installation::agent_flag;
 use crate::launch::fork::ForkOptions;
-use crate::launch::{crashes, history, rerun, stack};
+use crate::launch::{crashes, history, jit, rerun, stack};
 use crate::terminal::output::{Output, warn};
 use crate::terminal::{Finish, quoted};
 
@@ -77,6 +77,7 @@ impl Forks {
                 if log.is_none() && !rerun_word.is_empty() {
                     java.env(Rerun::COMMAND_VARIABLE, rerun::command_line(&rerun_word, &parsed.secrets));
                 }
+                java.args(if tests { jit::flags(&flags) } else { Vec::new() });
                 stack::pass_to_fork(&mut java, &flags, parsed.stack_factor);
                 print(out, &java)?;
             }

@@ -4,6 +4,7 @@ mod agent_options;
 pub mod crashes;
 pub mod fork;
 pub mod history;
+pub mod jit;
 pub mod jvm_flags;
 pub mod rerun;
 pub mod stack;

@@ -10,7 +10,7 @@ use calltape_query::text::excerpt;
 
 use crate::installation::{agent_flag, agent_jar, library, own_name};
 use crate::launch::fork::ForkOptions;
-use crate::launch::{AgentOptions, Logged, Tool, rerun, stack, supervise};
+use crate::launch::{AgentOptions, Logged, Tool, jit, rerun, stack, supervise};
 use crate::platform;
 use crate::terminal::{Finish, quoted};
 
@@ -65,6 +65,8 @@ impl Test {
                 // As an agent that does nothing, the jar comes onto the class path even beside `-jar`.
                 command.args([library("calltape-junit.jar")?, agent_jar()?].map(|jar| agent_flag(&jar)));
                 command.args(ForkOptions::new(&std::path::absolute(PLAIN_TAPES)?, true, settings.clone()).flags());
+                // The user's own come later, and win.
+                command.args(jit::flags(&[]));
                 stack::pass_to_java(&mut command, arguments, options.stack_factor)?;
             }
         }
