@@ -11,148 +11,164 @@ import org.jspecify.annotations.Nullable;
  * Takes the place of {@link Steps} in a method that has loops. That keeps its {@link Loops} in a
  * local, which is null for a call that is not recorded.
  *
- * <p>The frequent probes spell out what they do in a loop that is cut. C2 inlines that. It makes
- * them too long for C1, which would double its work and profile each of their branches at each
- * place.
+ * <p>The frequent probes have a second form for a tight loop: one that has no other within it, and
+ * is entered only at its start. If any loop is cut there, it is that or one around it. They are
+ * inlined by force, since the JIT often compiles a long loop before it has a profile.
  */
 public final class LoopSteps {
   private LoopSteps() {}
 
   /** Follows the entry. It takes how deep the method's loops nest, and how many slots it has. */
   @ForceInline
-  public static @Nullable Object begin(int token, int method, int levels, int slots) {
+  public static @Nullable Loops begin(int token, int method, int levels, int slots) {
     return token > 0 ? Loops.of(token, method, levels, slots) : null;
   }
 
   /** A pass of a loop begins. The slots from {@code carried} on hold nothing of the last one. */
-  public static void pass(@Nullable Object state, int first, int last, int level, int carried) {
-    if (state == null) {
-      return;
-    }
-    Loops loops = (Loops) state;
-    if (first == loops.first) {
-      loops.pass += Loops.ONE_PASS;
-      loops.next = first;
-      if (loops.slotsWithRefs > carried) {
-        loops.forgetRefsFrom(carried);
-      }
-    } else if (first <= loops.last && first >= loops.first) {
-      loops.next = first;
-    } else {
-      loops.keptPass(first, last, level, carried);
-    }
-  }
-
-  /** Also in a loop that is cut, since the calls that it makes may be recorded. */
-  public static void at(@Nullable Object state, int instruction) {
-    if (state == null) {
-      return;
-    }
-    Loops loops = (Loops) state;
-    if (instruction <= loops.last && instruction >= loops.first) {
-      loops.next = instruction;
-      StepEvents.writePlace(loops.token, instruction);
-    } else {
-      Loops.returns(loops, instruction);
+  @ForceInline
+  public static void pass(@Nullable Loops loops, int first, int last, int level, int carried) {
+    if (loops != null) {
+      loops.pass(first, last, level, carried);
     }
   }
 
   @ForceInline
-  public static void returns(@Nullable Object loops, int instruction) {
+  public static void passTightly(
+      @Nullable Loops loops, int first, int last, int level, int carried) {
+    if (loops == null) {
+      return;
+    }
+    if (first == loops.first && loops.slotsWithRefs <= carried) {
+      loops.pass += Loops.ONE_PASS;
+      loops.next = first;
+    } else if (level > 0 && first > loops.first && first < loops.first + loops.length) {
+      loops.next = first;
+    } else {
+      loops.pass(first, last, level, carried);
+    }
+  }
+
+  @ForceInline
+  public static void at(@Nullable Loops loops, int instruction) {
     if (loops != null) {
-      Loops.returns(loops, instruction);
+      loops.at(instruction);
+    }
+  }
+
+  @ForceInline
+  public static void atTightly(@Nullable Loops loops, int instruction) {
+    if (loops == null) {
+      return;
+    }
+    if (loops.length != 0) {
+      loops.next = instruction;
+      StepEvents.writePlace(loops.token, instruction);
+    } else {
+      loops.at(instruction);
+    }
+  }
+
+  @ForceInline
+  public static void returns(@Nullable Loops loops, int instruction) {
+    if (loops != null) {
+      loops.returns(instruction);
     }
   }
 
   /** An exception is about to end the call. */
   @ForceInline
-  public static void threw(@Nullable Object loops) {
+  public static void threw(@Nullable Loops loops) {
     if (loops != null) {
-      ((Loops) loops).leave();
+      loops.leave();
     }
   }
 
-  public static void fell(@Nullable Object state, int instruction) {
-    if (state == null) {
+  @ForceInline
+  public static void fell(@Nullable Loops loops, int instruction) {
+    if (loops != null) {
+      loops.step(STEP_FELL, instruction, instruction + 1);
+    }
+  }
+
+  @ForceInline
+  public static void fellTightly(@Nullable Loops loops, int instruction) {
+    if (loops == null) {
       return;
     }
-    Loops loops = (Loops) state;
-    if (instruction <= loops.last && instruction >= loops.first) {
+    if (loops.length != 0) {
       loops.next = instruction + 1;
     } else {
-      loops.keptStep(STEP_FELL, instruction);
+      loops.step(STEP_FELL, instruction, instruction + 1);
     }
   }
 
   @ForceInline
-  public static void arrived(@Nullable Object loops, int instruction) {
-    arrive(loops, STEP_ARRIVED, instruction);
+  public static void arrived(@Nullable Loops loops, int instruction) {
+    if (loops != null) {
+      loops.step(STEP_ARRIVED, instruction, instruction);
+    }
   }
 
   @ForceInline
-  public static void caught(@Nullable Object loops, int instruction) {
-    arrive(loops, STEP_CAUGHT, instruction);
-  }
-
-  private static void arrive(@Nullable Object state, int kind, int instruction) {
-    if (state == null) {
-      return;
-    }
-    Loops loops = (Loops) state;
-    if (instruction <= loops.last && instruction >= loops.first) {
-      loops.next = instruction;
-    } else {
-      loops.keptStep(kind, instruction);
+  public static void caught(@Nullable Loops loops, int instruction) {
+    if (loops != null) {
+      loops.step(STEP_CAUGHT, instruction, instruction);
     }
   }
 
   /** The slot is negative for a result of the JDK's. */
-  public static void value(long bits, @Nullable Object state, int slot, int instruction) {
-    if (state == null) {
+  @ForceInline
+  public static void value(long bits, @Nullable Loops loops, int slot, int instruction) {
+    if (loops != null) {
+      loops.value(instruction, slot, bits);
+    }
+  }
+
+  @ForceInline
+  public static void valueTightly(long bits, @Nullable Loops loops, int slot, int instruction) {
+    if (loops == null) {
       return;
     }
-    Loops loops = (Loops) state;
-    if (instruction > loops.last || instruction < loops.first) {
-      loops.keptValue(instruction, bits);
+    if (loops.length == 0) {
+      loops.value(instruction, slot, bits);
       return;
     }
     loops.next = instruction + 1;
-    long[] kept = loops.stores;
-    if (slot >= 0 && 2 * slot + 1 < kept.length) {
+    if (slot >= 0) {
+      long[] kept = loops.stores;
       kept[2 * slot + 1] = bits;
       kept[2 * slot] = loops.pass | instruction;
     }
   }
 
   @ForceInline
-  public static void value(
-      @Nullable Object ref, @Nullable Object loops, int slot, int instruction) {
+  public static void value(@Nullable Object ref, @Nullable Loops loops, int slot, int instruction) {
     if (loops != null) {
-      Loops.value(loops, instruction, slot, ref);
+      loops.value(instruction, slot, ref);
     }
   }
 
   @ForceInline
   public static void keyed(
-      @Nullable Object key, @Nullable Object ref, @Nullable Object loops, int instruction) {
+      @Nullable Object key, @Nullable Object ref, @Nullable Loops loops, int instruction) {
     if (loops != null) {
-      Loops.valueBeside(loops, instruction, 0, ref, key, StepEvents.KEY);
+      loops.valueBeside(instruction, 0, ref, key, StepEvents.KEY);
     }
   }
 
   @ForceInline
   public static void element(
-      Object array, int index, long bits, @Nullable Object loops, int instruction) {
+      Object array, int index, long bits, @Nullable Loops loops, int instruction) {
     if (loops != null) {
-      Loops.valueBeside(loops, instruction, bits, null, array, index);
+      loops.valueBeside(instruction, bits, null, array, index);
     }
   }
 
   @ForceInline
   public static void element(
-      Object array, int index, @Nullable Object ref, @Nullable Object loops, int instruction) {
+      Object array, int index, @Nullable Object ref, @Nullable Loops loops, int instruction) {
     if (loops != null) {
-      Loops.valueBeside(loops, instruction, 0, ref, array, index);
+      loops.valueBeside(instruction, 0, ref, array, index);
     }
   }
 }

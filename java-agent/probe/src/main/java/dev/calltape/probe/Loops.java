@@ -7,7 +7,6 @@ import static dev.calltape.probe.Shared.STEP_LOST;
 import static dev.calltape.probe.Shared.STEP_VALUE;
 
 import jdk.internal.vm.annotation.DontInline;
-import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +34,9 @@ final class Loops {
 
   static final long ONE_PASS = IS_REF << 1;
 
-  final int token;
+  /** Zero once its steps are given up. */
+  int token;
+
   private final int method;
   private final int slots;
 
@@ -44,10 +45,10 @@ final class Loops {
 
   private int passesInNest;
 
-  /** The instructions of the loop that is cut. */
+  /** The first instruction of the loop that is cut, and how many it has. */
   int first = NONE;
 
-  int last = NONE;
+  int length;
 
   /** Its slots from this one on hold nothing of the pass before. */
   private int carried;
@@ -84,8 +85,17 @@ final class Loops {
   }
 
   @DontInline
-  void keptPass(int start, int end, int level, int carriedSlots) {
-    leave();
+  void pass(int start, int end, int level, int carriedSlots) {
+    if (start == first) {
+      pass += ONE_PASS;
+      forgetRefsFrom(carriedSlots);
+    }
+    if (!isLeftOut(start, start)) {
+      keptPass(start, end, level, carriedSlots);
+    }
+  }
+
+  private void keptPass(int start, int end, int level, int carriedSlots) {
     int passes = open[2 * level] == start ? open[2 * level + 1] + 1 : 1;
     open[2 * level] = start;
     open[2 * level + 1] = passes;
@@ -98,31 +108,42 @@ final class Loops {
     }
   }
 
+  /** Also in a loop that is cut, since the calls that it makes may be recorded. */
   @DontInline
-  static void returns(Object state, int instruction) {
-    Loops loops = (Loops) state;
-    loops.leave();
-    StepEvents.writePlace(loops.token, instruction);
+  void at(int instruction) {
+    isLeftOut(instruction, instruction);
+    StepEvents.writePlace(token, instruction);
   }
 
   @DontInline
-  void keptStep(int kind, int instruction) {
+  void returns(int instruction) {
     leave();
-    StepEvents.step(token, kind, instruction);
+    StepEvents.writePlace(token, instruction);
   }
 
-  /** This takes the cast too, which C1 would profile at each probe. */
   @DontInline
-  static void value(Object state, int instruction, int slot, @Nullable Object ref) {
-    ((Loops) state).value(instruction, slot, ref);
+  void step(int kind, int instruction, int after) {
+    if (!isLeftOut(instruction, after)) {
+      StepEvents.step(token, kind, instruction);
+    }
   }
 
-  @ForceInline
+  @DontInline
+  void value(int instruction, int slot, long number) {
+    if (!isLeftOut(instruction, instruction + 1)) {
+      StepEvents.value(token, method, STEP_VALUE, instruction, number, null);
+    } else if (slot >= 0) {
+      stores[2 * slot + 1] = number;
+      stores[2 * slot] = pass | instruction;
+    }
+  }
+
+  @DontInline
   @SuppressWarnings("ReferenceEquality")
-  private void value(int instruction, int slot, @Nullable Object ref) {
+  void value(int instruction, int slot, @Nullable Object ref) {
     if (!isLeftOut(instruction, instruction + 1)) {
       StepEvents.value(token, method, STEP_VALUE, instruction, 0, ref);
-    } else if (slot >= 0 && slot < refs.length) {
+    } else if (slot >= 0) {
       stores[2 * slot] = pass | IS_REF | instruction;
       // That store has the collector's barriers.
       if (refs[slot] != ref) {
@@ -133,22 +154,10 @@ final class Loops {
   }
 
   @DontInline
-  void keptValue(int instruction, long number) {
-    leave();
-    StepEvents.value(token, method, STEP_VALUE, instruction, number, null);
-  }
-
-  @DontInline
-  static void valueBeside(
-      Object state,
-      int instruction,
-      long number,
-      @Nullable Object ref,
-      @Nullable Object other,
-      int index) {
-    Loops loops = (Loops) state;
-    if (!loops.isLeftOut(instruction, instruction + 1)) {
-      StepEvents.valueBeside(loops.token, loops.method, instruction, number, ref, other, index);
+  void valueBeside(
+      int instruction, long number, @Nullable Object ref, @Nullable Object other, int index) {
+    if (!isLeftOut(instruction, instruction + 1)) {
+      StepEvents.valueBeside(token, method, instruction, number, ref, other, index);
     }
   }
 
@@ -159,7 +168,7 @@ final class Loops {
       return;
     }
     first = NONE;
-    last = NONE;
+    length = 0;
     StepEvents.leftLoop(token, next, pass / ONE_PASS);
     for (int slot = 0; slot < refs.length; slot++) {
       long stamp = stores[2 * slot];
@@ -175,7 +184,7 @@ final class Loops {
   }
 
   private boolean isLeftOut(int instruction, int after) {
-    if (instruction <= last && instruction >= first) {
+    if ((char) (instruction - first) < length) {
       next = after;
       return true;
     }
@@ -186,23 +195,26 @@ final class Loops {
   }
 
   private void cut(int start, int end, int carriedSlots) {
-    first = start;
-    last = end;
-    next = start;
-    carried = carriedSlots;
-    pass = ONE_PASS;
-    StepEvents.step(token, STEP_CUT, start);
     try {
-      if (refs.length < slots) {
+      if (refs.length < slots && token != 0) {
         stores = new long[2 * slots];
         refs = new Object[slots];
       }
     } catch (OutOfMemoryError noRoom) {
       StepEvents.step(token, STEP_LOST, 0);
+      token = 0;
+    }
+    if (token != 0) {
+      first = start;
+      length = end - start + 1;
+      next = start;
+      carried = carriedSlots;
+      pass = ONE_PASS;
+      StepEvents.step(token, STEP_CUT, start);
     }
   }
 
-  void forgetRefsFrom(int slot) {
+  private void forgetRefsFrom(int slot) {
     while (slotsWithRefs > slot) {
       refs[--slotsWithRefs] = null;
     }

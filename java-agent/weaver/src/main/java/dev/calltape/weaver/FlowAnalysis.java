@@ -1,6 +1,7 @@
 package dev.calltape.weaver;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
@@ -45,7 +46,7 @@ final class FlowAnalysis {
   /** By node, the index of its instruction. A label has that of the next one. */
   private final int[] indexes;
 
-  private final Map<String, Integer> members = new HashMap<>();
+  private final Map<List<String>, Integer> members = new HashMap<>();
 
   private FlowAnalysis(String owner, MethodNode method) throws AnalyzerException {
     this.method = method;
@@ -167,7 +168,8 @@ final class FlowAnalysis {
   }
 
   private int numberOf(String owner, String name, String descriptor) {
-    String key = owner + '.' + name + '.' + descriptor;
+    // ASM gives the same strings each time, and those keep their hashes.
+    List<String> key = Arrays.asList(owner, name, descriptor);
     Integer number = members.get(key);
     if (number == null) {
       Member member = new Member();

@@ -151,7 +151,7 @@ final class Frames {
     int[] extended = Arrays.copyOf(locals, locals.length + unused + 1);
     extended[extended.length - 1] = Frame.INTEGER;
     if (method.loopsSlot() != method.tokenSlot) {
-      extended[extended.length - 2] = Frame.typeOf("java/lang/Object", constants);
+      extended[extended.length - 2] = Frame.typeOf(method.options.loops, constants);
     }
     return extended;
   }

@@ -3,6 +3,7 @@ package dev.calltape.weaver;
 import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Handler;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /** Finds a method's loops. Each backward jump makes one, which reaches from its target to it. */
@@ -44,6 +45,35 @@ final class LoopFinder {
       }
     }
     return loops;
+  }
+
+  /**
+   * The instructions of the loops that have no other within them, and into whose middle nothing
+   * jumps. A handler may lie there, since it has a probe that sees where the way has come from.
+   */
+  static BitSet tightIn(Flow flow) {
+    BitSet tight = new BitSet();
+    for (int place = 0; place < flow.loops.size(); place++) {
+      Loop loop = flow.loops.get(place);
+      boolean hasInner =
+          place + 1 < flow.loops.size() && flow.loops.get(place + 1).first <= loop.last;
+      if (!hasInner && !hasSideEntry(flow, loop)) {
+        tight.set(loop.first, loop.last + 1);
+      }
+    }
+    return tight;
+  }
+
+  private static boolean hasSideEntry(Flow flow, Loop loop) {
+    // A jump from behind it would have made a loop within it.
+    for (Instruction instruction : flow.instructions.subList(0, loop.first)) {
+      for (int target : instruction.targets) {
+        if (target > loop.first && target <= loop.last) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static int slotsInScope(Flow flow, int instruction) {

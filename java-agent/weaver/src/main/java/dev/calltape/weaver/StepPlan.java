@@ -24,6 +24,9 @@ final class StepPlan {
   /** By instruction: one more than the handler whose probe lies before it, or zero. */
   final int[] handlers;
 
+  /** The instructions of {@link LoopFinder#tightIn tight} loops. */
+  final BitSet tight;
+
   final BitSet arrivals = new BitSet();
   final BitSet places = new BitSet();
 
@@ -45,6 +48,7 @@ final class StepPlan {
     loops = new Loop[count];
     handlers = new int[count];
     flow.loops = LoopFinder.in(flow, code, indexes);
+    tight = LoopFinder.tightIn(flow);
     for (Loop loop : flow.loops) {
       loops[loop.first] = loop;
     }

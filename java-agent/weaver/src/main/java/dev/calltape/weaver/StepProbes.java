@@ -23,11 +23,15 @@ final class StepProbes {
   private final StepPlan plan;
   private final AdviceSteps advice;
 
+  /** The descriptor of what a method with loops keeps in a local. */
+  private final String loops;
+
   StepProbes(WovenMethod method, StepPlan plan, AdviceSteps advice) {
     this.method = method;
     this.plan = plan;
     this.advice = advice;
     out = method.out;
+    loops = 'L' + method.options.loops + ';';
   }
 
   /** Follows the entry's probe. */
@@ -38,7 +42,7 @@ final class StepProbes {
       advice.pushId();
       out.pushNumber(plan.levels());
       out.pushNumber(method.code.maxLocals);
-      call("begin", "(IIII)" + OBJECT);
+      call("begin", "(IIII)" + loops);
       out.local(Opcodes.ASTORE, method.loopsSlot());
     }
   }
@@ -47,7 +51,7 @@ final class StepProbes {
   void beforeThrow() {
     if (plan.hasLoops()) {
       out.local(Opcodes.ALOAD, method.loopsSlot());
-      call("threw", "(" + OBJECT + ")V");
+      call("threw", "(" + loops + ")V");
     }
   }
 
@@ -78,12 +82,16 @@ final class StepProbes {
       for (int number : new int[] {loop.first, loop.last, loop.level, loop.carriedSlots}) {
         out.pushNumber(number);
       }
-      call("pass", "(" + OBJECT + "IIII)V");
+      call(formOf("pass", index), "(" + loops + "IIII)V");
     } else if (plan.arrivals.get(index)) {
       probe("arrived", index);
     }
     if (plan.places.get(index)) {
-      probe(plan.hasLoops() && Instructions.isReturn(instruction.opcode) ? "returns" : "at", index);
+      probe(
+          plan.hasLoops() && Instructions.isReturn(instruction.opcode)
+              ? "returns"
+              : formOf("at", index),
+          index);
     }
     if (instruction.hasValue) {
       keepOperands(instruction, index);
@@ -95,7 +103,7 @@ final class StepProbes {
     Instruction instruction = plan.flow.instructions.get(index);
     int opcode = instruction.opcode;
     if (StepPlan.isCondition(opcode)) {
-      probe("fell", index);
+      probe(formOf("fell", index), index);
     } else if (!instruction.hasValue || opcode <= Opcodes.ASTORE) {
       return;
     } else if (opcode <= Opcodes.SASTORE) {
@@ -174,7 +182,7 @@ final class StepProbes {
     if (plan.hasLoops()) {
       out.local(Opcodes.ALOAD, method.loopsSlot());
       out.pushNumber(slot);
-      finish("value", value + OBJECT + "I", index);
+      finish(value.equals("J") ? formOf("value", index) : "value", value + loops + "I", index);
     } else {
       probeValue("value", value, index);
     }
@@ -188,6 +196,10 @@ final class StepProbes {
     finish(name, operands + state + (plan.hasLoops() ? "" : "I"), index);
   }
 
+  private String formOf(String probe, int index) {
+    return plan.tight.get(index) ? probe + "Tightly" : probe;
+  }
+
   private void probe(String name, int index) {
     finish(name, pushState(), index);
   }
@@ -195,7 +207,7 @@ final class StepProbes {
   private String pushState() {
     if (plan.hasLoops()) {
       out.local(Opcodes.ALOAD, method.loopsSlot());
-      return OBJECT;
+      return loops;
     }
     out.local(Opcodes.ILOAD, method.tokenSlot);
     return "I";

@@ -8,6 +8,7 @@ public final class WeavingOptions {
   final String busyProbe;
   final String steps;
   final String loopSteps;
+  final String loops;
   final String hooks;
   private final int flags;
   private final Predicate<String> hasRecordedFields;
@@ -23,6 +24,7 @@ public final class WeavingOptions {
     busyProbe = probeClass("BusyProbe");
     steps = probeClass("Steps");
     loopSteps = probeClass("LoopSteps");
+    loops = probeClass("Loops");
     this.flags = flags;
     this.hasRecordedFields = hasRecordedFields;
   }
