@@ -17,6 +17,9 @@ pub fn scenarios() -> Vec<Scenario> {
     ]
 }
 
+/// A connection or a `Mono`. A recorded request may then set off the work of one that is not.
+const WAYS_THAT_SHARE: usize = 8;
+
 /// The program prints its ways. In each, the even ids below 40 are requests, and the odd ones are not recorded.
 fn check_ways(program: Program, ways: usize) {
     let recorded = program.record_alone();
@@ -27,6 +30,8 @@ fn check_ways(program: Program, ways: usize) {
     let works = recorded.tape.json("find work --in name --method work");
     let is_stray =
         |work: &Value| requests.iter().any(|it| it["id"] == work["path"][0]["id"] && it["method"] == "stray");
+    let strays = requests.iter().filter(|it| it["method"] == "stray").count();
+    assert!(strays <= 20 * WAYS_THAT_SHARE, "{strays} recordings are of unknown origin");
     let mut found: Vec<_> = of(&works, "work")
         .filter(|work| !is_stray(work))
         .map(|work| {
@@ -48,13 +53,13 @@ fn check_ways(program: Program, ways: usize) {
 fn the_tasks_of_own_executors_lie_under_their_requests(jdk: &Jdk) {
     let program = Program::of(jdk, "async.OwnExecutors").option("methods=OwnExecutors.request");
     match jdk.version {
-        ..21 => check_ways(program, 7),
-        _ => check_ways(program.flag("--enable-preview").argument("scopes"), 8),
+        ..21 => check_ways(program, 8),
+        _ => check_ways(program.flag("--enable-preview").argument("scopes"), 9),
     }
 }
 
 fn the_tasks_of_libraries_lie_under_their_requests(jdk: &Jdk) {
-    check_ways(Program::server(jdk, "HandOffs").option("methods=HandOffs.request"), 24);
+    check_ways(Program::server(jdk, "HandOffs").option("methods=HandOffs.request"), 30);
 }
 
 fn a_shared_timeout_is_not_put_under_a_request_that_cancelled_it(jdk: &Jdk) {
@@ -91,6 +96,8 @@ fn a_shared_task_is_under_no_request_where_its_cause_is_in_doubt(jdk: &Jdk) {
     let origins = |way| Vec::from_iter(runs_of(way).map(|run| origin_of(run, &calls)));
     assert_eq!(origins("dropped"), [UNKNOWN]);
     assert_eq!(origins("two pools"), [UNKNOWN, UNKNOWN, "gives"]);
+    assert_eq!(origins("listener"), [UNKNOWN]);
+    assert_eq!(origins("busy"), ["gives"; 500]);
     assert_eq!(origins("passed"), ["gives", "calls"]);
     assert_eq!(origins("kept"), ["gives"]);
     assert!(runs_of("kept").all(|run| run["thread"] == "worker"));

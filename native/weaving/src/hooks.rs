@@ -17,7 +17,7 @@ use memchr::memmem;
 
 use crate::mocks;
 use crate::test_hooks::of_tests;
-use crate::{is_generated, server_hooks, task_hooks};
+use crate::{is_generated, reactor_hooks, server_hooks, task_hooks};
 
 /// These two return the old value, and only they know the new one.
 macro_rules! field_updater {
@@ -68,7 +68,8 @@ pub fn hooks(options: &Options, class: &str) -> &'static str {
              resumeWith( exit Tasks.left 0"
         }
         _ => {
-            let of_tasks = || task_hooks::of(class).filter(|_| options.follow_async);
+            let of_tasks =
+                || task_hooks::of(class).or_else(|| reactor_hooks::of(class)).filter(|_| options.follow_async);
             server_hooks::of(class).or_else(of_tasks).unwrap_or_default()
         }
     }

@@ -15,6 +15,7 @@ mod kotlin_types;
 mod members;
 mod method_names;
 mod mocks;
+mod reactor_hooks;
 mod server_hooks;
 mod site;
 pub mod tables;

@@ -27,10 +27,13 @@ pub enum Runner {
     Drainer = 2,
     /// The task is a callback, which it calls for the caller that waits.
     Source = 3,
+    /// The same, for each of several callers in turn.
+    SharedSource = 4,
 }
 
 impl Runner {
-    pub const ALL: [Runner; 4] = [Runner::Anybody, Runner::Executor, Runner::Drainer, Runner::Source];
+    pub const ALL: [Runner; 5] =
+        [Runner::Anybody, Runner::Executor, Runner::Drainer, Runner::Source, Runner::SharedSource];
 }
 
 /// Takes the method that queues a task. A pool's loop may have begun before the agent came, and then has no hook around a task.
@@ -97,27 +100,6 @@ const DISPATCHER: &str = "\
 dispatch( within Givings.to 2 #0
 registerForExecution( within Givings.nothing";
 
-/// `Mono.create` makes a callback part of a chain. Reactor Netty's client gets its responses so.
-const MONO_SINK: &str = "\
-<init>( return Givings.awaited 0
-success( within Runs.callingBack 0
-error( within Runs.callingBack 0";
-
-const REACTOR_BODY: &str = "\
-subscribe( entry Givings.awaited 0
-onInboundComplete( within Runs.callingBack 0
-onInboundError( within Runs.callingBack 0";
-
-/// On a new connection, a request is sent when that has become active.
-const REACTOR_SENDER: &str = "\
-<init>( return Givings.awaited 0
-onStateChange( around:subscribe( Runs.callingBack 0";
-
-/// A request that waits for a pooled connection is sent by whoever gives one back.
-const REACTOR_BORROWER: &str = "\
-<init>( return Givings.awaited 0
-onNext( within Runs.draining 0";
-
 pub fn of(class: &str) -> Option<&'static str> {
     Some(match class {
         "java.lang.Thread" => THREAD,
@@ -130,12 +112,6 @@ pub fn of(class: &str) -> Option<&'static str> {
         "org.apache.tomcat.util.threads.ThreadPoolExecutor" => thread_pool!("executeInternal"),
         "org.apache.pekko.dispatch.Dispatcher" | "akka.dispatch.Dispatcher" => DISPATCHER,
         "org.apache.pekko.actor.ActorCell" | "akka.actor.ActorCell" => "invoke( within Runs.running 1",
-        "reactor.core.publisher.MonoCreate$DefaultSink" | "reactor.core.publisher.MonoCreate$DefaultMonoSink" => {
-            MONO_SINK
-        }
-        "reactor.netty.channel.FluxReceive" => REACTOR_BODY,
-        "reactor.netty.http.client.HttpClientConnect$HttpIOHandlerObserver" => REACTOR_SENDER,
-        "reactor.netty.resources.DefaultPooledConnectionProvider$DisposableAcquire" => REACTOR_BORROWER,
         "kotlin.coroutines.intrinsics.IntrinsicsKt__IntrinsicsJvmKt" => {
             "createCoroutineUnintercepted( return Tasks.launched top"
         }

@@ -10,7 +10,7 @@ use super::links::{is_scope, pass_on, scoped, taken_up};
 use super::natives::{Ref, natives};
 use super::sessions::in_session;
 use crate::events::{Context, Handle, Work};
-use crate::threads::{Keeper, Source, Verdict, has_own_caller};
+use crate::threads::{Keeper, Rivals, Source, Verdict, has_own_caller};
 
 /// Such a put is filed too, so that its take is not linked to a later put of the same object.
 const UNRECORDED: i64 = -1;
@@ -44,7 +44,8 @@ extern "system" fn giving<'a>(
     if env.is_throwing() {
         return false;
     }
-    if let Some(task) = task.filter(|&task| verdict.needs_link() && !awaits_its_future(env, task)) {
+    let is_new = |task| verdict.needs_link() && (given == Given::AsListener || !awaits_its_future(env, task));
+    if let Some(task) = task.filter(|&task| is_new(task)) {
         let kind = if given == Given::AsListener { HandOffKind::Stage } else { HandOffKind::Task };
         handle.event(env, |thread| ticket = thread.hand_off(task, kind, Keeper::Other(given)));
     }
@@ -59,7 +60,7 @@ extern "system" fn giving<'a>(
 fn awaits_its_future(env: Env<'_>, task: Object<'_>) -> bool {
     in_session(false, |session| {
         let links = &session.context.links;
-        links.tasks.linked.oldest(env, links.key(env, task)).is_some_and(|(_, link)| link.kind == HandOffKind::Stage)
+        links.tasks.awaits_future(env, links.key(env, task))
     })
 }
 
@@ -96,21 +97,17 @@ extern "system" fn run<'a>(
             Some(is_withdrawn)
         };
         let giving = outer.with(is_being_given).flatten();
-        let is_direct = || {
-            // An executor that is being given one task may run others.
-            let trunk = outer.with(|it| it.trunk_at_work()).flatten().filter(|_| giving.is_none());
-            let key = context.links.key_of_task(env, task);
-            key.is_some_and(|key| context.links.tasks.is_called_directly(env, key, runner, trunk))
-        };
-        if giving != Some(true) && !is_scope(env, outer, task) && !is_direct() {
+        if giving != Some(true) && !is_scope(env, outer, task) && !stays_with_caller(env, context, outer, task, runner)
+        {
             let serves_others = |it: &mut Handle| {
                 it.is_worker()
                     && it.work != Work::Stray
                     && context.links.queued_by(env, task) != Some(it.own.recording.trunk())
             };
-            let is_stray = || runner == Runner::Drainer && giving.is_none() && outer.with(serves_others) == Some(true);
+            let may_stray = matches!(runner, Runner::Drainer | Runner::SharedSource) && giving.is_none();
+            let is_stray = || may_stray && outer.with(serves_others) == Some(true);
             let stray = || is_stray().then(|| Handle::of_task(env, context, thread, Source::Stray));
-            if let Some(handle) = taken_up(env, context, task, thread).or_else(stray) {
+            if let Some(handle) = taken_up(env, context, task, thread, Rivals::All).or_else(stray) {
                 return Some(scoped(env, handle, task, outer)?.into_number());
             }
         }
@@ -118,6 +115,18 @@ extern "system" fn run<'a>(
         outer.with(|outer| outer.givings.get_or_insert_default().hide()).map(|()| AT_ONCE)
     };
     in_session(None, |session| run(session.context)).unwrap_or(0)
+}
+
+/// A callback then needs its link no more: the work has not left its tree.
+fn stays_with_caller(env: Env<'_>, context: &Context, outer: Lent<'_>, task: Object<'_>, runner: Runner) -> bool {
+    let (tasks, Some(key)) = (&context.links.tasks, context.links.key_of_task(env, task)) else { return false };
+    // An executor that is being given one task may run others.
+    let caller = outer.with(|it| it.as_caller().filter(|_| !it.is_giving())).flatten();
+    let is_direct = tasks.is_called_directly(env, key, runner, caller);
+    if is_direct && matches!(runner, Runner::Source | Runner::SharedSource) {
+        tasks.linked.take_oldest(env, key);
+    }
+    is_direct
 }
 
 extern "system" fn queued<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task: Object<'a>) {

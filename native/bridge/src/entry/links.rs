@@ -13,7 +13,7 @@ use super::natives::{Ref, method_id, natives, operand};
 use super::sessions::{contained, in_session};
 use crate::events::{Arrival, Context, Handle, Thread, Work, completions};
 use crate::read::ThreadName;
-use crate::threads::{Keeper, Link, RecordingState, Turn, Verdict, is_work};
+use crate::threads::{Keeper, Link, RecordingState, Rivals, Source, Turn, Verdict, is_own_task, is_work};
 
 pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
@@ -44,8 +44,11 @@ pub(super) fn taken_up<'a>(
     context: &'static Context,
     task: Object<'a>,
     thread: Object<'a>,
+    rivals: Rivals,
 ) -> Option<Handle> {
-    let (source, running) = context.links.take_source(env, task)?;
+    let (source, running) = context.links.take_source(env, task, rivals)?;
+    // A library's shared task, such as a channel's flush, would make a recording beside each request.
+    (!matches!(source, Source::Stray) || is_own_task(env, &context.catalog, task)).then_some(())?;
     Some(Handle { _running: running, ..Handle::of_task(env, context, thread, source) })
 }
 
@@ -96,7 +99,9 @@ pub(super) fn pass_on<'a>(env: Env<'a>, handle: Lent<'_>, handed: Ref<'a>, next:
             let link = ticket.take().and_then(|ticket| links.tasks.linked.remove(env, ticket))?;
             let is_told_by_hooks = next.is_hooked() && link.keeper != Keeper::Other(Given::AsListener);
             let keeper = if is_told_by_hooks { next } else { link.keeper };
-            *ticket = links.tasks.linked.insert(env, links.key(env, handed), Link { keeper, ..link });
+            let key = links.key(env, handed);
+            *ticket = links.tasks.linked.insert(env, key, Link { keeper, ..link });
+            matches!(keeper, Keeper::Pool(_)).then(|| links.tasks.settle(env, key, Rivals::Hooked));
         }
         // Any other executor has a giving of its own, whose end tells whether it has accepted the task.
         next.is_hooked().then(|| givings.note_passed_on());
@@ -108,10 +113,9 @@ pub(super) fn pass_on<'a>(env: Env<'a>, handle: Lent<'_>, handed: Ref<'a>, next:
 }
 
 extern "system" fn withdraw<'a>(env: Env<'a>, _: Class<'a>, task: Object<'a>, is_newest: bool) {
-    in_session(None, |session| {
-        let (tasks, key) = (&session.context.links.tasks.linked, session.context.links.key(env, task));
-        let (ticket, _) = if is_newest { tasks.newest(env, key) } else { tasks.oldest(env, key) }?;
-        tasks.remove(env, ticket)
+    in_session((), |session| {
+        let links = &session.context.links;
+        links.tasks.withdraw(env, links.key(env, task), is_newest);
     });
 }
 
@@ -160,7 +164,7 @@ extern "system" fn follow<'a>(
     task: Object<'a>,
     thread: Object<'a>,
 ) -> Owned {
-    giving_handle(|context| scoped(env, taken_up(env, context, task, thread)?, task, outer))
+    giving_handle(|context| scoped(env, taken_up(env, context, task, thread, Rivals::Hooked)?, task, outer))
 }
 
 /// Returns whether the handle was this task's, and must be released. Null stands for any task.
@@ -235,7 +239,7 @@ extern "system" fn resume<'a>(
     thread: Object<'a>,
 ) -> Owned {
     let resume = |context: &'static Context| {
-        if let Some(handle) = taken_up(env, context, continuation, thread) {
+        if let Some(handle) = taken_up(env, context, continuation, thread, Rivals::Hooked) {
             return scoped(env, handle, scope, outer);
         }
         let (links, calls, reader) = (&context.links, &context.links.suspend_calls, context.reader(env));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::event::HandOffKind;
-use calltape_format::{MethodId, RecordingId, StackId};
+use calltape_format::{MethodId, StackId};
 use calltape_jvm::{Env, Object, Weak};
 use calltape_weaving::Given;
 use parking_lot::MappedMutexGuard;
@@ -13,7 +13,7 @@ use parking_lot::MappedMutexGuard;
 use super::{Context, Thread};
 use crate::read::{Memory, ThreadName};
 use crate::threads::{
-    Counting, Exchange, Givings, Keeper, Link, Origin, RecordingState, Running, Source, State, Token, Turn,
+    Caller, Counting, Exchange, Givings, Keeper, Link, Origin, RecordingState, Running, Source, State, Token, Turn,
 };
 
 pub struct Handle {
@@ -101,10 +101,9 @@ impl Handle {
         (is_branch || self.work == Work::Stray) && self.turn.is_none() && self.scope.is_some()
     }
 
-    /// The trunk whose work it is in the midst of. A thread of its own, or a stray, may be running anybody's tasks.
-    pub fn trunk_at_work(&self) -> Option<RecordingId> {
-        let is_at_work = self.own.recording.depth() > 0 && matches!(self.work, Work::Plain | Work::Repeating);
-        is_at_work.then(|| self.own.recording.trunk())
+    pub fn as_caller(&self) -> Option<Caller> {
+        let recording = &self.own.recording;
+        (recording.depth() > 0).then(|| Caller { trunk: recording.trunk(), is_worker: self.is_worker() })
     }
 
     pub fn is_giving(&self) -> bool {

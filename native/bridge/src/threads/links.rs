@@ -10,7 +10,7 @@ use calltape_recorder::HandOff;
 
 use super::open_work::{RunningTasks, will_not_run};
 use super::queues::Queues;
-use super::tasks::Tasks;
+use super::tasks::{Rivals, Tasks};
 use super::weak_table::{Key, Ticket, WeakTable};
 use super::{Coroutine, Exchange, Link, Running, Source};
 use crate::java::Inspector;
@@ -46,13 +46,19 @@ impl Links {
     }
 
     /// Where the run of a task that has been handed off comes from.
-    pub fn take_source(&'static self, env: Env<'_>, task: Object<'_>) -> Option<(Source, Option<Box<Running>>)> {
+    pub fn take_source(
+        &'static self,
+        env: Env<'_>,
+        task: Object<'_>,
+        rivals: Rivals,
+    ) -> Option<(Source, Option<Box<Running>>)> {
         let (key, tasks) = (self.key_of_task(env, task)?, &self.tasks.linked);
+        self.tasks.settle(env, key, rivals);
         if self.tasks.take_doubtful(env, key) {
             return Some((Source::Stray, None));
         }
         loop {
-            let (ticket, link) = tasks.oldest(env, key)?;
+            let (ticket, link) = self.tasks.next_link(env, key, rivals)?;
             let running = self.running.add(link.hand_off);
             if link.kind == HandOffKind::Stage && link.keeper.is_hooked() {
                 return Some((Source::Branch(Link { unclaimed: Some(ticket), ..link }), running));
@@ -80,7 +86,10 @@ impl Links {
 
     /// For a task that has just been given.
     pub fn settle(&self, env: Env<'_>, ticket: Ticket) -> Option<()> {
-        self.tasks.linked.key(env, ticket).map(|task| self.tasks.settle(env, self.key(env, task)))
+        let key = self.key(env, self.tasks.linked.key(env, ticket)?);
+        let is_hooked = self.tasks.linked.get(ticket)?.keeper.is_hooked();
+        self.tasks.settle(env, key, if is_hooked { Rivals::Hooked } else { Rivals::All });
+        Some(())
     }
 
     pub fn request(&self, env: Env<'_>, key: Object<'_>) -> Option<(Ticket, Arc<Exchange>)> {

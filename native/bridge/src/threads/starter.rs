@@ -51,6 +51,12 @@ pub fn is_work<'a>(env: Env<'a>, catalog: &Catalog, thread: Object<'a>) -> bool 
     })
 }
 
+/// A lambda goes by the class that made it. Any task is taken to be own where classes cannot be asked.
+pub fn is_own_task<'a>(env: Env<'a>, catalog: &Catalog, task: Object<'a>) -> bool {
+    let name = catalog.inspector.jvmti().and_then(|jvmti| jvmti.class_name(env.class_of(task)));
+    name.is_none_or(|name| catalog.classes.is_own(name.split_once("$$Lambda").map_or(&name, |(maker, _)| maker)))
+}
+
 /// It is taken to have one if its stack cannot be seen whole.
 pub fn has_own_caller(env: Env<'_>, catalog: &Catalog) -> bool {
     catalog.inspector.jvmti().is_none_or(|jvmti| {

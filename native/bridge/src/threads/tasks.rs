@@ -6,7 +6,7 @@ use calltape_format::event::HandOffKind;
 use calltape_jvm::Env;
 use calltape_weaving::Runner;
 
-use super::weak_table::{Key, WeakTable};
+use super::weak_table::{Key, Ticket, WeakTable};
 use super::{Keeper, Link};
 
 #[derive(Default)]
@@ -15,6 +15,14 @@ pub struct Tasks {
     pub linked: WeakTable<Link>,
     /// An entry for each run that is still to come.
     doubtful: WeakTable<Waiting>,
+}
+
+/// The recording in whose open call a task is run.
+#[derive(Clone, Copy)]
+pub struct Caller {
+    pub trunk: RecordingId,
+    /// It may be a loop that runs anybody's tasks.
+    pub is_worker: bool,
 }
 
 /// What tells whether a run is that of a hand-off.
@@ -30,10 +38,25 @@ impl Waiting {
         Waiting { trunk: link.hand_off.trunk(), kind: link.kind, keeper: link.keeper }
     }
 
-    /// An executor may drop a task in silence, and two run theirs in any order.
+    /// An executor may drop a task in silence, two run theirs in any order, and most timeouts are called off.
     fn may_be_taken_for(self, later: Self) -> bool {
+        let is_timeout = |it: Self| !it.keeper.is_due() && it.kind != HandOffKind::Stage;
         let is_in_order = matches!(self.keeper, Keeper::Pool(_)) && self.keeper == later.keeper;
-        !self.keeper.is_due() || !later.keeper.is_due() || self.trunk != later.trunk && !is_in_order
+        is_timeout(self) || is_timeout(later) || self.trunk != later.trunk && !is_in_order
+    }
+}
+
+/// The links that a run can be mistaken for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rivals {
+    All,
+    /// The JDK is about to run the task. Another link may be on its way there, through an executor in front of the pool.
+    Hooked,
+}
+
+impl Rivals {
+    fn include(self, link: &Link) -> bool {
+        self == Rivals::All || link.keeper.is_hooked()
     }
 }
 
@@ -46,6 +69,10 @@ impl Tasks {
         self.oldest(env, task).is_some()
     }
 
+    pub fn awaits_future(&self, env: Env<'_>, task: Key<'_>) -> bool {
+        self.oldest(env, task).is_some_and(|it| it.kind == HandOffKind::Stage)
+    }
+
     fn oldest(&self, env: Env<'_>, task: Key<'_>) -> Option<Waiting> {
         self.oldest_doubtful(env, task).or_else(|| Some(Waiting::of(&self.linked.oldest(env, task)?.1)))
     }
@@ -54,34 +81,55 @@ impl Tasks {
         Some((!self.doubtful.is_empty()).then(|| self.doubtful.oldest(env, task))??.1)
     }
 
-    /// Gives up the task's links if they cannot be told apart.
-    pub fn settle(&self, env: Env<'_>, task: Key<'_>) {
+    /// Gives up those of the task's links that cannot be told apart.
+    pub fn settle(&self, env: Env<'_>, task: Key<'_>, rivals: Rivals) {
+        let oldest = || self.linked.oldest_if(env, task, |it| rivals.include(it));
         let are_alike = || {
-            let ((first, oldest), (last, newest)) = (self.linked.oldest(env, task)?, self.linked.newest(env, task)?);
+            let ((first, oldest), (last, newest)) =
+                (oldest()?, self.linked.newest_if(env, task, |it| rivals.include(it))?);
             Some(first != last && Waiting::of(&oldest).may_be_taken_for(Waiting::of(&newest)))
         };
         if self.oldest_doubtful(env, task).is_some() || are_alike() == Some(true) {
-            while let Some(link) = self.linked.take_oldest(env, task) {
+            for link in std::iter::from_fn(oldest).filter_map(|(ticket, _)| self.linked.remove(env, ticket)) {
                 self.doubtful.insert(env, task, Waiting::of(&link));
             }
         }
     }
 
+    /// The link for a run. Where the JDK keeps none, somebody has filled its queue directly.
+    pub fn next_link(&self, env: Env<'_>, task: Key<'_>, rivals: Rivals) -> Option<(Ticket, Link)> {
+        let of_any = || (rivals != Rivals::All).then(|| self.linked.oldest(env, task))?;
+        self.linked.oldest_if(env, task, |it| rivals.include(it)).or_else(of_any)
+    }
+
     /// Counts a run off, if the task's runs are of unknown origin.
     pub fn take_doubtful(&self, env: Env<'_>, task: Key<'_>) -> bool {
-        self.settle(env, task);
         !self.doubtful.is_empty() && self.doubtful.take_oldest(env, task).is_some()
     }
 
-    /// Whether a run is its caller's own, although the object waits. `trunk` is that of the caller's work.
-    pub fn is_called_directly(&self, env: Env<'_>, task: Key<'_>, runner: Runner, trunk: Option<RecordingId>) -> bool {
+    /// A pool has refused the task's newest hand-off, or dropped its oldest.
+    pub fn withdraw(&self, env: Env<'_>, task: Key<'_>, is_newest: bool) {
+        let is_hooked = |link: &Link| link.keeper.is_hooked();
+        let found = if is_newest {
+            self.linked.newest_if(env, task, is_hooked)
+        } else {
+            self.next_link(env, task, Rivals::Hooked)
+        };
+        if found.and_then(|(ticket, _)| self.linked.remove(env, ticket)).is_none() {
+            self.take_doubtful(env, task);
+        }
+    }
+
+    /// Whether a run is its caller's own, although the object waits.
+    pub fn is_called_directly(&self, env: Env<'_>, task: Key<'_>, runner: Runner, caller: Option<Caller>) -> bool {
         self.oldest(env, task).is_some_and(|waiting| match runner {
-            // The work has not left its tree, so it needs no link.
-            Runner::Source => trunk == Some(waiting.trunk) && self.linked.take_oldest(env, task).is_some(),
+            Runner::Source | Runner::SharedSource => caller.is_some_and(|it| it.trunk == waiting.trunk),
             _ if waiting.kind != HandOffKind::Task => false,
             Runner::Drainer => false,
             Runner::Executor => waiting.keeper.is_hooked(),
-            Runner::Anybody => waiting.keeper.is_hooked() || trunk.is_some_and(|trunk| trunk != waiting.trunk),
+            Runner::Anybody => {
+                waiting.keeper.is_hooked() || caller.is_some_and(|it| it.trunk != waiting.trunk && !it.is_worker)
+            }
         })
     }
 

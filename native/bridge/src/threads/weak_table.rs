@@ -77,13 +77,27 @@ impl<T: Clone> WeakTable<T> {
     }
 
     pub fn oldest(&self, env: Env<'_>, key: Key<'_>) -> Option<(Ticket, T)> {
-        let shard = self.shard(key.hash).lock();
-        shard.by_hash.get(&key.hash)?.iter().find_map(|entry| entry.found_by(env, key))
+        self.oldest_if(env, key, |_| true)
     }
 
     pub fn newest(&self, env: Env<'_>, key: Key<'_>) -> Option<(Ticket, T)> {
+        self.newest_if(env, key, |_| true)
+    }
+
+    pub fn oldest_if(&self, env: Env<'_>, key: Key<'_>, is_wanted: impl Fn(&T) -> bool) -> Option<(Ticket, T)> {
         let shard = self.shard(key.hash).lock();
-        shard.by_hash.get(&key.hash)?.iter().rev().find_map(|entry| entry.found_by(env, key))
+        shard.by_hash.get(&key.hash)?.iter().filter(|it| is_wanted(&it.value)).find_map(|it| it.found_by(env, key))
+    }
+
+    pub fn newest_if(&self, env: Env<'_>, key: Key<'_>, is_wanted: impl Fn(&T) -> bool) -> Option<(Ticket, T)> {
+        let shard = self.shard(key.hash).lock();
+        shard
+            .by_hash
+            .get(&key.hash)?
+            .iter()
+            .rev()
+            .filter(|it| is_wanted(&it.value))
+            .find_map(|it| it.found_by(env, key))
     }
 
     /// Those whose keys are not gone.
@@ -100,7 +114,11 @@ impl<T: Clone> WeakTable<T> {
 
     pub fn key<'a>(&self, env: Env<'a>, Ticket { hash, serial }: Ticket) -> Option<Object<'a>> {
         let shard = self.shard(hash).lock();
-        shard.by_hash.get(&hash)?.iter().find(|entry| entry.serial == serial)?.key.get(env)
+        shard.by_hash.get(&hash)?.iter().rfind(|entry| entry.serial == serial)?.key.get(env)
+    }
+
+    pub fn get(&self, Ticket { hash, serial }: Ticket) -> Option<T> {
+        Some(self.shard(hash).lock().by_hash.get(&hash)?.iter().rfind(|entry| entry.serial == serial)?.value.clone())
     }
 
     /// Of several threads that try, one succeeds.

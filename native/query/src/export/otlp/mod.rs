@@ -15,7 +15,7 @@ use opentelemetry_proto::tonic::trace::v1::span::{Event, Link, SpanKind};
 use opentelemetry_proto::tonic::trace::v1::status::StatusCode;
 use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status};
 use prost::Message;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use traces::{Sent, Traces};
 
 use super::Exporter;
@@ -48,8 +48,8 @@ struct Writer<'a, W> {
     is_landmark: MethodTable<bool>,
     /// By id.
     open: FxHashMap<u64, Span>,
-    /// The requests that ran start methods and have their span, each by its first recording.
-    requests: FxHashSet<u64>,
+    /// The span of each request that ran start methods, by its first recording. It is written with the first of those.
+    requests: FxHashMap<u64, Option<Box<Span>>>,
     batch: Vec<Span>,
     batch_bytes: usize,
     calls: u64,
@@ -67,7 +67,7 @@ impl<W: Write> Exporter for Spans<W> {
             jdbc: Jdbc::new(definitions),
             is_landmark: MethodTable::new(definitions, |method| is_own(method) || is_transaction_step(method)),
             open: FxHashMap::default(),
-            requests: FxHashSet::default(),
+            requests: FxHashMap::default(),
             batch: Vec::new(),
             batch_bytes: 0,
             calls: 0,
@@ -123,9 +123,8 @@ impl<W: Write> Writer<'_, W> {
         let arguments: Vec<_> =
             at.values().skip(method.enters_with_receiver().into()).map(|it| self.text(&it)).collect();
         let root = self.scope.links.root_of(call.recording);
-        let first_of_request = definitions.served.get(&root).map_or(root, |it| RecordingId(it.first_recording));
         let mut span = Span {
-            trace_id: self.traces.trace_of(call.recording, first_of_request).to_be_bytes().into(),
+            trace_id: self.traces.trace_of(self.reader, call.recording, root).to_be_bytes().into(),
             span_id: id.to_be_bytes().into(),
             parent_span_id: if parent == 0 { Vec::new() } else { parent.to_be_bytes().into() },
             name: definitions.spans.get(&call).map_or_else(|| method_name(method, definitions), span::label),
@@ -154,13 +153,13 @@ impl<W: Write> Writer<'_, W> {
         let span_id = Vec::from(self.traces.id((request.first_recording, "served")).to_be_bytes());
         let parent_span_id = std::mem::replace(&mut call.parent_span_id, span_id.clone());
         call.kind = SpanKind::Internal.into();
-        if self.requests.insert(request.first_recording) {
+        if !self.requests.contains_key(&request.first_recording) {
             let first = self.reader.recording(RecordingId(request.first_recording)).ok().flatten();
             let start_time_unix_nano = first.map_or(call.start_time_unix_nano, |it| self.unix_ns(it.start_ns()));
             let trace_id = call.trace_id.clone();
             let mut span = Span { trace_id, span_id, parent_span_id, start_time_unix_nano, ..Span::default() };
             attributes::describe_request(&mut span, request);
-            self.add(span);
+            self.requests.insert(request.first_recording, Some(span.into()));
         }
     }
 
@@ -199,6 +198,11 @@ impl<W: Write> Writer<'_, W> {
         for sent in self.traces.sent.remove(&call).into_iter().flatten() {
             let request = self.request(&sent, &span);
             self.add(request);
+        }
+        let request = served::by(definitions, call).and_then(|it| self.requests.get_mut(&it.first_recording)?.take());
+        if let Some(mut request) = request {
+            request.end_time_unix_nano = request.end_time_unix_nano.max(span.end_time_unix_nano);
+            self.add(*request);
         }
         self.calls += 1;
         self.add(span);

@@ -63,7 +63,7 @@ impl Traces {
         for (side, context) in sides.iter().filter(|it| !it.0.request.is_served) {
             let (recording, position) = (side.recording(), side.request.events.max(1));
             if !links.of(recording).is_some_and(|link| is_under_served[link.slot as usize]) {
-                traces.known.entry(links.root_of(recording)).or_insert(context.trace);
+                traces.known.entry(first_of_request(reader, links.root_of(recording))).or_insert(context.trace);
             }
             let Some(call) = reader.calls_open_at((recording, position), 1)?.pop() else { continue };
             let next = reader.after_steps(&*reader.known_recording(recording)?, position)?;
@@ -74,6 +74,11 @@ impl Traces {
             traces.sent.entry(call.id).or_default().push(Sent { context: Context { span, ..*context }, time_ns });
         }
         if !traces.known.is_empty() {
+            for &trunk in reader.definitions().served.keys() {
+                if let Some(trace) = traces.known.get(&first_of_request(reader, trunk)).copied() {
+                    traces.known.entry(trunk).or_insert(trace);
+                }
+            }
             for link in links.all() {
                 if let Some(trace) = traces.known.get(&link.parent).copied() {
                     traces.known.entry(link.recording).or_insert(trace);
@@ -84,7 +89,8 @@ impl Traces {
     }
 
     /// `root` is the recording that it hangs under.
-    pub fn trace_of(&self, recording: RecordingId, root: RecordingId) -> u128 {
+    pub fn trace_of(&self, reader: &Reader, recording: RecordingId, root: RecordingId) -> u128 {
+        let root = first_of_request(reader, root);
         let drawn = || u128::from(self.id((root, "trace"))) << 64 | u128::from(self.id(root));
         self.known.get(&recording).copied().unwrap_or_else(drawn)
     }
@@ -93,6 +99,11 @@ impl Traces {
     pub fn id(&self, of: impl Hash) -> u64 {
         hash((self.seed, of)).max(1)
     }
+}
+
+/// The start methods that ran in one request share a trace.
+fn first_of_request(reader: &Reader, trunk: RecordingId) -> RecordingId {
+    reader.definitions().served.get(&trunk).map_or(trunk, |it| RecordingId(it.first_recording))
 }
 
 fn hash(value: impl Hash) -> u64 {

@@ -1,7 +1,9 @@
 package programs.async;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Timer;
@@ -13,6 +15,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
@@ -63,6 +66,61 @@ public final class OwnExecutors {
     private synchronized Runnable next() {
       isDraining = !tasks.isEmpty();
       return tasks.poll();
+    }
+  }
+
+  /** It does not say that it is an executor, so its worker is a task of the first request's. */
+  static final class Batcher {
+    private final BlockingQueue<Job> jobs = new LinkedBlockingQueue<>();
+    private final Executor pool = Executors.newSingleThreadExecutor();
+    private boolean isStarted;
+
+    synchronized void submit(Runnable task) {
+      jobs.add(new Job(task, false));
+      if (!isStarted) {
+        isStarted = true;
+        pool.execute(new BatchWorker(jobs));
+      }
+    }
+  }
+
+  static final class Job {
+    final Runnable task;
+
+    Job(Runnable task, boolean isVoid) {
+      this.task = !isVoid ? task : () -> {};
+    }
+
+    void fire() {
+      task.run();
+    }
+  }
+
+  static final class BatchWorker implements Runnable {
+    private final BlockingQueue<Job> jobs;
+    private boolean firesJobs;
+
+    BatchWorker(BlockingQueue<Job> jobs) {
+      this.jobs = jobs;
+    }
+
+    @Override
+    public void run() {
+      while (true) {
+        List<Job> batch = new ArrayList<>();
+        jobs.drainTo(batch);
+        batch.forEach(this::perform);
+        LockSupport.parkNanos(1_000_000);
+      }
+    }
+
+    private void perform(Job job) {
+      firesJobs = !firesJobs;
+      if (firesJobs) {
+        job.fire();
+      } else {
+        job.task.run();
+      }
     }
   }
 
@@ -130,6 +188,17 @@ public final class OwnExecutors {
     ways.put("lambda", id -> lambda.execute(() -> work(id)));
     ways.put("supplyAsync", id -> CompletableFuture.supplyAsync(() -> work(id), inOrder));
     ways.put("runAsync", id -> CompletableFuture.runAsync(() -> work(id), reference));
+    // The worker's own calls and those of a task without a link look alike.
+    Batcher batcher = new Batcher();
+    ways.put(
+        "own batches",
+        id -> {
+          if (id % 2 == 0) {
+            batcher.submit(() -> work(id));
+          } else {
+            work(id);
+          }
+        });
     ways.put("Timer", id -> timer.schedule(timed(id), 5));
     if (arguments.length > 0) {
       ways.put("StructuredTaskScope", OwnExecutors::inScope);

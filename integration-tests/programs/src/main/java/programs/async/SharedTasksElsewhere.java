@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 
 /** One task object waits where no single pool says which run is whose. Each way has its own. */
 public final class SharedTasksElsewhere {
@@ -48,6 +49,18 @@ public final class SharedTasksElsewhere {
     }
   }
 
+  static final class Promise {
+    private Runnable onDone = () -> {};
+
+    void addListener(Runnable listener, Executor executor) {
+      onDone = listener;
+    }
+
+    void complete() {
+      onDone.run();
+    }
+  }
+
   static void flush(String way) {}
 
   static void request(String name, Runnable work) {
@@ -82,6 +95,18 @@ public final class SharedTasksElsewhere {
     request("gives too", () -> decorator.execute(decorated));
     call(decorated);
     decorator.work();
+
+    Runnable busy = () -> flush("busy");
+    Decorator open = new Decorator();
+    open.gate.release();
+    IntStream.range(0, 500).parallel().forEach(each -> request("gives", () -> open.execute(busy)));
+    open.work();
+
+    Runnable listener = () -> flush("listener");
+    Promise later = new Promise();
+    request("waits", () -> new Promise().addListener(listener, batch));
+    request("is told", () -> later.addListener(listener, batch));
+    later.complete();
 
     Runnable twice = () -> flush("two pools");
     Decorator slow = new Decorator();

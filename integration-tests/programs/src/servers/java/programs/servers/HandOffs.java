@@ -17,7 +17,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.pekko.actor.AbstractActor;
 import org.apache.pekko.actor.ActorRef;
@@ -36,6 +40,7 @@ import org.xnio.XnioWorker;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
+import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.client.HttpClient;
@@ -144,6 +149,15 @@ public final class HandOffs {
         .subscribe(it -> it.success(0));
     ways.put("Mono.create", id -> Mono.create(sinks::add).subscribe(zero -> work(id)));
 
+    ways.put("Reactor cache", sharing(Mono::cache, sinks));
+    ways.put(
+        "Reactor cacheInvalidateIf", sharing(it -> it.cacheInvalidateIf(zero -> false), sinks));
+    ways.put(
+        "Reactor cacheInvalidateWhen",
+        sharing(it -> it.cacheInvalidateWhen(zero -> Mono.never()), sinks));
+    ways.put("Reactor share", sharing(Mono::share, sinks));
+    ways.put("Reactor Sinks.one", sharing(HandOffs::throughSink, sinks));
+
     Mono<String> lateBody = Mono.just("tea").delayElement(Duration.ofMillis(2));
     int port =
         HttpServer.create()
@@ -175,6 +189,32 @@ public final class HandOffs {
         id -> client.get().retrieve().bodyToMono(String.class).subscribe(body -> work(id)));
   }
 
+  /** The first request sets the source going, which ends when all have subscribed. */
+  private static IntConsumer sharing(
+      UnaryOperator<Mono<Object>> share, BlockingQueue<MonoSink<Object>> due) {
+    AtomicReference<MonoSink<Object>> sink = new AtomicReference<>();
+    Mono<Object> shared = share.apply(Mono.create(sink::set));
+    AtomicInteger subscribers = new AtomicInteger();
+    return id -> {
+      shared.subscribe(zero -> work(id));
+      if (subscribers.incrementAndGet() == REQUESTS) {
+        due.add(sink.get());
+      }
+    };
+  }
+
+  private static Mono<Object> throughSink(Mono<Object> source) {
+    Sinks.One<Object> sink = Sinks.one();
+    AtomicBoolean isStarted = new AtomicBoolean();
+    return sink.asMono()
+        .doOnSubscribe(
+            subscription -> {
+              if (!isStarted.getAndSet(true)) {
+                source.subscribe(sink::tryEmitValue);
+              }
+            });
+  }
+
   private static void addOthers(Map<String, IntConsumer> ways) {
     ActorRef clerk = ActorSystem.create().actorOf(Props.create(Clerk.class));
     ways.put("Pekko", id -> clerk.tell(id, ActorRef.noSender()));
@@ -185,6 +225,11 @@ public final class HandOffs {
     ways.put("Guava sequential", id -> inOrder.execute(() -> work(id)));
     ways.put(
         "Guava transform", id -> Futures.transform(pool.submit(() -> id), HandOffs::work, pool));
+    ways.put(
+        "Guava whenAllComplete",
+        id ->
+            Futures.whenAllComplete(pool.submit(() -> id), pool.submit(() -> id))
+                .call(() -> work(id), pool));
     SettableFuture<Integer> shared = SettableFuture.create();
     Semaphore listeners = new Semaphore(1 - REQUESTS);
     ways.put(

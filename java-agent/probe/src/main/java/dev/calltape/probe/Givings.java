@@ -52,6 +52,18 @@ public final class Givings {
     }
   }
 
+  /** Any other connection of Reactor Netty's may outlast its first request, and serve all. */
+  public static void awaitedBody(Object body) {
+    try {
+      Object reader = RecordingCount.isAny ? Accessors.read(body, "parent") : null;
+      if (reader != null && reader.getClass().getName().endsWith(".HttpClientOperations")) {
+        awaited(body);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // As above.
+    }
+  }
+
   /** For what sets a queue's runner going, or makes a connection ready for its next request. */
   public static @Nullable Object nothing() {
     try {

@@ -48,6 +48,17 @@ public final class Runs {
     }
   }
 
+  @ForceInline
+  public static @Nullable Object callingEachBack(@Nullable Object callback) {
+    try {
+      return Tasks.anyLinked && callback != null
+          ? begin(callback, Shared.RUNNER_SHARED_SOURCE)
+          : null;
+    } catch (VirtualMachineError noRoom) {
+      return null;
+    }
+  }
+
   /** A class puts this on a queue, and may drain that within the same request. It is no scope. */
   public static @Nullable Object queueing(@Nullable Object item) {
     try {

@@ -3,6 +3,8 @@ package dev.calltape.weaver;
 import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Method;
+import java.util.HashSet;
+import java.util.Set;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 
@@ -81,13 +83,15 @@ final class TaskShapes {
   private static boolean storesOnlyNewObjects(ClassFile file, String field) {
     for (Method method : file.methods) {
       Code code = method.name.startsWith("<") ? method.code : null;
+      Set<Integer> joins = new HashSet<>();
       boolean isNew = false;
       for (int pc = 0; code != null && pc < code.length; pc = code.after(pc)) {
         int opcode = code.opcodeAt(pc);
         boolean isStore = opcode == Opcodes.PUTFIELD || opcode == Opcodes.PUTSTATIC;
-        if (isStore && !isNew && code.nameAt(pc).equals(field)) {
+        if (isStore && code.nameAt(pc).equals(field) && (!isNew || joins.contains(pc))) {
           return false;
         }
+        joins.add(code.jumpTargetAt(pc));
         isNew =
             opcode == Opcodes.INVOKEDYNAMIC
                 || (opcode == Opcodes.INVOKESPECIAL && code.nameAt(pc).equals("<init>"));

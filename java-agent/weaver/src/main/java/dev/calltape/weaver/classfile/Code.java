@@ -77,6 +77,16 @@ public final class Code {
     return opcode <= Opcodes.ASTORE ? byteAt(pc + 1) : (opcode - Instructions.ISTORE_0) % 4;
   }
 
+  /** Where a goto or a conditional jump leads, or -1 for any other instruction. */
+  public int jumpTargetAt(int pc) {
+    int opcode = opcodeAt(pc);
+    boolean jumps =
+        (opcode >= Opcodes.IFEQ && opcode <= Opcodes.GOTO)
+            || opcode == Opcodes.IFNULL
+            || opcode == Opcodes.IFNONNULL;
+    return jumps ? pc + (short) shortAt(pc + 1) : -1;
+  }
+
   /** Of the field or the method that the instruction names. */
   public int constantAt(int pc) {
     return shortAt(pc + 1);
