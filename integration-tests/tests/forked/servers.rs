@@ -26,6 +26,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(a_body_that_comes_after_the_answer_is_its_requests),
         Scenario::of(the_frames_of_a_web_socket_are_no_requests),
         Scenario::of(questions_go_by_path_and_status),
+        Scenario::of(what_fails_after_the_answer_does_not_explain_it),
         Scenario::of(keep_takes_a_status_and_a_caught_exception),
         Scenario::of(a_start_method_has_the_request_that_it_runs_in),
         with_python(Scenario::of(a_request_that_calls_two_start_methods_counts_once)),
@@ -239,6 +240,18 @@ fn questions_go_by_path_and_status(jdk: &Jdk) {
     let names: Vec<_> =
         names.filter(|it| ["accept", "price", "answer", "map", "publishOn", "flatMap"].contains(it)).collect();
     assert_eq!(names, ["accept", "price", "answer"]);
+}
+
+fn what_fails_after_the_answer_does_not_explain_it(jdk: &Jdk) {
+    let mut server = Server::start(jdk, "Jdk", &[]);
+    assert_eq!(server.get("/twice"), "GET /twice 500");
+    server.process.await_output("audited");
+    fs::write(server.program.path("stop"), "").unwrap();
+    server.process.finish();
+    assert_like(
+        text(&server.program.tape("run.tape").json("explain --request /twice")[0]["text"]),
+        "*order 10 is broken*",
+    );
 }
 
 fn keep_takes_a_status_and_a_caught_exception(jdk: &Jdk) {

@@ -35,11 +35,13 @@ pub(super) fn throwers_from(reader: &Reader, top: Call) -> io::Result<Vec<(Call,
     Ok(chain)
 }
 
-/// A server answers with 5xx in place of throwing. For such a request this is the last call that threw, among its own
-/// calls and their callees. For any other call, and if there is none, it is that call.
+/// A server answers with 5xx in place of throwing. For such a request this is the last call that threw before that,
+/// among its own calls and their callees. For any other call, and if there is none, it is that call.
 pub(super) fn thrower_behind(reader: &Reader, top: &Call) -> io::Result<Call> {
-    let mut last = LastThrow { own: MethodTable::new(reader.definitions(), is_own), found: None };
-    let is_answer = top.served(reader.definitions()).is_some() && !matches!(top.outcome(), Outcome::Threw(_));
+    let request = top.served(reader.definitions());
+    let answered_ns = request.filter(|it| it.status > 0).map_or(u64::MAX, |it| top.start_ns.saturating_add(it.answered_after_ns));
+    let mut last = LastThrow { own: MethodTable::new(reader.definitions(), is_own), answered_ns, found: None };
+    let is_answer = request.is_some() && !matches!(top.outcome(), Outcome::Threw(_));
     if is_answer && top.calls <= MAX_SEARCHED_CALLS {
         replay(reader, top, &Scope::new(reader, &Filter::default())?, &mut last)?;
     }
@@ -48,6 +50,7 @@ pub(super) fn thrower_behind(reader: &Reader, top: &Call) -> io::Result<Call> {
 
 struct LastThrow {
     own: MethodTable<bool>,
+    answered_ns: u64,
     /// With the time of its end.
     found: Option<(u64, CallId)>,
 }
@@ -57,7 +60,8 @@ impl Visitor for LastThrow {
         let is_near_own = || {
             track.frames.iter().rev().take(2).any(|it| self.own.get(it.method) && it.id.recording == track.recording)
         };
-        if exit.thrown.is_some() && is_near_own() && self.found.is_none_or(|(ns, _)| ns <= track.time_ns()) {
+        let is_last = (self.found.map_or(0, |(ns, _)| ns)..=self.answered_ns).contains(&track.time_ns());
+        if exit.thrown.is_some() && is_last && is_near_own() {
             self.found = Some((track.time_ns(), track.id()));
         }
     }

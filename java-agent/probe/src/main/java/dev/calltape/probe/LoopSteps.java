@@ -2,7 +2,6 @@ package dev.calltape.probe;
 
 import static dev.calltape.probe.Shared.STEP_ARRIVED;
 import static dev.calltape.probe.Shared.STEP_CAUGHT;
-import static dev.calltape.probe.Shared.STEP_FELL;
 
 import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
@@ -61,8 +60,7 @@ public final class LoopSteps {
       return;
     }
     if (loops.length != 0) {
-      loops.next = instruction;
-      StepEvents.writePlace(loops.token, instruction);
+      loops.goOnTo(instruction);
     } else {
       loops.at(instruction);
     }
@@ -84,53 +82,55 @@ public final class LoopSteps {
   }
 
   @ForceInline
-  public static void fell(@Nullable Loops loops, int instruction) {
+  public static void fell(@Nullable Loops loops, int instruction, int place) {
     if (loops != null) {
-      loops.step(STEP_FELL, instruction, instruction + 1);
+      loops.fell(instruction, place);
     }
   }
 
   @ForceInline
-  public static void fellTightly(@Nullable Loops loops, int instruction) {
+  public static void fellTightly(@Nullable Loops loops, int instruction, int place) {
     if (loops == null) {
       return;
     }
     if (loops.length != 0) {
       loops.next = instruction + 1;
+      loops.goOnTo(place);
     } else {
-      loops.step(STEP_FELL, instruction, instruction + 1);
+      loops.fell(instruction, place);
     }
   }
 
   @ForceInline
   public static void arrived(@Nullable Loops loops, int instruction) {
     if (loops != null) {
-      loops.step(STEP_ARRIVED, instruction, instruction);
+      loops.arrive(STEP_ARRIVED, instruction);
     }
   }
 
   @ForceInline
   public static void caught(@Nullable Loops loops, int instruction) {
     if (loops != null) {
-      loops.step(STEP_CAUGHT, instruction, instruction);
+      loops.arrive(STEP_CAUGHT, instruction);
     }
   }
 
   /** The slot is negative for a result of the JDK's. */
   @ForceInline
-  public static void value(long bits, @Nullable Loops loops, int slot, int instruction) {
+  public static void value(long bits, @Nullable Loops loops, int slot, int instruction, int place) {
     if (loops != null) {
-      loops.value(instruction, slot, bits);
+      loops.value(instruction, slot, bits, place);
     }
   }
 
   @ForceInline
-  public static void valueTightly(long bits, @Nullable Loops loops, int slot, int instruction) {
+  public static void valueTightly(
+      long bits, @Nullable Loops loops, int slot, int instruction, int place) {
     if (loops == null) {
       return;
     }
     if (loops.length == 0) {
-      loops.value(instruction, slot, bits);
+      loops.value(instruction, slot, bits, place);
       return;
     }
     loops.next = instruction + 1;
@@ -139,12 +139,14 @@ public final class LoopSteps {
       kept[2 * slot + 1] = bits;
       kept[2 * slot] = loops.pass | instruction;
     }
+    loops.goOnTo(place);
   }
 
   @ForceInline
-  public static void value(@Nullable Object ref, @Nullable Loops loops, int slot, int instruction) {
+  public static void value(
+      @Nullable Object ref, @Nullable Loops loops, int slot, int instruction, int place) {
     if (loops != null) {
-      loops.value(instruction, slot, ref);
+      loops.value(instruction, slot, ref, place);
     }
   }
 

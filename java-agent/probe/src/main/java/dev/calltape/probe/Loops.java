@@ -2,11 +2,13 @@ package dev.calltape.probe;
 
 import static dev.calltape.probe.Shared.STEP_ARRIVED;
 import static dev.calltape.probe.Shared.STEP_CUT;
+import static dev.calltape.probe.Shared.STEP_FELL;
 import static dev.calltape.probe.Shared.STEP_LEFT_WITH;
 import static dev.calltape.probe.Shared.STEP_LOST;
 import static dev.calltape.probe.Shared.STEP_VALUE;
 
 import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +37,7 @@ final class Loops {
   static final long ONE_PASS = IS_REF << 1;
 
   /** Zero once its steps are given up. */
-  int token;
+  private int token;
 
   private final int method;
   private final int slots;
@@ -122,25 +124,34 @@ final class Loops {
   }
 
   @DontInline
-  void step(int kind, int instruction, int after) {
-    if (!isLeftOut(instruction, after)) {
+  void fell(int instruction, int place) {
+    if (!isLeftOut(instruction, instruction + 1)) {
+      StepEvents.step(token, STEP_FELL, instruction);
+    }
+    goOnTo(place);
+  }
+
+  @DontInline
+  void arrive(int kind, int instruction) {
+    if (!isLeftOut(instruction, instruction)) {
       StepEvents.step(token, kind, instruction);
     }
   }
 
   @DontInline
-  void value(int instruction, int slot, long number) {
+  void value(int instruction, int slot, long number, int place) {
     if (!isLeftOut(instruction, instruction + 1)) {
       StepEvents.value(token, method, STEP_VALUE, instruction, number, null);
     } else if (slot >= 0) {
       stores[2 * slot + 1] = number;
       stores[2 * slot] = pass | instruction;
     }
+    goOnTo(place);
   }
 
   @DontInline
   @SuppressWarnings("ReferenceEquality")
-  void value(int instruction, int slot, @Nullable Object ref) {
+  void value(int instruction, int slot, @Nullable Object ref, int place) {
     if (!isLeftOut(instruction, instruction + 1)) {
       StepEvents.value(token, method, STEP_VALUE, instruction, 0, ref);
     } else if (slot >= 0) {
@@ -150,6 +161,16 @@ final class Loops {
         refs[slot] = ref;
       }
       slotsWithRefs = Math.max(slotsWithRefs, slot + 1);
+    }
+    goOnTo(place);
+  }
+
+  /** Takes a place in the same loops as the probe before it, or a negative one for none. */
+  @ForceInline
+  void goOnTo(int place) {
+    if (place >= 0) {
+      next = place;
+      StepEvents.writePlace(token, place);
     }
   }
 

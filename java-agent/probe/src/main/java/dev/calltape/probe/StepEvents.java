@@ -1,6 +1,7 @@
 package dev.calltape.probe;
 
 import static dev.calltape.probe.Shared.HANDLE_PLACE;
+import static dev.calltape.probe.Shared.STEP_FELL;
 import static dev.calltape.probe.Shared.STEP_KIND_BITS;
 import static dev.calltape.probe.Shared.STEP_VALUE;
 import static dev.calltape.probe.Shared.TOKEN_RESULT;
@@ -25,6 +26,23 @@ final class StepEvents {
   static void place(int token, int instruction) {
     if (hasSteps(token)) {
       writePlace(token, instruction);
+    }
+  }
+
+  @DontInline
+  static void fell(int token, int instruction, int place) {
+    step(token, STEP_FELL, instruction);
+    if (place >= 0 && hasSteps(token)) {
+      writePlace(token, place);
+    }
+  }
+
+  @DontInline
+  static void valueBefore(
+      int token, int method, int instruction, long bits, @Nullable Object ref, int place) {
+    value(token, method, STEP_VALUE, instruction, bits, ref);
+    if (place >= 0 && hasSteps(token)) {
+      writePlace(token, place);
     }
   }
 

@@ -2,8 +2,6 @@ package dev.calltape.probe;
 
 import static dev.calltape.probe.Shared.STEP_ARRIVED;
 import static dev.calltape.probe.Shared.STEP_CAUGHT;
-import static dev.calltape.probe.Shared.STEP_FELL;
-import static dev.calltape.probe.Shared.STEP_VALUE;
 
 import jdk.internal.vm.annotation.ForceInline;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The probes within a method that has no loop. Each ends with the index of its instruction. For a
  * call that is not recorded, they cost a branch.
+ *
+ * <p>One that takes a {@code place} does the work of the {@link #at} that would follow it, unless
+ * that is negative. Each call in a woven method is work for the JIT.
  */
 public final class Steps {
   private Steps() {}
@@ -25,9 +26,9 @@ public final class Steps {
 
   /** Follows a conditional jump. */
   @ForceInline
-  public static void fell(int token, int instruction) {
+  public static void fell(int token, int instruction, int place) {
     if (token > 0) {
-      StepEvents.step(token, STEP_FELL, instruction);
+      StepEvents.fell(token, instruction, place);
     }
   }
 
@@ -48,16 +49,17 @@ public final class Steps {
 
   /** What is stored in a local, or what the JDK has returned. */
   @ForceInline
-  public static void value(long bits, int token, int method, int instruction) {
+  public static void value(long bits, int token, int method, int instruction, int place) {
     if (token > 0) {
-      StepEvents.value(token, method, STEP_VALUE, instruction, bits, null);
+      StepEvents.valueBefore(token, method, instruction, bits, null, place);
     }
   }
 
   @ForceInline
-  public static void value(@Nullable Object ref, int token, int method, int instruction) {
+  public static void value(
+      @Nullable Object ref, int token, int method, int instruction, int place) {
     if (token > 0) {
-      StepEvents.value(token, method, STEP_VALUE, instruction, 0, ref);
+      StepEvents.valueBefore(token, method, instruction, 0, ref, place);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.calltape.weaver;
 import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Handler;
 import dev.calltape.weaver.classfile.Instructions;
+import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -29,6 +30,9 @@ final class StepPlan {
 
   final BitSet arrivals = new BitSet();
   final BitSet places = new BitSet();
+
+  /** By instruction: the place that its probe tells too, which then has none of its own, or -1. */
+  final int[] placesAfter;
 
   /** Within handlers, where no probe may lie. */
   private final BitSet quiet = new BitSet();
@@ -67,6 +71,8 @@ final class StepPlan {
       planHandler(indexes[handler.target], code);
     }
     planPlaces(returns > 1 || hasLoops());
+    placesAfter = new int[count];
+    mergePlaces();
   }
 
   boolean hasLoops() {
@@ -156,6 +162,44 @@ final class StepPlan {
       knownLine = isStep || isPlaced ? instruction.line : knownLine;
       isAfterStep = isStep ? index > loopsEnd : isAfterStep && !isCall(instruction.opcode);
     }
+  }
+
+  /** A place goes with the step before it, if nothing can happen between the two. */
+  private void mergePlaces() {
+    Arrays.fill(placesAfter, -1);
+    int step = -1;
+    for (int index = 0; index < placesAfter.length; index++) {
+      Instruction instruction = flow.instructions.get(index);
+      int opcode = instruction.opcode;
+      boolean leavesLoops = hasLoops() && Instructions.isReturn(opcode);
+      boolean isReachedOtherwise = joins.get(index) || handlers[index] != 0 || loops[index] != null;
+      if (step >= 0 && places.get(index) && !isReachedOtherwise && !leavesLoops) {
+        placesAfter[step] = index;
+        places.clear(index);
+      }
+      if (isCondition(opcode)) {
+        step = !endsLoop(index) ? index : -1;
+      } else if (instruction.hasValue) {
+        step = values.isPlain(instruction) && !endsLoop(index) ? index : -1;
+      } else if (isReachedOtherwise || !isHarmless(instruction) || endsLoop(index)) {
+        step = -1;
+      }
+    }
+  }
+
+  private boolean endsLoop(int index) {
+    for (Loop loop : flow.loops) {
+      if (loop.last == index) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** It neither throws, jumps nor writes an event. */
+  private boolean isHarmless(Instruction instruction) {
+    int opcode = instruction.opcode;
+    return (opcode < Opcodes.IFEQ || opcode == Opcodes.GETFIELD) && !mayThrow(instruction);
   }
 
   private static boolean isCall(int opcode) {

@@ -10,7 +10,7 @@ import org.objectweb.asm.Type;
  * null in a {@code NullPointerException} passes through a local.
  */
 final class StepProbes {
-  private static final int EXTRA_STACK = 6;
+  private static final int EXTRA_STACK = 7;
   private static final String OBJECT = "Ljava/lang/Object;";
 
   /** By a store's opcode, from {@code ISTORE} or {@code IASTORE}. */
@@ -103,7 +103,7 @@ final class StepProbes {
     Instruction instruction = plan.flow.instructions.get(index);
     int opcode = instruction.opcode;
     if (StepPlan.isCondition(opcode)) {
-      probe(formOf("fell", index), index);
+      finishWithPlace(formOf("fell", index), pushState(), index);
     } else if (!instruction.hasValue || opcode <= Opcodes.ASTORE) {
       return;
     } else if (opcode <= Opcodes.SASTORE) {
@@ -182,9 +182,12 @@ final class StepProbes {
     if (plan.hasLoops()) {
       out.local(Opcodes.ALOAD, method.loopsSlot());
       out.pushNumber(slot);
-      finish(value.equals("J") ? formOf("value", index) : "value", value + loops + "I", index);
+      finishWithPlace(
+          value.equals("J") ? formOf("value", index) : "value", value + loops + "I", index);
     } else {
-      probeValue("value", value, index);
+      out.local(Opcodes.ILOAD, method.tokenSlot);
+      advice.pushId();
+      finishWithPlace("value", value + "II", index);
     }
   }
 
@@ -217,6 +220,11 @@ final class StepProbes {
     method.requireExtraStack(EXTRA_STACK);
     out.pushNumber(index);
     call(name, "(" + parameters + "I)V");
+  }
+
+  private void finishWithPlace(String name, String parameters, int index) {
+    out.pushNumber(index);
+    finish(name, parameters + "I", plan.placesAfter[index]);
   }
 
   private void call(String name, String descriptor) {

@@ -58,6 +58,14 @@ final class ValueChoice {
         && !callee.owner.startsWith("java/util/concurrent/atomic/");
   }
 
+  /** Whether an instruction that has a value has nothing beside that, such as an index or a key. */
+  boolean isPlain(Instruction instruction) {
+    int opcode = instruction.opcode;
+    return opcode <= Opcodes.ASTORE
+        || opcode == Opcodes.IINC
+        || (opcode > Opcodes.SASTORE && !hasKey(instruction));
+  }
+
   /** Whether a call can reach no woven code. */
   boolean staysInJdk(Instruction call) {
     Member callee = memberOf(call);

@@ -64,27 +64,37 @@ class OddCodeTest {
 
     public static void arrived(int token, int instruction) {}
 
-    public static void value(long bits, int token, int method, int instruction) {
+    public static void value(long bits, int token, int method, int instruction, int place) {
       STORED.add(bits);
     }
   }
 
+  public static final class Loops {}
+
   public static final class LoopSteps {
     private LoopSteps() {}
 
-    public static Object begin(int token, int method, int levels, int slots) {
-      return STORED;
+    public static Loops begin(int token, int method, int levels, int slots) {
+      return new Loops();
     }
 
-    public static void pass(Object loops, int first, int last, int level, int carried) {}
+    public static void passTightly(Loops loops, int first, int last, int level, int carried) {}
 
-    public static void at(Object loops, int instruction) {}
+    public static void at(Loops loops, int instruction) {}
 
-    public static void fell(Object loops, int instruction) {}
+    public static void atTightly(Loops loops, int instruction) {}
 
-    public static void returns(Object loops, int instruction) {}
+    public static void fell(Loops loops, int instruction, int place) {}
 
-    public static void value(long bits, Object loops, int slot, int instruction) {
+    public static void fellTightly(Loops loops, int instruction, int place) {}
+
+    public static void returns(Loops loops, int instruction) {}
+
+    public static void value(long bits, Loops loops, int slot, int instruction, int place) {
+      STORED.add(bits);
+    }
+
+    public static void valueTightly(long bits, Loops loops, int slot, int instruction, int place) {
       STORED.add(bits);
     }
   }
