@@ -79,14 +79,16 @@ function List() {
   const followed = useRef<string>(undefined);
   const listedAt = useAnswer("listed-at", root ? { ...listing, call: root } : undefined).data;
   const row = rowAt(cursor ?? -1);
+  // That answer may come before the rows that it counts. A cursor that left the list would be scrolled to on its return.
+  const isBeyond = (listedAt ?? -1) >= (first.latest?.listed ?? 0);
   useEffect(() => {
-    if (listedAt === undefined || isPending) return;
+    if (listedAt === undefined || isPending || isBeyond) return;
     setCursor(listedAt ?? undefined);
     if (listedAt === null || followed.current === root) return;
     followed.current = root;
     setSheet(Math.floor(listedAt / SHEET_ROWS));
     scrollFor(root);
-  }, [listedAt, root]);
+  }, [listedAt, root, isBeyond]);
   useEffect(() => {
     if (!isPending || !row) return;
     adjust(opening(row));

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 
 import { plural } from "../format";
-import { withoutTape } from "../ids";
+import { tapeNameOf } from "../ids";
 import { adjust, type Place, place } from "../place";
 import { tapeOf, tapes, type Turnover } from "../server/tapes";
 import { NOT_ASKING } from "../why/questions";
@@ -34,7 +34,9 @@ export const freshStarts = signal(0);
 /** For a tape that is no longer alone. The selected call stays the same one, so its line does too. */
 function putNameInIds(name: string) {
   const before = place.peek();
-  const named = IDS.flatMap((key) => (before[key] ? [[key, `${name}:${withoutTape(before[key])}`] as const] : []));
+  // An answer may have named a call of the new tape already.
+  const nameless = IDS.filter((key) => before[key] && tapeNameOf(before[key]) === null);
+  const named = nameless.map((key) => [key, `${name}:${before[key] ?? ""}`] as const);
   adjust({ ...before, ...Object.fromEntries(named) });
 }
 
