@@ -81,7 +81,8 @@ fn check_tape(tape: &Tape, calls: &[Call<'_>], methods: &HashMap<String, Code>, 
     let (mut tally, mut faults) = (Tally::new(), Vec::new());
     for (call, entry) in calls.iter().zip(&entries) {
         let (id, code) = (text(&entry["id"]), &methods[call.method]);
-        if code.mnemonics.len() > MANY_INSTRUCTIONS && tape.run(&format!("lines {id}")).stderr.contains("8,000 bytes") {
+        let is_size = |reason: String| reason.contains("8,000 bytes") || reason.contains("too large");
+        if code.mnemonics.len() > MANY_INSTRUCTIONS && is_size(tape.run(&format!("lines {id}")).stderr) {
             *tally.entry("calls that are too large for lines".to_owned()).or_default() += 1;
             continue;
         }

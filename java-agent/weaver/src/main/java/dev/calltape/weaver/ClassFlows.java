@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.LimitExceededException;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 
@@ -23,6 +24,8 @@ final class ClassFlows {
 
   /** The analysis keeps a frame for each instruction, on the application's heap. */
   private static final int MAX_FRAME_SLOTS = 4 << 20;
+
+  private static final String TOO_LARGE = "it is too large to be analysed";
 
   private final ClassFile file;
   private final ClassNode tree = new ClassNode();
@@ -87,7 +90,7 @@ final class ClassFlows {
       }
     }
     if ((long) code.length * (code.maxLocals + code.maxStack) > MAX_FRAME_SLOTS) {
-      return "it is too large to be analysed";
+      return TOO_LARGE;
     }
     try {
       Flow flow = FlowAnalysis.of(file.name, tree.methods.get(position));
@@ -97,7 +100,9 @@ final class ClassFlows {
       plans.put(file.methods.get(position).key(), new StepPlan(flow, code));
       return null;
     } catch (AnalyzerException | RuntimeException e) {
-      return "its code cannot be analysed";
+      boolean isPastLimit =
+          e instanceof LimitExceededException || e.getCause() instanceof LimitExceededException;
+      return isPastLimit ? TOO_LARGE : "its code cannot be analysed";
     }
   }
 }
