@@ -39,7 +39,8 @@ pub(super) fn throwers_from(reader: &Reader, top: Call) -> io::Result<Vec<(Call,
 /// among its own calls and their callees. For any other call, and if there is none, it is that call.
 pub(super) fn thrower_behind(reader: &Reader, top: &Call) -> io::Result<Call> {
     let request = top.served(reader.definitions());
-    let answered_ns = request.filter(|it| it.status > 0).map_or(u64::MAX, |it| top.start_ns.saturating_add(it.answered_after_ns));
+    let answered_ns =
+        request.filter(|it| it.status > 0).map_or(u64::MAX, |it| top.start_ns.saturating_add(it.answered_after_ns));
     let mut last = LastThrow { own: MethodTable::new(reader.definitions(), is_own), answered_ns, found: None };
     let is_answer = request.is_some() && !matches!(top.outcome(), Outcome::Threw(_));
     if is_answer && top.calls <= MAX_SEARCHED_CALLS {
