@@ -3,6 +3,7 @@
 import { execFile } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 
 export const run = promisify(execFile);
@@ -63,6 +64,8 @@ export default async function recordAll() {
     const { stdout: sungMs } = await record("choir", ["--methods", "**.Choir.perform"], "sample.Choir");
     writeFileSync(join(tapes, "choir.txt"), sungMs);
     await run(calltape, testing(suite, "suite.early", "--keep-tapes", "all", "--budget", "none"), { cwd: tapes });
+    // A tape's name has the second in which it began, and then a random part.
+    await setTimeout(1000);
     await run(calltape, testing(suite, "suite.late"), { cwd: tapes });
     await record("siblings", [], "sample.Crowd");
     await record("million", ["--methods", "**.Crowd.tick"], "sample.Crowd");

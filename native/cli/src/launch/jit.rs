@@ -14,7 +14,9 @@ const LEFT_TO_C1: [&str; 2] = ["dev.calltape.weaver", "dev.calltape.shaded"];
 /// Those that the JVM's own flags leave open.
 pub fn flags(own: &[String]) -> Vec<String> {
     let open = FLAGS.into_iter().filter(|(start, _)| !own.iter().any(|flag| flag.starts_with(start)));
-    let commands = LEFT_TO_C1.map(|package| format!("option,{package}.*::*,intx,MaxNodeLimit,0"));
+    let has_c1 = !own.iter().any(|flag| flag == "-XX:-TieredCompilation");
+    let commands =
+        LEFT_TO_C1.iter().filter(|_| has_c1).map(|package| format!("option,{package}.*::*,intx,MaxNodeLimit,0"));
     // The JVM would print each command on stdout.
     let commands = std::iter::once("quiet".to_owned()).chain(commands).map(|it| format!("-XX:CompileCommand={it}"));
     open.map(|(start, value)| format!("{start}{value}")).chain(commands).collect()
@@ -26,5 +28,11 @@ mod tests {
     fn a_flag_of_the_users_is_not_overridden() {
         let flags = super::flags(&["-XX:FreqInlineSize=400".to_owned()]).join(" ");
         assert!(!flags.contains("FreqInlineSize") && flags.contains("InlineSmallCode"), "{flags}");
+    }
+
+    #[test]
+    fn the_weaver_is_not_left_to_the_interpreter() {
+        let keeps_from_c2 = |own: &[String]| super::flags(own).join(" ").contains("MaxNodeLimit");
+        assert!(keeps_from_c2(&[]) && !keeps_from_c2(&["-XX:-TieredCompilation".to_owned()]));
     }
 }

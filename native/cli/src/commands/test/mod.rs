@@ -65,8 +65,7 @@ impl Test {
                 // As an agent that does nothing, the jar comes onto the class path even beside `-jar`.
                 command.args([library("calltape-junit.jar")?, agent_jar()?].map(|jar| agent_flag(&jar)));
                 command.args(ForkOptions::new(&std::path::absolute(PLAIN_TAPES)?, true, settings.clone()).flags());
-                // The user's own come later, and win.
-                command.args(jit::flags(&[]));
+                command.args(jit::flags(&Vec::from_iter(arguments.iter().map(|it| it.to_string_lossy().into_owned()))));
                 stack::pass_to_java(&mut command, arguments, options.stack_factor)?;
             }
         }
