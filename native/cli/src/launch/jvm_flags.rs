@@ -10,6 +10,9 @@ pub const LAUNCHER_OPTIONS: &str = "JDK_JAVA_OPTIONS";
 /// HotSpot reads it after its command line.
 pub const OVERRIDING_OPTIONS: &str = "_JAVA_OPTIONS";
 
+/// Before the path of a file of flags.
+pub const OPTIONS_FILE: &str = "-XX:VMOptionsFile=";
+
 pub fn append(command: &mut Command, variable: &str, flags: &[OsString]) {
     let set = command.get_envs().find(|(name, _)| *name == variable).and_then(|(_, value)| value.map(OsStr::to_owned));
     let earlier = set.or_else(|| std::env::var_os(variable));
@@ -35,6 +38,20 @@ pub struct Word {
 
 pub fn words_of_variable(variable: &str) -> Vec<Word> {
     words(std::env::var_os(variable).unwrap_or_default().as_encoded_bytes(), false)
+}
+
+pub fn words_of_environment() -> impl Iterator<Item = Word> {
+    [TOOL_OPTIONS, LAUNCHER_OPTIONS, OVERRIDING_OPTIONS].into_iter().flat_map(words_of_variable)
+}
+
+/// The arguments and the environment's flags, with the words of each file in its place.
+pub fn all_with(arguments: &[String]) -> Vec<String> {
+    let expand = |flag: String, start: &str| match flag.strip_prefix(start).and_then(read) {
+        Some(content) => words(&content, start == "@").into_iter().map(|word| word.text).collect(),
+        None => vec![flag],
+    };
+    let given = words_of_environment().map(|word| word.text).chain(arguments.iter().cloned());
+    given.flat_map(|flag| expand(flag, "@")).flat_map(|flag| expand(flag, OPTIONS_FILE)).collect()
 }
 
 /// A pipe is left unread, since the JVM would then find it empty.

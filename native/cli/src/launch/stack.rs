@@ -102,9 +102,9 @@ enum Found {
 
 impl Sizes {
     fn of_environment() -> Self {
-        let words = [TOOL_OPTIONS, LAUNCHER_OPTIONS, OVERRIDING_OPTIONS].map(jvm_flags::words_of_variable);
+        let words = Vec::from_iter(jvm_flags::words_of_environment());
         let mut sizes = Sizes::default();
-        sizes.read_apart(words.iter().flatten().map(|word| word.text.as_str()));
+        sizes.read_apart(words.iter().map(|word| word.text.as_str()));
         sizes
     }
 
@@ -151,7 +151,7 @@ impl Sizes {
 }
 
 fn size_in(flag: &str) -> Option<u64> {
-    if let Some(path) = flag.strip_prefix("-XX:VMOptionsFile=") {
+    if let Some(path) = flag.strip_prefix(jvm_flags::OPTIONS_FILE) {
         let flags = jvm_flags::words(&jvm_flags::read(path)?, false);
         return flags.iter().filter_map(|flag| size_set_by(&flag.text)).max();
     }
