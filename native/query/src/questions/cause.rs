@@ -6,7 +6,8 @@ use calltape_format::CallId;
 use calltape_format::definition::{Served, SpanOutcome};
 use calltape_format::value::{Scalar, Value};
 
-use super::throwers::{thrower_behind, throwers_from};
+use super::mishaps::Mishap;
+use super::throwers::throwers_from;
 use super::why::{Link, LinkKind, Subject, why};
 use crate::render::Renderer;
 use crate::tree::calls::OwnEvent;
@@ -18,8 +19,10 @@ pub(crate) const MAX_LINKS: usize = 8;
 
 pub(crate) struct Cause {
     pub top: Call,
-    /// The top; or, under a request that has failed without throwing, the last call that threw in own code.
+    /// The top; or, under a request that has failed without throwing, where its last exception began.
     pub thrower: CallId,
+    /// That exception, unless the call threw it in own code.
+    pub passed: Option<Value>,
     /// From the top to the call that threw; or to the one that was running when the tape ended.
     pub way: Vec<CallId>,
     pub is_assertion: bool,
@@ -40,7 +43,7 @@ pub fn has_failed(reader: &Reader, call: &Call) -> bool {
 
 impl Cause {
     pub fn of(reader: &Reader, top: &Call) -> io::Result<Self> {
-        let thrower = thrower_behind(reader, top)?;
+        let Mishap { call: thrower, passed } = Mishap::of(reader, top)?;
         let throwers = throwers_from(reader, thrower.clone())?;
         let class = throwers.last().and_then(|(_, it)| Renderer(reader.definitions()).definition(it.reference()?));
         let is_assertion = class.is_some_and(|class| lineage(class).any(|it| it == "java.lang.AssertionError"));
@@ -64,13 +67,13 @@ impl Cause {
             (trail.rows, trail.total) = (Vec::new(), 0);
         }
         let way = way_of(reader, top, &thrower, &throwers)?;
-        Ok(Cause { top: top.clone(), thrower: thrower.id, way, is_assertion, expected, actual, trail })
+        Ok(Cause { top: top.clone(), thrower: thrower.id, passed, way, is_assertion, expected, actual, trail })
     }
 }
 
 /// The own call that is nearest to where a call has failed.
 pub(crate) fn own_call_at_failure(reader: &Reader, top: &Call) -> io::Result<Option<CallId>> {
-    let thrower = thrower_behind(reader, top)?;
+    let thrower = Mishap::of(reader, top)?.call;
     for id in way_of(reader, top, &thrower, &throwers_from(reader, thrower.clone())?)?.into_iter().rev() {
         if is_own(reader.seen(id)?.method(reader.definitions())) {
             return Ok(Some(id));
@@ -84,7 +87,7 @@ fn way_of(reader: &Reader, top: &Call, thrower: &Call, throwers: &[(Call, Value)
         return unfinished_from(reader, top);
     }
     let callers = reader.ancestors(thrower)?.into_iter().map(|call| call.id).skip_while(|&id| id != top.id);
-    Ok(callers.chain(throwers.iter().map(|(call, _)| call.id)).collect())
+    Ok(callers.chain([thrower.id]).chain(throwers.iter().skip(1).map(|(call, _)| call.id)).collect())
 }
 
 /// Nothing if the failure has passed through no call with lines.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::cause::Cause;
-use super::failures::reason;
+use super::failures::{reason, with_deepest_cause};
 use super::fold::FoldedTree;
 use super::screen::{Lens, Shaper, Shaping};
 use super::why::{Link, LinkKind};
@@ -59,7 +59,15 @@ impl Explanation {
             }
         };
         let lead = if cause.thrower == failure.id { ":" } else { ". The last exception in own code was" };
-        let reason = reason(reader, cause.thrower)?.map(|reason| format!("{lead} {reason}")).unwrap_or_default();
+        let reason = match &cause.passed {
+            Some(error) => {
+                format!(
+                    ". The last error that was passed along was {}",
+                    with_deepest_cause(error, Renderer(definitions))
+                )
+            }
+            None => reason(reader, cause.thrower)?.map(|reason| format!("{lead} {reason}")).unwrap_or_default(),
+        };
         let status = request.and_then(served::status).map(|status| format!(" with {status}")).unwrap_or_default();
         let values = cause.expected.as_ref().zip(cause.actual.as_ref());
         // A trail begins with the throw, which by itself adds nothing to the tree.

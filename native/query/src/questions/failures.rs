@@ -42,9 +42,12 @@ pub(super) fn reason(reader: &Reader, id: CallId) -> io::Result<Option<String>> 
         Some(Outcome::Threw(thrown)) if thrown.reference().is_some() => thrown,
         _ => return Ok(reader.definitions().spans.get(&id).and_then(|span| span.jvm_end().text()).map(String::from)),
     };
-    let text = |exception| describe(exception, Renderer(reader.definitions()));
-    let root = causes(&thrown).last();
-    Ok(Some(text(&thrown) + &root.map(|root| format!(", caused by {}", text(root))).unwrap_or_default()))
+    Ok(Some(with_deepest_cause(&thrown, Renderer(reader.definitions()))))
+}
+
+pub(super) fn with_deepest_cause(exception: &Value, renderer: Renderer<'_>) -> String {
+    let root = causes(exception).last().map(|root| format!(", caused by {}", describe(root, renderer)));
+    describe(exception, renderer) + &root.unwrap_or_default()
 }
 
 /// As the first line of a stack trace, but for the package.

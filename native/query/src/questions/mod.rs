@@ -22,6 +22,7 @@ pub mod info;
 pub(crate) mod jdbc;
 pub mod lines;
 pub mod locals;
+mod mishaps;
 pub mod object;
 pub mod overview;
 pub mod screen;

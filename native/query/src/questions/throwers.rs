@@ -9,15 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::causes::{causes, parts_of};
 use crate::render::Renderer;
 use crate::tree::calls::OwnEvent;
-use crate::tree::definitions::MethodTable;
-use crate::tree::definitions::landmark::is_own;
 use crate::tree::events::exception_key;
 use crate::tree::scan::{Exit, Track, Visitor, replay};
 use crate::tree::selection::Scope;
 use crate::{Call, Filter, Outcome, Reader};
 
 /// A cause that was thrown aside of the way, as in a task, is searched for in a tree of up to so many calls.
-const MAX_SEARCHED_CALLS: u64 = 5_000_000;
+pub(super) const MAX_SEARCHED_CALLS: u64 = 5_000_000;
 
 /// The outermost first, each with what it threw. Nothing for a call that did not throw.
 pub(super) fn throwers_from(reader: &Reader, top: Call) -> io::Result<Vec<(Call, Value)>> {
@@ -33,39 +31,6 @@ pub(super) fn throwers_from(reader: &Reader, top: Call) -> io::Result<Vec<(Call,
         }
     }
     Ok(chain)
-}
-
-/// A server answers with 5xx in place of throwing. For such a request this is the last call that threw before that,
-/// among its own calls and their callees. For any other call, and if there is none, it is that call.
-pub(super) fn thrower_behind(reader: &Reader, top: &Call) -> io::Result<Call> {
-    let request = top.served(reader.definitions());
-    let answered_ns =
-        request.filter(|it| it.status > 0).map_or(u64::MAX, |it| top.start_ns.saturating_add(it.answered_after_ns));
-    let mut last = LastThrow { own: MethodTable::new(reader.definitions(), is_own), answered_ns, found: None };
-    let is_answer = request.is_some() && !matches!(top.outcome(), Outcome::Threw(_));
-    if is_answer && top.calls <= MAX_SEARCHED_CALLS {
-        replay(reader, top, &Scope::new(reader, &Filter::default())?, &mut last)?;
-    }
-    last.found.map_or_else(|| Ok(top.clone()), |(_, id)| reader.seen(id))
-}
-
-struct LastThrow {
-    own: MethodTable<bool>,
-    answered_ns: u64,
-    /// With the time of its end.
-    found: Option<(u64, CallId)>,
-}
-
-impl Visitor for LastThrow {
-    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
-        let is_near_own = || {
-            track.frames.iter().rev().take(2).any(|it| self.own.get(it.method) && it.id.recording == track.recording)
-        };
-        let is_last = (self.found.map_or(0, |(ns, _)| ns)..=self.answered_ns).contains(&track.time_ns());
-        if exit.thrown.is_some() && is_last && is_near_own() {
-            self.found = Some((track.time_ns(), track.id()));
-        }
-    }
 }
 
 /// Of an exception and of its causes.

@@ -11,6 +11,15 @@ public final class OnVertx {
       request.response().setStatusCode(202).end();
       return;
     }
+    if (request.path().equals("/nobody")) {
+      vertx
+          .eventBus()
+          .request("nobody", 0)
+          .mapEmpty()
+          .otherwiseEmpty()
+          .onSuccess(nothing -> request.response().setStatusCode(502).end());
+      return;
+    }
     int id = Orders.idOf(request.path());
     request
         .body()

@@ -1,0 +1,135 @@
+//! What went wrong in a request. A server answers with 5xx in place of throwing, and a reactive chain passes an error
+//! along that may never have been thrown.
+
+use std::io;
+
+use calltape_format::CallId;
+use calltape_format::definition::Method;
+use calltape_format::value::Value;
+use rustc_hash::FxHashMap;
+
+use super::causes::parts_of;
+use super::throwers::{MAX_SEARCHED_CALLS, keys_of};
+use crate::tree::definitions::MethodTable;
+use crate::tree::definitions::landmark::is_own;
+use crate::tree::events::{At, exception_key};
+use crate::tree::scan::{Exit, Thrown, Track, Visitor, replay};
+use crate::tree::selection::Scope;
+use crate::{Call, Filter, Outcome, Reader};
+
+/// The last exception before the answer that own code has met, or that a chain was told of.
+pub(super) struct Mishap {
+    /// The nearest to where it began.
+    pub call: Call,
+    /// Unless it is what that call threw, in own code.
+    pub passed: Option<Value>,
+}
+
+impl Mishap {
+    /// For any other call than a request, and if there is none, it is that call.
+    pub fn of(reader: &Reader, top: &Call) -> io::Result<Self> {
+        let request = top.served(reader.definitions());
+        let answered_ns =
+            request.filter(|it| it.status > 0).map_or(u64::MAX, |it| top.start_ns.saturating_add(it.answered_after_ns));
+        let roles = MethodTable::new(reader.definitions(), |it| Role { is_own: is_own(it), is_told: is_told(it) });
+        let mut search = Search { roles, answered_ns, last: None, places: FxHashMap::default() };
+        if request.is_some() && !matches!(top.outcome(), Outcome::Threw(_)) && top.calls <= MAX_SEARCHED_CALLS {
+            replay(reader, top, &Scope::new(reader, &Filter::default())?, &mut search)?;
+        }
+        let Some((_, exception)) = search.last else { return Ok(Mishap { call: top.clone(), passed: None }) };
+        let places = keys_of(&exception).into_iter().enumerate();
+        let places = places.filter_map(|(depth, key)| Some((search.places.get(&key)?, depth)));
+        let Some((place, depth)) = places.min_by_key(|(place, _)| place.sighting) else {
+            return Ok(Mishap { call: top.clone(), passed: Some(exception) });
+        };
+        let is_thrown = place.sighting == Sighting::ThrownNearOwn && depth == 0;
+        Ok(Mishap { call: reader.seen(place.call)?, passed: (!is_thrown).then_some(exception) })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Role {
+    is_own: bool,
+    is_told: bool,
+}
+
+/// Whether a chain gets its errors by this method. Servers also pass exceptions around that are nobody's failure.
+fn is_told(method: &Method) -> bool {
+    ["onError", "onFailure"].contains(&&*method.name)
+        || method.class.starts_with("io.vertx.") && ["fail", "tryFail", "failedFuture"].contains(&&*method.name)
+}
+
+/// The one that tells most of an exception's origin comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sighting {
+    ThrownNearOwn,
+    GivenByOwn,
+    Caught,
+    GivenToOwn,
+    Told,
+}
+
+struct Place {
+    sighting: Sighting,
+    time_ns: u64,
+    call: CallId,
+}
+
+struct Search {
+    roles: MethodTable<Role>,
+    answered_ns: u64,
+    /// With its time.
+    last: Option<(u64, Value)>,
+    places: FxHashMap<u64, Place>,
+}
+
+impl Search {
+    /// Whether the top call is own, and whether its caller is.
+    fn owners(&self, track: &Track) -> [bool; 2] {
+        let mut frames = track.frames.iter().rev();
+        [(); 2].map(|()| {
+            frames.next().is_some_and(|it| self.roles.get(it.method).is_own && it.id.recording == track.recording)
+        })
+    }
+
+    fn see(&mut self, track: &Track, exception: &Value, sighting: Sighting) {
+        let (time_ns, call) = (track.time_ns(), track.id());
+        if time_ns > self.answered_ns {
+            return;
+        }
+        if sighting != Sighting::Caught && self.last.as_ref().is_none_or(|(last_ns, _)| *last_ns <= time_ns) {
+            self.last = Some((time_ns, exception.clone()));
+        }
+        // The outermost call that threw leads to the others.
+        let is_better = |it: &Place| match sighting {
+            Sighting::ThrownNearOwn => it.sighting != sighting || it.time_ns <= time_ns,
+            _ => (sighting, time_ns) < (it.sighting, it.time_ns),
+        };
+        let key = exception_key(exception);
+        if self.places.get(&key).is_none_or(is_better) {
+            self.places.insert(key, Place { sighting, time_ns, call });
+        }
+    }
+}
+
+impl Visitor for Search {
+    fn enter(&mut self, track: &mut Track, at: At<'_>) {
+        let sighting = match self.owners(track) {
+            [false, true] => Sighting::GivenByOwn,
+            [true, _] => Sighting::GivenToOwn,
+            _ if self.roles.get(track.top().method).is_told => Sighting::Told,
+            _ => return,
+        };
+        at.values().filter(|it| parts_of(it).is_some()).for_each(|it| self.see(track, &it, sighting));
+    }
+
+    fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
+        if let Some(thrown) = exit.thrown.as_ref().filter(|_| self.owners(track).contains(&true)) {
+            self.see(track, &thrown.exception, Sighting::ThrownNearOwn);
+        }
+    }
+
+    fn mark(&mut self, track: &mut Track, _: At<'_>, caught: Option<&Thrown>) {
+        caught.into_iter().for_each(|it| self.see(track, &it.exception, Sighting::Caught));
+    }
+}
