@@ -53,8 +53,8 @@ fn check_ways(program: Program, ways: usize) {
 fn the_tasks_of_own_executors_lie_under_their_requests(jdk: &Jdk) {
     let program = Program::of(jdk, "async.OwnExecutors").option("methods=OwnExecutors.request");
     match jdk.version {
-        ..21 => check_ways(program, 8),
-        _ => check_ways(program.flag("--enable-preview").argument("scopes"), 9),
+        ..21 => check_ways(program, 9),
+        _ => check_ways(program.flag("--enable-preview").argument("scopes"), 10),
     }
 }
 
@@ -97,6 +97,8 @@ fn a_shared_task_is_under_no_request_where_its_cause_is_in_doubt(jdk: &Jdk) {
     assert_eq!(origins("dropped"), [UNKNOWN]);
     assert_eq!(origins("two pools"), [UNKNOWN, UNKNOWN, "gives"]);
     assert_eq!(origins("listener"), [UNKNOWN]);
+    assert_eq!(origins("wrapped"), ["has it wrapped", "gives"]);
+    assert_eq!(origins("chosen"), ["gives"]);
     assert_eq!(origins("busy"), ["gives"; 500]);
     assert_eq!(origins("passed"), ["gives", "calls"]);
     assert_eq!(origins("kept"), ["gives"]);

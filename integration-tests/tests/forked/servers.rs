@@ -27,6 +27,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(the_frames_of_a_web_socket_are_no_requests),
         Scenario::of(questions_go_by_path_and_status),
         Scenario::of(what_fails_after_the_answer_does_not_explain_it),
+        Scenario::of(an_error_that_is_only_passed_along_explains_the_answer),
         Scenario::of(keep_takes_a_status_and_a_caught_exception),
         Scenario::of(a_start_method_has_the_request_that_it_runs_in),
         with_python(Scenario::of(a_request_that_calls_two_start_methods_counts_once)),
@@ -34,6 +35,8 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(a_start_method_that_calltape_calls_itself_starts_nothing),
         Scenario::of(a_secret_in_a_path_is_hidden_in_the_requests_calls_too),
         Scenario::of(a_consumer_that_a_request_has_started_has_no_later_ones_work),
+        Scenario::of(a_task_that_borrows_from_a_pool_stays_under_its_request),
+        Scenario::of(a_stream_that_requests_share_puts_no_work_under_another),
         Scenario::of(attach_needs_no_start_method_and_tail_has_each_answer),
     ];
     servers.into_iter().chain(others).map(|it| it.since(17)).collect()
@@ -48,6 +51,12 @@ struct Server {
 impl Server {
     fn start(jdk: &Jdk, name: &str, options: &[&str]) -> Self {
         let program = options.iter().fold(Program::server(jdk, &format!("On{name}")), |it, option| it.option(option));
+        let process = program.start();
+        Self::of(program, process)
+    }
+
+    fn with_own_queue(jdk: &Jdk, way: &str) -> Self {
+        let program = Program::server(jdk, "OnOwnQueue").argument(way);
         let process = program.start();
         Self::of(program, process)
     }
@@ -254,6 +263,32 @@ fn what_fails_after_the_answer_does_not_explain_it(jdk: &Jdk) {
     );
 }
 
+fn an_error_that_is_only_passed_along_explains_the_answer(jdk: &Jdk) {
+    let passed = "The last error that was passed along was";
+    let cases = [
+        ("made", format!("500. {passed} IllegalArgumentException: no such order"), "OnErrors.work"),
+        ("parsed", format!("500. {passed} NumberFormatException: For input string: \"ten\""), "onNext"),
+        ("late", format!("503. {passed} TimeoutException: Did not observe*"), "OnErrors.lambda"),
+        ("recovered", format!("500. {passed} Error: the second"), "Mono.error"),
+        ("wrapped", format!("502. {passed} ResponseStatusException*order 10 is broken"), "Orders.load"),
+        ("thrown", "500. The last exception in own code was *order 10 is broken".to_owned(), "Orders.load"),
+        ("meant", "503".to_owned(), "OnErrors.work"),
+    ];
+    let server = Server::start(jdk, "Errors", &[]);
+    cases.iter().for_each(|(path, ..)| _ = server.get(&format!("/{path}")));
+    fs::write(server.program.path("stop"), "").unwrap();
+    server.process.finish();
+    for (path, ending, row) in cases {
+        let explanation = &server.program.tape("run.tape").json(&format!("explain --request /{path}"))[0];
+        assert_like(text(&explanation["text"]), &format!("GET /{path} failed with {ending}"));
+        assert!(explanation["rows"].to_string().contains(row), "{explanation}");
+    }
+
+    let server = Server::start(jdk, "Vertx", &[]);
+    server.get("/nobody");
+    assert_like(text(&server.stop().json("explain")[0]["text"]), &format!("*502. {passed} ReplyException*nobody"));
+}
+
 fn keep_takes_a_status_and_a_caught_exception(jdk: &Jdk) {
     for (keep, kept) in [("keep=status:404", " 404"), ("keep=caught:IllegalStateException", " 500")] {
         let server = Server::start(jdk, "Jdk", &[keep]);
@@ -318,12 +353,49 @@ fn a_secret_in_a_path_is_hidden_in_the_requests_calls_too(jdk: &Jdk) {
 }
 
 fn a_consumer_that_a_request_has_started_has_no_later_ones_work(jdk: &Jdk) {
-    let server = Server::start(jdk, "OwnQueue", &[]);
-    let asked = server.load(jdk, "1", "4");
+    for way in ["thread", "task", "batches"] {
+        let server = Server::with_own_queue(jdk, way);
+        let asked = server.load(jdk, "1", "4");
+        let tape = server.stop();
+        assert_eq!(answers(&tape.json("list")), asked);
+        assert_eq!(steps(&tape).into_values().collect::<Vec<_>>(), [["0"]], "{way}");
+        let tree = tape.run("tree --request /orders/0 --all").text();
+        assert!(tree.contains("goes on to serve others") && tree.contains("took it"), "{tree}");
+    }
+}
+
+/// Each request's id, with the ids that its steps took; and those that the other recordings took.
+fn steps_by_request(tape: &Tape) -> (Vec<(usize, Vec<String>)>, Vec<String>) {
+    let (rows, mut steps) = (tape.json("list --limit 100k"), steps(tape));
+    let id_of = |row: &Value| row["request"]["path"].as_str()?.trim_start_matches("/orders/").parse().ok();
+    let requests =
+        rows.iter().filter_map(|row| Some((id_of(row)?, steps.remove(text(&row["id"])).unwrap_or_default())));
+    (requests.collect(), steps.into_values().flatten().collect())
+}
+
+fn a_task_that_borrows_from_a_pool_stays_under_its_request(jdk: &Jdk) {
+    let server = Server::with_own_queue(jdk, "pool");
+    // The last answer tells that the tasks before it have ended.
+    server.load(jdk, "1", "4");
+    let expected = Vec::from_iter((0..3).map(|id| (id, vec![id.to_string()])));
+    assert_eq!(steps_by_request(&server.stop()).0[..3], expected);
+}
+
+fn a_stream_that_requests_share_puts_no_work_under_another(jdk: &Jdk) {
+    let (round, subscribing_rounds, rounds) = (4, 17, 25);
+    let server = Server::start(jdk, "Streams", &[]);
+    server.load(jdk, &round.to_string(), &rounds.to_string());
     let tape = server.stop();
-    assert_eq!(answers(&tape.json("list")), asked);
-    assert_eq!(steps(&tape).into_values().collect::<Vec<_>>(), [["0"]]);
-    assert!(tape.run("tree --request /orders/0").text().contains("goes on to serve others"));
+    let (requests, of_unknown_origin) = steps_by_request(&tape);
+    assert_eq!(requests.len(), round * rounds);
+    let is_right = |(id, steps): &(usize, Vec<String>)| {
+        let strays = of_unknown_origin.iter().filter(|it| **it == id.to_string()).count();
+        let expected = if id / round < subscribing_rounds { 2 } else { 1 - strays };
+        *steps == vec![id.to_string(); expected]
+    };
+    assert_eq!(Vec::from_iter(requests.iter().filter(|it| !is_right(it))), Vec::<&(usize, Vec<String>)>::new());
+    let strays = tape.json("list --limit 100k").len() - requests.len();
+    assert!(strays <= round * (rounds - subscribing_rounds) * 2, "{strays} recordings are of unknown origin");
 }
 
 fn attach_needs_no_start_method_and_tail_has_each_answer(jdk: &Jdk) {

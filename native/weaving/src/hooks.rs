@@ -3,10 +3,11 @@
 //!
 //! A hook is written `METHOD PLACE PROBE OPERANDS…`:
 //!
-//! - The method is a name and the start of a descriptor. One that a version lacks is no error.
+//! - The method is a name and the start of a descriptor, or `*` for all but constructors. One that a version lacks is no error.
 //! - The place is `entry`, `return`, `throw`, `exit` (either of those), or `before:` or `after:` each call of a name.
 //! - Or it is a scope: `within` the method, or `around:` each call with that name and start of a descriptor. The probe
 //!   then returns a token, which its `Scopes` gets at the end. The operands may be the call's `receiver` and first `argument`.
+//!   With `around:OWNER#NAME`, the call must be on an interface whose name ends so.
 //! - An operand is a local's slot, `SLOT:FIELD:CLASS` for an object in it, the stack's `top`, `top-two`, `top-int` or
 //!   `top-long`, a `replaced-map` on top of it, a static method's `first-int` parameter, `null`, or `#NUMBER`.
 
@@ -17,7 +18,7 @@ use memchr::memmem;
 
 use crate::mocks;
 use crate::test_hooks::of_tests;
-use crate::{is_generated, reactor_hooks, server_hooks, task_hooks};
+use crate::{is_generated, reactor_hooks, server_hooks, stream_hooks, task_hooks};
 
 /// These two return the old value, and only they know the new one.
 macro_rules! field_updater {
@@ -69,8 +70,8 @@ pub fn hooks(options: &Options, class: &str) -> &'static str {
         }
         _ => {
             let of_tasks =
-                || task_hooks::of(class).or_else(|| reactor_hooks::of(class)).filter(|_| options.follow_async);
-            server_hooks::of(class).or_else(of_tasks).unwrap_or_default()
+                || task_hooks::of(class).or_else(|| reactor_hooks::of(class)).or_else(|| stream_hooks::of(class));
+            server_hooks::of(class).or_else(|| of_tasks().filter(|_| options.follow_async)).unwrap_or_default()
         }
     }
 }

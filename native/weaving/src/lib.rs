@@ -18,6 +18,7 @@ mod mocks;
 mod reactor_hooks;
 mod server_hooks;
 mod site;
+mod stream_hooks;
 pub mod tables;
 mod task_hooks;
 mod test_hooks;

@@ -1,4 +1,4 @@
-//! The native methods behind the probe's `Givings`, `Runs` and `Queues`.
+//! The native methods behind the probe's `Givings` and `Runs`.
 
 use calltape_format::event::HandOffKind;
 use calltape_jvm::{Class, Env, Object, Weak};
@@ -10,10 +10,7 @@ use super::links::{is_scope, pass_on, scoped, taken_up};
 use super::natives::{Ref, natives};
 use super::sessions::in_session;
 use crate::events::{Context, Handle, Work};
-use crate::threads::{Keeper, Rivals, Source, Verdict, has_own_caller};
-
-/// Such a put is filed too, so that its take is not linked to a later put of the same object.
-const UNRECORDED: i64 = -1;
+use crate::threads::{Keeper, Key, Rivals, Source, Verdict, has_own_caller, holds};
 
 pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
@@ -23,9 +20,6 @@ pub fn natives() -> Vec<JNINativeMethod> {
         c"run" (long, JObject, int, JThread) -> long => run,
         c"queued" (long, JObject) -> void => queued,
         c"retire" (long) -> boolean => retire,
-        c"putting" (long, JObject, JObject) -> long => putting,
-        c"put" (long, JObject, JObject, long, boolean) -> void => put,
-        c"took" (long, JObject, JObject) -> boolean => took,
     }
 }
 
@@ -97,17 +91,15 @@ extern "system" fn run<'a>(
             Some(is_withdrawn)
         };
         let giving = outer.with(is_being_given).flatten();
-        if giving != Some(true) && !is_scope(env, outer, task) && !stays_with_caller(env, context, outer, task, runner)
-        {
-            let serves_others = |it: &mut Handle| {
-                it.is_worker()
-                    && it.work != Work::Stray
-                    && context.links.queued_by(env, task) != Some(it.own.recording.trunk())
+        if giving != Some(true) && !is_scope(env, outer, task) {
+            let key = context.links.key_of_task(env, task);
+            let stays = key.is_some_and(|key| stays_with_caller(env, context, outer, key, runner));
+            let stray = || {
+                let is_stray = giving.is_none() && outer.with(|it| is_anothers(env, it, task, runner))?;
+                is_stray.then(|| Handle::of_task(env, context, thread, Source::Stray))
             };
-            let may_stray = matches!(runner, Runner::Drainer | Runner::SharedSource) && giving.is_none();
-            let is_stray = || may_stray && outer.with(serves_others) == Some(true);
-            let stray = || is_stray().then(|| Handle::of_task(env, context, thread, Source::Stray));
-            if let Some(handle) = taken_up(env, context, task, thread, Rivals::All).or_else(stray) {
+            let inner = (!stays).then(|| taken_up(env, context, key, thread, Rivals::All).or_else(stray));
+            if let Some(handle) = inner.flatten() {
                 return Some(scoped(env, handle, task, outer)?.into_number());
             }
         }
@@ -117,23 +109,44 @@ extern "system" fn run<'a>(
     in_session(None, |session| run(session.context)).unwrap_or(0)
 }
 
+/// For a task that has no link.
+fn is_anothers(env: Env<'_>, outer: &Handle, task: Object<'_>, runner: Runner) -> bool {
+    let is_unknown = matches!(runner, Runner::Drainer | Runner::SharedSource);
+    let queued_by = || outer.context.links.queued_by(env, task);
+    outer.is_worker()
+        && outer.work != Work::Stray
+        && queued_by().map_or(is_unknown, |trunk| trunk != Some(outer.own.recording.trunk()))
+}
+
 /// A callback then needs its link no more: the work has not left its tree.
-fn stays_with_caller(env: Env<'_>, context: &Context, outer: Lent<'_>, task: Object<'_>, runner: Runner) -> bool {
-    let (tasks, Some(key)) = (&context.links.tasks, context.links.key_of_task(env, task)) else { return false };
+fn stays_with_caller<'a>(env: Env<'a>, context: &Context, outer: Lent<'_>, task: Key<'a>, runner: Runner) -> bool {
+    let tasks = &context.links.tasks;
     // An executor that is being given one task may run others.
     let caller = outer.with(|it| it.as_caller().filter(|_| !it.is_giving())).flatten();
-    let is_direct = tasks.is_called_directly(env, key, runner, caller);
+    let is_direct = tasks.is_called_directly(env, task, runner, caller);
     if is_direct && matches!(runner, Runner::Source | Runner::SharedSource) {
-        tasks.linked.take_oldest(env, key);
+        tasks.linked.take_oldest(env, task);
     }
-    is_direct
+    is_direct || is_run_by_its_wrapper(env, outer, task)
+}
+
+/// An older link may be this very run's, if one task of an executor's has passed the next on.
+fn is_run_by_its_wrapper<'a>(env: Env<'a>, outer: Lent<'_>, task: Key<'a>) -> bool {
+    let is_wrapper = |it: &mut Handle| {
+        let (context, branch) = (it.context, it.branch?);
+        let scope = context.links.tasks.is_given_after(env, task, branch).then(|| it.scope.as_ref()?.get(env))??;
+        Some(holds(context.reader(env), scope, |held| env.is_same(held, task.object)))
+    };
+    let is_wrapper = outer.with_memory_hidden(is_wrapper).flatten() == Some(true);
+    env.resume_stop();
+    is_wrapper
 }
 
 extern "system" fn queued<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task: Object<'a>) {
     let note = |it: &mut Handle| {
         let is_linked = it.is_giving();
         let recording = Some(&it.own.recording).filter(|it| it.depth() > 0 && !is_linked)?;
-        it.context.links.note_queued(env, task, recording.trunk());
+        it.context.links.note_queued(env, task, Some(recording.trunk()));
         Some(())
     };
     in_session(None, |_| handle.with(note)?);
@@ -149,76 +162,10 @@ extern "system" fn retire(env: Env<'_>, _: Class<'_>, handle: Lent<'_>) -> bool 
     retire_if(env, handle, is_servers)
 }
 
-fn retire_if(env: Env<'_>, handle: Lent<'_>, is_due: impl FnOnce(&mut Handle) -> bool) -> bool {
+pub(super) fn retire_if(env: Env<'_>, handle: Lent<'_>, is_due: impl FnOnce(&mut Handle) -> bool) -> bool {
     let retires = in_session(None, |_| handle.with(is_due)) == Some(true);
     if retires {
         handle.event(env, |thread| thread.retire());
     }
     retires
-}
-
-/// Returns the number of the put, [`UNRECORDED`], or zero if it is not filed.
-extern "system" fn putting<'a>(
-    env: Env<'a>,
-    _: Class<'a>,
-    handle: Lent<'_>,
-    queue: Object<'a>,
-    item: Object<'a>,
-) -> i64 {
-    // An executor's queue is followed by its tasks.
-    if handle.with(|it| it.is_giving()) == Some(true) {
-        return 0;
-    }
-    let mut trunk = None;
-    handle.possible_event(env, |thread| trunk = thread.may_note_queue().then(|| thread.emitter.recording.trunk()));
-    in_session(0, |session| {
-        let links = &session.context.links;
-        let serial = links.queues.put(env, links.key_in_queue(env, queue, item), trunk);
-        (serial.is_none() && trunk.is_some()).then(|| session.context.note_full_table());
-        serial.map_or(0, |serial| if trunk.is_some() { serial as i64 } else { UNRECORDED })
-    })
-}
-
-extern "system" fn put<'a>(
-    env: Env<'a>,
-    _: Class<'a>,
-    handle: Lent<'_>,
-    queue: Object<'a>,
-    item: Object<'a>,
-    serial: i64,
-    has_succeeded: bool,
-) {
-    if !has_succeeded {
-        in_session((), |session| {
-            let links = &session.context.links;
-            links.queues.withdraw(env, links.key_in_queue(env, queue, item));
-        });
-    } else if serial != UNRECORDED {
-        note_queue(env, handle, serial as u64, item, false);
-    }
-}
-
-fn note_queue<'a>(env: Env<'a>, handle: Lent<'_>, serial: u64, item: Object<'a>, is_taken: bool) {
-    handle.possible_event(env, |thread| {
-        thread.values.reader.describe(Some(item)).into_iter().for_each(|it| thread.note_queue(serial, it, is_taken));
-    });
-}
-
-/// Also on a thread that does not record, so that a later take of the same object is not linked to this put. Returns
-/// whether the handle must be released.
-extern "system" fn took<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, queue: Object<'a>, item: Object<'a>) -> bool {
-    let put = in_session(None, |session| {
-        let links = &session.context.links;
-        links.queues.take(env, links.key_in_queue(env, queue, item))
-    });
-    if let Some((serial, Some(_))) = put {
-        note_queue(env, handle, serial, item, true);
-    }
-    // The first request may have started the consumer that serves them all.
-    let serves_others = |handle: &mut Handle| {
-        let trunk = handle.own.recording.trunk();
-        handle.work == Work::WholeThread
-            && handle.exchange().is_some_and(|own| put.map_or(own.is_answered(), |(_, putter)| putter != Some(trunk)))
-    };
-    retire_if(env, handle, serves_others)
 }

@@ -13,7 +13,7 @@ use super::natives::{Ref, method_id, natives, operand};
 use super::sessions::{contained, in_session};
 use crate::events::{Arrival, Context, Handle, Thread, Work, completions};
 use crate::read::ThreadName;
-use crate::threads::{Keeper, Link, RecordingState, Rivals, Source, Turn, Verdict, is_own_task, is_work};
+use crate::threads::{Keeper, Key, Link, RecordingState, Rivals, Source, Turn, Verdict, is_own_task, is_work};
 
 pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
@@ -34,7 +34,7 @@ pub(super) fn is_scope(env: Env<'_>, handle: Lent<'_>, task: Object<'_>) -> bool
 }
 
 /// For the native methods that return a handle.
-fn giving_handle(work: impl FnOnce(&'static Context) -> Option<Owned>) -> Owned {
+pub(super) fn giving_handle(work: impl FnOnce(&'static Context) -> Option<Owned>) -> Owned {
     in_session(None, |session| work(session.context)).unwrap_or_default()
 }
 
@@ -42,13 +42,13 @@ fn giving_handle(work: impl FnOnce(&'static Context) -> Option<Owned>) -> Owned 
 pub(super) fn taken_up<'a>(
     env: Env<'a>,
     context: &'static Context,
-    task: Object<'a>,
+    task: Option<Key<'a>>,
     thread: Object<'a>,
     rivals: Rivals,
 ) -> Option<Handle> {
-    let (source, running) = context.links.take_source(env, task, rivals)?;
+    let (source, running) = context.links.take_source(env, task?, rivals)?;
     // A library's shared task, such as a channel's flush, would make a recording beside each request.
-    (!matches!(source, Source::Stray) || is_own_task(env, &context.catalog, task)).then_some(())?;
+    (!matches!(source, Source::Stray) || is_own_task(env, &context.catalog, task?.object)).then_some(())?;
     Some(Handle { _running: running, ..Handle::of_task(env, context, thread, source) })
 }
 
@@ -164,7 +164,9 @@ extern "system" fn follow<'a>(
     task: Object<'a>,
     thread: Object<'a>,
 ) -> Owned {
-    giving_handle(|context| scoped(env, taken_up(env, context, task, thread, Rivals::Hooked)?, task, outer))
+    giving_handle(|context| {
+        scoped(env, taken_up(env, context, context.links.key_of_task(env, task), thread, Rivals::Hooked)?, task, outer)
+    })
 }
 
 /// Returns whether the handle was this task's, and must be released. Null stands for any task.
@@ -172,11 +174,15 @@ extern "system" fn leave<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task:
     let is_it = |it: &Handle| {
         it.scope.as_ref().is_some_and(|scope| task.is_none_or(|task| it.nested == 0 && scope.is(env, task)))
     };
-    let found = handle.with(|it| is_it(it).then_some((it.turn.is_some(), it.work == Work::Repeating)));
-    let Some((is_coroutine, repeats)) = found.flatten() else { return false };
+    let found = handle.with(|it| is_it(it).then_some((it.turn.is_some(), it.work)));
+    let Some((is_coroutine, work)) = found.flatten() else { return false };
     handle.event(env, |thread| {
-        if let Some(task) = task.filter(|_| repeats) {
-            thread.hand_off(task, HandOffKind::Repeat, Keeper::Other(Given::AgainAndAgain));
+        match (task, work) {
+            (Some(task), Work::Repeating) => {
+                thread.hand_off(task, HandOffKind::Repeat, Keeper::Other(Given::AgainAndAgain));
+            }
+            (Some(subscriber), Work::Signal) => _ = thread.await_next_signal(subscriber),
+            _ => {}
         }
         if is_coroutine { thread.leave_coroutine(suspends) } else { thread.end_branch() }
     });
@@ -239,7 +245,8 @@ extern "system" fn resume<'a>(
     thread: Object<'a>,
 ) -> Owned {
     let resume = |context: &'static Context| {
-        if let Some(handle) = taken_up(env, context, continuation, thread, Rivals::Hooked) {
+        let key = context.links.key_of_task(env, continuation);
+        if let Some(handle) = taken_up(env, context, key, thread, Rivals::Hooked) {
             return scoped(env, handle, scope, outer);
         }
         let (links, calls, reader) = (&context.links, &context.links.suspend_calls, context.reader(env));

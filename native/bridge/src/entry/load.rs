@@ -8,7 +8,8 @@ use jni::sys::{JNI_ERR, JNI_VERSION_1_6, JavaVM};
 use super::exit::on_vm_death;
 use super::sessions::{TOOLS, contained, in_session};
 use super::{
-    agents, calls, class_loads, control, counts, executors, flight, inquiries, links, requests, spans, steps, writes,
+    agents, calls, class_loads, control, counts, executors, flight, inquiries, links, queues, requests, spans, steps,
+    streams, writes,
 };
 use crate::java::{is_ahead_of_time, probe_class};
 
@@ -37,6 +38,8 @@ fn load(env: Env<'_>, vm: Vm) -> Option<()> {
         inquiries::natives(),
         links::natives(),
         executors::natives(),
+        queues::natives(),
+        streams::natives(),
         requests::natives(),
         flight::bridge_natives(),
     ];

@@ -32,6 +32,10 @@ impl<'a> Thread<'a, '_> {
         if self.leaves_out(plan) {
             return Token(0);
         }
+        if !plan.is_own && self.state.awaits_own_call() {
+            // The root may begin within it, and must outlast its catch blocks.
+            return Token::new(1, None);
+        }
         if plan.is_suspend && !std::mem::take(&mut self.state.linked().is_announced) {
             self.begin_if_branch();
             return self.reenter();
@@ -132,7 +136,7 @@ impl<'a> Thread<'a, '_> {
                 self.emitter.begin(stack, |draft| origin.thread.draft(draft));
                 self.begin_budget();
             }
-            Source::Stray => {
+            Source::Stray | Source::Backlog => {
                 self.emitter.begin(StackId(0), |draft| origin.thread.draft(draft));
                 self.enter_work(Sites::STRAY);
             }

@@ -53,6 +53,17 @@ impl<'a> Thread<'a, '_> {
         })
     }
 
+    /// For the next turn of the same work. A branch that has not begun passes its own link on.
+    pub fn link_to_sequel(&mut self) -> Option<Link> {
+        self.state.take_awaited_link().or_else(|| self.link(HandOffKind::Resumption))
+    }
+
+    pub fn await_next_signal(&mut self, subscriber: Object<'a>) -> Option<()> {
+        let (env, links, exchange) = (self.env(), &self.context.links, self.state.exchange().cloned()?);
+        let link = (!exchange.is_answered()).then(|| self.link_to_sequel())?;
+        links.streams.own(env, links.key(env, subscriber), exchange, link)
+    }
+
     /// Returns whether a call is open afterwards.
     pub fn begin_if_branch(&mut self) -> bool {
         self.emitter.recording.depth() > 0 || self.state.awaited_branch().is_some() && self.begin(Sites::TASK)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use calltape_format::event::HandOffKind;
-use calltape_format::{MethodId, StackId};
+use calltape_format::{MethodId, RecordingId, StackId};
 use calltape_jvm::{Env, Object, Weak};
 use calltape_weaving::Given;
 use parking_lot::MappedMutexGuard;
@@ -32,6 +32,8 @@ pub struct Handle {
     pub nested: u32,
     pub givings: Option<Box<Givings>>,
     pub work: Work,
+    /// The id that its hand-off has drawn.
+    pub branch: Option<RecordingId>,
     /// It has waited for connections on behalf of own code.
     pub may_listen: bool,
     /// As the probe has it.
@@ -46,6 +48,8 @@ pub enum Work {
     Plain,
     /// A task that is run again and again, where no hook sees it put back.
     Repeating,
+    /// One of the signals for a subscriber.
+    Signal,
     /// All of a thread that was started within a recording.
     WholeThread,
     /// A task of unknown origin.
@@ -65,6 +69,7 @@ impl Handle {
             nested: 0,
             givings: None,
             work: Work::Plain,
+            branch: None,
             may_listen: false,
             outer: 0,
             _running: None,
@@ -81,13 +86,14 @@ impl Handle {
 
     pub fn of_task<'a>(env: Env<'a>, context: &'static Context, thread: Object<'a>, source: Source) -> Self {
         let work = match source {
-            Source::Stray => Work::Stray,
+            Source::Stray | Source::Backlog => Work::Stray,
             Source::Branch(Link { keeper: Keeper::Other(Given::AgainAndAgain), .. }) => Work::Repeating,
             Source::Branch(Link { kind: HandOffKind::Thread, .. }) => Work::WholeThread,
             _ => Work::Plain,
         };
         let thread = ThreadName::of(context.reader(env), thread);
-        Handle { work, ..Handle::new(context, Some(Origin { thread, source, serves: None })) }
+        let branch = if let Source::Branch(link) = &source { Some(link.hand_off.branch()) } else { None };
+        Handle { work, branch, ..Handle::new(context, Some(Origin { thread, source, serves: None })) }
     }
 
     /// Whether it records work that was handed off, and so may be a loop that serves others too.

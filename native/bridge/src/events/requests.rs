@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use calltape_format::event::{Code, HandOffKind};
+use calltape_format::event::Code;
 use calltape_values::Slot;
 
 use super::Thread;
@@ -42,7 +42,7 @@ impl<'a> Thread<'a, '_> {
             self.unwind_to(1, thrown.object().map(|_| thrown));
         }
         if let Some(exchange) = self.state.exchange().cloned()
-            && let Some(link) = self.state.take_awaited_link().or_else(|| self.link(HandOffKind::Resumption))
+            && let Some(link) = self.link_to_sequel()
         {
             exchange.leave_sequel(Sequel { hand_off: link.hand_off, budget: link.budget });
         }

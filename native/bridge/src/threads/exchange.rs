@@ -8,6 +8,7 @@ use calltape_format::definition::Served;
 use calltape_recorder::{HandOff, Recorder};
 use parking_lot::Mutex;
 
+use super::queues::Dealings;
 use super::{Ticket, Traceparent};
 use crate::policy::{Answer, Budget, Ending};
 
@@ -21,6 +22,7 @@ pub struct Exchange {
     pub is_callers: bool,
     /// Of its entry under Vert.x's context. A pool that the request has made may go on using that for others.
     pub until_answer: OnceLock<Ticket>,
+    pub queues: Mutex<Dealings>,
     state: Mutex<State>,
 }
 
@@ -51,8 +53,8 @@ impl Exchange {
     }
 
     pub fn passed_over(is_callers: bool) -> Self {
-        let (traceparent, until_answer, state) = Default::default();
-        Exchange { began: Instant::now(), traceparent, is_callers, until_answer, state }
+        let (traceparent, until_answer, queues, state) = Default::default();
+        Exchange { began: Instant::now(), traceparent, is_callers, until_answer, queues, state }
     }
 
     pub fn is_passed_over(&self) -> bool {

@@ -2,13 +2,10 @@
 //! is run. Anything else that the executor hands on meanwhile, but for a wrapper of the task, is one of its workers or
 //! the runner of its queue. Those will run anybody's tasks, so they are not followed.
 
-use calltape_jvm::{Env, FieldValue, Object, Weak};
+use calltape_jvm::{Env, Object, Weak};
 
-use super::Ticket;
+use super::{Ticket, holds};
 use crate::read::Reader;
-
-/// Of the objects that a search for a wrapped task looks into.
-const MOST_WRAPPERS: usize = 24;
 
 #[derive(Default)]
 pub struct Givings(Vec<Giving>);
@@ -88,7 +85,7 @@ impl Givings {
     pub fn judge<'a>(&self, reader: Reader<'a>, handed: Option<Object<'a>>) -> Verdict {
         let (env, Some(innermost)) = (reader.env, self.0.last()) else { return Verdict::Apart };
         match innermost.task.as_ref().zip(handed) {
-            Some((task, handed)) if self.has(env, handed) || wraps(reader, handed, task) => {
+            Some((task, handed)) if self.has(env, handed) || holds(reader, handed, |held| task.is(env, held)) => {
                 if innermost.has_passed_on {
                     Verdict::Again
                 } else {
@@ -104,23 +101,4 @@ impl Givings {
     pub fn ticket(&mut self) -> Option<&mut Option<Ticket>> {
         self.0.iter_mut().rev().take_while(|it| it.task.is_some()).map(|it| &mut it.ticket).find(|it| it.is_some())
     }
-}
-
-/// A wrapper has its task in a final field, where a queue's runner has it in one that changes.
-fn wraps<'a>(reader: Reader<'a>, wrapper: Object<'a>, task: &Weak) -> bool {
-    let (env, mut found) = (reader.env, vec![wrapper]);
-    for index in 0..MOST_WRAPPERS {
-        let Some(instance) = found.get(index).and_then(|&object| reader.instance(object)) else { continue };
-        env.expect_locals(instance.layout().fields().len() + 4);
-        for (index, field) in instance.layout().fields().iter().enumerate() {
-            let is_fixed = field.is_final() || field.class == "java.util.concurrent.FutureTask";
-            if let (true, FieldValue::Reference(Some(held))) = (is_fixed, instance.read(index)) {
-                if task.is(env, held) {
-                    return true;
-                }
-                found.extend(reader.catalog.jdk.is_task(env, held).then_some(held));
-            }
-        }
-    }
-    false
 }

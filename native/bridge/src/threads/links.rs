@@ -10,6 +10,7 @@ use calltape_recorder::HandOff;
 
 use super::open_work::{RunningTasks, will_not_run};
 use super::queues::Queues;
+use super::streams::Streams;
 use super::tasks::{Rivals, Tasks};
 use super::weak_table::{Key, Ticket, WeakTable};
 use super::{Coroutine, Exchange, Link, Running, Source};
@@ -27,14 +28,15 @@ pub struct Links {
     /// By what stands for each in its server. One stays after its answer, so that it is not taken for new.
     pub requests: WeakTable<Arc<Exchange>>,
     pub queues: Queues,
-    /// Tasks that were put on a queue that does not block, each with the trunk that last did so.
-    queued_tasks: WeakTable<RecordingId>,
+    pub streams: Streams,
+    /// Tasks that were put on a queue without a hand-off, each with the trunk that last did so, if that is recorded.
+    queued_tasks: WeakTable<Option<RecordingId>>,
 }
 
 impl Links {
     pub fn new(inspector: Inspector) -> Self {
-        let (tasks, spent_tasks, running, suspend_calls, requests, queues, queued_tasks) = Default::default();
-        Links { inspector, tasks, spent_tasks, running, suspend_calls, requests, queues, queued_tasks }
+        let (tasks, spent_tasks, running, suspend_calls, requests, queues, streams, queued_tasks) = Default::default();
+        Links { inspector, tasks, spent_tasks, running, suspend_calls, requests, queues, streams, queued_tasks }
     }
 
     pub fn key<'a>(&self, env: Env<'_>, object: Object<'a>) -> Key<'a> {
@@ -49,10 +51,9 @@ impl Links {
     pub fn take_source(
         &'static self,
         env: Env<'_>,
-        task: Object<'_>,
+        key: Key<'_>,
         rivals: Rivals,
     ) -> Option<(Source, Option<Box<Running>>)> {
-        let (key, tasks) = (self.key_of_task(env, task)?, &self.tasks.linked);
         self.tasks.settle(env, key, rivals);
         if self.tasks.take_doubtful(env, key) {
             return Some((Source::Stray, None));
@@ -63,7 +64,7 @@ impl Links {
             if link.kind == HandOffKind::Stage && link.keeper.is_hooked() {
                 return Some((Source::Branch(Link { unclaimed: Some(ticket), ..link }), running));
             }
-            if tasks.remove(env, ticket).is_some() {
+            if self.tasks.linked.remove(env, ticket).is_some() {
                 return Some((Source::Branch(link), running));
             }
         }
@@ -74,21 +75,21 @@ impl Links {
         (!self.tasks.is_empty()).then(|| self.key(env, task))
     }
 
-    pub fn note_queued(&self, env: Env<'_>, task: Object<'_>, trunk: RecordingId) {
+    pub fn note_queued(&self, env: Env<'_>, task: Object<'_>, trunk: Option<RecordingId>) {
         let (tasks, key) = (&self.queued_tasks, self.key(env, task));
         tasks.take_oldest(env, key);
         tasks.insert(env, key, trunk);
     }
 
-    pub fn queued_by(&self, env: Env<'_>, task: Object<'_>) -> Option<RecordingId> {
-        self.queued_tasks.oldest(env, self.key(env, task)).map(|(_, trunk)| trunk)
+    pub fn queued_by(&self, env: Env<'_>, task: Object<'_>) -> Option<Option<RecordingId>> {
+        let key = (!self.queued_tasks.is_empty()).then(|| self.key(env, task))?;
+        self.queued_tasks.oldest(env, key).map(|(_, trunk)| trunk)
     }
 
     /// For a task that has just been given.
     pub fn settle(&self, env: Env<'_>, ticket: Ticket) -> Option<()> {
-        let key = self.key(env, self.tasks.linked.key(env, ticket)?);
-        let is_hooked = self.tasks.linked.get(ticket)?.keeper.is_hooked();
-        self.tasks.settle(env, key, if is_hooked { Rivals::Hooked } else { Rivals::All });
+        let (key, link) = self.tasks.linked.get(env, ticket)?;
+        self.tasks.settle(env, key, if link.keeper.is_hooked() { Rivals::Hooked } else { Rivals::All });
         Some(())
     }
 
@@ -117,7 +118,7 @@ impl Links {
         let mut void = HashSet::new();
         for (ticket, _) in self.tasks.linked.entries(env, is_due) {
             let is_void = |env: Env<'_>| {
-                Some(will_not_run(Reader { env, catalog, encoder }, self.tasks.linked.key(env, ticket)?))
+                Some(will_not_run(Reader { env, catalog, encoder }, self.tasks.linked.get(env, ticket)?.0.object))
             };
             void.extend((env.in_frame(is_void).flatten() == Some(true)).then_some(ticket));
         }
@@ -140,6 +141,7 @@ impl Links {
         self.suspend_calls.clear(env);
         self.requests.clear(env);
         self.queues.clear(env);
+        self.streams.clear(env);
         self.queued_tasks.clear(env);
     }
 }

@@ -19,4 +19,6 @@ pub enum Source {
     Branch(Link),
     /// A task that a worker has taken from its queue, and that no recording was seen to hand off.
     Stray,
+    /// What a stream does with items of unknown origin. Most often there are none, so it begins at an own call.
+    Backlog,
 }

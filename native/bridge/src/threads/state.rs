@@ -139,10 +139,14 @@ impl State {
         self.origin.is_some() && !self.awaits_calls()
     }
 
+    pub fn awaits_own_call(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| matches!(origin.source, Source::Backlog))
+    }
+
     pub fn awaited_branch(&self) -> Option<HandOffKind> {
         match &self.origin.as_ref()?.source {
             Source::Branch(link) => Some(link.kind),
-            Source::Stray => Some(HandOffKind::Task),
+            Source::Stray | Source::Backlog => Some(HandOffKind::Task),
             Source::Root(..) => None,
         }
     }

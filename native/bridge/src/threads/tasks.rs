@@ -109,15 +109,19 @@ impl Tasks {
 
     /// A pool has refused the task's newest hand-off, or dropped its oldest.
     pub fn withdraw(&self, env: Env<'_>, task: Key<'_>, is_newest: bool) {
-        let is_hooked = |link: &Link| link.keeper.is_hooked();
         let found = if is_newest {
-            self.linked.newest_if(env, task, is_hooked)
+            self.linked.newest_if(env, task, |it| Rivals::Hooked.include(it))
         } else {
             self.next_link(env, task, Rivals::Hooked)
         };
         if found.and_then(|(ticket, _)| self.linked.remove(env, ticket)).is_none() {
             self.take_doubtful(env, task);
         }
+    }
+
+    /// Whether all of its hand-offs came after the one that began this branch.
+    pub fn is_given_after(&self, env: Env<'_>, task: Key<'_>, branch: RecordingId) -> bool {
+        self.linked.oldest(env, task).is_some_and(|(_, link)| link.hand_off.branch() > branch)
     }
 
     /// Whether a run is its caller's own, although the object waits.

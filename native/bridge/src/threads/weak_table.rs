@@ -112,13 +112,10 @@ impl<T: Clone> WeakTable<T> {
         found
     }
 
-    pub fn key<'a>(&self, env: Env<'a>, Ticket { hash, serial }: Ticket) -> Option<Object<'a>> {
+    pub fn get<'a>(&self, env: Env<'a>, Ticket { hash, serial }: Ticket) -> Option<(Key<'a>, T)> {
         let shard = self.shard(hash).lock();
-        shard.by_hash.get(&hash)?.iter().rfind(|entry| entry.serial == serial)?.key.get(env)
-    }
-
-    pub fn get(&self, Ticket { hash, serial }: Ticket) -> Option<T> {
-        Some(self.shard(hash).lock().by_hash.get(&hash)?.iter().rfind(|entry| entry.serial == serial)?.value.clone())
+        let entry = shard.by_hash.get(&hash)?.iter().rfind(|entry| entry.serial == serial)?;
+        Some((Key { object: entry.key.get(env)?, hash }, entry.value.clone()))
     }
 
     /// Of several threads that try, one succeeds.

@@ -49,6 +49,10 @@ pub struct HandOff {
 }
 
 impl HandOff {
+    pub fn branch(&self) -> RecordingId {
+        self.branch
+    }
+
     pub fn trunk(&self) -> RecordingId {
         self.trunk
     }

@@ -11,6 +11,7 @@ import java.util.TimerTask;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -81,6 +82,35 @@ public final class OwnExecutors {
         isStarted = true;
         pool.execute(new BatchWorker(jobs));
       }
+    }
+  }
+
+  /** The same, with a queue that does not block. One method takes a task, and another runs it. */
+  static final class Mailbox {
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final Executor pool = Executors.newSingleThreadExecutor();
+    private boolean isStarted;
+
+    synchronized void submit(Runnable task) {
+      tasks.add(task);
+      if (!isStarted) {
+        isStarted = true;
+        pool.execute(this::serve);
+      }
+    }
+
+    private void serve() {
+      while (true) {
+        next().run();
+      }
+    }
+
+    private Runnable next() {
+      Runnable task = tasks.poll();
+      for (; task == null; task = tasks.poll()) {
+        LockSupport.parkNanos(1_000_000);
+      }
+      return task;
     }
   }
 
@@ -188,17 +218,10 @@ public final class OwnExecutors {
     ways.put("lambda", id -> lambda.execute(() -> work(id)));
     ways.put("supplyAsync", id -> CompletableFuture.supplyAsync(() -> work(id), inOrder));
     ways.put("runAsync", id -> CompletableFuture.runAsync(() -> work(id), reference));
-    // The worker's own calls and those of a task without a link look alike.
     Batcher batcher = new Batcher();
-    ways.put(
-        "own batches",
-        id -> {
-          if (id % 2 == 0) {
-            batcher.submit(() -> work(id));
-          } else {
-            work(id);
-          }
-        });
+    ways.put("own batches", id -> batcher.submit(() -> work(id)));
+    Mailbox mailbox = new Mailbox();
+    ways.put("own mailbox", id -> mailbox.submit(() -> work(id)));
     ways.put("Timer", id -> timer.schedule(timed(id), 5));
     if (arguments.length > 0) {
       ways.put("StructuredTaskScope", OwnExecutors::inScope);

@@ -49,6 +49,29 @@ public final class SharedTasksElsewhere {
     }
   }
 
+  static final class Wrapping implements Executor {
+    final Batch batch = new Batch();
+
+    @Override
+    public void execute(Runnable task) {
+      batch.execute(() -> task.run());
+    }
+  }
+
+  static final class Chooser implements Executor {
+    private Runnable given = KEPT;
+    private final Runnable idle = () -> {};
+
+    @Override
+    public void execute(Runnable task) {
+      given = task;
+    }
+
+    void work(boolean isBusy) {
+      (isBusy ? given : idle).run();
+    }
+  }
+
   static final class Promise {
     private Runnable onDone = () -> {};
 
@@ -95,6 +118,18 @@ public final class SharedTasksElsewhere {
     request("gives too", () -> decorator.execute(decorated));
     call(decorated);
     decorator.work();
+
+    Runnable wrapped = () -> flush("wrapped");
+    Wrapping wrapping = new Wrapping();
+    request("has it wrapped", () -> wrapping.execute(wrapped));
+    request("gives", () -> batch.execute(wrapped));
+    wrapping.batch.work();
+    batch.work();
+
+    Runnable chosen = () -> flush("chosen");
+    Chooser chooser = new Chooser();
+    request("gives", () -> chooser.execute(chosen));
+    chooser.work(true);
 
     Runnable busy = () -> flush("busy");
     Decorator open = new Decorator();

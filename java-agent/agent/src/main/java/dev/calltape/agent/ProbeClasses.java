@@ -46,6 +46,7 @@ final class ProbeClasses {
     "Givings",
     "Runs",
     "Queues",
+    "Streams",
     "Accessors",
     "Requests",
     "Server",

@@ -132,7 +132,13 @@ final class Bridge {
   static native void put(
       long recording, Object queue, Object item, long serial, boolean hasSucceeded);
 
-  static native boolean took(long recording, Object queue, Object item);
+  static native boolean took(long recording, Object queue, @Nullable Object item);
+
+  static native boolean ownStream(long recording, Object part, boolean isSubscriber);
+
+  static native long signal(long outer, Object subscriber, Thread thread);
+
+  static native long catchUp(long outer, Object operator, Thread thread);
 
   static native void serves(
       long recording,

@@ -1,5 +1,8 @@
 package dev.calltape.probe;
 
+import java.util.ArrayList;
+import java.util.LinkedList;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -12,12 +15,17 @@ public final class Queues {
   /** Null for a take. */
   private final @Nullable Object put;
 
-  private final long serial;
+  /** What the queue is drained to. */
+  private final @Nullable List<?> batch;
 
-  private Queues(Object queue, @Nullable Object put, long serial) {
+  /** The serial of a put, or the size that a batch had before. */
+  private final long number;
+
+  private Queues(Object queue, @Nullable Object put, @Nullable List<?> batch, long number) {
     this.queue = queue;
     this.put = put;
-    this.serial = serial;
+    this.batch = batch;
+    this.number = number;
   }
 
   /** Another thread may take it before the call returns, so it is filed now. */
@@ -29,7 +37,7 @@ public final class Queues {
       }
       anyPut = true;
       long serial = Bridge.putting(recording, queue, item);
-      return serial == 0 ? null : new Queues(queue, item, serial);
+      return serial == 0 ? null : new Queues(queue, item, null, serial);
     } catch (VirtualMachineError noRoom) {
       return null;
     }
@@ -38,7 +46,21 @@ public final class Queues {
   /** The first put may come while this waits. */
   public static @Nullable Object taking(@Nullable Object queue) {
     try {
-      return queue instanceof BlockingQueue ? new Queues(queue, null, 0) : null;
+      return queue instanceof BlockingQueue ? new Queues(queue, null, null, 0) : null;
+    } catch (VirtualMachineError noRoom) {
+      return null;
+    }
+  }
+
+  /** To read any other collection could run the application's code. */
+  public static @Nullable Object takingAll(@Nullable Object queue, @Nullable Object batch) {
+    try {
+      boolean isPlain =
+          batch != null
+              && (batch.getClass() == ArrayList.class || batch.getClass() == LinkedList.class);
+      return queue instanceof BlockingQueue && batch != null && isPlain
+          ? new Queues(queue, null, (List<?>) batch, ((List<?>) batch).size())
+          : null;
     } catch (VirtualMachineError noRoom) {
       return null;
     }
@@ -46,8 +68,21 @@ public final class Queues {
 
   void end(boolean hasSucceeded, @Nullable Object taken) {
     if (put != null) {
-      Bridge.put(Recordings.current(), queue, put, serial, hasSucceeded);
-    } else if (anyPut && taken != null && Bridge.took(Recordings.current(), queue, taken)) {
+      Bridge.put(Recordings.current(), queue, put, number, hasSucceeded);
+    } else if (batch == null) {
+      took(taken);
+    } else if (anyPut && batch.size() > number) {
+      Object[] items = batch.toArray();
+      for (int index = (int) number; index < items.length; index++) {
+        took(items[index]);
+      }
+    }
+  }
+
+  /** A recording that finds the queue empty may go on to make an object for a pool. */
+  private void took(@Nullable Object item) {
+    long recording = RecordingCount.isAny ? Recordings.current() : 0;
+    if ((recording != 0 || (anyPut && item != null)) && Bridge.took(recording, queue, item)) {
       Recordings.end();
     }
   }

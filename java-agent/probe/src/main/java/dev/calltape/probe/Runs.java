@@ -31,8 +31,9 @@ public final class Runs {
   @ForceInline
   public static @Nullable Object draining(@Nullable Object task) {
     try {
-      int runner = task instanceof Runnable ? Shared.RUNNER_DRAINER : Shared.RUNNER_EXECUTOR;
-      return Tasks.anyLinked && task != null ? begin(task, runner) : null;
+      return Tasks.anyLinked && task != null
+          ? begin(task, task instanceof Runnable ? Shared.RUNNER_DRAINER : Shared.RUNNER_EXECUTOR)
+          : null;
     } catch (VirtualMachineError noRoom) {
       return null;
     }

@@ -32,15 +32,18 @@ final class StepEvents {
   @DontInline
   static void fell(int token, int instruction, int place) {
     step(token, STEP_FELL, instruction);
-    if (place >= 0 && hasSteps(token)) {
-      writePlace(token, place);
-    }
+    placeIfAny(token, place);
   }
 
   @DontInline
   static void valueBefore(
       int token, int method, int instruction, long bits, @Nullable Object ref, int place) {
     value(token, method, STEP_VALUE, instruction, bits, ref);
+    placeIfAny(token, place);
+  }
+
+  @ForceInline
+  private static void placeIfAny(int token, int place) {
     if (place >= 0 && hasSteps(token)) {
       writePlace(token, place);
     }

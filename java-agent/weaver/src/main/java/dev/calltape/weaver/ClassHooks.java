@@ -54,7 +54,7 @@ final class ClassHooks extends ClassVisitor {
     List<Hook> points = new ArrayList<>();
     List<Hook> scopes = new ArrayList<>();
     for (Hook hook : hooks) {
-      boolean isNamed = (name + descriptor).startsWith(hook.method);
+      boolean isNamed = hook.isIn(name, descriptor);
       if (isNamed && (access & Opcodes.ACC_BRIDGE) == 0 && (hook.isScope() || hook.fits(locals))) {
         (hook.isScope() ? scopes : points).add(hook);
       }

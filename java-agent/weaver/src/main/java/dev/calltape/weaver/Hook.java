@@ -18,7 +18,7 @@ final class Hook {
   private static final String OBJECT = "Ljava/lang/Object;";
 
   /** The method's name and the start of its descriptor. */
-  final String method;
+  private final String method;
 
   final String place;
   private final String probeClass;
@@ -44,6 +44,10 @@ final class Hook {
     return hooks;
   }
 
+  boolean isIn(String name, String descriptor) {
+    return method.equals("*") ? !name.startsWith("<") : (name + descriptor).startsWith(method);
+  }
+
   /** A static namesake of the method lacks the last of its locals. */
   boolean fits(List<Type> locals) {
     return !operands.contains(String.valueOf(locals.size()));
@@ -54,10 +58,14 @@ final class Hook {
     return place.equals(WITHIN) || place.startsWith(AROUND);
   }
 
-  boolean isAround(int opcode, String name, String descriptor) {
+  boolean isAround(int opcode, String owner, String name, String descriptor) {
+    int ownerEnd = place.indexOf('#');
     return (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE)
         && place.startsWith(AROUND)
-        && (name + descriptor).startsWith(place.substring(AROUND.length()));
+        && (name + descriptor).startsWith(place.substring(Math.max(AROUND.length(), ownerEnd + 1)))
+        && (ownerEnd < 0
+            || (opcode == Opcodes.INVOKEINTERFACE
+                && owner.endsWith(place.substring(AROUND.length(), ownerEnd))));
   }
 
   int lastSlot() {

@@ -65,7 +65,7 @@ final class MethodScopes extends MethodVisitor {
     for (AbstractInsnNode node : method.instructions) {
       if (node instanceof MethodInsnNode) {
         MethodInsnNode call = (MethodInsnNode) node;
-        if (around(call.getOpcode(), call.name, call.desc) != null) {
+        if (around(call.getOpcode(), call.owner, call.name, call.desc) != null) {
           Label[] labels = {new Label(), new Label(), new Label()};
           calls.add(labels);
           super.visitTryCatchBlock(labels[0], labels[1], labels[2], null);
@@ -105,7 +105,7 @@ final class MethodScopes extends MethodVisitor {
   @Override
   public void visitMethodInsn(
       int opcode, String owner, String name, String descriptor, boolean isInterface) {
-    Hook hook = around(opcode, name, descriptor);
+    Hook hook = around(opcode, owner, name, descriptor);
     if (hook == null) {
       super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
       return;
@@ -135,9 +135,9 @@ final class MethodScopes extends MethodVisitor {
     super.visitMaxs(maxStack + MOST_OPERANDS, usedSlots);
   }
 
-  private @Nullable Hook around(int opcode, String name, String descriptor) {
+  private @Nullable Hook around(int opcode, String owner, String name, String descriptor) {
     for (Hook hook : hooks) {
-      if (hook.isAround(opcode, name, descriptor)) {
+      if (hook.isAround(opcode, owner, name, descriptor)) {
         return hook;
       }
     }

@@ -52,22 +52,25 @@ final class TaskHooks {
   static List<Hook> in(ClassFile file, WeavingOptions options) {
     List<String> asked = Arrays.asList(options.hooks.split("\n", -1));
     boolean isOwn = asked.contains("own-tasks");
+    List<TaskHooks> finders = new ArrayList<>();
+    for (Method method : file.methods) {
+      if ((isOwn || asked.contains("tasks")) && method.code != null && canHaveHooks(method)) {
+        finders.add(new TaskHooks(file, method, method.code, isOwn).scan());
+      }
+    }
     List<Hook> hooks = new ArrayList<>();
     List<Hook> puts = new ArrayList<>();
     boolean drainsTasks = false;
-    for (Method method : file.methods) {
-      if ((isOwn || asked.contains("tasks")) && method.code != null && canHaveHooks(method)) {
-        TaskHooks finder = new TaskHooks(file, method, method.code, isOwn);
-        for (String line : finder.find()) {
-          hooks.add(new Hook(method.key() + ' ' + line, options));
-        }
-        for (String call : finder.plainPuts) {
-          puts.add(
-              new Hook(
-                  method.key() + ' ' + Hook.AROUND + call + " Runs.queueing argument", options));
-        }
-        drainsTasks |= finder.takesFromQueue && !finder.runs.isEmpty();
+    for (TaskHooks finder : finders) {
+      String key = finder.method.key();
+      boolean drains = finder.drainsWith(finders);
+      for (String line : finder.lines(drains)) {
+        hooks.add(new Hook(key + ' ' + line, options));
       }
+      for (String call : finder.plainPuts) {
+        puts.add(new Hook(key + ' ' + Hook.AROUND + call + " Runs.queueing argument", options));
+      }
+      drainsTasks |= drains;
     }
     if (drainsTasks) {
       hooks.addAll(puts);
@@ -80,7 +83,7 @@ final class TaskHooks {
     return !method.name.equals("<init>") && method.key().indexOf(' ') < 0;
   }
 
-  private Set<String> find() {
+  private TaskHooks scan() {
     for (int pc = 0, previous = 0; pc < code.length; previous = pc, pc = code.after(pc)) {
       int opcode = code.opcodeAt(pc);
       if (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE) {
@@ -93,17 +96,40 @@ final class TaskHooks {
                 || opcode == Opcodes.INVOKEDYNAMIC;
       }
     }
+    return this;
+  }
+
+  /** Whether it runs a task that it takes from a queue, or has from a method that does. */
+  private boolean drainsWith(List<TaskHooks> others) {
+    if (runs.isEmpty() || takesFromQueue) {
+      return !runs.isEmpty();
+    }
+    for (TaskHooks other : others) {
+      boolean isFed =
+          other.takesFromQueue
+              && ((other.method.descriptor.endsWith(")" + RUNNABLE) && calls(other.method))
+                  || (!method.descriptor.startsWith("()") && other.calls(method)));
+      if (isFed) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean calls(Method callee) {
+    return TaskShapes.calls(file, code, callee);
+  }
+
+  private Set<String> lines(boolean drains) {
     for (String call : runs) {
-      lines.add(Hook.AROUND + call + " Runs." + probeOfRuns() + " receiver");
+      String probe =
+          drains ? "draining" : TaskShapes.holdsOthersTasks(file) ? "running" : "calling";
+      lines.add(Hook.AROUND + call + " Runs." + probe + " receiver");
     }
     if (runs.isEmpty() || mayKeepTask) {
       addIfGiven();
     }
     return lines;
-  }
-
-  private String probeOfRuns() {
-    return takesFromQueue ? "draining" : TaskShapes.holdsOthersTasks(file) ? "running" : "calling";
   }
 
   private void seeCall(String owner, String name, String descriptor, int previousPc) {
@@ -125,7 +151,8 @@ final class TaskHooks {
   private void seeCallOfQueue(String owner, String name, String descriptor) {
     String verb = name.replace("First", "").replace("Last", "");
     boolean takes = TAKES.contains(verb) && !descriptor.endsWith("Z");
-    takesFromQueue |= takes;
+    boolean takesAll = name.equals("drainTo");
+    takesFromQueue |= takes || takesAll;
     boolean puts = PUTS.contains(verb) && descriptor.startsWith("(L");
     if (!owner.startsWith(CONCURRENT) || owner.contains("ConcurrentLinked")) {
       if (puts) {
@@ -135,6 +162,8 @@ final class TaskHooks {
       lines.add(Hook.AROUND + name + descriptor + " Queues.putting receiver argument");
     } else if (isOwn && takes) {
       lines.add(Hook.AROUND + name + descriptor + " Queues.taking receiver");
+    } else if (isOwn && takesAll && descriptor.startsWith("(Ljava/util/Collection;")) {
+      lines.add(Hook.AROUND + name + descriptor + " Queues.takingAll receiver argument");
     }
   }
 

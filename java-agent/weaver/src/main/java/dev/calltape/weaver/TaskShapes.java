@@ -3,8 +3,6 @@ package dev.calltape.weaver;
 import dev.calltape.weaver.classfile.ClassFile;
 import dev.calltape.weaver.classfile.Code;
 import dev.calltape.weaver.classfile.Method;
-import java.util.HashSet;
-import java.util.Set;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 
@@ -77,21 +75,46 @@ final class TaskShapes {
     return (opcode == Opcodes.GETFIELD || opcode == Opcodes.GETSTATIC)
         && code.ownerAt(pc).equals(file.name)
         && file.declaresFinalField(code.nameAt(pc))
-        && storesOnlyNewObjects(file, code.nameAt(pc));
+        && storesOnlyNewObjects(file, code.nameAt(pc))
+        && !isJoin(code, code.after(pc));
+  }
+
+  /** Whether the code calls this method of its class, or makes a lambda of it. */
+  static boolean calls(ClassFile file, Code code, Method callee) {
+    for (int pc = 0; pc < code.length; pc = code.after(pc)) {
+      int opcode = code.opcodeAt(pc);
+      Handle body = opcode == Opcodes.INVOKEDYNAMIC ? code.lambdaTargetAt(pc) : null;
+      boolean isCall = opcode >= Opcodes.INVOKEVIRTUAL && opcode <= Opcodes.INVOKEINTERFACE;
+      if (isCall
+          ? code.ownerAt(pc).equals(file.name) && code.nameAt(pc).equals(callee.name)
+          : body != null
+              && body.getOwner().equals(file.name)
+              && body.getName().equals(callee.name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isJoin(Code code, int target) {
+    for (int pc = 0; pc < code.length; pc = code.after(pc)) {
+      if (code.jumpTargetAt(pc) == target) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean storesOnlyNewObjects(ClassFile file, String field) {
     for (Method method : file.methods) {
       Code code = method.name.startsWith("<") ? method.code : null;
-      Set<Integer> joins = new HashSet<>();
       boolean isNew = false;
       for (int pc = 0; code != null && pc < code.length; pc = code.after(pc)) {
         int opcode = code.opcodeAt(pc);
         boolean isStore = opcode == Opcodes.PUTFIELD || opcode == Opcodes.PUTSTATIC;
-        if (isStore && code.nameAt(pc).equals(field) && (!isNew || joins.contains(pc))) {
+        if (isStore && code.nameAt(pc).equals(field) && (!isNew || isJoin(code, pc))) {
           return false;
         }
-        joins.add(code.jumpTargetAt(pc));
         isNew =
             opcode == Opcodes.INVOKEDYNAMIC
                 || (opcode == Opcodes.INVOKESPECIAL && code.nameAt(pc).equals("<init>"));
