@@ -1,5 +1,8 @@
 //! Each request is a recording, on real servers. A client that is not recorded says what was asked and answered.
 
+#[path = "servers_shared.rs"]
+mod shared;
+
 use std::collections::HashMap;
 use std::env;
 use std::fs;
@@ -31,15 +34,14 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(keep_takes_a_status_and_a_caught_exception),
         Scenario::of(a_start_method_has_the_request_that_it_runs_in),
         with_python(Scenario::of(a_request_that_calls_two_start_methods_counts_once)),
+        Scenario::of(propagate_keeps_the_callers_trace_and_its_sampled_flag),
+        with_python(Scenario::of(the_start_methods_of_a_request_share_the_trace_that_one_sends_on)),
         Scenario::of(a_request_that_waits_for_its_answer_is_not_kept_alive),
         Scenario::of(a_start_method_that_calltape_calls_itself_starts_nothing),
         Scenario::of(a_secret_in_a_path_is_hidden_in_the_requests_calls_too),
-        Scenario::of(a_consumer_that_a_request_has_started_has_no_later_ones_work),
-        Scenario::of(a_task_that_borrows_from_a_pool_stays_under_its_request),
-        Scenario::of(a_stream_that_requests_share_puts_no_work_under_another),
         Scenario::of(attach_needs_no_start_method_and_tail_has_each_answer),
     ];
-    servers.into_iter().chain(others).map(|it| it.since(17)).collect()
+    servers.into_iter().chain(others).chain(shared::scenarios()).map(|it| it.since(17)).collect()
 }
 
 struct Server {
@@ -51,12 +53,6 @@ struct Server {
 impl Server {
     fn start(jdk: &Jdk, name: &str, options: &[&str]) -> Self {
         let program = options.iter().fold(Program::server(jdk, &format!("On{name}")), |it, option| it.option(option));
-        let process = program.start();
-        Self::of(program, process)
-    }
-
-    fn with_own_queue(jdk: &Jdk, way: &str) -> Self {
-        let program = Program::server(jdk, "OnOwnQueue").argument(way);
         let process = program.start();
         Self::of(program, process)
     }
@@ -327,6 +323,32 @@ fn a_request_that_calls_two_start_methods_counts_once(jdk: &Jdk) {
     assert_eq!(sorted(requests), asked);
 }
 
+/// The `traceparent` that the server has sent on.
+fn relayed(server: &Server, header: &str) -> String {
+    let request = format!("GET /relay HTTP/1.1\r\nHost: shop\r\n{header}\r\n");
+    server.talk(&[(request.as_bytes(), b"Seen")]).trim_start_matches("Seen: ").trim_end().to_owned()
+}
+
+fn propagate_keeps_the_callers_trace_and_its_sampled_flag(jdk: &Jdk) {
+    let (server, trace, span) = (Server::start(jdk, "Jdk", &["propagate"]), "7a".repeat(16), "5c".repeat(8));
+    for flags in ["00", "01"] {
+        let sent_on = relayed(&server, &format!("traceparent: 00-{trace}-{span}-{flags}\r\n"));
+        assert_like(&sent_on, &format!("00-{trace}-*-{flags}"));
+        assert!(!sent_on.contains(&span), "{sent_on}");
+    }
+    server.stop();
+}
+
+fn the_start_methods_of_a_request_share_the_trace_that_one_sends_on(jdk: &Jdk) {
+    let server = Server::start(jdk, "Jdk", &["propagate", "methods=Orders.accept,OnJdk.askForEcho"]);
+    let sent_on = relayed(&server, "");
+    let spans = exported(&server.stop(), "otlp", "otlp");
+    for name in ["GET /relay", "Orders.accept", "OnJdk.askForEcho"] {
+        let span = spans.iter().find(|it| it["name"] == name).unwrap();
+        assert_eq!(Some(text(&span["trace"])), sent_on.split('-').nth(1), "{name}");
+    }
+}
+
 fn a_request_that_waits_for_its_answer_is_not_kept_alive(jdk: &Jdk) {
     let recorded =
         Program::server(jdk, "Unanswered").option("methods=OnNetty.responseWith").option("requests").record_alone();
@@ -350,52 +372,6 @@ fn a_secret_in_a_path_is_hidden_in_the_requests_calls_too(jdk: &Jdk) {
     server.get("/tokens/Zq81canaryA/use;jsessionid=Zq83canaryB");
     let calls = server.stop().run("tree --json").text();
     assert!(calls.contains(r#"\"/tokens/<redacted>/use"#) && !calls.contains("canary"), "{calls}");
-}
-
-fn a_consumer_that_a_request_has_started_has_no_later_ones_work(jdk: &Jdk) {
-    for way in ["thread", "task", "batches"] {
-        let server = Server::with_own_queue(jdk, way);
-        let asked = server.load(jdk, "1", "4");
-        let tape = server.stop();
-        assert_eq!(answers(&tape.json("list")), asked);
-        assert_eq!(steps(&tape).into_values().collect::<Vec<_>>(), [["0"]], "{way}");
-        let tree = tape.run("tree --request /orders/0 --all").text();
-        assert!(tree.contains("goes on to serve others") && tree.contains("took it"), "{tree}");
-    }
-}
-
-/// Each request's id, with the ids that its steps took; and those that the other recordings took.
-fn steps_by_request(tape: &Tape) -> (Vec<(usize, Vec<String>)>, Vec<String>) {
-    let (rows, mut steps) = (tape.json("list --limit 100k"), steps(tape));
-    let id_of = |row: &Value| row["request"]["path"].as_str()?.trim_start_matches("/orders/").parse().ok();
-    let requests =
-        rows.iter().filter_map(|row| Some((id_of(row)?, steps.remove(text(&row["id"])).unwrap_or_default())));
-    (requests.collect(), steps.into_values().flatten().collect())
-}
-
-fn a_task_that_borrows_from_a_pool_stays_under_its_request(jdk: &Jdk) {
-    let server = Server::with_own_queue(jdk, "pool");
-    // The last answer tells that the tasks before it have ended.
-    server.load(jdk, "1", "4");
-    let expected = Vec::from_iter((0..3).map(|id| (id, vec![id.to_string()])));
-    assert_eq!(steps_by_request(&server.stop()).0[..3], expected);
-}
-
-fn a_stream_that_requests_share_puts_no_work_under_another(jdk: &Jdk) {
-    let (round, subscribing_rounds, rounds) = (4, 17, 25);
-    let server = Server::start(jdk, "Streams", &[]);
-    server.load(jdk, &round.to_string(), &rounds.to_string());
-    let tape = server.stop();
-    let (requests, of_unknown_origin) = steps_by_request(&tape);
-    assert_eq!(requests.len(), round * rounds);
-    let is_right = |(id, steps): &(usize, Vec<String>)| {
-        let strays = of_unknown_origin.iter().filter(|it| **it == id.to_string()).count();
-        let expected = if id / round < subscribing_rounds { 2 } else { 1 - strays };
-        *steps == vec![id.to_string(); expected]
-    };
-    assert_eq!(Vec::from_iter(requests.iter().filter(|it| !is_right(it))), Vec::<&(usize, Vec<String>)>::new());
-    let strays = tape.json("list --limit 100k").len() - requests.len();
-    assert!(strays <= round * (rounds - subscribing_rounds) * 2, "{strays} recordings are of unknown origin");
 }
 
 fn attach_needs_no_start_method_and_tail_has_each_answer(jdk: &Jdk) {
