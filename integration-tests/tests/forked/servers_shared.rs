@@ -8,7 +8,7 @@ use super::{Server, answers, steps};
 pub fn scenarios() -> Vec<Scenario> {
     vec![
         Scenario::of(a_consumer_that_a_request_has_started_has_no_later_ones_work),
-        Scenario::of(a_task_that_borrows_from_a_pool_stays_under_its_request),
+        Scenario::of(a_task_that_uses_a_queue_for_itself_stays_under_its_request),
         Scenario::of(a_stream_that_requests_share_puts_no_work_under_another),
     ]
 }
@@ -40,16 +40,18 @@ fn steps_by_request(tape: &Tape) -> (Vec<(usize, Vec<String>)>, Vec<String>) {
     (requests.collect(), steps.into_values().flatten().collect())
 }
 
-fn a_task_that_borrows_from_a_pool_stays_under_its_request(jdk: &Jdk) {
-    let server = with_own_queue(jdk, "pool");
-    // The last answer tells that the tasks before it have ended.
-    server.load(jdk, "1", "4");
-    let expected = Vec::from_iter((0..3).map(|id| (id, vec![id.to_string()])));
-    assert_eq!(steps_by_request(&server.stop()).0[..3], expected);
+fn a_task_that_uses_a_queue_for_itself_stays_under_its_request(jdk: &Jdk) {
+    for way in ["pool", "log", "helper", "stage"] {
+        let server = with_own_queue(jdk, way);
+        // The last answer tells that the tasks before it have ended.
+        server.load(jdk, "1", "5");
+        let expected = Vec::from_iter((0..3).map(|id| (id, vec![id.to_string()])));
+        assert_eq!(steps_by_request(&server.stop()).0[..3], expected, "{way}");
+    }
 }
 
 fn a_stream_that_requests_share_puts_no_work_under_another(jdk: &Jdk) {
-    let (round, subscribing_rounds, rounds) = (4, 17, 25);
+    let (round, subscribing_rounds, rounds) = (4, 17, 31);
     let server = Server::start(jdk, "Streams", &[]);
     server.load(jdk, &round.to_string(), &rounds.to_string());
     let tape = server.stop();

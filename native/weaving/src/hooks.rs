@@ -18,7 +18,7 @@ use memchr::memmem;
 
 use crate::mocks;
 use crate::test_hooks::of_tests;
-use crate::{is_generated, reactor_hooks, server_hooks, stream_hooks, task_hooks};
+use crate::{callback_hooks, is_generated, server_hooks, stream_hooks, task_hooks};
 
 /// These two return the old value, and only they know the new one.
 macro_rules! field_updater {
@@ -70,7 +70,7 @@ pub fn hooks(options: &Options, class: &str) -> &'static str {
         }
         _ => {
             let of_tasks =
-                || task_hooks::of(class).or_else(|| reactor_hooks::of(class)).or_else(|| stream_hooks::of(class));
+                || task_hooks::of(class).or_else(|| callback_hooks::of(class)).or_else(|| stream_hooks::of(class));
             server_hooks::of(class).or_else(|| of_tasks().filter(|_| options.follow_async)).unwrap_or_default()
         }
     }

@@ -1,6 +1,7 @@
 //! Which classes are woven and how, and what the Java weaver says of each. The agent and `calltape weave` share it, so
 //! it knows no JNI.
 
+mod callback_hooks;
 mod choice;
 mod class_file;
 mod classes;
@@ -15,7 +16,6 @@ mod kotlin_types;
 mod members;
 mod method_names;
 mod mocks;
-mod reactor_hooks;
 mod server_hooks;
 mod site;
 mod stream_hooks;

@@ -112,10 +112,8 @@ extern "system" fn run<'a>(
 /// For a task that has no link.
 fn is_anothers(env: Env<'_>, outer: &Handle, task: Object<'_>, runner: Runner) -> bool {
     let is_unknown = matches!(runner, Runner::Drainer | Runner::SharedSource);
-    let queued_by = || outer.context.links.queued_by(env, task);
-    outer.is_worker()
-        && outer.work != Work::Stray
-        && queued_by().map_or(is_unknown, |trunk| trunk != Some(outer.own.recording.trunk()))
+    let is_own = || outer.context.links.is_own_queued(env, task, outer.own.recording.trunk());
+    outer.is_worker() && outer.work != Work::Stray && is_own().map_or(is_unknown, |is_own| !is_own)
 }
 
 /// A callback then needs its link no more: the work has not left its tree.
@@ -146,7 +144,7 @@ extern "system" fn queued<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, task
     let note = |it: &mut Handle| {
         let is_linked = it.is_giving();
         let recording = Some(&it.own.recording).filter(|it| it.depth() > 0 && !is_linked)?;
-        it.context.links.note_queued(env, task, Some(recording.trunk()));
+        it.context.links.note_queued(env, task, recording.trunk(), true);
         Some(())
     };
     in_session(None, |_| handle.with(note)?);
@@ -163,7 +161,8 @@ extern "system" fn retire(env: Env<'_>, _: Class<'_>, handle: Lent<'_>) -> bool 
 }
 
 pub(super) fn retire_if(env: Env<'_>, handle: Lent<'_>, is_due: impl FnOnce(&mut Handle) -> bool) -> bool {
-    let retires = in_session(None, |_| handle.with(is_due)) == Some(true);
+    // The open calls of one that lies within another would end that one's.
+    let retires = in_session(None, |_| handle.with(|it| it.outer == 0 && is_due(it))) == Some(true);
     if retires {
         handle.event(env, |thread| thread.retire());
     }

@@ -13,20 +13,15 @@ use crate::threads::Source;
 
 pub fn natives() -> Vec<JNINativeMethod> {
     natives! {
-        c"ownStream" (long, JObject, boolean) -> boolean => own_stream,
+        c"ownStream" (long, JObject, boolean) -> void => own_stream,
+        c"feedStream" (long, JObject) -> void => feed_stream,
         c"signal" (long, JObject, JThread) -> long => signal,
         c"catchUp" (long, JObject, JThread) -> long => catch_up,
     }
 }
 
-/// Returns whether a request is being served, which then owns that part of a stream.
-extern "system" fn own_stream<'a>(
-    env: Env<'a>,
-    _: Class<'a>,
-    handle: Lent<'_>,
-    part: Object<'a>,
-    is_subscriber: bool,
-) -> bool {
+/// The request that is being served, if any, owns that part of a stream.
+extern "system" fn own_stream<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, part: Object<'a>, is_subscriber: bool) {
     in_session(None, |session| {
         let (exchange, mut link) = (handle.with(Handle::exchange)??, None);
         if is_subscriber && !exchange.is_answered() {
@@ -36,8 +31,15 @@ extern "system" fn own_stream<'a>(
         let owned = links.streams.own(env, links.key(env, part), exchange, link);
         owned.is_none().then(|| session.context.note_full_table());
         owned
-    })
-    .is_some()
+    });
+}
+
+extern "system" fn feed_stream<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, part: Object<'a>) {
+    in_session(None, |session| {
+        let (served, work) = handle.with(|it| (it.exchange(), it.work))?;
+        let links = (served.is_some() || work == Work::Stray).then_some(&session.context.links)?;
+        links.streams.other_owner(env, links.key(env, part), served.as_ref()).map(|owner| owner.share())
+    });
 }
 
 extern "system" fn signal<'a>(
@@ -68,7 +70,7 @@ extern "system" fn catch_up<'a>(
 ) -> Owned {
     giving_handle(|context| {
         let (links, served) = (&context.links, outer.with(Handle::exchange)??);
-        (!links.streams.is_owned_by(env, links.key(env, operator), &served)).then_some(())?;
+        (!links.streams.is_only_for(env, links.key(env, operator), &served)).then_some(())?;
         scoped(env, Handle::of_task(env, context, thread, Source::Backlog), operator, outer)
     })
 }

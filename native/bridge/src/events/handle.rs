@@ -13,7 +13,8 @@ use parking_lot::MappedMutexGuard;
 use super::{Context, Thread};
 use crate::read::{Memory, ThreadName};
 use crate::threads::{
-    Caller, Counting, Exchange, Givings, Keeper, Link, Origin, RecordingState, Running, Source, State, Token, Turn,
+    Caller, Counting, Dealing, Exchange, Givings, Keeper, Link, Origin, RecordingState, Running, Source, State, Token,
+    Turn,
 };
 
 pub struct Handle {
@@ -34,6 +35,8 @@ pub struct Handle {
     pub work: Work,
     /// The id that its hand-off has drawn.
     pub branch: Option<RecordingId>,
+    /// The identity hash of the queue that it has last dealt with, and how.
+    pub last_queue: Option<(u32, Dealing)>,
     /// It has waited for connections on behalf of own code.
     pub may_listen: bool,
     /// As the probe has it.
@@ -70,6 +73,7 @@ impl Handle {
             givings: None,
             work: Work::Plain,
             branch: None,
+            last_queue: None,
             may_listen: false,
             outer: 0,
             _running: None,

@@ -29,8 +29,8 @@ pub struct Links {
     pub requests: WeakTable<Arc<Exchange>>,
     pub queues: Queues,
     pub streams: Streams,
-    /// Tasks that were put on a queue without a hand-off, each with the trunk that last did so, if that is recorded.
-    queued_tasks: WeakTable<Option<RecordingId>>,
+    /// Tasks that pass a queue without a hand-off: the trunk that last saw each there, and whether it is that one's own.
+    queued_tasks: WeakTable<(RecordingId, bool)>,
 }
 
 impl Links {
@@ -75,15 +75,16 @@ impl Links {
         (!self.tasks.is_empty()).then(|| self.key(env, task))
     }
 
-    pub fn note_queued(&self, env: Env<'_>, task: Object<'_>, trunk: Option<RecordingId>) {
+    pub fn note_queued(&self, env: Env<'_>, task: Object<'_>, trunk: RecordingId, is_own: bool) {
         let (tasks, key) = (&self.queued_tasks, self.key(env, task));
         tasks.take_oldest(env, key);
-        tasks.insert(env, key, trunk);
+        tasks.insert(env, key, (trunk, is_own));
     }
 
-    pub fn queued_by(&self, env: Env<'_>, task: Object<'_>) -> Option<Option<RecordingId>> {
+    /// Nothing if this trunk has not seen it on a queue.
+    pub fn is_own_queued(&self, env: Env<'_>, task: Object<'_>, trunk: RecordingId) -> Option<bool> {
         let key = (!self.queued_tasks.is_empty()).then(|| self.key(env, task))?;
-        self.queued_tasks.oldest(env, key).map(|(_, trunk)| trunk)
+        self.queued_tasks.oldest_if(env, key, |it| it.0 == trunk).map(|(_, (_, is_own))| is_own)
     }
 
     /// For a task that has just been given.

@@ -38,7 +38,7 @@ pub use link::{Keeper, Lineage, Link};
 pub use links::Links;
 pub use open_work::Running;
 pub use origin::{Origin, Source};
-pub use queues::Put;
+pub use queues::{Dealing, Put};
 pub use starter::{has_own_caller, is_own_task, is_work};
 pub use state::{Enclosure, RealCall, RecordingState, State, SuspendCall};
 pub use tasks::{Caller, Rivals};

@@ -25,6 +25,13 @@ pub struct Put {
     pub is_return: bool,
 }
 
+#[derive(Clone, Copy)]
+pub enum Dealing {
+    Put,
+    /// And no put.
+    Take,
+}
+
 /// The identity hashes of the queues that a request has last dealt with.
 #[derive(Default)]
 pub struct Dealings {

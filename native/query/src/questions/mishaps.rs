@@ -32,18 +32,15 @@ impl Mishap {
         let answered_ns =
             request.filter(|it| it.status > 0).map_or(u64::MAX, |it| top.start_ns.saturating_add(it.answered_after_ns));
         let roles = MethodTable::new(reader.definitions(), |it| Role { is_own: is_own(it), is_told: is_told(it) });
-        let mut search = Search { roles, answered_ns, last: None, places: FxHashMap::default() };
+        let mut search = Search { roles, answered_ns, last: None, last_thrown: None, places: FxHashMap::default() };
         if request.is_some() && !matches!(top.outcome(), Outcome::Threw(_)) && top.calls <= MAX_SEARCHED_CALLS {
             replay(reader, top, &Scope::new(reader, &Filter::default())?, &mut search)?;
         }
         let Some((_, exception)) = search.last else { return Ok(Mishap { call: top.clone(), passed: None }) };
-        let places = keys_of(&exception).into_iter().enumerate();
-        let places = places.filter_map(|(depth, key)| Some((search.places.get(&key)?, depth)));
-        let Some((place, depth)) = places.min_by_key(|(place, _)| place.sighting) else {
-            return Ok(Mishap { call: top.clone(), passed: Some(exception) });
-        };
-        let is_thrown = place.sighting == Sighting::ThrownNearOwn && depth == 0;
-        Ok(Mishap { call: reader.seen(place.call)?, passed: (!is_thrown).then_some(exception) })
+        let places = keys_of(&exception).into_iter().filter_map(|key| search.places.get(&key));
+        let call = places.min_by_key(|place| place.sighting).map_or(top.id, |place| place.call);
+        let is_thrown = search.last_thrown.is_some_and(|(_, key)| key == exception_key(&exception));
+        Ok(Mishap { call: reader.seen(call)?, passed: (!is_thrown).then_some(exception) })
     }
 }
 
@@ -53,9 +50,10 @@ struct Role {
     is_told: bool,
 }
 
-/// Whether a chain gets its errors by this method. Servers also pass exceptions around that are nobody's failure.
+/// Whether a chain gets its errors by this method, or Spring MVC those that it answers for.
+/// Servers also pass exceptions around that are nobody's failure.
 fn is_told(method: &Method) -> bool {
-    ["onError", "onFailure"].contains(&&*method.name)
+    ["onError", "onFailure", "processHandlerException"].contains(&&*method.name)
         || method.class.starts_with("io.vertx.") && ["fail", "tryFail", "failedFuture"].contains(&&*method.name)
 }
 
@@ -80,6 +78,8 @@ struct Search {
     answered_ns: u64,
     /// With its time.
     last: Option<(u64, Value)>,
+    /// The time and the key of the last that was thrown near own code.
+    last_thrown: Option<(u64, u64)>,
     places: FxHashMap<u64, Place>,
 }
 
@@ -97,15 +97,25 @@ impl Search {
         if time_ns > self.answered_ns {
             return;
         }
-        if sighting != Sighting::Caught && self.last.as_ref().is_none_or(|(last_ns, _)| *last_ns <= time_ns) {
+        let key = exception_key(exception);
+        let is_news = match sighting {
+            Sighting::ThrownNearOwn | Sighting::Told => true,
+            // A stage of a future gets it from the JDK, whose calls are not recorded.
+            Sighting::GivenToOwn => !self.places.contains_key(&key),
+            // One that own code has given to `Mono.error` may never be used.
+            Sighting::GivenByOwn | Sighting::Caught => false,
+        };
+        if is_news && self.last.as_ref().is_none_or(|(last_ns, _)| *last_ns <= time_ns) {
             self.last = Some((time_ns, exception.clone()));
+        }
+        if sighting == Sighting::ThrownNearOwn {
+            self.last_thrown = self.last_thrown.max(Some((time_ns, key)));
         }
         // The outermost call that threw leads to the others.
         let is_better = |it: &Place| match sighting {
             Sighting::ThrownNearOwn => it.sighting != sighting || it.time_ns <= time_ns,
             _ => (sighting, time_ns) < (it.sighting, it.time_ns),
         };
-        let key = exception_key(exception);
         if self.places.get(&key).is_none_or(is_better) {
             self.places.insert(key, Place { sighting, time_ns, call });
         }
@@ -114,13 +124,15 @@ impl Search {
 
 impl Visitor for Search {
     fn enter(&mut self, track: &mut Track, at: At<'_>) {
-        let sighting = match self.owners(track) {
-            [false, true] => Sighting::GivenByOwn,
-            [true, _] => Sighting::GivenToOwn,
-            _ if self.roles.get(track.top().method).is_told => Sighting::Told,
-            _ => return,
-        };
-        at.values().filter(|it| parts_of(it).is_some()).for_each(|it| self.see(track, &it, sighting));
+        let ([is_own, has_own_caller], is_told) = (self.owners(track), self.roles.get(track.top().method).is_told);
+        let sightings = [
+            (has_own_caller && !is_own, Sighting::GivenByOwn),
+            (is_own && !has_own_caller, Sighting::GivenToOwn),
+            (is_told, Sighting::Told),
+        ];
+        for (_, sighting) in sightings.into_iter().filter(|(applies, _)| *applies) {
+            at.values().filter(|it| parts_of(it).is_some()).for_each(|it| self.see(track, &it, sighting));
+        }
     }
 
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {

@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.SettableFuture;
 import io.netty.channel.DefaultEventLoop;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.Context;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -46,6 +47,8 @@ import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.resources.ConnectionProvider;
+import reactor.pool.Pool;
+import reactor.pool.PoolBuilder;
 
 /**
  * Has many threads hand work to each library at once. Only requests with an even id are recorded.
@@ -123,6 +126,27 @@ public final class HandOffs {
     ways.put("Vert.x executeBlocking", id -> context.executeBlocking(() -> work(id)));
     ways.put("Vert.x event bus", id -> vertx.eventBus().send("work", id));
     ways.put("Vert.x timer", id -> vertx.setTimer(5, timer -> work(id)));
+    ways.put("Vert.x future", id -> vertx.timer(5).onSuccess(nothing -> work(id)));
+    Promise<Integer> shared = Promise.promise();
+    Semaphore listeners = whenAllListen(() -> shared.complete(0));
+    ways.put(
+        "Vert.x shared future",
+        id -> {
+          shared.future().map(zero -> work(id));
+          listeners.release();
+        });
+  }
+
+  /** Within a request, the listeners that are not recorded would be calls of its own. */
+  private static Semaphore whenAllListen(Runnable complete) {
+    Semaphore listeners = new Semaphore(1 - REQUESTS);
+    new Thread(
+            () -> {
+              listeners.acquireUninterruptibly();
+              complete.run();
+            })
+        .start();
+    return listeners;
   }
 
   private static void addReactive(Map<String, IntConsumer> ways) {
@@ -157,6 +181,11 @@ public final class HandOffs {
         sharing(it -> it.cacheInvalidateWhen(zero -> Mono.never()), sinks));
     ways.put("Reactor share", sharing(Mono::share, sinks));
     ways.put("Reactor Sinks.one", sharing(HandOffs::throughSink, sinks));
+
+    Pool<String> single = PoolBuilder.from(Mono.just("it")).sizeBetween(0, 1).buildPool();
+    Mono<Long> pause = Mono.delay(Duration.ofMillis(2));
+    ways.put(
+        "Reactor pool", id -> single.withPoolable(it -> pause.thenReturn(work(id))).subscribe());
 
     Mono<String> lateBody = Mono.just("tea").delayElement(Duration.ofMillis(2));
     int port =
@@ -231,20 +260,13 @@ public final class HandOffs {
             Futures.whenAllComplete(pool.submit(() -> id), pool.submit(() -> id))
                 .call(() -> work(id), pool));
     SettableFuture<Integer> shared = SettableFuture.create();
-    Semaphore listeners = new Semaphore(1 - REQUESTS);
+    Semaphore listeners = whenAllListen(() -> shared.set(0));
     ways.put(
         "Guava listener",
         id -> {
           shared.addListener(() -> work(id), MoreExecutors.directExecutor());
           listeners.release();
         });
-    // Within a request, the listeners that are not recorded would be calls of its own.
-    new Thread(
-            () -> {
-              listeners.acquireUninterruptibly();
-              shared.set(0);
-            })
-        .start();
 
     AnnotationConfigApplicationContext spring = new AnnotationConfigApplicationContext();
     ThreadPoolTaskExecutor decorated = new ThreadPoolTaskExecutor();

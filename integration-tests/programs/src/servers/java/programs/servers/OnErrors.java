@@ -23,7 +23,8 @@ public final class OnErrors {
       case "/wrapped" ->
           broken.onErrorMap(e -> new ResponseStatusException(HttpStatus.BAD_GATEWAY, "no", e));
       case "/thrown" -> broken;
-      default -> Mono.empty();
+      case "/unused" -> broken.onErrorReturn(0).switchIfEmpty(Mono.error(new Error("unused")));
+      default -> Mono.just(1).switchIfEmpty(Mono.error(new Error("unused")));
     };
   }
 

@@ -1,6 +1,7 @@
 package programs.servers;
 
 import io.reactivex.rxjava3.core.BackpressureStrategy;
+import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.processors.BehaviorProcessor;
@@ -13,8 +14,11 @@ import io.reactivex.rxjava3.subjects.ReplaySubject;
 import io.reactivex.rxjava3.subjects.SingleSubject;
 import io.reactivex.rxjava3.subjects.Subject;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -154,6 +158,18 @@ public final class OnStreams {
         (emitted, handle) -> Flux.from(listener.of(sink.asFlux(), emitted, handle)).subscribe());
   }
 
+  /** The first request to emit subscribes it. */
+  private static void ofLateListener(Sinks.Many<Integer> sink, Listener listener) {
+    Queue<Flux<?>> unsubscribed = new ArrayDeque<>();
+    emitters(
+        id -> {
+          Optional.ofNullable(unsubscribed.poll()).ifPresent(Flux::subscribe);
+          sink.tryEmitNext(id);
+        },
+        (emitted, handle) ->
+            unsubscribed.add(Flux.from(listener.of(sink.asFlux(), emitted, handle))));
+  }
+
   private static Mono<Integer> slowly(int id, Countdown emitted, IntConsumer handle) {
     handle.accept(id);
     return emitted.ended();
@@ -183,6 +199,28 @@ public final class OnStreams {
             Observable.fromPublisher(ids)
                 .concatMap(id -> Observable.fromPublisher(slowly(id, emitted, handle)))
                 .toFlowable(BackpressureStrategy.BUFFER));
+    ofListener(
+        (ids, emitted, handle) ->
+            ids.groupBy(id -> "all")
+                .flatMap(group -> group.concatMap(id -> slowly(id, emitted, handle))));
+    ofListener(
+        (ids, emitted, handle) ->
+            Flowable.fromPublisher(ids).flatMap(id -> slowly(id, emitted, handle), 1));
+    ofListener(
+        (ids, emitted, handle) ->
+            Observable.fromPublisher(ids)
+                .concatMapDelayError(id -> Observable.fromPublisher(slowly(id, emitted, handle)))
+                .toFlowable(BackpressureStrategy.BUFFER));
+    Listener inTurn = (ids, emitted, handle) -> ids.concatMap(id -> slowly(id, emitted, handle));
+    ofLateListener(Sinks.many().unicast().onBackpressureBuffer(), inTurn);
+    ofLateListener(
+        Sinks.many().unicast().onBackpressureBuffer(),
+        (ids, emitted, handle) ->
+            ids.publishOn(Schedulers.boundedElastic())
+                .map(id -> slowly(id, emitted, handle).block()));
+    ofLateListener(
+        Sinks.many().multicast().directBestEffort(),
+        (ids, emitted, handle) -> ids.doOnNext(handle::accept).share());
     WAYS.add(id -> emitInTurn(HEARD_LATER::tryEmitNext, id, new Countdown()).then(HEARD.ended()));
   }
 

@@ -134,7 +134,9 @@ final class Bridge {
 
   static native boolean took(long recording, Object queue, @Nullable Object item);
 
-  static native boolean ownStream(long recording, Object part, boolean isSubscriber);
+  static native void ownStream(long recording, Object part, boolean isSubscriber);
+
+  static native void feedStream(long recording, Object part);
 
   static native long signal(long outer, Object subscriber, Thread thread);
 

@@ -44,7 +44,7 @@ public final class Givings {
   }
 
   /** A callback will go on with the caller's work. It is no scope. */
-  public static void awaited(Object callback) {
+  public static void awaited(@Nullable Object callback) {
     try {
       Scopes.leave(toOwn(null, callback, Shared.GIVEN_AS_LISTENER));
     } catch (VirtualMachineError noRoom) {

@@ -55,12 +55,11 @@ public final class Queues {
   /** To read any other collection could run the application's code. */
   public static @Nullable Object takingAll(@Nullable Object queue, @Nullable Object batch) {
     try {
-      boolean isPlain =
-          batch != null
-              && (batch.getClass() == ArrayList.class || batch.getClass() == LinkedList.class);
-      return queue instanceof BlockingQueue && batch != null && isPlain
-          ? new Queues(queue, null, (List<?>) batch, ((List<?>) batch).size())
-          : null;
+      if (!(queue instanceof BlockingQueue) || !(batch instanceof List)) {
+        return null;
+      }
+      boolean isPlain = batch.getClass() == ArrayList.class || batch.getClass() == LinkedList.class;
+      return isPlain ? new Queues(queue, null, (List<?>) batch, ((List<?>) batch).size()) : null;
     } catch (VirtualMachineError noRoom) {
       return null;
     }
@@ -71,11 +70,18 @@ public final class Queues {
       Bridge.put(Recordings.current(), queue, put, number, hasSucceeded);
     } else if (batch == null) {
       took(taken);
-    } else if (anyPut && batch.size() > number) {
-      Object[] items = batch.toArray();
-      for (int index = (int) number; index < items.length; index++) {
-        took(items[index]);
+    } else if (anyPut) {
+      for (Object item : addedTo(batch)) {
+        took(item);
       }
+    }
+  }
+
+  private Object[] addedTo(List<?> batch) {
+    try {
+      return batch.subList((int) number, batch.size()).toArray();
+    } catch (RuntimeException changedByAnother) {
+      return new Object[0];
     }
   }
 

@@ -41,9 +41,9 @@ public final class Runs {
 
   /** For what was {@link Givings#awaited}. */
   @ForceInline
-  public static @Nullable Object callingBack(Object callback) {
+  public static @Nullable Object callingBack(@Nullable Object callback) {
     try {
-      return Tasks.anyLinked ? begin(callback, Shared.RUNNER_SOURCE) : null;
+      return Tasks.anyLinked && callback != null ? begin(callback, Shared.RUNNER_SOURCE) : null;
     } catch (VirtualMachineError noRoom) {
       return null;
     }

@@ -59,6 +59,8 @@ public final class Scopes {
       Object token, boolean hasSucceeded, @Nullable Object result, @Nullable Object thrown) {
     if (token == Givings.TOKEN) {
       Bridge.given(Recordings.current(), !hasSucceeded);
+    } else if (token == Streams.IS_CONNECTING) {
+      Streams.IS_CONNECTING.remove();
     } else if (token instanceof Serving) {
       ((Serving) token).end(thrown);
     } else if (token instanceof Queues) {

@@ -12,6 +12,9 @@ public final class Streams {
   /** Until a request has subscribed, a signal costs one read. */
   private static volatile boolean anySubscribed;
 
+  /** It is the token of the outermost such scope. */
+  static final ThreadLocal<@Nullable Boolean> IS_CONNECTING = new ThreadLocal<>();
+
   private Streams() {}
 
   /** An operator that keeps items waiting. It is no scope. */
@@ -19,10 +22,35 @@ public final class Streams {
   public static void made(Object operator) {
     try {
       if (RecordingCount.isAny && Serving.anyKnown) {
-        note(operator, false);
+        Bridge.ownStream(Recordings.current(), operator, false);
       }
     } catch (VirtualMachineError noRoom) {
       // It is then nobody's.
+    }
+  }
+
+  /** It gets an item. It is no scope. */
+  @ForceInline
+  public static void fed(Object operator) {
+    try {
+      if (RecordingCount.isAny && Serving.anyKnown) {
+        Bridge.feedStream(Recordings.current(), operator);
+      }
+    } catch (VirtualMachineError noRoom) {
+      // It is seen at its next item.
+    }
+  }
+
+  /** A shared source subscribes to its own, which makes that no request's. */
+  public static @Nullable Object connecting() {
+    try {
+      if (!RecordingCount.isAny || !Serving.anyKnown || IS_CONNECTING.get() != null) {
+        return null;
+      }
+      IS_CONNECTING.set(true);
+      return IS_CONNECTING;
+    } catch (VirtualMachineError noRoom) {
+      return null;
     }
   }
 
@@ -31,10 +59,10 @@ public final class Streams {
   public static @Nullable Object subscribing(@Nullable Object subscriber) {
     try {
       if (RecordingCount.isAny && Serving.anyKnown && subscriber != null) {
-        note(subscriber, true);
+        subscribe(subscriber);
       }
     } catch (VirtualMachineError noRoom) {
-      // As above.
+      // It is then nobody's.
     }
     return null;
   }
@@ -59,10 +87,11 @@ public final class Streams {
   }
 
   @DontInline
-  private static void note(Object part, boolean isSubscriber) {
+  private static void subscribe(Object subscriber) {
     long recording = Recordings.current();
-    if (recording != 0 && Bridge.ownStream(recording, part, isSubscriber) && isSubscriber) {
+    if (recording != 0 && IS_CONNECTING.get() == null) {
       anySubscribed = true;
+      Bridge.ownStream(recording, subscriber, true);
     }
   }
 

@@ -39,6 +39,7 @@ final class TaskHooks {
   private final Set<String> plainPuts = new LinkedHashSet<>();
 
   private boolean takesFromQueue;
+  private boolean castsToTask;
   private boolean mayKeepTask;
 
   private TaskHooks(ClassFile file, Method method, Code code, boolean isOwn) {
@@ -89,6 +90,7 @@ final class TaskHooks {
       if (opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE) {
         seeCall(code.ownerAt(pc), code.nameAt(pc), code.descriptorAt(pc), previous);
       } else {
+        castsToTask |= opcode == Opcodes.CHECKCAST && code.classAt(pc).equals("java/lang/Runnable");
         mayKeepTask |=
             opcode == Opcodes.PUTFIELD
                 || opcode == Opcodes.AASTORE
@@ -107,8 +109,9 @@ final class TaskHooks {
     for (TaskHooks other : others) {
       boolean isFed =
           other.takesFromQueue
+              && other.castsToTask
               && ((other.method.descriptor.endsWith(")" + RUNNABLE) && calls(other.method))
-                  || (!method.descriptor.startsWith("()") && other.calls(method)));
+                  || (method.descriptor.contains(RUNNABLE) && other.calls(method)));
       if (isFed) {
         return true;
       }

@@ -113,6 +113,10 @@ public final class ClassFile {
   }
 
   /** Takes the index of a field or a method. The next two also take that of a call site. */
+  String classOf(int constant) {
+    return textAt(reader.getItem(constant));
+  }
+
   String ownerOf(int member) {
     return reader.readClass(reader.getItem(member), buffer);
   }

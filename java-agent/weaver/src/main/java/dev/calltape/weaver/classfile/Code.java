@@ -92,6 +92,11 @@ public final class Code {
     return shortAt(pc + 1);
   }
 
+  /** For a cast. */
+  public String classAt(int pc) {
+    return file.classOf(constantAt(pc));
+  }
+
   public String ownerAt(int pc) {
     return file.ownerOf(constantAt(pc));
   }

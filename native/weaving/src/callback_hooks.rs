@@ -1,4 +1,4 @@
-//! Where a chain of Reactor's waits for a callback, which is no task, and where it goes on.
+//! Where a chain of Reactor's or Vert.x's waits for a callback, which is no task, and where it goes on.
 
 /// `Mono.create` makes a callback part of a chain. Reactor Netty's client gets its responses so.
 const SINK: &str = "\
@@ -36,8 +36,29 @@ const BORROWER: &str = "\
 <init>( return Givings.awaited 0
 onNext( within Runs.callingEachBack 0";
 
+/// The same in the pool that R2DBC uses.
+const POOLS_BORROWER: &str = "\
+<init>( return Givings.awaited 0
+deliver( within Runs.callingEachBack 0
+fail( within Runs.callingEachBack 0";
+
+/// Vert.x 4 has two methods for what is one in 5.
+const FUTURE: &str = "\
+* around:Completable#complete( Runs.callingBack receiver
+* around:Listener#onSuccess( Runs.callingBack receiver
+* around:Listener#onFailure( Runs.callingBack receiver";
+
 pub fn of(class: &str) -> Option<&'static str> {
+    match class.strip_prefix("io.vertx.core.impl.future.") {
+        Some("FutureImpl") => Some("addListener( entry Givings.awaited 1"),
+        Some("FutureBase" | "FutureImpl$ListenerArray") => Some(FUTURE),
+        _ => of_reactor(class),
+    }
+}
+
+fn of_reactor(class: &str) -> Option<&'static str> {
     Some(match class.strip_prefix("reactor.")? {
+        "pool.AbstractPool$Borrower" => POOLS_BORROWER,
         "netty.channel.FluxReceive" => BODY,
         "netty.http.client.HttpClientConnect$HttpIOHandlerObserver" => SENDER,
         "netty.resources.DefaultPooledConnectionProvider$DisposableAcquire" => BORROWER,
