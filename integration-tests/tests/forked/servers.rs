@@ -281,9 +281,13 @@ fn an_error_that_is_only_passed_along_explains_the_answer(jdk: &Jdk) {
         assert!(explanation["rows"].to_string().contains(row), "{explanation}");
     }
 
-    let server = Server::start(jdk, "Vertx", &[]);
-    server.get("/nobody");
-    assert_like(text(&server.stop().json("explain")[0]["text"]), &format!("*502. {passed} ReplyException*nobody"));
+    for (name, path, error) in
+        [("Vertx", "/nobody", "ReplyException*nobody"), ("Mvc", "/orders", "MissingPathVariable*")]
+    {
+        let server = Server::start(jdk, name, &[]);
+        server.get(path);
+        assert_like(text(&server.stop().json("explain")[0]["text"]), &format!("GET {path} failed*{passed} {error}"));
+    }
 }
 
 fn keep_takes_a_status_and_a_caught_exception(jdk: &Jdk) {

@@ -99,8 +99,8 @@ extern "system" fn took<'a>(env: Env<'a>, _: Class<'a>, handle: Lent<'_>, queue:
             // A task may also borrow an object, trim a log, or wait for replies.
             _ if !handle.is_worker() => false,
             (_, Some(Dealing::Put)) => false,
-            (_, Some(Dealing::Take)) => has_fed || served.is_answered(),
-            (Some(put), None) => put.trunk.is_some() && served.is_answered(),
+            (Some(Put { trunk: None, .. }), None) => false,
+            _ => has_fed || served.is_answered(),
         }
     };
     !env.is_throwing() && retire_if(env, handle, serves_others)
