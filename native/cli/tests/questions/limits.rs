@@ -91,6 +91,16 @@ fn a_tape_that_cannot_be_read_is_an_error_after_the_answer() {
 }
 
 #[test]
+fn the_path_of_a_deep_hit_begins_at_its_root() {
+    let mut script = Script::default();
+    let deep = (0..450).fold(script.begin("main"), |script, _| script.enter("app.Sum.down", &[]));
+    let tapes = (0..451).fold(deep.enter("app.Sum.end", &[]), |script, _| script.leave(&[])).saved();
+    let hit: serde_json::Value = tapes.text("find a.tape Sum.end --json").parse().unwrap();
+    let path = hit["path"].as_array().unwrap();
+    assert_eq!([&path[0]["id"], &path[1]["id"], &path[199]["id"]], ["1.1", "1.252", "1.450"]);
+}
+
+#[test]
 fn a_folded_tree_says_where_its_levels_end() {
     let tapes = recursion(450);
     for how in ["--app", "--hide other"] {

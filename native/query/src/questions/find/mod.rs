@@ -26,7 +26,7 @@ use crate::tree::scan::{Exit, Thrown, Track, Visitor};
 use crate::tree::selection::{Fit, Scope};
 use crate::{Answer, Call, CallBrief, Children, Filter, Item, Likeness, Mark, Ordered, Outcome, Reader, served};
 
-/// Of a longer path, a hit lists the calls nearest to it.
+/// Of a longer path, a hit lists the root and the calls nearest to it.
 const MAX_PATH: usize = 200;
 const MAX_MATCHES: usize = 10;
 

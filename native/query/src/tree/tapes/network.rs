@@ -120,7 +120,8 @@ pub struct Ancestor<'a> {
     pub call: Call,
 }
 
-/// The calls around `call`, through all links and tapes, the root first; of more than `most`, the nearest.
+/// The calls around `call`, through all links and tapes, the root first; of more than `most`, the nearest
+/// and the root above those.
 pub fn ancestors<'a>(
     readers: &'a [Reader],
     reader: &'a Reader,
@@ -133,6 +134,10 @@ pub fn ancestors<'a>(
     while let Some((request, reader)) = next.and_then(|request| Some((request, readers.get(request.sender.0)?))) {
         found.extend(on(reader, reader.calls_open_at((request.sender.1, request.position), most - found.len())?));
         next = reader.request_above(request.sender.1)?;
+    }
+    if let Some(Ancestor { reader, call }) = found.get_mut(most - 1) {
+        let recording = reader.known_recording(reader.root_of(call.id.recording)?)?;
+        reader.call(&recording, 1)?.into_iter().for_each(|root| *call = root);
     }
     found.reverse();
     Ok(found)
