@@ -27,6 +27,7 @@ pub fn scenarios() -> Vec<Scenario> {
         with_python(Scenario::of(a_servlets_status_is_the_one_that_its_client_got)),
         Scenario::of(a_call_of_grpc_in_process_stays_under_its_caller),
         Scenario::of(a_body_that_comes_after_the_answer_is_its_requests),
+        Scenario::of(a_path_that_netty_has_sent_is_no_secret),
         Scenario::of(the_frames_of_a_web_socket_are_no_requests),
         Scenario::of(questions_go_by_path_and_status),
         Scenario::of(what_fails_after_the_answer_does_not_explain_it),
@@ -215,6 +216,12 @@ fn a_body_that_comes_after_the_answer_is_its_requests(jdk: &Jdk) {
     assert_eq!(of_requests.collect::<Vec<_>>(), ["3", "7 7 7"]);
 }
 
+fn a_path_that_netty_has_sent_is_no_secret(jdk: &Jdk) {
+    let server = Server::start(jdk, "Vertx", &[]);
+    server.get("/relay");
+    assert_eq!(answers(&server.stop().json("list")), ["GET /orders/12 200", "GET /relay 200"]);
+}
+
 fn the_frames_of_a_web_socket_are_no_requests(jdk: &Jdk) {
     let server = Server::start(jdk, "WebFlux", &[]);
     let upgrade = b"GET /echo HTTP/1.1\r\nHost: shop\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\
@@ -269,6 +276,7 @@ fn an_error_that_is_only_passed_along_explains_the_answer(jdk: &Jdk) {
         ("wrapped", format!("502. {passed} ResponseStatusException*order 10 is broken"), "Orders.load"),
         ("thrown", "500. The last exception in own code was *order 10 is broken".to_owned(), "Orders.load"),
         ("unused", "503. The last exception in own code was *order 10 is broken".to_owned(), "Orders.load"),
+        ("caught", "503. The last exception in own code was NumberFormatException*".to_owned(), "parseOrZero"),
         ("meant", "503".to_owned(), "OnErrors.work"),
     ];
     let server = Server::start(jdk, "Errors", &[]);

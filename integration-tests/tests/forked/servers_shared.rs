@@ -1,5 +1,8 @@
 //! Queues and streams that a server's requests share.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
 use calltape_integration_tests::{Jdk, Program, Scenario, Tape, text};
 use serde_json::Value;
 
@@ -10,6 +13,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::of(a_consumer_that_a_request_has_started_has_no_later_ones_work),
         Scenario::of(a_task_that_uses_a_queue_for_itself_stays_under_its_request),
         Scenario::of(a_stream_that_requests_share_puts_no_work_under_another),
+        Scenario::of(a_listener_that_requests_share_stays_under_each),
     ]
 }
 
@@ -51,7 +55,7 @@ fn a_task_that_uses_a_queue_for_itself_stays_under_its_request(jdk: &Jdk) {
 }
 
 fn a_stream_that_requests_share_puts_no_work_under_another(jdk: &Jdk) {
-    let (round, subscribing_rounds, rounds) = (4, 17, 31);
+    let (round, subscribing_rounds, rounds) = (4, 18, 32);
     let server = Server::start(jdk, "Streams", &[]);
     server.load(jdk, &round.to_string(), &rounds.to_string());
     let tape = server.stop();
@@ -65,4 +69,18 @@ fn a_stream_that_requests_share_puts_no_work_under_another(jdk: &Jdk) {
     assert_eq!(Vec::from_iter(requests.iter().filter(|it| !is_right(it))), Vec::<&(usize, Vec<String>)>::new());
     let strays = tape.json("list --limit 100k").len() - requests.len();
     assert!(strays <= round * (rounds - subscribing_rounds) * 2, "{strays} recordings are of unknown origin");
+}
+
+fn a_listener_that_requests_share_stays_under_each(jdk: &Jdk) {
+    let server = Server::start(jdk, "Vertx", &[]);
+    let request = b"GET /audited HTTP/1.1\r\nHost: shop\r\n\r\n";
+    for at_once in [2, 1] {
+        let sockets = (0..at_once).map(|_| TcpStream::connect(format!("127.0.0.1:{}", server.port)).unwrap());
+        let sockets = Vec::from_iter(sockets.inspect(|mut it| it.write_all(request).unwrap()));
+        sockets.iter().for_each(|mut it| it.read_exact(&mut [0]).unwrap());
+    }
+    let tape = server.stop();
+    let (rows, mut steps) = (tape.json("list"), steps(&tape));
+    let requests = rows.iter().filter(|row| row["request"].is_object());
+    assert_eq!(Vec::from_iter(requests.map(|row| steps.remove(text(&row["id"])).unwrap_or_default())), [["1"]; 3]);
 }

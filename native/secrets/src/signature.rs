@@ -134,6 +134,9 @@ impl<'m> Signature<'m> {
 
     /// `setPassword(arg0)` and a builder's `password(text)` give a secret away whatever their parameters are called.
     pub fn of_argument(&self, names: &SecretNames, index: usize) -> Secrecy {
+        if self.checks_http_token() {
+            return Secrecy::None;
+        }
         let sets = |only| self.name.starts_with("set") || self.name.starts_with("with") || TEXTS.contains(only);
         let properties = derived_queries::properties(self.name);
         let property = properties.get(index).filter(|_| properties.len() <= self.parameters.len());
@@ -232,6 +235,11 @@ impl<'m> Signature<'m> {
             None | Some((_, "Ljava/lang/Throwable;")) => Clue::None,
             Some((text, next)) => Clue::Template { text, has_array: next == OBJECTS },
         }
+    }
+
+    /// In HTTP's grammar that is a header's name or the like, and Netty checks each path that it sends as one.
+    fn checks_http_token(&self) -> bool {
+        self.name.ends_with("Token") && self.class.contains("io.netty.handler.codec.http.") && self.is_of(&["Util"])
     }
 
     /// Its name has that of the method around it.

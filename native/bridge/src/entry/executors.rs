@@ -121,11 +121,10 @@ fn stays_with_caller<'a>(env: Env<'a>, context: &Context, outer: Lent<'_>, task:
     let tasks = &context.links.tasks;
     // An executor that is being given one task may run others.
     let caller = outer.with(|it| it.as_caller().filter(|_| !it.is_giving())).flatten();
-    let is_direct = tasks.is_called_directly(env, task, runner, caller);
-    if is_direct && matches!(runner, Runner::Source | Runner::SharedSource) {
-        tasks.linked.take_oldest(env, task);
+    match runner {
+        Runner::Source | Runner::SharedSource => caller.is_some_and(|it| tasks.call_off(env, task, it.trunk)),
+        _ => tasks.is_called_directly(env, task, runner, caller) || is_run_by_its_wrapper(env, outer, task),
     }
-    is_direct || is_run_by_its_wrapper(env, outer, task)
 }
 
 /// An older link may be this very run's, if one task of an executor's has passed the next on.

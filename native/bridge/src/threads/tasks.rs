@@ -119,6 +119,15 @@ impl Tasks {
         }
     }
 
+    /// Returns whether this trunk has waited for the callback.
+    pub fn call_off(&self, env: Env<'_>, task: Key<'_>, trunk: RecordingId) -> bool {
+        let linked = self.linked.oldest_if(env, task, |it| it.hand_off.trunk() == trunk);
+        let doubtful =
+            || (!self.doubtful.is_empty()).then(|| self.doubtful.oldest_if(env, task, |it| it.trunk == trunk))?;
+        linked.and_then(|(ticket, _)| self.linked.remove(env, ticket)).is_some()
+            || doubtful().and_then(|(ticket, _)| self.doubtful.remove(env, ticket)).is_some()
+    }
+
     /// Whether all of its hand-offs came after the one that began this branch.
     pub fn is_given_after(&self, env: Env<'_>, task: Key<'_>, branch: RecordingId) -> bool {
         self.linked.oldest(env, task).is_some_and(|(_, link)| link.hand_off.branch() > branch)
@@ -127,9 +136,8 @@ impl Tasks {
     /// Whether a run is its caller's own, although the object waits.
     pub fn is_called_directly(&self, env: Env<'_>, task: Key<'_>, runner: Runner, caller: Option<Caller>) -> bool {
         self.oldest(env, task).is_some_and(|waiting| match runner {
-            Runner::Source | Runner::SharedSource => caller.is_some_and(|it| it.trunk == waiting.trunk),
             _ if waiting.kind != HandOffKind::Task => false,
-            Runner::Drainer => false,
+            Runner::Drainer | Runner::Source | Runner::SharedSource => false,
             Runner::Executor => waiting.keeper.is_hooked(),
             Runner::Anybody => {
                 waiting.keeper.is_hooked() || caller.is_some_and(|it| it.trunk != waiting.trunk && !it.is_worker)

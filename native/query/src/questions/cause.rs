@@ -6,7 +6,7 @@ use calltape_format::CallId;
 use calltape_format::definition::{Served, SpanOutcome};
 use calltape_format::value::{Scalar, Value};
 
-use super::mishaps::Mishap;
+use super::mishaps::{LastException, Mishap};
 use super::throwers::throwers_from;
 use super::why::{Link, LinkKind, Subject, why};
 use crate::render::Renderer;
@@ -19,10 +19,8 @@ pub(crate) const MAX_LINKS: usize = 8;
 
 pub(crate) struct Cause {
     pub top: Call,
-    /// The top; or, under a request that has failed without throwing, where its last exception began.
-    pub thrower: CallId,
-    /// That exception, unless the call threw it in own code.
-    pub passed: Option<Value>,
+    /// Of a request that has failed without throwing.
+    pub last: Option<LastException>,
     /// From the top to the call that threw; or to the one that was running when the tape ended.
     pub way: Vec<CallId>,
     pub is_assertion: bool,
@@ -43,7 +41,7 @@ pub fn has_failed(reader: &Reader, call: &Call) -> bool {
 
 impl Cause {
     pub fn of(reader: &Reader, top: &Call) -> io::Result<Self> {
-        let Mishap { call: thrower, passed } = Mishap::of(reader, top)?;
+        let Mishap { call: thrower, last } = Mishap::of(reader, top)?;
         let throwers = throwers_from(reader, thrower.clone())?;
         let class = throwers.last().and_then(|(_, it)| Renderer(reader.definitions()).definition(it.reference()?));
         let is_assertion = class.is_some_and(|class| lineage(class).any(|it| it == "java.lang.AssertionError"));
@@ -67,7 +65,7 @@ impl Cause {
             (trail.rows, trail.total) = (Vec::new(), 0);
         }
         let way = way_of(reader, top, &thrower, &throwers)?;
-        Ok(Cause { top: top.clone(), thrower: thrower.id, passed, way, is_assertion, expected, actual, trail })
+        Ok(Cause { top: top.clone(), last, way, is_assertion, expected, actual, trail })
     }
 }
 

@@ -10,6 +10,7 @@ use ts_rs::TS;
 use super::cause::Cause;
 use super::failures::{reason, with_deepest_cause};
 use super::fold::FoldedTree;
+use super::mishaps::LastException;
 use super::screen::{Lens, Shaper, Shaping};
 use super::why::{Link, LinkKind};
 use crate::render::{CallText, Detail, Renderer, fitted_value};
@@ -58,15 +59,11 @@ impl Explanation {
                 target + &method
             }
         };
-        let lead = if cause.thrower == failure.id { ":" } else { ". The last exception in own code was" };
-        let reason = match &cause.passed {
-            Some(error) => {
-                format!(
-                    ". The last error that was passed along was {}",
-                    with_deepest_cause(error, Renderer(definitions))
-                )
-            }
-            None => reason(reader, cause.thrower)?.map(|reason| format!("{lead} {reason}")).unwrap_or_default(),
+        let was = |exception| format!("was {}", with_deepest_cause(exception, Renderer(definitions)));
+        let reason = match &cause.last {
+            Some(LastException::InOwnCode(it)) => format!(". The last exception in own code {}", was(it)),
+            Some(LastException::PassedAlong(it)) => format!(". The last error that was passed along {}", was(it)),
+            None => reason(reader, failure.id)?.map(|reason| format!(": {reason}")).unwrap_or_default(),
         };
         let status = request.and_then(served::status).map(|status| format!(" with {status}")).unwrap_or_default();
         let values = cause.expected.as_ref().zip(cause.actual.as_ref());

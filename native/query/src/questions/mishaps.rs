@@ -6,7 +6,7 @@ use std::io;
 use calltape_format::CallId;
 use calltape_format::definition::Method;
 use calltape_format::value::Value;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::causes::parts_of;
 use super::throwers::{MAX_SEARCHED_CALLS, keys_of};
@@ -21,8 +21,13 @@ use crate::{Call, Filter, Outcome, Reader};
 pub(super) struct Mishap {
     /// The nearest to where it began.
     pub call: Call,
-    /// Unless it is what that call threw, in own code.
-    pub passed: Option<Value>,
+    pub last: Option<LastException>,
+}
+
+pub(crate) enum LastException {
+    /// It was thrown or caught there.
+    InOwnCode(Value),
+    PassedAlong(Value),
 }
 
 impl Mishap {
@@ -32,15 +37,20 @@ impl Mishap {
         let answered_ns =
             request.filter(|it| it.status > 0).map_or(u64::MAX, |it| top.start_ns.saturating_add(it.answered_after_ns));
         let roles = MethodTable::new(reader.definitions(), |it| Role { is_own: is_own(it), is_told: is_told(it) });
-        let mut search = Search { roles, answered_ns, last: None, last_thrown: None, places: FxHashMap::default() };
+        let (last, last_in_own_code, known, places) = Default::default();
+        let mut search = Search { roles, answered_ns, last, last_in_own_code, known, places };
         if request.is_some() && !matches!(top.outcome(), Outcome::Threw(_)) && top.calls <= MAX_SEARCHED_CALLS {
             replay(reader, top, &Scope::new(reader, &Filter::default())?, &mut search)?;
         }
-        let Some((_, exception)) = search.last else { return Ok(Mishap { call: top.clone(), passed: None }) };
+        let Some((_, exception)) = search.last else { return Ok(Mishap { call: top.clone(), last: None }) };
         let places = keys_of(&exception).into_iter().filter_map(|key| search.places.get(&key));
         let call = places.min_by_key(|place| place.sighting).map_or(top.id, |place| place.call);
-        let is_thrown = search.last_thrown.is_some_and(|(_, key)| key == exception_key(&exception));
-        Ok(Mishap { call: reader.seen(call)?, passed: (!is_thrown).then_some(exception) })
+        let last = match search.last_in_own_code {
+            _ if exception.reference().is_none() => None,
+            Some((_, key)) if key == exception_key(&exception) => Some(LastException::InOwnCode(exception)),
+            _ => Some(LastException::PassedAlong(exception)),
+        };
+        Ok(Mishap { call: reader.seen(call)?, last })
     }
 }
 
@@ -61,6 +71,7 @@ fn is_told(method: &Method) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Sighting {
     ThrownNearOwn,
+    CaughtByOwn,
     GivenByOwn,
     Caught,
     GivenToOwn,
@@ -78,8 +89,10 @@ struct Search {
     answered_ns: u64,
     /// With its time.
     last: Option<(u64, Value)>,
-    /// The time and the key of the last that was thrown near own code.
-    last_thrown: Option<(u64, u64)>,
+    /// Its time and its key.
+    last_in_own_code: Option<(u64, u64)>,
+    /// The keys of those that count.
+    known: FxHashSet<u64>,
     places: FxHashMap<u64, Place>,
 }
 
@@ -99,17 +112,18 @@ impl Search {
         }
         let key = exception_key(exception);
         let is_news = match sighting {
-            Sighting::ThrownNearOwn | Sighting::Told => true,
+            Sighting::ThrownNearOwn | Sighting::CaughtByOwn | Sighting::Told => true,
             // A stage of a future gets it from the JDK, whose calls are not recorded.
-            Sighting::GivenToOwn => !self.places.contains_key(&key),
+            Sighting::GivenToOwn => !self.known.contains(&key),
             // One that own code has given to `Mono.error` may never be used.
             Sighting::GivenByOwn | Sighting::Caught => false,
         };
+        self.known.extend(is_news.then_some(key));
         if is_news && self.last.as_ref().is_none_or(|(last_ns, _)| *last_ns <= time_ns) {
             self.last = Some((time_ns, exception.clone()));
         }
-        if sighting == Sighting::ThrownNearOwn {
-            self.last_thrown = self.last_thrown.max(Some((time_ns, key)));
+        if sighting <= Sighting::CaughtByOwn {
+            self.last_in_own_code = self.last_in_own_code.max(Some((time_ns, key)));
         }
         // The outermost call that threw leads to the others.
         let is_better = |it: &Place| match sighting {
@@ -127,7 +141,7 @@ impl Visitor for Search {
         let ([is_own, has_own_caller], is_told) = (self.owners(track), self.roles.get(track.top().method).is_told);
         let sightings = [
             (has_own_caller && !is_own, Sighting::GivenByOwn),
-            (is_own && !has_own_caller, Sighting::GivenToOwn),
+            (is_own, Sighting::GivenToOwn),
             (is_told, Sighting::Told),
         ];
         for (_, sighting) in sightings.into_iter().filter(|(applies, _)| *applies) {
@@ -142,6 +156,9 @@ impl Visitor for Search {
     }
 
     fn mark(&mut self, track: &mut Track, _: At<'_>, caught: Option<&Thrown>) {
-        caught.into_iter().for_each(|it| self.see(track, &it.exception, Sighting::Caught));
+        if let Some(caught) = caught {
+            let sighting = if self.owners(track)[0] { Sighting::CaughtByOwn } else { Sighting::Caught };
+            self.see(track, &caught.exception, sighting);
+        }
     }
 }

@@ -23,9 +23,18 @@ public final class OnErrors {
       case "/wrapped" ->
           broken.onErrorMap(e -> new ResponseStatusException(HttpStatus.BAD_GATEWAY, "no", e));
       case "/thrown" -> broken;
+      case "/caught" -> broken.onErrorReturn(0).map(zero -> parseOrZero("ten"));
       case "/unused" -> broken.onErrorReturn(0).switchIfEmpty(Mono.error(new Error("unused")));
       default -> Mono.just(1).switchIfEmpty(Mono.error(new Error("unused")));
     };
+  }
+
+  static int parseOrZero(String number) {
+    try {
+      return Integer.parseInt(number);
+    } catch (NumberFormatException e) {
+      return 0;
+    }
   }
 
   static Mono<ServerResponse> handle(ServerRequest request) {

@@ -112,6 +112,13 @@ public final class OnStreams {
     List<FluxSink<Integer>> sinks = new CopyOnWriteArrayList<>();
     subscribers(Flux.create(sinks::add), twice(item -> sinks.forEach(sink -> sink.next(item))));
 
+    // Each request has a source of its own, which emits as soon as it is connected.
+    List<FluxSink<Integer>> inner = new CopyOnWriteArrayList<>();
+    subscribers(
+        Flux.defer(() -> Flux.range(0, 1).hide().share())
+            .flatMap(zero -> Flux.<Integer>create(inner::add)),
+        twice(item -> inner.forEach(sink -> sink.next(item))));
+
     ofSubject(PublishSubject.create(), it -> it);
     ofSubject(BehaviorSubject.create(), it -> it);
     ofSubject(ReplaySubject.create(), it -> it);

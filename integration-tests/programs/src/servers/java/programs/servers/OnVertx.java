@@ -1,6 +1,8 @@
 package programs.servers;
 
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 
@@ -20,6 +22,21 @@ public final class OnVertx {
           .onSuccess(nothing -> request.response().setStatusCode(502).end());
       return;
     }
+    if (request.path().equals("/relay")) {
+      vertx
+          .createHttpClient()
+          .request(HttpMethod.GET, request.localAddress().port(), "127.0.0.1", "/orders/12")
+          .compose(HttpClientRequest::send)
+          .onComplete(answer -> request.response().end());
+      return;
+    }
+    if (request.path().equals("/audited")) {
+      vertx
+          .<Void>executeBlocking(OnVertx::pause, false)
+          .onComplete(OnVertx::audit)
+          .onSuccess(nothing -> request.response().end());
+      return;
+    }
     int id = Orders.idOf(request.path());
     request
         .body()
@@ -30,6 +47,16 @@ public final class OnVertx {
                 vertx.runOnContext(
                     nothing ->
                         request.response().setStatusCode(Orders.answer(id, price.body())).end()));
+  }
+
+  static Void pause() throws InterruptedException {
+    Thread.sleep(300);
+    return null;
+  }
+
+  /** As a listener it is one object for all requests. */
+  static void audit(Void result, Throwable failure) {
+    Orders.accept(1);
   }
 
   public static void main(String[] arguments) throws Exception {

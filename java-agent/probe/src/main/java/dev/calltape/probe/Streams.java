@@ -98,6 +98,10 @@ public final class Streams {
   @DontInline
   private static @Nullable Object signal(Object subscriber) {
     long outer = RecordingCount.isAny ? Recordings.current() : 0;
+    if (outer != 0 && IS_CONNECTING.get() != null) {
+      // What follows is the subscriber's own.
+      IS_CONNECTING.remove();
+    }
     long inner = Bridge.signal(outer, subscriber, Thread.currentThread());
     return Recordings.adopt(inner) == 0 ? null : subscriber;
   }
