@@ -277,6 +277,7 @@ fn an_error_that_is_only_passed_along_explains_the_answer(jdk: &Jdk) {
         ("thrown", "500. The last exception in own code was *order 10 is broken".to_owned(), "Orders.load"),
         ("unused", "503. The last exception in own code was *order 10 is broken".to_owned(), "Orders.load"),
         ("caught", "503. The last exception in own code was NumberFormatException*".to_owned(), "parseOrZero"),
+        ("loading", "503. The last exception in own code was *order 10 is broken".to_owned(), "Orders.load"),
         ("meant", "503".to_owned(), "OnErrors.work"),
     ];
     let server = Server::start(jdk, "Errors", &[]);

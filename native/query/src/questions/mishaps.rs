@@ -17,6 +17,9 @@ use crate::tree::scan::{Exit, Thrown, Track, Visitor, replay};
 use crate::tree::selection::Scope;
 use crate::{Call, Filter, Outcome, Reader};
 
+/// No more callers are looked at, since each exit of an overflowed stack throws.
+const DEPTH_OF_CLASS_LOADING: usize = 32;
+
 /// The last exception before the answer that own code has met, or that a chain was told of.
 pub(super) struct Mishap {
     /// The nearest to where it began.
@@ -36,7 +39,7 @@ impl Mishap {
         let request = top.served(reader.definitions());
         let answered_ns =
             request.filter(|it| it.status > 0).map_or(u64::MAX, |it| top.start_ns.saturating_add(it.answered_after_ns));
-        let roles = MethodTable::new(reader.definitions(), |it| Role { is_own: is_own(it), is_told: is_told(it) });
+        let roles = MethodTable::new(reader.definitions(), Role::of);
         let (last, last_in_own_code, known, places) = Default::default();
         let mut search = Search { roles, answered_ns, last, last_in_own_code, known, places };
         if request.is_some() && !matches!(top.outcome(), Outcome::Threw(_)) && top.calls <= MAX_SEARCHED_CALLS {
@@ -44,7 +47,7 @@ impl Mishap {
         }
         let Some((_, exception)) = search.last else { return Ok(Mishap { call: top.clone(), last: None }) };
         let places = keys_of(&exception).into_iter().filter_map(|key| search.places.get(&key));
-        let call = places.min_by_key(|place| place.sighting).map_or(top.id, |place| place.call);
+        let call = places.min_by_key(|place| (place.sighting, place.time_ns)).map_or(top.id, |place| place.call);
         let last = match search.last_in_own_code {
             _ if exception.reference().is_none() => None,
             Some((_, key)) if key == exception_key(&exception) => Some(LastException::InOwnCode(exception)),
@@ -58,12 +61,20 @@ impl Mishap {
 struct Role {
     is_own: bool,
     is_told: bool,
+    /// It throws and catches as it searches.
+    loads_class: bool,
 }
 
-/// Whether a chain gets its errors by this method, or Spring MVC those that it answers for.
+impl Role {
+    fn of(method: &Method) -> Self {
+        Role { is_own: is_own(method), is_told: is_told(method), loads_class: method.name == "loadClass" }
+    }
+}
+
+/// Whether a chain gets its errors by this method, or Spring MVC and Jakarta REST those that they answer for.
 /// Servers also pass exceptions around that are nobody's failure.
 fn is_told(method: &Method) -> bool {
-    ["onError", "onFailure", "processHandlerException"].contains(&&*method.name)
+    ["onError", "onFailure", "processHandlerException", "toResponse"].contains(&&*method.name)
         || method.class.starts_with("io.vertx.") && ["fail", "tryFail", "failedFuture"].contains(&&*method.name)
 }
 
@@ -73,6 +84,7 @@ enum Sighting {
     ThrownNearOwn,
     CaughtByOwn,
     GivenByOwn,
+    Thrown,
     Caught,
     GivenToOwn,
     Told,
@@ -107,7 +119,8 @@ impl Search {
 
     fn see(&mut self, track: &Track, exception: &Value, sighting: Sighting) {
         let (time_ns, call) = (track.time_ns(), track.id());
-        if time_ns > self.answered_ns {
+        let mut callers = track.frames.iter().rev().take(DEPTH_OF_CLASS_LOADING);
+        if time_ns > self.answered_ns || callers.any(|it| self.roles.get(it.method).loads_class) {
             return;
         }
         let key = exception_key(exception);
@@ -116,7 +129,7 @@ impl Search {
             // A stage of a future gets it from the JDK, whose calls are not recorded.
             Sighting::GivenToOwn => !self.known.contains(&key),
             // One that own code has given to `Mono.error` may never be used.
-            Sighting::GivenByOwn | Sighting::Caught => false,
+            Sighting::GivenByOwn | Sighting::Thrown | Sighting::Caught => false,
         };
         self.known.extend(is_news.then_some(key));
         if is_news && self.last.as_ref().is_none_or(|(last_ns, _)| *last_ns <= time_ns) {
@@ -150,8 +163,9 @@ impl Visitor for Search {
     }
 
     fn exit(&mut self, track: &mut Track, exit: &Exit<'_>) {
-        if let Some(thrown) = exit.thrown.as_ref().filter(|_| self.owners(track).contains(&true)) {
-            self.see(track, &thrown.exception, Sighting::ThrownNearOwn);
+        if let Some(thrown) = &exit.thrown {
+            let sighting = if self.owners(track).contains(&true) { Sighting::ThrownNearOwn } else { Sighting::Thrown };
+            self.see(track, &thrown.exception, sighting);
         }
     }
 

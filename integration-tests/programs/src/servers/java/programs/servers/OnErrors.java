@@ -13,6 +13,17 @@ import reactor.netty.http.server.HttpServer;
 
 /** Each path ends in a 5xx, by an error that a chain passes along. */
 public final class OnErrors {
+  static final class Plugins extends ClassLoader {
+    @Override
+    public Class<?> loadClass(String name) {
+      try {
+        return super.loadClass(name);
+      } catch (ClassNotFoundException e) {
+        return Object.class;
+      }
+    }
+  }
+
   static Mono<?> work(String path) {
     Mono<Integer> broken = Mono.fromCallable(() -> Orders.load(10));
     return switch (path) {
@@ -24,6 +35,7 @@ public final class OnErrors {
           broken.onErrorMap(e -> new ResponseStatusException(HttpStatus.BAD_GATEWAY, "no", e));
       case "/thrown" -> broken;
       case "/caught" -> broken.onErrorReturn(0).map(zero -> parseOrZero("ten"));
+      case "/loading" -> broken.onErrorReturn(0).map(zero -> new Plugins().loadClass("Tax"));
       case "/unused" -> broken.onErrorReturn(0).switchIfEmpty(Mono.error(new Error("unused")));
       default -> Mono.just(1).switchIfEmpty(Mono.error(new Error("unused")));
     };
