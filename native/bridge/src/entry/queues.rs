@@ -111,11 +111,9 @@ fn note_tasks_within<'a>(env: Env<'a>, handle: Lent<'_>, item: Object<'a>, put: 
     let note = |it: &mut Handle| {
         let (context, trunk) = (it.context, it.own.recording.trunk());
         let note_if_task = |held| {
-            context
-                .catalog
-                .jdk
-                .is_task(env, held)
-                .then(|| context.links.note_queued(env, held, trunk, put.trunk == Some(trunk)));
+            if context.catalog.jdk.is_task(env, held) {
+                context.links.note_queued(env, held, trunk, put.trunk == Some(trunk));
+            }
             false
         };
         (it.is_worker() && !put.is_return).then(|| note_if_task(item) || holds(context.reader(env), item, note_if_task))

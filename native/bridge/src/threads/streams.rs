@@ -45,7 +45,12 @@ impl Streams {
 
     /// Returns nothing if the table is full.
     pub fn own(&self, env: Env<'_>, part: Key<'_>, exchange: Arc<Exchange>, link: Option<Link>) -> Option<()> {
-        let is_shared = self.0.take_oldest(env, part).is_some_and(|it| !it.is_only_for(&exchange));
+        // Another thread may be asking, so an entry stays in place.
+        if let Some((_, owner)) = self.0.oldest(env, part).filter(|(_, it)| Arc::ptr_eq(&it.exchange, &exchange)) {
+            link.into_iter().for_each(|link| *owner.link.lock() = Some(link));
+            return Some(());
+        }
+        let is_shared = self.0.take_oldest(env, part).is_some();
         self.0.insert(env, part, Arc::new(Owner { exchange, link: link.into(), is_shared: is_shared.into() })).map(drop)
     }
 

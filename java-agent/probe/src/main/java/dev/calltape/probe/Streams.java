@@ -12,7 +12,7 @@ public final class Streams {
   /** Until a request has subscribed, a signal costs one read. */
   private static volatile boolean anySubscribed;
 
-  /** It is the token of the outermost such scope. */
+  /** Set within {@link #connecting}, whose token it is. */
   static final ThreadLocal<@Nullable Boolean> IS_CONNECTING = new ThreadLocal<>();
 
   private Streams() {}
