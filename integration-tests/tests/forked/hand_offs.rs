@@ -19,7 +19,7 @@ pub fn scenarios() -> Vec<Scenario> {
         Scenario::core(no_task_is_kept_alive),
         Scenario::of(an_exception_that_nobody_read_is_pointed_out),
         Scenario::core(coroutines_that_race_their_threads_stay_whole),
-        Scenario::of(a_ktor_request_is_one_tree_down_to_its_sql),
+        Scenario::of(a_ktor_request_is_one_tree_down_to_its_sql).since(11),
     ];
     own.into_iter().chain(executors::scenarios()).chain(throws::scenarios()).collect()
 }

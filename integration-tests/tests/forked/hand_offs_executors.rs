@@ -18,7 +18,7 @@ pub fn scenarios() -> Vec<Scenario> {
 }
 
 /// A connection or a `Mono`. A recorded request may then set off the work of one that is not.
-const WAYS_THAT_SHARE: usize = 9;
+const WAYS_THAT_SHARE: usize = 10;
 
 /// The program prints its ways. In each, the even ids below 40 are requests, and the odd ones are not recorded.
 fn check_ways(program: Program, ways: usize) {
@@ -59,7 +59,7 @@ fn the_tasks_of_own_executors_lie_under_their_requests(jdk: &Jdk) {
 }
 
 fn the_tasks_of_libraries_lie_under_their_requests(jdk: &Jdk) {
-    check_ways(Program::server(jdk, "HandOffs").option("methods=HandOffs.request"), 33);
+    check_ways(Program::server(jdk, "HandOffs").option("methods=HandOffs.request"), 34);
 }
 
 fn a_shared_timeout_is_not_put_under_a_request_that_cancelled_it(jdk: &Jdk) {

@@ -34,13 +34,13 @@ onStateChange( around:subscribe( Runs.callingBack 0";
 /// A request that waits for a pooled connection is sent by whoever gives one back.
 const BORROWER: &str = "\
 <init>( return Givings.awaited 0
-onNext( within Runs.callingEachBack 0";
+onNext( within Runs.lending 0";
 
 /// The same in the pool that R2DBC uses.
 const POOLS_BORROWER: &str = "\
 <init>( return Givings.awaited 0
-deliver( within Runs.callingEachBack 0
-fail( within Runs.callingEachBack 0";
+deliver( within Runs.lending 0
+fail( within Runs.lending 0";
 
 /// Vert.x 4 has two methods for what is one in 5.
 const FUTURE: &str = "\

@@ -29,11 +29,13 @@ pub enum Runner {
     Source = 3,
     /// The same, for each of several callers in turn.
     SharedSource = 4,
+    /// The same in a pool, where whoever asks may serve the others that wait.
+    Lender = 5,
 }
 
 impl Runner {
-    pub const ALL: [Runner; 5] =
-        [Runner::Anybody, Runner::Executor, Runner::Drainer, Runner::Source, Runner::SharedSource];
+    pub const ALL: [Runner; 6] =
+        [Runner::Anybody, Runner::Executor, Runner::Drainer, Runner::Source, Runner::SharedSource, Runner::Lender];
 }
 
 /// Takes the method that queues a task. A pool's loop may have begun before the agent came, and then has no hook around a task.

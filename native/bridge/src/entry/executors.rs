@@ -113,7 +113,8 @@ extern "system" fn run<'a>(
 fn is_anothers(env: Env<'_>, outer: &Handle, task: Object<'_>, runner: Runner) -> bool {
     let is_unknown = matches!(runner, Runner::Drainer | Runner::SharedSource);
     let is_own = || outer.context.links.is_own_queued(env, task, outer.own.recording.trunk());
-    outer.is_worker() && outer.work != Work::Stray && is_own().map_or(is_unknown, |is_own| !is_own)
+    let is_workers = || outer.is_worker() && is_own().map_or(is_unknown, |is_own| !is_own);
+    outer.work != Work::Stray && (runner == Runner::Lender || is_workers())
 }
 
 /// A callback then needs its link no more: the work has not left its tree.
@@ -122,7 +123,9 @@ fn stays_with_caller<'a>(env: Env<'a>, context: &Context, outer: Lent<'_>, task:
     // An executor that is being given one task may run others.
     let caller = outer.with(|it| it.as_caller().filter(|_| !it.is_giving())).flatten();
     match runner {
-        Runner::Source | Runner::SharedSource => caller.is_some_and(|it| tasks.call_off(env, task, it.trunk)),
+        Runner::Source | Runner::SharedSource | Runner::Lender => {
+            caller.is_some_and(|it| tasks.call_off(env, task, it.trunk))
+        }
         _ => tasks.is_called_directly(env, task, runner, caller) || is_run_by_its_wrapper(env, outer, task),
     }
 }

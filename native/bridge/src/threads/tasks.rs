@@ -137,7 +137,7 @@ impl Tasks {
     pub fn is_called_directly(&self, env: Env<'_>, task: Key<'_>, runner: Runner, caller: Option<Caller>) -> bool {
         self.oldest(env, task).is_some_and(|waiting| match runner {
             _ if waiting.kind != HandOffKind::Task => false,
-            Runner::Drainer | Runner::Source | Runner::SharedSource => false,
+            Runner::Drainer | Runner::Source | Runner::SharedSource | Runner::Lender => false,
             Runner::Executor => waiting.keeper.is_hooked(),
             Runner::Anybody => {
                 waiting.keeper.is_hooked() || caller.is_some_and(|it| it.trunk != waiting.trunk && !it.is_worker)

@@ -49,6 +49,7 @@ import reactor.netty.http.server.HttpServer;
 import reactor.netty.resources.ConnectionProvider;
 import reactor.pool.Pool;
 import reactor.pool.PoolBuilder;
+import reactor.pool.PooledRef;
 
 /**
  * Has many threads hand work to each library at once. Only requests with an even id are recorded.
@@ -187,6 +188,8 @@ public final class HandOffs {
     ways.put(
         "Reactor pool", id -> single.withPoolable(it -> pause.thenReturn(work(id))).subscribe());
 
+    ways.put("Reactor pool, freed by a request", freedByEvenIds());
+
     Mono<String> lateBody = Mono.just("tea").delayElement(Duration.ofMillis(2));
     int port =
         HttpServer.create()
@@ -216,6 +219,19 @@ public final class HandOffs {
     ways.put(
         "WebClient body",
         id -> client.get().retrieve().bodyToMono(String.class).subscribe(body -> work(id)));
+  }
+
+  /** The last recorded request to come gives the object back, so that all get it in turn. */
+  private static IntConsumer freedByEvenIds() {
+    Pool<String> pool = PoolBuilder.from(Mono.just("it")).sizeBetween(0, 1).buildPool();
+    PooledRef<String> held = pool.acquire().block();
+    AtomicInteger recorded = new AtomicInteger();
+    return id -> {
+      pool.withPoolable(it -> Mono.just(work(id))).subscribe();
+      if (id % 2 == 0 && recorded.incrementAndGet() == REQUESTS / 2) {
+        held.release().subscribe();
+      }
+    };
   }
 
   /** The first request sets the source going, which ends when all have subscribed. */

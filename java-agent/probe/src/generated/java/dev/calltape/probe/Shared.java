@@ -132,6 +132,7 @@ final class Shared {
   static final int RUNNER_DRAINER = 2;
   static final int RUNNER_SOURCE = 3;
   static final int RUNNER_SHARED_SOURCE = 4;
+  static final int RUNNER_LENDER = 5;
   static final int SERVER_JDK = 0;
   static final int SERVER_TOMCAT = 1;
   static final int SERVER_JETTY = 2;

@@ -60,6 +60,15 @@ public final class Runs {
     }
   }
 
+  @ForceInline
+  public static @Nullable Object lending(Object borrower) {
+    try {
+      return Tasks.anyLinked ? begin(borrower, Shared.RUNNER_LENDER) : null;
+    } catch (VirtualMachineError noRoom) {
+      return null;
+    }
+  }
+
   /** A class puts this on a queue, and may drain that within the same request. It is no scope. */
   public static @Nullable Object queueing(@Nullable Object item) {
     try {
